@@ -1,0 +1,52 @@
+package jimage
+
+import (
+	"bytes"
+	"cmp"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
+	"io"
+)
+
+// A compressed resource starts with a header, and what it expands to may be compressed again.
+const (
+	compressedMagic      = 0xCAFEFAFA
+	compressedSizeAt     = 12 // of the expanded size
+	compressedMethodAt   = 20 // of the method's name, an offset into the string table
+	compressedHeaderSize = 29
+
+	maxDeflateRatio = 1032
+)
+
+// content returns the bytes of a resource, expanded if need be.
+func (m *Image) content(loc *location) ([]byte, error) {
+	offset, size := loc[attrOffset], cmp.Or(loc[attrCompressedSize], loc[attrSize])
+	if limit := uint64(len(m.data)); offset > limit || size > limit-offset {
+		return nil, ErrCorrupt
+	}
+	b := m.data[offset : offset+size : offset+size]
+	for loc[attrCompressedSize] != 0 && len(b) >= compressedHeaderSize && word(b, 0) == compressedMagic {
+		var err error
+		if b, err = m.expand(b); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+func (m *Image) expand(b []byte) ([]byte, error) {
+	if method := m.text(uint64(binary.LittleEndian.Uint32(b[compressedMethodAt:]))); method != "zip" {
+		return nil, fmt.Errorf("the run-time image is compressed with %q: link it again with --compress zip-6, or uncompressed", method)
+	}
+	size := binary.LittleEndian.Uint64(b[compressedSizeAt:])
+	stream, err := zlib.NewReader(bytes.NewReader(b[compressedHeaderSize:]))
+	if err != nil || size > maxDeflateRatio*uint64(len(b)) {
+		return nil, ErrCorrupt
+	}
+	out := make([]byte, size)
+	if _, err := io.ReadFull(stream, out); err != nil {
+		return nil, ErrCorrupt
+	}
+	return out, nil
+}
