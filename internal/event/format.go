@@ -1,0 +1,134 @@
+package event
+
+import (
+	"fmt"
+	"strings"
+)
+
+func dotted(class string) string {
+	// A hidden class keeps the slash before its number.
+	if i := strings.LastIndex(class, "/0x"); i >= 0 {
+		return strings.ReplaceAll(class[:i], "/", ".") + class[i:]
+	}
+	return strings.ReplaceAll(class, "/", ".")
+}
+
+// String returns the method's name as the compilation log has it: java.lang.String::length.
+func (m Method) String() string { return dotted(m.Class) + "::" + m.Name }
+
+func mark(on bool, c byte) byte {
+	if on {
+		return c
+	}
+	return ' '
+}
+
+// compilationLine formats a line of -XX:+PrintCompilation, without its time and its newline.
+func compilationLine(c Compilation, tiered bool, note string) string {
+	m := c.Method
+	line := fmt.Appendf(nil, "%4d %c%c%c%c%c ", c.ID,
+		mark(c.OSR, '%'), mark(m.Synchronized, 's'), mark(m.HasHandlers, '!'), mark(c.Blocking, 'b'), mark(m.Native, 'n'))
+	if tiered {
+		line = fmt.Appendf(line, "%d ", c.Level)
+	}
+	line = fmt.Appendf(line, "      %v", m)
+	if c.OSR {
+		line = fmt.Appendf(line, " @ %d", c.BCI)
+	}
+	switch {
+	case m.Native && m.Static:
+		line = append(line, " (native)   (static)"...)
+	case m.Native:
+		line = append(line, " (native)"...)
+	default:
+		line = fmt.Appendf(line, " (%d bytes)", m.Bytes)
+	}
+	if note != "" {
+		line = append(line, "   "+note...)
+	}
+	return string(line)
+}
+
+// compilationNote returns the compilation that e is about and what its log line ends with.
+func compilationNote(e Event) (Compilation, string) {
+	switch e := e.(type) {
+	case CompileSkipped:
+		return e.Compilation, "COMPILE SKIPPED: " + e.Reason
+	case MadeNotEntrant:
+		e.Blocking = false
+		return e.Compilation, "made not entrant: " + e.Reason
+	}
+	return e.(CompileStarted).Compilation, ""
+}
+
+func inliningLines(e Inlining, tiered bool) string {
+	margin := 11
+	if tiered {
+		margin += 2
+	}
+	var out strings.Builder
+	for _, site := range e.Sites {
+		m := site.Callee
+		fmt.Fprintf(&out, "%15s%c%c%c%*s@ %d   ", "",
+			mark(m.Synchronized, 's'), mark(m.HasHandlers, '!'), mark(m.HasMonitors, 'm'), margin-1+2*site.Depth, "", site.BCI)
+		if site.Unloaded {
+			fmt.Fprintf(&out, "%s::%s (not loaded)   ", m.Class, m.Name)
+		} else {
+			fmt.Fprintf(&out, "%v (%d bytes)   ", m, m.Bytes)
+		}
+		if !site.Inlined {
+			out.WriteString("failed to inline: ")
+		}
+		out.WriteString(site.Reason + "\n")
+		if site.Receiver != "" {
+			fmt.Fprintf(&out, "%*s \\-> TypeProfile (%d/%d counts) = %s\n",
+				17+margin+2*site.Depth, "", site.Count, site.Total, site.Receiver)
+		}
+	}
+	return out.String()
+}
+
+func notCompilableLines(e NotCompilable) string {
+	var heading, osr string
+	if e.Excluded {
+		static := ""
+		if e.Method.Static {
+			static = "static "
+		}
+		heading, e.Reason = fmt.Sprintf("### Excluding compile: %s%v\n", static, e.Method), "excluded by CompileCommand"
+	}
+	if e.OSR {
+		osr = "OSR "
+	}
+	return fmt.Sprintf("%smade not %scompilable on level %d  %v (%d bytes)   %s\n", heading, osr, e.Level, e.Method, e.Method.Bytes, e.Reason)
+}
+
+func deoptimizationLine(e Deoptimization) string {
+	osr, loop := "   ", ""
+	if e.OSR {
+		osr, loop = "osr", fmt.Sprintf("osr_bci=%d ", e.BCI)
+	}
+	return fmt.Sprintf("cid=%4d %s level=%d %s.%s%s trap_bci=%d %s%s %s pc=0x%016x relative_pc=0x%016x", e.ID, osr, e.Level,
+		dotted(e.At.Class), e.At.Name, e.At.Descriptor, e.TrapBCI, loop, e.Reason, e.Action, e.PC, e.RelativePC)
+}
+
+func collectionLine(e Collection) string {
+	extent := "Young"
+	if e.Full {
+		extent = "Full"
+	}
+	return fmt.Sprintf("GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms",
+		e.ID, extent, e.Cause, e.Before>>20, e.After>>20, e.Capacity>>20, e.Pause.Seconds()*1000)
+}
+
+// String returns the summary that -XX:+PrintCodeCache prints.
+func (u CodeCacheUsage) String() string {
+	state := "enabled"
+	if u.Disabled {
+		state = "disabled (not enough contiguous free space left)"
+	}
+	return fmt.Sprintf("CodeCache: size=%dKb used=%dKb max_used=%dKb free=%dKb\n bounds [0x%016x, 0x%016x, 0x%016x]\n"+
+		" total_blobs=%d, nmethods=%d, adapters=0, full_count=%d\nCompilation: %s, stopped_count=%d, restarted_count=%d\n",
+		u.Size>>10, u.Used>>10, u.MaxUsed>>10, (u.Size-u.Used)>>10, u.Low, u.Top, u.High,
+		u.Blobs, u.Methods, u.FullCount, state, u.Stopped, u.Restarted)
+}

@@ -1,0 +1,110 @@
+package event
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/moka/moka/internal/flags"
+)
+
+// A topic is a set of events that -Xlog can select.
+type topic struct {
+	kinds Kind
+	level flags.LogLevel
+	tags  string
+}
+
+var topics = [...]topic{
+	{KindClassLoad, flags.LogInfo, "class,load"},
+	{KindCollection, flags.LogInfo, "gc"},
+	{compilationKinds, flags.LogInfo, "jit,compilation"},
+	{KindDeoptimization, flags.LogDebug, "deoptimization"},
+	{KindCodeCacheFull, flags.LogWarning, "codecache"},
+}
+
+// startUnified subscribes one output of -Xlog to the topics that it selects.
+func (l *Logs) startUnified(s *Stream, out *flags.LogOutput, w io.Writer) error {
+	if out.Stderr {
+		w = l.stderr
+	} else if out.File != "" {
+		expand := strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", s.start.Format("2006-01-02_15-04-05"))
+		f, err := os.Create(expand.Replace(out.File))
+		if err != nil {
+			return fmt.Errorf("-Xlog: %w", err)
+		}
+		w, l.files = f, append(l.files, f)
+	}
+	for _, t := range topics {
+		if !out.Enabled(t.level, t.tags) {
+			continue
+		}
+		s.Subscribe(t.kinds, func(uptime time.Duration, e Event) {
+			prefix := t.decorate(out.Decorators, s.start.Add(uptime), uptime)
+			for _, line := range l.unifiedLines(e) {
+				io.WriteString(w, prefix+line+"\n")
+			}
+		})
+	}
+	return nil
+}
+
+func (l *Logs) unifiedLines(e Event) []string {
+	switch e := e.(type) {
+	case ClassLoad:
+		return []string{dotted(e.Name) + " source: " + e.Source}
+	case Collection:
+		return []string{collectionLine(e)}
+	case Deoptimization:
+		return []string{deoptimizationLine(e)}
+	case CodeCacheFull:
+		return codeCacheFullLines[:]
+	}
+	c, note := compilationNote(e)
+	return []string{compilationLine(c, l.options.TieredCompilation, note)}
+}
+
+func (t topic) decorate(decorators []flags.Decorator, now time.Time, uptime time.Duration) string {
+	if len(decorators) == 0 {
+		return ""
+	}
+	var prefix strings.Builder
+	for _, d := range decorators {
+		prefix.WriteString("[" + t.decoration(d, now, uptime) + "]")
+	}
+	return prefix.String() + " "
+}
+
+func (t topic) decoration(d flags.Decorator, now time.Time, uptime time.Duration) string {
+	const stamp = "2006-01-02T15:04:05.000-0700"
+	switch d {
+	case flags.DecorateTime:
+		return now.Format(stamp)
+	case flags.DecorateUTCTime:
+		return now.UTC().Format(stamp)
+	case flags.DecorateUptime:
+		return fmt.Sprintf("%.3fs", uptime.Seconds())
+	case flags.DecorateTimeMillis:
+		return fmt.Sprintf("%dms", now.UnixMilli())
+	case flags.DecorateUptimeMillis:
+		return fmt.Sprintf("%dms", uptime.Milliseconds())
+	case flags.DecorateTimeNanos:
+		return fmt.Sprintf("%dns", now.UnixNano())
+	case flags.DecorateUptimeNanos:
+		return fmt.Sprintf("%dns", uptime.Nanoseconds())
+	case flags.DecorateHostname:
+		name, _ := os.Hostname()
+		return name
+	case flags.DecoratePid:
+		return strconv.Itoa(os.Getpid())
+	case flags.DecorateTid:
+		return strconv.Itoa(syscall.Gettid())
+	case flags.DecorateLevel:
+		return t.level.String()
+	}
+	return t.tags
+}

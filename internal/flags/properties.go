@@ -1,0 +1,78 @@
+package flags
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Property is a Java system property.
+type Property struct{ Key, Value string }
+
+func (o *Options) propertyIndex(key string) int {
+	return slices.IndexFunc(o.Properties, func(p Property) bool { return p.Key == key })
+}
+
+// Property returns the value that the options give to a system property.
+func (o *Options) Property(key string) (string, bool) {
+	if i := o.propertyIndex(key); i >= 0 {
+		return o.Properties[i].Value, true
+	}
+	return "", false
+}
+
+// SetProperty adds a system property, or replaces its value.
+func (o *Options) SetProperty(key, value string) {
+	if i := o.propertyIndex(key); i >= 0 {
+		o.Properties[i].Value = value
+		return
+	}
+	o.Properties = append(o.Properties, Property{key, value})
+}
+
+func (p *parser) defineProperty(text string) *Error {
+	key, value, _ := strings.Cut(text, "=")
+	p.SetProperty(key, value)
+	return nil
+}
+
+// moduleOptions reach the JDK as properties. A key that ends in a dot is numbered from 0.
+var moduleOptions = [...]struct{ option, key string }{
+	{"--module-path", "jdk.module.path"},
+	{"--upgrade-module-path", "jdk.module.upgrade.path"},
+	{"--limit-modules", "jdk.module.limitmods"},
+	{"--illegal-native-access", "jdk.module.illegal.native.access"},
+	{"--add-modules", "jdk.module.addmods."},
+	{"--add-opens", "jdk.module.addopens."},
+	{"--add-exports", "jdk.module.addexports."},
+	{"--add-reads", "jdk.module.addreads."},
+	{"--patch-module", "jdk.module.patch."},
+	{"--enable-native-access", "jdk.module.enable.native.access."},
+}
+
+// IsModuleOption reports whether name, such as "--add-opens", is a module option that takes a value.
+func IsModuleOption(name string) bool { return moduleKey(name) != "" }
+
+func moduleKey(name string) string {
+	for _, m := range moduleOptions {
+		if m.option == name {
+			return m.key
+		}
+	}
+	return ""
+}
+
+// moduleOption applies arg if it is a module option, and reports whether it is.
+func (p *parser) moduleOption(arg string) bool {
+	name, value, assigned := strings.Cut(arg, "=")
+	key := moduleKey(name)
+	if key == "" || !assigned {
+		return false
+	}
+	if strings.HasSuffix(key, ".") {
+		p.numbered[name]++
+		key += strconv.Itoa(p.numbered[name] - 1)
+	}
+	p.SetProperty(key, value)
+	return true
+}
