@@ -27,11 +27,20 @@ func Parse(data []byte) (*File, error) {
 // ParseChecked reads a class file from an untrusted source and applies the format checks of
 // JVMS 4.8. Its errors are of type *[Error].
 func ParseChecked(data []byte, options Options) (*File, error) {
-	return parse(data, options)
+	f, err := parse(data, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(f, options.displayName()); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
+func (o Options) displayName() string { return cmp.Or(o.Name, "<Unknown>") }
+
 func parse(data []byte, options Options) (*File, error) {
-	name := cmp.Or(options.Name, "<Unknown>")
+	name := options.displayName()
 	if len(data) < 8 || len(data) > math.MaxInt32 {
 		return nil, truncated()
 	}

@@ -31,6 +31,11 @@ const (
 	TagPackage            Tag = 20
 )
 
+// IsLoadable reports whether such a constant has a value that can be pushed on the stack.
+func (t Tag) IsLoadable() bool {
+	return TagInteger <= t && t <= TagString || TagMethodHandle <= t && t <= TagDynamic
+}
+
 // constantSizes holds the encoded size of each fixed-size constant, with its tag.
 var constantSizes = [256]uint8{
 	TagInteger: 5, TagFloat: 5, TagLong: 9, TagDouble: 9, TagClass: 3, TagString: 3,

@@ -1,0 +1,149 @@
+package classfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// classAttributes checks the attributes of the class itself.
+func (c *checker) classAttributes() {
+	for a := range c.each(c.Attributes, classOwner.badName) {
+		switch {
+		case a.name == "SourceFile":
+			c.once(a, "")
+			if len(a.data) != 2 {
+				c.fail("Wrong SourceFile attribute length")
+			}
+			c.constant(a.u16(), TagUTF8, "Invalid SourceFile attribute at constant pool index %d")
+		case a.name == "SourceDebugExtension":
+			c.once(a, "")
+		case a.name == "InnerClasses":
+			c.once(a, "")
+			c.innerClasses(a)
+		case a.name == "EnclosingMethod" && c.Major >= Java5:
+			c.once(a, "")
+			c.enclosingMethod(a)
+		case a.name == "BootstrapMethods" && c.Major >= Java7:
+			c.once(a, "")
+			c.bootstrapMethods(a)
+		case a.name == "NestHost" && c.Major >= Java11:
+			c.nest(a, "NestMembers")
+			if len(a.data) != 2 {
+				c.fail("Wrong NestHost attribute length")
+			}
+			c.constant(a.u16(), TagClass, "Nest-host class_info_index %d has bad constant type")
+		case a.name == "NestMembers" && c.Major >= Java11:
+			c.nest(a, "NestHost")
+			c.classList(a, "Nest member class_info_index %d has bad constant type", "Wrong NestMembers attribute length")
+		case a.name == "Record" && c.Major >= Java16:
+			c.once(a, "")
+			c.record(a)
+		case a.name == "PermittedSubclasses" && c.Major >= Java17:
+			c.once(a, "")
+			if c.Access.Has(Final) {
+				c.failWith("PermittedSubclasses attribute in final class file %s", c.name)
+			}
+			c.classList(a, "Permitted subclass class_info_index %d has bad constant type", "Wrong PermittedSubclasses attribute length")
+		default:
+			c.common(a, &classOwner)
+		}
+	}
+	c.bootstrapIndexes()
+}
+
+func (c *checker) nest(a *attribute, rival string) {
+	c.once(a, "")
+	if slices.Contains(*a.seen, rival) {
+		c.fail("Conflicting %s and %s attributes", rival, a.name)
+	}
+}
+
+func (c *checker) innerClasses(a *attribute) {
+	seen := make(map[InnerClass]bool)
+	for e := range c.InnerClasses() {
+		c.constant(e.Inner, TagClass, "inner_class_info_index %d has bad constant type")
+		if e.Outer != 0 {
+			c.constant(e.Outer, TagClass, "outer_class_info_index %d has bad constant type")
+		}
+		if strings.HasPrefix(c.Pool.ClassName(e.Outer), "[") {
+			c.fail("Outer class is an array class")
+		}
+		if e.Name != 0 {
+			c.constant(e.Name, TagUTF8, "inner_name_index %d has bad constant type")
+		}
+		if e.Inner == e.Outer {
+			c.fail("Class is both outer and inner class")
+		}
+		c.classModifiers(e.Access)
+		if seen[e] && c.Major >= Java5 {
+			c.fail("Duplicate entry in InnerClasses attribute")
+		}
+		seen[e] = true
+	}
+	if a.bytes(8 * a.count(8)); !a.exhausted() && c.Major >= Java5 {
+		c.fail("Wrong InnerClasses attribute length")
+	}
+}
+
+func (c *checker) enclosingMethod(a *attribute) {
+	switch class, method := a.u16(), a.u16(); {
+	case !a.exhausted():
+		c.fail("Wrong EnclosingMethod attribute length %d", len(a.data))
+	case class == 0:
+		c.fail("Invalid class index in EnclosingMethod attribute")
+	case c.Pool.Tag(class) != TagClass:
+		c.fail("Invalid or out-of-bounds class index in EnclosingMethod attribute")
+	case method != 0 && c.Pool.Tag(method) != TagNameAndType:
+		c.fail("Invalid or out-of-bounds method index in EnclosingMethod attribute")
+	}
+}
+
+func (c *checker) bootstrapMethods(a *attribute) {
+	if len(a.data) < 2 {
+		c.fail("Invalid BootstrapMethods attribute length %d", len(a.data))
+	}
+	for n := a.u16(); n > 0 && c.err == nil; n-- {
+		c.constant(a.u16(), TagMethodHandle, "bootstrap_method_index %d has bad constant type")
+		arguments := a.indexes()
+		if a.short {
+			c.fail("Invalid BootstrapMethods num_bootstrap_methods or num_bootstrap_arguments value")
+		}
+		for i := range arguments.Len() {
+			if !c.Pool.Tag(arguments.At(i)).IsLoadable() {
+				c.fail("argument_index %d has bad constant type", arguments.At(i))
+			}
+		}
+	}
+	if !a.exhausted() {
+		c.fail("Bad length on BootstrapMethods")
+	}
+}
+
+// bootstrapIndexes checks that each dynamic constant and call site names a bootstrap method.
+func (c *checker) bootstrapIndexes() {
+	r := c.Attributes.open("BootstrapMethods")
+	count := r.u16()
+	for i := range uint16(c.Pool.Len()) {
+		switch tag := c.Pool.Tag(i); {
+		case tag != TagDynamic && tag != TagInvokeDynamic:
+		case r.data == nil:
+			c.fail("Missing BootstrapMethods attribute")
+		case c.Pool.first(i) >= count:
+			c.fail("Short length on BootstrapMethods")
+		}
+	}
+}
+
+func (c *checker) record(a *attribute) {
+	for range a.count(6) {
+		name := c.text(a.u16(), "Invalid constant pool index %d for name in Record attribute")
+		c.fieldName(name)
+		c.fieldDescriptor(name, c.text(a.u16(), "Invalid constant pool index %d for descriptor in Record attribute"))
+		for inner := range c.each(a.attributes(c.Pool), componentOwner.badName) {
+			c.common(inner, &componentOwner)
+		}
+	}
+	if !a.exhausted() {
+		c.fail("Record attribute has wrong length")
+	}
+}
