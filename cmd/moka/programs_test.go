@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/moka/moka/internal/javatest"
+)
+
+var (
+	record   = flag.Bool("record", false, "run the selected programs on the JDK's own VM, and rewrite their .out files")
+	allModes = flag.Bool("all-modes", false, "run every program in every mode, not only in those of its folder")
+	patience = flag.Duration("patience", 2*time.Minute, "how long one run of a program may take")
+)
+
+// modes are the ways to run a program. All must give the same output.
+var modes = []struct{ name, flags string }{
+	{"default", ""},
+	{"int", "-Xint"},
+	{"tier1", "-Xbatch -XX:TieredStopAtLevel=1"},
+	{"batch", "-Xbatch -XX:+VerifyIR"},
+	{"comp", "-Xcomp"},
+	{"scavenge", "-Xbatch -XX:+ScavengeALot"},
+	{"fullgc", "-Xbatch -XX:+FullGCALot"},
+	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
+}
+
+// folders holds the modes in which the programs of each folder of testdata/programs run.
+var folders = []struct{ name, modes string }{
+	{"core", "default int tier1 batch comp scavenge fullgc deopt"},
+	{"reports", "default int batch"},
+	{"platform", "default batch"},
+	{"stress", "default"},
+	{"jit", "default"},
+}
+
+// TestPrograms runs Java programs and compares what they print with their .out files.
+// docs/testing.md describes the directives that a program may start with.
+func TestPrograms(t *testing.T) {
+	for _, folder := range folders {
+		t.Run(folder.name, func(t *testing.T) {
+			t.Parallel()
+			dir := filepath.Join("testdata/programs", folder.name)
+			classes := javatest.Compile(t, dir)
+			for _, source := range javatest.Sources(t, dir) {
+				p := readProgram(t, source, classes)
+				t.Run(p.name, func(t *testing.T) {
+					t.Parallel()
+					p.test(t, strings.Fields(folder.modes))
+				})
+			}
+		})
+	}
+}
+
+type program struct {
+	name, classes, outFile string
+	directives             map[string][]string
+}
+
+var directive = regexp.MustCompile(`(?m)^// (flags|args|exit|log|never): *(.*?)\s*$`)
+
+func readProgram(t *testing.T, source, classes string) program {
+	text, err := os.ReadFile(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stem := strings.TrimSuffix(source, ".java")
+	p := program{filepath.Base(stem), classes, stem + ".out", map[string][]string{}}
+	for _, match := range directive.FindAllStringSubmatch(string(text), -1) {
+		p.directives[match[1]] = append(p.directives[match[1]], match[2])
+	}
+	return p
+}
+
+func (p program) words(key string) []string {
+	return strings.Fields(strings.Join(p.directives[key], " "))
+}
+
+// quietFlags returns the program's flags without those that print the compilation log.
+func (p program) quietFlags() []string {
+	flags := slices.DeleteFunc(p.words("flags"), func(flag string) bool {
+		return flag == "-XX:+PrintCompilation" || flag == "-XX:+PrintInlining"
+	})
+	return append([]string{"-XX:CompileCommand=quiet"}, flags...)
+}
+
+func (p program) test(t *testing.T, modeNames []string) {
+	if *record {
+		if err := os.WriteFile(p.outFile, []byte(p.run(t, javatest.Tool(t, "java"), p.quietFlags())), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	want, err := os.ReadFile(p.outFile)
+	if err != nil {
+		t.Fatalf("%v: run this test once with -record", err)
+	}
+	strict := []string{"-XX:+AbortVMOnCompilationFailure"}
+	for _, mode := range modes {
+		if mode.name == "default" || !testing.Short() && (*allModes || slices.Contains(modeNames, mode.name)) {
+			t.Run(mode.name, func(t *testing.T) {
+				got := p.run(t, "moka", slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()))
+				if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
+					t.Errorf("output differs (-want +got):\n%s", diff)
+				}
+			})
+		}
+	}
+	if p.directives["log"] != nil {
+		t.Run("log", func(t *testing.T) {
+			p.checkLog(t, p.run(t, "moka", slices.Concat(strict, []string{"-XX:+PrintCompilation"}, p.words("flags"))))
+		})
+	}
+}
+
+// run runs the program in an empty folder, checks its exit status and returns its standard output.
+func (p program) run(t *testing.T, vm string, flags []string) string {
+	ctx, cancel := context.WithTimeout(t.Context(), *patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.TempDir(), &stdout, &stderr, time.Second
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
+	err := cmd.Run()
+	want := "0"
+	if exit := p.words("exit"); len(exit) > 0 {
+		want = exit[0]
+	}
+	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
+		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.2000s\nstderr:\n%.4000s", cmd, err, want, ctx.Err(), &stdout, &stderr)
+	}
+	return stdout.String()
+}
+
+// checkLog requires the "log" patterns to match lines in order, and the "never" patterns to match none.
+func (p program) checkLog(t *testing.T, log string) {
+	lines := strings.Split(log, "\n")
+	rest := lines
+	for _, pattern := range p.directives["log"] {
+		i := slices.IndexFunc(rest, regexp.MustCompile(pattern).MatchString)
+		if i < 0 {
+			t.Errorf("the log lacks, in order: %s", pattern)
+			break
+		}
+		rest = rest[i+1:]
+	}
+	for _, pattern := range p.directives["never"] {
+		if i := slices.IndexFunc(lines, regexp.MustCompile(pattern).MatchString); i >= 0 {
+			t.Errorf("the log has %q, which matches %s", lines[i], pattern)
+		}
+	}
+	if t.Failed() {
+		ours := slices.DeleteFunc(lines, regexp.MustCompile(` (java|jdk|sun)\.\S+::`).MatchString)
+		t.Logf("the log, without the JDK's methods:\n%s", strings.Join(ours, "\n"))
+	}
+}

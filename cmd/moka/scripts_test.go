@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/moka/moka/internal/javatest"
+)
+
+// TestMain puts this binary on the PATH as moka, so that the tests run the real command.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"moka": main})
+}
+
+// TestScripts runs the command as a user would. In a script, $JAVA_HOME is JDK 25 and $CLASSES holds
+// the classes of testdata/scripts/*.java.
+func TestScripts(t *testing.T) {
+	home, classes := javatest.Home(t), javatest.Compile(t, "testdata/scripts")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/scripts",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("JAVA_HOME", home)
+			env.Setenv("CLASSES", classes)
+			env.Setenv("LC_ALL", "C.UTF-8")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "patch": patchFile},
+	})
+}
+
+// expectStatus is "status N command args...": it runs the command and requires that exit status.
+func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
+	err, status := ts.Exec(args[1], args[2:]...), 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// patchFile is "patch file offset [byte...]": it overwrites bytes, or with none cuts the file off there.
+func patchFile(ts *testscript.TestScript, _ bool, args []string) {
+	numbers := make([]int, len(args)-1)
+	for i, arg := range args[1:] {
+		n, err := strconv.Atoi(arg)
+		ts.Check(err)
+		numbers[i] = n
+	}
+	data, offset := []byte(ts.ReadFile(args[0])), numbers[0]
+	if len(numbers) == 1 {
+		data = data[:offset]
+	}
+	for i, b := range numbers[1:] {
+		data[offset+i] = byte(b)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o666))
+}

@@ -1,0 +1,53 @@
+package launcher
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/moka/moka/internal/flags"
+)
+
+// Main carries out a command line, without the command's name, and returns the exit status.
+func Main(args []string) int {
+	status, err := execute(args)
+	if err != nil {
+		report(err)
+		return 1
+	}
+	return status
+}
+
+func execute(args []string) (status int, err error) {
+	if len(args) > 0 && args[0] == "home" {
+		return 0, homeCommand(args[1:])
+	}
+	c, err := parse(args, os.Getenv, os.Stderr)
+	switch {
+	case err != nil:
+		return 0, err
+	case c.query == "--help" || c.query == "--help-extra":
+		io.WriteString(os.Stdout, usage)
+		return 0, nil
+	case isHelp(c.query):
+		io.WriteString(os.Stderr, usage)
+		return 0, nil
+	case len(args) == 0:
+		io.WriteString(os.Stderr, usage)
+		return 1, nil
+	}
+	return c.run()
+}
+
+func report(err error) {
+	if e, ok := errors.AsType[*flags.Error](err); ok {
+		e.Report(os.Stdout, os.Stderr)
+	} else if e, ok := errors.AsType[*usageError](err); !ok {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+	} else if e.withUsage {
+		fmt.Fprintf(os.Stderr, "%v\n%s", e, usage)
+	} else {
+		fmt.Fprintln(os.Stderr, e)
+	}
+}
