@@ -1,0 +1,263 @@
+package zlib
+
+import "encoding/binary"
+
+// A Level trades time for size, from 0 (store) to 9 (smallest).
+type Level int
+
+// DefaultLevel stands for level 6.
+const DefaultLevel Level = -1
+
+// A Strategy says which matches are worth taking. The values are zlib's and Java's.
+type Strategy int
+
+const (
+	DefaultStrategy Strategy = iota
+	Filtered                 // no short matches
+	HuffmanOnly              // no matches
+)
+
+// A Flush says how much of the input so far must reach the output. Each is
+// stronger than those before it.
+type Flush int8
+
+const (
+	neverCalled Flush = iota - 2
+	outputFull        // the last call was cut short, so any flush has work to do
+	NoFlush
+	blockFlush // end the block, but not on a byte boundary
+	SyncFlush  // all of it, up to a byte boundary
+	FullFlush  // and later matches do not reach behind this point
+	Finish     // and the stream ends
+)
+
+// ErrParameters reports a level or strategy that does not exist.
+const ErrParameters Error = "invalid compression level or strategy"
+
+// A stage says which part of the stream a Deflater writes next.
+type stage uint8
+
+const (
+	writingHeader stage = iota
+	writingBlocks
+	writingTrailer
+	written
+)
+
+// A Deflater compresses one stream at a time.
+type Deflater struct {
+	framing   Framing
+	level     Level
+	strategy  Strategy
+	stage     stage
+	lastFlush Flush
+	adler     uint32
+	src, dst  []byte // what is left of each; only during a call
+
+	matcher
+	block  blockEncoder
+	output bitWriter
+}
+
+// NewDeflater returns a Deflater at the start of a stream.
+func NewDeflater(framing Framing, level Level, strategy Strategy) (*Deflater, error) {
+	level, err := checkParameters(level, strategy)
+	if err != nil {
+		return nil, err
+	}
+	z := &Deflater{framing: framing, level: level, strategy: strategy}
+	z.Reset()
+	return z, nil
+}
+
+func checkParameters(level Level, strategy Strategy) (Level, error) {
+	if level == DefaultLevel {
+		level = 6
+	}
+	if level < 0 || int(level) >= len(efforts) || strategy < DefaultStrategy || strategy > HuffmanOnly {
+		return 0, ErrParameters
+	}
+	return level, nil
+}
+
+// Reset starts a new stream with the same framing, level and strategy.
+func (z *Deflater) Reset() {
+	z.stage, z.lastFlush, z.adler = writingHeader, neverCalled, adlerStart
+	z.matcher.reset()
+	z.block.reset()
+	z.output = bitWriter{bytes: z.output.bytes[:0]}
+}
+
+// Finished reports whether all of a finished stream has been handed out.
+func (z *Deflater) Finished() bool { return z.stage == written && !z.output.pending() }
+
+// Adler returns the checksum of a framed stream's input, or of its dictionary at first.
+func (z *Deflater) Adler() uint32 { return z.adler }
+
+// SetDictionary lets matches reach into dictionary. A framed stream takes it
+// before its first output, a raw one whenever its input has been flushed.
+func (z *Deflater) SetDictionary(dictionary []byte) error {
+	if z.framing == Framed && z.stage != writingHeader || z.lookahead != 0 {
+		return ErrState
+	}
+	if z.framing == Framed {
+		z.adler = Adler32(z.adler, dictionary)
+	}
+	if len(dictionary) >= windowSize {
+		if z.framing == Raw {
+			z.matcher.reset()
+		}
+		dictionary = dictionary[len(dictionary)-windowSize:]
+	}
+	z.preload(dictionary)
+	return nil
+}
+
+// SetParameters changes the level and strategy. Input given so far, src included,
+// may first have to be compressed the old way: while dst is too small for that,
+// changed is false and the call must be repeated.
+func (z *Deflater) SetParameters(dst, src []byte, level Level, strategy Strategy) (produced, consumed int, changed bool, err error) {
+	if level, err = checkParameters(level, strategy); err != nil {
+		return 0, 0, false, err
+	}
+	if (strategy != z.strategy || efforts[level].method != efforts[z.level].method) && z.lastFlush != neverCalled {
+		produced, consumed, err = z.Deflate(dst, src, blockFlush)
+		if err != nil || consumed < len(src) || z.pos+z.lookahead != z.blockStart {
+			return produced, consumed, false, err
+		}
+	}
+	z.level, z.strategy = level, strategy
+	return produced, consumed, true, nil
+}
+
+// Deflate compresses src into dst until it needs more input or more room. When
+// dst comes back full, the call must be repeated with the same flush.
+func (z *Deflater) Deflate(dst, src []byte, flush Flush) (produced, consumed int, err error) {
+	if z.stage >= writingTrailer && flush != Finish {
+		return 0, 0, ErrState
+	}
+	if len(dst) == 0 {
+		return 0, 0, nil
+	}
+	z.src, z.dst = src, dst
+	z.advance(flush)
+	produced, consumed = len(dst)-len(z.dst), len(src)-len(z.src)
+	z.src, z.dst = nil, nil
+	return produced, consumed, nil
+}
+
+func (z *Deflater) advance(flush Flush) {
+	repeated := flush <= z.lastFlush && flush != Finish
+	z.lastFlush = flush
+	if z.output.pending() {
+		if !z.drain() {
+			return
+		}
+	} else if repeated && len(z.src) == 0 {
+		return
+	}
+	if z.stage == writingHeader {
+		z.writeHeader()
+		if z.drain(); z.output.pending() {
+			return
+		}
+		z.lastFlush = flush
+	}
+	if z.stage == writingBlocks && (len(z.src) > 0 || z.lookahead > 0 || flush != NoFlush) {
+		if !z.compress(flush) {
+			if len(z.dst) == 0 {
+				z.lastFlush = outputFull
+			}
+			return
+		}
+		z.markFlush(flush)
+	}
+	if z.stage == writingTrailer && len(z.src) == 0 {
+		z.stage = written
+		if z.framing == Framed {
+			z.output.bytes = binary.BigEndian.AppendUint32(z.output.bytes, z.adler)
+			z.drain()
+		}
+	}
+}
+
+func (z *Deflater) writeHeader() {
+	z.stage = writingBlocks
+	if z.framing == Raw {
+		return
+	}
+	const windowBits = 7 << 4
+	header := uint16(windowBits|methodDeflate) << 8
+	if z.strategy != HuffmanOnly {
+		header |= efforts[z.level].headerHint << 6
+	}
+	if z.pos != 0 {
+		header |= flagDictionary
+	}
+	z.output.bytes = binary.BigEndian.AppendUint16(z.output.bytes, header+31-header%31)
+	if z.pos != 0 {
+		z.output.bytes = binary.BigEndian.AppendUint32(z.output.bytes, z.adler)
+	}
+	z.adler = adlerStart
+}
+
+// compress reports whether it has ended a block at the end of the input, as flush asks.
+func (z *Deflater) compress(flush Flush) bool {
+	var done bool
+	switch method := efforts[z.level].method; {
+	case method == storing:
+		return z.store(flush)
+	case z.strategy == HuffmanOnly:
+		done = z.takeLiterals(flush)
+	case method == greedy:
+		done = z.takeGreedily(flush)
+	default:
+		done = z.takeLazily(flush)
+	}
+	if !done {
+		return false
+	}
+	return flush != Finish && z.block.empty() || z.endBlock(flush == Finish)
+}
+
+// markFlush writes the empty stored block that lets a reader catch up.
+func (z *Deflater) markFlush(flush Flush) {
+	if flush == SyncFlush || flush == FullFlush {
+		z.output.storedHeader(0, false)
+	}
+	if flush == FullFlush {
+		z.matcher.reset()
+	}
+	z.drain()
+}
+
+// endBlock encodes the symbols taken so far, and reports whether dst has room left.
+func (z *Deflater) endBlock(last bool) bool {
+	var plain []byte // nil once the block's start has slid out of the window
+	if z.blockStart >= 0 {
+		plain = z.window[z.blockStart:z.pos]
+	}
+	z.block.write(&z.output, plain, last)
+	z.blockStart = z.pos
+	if last {
+		z.stage = writingTrailer
+	}
+	return z.drain()
+}
+
+// drain hands out pending output, and reports whether dst has room left.
+func (z *Deflater) drain() bool {
+	z.dst = z.dst[z.output.read(z.dst):]
+	if len(z.dst) == 0 {
+		z.lastFlush = outputFull
+	}
+	return len(z.dst) > 0
+}
+
+// consume marks n bytes of the input as read.
+func (z *Deflater) consume(n int) {
+	if z.framing == Framed {
+		z.adler = Adler32(z.adler, z.src[:n])
+	}
+	z.src = z.src[n:]
+}
