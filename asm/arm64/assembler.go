@@ -1,0 +1,131 @@
+// Package arm64 encodes A64 instructions.
+//
+// Operands are in the order of the Arm manual, destination first. An Assembler that is
+// reset and used again allocates nothing, and code never moves once it is emitted.
+//
+// Asking for an instruction that has no encoding is a bug in the caller, and panics.
+// The Fits functions say beforehand whether an immediate or an address has one.
+package arm64
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+)
+
+// Assembler collects machine code. The zero value is ready to use.
+type Assembler struct {
+	code   []byte
+	labels []int32 // offsets, by label - 1
+	fixups []fixup
+}
+
+// Label names an offset in the code. The zero Label is never handed out.
+type Label int32
+
+const unbound = math.MinInt32
+
+// A field is the part of a word that holds the distance to a label.
+type field uint8
+
+const (
+	field26   field = iota // b, bl
+	field19                // b.cond, cbz, a load of a literal
+	field14                // tbz
+	fieldADR               // 21 bits that count bytes
+	fieldWord              // data
+)
+
+// A fixup is a field that waits for its label.
+type fixup struct {
+	at, from int32 // the word, and the offset that the distance counts from
+	label    Label
+	field    field
+}
+
+// Reset empties the assembler and keeps its memory.
+func (a *Assembler) Reset() {
+	a.code, a.labels, a.fixups = a.code[:0], a.labels[:0], a.fixups[:0]
+}
+
+// Len returns the offset of the next instruction.
+func (a *Assembler) Len() int { return len(a.code) }
+
+// NewLabel returns a label that is not bound yet.
+func (a *Assembler) NewLabel() Label {
+	a.labels = append(a.labels, unbound)
+	return Label(len(a.labels))
+}
+
+// Bind places l at the next instruction.
+func (a *Assembler) Bind(l Label) { a.BindAt(l, len(a.code)) }
+
+// BindAt places l at an offset, which may lie outside the code.
+func (a *Assembler) BindAt(l Label, offset int) { a.labels[l-1] = int32(offset) }
+
+// Offset returns where l is, and whether it is bound.
+func (a *Assembler) Offset(l Label) (offset int, bound bool) {
+	return int(a.labels[l-1]), a.labels[l-1] != unbound
+}
+
+// Finish fills in the references to labels and returns the code, which is valid until Reset.
+func (a *Assembler) Finish() ([]byte, error) {
+	for _, f := range a.fixups {
+		target := a.labels[f.label-1]
+		if target == unbound {
+			return nil, fmt.Errorf("arm64: label %d, used at offset %d, is not bound", f.label, f.at)
+		}
+		bits, ok := f.field.encode(target - f.from)
+		if !ok {
+			return nil, fmt.Errorf("arm64: the instruction at offset %d cannot reach %d bytes", f.at, target-f.from)
+		}
+		word := a.code[f.at:]
+		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)|bits)
+	}
+	return a.code, nil
+}
+
+func (f field) encode(distance int32) (bits uint32, ok bool) {
+	d := uint32(distance)
+	switch f {
+	case field26:
+		return d >> 2 & (1<<26 - 1), fitsSigned(distance, 28)
+	case field19:
+		return d >> 2 & (1<<19 - 1) << 5, fitsSigned(distance, 21)
+	case field14:
+		return d >> 2 & (1<<14 - 1) << 5, fitsSigned(distance, 16)
+	case fieldADR:
+		return d&3<<29 | d>>2&(1<<19-1)<<5, fitsSigned(distance, 21)
+	}
+	return d, true
+}
+
+func fitsSigned(v int32, bits uint) bool { return v<<(32-bits)>>(32-bits) == v }
+
+// Data32 emits a 32-bit constant.
+func (a *Assembler) Data32(v uint32) { a.code = binary.LittleEndian.AppendUint32(a.code, v) }
+
+// Data64 emits a 64-bit constant.
+func (a *Assembler) Data64(v uint64) { a.code = binary.LittleEndian.AppendUint64(a.code, v) }
+
+// Distance emits the 32-bit distance from the offset origin to l, as a jump table holds it.
+func (a *Assembler) Distance(l Label, origin int) { a.refer(0, fieldWord, l, origin) }
+
+// relative emits an instruction that holds the distance from itself to l.
+func (a *Assembler) relative(word uint32, f field, l Label) { a.refer(word, f, l, len(a.code)) }
+
+func (a *Assembler) refer(word uint32, f field, l Label, origin int) {
+	a.fixups = append(a.fixups, fixup{at: int32(len(a.code)), from: int32(origin), label: l, field: f})
+	a.Data32(word)
+}
+
+// Align pads with no-operations up to a multiple of n, a power of two.
+func (a *Assembler) Align(n int) {
+	for len(a.code)&(n-1) != 0 {
+		a.Plain(Nop)
+	}
+}
+
+func unencodable(what string, value any) {
+	panic(fmt.Sprintf("arm64: %s %v has no encoding", what, value))
+}
