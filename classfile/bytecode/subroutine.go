@@ -14,25 +14,39 @@ const maxCodeLength = 65535
 // and null stands in for the return address. Code that has none is returned as it is. The result
 // keeps handlers and line numbers but no attributes, since they speak of the old indices.
 func InlineSubroutines(code *classfile.Code) (*classfile.Code, error) {
+	code, _, err := InlineAndMark(code)
+	return code, err
+}
+
+// A Mark says that an instruction of inlined code stands in for a jsr or a ret.
+type Mark struct {
+	Call  int // tells the copies of subroutines apart
+	Local int // where a ret finds its return address
+}
+
+// InlineAndMark is InlineSubroutines for the verifier. It also returns, by bci, the aconst_null that
+// replaces each jsr and the goto that replaces each ret.
+func InlineAndMark(code *classfile.Code) (*classfile.Code, map[int]Mark, error) {
 	g, err := NewGraph(code)
 	if err != nil || !g.HasSubroutines {
-		return code, err
+		return code, nil, err
 	}
 	// The first attempt uses 16-bit branches, which nearly always reach.
 	for _, far := range [...]bool{false, true} {
-		x := expander{graph: g, far: far, bodies: map[*Block]Bits{}}
+		x := expander{graph: g, far: far, bodies: map[*Block]Bits{}, marks: map[int]Mark{}}
 		if err = x.expand(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if x.patch() {
-			return &x.out, nil
+			return &x.out, x.marks, nil
 		}
 	}
-	return nil, &Error{0, "Branch out of range after inlining subroutines"}
+	return nil, nil, &Error{0, "Branch out of range after inlining subroutines"}
 }
 
 // An expansion is one copy of the main body or of a subroutine.
 type expansion struct {
+	index    int // in the queue
 	entry    *Block
 	body     Bits // by block index
 	caller   *expansion
@@ -72,6 +86,7 @@ type expander struct {
 	bodies   map[*Block]Bits
 	queue    []*expansion
 	out      classfile.Code
+	marks    map[int]Mark
 	jumps    []jump
 	handlers []place // the target of each of out.Handlers
 }
@@ -96,7 +111,7 @@ func (x *expander) instantiate(entry *Block, caller *expansion, returnTo *Block)
 	if x.bodies[entry] == nil {
 		x.bodies[entry] = x.bodyOf(entry)
 	}
-	e := &expansion{entry, x.bodies[entry], caller, returnTo, map[*Block]int{}}
+	e := &expansion{len(x.queue), entry, x.bodies[entry], caller, returnTo, map[*Block]int{}}
 	x.queue = append(x.queue, e)
 	return e
 }
@@ -167,6 +182,7 @@ func (x *expander) copyInstruction(p place, in Instruction) error {
 				return &Error{in.BCI, "Recursive call to jsr entry"}
 			}
 		}
+		x.marks[len(x.out.Bytes)] = Mark{Call: len(x.queue)}
 		x.out.Bytes = append(x.out.Bytes, byte(AconstNull))
 		x.branch(Goto, place{x.instantiate(entry, p.in, x.following(p.block)), entry})
 	case in.Op == Ret:
@@ -174,6 +190,7 @@ func (x *expander) copyInstruction(p place, in Instruction) error {
 		if e.returnTo == nil {
 			return &Error{in.BCI, "Illegal return from subroutine"}
 		}
+		x.marks[len(x.out.Bytes)] = Mark{Call: e.index, Local: in.Operand}
 		x.branch(Goto, place{e.caller, e.returnTo})
 	case in.Op.IsBranch():
 		x.branch(in.Op, place{p.in, x.graph.BlockAt(in.Operand)})

@@ -1,0 +1,164 @@
+package verify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// A fault is the headline of a VerifyError. HotSpot words most faults differently for old class files,
+// and both wordings are here, split by a bar.
+type fault string
+
+const (
+	badCatchType       fault = "Catch type is not a subclass of Throwable in exception handler %d|catch_type not a subclass of Throwable"
+	badConstant        fault = "Illegal type at constant pool entry %d in class %s|Illegal type in constant pool"
+	badConstantIndex   fault = "Illegal constant pool index %d in class %s|Illegal constant pool index"
+	badDimensions      fault = "Illegal dimension in multianewarray instruction: %d|Illegal dimension argument"
+	badInitCall        fault = "Bad <init> method call|Call to wrong initialization method"
+	badInitOperand     fault = "Bad operand type when invoking <init>|Expecting to find uninitialized object on stack"
+	badInstruction     fault = "Bad instruction|invokedynamic bytecode is not supported in this class file version"
+	badInterfaceCount  fault = "Inconsistent args count operand in invokeinterface|Inconsistent args_size for invokeinterface"
+	badLookupswitch    fault = "Bad lookupswitch instruction|Unsorted lookup switch"
+	badMultiarray      fault = "Illegal constant pool index in multianewarray instruction|Illegal dimension argument"
+	badNew             fault = "Illegal new instruction|Illegal creation of multi-dimensional array"
+	badNewarray        fault = "Illegal newarray instruction|Bad type passed to newarray"
+	badPadding         fault = "Nonzero padding byte in lookupswitch or tableswitch|Non zero padding bytes in switch"
+	badProtectedAccess fault = "Bad access to protected data in %s|Bad access to protected data"
+	badProtectedInit   fault = "Bad access to protected <init> method|Bad access to protected data"
+	badReturnType      fault = "Bad return type|Wrong return type in function"
+	badSpecialClass    fault = "Bad invokespecial instruction: current class isn't assignable to reference class.|Illegal use of nonvirtual function call"
+	badSpecialIndirect fault = "Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.|Illegal use of nonvirtual function call"
+	fallsOffEnd        fault = "Control flow falls through code end|Falling off the end of the code"
+	missingResult      fault = "Method expects a return value|Wrong return type in function"
+	missingSuperCall   fault = "Constructor must call super() or this() before return|Constructor must call super() or this()"
+	splitValue         fault = "Bad type on operand stack|Attempt to split long or double on the stack"
+	stackOverflow      fault = "Operand stack overflow|Stack size too large"
+	stackUnderflow     fault = "Operand stack underflow|Unable to pop operand off an empty stack"
+	tooComplex         fault = "Method is too large to verify"
+	unwantedResult     fault = "Method does not expect a return value|Wrong return type in function"
+	wrongInit          fault = "Call to wrong <init> method|Call to wrong initialization method"
+)
+
+// with fills in the verbs, which only the first wording has.
+func (f fault) with(args ...any) fault { return fault(fmt.Sprintf(string(f), args...)) }
+
+// badOperand is the fault of popping a got where a want is needed.
+func (v *verifier) badOperand(got, want vtype) fault {
+	old := "Expecting to find object/array on stack"
+	switch op := v.in.Op; {
+	case want.kind() != class && want != anyReference:
+		old = "Expecting to find " + strings.TrimSuffix(v.describe(want), "_2nd") + " on stack"
+	case got.kind() != class:
+	case op == bytecode.Athrow:
+		old = "Can only throw Throwable objects"
+	case op.IsInvoke():
+		old = "Incompatible argument to function"
+	default:
+		old = "Incompatible type for getting or setting field"
+	}
+	return fault("Bad type on operand stack|" + old)
+}
+
+func badLocal(i int, got, want vtype) fault {
+	register := fmt.Sprint(i)
+	if want.isWide() {
+		register = fmt.Sprintf("pair %d/%d", i, i+1)
+	}
+	switch {
+	case got == top:
+		return fault("Bad local variable type|Accessing value from uninitialized register " + register)
+	case got.kind() == returnAddress && want == anyReference:
+		return fault("Cannot load return address from register " + register)
+	}
+	return fault("Bad local variable type|Register " + register + " contains wrong type")
+}
+
+func (v *verifier) notAssignable(from vtype, place string, to vtype) string {
+	return fmt.Sprintf("Type %s (%s) is not assignable to %s", v.describe(from), place, v.describe(to))
+}
+
+// fail records a fault at the current instruction, unless there is an error already.
+func (v *verifier) fail(f fault, reason string) { v.failAgainst(f, reason, nil) }
+
+// failStructure records an error of package bytecode.
+func (v *verifier) failStructure(err error) {
+	e, _ := errors.AsType[*bytecode.Error](err)
+	f := fault(e.Reason)
+	if strings.HasPrefix(string(fallsOffEnd), e.Reason) {
+		f = fallsOffEnd
+	}
+	v.in.BCI, v.frame = e.BCI, nil
+	v.fail(f, "")
+}
+
+// failAgainst is fail for a fault that may involve a frame of the stack map.
+func (v *verifier) failAgainst(f fault, reason string, declared *mapFrame) {
+	if v.err != nil {
+		return
+	}
+	headline, old, _ := strings.Cut(string(f), "|")
+	var b strings.Builder
+	if v.inferring {
+		fmt.Fprintf(&b, "(class: %s, method: %s signature: %s) %s", v.name, v.method.Name(), v.method.Descriptor(), cmp.Or(old, headline))
+	} else {
+		b.WriteString(headline)
+		v.writeDetails(&b, reason, declared)
+	}
+	v.err = &classfile.Error{Class: VerifyError, Message: b.String()}
+}
+
+func (v *verifier) writeDetails(b *strings.Builder, reason string, declared *mapFrame) {
+	bci, opcode := v.in.BCI, "<invalid>"
+	if bci < len(v.code.Bytes) {
+		opcode = bytecode.Op(v.code.Bytes[bci]).String()
+	}
+	fmt.Fprintf(b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n", v.name, v.method.Name(), v.method.Descriptor(), bci, opcode)
+	fmt.Fprintf(b, "  Reason:\n    %s\n", cmp.Or(reason, "Error exists in the bytecode"))
+	if v.frame != nil && reason != "" {
+		before := *v.frame
+		before.stack = before.stack[:min(v.depth, cap(before.stack))] // popping leaves the slots in place
+		v.writeFrame(b, "Current Frame", bci, &before)
+	}
+	if declared != nil {
+		v.writeFrame(b, "Stackmap Frame", declared.bci, &declared.frame)
+	}
+	b.WriteString("  Bytecode:")
+	for i, c := range v.code.Bytes {
+		if i%16 == 0 {
+			fmt.Fprintf(b, "\n    %07x:", i)
+		}
+		if i%2 == 0 {
+			b.WriteByte(' ')
+		}
+		fmt.Fprintf(b, "%02x", c)
+	}
+	b.WriteByte('\n')
+	for i, h := range v.code.Handlers {
+		if i == 0 {
+			b.WriteString("  Exception Handler Table:\n")
+		}
+		fmt.Fprintf(b, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
+	}
+}
+
+func (v *verifier) writeFrame(b *strings.Builder, title string, bci int, f *frame) {
+	flags := ""
+	if f.thisUninit {
+		flags = " flagThisUninit"
+	}
+	fmt.Fprintf(b, "  %s:\n    bci: @%d\n    flags: {%s }\n    locals: {%s }\n    stack: {%s }\n",
+		title, bci, flags, v.describeAll(f.locals), v.describeAll(f.stack))
+}
+
+func (v *verifier) describeAll(types []vtype) string {
+	words := make([]string, len(types))
+	for i, t := range types {
+		words[i] = " " + v.describe(t)
+	}
+	return strings.Join(words, ",")
+}

@@ -1,0 +1,76 @@
+package verify
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// infer verifies a method by dataflow (JVMS 4.10.2).
+func (v *verifier) infer() {
+	code, marks, err := bytecode.InlineAndMark(v.code)
+	if err != nil {
+		v.failStructure(err)
+		return
+	}
+	for bci := 0; bci < len(v.code.Bytes) && v.err == nil; bci = v.in.Next {
+		v.in = bytecode.Decode(v.code.Bytes, bci)
+		v.checkOperands()
+	}
+	v.checkCatchTypes()
+	v.code, v.marks = code, marks
+	graph, err := bytecode.NewGraph(code)
+	if err != nil {
+		v.failStructure(err)
+	} else if len(graph.Order)*(code.MaxLocals+code.MaxStack) > maxCells {
+		v.fail(tooComplex, "")
+	}
+	if v.err == nil {
+		_, v.err = bytecode.Solve(graph, inference{v}, v.frame)
+	}
+}
+
+// inference is the dataflow problem whose state is a frame.
+type inference struct{ *verifier }
+
+func (inference) Copy(dst, src *frame) { dst.copyFrom(src) }
+
+func (v inference) Step(f *frame, in bytecode.Instruction) error {
+	v.frame, v.in = f, in
+	switch mark, ok := v.marks[in.BCI]; {
+	case !ok:
+		v.step()
+	case in.Op == bytecode.AconstNull:
+		v.push(returnAddress.indexed(mark.Call))
+	case f.local(mark.Local) != returnAddress.indexed(mark.Call):
+		v.fail(fault("Register %d does not contain return address").with(mark.Local), "")
+	}
+	return v.err
+}
+
+func (v inference) Catch(f *frame, c bytecode.Catch) error {
+	v.frame, f.stack = f, f.stack[:0]
+	v.push(v.catchType(c.CatchType))
+	return v.err
+}
+
+func (v inference) Merge(entry, from *frame, _ *bytecode.Block) (changed bool, err error) {
+	if len(entry.stack) != len(from.stack) {
+		v.fail(fault(fmt.Sprintf("Inconsistent stack height %d != %d", len(from.stack), len(entry.stack))), "")
+		return false, v.err
+	}
+	for i, t := range entry.stack {
+		if entry.stack[i] = v.join(t, from.stack[i]); entry.stack[i] == top && t != from.stack[i] {
+			v.fail("Mismatched stack types", "")
+		}
+		changed = changed || entry.stack[i] != t
+	}
+	for i, t := range entry.locals {
+		entry.locals[i] = v.join(t, from.local(i))
+		changed = changed || entry.locals[i] != t
+	}
+	if from.thisUninit && !entry.thisUninit {
+		entry.thisUninit, changed = true, true
+	}
+	return changed, v.err
+}

@@ -1,0 +1,143 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// A mapFrame is a frame that the StackMapTable declares. Frames may share their locals.
+type mapFrame struct {
+	frame
+	bci int
+}
+
+// The first frame_type of each form of frame, JVMS 4.7.4.
+const (
+	oneItemFrame         = 64
+	reservedFrame        = 128
+	oneItemExtendedFrame = 247
+	sameExtendedFrame    = 251 // chop frames count down from here, and append frames up
+	fullFrame            = 255
+)
+
+// A mapReader decodes a StackMapTable.
+type mapReader struct {
+	*verifier
+	data   []byte
+	starts bytecode.Bits // of instructions
+}
+
+// readStackMap returns the method's frames in order of bci. The current frame is the one at entry.
+func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
+	table, _ := v.code.Attributes.Find("StackMapTable")
+	if len(table) == 0 {
+		return nil
+	}
+	r := mapReader{v, table, starts}
+	frames := make([]mapFrame, min(r.u16(), len(table)))
+	previous, cells := mapFrame{frame{locals: slices.Clone(v.frame.locals)}, -1}, 0
+	for i := 0; i < len(frames) && v.err == nil; i++ {
+		f := r.next(&previous)
+		if len(f.locals) > v.code.MaxLocals || len(f.stack) > v.code.MaxStack {
+			r.malformed("bad type array size")
+		} else if f.bci >= len(v.code.Bytes) || !starts.Has(f.bci) {
+			v.fail("StackMapTable error: bad offset", "Invalid stackmap specification.")
+		} else if cells += len(f.locals); cells > maxCells {
+			v.fail(tooComplex, "")
+		}
+		f.thisUninit = slices.Contains(f.locals, uninitializedThis)
+		frames[i], previous = f, f
+	}
+	if len(r.data) > 0 {
+		r.malformed("wrong attribute size")
+	}
+	return frames
+}
+
+func (r *mapReader) next(previous *mapFrame) mapFrame {
+	f := mapFrame{frame{locals: previous.locals}, previous.bci + 1}
+	kind := r.u8()
+	if kind < reservedFrame {
+		f.bci += kind % oneItemFrame
+	} else if kind < oneItemExtendedFrame {
+		r.malformed("reserved frame type")
+		return f
+	} else {
+		f.bci += r.u16()
+	}
+	switch {
+	case kind < oneItemFrame || kind == sameExtendedFrame:
+	case kind <= oneItemExtendedFrame:
+		f.stack = r.appendTypes(nil, 1)
+	case kind < sameExtendedFrame:
+		f.locals = r.chop(f.locals, sameExtendedFrame-kind)
+	case kind < fullFrame:
+		f.locals = r.appendTypes(slices.Clip(f.locals), kind-sameExtendedFrame)
+	default:
+		f.locals = r.appendTypes(nil, r.u16())
+		f.stack = r.appendTypes(nil, r.u16())
+	}
+	return f
+}
+
+func (r *mapReader) chop(locals []vtype, count int) []vtype {
+	for range count {
+		n := len(locals) - 1
+		if n < 0 {
+			r.malformed("bad chop")
+			break
+		}
+		if locals[n].isHigh() {
+			n--
+		}
+		locals = locals[:n]
+	}
+	return locals
+}
+
+func (r *mapReader) appendTypes(slots []vtype, count int) []vtype {
+	slots = slices.Grow(slots, min(count, len(r.data)))
+	for ; count > 0 && r.err == nil; count-- {
+		t := vtype(r.u8())
+		switch {
+		case t == class:
+			name := r.pool.ClassName(uint16(r.u16()))
+			if t = r.named(name); name == "" {
+				r.malformed("bad class index")
+			}
+		case t == uninitialized:
+			bci := r.u16()
+			if t = t.indexed(bci); bci >= len(r.code.Bytes) || !r.starts.Has(bci) || bytecode.Op(r.code.Bytes[bci]) != bytecode.New {
+				r.malformed("bad offset for Uninitialized")
+			}
+		case t > uninitialized:
+			r.malformed("bad verification type")
+		}
+		slots = appendValue(slots, t)
+	}
+	return slots
+}
+
+func (r *mapReader) u8() int {
+	if len(r.data) == 0 {
+		r.malformed("access beyond the end of attribute")
+		return 0
+	}
+	b := r.data[0]
+	r.data = r.data[1:]
+	return int(b)
+}
+
+func (r *mapReader) u16() int { return r.u8()<<8 | r.u8() }
+
+func (r *mapReader) malformed(why string) { r.failFormat("StackMapTable format error: " + why) }
+
+// failFormat records a fault that the specification counts among the format checks.
+func (v *verifier) failFormat(message string) {
+	if v.err == nil {
+		message += " in method '" + classfile.SourceMethod(v.name, v.method.Name(), v.method.Descriptor()) + "'"
+		v.err = &classfile.Error{Class: classfile.ClassFormatError, Message: message}
+	}
+}

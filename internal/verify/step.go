@@ -1,0 +1,163 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// step applies the current instruction, whose operands are sound, to the current frame.
+func (v *verifier) step() {
+	in := v.in
+	switch op := in.Op; op {
+	case bytecode.AconstNull:
+		v.push(null)
+	case bytecode.Ldc, bytecode.Ldc2W:
+		v.push(v.constantType())
+	case bytecode.Iload, bytecode.Lload, bytecode.Fload, bytecode.Dload, bytecode.Aload:
+		_, push := op.Effect()
+		v.push(v.local(in.Operand, letterType(push[0])))
+	case bytecode.Istore, bytecode.Lstore, bytecode.Fstore, bytecode.Dstore, bytecode.Astore:
+		v.store()
+	case bytecode.Iinc:
+		v.local(in.Operand, integer)
+	case bytecode.Iaload, bytecode.Laload, bytecode.Faload, bytecode.Daload,
+		bytecode.Aaload, bytecode.Baload, bytecode.Caload, bytecode.Saload:
+		v.pop(integer)
+		v.push(v.popArray(arrayKinds[op-bytecode.Iaload]))
+	case bytecode.Iastore, bytecode.Lastore, bytecode.Fastore, bytecode.Dastore,
+		bytecode.Aastore, bytecode.Bastore, bytecode.Castore, bytecode.Sastore:
+		kind := arrayKinds[op-bytecode.Iastore]
+		if kind == 'A' {
+			v.pop(object) // the store itself checks the element's class
+		} else {
+			v.pop(letterType(kind))
+		}
+		v.pop(integer)
+		v.popArray(kind)
+	case bytecode.Arraylength:
+		if t := v.pop(anyReference); t != null && !isArray(v.nameOf(t)) {
+			v.failArray(t, "array")
+		}
+		v.push(integer)
+	case bytecode.Pop, bytecode.Pop2, bytecode.Dup, bytecode.DupX1, bytecode.DupX2,
+		bytecode.Dup2, bytecode.Dup2X1, bytecode.Dup2X2, bytecode.Swap:
+		v.shuffle()
+	case bytecode.Ireturn, bytecode.Lreturn, bytecode.Freturn, bytecode.Dreturn, bytecode.Areturn, bytecode.Return:
+		v.leave()
+	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
+		v.accessField()
+	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface, bytecode.Invokedynamic:
+		v.invoke()
+	case bytecode.New:
+		// An object that an earlier pass left unconstructed must not be confused with this one.
+		t := uninitialized.indexed(in.BCI)
+		v.frame.replace(t, top)
+		v.push(t)
+	case bytecode.Newarray:
+		v.pop(integer)
+		v.push(v.named(newarrayTypes[in.Operand-firstNewarrayType]))
+	case bytecode.Anewarray:
+		v.pop(integer)
+		v.push(v.named("[" + classfile.DescriptorOf(v.pool.ClassName(in.PoolIndex()))))
+	case bytecode.Multianewarray:
+		for range in.Extra {
+			v.pop(integer)
+		}
+		v.push(v.named(v.pool.ClassName(in.PoolIndex())))
+	case bytecode.Checkcast:
+		v.pop(object)
+		v.push(v.named(v.pool.ClassName(in.PoolIndex())))
+	case bytecode.Instanceof:
+		v.pop(object)
+		v.push(integer)
+	case bytecode.Athrow:
+		v.pop(throwable)
+	case bytecode.Jsr, bytecode.Ret:
+		v.fail(badInstruction, "")
+	default:
+		pop, push := op.Effect()
+		for i := len(pop) - 1; i >= 0; i-- {
+			v.pop(letterType(pop[i]))
+		}
+		if push != "" {
+			v.push(letterType(push[0]))
+		}
+	}
+}
+
+func (v *verifier) store() {
+	pop, _ := v.in.Op.Effect()
+	want := letterType(pop[0])
+	if s := v.frame.stack; want == anyReference && len(s) > 0 && s[len(s)-1].kind() == returnAddress {
+		want = s[len(s)-1]
+	}
+	if t := v.pop(want); v.err == nil {
+		v.setLocal(v.in.Operand, t)
+	}
+}
+
+// arrayKinds holds the element of each array load or store, in the order of the opcodes.
+const arrayKinds = "IJFDABCS"
+
+// popArray pops an array of the given kind of element, and returns the element's type.
+func (v *verifier) popArray(kind byte) vtype {
+	t := v.pop(anyReference)
+	name := v.nameOf(t)
+	if kind == 'A' {
+		if element, ok := elementClass(name); ok {
+			return v.named(element)
+		} else if t != null {
+			v.failArray(t, "array of objects or arrays")
+		}
+		return null
+	}
+	if t != null && (len(name) != 2 || !isArray(name) || name[1] != kind && (kind != 'B' || name[1] != 'Z')) {
+		v.failArray(t, "array of "+classfile.PrimitiveName(kind)+"s")
+	}
+	return letterType(kind)
+}
+
+func (v *verifier) failArray(got vtype, want string) {
+	v.fail(fault(fmt.Sprintf("Bad type on operand stack in %s|Expecting to find %s on stack", v.in.Op, want)),
+		fmt.Sprintf("Invalid type: %s (%s)", v.describe(got), v.stackSlot()))
+}
+
+// shuffle checks that the groups of slots that move are made of whole values.
+func (v *verifier) shuffle() {
+	f := v.frame
+	pop, push := v.in.Op.Effect()
+	if len(f.stack) < len(pop) {
+		v.fail(stackUnderflow, "Attempt to pop empty stack.")
+		return
+	}
+	moved := f.stack[len(f.stack)-len(pop):]
+	upper := max(1, len(push)-len(pop))
+	if push == "" {
+		upper = len(pop)
+	}
+	if moved[0].isHigh() || moved[len(moved)-upper].isHigh() || slices.Contains(moved, top) {
+		v.fail(splitValue, fmt.Sprintf("The types on the stack do not fit %s", v.in.Op))
+	} else if f.stack = bytecode.Shuffle(v.in.Op, f.stack); len(f.stack) > v.code.MaxStack {
+		v.fail(stackOverflow, "Exceeded max stack size.")
+	}
+}
+
+func (v *verifier) leave() {
+	pop, _ := v.in.Op.Effect()
+	if pop == "" {
+		if v.result != top {
+			v.fail(missingResult, "")
+		} else if v.frame.thisUninit && v.method.Name() == "<init>" {
+			v.fail(missingSuperCall, "")
+		}
+		return
+	}
+	if t := v.pop(letterType(pop[0])); v.result == top {
+		v.fail(unwantedResult, fmt.Sprintf("Invalid type: %s (%s)", v.describe(t), v.stackSlot()))
+	} else if !v.assignable(t, v.result) {
+		v.fail(badReturnType, v.notAssignable(t, v.stackSlot(), v.result)+" (from method signature)")
+	}
+}

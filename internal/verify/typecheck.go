@@ -1,0 +1,168 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// typeCheck verifies a method against its stack map, in one pass over the code (JVMS 4.10.1).
+func (v *verifier) typeCheck() {
+	starts := v.instructionStarts()
+	if v.err != nil {
+		return
+	}
+	v.checkRanges(starts)
+	v.checkCatchTypes()
+	if v.err != nil {
+		return
+	}
+	frames := v.readStackMap(starts)
+	ahead, reached := frames, true
+	// Handlers see only the locals, so they are checked again only when those may have changed.
+	changed := true
+	for bci := 0; bci < len(v.code.Bytes) && v.err == nil; bci = v.in.Next {
+		v.in, v.depth = bytecode.Decode(v.code.Bytes, bci), len(v.frame.stack)
+		if len(ahead) > 0 && ahead[0].bci == bci {
+			if reached {
+				v.match(v.frame, &ahead[0], "Instruction type does not match stack map")
+			}
+			v.frame.copyFrom(&ahead[0].frame)
+			ahead, changed, v.depth = ahead[1:], true, len(v.frame.stack)
+		} else if !reached {
+			v.frame = nil
+			v.fail("Expecting a stack map frame", "Expected stackmap frame at this location.")
+			return
+		}
+		v.checkHandlers(frames, changed)
+		if v.checkOperands(); v.err != nil {
+			return
+		}
+		v.step()
+		op := v.in.Op
+		if changed = op.WritesLocal() || op == bytecode.New; op == bytecode.Invokespecial {
+			v.checkHandlers(frames, true) // a constructor may throw after it has initialised the object
+		}
+		for i := range v.in.NumTargets() {
+			v.checkJump(frames, v.in.Target(v.code.Bytes, i))
+		}
+		reached = op.FallsThrough()
+	}
+	if reached && v.err == nil {
+		v.in.BCI = len(v.code.Bytes)
+		v.fail(fallsOffEnd, "")
+	}
+}
+
+// instructionStarts returns where instructions start, and where the last one ends.
+func (v *verifier) instructionStarts() bytecode.Bits {
+	code := v.code.Bytes
+	starts := bytecode.NewBits(len(code) + 1)
+	for bci := 0; bci < len(code); {
+		starts.Add(bci)
+		op := bytecode.Op(code[bci])
+		if n := op.Len(); n > 0 && op < bytecode.NumOps && bci+n <= len(code) {
+			bci += n
+		} else if in, err := bytecode.DecodeChecked(code, bci); err == nil {
+			bci = in.Next
+		} else {
+			v.failStructure(err)
+			return nil
+		}
+	}
+	starts.Add(len(code))
+	return starts
+}
+
+// checkRanges checks that handlers and local variable tables name whole instructions.
+func (v *verifier) checkRanges(starts bytecode.Bits) {
+	check := func(bci int, what string, shown int) {
+		if !starts.Has(bci) {
+			v.failFormat(fmt.Sprintf("Illegal %s %d", what, shown))
+		}
+	}
+	for _, h := range v.code.Handlers {
+		check(h.Start, "exception table start_pc", h.Start)
+		check(h.End, "exception table end_pc", h.End)
+		check(h.Target, "exception table handler_pc", h.Target)
+	}
+	for _, l := range v.code.Locals() {
+		check(l.Start, "local variable table start_pc", l.Start)
+		check(l.End, "local variable table length", l.End-l.Start)
+	}
+}
+
+func frameAt(frames []mapFrame, bci int) *mapFrame {
+	if i, ok := slices.BinarySearchFunc(frames, bci, func(f mapFrame, bci int) int { return f.bci - bci }); ok {
+		return &frames[i]
+	}
+	return nil
+}
+
+func (v *verifier) checkJump(frames []mapFrame, target int) {
+	if f := frameAt(frames, target); f != nil {
+		v.match(v.frame, f, "Inconsistent stackmap frames at branch target %d")
+	} else if target < 0 || target >= len(v.code.Bytes) {
+		v.fail(fault("Illegal target of jump or branch (bci %d + offset %d)").with(v.in.BCI, target-v.in.BCI), "")
+	} else {
+		v.failNoFrame(target)
+	}
+}
+
+func (v *verifier) failNoFrame(target int) {
+	v.fail(fault("Expecting a stackmap frame at branch target %d").with(target), "Expected stackmap frame at this location.")
+}
+
+// checkHandlers checks the handlers whose range starts at the current instruction,
+// or with all set, every one that covers it.
+func (v *verifier) checkHandlers(frames []mapFrame, all bool) {
+	bci := v.in.BCI
+	for _, h := range v.code.Handlers {
+		if h.Start != bci && (!all || bci < h.Start || bci >= h.End) {
+			continue
+		}
+		if f := frameAt(frames, h.Target); f != nil {
+			thrown := frame{v.frame.locals, []vtype{v.catchType(h.CatchType)}, v.frame.thisUninit}
+			v.match(&thrown, f, "Stack map does not match the one at exception handler %d")
+		} else {
+			v.failNoFrame(h.Target)
+		}
+	}
+}
+
+// match checks that control may pass from a frame to a declared one. The headline may take its bci.
+func (v *verifier) match(from *frame, to *mapFrame, headline fault) {
+	reason := v.mismatch(from, &to.frame)
+	if reason == "" {
+		return
+	}
+	if headline[len(headline)-2] == '%' {
+		headline = headline.with(to.bci)
+	}
+	v.failAgainst(headline, reason, to)
+}
+
+func (v *verifier) mismatch(from, to *frame) string {
+	differ := func(a, b vtype, area string, i int) string {
+		slot := fmt.Sprintf("%s[%d]", area, i)
+		return v.notAssignable(a, "current frame, "+slot, b) + " (stack map, " + slot + ")"
+	}
+	if len(from.stack) != len(to.stack) {
+		return "Current frame's stack size doesn't match stackmap."
+	}
+	for i, want := range to.locals {
+		if t := from.local(i); t != want && !v.assignable(t, want) {
+			return differ(t, want, "locals", i)
+		}
+	}
+	for i, want := range to.stack {
+		if t := from.stack[i]; !v.assignable(t, want) {
+			return differ(t, want, "stack", i)
+		}
+	}
+	if from.thisUninit && !to.thisUninit {
+		return "Current frame's flags are not assignable to stack map frame's."
+	}
+	return ""
+}

@@ -1,0 +1,125 @@
+// Package verify checks that a class's bytecode is type safe (JVMS 4.10).
+//
+// The interpreter and the compilers rely on what it proves, and check none of it again. Classes of
+// version 50 and later are checked against their stack maps in one pass (typecheck.go). Older ones,
+// and those of version 50 that fail, have their types inferred (infer.go). Both use the same rules for
+// instructions (step.go). Subroutines are inlined first, so the code that is proved is the code that runs.
+//
+// Like HotSpot's, the verifier loads a class only when names alone cannot settle a question. Programs
+// depend on that: they run without optional libraries that their classes mention.
+package verify
+
+import (
+	"errors"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/classfile/bytecode"
+)
+
+// VerifyError is the Java class that most faults are reported with.
+const VerifyError = "java/lang/VerifyError"
+
+// A Class is a loaded class or interface, never an array.
+type Class interface {
+	// File returns the class file, which has passed the format checks.
+	File() *classfile.File
+	// Super returns the superclass, or nil.
+	Super() Class
+	// Resolve loads a class through this class's loader.
+	Resolve(name string) (Class, error)
+	// SamePackage reports whether both classes are in one run-time package.
+	SamePackage(other Class) bool
+}
+
+// Verify checks every method of c. It returns a *[classfile.Error], or an error from c.Resolve.
+func Verify(c Class) error {
+	f := c.File()
+	v := verifier{class: c, file: f, pool: f.Pool, name: f.Name()}
+	if f.Major >= classfile.Java6 {
+		err := v.methods((*verifier).typeCheck)
+		if _, isFault := errors.AsType[*classfile.Error](err); !isFault || f.Major > classfile.Java6 {
+			return err
+		}
+	}
+	v.err, v.inferring = nil, true
+	return v.methods((*verifier).infer)
+}
+
+// A verifier holds the state of one class's verification. It keeps the first error; after that,
+// its methods load nothing and yield harmless values, so that callers check once an instruction.
+type verifier struct {
+	class     Class
+	file      *classfile.File
+	pool      *classfile.Pool
+	name      string
+	inferring bool
+	err       error
+
+	method *classfile.Member
+	code   *classfile.Code
+	names  []string // the class names that this method's types index
+	self   vtype    // the class being verified
+	result vtype    // top for void
+
+	in    bytecode.Instruction  // the instruction being checked
+	frame *frame                // the state that it changes
+	depth int                   // of the stack before it, for messages
+	marks map[int]bytecode.Mark // of inlined subroutines
+
+	spare frame // storage for the current frame, reused from method to method
+}
+
+func (v *verifier) methods(check func(*verifier)) error {
+	for i := range v.file.Methods {
+		v.method = &v.file.Methods[i]
+		if v.code = v.method.Code(); v.code == nil {
+			continue
+		}
+		v.names = append(v.names[:0], wellKnown[:]...)
+		v.self, v.result = v.named(v.name), v.typeOf(classfile.Result(v.method.Descriptor()))
+		v.in = bytecode.Instruction{}
+		v.enter()
+		if check(v); v.err != nil {
+			return v.err
+		}
+	}
+	return nil
+}
+
+// enter sets up the frame at the start of the method.
+func (v *verifier) enter() {
+	f := &v.spare
+	*f = frame{locals: f.locals[:0], stack: f.stack[:0]}
+	v.frame, v.depth = f, 0
+	switch {
+	case v.method.Access.Has(classfile.Static):
+	case v.method.Name() == "<init>" && v.name != wellKnown[object.index()]:
+		f.locals, f.thisUninit = append(f.locals, uninitializedThis), true
+	default:
+		f.locals = append(f.locals, v.self)
+	}
+	for p := range classfile.Params(v.method.Descriptor()) {
+		f.locals = appendValue(f.locals, v.typeOf(p))
+	}
+}
+
+// maxCells bounds the slots in all of one method's frames, which a small file could make gigabytes.
+const maxCells = 1 << 26
+
+// catchType returns what a handler finds on its stack.
+func (v *verifier) catchType(index uint16) vtype {
+	if index == 0 {
+		return throwable
+	}
+	return v.named(v.pool.ClassName(index))
+}
+
+// checkCatchTypes checks that every handler catches a Throwable.
+func (v *verifier) checkCatchTypes() {
+	for _, h := range v.code.Handlers {
+		if t := v.catchType(h.CatchType); !v.assignable(t, throwable) {
+			v.in.BCI, v.frame = h.Target, nil
+			v.fail(badCatchType.with(h.Target), v.notAssignable(t, "constant pool", throwable))
+		}
+	}
+}
