@@ -64,6 +64,17 @@ func (v *verifier) badOperand(got, want vtype) fault {
 	return fault("Bad type on operand stack|" + old)
 }
 
+func badLocalIndex(op bytecode.Op) fault {
+	const fallback = "Illegal local variable number"
+	switch {
+	case !op.ReadsLocal():
+		return "Local variable table overflow|" + fallback
+	case op.LocalSlots() == 2:
+		return "get long/double overflows locals|" + fallback
+	}
+	return fallback
+}
+
 func badLocal(i int, got, want vtype) fault {
 	register := fmt.Sprint(i)
 	if want.isWide() {

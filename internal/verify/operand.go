@@ -20,7 +20,7 @@ func (v *verifier) checkOperands() {
 	switch op := in.Op; {
 	case op.ReadsLocal() || op.WritesLocal():
 		if in.Operand+op.LocalSlots() > v.code.MaxLocals {
-			v.fail("Illegal local variable number", fmt.Sprintf("Local index %d is invalid", in.Operand))
+			v.fail(badLocalIndex(op), fmt.Sprintf("Local index %d is invalid", in.Operand))
 		}
 	case op == bytecode.Ldc || op == bytecode.Ldc2W:
 		t := v.constantType()

@@ -137,7 +137,6 @@ func (r *mapReader) malformed(why string) { r.failFormat("StackMapTable format e
 // failFormat records a fault that the specification counts among the format checks.
 func (v *verifier) failFormat(message string) {
 	if v.err == nil {
-		message += " in method '" + classfile.SourceMethod(v.name, v.method.Name(), v.method.Descriptor()) + "'"
 		v.err = &classfile.Error{Class: classfile.ClassFormatError, Message: message}
 	}
 }

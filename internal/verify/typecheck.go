@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
 )
 
@@ -79,7 +80,7 @@ func (v *verifier) instructionStarts() bytecode.Bits {
 func (v *verifier) checkRanges(starts bytecode.Bits) {
 	check := func(bci int, what string, shown int) {
 		if !starts.Has(bci) {
-			v.failFormat(fmt.Sprintf("Illegal %s %d", what, shown))
+			v.failFormat(fmt.Sprintf("Illegal %s %d in method '%s'", what, shown, classfile.SourceMethod(v.name, v.method.Name(), v.method.Descriptor())))
 		}
 	}
 	for _, h := range v.code.Handlers {
@@ -103,8 +104,6 @@ func frameAt(frames []mapFrame, bci int) *mapFrame {
 func (v *verifier) checkJump(frames []mapFrame, target int) {
 	if f := frameAt(frames, target); f != nil {
 		v.match(v.frame, f, "Inconsistent stackmap frames at branch target %d")
-	} else if target < 0 || target >= len(v.code.Bytes) {
-		v.fail(fault("Illegal target of jump or branch (bci %d + offset %d)").with(v.in.BCI, target-v.in.BCI), "")
 	} else {
 		v.failNoFrame(target)
 	}

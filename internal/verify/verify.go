@@ -35,14 +35,23 @@ type Class interface {
 func Verify(c Class) error {
 	f := c.File()
 	v := verifier{class: c, file: f, pool: f.Pool, name: f.Name()}
+	var first error
 	if f.Major >= classfile.Java6 {
-		err := v.methods((*verifier).typeCheck)
-		if _, isFault := errors.AsType[*classfile.Error](err); !isFault || f.Major > classfile.Java6 {
-			return err
+		if first = v.methods((*verifier).typeCheck); !isFault(first) || f.Major > classfile.Java6 {
+			return first
 		}
 	}
 	v.err, v.inferring = nil, true
-	return v.methods((*verifier).infer)
+	err := v.methods((*verifier).infer)
+	if first != nil && isFault(err) {
+		return first // it has the details
+	}
+	return err
+}
+
+func isFault(err error) bool {
+	_, ok := errors.AsType[*classfile.Error](err)
+	return ok
 }
 
 // A verifier holds the state of one class's verification. It keeps the first error; after that,

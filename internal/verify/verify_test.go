@@ -36,7 +36,7 @@ func TestFaults(t *testing.T) {
 		{"whole long", func(c subject) { c.static(join(Lload2, Iload0, DupX2, Ireturn)) }, "", ""},
 		{"overflow", func(c subject) { c.static(join(Lload2, Dup2, Iload0, Ireturn)) }, "Operand stack overflow", "Stack size too large"},
 		{"underflow", func(c subject) { c.static(join(Ireturn)) }, "Operand stack underflow", "empty stack"},
-		{"no such local", func(c subject) { c.static(join(Lload2, Lstore3, Return)) }, "Illegal local variable number", "Illegal local variable number"},
+		{"no such local", func(c subject) { c.static(join(Lload2, Lstore3, Return)) }, "Local variable table overflow", "Illegal local variable number"},
 		{"falls off", func(c subject) { c.static(join(Nop)) }, "falls through code end", "Falling off the end"},
 		{"cut instruction", func(c subject) { c.static(join(Sipush, 0)) }, "Bad instruction", "Bad instruction"},
 		{"no result", func(c subject) { c.static(join(Return)) }, "Method expects a return value", "Wrong return type"},
@@ -75,8 +75,11 @@ func TestFaults(t *testing.T) {
 		{"loads a return address", func(c subject) { c.static(join(Jsr, 0, 5, Iload0, Ireturn, Astore1, Aload1, Athrow)) }, "Bad instruction", "Cannot load return address"},
 		{"returns through an int", func(c subject) { c.static(join(Jsr, 0, 5, Iload0, Ireturn, Astore1, Ret, 0)) }, "Bad instruction", "Register 0 does not contain return address"},
 	} {
-		// Version 50 falls back to inference, so it fares as version 49 does.
-		for major, want := range map[uint16]string{classfile.Java25: test.mapped, classfile.Java5: test.bare, classfile.Java6: test.bare} {
+		fallback := test.mapped // version 50 passes if either way does
+		if test.bare == "" {
+			fallback = ""
+		}
+		for major, want := range map[uint16]string{classfile.Java25: test.mapped, classfile.Java5: test.bare, classfile.Java6: fallback} {
 			c := subject{classtest.New(major)}
 			test.write(c)
 			if err := w.verifyBytes(c.Bytes()); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
