@@ -1,0 +1,63 @@
+// Package jit is the contract between the compilers and the rest of the VM.
+//
+// A compiler is a function from a Task to Code. It learns every fact that could differ in another
+// run through the task's View, which records it. It touches no Java object, and may run on any
+// goroutine. Code is position independent but for the VM's base register, and never changes once installed.
+package jit
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
+)
+
+// Arch is an instruction set.
+type Arch uint8
+
+// The instruction sets.
+const (
+	AMD64 Arch = iota
+	ARM64
+)
+
+// Target is the processor that code is made for.
+type Target struct {
+	Arch Arch
+	// AVX is 0 for SSE alone, 1 for AVX, 2 for AVX2 with FMA, BMI2 and LZCNT, and 3 for AVX-512.
+	AVX int
+	LSE bool // arm64's atomic instructions
+}
+
+// NoOSR is the Task.OSR of a whole method.
+const NoOSR = -1
+
+// Task is one compilation.
+type Task struct {
+	Method *class.Method
+	Level  int
+	// OSR is the bci of the loop header to enter at, or NoOSR. An OSR entry is called like a method with
+	// no arguments: the locals are in Thread.Spill, the operand stack is empty, and the frame's locks are
+	// already held. It checks no stack limit.
+	OSR     int
+	Target  Target
+	Options *flags.Options
+	View    View
+	// TraceInlining asks for Code.Inlining.
+	TraceInlining bool
+}
+
+// Code is the result of a compilation.
+type Code struct {
+	Bytes     []byte // the entry is at the start, which is aligned to 64 bytes
+	FrameSize int    // from the frame's stack pointer to its caller's; a multiple of 16
+	Maps      Maps
+	// Constants are the View's cells that the code or its maps name. The others are released.
+	Constants []Constant
+	Inlining  []event.CallSite
+}
+
+// Compiler is a tier. One goroutine uses it at a time, so it may keep its buffers, which the Code
+// that it returns may share until the next call.
+type Compiler interface {
+	Compile(*Task) (*Code, error)
+}
