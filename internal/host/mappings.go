@@ -1,0 +1,34 @@
+package host
+
+import "golang.org/x/sys/unix"
+
+// Map maps part of a file until Unmap or Close.
+func (h *Host) Map(fd FD, offset, length int64, protection, flags int) (address uintptr, err error) {
+	start, err := unix.MmapPtr(h.Raw(fd), offset, nil, uintptr(length), protection, flags)
+	if err != nil {
+		return 0, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.mappings[uintptr(start)] = uintptr(length)
+	return uintptr(start), nil
+}
+
+// Unmap ends the mapping that Map returned at address.
+func (h *Host) Unmap(address uintptr) error {
+	h.mu.Lock()
+	length, mapped := h.mappings[address]
+	delete(h.mappings, address)
+	h.mu.Unlock()
+	if !mapped {
+		return unix.EINVAL
+	}
+	return munmap(address, length)
+}
+
+func munmap(address, length uintptr) error {
+	if _, _, errno := unix.Syscall(unix.SYS_MUNMAP, address, length, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}

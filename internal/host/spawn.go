@@ -1,0 +1,122 @@
+package host
+
+import (
+	"cmp"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Command describes a child process.
+type Command struct {
+	Args        []string
+	Env         []string // nil is the VM's
+	Dir         string   // empty is the VM's
+	Streams     [3]FD    // Closed asks for a pipe
+	MergeErrors bool     // standard error goes where standard output does
+}
+
+// Spawn starts a child, and returns the VM's ends of the pipes that were asked for.
+func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
+	pipes = [3]FD{Closed, Closed, Closed}
+	defer func() {
+		for i := 0; err != nil && i < len(pipes); i++ {
+			h.CloseFD(pipes[i])
+		}
+	}()
+	attributes := &syscall.ProcAttr{Dir: h.Path(cmp.Or(c.Dir, h.dir)), Env: c.Env}
+	if c.Env == nil {
+		attributes.Env = h.env
+	}
+	for i, fd := range c.Streams {
+		if fd == Closed {
+			r, w, err := h.Pipe()
+			if err != nil {
+				return 0, pipes, err
+			}
+			if fd, pipes[i] = w, r; FD(i) == Stdin {
+				fd, pipes[i] = r, w
+			}
+			defer h.CloseFD(fd)
+		}
+		raw := h.Raw(fd)
+		if raw < 0 {
+			null, _, err := h.Open(unix.AT_FDCWD, "/dev/null", unix.O_RDWR, 0)
+			if err != nil {
+				return 0, pipes, err
+			}
+			defer h.CloseFD(null)
+			raw = int(null)
+		} else if !fd.isStream() { // programs expect streams that block
+			if err := unix.SetNonblock(raw, false); err != nil {
+				return 0, pipes, err
+			}
+		}
+		attributes.Files = append(attributes.Files, uintptr(raw))
+	}
+	if c.MergeErrors {
+		attributes.Files[Stderr] = attributes.Files[Stdout]
+	}
+	pid, err = h.search(c.Args, attributes)
+	return pid, pipes, err
+}
+
+// search is execvp(3), except that the VM's PATH is searched and not the child's.
+func (h *Host) search(args []string, attributes *syscall.ProcAttr) (int, error) {
+	program := args[0]
+	if program == "" || strings.Contains(program, "/") {
+		return execute(program, args, attributes)
+	}
+	failure := unix.ENOENT
+	for dir := range strings.SplitSeq(cmp.Or(h.Getenv("PATH"), ":/bin:/usr/bin"), ":") {
+		file := cmp.Or(dir, ".") + "/" + program
+		if file[0] == '/' && unix.Access(file, unix.F_OK) == unix.ENOENT {
+			continue // spares a fork
+		}
+		switch pid, err := execute(file, args, attributes); err {
+		case unix.EACCES:
+			failure = unix.EACCES
+		case unix.ENOENT, unix.ENOTDIR, unix.ELOOP, unix.ESTALE, unix.ENODEV, unix.ETIMEDOUT:
+		default:
+			return pid, err
+		}
+	}
+	return 0, failure
+}
+
+// execute runs a file, and takes it for a shell script if the kernel does not know its format.
+func execute(file string, args []string, attributes *syscall.ProcAttr) (int, error) {
+	pid, err := syscall.ForkExec(file, args, attributes)
+	if err == unix.ENOEXEC {
+		const shell = "/bin/sh"
+		return syscall.ForkExec(shell, append([]string{shell, file}, args[1:]...), attributes)
+	}
+	return pid, err
+}
+
+// Wait waits for a child to end, and returns its status as a shell would: 128 plus the
+// signal that killed it. Unless reap is set the child stays a zombie, and its status is 0.
+func (h *Host) Wait(pid int, reap bool) (int, error) {
+	var status unix.WaitStatus
+	ended := make(chan error, 1)
+	go func() { // outlives Shutdown, so that the child is still reaped
+		ended <- Restart(func() error {
+			if reap {
+				_, err := unix.Wait4(pid, &status, 0, nil)
+				return err
+			}
+			return unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil)
+		})
+	}()
+	select {
+	case <-h.done:
+		return 0, unix.ECANCELED
+	case err := <-ended:
+		h.Flush()
+		if status.Signaled() {
+			return 128 + int(status.Signal()), err
+		}
+		return status.ExitStatus(), err
+	}
+}
