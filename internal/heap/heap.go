@@ -1,0 +1,237 @@
+// Package heap owns a VM's reservation: it hands out metadata, cells and objects.
+//
+// The old space comes first, then a survivor space, eden and the other survivor space, so the objects that
+// a young collection moves are always one range. The invariants:
+//   - Nothing here collects. An allocation that finds eden full can go to the old space, whose
+//     reservation is larger than the heap's limit, and the next chance to collect is then taken.
+//   - Memory is zero when it is handed out.
+//   - The old space has no gaps, so it can be walked from any object.
+package heap
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+const (
+	// MaxSize is the largest heap that 32-bit references can reach beside everything else.
+	MaxSize = 28 << 30
+
+	maxEden     = 512 << 20
+	oldSlack    = 256 << 20 // for what Go code allocates between chances to collect
+	bufferSize  = 32 << 10  // stays in the first-level cache between being zeroed and being used
+	largeObject = 256 << 10
+)
+
+// ErrExhausted is the panic of an allocation that must not collect and has used up the reservation.
+var ErrExhausted = errors.New("the VM's reserved memory is exhausted")
+
+// Space is a range that is filled from Start to Top. Only the collector lowers Top.
+type Space struct {
+	Start, Top, End layout.Addr
+}
+
+// Used returns the bytes allocated in s.
+func (s *Space) Used() uint64 { return uint64(s.Top - s.Start) }
+
+// Heap is the memory of one VM. Its exported fields change only at a safepoint, or under its lock.
+type Heap struct {
+	Mem layout.Memory
+	Max uint64 // the most that the heap may hold
+
+	Old, Eden Space
+	// Survivors[0] holds the objects that have survived a young collection, and Survivors[1] is empty.
+	Survivors [2]Space
+	// EdenLimit is how far eden may be filled, and OldLimit how far the old space before a full collection.
+	EdenLimit, OldLimit layout.Addr
+	// Covering holds, for each card of the old space, the object that its first byte belongs to.
+	Covering []layout.Ref
+
+	Cells Cells
+	Meta  Meta
+
+	mu        sync.Mutex
+	region    Region
+	edenDirty layout.Addr // the memory from here to the end of eden is zero
+	oldDirty  layout.Addr
+	overdue   atomic.Bool
+}
+
+// New reserves the memory for a heap of at most maxSize bytes.
+func New(maxSize uint64) (*Heap, error) {
+	maxSize = min(maxSize, MaxSize)
+	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
+	survivor := layout.AlignUp(eden/4, hugePage)
+	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + eden + survivor + oldSlack
+	covering := old >> layout.CardShift * 4
+	region, err := Map(uintptr(hugePage + layout.HeapStart + old + eden + 2*survivor + covering))
+	if err != nil {
+		return nil, err
+	}
+	base := layout.AlignUp(region.Start, hugePage)
+	// A stray use of null must fault, and not read zeros.
+	if err := unix.Mprotect(base.Bytes(layout.GlobalsStart), unix.PROT_NONE); err != nil {
+		return nil, errors.Join(err, region.Unmap())
+	}
+	h := &Heap{Mem: layout.Memory(base), Max: maxSize, region: region}
+	next := base + layout.HeapStart
+	for _, part := range [...]struct {
+		space *Space
+		size  layout.Addr
+	}{{&h.Old, old}, {&h.Survivors[0], survivor}, {&h.Eden, eden}, {&h.Survivors[1], survivor}} {
+		*part.space = Space{next, next, next + part.size}
+		next += part.size
+	}
+	h.Covering = layout.Slice[layout.Ref](next, int(covering/4))
+	h.EdenLimit, h.OldLimit = h.Eden.End, h.Old.Start+layout.Addr(maxSize)
+	h.edenDirty, h.oldDirty = h.Eden.Start, h.Old.Start
+	h.Cells.init(h.Mem)
+	h.Meta.init()
+	// A small program touches little of the old space, so its first pages stay small.
+	Region{base, layout.HeapStart + 2*hugePage}.Advise(unix.MADV_NOHUGEPAGE)
+	Region{h.Old.Start + 2*hugePage, uintptr(old - 2*hugePage)}.Advise(unix.MADV_HUGEPAGE)
+	Region{h.Eden.Start, uintptr(eden)}.Advise(unix.MADV_HUGEPAGE)
+	return h, nil
+}
+
+// Close releases the reservation.
+func (h *Heap) Close() error { return h.region.Unmap() }
+
+// Usage is the bytes that each part of the heap holds, and may hold before the next collection.
+type Usage struct {
+	Eden, Survivor, Old                         uint64
+	EdenCapacity, SurvivorCapacity, OldCapacity uint64
+}
+
+// Used returns the bytes that objects take.
+func (u Usage) Used() uint64 { return u.Eden + u.Survivor + u.Old }
+
+// Capacity returns the present size of the heap.
+func (u Usage) Capacity() uint64 { return u.EdenCapacity + u.SurvivorCapacity + u.OldCapacity }
+
+// Usage reports how full the heap is.
+func (h *Heap) Usage() Usage {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return Usage{
+		Eden: h.Eden.Used(), Survivor: h.Survivors[0].Used(), Old: h.Old.Used(),
+		EdenCapacity:     uint64(max(h.EdenLimit, h.Eden.Top) - h.Eden.Start),
+		SurvivorCapacity: h.Survivors[0].Used(),
+		OldCapacity:      uint64(max(h.OldLimit, h.Old.Top) - h.Old.Start),
+	}
+}
+
+// Overdue reports whether an allocation has gone past a limit since the last collection.
+func (h *Heap) Overdue() bool { return h.overdue.Load() }
+
+// Allocate returns size zeroed bytes for thread t, or null if that needs a collection first.
+// The caller writes the header before its next safepoint.
+func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
+	if top := t.AllocTop; top+size>>layout.RefShift <= t.AllocEnd {
+		t.AllocTop += size >> layout.RefShift
+		return layout.Ref(top)
+	}
+	if h.IsLarge(size) {
+		return h.allocateOld(size, false)
+	}
+	if size > bufferSize/4 { // not worth the rest of the buffer
+		return h.allocateEden(size)
+	}
+	r := h.allocateEden(bufferSize)
+	if r != 0 {
+		t.AllocTop, t.AllocEnd = uint64(r)+size>>layout.RefShift, uint64(r)+bufferSize>>layout.RefShift
+	}
+	return r
+}
+
+// IsLarge reports whether an object of that size starts its life in the old space.
+func (h *Heap) IsLarge(size uint64) bool {
+	return size >= largeObject && size >= uint64(h.EdenLimit-h.Eden.Start)/4
+}
+
+// AllocateOld returns size zeroed bytes in the old space, past its limit if need be.
+func (h *Heap) AllocateOld(size uint64) layout.Ref { return h.allocateOld(size, true) }
+
+// Overflow is AllocateOld for an object that Allocate refused.
+func (h *Heap) Overflow(size uint64) layout.Ref {
+	h.overdue.Store(true)
+	return h.allocateOld(size, true)
+}
+
+func (h *Heap) allocateEden(size uint64) layout.Ref {
+	h.mu.Lock()
+	start := h.Eden.Top
+	end := start + layout.Addr(size)
+	if end > h.EdenLimit {
+		h.mu.Unlock()
+		return 0
+	}
+	h.Eden.Top = end
+	h.mu.Unlock()
+	return h.zeroed(start, min(end, h.edenDirty))
+}
+
+func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
+	h.mu.Lock()
+	start := h.Old.Top
+	end := start + layout.Addr(size)
+	if end > h.OldLimit {
+		if !force {
+			h.mu.Unlock()
+			return 0
+		}
+		h.overdue.Store(true)
+	}
+	// What is left must take a young generation that survives whole.
+	if end > h.Old.Start+layout.Addr(h.Max)+oldSlack {
+		h.mu.Unlock()
+		panic(ErrExhausted)
+	}
+	h.Old.Top = end
+	h.mu.Unlock()
+	h.Cover(start, end)
+	return h.zeroed(start, min(end, h.oldDirty))
+}
+
+func (h *Heap) zeroed(start, dirtyEnd layout.Addr) layout.Ref {
+	if dirtyEnd > start {
+		clear(start.Bytes(int(dirtyEnd - start)))
+	}
+	return h.Mem.RefAt(start)
+}
+
+// Cover records the object from start to end of the old space in Covering.
+func (h *Heap) Cover(start, end layout.Addr) {
+	const cardSize = 1 << layout.CardShift
+	for at := layout.AlignUp(start, cardSize); at < end; at += cardSize {
+		h.Covering[(at-h.Old.Start)>>layout.CardShift] = h.Mem.RefAt(start)
+	}
+}
+
+// EmptyEden ends a young collection. Eden is to hold size bytes, and gives back what lies beyond.
+func (h *Heap) EmptyEden(size uint64) {
+	h.edenDirty = max(h.edenDirty, h.Eden.Top)
+	h.Eden.Top, h.EdenLimit = h.Eden.Start, min(h.Eden.Start+layout.Addr(size), h.Eden.End)
+	h.edenDirty = release(h.EdenLimit, h.edenDirty)
+	h.overdue.Store(false)
+}
+
+// ShrinkOld ends a compaction. The old space now ends at top, may grow to limit, and gives back what lies beyond.
+func (h *Heap) ShrinkOld(top, limit layout.Addr) {
+	h.oldDirty = release(max(top, limit), max(h.oldDirty, h.Old.Top))
+	h.Old.Top, h.OldLimit = top, limit
+}
+
+// release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
+func release(keep, dirty layout.Addr) layout.Addr {
+	if keep = layout.AlignUp(keep, hugePage); keep < dirty {
+		Zero(keep, dirty)
+		return keep
+	}
+	return dirty
+}

@@ -1,0 +1,66 @@
+package thread
+
+import (
+	"slices"
+
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Locks returns the thread's acquisitions, the oldest first.
+func (t *Thread) Locks() []layout.LockEntry {
+	return layout.Slice[layout.LockEntry](t.lockBase, int((t.Block.LockTop-t.lockBase)/lockEntrySize))
+}
+
+// Holds reports whether the thread owns the object's monitor.
+func (t *Thread) Holds(object layout.Ref) bool {
+	return t.mark(object).Load()&layout.MarkLocked != 0 && t.findLock(object) >= 0
+}
+
+// findLock returns the index of the newest acquisition of object, or -1.
+func (t *Thread) findLock(object layout.Ref) int {
+	for i, entry := range slices.Backward(t.Locks()) {
+		if entry.Object == object {
+			return i
+		}
+	}
+	return -1
+}
+
+// PushLock records an acquisition. Deoptimization uses it, and PopLock, to put entries in order.
+func (t *Thread) PushLock(entry layout.LockEntry) {
+	b := t.Block
+	if b.LockTop == b.LockLimit {
+		t.growLocks()
+	}
+	b.LockTop += lockEntrySize
+	locks := t.Locks()
+	locks[len(locks)-1] = entry
+}
+
+// PopLock forgets the newest acquisition, and leaves its object locked.
+func (t *Thread) PopLock() layout.LockEntry {
+	locks := t.Locks()
+	t.Block.LockTop -= lockEntrySize
+	return locks[len(locks)-1]
+}
+
+func (t *Thread) growLocks() {
+	old := t.Locks()
+	region, err := heap.Map(max(64<<10, 2*t.locks.Size))
+	if err != nil {
+		panic(heap.ErrExhausted)
+	}
+	t.lockBase = region.Start + lockEntrySize
+	t.Block.LockTop = t.lockBase + layout.Addr(len(old))*lockEntrySize
+	t.Block.LockLimit = region.Start + layout.Addr(region.Size)
+	copy(t.Locks(), old)
+	t.dropLockRegion()
+	t.locks = region
+}
+
+func (t *Thread) dropLockRegion() {
+	if t.locks.Size != 0 {
+		_ = t.locks.Unmap() // fails only for a range that is not a mapping
+	}
+}

@@ -1,0 +1,192 @@
+// Package thread owns Java stacks, the transition to generated code, safepoints and monitors.
+//
+// The invariants:
+//   - A thread is in the Java state or outside it. Only in the Java state may it touch the heap or its
+//     own frames, and it must leave before it blocks on anything that a safepoint could delay.
+//   - Outside the Java state, every reference that a thread holds is in a published frame or a handle.
+//   - Once the world is halted, entering the Java state panics with ErrHalted, which unwinds the goroutine.
+package thread
+
+import (
+	"errors"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+// ErrHalted is the panic that ends a thread of a VM that has exited.
+var ErrHalted = errors.New("the VM has exited")
+
+// Thread is the VM's side of a thread. One goroutine at a time runs it.
+type Thread struct {
+	Block *layout.Thread
+	Mem   layout.Memory
+	World *World
+
+	// Helper runs the slow path that generated code has asked for.
+	Helper func()
+	// Swapped holds the real return addresses of the frames that return to StubDeoptimized, by stack pointer.
+	Swapped map[layout.Addr]layout.Addr
+	// StackTop is where the oldest frame goes.
+	StackTop layout.Addr
+	// Waiting is the object whose monitor the thread is blocked on or waits on.
+	Waiting layout.Ref
+
+	stack    heap.Region
+	index    int // in World.threads
+	handles  []layout.Ref
+	lockBase layout.Addr
+	locks    heap.Region // of a lock stack that has outgrown its place
+	hashSeed uint32
+	waiter   waiter
+	wake     chan struct{}
+	timer    *time.Timer
+}
+
+func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
+
+// Leave leaves the Java state. Until Enter, objects may move.
+func (t *Thread) Leave() { t.state().Store(layout.StateOutside) }
+
+// Enter enters the Java state, waiting out any safepoint.
+func (t *Thread) Enter() {
+	t.state().Store(layout.StateJava)
+	if t.World.requested.Load() {
+		t.yield()
+	}
+}
+
+// Poll lets a requested safepoint happen.
+func (t *Thread) Poll() {
+	if t.World.requested.Load() {
+		t.yield()
+	}
+}
+
+func (t *Thread) yield() {
+	w := t.World
+	for w.requested.Load() {
+		t.Leave()
+		w.stop.RLock()
+		halted := w.halted
+		if !halted {
+			t.state().Store(layout.StateJava)
+		}
+		w.stop.RUnlock()
+		if halted {
+			panic(ErrHalted)
+		}
+	}
+}
+
+// Blocking runs f outside the Java state. It must not touch the heap.
+func (t *Thread) Blocking(f func()) {
+	t.Leave()
+	f()
+	t.Enter()
+}
+
+// Handle is a reference that survives collections, until its thread releases it.
+type Handle struct {
+	t     *Thread
+	index int
+}
+
+// Handle keeps r. The handles that a native method makes are released when it returns.
+func (t *Thread) Handle(r layout.Ref) Handle {
+	t.handles = append(t.handles, r)
+	return Handle{t, len(t.handles) - 1}
+}
+
+// Ref returns the object's present place.
+func (h Handle) Ref() layout.Ref { return h.t.handles[h.index] }
+
+// Set makes h keep another object.
+func (h Handle) Set(r layout.Ref) { h.t.handles[h.index] = r }
+
+// Release drops h and every newer handle, and returns h's object.
+func (h Handle) Release() layout.Ref {
+	r := h.Ref()
+	h.t.ReleaseHandles(h.index)
+	return r
+}
+
+// HandleMark returns the argument with which ReleaseHandles drops the handles made from now on.
+func (t *Thread) HandleMark() int { return len(t.handles) }
+
+// ReleaseHandles drops the handles made since mark.
+func (t *Thread) ReleaseHandles(mark int) { t.handles = t.handles[:mark] }
+
+// VisitRoots passes every reference that t holds outside its frames to visit. The world is stopped.
+func (t *Thread) VisitRoots(visit func(*layout.Ref)) {
+	visit(&t.Block.Object)
+	visit(&t.Block.Exception)
+	visit(&t.Waiting)
+	for i := range t.handles {
+		visit(&t.handles[i])
+	}
+	locks := t.Locks()
+	for i := range locks {
+		visit(&locks[i].Object)
+	}
+}
+
+// Wake ends the thread's present or next Sleep. Any goroutine may call it.
+func (t *Thread) Wake() {
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Sleep waits outside the Java state for Wake or the deadline, if that is not zero. It may return for no
+// reason, and reports false once the deadline has passed.
+func (t *Thread) Sleep(deadline time.Time) bool {
+	if deadline.IsZero() {
+		t.Leave()
+		<-t.wake
+		t.Enter()
+		return true
+	}
+	left := time.Until(deadline)
+	if left <= 0 {
+		return false
+	}
+	t.Leave()
+	if t.timer == nil {
+		t.timer = time.AfterFunc(left, t.Wake)
+	} else {
+		t.timer.Reset(left)
+	}
+	<-t.wake
+	t.timer.Stop()
+	t.Enter()
+	return true
+}
+
+// IdentityHash returns the object's hash, and gives it one if it has none.
+func (t *Thread) IdentityHash(object layout.Ref) int32 {
+	word := t.mark(object)
+	for {
+		mark := word.Load()
+		if hash := mark >> layout.MarkHashShift; hash != 0 {
+			return int32(hash)
+		}
+		t.hashSeed ^= t.hashSeed << 13
+		t.hashSeed ^= t.hashSeed >> 17
+		t.hashSeed ^= t.hashSeed << 5
+		word.CompareAndSwap(mark, mark|t.hashSeed<<layout.MarkHashShift)
+	}
+}
+
+func (t *Thread) mark(object layout.Ref) *atomic.Uint32 {
+	return t.Mem.Field(object, layout.MarkOffset).Atomic32()
+}
+
+const (
+	lockEntrySize = layout.Addr(unsafe.Sizeof(layout.LockEntry{}))
+	blockSize     = unsafe.Sizeof(layout.Thread{})
+)

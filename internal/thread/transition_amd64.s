@@ -1,0 +1,75 @@
+#include "go_asm.h"
+#include "funcdata.h"
+#include "textflag.h"
+
+// Generated code keeps the base in R12, g in R14 and the thread block in R15.
+//
+// Go cannot unwind through a function that writes SP. Those here have no frame, and none is on
+// the goroutine's stack while Go code runs: callGo, an ordinary function, takes the place of enter.
+
+TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
+	MOVQ block+8(FP), R15
+	MOVQ pc+16(FP), AX
+	MOVQ (TLS), R14
+	MOVQ R14, block_G(R15)
+	MOVQ block_Base(R15), R12
+	MOVQ SP, block_GoSP(R15)
+	MOVQ BP, block_GoFP(R15)
+	MOVQ block_JavaSP(R15), SP
+	JMP  AX
+
+TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ block_GoSP(R15), SP
+	MOVQ block_GoFP(R15), BP
+	RET
+
+// The Java stack pointer waits in enter's last argument, since a helper may call Java in turn.
+TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ SP, AX
+	MOVQ block_GoSP(R15), SP
+	MOVQ block_GoFP(R15), BP
+	MOVQ AX, 24(SP)
+	JMP  ·callGo(SB)
+
+TEXT ·callGo(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVQ t+0(FP), AX
+	MOVQ AX, 0(SP)
+	CALL ·dispatch(SB)
+	RET  ·fromGo(SB)
+
+// The goroutine's stack may have moved.
+TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24
+	MOVQ block+8(FP), R15
+	MOVQ pc+16(FP), AX
+	MOVQ (TLS), R14
+	MOVQ block_Base(R15), R12
+	MOVQ SP, block_GoSP(R15)
+	MOVQ BP, block_GoFP(R15)
+	MOVQ AX, SP
+	RET
+
+TEXT ·transitions(SB), NOSPLIT, $0-16
+	LEAQ leave<>(SB), AX
+	MOVQ AX, leave+0(FP)
+	LEAQ toGo<>(SB), AX
+	MOVQ AX, toGo+8(FP)
+	RET
+
+TEXT ·storeGuard(SB), NOSPLIT, $0-16
+	MOVQ gp+0(FP), AX
+	MOVQ value+8(FP), BX
+	MOVQ BX, const_gStackGuard(AX)
+	RET
+
+TEXT ·stackBounds(SB), NOSPLIT, $0-32
+	LEAQ sp+0(FP), AX
+	MOVQ AX, sp+0(FP)
+	MOVQ (TLS), BX
+	MOVQ const_gStackLo(BX), AX
+	MOVQ AX, lo+8(FP)
+	MOVQ const_gStackHi(BX), AX
+	MOVQ AX, hi+16(FP)
+	MOVQ const_gStackGuard(BX), AX
+	MOVQ AX, guard+24(FP)
+	RET

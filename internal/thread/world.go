@@ -1,0 +1,169 @@
+package thread
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+// World is the threads of one VM.
+type World struct {
+	mem       layout.Memory
+	requested atomic.Bool
+	stop      sync.RWMutex // held for the length of a safepoint
+	halted    bool
+	monitors  [monitorBuckets]bucket
+
+	mu      sync.Mutex
+	threads []*Thread
+	spare   map[uintptr][]heap.Region // stacks by size; unmapping them one by one would split the kernel's map
+	started uint32
+}
+
+// NewWorld returns a world with no threads, or an error if this Go release's internals are not the known ones.
+func NewWorld(mem layout.Memory) (*World, error) {
+	return &World{mem: mem, spare: map[uintptr][]heap.Region{}}, checkRuntime()
+}
+
+// Requested returns the flag that is set while a safepoint is wanted.
+func (w *World) Requested() bool { return w.requested.Load() }
+
+const (
+	inlineLocks = 32 * lockEntrySize
+	// The block starts this far below a page boundary, so that a shallow thread touches one page.
+	blockHead = 768
+	stackUnit = 64 << 10
+	// warmStacks is how many spare stacks keep their pages.
+	warmStacks = 16
+)
+
+// NewThread adds a thread with a stack of at least size bytes. It starts outside the Java state.
+func (w *World) NewThread(size uint64) (*Thread, error) {
+	tail := layout.AlignUp(blockSize-blockHead, 16<<10)
+	stack, err := w.takeStack(layout.AlignUp(uintptr(size)+layout.StackRedZone+tail, stackUnit))
+	if err != nil {
+		return nil, err
+	}
+	at := stack.Start + layout.Addr(stack.Size-tail-blockHead)
+	t := &Thread{Block: at.Thread(), Mem: w.mem, World: w, stack: stack, wake: make(chan struct{}, 1)}
+	t.waiter.thread = t
+	t.lockBase = at - inlineLocks
+	t.StackTop = t.lockBase - 16
+	clear(t.StackTop.Bytes(int(at + blockHead - t.StackTop)))
+	b := t.Block
+	b.Base, b.StackLimit = w.mem, stack.Start+layout.StackRedZone
+	b.LockTop, b.LockLimit = t.lockBase, at
+	b.Leave, b.ToGo = transitions()
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.halted {
+		return nil, errors.Join(ErrHalted, stack.Unmap())
+	}
+	w.started++
+	t.hashSeed = w.started*0x9e3779b9 | 1
+	t.index = len(w.threads)
+	w.threads = append(w.threads, t)
+	return t, nil
+}
+
+func (w *World) takeStack(size uintptr) (heap.Region, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if spare := w.spare[size]; len(spare) > 0 {
+		w.spare[size] = spare[:len(spare)-1]
+		return spare[len(spare)-1], nil
+	}
+	stack, err := heap.Map(size)
+	if err == nil {
+		stack.Advise(unix.MADV_NOHUGEPAGE)
+	}
+	return stack, err
+}
+
+// Exit removes t, which is in the Java state unless the world has halted, and reports how many threads remain.
+func (t *Thread) Exit() (remaining int) {
+	w := t.World
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	last := w.threads[len(w.threads)-1]
+	w.threads[t.index], last.index = last, t.index
+	w.threads[len(w.threads)-1] = nil
+	w.threads = w.threads[:len(w.threads)-1]
+	t.Leave()
+	t.dropLockRegion()
+	spare := w.spare[t.stack.Size]
+	if len(spare) >= warmStacks {
+		t.stack.Advise(unix.MADV_DONTNEED)
+	}
+	w.spare[t.stack.Size] = append(spare, t.stack)
+	return len(w.threads)
+}
+
+// Threads returns the present threads.
+func (w *World) Threads() []*Thread {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.threads)
+}
+
+// Stop runs f while no thread is in the Java state. The caller is outside it. Once the world has halted, f does not run.
+func (w *World) Stop(f func()) {
+	w.stop.Lock()
+	defer w.stop.Unlock()
+	if w.halted {
+		return
+	}
+	w.requested.Store(true)
+	defer func() { w.requested.Store(w.halted) }()
+	running := w.Threads()
+	for round := 0; ; round++ {
+		running = slices.DeleteFunc(running, func(t *Thread) bool { return t.state().Load() == layout.StateOutside })
+		if len(running) == 0 {
+			break
+		}
+		if round%64 == 0 { // the runtime may have overwritten the last request
+			for _, t := range running {
+				t.arm()
+			}
+		}
+		switch {
+		case round > 20_000:
+			time.Sleep(20 * time.Microsecond)
+		case round%256 == 255: // a thread may be waiting for this very processor
+			runtime.Gosched()
+		}
+	}
+	f()
+}
+
+// StopWorld is World.Stop for a thread in the Java state.
+func (t *Thread) StopWorld(f func()) { t.Blocking(func() { t.World.Stop(f) }) }
+
+// Halt stops every thread for good. The caller is outside the Java state.
+func (w *World) Halt() {
+	w.Stop(func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.halted = true
+	})
+}
+
+// Close frees the stacks of a halted world whose threads have all exited.
+func (w *World) Close() (err error) {
+	for _, stacks := range w.spare {
+		for _, stack := range stacks {
+			err = errors.Join(err, stack.Unmap())
+		}
+	}
+	clear(w.spare)
+	return err
+}
