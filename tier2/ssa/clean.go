@@ -1,0 +1,153 @@
+package ssa
+
+import "slices"
+
+// Clean leaves the graph analysed and without waste: no branch on a constant, no jump to a block
+// that has no other predecessor, no copy, no phi of one value, and no unused value without an effect.
+func (f *Func) Clean() {
+	for again := true; again; {
+		for _, b := range f.Blocks {
+			b.foldEnding()
+		}
+		f.Analyze()
+		again = f.removeTrivialPhis()
+	}
+	for _, b := range f.Blocks {
+		b.absorbSuccessors()
+	}
+	f.Analyze()
+	f.removeDeadValues()
+}
+
+// foldEnding turns an ending with only one possible outcome into a jump.
+func (b *Block) foldEnding() {
+	switch b.Kind {
+	case BlockIf:
+		if c := b.Control.Resolved(); c.Op == OpConst {
+			b.KeepOnly(boolToInt(c.Aux == 0))
+		}
+	case BlockSwitch:
+		if c := b.Control.Resolved(); c.Op == OpConst {
+			b.KeepOnly(b.SuccFor(int32(c.Aux)))
+		}
+	case BlockTry:
+		if len(b.Values) == 0 || !b.Last().Op.Throws() {
+			b.KeepOnly(0)
+		}
+	}
+}
+
+// SuccFor returns the index of the successor that a switch takes for key.
+func (b *Block) SuccFor(key int32) int {
+	if i := slices.IndexFunc(b.Cases, func(c Case) bool { return c.Key == key }); i >= 0 {
+		return int(b.Cases[i].Succ)
+	}
+	return 0
+}
+
+// removeTrivialPhis reports whether it made a constant of any, so that a branch may fold.
+func (f *Func) removeTrivialPhis() (madeConstant bool) {
+	for again := true; again; {
+		again = false
+		for _, b := range f.Blocks {
+			for _, phi := range b.Phis {
+				if phi.Op != OpPhi {
+					continue
+				}
+				if only := phi.OnlyInput(); only != nil {
+					phi.ReplaceWith(only)
+					again, madeConstant = true, madeConstant || only.Op == OpConst
+				}
+			}
+		}
+	}
+	return madeConstant
+}
+
+// OnlyInput returns the one value other than itself that a phi merges, or nil if there are more.
+func (v *Value) OnlyInput() *Value {
+	var only *Value
+	for _, a := range v.Args {
+		if a = a.Resolved(); a != v && a != only {
+			if only != nil {
+				return nil
+			}
+			only = a
+		}
+	}
+	return only
+}
+
+func (b *Block) absorbSuccessors() {
+	for b.Kind == BlockGoto && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 {
+		next := b.Succs[0]
+		for _, v := range next.Values {
+			b.Append(v)
+		}
+		next.Values, next.Preds = next.Values[:0], next.Preds[:0]
+		b.TakeEnding(next)
+	}
+}
+
+// removeDeadValues marks from the effects and the branches, and counts uses on the way.
+func (f *Func) removeDeadValues() {
+	for _, b := range f.Blocks {
+		for _, v := range b.Phis {
+			v.Uses = 0
+		}
+		for _, v := range b.Values {
+			v.Uses = 0
+		}
+	}
+	work := f.spareValues[:0]
+	use := func(v *Value) *Value {
+		v = v.Resolved()
+		if v.Uses++; v.Uses == 1 && !v.HasEffect() {
+			work = append(work, v)
+		}
+		return v
+	}
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.HasEffect() {
+				work = append(work, v)
+			}
+		}
+		if b.Control != nil {
+			b.Control = use(b.Control)
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		for i, a := range v.Args {
+			v.Args[i] = use(a)
+		}
+		if v.State != nil {
+			v.State = use(v.State)
+		}
+	}
+	f.spareValues = work
+	f.sweep()
+}
+
+func (f *Func) sweep() {
+	dead := func(v *Value) bool {
+		if v.Uses > 0 || v.HasEffect() {
+			return false
+		}
+		v.Block = nil
+		return true
+	}
+	for _, b := range f.Blocks {
+		b.Phis = slices.DeleteFunc(b.Phis, dead)
+		b.Values = slices.DeleteFunc(b.Values, dead)
+	}
+}
+
+func boolToInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

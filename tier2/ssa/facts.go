@@ -1,0 +1,195 @@
+package ssa
+
+import "github.com/moka/moka/internal/class"
+
+// World reads the running program's constants for the simplifier.
+type World interface {
+	// Fold returns the constant that a load or an OpLength gives, or nil. Every argument is a constant, and none is null.
+	Fold(f *Func, v *Value) *Value
+}
+
+// Facts is what is known of a reference. The zero Facts knows nothing.
+type Facts struct {
+	Class   *class.Class // the object, if there is one, is an instance of it; may be nil
+	Exact   bool         // its class is Class itself
+	NonNull bool
+}
+
+// DeclaredFacts returns what holds of a variable declared with class c, which may be nil. The verifier
+// lets any object pass for an interface.
+func DeclaredFacts(c *class.Class) Facts {
+	if c == nil || c.Bottom().IsInterface() {
+		return Facts{}
+	}
+	return Facts{Class: c, Exact: c.IsLeaf()}
+}
+
+// Element returns what holds of the elements of an array of references.
+func (a Facts) Element() Facts {
+	if a.Class == nil || a.Class.Element == nil {
+		return Facts{}
+	}
+	return Facts{Class: a.Class.Element, Exact: a.Class.Element.IsLeaf()}
+}
+
+// And returns what is known of a reference of which a and b hold. It prefers b's class if neither is narrower.
+func (a Facts) And(b Facts) Facts {
+	if b.Class == nil || a.Exact || !b.Exact && a.Class != nil && a.Class.IsSubtypeOf(b.Class) {
+		b.Class, b.Exact = a.Class, a.Exact
+	}
+	b.NonNull = a.NonNull || b.NonNull
+	return b
+}
+
+// MergedFacts returns what holds of all the values.
+func MergedFacts(values []*Value) Facts {
+	merged, first := Facts{NonNull: true}, true
+	for _, v := range values {
+		merged.NonNull = merged.NonNull && v.Facts.NonNull
+		switch c := v.Facts.Class; {
+		case v.IsNull():
+			continue
+		case first:
+			merged.Class, merged.Exact = c, v.Facts.Exact
+		case c == merged.Class:
+			merged.Exact = merged.Exact && v.Facts.Exact
+		case c == nil || merged.Class == nil:
+			merged.Class, merged.Exact = nil, false
+		case c.IsSubtypeOf(merged.Class):
+			merged.Exact = false
+		case merged.Class.IsSubtypeOf(c):
+			merged.Class, merged.Exact = c, false
+		default:
+			merged.Class, merged.Exact = nil, false
+		}
+		first = false
+	}
+	return merged
+}
+
+// IsInstance decides, if the facts are enough, whether an object that is not null is an instance of c.
+func (a Facts) IsInstance(c *class.Class) (is, known bool) {
+	switch {
+	case a.Class == nil:
+		return false, false
+	case a.Class.IsSubtypeOf(c):
+		return true, true
+	}
+	// Two classes that are not interfaces share an instance only if one extends the other.
+	return false, a.Exact || !c.IsSubtypeOf(a.Class) && !a.Class.Bottom().IsInterface() && !c.Bottom().IsInterface()
+}
+
+// MayHaveClass reports whether the facts allow an object's class to be c itself.
+func (a Facts) MayHaveClass(c *class.Class) bool {
+	return a.Class == nil || a.Class == c || !a.Exact && c.IsSubtypeOf(a.Class)
+}
+
+// IsAllocation reports whether v is an object that did not exist before it.
+func (v *Value) IsAllocation() bool { return v.Op == OpNew || v.Op == OpNewArray }
+
+// Distinct reports whether two references cannot be the same object. Both may still be null.
+func (f *Func) Distinct(x, y *Value) bool {
+	a, b := x.Facts, y.Facts
+	x, y = x.Unrefined(), y.Unrefined()
+	older := func(v *Value) bool { return v.IsAllocation() || v.Block == f.Entry }
+	switch {
+	case x == y:
+		return false
+	case x.IsAllocation() && older(y), y.IsAllocation() && older(x), x.Op == OpObjectConst && y.Op == OpObjectConst:
+		return true
+	}
+	return a.Exact && !b.MayHaveClass(a.Class) || b.Exact && !a.MayHaveClass(b.Class)
+}
+
+func (b *Block) simplifyRefCmp(c Cond, x, y *Value) *Value {
+	f := b.Func
+	switch {
+	case x.Unrefined() == y.Unrefined():
+		return f.Bool(c == Eq)
+	case y.IsNull() && x.Facts.NonNull, x.IsNull() && y.Facts.NonNull,
+		(x.Facts.NonNull || y.Facts.NonNull) && f.Distinct(x, y):
+		return f.Bool(c == Ne)
+	}
+	return nil
+}
+
+func (b *Block) simplifyObjectQuery(v, x *Value) *Value {
+	f := b.Func
+	switch v.Op {
+	case OpInstanceOf:
+		return b.DecideInstanceOf(v, x.Facts)
+	case OpIsSubtype:
+		if y := v.Args[1]; x == y {
+			return f.Bool(true)
+		} else if x.Op == OpClassConst && y.Op == OpClassConst {
+			return f.Bool(x.Class.IsSubtypeOf(y.Class))
+		} else if x.Op == OpClassOf && y.Op == OpClassConst {
+			return b.InstanceOf(x.Args[0], y.Class, NotNull)
+		}
+	case OpClassOf:
+		if x.Facts.Exact {
+			return f.ClassConst(x.Facts.Class)
+		}
+		if x = x.Unrefined(); x.Op == OpNewArray {
+			return x.Args[1]
+		}
+	case OpLength:
+		if x = x.Unrefined(); x.Op == OpNewArray {
+			return x.Args[0]
+		}
+		return f.foldLoad(v)
+	}
+	return nil
+}
+
+// InstanceOf emits a type test.
+func (b *Block) InstanceOf(object *Value, c *class.Class, flags Flags) *Value {
+	v := b.Func.NewValue(OpInstanceOf, Int, object)
+	v.Class, v.Flags = c, flags
+	return b.Emit(v)
+}
+
+// DecideInstanceOf returns a simpler form of the type test v, given facts of its object, or nil.
+func (b *Block) DecideInstanceOf(v *Value, facts Facts) *Value {
+	f, x, nullPasses := b.Func, v.Args[0], v.Flags&NullPasses != 0
+	if x.IsNull() {
+		return f.Bool(nullPasses)
+	}
+	if facts.NonNull {
+		v.Flags = NotNull
+	}
+	switch is, known := facts.IsInstance(v.Class); {
+	case !known:
+		return nil
+	case v.Flags&NotNull != 0 || is == nullPasses:
+		return f.Bool(is)
+	case is:
+		return b.Cmp(Ne, x, f.Null())
+	}
+	return b.Cmp(Eq, x, f.Null())
+}
+
+// foldLoad reads from a box or from a constant.
+func (f *Func) foldLoad(v *Value) *Value {
+	if v.Op == OpLoad {
+		if box := v.Args[0].Unrefined(); box.Op == OpBox && box.Field == v.Field {
+			return box.Args[0]
+		}
+	}
+	for _, a := range v.Args {
+		if !a.Op.IsConstant() || a.IsNull() {
+			return nil
+		}
+	}
+	return f.World.Fold(f, v)
+}
+
+// Refine returns x with more facts, which hold from here on.
+func (b *Block) Refine(x *Value, facts Facts) *Value {
+	if facts = x.Facts.And(facts); facts == x.Facts || x.Op.IsConstant() {
+		return x
+	}
+	v := b.Add(OpRefine, Ref, x.Unrefined())
+	v.Facts = facts
+	return v
+}
