@@ -145,7 +145,7 @@ const (
 	// length is Aux. Within one chain of states one object is one OpVirtual, and they may form cycles.
 	OpVirtual
 
-	numOps
+	NumOps
 )
 
 // trait is a property of an operation.
@@ -178,7 +178,7 @@ type opInfo struct {
 	traits trait
 }
 
-var ops = [numOps]opInfo{
+var ops = [NumOps]opInfo{
 	OpInvalid:     {"Invalid", 0, 0},
 	OpConst:       {"Const", 0, constant},
 	OpObjectConst: {"ObjectConst", 0, constant},
@@ -316,3 +316,8 @@ func (op Op) Throws() bool { return op.has(throws) }
 
 // IsDeoptInfo reports whether the operation only describes frames, and emits no code.
 func (op Op) IsDeoptInfo() bool { return op == OpState || op == OpDead || op == OpVirtual }
+
+// IsRawAccess reports whether the operation addresses memory by an object and a byte offset.
+func (op Op) IsRawAccess() bool {
+	return op == OpLoadRaw || op == OpStoreRaw || OpCompareAndSet <= op && op <= OpGetAndSet
+}

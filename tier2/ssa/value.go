@@ -22,6 +22,7 @@ const (
 	Float
 	Double
 	Ref
+	NumTypes
 )
 
 var typeNames = [...]string{"void", "int", "long", "float", "double", "ref"}

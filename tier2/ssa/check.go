@@ -1,0 +1,204 @@
+package ssa
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Check returns the first broken invariant of f, which it analyses.
+func Check(f *Func) error {
+	for _, b := range f.Blocks {
+		if err := checkEdges(b); err != nil {
+			return fmt.Errorf("%v: %w", b, err)
+		}
+	}
+	f.Analyze()
+	c := checker{place: make([]int32, f.NumValues())}
+	for _, b := range f.Blocks {
+		place := int32(0)
+		for v := range b.All {
+			if v.Block != b || c.place[v.ID] != 0 {
+				return fmt.Errorf("%v: %s belongs elsewhere", b, v.Definition())
+			}
+			place++
+			c.place[v.ID] = place
+		}
+	}
+	for _, b := range f.Blocks {
+		if err := c.checkEnding(b); err != nil {
+			return fmt.Errorf("%v: %w", b, err)
+		}
+		for v := range b.All {
+			if err := c.checkValue(v); err != nil {
+				return fmt.Errorf("%v: %s: %w", b, v.Definition(), err)
+			}
+		}
+	}
+	return nil
+}
+
+type checker struct {
+	place []int32 // of each value in its block, from 1
+}
+
+func checkEdges(b *Block) error {
+	if len(b.Preds) == 0 && len(b.Succs) == 0 && b != b.Func.Entry {
+		return nil // never used
+	}
+	want := [...]int{BlockGoto: 1, BlockIf: 2, BlockSwitch: max(1, len(b.Succs)), BlockTry: 2, BlockExit: 0}[b.Kind]
+	if len(b.Succs) != want || len(b.Odds) != want {
+		return fmt.Errorf("a %v has %d successors and %d odds", b.Kind, len(b.Succs), len(b.Odds))
+	}
+	for i, s := range b.Succs {
+		if slices.Index(b.Succs, s) != i || s.PredIndex(b) < 0 {
+			return fmt.Errorf("the edge to %v is doubled or one-sided", s)
+		}
+		if odds := b.Odds[i]; !(odds >= 0 && odds <= 1.001) {
+			return fmt.Errorf("the edge to %v has odds %v", s, odds)
+		}
+	}
+	for i, p := range b.Preds {
+		if b.PredIndex(p) != i || !slices.Contains(p.Succs, b) {
+			return fmt.Errorf("the edge from %v is doubled or one-sided", p)
+		}
+	}
+	for _, phi := range b.Phis {
+		if phi.Op == OpPhi && len(phi.Args) != len(b.Preds) {
+			return fmt.Errorf("%s: there are %d predecessors", phi.Definition(), len(b.Preds))
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkEnding(b *Block) error {
+	switch b.Kind {
+	case BlockIf, BlockSwitch:
+		if b.Control == nil || b.Control.Type != Int {
+			return errors.New("the control is not an int")
+		}
+		return c.checkKnown(b.Control, b, int32(len(c.place)+1))
+	case BlockTry:
+		handler := b.Succs[1]
+		if len(b.Values) == 0 || !b.Last().Op.Throws() {
+			return errors.New("the last value does not throw")
+		}
+		if len(b.Succs[0].Preds) != 1 || len(handler.Preds) != 1 || len(handler.Values) == 0 || handler.Values[0].Op != OpCatch {
+			return errors.New("a successor is shared, or the handler does not start with Catch")
+		}
+	case BlockExit:
+		if len(b.Values) == 0 || !b.Last().Op.has(exits|throws) {
+			return errors.New("the last value completes")
+		}
+	}
+	return nil
+}
+
+// checkKnown tests that v is defined before a place in b.
+func (c *checker) checkKnown(v *Value, b *Block, place int32) error {
+	switch {
+	case v == nil || v.Op == OpInvalid || c.place[v.ID] == 0:
+		return fmt.Errorf("%v is in no block", v)
+	case v.Block == b && c.place[v.ID] >= place, !v.Block.Dominates(b):
+		return fmt.Errorf("%v does not come before it on every path", v)
+	case v.Block != b && v.Block.Kind == BlockTry && v == v.Block.Last() && !v.Block.Succs[0].Dominates(b):
+		return fmt.Errorf("%v may have thrown", v)
+	}
+	return nil
+}
+
+func (c *checker) checkValue(v *Value) error {
+	b := v.Block
+	switch want := ops[v.Op].args; {
+	case want != variadic && int(want) != len(v.Args):
+		return fmt.Errorf("want %d arguments", want)
+	case v.Op == OpPhi && int(c.place[v.ID]) > len(b.Phis):
+		return errors.New("a phi among the values")
+	case (v.Op.IsConstant() || v.Op == OpParam || v.Op == OpOSRLocal) && b != b.Func.Entry:
+		return errors.New("not in the entry block")
+	case v.Op.has(exits) && (b.Kind != BlockExit || b.Last() != v):
+		return errors.New("not at the end of an exit")
+	case v.Op == OpCatch && (len(b.Preds) != 1 || b.Preds[0].Kind != BlockTry || b.Values[0] != v):
+		return errors.New("not at the start of a handler")
+	case v.State == nil && v.Op.NeedsState() && !v.IsAllocation():
+		return errors.New("no state")
+	case v.Op == OpState && (v.Frame == nil || int(v.Frame.Locals+v.Frame.Stack) > len(v.Args)):
+		return errors.New("the frame does not fit the arguments")
+	case v.Op == OpVirtual && len(v.Slots) != len(v.Args):
+		return errors.New("the slots do not fit the arguments")
+	}
+	if v.State != nil {
+		if v.State.Resolved().Op != OpState || !v.Op.NeedsState() && v.Op != OpState {
+			return errors.New("a wrong state")
+		}
+		if err := c.checkKnown(v.State, b, c.place[v.ID]); err != nil {
+			return err
+		}
+	}
+	for i, a := range v.Args {
+		in, place := b, c.place[v.ID]
+		if v.Op == OpPhi {
+			in, place = b.Preds[i], int32(len(c.place)+1)
+		} else if v.Op == OpVirtual && a.Op == OpVirtual {
+			place = int32(len(c.place) + 1)
+		}
+		if err := c.checkKnown(a, in, place); err != nil {
+			return err
+		}
+		if (a.Type == Void || a.Op == OpVirtual) && !v.Op.IsDeoptInfo() && v.Op != OpCopy {
+			return fmt.Errorf("%v has no result", a)
+		}
+	}
+	if !wellTyped(v) {
+		return errors.New("wrong types")
+	}
+	return nil
+}
+
+func wellTyped(v *Value) bool {
+	are := func(types ...Type) bool {
+		return slices.EqualFunc(v.Args, types, func(a *Value, t Type) bool { return a.Type == t })
+	}
+	t := v.Type
+	switch v.Op {
+	case OpPhi, OpCopy, OpRefine, OpAdd, OpSub, OpMul, OpDiv, OpNeg, OpAbs, OpMin, OpMax:
+		return !slices.ContainsFunc(v.Args, func(a *Value) bool { return a.Type != t })
+	case OpRem, OpUDiv, OpURem, OpMulHigh, OpUMulHigh, OpAnd, OpOr, OpXor:
+		return !t.IsFloat() && are(t, t)
+	case OpShl, OpShr, OpUshr, OpRotateRight:
+		return !t.IsFloat() && are(t, Int)
+	case OpCmp, OpCmp3, OpOverflows:
+		return t == Int && v.Args[0].Type == v.Args[1].Type
+	case OpSelect:
+		return are(Int, t, t)
+	case OpZeroExtend:
+		return t == Long && are(Int)
+	case OpNarrow:
+		return t == Int && are(Int)
+	case OpBitcast:
+		return t.Bits() == v.Args[0].Type.Bits() && t.IsFloat() != v.Args[0].Type.IsFloat()
+	case OpInstanceOf, OpClassOf, OpLength:
+		return t == Int && are(Ref)
+	case OpLoad:
+		return t == TypeOf(v.Kind) && are(Ref)
+	case OpStore:
+		return are(Ref, TypeOf(v.Kind))
+	case OpLoadElem:
+		return t == TypeOf(v.Kind) && are(Ref, Int)
+	case OpStoreElem:
+		return are(Ref, Int, TypeOf(v.Kind))
+	case OpStoreStatic:
+		return are(TypeOf(v.Kind))
+	case OpLoadRaw:
+		return t == TypeOf(v.Kind) && are(Ref, Long)
+	case OpStoreRaw:
+		return are(Ref, Long, TypeOf(v.Kind))
+	case OpNewArray:
+		return t == Ref && are(Int, Int)
+	case OpLock, OpUnlock, OpThrow, OpPublish, OpKeepAlive:
+		return are(Ref)
+	case OpGuard:
+		return are(Int)
+	}
+	return true
+}
