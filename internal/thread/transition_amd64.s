@@ -2,6 +2,9 @@
 #include "funcdata.h"
 #include "textflag.h"
 
+// Generated code uses Go's frame pointer as an ordinary register.
+#define GO_FP BP
+
 // Generated code keeps the base in R12, g in R14 and the thread block in R15.
 //
 // Go cannot unwind through a function that writes SP. Those here have no frame, and none is on
@@ -20,14 +23,14 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
 
 TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ block_GoSP(R15), SP
-	MOVQ block_GoFP(R15), BP
+	MOVQ block_GoFP(R15), GO_FP
 	RET
 
 // The Java stack pointer waits in enter's last argument, since a helper may call Java in turn.
 TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ SP, AX
 	MOVQ block_GoSP(R15), SP
-	MOVQ block_GoFP(R15), BP
+	MOVQ block_GoFP(R15), GO_FP
 	MOVQ AX, 24(SP)
 	JMP  ·callGo(SB)
 

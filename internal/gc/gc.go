@@ -1,0 +1,132 @@
+// Package gc is the collector: copying for the young generation, mark and compact for the old.
+//
+// Every entry point runs while the world is stopped. The invariants:
+//   - Outside a collection, each reference from the old space to the young one lies in a dirty card's object.
+//   - A root is visited once per phase, since compaction cannot tell a moved reference from an unmoved one.
+//   - A young collection cannot fail: the old space's reservation has room for all that it promotes.
+package gc
+
+import (
+	"time"
+
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Roots is what the collector needs of the rest of the VM.
+type Roots interface {
+	// VisitRoots passes each root outside the heap's cells to visit.
+	VisitRoots(visit func(*layout.Ref))
+	// UpdateWeak replaces each weak root by what survivor returns for it, null if its object is dead.
+	// With youngOnly, roots to the old space may be skipped.
+	UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref)
+}
+
+// Stats counts the collections of one kind.
+type Stats struct {
+	Count int
+	Time  time.Duration
+}
+
+// Collector collects one heap.
+type Collector struct {
+	// References must be set before the first java.lang.ref.Reference is made.
+	References ReferenceFields
+	// Pending holds the cleared references that the reference handler has yet to take, chained by their discovered field.
+	Pending     layout.Cell
+	Young, Full Stats
+
+	heap   *heap.Heap
+	mem    layout.Memory
+	roots  Roots
+	events *event.Stream
+	verify bool
+	sizes  sizes
+
+	scavenger  scavenger
+	discovered []layout.Ref // the references whose referents await judgement
+}
+
+// New returns the collector of h.
+func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream) *Collector {
+	c := &Collector{heap: h, mem: h.Mem, roots: roots, events: events, Pending: h.Cells.New(0)}
+	c.verify = options.ScavengeALot || options.FullGCALot
+	c.sizes.init(h, options)
+	return c
+}
+
+// Depth is how hard a collection tries.
+type Depth uint8
+
+// The depths. A young collection goes on to a full one if the old space is then past its limit.
+const (
+	Young Depth = iota
+	Full
+	LastDitch // a full collection that clears soft references
+)
+
+// Collect collects the heap, and reports whether an object of need bytes then fits.
+// The caller has emptied the threads' allocation buffers.
+func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
+	h := c.heap
+	large := uint64(0)
+	if h.IsLarge(need) {
+		large = need
+	}
+	if depth == Young {
+		c.timed(&c.Young, cause, func() {
+			start := time.Now()
+			survived := c.scavenge(false)
+			h.EmptyEden(c.sizes.afterYoung(h, start, survived))
+		})
+		if h.Old.Top+layout.Addr(large) <= h.OldLimit {
+			return true
+		}
+	}
+	fits := false
+	c.timed(&c.Full, cause, func() {
+		c.scavenge(true)
+		top := c.compact(depth == LastDitch)
+		var limit, eden uint64
+		limit, eden, fits = c.sizes.afterFull(h, uint64(top-h.Old.Start), large)
+		h.ShrinkOld(top, h.Old.Start+layout.Addr(limit))
+		h.EmptyEden(eden)
+	})
+	return fits
+}
+
+func (c *Collector) timed(stats *Stats, cause string, collect func()) {
+	start, before := time.Now(), c.heap.Usage().Used()
+	collect()
+	pause := time.Since(start)
+	if c.events.Wants(event.KindCollection) {
+		after := c.heap.Usage()
+		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count, Full: stats == &c.Full, Cause: cause,
+			Before: before, After: after.Used(), Capacity: after.Capacity(), Pause: pause})
+	}
+	stats.Count++
+	stats.Time += pause
+	if c.verify {
+		c.check()
+	}
+}
+
+func (c *Collector) visitRoots(visit func(*layout.Ref)) {
+	cells := c.heap.Cells.All()
+	for i := range cells {
+		if cells[i] != 0 {
+			visit(&cells[i])
+		}
+	}
+	c.roots.VisitRoots(visit)
+}
+
+// cards returns the old space's cards, up to the one that holds end.
+func (c *Collector) cards(end layout.Addr) []byte {
+	n := layout.AlignUp(end-c.heap.Old.Start, cardSize) >> layout.CardShift
+	return c.mem.At(layout.CardsStart + layout.HeapStart>>layout.CardShift).Bytes(int(n))
+}
+
+const cardSize = 1 << layout.CardShift

@@ -1,0 +1,67 @@
+package gc
+
+import "github.com/moka/moka/internal/layout"
+
+// ReferenceFields holds the offsets of the fields of java.lang.ref.Reference.
+type ReferenceFields struct{ Referent, Next, Discovered uint32 }
+
+// tracer is a collection that has found everything strongly reachable.
+type tracer interface {
+	// survivor returns where r's object is, or null if it has not been reached.
+	survivor(r layout.Ref) layout.Ref
+	// keep reaches the object at slot, and drain all that it refers to.
+	keep(slot layout.Addr)
+	drain()
+}
+
+// isWeak reports whether the reference object must leave its referent's fate to others.
+func (c *Collector) isWeak(object layout.Addr, shape layout.Shape, clearSoft bool) bool {
+	switch shape {
+	case layout.SoftInstance:
+		return clearSoft
+	case layout.FinalInstance: // once its referent awaits finalization, it holds it strongly
+		return *(object + layout.Addr(c.References.Next)).Ref() == 0
+	}
+	return true
+}
+
+// processReferences clears the discovered references in the order that java.lang.ref specifies.
+func (c *Collector) processReferences(t tracer) {
+	c.judge(t, layout.SoftInstance, layout.WeakInstance)
+	c.judge(t, layout.FinalInstance, layout.FinalInstance)
+	for t.drain(); len(c.discovered) > 0; t.drain() { // finalizable objects may have brought more references
+		c.judge(t, layout.SoftInstance, layout.PhantomInstance)
+	}
+}
+
+// judge settles the discovered references whose shape is from first to last.
+func (c *Collector) judge(t tracer, first, last layout.Shape) {
+	mem, fields := c.mem, c.References
+	var revived []layout.Addr
+	rest := c.discovered[:0]
+	for _, r := range c.discovered {
+		shape := mem.Class(mem.ClassOf(r)).Shape
+		if shape < first || shape > last {
+			rest = append(rest, r)
+			continue
+		}
+		referent := mem.Field(r, fields.Referent)
+		if alive := t.survivor(*referent.Ref()); alive != 0 {
+			mem.StoreRef(referent, alive)
+			continue
+		}
+		if shape == layout.FinalInstance {
+			mem.StoreRef(mem.Field(r, fields.Next), r)
+			revived = append(revived, referent)
+		} else {
+			*referent.Ref() = 0
+		}
+		pending := mem.Cell(c.Pending)
+		mem.StoreRef(mem.Field(r, fields.Discovered), *pending)
+		*pending = r
+	}
+	c.discovered = rest
+	for _, referent := range revived {
+		t.keep(referent)
+	}
+}

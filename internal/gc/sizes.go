@@ -1,0 +1,87 @@
+package gc
+
+import (
+	"time"
+
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+const (
+	firstEden = 4 << 20
+	firstOld  = 16 << 20
+	maxTenure = 6
+	// Eden doubles while young collections take more than growShare of the time, and halves below shrinkShare.
+	growShare   = 0.03
+	shrinkShare = 0.002
+)
+
+// sizes decides how large the generations are: eden by the time spent on it, the old space by what is live.
+type sizes struct {
+	eden     uint64
+	fixed    bool // the user chose eden's size
+	leastOld uint64
+	tenure   uint32
+	share    float64 // of recent time that went to young collections
+	lastEnd  time.Time
+}
+
+func (s *sizes) init(h *heap.Heap, options *flags.Options) {
+	*s = sizes{eden: firstEden, leastOld: max(firstOld, options.InitialHeap*2/3), tenure: maxTenure, lastEnd: time.Now()}
+	if options.NewSize != 0 {
+		s.eden, s.fixed = options.NewSize*2/3, true
+	}
+	limit, eden, _ := s.afterFull(h, 0, 0)
+	h.ShrinkOld(h.Old.Start, h.Old.Start+layout.Addr(limit))
+	h.EmptyEden(eden)
+}
+
+// survivor is the most that a survivor space may take.
+func (s *sizes) survivor() uint64 { return s.eden / 4 }
+
+// age promotes sooner while the survivor space is crowded.
+func (s *sizes) age(survivors uint64) {
+	if survivors > s.survivor()/2 {
+		s.tenure = 1
+	} else {
+		s.tenure = min(s.tenure+1, maxTenure)
+	}
+}
+
+// leastEden is the smallest eden worth running with. The live set may have the rest of the heap.
+func leastEden(h *heap.Heap) uint64 { return min(max(h.Max/64, 512<<10), firstEden) }
+
+// fitEden returns as much of the wanted eden as the heap's limit leaves beside old bytes.
+func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
+	s.eden = min(s.eden, uint64(h.Eden.End-h.Eden.Start))
+	return max(min(s.eden, (h.Max-min(old, h.Max))*4/5), leastEden(h))
+}
+
+// afterYoung returns eden's next size.
+func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived uint64) uint64 {
+	now := time.Now()
+	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
+	s.lastEnd = now
+	switch {
+	case s.fixed:
+	// A larger eden saves little when it already dwarfs what is live.
+	case s.share > growShare && s.eden < 16*survived+h.Old.Used():
+		s.eden *= 2
+		s.share /= 2
+	case s.share < shrinkShare && s.eden > firstEden:
+		s.eden /= 2
+		s.share *= 2
+	}
+	return s.fitEden(h, h.Old.Used())
+}
+
+// afterFull returns the sizes of the old space and of eden, and whether a large object of need bytes fits.
+func (s *sizes) afterFull(h *heap.Heap, live, need uint64) (old, eden uint64, fits bool) {
+	most := h.Max - leastEden(h)
+	if fits = live+need <= most; !fits {
+		need = 0
+	}
+	old = min(max(2*live+need, s.leastOld), most)
+	return old, s.fitEden(h, live+need), fits
+}
