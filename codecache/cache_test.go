@@ -1,0 +1,94 @@
+package codecache
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+func newCache(t *testing.T, size int) *Cache {
+	region, err := unix.Mmap(-1, 0, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := New(layout.Memory(layout.AddrOf(&region[0])-layout.CodeStart), uint64(size))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := errors.Join(c.Close(), unix.Munmap(region)); err != nil {
+			t.Error(err)
+		}
+	})
+	return c
+}
+
+func TestAddLookupFree(t *testing.T) {
+	c := newCache(t, 128<<10)
+	stubs, err := c.AddStubs(make([]byte, 100))
+	if err != nil || c.Lookup(stubs+1) != nil || c.Lookup(0) != nil || c.Lookup(c.Usage().High+1) != nil {
+		t.Fatalf("stubs and outside addresses must have no record (%v)", err)
+	}
+	text := func(id int) []byte { return bytes.Repeat([]byte{byte(id)}, 1+id*32%700) }
+	var codes []*Code
+	for id := 0; ; id++ {
+		code := &Code{ID: id}
+		if err := c.Add(code, text(id)); errors.Is(err, ErrFull) {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		codes = append(codes, code)
+	}
+	full := c.Usage()
+	for _, code := range codes {
+		if code.ID%50 != 0 {
+			if err := c.Free(code); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, code := range codes {
+		want := code
+		if code.State() == Freed {
+			want = nil
+		} else if !bytes.Equal(code.Bytes(), text(code.ID)) {
+			t.Errorf("code %d has changed", code.ID)
+		}
+		if c.Lookup(code.Start+1) != want || c.Lookup(code.Start+layout.Addr(code.Size)) != want {
+			t.Errorf("the look-up of code %d is wrong", code.ID)
+		}
+	}
+	if now := c.Usage(); full.Methods != len(codes) || now.Methods != (len(codes)+49)/50 || now.MaxUsed != full.Used || now.Used > full.Used/10 {
+		t.Errorf("usage went from %+v to %+v", full, now)
+	}
+	big := &Code{}
+	if err := c.Add(big, make([]byte, 10<<10)); err != nil || c.Lookup(big.Start+5000) != big {
+		t.Errorf("freed neighbours must make room for larger code (%v)", err)
+	}
+}
+
+func TestNeverWritable(t *testing.T) {
+	c := newCache(t, 64<<10)
+	maps, err := os.ReadFile("/proc/self/maps")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if u := c.Usage(); !strings.Contains(string(maps), fmt.Sprintf("%x-%x r-xs", u.Low, u.High)) || strings.Count(string(maps), "moka-code") != 1 {
+		t.Errorf("want one mapping, for reading and executing:\n%s", maps)
+	}
+}
+
+func TestStatesOnlyAdvance(t *testing.T) {
+	var code Code
+	if code.Advance(Invalidated) != Installed || code.Advance(NotEntrant) != Invalidated || code.State() != Invalidated {
+		t.Errorf("the state is %d", code.State())
+	}
+}

@@ -1,0 +1,56 @@
+package codecache
+
+import (
+	"sync/atomic"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+)
+
+// State is where a compiled method is in its life. It only moves forward.
+type State uint32
+
+// The states.
+const (
+	Installed   State = iota
+	NotEntrant        // it takes no new calls, and its frames run on
+	Invalidated       // nor may its frames run on: each is deoptimized before it does
+	Freed
+)
+
+// Code is the record of a compiled method. Only its state changes once it is in a cache.
+type Code struct {
+	ID        int // of its compilation
+	Method    *class.Method
+	Level     int
+	OSR       int // the bci of the loop header that it is entered at, or jit.NoOSR
+	FrameSize int
+	Maps      jit.Maps
+	Constants []jit.Constant
+
+	// Add sets these.
+	Start layout.Addr
+	Size  int
+
+	state atomic.Uint32
+	slot  uint32
+}
+
+// State returns how far c has come.
+func (c *Code) State() State { return State(c.state.Load()) }
+
+// Advance moves c on to a state, unless it is already there or past it. It returns the state that c had.
+func (c *Code) Advance(to State) State {
+	for {
+		if was := c.State(); was >= to || c.state.CompareAndSwap(uint32(was), uint32(to)) {
+			return was
+		}
+	}
+}
+
+// Site returns the site of a return address into c.
+func (c *Code) Site(pc layout.Addr) (jit.EncodedSite, bool) { return c.Maps.Find(int(pc - c.Start)) }
+
+// Bytes returns c's machine code, which is valid until c is freed.
+func (c *Code) Bytes() []byte { return c.Start.Bytes(c.Size) }
