@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -52,6 +53,18 @@ func EncodeUTF16(units []uint16) string {
 		}
 	}
 	return view(b)
+}
+
+// EncodeLatin1 returns the modified UTF-8 form of a Latin-1 text. It keeps no view of b.
+func EncodeLatin1(b []byte) string {
+	if IsASCII(view(b)) && bytes.IndexByte(b, 0) < 0 {
+		return string(b)
+	}
+	units := make([]uint16, len(b))
+	for i, c := range b {
+		units[i] = uint16(c)
+	}
+	return EncodeUTF16(units)
 }
 
 func encodedSize(unit uint16) int {

@@ -10,6 +10,7 @@
 package class
 
 import (
+	"strings"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -22,6 +23,7 @@ type Class struct {
 	File   *classfile.File
 	Access classfile.Flags
 	Loader *Loader
+	Module *Module
 	Offset layout.Offset // of Block
 	Block  *layout.Class
 
@@ -44,7 +46,13 @@ type Class struct {
 	subclasses atomic.Pointer[subclass]
 	nestHost   atomic.Pointer[Class]
 	members    atomic.Pointer[[]atomic.Pointer[member]] // resolved field and method references
-	init       initialization
+	parent     *Class                                   // the supertype that comes before c in a display
+	array      atomic.Pointer[Class]
+	source     string
+	checked    bool // by the verifier, when it is linked
+	lookups    int  // the entries in the look-up table
+	claim      *claim
+	failures   map[uint16]*Error // of resolving Class constants, and at index 0 of initialising
 }
 
 // subclass is a link in a list that only grows at its head.
@@ -59,7 +67,16 @@ type member struct {
 	method *Method
 }
 
-func (c *Class) String() string { return classfile.BinaryName(c.Name) }
+// String returns c's name as Class.getName spells it.
+func (c *Class) String() string {
+	name := classfile.BinaryName(c.Name)
+	if c.Bottom().Block != nil && c.Bottom().IsHidden() {
+		if i := strings.LastIndex(name, hiddenMark); i >= 0 {
+			return name[:i] + "/" + name[i+1:]
+		}
+	}
+	return name
+}
 
 // IsInterface reports whether c is an interface.
 func (c *Class) IsInterface() bool { return c.Access.Has(classfile.Interface) }
@@ -92,7 +109,7 @@ func (c *Class) Package() string {
 	if c = c.Bottom(); c.File == nil {
 		return "java/lang"
 	}
-	return classfile.PackageOf(c.File.Name())
+	return classfile.PackageOf(c.Name)
 }
 
 // Descriptor returns c as a field descriptor.

@@ -1,17 +1,186 @@
 package class
 
-import "github.com/moka/moka/internal/layout"
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/jimage"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Context is a Java thread, as far as this package needs one. Equal contexts are the same thread.
+// An error that stands for a Java exception is a [Thrown], and leaves no exception pending.
+type Context interface {
+	// LoadClass calls l's loadClass, holding l's lock unless it is parallel capable.
+	// It returns neither a class nor an error if that returns null.
+	LoadClass(l *Loader, name string) (*Class, error)
+	// RunInitializer gives c's static fields their constant values and runs its <clinit>.
+	RunInitializer(c *Class) error
+	// Linking is called once for each class, after it has joined its supertypes' Subclasses and
+	// before it can have an instance.
+	Linking(c *Class)
+	// Blocking runs wait outside the Java state.
+	Blocking(wait func())
+}
+
+const (
+	chunkShift = 11
+	chunkSize  = 1 << chunkShift
+	maxClasses = (layout.CodeStart - layout.MetaStart) / (2 * layout.BlockAlign)
+
+	primitiveKinds = "ZCFDBSIJV" // in the order of newarray's operand
+	firstNewarray  = 4
+)
 
 // Registry holds the classes of one VM.
-type Registry struct{ mem layout.Memory }
+type Registry struct {
+	Boot                  *Loader
+	Base                  *Module // java.base
+	Object, String, Class *Class
 
-// Loader is a class loader.
-type Loader struct{ ID uint32 }
+	mem     layout.Memory
+	heap    *heap.Heap
+	image   *jimage.Image
+	options *flags.Options
+	events  *event.Stream
 
-// IsBoot reports whether l is the boot loader.
-func (l *Loader) IsBoot() bool { return l.ID == 0 }
+	primitives      [len(primitiveKinds)]*Class
+	arrayInterfaces []*Class
+	mirror          mirrorFields
 
-// Alloc returns zeroed metadata that lives as long as l.
-func (l *Loader) Alloc(size, align int) layout.Offset { panic("no metadata space") }
+	count   atomic.Uint32
+	classes [maxClasses / chunkSize]*[chunkSize]*Class // by ID
 
-type initialization struct{}
+	// mu guards what follows, the tables of every loader and module, and each class's claim and failures.
+	mu          sync.Mutex
+	loaders     []*Loader // by ID
+	modules     []*Module // the named ones, by ID less one
+	constraints map[string][]*constraint
+	defining    map[attempt]bool
+	appended    []bootEntry
+}
+
+// NewRegistry returns a registry with no classes.
+func NewRegistry(h *heap.Heap, image *jimage.Image, options *flags.Options, events *event.Stream) *Registry {
+	r := &Registry{
+		mem: h.Mem, heap: h, image: image, options: options, events: events,
+		constraints: map[string][]*constraint{}, defining: map[attempt]bool{},
+	}
+	r.Boot = r.newLoader(0, "'bootstrap'", 0)
+	r.Boot.classes = make(map[string]*Class, 512)
+	r.Base = &Module{Name: baseName, Loader: r.Boot, Object: h.Cells.New(0)}
+	return r
+}
+
+// Bootstrap loads the classes that every other one needs. The stubs are installed, and the caller is in the Java state.
+func (r *Registry) Bootstrap() error {
+	var cloneable, serializable *Class
+	for _, known := range [...]struct {
+		class **Class
+		name  string
+	}{
+		{&r.Object, "java/lang/Object"}, {&r.String, "java/lang/String"}, {&r.Class, "java/lang/Class"},
+		{&cloneable, "java/lang/Cloneable"}, {&serializable, "java/io/Serializable"},
+	} {
+		c, err := r.Boot.load(nil, known.name, true)
+		if c == nil {
+			return fmt.Errorf("the run-time image has no usable %s: %w", known.name, orMissing(err, known.name))
+		}
+		*known.class = c
+	}
+	r.arrayInterfaces = []*Class{cloneable, serializable}
+	r.mirror = findMirrorFields(r.Class)
+	for c := range r.Classes {
+		r.makeMirror(c)
+	}
+	globals := r.mem.Globals()
+	globals.Fields.MirrorClass, globals.Fields.MemberTarget = InjectedOffset, InjectedOffset
+	for i := range r.primitives {
+		c := r.newPrimitive(layout.Kind(primitiveKinds[i]))
+		if r.primitives[i] = c; c.Kind != layout.Void {
+			globals.PrimitiveArrays[firstNewarray+i] = c.ArrayClass().Offset
+		}
+	}
+	for _, path := range r.options.BootClassPath {
+		r.AppendBootPath(path) // like a class path, it may name what is not there
+	}
+	return nil
+}
+
+// Close releases the files that the boot loader has open.
+func (r *Registry) Close() {
+	for _, e := range r.appended {
+		e.close()
+	}
+}
+
+// Primitive returns the class of a primitive kind or of void, and nil for any other kind.
+func (r *Registry) Primitive(kind layout.Kind) *Class {
+	for _, c := range r.primitives {
+		if c.Kind == kind {
+			return c
+		}
+	}
+	return nil
+}
+
+// ClassAt returns the class whose block is at o.
+func (r *Registry) ClassAt(o layout.Offset) *Class { return r.byID(r.mem.Class(o).ID) }
+
+func (r *Registry) byID(id uint32) *Class { return r.classes[id>>chunkShift][id%chunkSize] }
+
+// ClassOf returns the class of an object.
+func (r *Registry) ClassOf(object layout.Ref) *Class { return r.ClassAt(r.mem.ClassOf(object)) }
+
+// MethodAt returns the method whose block is at o.
+func (r *Registry) MethodAt(o layout.Offset) *Method {
+	c := r.ClassAt(r.mem.Method(o).Class)
+	return &c.Methods[(o-c.Block.Methods)>>layout.BlockShift]
+}
+
+// Count returns the number of classes, arrays and primitive types so far.
+func (r *Registry) Count() int { return int(r.count.Load()) }
+
+// Classes yields every class, array and primitive type, oldest first.
+func (r *Registry) Classes(yield func(*Class) bool) {
+	for id := uint32(0); id < r.count.Load() && yield(r.byID(id)); id++ {
+	}
+}
+
+// publish makes a finished class reachable. The caller holds mu.
+func (r *Registry) publish(c *Class) {
+	id := r.count.Load()
+	if id%chunkSize == 0 {
+		r.classes[id>>chunkShift] = new([chunkSize]*Class)
+	}
+	c.Block.ID, r.classes[id>>chunkShift][id%chunkSize] = id, c
+	if r.mirror.found {
+		r.makeMirror(c)
+	}
+	r.count.Store(id + 1)
+	if c.File == nil {
+		return
+	}
+	join := func(super *Class) { super.subclasses.Store(&subclass{c, super.subclasses.Load()}) }
+	if c.Super != nil && !c.IsInterface() {
+		join(c.Super)
+	}
+	for _, i := range c.Interfaces {
+		join(i)
+	}
+}
+
+// Text returns the contents of a java.lang.String in modified UTF-8, the form that names have here.
+func (r *Registry) Text(s layout.Ref) string {
+	value := *r.mem.Field(s, r.String.Field("value").Offset).Ref()
+	bytes := r.mem.Bytes(value)
+	if *r.mem.Field(s, r.String.Field("coder").Offset).Uint8() != 0 {
+		return classfile.EncodeUTF16(layout.Slice[uint16](r.mem.Element(value, layout.Byte, 0), len(bytes)/2))
+	}
+	return classfile.EncodeLatin1(bytes)
+}

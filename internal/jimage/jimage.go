@@ -92,6 +92,12 @@ func (m *Image) Close() error {
 // Bytes returns the whole image, which the class library reads for itself too.
 func (m *Image) Bytes() []byte { return m.all }
 
+// Holds reports whether b is a view of the image.
+func (m *Image) Holds(b []byte) bool {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(b))) - uintptr(unsafe.Pointer(&m.all[0]))
+	return offset < uintptr(len(m.all))
+}
+
 // word returns the i-th 32-bit word of b.
 func word(b []byte, i int) uint32 { return binary.LittleEndian.Uint32(b[4*i:]) }
 

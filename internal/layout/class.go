@@ -137,7 +137,7 @@ type Method struct {
 	ArgSlots  uint8 // with the receiver
 	Level     uint8 // of the code at Entry; zero if there is none
 	Plain     bool  // prepared, and entered with no more than a new frame
-	_         [26]byte
+	_         [25]byte
 }
 
 // The values of Method.Dispatch that are no vtable slot.

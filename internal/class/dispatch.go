@@ -1,0 +1,197 @@
+package class
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/layout"
+)
+
+// isVirtual reports whether m takes part in overriding.
+func (m *Method) isVirtual() bool {
+	return !m.Access.Has(classfile.Static|classfile.Private) && m.Name[0] != '<'
+}
+
+// mayOverride reports whether a method of c can override the virtual method m with no method between them.
+func (c *Class) mayOverride(m *Method) bool {
+	return m.Access.Has(classfile.Public|classfile.Protected) || c.SamePackage(m.Class)
+}
+
+// declareMethods makes c's methods, their blocks and the vtable. The vtable holds only methods that
+// classes declare: interface methods are found through the look-up table.
+func (c *Class) declareMethods() {
+	mem, members := c.registry.mem, c.File.Methods
+	c.Methods = make([]Method, len(members))
+	first := c.Loader.Alloc(len(members)*layout.BlockAlign, layout.BlockAlign)
+	if c.Super != nil && !c.IsInterface() {
+		c.VTable = slices.Clone(c.Super.VTable)
+	}
+	for i := range members {
+		m, member := &c.Methods[i], &members[i]
+		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
+		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
+		b := m.Block()
+		b.Entry, b.ArgSlots = mem.Stub(layout.StubInterpret), uint8(classfile.ParamSlots(m.Descriptor))
+		if m.IsNative() {
+			b.Entry = mem.Stub(layout.StubNative)
+		}
+		if !m.IsStatic() {
+			b.ArgSlots++
+		}
+		switch {
+		case !m.isVirtual():
+		case c.IsInterface():
+			b.Dispatch = layout.DispatchLookup
+		default:
+			b.Dispatch = c.assignSlots(m)
+		}
+	}
+}
+
+// assignSlots puts m in the slots of the methods that it overrides, and returns its Dispatch.
+func (c *Class) assignSlots(m *Method) uint32 {
+	own := -1
+	if c.Super != nil {
+		for i, old := range c.Super.VTable {
+			if old.Name == m.Name && old.Descriptor == m.Descriptor && c.overridesSlot(i) {
+				c.VTable[i], own = m, i
+			}
+		}
+	}
+	if (m.Access | c.Access).Has(classfile.Final) {
+		return layout.DispatchDirect
+	}
+	// A subclass in another package may override the older method and yet not a package-private m.
+	if own < 0 || !m.Access.Has(classfile.Public|classfile.Protected) {
+		own, c.VTable = len(c.VTable), append(c.VTable, m)
+	}
+	return layout.VTableOffset + 4*uint32(own)
+}
+
+// overridesSlot reports whether c can override any of the methods that have stood in a slot (JVMS 5.4.5).
+func (c *Class) overridesSlot(slot int) bool {
+	for super := c.Super; super != nil && slot < len(super.VTable); super = super.Super {
+		if c.mayOverride(super.VTable[slot]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Select returns the method that a virtual or interface call of m runs on an instance of c (JVMS 5.4.6).
+func (c *Class) Select(m *Method) (*Method, error) {
+	if !c.IsSubtypeOf(m.Class) {
+		return nil, Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, m.Class)
+	}
+	selected := m
+	switch dispatch := m.Block().Dispatch; {
+	case dispatch == layout.DispatchLookup:
+		return c.selectForInterface(m)
+	case dispatch != layout.DispatchDirect && !c.IsInterface():
+		selected = c.VTable[(dispatch-layout.VTableOffset)/4]
+	}
+	if selected.IsAbstract() {
+		return nil, c.abstractMethod(m, selected)
+	}
+	return selected, nil
+}
+
+func (c *Class) selectForInterface(m *Method) (selected *Method, err error) {
+	for owner := c; owner != nil && selected == nil; owner = owner.Super {
+		if found := owner.Method(m.Name, m.Descriptor); found != nil && found.isVirtual() {
+			selected = found
+		}
+	}
+	if selected == nil {
+		if selected, err = c.defaultMethod(m.Name, m.Descriptor); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case selected != nil && !selected.Access.Has(classfile.Public):
+		return nil, Errorf(IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
+	case selected == nil || selected.IsAbstract():
+		return nil, c.abstractMethod(m, selected)
+	}
+	if name := c.registry.constrain(m.Descriptor, m.Class.Loader, selected.Class.Loader); name != "" {
+		return nil, violation(fmt.Sprintf("when selecting method '%s'", m.Signature()), name, selected.Class, m.Class)
+	}
+	return selected, nil
+}
+
+// mostSpecific returns the maximally specific superinterface methods of c (JVMS 5.4.3.3).
+func (c *Class) mostSpecific(name, descriptor string) []*Method {
+	var found []*Method
+	// An interface comes after all that it extends, so a later method can only hide earlier ones.
+	for _, i := range c.AllInterfaces {
+		if m := i.Method(name, descriptor); m != nil && m.isVirtual() {
+			found = append(slices.DeleteFunc(found, func(old *Method) bool { return i.IsSubtypeOf(old.Class) }), m)
+		}
+	}
+	return found
+}
+
+// defaultMethod returns the one maximally specific method that has a body, or nil if none has.
+func (c *Class) defaultMethod(name, descriptor string) (*Method, error) {
+	found := slices.DeleteFunc(c.mostSpecific(name, descriptor), (*Method).IsAbstract)
+	switch len(found) {
+	case 0:
+		return nil, nil
+	case 1:
+		return found[0], nil
+	}
+	names := make([]string, len(found))
+	for i, m := range found {
+		names[i] = m.Class.Name + "." + name
+	}
+	return nil, Errorf(IncompatibleClassChangeError, "Conflicting default methods: %s", strings.Join(names, " "))
+}
+
+func (c *Class) abstractMethod(resolved, selected *Method) error {
+	modifier, detail := "", ""
+	if resolved.IsAbstract() {
+		modifier = "abstract "
+	}
+	if selected != nil && selected != resolved {
+		detail = fmt.Sprintf(" Selected method is 'abstract %s'.", selected.Signature())
+	}
+	return Errorf(AbstractMethodError,
+		"Receiver class %s does not define or inherit an implementation of the resolved method '%s%s %s(%s)' of %s %s.%s",
+		c, modifier, classfile.SourceType(classfile.Result(resolved.Descriptor)), resolved.Name,
+		classfile.SourceParams(resolved.Descriptor), resolved.Class.noun(), resolved.Class, detail)
+}
+
+// Remember adds an entry to c's look-up table. Readers take no lock: an entry is filled by one store,
+// and a table that would be over half full is replaced by a larger copy.
+func (c *Class) Remember(key, value layout.Offset) {
+	r, b := c.registry, c.Block
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.mem.Lookup(c.Offset, key) != 0 {
+		return
+	}
+	table := layout.Slice[atomic.Uint64](r.mem.At(b.LookupTable), int(b.LookupMask)/8+1)
+	if c.lookups++; 2*c.lookups <= len(table) {
+		insert(table, uint64(value)<<32|uint64(key))
+		return
+	}
+	size := max(8, 2*len(table))
+	offset := c.Loader.Alloc(8*size, layout.BlockAlign)
+	grown := layout.Slice[atomic.Uint64](r.mem.At(offset), size)
+	for i := range table {
+		if entry := table[i].Load(); entry != 0 {
+			insert(grown, entry)
+		}
+	}
+	insert(grown, uint64(value)<<32|uint64(key))
+	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(b.LookupTable))).Atomic64().Store(uint64(8*size-8)<<32 | uint64(offset))
+}
+
+func insert(table []atomic.Uint64, entry uint64) {
+	for i := int(layout.LookupHash(layout.Offset(entry)) / 8); !table[i%len(table)].CompareAndSwap(0, entry); i++ {
+	}
+}

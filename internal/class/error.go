@@ -1,0 +1,132 @@
+package class
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/moka/moka/classfile"
+)
+
+// The Java classes that an Error names most often.
+const (
+	AbstractMethodError          = "java/lang/AbstractMethodError"
+	ClassNotFoundException       = "java/lang/ClassNotFoundException"
+	IllegalAccessError           = "java/lang/IllegalAccessError"
+	IncompatibleClassChangeError = "java/lang/IncompatibleClassChangeError"
+	LinkageError                 = "java/lang/LinkageError"
+	NoClassDefFoundError         = classfile.NoClassDefFoundError
+)
+
+// ErrUnresolved answers a question asked with a nil Context that cannot be answered without running Java code.
+var ErrUnresolved = errors.New("not resolved yet")
+
+// An Error describes a Java exception to throw.
+type Error struct {
+	Class   string // the internal name of a class of the boot loader
+	Message string // in modified UTF-8
+	Cause   error  // nil, an *Error or a Thrown
+}
+
+func (e *Error) Error() string { return classfile.BinaryName(e.Class) + ": " + e.Message }
+
+// Thrown is an exception that Java code threw. Its Error is worded as Throwable.toString is.
+type Thrown interface {
+	error
+	Class() *Class
+	Message() string
+}
+
+// Errorf returns an *Error with no cause.
+func Errorf(class, format string, args ...any) error {
+	return &Error{Class: class, Message: fmt.Sprintf(format, args...)}
+}
+
+// fromFile converts the errors of the format checks and of the verifier.
+func fromFile(err error) error {
+	if e, ok := err.(*classfile.Error); ok {
+		return &Error{Class: e.Class, Message: e.Message}
+	}
+	return err
+}
+
+// threw reports whether err is an exception from Java code that is an instance of the named class.
+func threw(err error, name string) bool {
+	if t, ok := err.(Thrown); ok {
+		for c := t.Class(); c != nil; c = c.Super {
+			if c.Name == name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// orMissing turns the outcome of a load that gave no class into what resolution throws.
+func orMissing(err error, name string) error {
+	if err == nil || threw(err, ClassNotFoundException) {
+		return &Error{NoClassDefFoundError, name, err}
+	}
+	return err
+}
+
+// lasting returns err in a form that holds no Java object, or nil if it is not a LinkageError.
+// Only those are the outcome of every later attempt too.
+func lasting(err error) *Error {
+	e, _ := err.(*Error)
+	if threw(err, LinkageError) {
+		return copyThrown(err.(Thrown))
+	} else if e == nil {
+		return nil
+	}
+	if cause, ok := e.Cause.(Thrown); ok {
+		return &Error{e.Class, e.Message, copyThrown(cause)}
+	}
+	return e
+}
+
+func copyThrown(t Thrown) *Error {
+	c := t.Class()
+	for !c.Loader.IsBoot() {
+		c = c.Super
+	}
+	return &Error{Class: c.Name, Message: t.Message()}
+}
+
+// Whereabouts says which module and loader c is in, for messages.
+func (c *Class) Whereabouts() string { return c.String() + " is in " + c.place() }
+
+// JointWhereabouts is Whereabouts for two classes.
+func JointWhereabouts(a, b *Class) string {
+	if a.Module != b.Module {
+		return a.Whereabouts() + "; " + b.Whereabouts()
+	}
+	return a.String() + " and " + b.String() + " are in " + a.place()
+}
+
+func (c *Class) place() string {
+	module := "unnamed module"
+	if m := c.Module; m.Name != "" {
+		if module = "module " + m.Name; m.ShowsVersion() {
+			module += "@" + m.Version
+		}
+	}
+	return module + " of loader " + c.Loader.Name
+}
+
+// noun says what kind of type c is, for messages.
+func (c *Class) noun() string {
+	switch {
+	case c.IsInterface():
+		return "interface"
+	case c.IsAbstract():
+		return "abstract class"
+	}
+	return "class"
+}
+
+// Signature returns m as error messages spell it: void p.C.run(int, java.lang.String).
+func (m *Method) Signature() string { return m.Class.signature(m.Name, m.Descriptor) }
+
+func (c *Class) signature(name, descriptor string) string {
+	return fmt.Sprintf("%s %s.%s(%s)", classfile.SourceType(classfile.Result(descriptor)), c, name, classfile.SourceParams(descriptor))
+}

@@ -1,0 +1,181 @@
+package class
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/verify"
+)
+
+// A claim says that one thread is moving a class to its next state.
+type claim struct {
+	owner Context
+	done  chan struct{} // made by the first thread that waits
+}
+
+// acquire waits until no other thread has a claim on c. It then makes one for ctx and reports true
+// if c is in the given state, unless ctx has one already.
+func (c *Class) acquire(ctx Context, state layout.ClassState) bool {
+	r := c.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for c.claim != nil && c.claim.owner != ctx {
+		if state == layout.Loaded && c.State() != state {
+			return false // linking must not wait for an initialiser
+		}
+		if c.claim.done == nil {
+			c.claim.done = make(chan struct{})
+		}
+		done := c.claim.done
+		r.mu.Unlock()
+		ctx.Blocking(func() { <-done })
+		r.mu.Lock()
+	}
+	if c.claim != nil || c.State() != state {
+		return false
+	}
+	c.claim = &claim{owner: ctx}
+	return true
+}
+
+func (c *Class) release(state layout.ClassState) {
+	c.registry.mu.Lock()
+	defer c.registry.mu.Unlock()
+	c.setState(state)
+	if c.claim.done != nil {
+		close(c.claim.done)
+	}
+	c.claim = nil
+}
+
+func (c *Class) setState(s layout.ClassState) {
+	atomic.StoreUint32((*uint32)(&c.Block.State), uint32(s))
+}
+
+// Link verifies c and its supertypes, unless that has been done.
+func (c *Class) Link(ctx Context) error {
+	if c.State() >= layout.Linked {
+		return nil
+	} else if ctx == nil {
+		return ErrUnresolved
+	}
+	if c.Super != nil {
+		if err := c.Super.Link(ctx); err != nil {
+			return err
+		}
+	}
+	for _, i := range c.Interfaces {
+		if err := i.Link(ctx); err != nil {
+			return err
+		}
+	}
+	if c.checked {
+		if err := verify.Verify(verifiable{c, ctx}); err != nil {
+			return fromFile(err)
+		}
+	}
+	if err := c.constrainOverrides(); err != nil {
+		return err
+	}
+	if c.acquire(ctx, layout.Loaded) {
+		ctx.Linking(c)
+		c.release(layout.Linked)
+	}
+	return nil
+}
+
+func (c *Class) constrainOverrides() error {
+	if c.Super == nil || c.IsInterface() {
+		return nil
+	}
+	for i, old := range c.Super.VTable {
+		if m := c.VTable[i]; m != old {
+			if name := c.registry.constrain(m.Descriptor, c.Loader, old.Class.Loader); name != "" {
+				return violation(fmt.Sprintf("when selecting overriding method '%s'", m.Signature()), name, c, old.Class)
+			}
+		}
+	}
+	return nil
+}
+
+// verifiable is a class as the verifier sees it.
+type verifiable struct {
+	class *Class
+	ctx   Context
+}
+
+func (v verifiable) File() *classfile.File { return v.class.File }
+
+func (v verifiable) Super() verify.Class {
+	if v.class.Super == nil {
+		return nil
+	}
+	return verifiable{v.class.Super, v.ctx}
+}
+
+func (v verifiable) Resolve(name string) (verify.Class, error) {
+	c, err := v.class.Named(v.ctx, name)
+	return verifiable{c, v.ctx}, err
+}
+
+func (v verifiable) SamePackage(other verify.Class) bool {
+	return v.class.SamePackage(other.(verifiable).class)
+}
+
+// initializerIndex is where failures holds why the initialiser failed. No constant has that index.
+const initializerIndex = 0
+
+// Initialize links and initialises c (JVMS 5.5). It returns at once if ctx is doing so already.
+func (c *Class) Initialize(ctx Context) error {
+	if c.IsInitialized() {
+		return nil
+	} else if ctx == nil {
+		return ErrUnresolved
+	}
+	if err := c.Link(ctx); err != nil {
+		return err
+	}
+	if !c.acquire(ctx, layout.Linked) {
+		if c.State() == layout.Erroneous {
+			return &Error{NoClassDefFoundError, "Could not initialize class " + c.String(), c.Failure(initializerIndex)}
+		}
+		return nil
+	}
+	c.setState(layout.Initializing)
+	outcome := layout.Erroneous
+	defer func() { c.release(outcome) }() // even if the thread is ended
+	err := c.initializeSupertypes(ctx)
+	if err == nil {
+		err = ctx.RunInitializer(c)
+	}
+	if err != nil {
+		c.Fail(initializerIndex, Errorf("java/lang/ExceptionInInitializerError", "Exception %v", err))
+		return err
+	}
+	outcome = layout.Initialized
+	return nil
+}
+
+func (c *Class) initializeSupertypes(ctx Context) error {
+	if c.Super == nil || c.IsInterface() {
+		return nil
+	}
+	if err := c.Super.Initialize(ctx); err != nil {
+		return err
+	}
+	for _, i := range c.AllInterfaces[len(c.Super.AllInterfaces):] {
+		if !i.IsInitialized() && slices.ContainsFunc(i.File.Methods, hasInstanceBody) {
+			if err := i.Initialize(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func hasInstanceBody(m classfile.Member) bool {
+	return !m.Access.Has(classfile.Abstract | classfile.Static)
+}

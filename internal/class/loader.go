@@ -1,0 +1,185 @@
+package class
+
+import (
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Loader is a class loader.
+type Loader struct {
+	ID      uint32
+	Object  layout.Cell // the java.lang.ClassLoader; null for the boot loader
+	Name    string      // for messages, such as 'app'
+	Unnamed *Module
+
+	registry          *Registry
+	platform, builtin bool
+	classes           map[string]*Class // those that it has defined or initiated, without arrays and hidden classes
+	packages          map[string]*pack  // of its named modules
+
+	space struct {
+		sync.Mutex
+		top, end layout.Offset
+	}
+}
+
+// IsBoot reports whether l is the boot loader.
+func (l *Loader) IsBoot() bool { return l.ID == 0 }
+
+// IsPrivileged reports whether l is the boot or the platform loader.
+func (l *Loader) IsPrivileged() bool { return l.IsBoot() || l.platform }
+
+func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref) *Loader {
+	l := &Loader{
+		ID: uint32(len(r.loaders)), Object: r.heap.Cells.New(object), Name: name,
+		registry: r, classes: map[string]*Class{}, packages: map[string]*pack{},
+	}
+	l.Unnamed = &Module{Loader: l, Object: r.heap.Cells.New(unnamed)}
+	r.loaders = append(r.loaders, l)
+	return l
+}
+
+// LoaderOf returns the loader that a java.lang.ClassLoader stands for. Null stands for the boot loader.
+func (r *Registry) LoaderOf(object layout.Ref) *Loader {
+	if object == 0 {
+		return r.Boot
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	id := r.Injected(object)
+	if *id == 0 {
+		c := r.ClassOf(object)
+		root := c
+		for root.Super != r.Object {
+			root = root.Super // a subclass may have fields of the same names
+		}
+		field := func(name string) layout.Ref { return *r.mem.Field(object, root.Field(name).Offset).Ref() }
+		name := c.String()
+		if text := field("nameAndId"); text != 0 {
+			name = r.Text(text)
+		}
+		l := r.newLoader(object, name, field("unnamedModule"))
+		l.platform = c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+		l.builtin = l.platform || c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
+		*id = layout.Offset(l.ID)
+	}
+	return r.loaders[*id]
+}
+
+// Alloc returns zeroed metadata that lives as long as l. The alignment is at most layout.BlockAlign.
+func (l *Loader) Alloc(size, align int) layout.Offset {
+	const chunk = 2 << 10
+	meta, s := &l.registry.heap.Meta, &l.space
+	if align == layout.BlockAlign || size > chunk/4 {
+		return meta.Alloc(size)
+	}
+	s.Lock()
+	defer s.Unlock()
+	start := layout.AlignUp(s.top, layout.Offset(align))
+	if start == 0 || start+layout.Offset(size) > s.end {
+		start = meta.Alloc(chunk)
+		s.end = start + chunk
+	}
+	s.top = start + layout.Offset(size)
+	return start
+}
+
+// Find returns the class, not an array, that l has defined or initiated under that name, or nil.
+func (l *Loader) Find(name string) *Class {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	return l.classes[name]
+}
+
+// Load returns the class that an internal name or an array descriptor means to l.
+// A class that does not exist gives a NoClassDefFoundError.
+func (l *Loader) Load(ctx Context, name string) (*Class, error) {
+	c, err := l.TryLoad(ctx, name)
+	if c == nil {
+		return nil, orMissing(err, name)
+	}
+	return c, nil
+}
+
+// LoadType is Load for a field descriptor or V.
+func (l *Loader) LoadType(ctx Context, descriptor string) (*Class, error) {
+	if classfile.IsReference(descriptor) {
+		return l.Load(ctx, classfile.ClassOf(descriptor))
+	}
+	return l.registry.Primitive(layout.KindOf(descriptor)), nil
+}
+
+// TryLoad is Load for any text. A class that does not exist gives the loader's own
+// ClassNotFoundException, or else neither a class nor an error.
+func (l *Loader) TryLoad(ctx Context, name string) (*Class, error) {
+	dimensions := classfile.Dimensions(name)
+	var c *Class
+	var err error
+	switch element := name[dimensions:]; {
+	case len(name) > math.MaxUint16 || dimensions > classfile.MaxDimensions || element == "":
+	case dimensions == 0:
+		return l.load(ctx, name, ctx != nil)
+	case len(element) == 1 && element != "V":
+		c = l.registry.Primitive(layout.Kind(element[0]))
+	case element[0] == 'L' && strings.HasSuffix(element, ";"):
+		c, err = l.load(ctx, classfile.ClassOf(element), ctx != nil)
+	}
+	for ; c != nil && dimensions > 0; dimensions-- {
+		c = c.ArrayClass()
+	}
+	return c, err
+}
+
+// load finds a class that is no array. The boot loader needs no ctx to do so.
+func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
+	r := l.registry
+	r.mu.Lock()
+	c := l.classes[name]
+	// The built-in loaders hand such a name straight to the boot loader, so their Java code can be skipped.
+	delegates := c == nil && l.builtin && r.Boot.packages[classfile.PackageOf(name)] != nil
+	r.mu.Unlock()
+	var err error
+	switch {
+	case c != nil:
+		return c, nil
+	case delegates:
+		c, err = r.Boot.load(ctx, name, mayLoad)
+	case !mayLoad:
+		return nil, ErrUnresolved
+	case l.IsBoot():
+		return r.loadBootClass(ctx, name)
+	}
+	if c == nil && err == nil {
+		c, err = ctx.LoadClass(l, name)
+	}
+	if c == nil || c.Name != name || c.IsHidden() || c.IsPrimitive() {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if known := l.classes[name]; known != nil {
+		return known, nil
+	}
+	if err := l.record(c); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// record enters c in l's table, if the loader constraints allow. The caller holds the registry's lock.
+func (l *Loader) record(c *Class) error {
+	if k := l.registry.constraintOn(c.Name, l); k != nil {
+		if k.class != nil && k.class != c {
+			return Errorf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
+				"A different %s with the same name was previously loaded by %s. (%s)",
+				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.Whereabouts())
+		}
+		k.class = c
+	}
+	l.classes[c.Name] = c
+	return nil
+}
