@@ -115,5 +115,15 @@ func (a *Assembler) Nop(n int) {
 	}
 }
 
+// NopDistanceOffset is where the instruction of NopWithDistance has its 32 bits.
+const NopDistanceOffset = 3
+
+// NopWithDistance emits a no-operation that holds the distance from its own start to l.
+func (a *Assembler) NopWithDistance(l Label) {
+	start := len(a.code)
+	a.code = append(a.code, nops[NopDistanceOffset+4][:NopDistanceOffset]...)
+	a.Distance(l, start)
+}
+
 // Align pads with no-operations up to a multiple of n, a power of two.
 func (a *Assembler) Align(n int) { a.Nop(-len(a.code) & (n - 1)) }

@@ -50,6 +50,11 @@ const (
 	Psllq VecShift = 6<<24 | p66 | map0F | 0x73
 )
 
+// SSEShift shifts every lane of x by count.
+func (a *Assembler) SSEShift(op VecShift, x XReg, count uint8) {
+	a.SSEImm(VecOp(op), XReg(op>>24), X(x), count)
+}
+
 // VEXShift computes dst = src shifted by count in every lane.
 func (a *Assembler) VEXShift(op VecShift, l Length, dst, src XReg, count uint8) {
 	a.VEXImm(VecOp(op), l, XReg(op>>24), dst, X(src), count)

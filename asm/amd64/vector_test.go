@@ -79,6 +79,7 @@ func TestVectorOperands(t *testing.T) {
 		Psrlw: "vpsrlw", Psraw: "vpsraw", Psllw: "vpsllw", Psrld: "vpsrld",
 		Psrad: "vpsrad", Pslld: "vpslld", Psrlq: "vpsrlq", Psllq: "vpsllq",
 	} {
+		expect(t, name[1:]+" xmm8, 0x3", func(a *Assembler) { a.SSEShift(op, 8, 3) })
 		expect(t, name+" ymm8, ymm1, 0x3", func(a *Assembler) { a.VEXShift(op, L256, 8, 1, 3) })
 	}
 }

@@ -11,6 +11,9 @@ type Reg uint8
 // FirstFloatReg is floating-point register 0.
 const FirstFloatReg Reg = 32
 
+// IsFloat reports whether r is a floating-point register.
+func (r Reg) IsFloat() bool { return r >= FirstFloatReg }
+
 // Where says which kind of place holds a value.
 type Where uint8
 

@@ -12,6 +12,9 @@ const (
 // ResultReg is the number of the integer and of the floating-point result register.
 const ResultReg = 0
 
+// PollOffset is where Go's g has the stack guard, which is negative when the thread must poll.
+const PollOffset = 16
+
 // SpillSlots bounds the locals of a method that is entered by OSR.
 const SpillSlots = 1024
 

@@ -12,7 +12,7 @@ import (
 const (
 	gStackLo     = 0
 	gStackHi     = 8
-	gStackGuard  = 16
+	gStackGuard  = layout.PollOffset
 	stackPreempt = ^uint64(1313) // what the scheduler stores in the guard to make a goroutine yield
 )
 

@@ -1,0 +1,170 @@
+package emit
+
+import "github.com/moka/moka/internal/layout"
+
+// vectorTemp returns one of the float registers that a stub may use.
+func vectorTemp(i int) Reg { return FloatResult + layout.FloatArgRegs + Reg(i) }
+
+// arraycopy copies between arrays whose types need no check of each element, and checks the
+// elements of the others before it copies any.
+func (g *stubGenerator) arraycopy(method Label) {
+	src, srcPos, dst, dstPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
+	class, from, to, temp := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2], g.CallTemps[3]
+	compatible, copy := g.NewLabel(), g.NewLabel()
+
+	g.Branch(IsZero(R(src)), method)
+	g.Branch(IsZero(R(dst)), method)
+	g.Move(I32, R(class), g.ClassWord(src))
+	g.Move(I32, R(to), g.ClassWord(dst))
+	shape := Mem(g.Meta(class, classShape))
+	g.Branch(If(U8, shape, Below, Imm(layout.ReferenceArray)), method)
+	g.Branch(If(U8, Mem(g.Meta(to, classShape)), Below, Imm(layout.ReferenceArray)), method)
+	// Added as 64 bits without sign, a negative position or count is past every length.
+	for _, side := range [...][2]Reg{{src, srcPos}, {dst, dstPos}} {
+		g.Binary(Add, I64, temp, side[1], R(count))
+		g.Move(I32, R(from), g.Length(side[0]))
+		g.Branch(If(I64, R(temp), Above, R(from)), method)
+	}
+	g.Branch(If(I32, R(class), NotEqual, R(to)), g.Later(func() {
+		g.Branch(If(U8, shape, NotEqual, Imm(layout.ReferenceArray)), method)
+		g.Branch(If(U8, Mem(g.Meta(to, classShape)), NotEqual, Imm(layout.ReferenceArray)), method)
+		g.checkElements(class, to, compatible, method)
+	}))
+
+	g.Bind(compatible)
+	g.Move(U8, R(temp), Mem(g.Meta(class, classElemShift)))
+	g.Move(I32, R(to), Mem(g.Meta(class, classSize)))
+	g.Binary(Add, I64, to, to, R(g.Base))
+	for _, r := range [...]Reg{srcPos, dstPos, count} {
+		g.Binary(Shl, I64, r, r, R(temp))
+	}
+	g.Lea(I64, from, Addr{to, src, layout.RefShift, 0})
+	g.Lea(I64, to, Addr{to, dst, layout.RefShift, 0})
+	g.Binary(Add, I64, from, from, R(srcPos))
+	g.Binary(Add, I64, to, to, R(dstPos))
+	g.Branch(If(U8, shape, NotEqual, Imm(layout.ReferenceArray)), copy)
+	g.markRange(to, count, srcPos, dstPos) // no collection can come between this and the stores
+	g.Bind(copy)
+	g.copyBytes(to, from, count, srcPos, dstPos, g.Return)
+}
+
+// checkElements goes to ok, with class intact, if arraycopy can store all of its references.
+func (g *stubGenerator) checkElements(class, dstClass Reg, ok, fail Label) {
+	src, srcPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[4]
+	index, element, last := g.CallTemps[1], g.CallTemps[3], g.IntArgs[5]
+	leaveTo := func(l Label) func() {
+		return func() {
+			g.LeaveFrame(callFrame)
+			g.Jump(l)
+		}
+	}
+	passed, failed, each := g.Later(leaveTo(ok)), g.Later(leaveTo(fail)), g.NewLabel()
+	g.EnterFrame(callFrame)
+	g.CheckSubtype(class, dstClass, each)
+	g.Jump(passed)
+
+	g.Bind(each)
+	g.Move(I32, R(dstClass), Mem(g.Meta(dstClass, classElement)))
+	g.Move(I32, R(index), R(srcPos))
+	g.Binary(Add, I32, last, srcPos, R(count))
+	next := g.Here()
+	g.Branch(If(I32, R(index), Equal, R(last)), passed)
+	g.Move(I32, R(element), Mem(g.Element(layout.Reference, src, R(index), element)))
+	g.Binary(Add, I32, index, index, Imm(1))
+	g.Branch(IsZero(R(element)), next)
+	g.Move(I32, R(element), g.ClassWord(element))
+	g.CheckSubtype(element, dstClass, failed)
+	g.Jump(next)
+}
+
+// markRange is the write barrier for the bytes at start. It may dirty one card too many.
+func (g *stubGenerator) markRange(start, bytes, card, last Reg) {
+	g.Move(I64, R(card), R(start))
+	g.Binary(Add, I64, last, start, R(bytes))
+	g.cardOf(card)
+	g.cardOf(last)
+	next := g.Here()
+	g.dirtyCard(card)
+	g.Binary(Add, I64, card, card, Imm(1))
+	g.Branch(If(I64, R(card), BelowEqual, R(last)), next)
+}
+
+// copyBytes copies between ranges that may overlap, and calls done to emit each of its ends.
+//
+// It covers a length with pieces from both ends, and reads them all before it writes. Every piece is
+// a multiple of any element size that divides the length, so no element is torn.
+func (g *stubGenerator) copyBytes(to, from, bytes, temp1, temp2 Reg, done func()) {
+	vector := g.VectorSize()
+	atEnd := func(base Reg, size int) Operand { return Mem(Addr{base, bytes, 0, -int32(size)}) }
+	var small func(size int)
+	// small copies at most 2*size bytes.
+	small = func(size int) {
+		if size == 0 {
+			done()
+			return
+		}
+		less := g.NewLabel()
+		g.Branch(If(I64, R(bytes), Below, Imm(size)), less)
+		head, tail := temp1, temp2
+		move := func(dst, src Operand) { g.Move([...]Type{1: U8, 2: U16, 4: I32, 8: I64}[size], dst, src) }
+		if size > 8 {
+			head, tail = vectorTemp(0), vectorTemp(1)
+			move = func(dst, src Operand) { g.VectorMove(size, dst, src) }
+		}
+		move(R(head), Mem(At(from, 0)))
+		move(R(tail), atEnd(from, size))
+		move(Mem(At(to, 0)), R(head))
+		move(atEnd(to, size), R(tail))
+		done()
+		g.Bind(less)
+		small(size / 2)
+	}
+	large := g.NewLabel()
+	g.Branch(If(I64, R(bytes), Above, Imm(2*vector)), large)
+	small(vector)
+
+	// The first two vectors and the last two wait in registers while a loop does what lies between.
+	g.Bind(large)
+	edges := func(base Reg, do func(Reg, Operand)) {
+		do(vectorTemp(0), Mem(At(base, 0)))
+		do(vectorTemp(1), Mem(At(base, int32(vector))))
+		do(vectorTemp(2), atEnd(base, 2*vector))
+		do(vectorTemp(3), atEnd(base, vector))
+	}
+	load := func(r Reg, at Operand) { g.VectorMove(vector, R(r), at) }
+	store := func(r Reg, at Operand) { g.VectorMove(vector, at, R(r)) }
+	at, end, finish := temp1, temp2, g.NewLabel()
+	pair := func() {
+		for i := range 2 {
+			load(vectorTemp(4+i), Mem(Addr{from, at, 0, int32(i * vector)}))
+		}
+		for i := range 2 {
+			store(vectorTemp(4+i), Mem(Addr{to, at, 0, int32(i * vector)}))
+		}
+	}
+	edges(from, load)
+	g.Branch(If(I64, R(bytes), BelowEqual, Imm(4*vector)), finish)
+	g.Binary(Sub, I64, temp1, to, R(from))
+	g.Branch(If(I64, R(temp1), Below, R(bytes)), g.Later(func() {
+		g.Binary(Add, I64, end, to, R(bytes))
+		g.Binary(And, I64, end, end, Imm(vector-1))
+		g.Binary(Sub, I64, at, bytes, R(end))
+		g.Binary(Sub, I64, at, at, Imm(vector))
+		backward := g.Here()
+		g.Binary(Sub, I64, at, at, Imm(2*vector))
+		pair()
+		g.Branch(If(I64, R(at), Above, Imm(2*vector)), backward)
+		g.Jump(finish)
+	}))
+	g.Unary(Neg, I64, at, to) // so that the stores are aligned
+	g.Binary(And, I64, at, at, Imm(vector-1))
+	g.Binary(Add, I64, at, at, Imm(vector))
+	g.Binary(Sub, I64, end, bytes, Imm(2*vector))
+	forward := g.Here()
+	pair()
+	g.Binary(Add, I64, at, at, Imm(2*vector))
+	g.Branch(If(I64, R(at), Below, R(end)), forward)
+	g.Bind(finish)
+	edges(to, store)
+	done()
+}

@@ -1,0 +1,72 @@
+// Package emit generates machine code for both compilers: a Machine for each instruction set, and on
+// top of it the one emitter of each Java fast path, and the stubs.
+//
+// The invariants:
+//   - Only a Machine knows an instruction set. Everything else here is written once.
+//   - A fast path changes its destination, the temporaries that it is given and the scratch registers.
+//     Temporaries differ from each other and from the inputs.
+//   - A fast path that can need a site jumps to a slow label with its inputs intact. There the
+//     compiler calls the helper that the fast path names, records the site, and comes back.
+//   - Helpers keep all registers. Java calls keep none.
+package emit
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/internal/jit"
+)
+
+// Emitter emits Java's fast paths, and through its Machine everything else. One goroutine uses it at a time.
+type Emitter struct {
+	Machine
+	Registers
+	Target jit.Target
+
+	frameSize int32
+	unwind    Label // made when it is first asked for
+	later     []func()
+	moves     []move
+}
+
+// New returns an emitter for the target.
+func New(target jit.Target) (*Emitter, error) {
+	if target.Arch != jit.AMD64 {
+		return nil, fmt.Errorf("emit: no code generator for architecture %d", target.Arch)
+	}
+	return &Emitter{Machine: &amd64{v3: target.AVX >= 2}, Registers: amd64Registers, Target: target}, nil
+}
+
+// Reset starts new code.
+func (e *Emitter) Reset() {
+	e.Machine.Reset()
+	e.frameSize, e.unwind, e.later, e.moves = 0, 0, e.later[:0], e.moves[:0]
+}
+
+// Later returns a label, and has emit generate the code there after all the rest. It is for paths that are seldom taken.
+func (e *Emitter) Later(emit func()) Label {
+	l := e.NewLabel()
+	e.later = append(e.later, func() {
+		e.Bind(l)
+		emit()
+	})
+	return l
+}
+
+// Finish emits what was left for later and returns the code, which is valid until Reset.
+func (e *Emitter) Finish() ([]byte, error) {
+	for i := 0; i < len(e.later); i++ { // the list may grow
+		e.later[i]()
+	}
+	clear(e.later)
+	return e.Machine.Finish()
+}
+
+// Here returns a new label that is bound to the next instruction.
+func (e *Emitter) Here() Label {
+	l := e.NewLabel()
+	e.Bind(l)
+	return l
+}
+
+// IsZero returns the test of an int or a reference against zero.
+func IsZero(x Operand) Test { return If(I32, x, Equal, Imm(0)) }

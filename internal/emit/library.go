@@ -1,0 +1,160 @@
+package emit
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// A libraryStub does the work of a method of the JDK, with no frame and no safepoint. It is called as
+// the method is. What it cannot do, before it has changed anything, it leaves to the method itself.
+type libraryStub struct {
+	class, name, descriptor string
+	// generate emits the stub, which may jump to method with the arguments and the Method register intact.
+	generate func(g *stubGenerator, method Label)
+}
+
+var libraryStubs = [...]libraryStub{
+	{"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", (*stubGenerator).arraycopy},
+	{"java/lang/Object", "hashCode", "()I", (*stubGenerator).identityHash},
+	{"java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", (*stubGenerator).identityHash},
+	{"java/lang/Object", "clone", "()Ljava/lang/Object;", (*stubGenerator).clone},
+	{"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", (*stubGenerator).isInstance},
+	{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", (*stubGenerator).isAssignableFrom},
+	{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", (*stubGenerator).newArray},
+	{"java/lang/System", "nanoTime", "()J", (*stubGenerator).nanoTime},
+}
+
+// StubFor returns the stub that CallDirect calls in place of m. A compiler should not inline such a method.
+func StubFor(m *class.Method) (layout.Stub, bool) {
+	if m.Class.Loader.IsBoot() {
+		for i := range libraryStubs {
+			if s := &libraryStubs[i]; s.name == m.Name && s.class == m.Class.Name && s.descriptor == m.Descriptor {
+				return firstLibraryStub + layout.Stub(i), true
+			}
+		}
+	}
+	return 0, false
+}
+
+func (g *stubGenerator) library() {
+	// The entry of a native method may be its stub.
+	method := g.Later(func() { g.JumpTo(g.stub(layout.StubNative)) })
+	for i, s := range libraryStubs {
+		g.start(firstLibraryStub + layout.Stub(i))
+		s.generate(g, method)
+	}
+}
+
+func (g *stubGenerator) identityHash(method Label) {
+	object, hash := g.IntArgs[0], g.CallTemps[0]
+	g.Branch(IsZero(R(object)), method)
+	g.EnterFrame(callFrame)
+	g.IdentityHash(hash, object)
+	g.LeaveFrame(callFrame)
+	g.result(R(hash))
+}
+
+func (g *stubGenerator) nanoTime(Label) {
+	g.EnterFrame(callFrame)
+	g.CallLeaf(layout.HelperNanoTime)
+	g.load(IntResult, g.HelperResult())
+	g.LeaveFrame(callFrame)
+	g.Return()
+}
+
+// result returns a 32-bit value.
+func (g *stubGenerator) result(value Operand) {
+	g.Move(I32, R(IntResult), value)
+	g.Return()
+}
+
+// mirrored loads the class block of a java.lang.Class. The registers differ.
+func (g *stubGenerator) mirrored(dst, mirror Reg) {
+	g.Move(I32, R(dst), Mem(g.Global(globalMirrorClass)))
+	g.BinaryShifted(Add, I64, dst, dst, mirror, Shl, layout.RefShift)
+	g.Move(I32, R(dst), Mem(g.Meta(dst, 0)))
+}
+
+func (g *stubGenerator) isInstance(Label) {
+	object, sub := g.IntArgs[1], g.CallTemps[0]
+	g.Branch(IsZero(R(object)), g.Later(func() { g.result(Imm(0)) }))
+	g.Move(I32, R(sub), g.ClassWord(object))
+	g.returnIsSubtype(sub)
+}
+
+func (g *stubGenerator) isAssignableFrom(method Label) {
+	other, sub := g.IntArgs[1], g.CallTemps[0]
+	g.Branch(IsZero(R(other)), method)
+	g.mirrored(sub, other)
+	g.returnIsSubtype(sub)
+}
+
+// returnIsSubtype returns whether sub is a subtype of the class whose mirror is the receiver.
+func (g *stubGenerator) returnIsSubtype(sub Reg) {
+	super := g.CallTemps[1]
+	answer := func(v int) {
+		g.LeaveFrame(callFrame)
+		g.result(Imm(v))
+	}
+	g.mirrored(super, g.IntArgs[0])
+	g.EnterFrame(callFrame)
+	g.CheckSubtype(sub, super, g.Later(func() { answer(0) }))
+	answer(1)
+}
+
+func (g *stubGenerator) newArray(method Label) {
+	element, length, class, array := g.IntArgs[0], g.IntArgs[1], g.CallTemps[0], g.CallTemps[1]
+	g.Branch(IsZero(R(element)), method)
+	g.mirrored(class, element)
+	g.Load(I32, class, g.Meta(class, classArray), Ordered)
+	g.Branch(IsZero(R(class)), method)
+	g.arrayBytes(array, class, R(length))
+	g.allocate(array, array, class, method)
+	g.Move(I32, g.Length(array), R(length))
+	g.Fence(StoreStoreFence)
+	g.result(R(array))
+}
+
+// arrayBytes computes the size of an array, not rounded up.
+func (g *stubGenerator) arrayBytes(dst, class Reg, length Operand) {
+	shift := g.CallTemps[3]
+	g.Move(I32, R(dst), length)
+	g.Move(U8, R(shift), Mem(g.Meta(class, classElemShift)))
+	g.Binary(Shl, I64, dst, dst, R(shift))
+	g.Move(I32, R(shift), Mem(g.Meta(class, classSize)))
+	g.Binary(Add, I64, dst, dst, R(shift))
+}
+
+// allocate makes an object whose size is known only at run time.
+func (g *stubGenerator) allocate(dst, bytes, class Reg, slow Label) {
+	g.Binary(Add, I64, g.Scratch, bytes, Imm(layout.ObjectAlign-1))
+	g.Binary(Shr, I64, g.Scratch, g.Scratch, Imm(layout.RefShift))
+	g.bump(dst, R(g.Scratch), slow)
+	g.Move(I32, g.ClassWord(dst), R(class))
+}
+
+// clone needs no write barrier, since the copy is young.
+func (g *stubGenerator) clone(method Label) {
+	object, class, bytes, twin := g.IntArgs[0], g.CallTemps[0], g.IntArgs[1], g.CallTemps[2]
+	sized := g.NewLabel()
+	g.Move(I32, R(class), g.ClassWord(object))
+	shape, flags := Mem(g.Meta(class, classShape)), Mem(g.Meta(class, classFlags))
+	g.Branch(If(U8, shape, Below, Imm(layout.ReferenceArray)), g.Later(func() {
+		g.Branch(If(U8, shape, NotEqual, Imm(layout.Instance)), method)
+		g.Branch(If(U8, flags, NoBits, Imm(layout.ClassCloneable)), method)
+		g.Branch(If(U8, flags, SomeBits, Imm(layout.ClassFinalizable)), method)
+		g.Move(I32, R(bytes), Mem(g.Meta(class, classSize)))
+		g.Jump(sized)
+	}))
+	g.arrayBytes(bytes, class, g.Length(object))
+	g.Bind(sized)
+	g.allocate(twin, bytes, class, method)
+	from, to := g.CallTemps[0], g.CallTemps[1]
+	g.Lea(I64, from, g.Field(object, layout.HeaderSize))
+	g.Lea(I64, to, g.Field(twin, layout.HeaderSize))
+	g.Binary(Sub, I64, bytes, bytes, Imm(layout.HeaderSize))
+	g.copyBytes(to, from, bytes, g.IntArgs[2], g.IntArgs[3], func() {
+		g.Fence(StoreStoreFence)
+		g.result(R(twin))
+	})
+}

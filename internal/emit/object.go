@@ -1,0 +1,100 @@
+package emit
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// NewObject allocates an instance of c, which is initialised and has no finalizer. The slow path is HelperNewInstance.
+func (e *Emitter) NewObject(dst Reg, c *class.Class, slow Label) {
+	e.bump(dst, Imm(c.Block.Size>>layout.RefShift), slow)
+	e.Move(I32, e.ClassWord(dst), Imm(c.Offset))
+	e.Fence(StoreStoreFence)
+}
+
+// NewArray allocates an array of element, given its class block and its length, which may be
+// negative. Each is a constant or a register other than dst. The slow path is HelperNewArray.
+func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, slow Label) {
+	padded, shift := int64(layout.ArrayBase(element))+layout.ObjectAlign-1, element.Shift()
+	if length.IsImm() {
+		e.bump(dst, Imm((padded+int64(uint32(length.Imm()))<<shift)>>layout.RefShift), slow)
+	} else {
+		// Read without its sign, a negative length asks for more than any buffer holds.
+		e.Lea(I64, e.Scratch, At(length.Reg(), int32(padded>>shift)))
+		if shift != layout.RefShift {
+			e.Binary(Shr, I64, e.Scratch, e.Scratch, Imm(layout.RefShift-shift))
+		}
+		e.bump(dst, R(e.Scratch), slow)
+	}
+	e.Move(I32, e.ClassWord(dst), class)
+	e.Move(I32, e.Length(dst), length)
+	e.Fence(StoreStoreFence)
+}
+
+// bump takes zeroed memory from the thread's buffer. The size, in the units of a Ref, is a constant or Scratch.
+func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
+	e.Move(I64, R(dst), e.inThread(threadAllocTop))
+	e.Binary(Add, I64, e.Scratch, dst, size)
+	e.Branch(If(I64, R(e.Scratch), Above, e.inThread(threadAllocEnd)), slow)
+	e.Move(I64, e.inThread(threadAllocTop), R(e.Scratch))
+}
+
+// Element returns the address of an element, for an index that is a register or a constant and
+// is within bounds. It may compute part of it in temp, which may be array or Scratch.
+func (e *Emitter) Element(k layout.Kind, array Reg, index Operand, temp Reg) Addr {
+	first := int32(layout.ArrayBase(k))
+	if index.IsImm() {
+		offset := int64(first) + index.signed(I32)<<k.Shift()
+		if fitsInt32(offset) {
+			return e.Field(array, int32(offset))
+		}
+		e.Lea(I64, temp, e.Field(array, 0))
+		e.Binary(Add, I64, temp, temp, Imm(offset))
+		return At(temp, 0)
+	}
+	e.Lea(I64, temp, e.Field(array, 0))
+	return Addr{temp, index.Reg(), k.Shift(), first}
+}
+
+// MarkObject is the write barrier for a store to a field of an instance.
+func (e *Emitter) MarkObject(object Reg) {
+	e.Binary(Shr, I32, e.Scratch, object, Imm(layout.CardShift-layout.RefShift))
+	e.dirtyCard(e.Scratch)
+}
+
+// MarkSlot is the write barrier for a store to slot, which lies in an object.
+func (e *Emitter) MarkSlot(slot Addr) {
+	e.Lea(I64, e.Scratch, slot)
+	e.cardOf(e.Scratch)
+	e.dirtyCard(e.Scratch)
+}
+
+// cardOf turns an address in the heap into the number of its card.
+func (e *Emitter) cardOf(r Reg) {
+	e.Binary(Sub, I64, r, r, R(e.Base))
+	e.Binary(Shr, I64, r, r, Imm(layout.CardShift))
+}
+
+func (e *Emitter) dirtyCard(card Reg) {
+	e.Move(U8, Mem(e.Meta(card, layout.CardsStart)), Imm(layout.CardDirty))
+}
+
+// LoadMirror puts the java.lang.Class of an object in dst.
+func (e *Emitter) LoadMirror(dst, object Reg) {
+	e.Move(I32, R(dst), e.ClassWord(object))
+	e.Move(I32, R(dst), Mem(e.Meta(dst, classMirror)))
+	e.Move(I32, R(dst), Mem(e.Meta(dst, 0)))
+}
+
+// IdentityHash puts the identity hash of an object that is not null in dst, which is another register.
+func (e *Emitter) IdentityHash(dst, object Reg) {
+	done := e.NewLabel()
+	e.Move(I32, R(dst), Mem(e.Field(object, layout.MarkOffset)))
+	e.Binary(Shr, I32, dst, dst, Imm(layout.MarkHashShift))
+	e.Branch(IsZero(R(dst)), e.Later(func() {
+		e.CallLeaf(layout.HelperIdentityHash, R(object))
+		e.Move(I32, R(dst), e.HelperResult())
+		e.Jump(done)
+	}))
+	e.Bind(done)
+}
