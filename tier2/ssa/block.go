@@ -120,7 +120,11 @@ func (b *Block) Detach() {
 	for _, s := range b.Succs {
 		s.removePred(b)
 	}
-	b.Succs, b.Odds, b.Cases, b.Control = b.Succs[:0], b.Odds[:0], nil, nil
+	b.clearEnding()
+}
+
+func (b *Block) clearEnding() {
+	b.Kind, b.Succs, b.Odds, b.Cases, b.Control = BlockGoto, b.Succs[:0], b.Odds[:0], nil, nil
 }
 
 // KeepOnly turns b into a jump to its successor i.
@@ -170,7 +174,7 @@ func (b *Block) TakeEnding(from *Block) {
 	for _, s := range b.Succs {
 		s.Preds[s.PredIndex(from)] = b
 	}
-	from.Succs, from.Odds, from.Cases, from.Control = from.Succs[:0], from.Odds[:0], nil, nil
+	from.clearEnding()
 	b.Func.analyzed = false
 }
 

@@ -120,7 +120,7 @@ func (c *checker) checkValue(v *Value) error {
 		return errors.New("not at the end of an exit")
 	case v.Op == OpCatch && (len(b.Preds) != 1 || b.Preds[0].Kind != BlockTry || b.Values[0] != v):
 		return errors.New("not at the start of a handler")
-	case v.State == nil && v.Op.NeedsState() && !v.IsAllocation():
+	case v.State == nil && v.Op.NeedsState() && !v.IsAllocation() && v.Op != OpBox:
 		return errors.New("no state")
 	case v.Op == OpState && (v.Frame == nil || int(v.Frame.Locals+v.Frame.Stack) > len(v.Args)):
 		return errors.New("the frame does not fit the arguments")

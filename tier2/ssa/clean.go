@@ -13,7 +13,7 @@ func (f *Func) Clean() {
 		again = f.removeTrivialPhis()
 	}
 	for _, b := range f.Blocks {
-		b.absorbSuccessors()
+		b.AbsorbSuccessors()
 	}
 	f.Analyze()
 	f.removeDeadValues()
@@ -78,13 +78,17 @@ func (v *Value) OnlyInput() *Value {
 	return only
 }
 
-func (b *Block) absorbSuccessors() {
+// AbsorbSuccessors appends to b the blocks that it jumps to and nothing else does.
+func (b *Block) AbsorbSuccessors() {
 	for b.Kind == BlockGoto && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 {
 		next := b.Succs[0]
+		for _, phi := range next.Phis {
+			phi.ReplaceWith(phi.Args[0])
+		}
 		for _, v := range next.Values {
 			b.Append(v)
 		}
-		next.Values, next.Preds = next.Values[:0], next.Preds[:0]
+		next.Phis, next.Values, next.Preds = next.Phis[:0], next.Values[:0], next.Preds[:0]
 		b.TakeEnding(next)
 	}
 }

@@ -41,29 +41,36 @@ func (a Facts) And(b Facts) Facts {
 	return b
 }
 
+// Or returns what is known of a reference of which a or b holds.
+func (a Facts) Or(b Facts) Facts {
+	either := Facts{NonNull: a.NonNull && b.NonNull}
+	switch {
+	case a.Class == b.Class:
+		either.Class, either.Exact = a.Class, a.Exact && b.Exact
+	case a.Class == nil || b.Class == nil:
+	case a.Class.IsSubtypeOf(b.Class):
+		either.Class = b.Class
+	case b.Class.IsSubtypeOf(a.Class):
+		either.Class = a.Class
+	}
+	return either
+}
+
 // MergedFacts returns what holds of all the values.
 func MergedFacts(values []*Value) Facts {
-	merged, first := Facts{NonNull: true}, true
+	var merged Facts
+	first, nullable := true, false
 	for _, v := range values {
-		merged.NonNull = merged.NonNull && v.Facts.NonNull
-		switch c := v.Facts.Class; {
+		switch {
 		case v.IsNull():
-			continue
+			nullable = true
 		case first:
-			merged.Class, merged.Exact = c, v.Facts.Exact
-		case c == merged.Class:
-			merged.Exact = merged.Exact && v.Facts.Exact
-		case c == nil || merged.Class == nil:
-			merged.Class, merged.Exact = nil, false
-		case c.IsSubtypeOf(merged.Class):
-			merged.Exact = false
-		case merged.Class.IsSubtypeOf(c):
-			merged.Class, merged.Exact = c, false
+			merged, first = v.Facts, false
 		default:
-			merged.Class, merged.Exact = nil, false
+			merged = merged.Or(v.Facts)
 		}
-		first = false
 	}
+	merged.NonNull = merged.NonNull && !nullable
 	return merged
 }
 

@@ -1,0 +1,197 @@
+package opt
+
+import "github.com/moka/moka/tier2/ssa"
+
+// knowledge holds what is true at one point of a walk down the dominator tree. What a test teaches
+// is logged, so that it is forgotten on the way back up.
+type knowledge struct {
+	of        table[belief]
+	log       []oldBelief
+	relations []relation
+	fuel      int // the steps that the running proof has left
+}
+
+// belief is what is known of one value.
+type belief struct {
+	interval interval
+	facts    ssa.Facts
+	newest   int32 // one more than the index of the newest relation
+	set      bool
+}
+
+type oldBelief struct {
+	id ssa.ID
+	belief
+}
+
+// relation says that a value stands in cond to other.
+type relation struct {
+	other *ssa.Value
+	cond  ssa.Cond
+	older int32
+}
+
+func (k *knowledge) reset(f *ssa.Func) {
+	k.of.reset(f.NumValues())
+	k.log, k.relations = k.log[:0], k.relations[:0]
+}
+
+func (k *knowledge) mark() int { return len(k.log) }
+
+// forget drops what was learned since mark.
+func (k *knowledge) forget(mark int) {
+	for i := len(k.log) - 1; i >= mark; i-- {
+		k.of[k.log[i].id] = k.log[i].belief
+	}
+	k.log = k.log[:mark]
+}
+
+func (k *knowledge) belief(v *ssa.Value) *belief {
+	b := k.of.at(v.ID)
+	if !b.set {
+		*b = belief{interval: everything(v.Type), facts: v.Facts, set: true}
+		if v.Op == ssa.OpConst {
+			b.interval = exactly(v.Aux)
+		}
+	}
+	return b
+}
+
+func (k *knowledge) interval(v *ssa.Value) interval { return k.belief(v).interval }
+func (k *knowledge) facts(v *ssa.Value) ssa.Facts   { return k.belief(v).facts }
+
+// revise returns v's belief for a change that holds in the current subtree only.
+func (k *knowledge) revise(v *ssa.Value) *belief {
+	b := k.belief(v)
+	k.log = append(k.log, oldBelief{v.ID, *b})
+	return b
+}
+
+// narrow ignores a contradiction, which only unreachable code can meet.
+func (k *knowledge) narrow(v *ssa.Value, to interval) {
+	if old := k.interval(v); !old.within(to) {
+		if r := old.intersect(to); r.lo <= r.hi {
+			k.revise(v).interval = r
+		}
+	}
+}
+
+func (k *knowledge) learnFacts(v *ssa.Value, facts ssa.Facts) {
+	if both := k.facts(v).And(facts); both != k.facts(v) && !v.Op.IsConstant() {
+		k.revise(v).facts = both
+	}
+}
+
+// learn records whether cond is other than zero.
+func (k *knowledge) learn(cond *ssa.Value, holds bool) {
+	if holds {
+		k.exclude(cond, 0)
+	} else {
+		k.narrow(cond, exactly(0))
+	}
+	switch cond.Op {
+	case ssa.OpCmp:
+		c := cond.Cond
+		if !holds {
+			c = c.Negated(cond.Args[0].Type)
+		}
+		k.learnRelation(c, cond.Args[0], cond.Args[1])
+	case ssa.OpInstanceOf:
+		if holds {
+			k.learnFacts(cond.Args[0], ssa.Facts{Class: cond.Class, Exact: cond.Class.IsLeaf()})
+		}
+		if holds != (cond.Flags&ssa.NullPasses != 0) {
+			k.learnFacts(cond.Args[0], ssa.Facts{NonNull: true})
+		}
+	case ssa.OpAnd, ssa.OpOr:
+		if holds == (cond.Op == ssa.OpAnd) {
+			k.learn(cond.Args[0], holds)
+			k.learn(cond.Args[1], holds)
+		}
+	}
+}
+
+// exclude records that v is not n, which an interval can tell only at its ends.
+func (k *knowledge) exclude(v *ssa.Value, n int64) {
+	switch r := k.interval(v); {
+	case r.isOneValue():
+	case r.lo == n:
+		k.narrow(v, interval{n + 1, r.hi})
+	case r.hi == n:
+		k.narrow(v, interval{r.lo, n - 1})
+	}
+}
+
+func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
+	if x.Type.IsFloat() {
+		return
+	}
+	if c.Outcomes() == ssa.Gt || c.Outcomes() == ssa.Ge {
+		c, x, y = c.Swapped(), y, x
+	}
+	if c.IsUnsigned() && k.interval(y).lo >= 0 {
+		k.narrow(x, interval{0, everything(x.Type).hi})
+		c = c.Outcomes()
+	}
+	rx, ry := k.interval(x), k.interval(y)
+	switch {
+	case x.Type == ssa.Ref:
+		k.learnOfReferences(c, x, y)
+	case x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst && c == ssa.Eq:
+		k.learnFacts(x.Args[0], ssa.Facts{Class: y.Class, Exact: true, NonNull: true})
+	case x.IsBool() && y.IsConst(0) && (c == ssa.Eq || c == ssa.Ne):
+		k.learn(x, c == ssa.Ne)
+	case c == ssa.Eq:
+		k.narrow(x, ry)
+		k.narrow(y, rx)
+	case c == ssa.Ne && ry.isOneValue():
+		k.exclude(x, ry.lo)
+	case c == ssa.Lt || c == ssa.Le:
+		gap := gapOf(c)
+		k.narrow(x, interval{rx.lo, saturatedSum(ry.hi, -gap)})
+		k.narrow(y, interval{saturatedSum(rx.lo, gap), ry.hi})
+	}
+	if !c.IsUnsigned() && c != ssa.Ne && (x.Op == ssa.OpConst || y.Op == ssa.OpConst) {
+		return // the intervals say it all
+	}
+	k.relate(x, c, y)
+	k.relate(y, c.Swapped(), x)
+}
+
+// gapOf is the least difference between two integers in relation c.
+func gapOf(c ssa.Cond) int64 {
+	if c&ssa.Equal == 0 {
+		return 1
+	}
+	return 0
+}
+
+func (k *knowledge) relate(v *ssa.Value, c ssa.Cond, other *ssa.Value) {
+	if !v.Op.IsConstant() {
+		b := k.revise(v)
+		k.relations = append(k.relations, relation{other, c, b.newest})
+		b.newest = int32(len(k.relations))
+	}
+}
+
+// relationsOf yields the newest few relations of v.
+func (k *knowledge) relationsOf(v *ssa.Value) func(yield func(relation) bool) {
+	const limit = 12
+	return func(yield func(relation) bool) {
+		for i, n := k.belief(v).newest, 0; i != 0 && n < limit && yield(k.relations[i-1]); n++ {
+			i = k.relations[i-1].older
+		}
+	}
+}
+
+func (k *knowledge) learnOfReferences(c ssa.Cond, x, y *ssa.Value) {
+	switch {
+	case y.IsNull() && c == ssa.Ne:
+		k.learnFacts(x, ssa.Facts{NonNull: true})
+	case y.IsNull():
+		k.narrow(x, exactly(0))
+	case c == ssa.Eq:
+		k.learnFacts(x, k.facts(y))
+		k.learnFacts(y, k.facts(x))
+	}
+}

@@ -1,0 +1,79 @@
+package opt
+
+import (
+	"math"
+	"slices"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// predicateRangeChecks replaces the range checks of a counted loop by guards in front of it, where the index is
+// linear and the length invariant. If the first index and the last, computed without wrapping, are in range, so are all.
+func (o *Optimizer) predicateRangeChecks() (changed bool) {
+	for _, l := range slices.Backward(o.f.Loops) {
+		if c, ok := asCounted(l); ok && isHot(l, 2) {
+			changed = predicate(c) || changed
+		}
+	}
+	return changed
+}
+
+func predicate(c countedLoop) bool {
+	before, bet := c.Preheader(), bets{loop: c.Loop}
+	var repeats *ssa.Value
+	for _, b := range c.Blocks {
+		if b.Loop != c.Loop || !runsEveryRound(c.Loop, b) {
+			continue
+		}
+		for _, guard := range b.Values {
+			index, length, ok := rangeCheck(guard)
+			if !ok || !isInvariant(c.Loop, length) || !isLinear(c.Loop, index, linearDepth) || !bet.allowed() {
+				continue
+			}
+			if repeats == nil {
+				if repeats = c.boundedRepeats(&bet); repeats == nil {
+					return true
+				}
+			}
+			first, stride := progression(c.Loop, before, index)
+			travel := before.Binary(ssa.OpMul, repeats, before.Unary(ssa.OpConvert, ssa.Long, stride))
+			last := before.Binary(ssa.OpAdd, before.Unary(ssa.OpZeroExtend, ssa.Long, first), travel)
+
+			if bet.place(before.Cmp(ssa.Below, first, length)) &&
+				bet.place(before.Cmp(ssa.Below, last, before.Unary(ssa.OpZeroExtend, ssa.Long, length))) {
+				guard.Remove()
+			}
+		}
+	}
+	return bet.asked
+}
+
+func rangeCheck(guard *ssa.Value) (index, length *ssa.Value, ok bool) {
+	if guard.Op != ssa.OpGuard {
+		return nil, nil, false
+	}
+	cmp := guard.Args[0]
+	if cmp.Op != ssa.OpCmp || cmp.Args[0].Type != ssa.Int {
+		return nil, nil, false
+	}
+	if cmp.Cond == ssa.Above {
+		return cmp.Args[1], cmp.Args[0], true
+	}
+	return cmp.Args[0], cmp.Args[1], cmp.Cond == ssa.Below
+}
+
+// boundedRepeats returns how often the back edge is taken, as a long below 2^32, with the bets that make it so; or nil.
+func (c countedLoop) boundedRepeats(bet *bets) *ssa.Value {
+	b := c.Preheader()
+	if !bet.place(c.cannotWrap(b)) {
+		return nil
+	}
+	repeats := c.repeats(b)
+	if repeats.Type == ssa.Int {
+		return b.Unary(ssa.OpZeroExtend, ssa.Long, repeats)
+	}
+	if !bet.place(b.Cmp(ssa.BelowEq, repeats, b.Func.Long(math.MaxUint32))) {
+		return nil
+	}
+	return repeats
+}

@@ -1,0 +1,149 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// reshapeLoops offers each loop to a change that copies blocks, and repairs the graph if any took it.
+func (o *Optimizer) reshapeLoops(reshape func(*ssa.Loop) bool) (changed bool) {
+	if len(o.f.Loops) == 0 {
+		return false
+	}
+	o.duplicator.reset(o.f)
+	for _, l := range o.f.Loops {
+		changed = reshape(l) || changed
+	}
+	if changed {
+		o.duplicator.repair()
+	}
+	return changed
+}
+
+// rotateLoops moves the test at the top of a loop to its bottom, and leaves a copy in front. The body then runs
+// at least once, so what is hoisted from it is not computed in vain.
+func (o *Optimizer) rotateLoops() bool {
+	const sizeLimit = 16
+	hoisted := false
+	for _, l := range slices.Backward(o.f.Loops) {
+		hoisted = o.hoist(l, l.Blocks[:1]) || hoisted
+	}
+	return o.reshapeLoops(func(l *ssa.Loop) bool {
+		header, poll := l.Header, headerPoll(l)
+		if !isHot(l, 1.2) || poll == nil || !leaves(l, header) || lastTest(l) != nil || !o.duplicator.canCopy(sizeLimit, header) {
+			return false
+		}
+		// The poll starts the new header. Resuming at the old one repeats it, so it must change nothing.
+		if slices.ContainsFunc(header.Values, func(v *ssa.Value) bool { return v.HasEffect() && v.Op != ssa.OpGuard && v != poll }) {
+			return false
+		}
+		body := header.Succs[0]
+		if !l.Contains(body) {
+			body = header.Succs[1]
+		}
+		if len(body.Preds) != 1 {
+			return false
+		}
+		header.Values = slices.DeleteFunc(header.Values, func(v *ssa.Value) bool { return v == poll })
+		body.Values, poll.Block = slices.Insert(body.Values, 0, poll), body
+		o.duplicator.copyRegion(l.Preheader(), header)
+		return true
+	}) || hoisted
+}
+
+// peelLoops runs the first round of a loop apart, where guards may not be hoisted. Its guards and
+// loads then make their invariant twins in the loop redundant.
+func (o *Optimizer) peelLoops() bool {
+	const sizeLimit = 100
+	return o.reshapeLoops(func(l *ssa.Loop) bool {
+		poll := headerPoll(l)
+		if l.HasInner || !isHot(l, 4) || poll == nil || poll.Flags&ssa.NoHoisting == 0 ||
+			!hasInvariantGuard(l) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+			return false
+		}
+		latch := l.Latch()
+		first := o.duplicator.copyRegion(l.Preheader(), l.Blocks...)
+		moveEdge(o.duplicator.twin[latch.ID], first, l.Header)
+		return true
+	})
+}
+
+func hasInvariantGuard(l *ssa.Loop) bool {
+	writes := writesOf(l.Blocks...)
+	var invariant func(v *ssa.Value, depth int) bool
+	invariant = func(v *ssa.Value, depth int) bool {
+		if isInvariant(l, v) {
+			return true
+		}
+		return depth > 0 && (isNumbered(v) || v.Op.IsLoad() && !writes.changes(v)) &&
+			!slices.ContainsFunc(v.Args, func(a *ssa.Value) bool { return !invariant(a, depth-1) })
+	}
+	return slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
+		return runsEveryRound(l, b) && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
+			return v.Op == ssa.OpGuard && invariant(v.Args[0], 4)
+		})
+	})
+}
+
+// unswitchLoops makes two loops of one that branches on an invariant, one for each outcome.
+func (o *Optimizer) unswitchLoops() bool {
+	const sizeLimit = 100
+	return o.reshapeLoops(func(l *ssa.Loop) bool {
+		if l.HasInner || !isHot(l, 4) {
+			return false
+		}
+		i := slices.IndexFunc(l.Blocks, func(b *ssa.Block) bool {
+			return b.Kind == ssa.BlockIf && isInvariant(l, b.Control) && b.Freq >= l.Header.Freq/2
+		})
+		if i < 0 || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+			return false
+		}
+		branch, preheader, other := l.Blocks[i], l.Preheader(), o.f.NewBlock()
+		appendInputs(l.Header, l.Header, ssa.EntryEdge)
+		other.Goto(l.Header)
+		preheader.If(branch.Control, preheader.SplitAt(len(preheader.Values)), other, branch.Odds[0])
+		o.duplicator.copyRegion(other, l.Blocks...)
+		branch.KeepOnly(0)
+		o.duplicator.twin[branch.ID].KeepOnly(1)
+		return true
+	})
+}
+
+// separateLoops makes two nested loops of one whose back edges are one hot and some rare, so that what only the
+// rare paths change is invariant in the inner. An OSR entry into an inner loop leaves this shape.
+func (o *Optimizer) separateLoops() (changed bool) {
+	for _, l := range o.f.Loops {
+		changed = o.separate(l) || changed
+	}
+	return changed
+}
+
+func (o *Optimizer) separate(l *ssa.Loop) bool {
+	const rareShare = 0.05
+	header, latch, poll := l.Header, l.Latch(), headerPoll(l)
+	if len(latch.Preds) < 2 || len(latch.Values) > 0 || poll == nil || !isHot(l, 8) {
+		return false
+	}
+	isRare := func(p *ssa.Block) bool {
+		return p.Index >= 0 && p.Freq*p.Odds[slices.Index(p.Succs, latch)] < rareShare*latch.Freq/float32(len(latch.Preds)-1)
+	}
+	if !slices.ContainsFunc(latch.Preds, isRare) {
+		return false
+	}
+	outer := l.Preheader().SplitEdge(0)
+	rare := latch.FunnelPreds(isRare)
+	for _, phi := range header.Phis {
+		next := phi.Args[ssa.BackEdge]
+		if next.Op == ssa.OpPhi && next.Block == latch {
+			next = next.Args[len(next.Args)-1]
+		}
+		merged := outer.NewPhi(phi.Type, phi.Args[ssa.EntryEdge], next)
+		merged.Facts, phi.Args[ssa.EntryEdge] = phi.Facts, merged
+	}
+	rare.Redirect(0, outer)
+	if state := entryState(l, outer); state != nil {
+		outer.Append(o.f.Clone(poll)).State = state
+	}
+	return true
+}
