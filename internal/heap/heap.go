@@ -129,6 +129,9 @@ func (h *Heap) Usage() Usage {
 // Overdue reports whether an allocation has gone past a limit since the last collection.
 func (h *Heap) Overdue() bool { return h.overdue.Load() }
 
+// Refuse makes the next allocation that may collect do so, after a collection that left too little room.
+func (h *Heap) Refuse() { h.overdue.Store(true) }
+
 // Allocate returns size zeroed bytes for thread t, or null if that needs a collection first.
 // The caller writes the header before its next safepoint.
 func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {

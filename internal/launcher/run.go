@@ -1,24 +1,16 @@
 package launcher
 
 import (
-	"errors"
+	"context"
 	"os"
 
-	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/jdkhome"
+	"github.com/moka/moka/vm"
 )
 
 func (c *command) run() (status int, err error) {
-	options, err := flags.Parse(c.options)
+	m, err := vm.New(context.Background(), vm.Config{JavaHome: c.javaHome, Options: c.options, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 	if err != nil {
 		return 0, err
 	}
-	if _, err := jdkhome.Find(c.javaHome); err != nil {
-		return 0, err
-	}
-	if _, err := event.StartLogs(event.NewStream(), options, os.Stdout, os.Stderr); err != nil {
-		return 0, err
-	}
-	return 0, errors.New("this build has no VM to run " + c.target)
+	return m.Run(context.Background(), c.target, c.args...)
 }

@@ -83,6 +83,9 @@ type Class struct {
 // VTableOffset is the offset of the first vtable slot in a class block.
 const VTableOffset = uint32(unsafe.Sizeof(Class{}))
 
+// LookupOffset is the offset of LookupTable and LookupMask in a class block.
+const LookupOffset = Addr(unsafe.Offsetof(Class{}.LookupTable))
+
 // Class returns the class block at o.
 func (m Memory) Class(o Offset) *Class { return (*Class)(m.At(o).Pointer()) }
 
@@ -130,14 +133,17 @@ type Method struct {
 	BackEdges   uint32
 	// Dispatch is how a virtual or interface call of this method finds its target: DispatchDirect,
 	// DispatchLookup, or the offset of its vtable slot in the receiver's class block.
-	Dispatch  uint32
-	Class     Offset
-	MaxLocals uint16
-	MaxStack  uint16
-	ArgSlots  uint8 // with the receiver
-	Level     uint8 // of the code at Entry; zero if there is none
-	Plain     bool  // prepared, and entered with no more than a new frame
-	_         [25]byte
+	Dispatch   uint32
+	Class      Offset
+	MaxLocals  uint16
+	MaxStack   uint16
+	ArgSlots   uint8  // with the receiver
+	Level      uint8  // of the code at Entry; zero if there is none
+	Plain      bool   // translated, and entered with no more than a new frame
+	Translated bool   // the interpreter has written its words
+	Signature  Offset // the runtime's list of argument kinds, once made
+	Native     uint32 // the runtime's number for the bound body
+	_          [16]byte
 }
 
 // The values of Method.Dispatch that are no vtable slot.
@@ -188,3 +194,11 @@ type TypeProfile struct {
 	Other uint32
 	Nulls uint32
 }
+
+// The blocks at an address, for the interpreter's inner loop.
+
+func (a Addr) Class() *Class                 { return (*Class)(a.Pointer()) }
+func (a Addr) Method() *Method               { return (*Method)(a.Pointer()) }
+func (a Addr) Globals() *Globals             { return (*Globals)(a.Pointer()) }
+func (a Addr) BranchProfile() *BranchProfile { return (*BranchProfile)(a.Pointer()) }
+func (a Addr) TypeProfile() *TypeProfile     { return (*TypeProfile)(a.Pointer()) }

@@ -57,3 +57,21 @@ func (m Memory) Chars(r Ref) []uint16 { return Slice[uint16](m.Element(r, Char, 
 func (m Memory) Ints(r Ref) []int32   { return Slice[int32](m.Element(r, Int, 0), m.Length(r)) }
 func (m Memory) Longs(r Ref) []int64  { return Slice[int64](m.Element(r, Long, 0), m.Length(r)) }
 func (m Memory) Refs(r Ref) []Ref     { return Slice[Ref](m.Element(r, Reference, 0), m.Length(r)) }
+
+// CopyRefs is copy for references that other threads may be reading: none is ever seen half written,
+// which Go's own copy does not promise. The caller marks the cards.
+func CopyRefs(dst, src []Ref) {
+	if len(dst) == 0 {
+		return
+	}
+	src = src[:len(dst)]
+	if AddrOf(&dst[0]) <= AddrOf(&src[0]) {
+		for i, r := range src {
+			dst[i] = r
+		}
+		return
+	}
+	for i := len(dst) - 1; i >= 0; i-- {
+		dst[i] = src[i]
+	}
+}

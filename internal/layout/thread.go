@@ -114,10 +114,12 @@ func (a Anchor) SavedRegs() *SavedRegs { return (*SavedRegs)((a.Addr() - SavedRe
 type Frame struct {
 	Caller Anchor
 	Locals Addr
-	PC     Addr   // the current instruction's first word
+	PC     Addr   // the current instruction's first word; zero before the first, when only the arguments count
 	SP     Addr   // the top operand, or the frame itself; the arguments of a running call are popped
 	Method Offset // zero in the frame that marks a call from Go
-	_      uint32
+	Step   uint8  // the length in bytes of the words of a running call
+	Awaits Kind   // the result of a running call of compiled code
+	_      uint16
 }
 
 // FrameSize is the size of a Frame.

@@ -176,8 +176,8 @@ func (t *Thread) release(object layout.Ref) {
 }
 
 // Wait releases a monitor that the thread owns, until it is notified, the deadline passes or cancelled
-// says so, and takes it back. It reports whether it was notified. Objects may move.
-func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bool) (notified bool) {
+// says so. It then calls retaking and takes the monitor back. It reports whether it was notified. Objects may move.
+func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bool, retaking func()) (notified bool) {
 	b := t.bucket(object)
 	t.Waiting = object
 	b.mu.Lock()
@@ -192,6 +192,7 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bo
 		}
 		b.mu.Unlock()
 	}
+	retaking()
 	t.acquire(b)
 	t.Waiting = 0
 	return notified

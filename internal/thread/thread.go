@@ -20,14 +20,17 @@ import (
 // ErrHalted is the panic that ends a thread of a VM that has exited.
 var ErrHalted = errors.New("the VM has exited")
 
+// Owner runs the slow path that generated code has asked for.
+type Owner interface{ RunHelper() }
+
 // Thread is the VM's side of a thread. One goroutine at a time runs it.
 type Thread struct {
 	Block *layout.Thread
 	Mem   layout.Memory
 	World *World
 
-	// Helper runs the slow path that generated code has asked for.
-	Helper func()
+	// Owner is the runtime's thread that this is part of, if any.
+	Owner Owner
 	// Swapped holds the real return addresses of the frames that return to StubDeoptimized, by stack pointer.
 	Swapped map[layout.Addr]layout.Addr
 	// StackTop is where the oldest frame goes.

@@ -1,0 +1,77 @@
+// Package jdk starts and ends the JDK's class library, and gathers its native methods from the packages below.
+package jdk
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+// ErrBootLayer says that the module system could not start, and that the JDK has printed why.
+var ErrBootLayer = errors.New("the boot layer could not be initialised")
+
+// Boot makes t the main thread and brings the class library up to where it can load an application.
+func Boot(t *rt.Thread) error {
+	t.FindKnown()
+	for _, step := range []func(*rt.Thread){makeMainThread, startCore} {
+		if step(t); t.Failed() {
+			return bootError(t)
+		}
+	}
+	const onStderr, withStackTrace = 0, 0
+	if status := t.CallStatic(system, "initPhase2", "(ZZ)I", onStderr, withStackTrace); status.Int() != 0 {
+		return ErrBootLayer
+	}
+	if !t.Failed() {
+		t.CallStatic(system, "initPhase3", "()V")
+	}
+	return bootError(t)
+}
+
+const system = "java/lang/System"
+
+func bootError(t *rt.Thread) error {
+	if !t.Failed() {
+		return nil
+	}
+	return fmt.Errorf("the class library could not start: %s", t.DescribeTrace(t.Catch()))
+}
+
+func initialize(t *rt.Thread, names ...string) bool {
+	for _, name := range names {
+		if !t.Initialize(t.BootClass(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+func makeMainThread(t *rt.Thread) {
+	const group = "java/lang/ThreadGroup"
+	if !initialize(t, "java/lang/String", system, "java/lang/Class", group, "java/lang/Thread") {
+		return
+	}
+	root := t.New(group, "()V")
+	main := t.New(group, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", layout.RefValue(root), layout.RefValue(t.NewString("main")))
+	t.Attach("main", false, main)
+}
+
+func startCore(t *rt.Thread) {
+	const constants = "jdk/internal/misc/UnsafeConstants"
+	if !initialize(t, "java/lang/Module", constants) {
+		return
+	}
+	// Its initialiser has stored zeros, so that no compiler of Java source folds them.
+	*t.Static(constants, "ADDRESS_SIZE0").Int32() = 8
+	*t.Static(constants, "PAGE_SIZE").Int32() = int32(os.Getpagesize())
+	*t.Static(constants, "UNALIGNED_ACCESS").Uint8() = 1
+	if !initialize(t, "java/lang/reflect/Method", "java/lang/ref/Finalizer") {
+		return
+	}
+	if t.CallStatic(system, "initPhase1", "()V"); !t.Failed() {
+		t.PrepareErrors()
+	}
+}

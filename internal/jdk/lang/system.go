@@ -1,0 +1,133 @@
+package lang
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+func systemNative(name string) rt.Native {
+	setStream := func(field string) rt.Native {
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			*t.Static("java/lang/System", field).Ref() = a.Ref(0)
+			return 0
+		}
+	}
+	switch name {
+	case "registerNatives":
+		return rt.Nothing
+	case "setIn0":
+		return setStream("in")
+	case "setOut0":
+		return setStream("out")
+	case "setErr0":
+		return setStream("err")
+	case "currentTimeMillis":
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.LongValue(time.Now().UnixMilli()) }
+	case "nanoTime":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.VM.NanoTime()) }
+	case "identityHashCode":
+		return identityHashCode
+	case "arraycopy":
+		return arraycopy
+	}
+	return nil
+}
+
+func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
+	vm := t.VM
+	properties := []string{
+		"java.home", vm.JavaHome,
+		"sun.boot.library.path", filepath.Join(vm.JavaHome, "lib"),
+		"java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib",
+		"java.class.path", "",
+		"java.vm.name", rt.Name,
+		"java.vm.vendor", rt.Vendor,
+		"java.vm.version", vm.Version,
+		"java.vm.info", vm.Options.Mode.String(),
+		"java.vm.specification.name", "Java Virtual Machine Specification",
+		"java.vm.specification.vendor", "Oracle Corporation",
+		"java.vm.specification.version", "25",
+		"jdk.debug", "release",
+	}
+	if size := vm.Options.MaxDirectMemorySize; size != 0 {
+		properties = append(properties, "sun.nio.MaxDirectMemorySize", fmt.Sprint(size))
+	}
+	for _, p := range vm.Options.Properties { // a later value of a key wins
+		properties = append(properties, p.Key, p.Value)
+	}
+	return layout.RefValue(t.NewStrings(properties))
+}
+
+const arrayStore = "java/lang/ArrayStoreException"
+
+func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
+	mem := t.Mem
+	src, from, dst, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
+	if src == 0 || dst == 0 {
+		return t.ThrowNullPointer()
+	}
+	source, target := t.ClassOf(src), t.ClassOf(dst)
+	switch {
+	case !source.IsArray():
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: source type %v is not an array", source))
+	case !target.IsArray():
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: destination type %v is not an array", target))
+	case source.Element.Kind != target.Element.Kind:
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %s[] into %s[]", elementWord(source), elementWord(target)))
+	case from|to|count < 0 || from+count > mem.Length(src) || to+count > mem.Length(dst):
+		return t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
+	}
+	k, fitting := source.Element.Kind, count
+	if k == layout.Reference && !rt.IsSubtype(source, target) {
+		for i, r := range mem.Refs(src)[from : from+count] {
+			if r != 0 && !t.ClassOf(r).IsSubtypeOf(target.Element) {
+				fitting = i
+				break
+			}
+		}
+	}
+	start, size := mem.Element(dst, k, to), fitting<<k.Shift()
+	if k == layout.Reference {
+		layout.CopyRefs(mem.Refs(dst)[to:to+fitting], mem.Refs(src)[from:])
+		t.MarkCards(start, size)
+	} else {
+		copy(start.Bytes(size), mem.Element(src, k, from).Bytes(size))
+	}
+	switch {
+	case fitting == count:
+		return 0
+	case target.Element.IsSubtypeOf(source.Element):
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: element type mismatch: can not cast one of the elements of %v[] to the type of the destination array, %v",
+			source.Element, target.Element))
+	}
+	return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
+}
+
+func elementWord(array *class.Class) string {
+	if array.Element.IsPrimitive() {
+		return array.Element.Name
+	}
+	return "object array"
+}
+
+func rangeFault(element string, from, srcLength, to, dstLength, count int) string {
+	outside := func(what string, index, length int) string {
+		return fmt.Sprintf("%s index %d out of bounds for %s[%d]", what, index, element, length)
+	}
+	switch {
+	case from < 0:
+		return outside("source", from, srcLength)
+	case to < 0:
+		return outside("destination", to, dstLength)
+	case count < 0:
+		return fmt.Sprintf("length %d is negative", count)
+	case from+count > srcLength:
+		return outside("last source", from+count, srcLength)
+	}
+	return outside("last destination", to+count, dstLength)
+}

@@ -1,0 +1,154 @@
+package lang
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/stack"
+)
+
+func threadNative(t *rt.Thread, name string) rt.Native {
+	switch name {
+	// Goroutines have no priority and no name, and only Windows has an interrupt event.
+	case "registerNatives", "setPriority0", "setNativeName", "clearInterruptEvent":
+		return rt.Nothing
+	// The JDK falls back on these only after a stack overflow has cut short its own bookkeeping.
+	case "ensureMaterializedForStackWalk":
+		return rt.Nothing
+	case "findScopedValueBindings":
+		return findScopedValueBindings
+	case "currentThread", "currentCarrierThread":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.Object) }
+	case "setCurrentThread":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.Block.Object = a.Ref(1)
+			return 0
+		}
+	case "scopedValueCache":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.ScopedValueCache.Ref()) }
+	case "setScopedValueCache":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.ScopedValueCache.Set(a.Ref(0))
+			return 0
+		}
+	case "getNextThreadIdOffset":
+		counter := t.Mem.At(t.VM.Heap.Meta.Static())
+		*counter.Int64() = 4 // the first thread takes 3 by itself
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(counter) }
+	case "yield0":
+		return func(t *rt.Thread, _ rt.Args) layout.Value {
+			t.Blocking(runtime.Gosched)
+			return 0
+		}
+	case "sleepNanos0":
+		return sleep
+	case "start0":
+		return start
+	case "holdsLock":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			if a.Ref(0) == 0 {
+				return t.ThrowNullPointer()
+			}
+			return layout.BoolValue(t.Holds(a.Ref(0)))
+		}
+	case "interrupt0":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			if other := t.ThreadOf(a.Ref(0)); other != nil {
+				other.Unpark()
+				other.Wake()
+			}
+			return 0
+		}
+	case "getThreads":
+		return getThreads
+	case "getStackTrace0":
+		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(stackTraces(t, a.Ref(0))[0]) }
+	case "dumpThreads":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			traces := stackTraces(t, t.Mem.Refs(a.Ref(0))...)
+			return layout.RefValue(t.NewRefs(t.BootClass("java/lang/StackTraceElement").ArrayClass(), traces...))
+		}
+	}
+	return nil
+}
+
+func sleep(t *rt.Thread, a rt.Args) layout.Value {
+	if a.Long(0) < 0 {
+		return t.Throw("java/lang/IllegalArgumentException", "nanosecond timeout value out of range")
+	}
+	if a.Long(0) == 0 {
+		t.Blocking(runtime.Gosched)
+	}
+	t.SleepUntil(rt.After(a.Long(0), time.Nanosecond))
+	return 0
+}
+
+func start(t *rt.Thread, a rt.Args) layout.Value {
+	if t.ThreadOf(a.Ref(0)) != nil {
+		return t.Throw("java/lang/IllegalThreadStateException", "")
+	}
+	t.Start(a.Ref(0))
+	return 0
+}
+
+func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
+	var platform []layout.Ref
+	virtual := t.BootClass("java/lang/BaseVirtualThread")
+	for _, other := range t.VM.Threads() {
+		if object := other.Block.Object; !t.ClassOf(object).IsSubtypeOf(virtual) {
+			platform = append(platform, object)
+		}
+	}
+	return layout.RefValue(t.NewRefs(t.BootClass("java/lang/Thread"), platform...))
+}
+
+// stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended.
+func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
+	threads := make([]*rt.Thread, len(objects))
+	for i, object := range objects {
+		threads[i] = t.ThreadOf(object)
+	}
+	element := t.BootClass("java/lang/StackTraceElement")
+	traces := make([]layout.Ref, len(threads))
+	if !t.Initialize(element) {
+		return traces
+	}
+	frames := make([][]stack.Frame, len(threads))
+	t.StopWorld(func() {
+		for i, other := range threads {
+			if other == nil || !other.Alive() {
+				threads[i] = nil
+				continue
+			}
+			for f := range other.Frames {
+				if !f.Method.Hints().Has(class.Hidden) {
+					if frames[i] = append(frames[i], f); len(frames[i]) == t.VM.Options.MaxJavaStackTraceDepth {
+						break
+					}
+				}
+			}
+		}
+	})
+	for i := range threads {
+		if threads[i] == nil {
+			continue
+		}
+		traces[i] = t.NewArray(element.ArrayClass(), len(frames[i]))
+		for j, f := range frames[i] {
+			object := t.NewObject(element)
+			t.SetStackTraceElement(object, f)
+			t.SetElement(traces[i], j, object)
+		}
+	}
+	return traces
+}
+
+// findScopedValueBindings returns the bindings of the newest runWith call on the stack, or null.
+func findScopedValueBindings(t *rt.Thread, _ rt.Args) layout.Value {
+	return layout.RefValue(t.VM.Walker.FindLocal(t.Thread, 1, func(m *class.Method) bool {
+		return m.Name == "runWith" && (m.Class.Name == "java/lang/Thread" || m.Class.Name == "java/lang/ScopedValue$Carrier")
+	}))
+}

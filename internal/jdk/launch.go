@@ -1,0 +1,62 @@
+package jdk
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+// Mode says what the launcher was given to run. The values are those of sun.launcher.LauncherHelper.
+type Mode int32
+
+// The modes.
+const (
+	ClassMode Mode = 1 + iota
+	JarMode
+	ModuleMode
+	SourceMode
+)
+
+const launcherHelper = "sun/launcher/LauncherHelper"
+
+// RunMain loads the main class and runs its main method. What that throws is left pending.
+func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
+	const onStderr = 1
+	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+		onStderr, layout.IntValue(int32(mode)), layout.RefValue(t.NewString(what))).Ref()
+	if t.Failed() {
+		return
+	}
+	c := t.VM.Classes.Mirrored(mirror)
+	if !t.Initialize(c) {
+		return
+	}
+	var values []layout.Value
+	if !t.Static(launcherHelper, "isStaticMain").Load(layout.Boolean).Bool() {
+		values = append(values, layout.RefValue(t.Construct(c.Method("<init>", "()V"))))
+	}
+	descriptor := "()V"
+	if !t.Static(launcherHelper, "noArgMain").Load(layout.Boolean).Bool() {
+		descriptor, values = "([Ljava/lang/String;)V", append(values, layout.RefValue(t.NewStrings(args)))
+	}
+	if !t.Failed() {
+		callMain(t, c, descriptor, values)
+	}
+}
+
+func callMain(t *rt.Thread, c *class.Class, descriptor string, args []layout.Value) {
+	switch main, err := c.LookupMethod("main", descriptor); {
+	case err != nil:
+		t.Fail(err)
+	case main.IsStatic():
+		t.Call(main, args...)
+	default:
+		t.CallVirtual(main, args...)
+	}
+}
+
+// Shutdown runs the shutdown hooks on t, which has no java.lang.Thread yet.
+func Shutdown(t *rt.Thread, group layout.Ref) {
+	t.Attach("DestroyJavaVM", true, group)
+	t.CallStatic("java/lang/Shutdown", "shutdown", "()V")
+}

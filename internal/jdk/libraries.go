@@ -1,0 +1,13 @@
+package jdk
+
+import (
+	"github.com/moka/moka/internal/jdk/lang"
+	"github.com/moka/moka/internal/rt"
+)
+
+// Libraries returns the JDK's native methods for one VM, those that start-up needs first.
+func Libraries(vm *rt.VM) []rt.Library {
+	return []rt.Library{
+		lang.New(vm),
+	}
+}

@@ -1,0 +1,208 @@
+package rt
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/gc"
+	"github.com/moka/moka/internal/layout"
+)
+
+// NewObject returns an instance of c with zero fields. It runs no initialiser and never collects.
+func (t *Thread) NewObject(c *class.Class) layout.Ref {
+	return t.stamp(t.allocate(uint64(c.Block.Size)), c, 0)
+}
+
+// NewArray returns an array of the array class c. It never collects, so a length that the program
+// chose goes to AllocateArray.
+func (t *Thread) NewArray(c *class.Class, length int) layout.Ref {
+	return t.stamp(t.allocate(c.Block.ArraySize(length)), c, length)
+}
+
+// NewPrimitiveArray is NewArray for elements of a primitive kind.
+func (t *Thread) NewPrimitiveArray(k layout.Kind, length int) layout.Ref {
+	return t.NewArray(t.VM.Classes.Primitive(k).ArrayClass(), length)
+}
+
+// NewBytes returns a byte array that holds a copy of data.
+func (t *Thread) NewBytes(data []byte) layout.Ref {
+	array := t.NewPrimitiveArray(layout.Byte, len(data))
+	copy(t.Mem.Bytes(array), data)
+	return array
+}
+
+// NewRefs returns an array of element that holds the given references.
+func (t *Thread) NewRefs(element *class.Class, refs ...layout.Ref) layout.Ref {
+	array := t.NewArray(element.ArrayClass(), len(refs))
+	for i, r := range refs {
+		t.SetElement(array, i, r)
+	}
+	return array
+}
+
+// SetElement stores a reference in an array, unchecked.
+func (t *Thread) SetElement(array layout.Ref, i int, value layout.Ref) {
+	t.Mem.StoreRef(t.Mem.Element(array, layout.Reference, i), value)
+}
+
+func (t *Thread) allocate(size uint64) layout.Ref {
+	if r := t.VM.Heap.Allocate(t.Block, size); r != 0 {
+		return r
+	}
+	return t.VM.Heap.Overflow(size)
+}
+
+func (t *Thread) stamp(r layout.Ref, c *class.Class, length int) layout.Ref {
+	*t.Mem.Field(r, layout.ClassOffset).Offset() = c.Offset
+	if c.IsArray() {
+		*t.Mem.Field(r, layout.LengthOffset).Int32() = int32(length)
+	}
+	layout.PublishFence()
+	return r
+}
+
+// allocateOrCollect returns size bytes, or throws OutOfMemoryError.
+func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
+	vm := t.VM
+	t.stress()
+	for depth := gc.Young; ; {
+		seen := vm.collections.Load()
+		if !vm.Heap.Overdue() {
+			if r := vm.Heap.Allocate(t.Block, size); r != 0 {
+				return r
+			}
+		}
+		if size > vm.Heap.Max || depth > gc.LastDitch {
+			t.ThrowOutOfMemory("Java heap space")
+			return 0
+		}
+		if !t.collect(seen, depth, "Allocation Failure", size) {
+			depth = max(depth+1, gc.LastDitch)
+			vm.Heap.Refuse()
+		}
+	}
+}
+
+// collect collects the heap unless that has happened since seen, and reports false if need bytes do not fit.
+func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
+	vm := t.VM
+	fits = true
+	t.StopWorld(func() {
+		if depth == gc.Young && vm.collections.Load() != seen {
+			return
+		}
+		fits = vm.GC.Collect(depth, cause, need)
+		vm.collections.Add(1)
+		for _, other := range vm.World.Threads() {
+			other.Block.AllocTop, other.Block.AllocEnd = 0, 0
+		}
+		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
+			handler.Wake()
+		}
+	})
+	return fits
+}
+
+// Collect runs a full collection.
+func (t *Thread) Collect(cause string) { t.collect(0, gc.Full, cause, 0) }
+
+// AwaitPendingReferences blocks the reference handler until the collector has cleared a reference.
+func (t *Thread) AwaitPendingReferences() {
+	t.VM.threads.referenceHandler = t
+	for *t.Mem.Cell(t.VM.GC.Pending) == 0 {
+		t.Sleep(never())
+	}
+}
+
+// Instantiate does what the new instruction does for an initialised class. Objects may move.
+func (t *Thread) Instantiate(c *class.Class) layout.Ref {
+	r := t.allocateOrCollect(uint64(c.Block.Size))
+	if r == 0 {
+		return 0
+	}
+	return t.registerFinalizer(t.stamp(r, c, 0))
+}
+
+func (t *Thread) registerFinalizer(object layout.Ref) layout.Ref {
+	if t.ClassOf(object).Block.Flags&layout.ClassFinalizable == 0 {
+		return object
+	}
+	h := t.Handle(object)
+	t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", layout.RefValue(object))
+	if object = h.Release(); t.Failed() {
+		return 0
+	}
+	return object
+}
+
+// AllocateArray does what newarray does for the array class c. Objects may move.
+func (t *Thread) AllocateArray(c *class.Class, length int) layout.Ref {
+	switch {
+	case length < 0:
+		t.Throw("java/lang/NegativeArraySizeException", fmt.Sprint(length))
+		return 0
+	case length > layout.MaxArrayLength:
+		t.ThrowOutOfMemory("Requested array size exceeds VM limit")
+		return 0
+	}
+	r := t.allocateOrCollect(c.Block.ArraySize(length))
+	if r == 0 {
+		return 0
+	}
+	return t.stamp(r, c, length)
+}
+
+// AllocateMultiArray does what multianewarray does.
+func (t *Thread) AllocateMultiArray(c *class.Class, lengths []int32) layout.Ref {
+	for _, length := range lengths {
+		if length < 0 {
+			return t.AllocateArray(c, int(length))
+		}
+	}
+	array := t.AllocateArray(c, int(lengths[0]))
+	if array == 0 || len(lengths) == 1 {
+		return array
+	}
+	h := t.Handle(array)
+	for i := range int(lengths[0]) {
+		row := t.AllocateMultiArray(c.Element, lengths[1:])
+		if row == 0 {
+			h.Set(0)
+			break
+		}
+		t.SetElement(h.Ref(), i, row)
+	}
+	return h.Release()
+}
+
+// Clone returns a shallow copy of an object. Objects may move.
+func (t *Thread) Clone(object layout.Ref) layout.Ref {
+	mem, size := t.Mem, t.Mem.SizeOf(object)
+	h := t.Handle(object)
+	twin := t.allocateOrCollect(size)
+	if object = h.Release(); twin == 0 {
+		return 0
+	}
+	start := mem.Field(twin, layout.ClassOffset)
+	copy(start.Bytes(int(size)-layout.ClassOffset), mem.Field(object, layout.ClassOffset).Bytes(int(size)-layout.ClassOffset))
+	if mem.Class(mem.ClassOf(twin)).Shape != layout.PrimitiveArray {
+		t.MarkCards(start, int(size)-layout.ClassOffset)
+	}
+	layout.PublishFence()
+	return t.registerFinalizer(twin)
+}
+
+// MarkCards is the write barrier for size bytes of references copied to start.
+func (t *Thread) MarkCards(start layout.Addr, size int) {
+	if size == 0 || start >= t.VM.Heap.Old.End {
+		return
+	}
+	last := start + layout.Addr(size) - 1
+	for ; start < last; start += 1 << layout.CardShift {
+		t.Mem.MarkCard(start)
+	}
+	t.Mem.MarkCard(last)
+}
+
+// catchUp collects if Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
+func (t *Thread) catchUp() { t.allocateOrCollect(0) }

@@ -1,0 +1,97 @@
+package rt
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/stack"
+)
+
+// A backtrace is an int array: whether the top frame was hidden, then a method block and a bci for each frame.
+
+// Frames yields the thread's Java frames, the newest first, inlined and hidden ones included.
+// The thread is the caller's own, or the world is stopped.
+func (t *Thread) Frames(yield func(stack.Frame) bool) { t.VM.Walker.Frames(t.Thread, yield) }
+
+// FillInStackTrace records the thread's frames in a throwable, from the one that made it.
+func (t *Thread) FillInStackTrace(exception layout.Ref) {
+	c, limit := t.ClassOf(exception), t.VM.Options.MaxJavaStackTraceDepth
+	trace := append(t.scratch[:0], 0)
+	making := true
+	for f := range t.Frames {
+		m := f.Method
+		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class); making {
+			continue
+		}
+		if m.Hints().Has(class.Hidden) {
+			if len(trace) == 1 {
+				trace[0] = 1
+			}
+			continue
+		}
+		if trace = append(trace, int32(m.Offset), int32(f.BCI)); len(trace)/2 == limit {
+			break
+		}
+	}
+	t.scratch = trace
+	array := t.NewPrimitiveArray(layout.Int, len(trace))
+	copy(t.Mem.Ints(array), trace)
+	t.Mem.StoreRef(t.Mem.Field(exception, t.VM.Known.Backtrace), array)
+	*t.Mem.Field(exception, t.VM.Known.Depth).Int32() = int32(len(trace) / 2)
+}
+
+// Backtrace decodes the backtrace field of a throwable, and reports whether its top frame was left out as hidden.
+func (t *Thread) Backtrace(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
+	if backtrace == 0 {
+		return nil, false
+	}
+	trace := t.Mem.Ints(backtrace)
+	frames = make([]stack.Frame, len(trace)/2)
+	for i := range frames {
+		frames[i] = stack.Frame{Method: t.VM.Classes.MethodAt(layout.Offset(trace[1+2*i])), BCI: int(trace[2+2*i])}
+	}
+	return frames, trace[0] != 0
+}
+
+// DescribeTrace returns an exception with its frames and causes, without running Java code.
+func (t *Thread) DescribeTrace(exception layout.Ref) string {
+	var text strings.Builder
+	for range 16 { // causes can form a cycle
+		fmt.Fprintln(&text, t.Describe(exception))
+		frames, _ := t.Backtrace(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref())
+		for _, f := range frames {
+			fmt.Fprintf(&text, "\tat %v\n", f)
+		}
+		cause := *t.Mem.Field(exception, t.VM.Known.Cause).Ref()
+		if cause == 0 || cause == exception {
+			break
+		}
+		exception = cause
+		text.WriteString("Caused by: ")
+	}
+	return text.String()
+}
+
+// SetStackTraceElement fills in a java.lang.StackTraceElement.
+func (t *Thread) SetStackTraceElement(element layout.Ref, f stack.Frame) {
+	mem, c := t.Mem, f.Method.Class
+	set := func(name string, value layout.Ref) { mem.StoreRef(t.Field(element, name), value) }
+	set("declaringClassObject", c.Mirror())
+	set("declaringClass", t.InternName(c.String()))
+	set("methodName", t.InternName(f.Method.Name))
+	if file := c.File.SourceFile(); file != "" {
+		set("fileName", t.InternName(file))
+	}
+	*t.Field(element, "lineNumber").Int32() = int32(f.Line())
+	if loader := *t.Field(c.Mirror(), "classLoader").Ref(); loader != 0 {
+		set("classLoaderName", *mem.Field(loader, t.FieldOffset("java/lang/ClassLoader", "name")).Ref())
+	}
+	if c.Module.Name != "" {
+		set("moduleName", t.InternName(c.Module.Name))
+	}
+	if c.Module.Version != "" {
+		set("moduleVersion", t.InternName(c.Module.Version))
+	}
+}

@@ -1,0 +1,123 @@
+package rt
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/moka/moka/internal/arith"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// RunHelper runs the slow path that generated code has asked for.
+func (t *Thread) RunHelper() {
+	b := t.Block
+	if b.Helper == layout.HelperNative {
+		b.Result = t.nativeFromCompiled()
+		return
+	}
+	mark := t.HandleMark()
+	b.Result = t.helper(b.Helper, b.Args[0], b.Args[1])
+	t.ReleaseHandles(mark)
+}
+
+func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
+	vm := t.VM
+	classAt := func(v layout.Value) *class.Class { return vm.Classes.ClassAt(layout.Offset(v)) }
+	methodAt := func(v layout.Value) *class.Method { return vm.Classes.MethodAt(layout.Offset(v)) }
+	switch helper {
+	case layout.HelperIsSubtype:
+		return layout.BoolValue(IsSubtype(classAt(x), classAt(y)))
+	case layout.HelperIdentityHash:
+		return layout.IntValue(t.IdentityHash(x.Ref()))
+	case layout.HelperUnlockTop:
+		t.UnlockTop()
+	case layout.HelperFloatRem:
+		return layout.FloatValue(arith.FloatRem(x.Float(), y.Float()))
+	case layout.HelperDoubleRem:
+		return layout.DoubleValue(arith.FloatRem(x.Double(), y.Double()))
+	case layout.HelperNanoTime:
+		return layout.LongValue(vm.NanoTime())
+	case layout.HelperPoll:
+		t.Enter()
+	case layout.HelperNewInstance:
+		return layout.RefValue(t.Instantiate(classAt(x)))
+	case layout.HelperNewArray:
+		return layout.RefValue(t.AllocateArray(classAt(x), int(y.Int())))
+	case layout.HelperNewMultiArray:
+		lengths := make([]int32, y.Int())
+		for i := range lengths {
+			lengths[i] = t.Block.Spill[i].Int()
+		}
+		return layout.RefValue(t.AllocateMultiArray(classAt(x), lengths))
+	case layout.HelperLink:
+		word, _ := t.Link(methodAt(x), int(y.Int()))
+		return layout.Value(word)
+	case layout.HelperResolveClass:
+		c, err := methodAt(x).Class.ResolveClass(t, uint16(y))
+		if err != nil {
+			return t.Fail(err)
+		}
+		return layout.Value(c.Offset)
+	case layout.HelperLock:
+		t.Lock(x.Ref())
+	case layout.HelperUnlock:
+		if !t.Unlock(x.Ref()) {
+			t.ThrowNotOwner()
+		}
+	case layout.HelperInvoked:
+		t.Safepoint()
+		vm.Compiler.Invoked(t.Thread, methodAt(x))
+	case layout.HelperLooped:
+		t.Safepoint()
+		vm.Compiler.LoopedInCode(t.Thread, methodAt(x), int(y.Int()))
+	case layout.HelperThrowNullPointer:
+		t.ThrowNullPointer()
+	case layout.HelperThrowDivideByZero:
+		t.ThrowDivideByZero()
+	case layout.HelperThrowIndex:
+		t.ThrowIndex(x.Int(), y.Int())
+	case layout.HelperThrowClassCast:
+		t.ThrowClassCast(t.ClassOf(x.Ref()), classAt(y))
+	case layout.HelperThrowArrayStore:
+		t.ThrowArrayStore(t.ClassOf(x.Ref()))
+	case layout.HelperThrowStackOverflow:
+		t.ThrowStackOverflow()
+	default:
+		panic(fmt.Sprint("generated code asked for the unknown helper ", helper))
+	}
+	return 0
+}
+
+// Safepoint lets a safepoint happen, and under the stress modes may cause one.
+func (t *Thread) Safepoint() {
+	t.Poll()
+	t.stress()
+}
+
+// NanoTime is System.nanoTime.
+func (vm *VM) NanoTime() int64 { return int64(time.Since(vm.Started)) + vm.uptimeAtStart }
+
+// IsSubtype is Class.IsSubtypeOf, and leaves the answer where generated code looks first.
+func IsSubtype(sub, super *class.Class) bool {
+	is := sub.IsSubtypeOf(super)
+	if super.Block.CheckOffset == 0 {
+		sub.Remember(super.Offset, layout.Offset(pick(is, uint32(layout.IsSubtype), uint32(layout.NotSubtype))))
+	}
+	return is
+}
+
+// Select returns the method that a call of m runs for a receiver, and leaves it where generated code looks
+// first. It returns nil, having thrown, if there is none; only then may objects move.
+func (t *Thread) Select(receiver layout.Ref, m *class.Method) *class.Method {
+	c := t.ClassOf(receiver)
+	target, err := c.Select(m)
+	if err != nil {
+		t.Fail(err)
+		return nil
+	}
+	if m.Block().Dispatch == layout.DispatchLookup {
+		c.Remember(m.Offset, target.Offset)
+	}
+	return target
+}

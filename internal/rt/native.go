@@ -1,0 +1,161 @@
+package rt
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/stack"
+)
+
+// Native is the body of a native method. It runs in the Java state, and must leave it, by Blocking, to wait for anything.
+type Native func(t *Thread, a Args) layout.Value
+
+// Library is a set of native methods of one VM. If it is an io.Closer, it is closed with the VM.
+type Library interface {
+	// Native returns the body of m, or nil. It is asked once, when m is first called, so it may look up
+	// the fields that the body needs. It must not run Java code.
+	Native(t *Thread, m *class.Method) Native
+}
+
+// Nothing is the body of a native method for which a VM without JNI has nothing to do.
+func Nothing(*Thread, Args) layout.Value { return 0 }
+
+// Args are the arguments of a native method, by position: the receiver is 0, and a long takes one.
+// They lie in the method's frame, so a reference is current whenever it is read.
+type Args layout.Addr
+
+func (a Args) Value(i int) layout.Value { return *(layout.Addr(a) - layout.Addr(8*i)).Value() }
+func (a Args) Ref(i int) layout.Ref     { return a.Value(i).Ref() }
+func (a Args) Bool(i int) bool          { return a.Value(i).Bool() }
+func (a Args) Int(i int) int32          { return a.Value(i).Int() }
+func (a Args) Long(i int) int64         { return a.Value(i).Long() }
+func (a Args) Float(i int) float32      { return a.Value(i).Float() }
+func (a Args) Double(i int) float64     { return a.Value(i).Double() }
+
+// nativeTable holds the bound natives by the number in their method block.
+type nativeTable struct {
+	mu    sync.Mutex
+	bound atomic.Pointer[[]Native]
+}
+
+// FindNative returns the body that the VM's libraries have for m, or nil.
+func (t *Thread) FindNative(m *class.Method) Native {
+	for _, library := range t.VM.Libraries {
+		if body := library.Native(t, m); body != nil {
+			return body
+		}
+	}
+	return nil
+}
+
+// Bind makes body the implementation of the native method m.
+func (vm *VM) Bind(m *class.Method, body Native) {
+	table := &vm.natives
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	var bound []Native
+	if old := table.bound.Load(); old != nil {
+		bound = *old
+	}
+	bound = append(bound, body)
+	table.bound.Store(&bound)
+	atomic.StoreUint32(&m.Block().Native, uint32(len(bound)))
+}
+
+// native returns the body of m, or throws UnsatisfiedLinkError.
+func (t *Thread) native(m *class.Method) Native {
+	number := &m.Block().Native
+	if atomic.LoadUint32(number) == 0 {
+		var body Native
+		if m.Class.Trusted { // a program's class may share a name with one of the JDK's
+			body = t.FindNative(m)
+		}
+		if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
+			t.Throw("java/lang/UnsupportedOperationException", fmt.Sprintf("%s.%s cannot be invoked reflectively", m.Class.Name[len("java/lang/invoke/"):], m.Name))
+			return nil
+		}
+		if body == nil {
+			t.Throw("java/lang/UnsatisfiedLinkError", "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
+			return nil
+		}
+		t.VM.Bind(m, body)
+	}
+	return (*t.VM.natives.bound.Load())[atomic.LoadUint32(number)-1]
+}
+
+// PushNative makes the frame of a native method, whose count arguments are at locals and below, the newest.
+func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
+	at := locals + 8 - layout.Addr(8*count) - layout.FrameSize
+	*at.Frame() = layout.Frame{Caller: t.Block.Anchor, Locals: locals, SP: at, Method: m.Offset}
+	t.Block.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+}
+
+// RunNative runs the native method m, whose frame is the newest, and pops the frame.
+func (t *Thread) RunNative(m *class.Method) (result layout.Value) {
+	anchor := t.Block.Anchor
+	frame := anchor.Addr().Frame()
+	if t.VM.Heap.Overdue() && t.upcalls < 2 { // deeper down, this may be the making of the error itself
+		t.catchUp()
+	}
+	if !t.Failed() {
+		if body := t.native(m); body != nil {
+			mark := t.HandleMark()
+			if m.IsSynchronized() {
+				t.LockMethod(m, frame)
+				result = body(t, Args(frame.Locals))
+				t.UnlockTop()
+			} else {
+				result = body(t, Args(frame.Locals))
+			}
+			t.ReleaseHandles(mark)
+		}
+	}
+	t.Block.Anchor = frame.Caller
+	return result
+}
+
+// LockMethod enters the monitor of a synchronized method whose frame is the newest.
+func (t *Thread) LockMethod(m *class.Method, frame *layout.Frame) {
+	if m.IsStatic() {
+		t.Lock(m.Class.Mirror())
+	} else {
+		t.Lock(frame.Locals.Value().Ref())
+	}
+}
+
+// nativeFromCompiled runs the native method that StubNative has been called for.
+func (t *Thread) nativeFromCompiled() layout.Value {
+	m := t.VM.Classes.MethodAt(t.Block.Callee)
+	kinds := t.VM.Signature(m).Params()
+	locals := stack.Below(t.Block.Anchor) - 8
+	regs := ArgumentCursor{Block: t.Block}
+	for i, k := range kinds {
+		*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
+	}
+	t.PushNative(m, locals, len(kinds))
+	return t.RunNative(m)
+}
+
+// ArgumentCursor steps through the places of a compiled call's arguments in a thread block.
+type ArgumentCursor struct {
+	Block                *layout.Thread
+	ints, floats, spills int
+}
+
+// Next returns the place of the next argument, which is of kind k.
+func (c *ArgumentCursor) Next(k layout.Kind) *layout.Value {
+	switch {
+	case k.IsFloat() && c.floats < layout.FloatArgRegs:
+		c.floats++
+		return &c.Block.FloatArgs[c.floats-1]
+	case !k.IsFloat() && c.ints < layout.IntArgRegs:
+		c.ints++
+		return &c.Block.IntArgs[c.ints-1]
+	}
+	c.spills++
+	return &c.Block.Spill[c.spills-1]
+}

@@ -1,0 +1,261 @@
+package rt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/thread"
+)
+
+// Handle is a reference that survives collections.
+type Handle = thread.Handle
+
+// Thread is a thread that runs Java code.
+type Thread struct {
+	*thread.Thread
+	VM *VM
+	// ScopedValueCache keeps what Thread.setScopedValueCache stores.
+	ScopedValueCache Handle
+
+	id         int64 // what Thread.eetop holds
+	daemon     bool
+	permit     atomic.Bool
+	upcalls    int
+	scratch    []int32
+	nextStress time.Time
+}
+
+// threadTable finds threads by id, and counts those that keep the VM alive.
+type threadTable struct {
+	mu               sync.RWMutex
+	byID             map[int64]*Thread
+	lastID           int64
+	nonDaemon        int
+	changed          chan struct{} // gets a token whenever nonDaemon falls
+	alive            sync.WaitGroup
+	referenceHandler *Thread
+}
+
+func (table *threadTable) init() {
+	table.byID, table.changed = map[int64]*Thread{}, make(chan struct{}, 1)
+}
+
+// The values of Thread.FieldHolder.threadStatus.
+const (
+	StatusRunnable     = 0x5
+	StatusBlocked      = 0x401
+	StatusWaiting      = 0x191
+	StatusTimedWaiting = 0x1a1
+	StatusParked       = 0x291
+	StatusTimedParked  = 0x2a1
+	StatusSleeping     = 0xe1
+	StatusTerminated   = 0x2
+)
+
+// NewThread returns a thread with no java.lang.Thread yet, outside the Java state. A zero size asks for the default stack.
+// Run must follow.
+func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
+	if stackSize == 0 {
+		stackSize = vm.Options.StackSize
+	}
+	const leastStack, mostStack = 128 << 10, 8 << 30
+	base, err := vm.World.NewThread(min(max(stackSize, leastStack), mostStack))
+	if err != nil {
+		return nil, err
+	}
+	t := &Thread{Thread: base, VM: vm}
+	t.Owner = t
+	vm.threads.alive.Add(1)
+	return t, nil
+}
+
+// Run runs body in the Java state, on the calling goroutine, and then frees the thread. It returns
+// thread.ErrHalted if the VM halts first. A fault of the VM's own is reported, and halts it.
+func (t *Thread) Run(body func()) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			t.Leave()
+			if err = thread.ErrHalted; fault != err {
+				t.report(fault)
+			}
+		}
+		t.Exit()
+		t.VM.threads.alive.Done()
+	}()
+	t.Enter()
+	t.ScopedValueCache = t.Handle(0)
+	body()
+	return nil
+}
+
+// report halts a VM that cannot go on.
+func (t *Thread) report(fault any) {
+	vm := t.VM
+	var missing *MissingError
+	if err, _ := fault.(error); errors.Is(err, heap.ErrExhausted) || errors.As(err, &missing) {
+		fmt.Fprintf(vm.Diagnostics, "Error: %v\n", err)
+		vm.Halt(1)
+		return
+	}
+	fmt.Fprintf(vm.Diagnostics, "# A fatal error has been detected by moka: %v\n\n%s\nJava frames:\n", fault, debug.Stack())
+	defer vm.Halt(134)
+	defer func() { _ = recover() }() // the frames may be what is broken
+	for f := range t.Frames {
+		fmt.Fprintf(vm.Diagnostics, "\tat %v @ %d\n", f, f.BCI)
+	}
+}
+
+// Adopt makes object the thread's java.lang.Thread, and alive. The caller, in the Java state, may be another thread.
+func (t *Thread) Adopt(object layout.Ref, daemon bool) {
+	table := &t.VM.threads
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	table.lastID++
+	t.id, t.daemon, t.Block.Object = table.lastID, daemon, object
+	table.byID[t.id] = t
+	if !daemon {
+		table.nonDaemon++
+	}
+	t.Mem.Field(object, t.VM.Known.Eetop).Atomic64().Store(uint64(t.id))
+	t.SetStatus(StatusRunnable)
+}
+
+// Attach gives a thread that Go made a new java.lang.Thread in a thread group.
+func (t *Thread) Attach(name string, daemon bool, group layout.Ref) {
+	object := t.NewObject(t.BootClass("java/lang/Thread"))
+	t.Adopt(object, daemon)
+	constructor := MustMethod(t.ClassOf(object), "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	t.Call(constructor, layout.RefValue(object), layout.RefValue(group), layout.RefValue(t.NewString(name)))
+	if holder := t.holder(t.Block.Object); holder != 0 {
+		t.Mem.Store(t.Mem.Field(holder, t.VM.Known.Daemon), layout.Boolean, layout.BoolValue(daemon))
+	}
+	t.SetStatus(StatusRunnable)
+}
+
+// Start runs a java.lang.Thread on a new goroutine.
+func (t *Thread) Start(object layout.Ref) {
+	mem, known := t.Mem, &t.VM.Known
+	size, daemon := int64(0), true // a virtual thread has no holder of its own
+	if holder := t.holder(object); holder != 0 {
+		size, daemon = *mem.Field(holder, known.StackSize).Int64(), *mem.Field(holder, known.Daemon).Uint8() != 0
+	}
+	child, err := t.VM.NewThread(uint64(max(size, 0)))
+	if err != nil {
+		t.ThrowOutOfMemory("unable to create native thread: possibly out of memory or process/resource limits reached")
+		return
+	}
+	child.Adopt(object, daemon)
+	go child.Run(func() {
+		child.CallMethod("java/lang/Thread", "run", "()V", layout.RefValue(child.Block.Object))
+		child.Detach()
+	})
+}
+
+// Detach ends the thread's java.lang.Thread: it reports a pending exception as uncaught, and wakes those who join.
+func (t *Thread) Detach() {
+	self := func() layout.Value { return layout.RefValue(t.Block.Object) }
+	if exception := t.Catch(); exception != 0 {
+		t.CallMethod("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", self(), layout.RefValue(exception))
+		if again := t.Catch(); again != 0 {
+			name := t.GoString(*t.Mem.Field(t.Block.Object, t.VM.Known.ThreadName).Ref())
+			fmt.Fprintf(t.VM.Diagnostics, "\nException: %v thrown from the UncaughtExceptionHandler in thread %q\n", t.ClassOf(again), name)
+		}
+	}
+	t.CallMethod("java/lang/Thread", "exit", "()V", self())
+	t.Catch()
+	for len(t.Locks()) > 0 {
+		t.UnlockTop()
+	}
+	t.Lock(t.Block.Object)
+	t.SetStatus(StatusTerminated)
+	t.Mem.Field(t.Block.Object, t.VM.Known.Eetop).Atomic64().Store(0)
+	t.Notify(t.Block.Object, true)
+	t.UnlockTop()
+
+	table := &t.VM.threads
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	delete(table.byID, t.id)
+	if !t.daemon {
+		table.nonDaemon--
+		select {
+		case table.changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// AwaitNonDaemons waits until no thread keeps the VM alive, or it halts. The caller is outside the Java state.
+func (vm *VM) AwaitNonDaemons() {
+	for {
+		vm.threads.mu.RLock()
+		left := vm.threads.nonDaemon
+		vm.threads.mu.RUnlock()
+		if left == 0 {
+			return
+		}
+		select {
+		case <-vm.threads.changed:
+		case <-vm.halted:
+			return
+		}
+	}
+}
+
+// ThreadOf returns the thread that runs a java.lang.Thread, or nil if it is not alive.
+func (t *Thread) ThreadOf(object layout.Ref) *Thread {
+	table := &t.VM.threads
+	table.mu.RLock()
+	defer table.mu.RUnlock()
+	return table.byID[int64(t.Mem.Field(object, t.VM.Known.Eetop).Atomic64().Load())]
+}
+
+// Threads returns the threads that have a live java.lang.Thread, the oldest first.
+func (vm *VM) Threads() []*Thread {
+	vm.threads.mu.RLock()
+	defer vm.threads.mu.RUnlock()
+	return slices.SortedFunc(maps.Values(vm.threads.byID), func(a, b *Thread) int { return cmp.Compare(a.id, b.id) })
+}
+
+// Alive reports whether the thread has a live java.lang.Thread. While the world is stopped, one that has can be walked.
+func (t *Thread) Alive() bool {
+	t.VM.threads.mu.RLock()
+	defer t.VM.threads.mu.RUnlock()
+	return t.VM.threads.byID[t.id] == t
+}
+
+// WakeID names the thread to the host.
+func (t *Thread) WakeID() int64 { return t.id }
+
+// Stopping reports whether the thread must not wait for the host.
+func (t *Thread) Stopping() bool {
+	select {
+	case <-t.VM.halted:
+		return true
+	default:
+		return false
+	}
+}
+
+func (t *Thread) holder(object layout.Ref) layout.Ref {
+	if object == 0 {
+		return 0
+	}
+	return *t.Mem.Field(object, t.VM.Known.Holder).Ref()
+}
+
+// SetStatus records what the thread is doing, for Thread.getState.
+func (t *Thread) SetStatus(status uint32) {
+	if holder := t.holder(t.Block.Object); holder != 0 {
+		t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Store(status)
+	}
+}

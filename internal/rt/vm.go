@@ -1,0 +1,167 @@
+// Package rt is the runtime that every tier and every native method shares: allocation, exceptions,
+// linking, calls from Go, and the life of threads.
+//
+// The invariants:
+//   - A Thread's methods are called by its own goroutine, in the Java state, unless they say otherwise.
+//   - A Java exception is a pending value, never a Go panic. What can throw returns zero, and Failed tells.
+//   - Objects move only in what runs Java code or blocks: Call and its kin, Throw, Blocking, Lock, Instantiate, AllocateArray,
+//     and loading or initialising a class. Allocating from Go never moves them.
+package rt
+
+import (
+	"errors"
+	"hash/maphash"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/gc"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/host"
+	"github.com/moka/moka/internal/jimage"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/thread"
+)
+
+// Compiler is what the runtime tells the tiering policy. Every method but Threw may reach a safepoint.
+type Compiler interface {
+	// Invoked says that m's invocation counter is due.
+	Invoked(t *thread.Thread, m *class.Method)
+	// Looped says that an interpreted frame of m has reached the loop header bci with its back-edge counter
+	// due. It returns the OSR entry to move the frame to, or zero; no safepoint follows choosing it.
+	Looped(t *thread.Thread, m *class.Method, bci int) layout.Addr
+	// LoopedInCode is Looped for the compiled frame at t's anchor.
+	LoopedInCode(t *thread.Thread, m *class.Method, bci int)
+	// Deoptimize replaces the compiled frame at t's anchor by interpreter frames, and leaves the anchor at
+	// the newest. It leaves an exception pending if that frame is to throw it.
+	Deoptimize(t *thread.Thread)
+	// Threw says that an exception has reached bci in an interpreted frame of m.
+	Threw(m *class.Method, bci int)
+	// Linking says that c is about to be usable, so that code which bets against it must go.
+	Linking(t *thread.Thread, c *class.Class)
+	// CallSiteChanged says that a call site has a new target.
+	CallSiteChanged(t *thread.Thread, site layout.Ref)
+}
+
+// The VM's names for itself.
+const (
+	Name   = "moka 64-Bit VM"
+	Vendor = "The moka authors"
+)
+
+// Config is what a VM is made of.
+type Config struct {
+	JavaHome string
+	Version  string // the JDK's
+	Options  *flags.Options
+	Events   *event.Stream
+	Image    *jimage.Image
+	Host     *host.Host
+	Heap     *heap.Heap
+	Code     *codecache.Cache // with the stubs installed
+	// Interpret runs a method for Thread.Call.
+	Interpret func(t *Thread, m *class.Method, args []layout.Value) layout.Value
+	// Diagnostics takes what the VM itself has to say when it cannot go on.
+	Diagnostics io.Writer
+}
+
+// VM is the state that all threads share.
+type VM struct {
+	Config
+	Mem     layout.Memory
+	Classes *class.Registry
+	World   *thread.World
+	GC      *gc.Collector
+	Walker  stack.Walker
+	Started time.Time
+	Known   Known
+
+	// Compiler and Libraries are set before the first thread runs.
+	Compiler  Compiler
+	Libraries []Library
+
+	threads  threadTable
+	natives  nativeTable
+	interned internTable
+	linking  linkTable
+	// collections counts collections, so that threads that find the heap full together collect once.
+	collections atomic.Uint64
+	spareError  layout.Cell
+
+	uptimeAtStart int64 // the system's monotonic clock, which System.nanoTime follows
+
+	haltOnce sync.Once
+	halted   chan struct{}
+	status   int
+}
+
+// New returns a VM whose first classes are loaded. No Java code has run.
+func New(config Config) (*VM, error) {
+	vm := &VM{Config: config, Mem: config.Heap.Mem, Started: time.Now(), halted: make(chan struct{})}
+	var err error
+	if vm.World, err = thread.NewWorld(vm.Mem); err != nil {
+		return nil, err
+	}
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &now); err != nil {
+		return nil, err
+	}
+	vm.uptimeAtStart = now.Nano()
+	vm.threads.init()
+	vm.interned.seed = maphash.MakeSeed()
+	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
+	vm.Classes = class.NewRegistry(vm.Heap, vm.Image, vm.Options, vm.Events)
+	vm.Walker = stack.Walker{Mem: vm.Mem, Classes: vm.Classes, Code: vm.Code}
+	if err := vm.Classes.Bootstrap(); err != nil {
+		return nil, err
+	}
+	*vm.Mem.At(layout.GlobalsStart + layout.ClassOffset).Offset() = vm.Classes.Object.Offset
+	return vm, nil
+}
+
+// StaticBase is the object from which Unsafe reaches a static field, at its Offset less layout.GlobalsStart.
+const StaticBase = layout.Ref(layout.GlobalsStart >> layout.RefShift)
+
+// Halt ends the VM with an exit status: no thread runs Java code again. The caller is outside the Java state.
+func (vm *VM) Halt(status int) {
+	vm.haltOnce.Do(func() {
+		vm.World.Halt()
+		vm.status = status
+		close(vm.halted)
+	})
+}
+
+// Halt is VM.Halt for a thread in the Java state. It does not return.
+func (t *Thread) Halt(status int) { t.Blocking(func() { t.VM.Halt(status) }) }
+
+// Halted is closed once the VM has halted.
+func (vm *VM) Halted() <-chan struct{} { return vm.halted }
+
+// ExitStatus returns the status of a VM that has halted.
+func (vm *VM) ExitStatus() int { return vm.status }
+
+// Close halts the VM, waits for its threads to unwind, and frees their stacks and what the native methods hold.
+func (vm *VM) Close() error {
+	vm.Halt(0)
+	vm.Host.Shutdown()
+	for _, t := range vm.World.Threads() {
+		t.Wake()
+	}
+	vm.threads.alive.Wait()
+	vm.Classes.Close()
+	err := vm.World.Close()
+	for _, library := range vm.Libraries {
+		if closer, ok := library.(io.Closer); ok {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package rt
+
+import (
+	"math"
+	"time"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+// never is the deadline of a wait that has none.
+func never() time.Time { return time.Time{} }
+
+// After returns the deadline that lies count units ahead; one too far for a time.Duration is none.
+func After(count int64, unit time.Duration) time.Time {
+	if count >= math.MaxInt64/2/int64(unit) {
+		return never()
+	}
+	return time.Now().Add(time.Duration(count) * unit)
+}
+
+// Lock enters an object's monitor. Objects may move.
+func (t *Thread) Lock(object layout.Ref) {
+	if t.TryLock(object) {
+		return
+	}
+	t.SetStatus(StatusBlocked)
+	t.Thread.Lock(object)
+	t.SetStatus(StatusRunnable)
+}
+
+// ThrowNotOwner throws what using a monitor without owning it does.
+func (t *Thread) ThrowNotOwner() layout.Value {
+	return t.Throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
+}
+
+// Interrupted reports whether the thread's interrupt flag is set.
+func (t *Thread) Interrupted() bool {
+	return t.Block.Object != 0 && t.Mem.Field(t.Block.Object, t.VM.Known.Interrupted).LoadVolatile(layout.Boolean).Bool()
+}
+
+// throwIfInterrupted turns the interrupt flag into InterruptedException, and reports whether it did.
+func (t *Thread) throwIfInterrupted(message string) bool {
+	if !t.Interrupted() {
+		return false
+	}
+	t.Mem.StoreVolatile(t.Mem.Field(t.Block.Object, t.VM.Known.Interrupted), layout.Boolean, 0)
+	t.Throw("java/lang/InterruptedException", message)
+	return true
+}
+
+// Wait is Object.wait. A zero deadline is none.
+func (t *Thread) Wait(object layout.Ref, deadline time.Time, timed bool) {
+	if !t.Holds(object) {
+		t.ThrowNotOwner()
+		return
+	}
+	if t.throwIfInterrupted("") {
+		return
+	}
+	t.SetStatus(pick(timed, StatusTimedWaiting, StatusWaiting))
+	notified := t.Thread.Wait(object, deadline, t.Interrupted, func() { t.SetStatus(StatusBlocked) })
+	t.SetStatus(StatusRunnable)
+	if !notified {
+		t.throwIfInterrupted("")
+	}
+}
+
+// SleepUntil is Thread.sleep.
+func (t *Thread) SleepUntil(deadline time.Time) {
+	t.SetStatus(StatusSleeping)
+	for !t.Interrupted() && t.Sleep(deadline) {
+	}
+	t.SetStatus(StatusRunnable)
+	t.throwIfInterrupted("sleep interrupted")
+}
+
+// Park is Unsafe.park: it waits for the permit, an interrupt or the time. An absolute time is in
+// milliseconds since the epoch, a relative one in nanoseconds, and a relative zero is for ever.
+func (t *Thread) Park(absolute bool, when int64) {
+	if t.permit.Swap(false) || t.Interrupted() || when < 0 || absolute && when == 0 {
+		return
+	}
+	deadline := never()
+	if absolute {
+		deadline = After(when-time.Now().UnixMilli(), time.Millisecond)
+	} else if when > 0 {
+		deadline = After(when, time.Nanosecond)
+	}
+	t.SetStatus(pick(when != 0, StatusTimedParked, StatusParked))
+	for !t.permit.Swap(false) && !t.Interrupted() && t.Sleep(deadline) {
+	}
+	t.SetStatus(StatusRunnable)
+}
+
+// Unpark gives the thread its permit. Any goroutine may call it.
+func (t *Thread) Unpark() {
+	if !t.permit.Swap(true) {
+		t.Wake()
+	}
+}
+
+func pick(first bool, yes, no uint32) uint32 {
+	if first {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,128 @@
+// Package stack walks Java stacks, on which the frames of all tiers lie together.
+//
+// A walk starts at the thread's anchor. It is safe for the thread itself, and for any thread while the world is stopped.
+package stack
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/thread"
+)
+
+// Walker walks the stacks of one VM.
+type Walker struct {
+	Mem     layout.Memory
+	Classes *class.Registry
+	Code    *codecache.Cache
+
+	refMaps map[layout.Addr]bytecode.RefMap // by instruction word; used only while the world is stopped
+}
+
+// Physical is a frame as it lies on the stack.
+type Physical struct {
+	Anchor layout.Anchor
+	// Code and PC, the real return address, are set for a compiled frame. Its stack pointer is the anchor's address.
+	Code *codecache.Code
+	PC   layout.Addr
+}
+
+// Caller returns the anchor of the next older frame. It may name the stub that called this one.
+func (p Physical) Caller() layout.Anchor {
+	if p.Code == nil {
+		return p.Anchor.Addr().Frame().Caller
+	}
+	return layout.Anchor(p.Anchor.Addr()+layout.Addr(p.Code.FrameSize)) | layout.AnchorCall
+}
+
+// Site returns the site at which a compiled frame is stopped.
+func (p Physical) Site() jit.EncodedSite {
+	site, ok := p.Code.Site(p.PC)
+	if !ok {
+		panic(fmt.Sprintf("the level %d code of %v has no site at %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+	}
+	return site
+}
+
+// Place returns the address of a register or a slot of a compiled frame.
+func (p Physical) Place(at jit.Location) layout.Addr {
+	switch {
+	case at.Where == jit.InFrame:
+		return p.Anchor.Addr() + layout.Addr(at.At)
+	case p.Anchor.Kind() != layout.AnchorSaved:
+		panic(fmt.Sprintf("the level %d code of %v names a register at the call before %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+	case at.At >= int64(jit.FirstFloatReg):
+		return layout.AddrOf(&p.Anchor.SavedRegs().Float[at.At-int64(jit.FirstFloatReg)])
+	}
+	return layout.AddrOf(&p.Anchor.SavedRegs().Int[at.At])
+}
+
+// Physical yields t's frames, the newest first, those that mark a call from Go included.
+func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
+	for anchor := t.Block.Anchor; anchor != 0; {
+		p := Physical{Anchor: anchor}
+		if anchor.Kind() != layout.AnchorInterpreted {
+			sp := anchor.Addr()
+			switch p.PC = *(sp - 8).Addr(); p.PC {
+			case w.Mem.Stub(layout.StubReturned):
+				anchor = layout.Anchor(*sp.Addr())
+				continue
+			case w.Mem.Stub(layout.StubDeoptimized):
+				p.PC = t.Swapped[sp]
+			}
+			if p.Code = w.Code.Lookup(p.PC); p.Code == nil {
+				panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", p.PC, sp-8))
+			}
+		}
+		if !yield(p) {
+			return
+		}
+		anchor = p.Caller()
+	}
+}
+
+// Frame is an activation of a method, as a program sees it.
+type Frame struct {
+	Method *class.Method
+	BCI    int
+}
+
+// Line returns the source line: -1 if it is not known, and -2 in a native method.
+func (f Frame) Line() int {
+	if f.Method.IsNative() {
+		return -2
+	}
+	return f.Method.Code().LineAt(f.BCI)
+}
+
+func (f Frame) String() string {
+	return fmt.Sprintf("%v.%s(%s:%d)", f.Method.Class, f.Method.Name, f.Method.Class.File.SourceFile(), f.Line())
+}
+
+// Frames yields t's activations, the newest first, inlined ones included.
+func (w *Walker) Frames(t *thread.Thread, yield func(Frame) bool) {
+	w.Physical(t, func(p Physical) bool {
+		if p.Code != nil {
+			for m, bci := range p.Site().Frames {
+				if !yield(Frame{m, bci}) {
+					return false
+				}
+			}
+			return true
+		}
+		f := p.Anchor.Addr().Frame()
+		return f.Method == 0 || yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
+	})
+}
+
+// BCI returns the instruction that an interpreted frame is at.
+func BCI(mem layout.Memory, f *layout.Frame) int {
+	if f.PC == 0 {
+		return 0
+	}
+	return int(f.PC-mem.At(mem.Method(f.Method).Words)) / 4
+}

@@ -1,0 +1,208 @@
+package interp
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/stack"
+)
+
+// dispatch calls the method that the receiver among f's top operands has for m.
+func (x *interpreter) dispatch(f *layout.Frame, m *class.Method) {
+	sp := f.SP
+	receiver := *(sp + 8*layout.Addr(m.Block().ArgSlots) - 8).Ref()
+	if dropOperands(f); receiver == 0 {
+		x.ThrowNullPointer()
+	} else if target := x.Select(receiver, m); target != nil {
+		f.SP = sp
+		x.invoke(f, target)
+	}
+}
+
+// invoke calls m with the top operands of f, the newest frame.
+func (x *interpreter) invoke(f *layout.Frame, m *class.Method) {
+	block := m.Block()
+	f.SP += 8 * layout.Addr(block.ArgSlots)
+	first := f.SP - 8
+	switch {
+	case m.IsNative():
+		signature := x.VM.Signature(m)
+		from := first
+		for i, k := range signature.Params() {
+			set(first-8*layout.Addr(i), get(from))
+			from -= 8 * layout.Addr(k.Slots())
+		}
+		x.PushNative(m, first, len(signature.Params()))
+		if result := x.RunNative(m); !x.Failed() {
+			resume(f, signature.Result(), result)
+		}
+	case block.Level != 0:
+		x.passArguments(m, first)
+		x.callCode(m, x.Block.Anchor, block.Entry)
+	default:
+		x.enter(m, first)
+	}
+}
+
+// resume gives a frame the result of its call, and moves it past the call.
+func resume(f *layout.Frame, k layout.Kind, result layout.Value) {
+	push(f, k, result)
+	f.PC += layout.Addr(f.Step)
+}
+
+// enter starts to interpret m, called by the newest frame, with its arguments in place from first down.
+func (x *interpreter) enter(m *class.Method, first layout.Addr) {
+	b, block := x.Block, m.Block()
+	caller := b.Anchor
+	if m.IsAbstract() {
+		x.Throw(class.AbstractMethodError, "Missing implementation of resolved method 'abstract "+m.Signature()+"'")
+		x.throwTo(caller)
+		return
+	}
+	if !block.Translated {
+		translate(x.Mem, m)
+	}
+	layout.AcquireFence()
+	at := stack.FrameAt(first, block)
+	if at-8*layout.Addr(block.MaxStack) < b.StackLimit {
+		x.ThrowStackOverflow()
+		x.throwTo(caller)
+		return
+	}
+	f := at.Frame()
+	*f = layout.Frame{Caller: caller, Locals: first, SP: at, Method: m.Offset}
+	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	if block.Invocations++; block.Invocations&x.Mem.Globals().InvocationMask == 0 {
+		x.Safepoint()
+		x.VM.Compiler.Invoked(x.Thread.Thread, m)
+		if entry := block.Entry; entry != x.Mem.Stub(layout.StubInterpret) {
+			x.passArguments(m, first)
+			x.callCode(m, caller, entry)
+			return
+		}
+	}
+	if m.IsSynchronized() {
+		x.LockMethod(m, f)
+	}
+	f.PC = x.Mem.At(block.Words)
+}
+
+// passArguments moves m's arguments from slots to where compiled code takes them.
+func (x *interpreter) passArguments(m *class.Method, from slot) {
+	places := rt.ArgumentCursor{Block: x.Block}
+	for _, k := range x.VM.Signature(m).Params() {
+		if k == layout.Long || k == layout.Double {
+			*places.Next(k) = *from.Value()
+			from -= 16
+		} else {
+			*places.Next(k) = layout.Value(uint32At(from))
+			from -= 8
+		}
+	}
+}
+
+// callCode makes the next step enter m's code, as if the frame at caller had called it.
+func (x *interpreter) callCode(m *class.Method, caller layout.Anchor, entry layout.Addr) {
+	b := x.Block
+	b.Anchor, b.Callee, b.Target = caller, m.Offset, entry
+	if caller.Kind() != layout.AnchorInterpreted {
+		x.stub, x.stubSP = layout.StubJump, caller.Addr()
+		return
+	}
+	f := caller.Addr().Frame()
+	f.Awaits = x.VM.Signature(m).Result()
+	x.stub, x.stubSP = layout.StubCall, (f.SP-8)&^15
+	set(x.stubSP, uint64(caller))
+}
+
+// leave ends f, a frame of m, with a result or the pending exception.
+func (x *interpreter) leave(f *layout.Frame, m *class.Method, result layout.Value) {
+	if m.IsSynchronized() {
+		x.UnlockTop()
+	}
+	caller := f.Caller
+	x.Block.Anchor = caller
+	switch {
+	case x.Failed():
+		x.throwTo(caller)
+	case caller.Kind() == layout.AnchorInterpreted:
+		resume(caller.Addr().Frame(), x.VM.Signature(m).Result(), result)
+	default:
+		x.Block.Result = result
+		x.stub, x.stubSP = layout.StubResume, caller.Addr()
+	}
+}
+
+// throwTo passes the pending exception to the newest frame. An interpreted one finds it by itself.
+func (x *interpreter) throwTo(caller layout.Anchor) {
+	if caller.Kind() != layout.AnchorInterpreted {
+		x.stub, x.stubSP = layout.StubResumeThrow, caller.Addr()
+	}
+}
+
+// runStub runs generated code, and does what it leaves for.
+func (x *interpreter) runStub() {
+	b, sp := x.Block, x.stubSP
+	x.stubSP = 0
+	x.Thread.Thread.Run(x.stub, sp)
+	switch b.Exit {
+	case layout.ExitReturn:
+		if f := x.frame(); x.Failed() {
+			break
+		} else if f.Awaits.IsFloat() {
+			resume(f, f.Awaits, b.FloatResult)
+		} else {
+			resume(f, f.Awaits, b.Result)
+		}
+	case layout.ExitCall:
+		m := x.method(b.Callee)
+		first := stack.FirstLocal(b.Anchor)
+		places, to := rt.ArgumentCursor{Block: b}, first
+		for _, k := range x.VM.Signature(m).Params() {
+			*to.Value() = *places.Next(k)
+			to -= 8 * layout.Addr(k.Slots())
+		}
+		x.enter(m, first)
+	case layout.ExitSelect:
+		if target := x.Select(b.IntArgs[0].Ref(), x.method(b.Callee)); target != nil {
+			x.callCode(target, b.Anchor, target.Block().Entry)
+		} else {
+			x.throwTo(b.Anchor)
+		}
+	default:
+		x.VM.Compiler.Deoptimize(x.Thread.Thread)
+		x.translateRebuilt()
+	}
+}
+
+// translateRebuilt makes sure that the frames which deoptimization has built have words to run.
+func (x *interpreter) translateRebuilt() {
+	for anchor := x.Block.Anchor; anchor.Kind() == layout.AnchorInterpreted; {
+		f := anchor.Addr().Frame()
+		if f.Method == 0 {
+			break
+		}
+		if !x.Mem.Method(f.Method).Translated {
+			translate(x.Mem, x.method(f.Method))
+		}
+		anchor = f.Caller
+	}
+	layout.AcquireFence()
+}
+
+// looped reports a back edge, and replaces the frame by compiled code if there is some for this loop.
+func (x *interpreter) looped(f *layout.Frame) {
+	x.Safepoint()
+	if f.SP != layout.AddrOf(f) || x.Failed() {
+		return
+	}
+	m := x.method(f.Method)
+	entry := x.VM.Compiler.Looped(x.Thread.Thread, m, stack.BCI(x.Mem, f))
+	if entry == 0 {
+		return
+	}
+	for i := range layout.Addr(m.Block().MaxLocals) {
+		x.Block.Spill[i] = *(f.Locals - 8*i).Value()
+	}
+	x.callCode(m, f.Caller, entry)
+}

@@ -1,0 +1,151 @@
+// Package interp is the profiling interpreter, level 0.
+//
+// A method's bytecode is translated once into instruction words, which an inner loop runs. Whatever is
+// rare, or needs a call, returns to an outer loop, which also carries control to and from compiled code.
+// The invariants:
+//   - Between two steps of the outer loop, the thread's anchor is an interpreted frame or a stub is due to run.
+//   - A Java call never nests a Go call. Only Call does, which native methods and the runtime use.
+//   - At a safepoint, a frame's operands are those before its instruction, or a bottom part of them.
+package interp
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/stack"
+)
+
+// interpreter is one activation of the outer loop.
+type interpreter struct {
+	*rt.Thread
+	// If stubSP is not zero, the next step is to run stub with that stack pointer.
+	stub   layout.Stub
+	stubSP layout.Addr
+}
+
+// Call runs m with one value for each parameter, the receiver first, and returns its result.
+func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
+	outer, top := t.Block.Anchor, t.StackTop
+	if outer != 0 {
+		top = stack.Below(outer)
+	}
+	at := top - layout.FrameSize
+	if at < t.Block.StackLimit {
+		return t.ThrowStackOverflow()
+	}
+	// The frame that marks the call has no method, and that zero is also its instruction: the slow one.
+	entry := at.Frame()
+	*entry = layout.Frame{Caller: outer, SP: at, PC: layout.AddrOf(&entry.Method)}
+	t.Block.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	signature := t.VM.Signature(m)
+	for i, k := range signature.Params() {
+		push(entry, k, args[i])
+	}
+	x := interpreter{Thread: t}
+	x.invoke(entry, m)
+	x.run()
+	t.Block.Anchor = outer
+	if t.Failed() || signature.Result() == layout.Void {
+		return 0
+	}
+	return pop(entry, signature.Result())
+}
+
+// run steps until the newest frame is the one that marks the call from Go.
+func (x *interpreter) run() {
+	for mark := x.HandleMark(); ; x.ReleaseHandles(mark) {
+		if x.stubSP != 0 {
+			x.runStub()
+			continue
+		}
+		f := x.frame()
+		switch {
+		case f.Method == 0:
+			return
+		case x.Failed():
+			x.unwind(f)
+		default:
+			x.handle(runFast(x.Block))
+		}
+	}
+}
+
+func (x *interpreter) frame() *layout.Frame { return x.Block.Anchor.Addr().Frame() }
+
+func (x *interpreter) method(block layout.Offset) *class.Method { return x.VM.Classes.MethodAt(block) }
+
+func (x *interpreter) handle(why stop) {
+	f := x.frame()
+	switch why {
+	case stopCall:
+		x.invoke(f, x.method(x.Block.Callee))
+	case stopSelect:
+		x.dispatch(f, x.method(x.Block.Callee))
+	case stopLooped:
+		x.looped(f)
+	case stopSlow:
+		if f.Method != 0 {
+			x.step(f)
+		}
+	case stopElement:
+		index, array := int32At(f.SP), *(f.SP + 8).Ref()
+		if dropOperands(f); array == 0 {
+			x.ThrowNullPointer()
+		} else {
+			x.ThrowIndex(index, int32(x.Mem.Length(array)))
+		}
+	case stopNull:
+		dropOperands(f)
+		x.ThrowNullPointer()
+	case stopByZero:
+		dropOperands(f)
+		x.ThrowDivideByZero()
+	}
+}
+
+// dropOperands empties the operand stack of a frame that is about to throw.
+func dropOperands(f *layout.Frame) { f.SP = layout.AddrOf(f) }
+
+func push(f *layout.Frame, k layout.Kind, v layout.Value) {
+	if k != layout.Void {
+		*(f.SP - 8).Value() = v
+		f.SP -= 8 * layout.Addr(k.Slots())
+	}
+}
+
+func pop(f *layout.Frame, k layout.Kind) layout.Value {
+	f.SP += 8 * layout.Addr(k.Slots())
+	return (f.SP - 8).Value().Narrow(k.Widened())
+}
+
+// unwind moves a frame with an exception pending to its handler, or ends it.
+func (x *interpreter) unwind(f *layout.Frame) {
+	m, bci := x.method(f.Method), stack.BCI(x.Mem, f)
+	dropOperands(f)
+	x.VM.Compiler.Threw(m, bci)
+	for _, h := range m.Code().Handlers {
+		if bci >= h.Start && bci < h.End && x.catches(m.Class, h.CatchType) {
+			push(f, layout.Reference, layout.RefValue(x.Catch()))
+			f.PC = x.Mem.At(m.Word(h.Target, 0))
+			x.Poll() // a handler may lead back to the throw with no back edge
+			return
+		}
+	}
+	x.leave(f, m, 0)
+}
+
+// catches reports whether the pending exception is of a catch type. If the type cannot be resolved,
+// that error takes the exception's place.
+func (x *interpreter) catches(c *class.Class, catchType uint16) bool {
+	if catchType == 0 {
+		return true
+	}
+	exception := x.Handle(x.Catch())
+	caught, err := c.ResolveClass(x.Thread, catchType)
+	if x.Fail(err); err != nil {
+		exception.Release()
+		return false
+	}
+	x.ThrowObject(exception.Release())
+	return x.ClassOf(x.Block.Exception).IsSubtypeOf(caught)
+}

@@ -1,0 +1,161 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/classfile"
+	bc "github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/arith"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/stack"
+)
+
+// step runs the instruction that f stands at, or gives it a quick word for the inner loop to run.
+func (x *interpreter) step(f *layout.Frame) {
+	m := x.method(f.Method)
+	in := bc.Decode(m.Code().Bytes, stack.BCI(x.Mem, f))
+	size := layout.Addr(4 * (in.Next - in.BCI))
+	switch in.Op {
+	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
+		var result layout.Value
+		if k := x.VM.Signature(m).Result(); k != layout.Void {
+			result = pop(f, k).Narrow(k)
+		}
+		x.leave(f, m, result)
+		return
+	case bc.Athrow, bc.Monitorenter, bc.Monitorexit:
+		x.useObject(in.Op, pop(f, layout.Reference).Ref())
+	case bc.Frem:
+		y := pop(f, layout.Float).Float()
+		setFloat(f.SP, arith.FloatRem(floatAt(f.SP), y))
+	case bc.Drem:
+		y := pop(f, layout.Double).Double()
+		setDouble(f.SP+8, arith.FloatRem(doubleAt(f.SP+8), y))
+	case bc.Aastore:
+		value, index, array := pop(f, layout.Reference).Ref(), pop(f, layout.Int).Int(), pop(f, layout.Reference).Ref()
+		if c := x.ClassOf(value); rt.IsSubtype(c, x.ClassOf(array).Element) {
+			x.SetElement(array, int(index), value)
+		} else {
+			x.ThrowArrayStore(c)
+		}
+	case bc.Checkcast, bc.Instanceof:
+		if *f.SP.Ref() != 0 { // null needs no class, so it must not load one
+			x.linked(f, m, in)
+			return
+		}
+	default:
+		x.linked(f, m, in)
+		return
+	}
+	if !x.Failed() {
+		f.PC += size
+	}
+}
+
+func (x *interpreter) useObject(use bc.Op, object layout.Ref) {
+	switch {
+	case object == 0:
+		x.ThrowNullPointer()
+	case use == bc.Athrow:
+		x.ThrowObject(object)
+	case use == bc.Monitorenter:
+		x.Lock(object)
+	case !x.Unlock(object):
+		x.ThrowNotOwner()
+	}
+}
+
+// linked is step for an instruction that names a constant.
+func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction) {
+	current := *f.PC.Uint32()
+	if op(current) >= opInvokeStatic || in.Op.IsInvoke() && x.quickenPrimitive(f, m, in) {
+		return // it has a quick word, perhaps from another thread
+	}
+	link, lasting := x.Link(m, in.BCI)
+	if x.Failed() {
+		return
+	}
+	if lasting && op(current) == opSlow {
+		if quick := quickWord(x.Mem, m, in, link); op(quick) != opSlow {
+			quicken(f.PC, quick)
+			return
+		}
+	}
+	size := 4 * (in.Next - in.BCI)
+	if in.Op == bc.Invokestatic { // of a class that this thread is initialising
+		f.Step = uint8(size)
+		x.invoke(f, x.method(layout.Offset(link)))
+		return
+	}
+	if x.runLinked(f, m, in, link); !x.Failed() {
+		f.PC += layout.Addr(size)
+	}
+}
+
+// quickenPrimitive reports whether a call is one of the method handle primitives, and gives it its word if so.
+func (x *interpreter) quickenPrimitive(f *layout.Frame, m *class.Method, in bc.Instruction) bool {
+	kind := polymorphicKind(m, in)
+	if kind < class.InvokeBasic {
+		return false
+	}
+	if _, err := m.Target(x.Thread, in); err != nil { // they trust their callers, so access must be checked
+		x.Fail(err)
+		return true
+	}
+	_, _, descriptor := m.Pool().Member(in.PoolIndex())
+	quicken(f.PC, word(opInvokeBasic+op(kind-class.InvokeBasic), classfile.ParamSlots(descriptor)+1))
+	return true
+}
+
+func (x *interpreter) runLinked(f *layout.Frame, m *class.Method, in bc.Instruction, link uint32) {
+	named := func() *class.Class { return x.VM.Classes.ClassAt(layout.Offset(link)) }
+	switch in.Op {
+	case bc.Ldc, bc.Ldc2W:
+		k := rt.ConstantKind(m.Pool(), in.PoolIndex()).Widened()
+		push(f, k, x.Mem.At(layout.Offset(link)).Load(k))
+	case bc.Getfield, bc.Putfield, bc.Getstatic, bc.Putstatic:
+		_, _, descriptor := m.Pool().Member(in.PoolIndex())
+		x.accessField(f, in.Op, layout.KindOf(descriptor), link&^layout.LinkVolatile)
+	case bc.New:
+		push(f, layout.Reference, layout.RefValue(x.Instantiate(named())))
+	case bc.Newarray, bc.Anewarray:
+		push(f, layout.Reference, layout.RefValue(x.AllocateArray(named(), int(pop(f, layout.Int).Int()))))
+	case bc.Multianewarray:
+		lengths := make([]int32, in.Extra)
+		for i := range lengths {
+			lengths[in.Extra-1-i] = pop(f, layout.Int).Int()
+		}
+		push(f, layout.Reference, layout.RefValue(x.AllocateMultiArray(named(), lengths)))
+	case bc.Instanceof:
+		*f.SP.Value() = layout.BoolValue(rt.IsSubtype(x.ClassOf(*f.SP.Ref()), named()))
+	case bc.Checkcast:
+		if c := x.ClassOf(*f.SP.Ref()); !rt.IsSubtype(c, named()) {
+			x.ThrowClassCast(c, named())
+		}
+	default:
+		panic(fmt.Sprintf("%v at %d in %v has no slow path", in.Op, in.BCI, m))
+	}
+}
+
+// accessField reads or writes any field. Most that come here are volatile, so it treats all as such.
+func (x *interpreter) accessField(f *layout.Frame, access bc.Op, k layout.Kind, offset uint32) {
+	writes := access == bc.Putfield || access == bc.Putstatic
+	var value layout.Value
+	if writes {
+		value = pop(f, k)
+	}
+	var object layout.Ref // null stands for the base, which static fields are counted from
+	if access == bc.Getfield || access == bc.Putfield {
+		if object = pop(f, layout.Reference).Ref(); object == 0 {
+			x.ThrowNullPointer()
+			return
+		}
+	}
+	if at := x.Mem.Field(object, offset); writes {
+		x.Mem.StoreVolatile(at, k, value)
+	} else {
+		push(f, k, at.LoadVolatile(k))
+	}
+}
