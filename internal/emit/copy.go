@@ -43,9 +43,33 @@ func (g *stubGenerator) arraycopy(method Label) {
 	g.Binary(Add, I64, from, from, R(srcPos))
 	g.Binary(Add, I64, to, to, R(dstPos))
 	g.Branch(If(U8, shape, NotEqual, Imm(layout.ReferenceArray)), copy)
+	mark := g.Here()
 	g.markRange(to, count, srcPos, dstPos) // no collection can come between this and the stores
 	g.Bind(copy)
 	g.copyBytes(to, from, count, srcPos, dstPos, g.Return)
+
+	for _, k := range [...]layout.Kind{layout.Byte, layout.Char, layout.Int, layout.Long, layout.Reference} {
+		g.start(copyStub(k))
+		g.Lea(I64, from, g.Element(k, src, R(srcPos), from))
+		g.Lea(I64, to, g.Element(k, dst, R(dstPos), to))
+		g.Binary(Shl, I64, count, count, Imm(k.Shift()))
+		if k == layout.Reference {
+			g.Jump(mark)
+		} else {
+			g.Jump(copy)
+		}
+	}
+}
+
+// CopyElements is System.arraycopy for arrays of k, once all its checks have passed. It takes
+// the same arguments and keeps no register, as a call does, but needs no site.
+func (e *Emitter) CopyElements(k layout.Kind) { e.CallTo(e.stub(copyStub(k))) }
+
+func copyStub(k layout.Kind) layout.Stub {
+	if k == layout.Reference {
+		return stubCopyReferences
+	}
+	return stubCopyPrimitives + layout.Stub(k.Shift())
 }
 
 // checkElements goes to ok, with class intact, if arraycopy can store all of its references.

@@ -12,7 +12,9 @@ const (
 	stubDispatch // an entry that obeys the Dispatch of the method in the Method register
 	stubLookup   // the same, for a method with DispatchLookup
 	stubSubtype
-	firstHelperStub
+	stubCopyReferences
+	stubCopyPrimitives // one for each element size
+	firstHelperStub    = stubCopyPrimitives + 4
 
 	firstLibraryStub = firstHelperStub + layout.Stub(layout.HelperNative)
 )
