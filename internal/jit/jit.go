@@ -61,3 +61,9 @@ type Code struct {
 type Compiler interface {
 	Compile(*Task) (*Code, error)
 }
+
+// Refusal is the error of a compiler that declines a method on purpose, as too large or of a shape
+// that it does not take. Any other error is a fault, which -XX:+AbortVMOnCompilationFailure makes fatal.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
