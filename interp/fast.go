@@ -50,79 +50,98 @@ next:
 		goto next
 	case opConst1:
 		setInt(sp-8, int32(w)>>8)
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opConst2:
 		setInt(sp-8, int32(w)>>8)
-		sp, pc = sp-8, pc+8
+		sp -= 8
+		pc += 8
 		goto next
 	case opConst3:
 		setInt(sp-8, int32(w)>>8)
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opFloatConst:
 		set(sp-8, uint64(w&^0xff))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opLongConst:
 		set(sp-8, uint64(w>>8))
-		sp, pc = sp-16, pc+4
+		sp -= 16
+		pc += 4
 		goto next
 	case opDoubleConst:
 		set(sp-8, uint64(w>>8)<<40)
-		sp, pc = sp-16, pc+4
+		sp -= 16
+		pc += 4
 		goto next
 	case opWordConst2:
 		setInt(sp-8, int32At(pc+4))
-		sp, pc = sp-8, pc+8
+		sp -= 8
+		pc += 8
 		goto next
 	case opWordConst3:
 		setInt(sp-8, int32At(pc+4))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opPairConst:
 		set(sp-8, get(pc+4))
-		sp, pc = sp-16, pc+12
+		sp -= 16
+		pc += 12
 		goto next
 	case opCell2:
 		setInt(sp-8, int32At(base+unsigned(w)*4))
-		sp, pc = sp-8, pc+8
+		sp -= 8
+		pc += 8
 		goto next
 	case opCell3:
 		setInt(sp-8, int32At(base+unsigned(w)*4))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opLoad1:
 		set(sp-8, get(locals+signed(w)))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opLoad2:
 		set(sp-8, get(locals+signed(w)))
-		sp, pc = sp-8, pc+8
+		sp -= 8
+		pc += 8
 		goto next
 	case opLoadPair1:
 		set(sp-8, get(locals+signed(w)))
-		sp, pc = sp-16, pc+4
+		sp -= 16
+		pc += 4
 		goto next
 	case opLoadPair2:
 		set(sp-8, get(locals+signed(w)))
-		sp, pc = sp-16, pc+8
+		sp -= 16
+		pc += 8
 		goto next
 	case opStore1:
 		set(locals+signed(w), get(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opStore2:
 		set(locals+signed(w), get(sp))
-		sp, pc = sp+8, pc+8
+		sp += 8
+		pc += 8
 		goto next
 	case opStorePair1:
 		set(locals+signed(w), get(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opStorePair2:
 		set(locals+signed(w), get(sp+8))
-		sp, pc = sp+16, pc+8
+		sp += 16
+		pc += 8
 		goto next
 	case opIncrement3:
 		*(locals + signed(w)).Uint64() += uint64(uint32At(pc + 4))
@@ -135,17 +154,20 @@ next:
 	case opLoadLoad2:
 		set(sp-8, get(locals-byteLocal(w>>8)))
 		set(sp-16, get(locals-byteLocal(w>>16)))
-		sp, pc = sp-16, pc+8
+		sp -= 16
+		pc += 8
 		goto next
 	case opLoadLoad3:
 		set(sp-8, get(locals-byteLocal(w>>8)))
 		set(sp-16, get(locals-byteLocal(w>>16)))
-		sp, pc = sp-16, pc+12
+		sp -= 16
+		pc += 12
 		goto next
 	case opLoadLoad4:
 		set(sp-8, get(locals-byteLocal(w>>8)))
 		set(sp-16, get(locals-byteLocal(w>>16)))
-		sp, pc = sp-16, pc+16
+		sp -= 16
+		pc += 16
 		goto next
 	case opLoadField32:
 		at := refAt(locals - byteLocal(w>>8))
@@ -154,7 +176,8 @@ next:
 			goto null
 		}
 		setInt(sp-8, int32At(base+at+layout.Addr(w>>16)))
-		sp, pc = sp-8, pc+16
+		sp -= 8
+		pc += 16
 		goto next
 	case opLoadField64:
 		at := refAt(locals - byteLocal(w>>8))
@@ -163,7 +186,8 @@ next:
 			goto null
 		}
 		set(sp-8, get(base+at+layout.Addr(w>>16)))
-		sp, pc = sp-16, pc+16
+		sp -= 16
+		pc += 16
 		goto next
 	case opIncrementGoto:
 		*(locals + signed(w)).Uint64() += uint64(uint32At(pc + 4))
@@ -171,59 +195,31 @@ next:
 		w = uint32At(pc)
 		goto jump
 	case opPop:
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opPop2:
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opDup:
 		set(sp-8, get(sp))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opDupX1:
 		a, b := get(sp), get(sp+8)
 		set(sp-8, a)
 		set(sp, b)
 		set(sp+8, a)
-		sp, pc = sp-8, pc+4
-		goto next
-	case opDupX2:
-		a, b, c := get(sp), get(sp+8), get(sp+16)
-		set(sp-8, a)
-		set(sp, b)
-		set(sp+8, c)
-		set(sp+16, a)
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opDup2:
 		a, b := get(sp), get(sp+8)
 		set(sp-16, a)
 		set(sp-8, b)
-		sp, pc = sp-16, pc+4
-		goto next
-	case opDup2X1:
-		a, b, c := get(sp), get(sp+8), get(sp+16)
-		set(sp-16, a)
-		set(sp-8, b)
-		set(sp, c)
-		set(sp+8, a)
-		set(sp+16, b)
-		sp, pc = sp-16, pc+4
-		goto next
-	case opDup2X2:
-		a, b, c, d := get(sp), get(sp+8), get(sp+16), get(sp+24)
-		set(sp-16, a)
-		set(sp-8, b)
-		set(sp, c)
-		set(sp+8, d)
-		set(sp+16, a)
-		set(sp+24, b)
-		sp, pc = sp-16, pc+4
-		goto next
-	case opSwap:
-		a, b := get(sp), get(sp+8)
-		set(sp, b)
-		set(sp+8, a)
+		sp -= 16
 		pc += 4
 		goto next
 	case opArrayLength:
@@ -240,7 +236,8 @@ next:
 			goto badElement
 		}
 		setInt(sp+8, int32(*(base + at + elements + i).Int8()))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLoadChar:
 		at, i := refAt(sp+8), offsetAt(sp)
@@ -248,7 +245,8 @@ next:
 			goto badElement
 		}
 		setInt(sp+8, int32(*(base + at + elements + 2*i).Uint16()))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLoadShort:
 		at, i := refAt(sp+8), offsetAt(sp)
@@ -256,7 +254,8 @@ next:
 			goto badElement
 		}
 		setInt(sp+8, int32(*(base + at + elements + 2*i).Int16()))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLoad32:
 		at, i := refAt(sp+8), offsetAt(sp)
@@ -264,7 +263,8 @@ next:
 			goto badElement
 		}
 		setInt(sp+8, int32At(base+at+elements+4*i))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLoad64:
 		at, i := refAt(sp+8), offsetAt(sp)
@@ -285,7 +285,8 @@ next:
 			v &= 1
 		}
 		*(base + at + elements + i).Uint8() = v
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opStore16:
 		at, i := refAt(sp+16), offsetAt(sp+8)
@@ -294,7 +295,8 @@ next:
 			goto badElement
 		}
 		*(base + at + elements + 2*i).Uint16() = uint16(get(sp))
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opStore32:
 		at, i := refAt(sp+16), offsetAt(sp+8)
@@ -303,7 +305,8 @@ next:
 			goto badElement
 		}
 		*(base + at + elements + 4*i).Uint32() = uint32At(sp)
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opStore64:
 		at, i := refAt(sp+24), offsetAt(sp+16)
@@ -312,7 +315,8 @@ next:
 			goto badElement
 		}
 		set(base+at+wideElements+8*i, get(sp+8))
-		sp, pc = sp+32, pc+4
+		sp += 32
+		pc += 4
 		goto next
 	case opStoreRef:
 		at, i := refAt(sp+16), offsetAt(sp+8)
@@ -328,103 +332,125 @@ next:
 		goto subtype
 	case opIadd:
 		setInt(sp+8, int32At(sp+8)+int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLadd:
 		setLong(sp+24, longAt(sp+24)+longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIsub:
 		setInt(sp+8, int32At(sp+8)-int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLsub:
 		setLong(sp+24, longAt(sp+24)-longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opImul:
 		setInt(sp+8, int32At(sp+8)*int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLmul:
 		setLong(sp+24, longAt(sp+24)*longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIand:
 		setInt(sp+8, int32At(sp+8)&int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLand:
 		setLong(sp+24, longAt(sp+24)&longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIor:
 		setInt(sp+8, int32At(sp+8)|int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLor:
 		setLong(sp+24, longAt(sp+24)|longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIxor:
 		setInt(sp+8, int32At(sp+8)^int32At(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLxor:
 		setLong(sp+24, longAt(sp+24)^longAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIdiv:
 		if int32At(sp) == 0 {
 			goto byZero
 		}
 		setInt(sp+8, arith.Div(int32At(sp+8), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLdiv:
 		if longAt(sp+8) == 0 {
 			goto byZero
 		}
 		setLong(sp+24, arith.Div(longAt(sp+24), longAt(sp+8)))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIrem:
 		if int32At(sp) == 0 {
 			goto byZero
 		}
 		setInt(sp+8, arith.Rem(int32At(sp+8), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLrem:
 		if longAt(sp+8) == 0 {
 			goto byZero
 		}
 		setLong(sp+24, arith.Rem(longAt(sp+24), longAt(sp+8)))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opIshl:
 		setInt(sp+8, arith.Shl32(int32At(sp+8), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLshl:
 		setLong(sp+16, arith.Shl64(longAt(sp+16), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opIshr:
 		setInt(sp+8, arith.Shr32(int32At(sp+8), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLshr:
 		setLong(sp+16, arith.Shr64(longAt(sp+16), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opIushr:
 		setInt(sp+8, arith.Ushr32(int32At(sp+8), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opLushr:
 		setLong(sp+16, arith.Ushr64(longAt(sp+16), int32At(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opIneg:
 		setInt(sp, -int32At(sp))
@@ -436,35 +462,43 @@ next:
 		goto next
 	case opFadd:
 		setFloat(sp+8, floatAt(sp+8)+floatAt(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDadd:
 		setDouble(sp+24, doubleAt(sp+24)+doubleAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opFsub:
 		setFloat(sp+8, floatAt(sp+8)-floatAt(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDsub:
 		setDouble(sp+24, doubleAt(sp+24)-doubleAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opFmul:
 		setFloat(sp+8, floatAt(sp+8)*floatAt(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDmul:
 		setDouble(sp+24, doubleAt(sp+24)*doubleAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opFdiv:
 		setFloat(sp+8, floatAt(sp+8)/floatAt(sp))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDdiv:
 		setDouble(sp+24, doubleAt(sp+24)/doubleAt(sp+8))
-		sp, pc = sp+16, pc+4
+		sp += 16
+		pc += 4
 		goto next
 	case opFneg:
 		setFloat(sp, -floatAt(sp))
@@ -476,7 +510,8 @@ next:
 		goto next
 	case opI2l:
 		setLong(sp, int64(int32At(sp)))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opI2f:
 		setFloat(sp, float32(int32At(sp)))
@@ -484,15 +519,18 @@ next:
 		goto next
 	case opI2d:
 		setDouble(sp, float64(int32At(sp)))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opL2i:
 		setInt(sp+8, int32(longAt(sp+8)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opL2f:
 		setFloat(sp+8, float32(longAt(sp+8)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opL2d:
 		setDouble(sp+8, float64(longAt(sp+8)))
@@ -504,15 +542,18 @@ next:
 		goto next
 	case opF2l:
 		setLong(sp, arith.ToInt64(floatAt(sp)))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opF2d:
 		setDouble(sp, float64(floatAt(sp)))
-		sp, pc = sp-8, pc+4
+		sp -= 8
+		pc += 4
 		goto next
 	case opD2i:
 		setInt(sp+8, arith.ToInt32(doubleAt(sp+8)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opD2l:
 		setLong(sp+8, arith.ToInt64(doubleAt(sp+8)))
@@ -520,7 +561,8 @@ next:
 		goto next
 	case opD2f:
 		setFloat(sp+8, float32(doubleAt(sp+8)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opI2b:
 		setInt(sp, int32(int8(get(sp))))
@@ -536,23 +578,28 @@ next:
 		goto next
 	case opLcmp:
 		setInt(sp+24, arith.Compare(longAt(sp+24), longAt(sp+8)))
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opFcmpl:
 		setInt(sp+8, arith.CompareL(floatAt(sp+8), floatAt(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDcmpl:
 		setInt(sp+24, arith.CompareL(doubleAt(sp+24), doubleAt(sp+8)))
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opFcmpg:
 		setInt(sp+8, arith.CompareG(floatAt(sp+8), floatAt(sp)))
-		sp, pc = sp+8, pc+4
+		sp += 8
+		pc += 4
 		goto next
 	case opDcmpg:
 		setInt(sp+24, arith.CompareG(doubleAt(sp+24), doubleAt(sp+8)))
-		sp, pc = sp+24, pc+4
+		sp += 24
+		pc += 4
 		goto next
 	case opIfZero:
 		if sp += 8; int32At(sp-8) == 0 {
@@ -672,7 +719,8 @@ next:
 			goto null
 		}
 		set(sp, get(base+at+unsigned(w)))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opGetVolatile32:
 		at := refAt(sp)
@@ -688,7 +736,8 @@ next:
 			goto null
 		}
 		*(base + at + unsigned(w)).Uint8() = uint8(get(sp) & 1)
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opPutByte:
 		at := refAt(sp + 8)
@@ -696,7 +745,8 @@ next:
 			goto null
 		}
 		*(base + at + unsigned(w)).Uint8() = uint8(get(sp))
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opPut16:
 		at := refAt(sp + 8)
@@ -704,7 +754,8 @@ next:
 			goto null
 		}
 		*(base + at + unsigned(w)).Uint16() = uint16(get(sp))
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opPut32:
 		at := refAt(sp + 8)
@@ -712,7 +763,8 @@ next:
 			goto null
 		}
 		*(base + at + unsigned(w)).Uint32() = uint32At(sp)
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opPut64:
 		at := refAt(sp + 16)
@@ -720,7 +772,8 @@ next:
 			goto null
 		}
 		set(base+at+unsigned(w), get(sp+8))
-		sp, pc = sp+24, pc+12
+		sp += 24
+		pc += 12
 		goto next
 	case opPutRef:
 		at := refAt(sp + 8)
@@ -730,32 +783,39 @@ next:
 		layout.PublishFence()
 		*(base + at + unsigned(w)).Uint32() = uint32At(sp)
 		*(base + layout.CardsStart + at>>layout.CardShift).Uint8() = layout.CardDirty
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opGetStatic32:
 		setInt(sp-8, int32At(base+4*unsigned(w)))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opGetStatic64:
 		set(sp-8, get(base+4*unsigned(w)))
-		sp, pc = sp-16, pc+12
+		sp -= 16
+		pc += 12
 		goto next
 	case opGetStaticByte:
 		setInt(sp-8, int32(*(base + 4*unsigned(w)).Int8()))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opGetStaticVolatile32:
 		set(sp-8, uint64((base + 4*unsigned(w)).Atomic32().Load()))
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opPutStatic32:
 		layout.PublishFence()
 		*(base + 4*unsigned(w)).Uint32() = uint32At(sp)
-		sp, pc = sp+8, pc+12
+		sp += 8
+		pc += 12
 		goto next
 	case opPutStatic64:
 		set(base+4*unsigned(w), get(sp+8))
-		sp, pc = sp+16, pc+12
+		sp += 16
+		pc += 12
 		goto next
 	case opNew:
 		top := t.AllocTop
@@ -766,7 +826,8 @@ next:
 		t.AllocTop = end
 		set(base+layout.Addr(top)<<layout.RefShift, uint64(blockIn(w))<<32)
 		set(sp-8, top)
-		sp, pc = sp-8, pc+12
+		sp -= 8
+		pc += 12
 		goto next
 	case opNewArray2, opNewArray3:
 		class, top := (base + blockIn(w)).Class(), t.AllocTop

@@ -46,11 +46,7 @@ const (
 	opPop2
 	opDup
 	opDupX1
-	opDupX2
 	opDup2
-	opDup2X1
-	opDup2X2
-	opSwap
 
 	opArrayLength
 	opLoadByte

@@ -27,6 +27,8 @@ func (x *interpreter) step(f *layout.Frame) {
 		return
 	case bc.Athrow, bc.Monitorenter, bc.Monitorexit:
 		x.useObject(in.Op, pop(f, layout.Reference).Ref())
+	case bc.DupX2, bc.Dup2X1, bc.Dup2X2, bc.Swap:
+		shuffle(f, in.Op)
 	case bc.Frem:
 		y := pop(f, layout.Float).Float()
 		setFloat(f.SP, arith.FloatRem(floatAt(f.SP), y))
@@ -51,6 +53,20 @@ func (x *interpreter) step(f *layout.Frame) {
 	}
 	if !x.Failed() {
 		f.PC += size
+	}
+}
+
+func shuffle(f *layout.Frame, how bc.Op) {
+	var buffer [6]uint64
+	taken, _ := how.Effect()
+	slots := buffer[:len(taken)]
+	for i := range slots {
+		slots[len(slots)-1-i] = get(f.SP)
+		f.SP += 8
+	}
+	for _, v := range bc.Shuffle(how, slots) {
+		f.SP -= 8
+		set(f.SP, v)
 	}
 }
 

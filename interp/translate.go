@@ -12,8 +12,7 @@ import (
 // plainOps holds the op of each opcode whose word needs no operand, or only a branch's.
 var plainOps = [bc.NumOps]op{
 	bc.Nop: opSkip1, bc.AconstNull: opConst1,
-	bc.Pop: opPop, bc.Pop2: opPop2, bc.Dup: opDup, bc.DupX1: opDupX1, bc.DupX2: opDupX2,
-	bc.Dup2: opDup2, bc.Dup2X1: opDup2X1, bc.Dup2X2: opDup2X2, bc.Swap: opSwap,
+	bc.Pop: opPop, bc.Pop2: opPop2, bc.Dup: opDup, bc.DupX1: opDupX1, bc.Dup2: opDup2,
 	bc.Arraylength: opArrayLength, bc.Baload: opLoadByte, bc.Caload: opLoadChar, bc.Saload: opLoadShort,
 	bc.Iaload: opLoad32, bc.Faload: opLoad32, bc.Aaload: opLoad32, bc.Laload: opLoad64, bc.Daload: opLoad64,
 	bc.Bastore: opStoreByte, bc.Castore: opStore16, bc.Sastore: opStore16, bc.Iastore: opStore32, bc.Fastore: opStore32,
