@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/moka/moka/codecache"
-	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
@@ -17,9 +16,9 @@ import (
 	"github.com/moka/moka/internal/jdk"
 	"github.com/moka/moka/internal/jdkhome"
 	"github.com/moka/moka/internal/jimage"
-	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/thread"
+	"github.com/moka/moka/internal/tiering"
 	"github.com/moka/moka/interp"
 )
 
@@ -63,13 +62,14 @@ func New(_ context.Context, config Config) (*VM, error) {
 	if parts.Code, err = codecache.New(parts.Heap.Mem, options.ReservedCodeCacheSize); err != nil {
 		return nil, err
 	}
+	if err := tiering.InstallStubs(parts.Heap.Mem, parts.Code, options); err != nil {
+		return nil, err
+	}
 	m := &VM{}
 	if m.rt, err = rt.New(parts); err != nil {
 		return nil, err
 	}
-	globals := m.rt.Mem.Globals()
-	globals.InvocationMask, globals.BackEdgeMask = 127, 1023
-	m.rt.Compiler, m.rt.Libraries = interpretOnly{}, jdk.Libraries(m.rt)
+	m.rt.Compiler, m.rt.Libraries = tiering.New(m.rt), jdk.Libraries(m.rt)
 	m.main, err = m.rt.NewThread(0)
 	return m, err
 }
@@ -101,13 +101,3 @@ func (m *VM) Launch(mode jdk.Mode, what string, args []string) (status int, err 
 	m.rt.Host.Flush()
 	return status, err
 }
-
-type interpretOnly struct{}
-
-func (interpretOnly) Invoked(*thread.Thread, *class.Method)                 {}
-func (interpretOnly) Looped(*thread.Thread, *class.Method, int) layout.Addr { return 0 }
-func (interpretOnly) LoopedInCode(*thread.Thread, *class.Method, int)       {}
-func (interpretOnly) Deoptimize(*thread.Thread)                             {}
-func (interpretOnly) Threw(*class.Method, int)                              {}
-func (interpretOnly) Linking(*thread.Thread, *class.Class)                  {}
-func (interpretOnly) CallSiteChanged(*thread.Thread, layout.Ref)            {}

@@ -100,7 +100,7 @@ type Options struct {
 	// Limits on speculation.
 	PerBytecodeTrapLimit           int `default:"4" range:"0 2147483647"`
 	PerMethodTrapLimit             int `default:"100" range:"0 2147483647"`
-	PerBytecodeRecompilationCutoff int `default:"200" range:"-1 2147483647"`
+	PerBytecodeRecompilationCutoff int `default:"25" range:"-1 2147483647"`
 	PerMethodRecompilationCutoff   int `default:"400" range:"-1 2147483647"`
 
 	// Code generation.

@@ -1,0 +1,198 @@
+// Package tiering decides what is compiled and when, runs the compilers, and looks after their code.
+//
+// The invariants:
+//   - The engine's lock is never held across a safepoint or a compilation.
+//   - Code is installed, and its bets are checked, in one step under that lock, in the Java state.
+//   - Code whose bet is lost is invalidated, and its frames are marked, within one safepoint, before
+//     the class or the call site target that breaks the bet is used.
+//   - A compiler's error or panic costs speed, never the program.
+package tiering
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/deopt"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/profile"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/thread"
+)
+
+// Engine is the rt.Compiler of one VM.
+type Engine struct {
+	vm       *rt.VM
+	policy   policy
+	target   jit.Target
+	profiles profile.Store
+	rules    profile.Rules
+
+	mu         sync.Mutex
+	methods    map[*class.Method]*record
+	queues     [tiers]queue
+	lastID     int
+	bets       betTable
+	space      housekeeping
+	exceptions map[string]layout.Cell // the shared stackless ones, by class
+	stress     pacer
+}
+
+// New returns an engine for a VM whose stubs are installed, and sets the interpreter's report intervals.
+// It starts no goroutine until there is something to compile; they end when the VM halts.
+func New(vm *rt.VM) *Engine {
+	o := vm.Options
+	e := &Engine{vm: vm, policy: newPolicy(o), target: hostTarget(o), profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
+	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
+	threads := o.CICompilerCount
+	if threads == 0 {
+		threads = bits.Len(uint(o.ActiveProcessorCount))
+	}
+	e.queues[quickTier] = queue{tier: quickTier, maxWorkers: max(1, threads/3)}
+	e.queues[optimizingTier] = queue{tier: optimizingTier, maxWorkers: max(1, threads-max(1, threads/3))}
+	enterThroughStubs(vm.Classes.Object, vm.Mem)
+	globals := vm.Mem.Globals()
+	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted], e.policy.loopMask[levelInterpreted]
+	return e
+}
+
+// Invoked says that m's invocation counter is due.
+func (e *Engine) Invoked(t *thread.Thread, m *class.Method) {
+	if e.policy.highest == levelInterpreted {
+		return
+	}
+	e.mu.Lock()
+	r := e.recordOf(m)
+	e.wake(r)
+	job := e.considerMethod(r, slices.ContainsFunc(r.loops, isOptimized))
+	e.mu.Unlock()
+	e.compileNow(t, job)
+	e.deoptimizeALot(t)
+}
+
+// Looped says that an interpreted frame of m is at a loop header with its back-edge counter due.
+// It returns the code to move the frame to, or zero.
+func (e *Engine) Looped(t *thread.Thread, m *class.Method, bci int) layout.Addr {
+	if code := e.looped(t, m, bci, levelInterpreted); code != nil {
+		return code.Start
+	}
+	return 0
+}
+
+// LoopedInCode is Looped for the compiled frame at t's anchor. The way to better code leads through the interpreter.
+func (e *Engine) LoopedInCode(t *thread.Thread, m *class.Method, bci int) {
+	frame := e.newestFrame(t)
+	if e.looped(t, m, bci, frame.Code.Level) != nil {
+		e.profiles.MakeDue(m, profile.Counts{Loops: e.policy.loopMask[levelInterpreted]})
+		deopt.Mark(t, frame)
+	}
+}
+
+// looped returns code for the loop that is better than the level at which its frame runs, or nil.
+func (e *Engine) looped(t *thread.Thread, m *class.Method, bci, level int) *codecache.Code {
+	if e.policy.highest == levelInterpreted {
+		return nil
+	}
+	e.mu.Lock()
+	r := e.recordOf(m)
+	whole := e.considerMethod(r, false)
+	loop := e.considerLoop(r, bci, level)
+	e.mu.Unlock()
+	e.compileNow(t, whole)
+	e.compileNow(t, loop)
+	e.deoptimizeALot(t)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if code := r.codeAt(bci); code != nil && outranks(code.Level, level) {
+		return code
+	}
+	return nil
+}
+
+// outranks reports whether code of one level should replace code of another.
+func outranks(level, other int) bool {
+	return level != other && other != levelOptimized && (level > other && other != levelSimple || level == levelSimple)
+}
+
+func isOptimized(code *codecache.Code) bool { return code.Level == levelOptimized }
+
+func (e *Engine) newestFrame(t *thread.Thread) (frame stack.Physical) {
+	e.vm.Walker.Physical(t, func(p stack.Physical) bool {
+		frame = p
+		return false
+	})
+	return frame
+}
+
+// considerMethod asks the policy about a whole method. It returns the task, if any, that the caller must compile itself.
+func (e *Engine) considerMethod(r *record, heated bool) *task {
+	if r.pending[wholeMethod] != nil {
+		return nil
+	}
+	s, l := e.standingOf(r, wholeMethod), e.load()
+	if s.heated = heated; r.code != nil {
+		s.level = r.code.Level
+	}
+	if level := e.policy.next(s, l); level != s.level {
+		return e.request(r, jit.NoOSR, level)
+	}
+	if s.level == levelInterpreted && e.policy.profiles(s, l) {
+		e.profiles.Start(r.method)
+	}
+	return nil
+}
+
+// considerLoop is considerMethod for a loop whose frame runs at a level.
+func (e *Engine) considerLoop(r *record, bci, level int) *task {
+	// A method that is called often enough to be compiled whole will soon be entered afresh.
+	if r.pending[oneLoop] != nil || r.pending[wholeMethod] != nil && e.returnsSoon(r) {
+		return nil
+	}
+	s := e.standingOf(r, oneLoop)
+	s.level = level
+	if code := r.codeAt(bci); code != nil && outranks(code.Level, level) {
+		s.level = code.Level
+	}
+	if next := e.policy.next(s, e.load()); next != s.level && r.canEnterAt(bci) {
+		return e.request(r, bci, next)
+	}
+	return nil
+}
+
+// returnsSoon reports whether the method's calls have been shorter than the wait for a compilation.
+func (e *Engine) returnsSoon(r *record) bool {
+	const longCall = 10_000 // back edges
+	counts := profile.CountsOf(r.method)
+	return counts.Loops/max(1, counts.Calls) < longCall
+}
+
+func (e *Engine) standingOf(r *record, u unit) standing {
+	s := standing{loop: u == oneLoop, all: profile.CountsOf(r.method), trivial: r.trivial, barred: r.barred[u], scaling: r.scaling}
+	if p := e.profiles.Of(r.method); p != nil {
+		s.profiled = p.Fresh(r.method)
+	}
+	return s
+}
+
+func (e *Engine) load() load {
+	l := load{filled: e.space.filled}
+	for t := range e.queues {
+		q := &e.queues[t]
+		l.queued[t] = float64(len(q.tasks)) / float64(q.maxWorkers)
+	}
+	return l
+}
+
+// Threw says that an exception has reached bci in an interpreted frame of m.
+func (e *Engine) Threw(m *class.Method, bci int) {
+	if e.policy.highest == levelOptimized {
+		e.profiles.Threw(m, bci)
+	}
+}
+
+func owner(t *thread.Thread) *rt.Thread { return t.Owner.(*rt.Thread) }
