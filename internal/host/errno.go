@@ -40,3 +40,11 @@ func Restart(call func() error) error {
 		}
 	}
 }
+
+// Result converts the results of unix.Syscall.
+func Result(result, _ uintptr, errno unix.Errno) (int, error) {
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(result), nil
+}

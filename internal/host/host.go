@@ -11,6 +11,7 @@
 package host
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -33,7 +34,8 @@ type Host struct {
 	env     []string
 	dir     string
 	streams [3]stream
-	done    chan struct{} // closed by Shutdown
+	context context.Context
+	cancel  context.CancelFunc
 	pumps   sync.WaitGroup
 
 	mu          sync.Mutex
@@ -41,14 +43,12 @@ type Host struct {
 	mappings    map[uintptr]uintptr // address to length
 	waiting     map[int64]FD        // caller to the event that wakes it
 	idleEvents  []FD
-	stopped     bool
 }
 
 // New returns a Host that holds nothing yet.
 func New(c Config) (*Host, error) {
 	h := &Host{
 		env:         c.Env,
-		done:        make(chan struct{}),
 		descriptors: make(map[FD]blockingMode),
 		mappings:    make(map[uintptr]uintptr),
 		waiting:     make(map[int64]FD),
@@ -62,6 +62,7 @@ func New(c Config) (*Host, error) {
 			return nil, &os.PathError{Op: "working directory", Path: c.Dir, Err: Errno(err)}
 		}
 	}
+	h.context, h.cancel = context.WithCancel(context.Background())
 	h.connectStreams(c)
 	return h, nil
 }
@@ -70,18 +71,14 @@ func New(c Config) (*Host, error) {
 func (h *Host) Shutdown() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.stopped {
-		return
-	}
-	h.stopped = true
-	close(h.done)
+	h.cancel()
 	for _, event := range h.waiting {
 		Signal(event)
 	}
 }
 
-// Done is closed by Shutdown.
-func (h *Host) Done() <-chan struct{} { return h.done }
+// Context is cancelled by Shutdown.
+func (h *Host) Context() context.Context { return h.context }
 
 // Close gives back all that the VM holds. No Java thread may still be running.
 func (h *Host) Close() {

@@ -27,8 +27,6 @@ func (h *Host) Unmap(address uintptr) error {
 }
 
 func munmap(address, length uintptr) error {
-	if _, _, errno := unix.Syscall(unix.SYS_MUNMAP, address, length, 0); errno != 0 {
-		return errno
-	}
-	return nil
+	_, err := Result(unix.Syscall(unix.SYS_MUNMAP, address, length, 0))
+	return err
 }

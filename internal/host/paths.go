@@ -60,12 +60,6 @@ func (h *Host) RealPath(name string) (resolved string, err error) {
 	return resolved, nil
 }
 
-// StatFS describes the file system that holds a file.
-func (h *Host) StatFS(name string) (status unix.Statfs_t, err error) {
-	err = Restart(func() error { return unix.Statfs(h.Path(name), &status) })
-	return status, err
-}
-
 // A Directory lists the names in an open directory, without "." and "..".
 type Directory struct {
 	FD    FD

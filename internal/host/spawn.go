@@ -110,7 +110,7 @@ func (h *Host) Wait(pid int, reap bool) (int, error) {
 		})
 	}()
 	select {
-	case <-h.done:
+	case <-h.context.Done():
 		return 0, unix.ECANCELED
 	case err := <-ended:
 		h.Flush()

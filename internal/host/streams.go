@@ -63,9 +63,9 @@ func (h *Host) streamDescriptor(fd FD) int {
 	return s.raw
 }
 
-// File returns the descriptor of a stream that is a file, such as a terminal.
+// File is Raw, but makes no pipe for a stream that is not a file.
 func (h *Host) File(fd FD) (raw int, ok bool) {
-	if h.streams[fd].file == nil {
+	if fd.isStream() && h.streams[fd].file == nil {
 		return -1, false
 	}
 	return h.Raw(fd), true

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/binary"
+	"math"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -50,9 +51,6 @@ func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (ready i
 	// A wake that came too late for an earlier wait ends this one; callers expect that of EINTR.
 	var count [8]byte
 	unix.Read(int(event), count[:])
-	if ready > 1 {
-		return ready - 1, nil
-	}
 	return 0, unix.EINTR
 }
 
@@ -62,8 +60,10 @@ func (h *Host) Await(c Caller, fd FD, events int16, timeout time.Duration) (int1
 	if fds[0].Fd < 0 {
 		return unix.POLLNVAL, nil // the kernel would skip it, and wait for nothing
 	}
-	_, err := h.Poll(c, fds[:], timeout)
-	return fds[0].Revents, err
+	if _, err := h.Poll(c, fds[:], timeout); err != nil {
+		return 0, err
+	}
+	return fds[0].Revents, nil
 }
 
 // Retry repeats an attempt for which the kernel offers no event to wait on, until
@@ -94,7 +94,7 @@ func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 func (h *Host) beginWait(id int64) (FD, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for len(h.idleEvents) == 0 && !h.stopped {
+	for len(h.idleEvents) == 0 && h.context.Err() == nil {
 		h.mu.Unlock()
 		event, err := h.Event()
 		h.mu.Lock()
@@ -103,7 +103,7 @@ func (h *Host) beginWait(id int64) (FD, error) {
 		}
 		h.idleEvents = append(h.idleEvents, event)
 	}
-	if h.stopped {
+	if h.context.Err() != nil {
 		return Closed, unix.ECANCELED
 	}
 	last := len(h.idleEvents) - 1
@@ -132,4 +132,12 @@ func Signal(event FD) error {
 	binary.NativeEndian.PutUint64(one[:], 1)
 	_, err := unix.Write(int(event), one[:])
 	return err
+}
+
+// Millis converts a timeout from Java, where a negative one means Forever.
+func Millis(timeout int64) time.Duration {
+	if timeout < 0 {
+		return Forever
+	}
+	return time.Duration(min(timeout, math.MaxInt32)) * time.Millisecond
 }

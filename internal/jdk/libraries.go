@@ -2,6 +2,7 @@ package jdk
 
 import (
 	"github.com/moka/moka/internal/jdk/lang"
+	"github.com/moka/moka/internal/jdk/oslib"
 	"github.com/moka/moka/internal/rt"
 )
 
@@ -9,5 +10,6 @@ import (
 func Libraries(vm *rt.VM) []rt.Library {
 	return []rt.Library{
 		lang.New(vm),
+		oslib.New(vm),
 	}
 }

@@ -76,11 +76,16 @@ func MustMethod(c *class.Class, name, descriptor string) *class.Method {
 // Field returns the address of the field of that name in an object of one of the JDK's classes. It searches,
 // so code that runs often keeps a FieldOffset instead. Storing a reference needs Mem.StoreRef.
 func (t *Thread) Field(object layout.Ref, name string) layout.Addr {
+	return t.Mem.Field(object, t.FieldOf(object, name).Offset)
+}
+
+// FieldOf returns the field that Field finds.
+func (t *Thread) FieldOf(object layout.Ref, name string) *class.Field {
 	c := t.ClassOf(object)
 	for !c.Loader.IsBoot() && !c.Trusted { // a program's subclass may reuse the name
 		c = c.Super
 	}
-	return t.Mem.Field(object, MustField(c, name).Offset)
+	return MustField(c, name)
 }
 
 // Static returns the address of a static field of a boot class.

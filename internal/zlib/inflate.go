@@ -86,10 +86,10 @@ type progress struct {
 
 // Reset starts a new stream, and keeps the memory of the last.
 func (z *Inflater) Reset(framing Framing) {
-	z.progress = progress{framing: framing, adler: adlerStart}
+	z.progress = progress{framing: framing, phase: atBlock}
 	z.window = z.window[:0]
-	if framing == Raw {
-		z.phase = atBlock
+	if framing == Framed {
+		z.phase, z.adler = atHeader, adlerStart
 	}
 }
 

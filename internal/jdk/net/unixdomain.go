@@ -1,0 +1,80 @@
+package net
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/oscall"
+	"github.com/moka/moka/internal/layout"
+)
+
+func unixDomainMethod(name string) oscall.Func {
+	switch name {
+	case "init":
+		return oscall.Constant(layout.BoolValue(true))
+	case "socket0":
+		return func(c oscall.Call) (layout.Value, error) {
+			fd, err := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+			return oscall.Int(fd), err
+		}
+	case "bind0":
+		return func(c oscall.Call) (layout.Value, error) {
+			raw := socketAt(c, 0)
+			local, err := socketFile(c)
+			if err != nil {
+				return 0, err
+			}
+			return 0, c.Block(func() error { return unix.Bind(raw, local) })
+		}
+	case "connect0":
+		return connectToFile
+	case "accept0":
+		return accept(socketFileName)
+	case "localAddress0":
+		return func(c oscall.Call) (layout.Value, error) {
+			local, err := unix.Getsockname(socketAt(c, 0))
+			if err != nil {
+				return 0, err
+			}
+			return socketFileName(c, local)
+		}
+	}
+	return nil
+}
+
+// socketFile returns the address of the file that the second argument names.
+func socketFile(c oscall.Call) (*unix.SockaddrUnix, error) {
+	name := c.Host().Path(string(c.Bytes(1)))
+	if strings.HasPrefix(name, "@") { // package unix would take it for an abstract name
+		name = "./" + name
+	}
+	if len(name)+1 >= len(unix.RawSockaddrUnix{}.Path) {
+		return nil, oscall.Exception{Class: socketExceptionClass, Message: "Unix domain path too long"}
+	}
+	return &unix.SockaddrUnix{Name: name}, nil
+}
+
+func socketFileName(c oscall.Call, sockaddr unix.Sockaddr) (layout.Value, error) {
+	if file, ok := sockaddr.(*unix.SockaddrUnix); ok && !strings.HasPrefix(file.Name, "@") {
+		return c.NewBytes(file.Name), nil
+	}
+	return c.NewBytes(""), nil
+}
+
+// connectToFile waits, in blocking mode, while the listener's queue is full.
+func connectToFile(c oscall.Call) (layout.Value, error) {
+	h, fd := c.Host(), c.Descriptor(0)
+	remote, err := socketFile(c)
+	if err != nil {
+		return 0, err
+	}
+	return connected(c.Block(func() (err error) {
+		woken := h.Retry(c.Thread, func() bool {
+			err = unix.Connect(h.Raw(fd), remote)
+			return err != unix.EAGAIN || !h.Blocking(fd)
+		})
+		return cmp.Or(woken, err)
+	}))
+}

@@ -1,0 +1,217 @@
+package nio
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/host"
+	"github.com/moka/moka/internal/jdk/oscall"
+	"github.com/moka/moka/internal/layout"
+)
+
+func fileMethod(name string) oscall.Func {
+	switch name {
+	case "init0":
+		return oscall.Nothing
+	case "pread0":
+		return transfer(oscall.EndOfFile, func(c oscall.Call, fd host.FD) (int, error) {
+			return unix.Pread(c.Host().Raw(fd), c.Buffer(1), c.Long(3))
+		})
+	case "pwrite0":
+		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) {
+			return unix.Pwrite(c.Host().Raw(fd), c.Buffer(1), c.Long(3))
+		})
+	case "force0":
+		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) {
+			if metadata := c.Bool(1); metadata {
+				return 0, unix.Fsync(c.Host().Raw(fd))
+			}
+			return 0, unix.Fdatasync(c.Host().Raw(fd))
+		})
+	case "truncate0":
+		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) { return 0, unix.Ftruncate(c.Host().Raw(fd), c.Long(1)) })
+	case "seek0":
+		return seek
+	case "size0":
+		return func(c oscall.Call) (layout.Value, error) {
+			size, err := c.Host().Size(c.Descriptor(0))
+			return oscall.Long(size), err
+		}
+	case "available0":
+		return func(c oscall.Call) (layout.Value, error) {
+			n, _ := c.Host().Available(c.Descriptor(0)) // it is an estimate, and 0 if the file cannot say
+			return oscall.Count(n), nil
+		}
+	case "isOther0":
+		return func(c oscall.Call) (layout.Value, error) {
+			status, err := c.Host().Stat(c.Descriptor(0))
+			kind := status.Mode & unix.S_IFMT
+			return layout.BoolValue(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
+		}
+	case "lock0":
+		return lock
+	case "release0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, c.Host().Lock(c.Descriptor(0), unix.F_UNLCK, c.Long(1), lockLength(c.Long(2)))
+		}
+	case "closeIntFD":
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
+	case "allocationGranularity0":
+		return oscall.Constant(oscall.Long(unix.Getpagesize()))
+	case "map0":
+		return mapFile
+	case "unmap0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, c.Block(func() error { return c.Host().Unmap(uintptr(c.Address(0))) })
+		}
+	case "setDirect0":
+		return setDirect
+	case "transferTo0":
+		return transferTo
+	case "transferFrom0":
+		return transferFrom
+	case "init": // of FileKey
+		return func(c oscall.Call) (layout.Value, error) {
+			status, err := c.Host().Stat(c.Descriptor(0))
+			copy(c.Longs(1), []int64{int64(status.Dev), int64(status.Ino)})
+			return 0, err
+		}
+	}
+	return transferMethod(name, oscall.EndOfFile)
+}
+
+// seek takes a negative offset as asking for the position.
+func seek(c oscall.Call) (layout.Value, error) {
+	offset, whence := c.Long(1), unix.SEEK_SET
+	if offset < 0 {
+		offset, whence = 0, unix.SEEK_CUR
+	}
+	position, err := unix.Seek(c.Host().Raw(c.Descriptor(0)), offset, whence)
+	return oscall.Long(position), err
+}
+
+func lockLength(size int64) int64 {
+	if size == math.MaxInt64 {
+		return 0
+	}
+	return size
+}
+
+func lock(c oscall.Call) (layout.Value, error) {
+	const refused, locked, interrupted = -1, 0, 2
+	fd, wait, kind := c.Descriptor(0), c.Bool(1), int16(unix.F_WRLCK)
+	if shared := c.Bool(4); shared {
+		kind = unix.F_RDLCK
+	}
+	err := c.Block(func() (err error) {
+		woken := c.Host().Retry(c.Thread, func() bool {
+			err = c.Host().Lock(fd, kind, c.Long(2), lockLength(c.Long(3)))
+			return err != unix.EAGAIN || !wait
+		})
+		return cmp.Or(woken, err)
+	})
+	switch err {
+	case unix.EAGAIN, unix.EACCES:
+		return oscall.Int(refused), nil
+	case unix.EINTR:
+		return interrupted, nil
+	}
+	return locked, err
+}
+
+func mapFile(c oscall.Call) (layout.Value, error) {
+	const readOnly, private = 0, 2
+	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
+	switch c.Int(1) {
+	case readOnly:
+		protection = unix.PROT_READ
+	case private:
+		flags = unix.MAP_PRIVATE
+	}
+	if synchronous := c.Bool(4); synchronous {
+		flags |= unix.MAP_SYNC | unix.MAP_SHARED_VALIDATE
+	}
+	address, err := c.Host().Map(c.Descriptor(0), c.Long(2), c.Long(3), protection, flags)
+	if err == unix.ENOMEM { // the library collects unused buffers and tries again
+		return 0, oscall.Exception{Class: "java/lang/OutOfMemoryError", Message: "Map failed"}
+	}
+	return oscall.Long(address), err
+}
+
+// setDirect returns the alignment that transfers then need.
+func setDirect(c oscall.Call) (layout.Value, error) {
+	raw := c.Host().Raw(c.Descriptor(0))
+	flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFL, 0)
+	if err == nil {
+		_, err = unix.FcntlInt(uintptr(raw), unix.F_SETFL, flags|unix.O_DIRECT)
+	}
+	var status unix.Statfs_t
+	if err == nil {
+		err = unix.Fstatfs(raw, &status)
+	}
+	return oscall.Int(status.Frsize), err
+}
+
+func transferTo(c oscall.Call) (layout.Value, error) {
+	h, position, count := c.Host(), c.Long(1), int(c.Long(2))
+	from, to := h.Raw(c.Descriptor(0)), c.Descriptor(3)
+	if _, isFile := h.File(to); !isFile || c.Bool(4) {
+		return oscall.Long(oscall.UnsupportedCase), nil
+	}
+	return c.Status(func() (int, error) {
+		for sent := 0; ; {
+			n, err := h.Do(c.Thread, to, unix.POLLOUT, func(raw int) (int, error) { return unix.Sendfile(raw, from, &position, count-sent) })
+			switch sent += n; {
+			case sent == 0 && oscall.CannotCopy(err):
+				return oscall.UnsupportedCase, nil
+			case sent == 0:
+				return 0, err
+			case n == 0 || sent == count || !h.Blocking(to):
+				return sent, nil
+			}
+		}
+	})
+}
+
+func transferFrom(c oscall.Call) (layout.Value, error) {
+	from, to, position := c.Host().Raw(c.Descriptor(0)), c.Host().Raw(c.Descriptor(1)), c.Long(2)
+	return c.Status(func() (int, error) {
+		n, err := unix.CopyFileRange(from, nil, to, &position, int(c.Long(3)), 0)
+		if err == unix.EBADF || oscall.CannotCopy(err) { // the first is for a file open to append
+			return oscall.UnsupportedCase, nil
+		}
+		return n, err
+	})
+}
+
+// mappedMethod serves MappedByteBuffer. The library has aligned each range to a page.
+func mappedMethod(name string) oscall.Func {
+	onPages := func(i int, call func([]byte, int) error, argument int) oscall.Func {
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, c.Block(func() error { return call(c.Address(i).Bytes(int(c.Long(i+1))), argument) })
+		}
+	}
+	switch name {
+	case "registerNatives":
+		return oscall.Nothing
+	case "load0":
+		return onPages(0, unix.Madvise, unix.MADV_WILLNEED)
+	case "unload0":
+		return onPages(0, unix.Madvise, unix.MADV_DONTNEED)
+	case "force0":
+		return onPages(1, unix.Msync, unix.MS_SYNC)
+	case "isLoaded0":
+		return isLoaded
+	}
+	return nil
+}
+
+func isLoaded(c oscall.Call) (layout.Value, error) {
+	resident := make([]byte, c.Long(2))
+	_, err := host.Result(unix.Syscall(unix.SYS_MINCORE, uintptr(c.Address(0)), uintptr(c.Long(1)), uintptr(unsafe.Pointer(unsafe.SliceData(resident)))))
+	return layout.BoolValue(!slices.ContainsFunc(resident, func(page byte) bool { return page&1 == 0 })), err
+}

@@ -1,0 +1,111 @@
+// Package platform holds the native methods that describe the machine and its
+// settings: system properties, the locale and the time zone.
+package platform
+
+import (
+	"cmp"
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/host"
+	"github.com/moka/moka/internal/jdk/oscall"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Natives holds the locales of one VM.
+type Natives struct{ messages, characters localeName }
+
+// New reads the locales from a VM's environment.
+func New(h *host.Host) *Natives {
+	messages, characters := chooseLocales(h.Getenv, localeRoot)
+	return &Natives{messages, characters}
+}
+
+// Encoding returns the character set of file names, arguments and the environment.
+func (n *Natives) Encoding() string { return n.characters.encoding() }
+
+// Find returns the native method, or nil.
+func (n *Natives) Find(class, name string) oscall.Func {
+	switch class + "." + name {
+	case rawProperties + ".platformProperties":
+		return n.properties
+	case "java/util/TimeZone.getSystemTimeZoneID":
+		return func(c oscall.Call) (layout.Value, error) {
+			var id string
+			c.Thread.Blocking(func() { id = systemZoneFiles().id(c.Host().Getenv("TZ")) })
+			if id == "" {
+				return 0, nil
+			}
+			return c.Decode(id)
+		}
+	case "java/util/TimeZone.getSystemGMTOffsetID":
+		return func(c oscall.Call) (layout.Value, error) {
+			return c.NewText(systemZoneFiles().offsetID(c.Host().Getenv("TZ"), time.Now())), nil
+		}
+	}
+	return nil
+}
+
+const rawProperties = "jdk/internal/util/SystemProps$Raw"
+
+// properties fills an array whose layout is given by constants of the calling class.
+func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
+	dir, err := c.Host().Getwd()
+	if err != nil {
+		return 0, oscall.Exception{Class: "java/lang/Error", Message: "Properties init: Could not determine current working directory."}
+	}
+	user, home, _ := host.User(uint32(unix.Getuid()))
+	if len(home) < 2 { // a service's account may have "/"
+		home = c.Host().Getenv("HOME")
+	}
+	var system unix.Utsname
+	if err := unix.Uname(&system); err != nil {
+		return 0, err
+	}
+	arch := runtime.GOARCH
+	if arch == "arm64" {
+		arch = "aarch64"
+	}
+	display, format := n.messages.locale(), n.characters.locale()
+
+	t := c.Thread
+	slot := func(constant string) int { return int(*t.Static(rawProperties, constant).Int32()) }
+	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot("FIXED_LENGTH")))
+	for _, p := range [...]struct{ name, value string }{
+		{"display_language", display.language},
+		{"display_country", display.country},
+		{"display_script", display.script},
+		{"display_variant", display.variant},
+		{"format_language", format.language},
+		{"format_country", format.country},
+		{"format_script", format.script},
+		{"format_variant", format.variant},
+		{"native_encoding", n.Encoding()},
+		{"sun_jnu_encoding", n.Encoding()},
+		{"file_separator", "/"},
+		{"line_separator", "\n"},
+		{"path_separator", ":"},
+		{"java_io_tmpdir", "/tmp"},
+		{"os_arch", arch},
+		{"os_name", unix.ByteSliceToString(system.Sysname[:])},
+		{"os_version", unix.ByteSliceToString(system.Release[:])},
+		{"sun_arch_data_model", "64"},
+		{"sun_cpu_endian", "little"},
+		{"sun_io_unicode_encoding", "UnicodeLittle"},
+		{"user_dir", dir},
+		{"user_home", cmp.Or(home, "?")},
+		{"user_name", cmp.Or(user, "?")},
+	} {
+		if p.value == "" {
+			continue
+		}
+		value, err := c.Decode(p.value)
+		if err != nil {
+			return 0, err
+		}
+		t.SetElement(array.Ref(), slot("_"+p.name+"_NDX"), value.Ref())
+	}
+	return layout.RefValue(array.Ref()), nil
+}
