@@ -1,0 +1,121 @@
+package thread
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+)
+
+// run runs body on n threads of one world, in the Java state, and gives them the same few objects.
+func run(t *testing.T, n int, body func(self *Thread, i int, objects []layout.Ref)) {
+	h, err := heap.New(8 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	w, err := NewWorld(h.Mem)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	objects := make([]layout.Ref, 100)
+	for i := range objects {
+		objects[i] = h.AllocateOld(16)
+	}
+	var done sync.WaitGroup
+	for i := range n {
+		self, err := w.NewThread(64 << 10)
+		if err != nil {
+			t.Fatal(err)
+		}
+		done.Go(func() {
+			self.Enter()
+			body(self, i, objects)
+			self.Exit()
+		})
+	}
+	done.Wait()
+}
+
+func TestLocksExclude(t *testing.T) {
+	const threads, rounds = 6, 5000
+	total := 0
+	run(t, threads, func(self *Thread, _ int, objects []layout.Ref) {
+		count := self.Mem.Field(objects[0], 8).Int64()
+		for range rounds {
+			self.Lock(objects[0])
+			self.Lock(objects[0])
+			seen := *count
+			self.UnlockTop()
+			if seen%97 == 0 {
+				self.Sleep(time.Now().Add(time.Microsecond))
+			}
+			*count = seen + 1
+			if *count == threads*rounds {
+				total = int(*count)
+			}
+			self.Unlock(objects[0])
+		}
+	})
+	if total != threads*rounds {
+		t.Error("an increment was lost")
+	}
+}
+
+func TestLockStackGrowsAndReleasesInAnyOrder(t *testing.T) {
+	run(t, 1, func(self *Thread, _ int, objects []layout.Ref) {
+		for _, object := range objects {
+			self.Lock(object)
+		}
+		for i, object := range objects {
+			if !self.Holds(object) || !self.Unlock(object) || self.Holds(object) || self.Unlock(object) {
+				t.Fatalf("lock %d was not held exactly once", i)
+			}
+		}
+	})
+}
+
+func TestWaitersTakeTurns(t *testing.T) {
+	const threads, rounds = 4, 300
+	run(t, threads, func(self *Thread, i int, objects []layout.Ref) {
+		turn := self.Mem.Field(objects[0], 8).Int64()
+		for round := range rounds {
+			self.Lock(objects[0])
+			for *turn%threads != int64(i) {
+				if !self.Wait(objects[0], time.Time{}, func() bool { return false }, func() {}) {
+					t.Error("a wait with no deadline ended without a notification")
+				}
+			}
+			if *turn != int64(round*threads+i) {
+				t.Errorf("thread %d has turn %d in round %d", i, *turn, round)
+			}
+			*turn++
+			self.Notify(objects[0], true)
+			self.UnlockTop()
+		}
+	})
+}
+
+func TestSafepointStopsEveryThread(t *testing.T) {
+	run(t, 3, func(self *Thread, i int, objects []layout.Ref) {
+		busy, over := self.Mem.Field(objects[0], 8).Atomic32(), self.Mem.Field(objects[0], 12).Atomic32()
+		if i == 0 {
+			for range 200 {
+				self.StopWorld(func() {
+					if busy.Load() != 0 {
+						t.Error("a thread ran during a safepoint")
+					}
+				})
+			}
+			over.Store(1)
+		}
+		for over.Load() == 0 {
+			busy.Add(1)
+			busy.Add(^uint32(0))
+			self.Poll()
+		}
+	})
+}
