@@ -47,7 +47,7 @@ func (s aliasSet) changes(load *ssa.Value) bool {
 // survivesCalls reports whether only a constructor writes what load reads. No method that the constructor
 // calls can, and a read cannot come before the constructor starts.
 func survivesCalls(load *ssa.Value) bool {
-	return load.Op == ssa.OpLoad && load.Field != nil && load.Field.IsTrustedFinal()
+	return load.Op == ssa.OpLoad && load.Field != nil && load.Field.Trusted
 }
 
 // memory remembers the accesses on the way down the dominator tree, in one list for each alias.

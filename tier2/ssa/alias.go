@@ -64,15 +64,17 @@ func (v *Value) Clobbers() (Alias, bool) {
 // Field is a field that the code accesses. There is one for each field and Func.
 type Field struct {
 	*class.Field
-	Alias Alias
-	Facts Facts // of every value it holds
+	// Trusted promises that only a constructor writes the field.
+	Trusted bool
+	Alias   Alias
+	Facts   Facts // of every value it holds
 }
 
 // Field returns the one Field for a declared field. The caller may set its Facts.
 func (f *Func) Field(declared *class.Field) *Field {
 	field := f.fields[declared]
 	if field == nil {
-		field = &Field{Field: declared, Alias: firstField + Alias(len(f.fields)%(1<<16-int(firstField)))}
+		field = &Field{Field: declared, Trusted: declared.IsFinal() && declared.IsTrustedFinal(), Alias: firstField + Alias(len(f.fields)%(1<<16-int(firstField)))}
 		f.fields[declared] = field
 	}
 	return field

@@ -12,7 +12,7 @@ func (f *Func) Clean() {
 		f.Analyze()
 		again = f.removeTrivialPhis()
 	}
-	for _, b := range f.Blocks {
+	for _, b := range f.Blocks[1:] {
 		b.AbsorbSuccessors()
 	}
 	f.Analyze()

@@ -2,6 +2,7 @@
 //
 // Values and blocks may have any name, and be used before they are defined. Text after // is a comment.
 // The first block is the entry. "class B A" makes A the superclass of B, and other classes extend Object.
+// A field is trusted if its name starts with "final".
 //
 //	entry:
 //	  n = Param int
@@ -243,6 +244,7 @@ func (p *parser) setField(v *ssa.Value, key, text string) {
 		v.Cond = member(p, text, 2*ssa.Unsigned-1)
 	case "field":
 		v.Field = p.f.Field(p.field(text, v.Op == ssa.OpLoadStatic || v.Op == ssa.OpStoreStatic))
+		v.Field.Trusted = strings.HasPrefix(v.Field.Name, "final")
 		if v.Op != ssa.OpBox {
 			v.Aux, v.Kind, v.Alias = int64(v.Field.Offset), v.Field.Kind, v.Field.Alias
 		}
