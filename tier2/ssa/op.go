@@ -94,6 +94,10 @@ const (
 	OpLoadThread  // what lies Aux bytes into the thread block
 	OpStoreThread // value
 
+	// OpArrayCopy is from, fromIndex, to, toIndex, length: copies elements of Kind, which may overlap. Both ranges
+	// are within bounds, perhaps empty, and no element needs a store check.
+	OpArrayCopy
+
 	// The atomics address memory as OpLoadRaw does, and are volatile accesses.
 
 	OpCompareAndSet      // object, offset, expected, new: 1 if it stored, else 0
@@ -246,6 +250,7 @@ var ops = [NumOps]opInfo{
 	OpStoreRaw:    {"StoreRaw", 3, writes | effect},
 	OpLoadMeta:    {"LoadMeta", 1, reads},
 	OpLoadThread:  {"LoadThread", 0, reads},
+	OpArrayCopy:   {"ArrayCopy", 5, reads | writes | effect},
 	OpStoreThread: {"StoreThread", 1, writes | effect},
 
 	OpCompareAndSet:      {"CompareAndSet", 4, reads | writes | effect},

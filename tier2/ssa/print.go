@@ -98,7 +98,7 @@ func methodName(m *class.Method) string { return m.Class.Name + "." + m.Name }
 var (
 	flagNames     = [...]string{"nullpasses", "notnull", "absolute", "maybeabsolute", "nobarrier", "boxed", "nohoisting"}
 	orderNames    = [...]string{"plain", "opaque", "acquire", "release", "volatile"}
-	dispatchNames = [...]string{"direct", "virtual", "linked"}
+	dispatchNames = [...]string{"direct", "virtual", "linked", "linkedvirtual"}
 )
 
 func (o Order) String() string    { return orderNames[o] }

@@ -88,9 +88,10 @@ type Dispatch uint8
 
 // The ways to dispatch.
 const (
-	Direct  Dispatch = iota // Method itself
-	Virtual                 // what the receiver's class selects for Method, which may be an interface's
-	Linked                  // the method block in the last argument, which is not passed on; there is no Method
+	Direct        Dispatch = iota // Method itself
+	Virtual                       // what the receiver's class selects for Method, which may be an interface's
+	Linked                        // the method block in the last argument, which is not passed on; there is no Method
+	LinkedVirtual                 // as Linked, but that block's Dispatch finds the target
 )
 
 // Value is an operation and its result. Op says which fields apply.

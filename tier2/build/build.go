@@ -1,0 +1,132 @@
+// Package build turns a method's bytecode into SSA by abstract interpretation. It folds constants,
+// inlines calls and makes bets on the profile as it goes.
+//
+// The invariants:
+//   - Bytecode blocks are parsed in reverse postorder, so only a loop header gets an edge after it is parsed.
+//   - An instruction makes all its checks before it has any effect or pushes anything, so a trap
+//     can run it again in the interpreter.
+//   - No bet is made where one of its kind has failed, so recompilation converges.
+//   - A value carries only the facts that hold wherever it is used; OpRefine adds those of a path.
+package build
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// Builder builds graphs, one at a time, and keeps its buffers. The zero Builder is ready.
+type Builder struct {
+	*scope // the method being parsed
+
+	f     *ssa.Func
+	task  *jit.Task
+	view  jit.View
+	world world
+
+	// block is where values go. Once control cannot go on it is limbo, which is never part of the
+	// graph, so that an instruction need not test for that after each of its steps.
+	block, limbo *ssa.Block
+	deadSlot     *ssa.Value
+
+	methods      map[*class.Method]*method
+	scopes       []*scope // by depth
+	values       slab[*ssa.Value]
+	frames       slab[ssa.Frame]
+	inlinedBytes int
+	makesCalls   bool
+	sites        []event.CallSite
+}
+
+// Build resets f to the graph of the task's method. It returns the inlining decisions, if the task asks for them.
+func (b *Builder) Build(f *ssa.Func, task *jit.Task) ([]event.CallSite, error) {
+	b.reset(f, task)
+	root := b.analyze(task.Method)
+	if root.refusal != nil {
+		return nil, root.refusal
+	}
+	b.enterScope(root, 1)
+	b.block = f.NewBlock()
+	f.Entry.Goto(b.block)
+	if task.OSR == jit.NoOSR {
+		b.parseMethod()
+	} else if err := b.parseFromLoop(task.OSR); err != nil {
+		return nil, err
+	}
+	if exception := b.joinUnwinds(); exception != nil {
+		b.exit(ssa.OpThrow, exception)
+	}
+	return b.sites, nil
+}
+
+func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
+	b.world.reset(task.View)
+	name := task.Method.String()
+	if task.OSR != jit.NoOSR {
+		name = fmt.Sprintf("%s @ %d", name, task.OSR)
+	}
+	f.Reset(name, &b.world)
+	b.scope, b.f, b.task, b.view, b.limbo = nil, f, task, task.View, f.NewBlock()
+	b.deadSlot, b.inlinedBytes, b.makesCalls, b.sites = f.Dead(), 0, false, nil
+	if b.methods == nil {
+		b.methods = map[*class.Method]*method{}
+	}
+	clear(b.methods)
+	b.values.reset()
+	b.frames.reset()
+}
+
+// parseMethod parses the compiled method from its start.
+func (b *Builder) parseMethod() {
+	m := b.method.Method
+	var args []*ssa.Value
+	for kind := range m.Params() {
+		param := b.f.Entry.Add(ssa.OpParam, ssa.TypeOf(kind))
+		param.Aux, param.Kind = int64(len(args)), kind
+		args = append(args, param)
+	}
+	for i, facts := range b.parameterFacts(m) {
+		args[i].Facts = facts
+	}
+	b.receive(args)
+	poll := b.poll()
+	b.parseBody()
+	// Without calls, only a loop can keep a thread from a safepoint, and it has its own poll.
+	if !b.makesCalls {
+		poll.Remove()
+	}
+}
+
+// dead reports whether control cannot reach the point being parsed.
+func (b *Builder) dead() bool { return b.block == b.limbo }
+
+// exit ends the current block with a value that never completes.
+func (b *Builder) exit(op ssa.Op, args ...*ssa.Value) *ssa.Value {
+	v := b.block.Add(op, ssa.Void, args...)
+	b.block.Exit()
+	b.block = b.limbo
+	return v
+}
+
+// slab hands out slices that live until the next reset.
+type slab[T any] struct {
+	chunk []T
+	used  int
+}
+
+func (s *slab[T]) reset() {
+	clear(s.chunk[:s.used])
+	s.used = 0
+}
+
+// take returns n zero values.
+func (s *slab[T]) take(n int) []T {
+	if s.used+n > len(s.chunk) {
+		s.chunk, s.used = make([]T, max(256, 2*len(s.chunk), n)), 0
+	}
+	s.used += n
+	return s.chunk[s.used-n : s.used : s.used]
+}

@@ -1,0 +1,109 @@
+package build
+
+import (
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// trapped reports whether a bet of this kind has failed at the current instruction.
+func (s *scope) trapped(reason jit.Reason) bool { return s.method.profile.Trapped(s.in.BCI, reason) }
+
+// actionFor says what a failed bet does to the code. One that a single odd value can lose gets a few chances.
+func actionFor(reason jit.Reason) jit.Action {
+	switch reason {
+	case jit.UnstableIf, jit.Unreached, jit.Unloaded:
+		return jit.Reinterpret
+	case jit.RangeCheck, jit.Intrinsic:
+		return jit.MakeNotEntrant
+	}
+	return jit.MaybeRecompile
+}
+
+// guardState bets that cond holds, and traps to state if not. It returns the value that traps, or nil.
+func (b *Builder) guardState(cond *ssa.Value, reason jit.Reason, state *ssa.Value) *ssa.Value {
+	var v *ssa.Value
+	switch {
+	case cond.IsConst(0):
+		v = b.exit(ssa.OpTrap)
+	case cond.Op == ssa.OpConst:
+		return nil
+	default:
+		v = b.block.Add(ssa.OpGuard, ssa.Void, cond)
+	}
+	v.State, v.Trap = state, jit.Trap{Reason: reason, Action: actionFor(reason)}
+	return v
+}
+
+// guard bets that cond holds. If not, the interpreter runs the current instruction.
+func (b *Builder) guard(cond *ssa.Value, reason jit.Reason) *ssa.Value {
+	if holds(cond) {
+		return nil
+	}
+	return b.guardState(cond, reason, b.stateBefore())
+}
+
+func holds(cond *ssa.Value) bool { return cond.Op == ssa.OpConst && cond.Aux != 0 }
+
+// trap leaves the current instruction to the interpreter.
+func (b *Builder) trap(reason jit.Reason) *ssa.Value { return b.guard(b.f.Bool(false), reason) }
+
+// link resolves the current instruction, or else traps so that the interpreter does.
+func (b *Builder) link() (jit.Link, bool) {
+	link, ok := b.view.Link(b.method.Method, b.in.BCI)
+	if !ok {
+		b.requireLinked(b.f.Bool(false))
+	}
+	return link, ok
+}
+
+// requireLinked traps unless cond, under which the current instruction needs no resolving, holds.
+func (b *Builder) requireLinked(cond *ssa.Value) {
+	// If it is still unresolved after a trap, its class is being initialised or cannot be
+	// resolved, and a new profile would not help.
+	if v := b.guard(cond, jit.Unloaded); v != nil && b.trapped(jit.Unloaded) {
+		v.Trap.Action = jit.MaybeRecompile
+	}
+}
+
+// check is a test that Java requires. It is a bet until it has failed here; then the code throws by itself.
+func (b *Builder) check(ok *ssa.Value, reason jit.Reason, thrower layout.Helper, args ...*ssa.Value) {
+	if holds(ok) || !b.trapped(reason) {
+		b.guard(ok, reason)
+		return
+	}
+	const failureOdds = 1e-3
+	passed, failed := b.split(ok, 1-failureOdds)
+	count := b.count
+	b.block, b.count = failed, count*failureOdds
+	b.throwImplicit(thrower, args)
+	b.block, b.count = passed, count
+}
+
+func (b *Builder) isNotNull(x *ssa.Value) *ssa.Value {
+	if x.Facts.NonNull {
+		return b.f.Bool(true)
+	}
+	return b.block.Cmp(ssa.Ne, x, b.f.Null())
+}
+
+// nullCheck throws if x is null, and returns it known not to be.
+func (b *Builder) nullCheck(x *ssa.Value) *ssa.Value {
+	if x.Facts.NonNull {
+		return x
+	}
+	b.check(b.isNotNull(x), jit.NullCheck, layout.HelperThrowNullPointer)
+	return b.assume(x, ssa.Facts{NonNull: true})
+}
+
+// guardNotNull bets that x is not null, and returns it known not to be.
+func (b *Builder) guardNotNull(x *ssa.Value, reason jit.Reason) *ssa.Value {
+	b.guard(b.isNotNull(x), reason)
+	return b.assume(x, ssa.Facts{NonNull: true})
+}
+
+// rangeCheck throws unless index is within an array that is not null.
+func (b *Builder) rangeCheck(array, index *ssa.Value) {
+	length := b.length(array)
+	b.check(b.block.Cmp(ssa.Below, index, length), jit.RangeCheck, layout.HelperThrowIndex, index, length)
+}

@@ -1,0 +1,140 @@
+package build
+
+import (
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// catches reports whether an exception at the current instruction needs more than leaving the compiled code.
+func (s *scope) catches() bool {
+	return s.watched || len(s.at.Catches) > 0 || s.method.IsSynchronized()
+}
+
+// mayThrow gives the value just emitted its exception edge, if it needs one. If no exception is
+// expected, the edge leads to a trap, and the handlers need not be compiled for its sake.
+func (b *Builder) mayThrow(expected bool) {
+	if b.dead() || !b.catches() {
+		return
+	}
+	odds := float32(rarely)
+	if expected && b.method.mature {
+		odds = 0.05
+	}
+	normal, handler, count := b.f.NewBlock(), b.f.NewBlock(), b.count
+	b.block.Try(normal, handler, odds)
+	b.block, b.count = handler, count*odds
+	exception := handler.Add(ssa.OpCatch, ssa.Ref)
+	exception.Facts.NonNull = true
+	if expected {
+		b.throw(exception)
+	} else {
+		b.trapThrowing(exception, jit.Unreached)
+	}
+	b.block, b.count = normal, count
+}
+
+// callMayThrow is mayThrow for a call, which the profile speaks of.
+func (b *Builder) callMayThrow() {
+	if b.catches() {
+		b.mayThrow(!b.method.mature || b.method.profile.Threw(b.in.BCI) || b.trapped(jit.Unreached))
+	}
+}
+
+// throwFrame returns the frame in which a handler starts.
+func (b *Builder) throwFrame(exception *ssa.Value) []*ssa.Value {
+	return append(append(b.values.take(len(b.locals()) + 1)[:0], b.locals()...), exception)
+}
+
+// trapThrowing has the interpreter throw an exception from the current instruction.
+func (b *Builder) trapThrowing(exception *ssa.Value, reason jit.Reason) {
+	state := b.state(b.at, b.in.BCI, b.throwFrame(exception), jit.Rethrow)
+	if v := b.guardState(b.f.Bool(false), reason, state); b.trapped(reason) {
+		v.Trap.Action = jit.Keep
+	}
+}
+
+// throw sends an exception that is not null to the handlers of the current instruction, or out of the scope.
+func (b *Builder) throw(exception *ssa.Value) {
+	for _, c := range b.at.Catches {
+		if b.dead() {
+			return
+		}
+		if c.CatchType == 0 {
+			b.jump(c.Block, b.throwFrame(exception))
+			return
+		}
+		caught := b.view.ClassAt(b.method.Method, c.CatchType)
+		if caught == nil {
+			b.trapThrowing(exception, jit.Unloaded)
+			return
+		}
+		matches := b.f.Bool(true)
+		if caught.Name != "java/lang/Throwable" {
+			matches = b.block.InstanceOf(exception, caught, ssa.NotNull)
+		}
+		yes, no := b.split(matches, 0.75)
+		b.block = yes
+		b.jump(c.Block, b.throwFrame(b.block.Refine(exception, instanceFacts(caught, true))))
+		b.block = no
+	}
+	b.arrive(&b.unwinds, exception)
+}
+
+// joinUnwinds goes on from the paths on which an exception leaves the scope, and returns it, or nil if there are none.
+func (b *Builder) joinUnwinds() *ssa.Value {
+	exception := b.joinValue(b.unwinds)
+	if exception != nil {
+		b.unlockMethod()
+	}
+	return exception
+}
+
+// throwImplicit throws what a failed check does. As the check has failed before, the site is taken
+// for hot, and throws one shared exception without a message or a stack trace.
+func (b *Builder) throwImplicit(thrower layout.Helper, args []*ssa.Value) {
+	if b.dead() {
+		return
+	}
+	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature {
+		if shared := b.view.SharedException(exceptionThrownBy(thrower)); shared != 0 {
+			b.throw(b.world.object(b.f, shared))
+			return
+		}
+	}
+	b.throwFrom(thrower, args...)
+}
+
+// throwFrom calls a helper that is sure to throw.
+func (b *Builder) throwFrom(thrower layout.Helper, args ...*ssa.Value) {
+	b.helper(thrower, ssa.Void, args...)
+	if b.catches() {
+		b.mayThrow(true)
+		b.exit(ssa.OpUnreachable)
+	} else {
+		b.block.Exit()
+		b.block = b.limbo
+	}
+}
+
+func exceptionThrownBy(thrower layout.Helper) string {
+	switch thrower {
+	case layout.HelperThrowNullPointer:
+		return "java/lang/NullPointerException"
+	case layout.HelperThrowDivideByZero:
+		return "java/lang/ArithmeticException"
+	case layout.HelperThrowIndex:
+		return "java/lang/ArrayIndexOutOfBoundsException"
+	case layout.HelperThrowClassCast:
+		return "java/lang/ClassCastException"
+	}
+	return "java/lang/ArrayStoreException"
+}
+
+// helper calls a slow path for the current instruction. The caller adds the exception edge.
+func (b *Builder) helper(helper layout.Helper, t ssa.Type, args ...*ssa.Value) *ssa.Value {
+	state := b.stateBefore()
+	v := b.block.Add(ssa.OpHelper, t, args...)
+	v.Aux, v.State = int64(helper), state
+	return v
+}

@@ -1,0 +1,250 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// edge is a path that waits to go on: a block with no ending, and the values that it carries.
+type edge struct {
+	block *ssa.Block
+	slots []*ssa.Value
+	count float32
+}
+
+// target collects the edges into a bytecode block.
+type target struct {
+	edges []edge
+	// A block that is parsed before all its edges are known keeps its header, and its phis by slot.
+	header *ssa.Block
+	phis   []*ssa.Value
+}
+
+// parseBody parses the scope's method from its first instruction.
+func (b *Builder) parseBody() {
+	b.jump(&b.method.graph.Blocks[0], b.slots)
+	b.parsePending(nil)
+}
+
+// parsePending parses the blocks that have edges waiting; if within is not nil, only those in that loop but its header.
+func (b *Builder) parsePending(within *loop) {
+	for next := b.pending.Next(0); next >= 0; {
+		if within != nil && (!within.blocks.Has(next) || next == within.header.Order) {
+			next = b.pending.Next(next + 1)
+			continue
+		}
+		b.pending.Remove(next)
+		b.parseBlock(b.method.graph.Order[next])
+		next = b.pending.Next(0)
+	}
+}
+
+func (b *Builder) parseBlock(block *bytecode.Block) {
+	t := &b.targets[block.Index]
+	entry := b.join(t.edges)
+	t.edges = nil
+	b.at, b.count = block, entry.count
+	b.slots = append(b.slots[:0], entry.slots...)
+	if b.method.locks != nil {
+		b.held = b.method.locks[block.Index]
+	}
+	code := b.method.code.Bytes
+	b.begin(bytecode.Decode(code, block.Start))
+	l := b.method.loopAt(block)
+	if l != nil || b.method.irreducible && (block.NumPreds > 1 || block.IsHandler) {
+		b.openHeader(t, l)
+	}
+	previous := 0
+	for b.execute(previous); !b.dead() && b.in.Next < block.End; b.execute(previous) {
+		previous = b.in.Operand
+		b.begin(bytecode.Decode(code, b.in.Next))
+	}
+	if !b.dead() {
+		b.jump(block.Succs[0], b.slots)
+	}
+}
+
+// begin makes in the current instruction.
+func (s *scope) begin(in bytecode.Instruction) {
+	s.in, s.operands, s.before, s.forked = in, len(s.slots), nil, false
+}
+
+// openHeader starts a block that will get more edges, with a phi for each slot that they may change.
+// In a method with an irreducible loop that is any merge and any slot, and l may be nil.
+func (b *Builder) openHeader(t *target, l *loop) {
+	t.header, t.phis = b.f.NewBlock(), b.values.take(len(b.slots))
+	b.block.Goto(t.header)
+	b.block = t.header
+	for i, v := range b.slots {
+		if v != nil && (b.method.irreducible || i >= b.method.code.MaxLocals || l.assigned.Has(i)) {
+			t.phis[i] = t.header.NewPhi(v.Type, v)
+			b.slots[i] = t.phis[i]
+		}
+	}
+	if l == nil {
+		return
+	}
+	b.count = b.headerCount()
+	if poll := b.poll(); b.trapped(jit.Predicate) || b.trapped(jit.LoopLimitCheck) {
+		poll.Flags |= ssa.NoHoisting
+	}
+}
+
+// headerCount estimates how often the current block, a loop header, ran: as often as the first branch that it leads to.
+func (b *Builder) headerCount() float32 {
+	const usualTrips, lookAhead = 8, 8
+	block := b.at
+	for range lookAhead {
+		if last := bytecode.Decode(b.method.code.Bytes, block.Last); b.method.mature && last.Op.IsIf() {
+			counts := b.method.profile.Branch(last.BCI)
+			return max(b.count, float32(counts.Taken)+float32(counts.NotTaken))
+		}
+		if len(block.Succs) != 1 {
+			break
+		}
+		block = block.Succs[0]
+	}
+	return usualTrips * b.count
+}
+
+// suspend ends the current path for now, and returns it with a copy of slots.
+func (b *Builder) suspend(slots ...*ssa.Value) edge {
+	e := edge{b.block, b.values.take(len(slots)), b.count}
+	copy(e.slots, slots)
+	b.block = b.limbo
+	return e
+}
+
+// arrive ends the current path, if there is one, by adding it to edges.
+func (b *Builder) arrive(edges *[]edge, slots ...*ssa.Value) {
+	if !b.dead() {
+		*edges = append(*edges, b.suspend(slots...))
+	}
+}
+
+// jump ends the current path at a bytecode block, with the given frame.
+func (b *Builder) jump(to *bytecode.Block, slots []*ssa.Value) {
+	if b.dead() {
+		return
+	}
+	// Each arm of "return a < b" returns its own constant, for the caller to branch on.
+	if b.caller != nil && bytecode.Op(b.method.code.Bytes[to.Start]) == bytecode.Ireturn {
+		b.leave(slots[len(slots)-1])
+		return
+	}
+	t := &b.targets[to.Index]
+	if t.header != nil {
+		b.block.Goto(t.header)
+		b.block = b.limbo
+		for i, phi := range t.phis {
+			if phi != nil {
+				phi.Args = append(phi.Args, slots[i])
+			}
+		}
+		return
+	}
+	e := b.suspend(slots...)
+	live := b.method.liveness.AtEntry(to)
+	for i := range b.method.code.MaxLocals {
+		if !live.Has(i) {
+			e.slots[i] = nil
+		}
+	}
+	t.edges = append(t.edges, e)
+	b.pending.Add(to.Order)
+}
+
+// join goes on from all the edges at once, and returns what they carry, merged.
+func (b *Builder) join(edges []edge) edge {
+	if len(edges) == 0 {
+		b.block = b.limbo
+		return edge{}
+	}
+	merged := edges[0]
+	b.block = merged.block
+	if len(edges) == 1 {
+		return merged
+	}
+	b.block, merged.count = b.f.NewBlock(), 0
+	for _, e := range edges {
+		e.block.Goto(b.block)
+		merged.count += e.count
+	}
+	inputs := b.values.take(len(edges))
+	for i := range merged.slots {
+		for j, e := range edges {
+			inputs[j] = e.slots[i]
+		}
+		merged.slots[i] = b.merge(inputs)
+	}
+	return merged
+}
+
+// joinValue joins edges that carry one value or none. It returns nil if there is no value or no edge.
+func (b *Builder) joinValue(edges []edge) *ssa.Value {
+	if merged := b.join(edges); len(merged.slots) > 0 {
+		return merged.slots[0]
+	}
+	return nil
+}
+
+// merge returns the value of a slot that has these values on the edges into the current block.
+func (b *Builder) merge(inputs []*ssa.Value) *ssa.Value {
+	first, identical, sameObject := inputs[0], true, true
+	for _, v := range inputs {
+		if v == nil || v.Type != first.Type {
+			return nil
+		}
+		identical = identical && v == first
+		sameObject = sameObject && v.Unrefined() == first.Unrefined()
+	}
+	switch {
+	case identical:
+		return first
+	case sameObject:
+		return b.block.Refine(first.Unrefined(), ssa.MergedFacts(inputs))
+	}
+	phi := b.block.NewPhi(first.Type, inputs...)
+	if phi.Type == ssa.Ref {
+		phi.Facts = ssa.MergedFacts(inputs)
+	} else if phi.Type == ssa.Int && !slices.ContainsFunc(inputs, func(v *ssa.Value) bool { return !fits(layout.Boolean, v) }) {
+		phi.Kind = layout.Boolean
+	}
+	return phi
+}
+
+// split ends the current block with a branch, and returns its arms. An arm that cannot run is limbo.
+func (b *Builder) split(cond *ssa.Value, odds float32) (yes, no *ssa.Block) {
+	switch {
+	case b.dead() || cond.IsConst(0):
+		return b.limbo, b.block
+	case cond.Op == ssa.OpConst:
+		return b.block, b.limbo
+	}
+	yes, no = b.f.NewBlock(), b.f.NewBlock()
+	b.block.If(cond, yes, no, odds)
+	return yes, no
+}
+
+// choose returns what then gives if cond holds, and else what otherwise gives. Both may give nil.
+func (b *Builder) choose(cond *ssa.Value, odds float32, then, otherwise func() *ssa.Value) *ssa.Value {
+	wasForked := b.forked
+	b.forked = true
+	yes, no := b.split(cond, odds)
+	edges := make([]edge, 0, 2)
+	if b.block = yes; !b.dead() {
+		b.arrive(&edges, then())
+	}
+	if b.block = no; !b.dead() {
+		b.arrive(&edges, otherwise())
+	}
+	b.forked = wasForked
+	return b.joinValue(edges)
+}
+
+// just is an arm of choose that does nothing but give v.
+func just(v *ssa.Value) func() *ssa.Value { return func() *ssa.Value { return v } }

@@ -1,0 +1,154 @@
+package build
+
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// field returns the graph's record of a field, with what its declaration says of its values.
+func (b *Builder) field(declared *class.Field) *ssa.Field {
+	field := b.f.Field(declared)
+	if field.Facts.Class == nil {
+		field.Facts = b.declaredFacts(declared.Class, declared.Descriptor)
+	}
+	return field
+}
+
+func orderOf(field *class.Field) ssa.Order {
+	if field.IsVolatile() {
+		return ssa.Volatile
+	}
+	return ssa.Plain
+}
+
+// popHolder pops the object whose field is accessed; nil for a static one.
+func (b *Builder) popHolder(field *class.Field) *ssa.Value {
+	if field.IsStatic() {
+		return nil
+	}
+	return b.nullCheck(b.pop(ssa.Ref))
+}
+
+func (b *Builder) getField() {
+	if link, ok := b.link(); ok {
+		holder := b.popHolder(link.Field)
+		b.push(b.block.Load(b.field(link.Field), holder, orderOf(link.Field)))
+	}
+}
+
+func (b *Builder) putField() {
+	link, ok := b.link()
+	if !ok {
+		return
+	}
+	field := link.Field
+	value := b.pop(ssa.TypeOf(field.Kind))
+	holder := b.popHolder(field)
+	if field.Kind == layout.Boolean {
+		value = b.fit(layout.Boolean, value)
+	}
+	b.block.Store(b.field(field), holder, value, orderOf(field))
+	b.wroteFinal = b.wroteFinal || field.IsFinal() && !field.IsStatic()
+}
+
+// popElement pops an index and an array, and checks both.
+func (b *Builder) popElement() (array, index *ssa.Value) {
+	index = b.pop(ssa.Int)
+	array = b.nullCheck(b.pop(ssa.Ref))
+	b.rangeCheck(array, index)
+	return array, index
+}
+
+func (b *Builder) loadElement(kind layout.Kind) {
+	array, index := b.popElement()
+	b.push(b.block.LoadElem(elementKind(kind, array), array, index))
+}
+
+// elementKind tells booleans from bytes, where the array's class is known.
+func elementKind(kind layout.Kind, array *ssa.Value) layout.Kind {
+	if c := array.Facts.Class; kind == layout.Byte && c != nil && c.IsArray() && c.Element.Kind == layout.Boolean {
+		return layout.Boolean
+	}
+	return kind
+}
+
+func (b *Builder) storeElement(kind layout.Kind) {
+	value := b.pop(ssa.TypeOf(kind))
+	array, index := b.popElement()
+	switch kind = elementKind(kind, array); {
+	case kind == layout.Reference:
+		b.storeCheck(array, value)
+	case kind == layout.Boolean:
+		value = b.fit(kind, value)
+	case kind == layout.Byte && !array.Facts.Exact:
+		if masked := b.fit(layout.Boolean, value); masked != value {
+			value = b.block.Select(b.hasClass(array, b.view.FindClass(nil, "[Z")), masked, value)
+		}
+	}
+	b.block.StoreElem(kind, array, index, value)
+}
+
+// allocated completes an allocation that was just emitted. Running out of memory is left to the interpreter.
+func (b *Builder) allocated(v *ssa.Value, c *class.Class) *ssa.Value {
+	v.Facts = ssa.Facts{Class: c, Exact: c != nil, NonNull: true}
+	b.mayThrow(false)
+	return v
+}
+
+func (b *Builder) newInstance(c *class.Class) *ssa.Value {
+	if c.Block.Flags&layout.ClassFinalizable != 0 {
+		return b.allocated(b.helper(layout.HelperNewInstance, ssa.Ref, b.f.ClassConst(c)), c)
+	}
+	state := b.stateBefore()
+	v := b.block.Add(ssa.OpNew, ssa.Ref)
+	v.Class, v.State = c, state
+	return b.allocated(v, c)
+}
+
+// newArray allocates an array of kind, given its class word and a length that is not negative.
+func (b *Builder) newArray(kind layout.Kind, word, length *ssa.Value) *ssa.Value {
+	state := b.stateBefore()
+	v := b.block.Add(ssa.OpNewArray, ssa.Ref, length, word)
+	v.Kind, v.State = kind, state
+	if word.Op == ssa.OpClassConst {
+		v.Class = word.Class
+	}
+	return b.allocated(v, v.Class)
+}
+
+func (b *Builder) isNotNegative(x *ssa.Value) *ssa.Value {
+	if x.Op == ssa.OpLength {
+		return b.f.Bool(true)
+	}
+	return b.block.Cmp(ssa.Ge, x, b.f.Const(x.Type, 0))
+}
+
+func (b *Builder) newArrayChecked(c *class.Class, length *ssa.Value) *ssa.Value {
+	valid, word := b.isNotNegative(length), b.f.ClassConst(c)
+	if !holds(valid) && b.trapped(jit.RangeCheck) {
+		passed, failed := b.split(valid, 1-rarely)
+		b.block = failed
+		b.throwFrom(layout.HelperNewArray, word, length)
+		b.block = passed
+	} else {
+		b.guard(valid, jit.RangeCheck)
+	}
+	return b.newArray(c.Element.Kind, word, length)
+}
+
+func (b *Builder) newMultiArray() {
+	link, ok := b.link()
+	if !ok {
+		return
+	}
+	for i := b.in.Extra - 1; i >= 0; i-- {
+		v := b.block.Add(ssa.OpStoreThread, ssa.Void, b.block.Unary(ssa.OpZeroExtend, ssa.Long, b.pop(ssa.Int)))
+		v.Kind, v.Aux, v.Alias = layout.Long, threadSpill+8*int64(i), ssa.ThreadMemory
+	}
+	v := b.helper(layout.HelperNewMultiArray, ssa.Ref, b.f.ClassConst(link.Class), b.f.Int(int32(b.in.Extra)))
+	v.Facts = exactly(link.Class)
+	b.callMayThrow()
+	b.push(v)
+}

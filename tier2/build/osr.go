@@ -1,0 +1,94 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// parseFromLoop parses the compiled method from an OSR entry. The rest of the current trip of each
+// enclosing loop gets its own copy, so that every loop keeps a single entry and its own header.
+func (b *Builder) parseFromLoop(bci int) error {
+	m := b.method
+	entry := m.graph.BlockAt(bci)
+	maps, _ := m.RefMaps()
+	if frame, reachable := maps.At(bci); !reachable || entry.Start != bci || len(frame.Stack) > 0 {
+		return jit.Refusal("OSR starts with non-empty stack")
+	}
+	live := m.liveness.AtEntry(entry)
+	for i := live.Next(0); i >= 0; {
+		v := b.f.Entry.Add(ssa.OpOSRLocal, m.typeOfLocal(entry, i))
+		v.Aux = int64(i)
+		b.slots[i] = v
+		if next := i + v.Type.Kind().Slots(); next < m.code.MaxLocals {
+			i = live.Next(next)
+		} else {
+			break
+		}
+	}
+	b.typeUnchangedParameters()
+	b.jump(entry, b.slots)
+	for _, block := range slices.Backward(m.graph.Order[:entry.Order]) {
+		if l := m.loopAt(block); l != nil && !m.irreducible && l.blocks.Has(entry.Order) {
+			b.parsePending(l)
+			for i := l.blocks.Next(block.Order + 1); i >= 0; i = l.blocks.Next(i + 1) {
+				b.targets[m.graph.Order[i].Index] = target{}
+			}
+		}
+	}
+	b.parsePending(nil)
+	return nil
+}
+
+// typeUnchangedParameters gives the locals that still hold parameters their declared classes.
+func (b *Builder) typeUnchangedParameters() {
+	m := b.method
+	whole := loop{blocks: bytecode.NewBits(len(m.graph.Order)), assigned: m.liveness.NewSet()}
+	for _, block := range m.graph.Order {
+		m.include(&whole, block)
+	}
+	var locals []int
+	local := 0
+	for kind := range m.Params() {
+		locals = append(locals, local)
+		local += kind.Slots()
+	}
+	for i, facts := range b.parameterFacts(m.Method) {
+		if v := b.slots[locals[i]]; v != nil && !whole.assigned.Has(locals[i]) {
+			v.Facts = facts
+		}
+	}
+}
+
+// typeOfLocal finds the type of a local that is live at the start of a block, from an instruction that reads it.
+func (m *method) typeOfLocal(from *bytecode.Block, local int) ssa.Type {
+	seen := bytecode.NewBits(len(m.graph.Blocks))
+	for work := []*bytecode.Block{from}; ; work = work[1:] {
+		block := work[0]
+		if seen.Has(block.Index) || !m.liveness.AtEntry(block).Has(local) {
+			continue
+		}
+		seen.Add(block.Index)
+		overwritten := false
+		for in := range m.instructions(block) {
+			if in.Op.ReadsLocal() && in.Operand == local {
+				if in.Op == bytecode.Iinc {
+					return ssa.Int
+				}
+				_, push := in.Op.Effect()
+				return typeOf(push[0])
+			}
+			if overwritten = in.Op.WritesLocal() && in.Operand <= local && local < in.Operand+in.Op.LocalSlots(); overwritten {
+				break
+			}
+		}
+		if !overwritten {
+			work = append(work, block.Succs...)
+		}
+		for _, c := range block.Catches {
+			work = append(work, c.Block)
+		}
+	}
+}

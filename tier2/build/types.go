@@ -1,0 +1,157 @@
+package build
+
+import (
+	"iter"
+
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+func exactly(c *class.Class) ssa.Facts { return ssa.Facts{Class: c, Exact: true, NonNull: true} }
+
+// instanceFacts returns what a type check proves. Unlike a declaration, that holds for interfaces too.
+func instanceFacts(c *class.Class, nonNull bool) ssa.Facts {
+	return ssa.Facts{Class: c, Exact: c.IsLeaf(), NonNull: nonNull}
+}
+
+// declaredFacts returns what holds of a variable that a class declares with a field descriptor.
+func (b *Builder) declaredFacts(from *class.Class, descriptor string) ssa.Facts {
+	if !classfile.IsReference(descriptor) || descriptor == "Ljava/lang/Object;" {
+		return ssa.Facts{}
+	}
+	return ssa.DeclaredFacts(b.view.FindClass(from, classfile.ClassOf(descriptor)))
+}
+
+// parameterFacts yields the position and the facts of each reference that m takes.
+func (b *Builder) parameterFacts(m *class.Method) iter.Seq2[int, ssa.Facts] {
+	return func(yield func(int, ssa.Facts) bool) {
+		i := 0
+		if !m.IsStatic() {
+			if i++; !yield(0, receiverFacts(m)) {
+				return
+			}
+		}
+		for descriptor := range classfile.Params(m.Descriptor) {
+			if classfile.IsReference(descriptor) && !yield(i, b.declaredFacts(m.Class, descriptor)) {
+				return
+			}
+			i++
+		}
+	}
+}
+
+func receiverFacts(m *class.Method) ssa.Facts {
+	facts := ssa.DeclaredFacts(m.Class)
+	facts.NonNull = true
+	return facts
+}
+
+// seenTypes returns the type profile of the current instruction, without the classes that x cannot have.
+// Those come from other callers of an inlined method.
+func (b *Builder) seenTypes(x *ssa.Value) jit.Types {
+	if !b.method.mature {
+		return jit.Types{}
+	}
+	seen := b.method.profile.Types(b.in.BCI)
+	for i := len(seen.Class) - 1; i >= 0; i-- {
+		if c := seen.Class[i]; c == nil || !x.Facts.MayHaveClass(c) {
+			copy(seen.Class[i:], seen.Class[i+1:])
+			copy(seen.Count[i:], seen.Count[i+1:])
+			seen.Class[len(seen.Class)-1], seen.Count[len(seen.Count)-1] = nil, 0
+		}
+	}
+	return seen
+}
+
+// speculateOn bets that the operand of a test for class c is as the profile saw it: not null, and of one class.
+func (b *Builder) speculateOn(x *ssa.Value, c *class.Class, mustPass bool) *ssa.Value {
+	if _, known := x.Facts.IsInstance(c); known || x.IsNull() {
+		return x
+	}
+	seen := b.seenTypes(x)
+	if float32(seen.Count[0])+float32(seen.Other) < minSamples {
+		return x
+	}
+	if seen.Nulls == 0 && !b.trapped(jit.NullCheck) {
+		x = b.guardNotNull(x, jit.NullCheck)
+	}
+	only := seen.Class[0]
+	if x.Facts.NonNull && seen.Class[1] == nil && seen.Other == 0 && !c.IsLeaf() &&
+		(!mustPass || only.IsSubtypeOf(c)) && !b.trapped(jit.BimorphicCheck) {
+		b.guard(b.hasClass(x, only), jit.BimorphicCheck)
+		x = b.assume(x, exactly(only))
+	}
+	return x
+}
+
+// testedClass resolves the class of a checkcast or an instanceof. If it cannot, only null goes on, which needs no class.
+func (b *Builder) testedClass(x *ssa.Value) *class.Class {
+	link, ok := b.view.Link(b.method.Method, b.in.BCI)
+	if !ok {
+		b.requireLinked(b.block.Not(b.isNotNull(x)))
+		return nil
+	}
+	return link.Class
+}
+
+func (b *Builder) checkCast() {
+	x := b.pop(ssa.Ref)
+	c := b.testedClass(x)
+	if c == nil {
+		b.push(b.f.Null())
+		return
+	}
+	x = b.speculateOn(x, c, true)
+	b.check(b.block.InstanceOf(x, c, ssa.NullPasses), jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
+	b.push(b.assume(x, instanceFacts(c, false)))
+}
+
+func (b *Builder) instanceOf() {
+	x := b.pop(ssa.Ref)
+	if c := b.testedClass(x); c != nil {
+		b.push(b.block.InstanceOf(b.speculateOn(x, c, false), c, 0))
+	} else {
+		b.push(b.f.Bool(false))
+	}
+}
+
+// isInstance tests x against a class word, which may be a constant. Null gives ifNull.
+func (b *Builder) isInstance(x, word *ssa.Value, ifNull bool) *ssa.Value {
+	if word.Op == ssa.OpClassConst {
+		if word.Class.Super == nil && !word.Class.IsPrimitive() && !word.Class.IsInterface() && ifNull {
+			return b.f.Bool(true) // anything passes for Object
+		}
+		var flags ssa.Flags
+		if ifNull {
+			flags = ssa.NullPasses
+		}
+		return b.block.InstanceOf(x, word.Class, flags)
+	}
+	result := b.choose(b.isNotNull(x), 0.9, func() *ssa.Value { return b.isSubtype(b.classOf(x), word) }, just(b.f.Bool(ifNull)))
+	return b.orZero(result, ssa.Int)
+}
+
+// orZero stands in for the result of a choice that control never reaches.
+func (b *Builder) orZero(v *ssa.Value, t ssa.Type) *ssa.Value {
+	if v == nil {
+		return b.f.Const(t, 0)
+	}
+	return v
+}
+
+// storeCheck throws unless value may be stored in an array that is not null.
+func (b *Builder) storeCheck(array, value *ssa.Value) {
+	if from := value.Unrefined(); value.IsNull() || from.Op == ssa.OpLoadElem && from.Args[0].Unrefined() == array.Unrefined() {
+		return
+	}
+	// Most arrays have just the class that they are declared with.
+	if declared := array.Facts.Class; declared != nil && declared.IsArray() && !array.Facts.Exact && !b.trapped(jit.BimorphicCheck) {
+		b.guard(b.hasClass(array, declared), jit.BimorphicCheck)
+		array = b.assume(array, exactly(declared))
+	}
+	element := b.loadMeta(layout.Int, b.classOf(array), classElement)
+	b.check(b.isInstance(value, element, true), jit.ArrayCheck, layout.HelperThrowArrayStore, value)
+}
