@@ -32,6 +32,9 @@ func (c Counts) Since(start Counts) Counts {
 	return Counts{uint32(max(0, int32(c.Calls-start.Calls))), uint32(max(0, int32(c.Loops-start.Loops)))}
 }
 
+// Plus returns the sum of two counts.
+func (c Counts) Plus(more Counts) Counts { return Counts{c.Calls + more.Calls, c.Loops + more.Loops} }
+
 // Profile is the start of a method's profile. The counters of its instructions follow.
 type Profile struct {
 	born      Counts // the method's counters when profiling began
@@ -125,25 +128,16 @@ func (p *Profile) Fresh(m *class.Method) Counts { return CountsOf(m).Since(p.res
 // Restart makes Fresh count from zero. What the profile has learnt stays.
 func (p *Profile) Restart(m *class.Method) { p.restarted = CountsOf(m) }
 
-// MakeDue moves m's counters on so that the next count of each reports under its mask. The profile's age stays.
-func (s *Store) MakeDue(m *class.Method, masks Counts) {
+// MakeDue moves m's counters on so that the next count of each reports under its mask, and returns
+// how far they moved. The profile's age stays.
+func (s *Store) MakeDue(m *class.Method, masks Counts) Counts {
 	b, was := m.Block(), CountsOf(m)
 	b.Invocations, b.BackEdges = was.Calls|masks.Calls, was.Loops|masks.Loops
+	skipped := Counts{masks.Calls &^ was.Calls, masks.Loops &^ was.Loops}
 	if p := s.Of(m); p != nil {
-		for _, start := range [...]*Counts{&p.born, &p.restarted} {
-			start.Calls += masks.Calls &^ was.Calls
-			start.Loops += masks.Loops &^ was.Loops
-		}
+		p.born, p.restarted = p.born.Plus(skipped), p.restarted.Plus(skipped)
 	}
-}
-
-// Forget makes m as cold as a method that has never run. What its profile has learnt stays.
-func (s *Store) Forget(m *class.Method) {
-	b, was := m.Block(), CountsOf(m)
-	b.Invocations, b.BackEdges = 0, 0
-	if p := s.Of(m); p != nil {
-		p.born, p.restarted = Counts{p.born.Calls - was.Calls, p.born.Loops - was.Loops}, Counts{}
-	}
+	return skipped
 }
 
 // Threw records that an exception was raised at bci, or came out of the call there.

@@ -39,7 +39,6 @@ type Engine struct {
 	bets       betTable
 	space      housekeeping
 	exceptions map[string]layout.Cell // the shared stackless ones, by class
-	stress     pacer
 }
 
 // New returns an engine for a VM whose stubs are installed, and sets the interpreter's report intervals.
@@ -57,6 +56,9 @@ func New(vm *rt.VM) *Engine {
 	enterThroughStubs(vm.Classes.Object, vm.Mem)
 	globals := vm.Mem.Globals()
 	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted], e.policy.loopMask[levelInterpreted]
+	if o.DeoptimizeALot {
+		e.startThread(e.deoptimizeALot)
+	}
 	return e
 }
 
@@ -71,7 +73,6 @@ func (e *Engine) Invoked(t *thread.Thread, m *class.Method) {
 	job := e.considerMethod(r, slices.ContainsFunc(r.loops, isOptimized))
 	e.mu.Unlock()
 	e.compileNow(t, job)
-	e.deoptimizeALot(t)
 }
 
 // Looped says that an interpreted frame of m is at a loop header with its back-edge counter due.
@@ -87,7 +88,9 @@ func (e *Engine) Looped(t *thread.Thread, m *class.Method, bci int) layout.Addr 
 func (e *Engine) LoopedInCode(t *thread.Thread, m *class.Method, bci int) {
 	frame := e.newestFrame(t)
 	if e.looped(t, m, bci, frame.Code.Level) != nil {
-		e.profiles.MakeDue(m, profile.Counts{Loops: e.policy.loopMask[levelInterpreted]})
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.makeDue(e.methods[m], profile.Counts{Loops: e.policy.loopMask[levelInterpreted]})
 		deopt.Mark(t, frame)
 	}
 }
@@ -104,7 +107,6 @@ func (e *Engine) looped(t *thread.Thread, m *class.Method, bci, level int) *code
 	e.mu.Unlock()
 	e.compileNow(t, whole)
 	e.compileNow(t, loop)
-	e.deoptimizeALot(t)
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -116,7 +118,8 @@ func (e *Engine) looped(t *thread.Thread, m *class.Method, bci, level int) *code
 
 // outranks reports whether code of one level should replace code of another.
 func outranks(level, other int) bool {
-	return level != other && other != levelOptimized && (level > other && other != levelSimple || level == levelSimple)
+	rank := [...]int{levelInterpreted: 0, levelCounted: 1, levelProfiled: 2, levelSimple: 3, levelOptimized: 4}
+	return rank[level] > rank[other]
 }
 
 func isOptimized(code *codecache.Code) bool { return code.Level == levelOptimized }
@@ -150,7 +153,7 @@ func (e *Engine) considerMethod(r *record, heated bool) *task {
 // considerLoop is considerMethod for a loop whose frame runs at a level.
 func (e *Engine) considerLoop(r *record, bci, level int) *task {
 	// A method that is called often enough to be compiled whole will soon be entered afresh.
-	if r.pending[oneLoop] != nil || r.pending[wholeMethod] != nil && e.returnsSoon(r) {
+	if r.pending[oneLoop] != nil || r.pending[wholeMethod] != nil && r.returnsSoon() {
 		return nil
 	}
 	s := e.standingOf(r, oneLoop)
@@ -165,14 +168,14 @@ func (e *Engine) considerLoop(r *record, bci, level int) *task {
 }
 
 // returnsSoon reports whether the method's calls have been shorter than the wait for a compilation.
-func (e *Engine) returnsSoon(r *record) bool {
+func (r *record) returnsSoon() bool {
 	const longCall = 10_000 // back edges
-	counts := profile.CountsOf(r.method)
+	counts := r.counts()
 	return counts.Loops/max(1, counts.Calls) < longCall
 }
 
 func (e *Engine) standingOf(r *record, u unit) standing {
-	s := standing{loop: u == oneLoop, all: profile.CountsOf(r.method), trivial: r.trivial, barred: r.barred[u], scaling: r.scaling}
+	s := standing{loop: u == oneLoop, all: r.counts(), trivial: r.trivial, barred: r.barred[u], scaling: r.scaling}
 	if p := e.profiles.Of(r.method); p != nil {
 		s.profiled = p.Fresh(r.method)
 	}

@@ -58,7 +58,7 @@ func (e *Engine) tryInstall(t *rt.Thread, r *record, code *codecache.Code, resul
 	if isOptimized(code) {
 		due.Calls = e.policy.callMask[levelInterpreted] | e.policy.callMask[levelProfiled]
 	}
-	e.profiles.MakeDue(r.method, due)
+	e.makeDue(r, due)
 	return nil
 }
 

@@ -63,17 +63,24 @@ func (e *Engine) rouseWorker(q *queue) bool {
 		q.idle--
 		q.ready <- struct{}{}
 	case q.workers < q.maxWorkers && len(q.tasks) >= 2*q.workers:
-		const noJavaFrames = 1 // the smallest stack will do
-		t, err := e.vm.NewThread(noJavaFrames)
-		if err != nil {
-			break
-		}
-		if q.workers++; q.ready == nil {
+		if q.ready == nil {
 			q.ready = make(chan struct{}, q.maxWorkers)
 		}
-		go t.Run(func() { e.work(t, q) })
+		if e.startThread(func(t *rt.Thread) { e.work(t, q) }) {
+			q.workers++
+		}
 	}
 	return q.workers > 0
+}
+
+// startThread runs body on a thread of the engine's own, which Java code does not see, if there can be one.
+func (e *Engine) startThread(body func(*rt.Thread)) bool {
+	const noJavaFrames = 1 // the smallest stack will do
+	t, err := e.vm.NewThread(noJavaFrames)
+	if err == nil {
+		go t.Run(func() { body(t) })
+	}
+	return err == nil
 }
 
 // work compiles the tasks of a queue until the VM halts.

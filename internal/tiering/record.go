@@ -9,6 +9,7 @@ import (
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/profile"
 )
 
 // hugeMethod is the most bytecode that is compiled unless -XX:-DontCompileHugeMethods is given.
@@ -37,6 +38,7 @@ type record struct {
 	loops   []*codecache.Code // at most one for each loop header
 	pending [units]*task
 	scaling float64
+	origin  profile.Counts // the reading of its counters that stands for none
 	// recompiles counts the code lost to traps, and relapses that lost where code had been lost before.
 	recompiles, relapses int32
 	lostAt               []trapSite
@@ -67,6 +69,22 @@ func (e *Engine) recordOf(m *class.Method) *record {
 }
 
 func (r *record) barAll(u unit) { r.barred[u] = [tiers]bool{true, true} }
+
+// counts returns how much the method has run.
+func (r *record) counts() profile.Counts { return profile.CountsOf(r.method).Since(r.origin) }
+
+// makeDue makes the next count of each counter report under its mask.
+func (e *Engine) makeDue(r *record, masks profile.Counts) {
+	r.origin = r.origin.Plus(e.profiles.MakeDue(r.method, masks))
+}
+
+// forget makes a method as cold as one that has never run. What its profile has learnt stays.
+func (e *Engine) forget(r *record) {
+	r.origin = profile.CountsOf(r.method)
+	if p := e.profiles.Of(r.method); p != nil {
+		p.Restart(r.method)
+	}
+}
 
 // codeAt returns the installed code for an entry, or nil.
 func (r *record) codeAt(osr int) *codecache.Code {

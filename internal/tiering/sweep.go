@@ -131,10 +131,10 @@ func (e *Engine) makeRoom(t *thread.Thread) {
 			case r.code == code && !r.asleep:
 				r.asleep = true
 				e.interpret(r.method)
-				e.profiles.MakeDue(r.method, profile.Counts{Calls: e.policy.callMask[levelInterpreted]})
+				e.makeDue(r, profile.Counts{Calls: e.policy.callMask[levelInterpreted]})
 			case r.asleep || r.code == nil:
 				e.retire(code, "unloading")
-				e.profiles.Forget(r.method)
+				e.forget(r)
 			}
 		}
 	})

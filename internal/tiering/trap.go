@@ -2,7 +2,6 @@ package tiering
 
 import (
 	"slices"
-	"time"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
@@ -81,35 +80,4 @@ func (e *Engine) countRecompile(code *codecache.Code, at trapSite) {
 	if past(r.recompiles, o.PerMethodRecompilationCutoff) || past(r.relapses, o.PerBytecodeRecompilationCutoff) {
 		e.bar(r, unitOf(code.OSR), code.Level, "give up compiling")
 	}
-}
-
-// A pacer spaces out the work of a stress mode. The engine's lock guards it.
-type pacer struct {
-	next  time.Time
-	count int
-}
-
-// deoptimizeALot rebuilds every compiled frame of every thread, as often as leaves the program half of the time.
-// Now and then it also discards their code, so that recompilation gets its share.
-func (e *Engine) deoptimizeALot(t *thread.Thread) {
-	if !e.vm.Options.DeoptimizeALot {
-		return
-	}
-	start := time.Now()
-	e.mu.Lock()
-	due := start.After(e.stress.next)
-	e.mu.Unlock()
-	if !due {
-		return
-	}
-	e.atSafepoint(t, func() {
-		const discardEvery = 64
-		e.stress.count++
-		e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
-			if deopt.Mark(t, frame); e.stress.count%discardEvery == 0 {
-				e.retire(frame.Code, "marked for deoptimization")
-			}
-		})
-		e.stress.next = time.Now().Add(max(time.Since(start), 200*time.Microsecond))
-	})
 }
