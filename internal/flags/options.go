@@ -119,6 +119,7 @@ type Options struct {
 	// Logs.
 	PrintCompilation        bool `default:"false"`
 	PrintInlining           bool `default:"false"`
+	PrintIR                 bool `default:"false"` // of the methods that a print command names
 	PrintCodeCache          bool `default:"false"`
 	PrintFlagsFinal         bool `default:"false"`
 	DisplayVMOutputToStderr bool `default:"false"`

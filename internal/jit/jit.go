@@ -6,6 +6,8 @@
 package jit
 
 import (
+	"io"
+
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
@@ -44,6 +46,8 @@ type Task struct {
 	View    View
 	// TraceInlining asks for Code.Inlining.
 	TraceInlining bool
+	// Graphs, if it is not nil, gets the optimising compiler's graph after each pass.
+	Graphs io.Writer
 }
 
 // Code is the result of a compilation.

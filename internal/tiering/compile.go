@@ -46,8 +46,12 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	var err error
 	t.Blocking(func() {
 		events.Emit(event.CompileStarted{Compilation: about})
-		result, err = runCompiler(compiler, &jit.Task{Method: r.method, Level: job.level, OSR: job.osr, Target: e.target,
-			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining)})
+		work := &jit.Task{Method: r.method, Level: job.level, OSR: job.osr, Target: e.target,
+			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining)}
+		if e.vm.Options.PrintIR && v.Directives(r.method).Print {
+			work.Graphs = e.vm.Diagnostics
+		}
+		result, err = runCompiler(compiler, work)
 		if err == nil {
 			code.FrameSize, code.Maps = result.FrameSize, result.Maps.Clone()
 			if len(result.Inlining) > 0 {

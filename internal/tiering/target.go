@@ -13,6 +13,7 @@ import (
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2"
 )
 
 // hostTarget returns the processor that the VM runs on, as far as the options let code use it.
@@ -53,7 +54,7 @@ func newCompiler(t tier) jit.Compiler {
 	if t == quickTier {
 		return absent{}
 	}
-	return absent{}
+	return new(tier2.Compiler)
 }
 
 type absent struct{}

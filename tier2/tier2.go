@@ -1,0 +1,39 @@
+// Package tier2 is the optimising compiler, level 4. It runs three stages: package build makes a graph
+// of the bytecode, package opt improves it, and package codegen turns it into machine code.
+package tier2
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/tier2/build"
+	"github.com/moka/moka/tier2/opt"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// Compiler implements jit.Compiler. It keeps its buffers between compilations, and the zero value is ready.
+type Compiler struct {
+	graph     ssa.Func
+	builder   build.Builder
+	optimizer opt.Optimizer
+}
+
+// Compile compiles one method, or one loop of it.
+func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
+	verify := task.Options.VerifyIR
+	inlining, err := c.builder.Build(&c.graph, task)
+	if err != nil {
+		return nil, err
+	}
+	options := opt.Options{Target: task.Target, Verify: verify, Disabled: task.Options.DisablePasses}
+	if task.Graphs != nil {
+		options.After = func(pass string, f *ssa.Func) { fmt.Fprintf(task.Graphs, "after %s: %v\n", pass, f) }
+		c.graph.Clean()
+		options.After("building", &c.graph)
+	}
+	if err := c.optimizer.Run(&c.graph, options); err != nil {
+		return nil, err
+	}
+	_ = inlining
+	return nil, jit.Refusal("no code generator")
+}
