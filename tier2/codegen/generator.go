@@ -1,0 +1,96 @@
+// Package codegen is the back end of the optimising compiler: it turns an ssa.Func into jit.Code.
+//
+// It works in four steps, for any instruction set that package emit has:
+//
+//  1. Selection turns values into instructions on virtual registers. It folds constants, addresses, loads,
+//     shifts and comparisons into their users, and decodes the references that a loop uses before the loop.
+//  2. Package regalloc assigns registers and stack slots.
+//  3. Layout orders the blocks by frequency.
+//  4. Writing emits the instructions and describes the frame at each site. Traps and slow paths go last.
+package codegen
+
+import (
+	"slices"
+
+	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/tier2/regalloc"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// Generator holds the memory that one method after another is compiled in. The zero value is ready to use.
+type Generator struct {
+	f    *ssa.Func
+	task *jit.Task
+	asm  *emit.Emitter
+	// memoryOperands tells that arithmetic can read memory, and that one address can decode a reference.
+	memoryOperands bool
+
+	// Selection.
+	nodes     []node    // by ssa.ID
+	virtuals  []virtual // by regalloc.Value
+	instrs    []instr
+	operands  []operand
+	block     *ssa.Block
+	epoch     int32 // changes wherever memory may
+	calls     int32 // counts the calls so far that are not rare
+	makesCall bool
+	hoisted   []*ssa.Value
+
+	code      regalloc.Func
+	allocator regalloc.Allocator
+
+	// Layout.
+	places []placement // by the block's Index
+	edges  []edge
+	order  []*ssa.Block
+
+	// Writing.
+	args   []emit.Operand
+	traps  []pendingTrap
+	sites  siteWriter
+	result jit.Code
+}
+
+// Generate compiles f, which is clean and has no OpBox or OpRefine. It changes f. The result is valid until the next call.
+func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
+	if err := g.reset(f, task); err != nil {
+		return nil, err
+	}
+	splitCriticalEdges(f)
+	for _, b := range f.Blocks {
+		g.selectBlock(b)
+	}
+	g.removeUnused()
+	g.allocator.Allocate(&g.code, g.asm.Ints|g.asm.Floats)
+	if task.Options.VerifyIR {
+		if err := regalloc.Check(&g.code); err != nil {
+			return nil, err
+		}
+	}
+	g.layOut()
+	g.writeMethod()
+	var err error
+	g.result.Bytes, err = g.asm.Finish()
+	return &g.result, err
+}
+
+func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
+	if g.asm == nil || g.asm.Target != task.Target {
+		if g.asm, err = emit.New(task.Target); err != nil {
+			return err
+		}
+	}
+	g.asm.Reset()
+	g.code.Reset()
+	g.result.Maps.Reset()
+	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
+	g.f, g.task, g.memoryOperands = f, task, task.Target.Arch == jit.AMD64
+	g.epoch, g.calls, g.makesCall = 0, 0, false
+	g.nodes = resized(g.nodes, f.NumValues())
+	clear(g.nodes)
+	g.virtuals, g.instrs, g.operands, g.traps = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0], g.traps[:0]
+	return nil
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

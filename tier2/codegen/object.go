@@ -1,0 +1,106 @@
+package codegen
+
+import (
+	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/regalloc"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+func (g *Generator) selectAllocation(v *ssa.Value) {
+	if in := (instr{kind: allocate, origin: v}); v.Op == ssa.OpNew {
+		g.add(in, regalloc.Safepoint, g.value(v))
+	} else {
+		g.add(in, regalloc.Safepoint, g.value(v), g.regOrConstant(v.Args[0]), g.regOrConstant(v.Args[1]))
+	}
+}
+
+func (g *Generator) writeAllocation(i int32, dst emit.Reg, args []emit.Operand) {
+	v, done := g.instrs[i].origin, g.asm.NewLabel()
+	if v.Op == ssa.OpNew {
+		g.asm.NewObject(dst, v.Class, g.slowPath(i, done, layout.HelperNewInstance, emit.Imm(v.Class.Offset)))
+	} else {
+		length, class := args[0], args[1]
+		g.asm.NewArray(dst, v.Kind, class, length, g.slowPath(i, done, layout.HelperNewArray, class, length))
+	}
+	g.asm.Bind(done)
+}
+
+// slowPath returns the label of code that has a helper do the work of instruction i, and goes on at done.
+func (g *Generator) slowPath(i int32, done emit.Label, h layout.Helper, args ...emit.Operand) emit.Label {
+	return g.asm.Later(func() {
+		g.addSite(i, g.asm.CallHelper(h, g.landingPad(g.instrs[i].origin), args...))
+		if in := &g.code.Instrs[i]; in.Def != 0 {
+			g.asm.Move(emit.I32, emit.R(in.Reg), g.asm.HelperResult())
+		}
+		g.asm.Jump(done)
+	})
+}
+
+func (g *Generator) selectMonitor(v *ssa.Value) {
+	g.add(instr{kind: monitor, origin: v}, regalloc.Safepoint, 0, g.reg(v.Args[0]), temp(), temp())
+}
+
+func (g *Generator) writeMonitor(i int32, args []emit.Operand) {
+	object, done := args[0], g.asm.NewLabel()
+	if g.instrs[i].origin.Op == ssa.OpLock {
+		g.asm.Lock(object.Reg(), args[1].Reg(), args[2].Reg(), g.slowPath(i, done, layout.HelperLock, object))
+	} else {
+		g.asm.Unlock(object.Reg(), args[1].Reg(), args[2].Reg(), g.slowPath(i, done, layout.HelperUnlock, object))
+	}
+	g.asm.Bind(done)
+}
+
+func (g *Generator) writePoll(i int32) {
+	done := g.asm.NewLabel()
+	g.asm.Branch(g.asm.PollDue(), g.slowPath(i, done, layout.HelperPoll))
+	g.asm.Bind(done)
+}
+
+// selectTypeTest returns the operands of an OpInstanceOf or an OpIsSubtype.
+func (g *Generator) selectTypeTest(c condition) fused {
+	v := c.of
+	class := v.Class
+	if v.Op == ssa.OpIsSubtype {
+		if v.Args[1].Op != ssa.OpClassConst {
+			return fuse(c, g.reg(v.Args[0]), g.reg(v.Args[1]))
+		}
+		class = v.Args[1].Class
+	}
+	if class.Block.CheckOffset == 0 {
+		return fuse(c, g.reg(v.Args[0]), temp())
+	}
+	return fuse(c, g.reg(v.Args[0]), constant(0))
+}
+
+// branchOnType jumps to l if the outcome of an OpInstanceOf or an OpIsSubtype is want.
+func (g *Generator) branchOnType(v *ssa.Value, args []emit.Operand, want bool, l emit.Label) {
+	x, other, done := args[0].Reg(), args[1].Reg(), g.asm.NewLabel()
+	onOutcome := func(outcome bool) emit.Label {
+		if outcome == want {
+			return l
+		}
+		return done
+	}
+	branch := func(t emit.Test) {
+		if !want {
+			t = t.Not()
+		}
+		g.asm.Branch(t, l)
+	}
+	switch {
+	case v.Op == ssa.OpInstanceOf:
+		if v.Flags&ssa.NotNull == 0 {
+			g.asm.Branch(emit.IsZero(args[0]), onOutcome(v.Flags&ssa.NullPasses != 0))
+		}
+		branch(g.asm.InstanceTest(x, v.Class, other))
+	case v.Args[1].Op == ssa.OpClassConst:
+		branch(g.asm.SubtypeTest(x, v.Args[1].Class, other))
+	default:
+		g.asm.CheckSubtype(x, other, onOutcome(false))
+		if want {
+			g.asm.Jump(l)
+		}
+	}
+	g.asm.Bind(done)
+}

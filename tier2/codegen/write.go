@@ -1,0 +1,255 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/regalloc"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// loopAlignment keeps a small loop within one line of the instruction cache, and one window of the decoder.
+const loopAlignment = 32
+
+func (g *Generator) writeMethod() {
+	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
+	if g.task.OSR == jit.NoOSR {
+		g.asm.Prologue(g.result.FrameSize, g.makesCall)
+	} else {
+		g.asm.OSRPrologue(g.result.FrameSize)
+	}
+	for i, b := range g.order {
+		if i > 0 && g.startsHotLoop(g.order[i-1], b) {
+			g.asm.Align(loopAlignment)
+		}
+		var next emit.Label
+		if i+1 < len(g.order) {
+			next = g.labelOf(g.order[i+1])
+		}
+		g.asm.Bind(g.labelOf(b))
+		g.writeBlock(b, next)
+	}
+	for _, t := range g.traps {
+		g.asm.Bind(t.label)
+		g.addSite(t.instr, g.asm.Trap())
+	}
+}
+
+// writeBlock emits b, which is followed by the label next.
+func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
+	block := &g.code.Blocks[b.Index]
+	jump := func(l emit.Label) {
+		if l != next {
+			g.asm.Jump(l)
+		}
+	}
+	for i := block.Instrs.Start; i < block.Instrs.End; i++ {
+		for _, m := range regalloc.Of(g.code.Moves, g.code.Instrs[i].Moves) {
+			g.asm.Move(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
+		}
+		switch in, args := &g.instrs[i], g.allocated(i); in.kind {
+		case onward:
+			for _, m := range regalloc.Of(g.code.Moves, block.EdgeMoves) {
+				g.asm.AddMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
+			}
+			g.asm.FlushMoves()
+			jump(g.labelOf(b.Succs[0]))
+		case branch:
+			c, yes, no := in.cond, g.labelOf(b.Succs[0]), g.labelOf(b.Succs[1])
+			if yes == next || no != next && b.Odds[1] > b.Odds[0] {
+				c, yes, no = c.not(), no, yes
+			}
+			g.branchIf(c, args, yes)
+			jump(no)
+		case multiway:
+			g.writeSwitch(b, args[0].Reg(), args[1].Reg())
+		default:
+			g.writeInstr(i, args)
+		}
+	}
+}
+
+// operandAt returns a location of v.
+func (g *Generator) operandAt(v regalloc.Value, l regalloc.Location) emit.Operand {
+	switch {
+	case l.IsReg():
+		return emit.R(l.Reg())
+	case l != regalloc.Remade:
+		return emit.Mem(emit.At(g.asm.SP, l.Offset()))
+	}
+	c := g.virtuals[v].origin
+	if n, ok := bitsOf(c); ok {
+		return emit.Imm(n)
+	}
+	g.useConstant(c)
+	return emit.Mem(g.asm.Global(layout.Offset(c.Object())))
+}
+
+// allocated returns the operands of instruction i. They are valid until the next call.
+func (g *Generator) allocated(i int32) []emit.Operand {
+	chosen := regalloc.Of(g.code.Operands, g.code.Instrs[i].Operands)
+	g.args = g.args[:0]
+	for _, o := range regalloc.Of(g.operands, g.instrs[i].operands) {
+		var arg emit.Operand
+		switch o.mode {
+		case immediate:
+			arg = emit.Imm(o.n)
+		case memory:
+			a := emit.Addr{Base: o.fixed, Index: emit.NoReg, Shift: o.shift, Disp: int32(o.n)}
+			if o.value != 0 {
+				a.Base, chosen = chosen[0].Reg, chosen[1:]
+			}
+			if o.index != 0 {
+				a.Index, chosen = chosen[0].Reg, chosen[1:]
+			}
+			arg = emit.Mem(a)
+		default:
+			arg, chosen = g.operandAt(o.value, g.code.Location(chosen[0])), chosen[1:]
+		}
+		g.args = append(g.args, arg)
+	}
+	return g.args
+}
+
+func (g *Generator) writeInstr(i int32, args []emit.Operand) {
+	m, in, dst := g.asm, &g.instrs[i], g.code.Instrs[i].Reg
+	switch in.kind {
+	case move:
+		m.Move(in.t, emit.R(dst), args[0])
+	case lea:
+		m.Lea(in.t, dst, args[0].Addr())
+	case unary:
+		m.Unary(in.op, in.t, dst, args[0].Reg())
+	case binary:
+		m.Binary(in.op, in.t, dst, args[0].Reg(), args[1])
+	case shifted:
+		m.BinaryShifted(in.op, in.t, dst, args[0].Reg(), args[1].Reg(), in.shift, uint8(args[2].Imm()))
+	case divide:
+		emit.DivideByConstant(m, in.op, in.t, dst, args[0].Reg(), args[1].Imm(), args[2].Reg())
+	case fma:
+		m.FusedMulAdd(in.t, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())
+	case convert:
+		m.Convert(in.t, dst, in.from, args[0].Reg())
+	case threeWay:
+		m.Compare(in.t, dst, args[0].Reg(), args[1], int(in.origin.Aux))
+	case set:
+		g.writeSet(dst, in.cond, args)
+	case choose:
+		m.Select(in.t, dst, in.cond.test(args), args[2], args[3])
+	case load:
+		m.Load(in.t, dst, args[0].Addr(), in.order)
+	case store:
+		m.Store(in.t, args[0].Addr(), args[1], in.order)
+	case update:
+		m.Update(in.op, in.t, args[0].Addr(), args[1])
+	case markCard:
+		if args[0].IsReg() {
+			m.MarkObject(args[0].Reg())
+		} else {
+			m.MarkSlot(args[0].Addr())
+		}
+	case atomic:
+		g.writeAtomic(in, dst, args)
+	case fence:
+		m.Fence([...]emit.Fence{ssa.Plain: emit.StoreStoreFence, ssa.Acquire: emit.AcquireFence,
+			ssa.Release: emit.ReleaseFence, ssa.Volatile: emit.FullFence}[in.origin.Order])
+	case allocate:
+		g.writeAllocation(i, dst, args)
+	case monitor:
+		g.writeMonitor(i, args)
+	case guard:
+		g.branchIf(in.cond.not(), args, g.trapLabel(i))
+	case poll:
+		g.writePoll(i)
+	case call:
+		g.writeCall(i, args)
+	case helper:
+		g.writeHelper(i, dst, args)
+	case catch:
+		m.TakeException(dst)
+	case leave:
+		if len(args) > 0 {
+			m.Move(in.t, emit.R(emit.ResultReg(in.t)), args[0])
+		}
+		m.Epilogue()
+	case throw:
+		m.Move(emit.I32, m.Exception(), args[0])
+		m.Unwind()
+	case trap:
+		g.addSite(i, m.Trap())
+	case unreachable:
+		m.Unreachable()
+	}
+}
+
+// branchIf jumps to l if a condition holds.
+func (g *Generator) branchIf(c condition, args []emit.Operand, l emit.Label) {
+	switch {
+	case c.of == nil:
+		g.asm.Branch(c.test(args), l)
+	case c.of.Op != ssa.OpOverflows:
+		g.branchOnType(c.of, args, !c.negated, l)
+	case !c.negated:
+		g.asm.BranchOverflow(machineOps[c.of.Aux], c.t, args[2].Reg(), args[0].Reg(), args[1], l)
+	default:
+		overflows := g.asm.NewLabel()
+		g.branchIf(c.not(), args, overflows)
+		g.asm.Jump(l)
+		g.asm.Bind(overflows)
+	}
+}
+
+func (g *Generator) writeSet(dst emit.Reg, c condition, args []emit.Operand) {
+	if c.of == nil {
+		g.asm.Set(dst, c.test(args))
+		return
+	}
+	done := g.asm.NewLabel()
+	g.asm.Move(emit.I32, emit.R(dst), emit.Imm(1))
+	g.branchIf(c, args, done)
+	g.asm.Move(emit.I32, emit.R(dst), emit.Imm(0))
+	g.asm.Bind(done)
+}
+
+func (g *Generator) writeAtomic(in *instr, dst emit.Reg, args []emit.Operand) {
+	switch a := args[0].Addr(); in.origin.Op {
+	case ssa.OpCompareAndSet:
+		g.asm.CompareAndSet(in.t, dst, a, args[1].Reg(), args[2].Reg())
+	case ssa.OpCompareAndExchange:
+		g.asm.CompareExchange(in.t, dst, a, args[1].Reg(), args[2].Reg())
+	case ssa.OpGetAndAdd:
+		g.asm.FetchAdd(in.t, dst, a, args[1])
+	default:
+		g.asm.Exchange(in.t, dst, a, args[1])
+	}
+}
+
+// pendingTrap is the way out of a guard, which is emitted after all the blocks.
+type pendingTrap struct {
+	label emit.Label
+	instr int32
+}
+
+// trapLabel returns where guard i goes when it fails. It shares the trap of the guard before it if it can.
+func (g *Generator) trapLabel(i int32) emit.Label {
+	if n := len(g.traps); n > 0 {
+		last := g.traps[n-1]
+		if v, w := g.instrs[i].origin, g.instrs[last.instr].origin; v.State == w.State && v.Trap == w.Trap &&
+			slices.EqualFunc(g.observed(i), g.observed(last.instr), func(a, b regalloc.Operand) bool { return a.Reg == b.Reg }) {
+			return last.label
+		}
+	}
+	g.traps = append(g.traps, pendingTrap{g.asm.NewLabel(), i})
+	return g.traps[len(g.traps)-1].label
+}
+
+// observed returns the operands that instruction i has for its state.
+func (g *Generator) observed(i int32) []regalloc.Operand {
+	list := regalloc.Of(g.code.Operands, g.code.Instrs[i].Operands)
+	for len(list) > 0 && list[0].Use != regalloc.Observed {
+		list = list[1:]
+	}
+	return list
+}
