@@ -1,0 +1,81 @@
+#include "go_asm.h"
+#include "funcdata.h"
+#include "textflag.h"
+
+// Generated code keeps the base in R25 and the thread block in R26. It never writes R28, where a
+// signal handler expects g. See transition_amd64.s for why these functions have no frame.
+
+#define SAVE_GO \
+	MOVD RSP, R2                      \
+	STP  (R2, R29), block_GoSP(R26)   \
+	MOVD R30, block_GoLR(R26)         \
+	MOVD block_Base(R26), R25
+
+#define RESTORE_GO \
+	LDP  block_GoSP(R26), (R2, R29)   \
+	MOVD block_GoLR(R26), R30         \
+	MOVD R2, RSP
+
+TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
+	MOVD block+8(FP), R26
+	MOVD pc+16(FP), R1
+	MOVD g, block_G(R26)
+	SAVE_GO
+	MOVD block_JavaSP(R26), R2
+	MOVD R2, RSP
+	JMP  (R1)
+
+TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
+	RESTORE_GO
+	RET
+
+// The return address waits on the Java stack, and the Java stack pointer in enter's last argument,
+// since a helper may call Java in turn.
+TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R30, -8(RSP)
+	MOVD RSP, R1
+	RESTORE_GO
+	MOVD R1, 24(RSP)
+	JMP  ·callGo(SB)
+
+TEXT ·callGo(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVD t+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·dispatch(SB)
+	RET  ·fromGo(SB)
+
+// The goroutine's stack may have moved.
+TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24
+	MOVD block+8(FP), R26
+	MOVD pc+16(FP), R1
+	SAVE_GO
+	MOVD R1, RSP
+	MOVD -8(R1), R30
+	RET
+
+TEXT ·transitions(SB), NOSPLIT, $0-16
+	MOVD $leave<>(SB), R0
+	MOVD R0, leave+0(FP)
+	MOVD $toGo<>(SB), R0
+	MOVD R0, toGo+8(FP)
+	RET
+
+// The store releases, so that whoever trips on the guard also sees why.
+TEXT ·storeGuard(SB), NOSPLIT, $0-16
+	MOVD gp+0(FP), R0
+	MOVD value+8(FP), R1
+	ADD  $const_gStackGuard, R0
+	STLR R1, (R0)
+	RET
+
+TEXT ·stackBounds(SB), NOSPLIT, $0-32
+	MOVD RSP, R0
+	MOVD R0, sp+0(FP)
+	MOVD const_gStackLo(g), R0
+	MOVD R0, lo+8(FP)
+	MOVD const_gStackHi(g), R0
+	MOVD R0, hi+16(FP)
+	MOVD const_gStackGuard(g), R0
+	MOVD R0, guard+24(FP)
+	RET
