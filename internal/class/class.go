@@ -131,6 +131,14 @@ func (c *Class) IsInitialized() bool { return c.State() == layout.Initialized }
 // Mirror returns c's java.lang.Class. The caller is in the Java state.
 func (c *Class) Mirror() layout.Ref { return *c.registry.mem.Cell(c.Block.Mirror) }
 
+// MirrorValue is Mirror as the result of a native method. It is null if c is nil.
+func (c *Class) MirrorValue() layout.Value {
+	if c == nil {
+		return 0
+	}
+	return layout.RefValue(c.Mirror())
+}
+
 // Subclasses yields the classes that directly extend or implement c.
 func (c *Class) Subclasses(yield func(*Class) bool) {
 	for s := c.subclasses.Load(); s != nil && yield(s.class); s = s.next {

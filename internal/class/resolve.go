@@ -142,10 +142,8 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	if viaInterface := c.File.Pool.Tag(i) == classfile.TagInterfaceMethodref; viaInterface && !holder.IsInterface() {
-		return nil, Errorf(IncompatibleClassChangeError, "Found class %s, but interface was expected", holder)
-	} else if !viaInterface && holder.IsInterface() {
-		return nil, Errorf(IncompatibleClassChangeError, "Found interface %s, but class was expected", holder)
+	if err := holder.CheckSort(c.File.Pool.Tag(i) == classfile.TagInterfaceMethodref); err != nil {
+		return nil, err
 	}
 	_, name, descriptor := c.File.Pool.Member(i)
 	m, err := holder.LookupMethod(name, descriptor)
@@ -157,6 +155,17 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	}
 	slot.Store(&member{method: m})
 	return m, nil
+}
+
+// CheckSort checks that c is an interface or is not, as a method reference expects.
+func (c *Class) CheckSort(wantInterface bool) error {
+	switch {
+	case c.IsInterface() == wantInterface:
+		return nil
+	case wantInterface:
+		return Errorf(IncompatibleClassChangeError, "Found class %s, but interface was expected", c)
+	}
+	return Errorf(IncompatibleClassChangeError, "Found interface %s, but class was expected", c)
 }
 
 // LookupMethod finds a method that c declares or inherits (JVMS 5.4.3.3 and 5.4.3.4).

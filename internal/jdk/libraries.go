@@ -1,8 +1,12 @@
 package jdk
 
 import (
+	"github.com/moka/moka/internal/jdk/invoke"
 	"github.com/moka/moka/internal/jdk/lang"
+	"github.com/moka/moka/internal/jdk/loader"
+	"github.com/moka/moka/internal/jdk/misc"
 	"github.com/moka/moka/internal/jdk/oslib"
+	"github.com/moka/moka/internal/jdk/reflection"
 	"github.com/moka/moka/internal/rt"
 )
 
@@ -10,6 +14,10 @@ import (
 func Libraries(vm *rt.VM) []rt.Library {
 	return []rt.Library{
 		lang.New(vm),
+		misc.New(vm),
+		reflection.New(vm),
+		loader.New(vm),
+		invoke.New(vm),
 		oslib.New(vm),
 	}
 }

@@ -31,6 +31,11 @@ func (t *Thread) NewBytes(data []byte) layout.Ref {
 	return array
 }
 
+// NewDirectBuffer returns a java.nio.ByteBuffer over memory that outlives it. It runs Java code.
+func (t *Thread) NewDirectBuffer(at layout.Addr, size int) layout.Ref {
+	return t.New("java/nio/DirectByteBuffer", "(JJ)V", layout.Value(at), layout.Value(size))
+}
+
 // NewRefs returns an array of element that holds the given references.
 func (t *Thread) NewRefs(element *class.Class, refs ...layout.Ref) layout.Ref {
 	array := t.NewArray(element.ArrayClass(), len(refs))
