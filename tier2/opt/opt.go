@@ -137,3 +137,13 @@ func (t *table[T]) at(id ssa.ID) *T {
 	}
 	return &(*t)[id]
 }
+
+// OptionalPasses returns the names that Options.Disabled may hold.
+func OptionalPasses() (names []string) {
+	for _, p := range passes {
+		if !p.required && !p.tidies && !slices.Contains(names, p.name) {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}

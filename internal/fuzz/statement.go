@@ -1,0 +1,219 @@
+package fuzz
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+func (g *generator) block(length, depth int) *node {
+	b := &node{typ: tBlock}
+	for range 1 + g.random.IntN(length) {
+		b.kids = append(b.kids, g.statement(depth))
+	}
+	return b
+}
+
+// statement never ends abruptly on all paths, so what follows it is reachable whatever is removed.
+func (g *generator) statement(depth int) *node {
+	if depth <= 0 || !g.affords(8) {
+		return g.simpleStatement()
+	}
+	depth--
+	switch n := g.random.IntN(100); {
+	case n < 10:
+		return stmt("if (#) {\n#}", g.condition(2), g.block(3, depth))
+	case n < 16:
+		return stmt("if (#) {\n#} else {\n#}", g.condition(2), g.block(2, depth), g.block(2, depth))
+	case n < 34 && g.affords(100):
+		return g.loop(depth)
+	case n < 40 && g.affords(200):
+		return g.arrayLoop()
+	case n < 49:
+		return g.try(depth)
+	case n < 53:
+		return stmt("synchronized (#) {\n#}", g.expression(tNode, 1), g.block(3, depth))
+	case n < 58:
+		return g.switchStatement(depth)
+	case n < 64:
+		return g.temporaryObject(depth)
+	}
+	return g.simpleStatement()
+}
+
+func (g *generator) simpleStatement() *node {
+	t := g.numericType()
+	operator := pick(g, "=", "=", "+=", "+=", "-=", "*=")
+	if !t.isFloat() && g.chance(25) {
+		operator = pick(g, "^=", "|=", "&=")
+	}
+	switch n := g.random.IntN(100); {
+	case n < 8:
+		return g.jump()
+	case n < 18:
+		return stmt("mix(#);", g.expression(t, 3))
+	case n < 36:
+		place, kids := g.place(t, 2)
+		return stmt(place+" "+operator+" #;", append(kids, g.expression(t, 3))...)
+	case n < 42:
+		return g.referenceStore()
+	case n < 45:
+		g.spend(8)
+		return stmt("System.arraycopy(#, #, #, #, # & 3);", g.leaf(t.array()), g.index(1), g.leaf(t.array()), g.index(1), g.leaf(tInt))
+	case n < 52:
+		if call := g.call(t, 3); call != nil {
+			return stmt("mix(#);", call)
+		}
+	case n < 62:
+		t, operator = g.anyType(), "="
+	}
+	if v, ok := g.variable(t, true); ok {
+		return stmt(v+" "+operator+" #;", g.expression(t, 3))
+	}
+	v, _ := g.variable(tInt, true)
+	return stmt(v + pick(g, "++", "--", " += 200") + ";")
+}
+
+// referenceStore keeps null out of the heap, where it would make most later statements throw.
+func (g *generator) referenceStore() *node {
+	switch g.random.IntN(4) {
+	case 0:
+		return stmt("nodes[#] = orRoot(#);", g.index(1), g.expression(tNode, 2))
+	case 1:
+		return stmt("(skew == 5 ? subs : objects)[# & 7] = #;", g.leaf(tInt), g.expression(tObject, 2))
+	case 2:
+		return stmt("escaped = #;", g.expression(tNode, 2))
+	}
+	return stmt("#.next = orRoot(#);", g.expression(tNode, 1), g.expression(tNode, 2))
+}
+
+func (g *generator) jump() *node {
+	switch n := g.random.IntN(10); {
+	case n < 6 && len(g.labels) > 0:
+		return stmt("if (#) "+pick(g, "break ", "continue ")+pick(g, g.labels...)+";", g.condition(2))
+	case n < 8:
+		return stmt("if (#) return #;", g.condition(2), g.expression(g.result, 2))
+	}
+	return stmt("if (#) throw "+pick(g, "new Failure()", "FAILURE")+";", g.rare())
+}
+
+// loop makes a loop of a few iterations, whose counter nothing else assigns.
+func (g *generator) loop(depth int) *node {
+	trips := min(pick(g, 2, 3, 5, 7, 7, 17, 33), g.budget/g.repeats/12)
+	i, label := g.name("i"), g.name("loop")
+	typ, open, end := tInt, "", "}"
+	var kids []*node
+	indexes := trips < 8
+	switch g.random.IntN(12) {
+	case 0, 1, 2:
+		open = "@: for (int $ = 0; $ < N; $++) {"
+	case 3:
+		open = "@: for (int $ = N; $ > 0; $--) {"
+	case 4:
+		open, kids = "@: for (int $ = 1, end$ = Math.min(#, N); $ <= end$; $ += "+pick(g, "1", "2", "3")+") {", []*node{g.expression(tInt, 1)}
+	case 5:
+		open = "@: for (int $ = 0; $ < N + skew * 2; $++) {"
+	case 6:
+		open, indexes = pick(g,
+			"@: for (int $ = Integer.MAX_VALUE - N; $ > 0; $ += "+pick(g, "1", "3")+") {",
+			"@: for (int $ = Integer.MAX_VALUE - N; $ < Integer.MAX_VALUE; $++) {",
+			"@: for (int $ = Integer.MIN_VALUE + N; $ < 0; $ -= 2) {",
+			"@: for (int $ = -3; $ != N - 3; $++) {"), false
+	case 7:
+		typ, indexes = tLong, false
+		open = "@: for (long $ = " + pick(g, "0", "Integer.MAX_VALUE - 2", "-2") + ", end$ = $ + N; $ < end$; $++) {"
+	case 8:
+		typ, indexes = tByte, false
+		open = "@: for (byte $ = (byte) (128 - N); $ > 0; $++) {"
+	case 9:
+		open, end = "int $ = 0;\n@: do {", "} while (++$ < N);"
+	case 10:
+		open, kids = "int $ = N;\n@: while (# && --$ > 0) {", []*node{g.condition(1)}
+	default:
+		open = "@: for (int $ = 1; $ < N; $ += $) {"
+	}
+	outer := g.scope
+	g.variables = append(g.variables, variable{i, typ, false})
+	if indexes {
+		g.counters = append(g.counters, i)
+	}
+	g.labels = append(g.labels, label)
+	g.repeats *= max(trips, 1)
+	kids = append(kids, g.block(4, depth))
+	g.scope = outer
+	header := strings.NewReplacer("@", label, "$", i, " N", " "+strconv.Itoa(trips))
+	return scopedStmt(header.Replace(open+"\n#"+end), kids...)
+}
+
+// arrayLoop makes the kind of loop that is unrolled and vectorised, over arrays that may be the same one.
+func (g *generator) arrayLoop() *node {
+	t := g.numericType()
+	i, a, b := g.name("i"), g.name("a"), g.name("a")
+	operand := func() *node {
+		if g.chance(30) {
+			return g.leaf(t)
+		}
+		return expr(t, pick(g, a, b)+"["+i+pick(g, "", "", "", " + 1", " - 1")+"]")
+	}
+	operators := []string{"+", "-", "*", "&", "|", "^"}
+	if t.isFloat() {
+		operators = operators[:3]
+	}
+	body := &node{typ: tBlock}
+	for range 1 + g.random.IntN(2) {
+		value := expr(t, "(("+string(t)+") (# "+pick(g, operators...)+" #))", operand(), operand())
+		target := a + "[" + i + "] " + pick(g, "=", "=", "+=")
+		if v, ok := g.variable(t, true); ok && g.chance(40) {
+			target = v + " " + pick(g, operators...) + "="
+		}
+		body.kids = append(body.kids, stmt(target+" #;", value))
+	}
+	g.spend(2 * arrayLength)
+	limit := fmt.Sprintf("Math.min(%s.length, %s.length) - %s", a, b, pick(g, "1", "1 + skew", "1 - (tick & 15)"))
+	header := pick(g, "int $ = 1; $ < N; $++", "int $ = 1 + (tick & 3); $ < N; $++", "int $ = N - 1; $ > 0; $--", "int $ = 1; $ < N; $ += 2")
+	header = strings.NewReplacer("$", i, "N", limit).Replace(header)
+	return scopedStmt(fmt.Sprintf("%s[] %s = #, %s = #;\nfor (%s) {\n#}", t, a, b, header), g.leaf(t.array()), g.leaf(t.array()), body)
+}
+
+func (g *generator) try(depth int) *node {
+	s := stmt("try {\n#}", g.block(4, depth))
+	if g.chance(85) {
+		e := g.name("e")
+		s.text += fmt.Sprintf(" catch (%s %s) {\nmix(%[2]s);\n#}", pick(g, "RuntimeException", "RuntimeException", "RuntimeException",
+			"ArithmeticException", "IndexOutOfBoundsException", "NullPointerException | ClassCastException", "Failure"), e)
+		if s.kids = append(s.kids, g.block(2, depth)); g.chance(75) {
+			return s
+		}
+	}
+	s.text += " finally {\n#}"
+	s.kids = append(s.kids, g.block(2, 0))
+	return s
+}
+
+func (g *generator) switchStatement(depth int) *node {
+	step, first := pick(g, 1, 1, 1, 1000), pick(g, 0, 0, -2, 1<<31-1-6000)
+	s := stmt(fmt.Sprintf("switch (((# + phase) & 7) * %d + %d) {\n", step, first), g.expression(tInt, 2))
+	for i := range 2 + g.random.IntN(4) {
+		s.text += fmt.Sprintf("case %d: {\n#%s}\n", first+i*step, pick(g, "break;\n", "break;\n", ""))
+		s.kids = append(s.kids, g.block(2, depth-1))
+	}
+	s.text += "default: {\n#}\n}"
+	s.kids = append(s.kids, g.block(1, 0))
+	return s
+}
+
+// temporaryObject allocates an object that escapes seldom or never, and may hold its lock across traps.
+func (g *generator) temporaryObject(depth int) *node {
+	v := g.name("t")
+	kids := []*node{g.expression(tInt, 2), g.expression(tNode, 1)}
+	outer := g.scope
+	for range 3 {
+		g.variables = append(g.variables, variable{v, tNode, false})
+		t := g.numericType()
+		g.variables = append(g.variables, variable{v + ".f_" + string(t), t, true})
+	}
+	kids = append(kids, g.block(4, depth), g.rare())
+	g.scope = outer
+	return scopedStmt(strings.ReplaceAll("Node $ = new "+pick(g, "Node", "Sub")+"(#, #);\n"+pick(g, "", "synchronized ($) ")+
+		"{\n#if (#) escaped = $;\n}\nmix($.f_int + $.f_long + $.f_byte);", "$", v), kids...)
+}
