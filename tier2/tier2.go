@@ -7,6 +7,7 @@ import (
 
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/build"
+	"github.com/moka/moka/tier2/codegen"
 	"github.com/moka/moka/tier2/opt"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -16,6 +17,7 @@ type Compiler struct {
 	graph     ssa.Func
 	builder   build.Builder
 	optimizer opt.Optimizer
+	generator codegen.Generator
 }
 
 // Compile compiles one method, or one loop of it.
@@ -34,6 +36,10 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	if err := c.optimizer.Run(&c.graph, options); err != nil {
 		return nil, err
 	}
-	_ = inlining
-	return nil, jit.Refusal("no code generator")
+	code, err := c.generator.Generate(&c.graph, task)
+	if err != nil {
+		return nil, err
+	}
+	code.Inlining = inlining
+	return code, nil
 }
