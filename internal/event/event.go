@@ -19,6 +19,7 @@ const (
 	KindCompileStarted Kind = 1 << iota
 	KindCompileSkipped
 	KindInlining
+	KindAssembly
 	KindInstalled
 	KindMadeNotEntrant
 	KindNotCompilable
@@ -82,6 +83,12 @@ type CallSite struct {
 	// It was seen Count times of Total.
 	Receiver     string
 	Count, Total int
+}
+
+// Assembly shows the machine code of a compilation that the options ask to see.
+type Assembly struct {
+	Compilation
+	Listing string // one line for each instruction
 }
 
 // Installed says that compiled code is ready to run.
@@ -149,6 +156,7 @@ type CodeCacheSummary struct{ CodeCacheUsage }
 func (CompileStarted) Kind() Kind   { return KindCompileStarted }
 func (CompileSkipped) Kind() Kind   { return KindCompileSkipped }
 func (Inlining) Kind() Kind         { return KindInlining }
+func (Assembly) Kind() Kind         { return KindAssembly }
 func (Installed) Kind() Kind        { return KindInstalled }
 func (MadeNotEntrant) Kind() Kind   { return KindMadeNotEntrant }
 func (NotCompilable) Kind() Kind    { return KindNotCompilable }

@@ -51,6 +51,9 @@ func StartLogs(s *Stream, o *flags.Options, stdout, stderr io.Writer) (*Logs, er
 	if o.PrintInlining || o.Commands.Logs() {
 		s.Subscribe(KindInlining, l.printInlining)
 	}
+	if o.PrintAssembly || o.Commands.Logs() {
+		s.Subscribe(KindAssembly, l.printAssembly)
+	}
 	if o.PrintCodeCache {
 		s.Subscribe(KindCodeCacheSummary, func(_ time.Duration, e Event) { fmt.Fprint(l.Out, e) })
 	}
@@ -91,6 +94,11 @@ func (l *Logs) printInlining(_ time.Duration, e Event) {
 	if e := e.(Inlining); l.options.PrintInlining || l.directives(e.Method).PrintInlining {
 		io.WriteString(l.Out, inliningLines(e, l.options.TieredCompilation))
 	}
+}
+
+func (l *Logs) printAssembly(_ time.Duration, e Event) {
+	a := e.(Assembly)
+	fmt.Fprintf(l.Out, "Compiled method %s\n%s\n", compilationLine(a.Compilation, l.options.TieredCompilation, ""), a.Listing)
 }
 
 var codeCacheFullLines = [...]string{

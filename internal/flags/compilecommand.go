@@ -92,7 +92,7 @@ func (c *CompileCommands) For(class, name, descriptor string) Directives {
 // Logs reports whether a command asks for the log of some method's compilations.
 func (c *CompileCommands) Logs() bool {
 	for _, cmd := range c.list {
-		if cmd.verb == verbPrintCompilation || cmd.verb == verbPrintInlining {
+		if cmd.verb == verbPrintCompilation || cmd.verb == verbPrintInlining || cmd.verb == verbPrint {
 			return true
 		}
 	}

@@ -118,6 +118,7 @@ type Options struct {
 
 	// Logs.
 	PrintCompilation        bool `default:"false"`
+	PrintAssembly           bool `default:"false"`
 	PrintInlining           bool `default:"false"`
 	PrintIR                 bool `default:"false"` // of the methods that a print command names
 	PrintCodeCache          bool `default:"false"`

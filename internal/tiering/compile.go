@@ -8,6 +8,7 @@ import (
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/deopt"
+	"github.com/moka/moka/internal/disasm"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/rt"
@@ -37,7 +38,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	e.mu.Unlock()
 
 	var about event.Compilation
-	if events.Wants(event.KindCompileStarted | event.KindCompileSkipped | event.KindInlining | event.KindInstalled) {
+	if events.Wants(event.KindCompileStarted | event.KindCompileSkipped | event.KindInlining | event.KindAssembly | event.KindInstalled) {
 		about = e.describe(code)
 		about.Blocking = job.blocking
 	}
@@ -54,6 +55,9 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		result, err = runCompiler(compiler, work)
 		if err == nil {
 			code.FrameSize, code.Maps = result.FrameSize, result.Maps.Clone()
+			if events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
+				events.Emit(event.Assembly{Compilation: about, Listing: disasm.Listing(e.target.Arch, result)})
+			}
 			if len(result.Inlining) > 0 {
 				events.Emit(event.Inlining{Compilation: about, Sites: append([]event.CallSite(nil), result.Inlining...)})
 			}
