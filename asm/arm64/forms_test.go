@@ -279,7 +279,7 @@ func vectorForms(l *listing) {
 	}{
 		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"and", Vand}, {"bic", Vbic}, {"orr", Vorr}, {"eor", Veor}, {"bsl", Vbsl}}},
 		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax},
-			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"umaxp", Vumaxp}}},
+			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"uzp1", Vuzp1}}},
 		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"fadd", Vfadd}, {"fsub", Vfsub}, {"fmul", Vfmul}, {"fdiv", Vfdiv},
 			{"fmax", Vfmax}, {"fmin", Vfmin}, {"fmla", Vfmla}, {"fcmeq", Vfcmeq}, {"fcmge", Vfcmge}, {"fcmgt", Vfcmgt}}},
 		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"not", Vnot}, {"cnt", Vcnt}}},
@@ -314,6 +314,8 @@ func vectorForms(l *listing) {
 	l.is("sxtl v1.2d, v18.2s")
 	l.VecWiden(false, Byte, 1, 18)
 	l.is("uxtl v1.8h, v18.8b")
+	l.VecShiftNarrow(Byte, 1, 18, 4)
+	l.is("shrn v1.8b, v18.8h, #4")
 	l.VecZero(19)
 	l.is("movi v19.2d, #0")
 	l.Ext(1, 18, 31, 8)

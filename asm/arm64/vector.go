@@ -8,20 +8,20 @@ const floatLanes VecOp = 1 << 31
 
 // The operations on two registers. The bitwise ones take Byte as their lane size.
 const (
-	Vand   VecOp = 0x4e201c00
-	Vbic   VecOp = 0x4e601c00
-	Vorr   VecOp = 0x4ea01c00
-	Veor   VecOp = 0x6e201c00
-	Vbsl   VecOp = 0x6e601c00 // takes n where d has a one, and m elsewhere
-	Vadd   VecOp = 0x4e208400
-	Vsub   VecOp = 0x6e208400
-	Vmul   VecOp = 0x4e209c00
-	Vsmax  VecOp = 0x4e206400
-	Vsmin  VecOp = 0x4e206c00
-	Vcmeq  VecOp = 0x6e208c00
-	Vcmgt  VecOp = 0x4e203400
-	Vcmge  VecOp = 0x4e203c00
-	Vumaxp VecOp = 0x6e20a400
+	Vand  VecOp = 0x4e201c00
+	Vbic  VecOp = 0x4e601c00
+	Vorr  VecOp = 0x4ea01c00
+	Veor  VecOp = 0x6e201c00
+	Vbsl  VecOp = 0x6e601c00 // takes n where d has a one, and m elsewhere
+	Vadd  VecOp = 0x4e208400
+	Vsub  VecOp = 0x6e208400
+	Vmul  VecOp = 0x4e209c00
+	Vsmax VecOp = 0x4e206400
+	Vsmin VecOp = 0x4e206c00
+	Vcmeq VecOp = 0x6e208c00
+	Vcmgt VecOp = 0x4e203400
+	Vcmge VecOp = 0x4e203c00
+	Vuzp1 VecOp = 0x4e001800 // the even lanes of n, and then of m
 
 	Vfadd  = 0x4e20d400 | floatLanes
 	Vfsub  = 0x4ea0d400 | floatLanes
@@ -72,6 +72,11 @@ func (a *Assembler) VecShift(op Shift, lane Size, d, n VReg, count uint8) {
 		word = 0x6f000400
 	}
 	a.Data32(word | uint32(amount)<<16 | rn(n) | rd(d))
+}
+
+// VecShiftNarrow shifts every lane right and halves it, to the given size, in the low half of d.
+func (a *Assembler) VecShiftNarrow(to Size, d, n VReg, count uint8) {
+	a.Data32(0x0f008400 | uint32(2*to.Bits()-count)<<16 | rn(n) | rd(d))
 }
 
 // VecWiden doubles the size of the lanes in the low half of n.

@@ -7,11 +7,9 @@ import x86 "github.com/moka/moka/asm/amd64"
 // Its scratch registers are R11 and X15. Where an instruction has fixed registers, their values
 // wait below the stack pointer, which is safe because signals run on a stack of their own.
 type amd64 struct {
-	asm       x86.Assembler
-	v3        bool
-	constants []amd64Constant
-	tables    []amd64Table
-	targets   []Label // of all tables
+	asm  x86.Assembler
+	v3   bool
+	pool pool
 }
 
 const (
@@ -28,16 +26,6 @@ var amd64Registers = Registers{
 	CallTemps: [...]Reg{Reg(x86.R8), Reg(x86.R9), Reg(x86.RBP), Reg(x86.R13)},
 	Ints:      1<<16 - 1 - 1<<x86.RSP - 1<<x86.R11 - 1<<x86.R12 - 1<<x86.R14 - 1<<x86.R15,
 	Floats:    (1<<15 - 1) << FloatResult,
-}
-
-type amd64Constant struct {
-	label x86.Label
-	bits  int64
-}
-
-type amd64Table struct {
-	label      x86.Label
-	start, end int // in targets
 }
 
 func gpr(r Reg) x86.Reg  { return x86.Reg(r) }
@@ -68,17 +56,7 @@ func (m *amd64) rm(t Type, o Operand) x86.RM {
 	case o.IsMem():
 		return memory(o.Addr())
 	}
-	// Repeats are usually close together, and a bounded search keeps huge methods linear.
-	const window = 32
-	bits := o.signed(t)
-	for _, c := range m.constants[max(0, len(m.constants)-window):] {
-		if c.bits == bits {
-			return x86.AtLabel(c.label)
-		}
-	}
-	l := m.asm.NewLabel()
-	m.constants = append(m.constants, amd64Constant{l, bits})
-	return x86.AtLabel(l)
+	return x86.AtLabel(x86.Label(m.pool.constant(m, o.signed(t))))
 }
 
 // immediate returns o if it is a constant that an instruction on t can hold.
@@ -89,26 +67,10 @@ func immediate(t Type, o Operand) (int32, bool) {
 
 func (m *amd64) Reset() {
 	m.asm.Reset()
-	m.constants, m.tables, m.targets = m.constants[:0], m.tables[:0], m.targets[:0]
+	m.pool.reset()
 }
 
-func (m *amd64) Finish() ([]byte, error) {
-	if len(m.constants)+len(m.tables) > 0 {
-		m.asm.Align(8)
-	}
-	for _, c := range m.constants {
-		m.asm.Bind(c.label)
-		m.asm.Data64(uint64(c.bits))
-	}
-	for _, t := range m.tables {
-		m.asm.Bind(t.label)
-		origin := m.asm.Len()
-		for _, l := range m.targets[t.start:t.end] {
-			m.asm.Distance(x86.Label(l), origin)
-		}
-	}
-	return m.asm.Finish()
-}
+func (m *amd64) Finish() ([]byte, error) { return finish(&m.asm, &m.pool) }
 
 func (m *amd64) Offset() int     { return m.asm.Len() }
 func (m *amd64) Align(n int)     { m.asm.Align(n) }
@@ -151,9 +113,7 @@ func (m *amd64) ReturnToPad() {
 }
 
 func (m *amd64) JumpTable(index Reg, targets []Label) {
-	table := amd64Table{m.asm.NewLabel(), len(m.targets), len(m.targets) + len(targets)}
-	m.tables, m.targets = append(m.tables, table), append(m.targets, targets...)
-	m.asm.Lea(x86.Qword, x86.R11, x86.AtLabel(table.label))
+	m.asm.Lea(x86.Qword, x86.R11, x86.AtLabel(x86.Label(m.pool.table(m, targets))))
 	m.asm.MovSX(x86.Qword, gpr(index), x86.Dword, x86.Indexed(x86.R11, gpr(index), 2, 0))
 	m.asm.Op(x86.Add, x86.Qword, x86.R11, direct(index))
 	m.asm.JmpTo(x86.R(x86.R11))

@@ -30,10 +30,13 @@ type Emitter struct {
 
 // New returns an emitter for the target.
 func New(target jit.Target) (*Emitter, error) {
-	if target.Arch != jit.AMD64 {
-		return nil, fmt.Errorf("emit: no code generator for architecture %d", target.Arch)
+	switch target.Arch {
+	case jit.AMD64:
+		return &Emitter{Machine: &amd64{v3: target.AVX >= 2}, Registers: amd64Registers, Target: target}, nil
+	case jit.ARM64:
+		return &Emitter{Machine: &arm64{lse: target.LSE}, Registers: arm64Registers, Target: target}, nil
 	}
-	return &Emitter{Machine: &amd64{v3: target.AVX >= 2}, Registers: amd64Registers, Target: target}, nil
+	return nil, fmt.Errorf("emit: no code generator for architecture %d", target.Arch)
 }
 
 // Reset starts new code.

@@ -1,0 +1,99 @@
+package emit
+
+import a64 "github.com/moka/moka/asm/arm64"
+
+// prepared returns an integer test that is at least 32 bits wide, with X in a register.
+func (m *arm64) prepared(t Test) Test {
+	if t.X.IsImm() {
+		t = t.Swapped()
+	}
+	loaded := t.Type
+	if t.Type < I32 {
+		// Both sides are widened in the way that keeps their order.
+		value := t.Y.signed(t.Type)
+		if loaded &^= U8; t.Cond < Less || t.Cond >= Below {
+			loaded, value = loaded|U8, value&(1<<(8*t.Type.Size())-1)
+		}
+		t.Type, t.Y = I32, Imm(value)
+	}
+	if !t.X.IsReg() {
+		m.Move(loaded, R(arm64SecondScratch), t.X)
+		t.X = R(arm64SecondScratch)
+	}
+	return t
+}
+
+// compare sets the flags for t and returns the condition under which it holds.
+func (m *arm64) compare(t Test) a64.Cond {
+	if t.Type.IsFloat() {
+		x := m.inFloat(t.Type, t.X, arm64SecondFloatScratch)
+		m.asm.Fcmp(width(t.Type), x, m.inFloat(t.Type, t.Y, arm64FloatScratch))
+		return [...]a64.Cond{a64.EQ, a64.NE, a64.MI, a64.GE, a64.GT, a64.LS, a64.LT, a64.PL, a64.HI, a64.LE}[t.Cond]
+	}
+	if t.Y.IsReg() && xreg(t.Y.Reg()) == a64.SP {
+		t = t.Swapped() // only the first operand can be the stack pointer
+	}
+	t = m.prepared(t)
+	op := a64.Subs
+	if t.Cond >= NoBits {
+		op = a64.Ands
+	}
+	m.operate(op, t.Type, a64.ZR, t.X.Reg(), t.Y)
+	return [...]a64.Cond{a64.EQ, a64.NE, a64.LT, a64.GE, a64.GT, a64.LE, a64.LO, a64.HS, a64.HI, a64.LS, a64.EQ, a64.NE}[t.Cond]
+}
+
+// Branch does without TBZ, whose reach of 32 KiB a later label may exceed.
+func (m *arm64) Branch(t Test, l Label) {
+	if t.Type.IsFloat() || t.Cond > NotEqual || !t.Y.IsImm() || t.Y.signed(t.Type) != 0 {
+		m.asm.BCond(m.compare(t), a64.Label(l))
+		return
+	}
+	x := m.inGeneral(t.Type, t.X, arm64Scratch)
+	if t.Cond == Equal {
+		m.asm.Cbz(width(t.Type), x, a64.Label(l))
+	} else {
+		m.asm.Cbnz(width(t.Type), x, a64.Label(l))
+	}
+}
+
+func (m *arm64) BranchOverflow(op Op, t Type, dst, x Reg, y Operand, l Label) {
+	d := xreg(dst)
+	if op != Mul {
+		m.operate([...]a64.ALU{Add: a64.Adds, Sub: a64.Subs}[op], t, d, x, y)
+		m.asm.BCond(a64.VS, a64.Label(l))
+		return
+	}
+	factor, wide := m.inGeneral(t, y, arm64Scratch), xreg(arm64AddressScratch)
+	if t == I32 {
+		m.asm.Binary(a64.Smull, a64.Dword, wide, xreg(x), factor)
+		m.asm.Mov(a64.Word, d, wide)
+		m.asm.OpExtended(a64.Subs, a64.Dword, a64.ZR, wide, wide, a64.SXTW, 0)
+	} else {
+		m.asm.Binary(a64.Smulh, a64.Dword, wide, xreg(x), factor)
+		m.asm.Binary(a64.Mul, a64.Dword, d, xreg(x), factor)
+		m.asm.OpShifted(a64.Subs, a64.Dword, a64.ZR, wide, d, a64.ASR, 63)
+	}
+	m.asm.BCond(a64.NE, a64.Label(l))
+}
+
+func (m *arm64) Set(dst Reg, t Test) { m.asm.Cset(xreg(dst), m.compare(t)) }
+
+func (m *arm64) Select(t Type, dst Reg, test Test, yes, no Operand) {
+	c := m.compare(test)
+	if t.IsFloat() {
+		first := m.inFloat(t, yes, arm64SecondFloatScratch)
+		m.asm.Fcsel(width(t), vreg(dst), first, m.inFloat(t, no, arm64FloatScratch), c)
+		return
+	}
+	first := m.inGeneral(t, yes, arm64SecondScratch)
+	m.asm.Select(a64.Csel, width(t), xreg(dst), first, m.inGeneral(t, no, arm64Scratch), c)
+}
+
+func (m *arm64) Compare(t Type, dst, x Reg, y Operand, unordered int) {
+	less := m.compare(If(t, R(x), Less, y))
+	if t.IsFloat() && unordered < 0 {
+		less = a64.LT // holds for NaN too
+	}
+	m.asm.Cset(xreg(dst), a64.NE)
+	m.asm.Select(a64.Csneg, a64.Word, xreg(dst), xreg(dst), xreg(dst), less.Not())
+}
