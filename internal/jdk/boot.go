@@ -73,5 +73,6 @@ func startCore(t *rt.Thread) {
 	}
 	if t.CallStatic(system, "initPhase1", "()V"); !t.Failed() {
 		t.PrepareErrors()
+		initialize(t, "java/lang/invoke/MethodHandleNatives") // until then, reflection refuses to read fields
 	}
 }
