@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -58,8 +59,24 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 	if c.MergeErrors {
 		attributes.Files[Stderr] = attributes.Files[Stdout]
 	}
+	attributes.Files = h.closeInherited(attributes.Files)
 	pid, err = h.search(c.Args, attributes)
 	return pid, pipes, err
+}
+
+// closeInherited extends a child's files so that it closes those that this process
+// inherited itself. They are the host program's, so their flags are left alone.
+func (h *Host) closeInherited(files []uintptr) []uintptr {
+	names, _ := h.List("/proc/self/fd")
+	for _, name := range names {
+		raw, _ := strconv.Atoi(name)
+		if flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
+			for len(files) <= raw {
+				files = append(files, ^uintptr(0))
+			}
+		}
+	}
+	return files
 }
 
 // search is execvp(3), except that the VM's PATH is searched and not the child's.

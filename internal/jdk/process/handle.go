@@ -3,7 +3,6 @@ package process
 import (
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -91,11 +90,7 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 	if command == "" && len(words) > 0 {
 		command = words[0]
 	}
-	var line string
-	if len(words) > 0 {
-		line = strings.Join(append([]string{command}, words[1:]...), " ")
-	}
-	for field, text := range map[string]string{"user": user, "command": command, "commandLine": line} {
+	for field, text := range map[string]string{"user": user, "command": command} {
 		if text != "" {
 			value, err := c.Decode(text)
 			if err != nil {
