@@ -58,6 +58,9 @@ const (
 	HelperFloatRem                   // x, y -> x % y
 	HelperDoubleRem                  // x, y -> x % y
 	HelperNanoTime                   // -> System.nanoTime
+	// These two allocate past the heap's limit if they must, and leave the collection to the next poll.
+	HelperForceInstance // class block of an initialised class with no finalizer -> object
+	HelperForceArray    // array class block, small length -> array
 	FirstSafepointHelper
 
 	// The others need a site. If the frame is deoptimized meanwhile, it goes on as the site says.

@@ -211,3 +211,10 @@ func (t *Thread) MarkCards(start layout.Addr, size int) {
 
 // catchUp collects if Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
 func (t *Thread) catchUp() { t.allocateOrCollect(0) }
+
+// forced hands compiled code an object that it will fill in without write barriers, though it may be old.
+func (t *Thread) forced(r layout.Ref) layout.Ref {
+	t.MarkCards(t.Mem.Object(r), int(t.Mem.SizeOf(r)))
+	t.overdrawn = t.VM.Heap.Overdue()
+	return r
+}

@@ -17,8 +17,15 @@ func (t *Thread) RunHelper() {
 		return
 	}
 	mark := t.HandleMark()
-	b.Result = t.helper(b.Helper, b.Args[0], b.Args[1])
+	helper := b.Helper
+	b.Result = t.helper(helper, b.Args[0], b.Args[1])
 	t.ReleaseHandles(mark)
+	if helper >= layout.HelperPoll && helper <= layout.HelperNewArray && t.Failed() {
+		t.VM.Compiler.Surprised(t.Thread)
+	}
+	if t.overdrawn {
+		t.Arm() // last, since Go's next stack check would undo it
+	}
 }
 
 func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
@@ -38,8 +45,15 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		return layout.DoubleValue(arith.FloatRem(x.Double(), y.Double()))
 	case layout.HelperNanoTime:
 		return layout.LongValue(vm.NanoTime())
+	case layout.HelperForceInstance:
+		return layout.RefValue(t.forced(t.NewObject(classAt(x))))
+	case layout.HelperForceArray:
+		return layout.RefValue(t.forced(t.NewArray(classAt(x), int(y.Int()))))
 	case layout.HelperPoll:
-		t.Enter()
+		if t.Enter(); t.overdrawn {
+			t.overdrawn = false
+			t.catchUp()
+		}
 	case layout.HelperNewInstance:
 		return layout.RefValue(t.Instantiate(classAt(x)))
 	case layout.HelperNewArray:

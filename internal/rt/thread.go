@@ -30,6 +30,7 @@ type Thread struct {
 	daemon     bool
 	permit     atomic.Bool
 	upcalls    int
+	overdrawn  bool // compiled code has allocated past the limit, and its next poll must collect
 	scratch    []int32
 	nextStress time.Time
 }

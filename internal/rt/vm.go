@@ -43,6 +43,8 @@ type Compiler interface {
 	// Deoptimize replaces the compiled frame at t's anchor by interpreter frames, and leaves the anchor at
 	// the newest. It leaves an exception pending if that frame is to throw it.
 	Deoptimize(t *thread.Thread)
+	// Surprised says that a poll or an allocation has thrown in the compiled frame at t's anchor, which may have no handler for that.
+	Surprised(t *thread.Thread)
 	// Threw says that an exception has reached bci in an interpreted frame of m.
 	Threw(m *class.Method, bci int)
 	// Linking says that c is about to be usable, so that code which bets against it must go.

@@ -25,8 +25,8 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 // dispatch is the one way from generated code into Go. It is not a leaf, so its stack check obeys the scheduler.
 func dispatch(t *Thread) { t.Owner.RunHelper() }
 
-// arm trips the poll of t's generated code.
-func (t *Thread) arm() {
+// Arm trips the poll of t's generated code.
+func (t *Thread) Arm() {
 	if g := layout.Addr(layout.AddrOf(&t.Block.G).Atomic64().Load()); g != 0 {
 		storeGuard(g, stackPreempt)
 	}

@@ -132,7 +132,7 @@ func (w *World) Stop(f func()) {
 		}
 		if round%64 == 0 { // the runtime may have overwritten the last request
 			for _, t := range running {
-				t.arm()
+				t.Arm()
 			}
 		}
 		switch {

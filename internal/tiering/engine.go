@@ -95,6 +95,13 @@ func (e *Engine) LoopedInCode(t *thread.Thread, m *class.Method, bci int) {
 	}
 }
 
+// Surprised leaves an exception to the interpreter if the frame is of level 4, which compiles no handlers for it.
+func (e *Engine) Surprised(t *thread.Thread) {
+	if frame := e.newestFrame(t); frame.Code != nil && tierOf(frame.Code.Level) == optimizingTier {
+		deopt.Mark(t, frame)
+	}
+}
+
 // looped returns code for the loop that is better than the level at which its frame runs, or nil.
 func (e *Engine) looped(t *thread.Thread, m *class.Method, bci, level int) *codecache.Code {
 	if e.policy.highest == levelInterpreted {

@@ -123,11 +123,7 @@ func (g *Generator) writeHelper(i int32, dst emit.Reg, args []emit.Operand) {
 	for n, arg := range args {
 		g.asm.SetHelperArg(n, machineType(v.Args[n].Type), arg)
 	}
-	if h := layout.Helper(v.Aux); v.Op == ssa.OpLeaf {
-		g.asm.CallLeaf(h)
-	} else {
-		g.addSite(i, g.asm.CallHelper(h, g.landingPad(v)))
-	}
+	g.callHelper(i, layout.Helper(v.Aux))
 	if v.Type != ssa.Void && v.Uses > 0 {
 		g.asm.Move(machineType(v.Type), emit.R(dst), g.asm.HelperResult())
 	}

@@ -31,7 +31,8 @@ const (
 	atomic   // address, x, and the new value of a compare
 	fence    //
 	allocate // for an array, length and class
-	monitor  // object, temp, temp
+	lock     // object, temp, temp
+	unlock   // temp, temp, temp
 	guard    // condition
 	poll     //
 	call     // arguments

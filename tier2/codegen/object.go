@@ -8,20 +8,28 @@ import (
 )
 
 func (g *Generator) selectAllocation(v *ssa.Value) {
-	if in := (instr{kind: allocate, origin: v}); v.Op == ssa.OpNew {
-		g.add(in, regalloc.Safepoint, g.value(v))
+	in, flags := instr{kind: allocate, origin: v}, regalloc.EarlyDef
+	if v.State != nil {
+		flags = regalloc.Safepoint
+	}
+	if v.Op == ssa.OpNew {
+		g.add(in, flags, g.value(v))
 	} else {
-		g.add(in, regalloc.Safepoint, g.value(v), g.regOrConstant(v.Args[0]), g.regOrConstant(v.Args[1]))
+		g.add(in, flags, g.value(v), g.regOrConstant(v.Args[0]), g.regOrConstant(v.Args[1]))
 	}
 }
 
 func (g *Generator) writeAllocation(i int32, dst emit.Reg, args []emit.Operand) {
 	v, done := g.instrs[i].origin, g.asm.NewLabel()
+	newInstance, newArray := layout.HelperNewInstance, layout.HelperNewArray
+	if v.State == nil {
+		newInstance, newArray = layout.HelperForceInstance, layout.HelperForceArray
+	}
 	if v.Op == ssa.OpNew {
-		g.asm.NewObject(dst, v.Class, g.slowPath(i, done, layout.HelperNewInstance, emit.Imm(v.Class.Offset)))
+		g.asm.NewObject(dst, v.Class, g.slowPath(i, done, newInstance, emit.Imm(v.Class.Offset)))
 	} else {
 		length, class := args[0], args[1]
-		g.asm.NewArray(dst, v.Kind, class, length, g.slowPath(i, done, layout.HelperNewArray, class, length))
+		g.asm.NewArray(dst, v.Kind, class, length, g.slowPath(i, done, newArray, class, length))
 	}
 	g.asm.Bind(done)
 }
@@ -29,7 +37,7 @@ func (g *Generator) writeAllocation(i int32, dst emit.Reg, args []emit.Operand) 
 // slowPath returns the label of code that has a helper do the work of instruction i, and goes on at done.
 func (g *Generator) slowPath(i int32, done emit.Label, h layout.Helper, args ...emit.Operand) emit.Label {
 	return g.asm.Later(func() {
-		g.addSite(i, g.asm.CallHelper(h, g.landingPad(g.instrs[i].origin), args...))
+		g.callHelper(i, h, args...)
 		if in := &g.code.Instrs[i]; in.Def != 0 {
 			g.asm.Move(emit.I32, emit.R(in.Reg), g.asm.HelperResult())
 		}
@@ -37,17 +45,25 @@ func (g *Generator) slowPath(i int32, done emit.Label, h layout.Helper, args ...
 	})
 }
 
-func (g *Generator) selectMonitor(v *ssa.Value) {
-	g.add(instr{kind: monitor, origin: v}, regalloc.Safepoint, 0, g.reg(v.Args[0]), temp(), temp())
+func (g *Generator) callHelper(i int32, h layout.Helper, args ...emit.Operand) {
+	if h < layout.FirstSafepointHelper {
+		g.asm.CallLeaf(h, args...)
+	} else {
+		g.addSite(i, g.asm.CallHelper(h, g.landingPad(g.instrs[i].origin), args...))
+	}
 }
 
-func (g *Generator) writeMonitor(i int32, args []emit.Operand) {
-	object, done := args[0], g.asm.NewLabel()
-	if g.instrs[i].origin.Op == ssa.OpLock {
-		g.asm.Lock(object.Reg(), args[1].Reg(), args[2].Reg(), g.slowPath(i, done, layout.HelperLock, object))
+func (g *Generator) selectMonitor(v *ssa.Value) {
+	if v.Op == ssa.OpLock {
+		g.add(instr{kind: lock, origin: v}, regalloc.Safepoint, 0, g.reg(v.Args[0]), temp(), temp())
 	} else {
-		g.asm.Unlock(object.Reg(), args[1].Reg(), args[2].Reg(), g.slowPath(i, done, layout.HelperUnlock, object))
+		g.add(instr{kind: unlock}, 0, 0, temp(), temp(), temp())
 	}
+}
+
+func (g *Generator) writeLock(i int32, args []emit.Operand) {
+	object, done := args[0], g.asm.NewLabel()
+	g.asm.Lock(object.Reg(), args[1].Reg(), args[2].Reg(), g.slowPath(i, done, layout.HelperLock, object))
 	g.asm.Bind(done)
 }
 

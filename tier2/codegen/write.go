@@ -157,8 +157,10 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 			ssa.Release: emit.ReleaseFence, ssa.Volatile: emit.FullFence}[in.origin.Order])
 	case allocate:
 		g.writeAllocation(i, dst, args)
-	case monitor:
-		g.writeMonitor(i, args)
+	case lock:
+		g.writeLock(i, args)
+	case unlock:
+		m.UnlockNewest(args[0].Reg(), args[1].Reg(), args[2].Reg())
 	case guard:
 		g.branchIf(in.cond.not(), args, g.trapLabel(i))
 	case poll:
