@@ -96,8 +96,7 @@ func (x *expansion) integer() (*ssa.Value, bool) {
 
 // box keeps valueOf as one value, which can go whether or not its result would have come from the cache.
 func (x *expansion) box() (*ssa.Value, bool) {
-	// An OpBox has no exception edge to run out of memory on.
-	if x.args[0].Type == ssa.Ref || x.catches() {
+	if x.args[0].Type == ssa.Ref {
 		return nil, false
 	}
 	c := x.callee.Class

@@ -90,21 +90,20 @@ func (b *Builder) storeElement(kind layout.Kind) {
 	b.block.StoreElem(kind, array, index, value)
 }
 
-// allocated completes an allocation that was just emitted. Running out of memory is left to the interpreter.
-func (b *Builder) allocated(v *ssa.Value, c *class.Class) *ssa.Value {
+// allocated completes an allocation. It needs no exception edge: running out of memory deoptimizes the frame.
+func allocated(v *ssa.Value, c *class.Class) *ssa.Value {
 	v.Facts = ssa.Facts{Class: c, Exact: c != nil, NonNull: true}
-	b.mayThrow(false)
 	return v
 }
 
 func (b *Builder) newInstance(c *class.Class) *ssa.Value {
 	if c.Block.Flags&layout.ClassFinalizable != 0 {
-		return b.allocated(b.helper(layout.HelperNewInstance, ssa.Ref, b.f.ClassConst(c)), c)
+		return allocated(b.helper(layout.HelperNewInstance, ssa.Ref, b.f.ClassConst(c)), c)
 	}
 	state := b.stateBefore()
 	v := b.block.Add(ssa.OpNew, ssa.Ref)
 	v.Class, v.State = c, state
-	return b.allocated(v, c)
+	return allocated(v, c)
 }
 
 // newArray allocates an array of kind, given its class word and a length that is not negative.
@@ -115,7 +114,7 @@ func (b *Builder) newArray(kind layout.Kind, word, length *ssa.Value) *ssa.Value
 	if word.Op == ssa.OpClassConst {
 		v.Class = word.Class
 	}
-	return b.allocated(v, v.Class)
+	return allocated(v, v.Class)
 }
 
 func (b *Builder) isNotNegative(x *ssa.Value) *ssa.Value {
