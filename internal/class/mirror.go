@@ -22,6 +22,11 @@ func hasInjectedField(name string) bool {
 	return false
 }
 
+// HasInjectedField reports whether instances of c have state that no declared field holds.
+func (c *Class) HasInjectedField() bool {
+	return c != nil && (c.Loader.IsBoot() && hasInjectedField(c.Name) || c.Super.HasInjectedField())
+}
+
 // Injected returns the field at InjectedOffset.
 func (r *Registry) Injected(object layout.Ref) *layout.Offset {
 	return r.mem.Field(object, InjectedOffset).Offset()

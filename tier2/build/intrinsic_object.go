@@ -62,7 +62,7 @@ func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
 		fields = append(fields, field)
 	}
 	plain := c.Block.Flags&(layout.ClassCloneable|layout.ClassFinalizable) == layout.ClassCloneable && c.Block.Shape == layout.Instance
-	if !plain || len(fields) > maxClonedFields || !x.view.IsInitialized(c) || !original.Facts.Exact && x.view.UniqueSubtype(c) != c {
+	if !plain || c.HasInjectedField() || len(fields) > maxClonedFields || !x.view.IsInitialized(c) || !original.Facts.Exact && x.view.UniqueSubtype(c) != c {
 		return nil, false
 	}
 	duplicate := x.newInstance(c)
