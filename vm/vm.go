@@ -1,103 +1,237 @@
-// Package vm runs Java programs inside a Go process.
+// Package vm runs Java inside a Go process, with no cgo.
+//
+// A VM runs programs (Run) and takes calls from any number of goroutines at once. Many VMs may live in one
+// process, each with its own heap, streams, properties, environment and working directory. Running out of
+// memory, overflowing the stack and System.exit are errors to the caller, and leave the process alone.
+//
+// That is isolation from accidents, and not a sandbox: Java code has the process's access to files and
+// the network, and through sun.misc.Unsafe to its memory.
 package vm
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk"
-	"github.com/moka/moka/internal/jdkhome"
 	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/thread"
 	"github.com/moka/moka/internal/tiering"
 	"github.com/moka/moka/interp"
 )
 
-// Config says how to make a VM.
-type Config struct {
-	JavaHome       string
-	Options        []string
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-}
-
-// VM is a Java virtual machine.
+// VM is a Java virtual machine. Any goroutine may call its methods.
 type VM struct {
-	rt   *rt.VM
-	main *rt.Thread
+	rt     *rt.VM
+	engine *tiering.Engine
+	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
+	firstRun chan func(*rt.Thread)
+	hasRun   atomic.Bool
+
+	closed    atomic.Bool
+	summary   sync.Once
+	closeOnce sync.Once
+	cleanups  []func() error // in the order of construction
 }
 
-// New makes a VM.
-func New(_ context.Context, config Config) (*VM, error) {
-	options, err := flags.Parse(config.Options)
-	if err != nil {
-		return nil, err
+// New starts a VM. The context bounds only the start. Close frees the VM.
+func New(ctx context.Context, config Config) (*VM, error) {
+	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
+	err := m.assemble(&config)
+	if err == nil {
+		err = m.boot(ctx)
 	}
-	home, err := jdkhome.Find(config.JavaHome)
 	if err != nil {
-		return nil, err
+		m.Close()
+		return nil, fmt.Errorf("vm: %w", err)
 	}
-	parts := rt.Config{JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(), Interpret: interp.Call, Diagnostics: config.Stderr}
-	if _, err := event.StartLogs(parts.Events, options, config.Stdout, config.Stderr); err != nil {
-		return nil, err
+	return m, nil
+}
+
+func (m *VM) onClose(cleanup func() error) { m.cleanups = append(m.cleanups, cleanup) }
+
+// assemble makes the VM's parts and connects them. No Java code runs.
+func (m *VM) assemble(c *Config) error {
+	home, options, err := m.resolve(c)
+	if err != nil {
+		return err
+	}
+	parts := rt.Config{
+		JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(),
+		Interpret: interp.Call, OwnsSignals: c.HandleSignals,
+	}
+	if err := m.connectStreams(c, &parts); err != nil {
+		return err
 	}
 	if parts.Image, err = jimage.Open(filepath.Join(home.Dir, "lib", "modules")); err != nil {
-		return nil, err
+		return err
 	}
-	if parts.Host, err = host.New(host.Config{Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr, Env: os.Environ()}); err != nil {
-		return nil, err
-	}
+	m.onClose(parts.Image.Close)
 	if parts.Heap, err = heap.New(options.MaxHeap); err != nil {
-		return nil, err
+		return err
 	}
+	m.onClose(parts.Heap.Close)
 	if parts.Code, err = codecache.New(parts.Heap.Mem, options.ReservedCodeCacheSize); err != nil {
-		return nil, err
+		return err
 	}
+	m.onClose(parts.Code.Close)
 	if err := tiering.InstallStubs(parts.Heap.Mem, parts.Code, options); err != nil {
-		return nil, err
+		return err
 	}
-	m := &VM{}
 	if m.rt, err = rt.New(parts); err != nil {
-		return nil, err
+		return err
 	}
-	m.rt.Compiler, m.rt.Libraries = tiering.New(m.rt), jdk.Libraries(m.rt)
-	m.main, err = m.rt.NewThread(0)
-	return m, err
+	m.onClose(m.rt.Close)
+	m.engine = tiering.New(m.rt)
+	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
+	return nil
 }
 
-// Run runs the main method of a class, waits for the program to end, and returns its exit status.
-func (m *VM) Run(_ context.Context, mainClass string, args ...string) (int, error) {
-	return m.Launch(jdk.ClassMode, mainClass, args)
+// connectStreams gives the VM its share of the operating system, and starts its logs.
+func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
+	var writing sync.Mutex
+	stdout, stderr := serialize(c.Stdout, &writing), serialize(c.Stderr, &writing)
+	logs, err := event.StartLogs(parts.Events, parts.Options, stdout, stderr)
+	if err != nil {
+		return err
+	}
+	m.onClose(logs.Close)
+	parts.Output, parts.Diagnostics = logs.Out, stderr
+	env := c.Env
+	if env == nil {
+		env = os.Environ()
+	}
+	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: stdout, Stderr: stderr, Env: env, Dir: c.Dir}); err != nil {
+		return err
+	}
+	h := parts.Host
+	m.onClose(func() error { h.Close(); return nil })
+	return nil
 }
 
-// Launch is Run for any of the launcher's modes.
-func (m *VM) Launch(mode jdk.Mode, what string, args []string) (status int, err error) {
-	t := m.main
-	halted := t.Run(func() {
-		if err = jdk.Boot(t); err != nil {
+// serialize returns a writer that Java threads and the logs can share. The kernel does that for a file.
+func serialize(w io.Writer, mu *sync.Mutex) io.Writer {
+	if w == nil {
+		return io.Discard
+	}
+	if file, ok := w.(*os.File); ok {
+		return file
+	}
+	return lockedWriter{w, mu}
+}
+
+type lockedWriter struct {
+	w  io.Writer
+	mu *sync.Mutex
+}
+
+func (l lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
+}
+
+// boot starts the class library on the main thread, which then waits for a program to run.
+func (m *VM) boot(ctx context.Context) error {
+	t, err := m.rt.NewThread(0)
+	if err != nil {
+		return err
+	}
+	booted := make(chan error, 1)
+	go t.Run(func() {
+		err := jdk.Boot(t)
+		if booted <- err; err != nil {
 			return
 		}
-		group := t.Handle(*t.Field(*t.Field(t.Block.Object, "holder").Ref(), "group").Ref())
-		if jdk.RunMain(t, mode, what, args); t.Failed() {
-			status = 1
-		}
+		var program func(*rt.Thread)
+		t.Blocking(func() {
+			select {
+			case program = <-m.firstRun:
+			case <-m.rt.Halted():
+			}
+		})
+		program(t)
 		t.Detach()
-		t.Blocking(m.rt.AwaitNonDaemons)
-		jdk.Shutdown(t, group.Ref())
 	})
-	if errors.Is(halted, thread.ErrHalted) {
-		<-m.rt.Halted()
-		return m.rt.ExitStatus(), nil
+	return m.await(ctx, booted)
+}
+
+// await returns what arrives on result, unless the VM halts or the context ends first.
+func (m *VM) await(ctx context.Context, result <-chan error) error {
+	select {
+	case err := <-result:
+		return err
+	case <-m.rt.Halted():
+		return m.ended()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	m.rt.Host.Flush()
-	return status, err
+}
+
+// ErrClosed is the error of using a VM after Close or Shutdown.
+var ErrClosed = errors.New("vm: the VM is closed")
+
+// ExitError says that Java code has ended the VM, as System.exit does. Every later call returns it too.
+type ExitError struct{ Status int }
+
+func (e *ExitError) Error() string { return fmt.Sprint("the Java VM exited with status ", e.Status) }
+
+// ended says why a VM that is halting has ended.
+func (m *VM) ended() error {
+	if <-m.rt.Halted(); m.closed.Load() {
+		return ErrClosed
+	}
+	return &ExitError{m.rt.ExitStatus()}
+}
+
+// Shutdown ends the VM as a Java program ends: it runs the shutdown hooks, and then stops every thread.
+// If Java code has exited, or exits meanwhile, it returns an *ExitError. Close must still follow.
+func (m *VM) Shutdown(ctx context.Context) error {
+	done := make(chan error, 1)
+	go m.runAttached("DestroyJavaVM", true, func(t *rt.Thread) {
+		jdk.Shutdown(t)
+		done <- nil
+	})
+	err := m.await(ctx, done)
+	m.halt()
+	return err
+}
+
+// halt stops every thread for good, and ends the logs.
+func (m *VM) halt() {
+	select {
+	case <-m.rt.Halted():
+	default:
+		m.closed.Store(true)
+		m.rt.Halt(0)
+	}
+	m.summary.Do(func() {
+		m.rt.Host.Flush()
+		m.rt.Events.Emit(event.CodeCacheSummary{CodeCacheUsage: m.engine.CodeCacheUsage()})
+	})
+}
+
+// Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
+// Calls in progress return ErrClosed. Close waits for Go functions that Java has called, so they must not call it.
+func (m *VM) Close() (err error) {
+	m.closeOnce.Do(func() {
+		if m.engine != nil {
+			m.halt()
+		}
+		for _, cleanup := range slices.Backward(m.cleanups) {
+			err = cmp.Or(cleanup(), err)
+		}
+	})
+	return err
 }

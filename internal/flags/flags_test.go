@@ -24,7 +24,7 @@ func TestValues(t *testing.T) {
 		{"-Xmx64m", "MaxHeapSize", "67108864"},
 		{"-Xmx1g -XX:MaxHeapSize=0x400000", "MaxHeapSize", "4194304"},
 		{"-Xmx3M", "MaxHeapSize", "4194304"},
-		{"-Xmx1t", "MaxHeapSize", "32212254720"},
+		{"-Xmx1t", "MaxHeapSize", "30064771072"},
 		{"-XX:MaxRAM=128m", "MaxHeapSize", "67108864"},
 		{"-XX:MaxRAM=400m", "MaxHeapSize", "132120576"},
 		{"-XX:MaxRAM=1g", "MaxHeapSize", "268435456"},

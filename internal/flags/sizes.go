@@ -9,7 +9,7 @@ import (
 )
 
 // HeapLimit is the largest heap: 32-bit references reach 32 GiB, which code and metadata share.
-const HeapLimit = 30 << 30
+const HeapLimit = 28 << 30
 
 const (
 	heapAlignment    = 2 << 20

@@ -56,7 +56,8 @@ func makeMainThread(t *rt.Thread) {
 	}
 	root := t.New(group, "()V")
 	main := t.New(group, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", layout.RefValue(root), layout.RefValue(t.NewString("main")))
-	t.Attach("main", false, main)
+	t.VM.MainGroup = t.VM.Heap.Cells.New(main)
+	t.Attach("main", false)
 }
 
 func startCore(t *rt.Thread) {

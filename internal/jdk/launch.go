@@ -14,21 +14,25 @@ const (
 	ClassMode Mode = 1 + iota
 	JarMode
 	ModuleMode
-	SourceMode
 )
 
 const launcherHelper = "sun/launcher/LauncherHelper"
 
-// RunMain loads the main class and runs its main method. What that throws is left pending.
-func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
+// LoadMain loads the main class. If that has no main method, the JDK says why and exits.
+func LoadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
 	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
 		onStderr, layout.IntValue(int32(mode)), layout.RefValue(t.NewString(what))).Ref()
 	if t.Failed() {
-		return
+		return nil
 	}
-	c := t.VM.Classes.Mirrored(mirror)
-	if !t.Initialize(c) {
+	return t.VM.Classes.Mirrored(mirror)
+}
+
+// RunMain loads the main class and runs its main method. What that throws is left pending.
+func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
+	c := LoadMain(t, mode, what)
+	if c == nil || !t.Initialize(c) {
 		return
 	}
 	var values []layout.Value
@@ -55,8 +59,13 @@ func callMain(t *rt.Thread, c *class.Class, descriptor string, args []layout.Val
 	}
 }
 
-// Shutdown runs the shutdown hooks on t, which has no java.lang.Thread yet.
-func Shutdown(t *rt.Thread, group layout.Ref) {
-	t.Attach("DestroyJavaVM", true, group)
-	t.CallStatic("java/lang/Shutdown", "shutdown", "()V")
+// Shutdown runs the shutdown hooks.
+func Shutdown(t *rt.Thread) { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }
+
+// SystemLoader returns the class loader of the application.
+func SystemLoader(t *rt.Thread) layout.Ref { return *t.Static("java/lang/ClassLoader", "scl").Ref() }
+
+// UseSystemLoader gives a thread that Go made the context class loader of a main thread.
+func UseSystemLoader(t *rt.Thread) {
+	t.Mem.StoreRef(t.Field(t.Block.Object, "contextClassLoader"), SystemLoader(t))
 }

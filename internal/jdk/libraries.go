@@ -7,6 +7,7 @@ import (
 	"github.com/moka/moka/internal/jdk/misc"
 	"github.com/moka/moka/internal/jdk/oslib"
 	"github.com/moka/moka/internal/jdk/reflection"
+	"github.com/moka/moka/internal/jdk/signals"
 	"github.com/moka/moka/internal/rt"
 )
 
@@ -19,5 +20,6 @@ func Libraries(vm *rt.VM) []rt.Library {
 		loader.New(vm),
 		invoke.New(vm),
 		oslib.New(vm),
+		signals.New(vm),
 	}
 }

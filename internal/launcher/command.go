@@ -51,7 +51,7 @@ type usageError struct {
 	withUsage bool
 }
 
-func (e *usageError) Error() string { return "Error: " + e.message }
+func (e *usageError) Error() string { return e.message }
 
 func refuse(format string, args ...any) error {
 	return &usageError{message: fmt.Sprintf(format, args...)}
@@ -270,7 +270,7 @@ func (p *parser) settleTarget() error {
 	} else if p.sourceVersion != "" && p.mode != noTarget {
 		return refuse("option %s is not allowed with --source", p.mode.option())
 	}
-	classPath := expandWildcards(p.classPath)
+	classPath := flags.ExpandWildcards(p.classPath)
 	switch p.mode {
 	case jarMode:
 		if p.target == "" {

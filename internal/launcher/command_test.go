@@ -36,7 +36,7 @@ func jarWith(t *testing.T, entry string) string {
 func outline(line string, env map[string]string) string {
 	c, err := parse(strings.Fields(line), func(key string) string { return env[key] }, io.Discard)
 	if err != nil {
-		return err.Error()
+		return "Error: " + err.Error()
 	}
 	options := slices.DeleteFunc(c.options, func(o string) bool {
 		return strings.HasPrefix(o, "-Dsun.java.") || o == "-Djava.class.path="

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk"
 )
 
 // Main carries out a command line, without the command's name, and returns the exit status.
@@ -43,11 +45,13 @@ func execute(args []string) (status int, err error) {
 func report(err error) {
 	if e, ok := errors.AsType[*flags.Error](err); ok {
 		e.Report(os.Stdout, os.Stderr)
-	} else if e, ok := errors.AsType[*usageError](err); !ok {
-		fmt.Fprintln(os.Stderr, "Error:", err)
-	} else if e.withUsage {
-		fmt.Fprintf(os.Stderr, "%v\n%s", e, usage)
-	} else {
-		fmt.Fprintln(os.Stderr, e)
+		return
+	}
+	if errors.Is(err, jdk.ErrBootLayer) {
+		return // the JDK has said why
+	}
+	fmt.Fprintln(os.Stderr, "Error:", strings.TrimPrefix(err.Error(), "vm: "))
+	if e, ok := errors.AsType[*usageError](err); ok && e.withUsage {
+		io.WriteString(os.Stderr, usage)
 	}
 }

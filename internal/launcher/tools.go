@@ -3,6 +3,8 @@ package launcher
 import (
 	"slices"
 	"strings"
+
+	"github.com/moka/moka/internal/flags"
 )
 
 // A tool is one of the JDK's commands that is written in Java.
@@ -53,14 +55,14 @@ func (p *parser) tool(name string, args []string) error {
 			continue
 		}
 		if path, ok := strings.CutPrefix(arg, "--class-path="); ok {
-			arg = "--class-path=" + expandWildcards(path)
+			arg = "--class-path=" + flags.ExpandWildcards(path)
 		} else if j > 0 && isClassPathOption(args[j-1]) {
-			arg = expandWildcards(arg)
+			arg = flags.ExpandWildcards(arg)
 		}
 		toolArgs = append(toolArgs, arg)
 	}
 	if p.classPath != "" {
-		p.define("env.class.path", expandWildcards(p.classPath))
+		p.define("env.class.path", flags.ExpandWildcards(p.classPath))
 	}
 	if p.classPath = ""; tools[i].allModules {
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT")

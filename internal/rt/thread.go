@@ -84,18 +84,47 @@ func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
 func (t *Thread) Run(body func()) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			t.Leave()
-			if err = thread.ErrHalted; fault != err {
-				t.report(fault)
-			}
+			err = t.Survive(fault)
 		}
-		t.Exit()
-		t.VM.threads.alive.Done()
+		t.Free()
 	}()
-	t.Enter()
-	t.ScopedValueCache = t.Handle(0)
+	t.Begin()
 	body()
 	return nil
+}
+
+// Begin enters the Java state for the first time. With Survive and Free, it is for a thread that outlives one Run.
+func (t *Thread) Begin() {
+	t.Enter()
+	t.ScopedValueCache = t.Handle(0)
+}
+
+// Survive takes a panic that has unwound the thread, after which the VM has halted. It returns thread.ErrHalted.
+func (t *Thread) Survive(fault any) error {
+	if t.Leave(); fault != thread.ErrHalted {
+		t.report(fault)
+	}
+	return thread.ErrHalted
+}
+
+// Free frees the thread, which is in the Java state unless the VM has halted.
+func (t *Thread) Free() {
+	t.Exit()
+	t.VM.threads.alive.Done()
+}
+
+// RunAttached runs body on a new Java thread, on the calling goroutine. What it leaves pending is uncaught.
+func (vm *VM) RunAttached(name string, daemon bool, body func(*Thread)) error {
+	t, err := vm.NewThread(0)
+	if err != nil {
+		return err
+	}
+	return t.Run(func() {
+		if t.Attach(name, daemon); !t.Failed() {
+			body(t)
+		}
+		t.Detach()
+	})
 }
 
 // report halts a VM that cannot go on.
@@ -130,8 +159,9 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 	t.SetStatus(StatusRunnable)
 }
 
-// Attach gives a thread that Go made a new java.lang.Thread in a thread group.
-func (t *Thread) Attach(name string, daemon bool, group layout.Ref) {
+// Attach gives a thread that Go made a new java.lang.Thread, in the main thread group.
+func (t *Thread) Attach(name string, daemon bool) {
+	group := *t.Mem.Cell(t.VM.MainGroup)
 	object := t.NewObject(t.BootClass("java/lang/Thread"))
 	t.Adopt(object, daemon)
 	constructor := MustMethod(t.ClassOf(object), "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
@@ -227,6 +257,12 @@ func (vm *VM) Threads() []*Thread {
 	return slices.SortedFunc(maps.Values(vm.threads.byID), func(a, b *Thread) int { return cmp.Compare(a.id, b.id) })
 }
 
+// PlatformThreads is Threads without the virtual ones.
+func (t *Thread) PlatformThreads() []*Thread {
+	virtual := t.BootClass("java/lang/BaseVirtualThread")
+	return slices.DeleteFunc(t.VM.Threads(), func(other *Thread) bool { return t.ClassOf(other.Block.Object).IsSubtypeOf(virtual) })
+}
+
 // Alive reports whether the thread has a live java.lang.Thread. While the world is stopped, one that has can be walked.
 func (t *Thread) Alive() bool {
 	t.VM.threads.mu.RLock()
@@ -252,6 +288,14 @@ func (t *Thread) holder(object layout.Ref) layout.Ref {
 		return 0
 	}
 	return *t.Mem.Field(object, t.VM.Known.Holder).Ref()
+}
+
+// Status returns what a platform thread is doing.
+func (t *Thread) Status() uint32 {
+	if holder := t.holder(t.Block.Object); holder != 0 {
+		return t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Load()
+	}
+	return StatusRunnable
 }
 
 // SetStatus records what the thread is doing, for Thread.getState.

@@ -73,6 +73,10 @@ type Config struct {
 	Interpret func(t *Thread, m *class.Method, args []layout.Value) layout.Value
 	// Diagnostics takes what the VM itself has to say when it cannot go on.
 	Diagnostics io.Writer
+	// Output takes what it prints on request, such as a thread dump.
+	Output io.Writer
+	// OwnsSignals lets Java code handle the process's signals.
+	OwnsSignals bool
 }
 
 // VM is the state that all threads share.
@@ -89,6 +93,8 @@ type VM struct {
 	// Compiler and Libraries are set before the first thread runs.
 	Compiler  Compiler
 	Libraries []Library
+	// MainGroup holds the thread group of the first thread, which the threads that Go makes join.
+	MainGroup layout.Cell
 
 	threads  threadTable
 	natives  nativeTable
@@ -138,6 +144,10 @@ func (vm *VM) Halt(status int) {
 		vm.World.Halt()
 		vm.status = status
 		close(vm.halted)
+		vm.Host.Shutdown()
+		for _, t := range vm.World.Threads() {
+			t.Wake()
+		}
 	})
 }
 
@@ -153,10 +163,6 @@ func (vm *VM) ExitStatus() int { return vm.status }
 // Close halts the VM, waits for its threads to unwind, and frees their stacks and what the native methods hold.
 func (vm *VM) Close() error {
 	vm.Halt(0)
-	vm.Host.Shutdown()
-	for _, t := range vm.World.Threads() {
-		t.Wake()
-	}
 	vm.threads.alive.Wait()
 	vm.Classes.Close()
 	err := vm.World.Close()

@@ -54,9 +54,6 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 		"java.vm.specification.version", "25",
 		"jdk.debug", "release",
 	}
-	if size := vm.Options.MaxDirectMemorySize; size != 0 {
-		properties = append(properties, "sun.nio.MaxDirectMemorySize", fmt.Sprint(size))
-	}
 	for _, p := range vm.Options.Properties { // a later value of a key wins
 		properties = append(properties, p.Key, p.Value)
 	}

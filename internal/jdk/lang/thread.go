@@ -96,11 +96,8 @@ func start(t *rt.Thread, a rt.Args) layout.Value {
 
 func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
 	var platform []layout.Ref
-	virtual := t.BootClass("java/lang/BaseVirtualThread")
-	for _, other := range t.VM.Threads() {
-		if object := other.Block.Object; !t.ClassOf(object).IsSubtypeOf(virtual) {
-			platform = append(platform, object)
-		}
+	for _, other := range t.PlatformThreads() {
+		platform = append(platform, other.Block.Object)
 	}
 	return layout.RefValue(t.NewRefs(t.BootClass("java/lang/Thread"), platform...))
 }

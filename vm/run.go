@@ -1,0 +1,67 @@
+package vm
+
+import (
+	"context"
+	"errors"
+
+	"github.com/moka/moka/internal/jdk"
+	"github.com/moka/moka/internal/rt"
+)
+
+// Run runs the main method of a class, waits until only daemon threads are left, and returns the status that the
+// java command would: 0, or 1 if main threw, or that of System.exit. Uncaught exceptions are printed to Stderr.
+//
+// The VM goes on working afterwards, unless the program has exited. A main class that cannot be run counts as an
+// exit with status 1. If the context ends first, Run stops the main thread and returns the context's error.
+func (m *VM) Run(ctx context.Context, mainClass string, args ...string) (int, error) {
+	return m.run(ctx, jdk.ClassMode, mainClass, args)
+}
+
+// RunJar is Run for the main class of a jar, which must be on the class path.
+func (m *VM) RunJar(ctx context.Context, jar string, args ...string) (int, error) {
+	return m.run(ctx, jdk.JarMode, jar, args)
+}
+
+// RunModule is Run for "module" or "module/class". The module must be one that the VM started with.
+func (m *VM) RunModule(ctx context.Context, module string, args ...string) (int, error) {
+	return m.run(ctx, jdk.ModuleMode, module, args)
+}
+
+func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string) (int, error) {
+	status, done := 0, make(chan error, 1)
+	program := func(t *rt.Thread) {
+		jdk.UseSystemLoader(t)
+		if jdk.RunMain(t, mode, what, args); t.Failed() {
+			status = 1
+		}
+		go func() {
+			m.rt.AwaitNonDaemons()
+			done <- nil
+		}()
+	}
+	if !m.hasRun.Swap(true) {
+		m.firstRun <- program
+	} else {
+		go m.runAttached("main", false, program)
+	}
+	err := m.await(ctx, done)
+	select {
+	case <-m.rt.Halted(): // which also ends the wait for the threads
+		err = m.ended()
+	default:
+	}
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		return exit.Status, nil
+	} else if err != nil {
+		return 0, err
+	}
+	m.rt.Host.Flush()
+	return status, nil
+}
+
+// runAttached runs body on a new Java thread. If there can be none, the VM halts, so that nobody waits for it.
+func (m *VM) runAttached(name string, daemon bool, body func(*rt.Thread)) {
+	if m.rt.RunAttached(name, daemon, body) != nil {
+		m.rt.Halt(1)
+	}
+}
