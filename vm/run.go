@@ -28,22 +28,19 @@ func (m *VM) RunModule(ctx context.Context, module string, args ...string) (int,
 }
 
 func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string) (int, error) {
-	status, done := 0, make(chan error, 1)
-	program := func(t *rt.Thread) {
-		jdk.UseSystemLoader(t)
-		if jdk.RunMain(t, mode, what, args); t.Failed() {
-			status = 1
-		}
-		go func() {
+	status, done := 1, make(chan error, 1)
+	go func() {
+		err := m.onMainThread(func(t *rt.Thread) {
+			jdk.UseSystemLoader(t)
+			if jdk.RunMain(t, mode, what, args); !t.Failed() {
+				status = 0
+			}
+		})
+		if err == nil {
 			m.rt.AwaitNonDaemons()
-			done <- nil
-		}()
-	}
-	if !m.hasRun.Swap(true) {
-		m.firstRun <- program
-	} else {
-		go m.runAttached("main", false, program)
-	}
+		}
+		done <- m.explain(err)
+	}()
 	err := m.await(ctx, done)
 	select {
 	case <-m.rt.Halted(): // which also ends the wait for the threads
@@ -59,9 +56,11 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	return status, nil
 }
 
-// runAttached runs body on a new Java thread. If there can be none, the VM halts, so that nobody waits for it.
-func (m *VM) runAttached(name string, daemon bool, body func(*rt.Thread)) {
-	if m.rt.RunAttached(name, daemon, body) != nil {
-		m.rt.Halt(1)
+// onMainThread has program run by a thread called "main", which is not a daemon. It need not wait for that.
+func (m *VM) onMainThread(program func(*rt.Thread)) error {
+	if m.hasRun.Swap(true) {
+		return m.rt.RunAttached("main", false, program)
 	}
+	m.firstRun <- program
+	return nil
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/moka/moka/internal/jdk"
 	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/thread"
 	"github.com/moka/moka/internal/tiering"
 	"github.com/moka/moka/interp"
 )
@@ -195,14 +196,22 @@ func (m *VM) ended() error {
 	return &ExitError{m.rt.ExitStatus()}
 }
 
+// explain replaces the runtime's word that the VM has halted by the reason.
+func (m *VM) explain(err error) error {
+	if errors.Is(err, thread.ErrHalted) {
+		return m.ended()
+	}
+	return err
+}
+
 // Shutdown ends the VM as a Java program ends: it runs the shutdown hooks, and then stops every thread.
 // If Java code has exited, or exits meanwhile, it returns an *ExitError. Close must still follow.
 func (m *VM) Shutdown(ctx context.Context) error {
 	done := make(chan error, 1)
-	go m.runAttached("DestroyJavaVM", true, func(t *rt.Thread) {
-		jdk.Shutdown(t)
-		done <- nil
-	})
+	go func() {
+		err := m.rt.RunAttached("DestroyJavaVM", true, jdk.Shutdown)
+		done <- m.explain(err)
+	}()
 	err := m.await(ctx, done)
 	m.halt()
 	return err

@@ -14,8 +14,7 @@ import (
 )
 
 type library struct {
-	memory  malloc.Arena
-	signals signalTable
+	memory malloc.Arena
 }
 
 // New returns the natives of Unsafe, VM, CDS, Perf and their neighbours.
@@ -41,10 +40,6 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return rt.Nothing // outside a continuation they have no effect
 	case "jdk/internal/misc/PreviewFeatures.isPreviewEnabled":
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.EnablePreview) }
-	case "jdk/internal/misc/Signal.findSignal0":
-		return findSignal
-	case "jdk/internal/misc/Signal.handle0":
-		return l.signals.handle
 	case "jdk/internal/misc/VM.latestUserDefinedLoader0":
 		return latestUserLoader
 	case "jdk/internal/misc/VM.getuid":
