@@ -54,6 +54,9 @@ func leastEden(h *heap.Heap) uint64 { return min(max(h.Max/64, 512<<10), firstEd
 
 // fitEden returns as much of the wanted eden as the heap's limit leaves beside old bytes.
 func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
+	if old > h.Max+min(h.Max/8, 64<<20) {
+		return 0 // the program has gone on allocating through one OutOfMemoryError after another
+	}
 	s.eden = min(s.eden, uint64(h.Eden.End-h.Eden.Start))
 	return max(min(s.eden, (h.Max-min(old, h.Max))*4/5), leastEden(h))
 }

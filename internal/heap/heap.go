@@ -25,6 +25,7 @@ const (
 	maxEden     = 512 << 20
 	oldSlack    = 256 << 20 // for what Go code allocates between chances to collect
 	bufferSize  = 32 << 10  // stays in the first-level cache between being zeroed and being used
+	firstBuffer = 512
 	largeObject = 256 << 10
 )
 
@@ -129,9 +130,6 @@ func (h *Heap) Usage() Usage {
 // Overdue reports whether an allocation has gone past a limit since the last collection.
 func (h *Heap) Overdue() bool { return h.overdue.Load() }
 
-// Refuse makes the next allocation that may collect do so, after a collection that left too little room.
-func (h *Heap) Refuse() { h.overdue.Store(true) }
-
 // Allocate returns size zeroed bytes for thread t, or null if that needs a collection first.
 // The caller writes the header before its next safepoint.
 func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
@@ -145,11 +143,20 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 	if size > bufferSize/4 { // not worth the rest of the buffer
 		return h.allocateEden(size)
 	}
-	r := h.allocateEden(bufferSize)
+	// Buffers grow with use, so that thousands of threads that allocate little do not fill eden.
+	t.BufferSize = min(max(2*t.BufferSize, firstBuffer, 4*size), bufferSize)
+	r := h.allocateEden(t.BufferSize)
 	if r != 0 {
-		t.AllocTop, t.AllocEnd = uint64(r)+size>>layout.RefShift, uint64(r)+bufferSize>>layout.RefShift
+		t.AllocTop, t.AllocEnd = uint64(r)+size>>layout.RefShift, uint64(r)+t.BufferSize>>layout.RefShift
 	}
 	return r
+}
+
+// Retire takes away a thread's allocation buffer after a collection.
+func Retire(t *layout.Thread) {
+	if t.AllocEnd != 0 {
+		t.AllocTop, t.AllocEnd, t.BufferSize = 0, 0, t.BufferSize/4&^(layout.ObjectAlign-1)
+	}
 }
 
 // IsLarge reports whether an object of that size starts its life in the old space.

@@ -35,6 +35,7 @@ const (
 type Thread struct {
 	// The allocation buffer, in the units of a Ref. It is already zeroed.
 	AllocTop, AllocEnd uint64
+	BufferSize         uint64 // of the last allocation buffer, in bytes
 	StackLimit         Addr
 
 	// The lock stack grows up. LockTop is past the last LockEntry, and an entry for no object lies below the first.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/gc"
+	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -70,22 +71,27 @@ func (t *Thread) stamp(r layout.Ref, c *class.Class, length int) layout.Ref {
 func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
 	vm := t.VM
 	t.stress()
-	for depth := gc.Young; ; {
+	for {
 		seen := vm.collections.Load()
 		if !vm.Heap.Overdue() {
 			if r := vm.Heap.Allocate(t.Block, size); r != 0 {
 				return r
 			}
 		}
-		if size > vm.Heap.Max || depth > gc.LastDitch {
-			t.ThrowOutOfMemory("Java heap space")
+		if !t.makeRoom(seen, size) {
 			return 0
 		}
-		if !t.collect(seen, depth, "Allocation Failure", size) {
-			depth = max(depth+1, gc.LastDitch)
-			vm.Heap.Refuse()
-		}
 	}
+}
+
+// makeRoom collects until size bytes fit, or throws OutOfMemoryError.
+func (t *Thread) makeRoom(seen, size uint64) bool {
+	const cause = "Allocation Failure"
+	if t.collect(seen, gc.Young, cause, size) || t.collect(seen, gc.LastDitch, cause, size) {
+		return true
+	}
+	t.ThrowOutOfMemory("Java heap space")
+	return false
 }
 
 // collect collects the heap unless that has happened since seen, and reports false if need bytes do not fit.
@@ -99,7 +105,7 @@ func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64)
 		fits = vm.GC.Collect(depth, cause, need)
 		vm.collections.Add(1)
 		for _, other := range vm.World.Threads() {
-			other.Block.AllocTop, other.Block.AllocEnd = 0, 0
+			heap.Retire(other.Block)
 		}
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
 			handler.Wake()
@@ -137,6 +143,7 @@ func (t *Thread) registerFinalizer(object layout.Ref) layout.Ref {
 	if object = h.Release(); t.Failed() {
 		return 0
 	}
+	t.Mem.MarkCard(t.Mem.Object(object)) // it may be old by now, and level 4 code takes it for young
 	return object
 }
 
@@ -209,8 +216,8 @@ func (t *Thread) MarkCards(start layout.Addr, size int) {
 	t.Mem.MarkCard(last)
 }
 
-// catchUp collects if Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
-func (t *Thread) catchUp() { t.allocateOrCollect(0) }
+// catchUp collects once Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
+func (t *Thread) catchUp() { t.makeRoom(t.VM.collections.Load(), 0) }
 
 // forced hands compiled code an object that it will fill in without write barriers, though it may be old.
 func (t *Thread) forced(r layout.Ref) layout.Ref {

@@ -98,7 +98,7 @@ func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
 func (t *Thread) RunNative(m *class.Method) (result layout.Value) {
 	anchor := t.Block.Anchor
 	frame := anchor.Addr().Frame()
-	if t.VM.Heap.Overdue() && t.upcalls < 2 { // deeper down, this may be the making of the error itself
+	if t.VM.Heap.Overdue() {
 		t.catchUp()
 	}
 	if !t.Failed() {

@@ -130,7 +130,7 @@ func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 		t.Halt(3)
 	}
 	// A program that keeps every error must not be able to fill the reservation with them.
-	if vm.Heap.Usage().Old > vm.Heap.Max+vm.Heap.Max/8 {
+	if vm.Heap.Usage().EdenCapacity == 0 {
 		return t.ThrowObject(*t.Mem.Cell(vm.spareError))
 	}
 	return t.ThrowObject(t.bareError("java/lang/OutOfMemoryError", message))

@@ -114,10 +114,11 @@ func newPolicy(o *flags.Options) policy {
 	} {
 		p.callMask[level], p.loopMask[level] = reportMask(logs[0], scaling), reportMask(logs[1], scaling)
 	}
-	switch {
-	case p.highest == levelInterpreted:
-		p.callMask[levelInterpreted], p.loopMask[levelInterpreted] = math.MaxUint32, math.MaxUint32
-	case p.eager:
+	// The interpreter's reports are also its safepoint polls, so they must not be rare.
+	const longestInterval = 1 << 12
+	p.callMask[levelInterpreted] &= longestInterval - 1
+	p.loopMask[levelInterpreted] &= longestInterval - 1
+	if p.eager {
 		p.callMask[levelInterpreted], p.callMask[levelProfiled] = 0, 3 // the first calls resolve what tier 2 needs
 	}
 	return p

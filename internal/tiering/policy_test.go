@@ -82,7 +82,7 @@ func TestNextLevel(t *testing.T) {
 
 func TestReportIntervalsScale(t *testing.T) {
 	for options, want := range map[string]uint32{"": 127, "-XX:CompileThresholdScaling=0.1": 7, "-XX:CompileThresholdScaling=0.0001": 0,
-		"-XX:CompileThresholdScaling=1e300": 1<<30 - 1, "-Xcomp": 0, "-Xint": 1<<32 - 1} {
+		"-XX:CompileThresholdScaling=1e300": 1<<12 - 1, "-Xcomp": 0, "-Xint": 127} {
 		if got := policyFor(t, options).callMask[levelInterpreted]; got != want {
 			t.Errorf("%q: the mask is %d, want %d", options, got, want)
 		}
