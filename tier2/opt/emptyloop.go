@@ -41,7 +41,7 @@ func (o *Optimizer) skipToLastRound(l *ssa.Loop) bool {
 	if poll := headerPoll(l); poll != nil {
 		poll.Remove()
 	}
-	c.block.KeepOnly(1 - slices.Index(c.block.Succs, l.Latch()))
+	c.block.KeepOnly(c.exitEdge())
 	return true
 }
 

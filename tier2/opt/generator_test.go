@@ -42,14 +42,15 @@ names:
 // generator builds a random structured program, much as the graph builder would.
 type generator struct {
 	*rand.Rand
-	f      *ssa.Func
-	b      *ssa.Block   // nil in unreachable code
-	vars   []*ssa.Value // see the constants below
-	parent *ssa.Value   // the state of the caller
-	bci    int32
-	budget int
-	exits  *[]edge // of the innermost loop
-	skips  *[]edge // to its next round
+	f       *ssa.Func
+	b       *ssa.Block   // nil in unreachable code
+	vars    []*ssa.Value // see the constants below
+	parent  *ssa.Value   // the state of the caller
+	bci     int32
+	budget  int
+	longest int     // about the most elements of an array
+	exits   *[]edge // of the innermost loop
+	skips   *[]edge // to its next round
 
 	x, y, next, static, value *ssa.Field
 	a, subclass               *class.Class
@@ -78,7 +79,7 @@ func newGenerator(t *testing.T, seed uint64) *generator {
 	f := ssatest.Parse(t, prelude)
 	names := f.Blocks[1].Values
 	g := &generator{
-		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24),
+		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8,
 		x: names[0].Field, y: names[1].Field, next: names[2].Field, static: names[4].Field, value: names[5].Field,
 		cache: names[5].Args[0], subclass: names[6].Class, a: names[0].Field.Class, params: slices.Clone(f.Entry.Values[:boxVar]),
 	}
@@ -361,8 +362,8 @@ func (g *generator) loop(body func()) {
 // machine returns one with fresh, random parameters.
 func (g *generator) machine(seed uint64) *machine {
 	r := rand.New(rand.NewPCG(seed, 2))
-	m := &machine{boxField: g.value, rounds: map[string]bool{}}
-	size := int64(2 + r.IntN(2)*r.IntN(40) + r.IntN(8)/7*r.IntN(150))
+	m := &machine{boxField: g.value}
+	size := int64(2 + r.IntN(2)*r.IntN(40) + r.IntN(2)*r.IntN(g.longest))
 	for i, p := range g.params {
 		d := datum{n: []int64{0, 1, 2, r.Int64N(size), size, r.Int64N(size) - 2, math.MaxInt32 - r.Int64N(4), math.MinInt32 + r.Int64N(4)}[r.IntN(4+r.IntN(5))]}
 		switch c := p.Facts.Class; {
@@ -380,7 +381,7 @@ func (g *generator) machine(seed uint64) *machine {
 				} else if r.IntN(4) == 0 {
 					n = int64(r.Uint64())
 				}
-				d.ref.store(d.ref.element(k, j), k, datum{n: n})
+				d.ref.store(j, k, datum{n: n})
 			}
 		default:
 			d = datum{ref: newThing([]*class.Class{g.a, g.subclass}[r.IntN(2)], 0)}

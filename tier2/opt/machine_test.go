@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"strings"
+	"strconv"
 
+	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
@@ -20,12 +21,12 @@ type machine struct {
 	steps  int
 	locks  int
 	// seen is what other code could observe: each call and the way out, with all that they can reach.
-	seen []string
-	// rounds holds the same for each poll, which is where a failed bet may resume.
-	rounds      map[string]bool
-	lostBet     bool
-	boxField    *ssa.Field
-	keepsRounds bool
+	seen    []string
+	lostBet bool
+	// A run that seeks a snapshot stops at the poll that has it.
+	sought   string
+	found    bool
+	boxField *ssa.Field
 }
 
 type datum struct {
@@ -34,28 +35,23 @@ type datum struct {
 	lanes []int64
 }
 
-// thing is an object. Its slots are keyed by their offsets.
+// thing is an object.
 type thing struct {
 	class  *class.Class
 	length int64
-	slots  map[int64]datum
+	slots  []datum // the elements, or the fields by their offsets
 }
 
-func newThing(c *class.Class, length int64) *thing { return &thing{c, length, map[int64]datum{}} }
-
-func (t *thing) element(k layout.Kind, index int64) int64 {
-	if index < 0 || index >= t.length {
-		panic(fmt.Sprintf("index %d of %d", index, t.length))
+func newThing(c *class.Class, length int64) *thing {
+	if c.IsArray() {
+		return &thing{c, length, make([]datum, length)}
 	}
-	return int64(layout.ArrayBase(k)) + index<<k.Shift()
+	return &thing{c, 0, make([]datum, c.Block.Size+c.Super.Block.Size)}
 }
 
-func (t *thing) store(offset int64, k layout.Kind, d datum) {
-	if d.n = cut(k, d.n); d.n == 0 && d.ref == nil {
-		delete(t.slots, offset)
-	} else {
-		t.slots[offset] = d
-	}
+func (t *thing) store(slot int64, k layout.Kind, d datum) {
+	d.n = cut(k, d.n)
+	t.slots[slot] = d
 }
 
 func cut(k layout.Kind, n int64) int64 {
@@ -72,7 +68,7 @@ func cut(k layout.Kind, n int64) int64 {
 	return n
 }
 
-const maxSteps = 60_000
+const maxSteps = 20_000
 
 // run reports false if f does not end soon.
 func (m *machine) run(f *ssa.Func) bool {
@@ -105,33 +101,33 @@ func (m *machine) run(f *ssa.Func) bool {
 
 // snapshot describes a state, some more values and the roots, naming objects in the order that it meets them.
 func (m *machine) snapshot(state *ssa.Value, more ...datum) string {
-	var w strings.Builder
-	names := map[*thing]int{}
+	var text []byte
+	number := func(prefix string, n int64) { text = append(strconv.AppendInt(append(text, prefix...), n, 10), ' ') }
+	names := map[*thing]int64{}
 	var write func(d datum)
 	write = func(d datum) {
 		switch t := d.ref; {
 		case t == nil:
-			fmt.Fprint(&w, d.n, " ")
+			number("", d.n)
 		case t.class == m.boxField.Class: // whether two boxes are one object is the cache's business
-			fmt.Fprint(&w, "box", t.slots[int64(m.boxField.Offset)].n, " ")
+			number("box", t.slots[m.boxField.Offset].n)
 		case names[t] != 0:
-			fmt.Fprint(&w, "#", names[t], " ")
+			number("#", names[t])
 		default:
-			names[t] = len(names) + 1
-			fmt.Fprint(&w, t.class.Name, t.length, "{")
-			for offset, left := int64(0), len(t.slots); left > 0; offset++ {
-				if d, ok := t.slots[offset]; ok {
-					fmt.Fprint(&w, offset, ":")
+			names[t] = int64(len(names)) + 1
+			number(t.class.Name, t.length)
+			for i, d := range t.slots {
+				if d.n != 0 || d.ref != nil {
+					number("at", int64(i))
 					write(d)
-					left--
 				}
 			}
-			w.WriteString("} ")
+			text = append(text, "end "...)
 		}
 	}
 	rebuilt := map[*ssa.Value]*thing{}
 	for ; state != nil; state = state.State {
-		fmt.Fprint(&w, "@", state.Frame.BCI, " ")
+		number("@", int64(state.Frame.BCI))
 		for _, a := range state.Args {
 			write(m.rebuild(a, rebuilt))
 		}
@@ -139,7 +135,7 @@ func (m *machine) snapshot(state *ssa.Value, more ...datum) string {
 	for _, d := range append(more, m.roots...) {
 		write(d)
 	}
-	return w.String()
+	return string(text)
 }
 
 func (m *machine) rebuild(v *ssa.Value, rebuilt map[*ssa.Value]*thing) datum {
@@ -149,7 +145,11 @@ func (m *machine) rebuild(v *ssa.Value, rebuilt map[*ssa.Value]*thing) datum {
 	if rebuilt[v] == nil {
 		rebuilt[v] = newThing(v.Class, v.Aux)
 		for i, slot := range v.Slots {
-			rebuilt[v].store(int64(slot.Offset), slot.Kind, m.rebuild(v.Args[i], rebuilt))
+			at := slot.Offset
+			if v.Class.IsArray() {
+				at = (at - layout.ArrayBase(slot.Kind)) >> slot.Kind.Shift()
+			}
+			rebuilt[v].store(int64(at), slot.Kind, m.rebuild(v.Args[i], rebuilt))
 		}
 	}
 	return datum{ref: rebuilt[v]}
@@ -173,6 +173,10 @@ func (m *machine) execute(v *ssa.Value) bool {
 		args[i] = m.values[a.ID]
 	}
 	result, static := &m.values[v.ID], &m.roots[len(m.roots)-1]
+	if v.Shape != nil {
+		*result = executeVector(v, args)
+		return true
+	}
 	switch v.Op {
 	case ssa.OpGuard, ssa.OpTrap:
 		if v.Op == ssa.OpGuard && args[0].n != 0 {
@@ -185,8 +189,9 @@ func (m *machine) execute(v *ssa.Value) bool {
 		m.seen = append(m.seen, fmt.Sprint("return ", m.locks, " ", m.snapshot(nil, args...)))
 		return false
 	case ssa.OpPoll:
-		if m.keepsRounds {
-			m.rounds[m.snapshot(v.State)] = true
+		if m.sought != "" && m.snapshot(v.State) == m.sought {
+			m.found = true
+			return false
 		}
 	case ssa.OpCall: // changes the first field of the object in the static field, and of its argument
 		m.seen = append(m.seen, "call "+m.snapshot(v.State, args...))
@@ -206,7 +211,7 @@ func (m *machine) execute(v *ssa.Value) bool {
 	case ssa.OpObjectConst:
 		result.ref = newThing(v.Facts.Class, boxCacheSize)
 		for i := range int64(boxCacheSize) {
-			result.ref.store(result.ref.element(layout.Reference, i), layout.Reference, m.box(i))
+			result.ref.store(i, layout.Reference, m.box(i))
 		}
 	case ssa.OpClassConst:
 		result.n = int64(v.Class.Offset)
@@ -244,9 +249,9 @@ func (m *machine) execute(v *ssa.Value) bool {
 			panic("a negative index")
 		}
 		if array := args[0].ref; v.Op == ssa.OpLoadElem {
-			*result = array.slots[array.element(v.Kind, args[1].n+v.Aux)]
+			*result = array.slots[args[1].n+v.Aux]
 		} else {
-			array.store(array.element(v.Kind, args[1].n+v.Aux), v.Kind, args[2])
+			array.store(args[1].n+v.Aux, v.Kind, args[2])
 		}
 	case ssa.OpRefine:
 		*result = args[0]
@@ -307,6 +312,11 @@ func related(c ssa.Cond, t ssa.Type, x, y int64) bool {
 func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 	if t.IsFloat() {
 		a, b := toFloat(t, x), toFloat(t, y)
+		if to == ssa.Int {
+			return int64(arith.ToInt32(a))
+		} else if to == ssa.Long {
+			return arith.ToInt64(a)
+		}
 		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a}[v.Op])
 	}
 	count := y & int64(t.Bits()-1)
@@ -353,8 +363,8 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 	case ssa.OpNarrow:
 		return cut(v.Kind, x)
 	case ssa.OpConvert:
-		if to.IsFloat() {
-			return fromFloat(to, float64(x))
+		if to == ssa.Float {
+			return fromFloat(to, float64(float32(x)))
 		}
 		return x
 	case ssa.OpZeroExtend:

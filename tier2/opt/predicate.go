@@ -19,7 +19,7 @@ func (o *Optimizer) predicateRangeChecks() (changed bool) {
 }
 
 func predicate(c countedLoop) bool {
-	before, bet := c.Preheader(), bets{loop: c.Loop}
+	bet := bets{loop: c.Loop}
 	var repeats *ssa.Value
 	for _, b := range c.Blocks {
 		if b.Loop != c.Loop || !runsEveryRound(c.Loop, b) {
@@ -35,17 +35,21 @@ func predicate(c countedLoop) bool {
 					return true
 				}
 			}
-			first, stride := progression(c.Loop, before, index)
-			travel := before.Binary(ssa.OpMul, repeats, before.Unary(ssa.OpConvert, ssa.Long, stride))
-			last := before.Binary(ssa.OpAdd, before.Unary(ssa.OpZeroExtend, ssa.Long, first), travel)
-
-			if bet.place(before.Cmp(ssa.Below, first, length)) &&
-				bet.place(before.Cmp(ssa.Below, last, before.Unary(ssa.OpZeroExtend, ssa.Long, length))) {
+			if first, last := c.staysBelow(index, length, repeats); bet.place(first) && bet.place(last) {
 				guard.Remove()
 			}
 		}
 	}
 	return bet.asked
+}
+
+// staysBelow emits into the preheader the tests that a linear index is within length in the first round and in the last.
+func (c countedLoop) staysBelow(index, length, repeats *ssa.Value) (atFirst, atLast *ssa.Value) {
+	b := c.Preheader()
+	first, stride := progression(c.Loop, b, index)
+	travel := b.Binary(ssa.OpMul, repeats, b.Unary(ssa.OpConvert, ssa.Long, stride))
+	last := b.Binary(ssa.OpAdd, asUnsigned(b, first, ssa.Long), travel)
+	return b.Cmp(ssa.Below, first, length), b.Cmp(ssa.Below, last, asUnsigned(b, length, ssa.Long))
 }
 
 func rangeCheck(guard *ssa.Value) (index, length *ssa.Value, ok bool) {

@@ -66,11 +66,11 @@ func compareRuns(plain, optimized *generator, seed uint64) (err error) {
 		}
 		if last := len(got.seen) - 1; got.lostBet {
 			want = plain.machine(input)
-			want.keepsRounds = true
-			if want.run(plain.f); !want.rounds[got.seen[last]] {
+			want.sought = got.seen[last]
+			if want.run(plain.f); !want.found {
 				return fmt.Errorf("input %d resumes in a state that never was: %s", input, got.seen[last])
 			}
-			got.seen, want.seen = got.seen[:last], want.seen[:min(last, len(want.seen))]
+			got.seen = got.seen[:last]
 		}
 		if !slices.Equal(got.seen, want.seen) {
 			return fmt.Errorf("input %d gives\n%s\nwant\n%s", input, strings.Join(got.seen, "\n"), strings.Join(want.seen, "\n"))

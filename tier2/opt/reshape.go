@@ -119,20 +119,44 @@ func (o *Optimizer) separateLoops() (changed bool) {
 	return changed
 }
 
+// rarePreds returns the predecessors of a latch that few of its runs come from.
+func rarePreds(l *ssa.Loop) (rare []*ssa.Block) {
+	const rareShare = 0.03
+	latch := l.Latch()
+	if !isHot(l, 8) || headerPoll(l) == nil {
+		return nil
+	}
+	for _, p := range latch.Preds {
+		if p.Index >= 0 && edgeFrequency(p, latch) < rareShare*latch.Freq/float32(len(latch.Preds)) {
+			rare = append(rare, p)
+		}
+	}
+	return rare
+}
+
+func edgeFrequency(from, to *ssa.Block) float32 {
+	return from.Freq * from.Odds[slices.Index(from.Succs, to)]
+}
+
+// splitLatches gives the rare paths through an inner loop a back edge of their own, for separateLoops.
+func (o *Optimizer) splitLatches() bool {
+	return o.reshapeLoops(func(l *ssa.Loop) bool {
+		latch, rare := l.Latch(), rarePreds(l)
+		if l.HasInner || len(rare) == 0 || len(latch.Values) == 0 || !o.duplicator.canCopy(threadLimit, latch) {
+			return false
+		}
+		o.bypass(latch, rare)
+		return true
+	})
+}
+
 func (o *Optimizer) separate(l *ssa.Loop) bool {
-	const rareShare = 0.05
-	header, latch, poll := l.Header, l.Latch(), headerPoll(l)
-	if len(latch.Preds) < 2 || len(latch.Values) > 0 || poll == nil || !isHot(l, 8) {
-		return false
-	}
-	isRare := func(p *ssa.Block) bool {
-		return p.Index >= 0 && p.Freq*p.Odds[slices.Index(p.Succs, latch)] < rareShare*latch.Freq/float32(len(latch.Preds)-1)
-	}
-	if !slices.ContainsFunc(latch.Preds, isRare) {
+	header, latch, poll, preds := l.Header, l.Latch(), headerPoll(l), rarePreds(l)
+	if len(preds) == 0 || len(latch.Values) > 0 {
 		return false
 	}
 	outer := l.Preheader().SplitEdge(0)
-	rare := latch.FunnelPreds(isRare)
+	rare := latch.FunnelPreds(func(p *ssa.Block) bool { return slices.Contains(preds, p) })
 	for _, phi := range header.Phis {
 		next := phi.Args[ssa.BackEdge]
 		if next.Op == ssa.OpPhi && next.Block == latch {

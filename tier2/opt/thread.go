@@ -130,7 +130,7 @@ func (o *Optimizer) threadBranch(b *ssa.Block) bool {
 	}
 	var bypassed float32
 	for _, p := range known[side] {
-		bypassed += p.Freq * p.Odds[slices.Index(p.Succs, b)]
+		bypassed += edgeFrequency(p, b)
 	}
 	allKnown := len(known[0])+len(known[1]) == len(b.Preds)
 	o.bypass(b, known[side]).KeepOnly(side)

@@ -138,6 +138,24 @@ const (
 	OpTrap        // traps to State, for the reason in Trap
 	OpUnreachable // control never gets here
 
+	// Vectors. Shape describes the result, or else the vector argument. A mask has lanes of all ones or all zeros.
+	// No vector lives across a safepoint, so nothing moves or merges these.
+
+	OpVectorConst // the Constants of its Shape
+	OpSplat       // x: in every lane, cut to fit
+	OpVectorLoad  // array, index: as OpLoadElem, for that element and those after it. Kind may be narrower than a lane
+	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes
+	OpLanewise    // one or two vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
+	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or Gt
+	OpBlend       // mask, x, y: x where the mask is set, else y
+	// OpLaneConvert is x: OpConvert in each lane, but never between a long and a float or a double.
+	// A float or a double that no int can hold gives the least int.
+	OpLaneConvert
+	OpLaneReverse // x, whose lanes are 4 or 8 bytes: in the opposite order
+	OpUnzip       // x, y, whose lanes are 4 or 8 bytes: every other lane of x and then of y, from lane Aux
+	OpAnyLane     // mask: an Int that is zero just if no lane is set
+	OpReduce      // x: its int or long lanes, combined by Op(Aux)
+
 	// Deoptimization. These lie in blocks, above their users, but emit no code:
 	// whatever names one as its State uses its arguments, there. Many values may share one.
 
@@ -278,6 +296,19 @@ var ops = [NumOps]opInfo{
 	OpThrow:       {"Throw", 1, effect | exits},
 	OpTrap:        {"Trap", 0, effect | stateful | exits},
 	OpUnreachable: {"Unreachable", 0, effect | exits},
+
+	OpVectorConst: {"VectorConst", 0, 0},
+	OpSplat:       {"Splat", 1, 0},
+	OpVectorLoad:  {"VectorLoad", 2, reads},
+	OpVectorStore: {"VectorStore", variadic, reads | writes | effect},
+	OpLanewise:    {"Lanewise", variadic, 0},
+	OpLaneCmp:     {"LaneCmp", 2, 0},
+	OpBlend:       {"Blend", 3, 0},
+	OpLaneConvert: {"LaneConvert", 1, 0},
+	OpLaneReverse: {"LaneReverse", 1, 0},
+	OpUnzip:       {"Unzip", 2, 0},
+	OpAnyLane:     {"AnyLane", 1, 0},
+	OpReduce:      {"Reduce", 1, 0},
 
 	OpState:   {"State", variadic, 0},
 	OpDead:    {"Dead", 0, constant},

@@ -149,7 +149,13 @@ func (v *Value) Definition() string {
 		fmt.Fprintf(&w, " field=%s.%s:%c", v.Field.Class.Name, v.Field.Name, v.Field.Kind)
 	}
 	field("kind", v.Kind != 0 && v.Field == nil, string(v.Kind))
-	field("aux", v.Aux != 0 && (v.Field == nil || v.Op == OpBox), v.Aux)
+	namesOp := v.Op == OpLanewise || v.Op == OpReduce || v.Op == OpOverflows
+	field("op", namesOp, Op(v.Aux))
+	if s := v.Shape; s != nil {
+		fmt.Fprintf(&w, " lanes=%d%c", s.Count, s.Lane)
+		field("constants", s.Constants != nil, s.Constants)
+	}
+	field("aux", v.Aux != 0 && !namesOp && (v.Field == nil || v.Op == OpBox), v.Aux)
 	field("alias", v.Alias != AnyMemory && v.Field == nil && (v.Kind == 0 || v.Alias != Elements(v.Kind) || v.Op.IsRawAccess()), v.Alias)
 	if v.Class != nil {
 		field("class", true, v.Class.Name)

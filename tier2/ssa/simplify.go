@@ -57,7 +57,7 @@ func (op Op) isShift() bool { return OpShl <= op && op <= OpRotateRight }
 // and may put v's arguments in their usual order: a constant comes second.
 func (b *Block) Simplify(v *Value) *Value {
 	if !v.Op.has(pure | pinned) {
-		if v.Op.IsLoad() {
+		if v.Op.IsLoad() && v.Type != Vector {
 			return b.Func.foldLoad(v)
 		}
 		return nil

@@ -22,10 +22,11 @@ const (
 	Float
 	Double
 	Ref
+	Vector
 	NumTypes
 )
 
-var typeNames = [...]string{"void", "int", "long", "float", "double", "ref"}
+var typeNames = [...]string{"void", "int", "long", "float", "double", "ref", "vector"}
 
 func (t Type) String() string { return typeNames[t] }
 
@@ -116,8 +117,19 @@ type Value struct {
 	Field    *Field
 	Method   *class.Method
 	Frame    *Frame
+	Shape    *Shape
 	Slots    []Slot
 }
+
+// Shape is the layout of a vector: 16 or 32 bytes of lanes.
+type Shape struct {
+	Lane      layout.Kind
+	Count     int
+	Constants []int64 // of an OpVectorConst, as Aux holds them
+}
+
+// Size is the vector's size in bytes.
+func (s *Shape) Size() int { return s.Count << s.Lane.Shift() }
 
 // Frame describes the arguments of an OpState.
 type Frame struct {

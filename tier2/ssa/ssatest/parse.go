@@ -254,6 +254,8 @@ func (p *parser) setField(v *ssa.Value, key, text string) {
 		}
 	case "aux":
 		v.Aux = p.integer(text)
+	case "op":
+		v.Aux = int64(member(p, text, ssa.NumOps-1))
 	case "alias":
 		v.Alias = ssa.Alias(p.integer(text))
 	case "class":

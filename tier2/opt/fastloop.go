@@ -1,0 +1,113 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// fastLoop runs in front of a counted loop and does several of its rounds at a time. The counted loop does the rest.
+type fastLoop struct {
+	countedLoop
+	width  int64      // the rounds that it does at a time
+	entry  *ssa.Block // runs once, if the fast loop does
+	header *ssa.Block
+	join   *ssa.Block   // the way on to the counted loop
+	phis   []*ssa.Value // one for each of the counted loop's
+	rounds *ssa.Value   // how many it does
+	end    *ssa.Value   // the counter's value after them
+}
+
+// newFastLoop starts a loop that does at most limit rounds, width at a time, if every one of conditions holds.
+// With c.repeats as the limit it leaves at least one round, so that nothing after the counted loop changes.
+func newFastLoop(c countedLoop, width int64, limit *ssa.Value, conditions ...*ssa.Value) *fastLoop {
+	const likely = 0.98
+	f, b := c.Header.Func, c.Preheader()
+	fast := &fastLoop{countedLoop: c, width: width, join: b.SplitEdge(0), header: f.NewBlock()}
+	b.Detach()
+	fast.rounds = b.BinaryConst(ssa.OpAnd, limit, -width)
+	for _, cond := range append([]*ssa.Value{b.Cmp(ssa.Ne, fast.rounds, f.Const(limit.Type, 0)), c.cannotWrap(b)}, conditions...) {
+		if !cond.IsConst(1) {
+			next := f.NewBlock()
+			b.If(cond, next, fast.join, likely)
+			b = next
+		}
+	}
+	fast.entry = b
+	fast.end = b.Binary(ssa.OpAdd, c.counter.Args[ssa.EntryEdge], b.BinaryConst(ssa.OpMul, fast.rounds, c.step))
+	b.Goto(fast.header)
+	for _, phi := range c.Header.Phis {
+		first := phi.Args[ssa.EntryEdge]
+		joined := fast.join.NewPhi(phi.Type, slices.Repeat([]*ssa.Value{first}, len(fast.join.Preds))...)
+		own := fast.header.NewPhi(phi.Type, first)
+		joined.Facts, own.Facts, phi.Args[ssa.EntryEdge] = phi.Facts, phi.Facts, joined
+		fast.phis = append(fast.phis, own)
+	}
+	return fast
+}
+
+// close ends the fast loop in b, where next holds the values for the next round. It returns the block that follows the loop.
+func (fast *fastLoop) close(b *ssa.Block, next []*ssa.Value) *ssa.Block {
+	cond := ssa.Lt
+	if fast.step < 0 {
+		cond = ssa.Gt
+	}
+	for i, phi := range fast.phis {
+		phi.Args = append(phi.Args, next[i])
+	}
+	after, counter := b.Func.NewBlock(), next[slices.Index(fast.Header.Phis, fast.counter)]
+	b.If(b.Cmp(cond, counter, fast.end), fast.header, after, 1-min(0.5, float32(fast.width)/fast.Trips))
+	// A few rounds are left for the counted loop.
+	fast.Trips = float32(fast.width+1) / 2
+	out := fast.exitEdge()
+	fast.block.Odds[out], fast.block.Odds[1-out] = 1/fast.Trips, 1-1/fast.Trips
+	return after
+}
+
+// leave ends b with a jump to the counted loop, which starts from the given values.
+func (fast *fastLoop) leave(b *ssa.Block, values []*ssa.Value) { jumpWith(b, fast.join, values) }
+
+// jumpWith ends b with a jump, and gives each phi of to its value.
+func jumpWith(b, to *ssa.Block, values []*ssa.Value) {
+	b.Goto(to)
+	for i, phi := range to.Phis {
+		phi.Args = append(phi.Args, values[i])
+	}
+}
+
+// exitEdge is the index of the successor by which the loop's test leaves it.
+func (c countedLoop) exitEdge() int { return 1 - slices.Index(c.block.Succs, c.Latch()) }
+
+// openExit lets other code jump past a loop with one exit, if all that is used after it is the next values of its phis.
+// It returns the block to jump to, which has a phi for each of them, or nil.
+func (c countedLoop) openExit() *ssa.Block {
+	var uses []**ssa.Value
+	note := func(use **ssa.Value) {
+		if *use != nil && !isInvariant(c.Loop, *use) {
+			uses = append(uses, use)
+		}
+	}
+	for _, b := range c.Header.Func.Blocks {
+		if c.Contains(b) {
+			continue
+		}
+		note(&b.Control)
+		for v := range b.All {
+			note(&v.State)
+			for i := range v.Args {
+				note(&v.Args[i])
+			}
+		}
+	}
+	if slices.ContainsFunc(uses, func(use **ssa.Value) bool { return phiFedBy(c.Loop, *use) == nil }) {
+		return nil
+	}
+	exit := c.block.SplitEdge(c.exitEdge())
+	for _, phi := range c.Header.Phis {
+		exit.NewPhi(phi.Type, phi.Args[ssa.BackEdge])
+	}
+	for _, use := range uses {
+		*use = exit.Phis[slices.Index(c.Header.Phis, phiFedBy(c.Loop, *use))]
+	}
+	return exit
+}

@@ -1,0 +1,251 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// vectorBytes is the size of a vector register.
+const vectorBytes = 32
+
+// vectorizeLoops puts fast loops on vectors in front of the counted loops over arrays.
+//
+// Each lane does one round. A branch within the loop becomes a mask. If any lane would leave the loop early or fail
+// a guard, the fast loop stops before it stores anything, and the counted loop goes on from there. So exceptions and
+// exits happen in the counted loop alone, at the right round.
+func (o *Optimizer) vectorizeLoops() (changed bool) {
+	if target := o.options.Target; target.Arch != jit.AMD64 || target.AVX < 2 || o.f.Irreducible {
+		return false
+	}
+	const sizeLimit = 160
+	for _, l := range o.f.Loops {
+		c, counted := asCounted(l)
+		if !counted || l.HasInner || c.counter.Type != ssa.Int || !isHot(l, 10) || codeSize(l.Blocks...) > sizeLimit {
+			continue
+		}
+		if p := planVectors(c); p != nil {
+			changed = p.apply() || changed
+		}
+	}
+	return changed
+}
+
+// vectorPlan is how a loop can run on vectors.
+type vectorPlan struct {
+	countedLoop
+	count int         // of lanes
+	ints  layout.Kind // the lane of an int: narrower than Int if only its low bits matter
+
+	stores     []*ssa.Value
+	guards     []*ssa.Value
+	exits      []*ssa.Block // besides the loop's test
+	reductions []*reduction // for each phi of the header; nil for a linear one
+	carriers   map[*ssa.Value]*ssa.Value
+
+	// The trial finds these.
+	loads   []*ssa.Value
+	strides map[*ssa.Value]int64 // of each access, in elements
+	anchors map[*ssa.Value]int64 // the least constant that any index adds to each base
+	size    int                  // of one vector's worth of code
+}
+
+func planVectors(c countedLoop) *vectorPlan {
+	p := &vectorPlan{countedLoop: c}
+	if !p.findEffects() || !p.findReductions() {
+		return nil
+	}
+	// The widest type sets the number of lanes, so the narrowest choice that works is the best.
+	for _, choice := range [...]struct {
+		ints  layout.Kind
+		count int
+	}{{layout.Byte, vectorBytes}, {layout.Short, vectorBytes / 2}, {layout.Int, vectorBytes / 4}, {layout.Int, vectorBytes / 8}} {
+		if p.ints, p.count = choice.ints, choice.count; p.Trips >= float32(p.count) && p.try() {
+			return p
+		}
+	}
+	return nil
+}
+
+func (p *vectorPlan) findEffects() bool {
+	for _, b := range p.Blocks {
+		for _, v := range b.Values {
+			switch {
+			case v.Op == ssa.OpGuard:
+				p.guards = append(p.guards, v)
+			case v.Op == ssa.OpStoreElem && v.Order == ssa.Plain:
+				p.stores = append(p.stores, v)
+			case v.Op != ssa.OpPoll && (v.HasEffect() || v.Op.NeedsState()):
+				return false
+			}
+		}
+		if b.Kind != ssa.BlockGoto && b.Kind != ssa.BlockIf {
+			return false
+		}
+		if b != p.block && leaves(p.Loop, b) {
+			p.exits = append(p.exits, b)
+		}
+	}
+	return true
+}
+
+func (p *vectorPlan) mayStop() bool { return len(p.guards)+len(p.exits) > 0 }
+
+// try builds one round in a block that leads nowhere, and reports whether everything had a vector form.
+func (p *vectorPlan) try() bool {
+	p.loads, p.strides, p.anchors = nil, map[*ssa.Value]int64{}, map[*ssa.Value]int64{}
+	nowhere := p.Header.Func.NewBlock()
+	w := p.newWriter(nowhere, nowhere, p.Header.Phis)
+	w.trial = true
+	for i, r := range p.reductions {
+		if r != nil {
+			w.combine(r, []*ssa.Value{w.advance(r, w.startValue(r, p.Header.Phis[i], true), 1)})
+		}
+	}
+	w.stopMask()
+	w.store()
+	p.size = len(nowhere.Values)
+	for _, stride := range p.strides {
+		if stride != 0 { // an array bounds the rounds, so the fast loop needs no poll
+			return !w.failed
+		}
+	}
+	return false
+}
+
+func (p *vectorPlan) apply() bool {
+	conditions, possible := p.conditions()
+	if !possible {
+		return false
+	}
+	parts := 1
+	for limit := 64; parts < 4 && 2*parts*p.size <= limit && p.Trips >= float32(8*parts*p.count); {
+		parts *= 2
+	}
+	if parts > 1 && (len(p.stores) == 0 || !p.mayStop()) {
+		p.build(parts, conditions, nil)
+	}
+	var exit *ssa.Block
+	if len(p.exits) == 0 && p.x != p.counter {
+		exit = p.openExit()
+	}
+	p.build(1, conditions, exit)
+	return true
+}
+
+// conditions emits into the preheader what must hold for the fast loops to run.
+func (p *vectorPlan) conditions() (list []*ssa.Value, possible bool) {
+	b, accesses := p.Preheader(), slices.Concat(p.loads, p.stores)
+	repeats := asUnsigned(b, p.repeats(b), ssa.Long)
+	for i, v := range accesses {
+		// A lane may come to an access that its round never would.
+		if p.mayStop() || !runsEveryRound(p.Loop, v.Block) {
+			first, last := p.staysBelow(v.Args[1], b.Unary(ssa.OpLength, ssa.Int, v.Args[0]), repeats)
+			list = append(list, first, last)
+		}
+		if v.Op == ssa.OpStoreElem {
+			for _, other := range accesses[:i] {
+				list = append(list, p.independent(other, v))
+			}
+		}
+	}
+	return list, !slices.ContainsFunc(list, func(cond *ssa.Value) bool { return cond.IsConst(0) })
+}
+
+// independent emits the test that it makes no difference to do an access, for all lanes, before a store.
+func (p *vectorPlan) independent(access, store *ssa.Value) *ssa.Value {
+	b, f := p.Preheader(), p.Header.Func
+	if access.Alias != store.Alias || f.Distinct(access.Args[0], store.Args[0]) {
+		return f.Bool(true)
+	}
+	differ, stride := b.Cmp(ssa.Ne, access.Args[0], store.Args[0]), p.strides[store]
+	if p.strides[access] != stride {
+		return differ
+	}
+	// The access comes to what the store writes after so many rounds, which must not be within a vector.
+	x, m := splitOffset(store.Args[1])
+	y, n := splitOffset(access.Args[1])
+	distance := f.Const(ssa.Int, m-n)
+	if x != y {
+		storeFirst, _ := progression(p.Loop, b, x)
+		accessFirst, _ := progression(p.Loop, b, y)
+		distance = b.Binary(ssa.OpAdd, b.Binary(ssa.OpSub, storeFirst, accessFirst), distance)
+	}
+	nearest := int64(0)
+	if comesBefore(access, store) {
+		nearest = 1
+	}
+	lag := b.BinaryConst(ssa.OpSub, b.BinaryConst(ssa.OpMul, distance, stride), nearest)
+	apart := b.Cmp(ssa.AboveEq, lag, f.Const(ssa.Int, int64(p.count)-nearest))
+	if apart.IsConst(1) || differ.IsConst(0) {
+		return apart
+	}
+	return differ
+}
+
+func comesBefore(v, w *ssa.Value) bool {
+	if v.Block != w.Block {
+		return v.Block.Index < w.Block.Index
+	}
+	return slices.Index(v.Block.Values, v) < slices.Index(v.Block.Values, w)
+}
+
+// build makes a fast loop that does several vectors at a time. If it can do every round, it goes on at exit.
+func (p *vectorPlan) build(parts int, conditions []*ssa.Value, exit *ssa.Block) {
+	before, f := p.Preheader(), p.Header.Func
+	limit := p.repeats(before)
+	if exit != nil {
+		limit = before.BinaryConst(ssa.OpAdd, limit, 1)
+	}
+	fast := newFastLoop(p.countedLoop, int64(parts*p.count), limit, conditions...)
+	w := p.newWriter(fast.entry, fast.header, fast.phis)
+
+	// Each part has its own sums, so that they do not wait for each other.
+	var sums, nextSums []*ssa.Value
+	var stop mask
+	for part := range parts {
+		w.startPart(part)
+		for i, r := range p.reductions {
+			if r != nil {
+				sum := fast.header.NewPhi(ssa.Vector, w.startValue(r, fast.phis[i].Args[ssa.EntryEdge], part == parts-1))
+				sum.Shape = sum.Args[0].Shape
+				sum.Args = append(sum.Args, w.advance(r, sum, parts))
+				sums, nextSums = append(sums, sum), append(nextSums, sum.Args[ssa.BackEdge])
+			}
+		}
+		if !p.mayStop() {
+			w.store()
+		} else if part == 0 {
+			stop = w.stopMask()
+		} else {
+			stop = w.either(stop, w.stopMask())
+		}
+	}
+	if p.mayStop() {
+		const unlikely = 0.01
+		stopped, onward := f.NewBlock(), f.NewBlock()
+		w.b.If(w.add(ssa.OpAnyLane, ssa.Int, stop.bits.Shape, w.plain(stop)), stopped, onward, unlikely)
+		w.b = stopped
+		fast.leave(stopped, w.results(fast.phis, sums))
+		w.b = onward
+		w.store()
+	}
+
+	next := slices.Clone(fast.phis)
+	for i, phi := range p.Header.Phis {
+		if p.reductions[i] == nil {
+			next[i] = w.b.Binary(ssa.OpAdd, next[i], fast.entry.BinaryConst(ssa.OpMul, invariantStep(p.Loop, phi), fast.width))
+		}
+	}
+	w.b = fast.close(w.b, next)
+	results := w.results(next, nextSums)
+	if exit != nil {
+		finished, unfinished := f.NewBlock(), f.NewBlock()
+		w.b.If(w.b.Cmp(ssa.Eq, fast.rounds, limit), finished, unfinished, 0.3)
+		jumpWith(finished, exit, results)
+		w.b = unfinished
+	}
+	fast.leave(w.b, results)
+}

@@ -1,0 +1,160 @@
+package opt
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+func TestRandomArrayLoopsKeepTheirMeaning(t *testing.T) { tryPrograms(t, (*generator).arrayProgram) }
+
+// arrayProgram is one loop of the kind that the vectoriser looks for.
+func (g *generator) arrayProgram() *ssa.Func {
+	g.longest = 200
+	kinds := []int{firstArray, firstArray + 1, bytesVar, floatsVar, longsVar}
+	l := arrayLoop{g, []int{pick(g, kinds...), pick(g, firstArray, firstArray+1, bytesVar)}}
+	g.loop(func() {
+		for range 1 + g.IntN(2) {
+			l.statement()
+		}
+	})
+	g.finish()
+	return g.f
+}
+
+type arrayLoop struct {
+	*generator
+	arrays []int
+}
+
+func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
+	b, i, length := l.b, l.vars[firstInt], l.length(l.vars[array])
+	switch l.IntN(16) {
+	case 0, 1:
+		i = b.BinaryConst(ssa.OpAdd, i, pick[int64](l.generator, -1, 1, 2, 7, 8))
+	case 2:
+		i = b.Binary(ssa.OpAdd, i, l.params[1])
+	case 3:
+		i = b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpMul, i, 2), l.Int64N(2))
+	case 4:
+		i = b.Binary(ssa.OpSub, b.BinaryConst(ssa.OpSub, length, 1), i)
+	case 5:
+		i = l.f.Int(1)
+	}
+	l.guard(b.Cmp(ssa.Below, i, length))
+	return l.vars[array], i
+}
+
+func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
+	b := l.b
+	switch n := l.IntN(8); {
+	case depth > 0 && t.IsFloat():
+		return b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv), l.term(t, depth-1), l.term(t, l.IntN(depth)))
+	case depth > 0 && n == 0 && t == ssa.Int:
+		return b.Narrow(pick(l.generator, layout.Byte, layout.Char), l.term(t, depth-1))
+	case depth > 0:
+		op := l.operator()
+		if op >= ssa.OpShl {
+			return b.Binary(op, l.term(t, depth-1), l.term(ssa.Int, 0))
+		}
+		return b.Binary(op, l.term(t, depth-1), l.term(t, l.IntN(depth)))
+	case n < 3:
+		return b.Unary(ssa.OpConvert, t, pick(l.generator, l.constant(), l.constant(), l.params[1], l.vars[firstInt]))
+	}
+	array, i := l.place(pick(l.generator, l.arrays...))
+	return b.Unary(ssa.OpConvert, t, b.LoadElem(array.Facts.Class.Element.Kind, array, i))
+}
+
+func (l arrayLoop) test() *ssa.Value {
+	t := pick(l.generator, ssa.Int, ssa.Int, ssa.Int, ssa.Float, ssa.Long)
+	c := pick(l.generator, ssa.Eq, ssa.Ne, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge)
+	if t == ssa.Int && l.IntN(8) == 0 {
+		c = ssa.Below
+	}
+	return l.b.Cmp(c, l.term(t, 0), l.term(t, 0))
+}
+
+func (l arrayLoop) statement() {
+	for i := firstArray; i < boxVar; i++ {
+		l.vars[i] = l.params[i]
+	}
+	switch sum := &l.vars[pick(l.generator, 2, 2, longVar)]; l.IntN(10) {
+	case 0, 1:
+		other := l.split(l.test(), l.odds())
+		l.statement()
+		first := l.edge()
+		if l.b, l.vars = other.from, other.vars; l.IntN(2) == 0 {
+			l.statement()
+		}
+		l.merge(first, l.edge())
+	case 2:
+		*l.exits = append(*l.exits, l.split(l.b.Cmp(ssa.Ne, l.term(ssa.Int, 0), l.f.Int(5)), 0.999))
+	case 3:
+		*sum = l.b.Binary(ssa.OpAdd, l.b.BinaryConst(ssa.OpMul, *sum, pick[int64](l.generator, 0, 2, 31)), l.term((*sum).Type, 0))
+	case 4, 5:
+		*sum = l.b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpXor, ssa.OpOr, ssa.OpMin), *sum, l.term((*sum).Type, l.IntN(2)))
+	default:
+		array, i := l.place(pick(l.generator, l.arrays...))
+		k := array.Facts.Class.Element.Kind
+		l.b.StoreElem(k, array, i, l.term(ssa.TypeOf(k), l.IntN(3)))
+	}
+}
+
+// executeVector runs an operation on lanes.
+func executeVector(v *ssa.Value, args []datum) datum {
+	lane, count := v.Shape.Lane, v.Shape.Count
+	t, result := ssa.TypeOf(lane), make([]int64, count)
+	at := func(arg, i int) int64 {
+		if args[arg].lanes == nil {
+			return args[arg].n
+		}
+		return args[arg].lanes[i]
+	}
+	if (v.Op == ssa.OpVectorLoad || v.Op == ssa.OpVectorStore) && args[1].n < 0 {
+		panic("a negative index")
+	}
+	for i := range result {
+		switch v.Op {
+		case ssa.OpVectorConst:
+			result[i] = v.Shape.Constants[i]
+		case ssa.OpSplat:
+			result[i] = args[0].n
+		case ssa.OpVectorLoad:
+			if array, index := args[0].ref, args[1].n+v.Aux+int64(i); index != array.length {
+				result[i] = array.slots[index].n
+			}
+		case ssa.OpVectorStore:
+			if array := args[0].ref; len(args) == 3 || at(3, i) != 0 {
+				array.store(args[1].n+v.Aux+int64(i), v.Kind, datum{n: at(2, i)})
+			}
+		case ssa.OpLanewise:
+			result[i] = compute(&ssa.Value{Op: ssa.Op(v.Aux)}, t, t, at(0, i), at(len(args)-1, i))
+		case ssa.OpLaneCmp:
+			result[i] = -truth(related(v.Cond, typeOfLanes(v.Args[0]), at(0, i), at(1, i)))
+		case ssa.OpBlend:
+			result[i] = at(2+int(at(0, i)), i)
+		case ssa.OpLaneConvert:
+			from := typeOfLanes(v.Args[0])
+			result[i] = compute(&ssa.Value{Op: ssa.OpConvert}, from, t, at(0, i), 0)
+			if x := toFloat(from, at(0, i)); from.IsFloat() && t == ssa.Int && !(x < 1<<31) {
+				result[i] = -1 << 31
+			}
+		case ssa.OpLaneReverse:
+			result[i] = at(0, count-1-i)
+		case ssa.OpUnzip:
+			result[i] = slices.Concat(args[0].lanes, args[1].lanes)[2*i+int(v.Aux)]
+		case ssa.OpAnyLane:
+			return datum{n: slices.Min(args[0].lanes)}
+		case ssa.OpReduce:
+			total := at(0, 0)
+			for _, n := range args[0].lanes[1:] {
+				total = cut(lane, compute(&ssa.Value{Op: ssa.Op(v.Aux)}, t, t, total, n))
+			}
+			return datum{n: total}
+		}
+		result[i] = cut(lane, result[i])
+	}
+	return datum{lanes: result}
+}
