@@ -81,6 +81,8 @@ const (
 	Pinsrd      VecOp = p66 | map0F3A | 0x22
 	Pshufd      VecOp = p66 | map0F | 0x70
 	Pshufb      VecOp = p66 | map0F38 | 0x00
+	Shufps      VecOp = map0F | 0xc6
+	Punpckhqdq  VecOp = p66 | map0F | 0x6d
 	Punpcklqdq  VecOp = p66 | map0F | 0x6c
 	Packuswb    VecOp = p66 | map0F | 0x67
 	Pmovsxbw    VecOp = p66 | map0F38 | 0x20
@@ -148,6 +150,8 @@ const (
 	Cvtss2sd  VecOp = pF3 | map0F | 0x5a
 	Cvtsd2ss  VecOp = pF2 | map0F | 0x5a
 	Cvtdq2ps  VecOp = map0F | 0x5b
+	Cvttps2dq VecOp = pF3 | map0F | 0x5b
+	Cvttpd2dq VecOp = p66 | map0F | 0xe6
 	Cvtdq2pd  VecOp = pF3 | map0F | 0xe6
 	Cvtps2pd  VecOp = map0F | 0x5a
 	Cvtpd2ps  VecOp = p66 | map0F | 0x5a
@@ -186,17 +190,22 @@ const (
 
 // Instructions that have only a VEX form.
 const (
-	Vpbroadcastb VecOp = p66 | map0F38 | 0x78
-	Vpbroadcastw VecOp = p66 | map0F38 | 0x79
-	Vpbroadcastd VecOp = p66 | map0F38 | 0x58
-	Vpbroadcastq VecOp = p66 | map0F38 | 0x59
-	Vinserti128  VecOp = p66 | map0F3A | 0x38
-	Vextracti128 VecOp = p66 | map0F3A | 0x39
-	Vpermq       VecOp = wide | p66 | map0F3A | 0x00
-	Vblendvps    VecOp = p66 | map0F3A | 0x4a
-	Vblendvpd    VecOp = p66 | map0F3A | 0x4b
-	Vfmadd213ss  VecOp = p66 | map0F38 | 0xa9
-	Vfmadd213sd  VecOp = wide | p66 | map0F38 | 0xa9
-	Vfmadd231ss  VecOp = p66 | map0F38 | 0xb9
-	Vfmadd231sd  VecOp = wide | p66 | map0F38 | 0xb9
+	Vpbroadcastb    VecOp = p66 | map0F38 | 0x78
+	Vpbroadcastw    VecOp = p66 | map0F38 | 0x79
+	Vpbroadcastd    VecOp = p66 | map0F38 | 0x58
+	Vpbroadcastq    VecOp = p66 | map0F38 | 0x59
+	Vinserti128     VecOp = p66 | map0F3A | 0x38
+	Vextracti128    VecOp = p66 | map0F3A | 0x39
+	Vpermq          VecOp = wide | p66 | map0F3A | 0x00
+	Vpblendvb       VecOp = p66 | map0F3A | 0x4c
+	Vpsllvd         VecOp = p66 | map0F38 | 0x47
+	Vpsrlvd         VecOp = p66 | map0F38 | 0x45
+	Vpsravd         VecOp = p66 | map0F38 | 0x46
+	VpmaskmovdStore VecOp = p66 | map0F38 | 0x8e
+	Vblendvps       VecOp = p66 | map0F3A | 0x4a
+	Vblendvpd       VecOp = p66 | map0F3A | 0x4b
+	Vfmadd213ss     VecOp = p66 | map0F38 | 0xa9
+	Vfmadd213sd     VecOp = wide | p66 | map0F38 | 0xa9
+	Vfmadd231ss     VecOp = p66 | map0F38 | 0xb9
+	Vfmadd231sd     VecOp = wide | p66 | map0F38 | 0xb9
 )

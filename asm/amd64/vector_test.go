@@ -42,6 +42,8 @@ func TestVectorOpcodes(t *testing.T) {
 		Vpbroadcastw: "vpbroadcastw", Vpbroadcastd: "vpbroadcastd", Vpbroadcastq: "vpbroadcastq",
 		Vinserti128: "vinserti128", Vextracti128: "vextracti128", Vpermq: "vpermq", Vblendvps: "vblendvps",
 		Vblendvpd: "vblendvpd", Vfmadd213ss: "vfmadd213ss", Vfmadd213sd: "vfmadd213sd",
+		Shufps: "shufps", Punpckhqdq: "punpckhqdq", Cvttps2dq: "cvttps2dq", Cvttpd2dq: "cvttpd2dq",
+		Vpblendvb: "vpblendvb", Vpsllvd: "vpsllvd", Vpsrlvd: "vpsrlvd", Vpsravd: "vpsravd",
 		Vfmadd231ss: "vfmadd231ss", Vfmadd231sd: "vfmadd231sd",
 	} {
 		var sse, vex Assembler

@@ -159,9 +159,9 @@ func (m *amd64) VectorNarrow(size int, dst, x, y Reg) {
 }
 
 func (m *amd64) VectorFind(v Vector, dst, x Reg, c Cond, y Reg, found Label) {
-	op := [...]x86.VecOp{x86.Pcmpeqb, x86.Pcmpeqw, x86.Pcmpeqd, x86.Pcmpeqq}[v.Lane.Shift()]
+	op := integerComparison(v.Lane, IsEqual)
 	if c == Less {
-		op = [...]x86.VecOp{x86.Pcmpgtb, x86.Pcmpgtw, x86.Pcmpgtd, x86.Pcmpgtq}[v.Lane.Shift()]
+		op = integerComparison(v.Lane, IsGreater)
 	}
 	l := vectorLength(v.Size)
 	m.simd3(op, l, amd64FloatScratch, y, R(x), v.Lane)

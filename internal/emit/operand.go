@@ -16,15 +16,17 @@ const (
 	I64
 	F32
 	F64
+	// V256 is a whole vector register of a LaneMachine. Of the scalar operations only Move takes it.
+	V256
 )
 
 // Shift returns log2 of the type's size.
-func (t Type) Shift() uint8 { return [...]uint8{0, 0, 1, 1, 2, 3, 2, 3}[t&7] }
+func (t Type) Shift() uint8 { return [...]uint8{0, 0, 1, 1, 2, 3, 2, 3, 5}[t] }
 
 // Size returns the type's size in bytes.
 func (t Type) Size() int { return 1 << t.Shift() }
 
-// IsFloat reports whether t is F32 or F64.
+// IsFloat reports whether t goes in a float register.
 func (t Type) IsFloat() bool { return t >= F32 }
 
 // Bits returns the integer type that is as wide as t.

@@ -35,6 +35,14 @@ func (p *pool) constant(c Control, bits int64) Label {
 	return l
 }
 
+// words returns the label of several constants in a row.
+func (p *pool) words(c Control, words []int64) Label {
+	for _, bits := range words {
+		p.constants = append(p.constants, poolConstant{c.NewLabel(), bits})
+	}
+	return p.constants[len(p.constants)-len(words)].label
+}
+
 // table returns the label of the 32-bit distances from that label to the targets.
 func (p *pool) table(c Control, targets []Label) Label {
 	l := c.NewLabel()

@@ -37,6 +37,7 @@ const (
 	poll     //
 	call     // arguments
 	helper   // arguments
+	lanes    // as its origin
 	catch    //
 
 	// These end a block.
@@ -110,7 +111,7 @@ type virtual struct {
 
 // machineType returns the type of a value in a register.
 func machineType(t ssa.Type) emit.Type {
-	return [...]emit.Type{ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64, ssa.Ref: emit.I32}[t]
+	return [...]emit.Type{ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64, ssa.Ref: emit.I32, ssa.Vector: emit.V256}[t]
 }
 
 // newValue makes a register's worth of type t.

@@ -76,7 +76,7 @@ func (g *Generator) hoistPointers(l *ssa.Loop) {
 // needsPointer reports whether v is an access that one addressing mode cannot do from the reference.
 func (g *Generator) needsPointer(v *ssa.Value) bool {
 	switch v.Op {
-	case ssa.OpLoadElem, ssa.OpStoreElem, ssa.OpLoadRaw, ssa.OpStoreRaw:
+	case ssa.OpLoadElem, ssa.OpStoreElem, ssa.OpLoadRaw, ssa.OpStoreRaw, ssa.OpVectorLoad, ssa.OpVectorStore:
 		return v.Flags&(ssa.Absolute|ssa.MaybeAbsolute) == 0 && (!g.memoryOperands || v.Args[1].Op != ssa.OpConst)
 	case ssa.OpLoad, ssa.OpStore, ssa.OpLength, ssa.OpClassOf:
 		return !g.memoryOperands
@@ -93,7 +93,7 @@ func (g *Generator) address(v *ssa.Value) operand {
 		return g.field(v.Args[0], layout.LengthOffset)
 	case ssa.OpLoad, ssa.OpStore:
 		return g.field(v.Args[0], v.Aux)
-	case ssa.OpLoadElem, ssa.OpStoreElem:
+	case ssa.OpLoadElem, ssa.OpStoreElem, ssa.OpVectorLoad, ssa.OpVectorStore:
 		shift := v.Kind.Shift()
 		return g.within(v.Args[0], v.Args[1], shift, int64(layout.ArrayBase(v.Kind))+v.Aux<<shift)
 	case ssa.OpLoadStatic, ssa.OpStoreStatic:

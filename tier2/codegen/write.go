@@ -169,6 +169,8 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 		g.writeCall(i, args)
 	case helper:
 		g.writeHelper(i, dst, args)
+	case lanes:
+		g.writeLanes(in.origin, dst, args)
 	case catch:
 		m.TakeException(dst)
 	case leave:

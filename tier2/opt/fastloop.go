@@ -88,7 +88,7 @@ func (c countedLoop) openExit() *ssa.Block {
 		}
 	}
 	for _, b := range c.Header.Func.Blocks {
-		if c.Contains(b) {
+		if c.Contains(b) || len(b.Preds) == 0 {
 			continue
 		}
 		note(&b.Control)

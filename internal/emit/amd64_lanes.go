@@ -1,0 +1,183 @@
+package emit
+
+import (
+	"slices"
+
+	x86 "github.com/moka/moka/asm/amd64"
+)
+
+// LaneMachine is what vectorised loops need besides Vectors. The Machine for amd64 is one, if it has AVX2.
+// A mask is a vector whose lanes are all ones or all zeros.
+type LaneMachine interface {
+	Machine
+	// VectorConstant loads the given lanes.
+	VectorConstant(v Vector, dst Reg, lanes []int64)
+	// VectorStore stores the lanes of x as elements of type to, which may be narrower than I32 lanes.
+	VectorStore(v Vector, to Type, dst Addr, x Reg)
+	// VectorStoreMasked stores only the lanes, of 4 or 8 bytes, that are set in mask.
+	VectorStoreMasked(v Vector, dst Addr, x, mask Reg)
+	// VectorShift is Shl, Shr or, on I32, Sar with a count for each lane, which is less than the lane's width.
+	VectorShift(op Op, v Vector, dst, x Reg, counts Operand)
+	// VectorCompare makes the mask of the lanes whose outcome is in the set. Integers take IsEqual or IsGreater alone.
+	VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand)
+	// VectorBlend takes the lanes of x where mask is set, and else those of y.
+	VectorBlend(v Vector, dst, mask, x, y Reg)
+	// VectorConvert converts each lane, but not between I64 and a float. A float that no I32 can hold gives the least I32.
+	VectorConvert(to Vector, dst Reg, from Type, x Reg)
+	// VectorReverse turns lanes of 4 or 8 bytes round.
+	VectorReverse(v Vector, dst, x Reg)
+	// VectorUnzip takes the even or the odd lanes, of 4 or 8 bytes, of x and then of y.
+	VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool)
+	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
+	VectorAny(v Vector, dst, mask Reg)
+}
+
+// Outcomes is a set of the ways that a comparison can come out.
+type Outcomes uint8
+
+// The outcomes.
+const (
+	IsLess Outcomes = 1 << iota
+	IsEqual
+	IsGreater
+	IsUnordered
+)
+
+// moveVector keeps clear of the float scratch register, which may be holding a value for FlushMoves.
+func (m *amd64) moveVector(dst, src Operand) {
+	if dst.IsReg() || src.IsReg() {
+		m.VectorMove(V256.Size(), dst, src)
+		return
+	}
+	for at := int32(0); at < int32(V256.Size()); at += 8 {
+		m.Move(I64, Mem(dst.Addr().Plus(at)), Mem(src.Addr().Plus(at)))
+	}
+}
+
+// vectorData returns the lanes as a constant in memory.
+func (m *amd64) vectorData(v Vector, lanes []int64) x86.RM {
+	words, bits := make([]int64, v.Size/8), 8*v.Lane.Size()
+	for i, n := range lanes {
+		words[i*bits/64] |= int64(uint64(n) << (64 - bits) >> (64 - bits) << (i * bits % 64))
+	}
+	return x86.AtLabel(x86.Label(m.pool.words(m, words)))
+}
+
+func (m *amd64) VectorConstant(v Vector, dst Reg, lanes []int64) {
+	switch {
+	case slices.Min(lanes) != slices.Max(lanes):
+		m.simd2(x86.Movups, vectorLength(v.Size), dst, m.vectorData(v, lanes))
+	case lanes[0] == 0:
+		m.clearFloat(dst)
+	default:
+		m.Broadcast(v, dst, Imm(lanes[0]))
+	}
+}
+
+func (m *amd64) VectorStore(v Vector, to Type, dst Addr, x Reg) {
+	size := to.Size()
+	if size == v.Lane.Size() {
+		m.VectorMove(v.Size, Mem(dst), R(x))
+		return
+	}
+	// Each half of the register gathers the low bytes of its four lanes, and is stored by itself.
+	picks := make([]int64, v.Size)
+	for i := range picks {
+		picks[i] = int64(i%(4*size)/size*4 + i%size)
+	}
+	m.asm.VEX(x86.Pshufb, vectorLength(v.Size), xmm(amd64FloatScratch), xmm(x), m.vectorData(Vector{I8, v.Size}, picks))
+	half := [...]Type{F32, F64}[to.Shift()]
+	m.Move(half, Mem(dst), R(amd64FloatScratch))
+	if v.Size == 32 {
+		m.simdImm(x86.Vextracti128, x86.L256, amd64FloatScratch, amd64FloatScratch, 1)
+		m.Move(half, Mem(dst.Plus(int32(half.Size()))), R(amd64FloatScratch))
+	}
+}
+
+func (m *amd64) VectorStoreMasked(v Vector, dst Addr, x, mask Reg) {
+	m.asm.VEX(x86.VpmaskmovdStore, vectorLength(v.Size), xmm(x), xmm(mask), memory(dst))
+}
+
+func (m *amd64) VectorShift(op Op, v Vector, dst, x Reg, counts Operand) {
+	o := [...]x86.VecOp{x86.Vpsllvd, x86.Vpsrlvd, x86.Vpsravd}[op-Shl]
+	m.simd3(widened(o, v.Lane), vectorLength(v.Size), dst, x, counts, v.Lane)
+}
+
+// floatPredicates holds the immediate of VCMPPS for each set of outcomes.
+var floatPredicates = [16]uint8{0x0b, 0x01, 0x00, 0x02, 0x0e, 0x0c, 0x0d, 0x07, 0x03, 0x09, 0x08, 0x0a, 0x06, 0x04, 0x05, 0x0f}
+
+func (m *amd64) VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand) {
+	if l := vectorLength(v.Size); v.Lane.IsFloat() {
+		m.asm.VEXImm(pick(v.Lane, x86.Cmpps, x86.Cmppd), l, xmm(dst), xmm(x), m.rm(v.Lane, y), floatPredicates[set])
+	} else {
+		m.simd3(integerComparison(v.Lane, set), l, dst, x, y, v.Lane)
+	}
+}
+
+func integerComparison(lane Type, set Outcomes) x86.VecOp {
+	if set == IsEqual {
+		return [...]x86.VecOp{x86.Pcmpeqb, x86.Pcmpeqw, x86.Pcmpeqd, x86.Pcmpeqq}[lane.Shift()]
+	}
+	return [...]x86.VecOp{x86.Pcmpgtb, x86.Pcmpgtw, x86.Pcmpgtd, x86.Pcmpgtq}[lane.Shift()]
+}
+
+func (m *amd64) VectorBlend(v Vector, dst, mask, x, y Reg) {
+	op := x86.Vpblendvb
+	if v.Lane.IsFloat() {
+		op = x86.Vblendvps
+	}
+	m.asm.VEXImm(op, vectorLength(v.Size), xmm(dst), xmm(y), direct(x), uint8(xmm(mask))<<4)
+}
+
+// The immediates that shuffle four lanes.
+const (
+	evenThenOdd  = 0b11_01_10_00
+	evenLanes    = 0b10_00_10_00
+	oddLanes     = 0b11_01_11_01
+	reversedFour = 0b00_01_10_11
+	swappedPairs = 0b01_00_11_10
+)
+
+func (m *amd64) VectorConvert(to Vector, dst Reg, from Type, x Reg) {
+	l := vectorLength(max(to.Size, to.Lanes()*from.Size()))
+	if from == I64 {
+		m.simdImm(x86.Pshufd, l, dst, x, evenLanes)
+		m.simdImm(x86.Vpermq, l, dst, dst, evenThenOdd)
+		return
+	}
+	op := [...][F64 + 1]x86.VecOp{
+		I32: {I64: x86.Pmovsxdq, F32: x86.Cvtdq2ps, F64: x86.Cvtdq2pd},
+		F32: {I32: x86.Cvttps2dq, F64: x86.Cvtps2pd},
+		F64: {I32: x86.Cvttpd2dq, F32: x86.Cvtpd2ps},
+	}[from][to.Lane]
+	m.simd2(op, l, dst, direct(x))
+}
+
+func (m *amd64) VectorReverse(v Vector, dst, x Reg) {
+	if v.Lane.Size() == 8 {
+		m.simdImm(x86.Vpermq, x86.L256, dst, x, reversedFour)
+		return
+	}
+	if m.simdImm(x86.Pshufd, vectorLength(v.Size), dst, x, reversedFour); v.Size == 32 {
+		m.simdImm(x86.Vpermq, x86.L256, dst, dst, swappedPairs)
+	}
+}
+
+func (m *amd64) VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool) {
+	l, lanes, interleave := vectorLength(v.Size), uint8(evenLanes), x86.Punpcklqdq
+	if odd {
+		lanes, interleave = oddLanes, x86.Punpckhqdq
+	}
+	if v.Lane.Size() == 8 {
+		m.simd3(interleave, l, dst, x, y, v.Lane)
+	} else {
+		m.asm.VEXImm(x86.Shufps, l, xmm(dst), xmm(x), m.rm(v.Lane, y), lanes)
+	}
+	if v.Size == 32 { // each half was shuffled by itself
+		m.simdImm(x86.Vpermq, l, dst, dst, evenThenOdd)
+	}
+}
+
+func (m *amd64) VectorAny(v Vector, dst, mask Reg) {
+	m.simd2(x86.Pmovmskb, vectorLength(v.Size), dst, direct(mask))
+}
