@@ -1,5 +1,7 @@
 package bytecode
 
+import "slices"
+
 // Liveness tells which locals may still be read, by the code that follows or by its handlers.
 // Both slots of a long or double are live together.
 type Liveness struct {
@@ -70,5 +72,47 @@ func (l *Liveness) Within(b *Block, bci int, live Bits) {
 	}
 	for _, c := range b.Catches {
 		live.Union(l.AtEntry(c.Block))
+	}
+}
+
+// LastUses returns the bcis of the loads, stores and increments after which their local is dead.
+func (l *Liveness) LastUses() Bits {
+	last, live, caught := NewBits(len(l.graph.Code.Bytes)), l.NewSet(), l.NewSet()
+	for _, b := range l.graph.Order {
+		l.Within(b, b.End, live)
+		clear(caught)
+		for _, c := range b.Catches {
+			caught.Union(l.AtEntry(c.Block))
+		}
+		for _, a := range slices.Backward(l.accesses[l.first[b.Index]:l.first[b.Index+1]]) {
+			last.Set(int(a.bci), !live.Has(int(a.local)) && !caught.Has(int(a.local)))
+			live.Set(int(a.local), a.reads)
+		}
+	}
+	return last
+}
+
+// TypeAt returns the type of a local that is live at the start of a block, in the letters of Op.Effect.
+// It comes from an instruction that reads the local.
+func (l *Liveness) TypeAt(from *Block, local int) byte {
+	seen := NewBits(len(l.graph.Blocks))
+	for work := []*Block{from}; ; work = work[1:] {
+		b := work[0]
+		if seen.Has(b.Index) || !l.AtEntry(b).Has(local) {
+			continue
+		}
+		seen.Add(b.Index)
+		accesses := l.accesses[l.first[b.Index]:l.first[b.Index+1]]
+		i := slices.IndexFunc(accesses, func(a access) bool { return int(a.local) == local || a.wide && int(a.local)+1 == local })
+		if i < 0 {
+			work = append(work, b.Succs...)
+		} else if op := Decode(l.graph.Code.Bytes, int(accesses[i].bci)).Op; op == Iinc {
+			return 'I'
+		} else if _, push := op.Effect(); accesses[i].reads {
+			return push[0]
+		}
+		for _, c := range b.Catches {
+			work = append(work, c.Block)
+		}
 	}
 }

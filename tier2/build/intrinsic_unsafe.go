@@ -1,9 +1,8 @@
 package build
 
 import (
-	"strings"
-
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -29,11 +28,11 @@ func (x *expansion) unsafe() (*ssa.Value, bool) {
 		}
 		return nil, false
 	}
-	a, ok := parseAccess(x.callee.Name)
-	if !ok || !x.callee.Hints().Has(class.IntrinsicCandidate) || !strings.HasPrefix(x.callee.Descriptor, "(Ljava/lang/Object;J") {
+	a, ok := jit.UnsafeAccess(x.callee)
+	if !ok {
 		return nil, false
 	}
-	return x.access(a, x.args[1], x.args[2], x.args[3:]), true
+	return x.access(accessOf(a), x.args[1], x.args[2], x.args[3:]), true
 }
 
 func (x *expansion) fence(order ssa.Order) (*ssa.Value, bool) {
@@ -41,60 +40,19 @@ func (x *expansion) fence(order ssa.Order) (*ssa.Value, bool) {
 	return nil, true
 }
 
-// access is what the name of one of Unsafe's accessors says: an operation, a type and an order, as in getIntAcquire.
+// access is a jit.Access in the terms of the graph.
 type access struct {
 	op    ssa.Op
 	kind  layout.Kind
 	order ssa.Order
 }
 
-var accessVerbs = [...]struct {
-	name string
-	op   ssa.Op
-}{
-	{"getAndAdd", ssa.OpGetAndAdd}, {"getAndSet", ssa.OpGetAndSet}, {"get", ssa.OpLoadRaw}, {"put", ssa.OpStoreRaw},
-	{"compareAndSet", ssa.OpCompareAndSet}, {"weakCompareAndSet", ssa.OpCompareAndSet}, {"compareAndExchange", ssa.OpCompareAndExchange},
-}
-
-var accessTypes = [...]struct {
-	name string
-	kind layout.Kind
-}{
-	{"Reference", layout.Reference}, {"Int", layout.Int}, {"Long", layout.Long}, {"Boolean", layout.Boolean}, {"Byte", layout.Byte},
-	{"Short", layout.Short}, {"Char", layout.Char}, {"Float", layout.Float}, {"Double", layout.Double},
-}
-
-func parseAccess(name string) (a access, ok bool) {
-	for _, verb := range accessVerbs {
-		if name, ok = strings.CutPrefix(name, verb.name); ok {
-			a.op = verb.op
-			break
-		}
-	}
-	for _, t := range accessTypes {
-		if rest, found := strings.CutPrefix(name, t.name); found {
-			name, a.kind = rest, t.kind
-			break
-		}
-	}
-	if !ok || a.kind == 0 {
-		return a, false
-	}
-	if a.op != ssa.OpLoadRaw && a.op != ssa.OpStoreRaw {
-		// The narrower atomics are written in Java, on top of these.
-		return access{a.op, a.kind, ssa.Volatile}, a.kind == layout.Int || a.kind == layout.Long || a.kind == layout.Reference
-	}
-	switch name {
-	case "Volatile":
-		a.order = ssa.Volatile
-	case "Acquire":
-		a.order = ssa.Acquire
-	case "Release":
-		a.order = ssa.Release
-	case "Opaque":
-		a.order = ssa.Opaque
-	}
-	return a, true
+func accessOf(a jit.Access) access {
+	ops := [...]ssa.Op{jit.Get: ssa.OpLoadRaw, jit.Put: ssa.OpStoreRaw, jit.GetAndAdd: ssa.OpGetAndAdd, jit.GetAndSet: ssa.OpGetAndSet,
+		jit.CompareAndSet: ssa.OpCompareAndSet, jit.CompareAndExchange: ssa.OpCompareAndExchange}
+	orders := [...]ssa.Order{jit.PlainAccess: ssa.Plain, jit.OpaqueAccess: ssa.Opaque, jit.AcquireAccess: ssa.Acquire,
+		jit.ReleaseAccess: ssa.Release, jit.VolatileAccess: ssa.Volatile}
+	return access{ops[a.Verb], a.Kind, orders[a.Order]}
 }
 
 func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Value) *ssa.Value {

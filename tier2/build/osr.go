@@ -19,7 +19,7 @@ func (b *Builder) parseFromLoop(bci int) error {
 	}
 	live := m.liveness.AtEntry(entry)
 	for i := live.Next(0); i >= 0; {
-		v := b.f.Entry.Add(ssa.OpOSRLocal, m.typeOfLocal(entry, i))
+		v := b.f.Entry.Add(ssa.OpOSRLocal, typeOf(m.liveness.TypeAt(entry, i)))
 		v.Aux = int64(i)
 		b.slots[i] = v
 		if next := i + v.Type.Kind().Slots(); next < m.code.MaxLocals {
@@ -58,37 +58,6 @@ func (b *Builder) typeUnchangedParameters() {
 	for i, facts := range b.parameterFacts(m.Method) {
 		if v := b.slots[locals[i]]; v != nil && !whole.assigned.Has(locals[i]) {
 			v.Facts = facts
-		}
-	}
-}
-
-// typeOfLocal finds the type of a local that is live at the start of a block, from an instruction that reads it.
-func (m *method) typeOfLocal(from *bytecode.Block, local int) ssa.Type {
-	seen := bytecode.NewBits(len(m.graph.Blocks))
-	for work := []*bytecode.Block{from}; ; work = work[1:] {
-		block := work[0]
-		if seen.Has(block.Index) || !m.liveness.AtEntry(block).Has(local) {
-			continue
-		}
-		seen.Add(block.Index)
-		overwritten := false
-		for in := range m.instructions(block) {
-			if in.Op.ReadsLocal() && in.Operand == local {
-				if in.Op == bytecode.Iinc {
-					return ssa.Int
-				}
-				_, push := in.Op.Effect()
-				return typeOf(push[0])
-			}
-			if overwritten = in.Op.WritesLocal() && in.Operand <= local && local < in.Operand+in.Op.LocalSlots(); overwritten {
-				break
-			}
-		}
-		if !overwritten {
-			work = append(work, block.Succs...)
-		}
-		for _, c := range block.Catches {
-			work = append(work, c.Block)
 		}
 	}
 }
