@@ -88,6 +88,7 @@ type CallSite struct {
 // Assembly shows the machine code of a compilation that the options ask to see.
 type Assembly struct {
 	Compilation
+	Start   uintptr
 	Listing string // one line for each instruction
 }
 

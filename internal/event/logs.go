@@ -98,7 +98,7 @@ func (l *Logs) printInlining(_ time.Duration, e Event) {
 
 func (l *Logs) printAssembly(_ time.Duration, e Event) {
 	a := e.(Assembly)
-	fmt.Fprintf(l.Out, "Compiled method %s\n%s\n", compilationLine(a.Compilation, l.options.TieredCompilation, ""), a.Listing)
+	fmt.Fprintf(l.Out, "Compiled method %s at %#x\n%s\n", compilationLine(a.Compilation, l.options.TieredCompilation, ""), a.Start, a.Listing)
 }
 
 var codeCacheFullLines = [...]string{

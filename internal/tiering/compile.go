@@ -55,9 +55,6 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		result, err = runCompiler(compiler, work)
 		if err == nil {
 			code.FrameSize, code.Maps = result.FrameSize, result.Maps.Clone()
-			if events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
-				events.Emit(event.Assembly{Compilation: about, Listing: disasm.Listing(e.target.Arch, result)})
-			}
 			if len(result.Inlining) > 0 {
 				events.Emit(event.Inlining{Compilation: about, Sites: append([]event.CallSite(nil), result.Inlining...)})
 			}
@@ -65,6 +62,11 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	})
 	if err == nil {
 		err = e.install(t, r, code, result, v)
+	}
+	if err == nil && events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
+		t.Blocking(func() {
+			events.Emit(event.Assembly{Compilation: about, Start: uintptr(code.Start), Listing: disasm.Listing(e.target.Arch, result)})
+		})
 	}
 	v.releaseAllBut(code.Constants)
 
