@@ -42,10 +42,17 @@ func Mark(t *thread.Thread, frame stack.Physical) {
 	*(sp - slotSize).Addr() = t.Mem.Stub(layout.StubDeoptimized)
 }
 
+// Unmark gives t's newest frame its return address back, now that control has come back to it.
+// An exception's way to the landing pad has overwritten the mark.
+func Unmark(t *thread.Thread) {
+	sp := t.Block.Anchor.Addr()
+	*(sp - slotSize).Addr() = t.Swapped[sp]
+	delete(t.Swapped, sp)
+}
+
 // Rebuild replaces t's newest frame, whose registers are saved, and leaves the anchor at the
 // innermost new frame. The interpreter runs that from its PC, or unwinds it if an exception is in flight.
 func Rebuild(t *thread.Thread, frame stack.Physical, site *jit.Site, alloc Allocator) {
-	delete(t.Swapped, frame.Anchor.Addr())
 	s := state{t: t, frame: frame}
 	s.restoreObjects(site.Objects, alloc)
 	s.restoreLocks(site.Locks)

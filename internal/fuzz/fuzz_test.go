@@ -19,6 +19,7 @@ var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed")
 	count     = flag.Int("programs", 12, "how many programs to try")
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
+	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
 	command   = flag.String("moka", "", "the command under test, perhaps with an emulator and flags; by default it is built")
 	keep      = flag.String("keep", "", "shrink each failure, and keep it in a folder of its own under this one")
 )
@@ -26,7 +27,7 @@ var (
 const batchSize = 100
 
 func TestDifferential(t *testing.T) {
-	h := Harness{Moka: strings.Fields(*command), JavaHome: javatest.Home(t), Dir: t.TempDir(), Timeout: time.Minute}
+	h := Harness{Moka: strings.Fields(*command), JavaHome: javatest.Home(t), Dir: t.TempDir(), Timeout: *patience}
 	if *command == "" {
 		h.Moka = []string{filepath.Join(t.TempDir(), "moka")}
 		if out, err := exec.Command("go", "build", "-o", h.Moka[0], "../../cmd/moka").CombinedOutput(); err != nil {

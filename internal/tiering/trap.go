@@ -23,6 +23,9 @@ type trapSite struct {
 
 // Deoptimize replaces the compiled frame at t's anchor by interpreter frames, and leaves the anchor at the newest.
 func (e *Engine) Deoptimize(t *thread.Thread) {
+	if t.Block.Exit == layout.ExitDeoptimized {
+		deopt.Unmark(t)
+	}
 	frame := e.newestFrame(t)
 	site := frame.Site().Decode()
 	if t.Block.Exit == layout.ExitTrap {
