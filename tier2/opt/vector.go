@@ -210,7 +210,7 @@ func (p *vectorPlan) build(parts int, conditions []*ssa.Value, exit *ssa.Block) 
 		for i, r := range p.reductions {
 			if r != nil {
 				sum := fast.header.NewPhi(ssa.Vector, w.startValue(r, fast.phis[i].Args[ssa.EntryEdge], part == parts-1))
-				sum.Shape = sum.Args[0].Shape
+				sum.Shape = w.shapeOf(r.phi.Type)
 				sum.Args = append(sum.Args, w.advance(r, sum, parts))
 				sums, nextSums = append(sums, sum), append(nextSums, sum.Args[ssa.BackEdge])
 			}
