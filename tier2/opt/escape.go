@@ -26,6 +26,7 @@ type escapeAnalysis struct {
 	objects     []*object
 	slab        []*ssa.Value // backs the slots
 	allocations int          // materialisations so far
+	calls       int          // so far
 	states      stateWriter
 }
 
@@ -44,6 +45,10 @@ type object struct {
 	model  *ssa.Value   // an allocation of the same class and length
 	fields []*ssa.Field // one for each slot of an instance
 	cost   float32      // how often it is materialised
+	// calls counts those before the allocation. Storing a reference after a later one would need a write barrier, which
+	// makes it worth moving the allocation down even if it is never saved.
+	calls         int
+	savesBarriers bool
 }
 
 // objectState is an object at one point.
@@ -130,7 +135,7 @@ func (e *escapeAnalysis) walk() {
 		}
 	}
 	for _, obj := range e.objects {
-		if home := obj.origin.Block; obj.cost > (1-leastGain)*home.Freq {
+		if home := obj.origin.Block; obj.cost > (1-leastGain)*home.Freq && !obj.savesBarriers {
 			e.concede(home, obj.origin, wholeObject)
 		}
 	}
@@ -187,7 +192,7 @@ func (obj *object) slotKind(i int) layout.Kind {
 
 // allocate starts to follow the allocation v.
 func (p *point) allocate(v *ssa.Value) {
-	s := objectState{object: &object{origin: v, model: v}}
+	s := objectState{object: &object{origin: v, model: v, calls: p.calls}}
 	var count int
 	switch v.Op {
 	case ssa.OpBox:
@@ -300,6 +305,7 @@ func (p *point) absorbAccess(v *ssa.Value, s *objectState) bool {
 	case v.Op.IsStore():
 		s.slots = p.copySlots(s.slots...)
 		s.slots[slot] = p.resolve(storedValue(v))
+		s.savesBarriers = s.savesBarriers || v.Kind == layout.Reference && p.calls > s.calls
 		p.states.forget()
 	case v.Kind.Widened() == v.Kind:
 		p.replace(v, s.slots[slot])
@@ -320,6 +326,9 @@ func (p *point) keep(v *ssa.Value) {
 		if p.rewriting && v.State != nil {
 			v.State = p.describe(v.State)
 		}
+	}
+	if v.Op == ssa.OpCall {
+		p.calls++
 	}
 	if p.rewriting {
 		p.block.Append(v)

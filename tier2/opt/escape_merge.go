@@ -177,7 +177,7 @@ func (m *merger) build() heap {
 	}
 	for _, phi := range m.phis {
 		s := m.mergeStates(phi)
-		s.object = &object{origin: phi, model: s.model, fields: s.fields}
+		s.object = &object{origin: phi, model: s.model, fields: s.fields, calls: m.calls}
 		m.objects, h = append(m.objects, s.object), append(h, s)
 	}
 	return h

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -72,7 +73,9 @@ func (h *hoister) move(v *ssa.Value) bool {
 		return false
 	}
 	if v.Op == ssa.OpGuard {
-		if !runsEveryRound(l, v.Block) || !h.place(v.Args[0]) {
+		// A bet in front of an inner loop is below only the test that the loop runs at all.
+		likely := v.Trap.Reason == jit.Predicate && v.Block.Freq >= l.Header.Freq/2
+		if !likely && !runsEveryRound(l, v.Block) || !h.place(v.Args[0]) {
 			return false
 		}
 		v.Remove()

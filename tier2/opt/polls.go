@@ -2,13 +2,12 @@ package opt
 
 import "github.com/moka/moka/tier2/ssa"
 
-// thinPolls drops the poll of a small counted loop that cannot run long: it has few rounds, or walks along an array.
+// thinPolls drops the poll of a small loop that cannot run long: it has few rounds, or walks along an array.
 func (o *Optimizer) thinPolls() (changed bool) {
 	const sizeLimit = 200
 	for _, l := range o.f.Loops {
-		c, counted := asCounted(l)
 		poll := headerPoll(l)
-		if counted && poll != nil && !l.HasInner && codeSize(l.Blocks...) <= sizeLimit && (c.hasFewRounds() || c.walksAnArray()) {
+		if poll != nil && !l.HasInner && !o.f.Irreducible && codeSize(l.Blocks...) <= sizeLimit && (hasFewRounds(l) || walksAnArray(l)) {
 			poll.Remove()
 			changed = true
 		}
@@ -16,26 +15,31 @@ func (o *Optimizer) thinPolls() (changed bool) {
 	return changed
 }
 
-func (c countedLoop) hasFewRounds() bool {
+func hasFewRounds(l *ssa.Loop) bool {
 	const few = 1 << 16
-	first := c.counter.Args[ssa.EntryEdge]
 	isSmall := func(v *ssa.Value) bool { return v.Op == ssa.OpConst && -few <= v.Aux && v.Aux <= few }
-	return isSmall(first) && isSmall(c.y)
+	c, counted := asCounted(l)
+	return counted && isSmall(c.counter.Args[ssa.EntryEdge]) && isSmall(c.y)
 }
 
-// walksAnArray reports whether each round takes a new element, and calls nothing.
-func (c countedLoop) walksAnArray() bool {
+// walksAnArray reports whether each round goes on to another element, and calls nothing.
+// A stride that is not a constant may be zero, so then the loop must be counted too.
+func walksAnArray(l *ssa.Loop) bool {
+	c, counted := asCounted(l)
 	walks := false
-	for _, b := range c.Blocks {
+	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch v.Op {
-			case ssa.OpCall, ssa.OpHelper, ssa.OpLeaf:
+			case ssa.OpCall, ssa.OpHelper, ssa.OpLeaf, ssa.OpArrayCopy:
 				return false
 			case ssa.OpLoadElem, ssa.OpStoreElem:
-				index := v.Args[1]
-				walks = walks || runsEveryRound(c.Loop, b) && !isInvariant(c.Loop, index) && isLinear(c.Loop, index, linearDepth)
+				if index := v.Args[1]; runsEveryRound(l, b) && !isInvariant(l, index) {
+					base, _ := splitOffset(index)
+					walks = walks || isHeaderPhi(l, base) && constantStep(base) != 0 ||
+						counted && c.counter.Type == ssa.Int && isLinear(l, index, linearDepth)
+				}
 			}
 		}
 	}
-	return walks && c.counter.Type == ssa.Int
+	return walks
 }
