@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	. "github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/classgen"
 )
 
 func TestFormatChecks(t *testing.T) {
-	type class = *classtest.Class
+	type class = *classgen.Class
 	body := func(c class) []byte { return c.Code([]byte{0xB1}, nil) }
 	for _, test := range []struct {
 		major uint16
@@ -59,7 +59,7 @@ func TestFormatChecks(t *testing.T) {
 		{55, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, "Wrong NestHost attribute length"},
 		{54, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, ""},
 	} {
-		c := classtest.New(test.major)
+		c := classgen.New("Subject", test.major)
 		test.edit(c)
 		_, err := ParseChecked(c.Bytes(), Options{Name: "Subject"})
 		if (err == nil) != (test.want == "") || err != nil && !strings.HasPrefix(err.Error(), test.want) {

@@ -7,12 +7,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/classgen"
+	"github.com/moka/moka/internal/javatest"
 )
 
 func library(t testing.TB, name string) *classfile.File {
 	t.Helper()
-	data, _ := classtest.Image(t).Class("java.base", name)
+	data, _ := javatest.Image(t).Class("java.base", name)
 	f, err := classfile.Parse(data)
 	if err != nil {
 		t.Fatal(err)
@@ -50,10 +51,10 @@ func TestNestedClass(t *testing.T) {
 }
 
 func TestCodeTables(t *testing.T) {
-	c := classtest.New(classfile.Java25)
+	c := classgen.New("Subject", classfile.Java25)
 	u := func(values ...uint16) (b []byte) {
 		for _, v := range values {
-			b = append(b, classtest.Join(v)...)
+			b = append(b, classgen.Join(v)...)
 		}
 		return b
 	}

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/moka/moka/internal/classtest"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -33,7 +33,7 @@ func newRegistry(t testing.TB) (*Registry, func(string) *Class) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { h.Close() })
-	r := NewRegistry(h, classtest.Image(t), flags.Default(), nil)
+	r := NewRegistry(h, javatest.Image(t), flags.Default(), nil)
 	if err := r.Bootstrap(); err != nil {
 		t.Fatal(err)
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/classgen"
 )
 
 // assemble turns a generated listing into a class file of version 49, which needs no stack maps and may use jsr.
 // A line is an instruction, `label:`, `method name descriptor`, or `catch from to`, which starts a handler.
 func assemble(class, listing string) []byte {
-	c := classtest.New(classfile.Java5)
+	c := classgen.New("Subject", classfile.Java5)
 	c.This = c.Class(class)
 	for _, source := range strings.Split(listing, "method ")[1:] {
 		header, body, _ := strings.Cut(source, "\n")
@@ -24,7 +24,7 @@ func assemble(class, listing string) []byte {
 	return c.Bytes()
 }
 
-func assembleCode(c *classtest.Class, class, listing string, labels map[string]int) []byte {
+func assembleCode(c *classgen.Class, class, listing string, labels map[string]int) []byte {
 	var code []byte
 	var handlers [][]byte
 	for line := range strings.Lines(listing) {
@@ -34,7 +34,7 @@ func assembleCode(c *classtest.Class, class, listing string, labels map[string]i
 			continue
 		}
 		if words[0] == "catch" {
-			handlers = append(handlers, classtest.Join(uint16(labels[words[1]]), uint16(labels[words[2]]), uint16(len(code)), uint16(0)))
+			handlers = append(handlers, classgen.Join(uint16(labels[words[1]]), uint16(labels[words[2]]), uint16(len(code)), uint16(0)))
 			continue
 		}
 		op := bytecode.Nop
@@ -54,7 +54,7 @@ func assembleCode(c *classtest.Class, class, listing string, labels map[string]i
 		case bytecode.FormPoolIndex:
 			parts = []any{op, c.Ref(classfile.TagMethodref, class, words[1], words[2])}
 		}
-		code = append(code, classtest.Join(parts...)...)
+		code = append(code, classgen.Join(parts...)...)
 	}
-	return c.Attribute("Code", uint16(asmStack), uint16(asmLocals), uint32(len(code)), code, classtest.Table(handlers...), classtest.Table())
+	return c.Attribute("Code", uint16(asmStack), uint16(asmLocals), uint32(len(code)), code, classgen.Table(handlers...), classgen.Table())
 }

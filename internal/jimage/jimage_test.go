@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/classgen"
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/jimage"
 )
 
 func TestEveryClassIsFoundByItsPackage(t *testing.T) {
-	image, count := classtest.Image(t), 0
+	image, count := javatest.Image(t), 0
 	for module, name := range image.Classes() {
 		if got := image.ModuleOf(classfile.PackageOf(name)); got != module && !strings.HasPrefix(name, "META-INF/") {
 			t.Fatalf("ModuleOf the package of %s = %q, want %s", name, got, module)
@@ -29,7 +30,7 @@ func TestEveryClassIsFoundByItsPackage(t *testing.T) {
 }
 
 func TestAbsentNames(t *testing.T) {
-	image := classtest.Image(t)
+	image := javatest.Image(t)
 	for _, name := range []string{"", "java/lang/Objec", "java/lang", "java/sql/Date", strings.Repeat("long/", 200)} {
 		if data, err := image.Class("java.base", name); data != nil || err != nil {
 			t.Errorf("Class(%q) = %d bytes, %v", name, len(data), err)
@@ -43,14 +44,14 @@ func TestAbsentNames(t *testing.T) {
 }
 
 func TestLookupDoesNotAllocate(t *testing.T) {
-	image := classtest.Image(t)
+	image := javatest.Image(t)
 	if n := testing.AllocsPerRun(10, func() { image.Class(image.ModuleOf("java/util"), "java/util/HashMap") }); n != 0 {
 		t.Errorf("a look-up allocates %v times", n)
 	}
 }
 
 func TestCutOffImageIsRefused(t *testing.T) {
-	all := classtest.Image(t).Bytes()
+	all := javatest.Image(t).Bytes()
 	for _, n := range []int{0, 27, 28, 4096} {
 		if _, err := jimage.New(all[:n]); err == nil {
 			t.Errorf("the first %d bytes were accepted", n)
@@ -70,10 +71,10 @@ func compressedImage(content, method string) []byte {
 	}
 	const module, base, extension, methodName = 1, 3, 5, 11
 	table := []byte("\x00m\x00C\x00class\x00" + method + "\x00")
-	data := classtest.Join(words(0xCAFEFAFA, uint32(stream.Len()), 0, uint32(len(content)), 0, methodName, 0), 1, stream.Bytes())
+	data := classgen.Join(words(0xCAFEFAFA, uint32(stream.Len()), 0, uint32(len(content)), 0, methodName, 0), 1, stream.Bytes())
 	location := []byte{1 << 3, module, 3 << 3, base, 4 << 3, extension, 6 << 3, byte(len(data)), 7 << 3, byte(len(content)), 0}
 	header := words(0xCAFEDADA, 0x10000, 0, 1, 1, uint32(len(location)), uint32(len(table)))
-	return classtest.Join(header, words(0xFFFFFFFF, 0), location, table, data)
+	return classgen.Join(header, words(0xFFFFFFFF, 0), location, table, data)
 }
 
 func TestCompression(t *testing.T) {

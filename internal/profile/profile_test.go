@@ -6,7 +6,7 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/jit"
@@ -19,7 +19,7 @@ func newStore(t *testing.T) (*Store, *class.Registry, *Rules) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { h.Close() })
-	classes := class.NewRegistry(h, classtest.Image(t), flags.Default(), nil)
+	classes := class.NewRegistry(h, javatest.Image(t), flags.Default(), nil)
 	if err := classes.Bootstrap(); err != nil {
 		t.Fatal(err)
 	}

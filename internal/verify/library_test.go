@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/jimage"
 )
 
@@ -30,7 +30,7 @@ type world struct {
 }
 
 func newWorld(t testing.TB) *world {
-	return &world{image: classtest.Image(t), loaded: map[string]*loaded{}}
+	return &world{image: javatest.Image(t), loaded: map[string]*loaded{}}
 }
 
 type loaded struct {

@@ -6,22 +6,22 @@ import (
 
 	"github.com/moka/moka/classfile"
 	. "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/classtest"
+	"github.com/moka/moka/internal/classgen"
 )
 
-type subject struct{ *classtest.Class }
+type subject struct{ *classgen.Class }
 
 // static adds the method static int m(int, String, long), with a stack map if frames are given.
 func (c subject) static(code []byte, frames ...[]byte) {
-	c.Method(classfile.Static, "m", "(ILjava/lang/String;J)I", c.Code(code, nil, c.Attribute("StackMapTable", classtest.Table(frames...))))
+	c.Method(classfile.Static, "m", "(ILjava/lang/String;J)I", c.Code(code, nil, c.Attribute("StackMapTable", classgen.Table(frames...))))
 }
 
 func (c subject) call(op Op, class, name, descriptor string) []byte {
-	return classtest.Join(op, c.Ref(classfile.TagMethodref, class, name, descriptor))
+	return classgen.Join(op, c.Ref(classfile.TagMethodref, class, name, descriptor))
 }
 
 func TestFaults(t *testing.T) {
-	w, join := newWorld(t), classtest.Join
+	w, join := newWorld(t), classgen.Join
 	const objectName = "java/lang/Object"
 	for _, test := range []struct {
 		name         string
@@ -68,7 +68,7 @@ func TestFaults(t *testing.T) {
 		{"chop too far", func(c subject) { c.static(join(Nop, Iload0, Ireturn), join(248, 0, 0), join(250, 0, 0)) }, "bad chop", ""},
 		{"handler sees a changed local", func(c subject) {
 			handler := join(uint16(0), uint16(3), uint16(4), uint16(0))
-			frames := c.Attribute("StackMapTable", classtest.Table(join(64+4, 7, c.Super)))
+			frames := c.Attribute("StackMapTable", classgen.Table(join(64+4, 7, c.Super)))
 			c.Method(classfile.Static, "m", "(I)V", c.Code(join(AconstNull, Astore0, Nop, Return, Iload0, Return), [][]byte{handler}, frames))
 		}, "Stack map does not match the one at exception handler 4", "uninitialized register 0"},
 		{"subroutine", func(c subject) { c.static(join(Jsr, 0, 5, Iload0, Ireturn, Astore1, Ret, 1)) }, "Bad instruction", ""},
@@ -80,7 +80,7 @@ func TestFaults(t *testing.T) {
 			fallback = ""
 		}
 		for major, want := range map[uint16]string{classfile.Java25: test.mapped, classfile.Java5: test.bare, classfile.Java6: fallback} {
-			c := subject{classtest.New(major)}
+			c := subject{classgen.New("Subject", major)}
 			test.write(c)
 			if err := w.verifyBytes(c.Bytes()); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 				t.Errorf("%s, version %d: got %v, want %q", test.name, major, err, want)
@@ -90,8 +90,8 @@ func TestFaults(t *testing.T) {
 }
 
 func TestDetails(t *testing.T) {
-	c := subject{classtest.New(classfile.Java25)}
-	c.static(classtest.Join(Iload0, Fconst1, Iadd, Ireturn))
+	c := subject{classgen.New("Subject", classfile.Java25)}
+	c.static(classgen.Join(Iload0, Fconst1, Iadd, Ireturn))
 	const want = `Bad type on operand stack
 Exception Details:
   Location:

@@ -12,16 +12,17 @@ import (
 
 // natives holds the offsets of the fields of MemberName and MethodType.
 type natives struct {
+	*library
 	owner, name, typ, flags, method uint32
 	result, params                  uint32
 }
 
-type library struct{}
+type library struct{ bridges bridgeTable }
 
 // New returns the natives of MethodHandleNatives.
-func New(*rt.VM) rt.Library { return library{} }
+func New(*rt.VM) rt.Library { return new(library) }
 
-func (library) Native(t *rt.Thread, m *class.Method) rt.Native {
+func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	if m.Class.Name != "java/lang/invoke/MethodHandleNatives" {
 		return nil
 	}
@@ -29,13 +30,13 @@ func (library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	case "registerNatives", "getNamedCon": // the JDK's assertions compare constants with those that the VM names, if any
 		return rt.Nothing
 	case "init":
-		return findFields(t).init
+		return l.natives(t).init
 	case "expand":
-		return findFields(t).expand
+		return l.natives(t).expand
 	case "resolve":
-		return findFields(t).resolve
+		return l.natives(t).resolve
 	case "getMemberVMInfo":
-		return findFields(t).describe
+		return l.natives(t).describe
 	case "objectFieldOffset":
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.Value(*t.VM.Classes.Injected(a.Ref(0))) }
 	case "staticFieldOffset":
@@ -55,11 +56,11 @@ func (library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	return nil
 }
 
-func findFields(t *rt.Thread) *natives {
+func (l *library) natives(t *rt.Thread) *natives {
 	const member, methodType = "java/lang/invoke/MemberName", "java/lang/invoke/MethodType"
 	at := t.FieldOffset
 	return &natives{
-		at(member, "clazz"), at(member, "name"), at(member, "type"), at(member, "flags"), at(member, "method"),
+		l, at(member, "clazz"), at(member, "name"), at(member, "type"), at(member, "flags"), at(member, "method"),
 		at(methodType, "rtype"), at(methodType, "ptypes"),
 	}
 }

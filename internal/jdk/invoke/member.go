@@ -172,6 +172,9 @@ func (n *natives) resolve(t *rt.Thread, a rt.Args) layout.Value {
 		var m *class.Method
 		if m, err = r.method(t); err == nil {
 			n.setMethod(t, a.Ref(0), r.holder, m, kind == classfile.RefInvokeSpecial)
+			if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
+				err = n.bridges.retarget(t, a, m, r.descriptor)
+			}
 		}
 	}
 	switch {

@@ -1,27 +1,14 @@
-// Package classtest writes class files for tests, including ones that no compiler would write.
-package classtest
+// Package classgen writes small class files: the VM's own adapters, and for tests, files that no compiler
+// would write. It checks nothing.
+package classgen
 
 import (
 	"encoding/binary"
 	"slices"
-	"testing"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/javatest"
-	"github.com/moka/moka/internal/jimage"
 )
-
-// Image opens the run-time image of the JDK that tests use.
-func Image(t testing.TB) *jimage.Image {
-	t.Helper()
-	image, err := jimage.Open(javatest.Home(t) + "/lib/modules")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { image.Close() })
-	return image
-}
 
 // Join concatenates encoded values: an int, bytecode.Op or classfile.Tag takes one byte,
 // a uint16 two, a uint32 four, and a []byte is copied.
@@ -54,16 +41,17 @@ type Class struct {
 	Major, Minor uint16
 	Access       classfile.Flags
 	This, Super  uint16
+	Slots        uint16 // the max_stack and max_locals of every method
 	Interfaces   [][]byte
 	Attributes   [][]byte
 
 	constants, fields, methods [][]byte
 }
 
-// New starts a public class named Subject.
-func New(major uint16) *Class {
-	c := &Class{Major: major, Access: classfile.Public}
-	c.This, c.Super = c.Class("Subject"), c.Class("java/lang/Object")
+// New starts a public class.
+func New(name string, major uint16) *Class {
+	c := &Class{Major: major, Access: classfile.Public, Slots: 4}
+	c.This, c.Super = c.Class(name), c.Class("java/lang/Object")
 	return c
 }
 
@@ -92,9 +80,9 @@ func (c *Class) Attribute(name string, parts ...any) []byte {
 	return Join(c.UTF8(name), uint32(len(body)), body)
 }
 
-// Code encodes a Code attribute with room for four locals and four stack slots.
+// Code encodes a Code attribute.
 func (c *Class) Code(code []byte, handlers [][]byte, attributes ...[]byte) []byte {
-	return c.Attribute("Code", uint16(4), uint16(4), uint32(len(code)), code, Table(handlers...), Table(attributes...))
+	return c.Attribute("Code", c.Slots, c.Slots, uint32(len(code)), code, Table(handlers...), Table(attributes...))
 }
 
 // Field adds a field.
