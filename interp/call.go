@@ -55,7 +55,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	b, block := x.Block, m.Block()
 	caller := b.Anchor
 	if m.IsAbstract() {
-		x.Throw(class.AbstractMethodError, "Missing implementation of resolved method 'abstract "+m.Signature()+"'")
+		x.Fail(x.ClassOf(*first.Ref()).AbstractMethod(m, nil))
 		x.throwTo(caller)
 		return
 	}

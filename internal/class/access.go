@@ -1,8 +1,6 @@
 package class
 
 import (
-	"fmt"
-
 	"github.com/moka/moka/classfile"
 )
 
@@ -56,10 +54,7 @@ func (c *Class) CheckField(ctx Context, holder *Class, f *Field) error {
 	} else if !ok {
 		return Errorf(IllegalAccessError, "class %s tried to access %sfield %s (%s)", c, restriction(f.Access), f, JointWhereabouts(c, f.Class))
 	}
-	if name := c.registry.constrain(f.Descriptor, c.Loader, f.Class.Loader); name != "" {
-		return violation(fmt.Sprintf("when resolving field %q", f.Name), name, c, f.Class)
-	}
-	return nil
+	return c.constrainField(f)
 }
 
 // CheckMethod checks that code in c may call a method that it names through holder.
@@ -76,10 +71,7 @@ func (c *Class) CheckMethod(ctx Context, holder *Class, m *Method) error {
 		}
 		return Errorf(IllegalAccessError, "class %s tried to access %smethod '%s' (%s)", c, kind, m.Signature(), JointWhereabouts(c, m.Class))
 	}
-	if name := c.registry.constrain(m.Descriptor, c.Loader, m.Class.Loader); name != "" {
-		return violation(fmt.Sprintf("when resolving method '%s'", m.Signature()), name, c, m.Class)
-	}
-	return nil
+	return c.constrainCall(m)
 }
 
 // NestHost returns the host of c's nest. A class whose claim to a host fails is its own host.

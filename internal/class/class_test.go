@@ -17,6 +17,7 @@ import (
 type fakeThread struct{ initialized *atomic.Int32 }
 
 func (*fakeThread) LoadClass(l *Loader, name string) (*Class, error) { return nil, nil }
+func (*fakeThread) ThreadName() string                               { return "main" }
 func (*fakeThread) Linking(*Class)                                   {}
 func (*fakeThread) Blocking(wait func())                             { wait() }
 

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,9 +66,57 @@ func (r *Registry) unite(name string, a, b *Loader) bool {
 	return true
 }
 
-func violation(when, name string, user, owner *Class) error {
-	return Errorf(LinkageError, "loader constraint violation: %s the class loader %s of the current class, %s, "+
-		"and the class loader %s for the member's defining class, %s, have different Class objects for the type %s "+
-		"used in the signature (%s; %s)",
-		when, user.Loader.Name, user.Name, owner.Loader.Name, owner.Name, classfile.BinaryName(name), user.Whereabouts(), owner.Whereabouts())
+// lineage is Whereabouts with the loader's parent, which helps to see how two loaders came to disagree.
+func (c *Class) lineage() string {
+	if c.Loader.IsBoot() || c.Loader.builtin {
+		return c.Whereabouts()
+	}
+	return c.Whereabouts() + ", parent loader " + c.Loader.parent.Name
+}
+
+// A party is one of the two classes whose loaders disagree, and the words that a message has for it.
+type party struct {
+	class *Class
+	role  string // takes the class
+}
+
+func violation(when string, user, owner party, what string) error {
+	return Errorf(LinkageError, "loader constraint violation%s the class loader %s of the "+user.role+
+		", and the class loader %s for "+owner.role+" have different Class objects for %s (%s; %s)",
+		when, user.class.Loader.Name, user.class, owner.class.Loader.Name, owner.class, what, user.class.lineage(), owner.class.lineage())
+}
+
+func inSignature(name string) string {
+	return "the type " + classfile.BinaryName(name) + " used in the signature"
+}
+
+// constrainField makes c agree with the class of a field that it uses.
+func (c *Class) constrainField(f *Field) error {
+	name := c.registry.constrain(f.Descriptor, c.Loader, f.Class.Loader)
+	if name == "" {
+		return nil
+	}
+	name = classfile.BinaryName(name)
+	return violation(fmt.Sprintf(`: when resolving field "%s" of type %s,`, f.Name, name),
+		party{c, "current class, %s"}, party{f.Class, "the field's defining " + f.Class.noun() + ", %s,"}, "type "+name)
+}
+
+// constrainCall makes c agree with the class of a method that it calls.
+func (c *Class) constrainCall(m *Method) error {
+	name := c.registry.constrain(m.Descriptor, c.Loader, m.Class.Loader)
+	if name == "" {
+		return nil
+	}
+	return violation(fmt.Sprintf(": when resolving method '%s'", m.Signature()),
+		party{c, "current class, %s"}, party{m.Class, "the method's defining class, %s,"}, inSignature(name))
+}
+
+// constrainOverride makes the class of a method that c selects agree with that of the method it overrides.
+func (c *Class) constrainOverride(selected, overridden *Method) error {
+	name := c.registry.constrain(selected.Descriptor, selected.Class.Loader, overridden.Class.Loader)
+	if name == "" {
+		return nil
+	}
+	return violation(fmt.Sprintf(" for class %s: when selecting overriding method '%s'", c, selected.Signature()),
+		party{selected.Class, "selected method's type %s"}, party{overridden.Class, "its super type %s"}, inSignature(name))
 }

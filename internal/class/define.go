@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -179,12 +180,18 @@ func (c *Class) checkMayExtend(super *Class) error {
 
 // checkPermits checks that c is not sealed against sub.
 func (c *Class) checkPermits(sub *Class) error {
+	inModule := func(c *Class) string {
+		return fmt.Sprintf("%s is in module '%s' with loader %s", c, cmp.Or(c.Module.Name, "unnamed module"), c.Loader.Name)
+	}
+	inPackage := func(c *Class) string {
+		return fmt.Sprintf("%s is in package '%s' with classloader %s", c, cmp.Or(c.Package(), "unnamed"), c.Loader.Name)
+	}
 	switch permitted, sealed := c.File.PermittedSubclasses(); {
 	case !sealed:
 	case c.Module != sub.Module:
-		return Errorf(IncompatibleClassChangeError, "Failed same module check: subclass %s, and sealed class %s", sub.Whereabouts(), c.Whereabouts())
+		return Errorf(IncompatibleClassChangeError, "Failed same module check: subclass %s, and sealed class %s", inModule(sub), inModule(c))
 	case !sub.Access.Has(classfile.Public) && !c.SamePackage(sub):
-		return Errorf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s is not in the package of sealed class %s", sub, c)
+		return Errorf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s, and sealed class %s", inPackage(sub), inPackage(c))
 	case !c.lists(permitted, sub):
 		return Errorf(IncompatibleClassChangeError, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
 	}
@@ -227,7 +234,7 @@ func (c *Class) enter(d *Definition) error {
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s%s%016x", c.Name, hiddenMark, c.Offset)
 	} else if known := l.classes[c.Name]; known != nil {
-		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", l.Name, c.noun(), c, known.Whereabouts())
+		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", l.Name, c.noun(), c, known.lineage())
 	} else if err := l.record(c); err != nil {
 		return err
 	}

@@ -95,7 +95,7 @@ func (c *Class) Select(m *Method) (*Method, error) {
 		selected = c.VTable[(dispatch-layout.VTableOffset)/4]
 	}
 	if selected.IsAbstract() {
-		return nil, c.abstractMethod(m, selected)
+		return nil, c.AbstractMethod(m, selected)
 	}
 	return selected, nil
 }
@@ -115,10 +115,10 @@ func (c *Class) selectForInterface(m *Method) (selected *Method, err error) {
 	case selected != nil && !selected.Access.Has(classfile.Public):
 		return nil, Errorf(IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
 	case selected == nil || selected.IsAbstract():
-		return nil, c.abstractMethod(m, selected)
+		return nil, c.AbstractMethod(m, selected)
 	}
-	if name := c.registry.constrain(m.Descriptor, m.Class.Loader, selected.Class.Loader); name != "" {
-		return nil, violation(fmt.Sprintf("when selecting method '%s'", m.Signature()), name, selected.Class, m.Class)
+	if err := c.constrainOverride(selected, m); err != nil {
+		return nil, err
 	}
 	return selected, nil
 }
@@ -151,7 +151,8 @@ func (c *Class) defaultMethod(name, descriptor string) (*Method, error) {
 	return nil, Errorf(IncompatibleClassChangeError, "Conflicting default methods: %s", strings.Join(names, " "))
 }
 
-func (c *Class) abstractMethod(resolved, selected *Method) error {
+// AbstractMethod returns the error of calling a method that has no body in c. Selected may be nil.
+func (c *Class) AbstractMethod(resolved, selected *Method) error {
 	modifier, detail := "", ""
 	if resolved.IsAbstract() {
 		modifier = "abstract "

@@ -1,7 +1,6 @@
 package class
 
 import (
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -93,8 +92,8 @@ func (c *Class) constrainOverrides() error {
 	}
 	for i, old := range c.Super.VTable {
 		if m := c.VTable[i]; m != old {
-			if name := c.registry.constrain(m.Descriptor, c.Loader, old.Class.Loader); name != "" {
-				return violation(fmt.Sprintf("when selecting overriding method '%s'", m.Signature()), name, c, old.Class)
+			if err := c.constrainOverride(m, old); err != nil {
+				return err
 			}
 		}
 	}
@@ -152,7 +151,7 @@ func (c *Class) Initialize(ctx Context) error {
 		err = ctx.RunInitializer(c)
 	}
 	if err != nil {
-		c.Fail(initializerIndex, Errorf("java/lang/ExceptionInInitializerError", "Exception %v", err))
+		c.Fail(initializerIndex, Errorf("java/lang/ExceptionInInitializerError", `Exception %v [in thread "%s"]`, err, ctx.ThreadName()))
 		return err
 	}
 	outcome = layout.Initialized

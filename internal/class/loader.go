@@ -17,6 +17,7 @@ type Loader struct {
 	Unnamed *Module
 
 	registry          *Registry
+	parent            *Loader
 	platform, builtin bool
 	classes           map[string]*Class // those that it has defined or initiated, without arrays and hidden classes
 	packages          map[string]*pack  // of its named modules
@@ -45,11 +46,15 @@ func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref)
 
 // LoaderOf returns the loader that a java.lang.ClassLoader stands for. Null stands for the boot loader.
 func (r *Registry) LoaderOf(object layout.Ref) *Loader {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.loaderOf(object)
+}
+
+func (r *Registry) loaderOf(object layout.Ref) *Loader {
 	if object == 0 {
 		return r.Boot
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	id := r.Injected(object)
 	if *id == 0 {
 		c := r.ClassOf(object)
@@ -63,6 +68,7 @@ func (r *Registry) LoaderOf(object layout.Ref) *Loader {
 			name = r.Text(text)
 		}
 		l := r.newLoader(object, name, field("unnamedModule"))
+		l.parent = r.loaderOf(field("parent"))
 		l.platform = c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
 		l.builtin = l.platform || c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
 		*id = layout.Offset(l.ID)
@@ -176,7 +182,7 @@ func (l *Loader) record(c *Class) error {
 		if k.class != nil && k.class != c {
 			return Errorf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
 				"A different %s with the same name was previously loaded by %s. (%s)",
-				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.Whereabouts())
+				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.lineage())
 		}
 		k.class = c
 	}

@@ -24,6 +24,8 @@ type Context interface {
 	// Linking is called once for each class, after it has joined its supertypes' Subclasses and
 	// before it can have an instance.
 	Linking(c *Class)
+	// ThreadName returns the name of the java.lang.Thread, for messages.
+	ThreadName() string
 	// Blocking runs wait outside the Java state.
 	Blocking(wait func())
 }
@@ -49,9 +51,10 @@ type Registry struct {
 	options *flags.Options
 	events  *event.Stream
 
-	primitives      [len(primitiveKinds)]*Class
-	arrayInterfaces []*Class
-	mirror          mirrorFields
+	primitives               [len(primitiveKinds)]*Class
+	arrayInterfaces          []*Class
+	mirror                   mirrorFields
+	stringValue, stringCoder uint32
 
 	count   atomic.Uint32
 	classes [maxClasses / chunkSize]*[chunkSize]*Class // by ID
@@ -95,6 +98,7 @@ func (r *Registry) Bootstrap() error {
 	}
 	r.arrayInterfaces = []*Class{cloneable, serializable}
 	r.mirror = findMirrorFields(r.Class)
+	r.stringValue, r.stringCoder = r.String.Field("value").Offset, r.String.Field("coder").Offset
 	for c := range r.Classes {
 		r.makeMirror(c)
 	}
@@ -177,9 +181,9 @@ func (r *Registry) publish(c *Class) {
 
 // Text returns the contents of a java.lang.String in modified UTF-8, the form that names have here.
 func (r *Registry) Text(s layout.Ref) string {
-	value := *r.mem.Field(s, r.String.Field("value").Offset).Ref()
+	value := *r.mem.Field(s, r.stringValue).Ref()
 	bytes := r.mem.Bytes(value)
-	if *r.mem.Field(s, r.String.Field("coder").Offset).Uint8() != 0 {
+	if *r.mem.Field(s, r.stringCoder).Uint8() != 0 {
 		return classfile.EncodeUTF16(layout.Slice[uint16](r.mem.Element(value, layout.Byte, 0), len(bytes)/2))
 	}
 	return classfile.EncodeLatin1(bytes)

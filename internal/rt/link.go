@@ -148,5 +148,13 @@ func (t *Thread) RunInitializer(c *class.Class) error {
 // initializerError is an exception from a static initialiser that is to be thrown in an ExceptionInInitializerError.
 type initializerError struct{ thrown }
 
+// ThreadName returns the name of the thread's java.lang.Thread, if it has one yet.
+func (t *Thread) ThreadName() string {
+	if t.Block.Object == 0 {
+		return ""
+	}
+	return t.Name(*t.Mem.Field(t.Block.Object, t.VM.Known.ThreadName).Ref())
+}
+
 // Linking tells the compilers that c is about to be usable.
 func (t *Thread) Linking(c *class.Class) { t.VM.Compiler.Linking(t.Thread, c) }

@@ -109,8 +109,5 @@ func (t *Thread) Name(s layout.Ref) string {
 	if s == 0 {
 		return ""
 	}
-	if text, ok := t.ascii(s); ok {
-		return text
-	}
-	return classfile.EncodeUTF16(t.UTF16(s))
+	return t.VM.Classes.Text(s)
 }
