@@ -6,9 +6,9 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 )
