@@ -28,6 +28,7 @@ type Roots interface {
 type Stats struct {
 	Count int
 	Time  time.Duration
+	Ended time.Time // of the last
 }
 
 // Collector collects one heap.
@@ -108,6 +109,7 @@ func (c *Collector) timed(stats *Stats, cause string, collect func()) {
 	}
 	stats.Count++
 	stats.Time += pause
+	stats.Ended = start.Add(pause)
 	if c.verify {
 		c.check()
 	}

@@ -17,7 +17,7 @@ const (
 // isBuiltin reports whether one of the JDK's C libraries is replaced by Go code. Loading it touches no file.
 func isBuiltin(name string) bool {
 	switch name {
-	case "java", "jimage", "zip", "nio", "net", "extnet", "management", "management_ext", "instrument", "prefs", "awt", "awt_headless", "awt_xawt":
+	case "java", "jimage", "zip", "nio", "net", "extnet", "management", "management_ext", "instrument", "prefs", "jaas", "rmi", "awt", "awt_headless", "awt_xawt":
 		return true
 	}
 	return false

@@ -1,5 +1,5 @@
 // Package platform holds the native methods that describe the machine and its
-// settings: system properties, the locale and the time zone.
+// settings: system properties, the user, the locale and the time zone.
 package platform
 
 import (
@@ -31,6 +31,8 @@ func (n *Natives) Find(class, name string) oscall.Func {
 	switch class + "." + name {
 	case rawProperties + ".platformProperties":
 		return n.properties
+	case "com/sun/security/auth/module/UnixSystem.getUnixInfo":
+		return identity
 	case "java/util/TimeZone.getSystemTimeZoneID":
 		return func(c oscall.Call) (layout.Value, error) {
 			var id string
@@ -46,6 +48,29 @@ func (n *Natives) Find(class, name string) oscall.Func {
 		}
 	}
 	return nil
+}
+
+// identity fills in the UnixSystem that JAAS logs in from.
+func identity(c oscall.Call) (layout.Value, error) {
+	groups, err := unix.Getgroups()
+	if err != nil {
+		return 0, err
+	}
+	if name, _, err := host.User(uint32(unix.Getuid())); err == nil {
+		decoded, err := c.Decode(name)
+		if err != nil {
+			return 0, err
+		}
+		c.Object(0).Set("username", decoded)
+	}
+	array := c.Thread.NewPrimitiveArray(layout.Long, len(groups))
+	for i, group := range groups {
+		c.Thread.Mem.Longs(array)[i] = int64(group)
+	}
+	c.Object(0).Set("groups", layout.RefValue(array))
+	c.Object(0).Set("uid", oscall.Long(unix.Getuid()))
+	c.Object(0).Set("gid", oscall.Long(unix.Getgid()))
+	return 0, nil
 }
 
 const rawProperties = "jdk/internal/util/SystemProps$Raw"
