@@ -47,12 +47,6 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.EnablePreview) }
 	case "jdk/internal/misc/VM.latestUserDefinedLoader0":
 		return latestUserLoader
-	case "jdk/internal/vm/vector/VectorSupport.registerNatives":
-		return rt.Nothing
-	case "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount": // no intrinsics, so the Vector API runs its plain Java
-		return func(*rt.Thread, rt.Args) layout.Value { return layout.IntValue(-1) }
-	case "jdk/internal/vm/vector/VectorSupport.getCPUFeatures":
-		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("")) }
 	case "sun/rmi/transport/GC.maxObjectInspectionAge":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.LongValue(min(time.Since(t.VM.GC.Full.Ended), time.Since(t.VM.Started)).Milliseconds())
