@@ -125,14 +125,6 @@ func (g *stubGenerator) arrayBytes(dst, class Reg, length Operand) {
 	g.Binary(Add, I64, dst, dst, R(shift))
 }
 
-// allocate makes an object whose size is known only at run time.
-func (g *stubGenerator) allocate(dst, bytes, class Reg, slow Label) {
-	g.Binary(Add, I64, g.Scratch, bytes, Imm(layout.ObjectAlign-1))
-	g.Binary(Shr, I64, g.Scratch, g.Scratch, Imm(layout.RefShift))
-	g.bump(dst, R(g.Scratch), slow)
-	g.Move(I32, g.ClassWord(dst), R(class))
-}
-
 // clone needs no write barrier, since the copy is young.
 func (g *stubGenerator) clone(method Label) {
 	object, class, bytes, twin := g.IntArgs[0], g.CallTemps[0], g.IntArgs[1], g.CallTemps[2]

@@ -15,6 +15,12 @@ func (e *Emitter) AddMove(t Type, dst, src Operand) {
 	}
 }
 
+// HasMoves reports whether FlushMoves has anything to do.
+func (e *Emitter) HasMoves() bool { return len(e.moves) > 0 }
+
+// DropMoves forgets the added moves.
+func (e *Emitter) DropMoves() { e.moves = e.moves[:0] }
+
 // FlushMoves makes the added moves as if all at once.
 func (e *Emitter) FlushMoves() {
 	pending := e.moves

@@ -12,6 +12,22 @@ func (e *Emitter) NewObject(dst Reg, c *class.Class, slow Label) {
 	e.Fence(StoreStoreFence)
 }
 
+// NewInstance is NewObject for the class block in another register. The class may have a finalizer.
+func (e *Emitter) NewInstance(dst, class Reg, slow Label) {
+	e.Branch(If(U8, Mem(e.Meta(class, classFlags)), SomeBits, Imm(layout.ClassFinalizable)), slow)
+	e.Move(I32, R(dst), Mem(e.Meta(class, classSize)))
+	e.allocate(dst, dst, class, slow)
+	e.Fence(StoreStoreFence)
+}
+
+// allocate makes an object whose size is known only at run time.
+func (e *Emitter) allocate(dst, bytes, class Reg, slow Label) {
+	e.Binary(Add, I64, e.Scratch, bytes, Imm(layout.ObjectAlign-1))
+	e.Binary(Shr, I64, e.Scratch, e.Scratch, Imm(layout.RefShift))
+	e.bump(dst, R(e.Scratch), slow)
+	e.Move(I32, e.ClassWord(dst), R(class))
+}
+
 // NewArray allocates an array of element, given its class block and its length, which may be
 // negative. Each is a constant or a register other than dst. The slow path is HelperNewArray.
 func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, slow Label) {

@@ -12,6 +12,7 @@ const (
 	stubDispatch // an entry that obeys the Dispatch of the method in the Method register
 	stubLookup   // the same, for a method with DispatchLookup
 	stubSubtype
+	stubCountClass
 	stubCopyReferences
 	stubCopyPrimitives // one for each element size
 	firstHelperStub    = stubCopyPrimitives + 4
@@ -39,6 +40,8 @@ func NewStubs(target jit.Target) (*Stubs, error) {
 	g.helpers()
 	g.start(stubSubtype)
 	g.subtypeStub()
+	g.start(stubCountClass)
+	g.countClassStub()
 	g.library()
 	g.out.Code, err = e.Finish()
 	return g.out, err

@@ -13,6 +13,7 @@ import (
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier1"
 	"github.com/moka/moka/tier2"
 )
 
@@ -52,11 +53,7 @@ func enterThroughStubs(c *class.Class, mem layout.Memory) {
 
 func newCompiler(t tier) jit.Compiler {
 	if t == quickTier {
-		return absent{}
+		return new(tier1.Compiler)
 	}
 	return new(tier2.Compiler)
 }
-
-type absent struct{}
-
-func (absent) Compile(*jit.Task) (*jit.Code, error) { return nil, jit.Refusal("no compiler") }

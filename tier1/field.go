@@ -1,0 +1,94 @@
+package tier1
+
+import (
+	bc "github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/layout"
+)
+
+// fieldAccess is an access to a field that may not be resolved yet.
+type fieldAccess struct {
+	kind   layout.Kind
+	field  *class.Field // or nil, and then word has the link word
+	word   emit.Reg
+	object emit.Reg // NoReg for a static field
+}
+
+func (c *Compiler) startAccess() fieldAccess {
+	a := fieldAccess{word: emit.NoReg, object: emit.NoReg}
+	if link, ok := c.link(); ok {
+		a.field, a.kind = link.Field, link.Field.Kind
+	} else {
+		_, _, descriptor := c.scope.method.Pool().Member(c.in.PoolIndex())
+		a.kind, a.word = layout.KindOf(descriptor), c.linkLater(c.intTemp())
+	}
+	return a
+}
+
+// address returns where the field is. If it is not resolved, it is found in temp.
+func (c *Compiler) address(a fieldAccess, temp emit.Reg) emit.Addr {
+	e := c.e
+	switch {
+	case a.field == nil:
+		e.Binary(emit.And, emit.I32, temp, a.word, emit.Imm(layout.LinkVolatile-1))
+		if a.object != emit.NoReg {
+			e.BinaryShifted(emit.Add, emit.I64, temp, temp, a.object, emit.Shl, layout.RefShift)
+		}
+		return e.Meta(temp, 0)
+	case a.object == emit.NoReg:
+		return e.Global(layout.Offset(a.field.Offset))
+	}
+	return e.Field(a.object, int32(a.field.Offset))
+}
+
+func (c *Compiler) getField() {
+	a, first := c.startAccess(), c.top
+	if c.in.Op == bc.Getfield {
+		first--
+		a.object = c.checkNull(first)
+	} else if a.field != nil && a.field.IsFinal() {
+		if v, known := c.view.FieldValue(0, a.field); known {
+			c.pushConstant(a.kind, int64(v))
+			return
+		}
+	}
+	order := emit.Plain
+	if a.field == nil || a.field.IsVolatile() {
+		order = emit.Volatile
+	}
+	at := c.address(a, a.word)
+	c.e.Load(emit.TypeOf(a.kind), c.result(first, a.kind, emit.R(a.object), emit.R(a.word)), at, order)
+}
+
+func (c *Compiler) putField() {
+	e, a := c.e, c.startAccess()
+	slot := c.top - a.kind.Slots()
+	first := slot
+	if c.in.Op == bc.Putfield {
+		first--
+		a.object = c.checkNull(first)
+	}
+	if a.kind == layout.Boolean {
+		c.narrow(a.kind)
+	}
+	t, v := emit.TypeOf(a.kind), c.regOrImm(slot)
+	switch {
+	case a.field == nil:
+		at, done := c.address(a, c.intTemp()), e.NewLabel()
+		e.Branch(emit.If(emit.I32, emit.R(a.word), emit.Less, emit.Imm(0)), e.Later(func() { // layout.LinkVolatile
+			e.Store(t, at, v, emit.Volatile)
+			e.Jump(done)
+		}))
+		e.Store(t, at, v, emit.Plain)
+		e.Bind(done)
+	case a.field.IsVolatile():
+		e.Store(t, c.address(a, emit.NoReg), v, emit.Volatile)
+	default:
+		e.Store(t, c.address(a, emit.NoReg), v, emit.Plain)
+	}
+	if a.kind == layout.Reference && a.object != emit.NoReg && !v.IsImm() {
+		e.MarkObject(a.object)
+	}
+	c.popTo(first)
+}

@@ -1,0 +1,236 @@
+package tier1
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
+)
+
+const (
+	maxInlinedBytes = 2000 // in one compilation; past it only trivial methods are inlined
+	maxForcedSize   = 100  // of a method that an annotation wants inlined
+	maxInlinedSlots = 64   // what inlining may add to the frame
+)
+
+// plan is what is settled before any code is emitted.
+type plan struct {
+	root         *scope
+	maxSlots     int // no picture of the frame has more
+	inlinedBytes int
+	makesCalls   bool
+	// keepsValues says that every site must describe the interpreter's frames, and not just the references.
+	keepsValues bool
+
+	scopePool arena[scope]
+	callPool  arena[call]
+}
+
+// scope is one activation of the compiled method or of an inlined one.
+type scope struct {
+	method *method
+	caller *scope
+	depth  int
+	calls  []call // one for each of method.invokes
+	reach  int    // the most slots that the frame can have while this scope is the innermost
+
+	// The rest is set as the scope is compiled.
+	base    int // the slot of local 0
+	callBCI int // in the caller
+	block   *bytecode.Block
+	targets []target // by block
+	exit    target   // where returns go, if it is inlined
+}
+
+// call is how an invoke instruction is to be compiled.
+type call struct {
+	bci    int
+	link   jit.Link
+	linked bool
+	// target is the method that the call is known to run, or nil. At most one of the next two is set.
+	target    *class.Method
+	intrinsic intrinsic
+	inlined   *scope
+}
+
+func (s *scope) callAt(bci int) *call {
+	i, _ := slices.BinarySearchFunc(s.calls, bci, func(c call, bci int) int { return cmp.Compare(c.bci, bci) })
+	return &s.calls[i]
+}
+
+func (c *Compiler) makePlan(m *method) *scope {
+	c.scopePool.reset()
+	c.callPool.reset()
+	c.maxSlots, c.inlinedBytes, c.makesCalls = 0, 0, false
+	c.keepsValues = c.task.Options.DeoptimizeALot
+	c.root = c.planScope(m, nil, 0)
+	return c.root
+}
+
+// planScope plans a method whose locals start at slot base, or below it.
+func (c *Compiler) planScope(m *method, caller *scope, base int) *scope {
+	s := &c.scopePool.take(1)[0]
+	s.method, s.caller, s.calls = m, caller, c.callPool.take(len(m.invokes))
+	if caller != nil {
+		s.depth = caller.depth + 1
+	}
+	s.reach = base + m.code.MaxLocals + m.code.MaxStack
+	c.maxSlots = max(c.maxSlots, s.reach)
+	// The runtime reads the bindings of scoped values from these frames.
+	c.keepsValues = c.keepsValues || m.Name == "runWith" && m.Class.Trusted
+	for i, in := range m.invokes {
+		site := &s.calls[i]
+		site.bci = in.BCI
+		reason := c.planCall(s, in, site)
+		if site.intrinsic.expand != nil {
+			reason = "intrinsic"
+		}
+		c.logCall(s, in, site, reason)
+		if site.inlined != nil {
+			callee := site.inlined.method
+			c.inlinedBytes += len(callee.code.Bytes)
+			site.inlined = c.planScope(callee, s, s.reach-int(callee.Block().ArgSlots))
+		} else if site.intrinsic.expand == nil {
+			c.makesCalls = true
+		}
+	}
+	return s
+}
+
+// planCall fills in site, and returns the reason for the inlining log. An inlined scope has only its method so far.
+func (c *Compiler) planCall(s *scope, in invoke, site *call) (reason string) {
+	if site.link, site.linked = c.view.Link(s.method.Method, in.BCI); !site.linked {
+		return "not inlineable"
+	}
+	m := site.link.Method
+	if in.Op == bytecode.Invokedynamic || in.Op == bytecode.Invokestatic || in.Op == bytecode.Invokespecial || m.IsStatic() || m.IsDirect() {
+		site.target = m
+	} else if in.Op == bytecode.Invokevirtual {
+		site.target = c.bindByHierarchy(s, in, site.link)
+	}
+	if site.target == nil {
+		return "no static binding"
+	}
+	if site.intrinsic = c.intrinsicFor(site.target); site.intrinsic.expand != nil {
+		return ""
+	}
+	if in.Op == bytecode.Invokedynamic || site.link.Appendix != 0 || m.IsStatic() != (in.Op == bytecode.Invokestatic) {
+		return "not inlineable"
+	}
+	callee, reason := c.inlinable(s, in, site.target)
+	if callee != nil {
+		site.inlined = &c.scopePool.take(1)[0]
+		site.inlined.method = callee
+	}
+	return reason
+}
+
+// bindByHierarchy returns the one method that a virtual call can run, or nil. A lost bet costs a
+// recompilation, so it bets only where that is likely to allow inlining.
+func (c *Compiler) bindByHierarchy(s *scope, in invoke, link jit.Link) *class.Method {
+	if link.Class.IsLeaf() {
+		return c.view.Select(link.Class, link.Method)
+	}
+	if link.Method.IsAbstract() {
+		if c.task.Level >= levelCounted { // such code is soon replaced
+			return nil
+		}
+	} else if callee, _ := c.inlinable(s, in, link.Method); callee == nil {
+		return nil
+	}
+	target := c.view.UniqueTarget(link.Class, link.Method)
+	c.keepsValues = c.keepsValues || target != nil
+	return target
+}
+
+// inlinable returns m's analysis if m is to be inlined, and in either case the reason, in HotSpot's words.
+func (c *Compiler) inlinable(s *scope, in invoke, m *class.Method) (*method, string) {
+	options := c.task.Options
+	switch {
+	case m.IsNative():
+		return nil, "native method"
+	case m.IsAbstract() || m.Class.State() < layout.Linked:
+		return nil, "callee's klass not linked yet"
+	}
+	code, directives := m.Code(), c.view.Directives(m)
+	limit, reason := options.C1MaxInlineSize, "inline"
+	for range s.depth {
+		limit = limit * 9 / 10
+	}
+	switch {
+	case directives.Inline:
+		limit, reason = len(code.Bytes), "force inline by CompileCommand"
+	case !options.Inline:
+		return nil, "not inlineable"
+	case in.throws || c.inlinedBytes > maxInlinedBytes:
+		limit = 0
+	case m.Hints().Has(class.ForceInline):
+		limit, reason = maxForcedSize, "force inline by annotation"
+	}
+	switch {
+	case directives.Exclude || directives.DontInline:
+		return nil, "disallowed by CompileCommand"
+	case m.Hints().Has(class.DontInline):
+		return nil, "don't inline by annotation"
+	case len(code.Bytes) > max(limit, options.C1MaxTrivialSize):
+		return nil, "callee is too large"
+	case s.depth >= options.C1MaxInlineLevel:
+		return nil, "inlining too deep"
+	case s.runs(m) > options.MaxRecursiveInlineLevel:
+		return nil, "recursive inlining too deep"
+	case s.reach+code.MaxLocals+code.MaxStack > s.outermost().reach+maxInlinedSlots:
+		return nil, "callee uses too much stack"
+	case m.IsConstructor() && isThrowable(m.Class):
+		return nil, "don't inline Throwable constructors"
+	}
+	// Only the outermost scope has handlers, locks and loops.
+	if _, replaced := emit.StubFor(m); !replaced && len(code.Handlers) == 0 && !m.IsSynchronized() {
+		if callee := c.analyzeSmall(m); callee != nil && !callee.graph.HasLoops && !callee.graph.HasMonitors {
+			return callee, reason
+		}
+	}
+	return nil, "not inlineable"
+}
+
+// runs counts the scopes of m from s outwards.
+func (s *scope) runs(m *class.Method) (n int) {
+	for ; s != nil; s = s.caller {
+		if s.method.Method == m {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *scope) outermost() *scope {
+	for s.caller != nil {
+		s = s.caller
+	}
+	return s
+}
+
+func isThrowable(c *class.Class) bool {
+	for c != nil && c.Name != "java/lang/Throwable" {
+		c = c.Super
+	}
+	return c != nil
+}
+
+func (c *Compiler) logCall(s *scope, in invoke, site *call, reason string) {
+	if !c.task.TraceInlining || !site.linked && in.Op == bytecode.Invokedynamic {
+		return
+	}
+	line := event.CallSite{Depth: s.depth, BCI: in.BCI, Reason: reason, Unloaded: !site.linked,
+		Inlined: site.inlined != nil || site.intrinsic.expand != nil}
+	if site.linked {
+		line.Callee = jit.Describe(cmp.Or(site.target, site.link.Method))
+	} else {
+		line.Callee.Class, line.Callee.Name, line.Callee.Descriptor = s.method.Pool().Member(in.PoolIndex())
+	}
+	c.code.Inlining = append(c.code.Inlining, line)
+}
