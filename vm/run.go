@@ -31,7 +31,6 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	status, done := 1, make(chan error, 1)
 	go func() {
 		err := m.onMainThread(func(t *rt.Thread) {
-			jdk.UseSystemLoader(t)
 			if jdk.RunMain(t, mode, what, args); !t.Failed() {
 				status = 0
 			}

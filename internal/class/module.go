@@ -54,6 +54,13 @@ func (l *Loader) moduleFor(pkg string) *Module {
 	return l.Unnamed
 }
 
+// ModuleOfClass returns the module that a class of that name joins if l defines it.
+func (l *Loader) ModuleOfClass(name string) *Module {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	return l.moduleFor(classfile.PackageOf(name))
+}
+
 // ModuleOf returns the module that a java.lang.Module stands for.
 func (r *Registry) ModuleOf(object layout.Ref) *Module {
 	id := *r.Injected(object)

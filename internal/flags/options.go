@@ -143,11 +143,11 @@ type Options struct {
 	Commands CompileCommands
 	Logs     []LogOutput
 
-	// Arguments are the options as given, and Warnings what to tell the user about them.
-	Arguments []string
-	Warnings  []string
+	// Warnings are what to tell the user about the options.
+	Warnings []string
 
-	given map[string]bool
+	arguments []string
+	given     map[string]bool
 }
 
 // An Agent is a jar named by -javaagent.

@@ -33,7 +33,7 @@ func Parse(args []string) (*Options, error) {
 		return nil, err
 	}
 	p := parser{Options: newOptions(), numbered: map[string]int{}}
-	p.Arguments = args
+	p.arguments = args
 	p.lenient = slices.Contains(args, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, arg := range args {
 		if err := p.option(arg); err != nil {

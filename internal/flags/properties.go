@@ -76,3 +76,11 @@ func (p *parser) moduleOption(arg string) bool {
 	p.SetProperty(key, value)
 	return true
 }
+
+// InputArguments returns the options as given, without the properties by which the launcher describes the program.
+func (o *Options) InputArguments() []string {
+	return slices.DeleteFunc(slices.Clone(o.arguments), func(arg string) bool {
+		key, _, _ := strings.Cut(arg, "=")
+		return key == "-Djava.class.path" || key == "-Dsun.java.command" || key == "-Dsun.java.launcher"
+	})
+}

@@ -73,6 +73,14 @@ func find(flags iter.Seq[flag], name string) (flag, bool) {
 	return flag{}, false
 }
 
+// Names returns the names of the flags that have an effect.
+func (o *Options) Names() (names []string) {
+	for f := range o.table() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
 // Value returns the text of a flag that has an effect.
 func (o *Options) Value(name string) (string, bool) {
 	f, ok := find(o.table(), name)

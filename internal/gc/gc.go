@@ -28,8 +28,18 @@ type Roots interface {
 type Stats struct {
 	Count int
 	Time  time.Duration
-	Ended time.Time // of the last
+	Last  Record
 }
+
+// Record describes one collection.
+type Record struct {
+	Start         time.Time
+	Pause         time.Duration
+	Before, After heap.Usage
+}
+
+// End returns when the collection was over.
+func (r Record) End() time.Time { return r.Start.Add(r.Pause) }
 
 // Collector collects one heap.
 type Collector struct {
@@ -38,6 +48,8 @@ type Collector struct {
 	// Pending holds the cleared references that the reference handler has yet to take, chained by their discovered field.
 	Pending     layout.Cell
 	Young, Full Stats
+	// Peak holds the most that each space has held at the start of a collection.
+	Peak heap.Usage
 
 	heap   *heap.Heap
 	mem    layout.Memory
@@ -99,17 +111,15 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 }
 
 func (c *Collector) timed(stats *Stats, cause string, collect func()) {
-	start, before := time.Now(), c.heap.Usage().Used()
+	start, before := time.Now(), c.heap.Usage()
 	collect()
-	pause := time.Since(start)
+	pause, after := time.Since(start), c.heap.Usage()
+	*stats = Stats{stats.Count + 1, stats.Time + pause, Record{start, pause, before, after}}
+	c.Peak.Eden, c.Peak.Survivor, c.Peak.Old = max(c.Peak.Eden, before.Eden), max(c.Peak.Survivor, before.Survivor), max(c.Peak.Old, before.Old)
 	if c.events.Wants(event.KindCollection) {
-		after := c.heap.Usage()
-		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count, Full: stats == &c.Full, Cause: cause,
-			Before: before, After: after.Used(), Capacity: after.Capacity(), Pause: pause})
+		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count - 1, Full: stats == &c.Full, Cause: cause,
+			Before: before.Used(), After: after.Used(), Capacity: after.Capacity(), Pause: pause})
 	}
-	stats.Count++
-	stats.Time += pause
-	stats.Ended = start.Add(pause)
 	if c.verify {
 		c.check()
 	}

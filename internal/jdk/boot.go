@@ -28,15 +28,15 @@ func Boot(t *rt.Thread) error {
 	if !t.Failed() {
 		t.CallStatic(system, "initPhase3", "()V")
 	}
-	return bootError(t)
+	if t.Failed() {
+		return bootError(t)
+	}
+	return t.VM.Agents.Start(t)
 }
 
 const system = "java/lang/System"
 
 func bootError(t *rt.Thread) error {
-	if !t.Failed() {
-		return nil
-	}
 	return fmt.Errorf("the class library could not start: %s", t.DescribeTrace(t.Catch()))
 }
 

@@ -61,11 +61,3 @@ func callMain(t *rt.Thread, c *class.Class, descriptor string, args []layout.Val
 
 // Shutdown runs the shutdown hooks.
 func Shutdown(t *rt.Thread) { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }
-
-// SystemLoader returns the class loader of the application.
-func SystemLoader(t *rt.Thread) layout.Ref { return *t.Static("java/lang/ClassLoader", "scl").Ref() }
-
-// UseSystemLoader gives a thread that Go made the context class loader of a main thread.
-func UseSystemLoader(t *rt.Thread) {
-	t.Mem.StoreRef(t.Field(t.Block.Object, "contextClassLoader"), SystemLoader(t))
-}

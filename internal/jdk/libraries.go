@@ -1,9 +1,11 @@
 package jdk
 
 import (
+	"github.com/moka/moka/internal/jdk/instrument"
 	"github.com/moka/moka/internal/jdk/invoke"
 	"github.com/moka/moka/internal/jdk/lang"
 	"github.com/moka/moka/internal/jdk/loader"
+	"github.com/moka/moka/internal/jdk/management"
 	"github.com/moka/moka/internal/jdk/misc"
 	"github.com/moka/moka/internal/jdk/oslib"
 	"github.com/moka/moka/internal/jdk/reflection"
@@ -21,5 +23,7 @@ func Libraries(vm *rt.VM) []rt.Library {
 		invoke.New(vm),
 		oslib.New(vm),
 		signals.New(vm),
+		management.New(vm),
+		instrument.New(vm),
 	}
 }

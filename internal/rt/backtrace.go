@@ -74,6 +74,18 @@ func (t *Thread) DescribeTrace(exception layout.Ref) string {
 	return text.String()
 }
 
+// NewStackTrace returns an array of java.lang.StackTraceElement, which is initialised.
+func (t *Thread) NewStackTrace(frames []stack.Frame) layout.Ref {
+	element := t.BootClass("java/lang/StackTraceElement")
+	trace := t.NewArray(element.ArrayClass(), len(frames))
+	for i, f := range frames {
+		object := t.NewObject(element)
+		t.SetStackTraceElement(object, f)
+		t.SetElement(trace, i, object)
+	}
+	return trace
+}
+
 // SetStackTraceElement fills in a java.lang.StackTraceElement.
 func (t *Thread) SetStackTraceElement(element layout.Ref, f stack.Frame) {
 	mem, c := t.Mem, f.Method.Class

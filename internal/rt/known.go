@@ -97,3 +97,6 @@ func (t *Thread) Static(className, name string) layout.Addr {
 func (t *Thread) ClassOf(object layout.Ref) *class.Class {
 	return t.VM.Classes.ClassAt(t.Mem.ClassOf(object))
 }
+
+// SystemLoader returns the class loader of the application.
+func (t *Thread) SystemLoader() layout.Ref { return *t.Static("java/lang/ClassLoader", "scl").Ref() }

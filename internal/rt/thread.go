@@ -26,6 +26,10 @@ type Thread struct {
 	// ScopedValueCache keeps what Thread.setScopedValueCache stores.
 	ScopedValueCache Handle
 
+	// Blocks and Waits count the times that the thread has blocked on a monitor, and has waited, parked or slept.
+	Blocks, Waits int64
+
+	virtual    bool
 	id         int64 // what Thread.eetop holds
 	daemon     bool
 	permit     atomic.Bool
@@ -41,9 +45,38 @@ type threadTable struct {
 	byID             map[int64]*Thread
 	lastID           int64
 	nonDaemon        int
+	counts           ThreadCounts
 	changed          chan struct{} // gets a token whenever nonDaemon falls
 	alive            sync.WaitGroup
 	referenceHandler *Thread
+}
+
+// ThreadCounts counts platform threads.
+type ThreadCounts struct{ Live, Daemons, Peak, Started int }
+
+// ThreadCounts returns the present counts. Any goroutine may call it.
+func (vm *VM) ThreadCounts() ThreadCounts {
+	vm.threads.mu.RLock()
+	defer vm.threads.mu.RUnlock()
+	return vm.threads.counts
+}
+
+// ResetPeakThreads makes the peak count the present one.
+func (vm *VM) ResetPeakThreads() {
+	vm.threads.mu.Lock()
+	defer vm.threads.mu.Unlock()
+	vm.threads.counts.Peak = vm.threads.counts.Live
+}
+
+// count records that t has started, with a change of 1, or ended, with -1. The caller holds the lock.
+func (table *threadTable) count(t *Thread, change int) {
+	if !t.daemon {
+		table.nonDaemon += change
+	}
+	if c := &table.counts; !t.virtual {
+		c.Live, c.Started = c.Live+change, c.Started+max(change, 0)
+		c.Daemons, c.Peak = c.Live-table.nonDaemon, max(c.Peak, c.Live)
+	}
 }
 
 func (table *threadTable) init() {
@@ -152,9 +185,8 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 	table.lastID++
 	t.id, t.daemon, t.Block.Object = table.lastID, daemon, object
 	table.byID[t.id] = t
-	if !daemon {
-		table.nonDaemon++
-	}
+	t.virtual = t.ClassOf(object).Super.Name == "java/lang/BaseVirtualThread"
+	table.count(t, 1)
 	t.Mem.Field(object, t.VM.Known.Eetop).Atomic64().Store(uint64(t.id))
 	t.SetStatus(StatusRunnable)
 }
@@ -169,6 +201,7 @@ func (t *Thread) Attach(name string, daemon bool) {
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Store(t.Mem.Field(holder, t.VM.Known.Daemon), layout.Boolean, layout.BoolValue(daemon))
 	}
+	t.Mem.StoreRef(t.Field(t.Block.Object, "contextClassLoader"), t.SystemLoader())
 	t.SetStatus(StatusRunnable)
 }
 
@@ -216,8 +249,7 @@ func (t *Thread) Detach() {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	delete(table.byID, t.id)
-	if !t.daemon {
-		table.nonDaemon--
+	if table.count(t, -1); !t.daemon {
 		select {
 		case table.changed <- struct{}{}:
 		default:
@@ -258,9 +290,8 @@ func (vm *VM) Threads() []*Thread {
 }
 
 // PlatformThreads is Threads without the virtual ones.
-func (t *Thread) PlatformThreads() []*Thread {
-	virtual := t.BootClass("java/lang/BaseVirtualThread")
-	return slices.DeleteFunc(t.VM.Threads(), func(other *Thread) bool { return t.ClassOf(other.Block.Object).IsSubtypeOf(virtual) })
+func (vm *VM) PlatformThreads() []*Thread {
+	return slices.DeleteFunc(vm.Threads(), func(t *Thread) bool { return t.virtual })
 }
 
 // Alive reports whether the thread has a live java.lang.Thread. While the world is stopped, one that has can be walked.
@@ -300,6 +331,11 @@ func (t *Thread) Status() uint32 {
 
 // SetStatus records what the thread is doing, for Thread.getState.
 func (t *Thread) SetStatus(status uint32) {
+	if status == StatusBlocked {
+		t.Blocks++
+	} else if status != StatusRunnable {
+		t.Waits++
+	}
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Store(status)
 	}

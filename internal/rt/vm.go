@@ -53,6 +53,19 @@ type Compiler interface {
 	CallSiteChanged(t *thread.Thread, site layout.Ref)
 }
 
+// Agents is what the runtime asks of the Java agents. Objects may move.
+type Agents interface {
+	// Start runs the agents that the options name, once the class library is up.
+	Start(t *Thread) error
+	// Transform lets them replace the bytes of a class that a loader other than the boot loader is about to define.
+	Transform(t *Thread, loader *class.Loader, d *class.Definition)
+}
+
+// Counters sum up the compilers' work.
+type Counters struct {
+	Compilations, CompileTime, Traps atomic.Int64 // the time is in nanoseconds
+}
+
 // The VM's names for itself.
 const (
 	Name   = "moka 64-Bit VM"
@@ -82,17 +95,19 @@ type Config struct {
 // VM is the state that all threads share.
 type VM struct {
 	Config
-	Mem     layout.Memory
-	Classes *class.Registry
-	World   *thread.World
-	GC      *gc.Collector
-	Walker  stack.Walker
-	Started time.Time
-	Known   Known
+	Mem      layout.Memory
+	Classes  *class.Registry
+	World    *thread.World
+	GC       *gc.Collector
+	Walker   stack.Walker
+	Started  time.Time
+	Known    Known
+	Counters Counters
 
 	// Compiler and Libraries are set before the first thread runs.
 	Compiler  Compiler
 	Libraries []Library
+	Agents    Agents
 	// MainGroup holds the thread group of the first thread, which the threads that Go makes join.
 	MainGroup layout.Cell
 

@@ -70,6 +70,8 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	}
 	v.releaseAllBut(code.Constants)
 
+	e.vm.Counters.Compilations.Add(1)
+	e.vm.Counters.CompileTime.Add(int64(time.Since(start)))
 	if err != nil {
 		e.skip(t, job, about, err)
 	} else if events.Wants(event.KindInstalled) {

@@ -96,7 +96,7 @@ func start(t *rt.Thread, a rt.Args) layout.Value {
 
 func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
 	var platform []layout.Ref
-	for _, other := range t.PlatformThreads() {
+	for _, other := range t.VM.PlatformThreads() {
 		platform = append(platform, other.Block.Object)
 	}
 	return layout.RefValue(t.NewRefs(t.BootClass("java/lang/Thread"), platform...))
@@ -130,14 +130,8 @@ func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 		}
 	})
 	for i := range threads {
-		if threads[i] == nil {
-			continue
-		}
-		traces[i] = t.NewArray(element.ArrayClass(), len(frames[i]))
-		for j, f := range frames[i] {
-			object := t.NewObject(element)
-			t.SetStackTraceElement(object, f)
-			t.SetElement(traces[i], j, object)
+		if threads[i] != nil {
+			traces[i] = t.NewStackTrace(frames[i])
 		}
 	}
 	return traces

@@ -35,6 +35,9 @@ func arrayPart(t *rt.Thread, a rt.Args, i int) []byte {
 
 // define returns the new class, or nil with an exception pending.
 func define(t *rt.Thread, loader *class.Loader, d class.Definition) *class.Class {
+	if !t.Failed() && !loader.IsBoot() && !d.Hidden {
+		t.VM.Agents.Transform(t, loader, &d)
+	}
 	if t.Failed() {
 		return nil
 	}

@@ -49,7 +49,7 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return latestUserLoader
 	case "sun/rmi/transport/GC.maxObjectInspectionAge":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.LongValue(min(time.Since(t.VM.GC.Full.Ended), time.Since(t.VM.Started)).Milliseconds())
+			return layout.LongValue(min(time.Since(t.VM.GC.Full.Last.End()), time.Since(t.VM.Started)).Milliseconds())
 		}
 	case "jdk/internal/misc/VM.getuid":
 		return identity(os.Getuid)
@@ -63,7 +63,7 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return nanoTimeAdjustment
 	case "jdk/internal/misc/VM.getRuntimeArguments":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.RefValue(t.NewStrings(t.VM.Options.Arguments))
+			return layout.RefValue(t.NewStrings(t.VM.Options.InputArguments()))
 		}
 	case "jdk/internal/misc/ScopedMemoryAccess.closeScope0":
 		return closeScope

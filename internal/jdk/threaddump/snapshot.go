@@ -13,11 +13,12 @@ import (
 
 // Thread is a platform thread at one moment. Its references are valid until objects next move.
 type Thread struct {
-	Object layout.Ref
-	ID     int64
-	Status uint32
-	Frames []stack.Frame // without hidden ones
-	Held   []Monitor     // the newest first
+	Object        layout.Ref
+	ID            int64
+	Status        uint32
+	Blocks, Waits int64         // how often it has done each
+	Frames        []stack.Frame // without hidden ones
+	Held          []Monitor     // the newest first
 
 	// Awaited is the monitor that the thread is blocked on or waits on, or what it is parked for.
 	Awaited layout.Ref
@@ -38,15 +39,39 @@ func (s *Thread) Parked() bool {
 	return s.Status == rt.StatusParked || s.Status == rt.StatusTimedParked
 }
 
+const ownable = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+
+// ownerOf returns the function that gives the thread that owns an object, if that is a lock such as a ReentrantLock's.
+func ownerOf(t *rt.Thread) func(layout.Ref) layout.Ref {
+	synchronizer, field := t.BootClass(ownable), t.FieldOffset(ownable, "exclusiveOwnerThread")
+	return func(object layout.Ref) layout.Ref {
+		if object == 0 || !t.ClassOf(object).IsSubtypeOf(synchronizer) {
+			return 0
+		}
+		return *t.Mem.Field(object, field).Ref()
+	}
+}
+
+// Synchronizers returns the locks in the old space by the thread that owns them. It runs within Snapshot.
+func Synchronizers(t *rt.Thread) map[layout.Ref][]layout.Ref {
+	owned, owner, old := map[layout.Ref][]layout.Ref{}, ownerOf(t), t.VM.Heap.Old
+	for at := old.Start; at < old.Top; {
+		object := t.Mem.RefAt(at)
+		if thread := owner(object); thread != 0 {
+			owned[thread] = append(owned[thread], object)
+		}
+		at += layout.Addr(t.Mem.SizeOf(object))
+	}
+	return owned
+}
+
 // Snapshot stops the world and passes every platform thread to use, which may allocate but not run Java code.
 func Snapshot(t *rt.Thread, use func([]*Thread)) {
-	const ownable = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
-	synchronizer, ownerField := t.BootClass(ownable), t.FieldOffset(ownable, "exclusiveOwnerThread")
-	t.BootClass("java/lang/BaseVirtualThread")
+	owner := ownerOf(t)
 	t.StopWorld(func() {
 		var threads []*Thread
 		byObject, byMonitor := map[layout.Ref]*Thread{}, map[layout.Ref]*Thread{}
-		for _, other := range t.PlatformThreads() {
+		for _, other := range t.VM.PlatformThreads() {
 			s := capture(other)
 			threads, byObject[s.Object] = append(threads, s), s
 			for _, m := range s.Held {
@@ -54,10 +79,8 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 			}
 		}
 		for _, s := range threads {
-			if !s.Parked() {
-				s.Owner = byMonitor[s.Awaited]
-			} else if s.Awaited != 0 && t.ClassOf(s.Awaited).IsSubtypeOf(synchronizer) {
-				s.Owner = byObject[*t.Mem.Field(s.Awaited, ownerField).Ref()]
+			if s.Owner = byMonitor[s.Awaited]; s.Parked() {
+				s.Owner = byObject[owner(s.Awaited)]
 			}
 		}
 		use(threads)
@@ -67,6 +90,7 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 func capture(t *rt.Thread) *Thread {
 	object := t.Block.Object
 	s := &Thread{Object: object, ID: *t.Mem.Field(object, t.VM.Known.TID).Int64(), Status: t.Status(), Awaited: t.Waiting}
+	s.Blocks, s.Waits = t.Blocks, t.Waits
 	if s.Parked() {
 		s.Awaited = *t.Field(object, "parkBlocker").Ref()
 	}

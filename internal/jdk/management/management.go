@@ -1,0 +1,138 @@
+// Package management implements the native methods of java.lang.management and com.sun.management.
+//
+// The beans report as unsupported what the VM does not measure: CPU time, allocation and contention
+// by thread, and thresholds on memory pools. Heap dumps and HotSpot's internal counters have no natives.
+package management
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+type library struct {
+	memory memory
+	loads  loads
+}
+
+// New returns the natives of one VM.
+func New(*rt.VM) rt.Library { return new(library) }
+
+const (
+	standard = "sun/management/"
+	extended = "com/sun/management/internal/"
+)
+
+func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
+	switch m.Class.Name {
+	case standard + "VMManagementImpl":
+		return runtimeNative(m.Name)
+	case standard + "ClassLoadingImpl":
+		return setVerbose("class,load", 0)
+	case standard + "ThreadImpl":
+		return threadNative(m.Name)
+	case standard + "MemoryImpl", standard + "MemoryManagerImpl", standard + "MemoryPoolImpl":
+		return l.memory.native(m)
+	case standard + "GarbageCollectorImpl", extended + "GarbageCollectorExtImpl", extended + "GcInfoBuilder":
+		return l.memory.collectorNative(m.Name)
+	case extended + "OperatingSystemImpl", "jdk/internal/platform/CgroupMetrics":
+		return l.loads.systemNative(m.Name)
+	case extended + "Flag":
+		return flagNative(m.Name)
+	}
+	return nil
+}
+
+// number is a native that returns an int or a long.
+func number[N int | int64 | uint64](of func(*rt.VM) N) rt.Native {
+	return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(of(t.VM)) }
+}
+
+func runtimeNative(name string) rt.Native {
+	switch name {
+	case "getVersion0": // of the JDK's interface to the VM
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("4.0")) }
+	case "initOptionalSupportFields":
+		return declareSupport
+	case "isThreadContentionMonitoringEnabled", "isThreadCpuTimeEnabled", "isThreadAllocatedMemoryEnabled":
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
+	case "getVerboseClass":
+		return getVerbose("class,load")
+	case "getVerboseGC":
+		return getVerbose("gc")
+	case "getVmArguments0":
+		return func(t *rt.Thread, _ rt.Args) layout.Value {
+			return layout.RefValue(t.NewStrings(t.VM.Options.InputArguments()))
+		}
+	case "getProcessId":
+		return number(func(*rt.VM) int { return os.Getpid() })
+	case "getStartupTime":
+		return number(func(vm *rt.VM) int64 { return vm.Started.UnixMilli() })
+	case "getUptime0":
+		return number(func(vm *rt.VM) int64 { return time.Since(vm.Started).Milliseconds() })
+	case "getAvailableProcessors":
+		return number(func(vm *rt.VM) int { return vm.Options.ActiveProcessorCount })
+	case "getTotalCompileTime":
+		return number(func(vm *rt.VM) int64 { return time.Duration(vm.Counters.CompileTime.Load()).Milliseconds() })
+	case "getTotalClassCount":
+		return number(func(vm *rt.VM) int { return vm.Classes.Count() })
+	case "getUnloadedClassCount": // classes are never unloaded
+		return number(func(*rt.VM) int { return 0 })
+	case "getTotalThreadCount":
+		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Started })
+	case "getLiveThreadCount":
+		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Live })
+	case "getPeakThreadCount":
+		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Peak })
+	case "getDaemonThreadCount":
+		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Daemons })
+	}
+	return nil
+}
+
+func declareSupport(t *rt.Thread, _ rt.Args) layout.Value {
+	for _, field := range []string{"compTimeMonitoringSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport", "gcNotificationSupport"} {
+		*t.Static(standard+"VMManagementImpl", field).Uint8() = 1
+	}
+	return 0
+}
+
+func isLogged(vm *rt.VM, tags string) bool {
+	return slices.ContainsFunc(vm.Options.Logs, func(out flags.LogOutput) bool { return out.Enabled(flags.LogInfo, tags) })
+}
+
+func getVerbose(tags string) rt.Native {
+	return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(isLogged(t.VM, tags)) }
+}
+
+// setVerbose is a native whose argument at that position must leave a log as it is.
+func setVerbose(tags string, position int) rt.Native {
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		if a.Bool(position) != isLogged(t.VM, tags) {
+			return t.Throw("java/lang/UnsupportedOperationException", "logs are fixed when the VM starts: use -Xlog")
+		}
+		return 0
+	}
+}
+
+// construct is Thread.New for a list of constructions. It keeps the object in a handle, and does nothing once one has failed.
+func construct(t *rt.Thread, className, descriptor string, args ...layout.Value) rt.Handle {
+	if t.Failed() {
+		return t.Handle(0)
+	}
+	return t.Handle(t.New(className, descriptor, args...))
+}
+
+// array returns an array of a boot class that holds the objects of some handles.
+func array(t *rt.Thread, element string, handles []rt.Handle) layout.Value {
+	refs := make([]layout.Ref, len(handles))
+	for i, h := range handles {
+		refs[i] = h.Ref()
+	}
+	return layout.RefValue(t.NewRefs(t.BootClass(element), refs...))
+}
