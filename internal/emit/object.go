@@ -53,6 +53,8 @@ func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
 	e.Binary(Add, I64, e.Scratch, dst, size)
 	e.Branch(If(I64, R(e.Scratch), Above, e.inThread(threadAllocEnd)), slow)
 	e.Move(I64, e.inThread(threadAllocTop), R(e.Scratch))
+	// The next buffer usually follows this one. Fetching it bit by bit spares zeroing it the wait for memory.
+	e.Prefetch(e.Field(dst, layout.AllocBufferSize))
 }
 
 // Element returns the address of an element, for an index that is a register or a constant and

@@ -24,7 +24,6 @@ const (
 
 	maxEden     = 512 << 20
 	oldSlack    = 256 << 20 // for what Go code allocates between chances to collect
-	bufferSize  = 32 << 10  // stays in the first-level cache between being zeroed and being used
 	firstBuffer = 512
 	largeObject = 256 << 10
 )
@@ -140,11 +139,11 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 	if h.IsLarge(size) {
 		return h.allocateOld(size, false)
 	}
-	if size > bufferSize/4 { // not worth the rest of the buffer
+	if size > layout.AllocBufferSize/4 { // not worth the rest of the buffer
 		return h.allocateEden(size)
 	}
 	// Buffers grow with use, so that thousands of threads that allocate little do not fill eden.
-	t.BufferSize = min(max(2*t.BufferSize, firstBuffer, 4*size), bufferSize)
+	t.BufferSize = min(max(2*t.BufferSize, firstBuffer, 4*size), layout.AllocBufferSize)
 	r := h.allocateEden(t.BufferSize)
 	if r != 0 {
 		t.AllocTop, t.AllocEnd = uint64(r)+size>>layout.RefShift, uint64(r)+t.BufferSize>>layout.RefShift

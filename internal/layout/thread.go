@@ -31,6 +31,10 @@ const (
 	MaxUncheckedFrame = 16 << 10
 )
 
+// AllocBufferSize is the size of a busy thread's allocation buffer, which stays in the first-level cache
+// between being zeroed and being used.
+const AllocBufferSize = 32 << 10
+
 // Thread is a thread block.
 type Thread struct {
 	// The allocation buffer, in the units of a Ref. It is already zeroed.
