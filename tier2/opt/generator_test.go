@@ -335,7 +335,8 @@ func (g *generator) loop(body func()) {
 	var exits, skips []edge
 	outerExits, outerSkips, atTop := g.exits, g.skips, g.IntN(4) > 0
 	g.exits, g.skips = &exits, &skips
-	test := func() { exits = append(exits, g.split(g.b.Cmp(cond, g.vars[firstInt], limit), 0.995)) }
+	odds := pick[float32](g, 0.995, 0.9999)
+	test := func() { exits = append(exits, g.split(g.b.Cmp(cond, g.vars[firstInt], limit), odds)) }
 	if atTop {
 		test()
 	}

@@ -253,6 +253,8 @@ func (m *machine) execute(v *ssa.Value) bool {
 		} else {
 			array.store(args[1].n+v.Aux, v.Kind, args[2])
 		}
+	case ssa.OpBitcast:
+		result.n = int64(m.steps)
 	case ssa.OpRefine:
 		*result = args[0]
 	case ssa.OpSelect:

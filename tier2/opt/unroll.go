@@ -21,15 +21,16 @@ func (o *Optimizer) unrollLoops() (changed bool) {
 			width = 2
 		}
 		if width != 0 && isHot(l, 6*float32(width)) {
-			o.unroll(c, width)
+			o.unroll(c, width, c.repeats(c.Preheader()))
 			changed = true
 		}
 	}
 	return changed
 }
 
-func (o *Optimizer) unroll(c countedLoop, width int64) {
-	fast := newFastLoop(c, width, c.repeats(c.Preheader()))
+// unroll makes a fast loop of width copies of the header, which is all that c runs.
+func (o *Optimizer) unroll(c countedLoop, width int64, limit *ssa.Value) {
+	fast := newFastLoop(c, width, limit)
 	b, current := fast.header, slices.Clone(fast.phis)
 	o.copies.reset(o.f.NumValues())
 	copies := o.copies

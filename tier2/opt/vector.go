@@ -27,7 +27,7 @@ func (o *Optimizer) vectorizeLoops() (changed bool) {
 			continue
 		}
 		if p := planVectors(c); p != nil {
-			changed = p.apply() || changed
+			changed = p.apply(o) || changed
 		}
 	}
 	return changed
@@ -115,11 +115,12 @@ func (p *vectorPlan) try() bool {
 	return false
 }
 
-func (p *vectorPlan) apply() bool {
+func (p *vectorPlan) apply(o *Optimizer) bool {
 	conditions, possible := p.conditions()
 	if !possible {
 		return false
 	}
+	p.align(o)
 	parts := 1
 	for limit := 64; parts < 4 && 2*parts*p.size <= limit && p.Trips >= float32(8*parts*p.count); {
 		parts *= 2
@@ -133,6 +134,26 @@ func (p *vectorPlan) apply() bool {
 	}
 	p.build(1, conditions, exit)
 	return true
+}
+
+// align runs the first few rounds of a long loop apart, so that no vector of one access straddles a cache line. It prefers a store.
+func (p *vectorPlan) align(o *Optimizer) {
+	const leastVectors = 64
+	accesses := slices.Concat(p.stores, p.loads)
+	i := slices.IndexFunc(accesses, func(v *ssa.Value) bool { return p.strides[v] == 1 && int(v.Kind.Size())*p.count == vectorBytes })
+	trips := p.Trips
+	if i < 0 || len(p.Blocks) != 2 || trips < float32(leastVectors*p.count) {
+		return
+	}
+	b, access := p.Preheader(), accesses[i]
+	shift := int64(access.Kind.Shift())
+	first, _ := progression(p.Loop, b, access.Args[1])
+	array := b.BinaryConst(ssa.OpShl, b.Unary(ssa.OpBitcast, ssa.Int, access.Args[0]), layout.RefShift-shift)
+	position := b.BinaryConst(ssa.OpAdd, b.Binary(ssa.OpAdd, array, first), int64(layout.ArrayBase(access.Kind))>>shift)
+	rounds, repeats := b.BinaryConst(ssa.OpAnd, b.Unary(ssa.OpNeg, ssa.Int, position), int64(p.count-1)), p.repeats(b)
+	p.Trips = float32(p.count) / 2
+	o.unroll(p.countedLoop, 1, b.Select(b.Cmp(ssa.Below, rounds, repeats), rounds, repeats))
+	p.Trips = trips
 }
 
 // conditions emits into the preheader what must hold for the fast loops to run.

@@ -176,7 +176,7 @@ func wellTyped(v *Value) bool {
 	case OpNarrow:
 		return t == Int && are(Int)
 	case OpBitcast:
-		return t.Bits() == v.Args[0].Type.Bits() && t.IsFloat() != v.Args[0].Type.IsFloat()
+		return t.Bits() == v.Args[0].Type.Bits() && t != v.Args[0].Type
 	case OpInstanceOf, OpClassOf, OpLength:
 		return t == Int && are(Ref)
 	case OpLoad:

@@ -59,7 +59,7 @@ const (
 	OpConvert    // x: Java's cast between int, long, float and double, from x's type to Type
 	OpZeroExtend // Int x: the Long of its unsigned value
 	OpNarrow     // Int x: cut to Kind (byte, char or short) and widened again
-	OpBitcast    // x: the same bits, between Int and Float or Long and Double
+	OpBitcast    // x: the same bits, between Int and Float or Long and Double; or from a Ref to Int, until the object moves
 
 	// Tests. The back end fuses one into the branch, guard or select that uses it.
 
