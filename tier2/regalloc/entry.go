@@ -149,7 +149,9 @@ func (a *Allocator) enterLoop(b int32) {
 		}
 		a.candidates = append(a.candidates, v)
 	}
-	slices.SortStableFunc(a.candidates, func(x, y Value) int { return cmp.Compare(a.values[y].weight, a.values[x].weight) })
+	slices.SortStableFunc(a.candidates, func(x, y Value) int {
+		return cmp.Or(cmp.Compare(a.values[y].weight, a.values[x].weight), cmp.Compare(a.values[x].next, a.values[y].next))
+	})
 
 	var crowded [2]bool
 	a.candidates = slices.DeleteFunc(a.candidates, func(v Value) bool {
@@ -158,8 +160,6 @@ func (a *Allocator) enterLoop(b int32) {
 		switch {
 		case a.isPhiOf(v, b) && weight >= header.Freq:
 			reserve = 1
-		case weight*rare < header.Freq:
-			reserve += 2 // room for temporaries matters more than a value that is hardly used
 		}
 		if spare[c] <= reserve {
 			crowded[c] = crowded[c] || weight*rare >= header.Freq

@@ -160,9 +160,11 @@ func (a *Allocator) annotate(b int32) {
 			}
 		}
 		operands := Of(f.Operands, in.Operands)
+		var temps [2]int
 		for j := len(operands) - 1; j >= 0; j-- {
 			o := &operands[j]
 			if o.Value == 0 {
+				temps[class(o.Use == FloatTemp)]++
 				continue
 			}
 			l := a.set.find(o.Value)
@@ -181,7 +183,7 @@ func (a *Allocator) annotate(b int32) {
 		if in.Flags&InPlace != 0 {
 			a.followResult(in, operands)
 		}
-		peak = [2]int{max(peak[0], wanted[0]), max(peak[1], wanted[1])}
+		peak = [2]int{max(peak[0], wanted[0]+temps[0]), max(peak[1], wanted[1]+temps[1])}
 	}
 	for _, l := range a.set.list {
 		a.startLife(l.value, usePoint(block.Instrs.Start))
