@@ -12,34 +12,72 @@ func DivideByConstant(m Machine, op Op, t Type, dst, x Reg, d int64, temp Reg) {
 		m.Move(t, R(temp), R(x))
 	case magnitude == 1<<log:
 		// A negative dividend needs magnitude-1 added, to round towards zero.
-		m.Binary(Sar, t, temp, x, Imm(width-1))
-		m.BinaryShifted(Add, t, temp, x, temp, Shr, uint8(width-log))
+		sign := x
+		if log > 1 {
+			sign = temp
+			m.Binary(Sar, t, sign, x, Imm(width-1))
+		}
+		m.BinaryShifted(Add, t, temp, x, sign, Shr, uint8(width-log))
 		m.Binary(Sar, t, temp, temp, Imm(log))
 	default:
-		quotient(m, t, temp, x, magnitude, log)
+		signedQuotient(m, t, temp, x, magnitude)
 	}
+	finishDivision(m, op, t, dst, x, d, temp)
+}
+
+// DivideNatural is DivideByConstant for a positive divisor and a dividend below 2^size, which has no sign.
+func DivideNatural(m Machine, op Op, t Type, dst, x Reg, size int, d int64, temp Reg) {
+	if multiplier, shift := reciprocal(uint64(d), size, 0); shift < 64 && size+bits.Len64(multiplier) <= 64 {
+		m.Binary(Mul, I64, temp, x, Imm(int64(multiplier)))
+		m.Binary(Shr, I64, temp, temp, Imm(shift))
+	} else {
+		multiplier, shift = reciprocal(uint64(d), size, 64)
+		m.Binary(UMulHigh, I64, temp, x, Imm(int64(multiplier)))
+		m.Binary(Shr, I64, temp, temp, Imm(shift-64))
+	}
+	finishDivision(m, op, t, dst, x, d, temp)
+}
+
+// finishDivision takes the quotient by the divisor's magnitude.
+func finishDivision(m Machine, op Op, t Type, dst, x Reg, d int64, quotient Reg) {
 	switch {
 	case op == Rem:
-		m.Binary(Mul, t, temp, temp, Imm(int64(magnitude)))
-		m.Binary(Sub, t, dst, x, R(temp))
+		m.Binary(Mul, t, quotient, quotient, Imm(max(d, -d)))
+		m.Binary(Sub, t, dst, x, R(quotient))
 	case d < 0:
-		m.Unary(Neg, t, dst, temp)
+		m.Unary(Neg, t, dst, quotient)
 	default:
-		m.Move(t, R(dst), R(temp))
+		m.Move(t, R(dst), R(quotient))
 	}
 }
 
-// quotient computes dst = x / d by Granlund and Montgomery's method, where 2^(log-1) < d < 2^log.
-func quotient(m Machine, t Type, dst, x Reg, d uint64, log int) {
+// reciprocal finds, by Granlund and Montgomery's method, the least shift from least on for which
+// x*multiplier >> shift is x/d for every x below 2^size. The size is at most 63, and d is no power of two.
+func reciprocal(d uint64, size, least int) (multiplier uint64, shift int) {
+	// The quotient and the remainder of 2^shift by d.
+	for quotient, remainder := uint64(0), uint64(1); ; shift++ {
+		if shift >= max(least, size) && d-remainder <= 1<<(shift-size) {
+			return quotient + 1, shift
+		}
+		if quotient, remainder = 2*quotient, 2*remainder; remainder >= d {
+			quotient, remainder = quotient+1, remainder-d
+		}
+	}
+}
+
+func signedQuotient(m Machine, t Type, dst, x Reg, d uint64) {
 	if t == I32 {
+		multiplier, shift := reciprocal(d, 31, 0)
 		m.Convert(I64, dst, I32, x)
-		m.Binary(Mul, I64, dst, dst, Imm(int64(1<<(31+log)/d+1)))
-		m.Binary(Sar, I64, dst, dst, Imm(31+log))
+		m.Binary(Mul, I64, dst, dst, Imm(int64(multiplier)))
+		m.Binary(Sar, I64, dst, dst, Imm(shift))
 	} else {
-		multiplier, _ := bits.Div64(1<<(log-1), 0, d)
-		m.Binary(MulHigh, I64, dst, x, Imm(int64(multiplier+1))) // 2^64 less than it should be
-		m.Binary(Add, I64, dst, dst, R(x))
-		m.Binary(Sar, I64, dst, dst, Imm(log-1))
+		multiplier, shift := reciprocal(d, 63, 64)
+		m.Binary(MulHigh, I64, dst, x, Imm(int64(multiplier)))
+		if int64(multiplier) < 0 { // it was read as 2^64 less than it is
+			m.Binary(Add, I64, dst, dst, R(x))
+		}
+		m.Binary(Sar, I64, dst, dst, Imm(shift-64))
 	}
 	// That rounded down, so a negative quotient is one too small.
 	m.BinaryShifted(Sub, t, dst, dst, x, Sar, uint8(8*t.Size()-1))

@@ -81,7 +81,7 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 		x, y = y, x
 	}
 	in, def := instr{kind: binary, op: machineOps[v.Op], t: machineType(v.Type)}, g.value(v)
-	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(in, def, x, y.Aux) || g.selectShifted(v, in, x, y)) {
+	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y.Aux) || g.selectShifted(v, in, x, y)) {
 		return
 	}
 	flags := regalloc.InPlace
@@ -92,12 +92,12 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 }
 
 // selectWithConstant reports whether it found a better way to apply an integer operation to a constant.
-func (g *Generator) selectWithConstant(in instr, def regalloc.Value, x *ssa.Value, n int64) bool {
-	isPowerOfTwo := func(n int64) bool { return n > 0 && n&(n-1) == 0 }
+func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x *ssa.Value, n int64) bool {
+	def := g.value(v)
 	switch {
 	case (in.op == emit.Div || in.op == emit.Rem) && n != 0:
 		in.kind = divide
-		g.add(in, 0, def, g.reg(x), constant(n), temp())
+		g.add(in, 0, def, g.reg(x), constant(n), constant(v.Aux), temp())
 	case in.op == emit.Xor && n == -1:
 		g.add(instr{kind: unary, op: emit.Not, t: in.t}, regalloc.InPlace, def, g.reg(x))
 	case in.op == emit.Mul && n > 3 && isPowerOfTwo(n+1):
@@ -116,8 +116,14 @@ func (g *Generator) selectWithConstant(in instr, def regalloc.Value, x *ssa.Valu
 	return true
 }
 
+func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
+
 // asAddress returns a sum of two registers, of which one may be scaled, as an address.
 func (g *Generator) asAddress(v *ssa.Value) (operand, bool) {
+	if n, ok := v.ConstOperand(ssa.OpMul); ok && g.isPart(v, ssa.OpMul) && n <= 9 && isPowerOfTwo(n-1) {
+		x := g.value(v.Args[0])
+		return from(x, 0).indexedBy(x, uint8(bits.TrailingZeros64(uint64(n-1)))), true
+	}
 	if !g.isPart(v, ssa.OpAdd) {
 		return operand{}, false
 	}
@@ -155,6 +161,11 @@ func (g *Generator) selectShifted(v *ssa.Value, in instr, x, y *ssa.Value) bool 
 
 func (g *Generator) selectConversion(v *ssa.Value) {
 	x := v.Args[0]
+	if g.nodes[v.ID].value == 0 && g.keepsBits(v) {
+		g.nodes[v.ID].value = g.value(x)
+		g.virtuals[g.value(x)].t = emit.I64
+		return
+	}
 	in := instr{kind: convert, t: machineType(v.Type), from: machineType(x.Type)}
 	switch v.Op {
 	case ssa.OpNarrow:
@@ -163,6 +174,19 @@ func (g *Generator) selectConversion(v *ssa.Value) {
 		in.kind, in.t = move, in.from
 	}
 	g.add(in, regalloc.InPlace, g.value(v), g.reg(x))
+}
+
+// keepsBits reports whether a conversion between int and long can share the value of its operand, if that is
+// stored whole. An int phi cannot be, since its arguments are not.
+func (g *Generator) keepsBits(v *ssa.Value) bool {
+	x := v.Args[0]
+	switch {
+	case x.Op.IsConstant():
+		return false
+	case v.Op == ssa.OpZeroExtend:
+		return x.Op != ssa.OpPhi
+	}
+	return v.Op == ssa.OpConvert && v.Type == ssa.Int && x.Type == ssa.Long && x.PossibleBits()>>32 == 0
 }
 
 func (g *Generator) selectThreeWay(v *ssa.Value) {

@@ -33,6 +33,7 @@ type Generator struct {
 	operands  []operand
 	block     *ssa.Block
 	epoch     int32 // changes wherever memory may
+	stretch   int32 // changes wherever the collector may have run
 	calls     int32 // counts the calls so far that are not rare
 	makesCall bool
 	hoisted   []*ssa.Value
@@ -86,7 +87,7 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 	g.result.Maps.Reset()
 	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
 	g.f, g.task, g.memoryOperands = f, task, task.Target.Arch == jit.AMD64
-	g.epoch, g.calls, g.makesCall = 0, 0, false
+	g.epoch, g.stretch, g.calls, g.makesCall = 0, 0, 0, false
 	g.nodes = resized(g.nodes, f.NumValues())
 	clear(g.nodes)
 	g.virtuals, g.instrs, g.operands, g.traps = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0], g.traps[:0]

@@ -108,10 +108,14 @@ func (g *Generator) labelOf(b *ssa.Block) emit.Label {
 	return g.places[g.places[b.Index].target.Index].label
 }
 
-// startsHotLoop reports whether b, which is placed after previous, is the top of a loop that is worth aligning.
-func (g *Generator) startsHotLoop(previous, b *ssa.Block) bool {
-	const minTrips = 4
-	l := b.Loop
-	return l != nil && !l.HasInner && l.Trips >= minTrips && !l.Contains(previous) &&
-		!g.places[b.Index].cold && 2*b.Freq >= l.Header.Freq
+// alignment returns that of b, which is placed after previous. The top of an inner loop is aligned so that
+// the loop spans few windows of the decoder, and more so if it goes round often enough to repay the padding.
+func (g *Generator) alignment(previous, b *ssa.Block) int {
+	switch l := b.Loop; {
+	case l == nil || l.HasInner || l.Contains(previous) || g.places[b.Index].cold || 2*b.Freq < l.Header.Freq || l.Trips < 4:
+		return 1
+	case l.Trips < 16 && g.places[b.Index].previous != nil:
+		return 16
+	}
+	return 32
 }

@@ -174,6 +174,9 @@ func (g *Generator) selectStore(v *ssa.Value) {
 	if narrowed {
 		x = x.Args[0]
 	}
+	if x.Op == ssa.OpConvert && x.Type == ssa.Int && x.Args[0].Type == ssa.Long && x.Uses == 1 {
+		x, sole = x.Args[0], false
+	}
 	if y := g.asUpdate(x, a); y != nil && sole && v.Order == ssa.Plain {
 		g.add(instr{kind: update, op: machineOps[x.Op], t: t}, 0, 0, a, g.regOrConstant(y))
 		return
@@ -215,7 +218,10 @@ func (g *Generator) selectBarrier(v *ssa.Value, a operand, x *ssa.Value) {
 	case x.Type != ssa.Ref || x.IsNull() || v.Flags&(ssa.NoBarrier|ssa.Absolute) != 0:
 	case v.Op == ssa.OpStoreStatic || v.Op == ssa.OpStoreThread:
 	case v.Op == ssa.OpStore:
-		g.add(instr{kind: markCard}, 0, 0, g.reg(v.Args[0]))
+		if n := &g.nodes[v.Args[0].ID]; n.marked != g.stretch {
+			n.marked = g.stretch
+			g.add(instr{kind: markCard}, 0, 0, g.reg(v.Args[0]))
+		}
 	default:
 		g.add(instr{kind: markCard}, 0, 0, a)
 	}

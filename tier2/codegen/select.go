@@ -18,6 +18,7 @@ type node struct {
 	loaded    emit.Type
 	loadEpoch int32
 
+	marked   int32 // the last stretch in which its card was marked
 	observed int32 // the last instruction whose state names it, plus one
 	object   int32 // the index of an OpVirtual among the objects of the last site that named it
 	listed   bool  // it is among the code's constants
@@ -42,6 +43,7 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 	code := &g.code
 	g.block = b
 	g.epoch++
+	g.stretch++
 	block := regalloc.Block{Freq: b.Freq, Preds: g.addEdges(b.Preds), Succs: g.addEdges(b.Succs)}
 	if l := b.Loop; l != nil {
 		block.Loop = regalloc.Span{Start: l.Header.Index, End: l.Header.Index + int32(len(l.Blocks))}
@@ -63,7 +65,10 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 	}
 	for _, v := range b.Values {
 		g.selectValue(v)
-		if _, clobbers := v.Clobbers(); clobbers || v.Op.NeedsState() && v.Op != ssa.OpGuard {
+		if v.Op.NeedsState() && v.Op != ssa.OpGuard {
+			g.epoch++
+			g.stretch++
+		} else if _, clobbers := v.Clobbers(); clobbers {
 			g.epoch++
 		}
 	}

@@ -10,9 +10,6 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// loopAlignment keeps a small loop within one line of the instruction cache, and one window of the decoder.
-const loopAlignment = 32
-
 func (g *Generator) writeMethod() {
 	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
 	if g.task.OSR == jit.NoOSR {
@@ -21,8 +18,8 @@ func (g *Generator) writeMethod() {
 		g.asm.OSRPrologue(g.result.FrameSize)
 	}
 	for i, b := range g.order {
-		if i > 0 && g.startsHotLoop(g.order[i-1], b) {
-			g.asm.Align(loopAlignment)
+		if i > 0 {
+			g.asm.Align(g.alignment(g.order[i-1], b))
 		}
 		var next emit.Label
 		if i+1 < len(g.order) {
@@ -127,7 +124,11 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 	case shifted:
 		m.BinaryShifted(in.op, in.t, dst, args[0].Reg(), args[1].Reg(), in.shift, uint8(args[2].Imm()))
 	case divide:
-		emit.DivideByConstant(m, in.op, in.t, dst, args[0].Reg(), args[1].Imm(), args[2].Reg())
+		if size := int(args[2].Imm()); size > 0 {
+			emit.DivideNatural(m, in.op, in.t, dst, args[0].Reg(), size, args[1].Imm(), args[3].Reg())
+		} else {
+			emit.DivideByConstant(m, in.op, in.t, dst, args[0].Reg(), args[1].Imm(), args[3].Reg())
+		}
 	case fma:
 		m.FusedMulAdd(in.t, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())
 	case convert:

@@ -63,6 +63,9 @@ func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r interval) *ssa.
 			}
 			return b.Binary(ssa.OpURem, x, y)
 		}
+		if r.lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 && p.last {
+			v.Aux = int64(max(bits.Len64(uint64(r.hi)), 1))
+		}
 	case ssa.OpConvert:
 		if v.Type == ssa.Long && r.lo >= 0 {
 			return b.Unary(ssa.OpZeroExtend, ssa.Long, x)

@@ -94,7 +94,7 @@ func (a *Allocator) weighMerge(v Value, b, main int32) (inReg, stored bool) {
 		}
 		anyRemade = anyRemade || remade && int32(i) == main
 	}
-	stored = stores*rare < total
+	stored = 2*stores < total
 	if a.values[v].next >= callToll && anyLoad && (stored || loads*rare >= total) {
 		return false, true // it is wanted only after the next call, or not at all
 	}

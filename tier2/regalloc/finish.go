@@ -78,7 +78,7 @@ func (a *Allocator) assignSlots() {
 	}
 	slices.SortFunc(a.candidates, func(x, y Value) int { return cmp.Compare(a.values[x].hull.Start, a.values[y].hull.Start) })
 	for _, v := range a.candidates {
-		hull, size := a.values[v].hull, max(f.Values[v].Size, 8)
+		hull, size := a.values[v].hull, f.Values[v].slotSize()
 		i := slices.IndexFunc(a.slots, func(s slot) bool { return s.size == size && s.freeAt <= hull.Start })
 		if i < 0 {
 			i, a.slots = len(a.slots), append(a.slots, slot{at: firstSlot + Location(f.SlotBytes), size: size})

@@ -27,6 +27,8 @@ type ValueInfo struct {
 	Hint     emit.Reg
 }
 
+func (v *ValueInfo) slotSize() uint8 { return max(v.Size, 8) }
+
 // Use is how an instruction needs an operand.
 type Use uint8
 

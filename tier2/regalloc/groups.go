@@ -47,7 +47,7 @@ func (a *Allocator) findGroup(v Value) Value {
 func (a *Allocator) join(x, y Value) {
 	const maxSpans = 400 // keeps the work linear when thousands of phis are linked
 	p, q := a.lifetime[x], a.lifetime[y]
-	if x == y || len(p)+len(q) > maxSpans || a.f.Values[x].Size != a.f.Values[y].Size {
+	if x == y || len(p)+len(q) > maxSpans || a.f.Values[x].slotSize() != a.f.Values[y].slotSize() {
 		return
 	}
 	a.merged = a.merged[:0]

@@ -24,10 +24,12 @@ const (
 
 	// Arithmetic.
 
-	OpAdd         // x, y
-	OpSub         // x, y
-	OpMul         // x, y
-	OpDiv         // x, y. An integer y is not zero here; the least value divided by -1 is itself
+	OpAdd // x, y
+	OpSub // x, y
+	OpMul // x, y
+	// OpDiv is x, y. An integer y is not zero here; the least value divided by -1 is itself.
+	// If Aux is not zero, x is below 2^Aux here and is not negative.
+	OpDiv
 	OpRem         // x, y. As OpDiv, for integers only
 	OpUDiv        // x, y, unsigned. y is not zero here
 	OpURem        // x, y, unsigned. y is not zero here

@@ -142,8 +142,10 @@ func (b *Block) simplifyWithConstant(op Op, x *Value, n int64) *Value {
 		return b.BinaryConst(OpUshr, x, int64(bits.TrailingZeros64(uint64(n))))
 	case op == OpURem && power:
 		return b.BinaryConst(OpAnd, x, n-1)
-	case op == OpAnd && x.possibleBits()&^t.Unsigned(n) == 0:
+	case op == OpAnd && x.PossibleBits()&^t.Unsigned(n) == 0:
 		return x
+	case op == OpAnd && n == math.MaxUint32 && x.Op == OpConvert && x.Args[0].Type == Int:
+		return b.Unary(OpZeroExtend, Long, x.Args[0])
 	}
 	if m, ok := x.ConstOperand(op); ok && op.Commutes() && op != OpMulHigh && op != OpUMulHigh {
 		both, _ := foldInteger(op, t, m, n)
@@ -155,8 +157,8 @@ func (b *Block) simplifyWithConstant(op Op, x *Value, n int64) *Value {
 	return nil
 }
 
-// possibleBits returns the bits of an integer that may be set, from a look at v alone.
-func (v *Value) possibleBits() uint64 {
+// PossibleBits returns the bits of an integer that may be set, from a look at v alone.
+func (v *Value) PossibleBits() uint64 {
 	all := v.Type.Unsigned(-1)
 	if n, ok := v.ConstOperand(OpAnd); ok {
 		return all & uint64(n)
@@ -284,7 +286,7 @@ func (b *Block) simplifyConversion(v, x *Value) *Value {
 	case OpNarrow:
 		signBit := uint64(1) << (8*v.Kind.Size() - 1)
 		if from := x.NarrowKind(); from == v.Kind || from == layout.Byte && v.Kind == layout.Short ||
-			x.possibleBits() < signBit || v.Kind == layout.Char && x.possibleBits() <= math.MaxUint16 {
+			x.PossibleBits() < signBit || v.Kind == layout.Char && x.PossibleBits() <= math.MaxUint16 {
 			return x
 		}
 		kept := int64(2*signBit - 1)
