@@ -44,7 +44,7 @@ const (
 	written
 )
 
-// A Deflater compresses one stream at a time.
+// A Deflater compresses one stream at a time. Call Start before the first.
 type Deflater struct {
 	framing   Framing
 	level     Level
@@ -59,15 +59,15 @@ type Deflater struct {
 	output bitWriter
 }
 
-// NewDeflater returns a Deflater at the start of a stream.
-func NewDeflater(framing Framing, level Level, strategy Strategy) (*Deflater, error) {
+// Start starts a new stream, and keeps the memory of the last.
+func (z *Deflater) Start(framing Framing, level Level, strategy Strategy) error {
 	level, err := checkParameters(level, strategy)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	z := &Deflater{framing: framing, level: level, strategy: strategy}
+	z.framing, z.level, z.strategy = framing, level, strategy
 	z.Reset()
-	return z, nil
+	return nil
 }
 
 func checkParameters(level Level, strategy Strategy) (Level, error) {

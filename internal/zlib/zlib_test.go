@@ -88,8 +88,8 @@ func newInflater(framing Framing) *Inflater {
 
 func newDeflater(t testing.TB, framing Framing, level Level, strategy Strategy) *Deflater {
 	t.Helper()
-	z, err := NewDeflater(framing, level, strategy)
-	if err != nil {
+	z := new(Deflater)
+	if err := z.Start(framing, level, strategy); err != nil {
 		t.Fatal(err)
 	}
 	return z

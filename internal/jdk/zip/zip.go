@@ -6,6 +6,7 @@ package zip
 import (
 	"hash/crc32"
 	"strings"
+	"sync"
 
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
@@ -15,8 +16,21 @@ import (
 
 // Natives holds one VM's open streams.
 type Natives struct {
-	inflaters host.Handles[zlib.Inflater]
-	deflaters host.Handles[zlib.Deflater]
+	inflaters streams[zlib.Inflater]
+	deflaters streams[zlib.Deflater]
+}
+
+// streams keeps ended streams for reuse: servers make one for each message, and a deflater is 260 KiB.
+type streams[T any] struct {
+	host.Handles[T]
+	ended sync.Pool
+}
+
+func (s *streams[T]) take() *T {
+	if z, ok := s.ended.Get().(*T); ok {
+		return z
+	}
+	return new(T)
 }
 
 // Find returns the native method, or nil.
@@ -71,7 +85,7 @@ type stream[T any] interface {
 	SetDictionary([]byte) error
 }
 
-func streamMethod[T any, S stream[T]](name string, open *host.Handles[T]) oscall.Func {
+func streamMethod[T any, S stream[T]](name string, open *streams[T]) oscall.Func {
 	switch name {
 	case "setDictionary", "setDictionaryBuffer":
 		_, from := sources(name)
@@ -86,7 +100,7 @@ func streamMethod[T any, S stream[T]](name string, open *host.Handles[T]) oscall
 		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(S(open.Get(c.Long(0))).Adler()), nil }
 	case "end":
 		return func(c oscall.Call) (layout.Value, error) {
-			open.Remove(c.Long(0))
+			open.ended.Put(open.Remove(c.Long(0)))
 			return 0, nil
 		}
 	}
@@ -99,7 +113,7 @@ func (n *Natives) inflaterMethod(name string) oscall.Func {
 		return oscall.Nothing
 	case "init":
 		return func(c oscall.Call) (layout.Value, error) {
-			z := new(zlib.Inflater)
+			z := n.inflaters.take()
 			z.Reset(framing(c.Bool(0)))
 			return oscall.Long(n.inflaters.Add(z)), nil
 		}
@@ -132,8 +146,8 @@ func (n *Natives) deflaterMethod(name string) oscall.Func {
 	switch name {
 	case "init":
 		return func(c oscall.Call) (layout.Value, error) {
-			z, err := zlib.NewDeflater(framing(c.Bool(2)), zlib.Level(c.Int(0)), zlib.Strategy(c.Int(1)))
-			if err != nil {
+			z := n.deflaters.take()
+			if z.Start(framing(c.Bool(2)), zlib.Level(c.Int(0)), zlib.Strategy(c.Int(1))) != nil {
 				return 0, oscall.Exception{Class: "java/lang/IllegalArgumentException"}
 			}
 			return oscall.Long(n.deflaters.Add(z)), nil
@@ -173,8 +187,12 @@ func deflate(z *zlib.Deflater, dst, src []byte, flush, parameters int32) (layout
 func checksumMethod(name string, update func(sum uint32, p []byte) uint32) oscall.Func {
 	switch name {
 	case "update":
+		var everyByte [256]byte // spares an allocation for each call
+		for i := range everyByte {
+			everyByte[i] = byte(i)
+		}
 		return func(c oscall.Call) (layout.Value, error) {
-			return oscall.Int(update(uint32(c.Int(0)), []byte{byte(c.Int(1))})), nil
+			return oscall.Int(update(uint32(c.Int(0)), everyByte[byte(c.Int(1)):][:1])), nil
 		}
 	case "updateBytes", "updateBytes0":
 		return func(c oscall.Call) (layout.Value, error) {
