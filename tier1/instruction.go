@@ -147,6 +147,13 @@ func (c *Compiler) increment() {
 func (c *Compiler) shuffle() {
 	popped, _ := c.in.Op.Effect()
 	first := c.top - len(popped)
+	if op := c.in.Op; op == bc.Dup || op == bc.Dup2 { // the originals stay in their homes
+		for i := range len(popped) {
+			c.set(c.top, c.movable(first+i))
+			c.top++
+		}
+		return
+	}
 	var buffer [6]value
 	values := buffer[:0]
 	for i := first; i < c.top; i++ {

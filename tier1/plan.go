@@ -143,9 +143,8 @@ func (c *Compiler) bindByHierarchy(s *scope, in invoke, link jit.Link) *class.Me
 	} else if callee, _ := c.inlinable(s, in, link.Method); callee == nil {
 		return nil
 	}
-	target := c.view.UniqueTarget(link.Class, link.Method)
-	c.keepsValues = c.keepsValues || target != nil
-	return target
+	c.keepsValues = true // even an answer of nil may be a bet
+	return c.view.UniqueTarget(link.Class, link.Method)
 }
 
 // inlinable returns m's analysis if m is to be inlined, and in either case the reason, in HotSpot's words.
