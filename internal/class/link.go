@@ -28,16 +28,21 @@ func (c *Class) acquire(ctx Context, state layout.ClassState) bool {
 		if c.claim.done == nil {
 			c.claim.done = make(chan struct{})
 		}
-		done := c.claim.done
-		r.mu.Unlock()
-		ctx.Blocking(func() { <-done })
-		r.mu.Lock()
+		r.await(ctx, c.claim.done)
 	}
 	if c.claim != nil || c.State() != state {
 		return false
 	}
 	c.claim = &claim{owner: ctx}
 	return true
+}
+
+// await lets go of the registry's lock while it waits. A thread of a halted VM unwinds
+// from Blocking, and its callers' deferred unlocks must find the lock held.
+func (r *Registry) await(ctx Context, done <-chan struct{}) {
+	r.mu.Unlock()
+	defer r.mu.Lock()
+	ctx.Blocking(func() { <-done })
 }
 
 func (c *Class) release(state layout.ClassState) {
