@@ -1,0 +1,53 @@
+package oslib_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/vm"
+)
+
+func openDescriptors(t *testing.T) int {
+	t.Helper()
+	entries, err := os.ReadDir("/proc/self/fd")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(entries)
+}
+
+func TestEachVMHasItsOwnSurroundings(t *testing.T) {
+	classes, home := javatest.Compile(t, "testdata"), javatest.Home(t)
+	before := openDescriptors(t)
+	for name, zone := range map[string]string{"first": "Asia/Tokyo", "second": "America/Lima"} {
+		dir, err := filepath.EvalSymlinks(t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var out bytes.Buffer
+		m, err := vm.New(t.Context(), vm.Config{
+			JavaHome: home, ClassPath: []string{classes}, Dir: dir, Env: []string{"NAME=" + name, "TZ=" + zone},
+			Stdin: strings.NewReader("for " + name), Stdout: &out, Stderr: &out,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		status, err := m.Run(t.Context(), "Surroundings")
+		if closeErr := m.Close(); status != 0 || err != nil || closeErr != nil {
+			t.Errorf("status %d, error %v, then %v", status, err, closeErr)
+		}
+		if want := "for " + name + " [input]\n" + dir + " " + name + " " + zone + "\n" + name + " input\n"; out.String() != want {
+			t.Errorf("got\n%swant\n%s", &out, want)
+		}
+		if maps, _ := os.ReadFile("/proc/self/maps"); bytes.Contains(maps, []byte(dir)) {
+			t.Error("a file is still mapped")
+		}
+	}
+	if after := openDescriptors(t); after > before {
+		t.Errorf("%d descriptors before, %d after", before, after)
+	}
+}
