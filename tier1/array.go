@@ -9,6 +9,12 @@ import (
 func (c *Compiler) checkIndex(first int) (array emit.Reg, index emit.Operand) {
 	index = c.regOrImm(first + 1)
 	array = c.checkNull(first)
+	if index.IsReg() {
+		if c.isBounded(index.Reg(), array) {
+			return array, index
+		}
+		c.setBounded(index.Reg(), array)
+	}
 	length := c.e.Length(array)
 	c.e.Branch(emit.If(emit.I32, index, emit.AboveEqual, length), c.failure(layout.HelperThrowIndex, index, length))
 	return array, index

@@ -17,6 +17,7 @@ type target struct {
 	reached bool
 	entry   point         // where edges go until the block is compiled, and exceptions always
 	header  point         // where back edges go
+	polled  emit.Label    // past the header's poll, if that is all that the header does
 	counter layout.Offset // a branch counter that the block's one edge has left to it
 }
 
@@ -118,8 +119,11 @@ func (c *Compiler) arrive(t *target) {
 }
 
 func (c *Compiler) finishJump() {
-	if c.falling != nil {
-		c.e.Jump(c.falling.point().label)
+	if t := c.falling; t != nil {
+		if t.polled != 0 { // one branch both polls and loops
+			c.e.Branch(c.e.PollDue().Not(), t.polled)
+		}
+		c.e.Jump(t.point().label)
 		c.falling = nil
 	}
 }

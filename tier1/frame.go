@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -40,6 +41,10 @@ type frame struct {
 	pinned emit.RegSet // the current instruction needs these
 	clock  uint32
 	usedAt [64]uint32
+
+	// bounded holds, for a register with an index, those with arrays that it has been checked against on every path to here.
+	bounded [jit.FirstFloatReg]emit.RegSet
+	indexes emit.RegSet // the registers that have any
 }
 
 func (f *frame) reset(slots int) {
@@ -55,8 +60,30 @@ func (f *frame) set(i int, v value) {
 		}
 	}
 	if f.slots[i] = v; v.inReg() {
+		if f.owners[v.reg] == 0 && f.indexes != 0 { // it may have a new value
+			f.forgetBounds(v.reg)
+		}
 		f.owners[v.reg]++
 		f.owned |= 1 << v.reg
+	}
+}
+
+func (f *frame) isBounded(index, array emit.Reg) bool {
+	return f.indexes.Has(index) && f.bounded[index].Has(array)
+}
+
+func (f *frame) setBounded(index, array emit.Reg) {
+	if !f.indexes.Has(index) {
+		f.bounded[index] = 0
+	}
+	f.indexes |= 1 << index
+	f.bounded[index] |= 1 << array
+}
+
+func (f *frame) forgetBounds(r emit.Reg) {
+	f.indexes &^= 1 << r
+	for index := range f.indexes.All {
+		f.bounded[index] &^= 1 << r
 	}
 }
 
@@ -68,6 +95,7 @@ func (f *frame) setReg(i int, r emit.Reg) {
 
 // load replaces the whole picture.
 func (f *frame) load(picture []value) {
+	f.indexes = 0
 	f.popTo(len(picture))
 	for i, v := range picture {
 		f.set(i, v)

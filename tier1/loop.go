@@ -135,14 +135,16 @@ func (c *Compiler) startLoop(t *target) {
 		}
 	}
 	c.trustReceiver(c.slots)
-	if !l.calls && c.task.Level < levelCounted {
-		c.e.Align(16)
-	}
+	c.indexes = 0
 	t.header = point{c.e.Here(), c.pictures.clone(c.slots[:c.top]), true}
 	if c.task.Level >= levelCounted && c.top == locals {
 		c.countTrip()
 	}
 	c.poll()
+	if c.task.Level < levelCounted {
+		c.e.Align(16)
+		t.polled = c.e.Here()
+	}
 }
 
 // hottest returns the live locals that are to stay in registers throughout the loop.

@@ -13,6 +13,9 @@ type libraryStub struct {
 	generate func(g *stubGenerator, method Label)
 }
 
+// The first nativeStubs are for native methods.
+const nativeStubs = 8
+
 var libraryStubs = [...]libraryStub{
 	{"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", (*stubGenerator).arraycopy},
 	{"java/lang/Object", "hashCode", "()I", (*stubGenerator).identityHash},
@@ -22,6 +25,24 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", (*stubGenerator).isAssignableFrom},
 	{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", (*stubGenerator).newArray},
 	{"java/lang/System", "nanoTime", "()J", (*stubGenerator).nanoTime},
+
+	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
+	{"java/util/Arrays", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
+	{"java/lang/StringLatin1", "compareTo", "([B[B)I", (*stubGenerator).compareLatin1},
+	{"java/lang/StringUTF16", "compareTo", "([B[B)I", (*stubGenerator).compareUTF16},
+	{"java/lang/StringLatin1", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfLatin1Char},
+	{"java/lang/StringUTF16", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfUTF16Char},
+	{"java/lang/StringLatin1", "indexOf", "([BI[BII)I", (*stubGenerator).indexOfLatin1},
+	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", (*stubGenerator).inflateToChars},
+	{"java/lang/StringLatin1", "inflate", "([BI[BII)V", (*stubGenerator).inflateToBytes},
+	{"java/lang/StringUTF16", "compress", "([CI[BII)I", (*stubGenerator).compressChars},
+	{"java/lang/StringUTF16", "compress", "([BI[BII)I", (*stubGenerator).compressBytes},
+	{"java/lang/StringCoding", "countPositives", "([BII)I", (*stubGenerator).countPositives},
+	{"java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I", (*stubGenerator).compressBytes},
+	{"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", (*stubGenerator).compressASCII},
+	{"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", (*stubGenerator).compressChars},
+	{"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", (*stubGenerator).mismatch},
+	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", (*stubGenerator).hashElements},
 }
 
 // StubFor returns the stub that CallDirect calls in place of m. A compiler should not inline such a method.
@@ -37,11 +58,15 @@ func StubFor(m *class.Method) (layout.Stub, bool) {
 }
 
 func (g *stubGenerator) library() {
-	// The entry of a native method may be its stub.
-	method := g.Later(func() { g.JumpTo(g.stub(layout.StubNative)) })
+	native := g.Later(func() { g.JumpTo(g.stub(layout.StubNative)) }) // its entry may be the stub itself
+	java := g.Later(func() { g.JumpTo(g.entryOf(g.Method)) })
 	for i, s := range libraryStubs {
 		g.start(firstLibraryStub + layout.Stub(i))
-		s.generate(g, method)
+		if i < nativeStubs {
+			s.generate(g, native)
+		} else {
+			s.generate(g, java)
+		}
 	}
 }
 
@@ -77,7 +102,7 @@ func (g *stubGenerator) mirrored(dst, mirror Reg) {
 
 func (g *stubGenerator) isInstance(Label) {
 	object, sub := g.IntArgs[1], g.CallTemps[0]
-	g.Branch(IsZero(R(object)), g.Later(func() { g.result(Imm(0)) }))
+	g.Branch(IsZero(R(object)), g.returning(Imm(0)))
 	g.Move(I32, R(sub), g.ClassWord(object))
 	g.returnIsSubtype(sub)
 }
