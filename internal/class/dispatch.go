@@ -34,6 +34,9 @@ func (c *Class) declareMethods() {
 		m, member := &c.Methods[i], &members[i]
 		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
 		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
+		if c.Loader.IsBoot() && isReplaced(c.Name, m.Name) {
+			m.Access |= classfile.Native
+		}
 		b := m.Block()
 		b.Entry, b.ArgSlots = mem.Stub(layout.StubInterpret), uint8(classfile.ParamSlots(m.Descriptor))
 		if m.IsNative() {

@@ -84,7 +84,10 @@ func (m *Method) decoded() *body {
 	if b := m.body.Load(); b != nil {
 		return b
 	}
-	b := &body{code: m.Member().Code()}
+	b := new(body)
+	if !m.IsNative() {
+		b.code = m.Member().Code()
+	}
 	if b.code != nil && m.Class.File.Major < classfile.Java7 {
 		if inlined, err := bytecode.InlineSubroutines(b.code); err == nil { // the verifier refuses the rest
 			b.code = inlined

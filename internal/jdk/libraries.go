@@ -1,6 +1,7 @@
 package jdk
 
 import (
+	"github.com/moka/moka/internal/jdk/bulk"
 	"github.com/moka/moka/internal/jdk/instrument"
 	"github.com/moka/moka/internal/jdk/invoke"
 	"github.com/moka/moka/internal/jdk/lang"
@@ -23,6 +24,7 @@ func Libraries(vm *rt.VM) []rt.Library {
 		invoke.New(vm),
 		oslib.New(vm),
 		signals.New(vm),
+		bulk.New(),
 		management.New(vm),
 		instrument.New(vm),
 	}

@@ -1,0 +1,31 @@
+// Package bulk runs inner loops of the JDK's number crunching in Go, where 64-bit carries and the
+// processor's digest instructions make them several times faster than their bytecode can be.
+// Package class makes these methods native.
+package bulk
+
+import (
+	"sync"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/rt"
+)
+
+type library struct {
+	numbers sync.Pool                // of *numbers
+	digests [numAlgorithms]sync.Pool // of *compressor
+}
+
+// New returns the routines of one VM.
+func New() rt.Library { return new(library) }
+
+func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
+	switch m.Class.Name {
+	case "java/math/BigInteger":
+		return l.bigInteger(m.Name)
+	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
+		return l.compressOne(m.Class)
+	case "sun/security/provider/DigestBase":
+		return l.compressMany(m.Class)
+	}
+	return nil
+}
