@@ -51,6 +51,9 @@ func (a *Assembler) Reset() {
 // Len returns the offset of the next instruction.
 func (a *Assembler) Len() int { return len(a.code) }
 
+// Retract takes back the last instruction, which names no label and follows the last that was bound.
+func (a *Assembler) Retract() { a.code = a.code[:len(a.code)-4] }
+
 // NewLabel returns a label that is not bound yet.
 func (a *Assembler) NewLabel() Label {
 	a.labels = append(a.labels, unbound)

@@ -89,6 +89,26 @@ func (m *arm64) BinaryShifted(op Op, t Type, dst, x, y Reg, shift Op, count uint
 	m.asm.OpShifted(arm64ALU(op), width(t), xreg(dst), xreg(x), xreg(y), arm64Shift(shift), count)
 }
 
+func (m *arm64) MulAdd(op Op, t Type, dst, x, y, z Reg) {
+	if op == Add {
+		m.asm.Madd(width(t), xreg(dst), xreg(y), xreg(z), xreg(x))
+	} else {
+		m.asm.Msub(width(t), xreg(dst), xreg(y), xreg(z), xreg(x))
+	}
+}
+
+func (m *arm64) FitsImmediate(op Op, t Type, n int64) bool {
+	switch op {
+	case Add, Sub:
+		return a64.FitsArith(max(n, -n))
+	case And, Or, Xor:
+		return a64.FitsMask(width(t), uint64(n))
+	case Mul:
+		return n > 1 && (n-1)&(n-2) == 0
+	}
+	return n == 0 || op >= Shl && op <= Ror
+}
+
 func (m *arm64) Unary(op Op, t Type, dst, x Reg) {
 	s, d, n := width(t), xreg(dst), xreg(x)
 	if t.IsFloat() {

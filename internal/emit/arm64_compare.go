@@ -1,6 +1,10 @@
 package emit
 
-import a64 "github.com/moka/moka/asm/arm64"
+import (
+	"math/bits"
+
+	a64 "github.com/moka/moka/asm/arm64"
+)
 
 // prepared returns an integer test that is at least 32 bits wide, with X in a register.
 func (m *arm64) prepared(t Test) Test {
@@ -42,8 +46,27 @@ func (m *arm64) compare(t Test) a64.Cond {
 	return [...]a64.Cond{a64.EQ, a64.NE, a64.LT, a64.GE, a64.GT, a64.LE, a64.LO, a64.HS, a64.HI, a64.LS, a64.EQ, a64.NE}[t.Cond]
 }
 
-// Branch does without TBZ, whose reach of 32 KiB a later label may exceed.
+// testedBit returns the one bit that decides t, and the value of it for which t holds.
+func testedBit(t Test) (bit uint8, set, ok bool) {
+	switch n := t.Y.signed(t.Type); {
+	case t.Type < I32 || t.Type.IsFloat() || !t.Y.IsImm():
+	case n == 0 && (t.Cond == Less || t.Cond == GreaterEqual):
+		return width(t.Type).Bits() - 1, t.Cond == Less, true
+	case t.Cond >= NoBits && bits.OnesCount64(uint64(n)) == 1:
+		return uint8(bits.TrailingZeros64(uint64(n))), t.Cond == SomeBits, true
+	}
+	return 0, false, false
+}
+
 func (m *arm64) Branch(t Test, l Label) {
+	if bit, set, ok := testedBit(t); ok && m.near {
+		if x := m.inGeneral(t.Type, t.X, arm64Scratch); set {
+			m.asm.Tbnz(x, bit, a64.Label(l))
+		} else {
+			m.asm.Tbz(x, bit, a64.Label(l))
+		}
+		return
+	}
 	if t.Type.IsFloat() || t.Cond > NotEqual || !t.Y.IsImm() || t.Y.signed(t.Type) != 0 {
 		m.asm.BCond(m.compare(t), a64.Label(l))
 		return

@@ -10,6 +10,8 @@ type arm64 struct {
 	asm  a64.Assembler
 	lse  bool
 	pool pool
+	last access // the newest load or store, which the next may join
+	near bool
 }
 
 const (
@@ -48,14 +50,22 @@ func width(t Type) a64.Size      { return max(accessSize(t), a64.Word) }
 func (m *arm64) Reset() {
 	m.asm.Reset()
 	m.pool.reset()
+	m.last, m.near = access{}, false
 }
 
 func (m *arm64) Finish() ([]byte, error) { return finish(&m.asm, &m.pool) }
 
-func (m *arm64) Offset() int     { return m.asm.Len() }
+func (m *arm64) AssumeNear() { m.near = true }
+
+func (m *arm64) Offset() int {
+	m.last = access{}
+	return m.asm.Len()
+}
+
+func (m *arm64) Bind(l Label) { m.asm.BindAt(a64.Label(l), m.Offset()) }
+
 func (m *arm64) Align(n int)     { m.asm.Align(n) }
 func (m *arm64) NewLabel() Label { return Label(m.asm.NewLabel()) }
-func (m *arm64) Bind(l Label)    { m.asm.Bind(a64.Label(l)) }
 func (m *arm64) Jump(l Label)    { m.asm.B(a64.Label(l)) }
 func (m *arm64) Call(l Label)    { m.asm.BL(a64.Label(l)) }
 func (m *arm64) Return()         { m.asm.Plain(a64.Ret) }

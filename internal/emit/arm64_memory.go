@@ -71,6 +71,59 @@ func (m *arm64) Lea(t Type, dst Reg, a Addr) {
 	}
 }
 
+// access is a plain load or store of a whole register, in which 31 is the zero register.
+type access struct {
+	end  int // the offset after its instruction
+	load bool
+	size a64.Size
+	reg  Reg
+	at   Addr
+}
+
+// access emits a load or a store. It makes a pair of it and the instruction before, if that touched the neighbouring place.
+func (m *arm64) access(load bool, s a64.Size, r Reg, at Addr) {
+	this := access{load: load, size: s, reg: r, at: at}
+	if low, high, ok := m.pairWithLast(this); ok {
+		m.asm.Retract()
+		m.last = access{}
+		switch mem := m.address(s, low.at); {
+		case load && r.IsFloat():
+			m.asm.LoadPairV(s, vreg(low.reg), vreg(high.reg), mem)
+		case load:
+			m.asm.LoadPair(s, a64.Reg(low.reg), a64.Reg(high.reg), mem)
+		case r.IsFloat():
+			m.asm.StorePairV(s, vreg(low.reg), vreg(high.reg), mem)
+		default:
+			m.asm.StorePair(s, a64.Reg(low.reg), a64.Reg(high.reg), mem)
+		}
+		return
+	}
+	switch mem := m.address(s, at); {
+	case load && r.IsFloat():
+		m.asm.LoadV(s, vreg(r), mem)
+	case load:
+		m.asm.Load(s, a64.Reg(r), mem)
+	case r.IsFloat():
+		m.asm.StoreV(s, vreg(r), mem)
+	default:
+		m.asm.Store(s, a64.Reg(r), mem)
+	}
+	this.end = m.asm.Len()
+	m.last = this
+}
+
+func (m *arm64) pairWithLast(this access) (low, high access, ok bool) {
+	last := m.last
+	if low, high = last, this; this.at.Disp < last.at.Disp {
+		low, high = this, last
+	}
+	return low, high, last.end == m.asm.Len() && last.size == this.size && this.size >= a64.Word &&
+		last.load == this.load && last.reg.IsFloat() == this.reg.IsFloat() &&
+		(!last.load || last.reg != this.reg && last.reg != this.at.Base) &&
+		low.at == At(high.at.Base, high.at.Disp-1<<this.size) && high.at.Index == NoReg && low.at.Base != NoReg &&
+		a64.FitsPair(this.size, low.at.Disp) && a64.FitsDisp(this.size, low.at.Disp)
+}
+
 // inGeneral returns a general register that holds o: its own, the zero register, or scratch.
 func (m *arm64) inGeneral(t Type, o Operand, scratch Reg) a64.Reg {
 	switch {
@@ -96,14 +149,14 @@ func (m *arm64) Move(t Type, dst, src Operand) {
 	switch s := width(t); {
 	case dst == src:
 	case dst.IsMem() && src.IsReg() && src.Reg().IsFloat():
-		m.asm.StoreV(s, vreg(src.Reg()), m.address(s, dst.Addr()))
+		m.access(false, s, src.Reg(), dst.Addr())
 	case dst.IsMem():
 		value := m.inGeneral(t, src, arm64Scratch)
 		if value == a64.SP {
 			value = xreg(arm64Scratch)
 			m.asm.Mov(s, value, a64.SP)
 		}
-		m.asm.Store(accessSize(t), value, m.address(accessSize(t), dst.Addr()))
+		m.access(false, accessSize(t), Reg(value), dst.Addr())
 	case dst.Reg().IsFloat():
 		m.loadFloat(t, vreg(dst.Reg()), src)
 	default:
@@ -126,7 +179,7 @@ func (m *arm64) loadGeneral(t Type, dst a64.Reg, src Operand) {
 	case t == I8 || t == I16:
 		m.asm.LoadSigned(a64.Word, dst, s, m.address(s, src.Addr()))
 	default:
-		m.asm.Load(s, dst, m.address(s, src.Addr()))
+		m.access(true, s, Reg(dst), src.Addr())
 	}
 }
 
@@ -149,7 +202,7 @@ func (m *arm64) loadFloat(t Type, dst a64.VReg, src Operand) {
 	}
 	switch {
 	case src.IsMem():
-		m.asm.LoadV(s, dst, m.address(s, src.Addr()))
+		m.access(true, s, FloatResult+Reg(dst), src.Addr())
 	case src.IsReg() && src.Reg().IsFloat():
 		m.asm.FUnary(a64.Fmov, a64.Dword, dst, vreg(src.Reg()))
 	case src.IsImm() && src.signed(t) == 0:

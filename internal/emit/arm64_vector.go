@@ -18,12 +18,11 @@ func (m *arm64) VectorMove(_ int, dst, src Operand) {
 	switch {
 	case dst == src:
 	case dst.IsMem():
-		value := m.inVector(src, arm64FloatScratch)
-		m.asm.StoreV(a64.Qword, value, m.address(a64.Qword, dst.Addr()))
+		m.access(false, a64.Qword, FloatResult+Reg(m.inVector(src, arm64FloatScratch)), dst.Addr())
 	case src.IsImm():
 		m.asm.VecZero(vreg(dst.Reg()))
 	case src.IsMem():
-		m.asm.LoadV(a64.Qword, vreg(dst.Reg()), m.address(a64.Qword, src.Addr()))
+		m.access(true, a64.Qword, dst.Reg(), src.Addr())
 	default:
 		m.asm.Vec(a64.Vorr, a64.Byte, vreg(dst.Reg()), vreg(src.Reg()), vreg(src.Reg()))
 	}

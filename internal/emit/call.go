@@ -14,7 +14,7 @@ func (e *Emitter) CallDirect(m *class.Method, pad Label) (pc int) {
 	if stub, ok := StubFor(m); ok {
 		e.CallTo(e.stub(stub))
 	} else {
-		e.CallTo(Mem(e.Global(m.Offset).Plus(methodEntry)))
+		e.CallTo(e.entryOf(e.Method))
 	}
 	return e.endCall(pad)
 }

@@ -7,6 +7,9 @@ import "math/bits"
 func DivideByConstant(m Machine, op Op, t Type, dst, x Reg, d int64, temp Reg) {
 	width, magnitude := 8*t.Size(), uint64(max(d, -d))
 	log := bits.Len64(magnitude - 1)
+	if op == Div && dst != x {
+		temp = dst
+	}
 	switch {
 	case magnitude == 1:
 		m.Move(t, R(temp), R(x))
@@ -27,6 +30,9 @@ func DivideByConstant(m Machine, op Op, t Type, dst, x Reg, d int64, temp Reg) {
 
 // DivideNatural is DivideByConstant for a positive divisor and a dividend below 2^size, which has no sign.
 func DivideNatural(m Machine, op Op, t Type, dst, x Reg, size int, d int64, temp Reg) {
+	if op == Div {
+		temp = dst
+	}
 	if multiplier, shift := reciprocal(uint64(d), size, 0); shift < 64 && size+bits.Len64(multiplier) <= 64 {
 		m.Binary(Mul, I64, temp, x, Imm(int64(multiplier)))
 		m.Binary(Shr, I64, temp, temp, Imm(shift))

@@ -23,7 +23,8 @@ type Emitter struct {
 	Target jit.Target
 
 	frameSize int32
-	unwind    Label // made when it is first asked for
+	unwind    Label                   // made when it is first asked for
+	relays    [firstLibraryStub]Label // likewise; see callSeldom
 	later     []func()
 	moves     []move
 }
@@ -42,6 +43,7 @@ func New(target jit.Target) (*Emitter, error) {
 // Reset starts new code.
 func (e *Emitter) Reset() {
 	e.Machine.Reset()
+	clear(e.relays[:])
 	e.frameSize, e.unwind, e.later, e.moves = 0, 0, e.later[:0], e.moves[:0]
 }
 
@@ -61,6 +63,7 @@ func (e *Emitter) Finish() ([]byte, error) {
 		e.later[i]()
 	}
 	clear(e.later)
+	e.Unreachable() // a call may come last, and its return address must lie inside the code
 	return e.Machine.Finish()
 }
 

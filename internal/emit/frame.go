@@ -65,24 +65,35 @@ func (e *Emitter) SetHelperArg(i int, t Type, value Operand) { e.Move(t, e.helpe
 // CallHelper calls a helper that needs a site, with 32-bit arguments, and returns the site's PC.
 // An exception goes to pad, with the registers as they were; zero means UnwindPad.
 func (e *Emitter) CallHelper(h layout.Helper, pad Label, args ...Operand) (pc int) {
-	e.CallLeaf(h, args...)
+	e.setHelperArgs(args)
+	e.callSeldom(helperStub(h))
 	return e.endCall(pad)
 }
 
 // CallLeaf calls a leaf helper with 32-bit arguments.
 func (e *Emitter) CallLeaf(h layout.Helper, args ...Operand) {
+	e.setHelperArgs(args)
+	e.CallTo(e.stub(helperStub(h)))
+}
+
+func (e *Emitter) setHelperArgs(args []Operand) {
 	for i, arg := range args {
 		e.SetHelperArg(i, I32, arg)
 	}
-	e.CallTo(e.stub(helperStub(h)))
+}
+
+// callSeldom calls a stub in the fewest bytes, through a jump that all such calls of it share.
+func (e *Emitter) callSeldom(s layout.Stub) {
+	if e.relays[s] == 0 {
+		e.relays[s] = e.Later(func() { e.JumpTo(e.stub(s)) })
+	}
+	e.Call(e.relays[s])
 }
 
 // Trap emits an uncommon trap and returns its site's PC.
 func (e *Emitter) Trap() (pc int) {
-	e.CallTo(e.stub(stubTrap))
-	pc = e.Offset()
-	e.Unreachable() // keeps the return address inside the code
-	return pc
+	e.callSeldom(stubTrap)
+	return e.Offset()
 }
 
 // endCall follows a call that can throw, and returns its return address.

@@ -180,6 +180,17 @@ type Arithmetic interface {
 	Select(t Type, dst Reg, test Test, yes, no Operand)
 }
 
+// LoadStoreMachine is a Machine whose arithmetic works only on registers and a few constants, with what it has in return.
+type LoadStoreMachine interface {
+	Machine
+	// FitsImmediate reports whether op can take the constant n with no further instruction. A comparison is a Sub.
+	FitsImmediate(op Op, t Type, n int64) bool
+	// MulAdd computes dst = x op y*z on integers, for Add or Sub.
+	MulAdd(op Op, t Type, dst, x, y, z Reg)
+	// AssumeNear allows, until Reset, the branches that reach only 32 KiB. Finish fails if one does not.
+	AssumeNear()
+}
+
 // Vector is the shape of a value in a float register: Size bytes, in lanes of type Lane.
 type Vector struct {
 	Lane Type

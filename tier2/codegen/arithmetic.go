@@ -34,28 +34,38 @@ func fitsInt32(n int64) bool { return n == int64(int32(n)) }
 // reg returns v as an operand that must be in a register.
 func (g *Generator) reg(v *ssa.Value) operand { return inReg(g.value(v)) }
 
-// source returns v as an operand that may stay where it is: a small constant, a register or a slot.
-func (g *Generator) source(v *ssa.Value) operand {
-	if n, ok := bitsOf(v); ok && !v.Type.IsFloat() && fitsInt32(n) {
+// source returns v as an operand of op that may stay where it is: a small constant, a register or a slot.
+func (g *Generator) source(op emit.Op, v *ssa.Value) operand {
+	n, isConstant := bitsOf(v)
+	isConstant = isConstant && !v.Type.IsFloat()
+	switch {
+	case g.hasMemoryOperands() && isConstant && fitsInt32(n):
 		return constant(n)
-	}
-	if g.memoryOperands {
+	case g.hasMemoryOperands():
 		return operand{mode: anywhere, value: g.value(v)}
+	case isConstant && g.loadStore.FitsImmediate(op, machineType(v.Type), n):
+		return constant(n)
 	}
 	return g.reg(v)
 }
 
+// The operations by which source judges the constants of what is no arithmetic.
+const (
+	compared = emit.Sub
+	copied   = emit.Max
+)
+
 // sourceOrLoad is source, but it also takes over a load that nothing else uses.
-func (g *Generator) sourceOrLoad(v *ssa.Value) operand {
+func (g *Generator) sourceOrLoad(op emit.Op, v *ssa.Value) operand {
 	if g.canFoldLoad(v) && g.nodes[v.ID].loaded == machineType(v.Type) {
 		return g.nodes[v.ID].address
 	}
-	return g.source(v)
+	return g.source(op, v)
 }
 
 // canFoldLoad reports whether the only user of v may do its load, because memory is still as it was.
 func (g *Generator) canFoldLoad(v *ssa.Value) bool {
-	return g.memoryOperands && v.Uses == 1 && g.nodes[v.ID].loadEpoch == g.epoch
+	return g.hasMemoryOperands() && v.Uses == 1 && g.nodes[v.ID].loadEpoch == g.epoch
 }
 
 // isPart reports whether v is an op that its only user may compute as part of itself.
@@ -81,14 +91,14 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 		x, y = y, x
 	}
 	in, def := instr{kind: binary, op: machineOps[v.Op], t: machineType(v.Type)}, g.value(v)
-	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y.Aux) || g.selectShifted(v, in, x, y)) {
+	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y.Aux) || g.selectShifted(v, in, x, y) || g.selectMulAdd(v, in, x, y)) {
 		return
 	}
 	flags := regalloc.InPlace
 	if v.Op.Commutes() {
 		flags |= regalloc.Commutes
 	}
-	g.add(in, flags, def, g.reg(x), g.sourceOrLoad(y))
+	g.add(in, flags, def, g.reg(x), g.sourceOrLoad(in.op, y))
 }
 
 // selectWithConstant reports whether it found a better way to apply an integer operation to a constant.
@@ -104,7 +114,7 @@ func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x *ssa.Value, n i
 		// Two quick instructions beat a multiplication in the chain of a hash function.
 		scaled := g.add(instr{kind: binary, op: emit.Shl, t: in.t}, 0, g.newValue(in.t), g.reg(x), constant(int64(bits.Len64(uint64(n)))))
 		g.add(instr{kind: binary, op: emit.Sub, t: in.t}, regalloc.InPlace, def, inReg(scaled), g.reg(x))
-	case in.op == emit.Add && g.memoryOperands && fitsInt32(n):
+	case in.op == emit.Add && g.hasMemoryOperands() && fitsInt32(n):
 		sum, ok := g.asAddress(x)
 		if sum.n = n; ok {
 			g.add(instr{kind: lea, t: in.t}, 0, def, sum)
@@ -151,11 +161,24 @@ func (g *Generator) selectShifted(v *ssa.Value, in instr, x, y *ssa.Value) bool 
 		x, y = y, x
 	}
 	z, count, ok := g.asShift(y)
-	if !ok || x.Op.IsConstant() || g.memoryOperands && (in.op != emit.Add || y.Op != ssa.OpShl || count > 3) {
+	if !ok || x.Op.IsConstant() || g.hasMemoryOperands() && (in.op != emit.Add || y.Op != ssa.OpShl || count > 3) {
 		return false
 	}
 	in.kind, in.shift = shifted, machineOps[y.Op]
 	g.add(in, 0, g.value(v), g.reg(x), g.reg(z), constant(count))
+	return true
+}
+
+// selectMulAdd reports whether it could take over a product that is added or subtracted.
+func (g *Generator) selectMulAdd(v *ssa.Value, in instr, x, y *ssa.Value) bool {
+	if in.op == emit.Add && !g.isPart(y, ssa.OpMul) {
+		x, y = y, x
+	}
+	if g.hasMemoryOperands() || in.op != emit.Add && in.op != emit.Sub || !g.isPart(y, ssa.OpMul) {
+		return false
+	}
+	in.kind = mulAdd
+	g.add(in, 0, g.value(v), g.reg(x), g.reg(y.Args[0]), g.reg(y.Args[1]))
 	return true
 }
 
@@ -192,7 +215,7 @@ func (g *Generator) keepsBits(v *ssa.Value) bool {
 func (g *Generator) selectThreeWay(v *ssa.Value) {
 	x, y, t := v.Args[0], v.Args[1], machineType(v.Args[0].Type)
 	if !v.Cond.IsUnsigned() {
-		g.add(instr{kind: threeWay, t: t, origin: v}, 0, g.value(v), g.reg(x), g.source(y))
+		g.add(instr{kind: threeWay, t: t, origin: v}, 0, g.value(v), g.reg(x), g.source(compared, y))
 		return
 	}
 	g.combineTests(g.value(v), emit.Sub, emit.Above, emit.Below, x, y)
@@ -202,7 +225,7 @@ func (g *Generator) selectThreeWay(v *ssa.Value) {
 func (g *Generator) combineTests(def regalloc.Value, op emit.Op, first, second emit.Cond, x, y *ssa.Value) regalloc.Value {
 	test := func(c emit.Cond) operand {
 		in := instr{kind: set, cond: condition{cond: c, t: machineType(x.Type)}}
-		return inReg(g.add(in, 0, g.newValue(emit.I32), g.reg(x), g.source(y)))
+		return inReg(g.add(in, 0, g.newValue(emit.I32), g.reg(x), g.source(compared, y)))
 	}
 	return g.add(instr{kind: binary, op: op, t: emit.I32}, regalloc.InPlace, def, test(first), test(second))
 }

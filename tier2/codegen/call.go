@@ -132,7 +132,7 @@ func (g *Generator) writeHelper(i int32, dst emit.Reg, args []emit.Operand) {
 func (g *Generator) selectExit(v *ssa.Value) {
 	switch {
 	case v.Op == ssa.OpThrow:
-		g.add(instr{kind: throw}, 0, 0, g.source(v.Args[0]))
+		g.add(instr{kind: throw}, 0, 0, g.source(copied, v.Args[0]))
 	case len(v.Args) == 0:
 		g.add(instr{kind: leave}, 0, 0)
 	default:

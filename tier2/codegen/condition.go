@@ -44,7 +44,7 @@ func (g *Generator) selectCondition(v *ssa.Value, mayBranch bool) fused {
 	case mayBranch && isBranchingTest(v) && (v.Op == ssa.OpOverflows || sole && v.Block.Loop == g.block.Loop):
 		f = g.selectBranchingTest(v)
 	default:
-		f = fuse(condition{cond: emit.NotEqual, t: emit.I32}, g.source(v), constant(0))
+		f = fuse(condition{cond: emit.NotEqual, t: emit.I32}, g.source(compared, v), constant(0))
 	}
 	f.negated = negated
 	return f
@@ -57,7 +57,7 @@ func isBranchingTest(v *ssa.Value) bool {
 func (g *Generator) selectBranchingTest(v *ssa.Value) fused {
 	c := condition{of: v, t: machineType(v.Args[0].Type)}
 	if v.Op == ssa.OpOverflows {
-		return fuse(c, g.reg(v.Args[0]), g.source(v.Args[1]), temp())
+		return fuse(c, g.reg(v.Args[0]), g.source(machineOps[v.Aux], v.Args[1]), temp())
 	}
 	return g.selectTypeTest(c)
 }
@@ -100,25 +100,25 @@ func (g *Generator) selectComparison(v *ssa.Value, mayLoad bool) fused {
 	x, y := v.Args[0], v.Args[1]
 	c := condition{t: machineType(x.Type)}
 	c.cond, _ = relation(v)
-	isEquality := c.cond <= emit.NotEqual
+	isEquality, op := c.cond <= emit.NotEqual, compared
 	if isEquality && y.IsConst(0) && g.isPart(x, ssa.OpAnd) {
 		c.cond += emit.NoBits - emit.Equal
-		x, y = x.Args[0], x.Args[1]
+		x, y, op = x.Args[0], x.Args[1], emit.And
 	}
 	source := g.source
 	if mayLoad {
 		source = g.sourceOrLoad
 	}
-	right := source(y)
+	right := source(op, y)
 	switch {
 	case c.t.IsFloat():
 	case right.mode == immediate && mayLoad && isEquality && g.canFoldLoad(x) && uint64(right.n) < 0x80:
 		c.t = g.nodes[x.ID].loaded // it may be narrow
 		return fuse(c, g.nodes[x.ID].address, right)
 	case right.mode == immediate:
-		return fuse(c, source(x), right)
+		return fuse(c, source(op, x), right)
 	case right.mode != memory && mayLoad && g.canFoldLoad(x):
-		return fuse(c, source(x), g.reg(y))
+		return fuse(c, source(op, x), g.reg(y))
 	}
 	return fuse(c, g.reg(x), right)
 }
@@ -155,7 +155,7 @@ func (g *Generator) selectOddComparison(v *ssa.Value) fused {
 func (g *Generator) selectSelect(v *ssa.Value) {
 	f := g.selectCondition(v.Args[0], false)
 	g.add(instr{kind: choose, t: machineType(v.Type), cond: f.condition}, 0, g.value(v),
-		f.list[0], f.list[1], g.source(v.Args[1]), g.source(v.Args[2]))
+		f.list[0], f.list[1], g.source(copied, v.Args[1]), g.source(copied, v.Args[2]))
 }
 
 // test returns a comparison with its allocated operands.

@@ -23,8 +23,8 @@ type Generator struct {
 	f    *ssa.Func
 	task *jit.Task
 	asm  *emit.Emitter
-	// memoryOperands tells that arithmetic can read memory, and that one address can decode a reference.
-	memoryOperands bool
+	// loadStore is nil if arithmetic can read memory, and one address can decode a reference.
+	loadStore emit.LoadStoreMachine
 
 	// Selection.
 	nodes     []node    // by ssa.ID
@@ -36,6 +36,7 @@ type Generator struct {
 	stretch   int32 // changes wherever the collector may have run
 	calls     int32 // counts the calls so far that are not rare
 	makesCall bool
+	indexed   []indexedPointer
 	hoisted   []*ssa.Value
 
 	code      regalloc.Func
@@ -70,10 +71,10 @@ func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 		}
 	}
 	g.layOut()
-	g.writeMethod()
-	var err error
-	g.result.Bytes, err = g.asm.Finish()
-	return &g.result, err
+	if g.loadStore != nil && g.writeMethod(true) == nil {
+		return &g.result, nil
+	}
+	return &g.result, g.writeMethod(false)
 }
 
 func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
@@ -82,16 +83,18 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 			return err
 		}
 	}
-	g.asm.Reset()
 	g.code.Reset()
-	g.result.Maps.Reset()
 	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
-	g.f, g.task, g.memoryOperands = f, task, task.Target.Arch == jit.AMD64
+	g.f, g.task = f, task
+	g.loadStore, _ = g.asm.Machine.(emit.LoadStoreMachine)
 	g.epoch, g.stretch, g.calls, g.makesCall = 0, 0, 0, false
 	g.nodes = resized(g.nodes, f.NumValues())
 	clear(g.nodes)
-	g.virtuals, g.instrs, g.operands, g.traps = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0], g.traps[:0]
+	g.indexed = g.indexed[:0]
+	g.virtuals, g.instrs, g.operands = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0]
 	return nil
 }
+
+func (g *Generator) hasMemoryOperands() bool { return g.loadStore == nil }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

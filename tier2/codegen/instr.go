@@ -18,6 +18,7 @@ const (
 	unary    // x
 	binary   // x, y
 	shifted  // x, y, count
+	mulAdd   // x, y, z
 	divide   // x, divisor, the size of an x without sign or zero, temp
 	fma      // x, y, z
 	convert  // x

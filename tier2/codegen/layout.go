@@ -12,8 +12,8 @@ import (
 type placement struct {
 	label emit.Label
 	// target is the block that an edge to this one really leads to: itself, unless it would be a bare jump.
-	target *ssa.Block
-	cold   bool
+	target       *ssa.Block
+	cold, placed bool
 	// The blocks form chains, in which each falls into the next. Only the ends know the other end.
 	next, previous, otherEnd *ssa.Block
 }
@@ -41,11 +41,11 @@ func (g *Generator) layOut() {
 	g.order = g.order[:0]
 	for _, cold := range [...]bool{false, true} {
 		for i, b := range blocks {
-			if p := &g.places[i]; p.target != b || p.cold != cold || p.label != 0 {
+			if p := &g.places[i]; p.target != b || p.cold != cold || p.placed {
 				continue
 			}
 			for b = g.chainStart(b); b != nil; b = g.places[b.Index].next {
-				g.places[b.Index].label = g.asm.NewLabel()
+				g.places[b.Index].placed = true
 				g.order = append(g.order, b)
 			}
 		}

@@ -46,7 +46,7 @@ func (g *Generator) decoding(object *ssa.Value, offset int64) operand {
 
 // field returns the address offset bytes into an object.
 func (g *Generator) field(object *ssa.Value, offset int64) operand {
-	if g.memoryOperands && g.knownPointer(object) == 0 {
+	if g.hasMemoryOperands() && g.knownPointer(object) == 0 {
 		return g.decoding(object, offset)
 	}
 	return from(g.pointer(object), offset)
@@ -77,9 +77,9 @@ func (g *Generator) hoistPointers(l *ssa.Loop) {
 func (g *Generator) needsPointer(v *ssa.Value) bool {
 	switch v.Op {
 	case ssa.OpLoadElem, ssa.OpStoreElem, ssa.OpLoadRaw, ssa.OpStoreRaw, ssa.OpVectorLoad, ssa.OpVectorStore:
-		return v.Flags&(ssa.Absolute|ssa.MaybeAbsolute) == 0 && (!g.memoryOperands || v.Args[1].Op != ssa.OpConst)
+		return v.Flags&(ssa.Absolute|ssa.MaybeAbsolute) == 0 && (!g.hasMemoryOperands() || v.Args[1].Op != ssa.OpConst)
 	case ssa.OpLoad, ssa.OpStore, ssa.OpLength, ssa.OpClassOf:
-		return !g.memoryOperands
+		return !g.hasMemoryOperands()
 	}
 	return false
 }
@@ -114,7 +114,31 @@ func (g *Generator) within(object, index *ssa.Value, shift uint8, disp int64) op
 	if offset := index.Aux<<shift + disp; index.Op == ssa.OpConst && fitsInt32(offset) {
 		return g.field(object, offset)
 	}
-	return g.displaced(from(g.pointer(object), 0).indexedBy(g.value(index), shift), disp)
+	a := from(g.pointer(object), 0).indexedBy(g.value(index), shift)
+	if !g.hasMemoryOperands() && disp != 0 {
+		a = from(g.indexedPointer(a), 0)
+	}
+	return g.displaced(a, disp)
+}
+
+// indexedPointer is an address inside an object. The collector does not know of it, so it lasts for one stretch.
+type indexedPointer struct {
+	address operand
+	value   regalloc.Value
+	stretch int32
+}
+
+// indexedPointer adds an index to a pointer, once for the neighbouring elements too.
+func (g *Generator) indexedPointer(a operand) regalloc.Value {
+	const remembered = 8
+	for _, p := range g.indexed[max(0, len(g.indexed)-remembered):] {
+		if p.address == a && p.stretch == g.stretch {
+			return p.value
+		}
+	}
+	p := g.add(instr{kind: lea, t: emit.I64}, 0, g.newValue(emit.I64), a)
+	g.indexed = append(g.indexed, indexedPointer{a, p, g.stretch})
+	return p
 }
 
 // displaced adds a displacement of any size to an address that has none.
@@ -178,20 +202,20 @@ func (g *Generator) selectStore(v *ssa.Value) {
 		x, sole = x.Args[0], false
 	}
 	if y := g.asUpdate(x, a); y != nil && sole && v.Order == ssa.Plain {
-		g.add(instr{kind: update, op: machineOps[x.Op], t: t}, 0, 0, a, g.regOrConstant(y))
+		g.add(instr{kind: update, op: machineOps[x.Op], t: t}, 0, 0, a, g.stored(y))
 		return
 	}
-	value := g.regOrConstant(x)
-	if x.Op == ssa.OpConst && x.Type.IsFloat() && fitsInt32(x.Aux) {
+	value := g.stored(x)
+	if x.Op == ssa.OpConst && x.Type.IsFloat() && (x.Aux == 0 || g.hasMemoryOperands() && fitsInt32(x.Aux)) {
 		value, t = constant(x.Aux), t.Bits()
 	}
 	g.add(instr{kind: store, t: t, order: machineOrder(v.Order)}, 0, 0, a, value)
 	g.selectBarrier(v, a, x)
 }
 
-// regOrConstant is source for an instruction that has an operand in memory already.
-func (g *Generator) regOrConstant(v *ssa.Value) operand {
-	if o := g.source(v); o.mode == immediate {
+// stored is source for a value that goes to memory.
+func (g *Generator) stored(v *ssa.Value) operand {
+	if o := g.source(copied, v); o.mode == immediate {
 		return o
 	}
 	return g.reg(v)
@@ -233,7 +257,7 @@ func (g *Generator) selectAtomic(v *ssa.Value) {
 	if len(v.Args) == 4 {
 		g.add(in, 0, g.value(v), a, g.reg(v.Args[2]), g.reg(x))
 	} else {
-		g.add(in, 0, g.value(v), a, g.regOrConstant(x))
+		g.add(in, 0, g.value(v), a, g.stored(x))
 	}
 	g.selectBarrier(v, a, x)
 }

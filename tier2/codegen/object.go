@@ -15,8 +15,15 @@ func (g *Generator) selectAllocation(v *ssa.Value) {
 	if v.Op == ssa.OpNew {
 		g.add(in, flags, g.value(v))
 	} else {
-		g.add(in, flags, g.value(v), g.regOrConstant(v.Args[0]), g.regOrConstant(v.Args[1]))
+		g.add(in, flags, g.value(v), g.constantOrReg(v.Args[0]), g.constantOrReg(v.Args[1]))
 	}
+}
+
+func (g *Generator) constantOrReg(v *ssa.Value) operand {
+	if n, ok := bitsOf(v); ok {
+		return constant(n)
+	}
+	return g.reg(v)
 }
 
 func (g *Generator) writeAllocation(i int32, dst emit.Reg, args []emit.Operand) {

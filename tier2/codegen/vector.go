@@ -28,7 +28,7 @@ func (g *Generator) selectLanes(v *ssa.Value) {
 		g.add(in, 0, 0, operands...)
 		return
 	case ssa.OpReduce: // it destroys its operand
-		operands = append(operands, inReg(g.add(instr{kind: move, t: emit.V256}, 0, g.newValue(emit.V256), g.source(v.Args[0]))))
+		operands = append(operands, inReg(g.add(instr{kind: move, t: emit.V256}, 0, g.newValue(emit.V256), g.source(copied, v.Args[0]))))
 	default:
 		if len(v.Args) != 2 {
 			for _, a := range v.Args {
@@ -41,7 +41,7 @@ func (g *Generator) selectLanes(v *ssa.Value) {
 		if commutes && g.canFoldLoad(x) {
 			x, y = y, x
 		}
-		operands = append(operands, g.reg(x), g.sourceOrLoad(y))
+		operands = append(operands, g.reg(x), g.sourceOrLoad(emit.Shl, y))
 	}
 	g.add(in, 0, g.value(v), operands...)
 }

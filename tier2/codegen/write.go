@@ -10,7 +10,17 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-func (g *Generator) writeMethod() {
+// writeMethod emits the code. If near, it bets that all branches are short, and fails if not.
+func (g *Generator) writeMethod(near bool) (err error) {
+	g.asm.Reset()
+	g.result.Maps.Reset()
+	g.traps = g.traps[:0]
+	if near {
+		g.loadStore.AssumeNear()
+	}
+	for _, b := range g.order {
+		g.places[b.Index].label = g.asm.NewLabel()
+	}
 	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
 	if g.task.OSR == jit.NoOSR {
 		g.asm.Prologue(g.result.FrameSize, g.makesCall)
@@ -32,6 +42,8 @@ func (g *Generator) writeMethod() {
 		g.asm.Bind(t.label)
 		g.addSite(t.instr, g.asm.Trap())
 	}
+	g.result.Bytes, err = g.asm.Finish()
+	return err
 }
 
 // writeBlock emits b, which is followed by the label next.
@@ -123,6 +135,8 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 		m.Binary(in.op, in.t, dst, args[0].Reg(), args[1])
 	case shifted:
 		m.BinaryShifted(in.op, in.t, dst, args[0].Reg(), args[1].Reg(), in.shift, uint8(args[2].Imm()))
+	case mulAdd:
+		g.loadStore.MulAdd(in.op, in.t, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())
 	case divide:
 		if size := int(args[2].Imm()); size > 0 {
 			emit.DivideNatural(m, in.op, in.t, dst, args[0].Reg(), size, args[1].Imm(), args[3].Reg())

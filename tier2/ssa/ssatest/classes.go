@@ -23,7 +23,7 @@ func (cs *classes) class(name string) *class.Class {
 	if c := cs.byName[name]; c != nil {
 		return c
 	}
-	c := &class.Class{Name: name, Kind: layout.Reference, Block: &layout.Class{Size: layout.HeaderSize}}
+	c := &class.Class{Name: name, Kind: layout.Reference, Loader: &class.Loader{ID: 1}, Block: &layout.Class{Size: layout.HeaderSize}}
 	c.Offset = layout.MetaStart + layout.Offset(len(cs.byName))*layout.BlockAlign
 	cs.byName[name] = c
 	if name != "Object" {
