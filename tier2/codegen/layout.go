@@ -61,9 +61,11 @@ func isRare(b *ssa.Block) bool {
 	return b.Freq < share*b.Loop.Header.Freq
 }
 
+// isBareJump reports whether b only jumps, and to a block whose own target is settled first.
 func (g *Generator) isBareJump(b *ssa.Block) bool {
 	block := &g.code.Blocks[b.Index]
 	return b.Kind == ssa.BlockGoto && b != g.f.Entry && !b.IsHeader() && block.Instrs.Len() == 1 &&
+		(b.Succs[0].Index > b.Index || b.Succs[0].IsHeader()) &&
 		block.EdgeMoves.Len()+g.code.Instrs[block.Instrs.Start].Moves.Len() == 0
 }
 
