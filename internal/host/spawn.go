@@ -43,7 +43,7 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 		}
 		raw := h.Raw(fd)
 		if raw < 0 {
-			null, _, err := h.Open(unix.AT_FDCWD, "/dev/null", unix.O_RDWR, 0)
+			null, err := h.openNull()
 			if err != nil {
 				return 0, pipes, err
 			}

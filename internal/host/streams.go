@@ -71,6 +71,26 @@ func (h *Host) File(fd FD) (raw int, ok bool) {
 	return h.Raw(fd), true
 }
 
+// Release closes the file behind a stream for the whole process, so that its other end
+// notices. The number stays taken, by /dev/null. Any other descriptor is left alone.
+func (h *Host) Release(fd FD) error {
+	raw, isFile := h.File(fd)
+	if !fd.isStream() || !isFile || raw < 0 {
+		return nil
+	}
+	null, err := h.openNull()
+	if err != nil {
+		return err
+	}
+	defer h.CloseFD(null)
+	return unix.Dup3(int(null), raw, 0)
+}
+
+func (h *Host) openNull() (FD, error) {
+	fd, _, err := h.Open(unix.AT_FDCWD, os.DevNull, unix.O_RDWR, 0)
+	return fd, err
+}
+
 func (h *Host) pipeInput(s *stream) {
 	var ends [2]int
 	if unix.Pipe2(ends[:], unix.O_CLOEXEC) != nil {

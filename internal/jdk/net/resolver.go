@@ -128,6 +128,9 @@ func isReachable(c oscall.Call, dual bool) (layout.Value, error) {
 		timeoutAt, p.target.scope, p.source.scope = 3, uint32(max(c.Int(2), 0)), uint32(max(c.Int(6), 0))
 	}
 	p.target.address, p.source.address = addressAt(c, 1), addressAt(c, timeoutAt+1)
+	if p.target.address.Is6() && !dual {
+		return layout.BoolValue(false), nil
+	}
 	p.deadline, p.hops = time.Now().Add(host.Millis(int64(c.Int(timeoutAt)))), int(c.Int(timeoutAt+2))
 	var reached bool
 	err := c.Block(func() (err error) {

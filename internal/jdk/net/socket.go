@@ -98,7 +98,7 @@ func socketAt(c oscall.Call, i int) int { return c.Host().Raw(c.Descriptor(i)) }
 func sockaddrAt(c oscall.Call, i int, ipv6 bool) (unix.Sockaddr, error) {
 	e := endpointAt(c, i)
 	if e.address.Is6() && !ipv6 {
-		return nil, oscall.Exception{Class: socketExceptionClass, Message: "Protocol family unavailable"}
+		return nil, oscall.Exception{Class: socketExceptionClass, Message: "IPv6 protocol family unavailable"}
 	}
 	e.port = int(c.Int(i + 1))
 	return e.sockaddr(ipv6), nil

@@ -1,6 +1,8 @@
 package oscall
 
 import (
+	"cmp"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/host"
@@ -23,7 +25,12 @@ func (c Call) Close(fd host.FD) error {
 	if fd == host.Closed {
 		return nil
 	}
-	return c.Block(func() error { return c.Host().CloseFD(fd) })
+	return c.Block(func() (err error) {
+		if c.Thread.VM.OwnsSignals { // it stands for the process, so the streams are its own too
+			err = c.Host().Release(fd)
+		}
+		return cmp.Or(c.Host().CloseFD(fd), err)
+	})
 }
 
 // The results of sun.nio.ch.IOStatus.
