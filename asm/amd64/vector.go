@@ -83,6 +83,8 @@ const (
 	Pshufb      VecOp = p66 | map0F38 | 0x00
 	Shufps      VecOp = map0F | 0xc6
 	Punpckhqdq  VecOp = p66 | map0F | 0x6d
+	Punpckldq   VecOp = p66 | map0F | 0x62
+	Punpckhdq   VecOp = p66 | map0F | 0x6a
 	Punpcklqdq  VecOp = p66 | map0F | 0x6c
 	Packuswb    VecOp = p66 | map0F | 0x67
 	Pmovsxbw    VecOp = p66 | map0F38 | 0x20
@@ -169,6 +171,7 @@ const (
 	Psubq   VecOp = p66 | map0F | 0xfb
 	Pmullw  VecOp = p66 | map0F | 0xd5
 	Pmulld  VecOp = p66 | map0F38 | 0x40
+	Pmuldq  VecOp = p66 | map0F38 | 0x28
 	Pmuludq VecOp = p66 | map0F | 0xf4
 	Pand    VecOp = p66 | map0F | 0xdb
 	Pandn   VecOp = p66 | map0F | 0xdf
@@ -202,6 +205,8 @@ const (
 	Vpsrlvd         VecOp = p66 | map0F38 | 0x45
 	Vpsravd         VecOp = p66 | map0F38 | 0x46
 	VpmaskmovdStore VecOp = p66 | map0F38 | 0x8e
+	Vperm2i128      VecOp = p66 | map0F3A | 0x46
+	Vfmadd231ps     VecOp = p66 | map0F38 | 0xb8
 	Vblendvps       VecOp = p66 | map0F3A | 0x4a
 	Vblendvpd       VecOp = p66 | map0F3A | 0x4b
 	Vfmadd213ss     VecOp = p66 | map0F38 | 0xa9

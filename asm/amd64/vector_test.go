@@ -44,11 +44,12 @@ func TestVectorOpcodes(t *testing.T) {
 		Vblendvpd: "vblendvpd", Vfmadd213ss: "vfmadd213ss", Vfmadd213sd: "vfmadd213sd",
 		Shufps: "shufps", Punpckhqdq: "punpckhqdq", Cvttps2dq: "cvttps2dq", Cvttpd2dq: "cvttpd2dq",
 		Vpblendvb: "vpblendvb", Vpsllvd: "vpsllvd", Vpsrlvd: "vpsrlvd", Vpsravd: "vpsravd",
+		Punpckldq: "punpckldq", Punpckhdq: "punpckhdq", Pmuldq: "pmuldq", Vperm2i128: "vperm2i128", Vfmadd231ps: "vfmadd231ps",
 		Vfmadd231ss: "vfmadd231ss", Vfmadd231sd: "vfmadd231sd",
 	} {
 		var sse, vex Assembler
 		length := L128
-		if op == Vinserti128 || op == Vextracti128 || op == Vpermq {
+		if op == Vinserti128 || op == Vextracti128 || op == Vpermq || op == Vperm2i128 {
 			length = L256
 		}
 		vex.VEXImm(op, length, 9, 0, X(3), 0)

@@ -28,6 +28,13 @@ type LaneMachine interface {
 	VectorReverse(v Vector, dst, x Reg)
 	// VectorUnzip takes the even or the odd lanes, of 4 or 8 bytes, of x and then of y.
 	VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool)
+	// VectorZip takes by turns the lanes, of 4 or 8 bytes, of the lower or the upper halves of x and y.
+	VectorZip(v Vector, dst, x Reg, y Operand, upper bool)
+	// VectorProduct multiplies the lower halves of I64 lanes.
+	VectorProduct(v Vector, dst, x Reg, y Operand, signed bool)
+	// VectorExtreme is Min or Max of floats.
+	VectorExtreme(op Op, v Vector, dst, x Reg, y Operand)
+	VectorFusedMulAdd(v Vector, dst, x, y, z Reg)
 	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
 	VectorAny(v Vector, dst, mask Reg)
 }
@@ -176,6 +183,61 @@ func (m *amd64) VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool) {
 	if v.Size == 32 { // each half was shuffled by itself
 		m.simdImm(x86.Vpermq, l, dst, dst, evenThenOdd)
 	}
+}
+
+func (m *amd64) VectorZip(v Vector, dst, x Reg, y Operand, upper bool) {
+	const lowerHalves, upperHalves = 0x20, 0x31
+	low, high := pick(v.Lane, x86.Punpckldq, x86.Punpcklqdq), pick(v.Lane, x86.Punpckhdq, x86.Punpckhqdq)
+	wanted, halves := low, uint8(lowerHalves)
+	if upper {
+		wanted, halves = high, upperHalves
+	}
+	if v.Size == 16 {
+		m.simd3(wanted, x86.L128, dst, x, y, v.Lane)
+		return
+	}
+	m.simd3(low, x86.L256, amd64FloatScratch, x, y, v.Lane)
+	m.simd3(high, x86.L256, dst, x, y, v.Lane)
+	m.asm.VEXImm(x86.Vperm2i128, x86.L256, xmm(dst), xmm(amd64FloatScratch), direct(dst), halves)
+}
+
+func (m *amd64) VectorProduct(v Vector, dst, x Reg, y Operand, signed bool) {
+	op := x86.Pmuludq
+	if signed {
+		op = x86.Pmuldq
+	}
+	m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane)
+}
+
+// VectorExtreme tries both orders, since the instruction gives its second operand for a NaN and for two zeros.
+func (m *amd64) VectorExtreme(op Op, v Vector, dst, x Reg, y Operand) {
+	const other = amd64FloatScratch
+	do := func(op x86.VecOp, dst, x Reg, y Operand) { m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane) }
+	extreme := pick(v.Lane, x86.Minps, x86.Minpd)
+	if op == Max {
+		extreme = pick(v.Lane, x86.Maxps, x86.Maxpd)
+	}
+	if y.IsReg() {
+		do(extreme, other, y.Reg(), R(x))
+	} else {
+		m.VectorMove(v.Size, R(other), y)
+		do(extreme, other, other, R(x))
+	}
+	do(extreme, dst, x, y)
+	if op == Min { // a NaN stays one, and a zero keeps a sign
+		do(x86.Orps, dst, dst, R(other))
+		return
+	}
+	// Subtracting the bits in which they differ takes the sign off a zero that had it only once.
+	do(x86.Xorps, dst, dst, R(other))
+	do(x86.Orps, other, other, R(dst))
+	do(pick(v.Lane, x86.Subps, x86.Subpd), dst, other, R(dst))
+}
+
+func (m *amd64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
+	m.VectorMove(v.Size, R(amd64FloatScratch), R(z))
+	m.simd3(widened(x86.Vfmadd231ps, v.Lane), vectorLength(v.Size), amd64FloatScratch, x, R(y), v.Lane)
+	m.VectorMove(v.Size, R(dst), R(amd64FloatScratch))
 }
 
 func (m *amd64) VectorAny(v Vector, dst, mask Reg) {

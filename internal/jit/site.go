@@ -113,7 +113,7 @@ const (
 	ArrayCheck
 	RangeCheck
 	Predicate
-	LoopLimitCheck
+	ProfilePredicate
 	UnstableIf
 	Unreached
 	Unloaded
@@ -124,7 +124,7 @@ const (
 
 func (r Reason) String() string {
 	return [NumReasons]string{"none", "null_check", "div0_check", "class_check", "bimorphic_or_optimized_type_check",
-		"array_check", "range_check", "predicate", "loop_limit_check", "unstable_if", "unreached", "unloaded",
+		"array_check", "range_check", "predicate", "profile_predicate", "unstable_if", "unreached", "unloaded",
 		"uninitialized", "intrinsic_or_type_checked_inlining"}[r]
 }
 

@@ -62,7 +62,7 @@ func endsCode(trap jit.Trap, h profile.History, siteLimit, methodLimit int) bool
 	switch {
 	case trap.Action == jit.Keep:
 		return false
-	case trap.Action != jit.MaybeRecompile || trap.Reason == jit.Predicate || trap.Reason == jit.LoopLimitCheck:
+	case trap.Action != jit.MaybeRecompile || trap.Reason == jit.Predicate || trap.Reason == jit.ProfilePredicate:
 		return true
 	}
 	if h.Threw {

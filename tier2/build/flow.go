@@ -89,8 +89,10 @@ func (b *Builder) openHeader(t *target, l *loop) {
 		return
 	}
 	b.count = b.headerCount()
-	if poll := b.poll(); b.trapped(jit.Predicate) || b.trapped(jit.LoopLimitCheck) {
-		poll.Flags |= ssa.NoHoisting
+	if poll := b.poll(); b.trapped(jit.Predicate) {
+		poll.Flags = ssa.NoHoisting
+	} else if b.trapped(jit.ProfilePredicate) {
+		poll.Flags = ssa.NoRiskyHoisting
 	}
 }
 

@@ -66,7 +66,13 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 			m.VectorStore(shape, emit.TypeOf(v.Kind), args[0].Addr(), args[1].Reg())
 		}
 	case ssa.OpLanewise:
+		if len(args) == 3 {
+			m.VectorFusedMulAdd(shape, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())
+			return
+		}
 		switch op := machineOps[v.Aux]; {
+		case (op == emit.Min || op == emit.Max) && shape.Lane.IsFloat():
+			m.VectorExtreme(op, shape, dst, args[0].Reg(), args[1])
 		case len(args) == 1:
 			m.VectorUnary(op, shape, dst, args[0].Reg())
 		case op >= emit.Shl && op <= emit.Sar && !args[1].IsImm():
@@ -84,6 +90,10 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 		m.VectorReverse(shape, dst, args[0].Reg())
 	case ssa.OpUnzip:
 		m.VectorUnzip(shape, dst, args[0].Reg(), args[1], v.Aux == 1)
+	case ssa.OpZip:
+		m.VectorZip(shape, dst, args[0].Reg(), args[1], v.Aux == 1)
+	case ssa.OpLaneProduct:
+		m.VectorProduct(shape, dst, args[0].Reg(), args[1], !v.Cond.IsUnsigned())
 	case ssa.OpAnyLane:
 		m.VectorAny(shape, dst, args[0].Reg())
 	case ssa.OpReduce:

@@ -28,7 +28,7 @@ func (o *Optimizer) skipToLastRound(l *ssa.Loop) bool {
 		return false
 	}
 	b, bet := l.Preheader(), bets{loop: l}
-	if !bet.place(c.cannotWrap(b)) {
+	if !bet.place(safeBet, c.cannotWrap(b)) {
 		return false
 	}
 	repeats := c.repeats(b)

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -54,32 +56,50 @@ func entryState(l *ssa.Loop, b *ssa.Block) *ssa.Value {
 	return nil
 }
 
-// bets places guards in front of a loop. One that fails resumes at the header, which is then compiled without them.
+// bets places guards in front of a loop. One that fails resumes at the header, which is then compiled without its kind.
 type bets struct {
 	loop  *ssa.Loop
 	state *ssa.Value
 	asked bool
 }
 
-func (b *bets) allowed() bool {
+// The kinds of bet. A risky one may fail although the loop would have run to its end.
+const (
+	safeBet  = jit.Predicate
+	riskyBet = jit.ProfilePredicate
+)
+
+// betFor returns the kind of a bet on what b tests, or jit.NoTrap if b runs too seldom for one to pay.
+func betFor(l *ssa.Loop, b *ssa.Block) jit.Reason {
+	switch {
+	case runsEveryRound(l, b):
+		return safeBet
+	case b.Freq >= 2*l.Preheader().Freq && b.Freq >= l.Header.Freq/8:
+		return riskyBet
+	}
+	return jit.NoTrap
+}
+
+func (b *bets) allowed(kind jit.Reason) bool {
+	poll := headerPoll(b.loop)
+	if kind == jit.NoTrap || poll == nil || poll.Flags&ssa.NoHoisting != 0 || kind == riskyBet && poll.Flags&ssa.NoRiskyHoisting != 0 {
+		return false
+	}
 	if !b.asked {
-		b.asked = true
-		if poll := headerPoll(b.loop); poll != nil && poll.Flags&ssa.NoHoisting == 0 {
-			b.state = entryState(b.loop, b.loop.Preheader())
-		}
+		b.asked, b.state = true, entryState(b.loop, b.loop.Preheader())
 	}
 	return b.state != nil
 }
 
-// place bets that cond holds, and reports whether it could.
-func (b *bets) place(cond *ssa.Value) bool {
-	if cond.Op == ssa.OpConst {
-		return cond.Aux != 0
+// place bets that all the conditions hold, and reports whether it could.
+func (b *bets) place(kind jit.Reason, conditions ...*ssa.Value) bool {
+	if slices.ContainsFunc(conditions, func(c *ssa.Value) bool { return c.IsConst(0) || c.Op != ssa.OpConst && !b.allowed(kind) }) {
+		return false
 	}
-	if b.allowed() {
-		b.loop.Preheader().Guard(cond, b.state, jit.Trap{Reason: jit.Predicate, Action: jit.MakeNotEntrant})
+	for _, cond := range conditions {
+		b.loop.Preheader().Guard(cond, b.state, jit.Trap{Reason: kind, Action: jit.MakeNotEntrant})
 	}
-	return b.allowed()
+	return true
 }
 
 // runsEveryRound reports whether every round that reaches the back edge passes b.

@@ -331,7 +331,7 @@ func (g *generator) loop(body func()) {
 	g.merge(g.edge())
 	header, state := g.b, g.state()
 	poll := header.Add(ssa.OpPoll, ssa.Void)
-	poll.State, poll.Flags = state, pick(g, 0, 0, 0, ssa.NoHoisting)
+	poll.State, poll.Flags = state, pick(g, 0, 0, ssa.NoRiskyHoisting, ssa.NoHoisting)
 	var exits, skips []edge
 	outerExits, outerSkips, atTop := g.exits, g.skips, g.IntN(4) > 0
 	g.exits, g.skips = &exits, &skips

@@ -3,7 +3,6 @@ package opt
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -11,8 +10,34 @@ import (
 func (o *Optimizer) hoistInvariants() (changed bool) {
 	for _, l := range slices.Backward(o.f.Loops) {
 		changed = o.hoist(l, l.Blocks) || changed
+		changed = orderTest(l) || changed
 	}
 	return changed
+}
+
+// orderTest turns the test that a counter has not reached its limit, as an iterator makes it, into the test that
+// it is short of it. The loop is then counted.
+func orderTest(l *ssa.Loop) bool {
+	for t := range testsOf(l) {
+		counter := phiFedBy(l, t.x)
+		if t.cond != ssa.Ne || counter == nil || !isInvariant(l, t.y) || t.block != lastTest(l) {
+			continue
+		}
+		short, bet := ssa.Lt, bets{loop: l}
+		if step := constantStep(counter); step == -1 {
+			short = ssa.Gt
+		} else if step != 1 {
+			continue
+		}
+		if bet.place(riskyBet, l.Preheader().Cmp(short, counter.Args[ssa.EntryEdge], t.y)) {
+			if !l.Contains(t.block.Succs[0]) {
+				short = short.Negated(t.x.Type)
+			}
+			t.block.Control = t.block.Cmp(short, t.x, t.y)
+			return true
+		}
+	}
+	return false
 }
 
 // hoister decides what may leave one loop.
@@ -26,6 +51,7 @@ type hoister struct {
 	tested *table[bool] // the values that some test left in the loop looks at
 	// conditional tells that some test is left in the loop, above the current value.
 	conditional bool
+	carried     []*ssa.Value // a load of each field that is to go round the loop in a phi
 }
 
 // hoist empties the first blocks of l of their invariants.
@@ -40,6 +66,8 @@ func (o *Optimizer) hoist(l *ssa.Loop, blocks []*ssa.Block) (changed bool) {
 			switch {
 			case worthwhile && h.move(v):
 				changed = true
+			case worthwhile && len(blocks) > 1 && h.mayCarry(v):
+				h.carried = append(h.carried, v)
 			case v.Op == ssa.OpGuard:
 				h.leaveTest(v.Args[0])
 			case v.Op.Throws():
@@ -51,7 +79,10 @@ func (o *Optimizer) hoist(l *ssa.Loop, blocks []*ssa.Block) (changed bool) {
 			h.leaveTest(b.Control)
 		}
 	}
-	return changed
+	for _, load := range h.carried {
+		o.carry(l, load)
+	}
+	return changed || len(h.carried) > 0
 }
 
 func (h *hoister) leaveTest(v *ssa.Value) {
@@ -69,13 +100,15 @@ func (h *hoister) leaveTest(v *ssa.Value) {
 // move takes v out of the loop if it can.
 func (h *hoister) move(v *ssa.Value) bool {
 	l := h.loop
-	if slices.ContainsFunc(v.Args, func(a *ssa.Value) bool { return !isInvariant(l, a) }) {
+	if !areInvariant(l, v.Args) {
 		return false
 	}
 	if v.Op == ssa.OpGuard {
-		// A bet in front of an inner loop is below only the test that the loop runs at all.
-		likely := v.Trap.Reason == jit.Predicate && v.Block.Freq >= l.Header.Freq/2
-		if !likely && !runsEveryRound(l, v.Block) || !h.place(v.Args[0]) {
+		kind := betFor(l, v.Block)
+		if kind == safeBet && v.Trap.Reason == riskyBet {
+			kind = riskyBet
+		}
+		if !h.place(kind, v.Args[0]) {
 			return false
 		}
 		v.Remove()
@@ -94,7 +127,7 @@ func (h *hoister) makeSafe(v *ssa.Value) bool {
 	if !h.conditional || v.IsSpeculatable() {
 		return true
 	}
-	b, mayBet := h.loop.Preheader(), runsEveryRound(h.loop, v.Block)
+	b, kind := h.loop.Preheader(), betFor(h.loop, v.Block)
 	switch v.Op {
 	case ssa.OpLoadStatic, ssa.OpLoadThread:
 		return true
@@ -104,9 +137,9 @@ func (h *hoister) makeSafe(v *ssa.Value) bool {
 		return v.Args[0].Op == ssa.OpClassOf
 	case ssa.OpLoadElem:
 		array := v.Args[0]
-		return mayBet && !*h.tested.at(array.ID) && h.allowed() && h.place(b.Cmp(ssa.Below, v.Args[1], b.Unary(ssa.OpLength, ssa.Int, array)))
+		return !*h.tested.at(array.ID) && h.allowed(kind) && h.place(kind, b.Cmp(ssa.Below, v.Args[1], b.Unary(ssa.OpLength, ssa.Int, array)))
 	case ssa.OpDiv, ssa.OpRem, ssa.OpUDiv, ssa.OpURem:
-		return mayBet && h.place(b.Cmp(ssa.Ne, v.Args[1], b.Func.Const(v.Type, 0)))
+		return h.place(kind, b.Cmp(ssa.Ne, v.Args[1], b.Func.Const(v.Type, 0)))
 	}
 	return false
 }

@@ -1,10 +1,16 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/moka/moka/tier2/ssa"
 )
 
 func isInvariant(l *ssa.Loop, v *ssa.Value) bool { return !l.Contains(v.Block) }
+
+func areInvariant(l *ssa.Loop, values []*ssa.Value) bool {
+	return !slices.ContainsFunc(values, func(v *ssa.Value) bool { return !isInvariant(l, v) })
+}
 
 // isHeaderPhi reports whether v is a phi of l's header.
 func isHeaderPhi(l *ssa.Loop, v *ssa.Value) bool { return v.Op == ssa.OpPhi && v.Block == l.Header }

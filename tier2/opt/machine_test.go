@@ -9,7 +9,6 @@ import (
 
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -182,7 +181,7 @@ func (m *machine) execute(v *ssa.Value) bool {
 		if v.Op == ssa.OpGuard && args[0].n != 0 {
 			return true
 		}
-		m.lostBet = v.Trap.Reason == jit.Predicate
+		m.lostBet = v.Trap.Reason == safeBet || v.Trap.Reason == riskyBet
 		m.seen = append(m.seen, m.snapshot(v.State))
 		return false
 	case ssa.OpReturn:
@@ -319,7 +318,7 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 		} else if to == ssa.Long {
 			return arith.ToInt64(a)
 		}
-		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a}[v.Op])
+		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a, ssa.OpMax: max(a, b)}[v.Op])
 	}
 	count := y & int64(t.Bits()-1)
 	switch v.Op {
@@ -367,6 +366,8 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 	case ssa.OpConvert:
 		if to == ssa.Float {
 			return fromFloat(to, float64(float32(x)))
+		} else if to == ssa.Double {
+			return fromFloat(to, float64(x))
 		}
 		return x
 	case ssa.OpZeroExtend:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -21,13 +22,19 @@ func (o *Optimizer) predicateRangeChecks() (changed bool) {
 func predicate(c countedLoop) bool {
 	bet := bets{loop: c.Loop}
 	var repeats *ssa.Value
+	// A loop that may end early need never come to its last index.
+	endsEarly := slices.ContainsFunc(c.Blocks, func(b *ssa.Block) bool { return b != c.block && leaves(c.Loop, b) })
 	for _, b := range c.Blocks {
-		if b.Loop != c.Loop || !runsEveryRound(c.Loop, b) {
-			continue
-		}
 		for _, guard := range b.Values {
-			index, length, ok := rangeCheck(guard)
-			if !ok || !isInvariant(c.Loop, length) || !isLinear(c.Loop, index, linearDepth) || !bet.allowed() {
+			if guard.Op != ssa.OpGuard || b.Loop != c.Loop {
+				continue
+			}
+			cond, index, limit, ok := linearTest(c.Loop, guard.Args[0])
+			kind := betFor(c.Loop, b)
+			if kind == safeBet && (endsEarly || guard.Trap.Reason != jit.RangeCheck) {
+				kind = riskyBet
+			}
+			if !ok || !bet.allowed(kind) {
 				continue
 			}
 			if repeats == nil {
@@ -35,7 +42,7 @@ func predicate(c countedLoop) bool {
 					return true
 				}
 			}
-			if first, last := c.staysBelow(index, length, repeats); bet.place(first) && bet.place(last) {
+			if bet.place(kind, c.alwaysHolds(cond, index, limit, repeats)...) {
 				guard.Remove()
 			}
 		}
@@ -43,40 +50,48 @@ func predicate(c countedLoop) bool {
 	return bet.asked
 }
 
-// staysBelow emits into the preheader the tests that a linear index is within length in the first round and in the last.
-func (c countedLoop) staysBelow(index, length, repeats *ssa.Value) (atFirst, atLast *ssa.Value) {
-	b := c.Preheader()
-	first, stride := progression(c.Loop, b, index)
-	travel := b.Binary(ssa.OpMul, repeats, b.Unary(ssa.OpConvert, ssa.Long, stride))
-	last := b.Binary(ssa.OpAdd, asUnsigned(b, first, ssa.Long), travel)
-	return b.Cmp(ssa.Below, first, length), b.Cmp(ssa.Below, last, asUnsigned(b, length, ssa.Long))
+// linearTest matches a test that a linear int is below, or on one side of, an invariant.
+func linearTest(l *ssa.Loop, test *ssa.Value) (cond ssa.Cond, index, limit *ssa.Value, ok bool) {
+	if test.Op != ssa.OpCmp || test.Args[0].Type != ssa.Int {
+		return 0, nil, nil, false
+	}
+	cond, index, limit = test.Cond, test.Args[0], test.Args[1]
+	if !isInvariant(l, limit) {
+		cond, index, limit = cond.Swapped(), limit, index
+	}
+	return cond, index, limit, cond.Outcomes() != ssa.Eq && cond.Outcomes() != ssa.Ne && isInvariant(l, limit) && isLinear(l, index, linearDepth)
 }
 
-func rangeCheck(guard *ssa.Value) (index, length *ssa.Value, ok bool) {
-	if guard.Op != ssa.OpGuard {
-		return nil, nil, false
+// alwaysHolds emits into the preheader the tests that a linear index stands in cond to limit in the first round and in
+// the last, and has not wrapped between them.
+func (c countedLoop) alwaysHolds(cond ssa.Cond, index, limit, repeats *ssa.Value) []*ssa.Value {
+	b := c.Preheader()
+	widened := func(v *ssa.Value) *ssa.Value {
+		if cond.IsUnsigned() {
+			return asUnsigned(b, v, ssa.Long)
+		}
+		return b.Unary(ssa.OpConvert, ssa.Long, v)
 	}
-	cmp := guard.Args[0]
-	if cmp.Op != ssa.OpCmp || cmp.Args[0].Type != ssa.Int {
-		return nil, nil, false
+	first, stride := progression(c.Loop, b, index)
+	last := b.Binary(ssa.OpAdd, widened(first), b.Binary(ssa.OpMul, repeats, b.Unary(ssa.OpConvert, ssa.Long, stride)))
+	tests := []*ssa.Value{b.Cmp(cond, first, limit), b.Cmp(cond, last, widened(limit))}
+	if cond == ssa.Below || stride.Op == ssa.OpConst && runsInto(cond, stride.Aux) {
+		return tests // the limit keeps the last index an int
 	}
-	if cmp.Cond == ssa.Above {
-		return cmp.Args[1], cmp.Args[0], true
-	}
-	return cmp.Args[0], cmp.Args[1], cmp.Cond == ssa.Below
+	return append(tests, b.Cmp(ssa.Eq, last, widened(b.Unary(ssa.OpConvert, ssa.Int, last))))
 }
 
 // boundedRepeats returns how often the back edge is taken, as a long below 2^32, with the bets that make it so; or nil.
 func (c countedLoop) boundedRepeats(bet *bets) *ssa.Value {
 	b := c.Preheader()
-	if !bet.place(c.cannotWrap(b)) {
+	if !bet.place(safeBet, c.cannotWrap(b)) {
 		return nil
 	}
 	repeats := c.repeats(b)
 	if repeats.Type == ssa.Int {
 		return b.Unary(ssa.OpZeroExtend, ssa.Long, repeats)
 	}
-	if !bet.place(b.Cmp(ssa.BelowEq, repeats, b.Func.Long(math.MaxUint32))) {
+	if !bet.place(riskyBet, b.Cmp(ssa.BelowEq, repeats, b.Func.Long(math.MaxUint32))) {
 		return nil
 	}
 	return repeats

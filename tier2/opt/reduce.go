@@ -63,7 +63,7 @@ func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r interval) *ssa.
 			}
 			return b.Binary(ssa.OpURem, x, y)
 		}
-		if r.lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 && p.last {
+		if r.lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 {
 			v.Aux = int64(max(bits.Len64(uint64(r.hi)), 1))
 		}
 	case ssa.OpConvert:

@@ -62,11 +62,59 @@ func (o *Optimizer) peelLoops() bool {
 			!hasInvariantGuard(l) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
 			return false
 		}
-		latch := l.Latch()
-		first := o.duplicator.copyRegion(l.Preheader(), l.Blocks...)
-		moveEdge(o.duplicator.twin[latch.ID], first, l.Header)
+		o.peel(l)
 		return true
 	})
+}
+
+func (o *Optimizer) peel(l *ssa.Loop) {
+	latch := l.Latch()
+	first := o.duplicator.copyRegion(l.Preheader(), l.Blocks...)
+	moveEdge(o.duplicator.twin[latch.ID], first, l.Header)
+}
+
+// flattenLoops peels every round off a small loop with a few, constant rounds. Its indices become constants,
+// which lets an array such as that of a call with variable arguments be removed.
+func (o *Optimizer) flattenLoops() (changed bool) {
+	const sizeLimit = 96
+	left := map[*ssa.Block]int{}
+	for _, l := range o.f.Loops {
+		if rounds := constantRounds(l); rounds > 0 && !l.HasInner && l.Header.Freq >= 1 && rounds*codeSize(l.Blocks...) <= sizeLimit {
+			left[l.Header] = rounds
+		}
+	}
+	for o.reshapeLoops(func(l *ssa.Loop) bool {
+		if left[l.Header] == 0 || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+			return false
+		}
+		left[l.Header]--
+		poll := headerPoll(l)
+		if o.peel(l); poll != nil {
+			o.duplicator.copies[poll.ID].Remove()
+		}
+		return true
+	}) {
+		changed = true
+	}
+	return changed
+}
+
+// constantRounds returns how often a loop that tests at its top goes round, or zero if that is unknown or more than a few.
+func constantRounds(l *ssa.Loop) int {
+	const few = 8
+	for t := range testsOf(l) {
+		if !isHeaderPhi(l, t.x) || t.block != l.Header {
+			continue
+		}
+		first, step := t.x.Args[ssa.EntryEdge], constantStep(t.x)
+		if first.Op != ssa.OpConst || t.y.Op != ssa.OpConst || t.x.Type != ssa.Int || !runsInto(t.cond, step) {
+			continue
+		}
+		if distance := (t.y.Aux-first.Aux)*step/max(step, -step) - gapOf(t.cond); distance >= 0 && distance/max(step, -step) < few {
+			return int(distance/max(step, -step)) + 1
+		}
+	}
+	return 0
 }
 
 func hasInvariantGuard(l *ssa.Loop) bool {

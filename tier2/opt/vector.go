@@ -15,7 +15,7 @@ const vectorBytes = 32
 //
 // Each lane does one round. A branch within the loop becomes a mask. If any lane would leave the loop early or fail
 // a guard, the fast loop stops before it stores anything, and the counted loop goes on from there. So exceptions and
-// exits happen in the counted loop alone, at the right round.
+// exits happen in the counted loop alone, at the right round. A fast loop has no poll: an int counts its rounds.
 func (o *Optimizer) vectorizeLoops() (changed bool) {
 	if target := o.options.Target; target.Arch != jit.AMD64 || target.AVX < 2 || o.f.Irreducible {
 		return false
@@ -107,12 +107,7 @@ func (p *vectorPlan) try() bool {
 	w.stopMask()
 	w.store()
 	p.size = len(nowhere.Values)
-	for _, stride := range p.strides {
-		if stride != 0 { // an array bounds the rounds, so the fast loop needs no poll
-			return !w.failed
-		}
-	}
-	return false
+	return !w.failed
 }
 
 func (p *vectorPlan) apply(o *Optimizer) bool {
@@ -163,8 +158,7 @@ func (p *vectorPlan) conditions() (list []*ssa.Value, possible bool) {
 	for i, v := range accesses {
 		// A lane may come to an access that its round never would.
 		if p.mayStop() || !runsEveryRound(p.Loop, v.Block) {
-			first, last := p.staysBelow(v.Args[1], b.Unary(ssa.OpLength, ssa.Int, v.Args[0]), repeats)
-			list = append(list, first, last)
+			list = append(list, p.alwaysHolds(ssa.Below, v.Args[1], b.Unary(ssa.OpLength, ssa.Int, v.Args[0]), repeats)...)
 		}
 		if v.Op == ssa.OpStoreElem {
 			for _, other := range accesses[:i] {
@@ -193,6 +187,15 @@ func (p *vectorPlan) independent(access, store *ssa.Value) *ssa.Value {
 		storeFirst, _ := progression(p.Loop, b, x)
 		accessFirst, _ := progression(p.Loop, b, y)
 		distance = b.Binary(ssa.OpAdd, b.Binary(ssa.OpSub, storeFirst, accessFirst), distance)
+	}
+	if stride == 2 { // only the rounds of one of the two kinds of element can meet
+		if distance.Op != ssa.OpConst {
+			return differ
+		}
+		if distance.Aux%2 != 0 {
+			return f.Bool(true)
+		}
+		distance, stride = f.Const(ssa.Int, distance.Aux/2), 1
 	}
 	nearest := int64(0)
 	if comesBefore(access, store) {

@@ -24,7 +24,7 @@ type vectorWriter struct {
 	vectors map[*ssa.Value]*ssa.Value
 	masks   map[*ssa.Value]mask
 	reached map[*ssa.Block]mask
-	loaded  map[loadKey]*ssa.Value
+	loaded  map[place]*ssa.Value
 }
 
 // invariantKey names a vector made before the loop: of a value or, with no value, of a constant.
@@ -48,7 +48,7 @@ func (p *vectorPlan) newWriter(entry, body *ssa.Block, phis []*ssa.Value) *vecto
 
 func (w *vectorWriter) startPart(part int) {
 	w.part, w.vectors, w.masks = part, map[*ssa.Value]*ssa.Value{}, map[*ssa.Value]mask{}
-	w.reached, w.loaded = map[*ssa.Block]mask{}, map[loadKey]*ssa.Value{}
+	w.reached, w.loaded = map[*ssa.Block]mask{}, map[place]*ssa.Value{}
 }
 
 func (w *vectorWriter) isNarrow() bool { return w.ints != layout.Int }
@@ -132,11 +132,11 @@ func hasLanewise(op ssa.Op, lane layout.Kind) bool {
 		return lane != layout.Byte && lane != layout.Long
 	case ssa.OpShl, ssa.OpUshr:
 		return lane == layout.Int || lane == layout.Long
-	case ssa.OpShr, ssa.OpMin, ssa.OpMax:
+	case ssa.OpShr:
 		return lane == layout.Int
-	case ssa.OpAbs:
+	case ssa.OpAbs, ssa.OpMin, ssa.OpMax:
 		return lane == layout.Int || lane.IsFloat()
-	case ssa.OpNeg, ssa.OpDiv, ssa.OpSqrt, ssa.OpFloor, ssa.OpCeil, ssa.OpRint:
+	case ssa.OpNeg, ssa.OpDiv, ssa.OpFMA, ssa.OpSqrt, ssa.OpFloor, ssa.OpCeil, ssa.OpRint:
 		return lane.IsFloat()
 	}
 	return false
@@ -152,7 +152,9 @@ func (w *vectorWriter) lanewise(op ssa.Op, args ...*ssa.Value) *ssa.Value {
 			return y
 		}
 	}
-	w.failed = w.failed || !hasLanewise(op, x.Shape.Lane)
+	if !hasLanewise(op, x.Shape.Lane) {
+		return w.compose(op, x, y)
+	}
 	v := w.add(ssa.OpLanewise, ssa.Vector, x.Shape, args...)
 	v.Aux = int64(op)
 	return v
@@ -199,12 +201,19 @@ func (w *vectorWriter) translate(v *ssa.Value) *ssa.Value {
 			x := w.lanes(v.Args[0])
 			return w.lanewise(ssa.OpOr, w.lanewise(ssa.OpUshr, x, v.Args[1]), w.lanewise(ssa.OpShl, x, w.f.Const(ssa.Int, int64(v.Type.Bits())-n)))
 		}
-	case ssa.OpNeg:
-		if v.Type.IsInteger() {
-			return w.lanewise(ssa.OpSub, w.constant(v.Type, 0), w.lanes(v.Args[0]))
+	case ssa.OpDiv, ssa.OpRem:
+		if v.Type == ssa.Int {
+			return w.divide(v)
+		}
+	case ssa.OpMul:
+		isInt := func(a *ssa.Value) bool {
+			return a.Op == ssa.OpConvert && a.Args[0].Type == ssa.Int || a.Op == ssa.OpConst && a.Aux == int64(int32(a.Aux))
+		}
+		if v.Type == ssa.Long && isInt(v.Args[0]) && isInt(v.Args[1]) {
+			return w.product(0, w.lanes(v.Args[0]), w.lanes(v.Args[1]))
 		}
 	}
-	if !hasLanewise(v.Op, v.Type.Kind()) {
+	if !hasLanewise(v.Op, v.Type.Kind()) && !hasLanewise(v.Op, layout.Float) {
 		return w.fail(v.Type)
 	}
 	args := make([]*ssa.Value, len(v.Args))

@@ -11,11 +11,6 @@ type place struct {
 	offset, stride int64
 }
 
-type loadKey struct {
-	array, index *ssa.Value
-	offset       int64
-}
-
 // scalar returns the value that the linear v has in the first round of the fast loop's current run.
 func (w *vectorWriter) scalar(v *ssa.Value) *ssa.Value {
 	if isInvariant(w.Loop, v) {
@@ -56,7 +51,7 @@ func (w *vectorWriter) placeOf(access *ssa.Value) (place, bool) {
 		w.anchored[base] = w.b.BinaryConst(ssa.OpAdd, w.scalar(base), w.anchors[base])
 	}
 	stride := w.strides[access]
-	return place{array, w.anchored[base], offset - w.anchors[base] + stride*int64(w.part*w.count), stride}, stride >= -1 && stride <= 2
+	return place{array, w.anchored[base], offset - w.anchors[base] + stride*int64(w.part*w.count), stride}, stride >= -1 && stride <= 2 || stride == 4
 }
 
 func (w *vectorWriter) load(v *ssa.Value) *ssa.Value {
@@ -67,66 +62,103 @@ func (w *vectorWriter) load(v *ssa.Value) *ssa.Value {
 	if w.trial {
 		w.loads = append(w.loads, v)
 	}
-	shape, count := w.shapeOf(v.Type), int64(w.count)
-	from := func(offset int64) *ssa.Value {
-		key := loadKey{at.array, at.index, offset}
-		if w.loaded[key] == nil {
-			w.loaded[key] = w.add(ssa.OpVectorLoad, ssa.Vector, shape, at.array, at.index)
-			w.loaded[key].Kind, w.loaded[key].Aux = v.Kind, offset
-		}
-		return w.loaded[key]
-	}
+	shape := w.shapeOf(v.Type)
 	switch at.stride {
 	case -1:
-		return w.add(ssa.OpLaneReverse, ssa.Vector, shape, from(at.offset-count+1))
+		at.offset, at.stride = at.offset-int64(w.count-1), 1
+		return w.add(ssa.OpLaneReverse, ssa.Vector, shape, w.gather(v, at))
 	case 0:
 		same := w.b.Add(ssa.OpLoadElem, v.Type, at.array, at.index)
 		same.Kind, same.Alias, same.Aux = v.Kind, v.Alias, at.offset
 		return w.add(ssa.OpSplat, ssa.Vector, shape, same)
-	case 1:
-		return from(at.offset)
 	}
-	// Two neighbours share their loads. This may read one element past the array, which is still in the heap.
-	odd := at.offset & 1
-	picked := w.add(ssa.OpUnzip, ssa.Vector, shape, from(at.offset-odd), from(at.offset-odd+count))
-	picked.Aux = odd
-	return picked
+	return w.gather(v, at)
+}
+
+// gather loads elements whose stride is a power of two. Neighbours share their loads, which may
+// therefore reach a few elements past the array; those are still in the heap.
+func (w *vectorWriter) gather(load *ssa.Value, at place) *ssa.Value {
+	if w.loaded[at] != nil {
+		return w.loaded[at]
+	}
+	var v *ssa.Value
+	if half := at.stride / 2; half == 0 {
+		v = w.add(ssa.OpVectorLoad, ssa.Vector, w.shapeOf(load.Type), at.array, at.index)
+		v.Kind, v.Aux = load.Kind, at.offset
+	} else {
+		first := place{at.array, at.index, at.offset &^ half, half}
+		second := place{at.array, at.index, first.offset + half*int64(w.count), half}
+		v = w.unzip(w.gather(load, first), w.gather(load, second), at.offset/half&1)
+	}
+	w.loaded[at] = v
+	return v
+}
+
+func (w *vectorWriter) unzip(x, y *ssa.Value, odd int64) *ssa.Value {
+	v := w.add(ssa.OpUnzip, ssa.Vector, x.Shape, x, y)
+	v.Aux = odd
+	return v
+}
+
+// pendingStore is a vector, and perhaps its mask, on the way to memory.
+type pendingStore struct {
+	place
+	kind  layout.Kind
+	lanes []*ssa.Value
 }
 
 // store emits the part's stores, after all the loads that they need.
 func (w *vectorWriter) store() {
-	type pending struct {
-		place
-		args []*ssa.Value
-	}
-	list := make([]pending, len(w.stores))
+	list := make([]pendingStore, len(w.stores))
 	for i, v := range w.stores {
-		x := storedValue(v)
-		if x.Op == ssa.OpNarrow && x.Kind.Size() >= v.Kind.Size() {
-			x = x.Args[0]
-		}
-		at, ok := w.placeOf(v)
-		args := []*ssa.Value{w.lanes(x)}
-		if m := w.blockMask(v.Block); m.bits != nil {
-			args = append(args, w.plain(w.resized(m, x.Type)))
-			ok = ok && v.Kind.Size() >= layout.Int.Size()
-		}
-		if at.stride == -1 && !w.isNarrow() {
-			at.offset -= int64(w.count - 1)
-			for j, a := range args {
-				args[j] = w.add(ssa.OpLaneReverse, ssa.Vector, a.Shape, a)
-			}
-		} else if at.stride != 1 {
-			ok = false
-		}
-		if !ok {
-			w.failed = true
+		if list[i] = w.prepareStore(v); w.failed {
 			return
 		}
-		list[i] = pending{at, args}
 	}
-	for i, s := range list {
-		v := w.add(ssa.OpVectorStore, ssa.Void, s.args[0].Shape, append([]*ssa.Value{s.array, s.index}, s.args...)...)
-		v.Kind, v.Aux = w.stores[i].Kind, s.offset
+	for i := 0; i < len(list); i++ {
+		if list[i].stride == 2 && i+1 < len(list) && w.interleave(&list[i], &list[i+1]) {
+			i++
+		}
 	}
+	for _, s := range list {
+		w.failed = w.failed || s.stride != 1
+		v := w.add(ssa.OpVectorStore, ssa.Void, s.lanes[0].Shape, append([]*ssa.Value{s.array, s.index}, s.lanes...)...)
+		v.Kind, v.Aux = s.kind, s.offset
+	}
+}
+
+func (w *vectorWriter) prepareStore(v *ssa.Value) pendingStore {
+	x := storedValue(v)
+	if x.Op == ssa.OpNarrow && x.Kind.Size() >= v.Kind.Size() {
+		x = x.Args[0]
+	}
+	at, ok := w.placeOf(v)
+	s := pendingStore{at, v.Kind, []*ssa.Value{w.lanes(x)}}
+	if m := w.blockMask(v.Block); m.bits != nil {
+		s.lanes = append(s.lanes, w.plain(w.resized(m, x.Type)))
+		ok = ok && v.Kind.Size() >= layout.Int.Size()
+	}
+	if w.failed = w.failed || !ok || w.isNarrow() && at.stride != 1; at.stride == -1 {
+		s.offset, s.stride = at.offset-int64(w.count-1), 1
+		for i, a := range s.lanes {
+			s.lanes[i] = w.add(ssa.OpLaneReverse, ssa.Vector, a.Shape, a)
+		}
+	}
+	return s
+}
+
+// interleave turns stores to the even and to the odd elements into stores to the first and to the second half of them.
+func (w *vectorWriter) interleave(a, b *pendingStore) bool {
+	if a.offset > b.offset {
+		a, b = b, a
+	}
+	if b.place != (place{a.array, a.index, a.offset + 1, a.stride}) || len(a.lanes)+len(b.lanes) > 2 {
+		return false
+	}
+	even, odd := a.lanes[0], b.lanes[0]
+	for half, s := range [...]*pendingStore{a, b} {
+		s.lanes[0] = w.add(ssa.OpZip, ssa.Vector, even.Shape, even, odd)
+		s.lanes[0].Aux, s.offset, s.stride = int64(half), a.offset+int64(half*w.count), 1
+	}
+	return true
 }

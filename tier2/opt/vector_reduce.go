@@ -7,7 +7,7 @@ import (
 )
 
 // reduction is a phi that each round combines with something that does not depend on it. The rounds may then be
-// combined in any grouping, one running value for each lane. Floats cannot, since their sums round.
+// combined in any grouping, one running value for each lane. Sums of floats cannot, since they round.
 type reduction struct {
 	phi *ssa.Value
 	op  ssa.Op
@@ -55,10 +55,13 @@ func (p *vectorPlan) findReductions() bool {
 
 func (p *vectorPlan) asReduction(phi *ssa.Value) *reduction {
 	next := phi.Args[ssa.BackEdge]
-	if !phi.Type.IsInteger() || p.carriers[next] != nil && p.carriers[next] != phi {
+	if phi.Type == ssa.Ref || p.carriers[next] != nil && p.carriers[next] != phi {
 		return nil
 	}
 	for _, op := range [...]ssa.Op{ssa.OpAdd, ssa.OpXor, ssa.OpAnd, ssa.OpOr, ssa.OpMin, ssa.OpMax} {
+		if phi.Type.IsFloat() && op != ssa.OpMin && op != ssa.OpMax {
+			continue
+		}
 		fuel := 200
 		if factor, ok := p.factorOf(next, op, &fuel); ok && (op == ssa.OpAdd || factor == 1) {
 			return &reduction{phi, op, factor}
@@ -146,9 +149,18 @@ func (w *vectorWriter) combine(r *reduction, sums []*ssa.Value) *ssa.Value {
 		}
 		total = sum
 	}
-	w.failed = w.failed || !hasLanewise(r.op, total.Shape.Lane)
-	v := w.add(ssa.OpReduce, r.phi.Type, total.Shape, total)
-	v.Aux = int64(r.op)
+	op, t := r.op, r.phi.Type
+	if t.IsFloat() || !hasLanewise(op, total.Shape.Lane) {
+		// Combine neighbours until every lane holds the result.
+		for n := w.count; n > 1; n /= 2 {
+			total = w.lanewise(op, w.unzip(total, total, 0), w.unzip(total, total, 1))
+		}
+		op = ssa.OpOr
+	}
+	v := w.add(ssa.OpReduce, maskType(t), w.shapeOf(maskType(t)), total)
+	if v.Aux = int64(op); t.IsFloat() {
+		return w.b.Unary(ssa.OpBitcast, t, v)
+	}
 	return v
 }
 

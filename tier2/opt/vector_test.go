@@ -37,7 +37,7 @@ func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
 	case 2:
 		i = b.Binary(ssa.OpAdd, i, l.params[1])
 	case 3:
-		i = b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpMul, i, 2), l.Int64N(2))
+		i = b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpMul, i, pick[int64](l.generator, 2, 2, 4)), l.Int64N(4))
 	case 4:
 		i = b.Binary(ssa.OpSub, b.BinaryConst(ssa.OpSub, length, 1), i)
 	case 5:
@@ -51,9 +51,11 @@ func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
 	b := l.b
 	switch n := l.IntN(8); {
 	case depth > 0 && t.IsFloat():
-		return b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv), l.term(t, depth-1), l.term(t, l.IntN(depth)))
+		return b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv, ssa.OpMax), l.term(t, depth-1), l.term(t, l.IntN(depth)))
 	case depth > 0 && n == 0 && t == ssa.Int:
 		return b.Narrow(pick(l.generator, layout.Byte, layout.Char), l.term(t, depth-1))
+	case depth > 0 && n == 1:
+		return b.BinaryConst(pick(l.generator, ssa.OpDiv, ssa.OpRem), l.term(t, depth-1), pick[int64](l.generator, -7, 2, 3, 16))
 	case depth > 0:
 		op := l.operator()
 		if op >= ssa.OpShl {
@@ -80,7 +82,7 @@ func (l arrayLoop) statement() {
 	for i := firstArray; i < boxVar; i++ {
 		l.vars[i] = l.params[i]
 	}
-	switch sum := &l.vars[pick(l.generator, 2, 2, longVar)]; l.IntN(10) {
+	switch sum := &l.vars[pick(l.generator, 2, 2, longVar)]; l.IntN(12) {
 	case 0, 1:
 		other := l.split(l.test(), l.odds())
 		l.statement()
@@ -95,6 +97,17 @@ func (l arrayLoop) statement() {
 		*sum = l.b.Binary(ssa.OpAdd, l.b.BinaryConst(ssa.OpMul, *sum, pick[int64](l.generator, 0, 2, 31)), l.term((*sum).Type, 0))
 	case 4, 5:
 		*sum = l.b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpXor, ssa.OpOr, ssa.OpMin), *sum, l.term((*sum).Type, l.IntN(2)))
+	case 6:
+		array := l.vars[pick(l.generator, l.arrays...)]
+		k, even := array.Facts.Class.Element.Kind, l.b.BinaryConst(ssa.OpMul, l.vars[firstInt], 2)
+		for _, offset := range l.Perm(2) {
+			i := l.b.BinaryConst(ssa.OpAdd, even, int64(offset))
+			l.guard(l.b.Cmp(ssa.Below, i, l.length(array)))
+			l.b.StoreElem(k, array, i, l.term(ssa.TypeOf(k), l.IntN(2)))
+		}
+	case 7:
+		o := l.nonNull(l.params[firstObject])
+		l.b.Store(l.x, o, l.b.Binary(ssa.OpAdd, l.b.Load(l.x, o, ssa.Plain), l.term(ssa.Int, 0)), ssa.Plain)
 	default:
 		array, i := l.place(pick(l.generator, l.arrays...))
 		k := array.Facts.Class.Element.Kind
@@ -145,6 +158,12 @@ func executeVector(v *ssa.Value, args []datum) datum {
 			result[i] = at(0, count-1-i)
 		case ssa.OpUnzip:
 			result[i] = slices.Concat(args[0].lanes, args[1].lanes)[2*i+int(v.Aux)]
+		case ssa.OpZip:
+			result[i] = at(i%2, int(v.Aux)*count/2+i/2)
+		case ssa.OpLaneProduct:
+			if result[i] = int64(int32(at(0, i))) * int64(int32(at(1, i))); v.Cond.IsUnsigned() {
+				result[i] = int64(uint32(at(0, i))) * int64(uint32(at(1, i)))
+			}
 		case ssa.OpAnyLane:
 			return datum{n: slices.Min(args[0].lanes)}
 		case ssa.OpReduce:

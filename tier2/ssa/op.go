@@ -147,7 +147,7 @@ const (
 	OpSplat       // x: in every lane, cut to fit
 	OpVectorLoad  // array, index: as OpLoadElem, for that element and those after it. Kind may be narrower than a lane
 	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes
-	OpLanewise    // one or two vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
+	OpLanewise    // up to three vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
 	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or Gt
 	OpBlend       // mask, x, y: x where the mask is set, else y
 	// OpLaneConvert is x: OpConvert in each lane, but never between a long and a float or a double.
@@ -155,6 +155,8 @@ const (
 	OpLaneConvert
 	OpLaneReverse // x, whose lanes are 4 or 8 bytes: in the opposite order
 	OpUnzip       // x, y, whose lanes are 4 or 8 bytes: every other lane of x and then of y, from lane Aux
+	OpZip         // x, y, whose lanes are 4 or 8 bytes: by turns those of the lower half of each, or of the upper if Aux is 1
+	OpLaneProduct // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned
 	OpAnyLane     // mask: an Int that is zero just if no lane is set
 	OpReduce      // x: its int or long lanes, combined by Op(Aux)
 
@@ -309,6 +311,8 @@ var ops = [NumOps]opInfo{
 	OpLaneConvert: {"LaneConvert", 1, 0},
 	OpLaneReverse: {"LaneReverse", 1, 0},
 	OpUnzip:       {"Unzip", 2, 0},
+	OpZip:         {"Zip", 2, 0},
+	OpLaneProduct: {"LaneProduct", 2, 0},
 	OpAnyLane:     {"AnyLane", 1, 0},
 	OpReduce:      {"Reduce", 1, 0},
 

@@ -96,7 +96,7 @@ func (v *Value) String() string {
 func methodName(m *class.Method) string { return m.Class.Name + "." + m.Name }
 
 var (
-	flagNames     = [...]string{"nullpasses", "notnull", "absolute", "maybeabsolute", "nobarrier", "boxed", "nohoisting"}
+	flagNames     = [...]string{"nullpasses", "notnull", "absolute", "maybeabsolute", "nobarrier", "boxed", "nohoisting", "noriskyhoisting"}
 	orderNames    = [...]string{"plain", "opaque", "acquire", "release", "volatile"}
 	dispatchNames = [...]string{"direct", "virtual", "linked", "linkedvirtual"}
 )

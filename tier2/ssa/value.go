@@ -82,6 +82,8 @@ const (
 	Boxed
 	// NoHoisting marks the OpPoll of a loop at whose header a jit.Predicate trap has been taken.
 	NoHoisting
+	// NoRiskyHoisting is the same for jit.ProfilePredicate, the reason of a guard that the loop might never have come to.
+	NoRiskyHoisting
 )
 
 // Dispatch is how an OpCall finds its target.

@@ -76,6 +76,19 @@ public class VectorLoops {
         check("stencil", t -> { for (int i = 1; i < t.n - 1; i++) t.a[i] = t.b[i - 1] + t.b[i] + t.b[i + 1]; return 0; });
         check("lagging", t -> { int[] a = t.a; for (int i = t.k; i < t.n; i++) a[i] += a[i - t.k]; return 0; });
         check("leading", t -> { int[] a = t.a; for (int i = 0; i < t.n - t.k; i++) a[i] += a[i + t.k]; return 0; });
+        check("clamp", t -> { for (int i = 0; i < t.n; i++) t.d[i] = Math.min(Math.max(t.d[i], 0.0), t.f[t.n - 1 - i] * 0); return 0; });
+        check("signed zeros", t -> { for (int i = 0; i < t.n; i++) { float x = t.a[i] * 0f, y = t.b[t.n - 1 - i] * 0f; t.f[i] = Math.max(x, y); t.d[i] = Math.min(x, y); } return 0; });
+        check("greatest float", t -> { float m = -1; for (int i = 0; i < t.n; i++) m = Math.max(m, t.b[i] > 2040 ? t.f[i] : t.a[i]); return Float.floatToIntBits(m); });
+        check("least double and long", t -> { double m = 1; long k = 1; for (int i = 0; i < t.n; i++) { m = Math.min(m, t.a[i]); k = Math.min(k, t.l[i]); } return (long) m + k; });
+        check("fused", t -> { for (int i = 0; i < t.n; i++) { t.d[i] = Math.fma(t.d[i], 0.1, t.a[i]); t.f[i] = Math.fma(t.f[i], t.f[i], 3f); } return 0; });
+        check("long products", t -> { long s = 0; for (int i = 0; i < t.n; i++) { s += (long) t.a[i] * t.b[i]; t.l[i] = Math.abs((t.l[i] >> 7) * 0x9e3779b97f4a7c15L) >> t.b[i]; } return s; });
+        check("quotients", t -> { for (int i = 0; i < t.n; i++) t.a[i] = t.a[i] / 7 + t.a[i] % 16 + (t.a[i] << 31) / (t.b[i] % 3 | 1); return 0; });
+        check("divisor of zero", t -> { for (int i = 0; i < t.n; i++) t.a[i] %= t.n == 600 ? t.b[i] | 1 : t.y[i]; return 0; });
+        check("every fourth", t -> { for (int i = 0; i < t.n / 4; i++) t.a[i] = t.y[4 * i] & 255 | t.y[4 * i + 1] << 8 | t.b[4 * i + 3]; return 0; });
+        check("complex", t -> { for (int i = 0; i + 1 < t.n; i += 2) { float re = t.f[i], im = t.f[i + 1]; t.f[i] = re * 3 - im; t.f[i + 1] = im * 3 + re; } return 0; });
+        check("wide pairs out", t -> { for (int i = 0; i < t.n / 2; i++) { t.l[2 * i + 1] = t.a[i]; t.l[2 * i] = i; t.s[2 * i] = t.y[i]; t.s[2 * i + 1] = 7; } return 0; });
+        check("no array", t -> { int s = 0; for (int i = -t.n; i < t.n; i++) s += i * i ^ i; return s; });
+        check("sum in a field", t -> { for (int i = 0; i < t.n; i++) t.k += t.a[i]; int sum = t.k; t.k = 3; return sum; });
         check("one element", t -> { for (int i = 0; i < t.n; i++) t.a[i] += t.b[t.k]; return 0; });
     }
 }
