@@ -63,20 +63,20 @@ type Options struct {
 	CompileThresholdScaling       float64 `default:"1" range:"0 1e308"`
 	OnStackReplacePercentage      int     `default:"140" range:"0 2147483647"`
 	InterpreterProfilePercentage  int     `default:"33" range:"0 100"`
-	Tier0InvokeNotifyFreqLog      int     `default:"7" range:"0 30"`
-	Tier0BackedgeNotifyFreqLog    int     `default:"10" range:"0 30"`
+	Tier0InvokeNotifyFreqLog      int     `default:"5" range:"0 30"`
+	Tier0BackedgeNotifyFreqLog    int     `default:"9" range:"0 30"`
 	Tier0ProfilingStartPercentage int     `default:"200" range:"0 2147483647"`
 	Tier2InvokeNotifyFreqLog      int     `default:"11" range:"0 30"`
 	Tier2BackedgeNotifyFreqLog    int     `default:"14" range:"0 30"`
 	Tier3InvokeNotifyFreqLog      int     `default:"10" range:"0 30"`
 	Tier3BackedgeNotifyFreqLog    int     `default:"13" range:"0 30"`
-	Tier3InvocationThreshold      int     `default:"200" range:"0 2147483647"`
-	Tier3MinInvocationThreshold   int     `default:"100" range:"0 2147483647"`
-	Tier3CompileThreshold         int     `default:"2000" range:"0 2147483647"`
-	Tier3BackEdgeThreshold        int     `default:"60000" range:"0 2147483647"`
-	Tier3LoadFeedback             int     `default:"5" range:"0 2147483647"`
-	Tier3DelayOn                  int     `default:"5" range:"0 2147483647"`
-	Tier3DelayOff                 int     `default:"2" range:"0 2147483647"`
+	Tier3InvocationThreshold      int     `default:"32" range:"0 2147483647"`
+	Tier3MinInvocationThreshold   int     `default:"2" range:"0 2147483647"`
+	Tier3CompileThreshold         int     `default:"512" range:"0 2147483647"`
+	Tier3BackEdgeThreshold        int     `default:"2048" range:"0 2147483647"`
+	Tier3LoadFeedback             int     `default:"20" range:"0 2147483647"`
+	Tier3DelayOn                  int     `default:"20" range:"0 2147483647"`
+	Tier3DelayOff                 int     `default:"8" range:"0 2147483647"`
 	Tier4InvocationThreshold      int     `default:"5000" range:"0 2147483647"`
 	Tier4MinInvocationThreshold   int     `default:"600" range:"0 2147483647"`
 	Tier4CompileThreshold         int     `default:"15000" range:"0 2147483647"`

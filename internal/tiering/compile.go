@@ -34,7 +34,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	e.mu.Lock()
 	e.lastID++
 	code := &codecache.Code{ID: e.lastID, Method: r.method, Level: job.level, OSR: job.osr}
-	compiler := q.borrow()
+	compiler := e.borrow(tierOf(job.level))
 	e.mu.Unlock()
 
 	var about event.Compilation
@@ -78,7 +78,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		events.Emit(event.Installed{Compilation: about, CodeBytes: code.Size, Elapsed: time.Since(start)})
 	}
 	e.mu.Lock()
-	r.pending[unitOf(job.osr)] = nil
+	*job.slot() = nil
 	if _, broken := errors.AsType[*fault](err); !broken {
 		q.spare = append(q.spare, compiler)
 	}

@@ -9,7 +9,6 @@
 package tiering
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -35,6 +34,7 @@ type Engine struct {
 	mu         sync.Mutex
 	methods    map[*class.Method]*record
 	queues     [tiers]queue
+	crew       crew
 	lastID     int
 	bets       betTable
 	space      housekeeping
@@ -45,14 +45,9 @@ type Engine struct {
 // It starts no goroutine until there is something to compile; they end when the VM halts.
 func New(vm *rt.VM) *Engine {
 	o := vm.Options
-	e := &Engine{vm: vm, policy: newPolicy(o), target: hostTarget(o), profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
+	e := &Engine{vm: vm, policy: newPolicy(o), target: hostTarget(o), crew: newCrew(o),
+		profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
 	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
-	threads := o.CICompilerCount
-	if threads == 0 {
-		threads = bits.Len(uint(o.ActiveProcessorCount))
-	}
-	e.queues[quickTier] = queue{tier: quickTier, maxWorkers: max(1, threads/3)}
-	e.queues[optimizingTier] = queue{tier: optimizingTier, maxWorkers: max(1, threads-max(1, threads/3))}
 	enterThroughStubs(vm.Classes.Object, vm.Mem)
 	globals := vm.Mem.Globals()
 	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted], e.policy.loopMask[levelInterpreted]
@@ -70,7 +65,7 @@ func (e *Engine) Invoked(t *thread.Thread, m *class.Method) {
 	e.mu.Lock()
 	r := e.recordOf(m)
 	e.wake(r)
-	job := e.considerMethod(r, slices.ContainsFunc(r.loops, isOptimized))
+	job := e.considerMethod(r, true)
 	e.mu.Unlock()
 	e.compileNow(t, job)
 }
@@ -139,13 +134,12 @@ func (e *Engine) newestFrame(t *thread.Thread) (frame stack.Physical) {
 	return frame
 }
 
-// considerMethod asks the policy about a whole method. It returns the task, if any, that the caller must compile itself.
-func (e *Engine) considerMethod(r *record, heated bool) *task {
-	if r.pending[wholeMethod] != nil {
-		return nil
-	}
+// considerMethod asks the policy about a whole method, which may just have been called. It returns
+// the task, if any, that the caller must compile itself.
+func (e *Engine) considerMethod(r *record, called bool) *task {
 	s, l := e.standingOf(r, wholeMethod), e.load()
-	if s.heated = heated; r.code != nil {
+	s.heated = called && slices.ContainsFunc(r.loops, isOptimized)
+	if r.code != nil {
 		s.level = r.code.Level
 	}
 	if level := e.policy.next(s, l); level != s.level {
@@ -159,26 +153,16 @@ func (e *Engine) considerMethod(r *record, heated bool) *task {
 
 // considerLoop is considerMethod for a loop whose frame runs at a level.
 func (e *Engine) considerLoop(r *record, bci, level int) *task {
-	// A method that is called often enough to be compiled whole will soon be entered afresh.
-	if r.pending[oneLoop] != nil || r.pending[wholeMethod] != nil && r.returnsSoon() {
-		return nil
-	}
 	s := e.standingOf(r, oneLoop)
 	s.level = level
 	if code := r.codeAt(bci); code != nil && outranks(code.Level, level) {
 		s.level = code.Level
 	}
-	if next := e.policy.next(s, e.load()); next != s.level && r.canEnterAt(bci) {
-		return e.request(r, bci, next)
+	next := e.policy.next(s, e.load())
+	if next == s.level || r.returnsToBetterCode(next) || !r.canEnterAt(bci) {
+		return nil
 	}
-	return nil
-}
-
-// returnsSoon reports whether the method's calls have been shorter than the wait for a compilation.
-func (r *record) returnsSoon() bool {
-	const longCall = 10_000 // back edges
-	counts := r.counts()
-	return counts.Loops/max(1, counts.Calls) < longCall
+	return e.request(r, bci, next)
 }
 
 func (e *Engine) standingOf(r *record, u unit) standing {
@@ -192,8 +176,7 @@ func (e *Engine) standingOf(r *record, u unit) standing {
 func (e *Engine) load() load {
 	l := load{filled: e.space.filled}
 	for t := range e.queues {
-		q := &e.queues[t]
-		l.queued[t] = float64(len(q.tasks)) / float64(q.maxWorkers)
+		l.queued[t] = float64(len(e.queues[t].tasks)) / float64(e.crew.limit)
 	}
 	return l
 }

@@ -31,6 +31,10 @@ func (e *Engine) install(t *rt.Thread, r *record, code *codecache.Code, result *
 func (e *Engine) tryInstall(t *rt.Thread, r *record, code *codecache.Code, result *jit.Code, v *view) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	old := r.codeAt(code.OSR)
+	if old != nil && !outranks(code.Level, old.Level) {
+		return setback("better code is installed")
+	}
 	if err := e.checkBets(v); err != nil {
 		return err
 	}
@@ -41,12 +45,11 @@ func (e *Engine) tryInstall(t *rt.Thread, r *record, code *codecache.Code, resul
 	e.bets.add(t, code, v)
 	e.space.added(e.vm.Code.Usage())
 
-	old := r.codeAt(code.OSR)
 	if code.Level == levelProfiled && (old != nil && old.Level == levelCounted || r.code != nil && r.code.Level == levelCounted) {
 		e.profiles.Start(r.method).Restart(r.method) // level 2 code has counted without profiling
 	}
 	if code.OSR == jit.NoOSR {
-		r.code, r.asleep = code, false
+		r.code, r.asleep, r.stragglers = code, false, 0
 		setEntry(r.method, code.Start, code.Level)
 		e.retire(old, "not used")
 		return nil

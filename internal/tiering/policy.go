@@ -20,6 +20,7 @@ import (
 //	0 -> 3, 2 -> 3  the tier 1 thresholds, on all counts
 //	0 -> 2          the same, while tier 2's queue is long: level 3 code is slow, and would wait there
 //	any -> 4        the tier 2 thresholds, on the counts since profiling began
+//	0 -> 3          on the way there, unless the thread waits: the interpreter is too slow a stopgap
 //	0 -> 1          a trivial method, or one that tier 2 will not compile
 //
 // s is 1 + queue/(feedback*threads) for the compiler that would run, so a busy compiler gets only
@@ -32,6 +33,7 @@ type policy struct {
 	delayOn, delayOff float64
 	highest           int
 	tiered            bool
+	background        bool // the thread that asks for a compilation does not wait for it
 	eager             bool // -Xcomp: every threshold is passed
 	// The report intervals, as masks of the counters, by level.
 	callMask, loopMask [levelProfiled + 1]uint32
@@ -93,6 +95,7 @@ func newPolicy(o *flags.Options) policy {
 		delayOff:     float64(o.Tier3DelayOff),
 		highest:      o.TieredStopAtLevel,
 		tiered:       o.TieredCompilation,
+		background:   o.BackgroundCompilation && o.Mode != flags.Compiled,
 		eager:        o.Mode == flags.Compiled,
 	}
 	if n := o.CompileThreshold; o.IsSet("CompileThreshold") && (!p.tiered || p.highest == levelSimple) {
@@ -172,6 +175,8 @@ func (p *policy) next(m standing, l load) int {
 		return m.level
 	case quick && m.trivial:
 		return levelSimple
+	case quick && optimizing && (hot || m.heated) && m.level == levelInterpreted && p.background:
+		return levelProfiled
 	case optimizing && (hot || m.heated || p.eager && (m.level > levelInterpreted || !quick)):
 		return levelOptimized
 	case !quick || !warm:

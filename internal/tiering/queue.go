@@ -1,9 +1,11 @@
 package tiering
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
+	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/profile"
 	"github.com/moka/moka/internal/rt"
@@ -21,56 +23,79 @@ type task struct {
 	firstTime, lastTime time.Time
 }
 
-// A queue holds the tasks and the compilers of one tier. The engine's lock guards it.
-type queue struct {
-	tier  tier
-	spare []jit.Compiler
-	tasks []*task
+func (job *task) slot() **task { return &job.record.pending[unitOf(job.osr)][tierOf(job.level)] }
 
-	workers, idle, maxWorkers int
-	ready                     chan struct{} // takes a token for each idle worker that is to go on
+// A queue holds the waiting tasks and the idle compilers of one tier. The engine's lock guards it.
+type queue struct {
+	tasks []*task
+	spare []jit.Compiler
+}
+
+// A crew is the goroutines that compile in the background. Each serves tier 1 first, so that
+// together they leave the program a processor. The engine's lock guards it.
+type crew struct {
+	size, idle, limit int
+	ready             chan struct{} // takes a token for each idle worker that is to go on
+}
+
+func newCrew(o *flags.Options) crew {
+	limit := o.CICompilerCount
+	if limit == 0 {
+		limit = max(1, min(o.ActiveProcessorCount-1, bits.Len(uint(o.ActiveProcessorCount))))
+	}
+	return crew{limit: limit, ready: make(chan struct{}, limit)}
 }
 
 // request orders a compilation. It returns the task if the caller is to compile it itself.
 func (e *Engine) request(r *record, osr, level int) *task {
-	if r.excluded {
+	job := &task{record: r, osr: osr, level: level, blocking: !e.policy.background}
+	switch {
+	case *job.slot() != nil:
+		return e.overdue(*job.slot())
+	case r.excluded:
 		e.bar(r, unitOf(osr), level, "")
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)
 		return nil
-	}
-	if e.space.isResting() {
+	case e.space.isResting():
 		return nil
 	}
-	job := &task{record: r, osr: osr, level: level, blocking: !e.vm.Options.BackgroundCompilation || e.policy.eager}
-	q := &e.queues[tierOf(level)]
-	if !job.blocking && !e.rouseWorker(q) {
-		return nil
-	}
-	if r.pending[unitOf(osr)] = job; job.blocking {
+	if *job.slot() = job; job.blocking || !e.rouseWorker() {
 		return job
 	}
-	job.first, job.firstTime = profile.CountsOf(r.method), time.Now()
+	job.first, job.firstTime = r.counts(), time.Now()
 	job.last, job.lastTime = job.first, job.firstTime
+	q := &e.queues[tierOf(level)]
 	q.tasks = append(q.tasks, job)
 	return nil
 }
 
-// rouseWorker sees to it that a worker will look at the queue, and reports false if there can be none.
-func (e *Engine) rouseWorker(q *queue) bool {
-	switch {
-	case q.idle > 0:
-		q.idle--
-		q.ready <- struct{}{}
-	case q.workers < q.maxWorkers && len(q.tasks) >= 2*q.workers:
-		if q.ready == nil {
-			q.ready = make(chan struct{}, q.maxWorkers)
-		}
-		if e.startThread(func(t *rt.Thread) { e.work(t, q) }) {
-			q.workers++
-		}
+// overdue takes a tier 1 task out of its queue once waiting has cost about as much as compiling would.
+// The workers may be deep in tier 2, or have no processor.
+func (e *Engine) overdue(job *task) *task {
+	const breakEvenCalls, breakEvenLoops = 256, 4096
+	if run := job.record.counts().Since(job.first); run.Calls < breakEvenCalls && run.Loops < breakEvenLoops {
+		return nil
 	}
-	return q.workers > 0
+	q := &e.queues[quickTier]
+	i := slices.Index(q.tasks, job)
+	if i < 0 {
+		return nil
+	}
+	q.tasks = slices.Delete(q.tasks, i, i+1)
+	return job
+}
+
+// rouseWorker sees to it that a worker will look at the queues, and reports false if there can be none.
+func (e *Engine) rouseWorker() bool {
+	switch c := &e.crew; {
+	case c.idle > 0:
+		c.idle--
+		c.ready <- struct{}{}
+	case c.size < c.limit && len(e.queues[quickTier].tasks)+len(e.queues[optimizingTier].tasks) >= c.size && e.startThread(e.work):
+		c.size++
+	}
+	return e.crew.size > 0
 }
 
 // startThread runs body on a thread of the engine's own, which Java code does not see, if there can be one.
@@ -83,22 +108,25 @@ func (e *Engine) startThread(body func(*rt.Thread)) bool {
 	return err == nil
 }
 
-// work compiles the tasks of a queue until the VM halts.
-func (e *Engine) work(t *rt.Thread, q *queue) {
+// work compiles tasks until the VM halts.
+func (e *Engine) work(t *rt.Thread) {
 	for {
 		e.mu.Lock()
-		job := e.take(q)
+		job := e.take(&e.queues[quickTier])
 		if job == nil {
-			q.idle++
+			job = e.take(&e.queues[optimizingTier])
+		}
+		if job == nil {
+			e.crew.idle++
 		}
 		e.mu.Unlock()
 		if job != nil {
-			e.compile(t, job)
+			e.compileNow(t.Thread, job)
 			continue
 		}
 		t.Blocking(func() {
 			select {
-			case <-q.ready:
+			case <-e.crew.ready:
 			case <-e.vm.Halted():
 			}
 		})
@@ -111,10 +139,10 @@ func (e *Engine) take(q *queue) *task {
 	var best *task
 	bestRate := -1.0
 	q.tasks = slices.DeleteFunc(q.tasks, func(job *task) bool {
-		if counts := profile.CountsOf(job.record.method); counts != job.last {
+		if counts := job.record.counts(); counts != job.last {
 			job.last, job.lastTime = counts, now
 		} else if now.Sub(job.lastTime) > patience {
-			job.record.pending[unitOf(job.osr)] = nil
+			*job.slot() = nil
 			return true
 		}
 		run := job.last.Since(job.first)
@@ -127,17 +155,32 @@ func (e *Engine) take(q *queue) *task {
 	return best
 }
 
-// compileNow runs a blocking task, if there is one, on the thread that asked for it.
+// compileNow runs a task, if there is one. Level 3 code may be only a stopgap, so the policy is then asked again.
 func (e *Engine) compileNow(t *thread.Thread, job *task) {
-	if job != nil {
+	for job != nil {
 		e.compile(owner(t), job)
+		if job.level != levelProfiled || !e.policy.background {
+			return
+		}
+		e.mu.Lock()
+		switch r := job.record; {
+		case r.codeAt(job.osr) == nil:
+			job = nil
+		case job.osr == jit.NoOSR:
+			job = e.considerMethod(r, true)
+		default:
+			job = e.considerLoop(r, job.osr, levelProfiled)
+		}
+		e.mu.Unlock()
 	}
 }
 
-func (q *queue) borrow() jit.Compiler {
+// borrow returns a compiler that nobody else is using.
+func (e *Engine) borrow(t tier) jit.Compiler {
+	q := &e.queues[t]
 	n := len(q.spare) - 1
 	if n < 0 {
-		return newCompiler(q.tier)
+		return newCompiler(t)
 	}
 	c := q.spare[n]
 	q.spare = q.spare[:n]

@@ -36,16 +36,18 @@ type record struct {
 	method  *class.Method
 	code    *codecache.Code   // what calls go to, unless it is asleep
 	loops   []*codecache.Code // at most one for each loop header
-	pending [units]*task
+	pending [units][tiers]*task
 	scaling float64
 	origin  profile.Counts // the reading of its counters that stands for none
 	// recompiles counts the code lost to traps, and relapses that lost where code had been lost before.
 	recompiles, relapses int32
-	lostAt               []trapSite
-	barred               [units][tiers]bool
-	trivial              bool
-	excluded             bool // by a compile command, which is reported when the method first gets hot
-	asleep               bool // its code is installed, but calls go to the interpreter to show that it is in use
+	// stragglers counts the reports from loops in older frames since its code was installed.
+	stragglers int32
+	lostAt     []trapSite
+	barred     [units][tiers]bool
+	trivial    bool
+	excluded   bool // by a compile command, which is reported when the method first gets hot
+	asleep     bool // its code is installed, but calls go to the interpreter to show that it is in use
 }
 
 func (e *Engine) recordOf(m *class.Method) *record {
@@ -95,6 +97,19 @@ func (r *record) codeAt(osr int) *codecache.Code {
 		return r.loops[i]
 	}
 	return nil
+}
+
+// returnsToBetterCode reports whether a loop will probably end soon, and its method then be called again at that level.
+func (r *record) returnsToBetterCode(level int) bool {
+	const longCall, fewReports = 10_000, 4 // in back edges, and from frames that have outlived the old code
+	if counts := r.counts(); counts.Loops/max(1, counts.Calls) >= longCall {
+		return false
+	}
+	if r.code != nil && !outranks(level, r.code.Level) {
+		r.stragglers++
+		return r.stragglers <= fewReports
+	}
+	return r.pending[wholeMethod][tierOf(level)] != nil
 }
 
 // canEnterAt reports whether a frame at that loop header has only its locals to hand over.
