@@ -170,6 +170,9 @@ func (c *Compiler) inlinable(s *scope, in invoke, m *class.Method) (*method, str
 		limit = 0
 	case m.Hints().Has(class.ForceInline):
 		limit, reason = maxForcedSize, "force inline by annotation"
+	case c.task.OSR != jit.NoOSR && c.task.Level >= levelCounted:
+		// This code is a stopgap, and its callees must count for themselves to reach level 4.
+		return nil, "callee is profiled apart"
 	}
 	switch {
 	case directives.Exclude || directives.DontInline:

@@ -137,9 +137,6 @@ func (g *stubGenerator) toGo() {
 	g.padHere()
 	g.Lea(I64, g.SP, At(g.SP, -savedFrame))
 	g.saveRegisters()
-	// Arriving with an exception has turned the return address into that of the pad.
-	g.load(g.CallTemps[0], g.stub(layout.StubDeoptimized))
-	g.store(g.CallTemps[0], Mem(At(g.SP, savedFrame-8)))
 	g.leave(layout.ExitDeoptimized)
 }
 

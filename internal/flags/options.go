@@ -71,7 +71,7 @@ type Options struct {
 	Tier3InvokeNotifyFreqLog      int     `default:"10" range:"0 30"`
 	Tier3BackedgeNotifyFreqLog    int     `default:"13" range:"0 30"`
 	Tier3InvocationThreshold      int     `default:"32" range:"0 2147483647"`
-	Tier3MinInvocationThreshold   int     `default:"2" range:"0 2147483647"`
+	Tier3MinInvocationThreshold   int     `default:"16" range:"0 2147483647"`
 	Tier3CompileThreshold         int     `default:"512" range:"0 2147483647"`
 	Tier3BackEdgeThreshold        int     `default:"2048" range:"0 2147483647"`
 	Tier3LoadFeedback             int     `default:"20" range:"0 2147483647"`
@@ -80,7 +80,7 @@ type Options struct {
 	Tier4InvocationThreshold      int     `default:"5000" range:"0 2147483647"`
 	Tier4MinInvocationThreshold   int     `default:"600" range:"0 2147483647"`
 	Tier4CompileThreshold         int     `default:"15000" range:"0 2147483647"`
-	Tier4BackEdgeThreshold        int     `default:"40000" range:"0 2147483647"`
+	Tier4BackEdgeThreshold        int     `default:"100000" range:"0 2147483647"`
 	Tier4LoadFeedback             int     `default:"3" range:"0 2147483647"`
 	TieredCompileTaskTimeout      int     `default:"50" range:"0 2147483647"` // in milliseconds
 

@@ -204,7 +204,7 @@ func (p *policy) profiles(m standing, l load) bool {
 
 // mature reports whether a profile of that age is worth betting on.
 func (p *policy) mature(age profile.Counts) bool {
-	const share = 0.05 // of the tier 2 thresholds
+	const share = 0.04 // of the tier 2 thresholds
 	enough := p.tier2.times(share)
 	return !p.eager && (enough.passed(age, false) || enough.passed(age, true))
 }
