@@ -57,6 +57,7 @@ var passes = [...]pass{
 	{name: "splitlatch", run: (*Optimizer).splitLatches},
 	{name: "separate", run: (*Optimizer).separateLoops},
 	{name: "propagate", run: (*Optimizer).propagate, tidies: true},
+	{name: "unmerge", run: (*Optimizer).unmergeObjects},
 	{name: "escape", run: (*Optimizer).replaceScalars},
 	{name: "propagate", run: (*Optimizer).propagate, tidies: true},
 	{name: "select", run: (*Optimizer).convertBranches},
@@ -78,6 +79,7 @@ var passes = [...]pass{
 	{name: "coarsen", run: (*Optimizer).coarsenLocks},
 	{name: "stores", run: (*Optimizer).trimStores},
 	{name: "sink", run: (*Optimizer).sinkValues},
+	{name: "traps", run: (*Optimizer).sinkIntoTraps},
 }
 
 // Run optimises f and leaves it clean. It fails only if Options.Verify finds a broken graph.

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -157,8 +159,39 @@ func (w *vectorWriter) interleave(a, b *pendingStore) bool {
 	}
 	even, odd := a.lanes[0], b.lanes[0]
 	for half, s := range [...]*pendingStore{a, b} {
-		s.lanes[0] = w.add(ssa.OpZip, ssa.Vector, even.Shape, even, odd)
-		s.lanes[0].Aux, s.offset, s.stride = int64(half), a.offset+int64(half*w.count), 1
+		s.lanes[0], s.offset, s.stride = w.zip(even, odd, half), a.offset+int64(half*w.count), 1
 	}
 	return true
+}
+
+// zip is OpZip. Where both kinds of element are computed alike, it does the computing on what was never taken apart.
+func (w *vectorWriter) zip(even, odd *ssa.Value, half int) *ssa.Value {
+	switch {
+	case !areAlike(even, odd):
+		v := w.add(ssa.OpZip, ssa.Vector, even.Shape, even, odd)
+		v.Aux = int64(half)
+		return v
+	case even.Op == ssa.OpUnzip:
+		return even.Args[half]
+	case even.Op != ssa.OpLanewise:
+		return even
+	}
+	args := make([]*ssa.Value, len(even.Args))
+	for i := range args {
+		args[i] = w.zip(even.Args[i], odd.Args[i], half)
+	}
+	return w.lanewise(ssa.Op(even.Aux), args...)
+}
+
+// areAlike reports whether two vectors are one function of the even and of the odd lanes of the same vectors.
+func areAlike(even, odd *ssa.Value) bool {
+	switch even.Op {
+	case ssa.OpConst, ssa.OpSplat:
+		return even == odd
+	case ssa.OpVectorConst:
+		return even == odd && slices.Min(even.Shape.Constants) == slices.Max(even.Shape.Constants)
+	case ssa.OpUnzip:
+		return odd.Op == ssa.OpUnzip && even.Aux == 0 && odd.Aux == 1 && slices.Equal(even.Args, odd.Args)
+	}
+	return even.Op == ssa.OpLanewise && odd.Op == ssa.OpLanewise && even.Aux == odd.Aux && slices.EqualFunc(even.Args, odd.Args, areAlike)
 }
