@@ -72,7 +72,9 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	f := at.Frame()
 	*f = layout.Frame{Caller: caller, Locals: first, SP: at, Method: m.Offset}
 	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
-	if block.Invocations++; block.Invocations&x.Mem.Globals().InvocationMask == 0 {
+	block.Invocations++
+	due := block.Invocations&x.Mem.Globals().InvocationMask == 0
+	if due {
 		x.Safepoint()
 		x.VM.Compiler.Invoked(x.Thread.Thread, m)
 		if entry := block.Entry; entry != x.Mem.Stub(layout.StubInterpret) {
@@ -84,7 +86,9 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	if m.IsSynchronized() {
 		x.LockMethod(m, f)
 	}
-	f.PC = x.Mem.At(block.Words)
+	if f.PC = x.Mem.At(block.Words); due {
+		x.CheckAbort()
+	}
 }
 
 // passArguments moves m's arguments from slots to where compiled code takes them.
@@ -193,7 +197,7 @@ func (x *interpreter) translateRebuilt() {
 // looped reports a back edge, and replaces the frame by compiled code if there is some for this loop.
 func (x *interpreter) looped(f *layout.Frame) {
 	x.Safepoint()
-	if f.SP != layout.AddrOf(f) || x.Failed() {
+	if x.CheckAbort(); f.SP != layout.AddrOf(f) || x.Failed() {
 		return
 	}
 	m := x.method(f.Method)

@@ -124,7 +124,10 @@ func (x *interpreter) unwind(f *layout.Frame) {
 	dropOperands(f)
 	x.VM.Compiler.Threw(m, bci)
 	for _, h := range m.Code().Handlers {
-		if bci >= h.Start && bci < h.End && x.catches(m.Class, h.CatchType) {
+		if bci < h.Start || bci >= h.End || x.IsAbort(x.Block.Exception) && !x.TakesAbort(m, bci, h) {
+			continue
+		}
+		if x.catches(m.Class, h.CatchType) {
 			push(f, layout.Reference, layout.RefValue(x.Catch()))
 			f.PC = x.Mem.At(m.Word(h.Target, 0))
 			x.Poll() // a handler may lead back to the throw with no back edge

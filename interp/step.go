@@ -77,7 +77,7 @@ func (x *interpreter) useObject(use bc.Op, object layout.Ref) {
 	case use == bc.Athrow:
 		x.ThrowObject(object)
 	case use == bc.Monitorenter:
-		x.Lock(object)
+		x.EnterMonitor(object)
 	case !x.Unlock(object):
 		x.ThrowNotOwner()
 	}

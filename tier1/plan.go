@@ -67,7 +67,7 @@ func (c *Compiler) makePlan(m *method) *scope {
 	c.scopePool.reset()
 	c.callPool.reset()
 	c.maxSlots, c.inlinedBytes, c.makesCalls = 0, 0, false
-	c.keepsValues = c.task.Options.DeoptimizeALot
+	c.keepsValues = c.task.Options.DeoptimizeALot || m.CatchesErrors() // a cancelled call must get past those
 	c.root = c.planScope(m, nil, 0)
 	return c.root
 }

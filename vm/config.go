@@ -43,6 +43,10 @@ type Config struct {
 	// Dir is the working directory. Empty means the process's.
 	Dir string
 
+	// OnEvent, if not nil, hears of compilations, deoptimizations and collections, one at a time. The VM may be
+	// standing still meanwhile, so it must be quick. Neither it nor the streams may call the VM.
+	OnEvent func(Event)
+
 	// HandleSignals gives the process's signals to Java, as the java command does: SIGINT, SIGTERM and SIGHUP
 	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump.
 	HandleSignals bool

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -31,16 +32,19 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	status, done := 1, make(chan error, 1)
 	go func() {
 		err := m.onMainThread(func(t *rt.Thread) {
-			if jdk.RunMain(t, mode, what, args); !t.Failed() {
-				status = 0
-			}
+			_ = m.workerOf(t).guard(ctx, false, func() error { // await reports the end of the context
+				if jdk.RunMain(t, mode, what, args); !t.Failed() {
+					status = 0
+				}
+				return nil
+			})
 		})
 		if err == nil {
 			m.rt.AwaitNonDaemons()
 		}
 		done <- m.explain(err)
 	}()
-	err := m.await(ctx, done)
+	err := cmp.Or(m.await(ctx, done), ctx.Err())
 	select {
 	case <-m.rt.Halted(): // which also ends the wait for the threads
 		err = m.ended()

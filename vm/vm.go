@@ -6,6 +6,24 @@
 //
 // That is isolation from accidents, and not a sandbox: Java code has the process's access to files and
 // the network, and through sun.misc.Unsafe to its memory.
+//
+// Values are converted both ways, with an error and never a silent loss when one does not fit:
+//
+//	Java                     Go
+//	boolean, char            bool, uint16
+//	byte, short, int, long   int8, int16, int32, int64
+//	float, double            float32, float64
+//	Integer and other boxes  as their primitives
+//	String                   string
+//	byte[], int[], String[]  []byte, []int32, []string, and so on; other arrays are []any
+//	null                     nil
+//	any other object         *Object
+//
+// Any Go number may be passed for a Java number that holds its value, and a function for an interface with one
+// abstract method. Strings and slices are copied.
+//
+// When the context of a call ends, the call stops and returns the context's error. Its finally blocks run, its
+// catch clauses do not, and its monitors are released.
 package vm
 
 import (
@@ -40,6 +58,16 @@ type VM struct {
 	firstRun chan func(*rt.Thread)
 	hasRun   atomic.Bool
 
+	pool            pool
+	workers         atomic.Int64 // how many the pool has made
+	roots           roots
+	peers           peers
+	overloads       sync.Map // of overloadKey to []*binding
+	implementations sync.Map // of overloadKey to *implementation
+
+	lifetime context.Context // ends when the VM is closed
+	end      context.CancelFunc
+
 	closed    atomic.Bool
 	summary   sync.Once
 	closeOnce sync.Once
@@ -49,6 +77,7 @@ type VM struct {
 // New starts a VM. The context bounds only the start. Close frees the VM.
 func New(ctx context.Context, config Config) (*VM, error) {
 	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
+	m.lifetime, m.end = context.WithCancel(context.WithoutCancel(ctx))
 	err := m.assemble(&config)
 	if err == nil {
 		err = m.boot(ctx)
@@ -94,6 +123,8 @@ func (m *VM) assemble(c *Config) error {
 		return err
 	}
 	m.onClose(m.rt.Close)
+	m.onClose(m.pool.close)
+	m.rt.BeforeCollection = m.beforeCollection
 	m.engine = tiering.New(m.rt)
 	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
 	return nil
@@ -108,6 +139,9 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 		return err
 	}
 	m.onClose(logs.Close)
+	if c.OnEvent != nil {
+		subscribe(parts.Events, c.OnEvent)
+	}
 	parts.Output, parts.Diagnostics = logs.Out, stderr
 	env := c.Env
 	if env == nil {
@@ -232,12 +266,17 @@ func (m *VM) halt() {
 }
 
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
-// Calls in progress return ErrClosed. Close waits for Go functions that Java has called, so they must not call it.
+// Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
+// if they came from no call.
 func (m *VM) Close() (err error) {
+	if m.pool.inCall() {
+		return errors.New("vm: Close cannot wait for the callback that it is called from")
+	}
 	m.closeOnce.Do(func() {
 		if m.engine != nil {
 			m.halt()
 		}
+		m.end()
 		for _, cleanup := range slices.Backward(m.cleanups) {
 			err = cmp.Or(cleanup(), err)
 		}

@@ -2,6 +2,7 @@ package class
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -101,6 +102,17 @@ func (m *Method) decoded() *body {
 	}
 	m.body.CompareAndSwap(nil, b)
 	return m.body.Load()
+}
+
+// CatchesErrors reports whether m has a catch clause that takes any Error.
+func (m *Method) CatchesErrors() bool {
+	return slices.ContainsFunc(m.Code().Handlers, func(h classfile.Handler) bool {
+		if h.CatchType == 0 {
+			return false
+		}
+		name := m.Pool().ClassName(h.CatchType)
+		return name == "java/lang/Throwable" || name == "java/lang/Error"
+	})
 }
 
 // Bytecode returns m as the analyses of package bytecode take it.

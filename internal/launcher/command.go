@@ -15,8 +15,8 @@ import (
 	"github.com/moka/moka/internal/flags"
 )
 
-// A mode says what a command's target names.
-type mode uint8
+// A mode says what a command's target names, in the numbers that the JDK's LauncherHelper takes.
+type mode int32
 
 const (
 	noTarget mode = iota

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/moka/moka/vm"
 )
@@ -27,15 +28,55 @@ func (c *command) run() (status int, err error) {
 	return status, err
 }
 
-func (c *command) runOn(ctx context.Context, m *vm.VM) (int, error) {
-	switch c.mode {
-	case classMode:
-		return m.Run(ctx, c.target, c.args...)
-	case jarMode:
+const launcherHelper = "sun.launcher.LauncherHelper"
+
+func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
+	if err := c.showPreamble(ctx, m); err != nil {
+		return 0, err
+	}
+	switch {
+	case c.query != "":
+		return 0, c.answer(ctx, m)
+	case c.mode == noTarget:
+		io.WriteString(os.Stderr, usage)
+		return 1, nil
+	case c.dryRun:
+		_, err := m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, c.target)
+		return 0, err
+	case c.mode == jarMode:
 		return m.RunJar(ctx, c.target, c.args...)
-	case moduleMode:
+	case c.mode == moduleMode:
 		return m.RunModule(ctx, c.target, c.args...)
 	}
-	io.WriteString(os.Stderr, usage)
-	return 1, nil
+	return m.Run(ctx, c.target, c.args...)
+}
+
+// showPreamble prints what is asked for besides the run itself.
+func (c *command) showPreamble(ctx context.Context, m *vm.VM) (err error) {
+	if c.showSettings != "" {
+		_, err = m.CallStatic(ctx, launcherHelper, "showSettings", true, c.showSettings, 0, 0, 0)
+	}
+	if c.showVersion != "" && !isFinal(c.query) && err == nil {
+		err = printVersion(ctx, m, c.showVersion)
+	}
+	return err
+}
+
+func (c *command) answer(ctx context.Context, m *vm.VM) (err error) {
+	switch c.query {
+	case "--list-modules":
+		_, err = m.CallStatic(ctx, launcherHelper, "listModules")
+	case "--describe-module":
+		_, err = m.CallStatic(ctx, launcherHelper, "describeModule", c.queryValue)
+	case "--validate-modules": // starting the VM has done that
+	default:
+		err = printVersion(ctx, m, c.query)
+	}
+	return err
+}
+
+// printVersion prints to stdout for an option with two dashes, and to stderr for the older ones.
+func printVersion(ctx context.Context, m *vm.VM, option string) error {
+	_, err := m.CallStatic(ctx, "java.lang.VersionProps", "print", !strings.HasPrefix(option, "--"))
+	return err
 }

@@ -102,6 +102,7 @@ func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64)
 		if depth == gc.Young && vm.collections.Load() != seen {
 			return
 		}
+		vm.BeforeCollection(depth != gc.Young)
 		fits = vm.GC.Collect(depth, cause, need)
 		vm.collections.Add(1)
 		for _, other := range vm.World.Threads() {

@@ -54,6 +54,7 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 			t.overdrawn = false
 			t.catchUp()
 		}
+		t.CheckAbort()
 	case layout.HelperNewInstance:
 		return layout.RefValue(t.Instantiate(classAt(x)))
 	case layout.HelperNewArray:
@@ -74,7 +75,7 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		}
 		return layout.Value(c.Offset)
 	case layout.HelperLock:
-		t.Lock(x.Ref())
+		t.enterMonitorFromCode(x.Ref())
 	case layout.HelperUnlock:
 		if !t.Unlock(x.Ref()) {
 			t.ThrowNotOwner()

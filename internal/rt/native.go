@@ -28,6 +28,9 @@ func Nothing(*Thread, Args) layout.Value { return 0 }
 // They lie in the method's frame, so a reference is current whenever it is read.
 type Args layout.Addr
 
+// Rest returns the arguments after the first.
+func (a Args) Rest() Args { return a - 8 }
+
 func (a Args) Value(i int) layout.Value { return *(layout.Addr(a) - layout.Addr(8*i)).Value() }
 func (a Args) Ref(i int) layout.Ref     { return a.Value(i).Ref() }
 func (a Args) Bool(i int) bool          { return a.Value(i).Bool() }
@@ -105,13 +108,17 @@ func (t *Thread) RunNative(m *class.Method) (result layout.Value) {
 		if body := t.native(m); body != nil {
 			mark := t.HandleMark()
 			if m.IsSynchronized() {
-				t.LockMethod(m, frame)
-				result = body(t, Args(frame.Locals))
+				if t.LockMethod(m, frame); !t.Failed() {
+					result = body(t, Args(frame.Locals))
+				}
 				t.UnlockTop()
 			} else {
 				result = body(t, Args(frame.Locals))
 			}
 			t.ReleaseHandles(mark)
+			if t.aborting() {
+				result = t.abortNative(m, result)
+			}
 		}
 	}
 	t.Block.Anchor = frame.Caller
@@ -120,10 +127,12 @@ func (t *Thread) RunNative(m *class.Method) (result layout.Value) {
 
 // LockMethod enters the monitor of a synchronized method whose frame is the newest.
 func (t *Thread) LockMethod(m *class.Method, frame *layout.Frame) {
+	object := frame.Locals.Value().Ref()
 	if m.IsStatic() {
-		t.Lock(m.Class.Mirror())
-	} else {
-		t.Lock(frame.Locals.Value().Ref())
+		object = m.Class.Mirror()
+	}
+	if !t.EnterMonitor(object) {
+		t.fakeLock()
 	}
 }
 

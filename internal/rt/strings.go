@@ -22,6 +22,23 @@ func (t *Thread) NewString(s string) layout.Ref {
 	return t.NewStringUTF16(utf16.Encode([]rune(s)))
 }
 
+// AllocateString is NewString for text whose length the program chose. Objects may move.
+func (t *Thread) AllocateString(s string) layout.Ref {
+	bytes := t.VM.Classes.Primitive(layout.Byte).ArrayClass()
+	if !classfile.IsASCII(s) {
+		if t.AllocateArray(bytes, len(s)) == 0 { // near enough to prove that there is room
+			return 0
+		}
+		return t.NewString(s)
+	}
+	value := t.AllocateArray(bytes, len(s))
+	if value == 0 {
+		return 0
+	}
+	copy(t.Mem.Bytes(value), s)
+	return t.wrapString(value, latin1)
+}
+
 // NewName returns a Java string for text in modified UTF-8, as class files and package class hold it.
 func (t *Thread) NewName(s string) layout.Ref {
 	if classfile.IsASCII(s) {

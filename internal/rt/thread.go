@@ -25,6 +25,8 @@ type Thread struct {
 	VM *VM
 	// ScopedValueCache keeps what Thread.setScopedValueCache stores.
 	ScopedValueCache Handle
+	// Caller, if not nil, can cancel what the thread runs.
+	Caller Caller
 
 	// Blocks and Waits count the times that the thread has blocked on a monitor, and has waited, parked or slept.
 	Blocks, Waits int64
@@ -32,6 +34,8 @@ type Thread struct {
 	virtual    bool
 	id         int64 // what Thread.eetop holds
 	daemon     bool
+	poked      atomic.Bool
+	abort      abort
 	permit     atomic.Bool
 	upcalls    int
 	overdrawn  bool // compiled code has allocated past the limit, and its next poll must collect
@@ -49,6 +53,14 @@ type threadTable struct {
 	changed          chan struct{} // gets a token whenever nonDaemon falls
 	alive            sync.WaitGroup
 	referenceHandler *Thread
+}
+
+// awaitAll waits until the threads of a VM that has halted are freed.
+func (table *threadTable) awaitAll() {
+	table.mu.Lock()
+	clear(table.byID)
+	table.mu.Unlock()
+	table.alive.Wait()
 }
 
 // ThreadCounts counts platform threads.
@@ -102,6 +114,8 @@ func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
 		stackSize = vm.Options.StackSize
 	}
 	const leastStack, mostStack = 128 << 10, 8 << 30
+	vm.threads.mu.RLock() // so that Close sees this thread, or it sees that the VM has halted
+	defer vm.threads.mu.RUnlock()
 	base, err := vm.World.NewThread(min(max(stackSize, leastStack), mostStack))
 	if err != nil {
 		return nil, err
@@ -310,7 +324,7 @@ func (t *Thread) Stopping() bool {
 	case <-t.VM.halted:
 		return true
 	default:
-		return false
+		return t.mustNotWait()
 	}
 }
 

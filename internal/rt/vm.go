@@ -45,6 +45,8 @@ type Compiler interface {
 	Deoptimize(t *thread.Thread)
 	// Surprised says that a poll or an allocation has thrown in the compiled frame at t's anchor, which may have no handler for that.
 	Surprised(t *thread.Thread)
+	// Aborting says that the exception pending in t must pass the program's catch clauses, which only the interpreter can see to.
+	Aborting(t *thread.Thread)
 	// Threw says that an exception has reached bci in an interpreted frame of m.
 	Threw(m *class.Method, bci int)
 	// Linking says that c is about to be usable, so that code which bets against it must go.
@@ -108,6 +110,8 @@ type VM struct {
 	Compiler  Compiler
 	Libraries []Library
 	Agents    Agents
+	// BeforeCollection runs in the stopped world. A thorough collection is one that the program asked for, or a last resort.
+	BeforeCollection func(thorough bool)
 	// MainGroup holds the thread group of the first thread, which the threads that Go makes join.
 	MainGroup layout.Cell
 
@@ -178,7 +182,7 @@ func (vm *VM) ExitStatus() int { return vm.status }
 // Close halts the VM, waits for its threads to unwind, and frees their stacks and what the native methods hold.
 func (vm *VM) Close() error {
 	vm.Halt(0)
-	vm.threads.alive.Wait()
+	vm.threads.awaitAll()
 	vm.Classes.Close()
 	err := vm.World.Close()
 	for _, library := range vm.Libraries {

@@ -19,13 +19,16 @@ func After(count int64, unit time.Duration) time.Time {
 }
 
 // Lock enters an object's monitor. Objects may move.
-func (t *Thread) Lock(object layout.Ref) {
+func (t *Thread) Lock(object layout.Ref) { t.lock(object, nil) }
+
+func (t *Thread) lock(object layout.Ref, cancelled func() bool) bool {
 	if t.TryLock(object) {
-		return
+		return true
 	}
 	t.SetStatus(StatusBlocked)
-	t.Thread.Lock(object)
+	locked := t.LockUnless(object, cancelled)
 	t.SetStatus(StatusRunnable)
+	return locked
 }
 
 // ThrowNotOwner throws what using a monitor without owning it does.
@@ -35,7 +38,14 @@ func (t *Thread) ThrowNotOwner() layout.Value {
 
 // Interrupted reports whether the thread's interrupt flag is set.
 func (t *Thread) Interrupted() bool {
+	if t.mustNotWait() {
+		t.setInterrupted(true)
+	}
 	return t.Block.Object != 0 && t.Mem.Field(t.Block.Object, t.VM.Known.Interrupted).LoadVolatile(layout.Boolean).Bool()
+}
+
+func (t *Thread) setInterrupted(on bool) {
+	t.Mem.StoreVolatile(t.Mem.Field(t.Block.Object, t.VM.Known.Interrupted), layout.Boolean, layout.BoolValue(on))
 }
 
 // throwIfInterrupted turns the interrupt flag into InterruptedException, and reports whether it did.
@@ -43,7 +53,7 @@ func (t *Thread) throwIfInterrupted(message string) bool {
 	if !t.Interrupted() {
 		return false
 	}
-	t.Mem.StoreVolatile(t.Mem.Field(t.Block.Object, t.VM.Known.Interrupted), layout.Boolean, 0)
+	t.setInterrupted(false)
 	t.Throw("java/lang/InterruptedException", message)
 	return true
 }
@@ -77,6 +87,10 @@ func (t *Thread) SleepUntil(deadline time.Time) {
 // Park is Unsafe.park: it waits for the permit, an interrupt or the time. An absolute time is in
 // milliseconds since the epoch, a relative one in nanoseconds, and a relative zero is for ever.
 func (t *Thread) Park(absolute bool, when int64) {
+	if !t.abort.since.IsZero() && t.mustNotWait() { // an interrupt has not been enough, and the JDK's locks expect errors here
+		t.advanceAbort(true)
+		return
+	}
 	if t.permit.Swap(false) || t.Interrupted() || when < 0 || absolute && when == 0 {
 		return
 	}

@@ -90,23 +90,35 @@ func (t *Thread) tryAcquire(object layout.Ref) bool {
 }
 
 // Lock enters the object's monitor. If it has to block, objects may move.
-func (t *Thread) Lock(object layout.Ref) {
+func (t *Thread) Lock(object layout.Ref) { t.LockUnless(object, nil) }
+
+// LockUnless is Lock, but gives up and reports false if cancelled says so when the thread is woken.
+func (t *Thread) LockUnless(object layout.Ref, cancelled func() bool) (locked bool) {
 	if t.TryLock(object) {
-		return
+		return true
 	}
 	t.Waiting = object
-	t.acquire(t.bucket(object))
-	t.PushLock(layout.LockEntry{Object: t.Waiting})
+	if locked = t.acquire(t.bucket(object), cancelled); locked {
+		t.PushLock(layout.LockEntry{Object: t.Waiting})
+	}
 	t.Waiting = 0
+	return locked
 }
 
 // acquire sets the locked bit of t.Waiting. The thread may already be in the bucket's blocked queue.
-func (t *Thread) acquire(b *bucket) {
+// It gives up only while it is queued: one that a release has woken must pass the turn on.
+func (t *Thread) acquire(b *bucket, cancelled func() bool) bool {
 	for {
+		givesUp := cancelled != nil && cancelled()
 		b.mu.Lock()
 		queued := t.waiter.queue != nil
+		if queued && givesUp {
+			t.waiter.remove()
+		}
 		b.mu.Unlock()
-		if queued {
+		if queued && givesUp {
+			return false
+		} else if queued {
 			t.Sleep(time.Time{})
 			continue
 		}
@@ -121,7 +133,7 @@ func (t *Thread) acquire(b *bucket) {
 				word.Or(layout.MarkContended)
 			}
 			b.mu.Unlock()
-			return
+			return true
 		}
 		if mark := word.Load(); mark&layout.MarkLocked != 0 && word.CompareAndSwap(mark, mark|layout.MarkContended) {
 			b.blocked.push(&t.waiter)
@@ -193,7 +205,7 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bo
 		b.mu.Unlock()
 	}
 	retaking()
-	t.acquire(b)
+	t.acquire(b, nil)
 	t.Waiting = 0
 	return notified
 }

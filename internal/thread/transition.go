@@ -32,6 +32,12 @@ func (t *Thread) Arm() {
 	}
 }
 
+// Goroutine tells a goroutine from all others that exist at the same time.
+type Goroutine uintptr
+
+// CurrentGoroutine returns the calling goroutine.
+func CurrentGoroutine() Goroutine
+
 // checkRuntime refuses a Go release whose goroutines are not laid out as the poll assumes.
 func checkRuntime() error {
 	sp, lo, hi, guard := stackBounds()

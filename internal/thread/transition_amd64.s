@@ -76,3 +76,8 @@ TEXT ·stackBounds(SB), NOSPLIT, $0-32
 	MOVQ const_gStackGuard(BX), AX
 	MOVQ AX, guard+24(FP)
 	RET
+
+TEXT ·CurrentGoroutine(SB), NOSPLIT, $0-8
+	MOVQ (TLS), AX
+	MOVQ AX, ret+0(FP)
+	RET

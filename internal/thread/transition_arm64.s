@@ -79,3 +79,7 @@ TEXT ·stackBounds(SB), NOSPLIT, $0-32
 	MOVD const_gStackGuard(g), R0
 	MOVD R0, guard+24(FP)
 	RET
+
+TEXT ·CurrentGoroutine(SB), NOSPLIT, $0-8
+	MOVD g, ret+0(FP)
+	RET

@@ -90,6 +90,16 @@ func (e *Engine) LoopedInCode(t *thread.Thread, m *class.Method, bci int) {
 	}
 }
 
+// Aborting has the interpreter take over the frames that might catch an Error, and those that have no handler for a poll.
+func (e *Engine) Aborting(t *thread.Thread) {
+	e.vm.Walker.Physical(t, func(frame stack.Physical) bool {
+		if code := frame.Code; code != nil && (tierOf(code.Level) == optimizingTier || code.Method.CatchesErrors()) {
+			deopt.Mark(t, frame)
+		}
+		return true
+	})
+}
+
 // Surprised leaves an exception to the interpreter if the frame is of level 4, which compiles no handlers for it.
 func (e *Engine) Surprised(t *thread.Thread) {
 	if frame := e.newestFrame(t); frame.Code != nil && tierOf(frame.Code.Level) == optimizingTier {

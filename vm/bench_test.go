@@ -1,0 +1,70 @@
+package vm_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/moka/moka/vm"
+)
+
+// Each benchmark's context can be cancelled.
+
+func BenchmarkCallIn(b *testing.B) {
+	m, ctx := start(b, vm.Config{}), b.Context()
+	add := must[func(context.Context, int32, int32) (int32, error)](b)(vm.Func2[int32, int32, int32](ctx, m, "Values", "add"))
+	b.Run("typed", func(b *testing.B) {
+		for b.Loop() {
+			add(ctx, 1, 2)
+		}
+	})
+	b.Run("by name", func(b *testing.B) {
+		for b.Loop() {
+			m.CallStatic(ctx, "Values", "add", 1, 2)
+		}
+	})
+}
+
+func BenchmarkCallOut(b *testing.B) {
+	m := start(b, vm.Config{})
+	setNative(b, m, "Host", "add", vm.Callback2(func(_ context.Context, a, b int32) (int32, error) { return a + b, nil }))
+	must[any](b)(m.CallStatic(b.Context(), "Host", "sum", 1_000_000))
+	b.ResetTimer()
+	must[any](b)(m.CallStatic(b.Context(), "Host", "sum", b.N))
+}
+
+func BenchmarkRoundTrip(b *testing.B) {
+	m := start(b, vm.Config{})
+	for _, size := range []int{16, 16 << 20} {
+		roundTrip(b, m, "text", strings.Repeat("x", size))
+		roundTrip(b, m, "bytes", make([]byte, size))
+	}
+}
+
+func roundTrip[T string | []byte](b *testing.B, m *vm.VM, method string, value T) {
+	b.Run(fmt.Sprint(method, "/", len(value)), func(b *testing.B) {
+		same, ctx := must[func(context.Context, T) (T, error)](b)(vm.Func1[T, T](b.Context(), m, "Values", method)), b.Context()
+		for b.Loop() {
+			same(ctx, value)
+		}
+	})
+}
+
+// BenchmarkCancel reports the time from the end of a context to the end of its call.
+func BenchmarkCancel(b *testing.B) {
+	m := start(b, vm.Config{})
+	must[any](b)(m.CallStatic(b.Context(), "Stubborn", "occupy"))
+	for _, how := range waysToBlock {
+		b.Run(how, func(b *testing.B) {
+			var total time.Duration
+			for b.Loop() {
+				ctx, cancelled := cancelOnceStarted(b, m, 10*time.Millisecond)
+				m.CallStatic(ctx, "Stubborn", "run", how)
+				total += time.Since(<-cancelled)
+			}
+			b.ReportMetric(float64(total)/float64(b.N), "ns/op")
+		})
+	}
+}

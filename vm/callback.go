@@ -1,0 +1,241 @@
+package vm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+// A Callback is a Go function that Java calls with no reflection and no allocation. Callback0 and its kin make one,
+// and SetNative and Implement take it in place of a plain function.
+type Callback struct {
+	params []reflect.Type
+	result reflect.Type
+	// adapt returns the function's body for Java parameter and result types that fit it.
+	adapt func(w *worker, params []*javaClass, result *javaClass) body
+}
+
+// A body is a Go function that works on Java values.
+type body func(*worker, rt.Args) (layout.Value, error)
+
+// SetNative makes fn the body of a native method, or of each overload that it fits.
+//
+// fn is a Callback or any Go function. It may start with a context.Context, which is that of the call from Go that
+// led to it, and ends with Close on a thread that Java started. For an instance method, the receiver may come next.
+// Its results are the Java result, if any, and optionally an error, which is thrown; so is a panic.
+// It may call the VM, and those calls run on the same Java thread.
+func (m *VM) SetNative(ctx context.Context, class, method string, fn any) error {
+	callback, err := callbackOf(fn)
+	if err != nil {
+		return fmt.Errorf("vm: %s.%s: %w", class, method, err)
+	}
+	return m.call(ctx, func(w *worker) error {
+		if c := w.findClass(class); c != nil { // not initialised, as its initialiser may need the method
+			return w.setNative(c, method, callback)
+		}
+		return nil
+	})
+}
+
+func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
+	err, bound := fmt.Errorf("vm: %v declares no native method %s", c, name), false
+	for _, method := range methodsOf(c, func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }) {
+		b := w.bind(method)
+		if b == nil {
+			return errThrown
+		}
+		var run body
+		if run, err = callback.bodyFor(w, b); err == nil {
+			w.VM.Bind(method, w.vm.native(run))
+			bound = true
+		}
+	}
+	if bound {
+		return nil
+	}
+	return err
+}
+
+// native returns a body as the runtime takes it.
+func (m *VM) native(run body) rt.Native {
+	return func(t *rt.Thread, args rt.Args) layout.Value {
+		w := m.workerOf(t)
+		value, err := run(w, args)
+		if err != nil {
+			w.throw(err)
+		}
+		return value
+	}
+}
+
+// bodyFor adapts the callback to a method, if its types fit.
+func (c Callback) bodyFor(w *worker, b *binding) (body, error) {
+	params, skip := b.params, b.hasReceiver() && len(c.params) == len(b.params)-1
+	if skip {
+		params = params[1:]
+	}
+	if !slices.EqualFunc(c.params, params, w.mayReceive) {
+		return nil, fmt.Errorf("vm: %v: its parameters do not fit %v", b, c.params)
+	}
+	isVoid := c.result == reflect.TypeFor[Void]()
+	if b.result.Kind != layout.Void && (isVoid || !isAny(c.result) && w.costOf(reflect.Zero(c.result), b.result, 0) == impossible) {
+		return nil, fmt.Errorf("vm: %v: the result %v does not fit it", b, c.result)
+	}
+	run := c.adapt(w, params, b.result)
+	if skip {
+		return func(w *worker, args rt.Args) (layout.Value, error) { return run(w, args.Rest()) }, nil
+	}
+	return run, nil
+}
+
+// outside runs Go code that Java has called, outside the Java state, and turns its panic into an error.
+func (w *worker) outside(f func() error) (err error) {
+	registered, returned := !w.borrowed && w.vm.pool.register(w), false
+	defer func() {
+		if registered {
+			w.vm.pool.unregister()
+		}
+		if !returned {
+			fault := recover()
+			if fault == nil {
+				return // the goroutine is ending
+			}
+			err = &PanicError{fault, debug.Stack()}
+		}
+		w.Enter()
+	}()
+	w.Leave()
+	err = f()
+	returned = true
+	return err
+}
+
+// callbackOf returns a Callback as it is, and one that uses reflection for a plain function.
+func callbackOf(fn any) (Callback, error) {
+	if c, ok := fn.(Callback); ok && c.adapt != nil {
+		return c, nil
+	}
+	f := reflect.ValueOf(fn)
+	if f.Kind() != reflect.Func || f.IsNil() || f.Type().IsVariadic() {
+		return Callback{}, fmt.Errorf("%T is not a function with a fixed number of parameters", fn)
+	}
+	c, results := Callback{params: paramsOf(f.Type()), result: reflect.TypeFor[Void]()}, slices.Collect(f.Type().Outs())
+	fails := len(results) > 0 && results[len(results)-1] == reflect.TypeFor[error]()
+	if fails {
+		results = results[:len(results)-1]
+	}
+	if len(results) > 1 {
+		return Callback{}, errors.New("the function has more results than a value and an error")
+	} else if len(results) == 1 {
+		c.result = results[0]
+	}
+	c.adapt = func(_ *worker, params []*javaClass, result *javaClass) body {
+		return func(w *worker, args rt.Args) (layout.Value, error) {
+			return w.callReflectively(f, fails, args, params, result)
+		}
+	}
+	return c, nil
+}
+
+// paramsOf returns the parameters of a function that stand for Java's.
+func paramsOf(fn reflect.Type) []reflect.Type {
+	params := slices.Collect(fn.Ins())
+	if len(params) > 0 && params[0] == reflect.TypeFor[context.Context]() {
+		return params[1:]
+	}
+	return params
+}
+
+func (w *worker) callReflectively(f reflect.Value, fails bool, args rt.Args, params []*javaClass, result *javaClass) (layout.Value, error) {
+	var in, out []reflect.Value
+	if f.Type().NumIn() > len(params) {
+		in = append(in, reflect.ValueOf(w.ctx))
+	}
+	for i, declared := range params {
+		v := reflect.New(f.Type().In(len(in))).Elem()
+		if err := w.toGo(args.Value(i), declared, v); err != nil {
+			return 0, err
+		}
+		in = append(in, v)
+	}
+	err := w.outside(func() (err error) {
+		if out = f.Call(in); fails {
+			err, _ = out[len(out)-1].Interface().(error)
+		}
+		return err
+	})
+	if err != nil || result.Kind == layout.Void {
+		return 0, err
+	}
+	return w.toJava(out[0], result)
+}
+
+// finish runs the Go side of a typed callback, unless decoding an argument has failed.
+func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, error)) (layout.Value, error) {
+	if decoding != nil {
+		return 0, decoding
+	}
+	var result R
+	if err := w.outside(func() (err error) { result, err = f(); return err }); err != nil {
+		return 0, err
+	}
+	return encode(w, result)
+}
+
+// Callback0 makes a Callback with no arguments. R is Void if the Java method has no result.
+func Callback0[R any](fn func(context.Context) (R, error)) Callback {
+	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) body {
+		encode := encoderFor[R](w, result)
+		return func(w *worker, _ rt.Args) (layout.Value, error) {
+			return finish(w, nil, encode, func() (R, error) { return fn(w.ctx) })
+		}
+	}}
+}
+
+// Callback1 is Callback0 with one argument.
+func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
+	types := []reflect.Type{reflect.TypeFor[A]()}
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+		decodeA, encode := decoderFor[A](w, params[0]), encoderFor[R](w, result)
+		return func(w *worker, args rt.Args) (layout.Value, error) {
+			a, err := decodeA(w, args.Value(0))
+			return finish(w, err, encode, func() (R, error) { return fn(w.ctx, a) })
+		}
+	}}
+}
+
+// Callback2 is Callback0 with two arguments.
+func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback {
+	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+		decodeA, decodeB, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), encoderFor[R](w, result)
+		return func(w *worker, args rt.Args) (layout.Value, error) {
+			a, errA := decodeA(w, args.Value(0))
+			b, errB := decodeB(w, args.Value(1))
+			return finish(w, cmp.Or(errA, errB), encode, func() (R, error) { return fn(w.ctx, a, b) })
+		}
+	}}
+}
+
+// Callback3 is Callback0 with three arguments.
+func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Callback {
+	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+		decodeA, decodeB, decodeC := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), decoderFor[C](w, params[2])
+		encode := encoderFor[R](w, result)
+		return func(w *worker, args rt.Args) (layout.Value, error) {
+			a, errA := decodeA(w, args.Value(0))
+			b, errB := decodeB(w, args.Value(1))
+			c, errC := decodeC(w, args.Value(2))
+			return finish(w, cmp.Or(errA, errB, errC), encode, func() (R, error) { return fn(w.ctx, a, b, c) })
+		}
+	}}
+}

@@ -1,0 +1,126 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+// An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack and its causes.
+//
+// A Go function that Java has called may return one with only Class and Message set, to throw a new exception of that class.
+type Exception struct {
+	Class   string // such as "java.io.IOException"
+	Message string
+	Stack   []Frame // the innermost first
+	// Cause is the exception's cause, which is an *Exception, or else the Go error that was thrown as this exception.
+	Cause error
+	// Object is the Java exception itself.
+	Object *Object
+}
+
+// A Frame is one method on an exception's stack.
+type Frame struct {
+	Class, Method string
+	File          string
+	Line          int // negative if it is not known
+}
+
+func (e *Exception) Error() string {
+	if e.Message == "" {
+		return e.Class
+	}
+	return e.Class + ": " + e.Message
+}
+
+// Unwrap returns e.Cause.
+func (e *Exception) Unwrap() error { return e.Cause }
+
+// Format implements fmt.Formatter.
+func (e *Exception) Format(out fmt.State, verb rune) {
+	if verb != 'v' || !out.Flag('+') {
+		fmt.Fprintf(out, fmt.FormatString(out, verb), e.Error())
+		return
+	}
+	fmt.Fprint(out, e.Error())
+	for _, f := range e.Stack {
+		if fmt.Fprintf(out, "\n\tat %s.%s", f.Class, f.Method); f.Line >= 0 {
+			fmt.Fprintf(out, "(%s:%d)", f.File, f.Line)
+		}
+	}
+	if e.Cause != nil {
+		fmt.Fprintf(out, "\nCaused by: %+v", e.Cause)
+	}
+}
+
+// A PanicError is the cause of the exception that a Go function threw into Java by panicking.
+type PanicError struct {
+	Value any
+	Stack []byte // of the goroutine
+}
+
+func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
+
+const (
+	throwable = "java/lang/Throwable"
+	maxCauses = 32 // they may form a cycle
+)
+
+// catch returns the pending exception as an error.
+func (w *worker) catch() error {
+	if w.IsAbort(w.Block.Exception) {
+		return w.ctx.Err()
+	}
+	return w.describeException(w.Catch(), maxCauses)
+}
+
+func (w *worker) describeException(object layout.Ref, causes int) *Exception {
+	e := &Exception{Object: w.keep(object)}
+	e.Class = e.Object.class
+	frames, _ := w.Backtrace(*w.Mem.Field(object, w.VM.Known.Backtrace).Ref())
+	for _, f := range frames {
+		c := f.Method.Class
+		e.Stack = append(e.Stack, Frame{nameOf(c), clone(f.Method.Name), clone(c.File.SourceFile()), f.Line()})
+	}
+	// Subclasses override these, and an override that throws gives nothing.
+	ask := func(method, result string) layout.Ref {
+		defer w.Catch()
+		return w.CallMethod(throwable, method, "()L"+result+";", layout.RefValue(e.Object.ref(w))).Ref()
+	}
+	e.Message = w.GoString(ask("getMessage", "java/lang/String"))
+	if err, ok := w.peerOf(e.Object.ref(w)).(error); ok {
+		e.Cause = err
+	} else if cause := ask("getCause", throwable); cause != 0 && causes > 0 {
+		e.Cause = w.describeException(cause, causes-1)
+	}
+	return e
+}
+
+// throw makes a Go error the pending exception.
+func (w *worker) throw(err error) {
+	if w.Failed() {
+		return
+	}
+	className, message := "java.lang.RuntimeException", err.Error()
+	e, isJava := errors.AsType[*Exception](err)
+	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), throwable) {
+		w.ThrowObject(e.Object.ref(w))
+		return
+	} else if isJava {
+		className, message = e.Class, e.Message
+	}
+	c := w.findClass(className)
+	if c == nil || !w.Initialize(c) {
+		return
+	}
+	var made *Object
+	if !c.IsSubtypeOf(w.BootClass(throwable)) || c.IsAbstract() {
+		w.throw(fmt.Errorf("%s cannot be thrown: %s", className, message))
+	} else if failure := w.callByName(c, "<init>(java.lang.String)", nil, []any{strings.ToValidUTF8(message, "\uFFFD")}, &made); failure != nil {
+		w.throw(fmt.Errorf("%s cannot be made from a message: %s", className, message))
+	} else if w.setPeer(made.ref(w), err); !w.Failed() {
+		w.ThrowObject(made.ref(w))
+	}
+}

@@ -1,0 +1,147 @@
+package vm
+
+import (
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/moka/moka/internal/thread"
+)
+
+// A call runs on the calling goroutine, with a Java thread that it borrows. The goroutine's identity picks a slot,
+// so the common case is one compare-and-swap on a line of its own. That identity also shows a call to be
+// nested in a callback, and such a call stays on the callback's Java thread, with its monitors and thread locals.
+type pool struct {
+	slots [slotCount]slot
+
+	mu        sync.Mutex
+	displaced map[thread.Goroutine]*worker // those that found their slot taken, and Java's own threads during a callback
+	idle      []*worker
+	closed    bool
+}
+
+const (
+	slotBits  = 6
+	slotCount = 1 << slotBits
+	// closedOwner is no goroutine. It holds every slot once the VM is closed.
+	closedOwner = 1
+)
+
+type slot struct {
+	owner     atomic.Uintptr // the goroutine that is using worker
+	displaced atomic.Int32   // how many in pool.displaced belong here
+	worker    *worker
+	_         [40]byte // the rest of a cache line
+}
+
+func (p *pool) slotOf(g thread.Goroutine) *slot {
+	return &p.slots[bits.RotateLeft64(uint64(g)*0x9e3779b97f4a7c15, slotBits)%slotCount]
+}
+
+// borrow returns a worker for the calling goroutine, outside the Java state. Unless the call is nested, giveBack must follow.
+func (m *VM) borrow() (w *worker, nested bool, err error) {
+	g := thread.CurrentGoroutine()
+	s := m.pool.slotOf(g)
+	if s.displaced.Load() != 0 || !s.owner.CompareAndSwap(0, uintptr(g)) {
+		return m.borrowSlowly(g, s)
+	}
+	if s.worker == nil {
+		if s.worker, err = m.newWorker(); err != nil {
+			s.owner.Store(0)
+			return nil, false, err
+		}
+		s.worker.slot = s
+	}
+	return s.worker, false, nil
+}
+
+func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, err error) {
+	if s.owner.Load() == uintptr(g) {
+		return s.worker, true, nil
+	}
+	p := &m.pool
+	p.mu.Lock()
+	if w = p.displaced[g]; w != nil {
+		p.mu.Unlock()
+		return w, true, nil
+	}
+	if last := len(p.idle) - 1; last >= 0 {
+		w, p.idle = p.idle[last], p.idle[:last]
+	}
+	p.mu.Unlock()
+	if w == nil {
+		if w, err = m.newWorker(); err != nil {
+			return nil, false, err
+		}
+	}
+	p.register(w)
+	return w, false, nil
+}
+
+// register makes w the worker of the calling goroutine's nested calls, and reports false if it already is.
+func (p *pool) register(w *worker) bool {
+	g := thread.CurrentGoroutine()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.displaced[g] != nil {
+		return false
+	}
+	if p.displaced == nil {
+		p.displaced = map[thread.Goroutine]*worker{}
+	}
+	p.displaced[g] = w
+	p.slotOf(g).displaced.Add(1)
+	return true
+}
+
+func (p *pool) unregister() {
+	g := thread.CurrentGoroutine()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.displaced, g)
+	p.slotOf(g).displaced.Add(-1)
+}
+
+func (p *pool) giveBack(w *worker) {
+	if w.slot != nil {
+		w.slot.owner.Store(0)
+		return
+	}
+	p.unregister()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		w.free()
+	} else {
+		p.idle = append(p.idle, w)
+	}
+}
+
+// inCall reports whether the calling goroutine is within a call, or a callback, of this VM.
+func (p *pool) inCall() bool {
+	g := thread.CurrentGoroutine()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.slotOf(g).owner.Load() == uintptr(g) || p.displaced[g] != nil
+}
+
+// close frees the workers of a VM that has halted, as their calls end.
+func (p *pool) close() error {
+	for i := range p.slots {
+		s := &p.slots[i]
+		for !s.owner.CompareAndSwap(0, closedOwner) {
+			time.Sleep(100 * time.Microsecond)
+		}
+		if s.worker != nil {
+			s.worker.free()
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.idle {
+		w.free()
+	}
+	p.idle, p.closed = nil, true
+	return nil
+}

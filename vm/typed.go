@@ -1,0 +1,191 @@
+package vm
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+// An encoder is toJava for one Go type and one Java type, and a decoder is toGo.
+type (
+	encoder[T any] = func(*worker, T) (layout.Value, error)
+	decoder[T any] = func(*worker, layout.Value) (T, error)
+)
+
+// encoderFor needs no reflection, and does not allocate, for the common types.
+func encoderFor[T any](w *worker, c *javaClass) encoder[T] {
+	var direct any
+	switch {
+	case c.Kind == layout.Void:
+		return func(*worker, T) (layout.Value, error) { return 0, nil }
+	case c.Kind == layout.Boolean:
+		direct = func(_ *worker, v bool) (layout.Value, error) { return layout.BoolValue(v), nil }
+	case c.Kind == layout.Int:
+		direct = func(_ *worker, v int32) (layout.Value, error) { return layout.IntValue(v), nil }
+	case c.Kind == layout.Long:
+		direct = func(_ *worker, v int64) (layout.Value, error) { return layout.LongValue(v), nil }
+	case c.Kind == layout.Float:
+		direct = func(_ *worker, v float32) (layout.Value, error) { return layout.FloatValue(v), nil }
+	case c.Kind == layout.Double:
+		direct = func(_ *worker, v float64) (layout.Value, error) { return layout.DoubleValue(v), nil }
+	case w.VM.Classes.String.IsSubtypeOf(c):
+		direct = (*worker).newString
+	case c.Name == "[B":
+		direct = func(w *worker, v []byte) (layout.Value, error) {
+			array := w.AllocateArray(c, len(v))
+			if array != 0 {
+				copy(w.Mem.Bytes(array), v)
+			}
+			return w.made(array)
+		}
+	}
+	if e, ok := direct.(encoder[T]); ok {
+		return e
+	}
+	return func(w *worker, v T) (layout.Value, error) { return w.toJava(reflect.ValueOf(v), c) }
+}
+
+func decoderFor[T any](w *worker, c *javaClass) decoder[T] {
+	general := func(w *worker, value layout.Value) (v T, err error) {
+		err = w.toGo(value, c, reflect.ValueOf(&v).Elem())
+		return v, err
+	}
+	var direct any
+	switch {
+	case c.Kind == layout.Void:
+		direct = func(*worker, layout.Value) (Void, error) { return Void{}, nil }
+	case c.Kind == layout.Boolean:
+		direct = func(_ *worker, v layout.Value) (bool, error) { return v.Bool(), nil }
+	case c.Kind == layout.Int:
+		direct = func(_ *worker, v layout.Value) (int32, error) { return v.Int(), nil }
+	case c.Kind == layout.Long:
+		direct = func(_ *worker, v layout.Value) (int64, error) { return v.Long(), nil }
+	case c.Kind == layout.Float:
+		direct = func(_ *worker, v layout.Value) (float32, error) { return v.Float(), nil }
+	case c.Kind == layout.Double:
+		direct = func(_ *worker, v layout.Value) (float64, error) { return v.Double(), nil }
+	case c == w.VM.Classes.String:
+		direct = func(w *worker, v layout.Value) (string, error) {
+			if v.Ref() == 0 {
+				_, err := general(w, v)
+				return "", err
+			}
+			return w.text(v.Ref())
+		}
+	}
+	if d, ok := direct.(decoder[T]); ok {
+		return d
+	}
+	return general
+}
+
+// A function is a Java method whose result Go takes as an R.
+type function[R any] struct {
+	*binding
+	decode decoder[R]
+}
+
+// bindFunction finds the method that fits the Go types, and passes it to prepare in the Java state.
+func bindFunction[R any](ctx context.Context, m *VM, class, method string, prepare func(*worker, function[R]), params ...reflect.Type) error {
+	return m.callOnClass(ctx, class, func(w *worker, c *javaClass) error {
+		zeros := make([]reflect.Value, len(params))
+		for i, t := range params {
+			zeros[i] = reflect.Zero(t)
+		}
+		b, _, err := w.choose(c, method, zeros, func(b *binding) bool { return w.costOfCall(b, zeros) != impossible })
+		if err != nil {
+			return err
+		}
+		if !w.mayReceive(reflect.TypeFor[R](), b.result) {
+			return fmt.Errorf("vm: %v: its result does not fit %v", b, reflect.TypeFor[R]())
+		}
+		prepare(w, function[R]{b, decoderFor[R](w, b.result)})
+		return nil
+	})
+}
+
+// call calls the method with the arguments that stage has staged.
+func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error) (result R, err error) {
+	err = m.call(ctx, func(w *worker) error {
+		first := len(w.args)
+		if err := stage(w); err != nil {
+			return err
+		}
+		value, err := w.invoke(f.binding, first)
+		if err != nil {
+			return err
+		}
+		result, err = f.decode(w, value)
+		return f.badResult(err)
+	})
+	return result, err
+}
+
+// A parameter stages one argument of a function.
+type parameter[T any] struct {
+	target *binding
+	index  int
+	encode encoder[T]
+}
+
+func parameterOf[T any](w *worker, b *binding, i int) parameter[T] {
+	return parameter[T]{b, i, encoderFor[T](w, b.params[i])}
+}
+
+// stage does nothing if an earlier argument has failed.
+func (p parameter[T]) stage(w *worker, v T, earlier error) error {
+	if earlier != nil {
+		return earlier
+	}
+	value, err := p.encode(w, v)
+	return w.stage(p.target, p.index, value, err)
+}
+
+// Func0 returns a Java method as a typed Go function. The method is found and its types are checked once, here, and
+// calls do not allocate if those types are bool, int32, int64, float32 and float64, for the same types in Java.
+//
+// The last type argument is the result's, or Void. An instance method takes its receiver as the first argument,
+// and the method "<init>" is a constructor.
+func Func0[R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context) (R, error), err error) {
+	err = bindFunction(ctx, m, class, method, func(_ *worker, f function[R]) {
+		fn = func(ctx context.Context) (R, error) {
+			return f.call(ctx, m, func(*worker) error { return nil })
+		}
+	})
+	return fn, err
+}
+
+// Func1 is Func0 with one argument.
+func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A) (R, error), err error) {
+	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
+		pa := parameterOf[A](w, f.binding, 0)
+		fn = func(ctx context.Context, a A) (R, error) {
+			return f.call(ctx, m, func(w *worker) error { return pa.stage(w, a, nil) })
+		}
+	}, reflect.TypeFor[A]())
+	return fn, err
+}
+
+// Func2 is Func0 with two arguments.
+func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B) (R, error), err error) {
+	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
+		pa, pb := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1)
+		fn = func(ctx context.Context, a A, b B) (R, error) {
+			return f.call(ctx, m, func(w *worker) error { return pb.stage(w, b, pa.stage(w, a, nil)) })
+		}
+	}, reflect.TypeFor[A](), reflect.TypeFor[B]())
+	return fn, err
+}
+
+// Func3 is Func0 with three arguments.
+func Func3[A, B, C, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B, C) (R, error), err error) {
+	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
+		pa, pb, pc := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1), parameterOf[C](w, f.binding, 2)
+		fn = func(ctx context.Context, a A, b B, c C) (R, error) {
+			return f.call(ctx, m, func(w *worker) error { return pc.stage(w, c, pb.stage(w, b, pa.stage(w, a, nil))) })
+		}
+	}, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())
+	return fn, err
+}
