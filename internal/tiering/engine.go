@@ -45,7 +45,7 @@ type Engine struct {
 // It starts no goroutine until there is something to compile; they end when the VM halts.
 func New(vm *rt.VM) *Engine {
 	o := vm.Options
-	e := &Engine{vm: vm, policy: newPolicy(o), target: hostTarget(o), crew: newCrew(o),
+	e := &Engine{vm: vm, policy: newPolicy(o), target: jit.HostTarget(o.UseAVX), crew: newCrew(o),
 		profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
 	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
 	enterThroughStubs(vm.Classes.Object, vm.Mem)

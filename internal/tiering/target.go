@@ -2,10 +2,6 @@ package tiering
 
 import (
 	"fmt"
-	"runtime"
-	"slices"
-
-	"golang.org/x/sys/cpu"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
@@ -17,20 +13,9 @@ import (
 	"github.com/moka/moka/tier2"
 )
 
-// hostTarget returns the processor that the VM runs on, as far as the options let code use it.
-func hostTarget(o *flags.Options) jit.Target {
-	if runtime.GOARCH == "arm64" {
-		return jit.Target{Arch: jit.ARM64, LSE: cpu.ARM64.HasATOMICS}
-	}
-	x := &cpu.X86
-	levels := [...]bool{x.HasAVX, x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2,
-		x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL, false}
-	return jit.Target{Arch: jit.AMD64, AVX: min(slices.Index(levels[:], false), o.UseAVX)}
-}
-
 // InstallStubs generates the code that all tiers share. It comes before the first class is loaded.
 func InstallStubs(mem layout.Memory, cache *codecache.Cache, o *flags.Options) error {
-	stubs, err := emit.NewStubs(hostTarget(o))
+	stubs, err := emit.NewStubs(jit.HostTarget(o.UseAVX))
 	if err != nil {
 		return err
 	}
