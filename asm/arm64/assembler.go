@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Assembler collects machine code. The zero value is ready to use.
@@ -53,6 +54,25 @@ func (a *Assembler) Len() int { return len(a.code) }
 
 // Retract takes back the last instruction, which names no label and follows the last that was bound.
 func (a *Assembler) Retract() { a.code = a.code[:len(a.code)-4] }
+
+// MayHaveWritten reports false only if no instruction from that offset on can change one of the registers.
+func (a *Assembler) MayHaveWritten(from int, regs ...Reg) bool {
+	for code := a.code[from:]; len(code) > 0; code = code[4:] {
+		word := binary.LittleEndian.Uint32(code)
+		const isAccess, isSingle = 0x08000000, 0x38000000
+		single := word&0x3a000000 == isSingle && (word&(1<<24) != 0 || word&(1<<21|3<<10) == 0 || word&(1<<21|3<<10) == 1<<21|2<<10)
+		switch {
+		case word&0xfc000000 == 0x94000000, word&0xfe000000 == 0xd6000000: // a call
+			return true
+		case word&0x0a000000 == isAccess && !single: // a pair, an atomic, or one that writes its base
+			return true
+		case single && word&(3<<22) == store:
+		case slices.ContainsFunc(regs, func(r Reg) bool { return rd(r) == word&31 }):
+			return true
+		}
+	}
+	return false
+}
 
 // NewLabel returns a label that is not bound yet.
 func (a *Assembler) NewLabel() Label {

@@ -132,3 +132,28 @@ func TestMovImmBuildsItsValue(t *testing.T) {
 		}
 	}
 }
+
+func TestMayHaveWritten(t *testing.T) {
+	const r = Reg(5)
+	for name, c := range map[string]struct {
+		want bool
+		emit func(*Assembler)
+	}{
+		"read":         {false, func(a *Assembler) { a.Op(Add, Word, 1, r, r) }},
+		"store":        {false, func(a *Assembler) { a.Store(Word, r, At(r, 4)) }},
+		"indexed load": {false, func(a *Assembler) { a.Load(Word, 1, Scaled(r, r, UXTX)) }},
+		"result":       {true, func(a *Assembler) { a.Op(Add, Word, r, 1, 2) }},
+		"load":         {true, func(a *Assembler) { a.Load(Byte, r, At(1, -1)) }},
+		"signed load":  {true, func(a *Assembler) { a.LoadSigned(Dword, r, Word, At(1, 0)) }},
+		"pair":         {true, func(a *Assembler) { a.LoadPair(Word, 1, r, At(2, 0)) }},
+		"write-back":   {true, func(a *Assembler) { a.Store(Word, 1, PostIndexed(r, 4)) }},
+		"swap":         {true, func(a *Assembler) { a.Atomic(Swpal, Word, 1, r, 2) }},
+		"compare":      {true, func(a *Assembler) { a.Atomic(Casal, Word, r, 1, 2) }},
+		"call":         {true, func(a *Assembler) { a.Blr(1) }},
+	} {
+		var a Assembler
+		if c.emit(&a); a.MayHaveWritten(0, r) != c.want {
+			t.Errorf("%s: got %v", name, !c.want)
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package emit
 
-import x86 "github.com/moka/moka/asm/amd64"
+import (
+	x86 "github.com/moka/moka/asm/amd64"
+	"github.com/moka/moka/internal/layout"
+)
 
 // amd64 is the Machine for x86-64. It needs x86-64-v2, and uses v3 (AVX2, BMI2, LZCNT, FMA) when it may.
 //
@@ -20,6 +23,7 @@ const (
 // amd64Registers leaves out RSP, the scratch registers and those that the transition fixes.
 var amd64Registers = Registers{
 	SP: Reg(x86.RSP), Base: Reg(x86.R12), G: Reg(x86.R14), Thread: Reg(x86.R15),
+	Cards:   At(Reg(x86.R12), layout.CardsStart),
 	Scratch: amd64Scratch, FloatScratch: amd64FloatScratch,
 	IntArgs:   [...]Reg{rax, Reg(x86.RBX), rcx, rdx, Reg(x86.RSI), Reg(x86.RDI)},
 	Method:    Reg(x86.R10),

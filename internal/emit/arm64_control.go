@@ -7,11 +7,12 @@ import a64 "github.com/moka/moka/asm/arm64"
 // Every operand in memory takes a register here, so the machine has scratch registers of its own
 // beside those that it offers. The link register is free from EnterFrame to LeaveFrame.
 type arm64 struct {
-	asm  a64.Assembler
-	lse  bool
-	pool pool
-	last access // the newest load or store, which the next may join
-	near bool
+	asm     a64.Assembler
+	lse     bool
+	pool    pool
+	last    access       // the newest load or store, which the next may join
+	indexed knownAddress // what the address scratch register was last set to
+	near    bool
 }
 
 const (
@@ -25,12 +26,12 @@ const (
 
 // arm64Registers leaves out the scratch registers, the link register and those that the transition fixes.
 var arm64Registers = Registers{
-	SP: arm64SP, Base: 25, Thread: 26, G: 28,
+	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0),
 	Scratch: 27, FloatScratch: FloatResult + 29,
 	IntArgs:   [...]Reg{0, 1, 2, 3, 4, 5},
 	Method:    12,
 	CallTemps: [...]Reg{8, 9, 10, 11},
-	Ints:      1<<25 - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch | 1<<a64.FP,
+	Ints:      1<<24 - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch | 1<<a64.FP,
 	Floats:    (1<<29 - 1) << FloatResult,
 }
 
@@ -50,15 +51,16 @@ func width(t Type) a64.Size      { return max(accessSize(t), a64.Word) }
 func (m *arm64) Reset() {
 	m.asm.Reset()
 	m.pool.reset()
-	m.last, m.near = access{}, false
+	m.last, m.indexed, m.near = access{}, knownAddress{}, false
 }
 
 func (m *arm64) Finish() ([]byte, error) { return finish(&m.asm, &m.pool) }
 
 func (m *arm64) AssumeNear() { m.near = true }
 
+// Offset also forgets what the code before has done, since control may arrive here from elsewhere.
 func (m *arm64) Offset() int {
-	m.last = access{}
+	m.last, m.indexed = access{}, knownAddress{}
 	return m.asm.Len()
 }
 

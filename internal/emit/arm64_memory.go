@@ -21,13 +21,30 @@ func (m *arm64) address(s a64.Size, a Addr) a64.Mem {
 	case a.Disp == 0 && a64.Size(a.Shift) == s:
 		return a64.Scaled(xreg(a.Base), xreg(a.Index), a64.UXTX)
 	case a64.FitsDisp(s, a.Disp):
-		m.addIndex(a64.Dword, scratch, a.Base, a.Index, a.Shift)
+		if sum := a.Plus(-a.Disp); !m.scratchHolds(sum) {
+			m.addIndex(a64.Dword, scratch, a.Base, a.Index, a.Shift)
+			m.indexed = knownAddress{sum, m.asm.Len()}
+		}
 		return a64.At(xreg(scratch), a.Disp)
 	default:
 		m.Lea(I64, scratch, Addr{NoReg, a.Index, a.Shift, a.Disp})
 		return a64.Indexed(xreg(a.Base), xreg(scratch), a64.UXTX)
 	}
 	return a64.At(m.bareAddress(a), 0)
+}
+
+// knownAddress is the sum of a base and an index, and the offset at which it had been computed.
+type knownAddress struct {
+	sum  Addr
+	from int
+}
+
+// scratchHolds reports whether the address scratch register still holds a sum, from a few instructions back.
+func (m *arm64) scratchHolds(sum Addr) bool {
+	const reach = 64
+	from := m.indexed.from
+	return from > 0 && m.indexed.sum == sum && m.asm.Len()-from <= reach &&
+		!m.asm.MayHaveWritten(from, xreg(arm64AddressScratch), xreg(sum.Base), xreg(sum.Index))
 }
 
 // bareAddress returns a register that holds a, which may be the address scratch register.

@@ -21,6 +21,8 @@ type Emitter struct {
 	Machine
 	Registers
 	Target jit.Target
+	// CallerFencesNew leaves it to the compiler to put a StoreStoreFence between an allocation and the object's escape.
+	CallerFencesNew bool
 
 	frameSize int32
 	unwind    Label                   // made when it is first asked for

@@ -9,7 +9,14 @@ import (
 func (e *Emitter) NewObject(dst Reg, c *class.Class, slow Label) {
 	e.bump(dst, Imm(c.Block.Size>>layout.RefShift), slow)
 	e.Move(I32, e.ClassWord(dst), Imm(c.Offset))
-	e.Fence(StoreStoreFence)
+	e.publishHeader()
+}
+
+// publishHeader keeps another thread from finding a new object before it finds the object's class.
+func (e *Emitter) publishHeader() {
+	if !e.CallerFencesNew {
+		e.Fence(StoreStoreFence)
+	}
 }
 
 // NewInstance is NewObject for the class block in another register. The class may have a finalizer.
@@ -17,7 +24,7 @@ func (e *Emitter) NewInstance(dst, class Reg, slow Label) {
 	e.Branch(If(U8, Mem(e.Meta(class, classFlags)), SomeBits, Imm(layout.ClassFinalizable)), slow)
 	e.Move(I32, R(dst), Mem(e.Meta(class, classSize)))
 	e.allocate(dst, dst, class, slow)
-	e.Fence(StoreStoreFence)
+	e.publishHeader()
 }
 
 // allocate makes an object whose size is known only at run time.
@@ -44,7 +51,7 @@ func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, 
 	}
 	e.Move(I32, e.ClassWord(dst), class)
 	e.Move(I32, e.Length(dst), length)
-	e.Fence(StoreStoreFence)
+	e.publishHeader()
 }
 
 // bump takes zeroed memory from the thread's buffer. The size, in the units of a Ref, is a constant or Scratch.
@@ -54,7 +61,8 @@ func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
 	e.Branch(If(I64, R(e.Scratch), Above, e.inThread(threadAllocEnd)), slow)
 	e.Move(I64, e.inThread(threadAllocTop), R(e.Scratch))
 	// The next buffer usually follows this one. Fetching it bit by bit spares zeroing it the wait for memory.
-	e.Prefetch(e.Field(dst, layout.AllocBufferSize))
+	// One cache line less than a buffer is a displacement that every machine can encode.
+	e.Prefetch(e.Field(dst, layout.AllocBufferSize-64))
 }
 
 // Element returns the address of an element, for an index that is a register or a constant and
@@ -94,7 +102,7 @@ func (e *Emitter) cardOf(r Reg) {
 }
 
 func (e *Emitter) dirtyCard(card Reg) {
-	e.Move(U8, Mem(e.Meta(card, layout.CardsStart)), Imm(layout.CardDirty))
+	e.Move(U8, Mem(Addr{e.Cards.Base, card, 0, e.Cards.Disp}), Imm(layout.CardDirty))
 }
 
 // LoadMirror puts the java.lang.Class of an object in dst.

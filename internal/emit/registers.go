@@ -48,6 +48,7 @@ func (s RegSet) All(yield func(Reg) bool) {
 // Registers says what an instruction set's registers are for.
 type Registers struct {
 	SP, Base, Thread, G Reg
+	Cards               Addr // the card table
 	// A Machine changes Scratch and FloatScratch only for work that no one instruction does. They
 	// survive Lea, a move or a branch with at most one operand in memory and no constant past 32 bits,
 	// and addition, subtraction, logic and constant shifts under the same terms, unless y is dst.

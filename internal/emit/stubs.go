@@ -129,6 +129,7 @@ func (g *stubGenerator) toGo() {
 	g.returnOrThrow(callFrame)
 
 	g.start(stubTrap)
+	g.Fence(StoreStoreFence) // the frame may have put off the fence for its new objects
 	g.EnterFrame(savedFrame)
 	g.saveRegisters()
 	g.leave(layout.ExitTrap)

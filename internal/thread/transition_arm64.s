@@ -2,14 +2,16 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-// Generated code keeps the base in R25 and the thread block in R26. It never writes R28, where a
-// signal handler expects g. See transition_amd64.s for why these functions have no frame.
+// Generated code keeps the card table in R24, the base in R25 and the thread block in R26.
+// It never writes R28, where a signal handler expects g.
+// See transition_amd64.s for why these functions have no frame.
 
 #define SAVE_GO \
 	MOVD RSP, R2                      \
 	STP  (R2, R29), block_GoSP(R26)   \
 	MOVD R30, block_GoLR(R26)         \
-	MOVD block_Base(R26), R25
+	MOVD block_Base(R26), R25         \
+	ADD  $const_cardsStart, R25, R24
 
 #define RESTORE_GO \
 	LDP  block_GoSP(R26), (R2, R29)   \

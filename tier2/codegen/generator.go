@@ -27,14 +27,17 @@ type Generator struct {
 	loadStore emit.LoadStoreMachine
 
 	// Selection.
-	nodes     []node    // by ssa.ID
-	virtuals  []virtual // by regalloc.Value
-	instrs    []instr
-	operands  []operand
-	block     *ssa.Block
-	epoch     int32 // changes wherever memory may
-	stretch   int32 // changes wherever the collector may have run
-	calls     int32 // counts the calls so far that are not rare
+	nodes    []node    // by ssa.ID
+	virtuals []virtual // by regalloc.Value
+	instrs   []instr
+	operands []operand
+	block    *ssa.Block
+	epoch    int32 // changes wherever memory may
+	stretch  int32 // changes wherever the collector may have run
+	calls    int32 // counts the calls so far that are not rare
+	// unfenced tells that stores to new objects or to final fields must be ordered before an object escapes.
+	unfenced  bool
+	fences    int32 // counts the fences that have ended that state, from one
 	makesCall bool
 	indexed   []indexedPointer
 	hoisted   []*ssa.Value
@@ -82,6 +85,7 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 		if g.asm, err = emit.New(task.Target); err != nil {
 			return err
 		}
+		g.asm.CallerFencesNew = true
 	}
 	g.code.Reset()
 	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
@@ -90,7 +94,7 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 	g.epoch, g.stretch, g.calls, g.makesCall = 0, 0, 0, false
 	g.nodes = resized(g.nodes, f.NumValues())
 	clear(g.nodes)
-	g.indexed = g.indexed[:0]
+	g.indexed, g.unfenced, g.fences = g.indexed[:0], false, 1
 	g.virtuals, g.instrs, g.operands = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0]
 	return nil
 }

@@ -59,6 +59,7 @@ type instr struct {
 	t        emit.Type
 	from     emit.Type // of a conversion's source
 	order    emit.Order
+	fence    emit.Fence
 	cond     condition
 	operands regalloc.Span // in Generator.operands
 	origin   *ssa.Value

@@ -8,6 +8,7 @@ import (
 )
 
 func (g *Generator) selectAllocation(v *ssa.Value) {
+	g.unfenced, g.nodes[v.ID].born = true, g.fences
 	in, flags := instr{kind: allocate, origin: v}, regalloc.EarlyDef
 	if v.State != nil {
 		flags = regalloc.Safepoint
@@ -17,6 +18,24 @@ func (g *Generator) selectAllocation(v *ssa.Value) {
 	} else {
 		g.add(in, flags, g.value(v), g.constantOrReg(v.Args[0]), g.constantOrReg(v.Args[1]))
 	}
+}
+
+// mayPublish reports whether v may let another thread reach an object. One fence before that serves all
+// the allocations and constructors since the last.
+func (g *Generator) mayPublish(v *ssa.Value) bool {
+	switch v.Op {
+	case ssa.OpStore, ssa.OpStoreElem:
+		return v.Args[len(v.Args)-1].Type == ssa.Ref && g.nodes[v.Args[0].ID].born != g.fences
+	case ssa.OpReturn, ssa.OpThrow, ssa.OpTrap, ssa.OpUnreachable:
+		return true
+	}
+	return v.Op.Writes()
+}
+
+func (g *Generator) fenceStores() {
+	g.add(instr{kind: fence, fence: emit.StoreStoreFence}, 0, 0)
+	g.unfenced = false
+	g.fences++
 }
 
 func (g *Generator) constantOrReg(v *ssa.Value) operand {
@@ -84,6 +103,10 @@ func (g *Generator) writePoll(i int32) {
 func (g *Generator) selectTypeTest(c condition) fused {
 	v := c.of
 	class := v.Class
+	if v.Op == ssa.OpInstanceOf && v.Flags&ssa.NotNull != 0 && class.IsLeaf() {
+		word := g.field(v.Args[0], layout.ClassOffset)
+		return fuse(condition{cond: emit.Equal, t: emit.I32}, word, constant(int64(class.Offset)))
+	}
 	if v.Op == ssa.OpIsSubtype {
 		if v.Args[1].Op != ssa.OpClassConst {
 			return fuse(c, g.reg(v.Args[0]), g.reg(v.Args[1]))

@@ -19,6 +19,7 @@ type node struct {
 	loadEpoch int32
 
 	marked   int32 // the last stretch in which its card was marked
+	born     int32 // Generator.fences at its allocation
 	observed int32 // the last instruction whose state names it, plus one
 	object   int32 // the index of an OpVirtual among the objects of the last site that named it
 	listed   bool  // it is among the code's constants
@@ -64,6 +65,9 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 		g.selectParameters(b)
 	}
 	for _, v := range b.Values {
+		if g.unfenced && g.mayPublish(v) {
+			g.fenceStores()
+		}
 		g.selectValue(v)
 		if v.Op.NeedsState() && v.Op != ssa.OpGuard {
 			g.epoch++
@@ -71,6 +75,9 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 		} else if _, clobbers := v.Clobbers(); clobbers {
 			g.epoch++
 		}
+	}
+	if g.unfenced {
+		g.fenceStores()
 	}
 	g.selectEnding(b)
 	block.Instrs.End = int32(len(code.Instrs))
@@ -114,8 +121,10 @@ func (g *Generator) selectValue(v *ssa.Value) {
 		g.selectStore(v)
 	case ssa.OpCompareAndSet, ssa.OpCompareAndExchange, ssa.OpGetAndAdd, ssa.OpGetAndSet:
 		g.selectAtomic(v)
-	case ssa.OpFence, ssa.OpPublish:
-		g.add(instr{kind: fence, origin: v}, 0, 0)
+	case ssa.OpFence:
+		g.add(instr{kind: fence, fence: [...]emit.Fence{ssa.Acquire: emit.AcquireFence, ssa.Release: emit.ReleaseFence, ssa.Volatile: emit.FullFence}[v.Order]}, 0, 0)
+	case ssa.OpPublish:
+		g.unfenced = true
 	case ssa.OpKeepAlive:
 		g.add(instr{kind: nothing}, 0, 0, operand{mode: anywhere, value: g.value(v.Args[0])})
 

@@ -168,8 +168,7 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 	case atomic:
 		g.writeAtomic(in, dst, args)
 	case fence:
-		m.Fence([...]emit.Fence{ssa.Plain: emit.StoreStoreFence, ssa.Acquire: emit.AcquireFence,
-			ssa.Release: emit.ReleaseFence, ssa.Volatile: emit.FullFence}[in.origin.Order])
+		m.Fence(in.fence)
 	case allocate:
 		g.writeAllocation(i, dst, args)
 	case lock:

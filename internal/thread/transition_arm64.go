@@ -1,0 +1,6 @@
+package thread
+
+import "github.com/moka/moka/internal/layout"
+
+// The assembly sees only this package's constants.
+const cardsStart = layout.CardsStart
