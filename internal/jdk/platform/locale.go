@@ -13,10 +13,11 @@ import (
 // A localeName has the form language_COUNTRY.codeset@modifier; only the language is required.
 type localeName string
 
+const posixLocale localeName = "C"
+
 const (
-	posixLocale   localeName = "C"
-	localeRoot               = "/usr/lib/locale"
-	asciiEncoding            = "ANSI_X3.4-1968"
+	localeRoot    = "/usr/lib/locale"
+	asciiEncoding = "ANSI_X3.4-1968"
 )
 
 // A locale is what java.util.Locale takes from a localeName.
