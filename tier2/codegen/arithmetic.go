@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/moka/moka/internal/emit"
@@ -108,6 +109,8 @@ func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x *ssa.Value, n i
 	case (in.op == emit.Div || in.op == emit.Rem) && n != 0:
 		in.kind = divide
 		g.add(in, 0, def, g.reg(x), constant(n), constant(v.Aux), temp())
+	case in.op == emit.And && n == math.MaxUint8 && g.canFoldLoad(x) && g.nodes[x.ID].loaded == emit.I8:
+		g.add(instr{kind: load, t: emit.U8}, 0, def, g.nodes[x.ID].address)
 	case in.op == emit.Xor && n == -1:
 		g.add(instr{kind: unary, op: emit.Not, t: in.t}, regalloc.InPlace, def, g.reg(x))
 	case in.op == emit.Mul && n > 3 && isPowerOfTwo(n+1):

@@ -68,6 +68,7 @@ var passes = [...]pass{
 	{name: "hoist", run: (*Optimizer).hoistInvariants, follows: true},
 	{name: "propagate", run: (*Optimizer).propagate, tidies: true},
 	{name: "predicate", run: (*Optimizer).predicateRangeChecks},
+	{name: "hoist", run: (*Optimizer).hoistInvariants, follows: true},
 	{name: "emptyloops", run: (*Optimizer).removeEmptyLoops},
 	{name: "polls", run: (*Optimizer).thinPolls},
 	{name: "sinkstores", run: (*Optimizer).sinkStores},

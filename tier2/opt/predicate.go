@@ -59,7 +59,7 @@ func linearTest(l *ssa.Loop, test *ssa.Value) (cond ssa.Cond, index, limit *ssa.
 	if !isInvariant(l, limit) {
 		cond, index, limit = cond.Swapped(), limit, index
 	}
-	return cond, index, limit, cond.Outcomes() != ssa.Eq && cond.Outcomes() != ssa.Ne && isInvariant(l, limit) && isLinear(l, index, linearDepth)
+	return cond, index, limit, cond.Outcomes() != ssa.Eq && cond.Outcomes() != ssa.Ne && isInvariant(l, limit) && !isInvariant(l, index) && isLinear(l, index, linearDepth)
 }
 
 // alwaysHolds emits into the preheader the tests that a linear index stands in cond to limit in the first round and in

@@ -76,7 +76,7 @@ func (o *Optimizer) peel(l *ssa.Loop) {
 // flattenLoops peels every round off a small loop with a few, constant rounds. Its indices become constants,
 // which lets an array such as that of a call with variable arguments be removed.
 func (o *Optimizer) flattenLoops() (changed bool) {
-	const sizeLimit = 96
+	const sizeLimit = 128
 	left := map[*ssa.Block]int{}
 	for _, l := range o.f.Loops {
 		if rounds := constantRounds(l); rounds > 0 && !l.HasInner && l.Header.Freq >= 1 && rounds*codeSize(l.Blocks...) <= sizeLimit {

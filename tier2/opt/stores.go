@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -10,7 +11,8 @@ import (
 func (o *Optimizer) trimStores() (changed bool) {
 	for _, b := range o.f.Blocks {
 		changed = o.dropOverwritten(b) || changed
-		changed = o.trimInitialization(b) || changed
+		changed = dropZeroStores(b) || changed
+		o.dropBarriers(b)
 	}
 	return changed
 }
@@ -38,34 +40,46 @@ func (o *Optimizer) dropOverwritten(b *ssa.Block) (changed bool) {
 	return changed
 }
 
-// trimInitialization follows the objects that are new since the last safepoint. They are young, so stores to
-// them need no barrier; and they are zeroed, so storing zero where nothing was stored yet does nothing.
-func (o *Optimizer) trimInitialization(b *ssa.Block) (changed bool) {
-	young, stored := 0, allMemory // the first value since the last safepoint, and what was written since the newest object
+// dropZeroStores removes the stores of zero to a new object, where nothing has been stored yet.
+func dropZeroStores(b *ssa.Block) (changed bool) {
 	var newest *ssa.Value
-	for i, v := range b.Values {
-		if v.State != nil && v.Op != ssa.OpGuard && v.Op != ssa.OpState {
-			young = i
-		}
-		if v.IsAllocation() {
+	var stored aliasSet // since then
+	for _, v := range b.Values {
+		alias, clobbers := v.Clobbers()
+		switch {
+		case v.IsAllocation():
 			newest, stored = v, 0
-		}
-		if v.Op == ssa.OpStore || v.Op == ssa.OpStoreElem {
-			object, value := v.Args[0], storedValue(v)
-			if object == newest && value.IsConst(0) && v.Order == ssa.Plain && stored&(allMemory|1<<aliasBit(v.Alias)) == 0 {
-				v.Remove()
-				changed = true
-				continue
-			}
-			if value.Type == ssa.Ref && (value.IsNull() || isSmallAllocation(object) && object.Block == b && slices.Contains(b.Values[young:i], object)) {
-				v.Flags |= ssa.NoBarrier
-			}
-		}
-		if alias, ok := v.Clobbers(); ok {
+		case !clobbers:
+		case isTracked(v) && v.Args[0] == newest && storedValue(v).IsConst(0) && stored&(allMemory|1<<aliasBit(alias)) == 0:
+			v.Remove()
+			changed = true
+		default:
 			stored |= 1 << aliasBit(alias)
 		}
 	}
 	return changed
+}
+
+// dropBarriers follows the objects that the next collection will scan anyway: the small ones allocated since the
+// last safepoint, and the instances whose card has been marked since then.
+func (o *Optimizer) dropBarriers(b *ssa.Block) {
+	const limit = 16
+	covered := o.scratch[:0]
+	for _, v := range b.Values {
+		if v.State != nil && v.Op != ssa.OpGuard && v.Op != ssa.OpState || len(covered) == limit {
+			covered = covered[:0]
+		}
+		switch {
+		case isSmallAllocation(v):
+			covered = append(covered, v)
+		case v.Op != ssa.OpStore && v.Op != ssa.OpStoreElem || v.Kind != layout.Reference || storedValue(v).IsNull():
+		case slices.Contains(covered, v.Args[0]):
+			v.Flags |= ssa.NoBarrier
+		case v.Op == ssa.OpStore:
+			covered = append(covered, v.Args[0])
+		}
+	}
+	o.scratch = covered
 }
 
 // isSmallAllocation reports whether v makes an instance, or an array of a known class and a small constant length.
