@@ -22,8 +22,14 @@ func Main(args []string) int {
 }
 
 func execute(args []string) (status int, err error) {
-	if len(args) > 0 && args[0] == "home" {
+	switch {
+	case len(args) == 0:
+		io.WriteString(os.Stderr, usage)
+		return 1, nil
+	case args[0] == "home":
 		return 0, homeCommand(args[1:])
+	case args[0] == "runtime":
+		return runtimeCommand(args[1:])
 	}
 	c, err := parse(args, os.Getenv, os.Stderr)
 	switch {
@@ -35,9 +41,6 @@ func execute(args []string) (status int, err error) {
 	case isHelp(c.query):
 		io.WriteString(os.Stderr, usage)
 		return 0, nil
-	case len(args) == 0:
-		io.WriteString(os.Stderr, usage)
-		return 1, nil
 	}
 	return c.run()
 }

@@ -6,6 +6,8 @@ const usage = `Usage: moka [options] <main class> [args...]
        moka [options] <source file>.java [args...]
        moka [options] --tool <javac|javap|jar|jshell|...> [args...]
        moka home <folder>       make a JAVA_HOME whose commands run on moka
+       moka runtime [--add-modules <modules>] <folder>
+                                make a small class library to embed in a Go program
 
 moka is a Java virtual machine. It takes the options of the java command:
 
