@@ -2,7 +2,10 @@
 // that depends on the platform. The interpreter and the constant folder both use it, so they agree.
 package arith
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Integer is a Java int or long.
 type Integer interface{ int32 | int64 }
@@ -97,7 +100,34 @@ func CompareG[T Float](x, y T) int32 {
 func Mul[T Float](x, y T) T { return T(x * y) }
 
 // FloatRem is frem and drem: the exact remainder of a truncating division, with x's sign.
-func FloatRem[T Float](x, y T) T { return T(math.Mod(float64(x), float64(y))) }
+func FloatRem[T Float](x, y T) T { return T(remainder(float64(x), float64(y))) }
+
+// remainder divides the significands as integers, 63 bits at a step where math.Mod takes one.
+func remainder(x, y float64) float64 {
+	if math.Abs(x) < math.Abs(y) {
+		return x
+	}
+	if y == 0 || math.IsInf(x, 0) || x != x || y != y {
+		return math.NaN()
+	}
+	rest, high := significand(x)
+	divisor, low := significand(y)
+	rest %= divisor
+	for high > low && rest != 0 {
+		step := min(high-low, 63)
+		_, rest = bits.Div64(rest>>(64-step), rest<<step, divisor)
+		high -= step
+	}
+	return math.Copysign(math.Ldexp(float64(rest), low), x)
+}
+
+// significand returns the integer m and the exponent e for which a finite x is ±m * 2^e.
+func significand(x float64) (m uint64, e int) {
+	const fractionBits, leastExponent = 52, -1074
+	b := math.Float64bits(math.Abs(x))
+	scale := max(int(b>>fractionBits)-1, 0)
+	return b - uint64(scale)<<fractionBits, scale + leastExponent
+}
 
 // Min is Math.min: a NaN wins, unchanged, and -0 is less than 0.
 func Min[T Float](x, y T) T {

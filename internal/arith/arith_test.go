@@ -3,7 +3,18 @@ package arith
 import (
 	"math"
 	"testing"
+
+	"pgregory.net/rapid"
 )
+
+func TestFloatRemIsExact(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		x, y := rapid.Float64().Draw(t, "x"), rapid.Float64().Draw(t, "y")
+		if got, want := FloatRem(x, y), math.Mod(x, y); math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("%v %% %v = %v, want %v", x, y, got, want)
+		}
+	})
+}
 
 func TestEdges(t *testing.T) {
 	nan, inf, negativeZero := math.NaN(), math.Inf(1), math.Copysign(0, -1)

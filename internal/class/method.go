@@ -58,6 +58,20 @@ func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
 // IsDirect reports whether every call of m runs m, whatever the receiver.
 func (m *Method) IsDirect() bool { return m.Block().Dispatch == layout.DispatchDirect }
 
+// IsReflective reports whether a frame of m only passes on a call, and so is nobody's caller.
+func (m *Method) IsReflective() bool {
+	c := m.Class
+	if !c.Loader.IsBoot() {
+		return false
+	}
+	for super := c; super != nil; super = super.Super {
+		if super.Name == "jdk/internal/reflect/MethodAccessorImpl" {
+			return true
+		}
+	}
+	return m.Name == "invoke" && c.Name == "java/lang/reflect/Method" || m.Hints().Has(LambdaForm)
+}
+
 // Result returns the kind of m's result.
 func (m *Method) Result() layout.Kind { return layout.KindOf(classfile.Result(m.Descriptor)) }
 

@@ -37,6 +37,7 @@ type Builder struct {
 	values       slab[*ssa.Value]
 	frames       slab[ssa.Frame]
 	inlinedBytes int
+	peak         float32 // the frequency of the compiled method's hottest code
 	makesCalls   bool
 	sites        []event.CallSite
 }
@@ -48,6 +49,7 @@ func (b *Builder) Build(f *ssa.Func, task *jit.Task) ([]event.CallSite, error) {
 	if root.refusal != nil {
 		return nil, root.refusal
 	}
+	b.peak = root.peakFrequency()
 	b.enterScope(root, 1)
 	b.block = f.NewBlock()
 	f.Entry.Goto(b.block)

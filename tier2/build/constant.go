@@ -104,6 +104,12 @@ func (w *world) metadata(f *ssa.Func, load *ssa.Value) *ssa.Value {
 		cell := int64(x.Class.Block.Mirror)
 		w.mirrors[cell] = x.Class
 		return f.Const(ssa.Int, cell)
+	case load.Aux == classShape:
+		return f.Int(int32(x.Class.Block.Shape))
+	case load.Aux == classFlags:
+		return f.Int(int32(int8(x.Class.Block.Flags)))
+	case load.Aux == classSuper && x.Class.Super != nil:
+		return f.ClassConst(x.Class.Super)
 	case load.Aux == classElement && x.Class.IsArray():
 		return f.ClassConst(x.Class.Element)
 	}

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"slices"
+
 	bc "github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/jit"
@@ -141,8 +143,33 @@ func (b *Builder) binary(op bc.Op, x, y *ssa.Value) *ssa.Value {
 		return b.floatRem(x, y)
 	case bc.Idiv, bc.Ldiv, bc.Irem, bc.Lrem:
 		b.check(b.isNonZero(y), jit.DivZeroCheck, layout.HelperThrowDivideByZero)
+		return b.divide(binaryOps[op], x, y)
 	}
 	return b.block.Binary(binaryOps[op], x, y)
+}
+
+// divide emits an integer quotient or remainder. If the block has just computed the other of the two, one division serves both.
+func (b *Builder) divide(op ssa.Op, x, y *ssa.Value) *ssa.Value {
+	const lookBack = 24
+	quotient, remainder := ssa.OpDiv, ssa.OpRem
+	if op == ssa.OpUDiv || op == ssa.OpURem {
+		quotient, remainder = ssa.OpUDiv, ssa.OpURem
+	}
+	values := b.block.Values
+	for i := len(values) - 1; y.Op != ssa.OpConst && i >= max(0, len(values)-lookBack); i-- {
+		switch v := values[i]; {
+		case v.Op != quotient && v.Op != remainder || v.Args[0] != x || v.Args[1] != y || v.Op == op:
+		case op == remainder:
+			return b.block.Binary(ssa.OpSub, x, b.block.Binary(ssa.OpMul, v, y))
+		default:
+			divided := b.f.NewValue(quotient, x.Type, x, y)
+			product := b.f.NewValue(ssa.OpMul, x.Type, divided, y)
+			divided.Block, product.Block, v.Op, v.Args[1] = b.block, b.block, ssa.OpSub, product
+			b.block.Values = slices.Insert(values, i, divided, product)
+			return divided
+		}
+	}
+	return b.block.Binary(op, x, y)
 }
 
 func (b *Builder) isNonZero(x *ssa.Value) *ssa.Value {

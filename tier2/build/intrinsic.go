@@ -53,6 +53,8 @@ func expanderFor(className string) func(*expansion) (*ssa.Value, bool) {
 		return (*expansion).system
 	case "java/lang/Class":
 		return (*expansion).classQuery
+	case "jdk/internal/reflect/Reflection":
+		return (*expansion).callerClass
 	case "java/lang/Thread":
 		return (*expansion).thread
 	case "java/lang/ref/Reference":

@@ -17,6 +17,17 @@ func arrayClass(v *ssa.Value) *class.Class {
 
 // copyElements copies within bounds, between arrays that need no store check.
 func (x *expansion) copyElements(kind layout.Kind, from, fromIndex, to, toIndex, length *ssa.Value) {
+	// A few elements go one by one, which the passes can see through. All are read first, as the ranges may overlap.
+	if length.Op == ssa.OpConst && uint64(length.Aux) <= maxUnrolled {
+		elements := x.values.take(int(length.Aux))
+		for i := range elements {
+			elements[i] = x.block.LoadElem(kind, from, x.block.BinaryConst(ssa.OpAdd, fromIndex, int64(i)))
+		}
+		for i, element := range elements {
+			x.block.StoreElem(kind, to, x.block.BinaryConst(ssa.OpAdd, toIndex, int64(i)), element)
+		}
+		return
+	}
 	v := x.block.Add(ssa.OpArrayCopy, ssa.Void, from, fromIndex, to, toIndex, length)
 	v.Kind, v.Alias = kind, ssa.Elements(kind)
 }
@@ -29,11 +40,7 @@ func (x *expansion) requireRange(array, start, length *ssa.Value) {
 
 // requireReferenceArray requires that a class word is that of an array of references.
 func (x *expansion) requireReferenceArray(word *ssa.Value) {
-	if word.Op == ssa.OpClassConst {
-		x.require(x.f.Bool(word.Class.Block.Shape == layout.ReferenceArray))
-	} else {
-		x.require(x.block.Cmp(ssa.Eq, x.loadMeta(layout.Byte, word, classShape), x.f.Int(int32(layout.ReferenceArray))))
-	}
+	x.require(x.block.Cmp(ssa.Eq, x.loadMeta(layout.Byte, word, classShape), x.f.Int(int32(layout.ReferenceArray))))
 }
 
 func (x *expansion) arraycopy() bool {

@@ -31,6 +31,10 @@ func (x *expansion) math() (*ssa.Value, bool) {
 		if target := x.task.Target; target.Arch == jit.ARM64 || target.AVX >= 2 {
 			return x.apply(ssa.OpFMA)
 		}
+	case "pow":
+		if x.args[1] == x.f.Double(2) {
+			return x.block.Binary(ssa.OpMul, x.args[0], x.args[0]), true
+		}
 	case "multiplyHigh":
 		return x.apply(ssa.OpMulHigh)
 	case "unsignedMultiplyHigh":
@@ -77,10 +81,10 @@ func (x *expansion) integer() (*ssa.Value, bool) {
 		return x.block.Binary(ssa.OpRotateRight, x.args[0], x.block.Unary(ssa.OpNeg, ssa.Int, x.args[1])), true
 	case "divideUnsigned":
 		x.require(x.isNonZero(x.args[1]))
-		return x.apply(ssa.OpUDiv)
+		return x.divide(ssa.OpUDiv, x.args[0], x.args[1]), true
 	case "remainderUnsigned":
 		x.require(x.isNonZero(x.args[1]))
-		return x.apply(ssa.OpURem)
+		return x.divide(ssa.OpURem, x.args[0], x.args[1]), true
 	case "compare", "compareUnsigned":
 		// Short and Character return the difference instead.
 		if kind := layout.KindOf(x.callee.Descriptor[1:]); kind.Widened() != kind {

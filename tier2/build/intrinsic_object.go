@@ -1,6 +1,8 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -15,6 +17,8 @@ func (x *expansion) object() (*ssa.Value, bool) {
 		return x.mirrorOf(x.classOf(x.args[0])), true
 	case "hashCode":
 		return x.identityHash(x.args[0]), true
+	case "notify", "notifyAll":
+		return nil, x.notify(x.args[0])
 	case "clone":
 		return x.clone(x.args[0])
 	}
@@ -36,13 +40,28 @@ func (x *expansion) system() (*ssa.Value, bool) {
 	return nil, false
 }
 
-// identityHash reads the hash of an object that is not null.
-func (x *expansion) identityHash(object *ssa.Value) *ssa.Value {
+// storedHash reads the hash of an object that is not null: zero until it is asked for.
+func (x *expansion) storedHash(object *ssa.Value) *ssa.Value {
 	mark := x.loadAt(layout.Int, object, layout.MarkOffset, ssa.AnyMemory)
-	hash := x.block.BinaryConst(ssa.OpUshr, mark, layout.MarkHashShift)
+	return x.block.BinaryConst(ssa.OpUshr, mark, layout.MarkHashShift)
+}
+
+func (x *expansion) identityHash(object *ssa.Value) *ssa.Value {
+	hash := x.storedHash(object)
 	return x.choose(x.isNonZero(hash), 0.99, just(hash), func() *ssa.Value {
 		return x.leaf(layout.HelperIdentityHash, ssa.Int, object)
 	})
+}
+
+// notify does nothing if this code holds the lock and nobody has waited on the object, which would have given it a hash.
+func (x *expansion) notify(object *ssa.Value) bool {
+	for state := x.stateBefore(); state != nil; state = state.State {
+		if slices.Contains(state.Locks(), object.Unrefined()) {
+			x.require(x.block.Not(x.storedHash(object)))
+			return true
+		}
+	}
+	return false
 }
 
 func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
@@ -87,14 +106,29 @@ func (x *expansion) classQuery() (*ssa.Value, bool) {
 			object = x.assume(object, instanceFacts(word.Class, false))
 		}
 		return object, true
+	case "isHidden":
+		return x.hasFlag(x.mirrored(x.args[0]), layout.ClassHidden), true
+	case "getSuperclass":
+		word := x.mirrored(x.args[0])
+		super := x.block.Select(x.hasFlag(word, layout.ClassInterface), x.f.Int(0), x.loadMeta(layout.Int, word, classSuper))
+		return x.choose(x.isNonZero(super), 0.9, func() *ssa.Value { return x.mirrorOf(super) }, just(x.f.Null())), true
 	}
-	c := x.constantClass(0)
-	switch {
-	case c == nil:
-	case x.callee.Name == "isHidden":
-		return x.f.Bool(c.IsHidden()), true
-	case x.callee.Name == "getSuperclass" && c.Super != nil && !c.IsInterface():
-		return x.mirror(c.Super), true
+	return nil, false
+}
+
+func (x *expansion) hasFlag(word *ssa.Value, flag layout.ClassFlags) *ssa.Value {
+	return x.isNonZero(x.block.BinaryConst(ssa.OpAnd, x.loadMeta(layout.Byte, word, classFlags), int64(flag)))
+}
+
+// callerClass knows who called the current method, if that is inlined.
+func (x *expansion) callerClass() (*ssa.Value, bool) {
+	if x.callee.Name != "getCallerClass" {
+		return nil, false
+	}
+	for s := x.caller; s != nil; s = s.caller {
+		if !s.method.IsReflective() {
+			return x.mirror(s.method.Class), true
+		}
 	}
 	return nil, false
 }

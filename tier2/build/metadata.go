@@ -13,6 +13,8 @@ const (
 	classMirror  = int64(unsafe.Offsetof(layout.Class{}.Mirror))
 	classElement = int64(unsafe.Offsetof(layout.Class{}.Element))
 	classArray   = int64(unsafe.Offsetof(layout.Class{}.Array))
+	classSuper   = int64(unsafe.Offsetof(layout.Class{}.Super))
+	classFlags   = int64(unsafe.Offsetof(layout.Class{}.Flags))
 	classShape   = int64(unsafe.Offsetof(layout.Class{}.Shape))
 	threadObject = int64(unsafe.Offsetof(layout.Thread{}.Object))
 	threadSpill  = int64(unsafe.Offsetof(layout.Thread{}.Spill))

@@ -7,6 +7,9 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// maxUnrolled is the most elements that an array is filled or copied with in straight-line code.
+const maxUnrolled = 8
+
 // field returns the graph's record of a field, with what its declaration says of its values.
 func (b *Builder) field(declared *class.Field) *ssa.Field {
 	field := b.f.Field(declared)
@@ -140,6 +143,15 @@ func (b *Builder) newArrayChecked(c *class.Class, length *ssa.Value) *ssa.Value 
 func (b *Builder) newMultiArray() {
 	link, ok := b.link()
 	if !ok {
+		return
+	}
+	if rows := b.slots[len(b.slots)-b.in.Extra]; b.in.Extra == 2 && rows.Op == ssa.OpConst && 0 < rows.Aux && rows.Aux <= maxUnrolled {
+		columns := b.pop(ssa.Int)
+		grid := b.newArrayChecked(link.Class, b.pop(ssa.Int))
+		for i := range int32(rows.Aux) {
+			b.block.StoreElem(layout.Reference, grid, b.f.Int(i), b.newArrayChecked(link.Class.Element, columns))
+		}
+		b.push(grid)
 		return
 	}
 	for i := b.in.Extra - 1; i >= 0; i-- {

@@ -21,8 +21,7 @@ const (
 	coldFrequency = 0.0085
 	coldWeight    = 0.001
 
-	maxInlinedBytes = 8000  // in one compilation, forced inlining apart
-	maxValues       = 16000 // in the graph, before only trivial and forced inlining goes on
+	maxValues       = 24000 // in the graph, before only trivial and forced inlining goes on
 	maxForcedValues = 60000
 	maxForcedDepth  = 100
 )
@@ -55,7 +54,10 @@ func (b *Builder) decide(c *call, target *class.Method) decision {
 
 func (b *Builder) weigh(c *call, target *class.Method) decision {
 	options, hints, directives := b.task.Options, target.Hints(), b.view.Directives(target)
-	size := len(target.Code().Bytes)
+	size, maxRecursion := len(target.Code().Bytes), options.MaxRecursiveInlineLevel
+	if size <= options.MaxInlineSize {
+		maxRecursion *= 2 // so small a method costs little more than its call
+	}
 	switch {
 	case directives.Exclude:
 		return refuse("excluded by CompileCommand")
@@ -67,7 +69,7 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 		return refuse("MaxForceInlineLevel")
 	case b.f.NumValues() > maxForcedValues:
 		return refuse("NodeCountInliningCutoff")
-	case b.recursions(c, target) > options.MaxRecursiveInlineLevel:
+	case b.recursions(c, target) > maxRecursion:
 		return refuse("recursive inlining is too deep")
 	case directives.Inline:
 		return decision{true, true, "force inline by CompileCommand"}
@@ -81,12 +83,40 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 		return decision{true, true, "inline (hot)"}
 	case b.level >= options.MaxInlineLevel:
 		return refuse("inlining too deep")
-	case b.inlinedBytes+size > maxInlinedBytes:
+	case b.inlinedBytes+size > b.budget(size):
 		return refuse("size > DesiredMethodLimit")
 	case b.f.NumValues() > maxValues:
 		return refuse("NodeCountInliningCutoff")
 	}
 	return b.weighByProfile(c, target, size)
+}
+
+// budget is how many bytes the compilation may have inlined, forced inlining apart, after a callee of this
+// size at the current site. Sites are met in the code's order, so the cooler ones must leave room for the hottest.
+func (b *Builder) budget(size int) int {
+	const usual, nearPeak, inLoop = 8000, 0.1, 4
+	budget := usual
+	if weight := b.weight * b.frequency(); weight < nearPeak*b.peak {
+		budget /= 2
+	} else if weight >= inLoop {
+		budget += usual / 2
+	}
+	if size <= b.task.Options.MaxInlineSize {
+		budget += budget / 4
+	}
+	return budget
+}
+
+// peakFrequency is how often the method's busiest branch runs for each call.
+func (m *method) peakFrequency() float32 {
+	peak := float32(1)
+	for _, block := range m.graph.Order {
+		if m.mature && m.graph.HasLoops && bc.Op(m.code.Bytes[block.Last]).IsIf() {
+			counts := m.profile.Branch(block.Last)
+			peak = max(peak, (float32(counts.Taken)+float32(counts.NotTaken))/m.invocations())
+		}
+	}
+	return peak
 }
 
 func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decision {

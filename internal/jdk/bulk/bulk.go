@@ -24,6 +24,8 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return l.bigInteger(m.Name)
 	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
 		return l.compressOne(m.Class)
+	case "java/util/zip/CRC32C":
+		return castagnoli(m.Name == "updateDirectByteBuffer")
 	case "sun/security/provider/DigestBase":
 		return l.compressMany(m.Class)
 	}

@@ -10,25 +10,11 @@ import (
 	"github.com/moka/moka/internal/stack"
 )
 
-// isReflective reports whether a frame of m only passes on a call, and so is nobody's caller.
-func isReflective(m *class.Method) bool {
-	c := m.Class
-	if !c.Loader.IsBoot() {
-		return false
-	}
-	for super := c; super != nil; super = super.Super {
-		if super.Name == "jdk/internal/reflect/MethodAccessorImpl" {
-			return true
-		}
-	}
-	return m.Name == "invoke" && c.Name == methodClass || m.Hints().Has(class.LambdaForm)
-}
-
 func getCallerClass(t *rt.Thread, _ rt.Args) layout.Value {
 	const own = 2 // this method's frame, and that of the method which asks
 	depth := 0
 	for f := range t.Frames {
-		if depth++; depth > own && !isReflective(f.Method) {
+		if depth++; depth > own && !f.Method.IsReflective() {
 			return f.Method.Class.MirrorValue()
 		}
 	}

@@ -141,6 +141,20 @@ public class Intrinsics {
         return buffer.getInt(i % 7) + buffer.getShort(19) + buffer.get(3) + wide.charAt(odd ? i % 9 : 1) + wide.hashCode();
     }
 
+    static long rest(int i, boolean odd) {
+        int divisor = odd ? i % 7 - 3 : 5;
+        long[][] grid = new long[3][odd ? i % 4 - 1 : 2];
+        grid[i % 3][1] = i % divisor + 7L * (i / divisor) + Long.MIN_VALUE / divisor + Long.MIN_VALUE % divisor;
+        Class<?> type = odd ? new Class<?>[] { Case.class, int.class, Object.class, int[].class }[i % 4] : Integer.class;
+        Object lock = odd ? Intrinsics.class : grid;
+        synchronized (grid) {
+            grid.notifyAll();
+            if (i % 3 == 0) lock.notify();
+        }
+        return Arrays.deepHashCode(grid) + String.valueOf(type.getSuperclass()).length() + (type.isHidden() ? 1 : 0)
+                + MethodHandles.lookup().lookupClass().getName().length() + (long) Math.pow(i, 2);
+    }
+
     public static void main(String[] args) {
         drive("integers", Intrinsics::integers);
         drive("exact", Intrinsics::exact);
@@ -150,5 +164,6 @@ public class Intrinsics {
         drive("classes", Intrinsics::classes);
         drive("handles", Intrinsics::handles);
         drive("bytes", Intrinsics::bytes);
+        drive("rest", Intrinsics::rest);
     }
 }

@@ -19,6 +19,11 @@ public class NumberCrunching {
         }
         byte[] input = new byte[200_000];
         random.nextBytes(input);
+        var crc = new java.util.zip.CRC32C();
+        crc.update(7);
+        crc.update(input, 5, 1001);
+        crc.update(java.nio.ByteBuffer.allocateDirect(300).put(input, 0, 300).position(9));
+        System.out.println("CRC32C " + crc.getValue());
         for (String name : new String[] { "MD2", "MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA-512/256", "SHA3-256" }) {
             MessageDigest digest = MessageDigest.getInstance(name);
             for (int length : new int[] { 0, 1, 55, 64, 127, 128, 129, 1000, 199_000 }) {
