@@ -19,7 +19,8 @@ import (
 // code again. What is still asleep when room is next needed has not been called since, and goes.
 const (
 	leastGarbage = 256 << 10 // bytes of retired code that are worth a safepoint
-	crowded      = 0.7       // the share of the cache from which methods are put to sleep
+	crowded      = 0.7       // the share of the cache at which methods are first put to sleep
+	overfull     = 0.8       // and at which sleepers are evicted
 	leastNap     = 20 * time.Millisecond
 	firstRest    = 10 * time.Millisecond
 	longestRest  = 5 * time.Second
@@ -31,7 +32,7 @@ type housekeeping struct {
 	garbage     uint64 // bytes retired since the last sweep
 	used        uint64
 	filled      float64
-	sleptAt     time.Time // zero if no method has been put to sleep since the last eviction
+	sleptAt     time.Time // when methods were last put to sleep, or zero
 
 	// When nothing can be evicted the compilers rest, each time for longer.
 	restUntil         time.Time
@@ -107,7 +108,7 @@ func (e *Engine) tidy(t *thread.Thread) {
 	e.mu.Lock()
 	h := &e.space
 	littered := h.garbage > max(leastGarbage, h.used/8)
-	ageing := h.filled > crowded && e.vm.Options.UseCodeCacheFlushing && time.Since(h.sleptAt) > leastNap
+	ageing := (h.filled > overfull || h.filled > crowded && h.sleptAt.IsZero()) && e.vm.Options.UseCodeCacheFlushing && time.Since(h.sleptAt) > leastNap
 	e.mu.Unlock()
 	if ageing {
 		e.makeRoom(t)
