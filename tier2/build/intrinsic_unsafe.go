@@ -56,6 +56,10 @@ func accessOf(a jit.Access) access {
 }
 
 func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Value) *ssa.Value {
+	// Code that means native memory mostly says so with a constant.
+	if !base.IsNull() && !x.trapped(jit.NullCheck) {
+		base = x.guardNotNull(base, jit.NullCheck)
+	}
 	if field := fieldAt(base, offset, a.kind); field != nil {
 		switch a.op {
 		case ssa.OpLoadRaw:
@@ -67,18 +71,31 @@ func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Va
 	}
 	v := x.block.Add(a.op, ssa.TypeOf(x.callee.Result()), append([]*ssa.Value{base, offset}, operands...)...)
 	v.Kind, v.Order = a.kind, a.order
-	switch c := arrayClass(base); {
+	switch {
 	case base.IsNull():
 		v.Flags = ssa.Absolute
 	case !base.Facts.NonNull && a.kind != layout.Reference: // no reference lies outside the heap
 		v.Flags = ssa.MaybeAbsolute
-	case c != nil && a.order == ssa.Plain:
-		v.Alias = ssa.Elements(c.Element.Kind)
+	}
+	if v.Order == ssa.Plain {
+		v.Alias = rawAlias(base)
 	}
 	if a.op == ssa.OpLoadRaw && a.kind == layout.Boolean {
 		return x.isNonZero(v)
 	}
 	return resultOf(v)
+}
+
+// rawAlias returns the memory that an access through base can reach. Native memory counts as the elements of
+// byte arrays, since a buffer may hold either.
+func rawAlias(base *ssa.Value) ssa.Alias {
+	switch c := arrayClass(base); {
+	case base.IsNull():
+		return ssa.Elements(layout.Byte)
+	case c != nil && (base.Facts.NonNull || c.Element.Kind == layout.Byte):
+		return ssa.Elements(c.Element.Kind)
+	}
+	return ssa.AnyMemory
 }
 
 // fieldAt returns the field of that kind that lies at a constant offset in an object, or nil.
