@@ -57,12 +57,11 @@ func asUnsigned(b *ssa.Block, v *ssa.Value, t ssa.Type) *ssa.Value {
 func isIdle(c countedLoop) bool {
 	poll := headerPoll(c.Loop)
 	for _, b := range c.Blocks {
-		if slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v != poll && (v.HasEffect() || v.Op.NeedsState()) }) ||
-			b != c.block && slices.ContainsFunc(b.Succs, func(s *ssa.Block) bool { return !c.Contains(s) }) {
+		if slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v != poll && (v.HasEffect() || v.Op.NeedsState()) }) {
 			return false
 		}
 	}
-	return true
+	return !c.endsEarly()
 }
 
 // needsOnlyLinearPhis reports whether the loop's branches and the code after it depend on no other phi of its header.

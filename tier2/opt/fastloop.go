@@ -14,8 +14,10 @@ type fastLoop struct {
 	header *ssa.Block
 	join   *ssa.Block   // the way on to the counted loop
 	phis   []*ssa.Value // one for each of the counted loop's
-	rounds *ssa.Value   // how many it does
-	end    *ssa.Value   // the counter's value after them
+	end    *ssa.Value   // the counter's value after its rounds
+	// If it may do every round, whole tests that it has, and exit is the way past the counted loop.
+	whole *ssa.Value
+	exit  *ssa.Block
 }
 
 // newFastLoop starts a loop that does at most limit rounds, width at a time, if every one of conditions holds.
@@ -25,16 +27,16 @@ func newFastLoop(c countedLoop, width int64, limit *ssa.Value, conditions ...*ss
 	f, b := c.Header.Func, c.Preheader()
 	fast := &fastLoop{countedLoop: c, width: width, join: b.SplitEdge(0), header: f.NewBlock()}
 	b.Detach()
-	fast.rounds = b.BinaryConst(ssa.OpAnd, limit, -width)
-	for _, cond := range append([]*ssa.Value{b.Cmp(ssa.Ne, fast.rounds, f.Const(limit.Type, 0)), c.cannotWrap(b)}, conditions...) {
+	rounds := b.BinaryConst(ssa.OpAnd, limit, -width)
+	for _, cond := range append([]*ssa.Value{b.Cmp(ssa.Ne, rounds, f.Const(limit.Type, 0)), c.cannotWrap(b)}, conditions...) {
 		if !cond.IsConst(1) {
 			next := f.NewBlock()
 			b.If(cond, next, fast.join, likely)
 			b = next
 		}
 	}
-	fast.entry = b
-	fast.end = b.Binary(ssa.OpAdd, c.counter.Args[ssa.EntryEdge], b.BinaryConst(ssa.OpMul, fast.rounds, c.step))
+	fast.entry, fast.whole = b, b.Cmp(ssa.Eq, rounds, limit)
+	fast.end = b.Binary(ssa.OpAdd, c.counter.Args[ssa.EntryEdge], b.BinaryConst(ssa.OpMul, rounds, c.step))
 	b.Goto(fast.header)
 	for _, phi := range c.Header.Phis {
 		first := phi.Args[ssa.EntryEdge]
@@ -43,6 +45,18 @@ func newFastLoop(c countedLoop, width int64, limit *ssa.Value, conditions ...*ss
 		joined.Facts, own.Facts, phi.Args[ssa.EntryEdge] = phi.Facts, phi.Facts, joined
 		fast.phis = append(fast.phis, own)
 	}
+	return fast
+}
+
+// newLastFastLoop is newFastLoop for one that does every round if their number allows.
+func newLastFastLoop(c countedLoop, width int64, conditions ...*ssa.Value) *fastLoop {
+	b, exit := c.Preheader(), c.openExit()
+	limit := c.repeats(b)
+	if exit != nil {
+		limit = b.BinaryConst(ssa.OpAdd, limit, 1)
+	}
+	fast := newFastLoop(c, width, limit, conditions...)
+	fast.exit = exit
 	return fast
 }
 
@@ -67,6 +81,17 @@ func (fast *fastLoop) close(b *ssa.Block, next []*ssa.Value) *ssa.Block {
 // leave ends b with a jump to the counted loop, which starts from the given values.
 func (fast *fastLoop) leave(b *ssa.Block, values []*ssa.Value) { jumpWith(b, fast.join, values) }
 
+// finish is leave for the block that follows the fast loop.
+func (fast *fastLoop) finish(b *ssa.Block, values []*ssa.Value) {
+	if fast.exit != nil {
+		finished, unfinished := b.Func.NewBlock(), b.Func.NewBlock()
+		b.If(fast.whole, finished, unfinished, 0.3)
+		jumpWith(finished, fast.exit, values)
+		b = unfinished
+	}
+	fast.leave(b, values)
+}
+
 // jumpWith ends b with a jump, and gives each phi of to its value.
 func jumpWith(b, to *ssa.Block, values []*ssa.Value) {
 	b.Goto(to)
@@ -75,12 +100,12 @@ func jumpWith(b, to *ssa.Block, values []*ssa.Value) {
 	}
 }
 
-// exitEdge is the index of the successor by which the loop's test leaves it.
-func (c countedLoop) exitEdge() int { return 1 - slices.Index(c.block.Succs, c.Latch()) }
-
 // openExit lets other code jump past a loop with one exit, if all that is used after it is the next values of its phis.
 // It returns the block to jump to, which has a phi for each of them, or nil.
 func (c countedLoop) openExit() *ssa.Block {
+	if c.x == c.counter || c.endsEarly() {
+		return nil
+	}
 	var uses []**ssa.Value
 	note := func(use **ssa.Value) {
 		if *use != nil && !isInvariant(c.Loop, *use) {

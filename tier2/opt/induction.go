@@ -135,6 +135,10 @@ func lastTest(l *ssa.Loop) *ssa.Block {
 	return nil
 }
 
+func hasExit(l *ssa.Loop, b *ssa.Block) bool {
+	return slices.ContainsFunc(b.Succs, func(s *ssa.Block) bool { return !l.Contains(s) })
+}
+
 // leaves reports whether b is a branch of l's own with one way out of it.
 func leaves(l *ssa.Loop, b *ssa.Block) bool {
 	return b.Kind == ssa.BlockIf && b.Loop == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1])
@@ -156,6 +160,14 @@ func asCounted(l *ssa.Loop) (countedLoop, bool) {
 	}
 	return countedLoop{}, false
 }
+
+// endsEarly reports whether the loop has an exit besides its test.
+func (c countedLoop) endsEarly() bool {
+	return slices.ContainsFunc(c.Blocks, func(b *ssa.Block) bool { return b != c.block && hasExit(c.Loop, b) })
+}
+
+// exitEdge is the index of the successor by which the loop's test leaves it.
+func (c countedLoop) exitEdge() int { return 1 - slices.Index(c.block.Succs, c.Latch()) }
 
 // cannotWrap emits into b the test that the counter stops before it overflows.
 func (c countedLoop) cannotWrap(b *ssa.Block) *ssa.Value {
@@ -226,6 +238,12 @@ func invariantStep(l *ssa.Loop, phi *ssa.Value) *ssa.Value {
 		}
 	}
 	return nil
+}
+
+// strideOf is the second result of progression.
+func strideOf(l *ssa.Loop, b *ssa.Block, v *ssa.Value) *ssa.Value {
+	_, stride := progression(l, b, v)
+	return stride
 }
 
 // progression emits into b, before the loop, the value that the linear v has in the first round, and what each round adds.

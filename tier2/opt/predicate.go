@@ -23,7 +23,7 @@ func predicate(c countedLoop) bool {
 	bet := bets{loop: c.Loop}
 	var repeats *ssa.Value
 	// A loop that may end early need never come to its last index.
-	endsEarly := slices.ContainsFunc(c.Blocks, func(b *ssa.Block) bool { return b != c.block && leaves(c.Loop, b) })
+	endsEarly := c.endsEarly()
 	for _, b := range c.Blocks {
 		for _, guard := range b.Values {
 			if guard.Op != ssa.OpGuard || b.Loop != c.Loop {

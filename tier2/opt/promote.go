@@ -64,8 +64,7 @@ func (o *Optimizer) sinkStores() (changed bool) {
 	for _, l := range o.f.Loops {
 		exit := lastTest(l)
 		if exit == nil || slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-			return b != exit && slices.ContainsFunc(b.Succs, func(s *ssa.Block) bool { return !l.Contains(s) }) ||
-				slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op.NeedsState() })
+			return b != exit && hasExit(l, b) || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op.NeedsState() })
 		}) {
 			continue
 		}

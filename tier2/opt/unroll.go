@@ -21,44 +21,56 @@ func (o *Optimizer) unrollLoops() (changed bool) {
 			width = 2
 		}
 		if width != 0 && isHot(l, 6*float32(width)) {
-			o.unroll(c, width, c.repeats(c.Preheader()))
+			o.unroll(newLastFastLoop(c, width))
 			changed = true
 		}
 	}
 	return changed
 }
 
-// unroll makes a fast loop of width copies of the header, which is all that c runs.
-func (o *Optimizer) unroll(c countedLoop, width int64, limit *ssa.Value) {
-	fast := newFastLoop(c, width, limit)
-	b, current := fast.header, slices.Clone(fast.phis)
+// unroll fills a fast loop with copies of the header, which is all that its counted loop runs.
+func (o *Optimizer) unroll(fast *fastLoop) {
+	b, header, current := fast.header, fast.Header, slices.Clone(fast.phis)
 	o.copies.reset(o.f.NumValues())
 	copies := o.copies
 	copyOf := func(v *ssa.Value) *ssa.Value {
-		if v != nil && v.Block == c.Header {
+		if v != nil && v.Block == header {
 			return copies[v.ID]
 		}
 		return v
 	}
-	for round := range width {
-		for i, phi := range c.Header.Phis {
+	// A linear value is its last copy plus a stride, which often ends up in an address.
+	strides := make([]*ssa.Value, len(header.Values))
+	for i, v := range header.Values {
+		if isLinear(fast.Loop, v, linearDepth) {
+			strides[i] = strideOf(fast.Loop, fast.entry, v)
+		}
+	}
+	for round := range fast.width {
+		for i, phi := range header.Phis {
 			copies[phi.ID] = current[i]
 		}
-		for _, v := range c.Header.Values {
-			copies[v.ID] = o.f.Clone(v)
+		for i, v := range header.Values {
+			if round > 0 && strides[i] != nil {
+				copies[v.ID] = b.Binary(ssa.OpAdd, copies[v.ID], strides[i])
+			} else {
+				copies[v.ID] = o.f.Clone(v)
+			}
 		}
-		for _, v := range c.Header.Values {
+		for i, v := range header.Values {
+			if round > 0 && (strides[i] != nil || v.Op == ssa.OpPoll) {
+				continue
+			}
 			clone := copies[v.ID]
-			for i, a := range v.Args {
-				clone.Args[i] = copyOf(a)
+			for j, a := range v.Args {
+				clone.Args[j] = copyOf(a)
 			}
-			if clone.State = copyOf(v.State); v.Op != ssa.OpPoll || round == 0 {
-				copies[v.ID] = b.Emit(clone)
-			}
+			clone.State = copyOf(v.State)
+			copies[v.ID] = b.Emit(clone)
 		}
-		for i, phi := range c.Header.Phis {
+		for i, phi := range header.Phis {
 			current[i] = copyOf(phi.Args[ssa.BackEdge])
 		}
 	}
-	fast.leave(fast.close(b, current), current)
+	fast.finish(fast.close(b, current), current)
 }

@@ -121,13 +121,9 @@ func (p *vectorPlan) apply(o *Optimizer) bool {
 		parts *= 2
 	}
 	if parts > 1 && (len(p.stores) == 0 || !p.mayStop()) {
-		p.build(parts, conditions, nil)
+		p.build(newFastLoop(p.countedLoop, int64(parts*p.count), p.repeats(p.Preheader()), conditions...))
 	}
-	var exit *ssa.Block
-	if len(p.exits) == 0 && p.x != p.counter {
-		exit = p.openExit()
-	}
-	p.build(1, conditions, exit)
+	p.build(newLastFastLoop(p.countedLoop, int64(p.count), conditions...))
 	return true
 }
 
@@ -147,7 +143,7 @@ func (p *vectorPlan) align(o *Optimizer) {
 	position := b.BinaryConst(ssa.OpAdd, b.Binary(ssa.OpAdd, array, first), int64(layout.ArrayBase(access.Kind))>>shift)
 	rounds, repeats := b.BinaryConst(ssa.OpAnd, b.Unary(ssa.OpNeg, ssa.Int, position), int64(p.count-1)), p.repeats(b)
 	p.Trips = float32(p.count) / 2
-	o.unroll(p.countedLoop, 1, b.Select(b.Cmp(ssa.Below, rounds, repeats), rounds, repeats))
+	o.unroll(newFastLoop(p.countedLoop, 1, b.Select(b.Cmp(ssa.Below, rounds, repeats), rounds, repeats)))
 	p.Trips = trips
 }
 
@@ -216,14 +212,9 @@ func comesBefore(v, w *ssa.Value) bool {
 	return slices.Index(v.Block.Values, v) < slices.Index(v.Block.Values, w)
 }
 
-// build makes a fast loop that does several vectors at a time. If it can do every round, it goes on at exit.
-func (p *vectorPlan) build(parts int, conditions []*ssa.Value, exit *ssa.Block) {
-	before, f := p.Preheader(), p.Header.Func
-	limit := p.repeats(before)
-	if exit != nil {
-		limit = before.BinaryConst(ssa.OpAdd, limit, 1)
-	}
-	fast := newFastLoop(p.countedLoop, int64(parts*p.count), limit, conditions...)
+// build fills a fast loop, which may do several vectors at a time.
+func (p *vectorPlan) build(fast *fastLoop) {
+	f, parts := p.Header.Func, int(fast.width)/p.count
 	w := p.newWriter(fast.entry, fast.header, fast.phis)
 
 	// Each part has its own sums, so that they do not wait for each other.
@@ -264,12 +255,5 @@ func (p *vectorPlan) build(parts int, conditions []*ssa.Value, exit *ssa.Block) 
 		}
 	}
 	w.b = fast.close(w.b, next)
-	results := w.results(next, nextSums)
-	if exit != nil {
-		finished, unfinished := f.NewBlock(), f.NewBlock()
-		w.b.If(w.b.Cmp(ssa.Eq, fast.rounds, limit), finished, unfinished, 0.3)
-		jumpWith(finished, exit, results)
-		w.b = unfinished
-	}
-	fast.leave(w.b, results)
+	fast.finish(w.b, w.results(next, nextSums))
 }

@@ -40,7 +40,7 @@ func (w *vectorWriter) placeOf(access *ssa.Value) (place, bool) {
 		if !isInvariant(w.Loop, array) || !isLinear(w.Loop, index, linearDepth) || w.isNarrow() && access.Kind.Size() != w.ints.Size() {
 			return place{}, false
 		}
-		_, stride := progression(w.Loop, w.b, index)
+		stride := strideOf(w.Loop, w.b, index)
 		if stride.Op != ssa.OpConst {
 			return place{}, false
 		}
