@@ -50,6 +50,17 @@ type Config struct {
 	// HandleSignals gives the process's signals to Java, as the java command does: SIGINT, SIGTERM and SIGHUP
 	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump.
 	HandleSignals bool
+
+	// OnMissingSnapshot, if not nil, is called when there is no boot snapshot for this Config, in place of
+	// making one on a background goroutine. A short-lived program can start a process that calls BuildSnapshot.
+	OnMissingSnapshot func()
+}
+
+func (c *Config) environment() []string {
+	if c.Env == nil {
+		return os.Environ()
+	}
+	return c.Env
 }
 
 // options parses the options that the Config stands for, given the folder that its class path is relative to.

@@ -40,9 +40,10 @@ import (
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk"
+	"github.com/moka/moka/internal/jdkhome"
 	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/thread"
@@ -52,8 +53,9 @@ import (
 
 // VM is a Java virtual machine. Any goroutine may call its methods.
 type VM struct {
-	rt     *rt.VM
-	engine *tiering.Engine
+	rt       *rt.VM
+	engine   *tiering.Engine
+	template bool // it exists to be saved as a snapshot
 	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
 	firstRun chan func(*rt.Thread)
 	hasRun   atomic.Bool
@@ -97,9 +99,13 @@ func (m *VM) assemble(c *Config) error {
 	if err != nil {
 		return err
 	}
+	return m.assembleFrom(c, home, options)
+}
+
+func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) (err error) {
 	parts := rt.Config{
 		JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(),
-		Interpret: interp.Call, OwnsSignals: c.HandleSignals,
+		Interpret: interp.Call, OwnsSignals: c.HandleSignals, Template: m.template,
 	}
 	if err := m.connectStreams(c, &parts); err != nil {
 		return err
@@ -108,10 +114,13 @@ func (m *VM) assemble(c *Config) error {
 		return err
 	}
 	m.onClose(parts.Image.Close)
-	if parts.Heap, err = heap.New(options.MaxHeap); err != nil {
+	if parts.Snapshot = openSnapshot(c, &parts, home); parts.Snapshot != nil {
+		m.onClose(parts.Snapshot.Close)
+	}
+	if err := m.reserve(&parts); err != nil {
 		return err
 	}
-	m.onClose(parts.Heap.Close)
+	savedStubs := parts.Heap.Mem.Globals().Stubs
 	if parts.Code, err = codecache.New(parts.Heap.Mem, options.ReservedCodeCacheSize); err != nil {
 		return err
 	}
@@ -125,6 +134,7 @@ func (m *VM) assemble(c *Config) error {
 	m.onClose(m.rt.Close)
 	m.onClose(m.pool.close)
 	m.rt.BeforeCollection = m.beforeCollection
+	m.rt.Relocate(&savedStubs)
 	m.engine = tiering.New(m.rt)
 	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
 	return nil
@@ -143,11 +153,7 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 		subscribe(parts.Events, c.OnEvent)
 	}
 	parts.Output, parts.Diagnostics = logs.Out, stderr
-	env := c.Env
-	if env == nil {
-		env = os.Environ()
-	}
-	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: stdout, Stderr: stderr, Env: env, Dir: c.Dir}); err != nil {
+	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: stdout, Stderr: stderr, Env: c.environment(), Dir: c.Dir}); err != nil {
 		return err
 	}
 	h := parts.Host

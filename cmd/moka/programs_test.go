@@ -28,10 +28,10 @@ var (
 // modes are the ways to run a program. All must give the same output.
 var modes = []struct{ name, flags string }{
 	{"default", ""},
-	{"int", "-Xint"},
+	{"int", "-Xint -Xshare:off"},
 	{"tier1", "-Xbatch -XX:TieredStopAtLevel=1"},
 	{"batch", "-Xbatch -XX:+VerifyIR"},
-	{"comp", "-Xcomp"},
+	{"comp", "-Xcomp -Xshare:off"},
 	{"scavenge", "-Xbatch -XX:+ScavengeALot"},
 	{"fullgc", "-Xbatch -XX:+FullGCALot"},
 	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
@@ -133,7 +133,7 @@ func (p program) run(t *testing.T, vm string, flags []string) string {
 	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.TempDir(), &stdout, &stderr, time.Second
-	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CACHE_HOME="+javatest.Cache(), "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
 	err := cmd.Run()
 	want := "0"
 	if exit := p.words("exit"); len(exit) > 0 {

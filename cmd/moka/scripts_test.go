@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("JAVA_HOME", home)
 			env.Setenv("CLASSES", classes)
 			env.Setenv("LC_ALL", "C.UTF-8")
+			env.Setenv("XDG_CACHE_HOME", javatest.Cache())
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "patch": patchFile},

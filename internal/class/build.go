@@ -2,6 +2,7 @@ package class
 
 import (
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/moka/moka/classfile"
@@ -108,9 +109,23 @@ func (c *Class) newBlock(parent *Class) {
 		b.Display[c.depth] = c.Offset
 		b.CheckOffset = uint8(unsafe.Offsetof(b.Display)) + 4*uint8(c.depth)
 	}
-	slots := layout.Slice[layout.Offset](r.mem.At(c.Offset)+layout.Addr(layout.VTableOffset), len(c.VTable))
+	slots := c.vtableSlots()
 	for i, m := range c.VTable {
 		slots[i] = m.Offset
+	}
+}
+
+func (c *Class) vtableSlots() []layout.Offset {
+	return layout.Slice[layout.Offset](layout.AddrOf(c.Block)+layout.Addr(layout.VTableOffset), len(c.VTable))
+}
+
+// nameFields makes c's fields, all but their offsets.
+func (c *Class) nameFields() {
+	c.Fields = make([]Field, len(c.File.Fields))
+	for i := range c.Fields {
+		member := &c.File.Fields[i]
+		descriptor := member.Descriptor()
+		c.Fields[i] = Field{Class: c, Name: member.Name(), Descriptor: descriptor, Access: member.Access, Index: uint16(i), Kind: layout.KindOf(descriptor)}
 	}
 }
 
@@ -118,13 +133,10 @@ func (c *Class) newBlock(parent *Class) {
 // there, which leaves almost no gaps.
 func (c *Class) placeFields() {
 	r := c.registry
-	c.Fields = make([]Field, len(c.File.Fields))
+	c.nameFields()
 	var left [4]int // the instance fields to place, by the logarithm of their size
 	for i := range c.Fields {
-		member := &c.File.Fields[i]
-		f := &c.Fields[i]
-		*f = Field{Class: c, Name: member.Name(), Descriptor: member.Descriptor(), Access: member.Access, Index: uint16(i)}
-		switch f.Kind = layout.KindOf(f.Descriptor); {
+		switch f := &c.Fields[i]; {
 		case !f.IsStatic():
 			left[f.Kind.Shift()]++
 		case f.Kind == layout.Reference:
@@ -197,7 +209,7 @@ func (r *Registry) newPrimitive(kind layout.Kind) *Class {
 // ArrayClass returns the class of arrays of c, which is not void and has fewer than 255 dimensions.
 // The caller is in the Java state.
 func (c *Class) ArrayClass() *Class {
-	if a := c.array.Load(); a != nil {
+	if a := c.madeArray(); a != nil {
 		return a
 	}
 	r := c.registry
@@ -207,7 +219,7 @@ func (c *Class) ArrayClass() *Class {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if a := c.array.Load(); a != nil {
+	if a := c.madeArray(); a != nil {
 		return a
 	}
 	a := &Class{
@@ -223,7 +235,13 @@ func (c *Class) ArrayClass() *Class {
 		b.Shape = layout.PrimitiveArray
 	}
 	r.publish(a)
-	c.array.Store(a)
-	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(b.Array))).Atomic32().Store(uint32(a.Offset))
+	atomic.StoreUint32((*uint32)(&c.Block.Array), uint32(a.Offset))
 	return a
+}
+
+func (c *Class) madeArray() *Class {
+	if block := atomic.LoadUint32((*uint32)(&c.Block.Array)); block != 0 {
+		return c.registry.ClassAt(layout.Offset(block))
+	}
+	return nil
 }

@@ -47,7 +47,6 @@ type Class struct {
 	nestHost   atomic.Pointer[Class]
 	members    atomic.Pointer[[]atomic.Pointer[member]] // resolved field and method references
 	parent     *Class                                   // the supertype that comes before c in a display
-	array      atomic.Pointer[Class]
 	source     string
 	checked    bool // by the verifier, when it is linked
 	lookups    int  // the entries in the look-up table
@@ -57,8 +56,8 @@ type Class struct {
 
 // subclass is a link in a list that only grows at its head.
 type subclass struct {
-	class *Class
-	next  *subclass
+	id   uint32
+	next *subclass
 }
 
 // member is a resolved field or method reference.
@@ -141,7 +140,7 @@ func (c *Class) MirrorValue() layout.Value {
 
 // Subclasses yields the classes that directly extend or implement c.
 func (c *Class) Subclasses(yield func(*Class) bool) {
-	for s := c.subclasses.Load(); s != nil && yield(s.class); s = s.next {
+	for s := c.subclasses.Load(); s != nil && yield(c.registry.byID(s.id)); s = s.next {
 	}
 }
 

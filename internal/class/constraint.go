@@ -50,7 +50,7 @@ func (r *Registry) unite(name string, a, b *Loader) bool {
 		if k := r.constraintOn(name, l); k != nil {
 			return k
 		}
-		return &constraint{[]*Loader{l}, l.classes[name]}
+		return &constraint{[]*Loader{l}, l.known(name)}
 	}
 	x, y := side(a), side(b)
 	switch {

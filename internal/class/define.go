@@ -233,12 +233,14 @@ func (c *Class) enter(d *Definition) error {
 	defer r.mu.Unlock()
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s%s%016x", c.Name, hiddenMark, c.Offset)
-	} else if known := l.classes[c.Name]; known != nil {
+	} else if known := l.known(c.Name); known != nil {
 		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", l.Name, c.noun(), c, known.lineage())
-	} else if err := l.record(c); err != nil {
+	} else if err := l.admit(c); err != nil {
 		return err
 	}
-	r.publish(c)
+	if r.publish(c); !d.Hidden {
+		l.classes[c.Name] = c.Block.ID
+	}
 	if d.Domain != nil {
 		r.setInMirror(c, r.mirror.domain, d.Domain())
 	}

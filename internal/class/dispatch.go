@@ -21,22 +21,29 @@ func (c *Class) mayOverride(m *Method) bool {
 	return m.Access.Has(classfile.Public|classfile.Protected) || c.SamePackage(m.Class)
 }
 
-// declareMethods makes c's methods, their blocks and the vtable. The vtable holds only methods that
-// classes declare: interface methods are found through the look-up table.
-func (c *Class) declareMethods() {
-	mem, members := c.registry.mem, c.File.Methods
-	c.Methods = make([]Method, len(members))
-	first := c.Loader.Alloc(len(members)*layout.BlockAlign, layout.BlockAlign)
-	if c.Super != nil && !c.IsInterface() {
-		c.VTable = slices.Clone(c.Super.VTable)
-	}
-	for i := range members {
-		m, member := &c.Methods[i], &members[i]
+// nameMethods makes c's methods, whose blocks start at first.
+func (c *Class) nameMethods(first layout.Offset) {
+	c.Methods = make([]Method, len(c.File.Methods))
+	for i := range c.Methods {
+		m, member := &c.Methods[i], &c.File.Methods[i]
 		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
 		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
 		if c.Loader.IsBoot() && isReplaced(c.Name, m.Name) {
 			m.Access |= classfile.Native
 		}
+	}
+}
+
+// declareMethods makes c's methods, their blocks and the vtable. The vtable holds only methods that
+// classes declare: interface methods are found through the look-up table.
+func (c *Class) declareMethods() {
+	mem := c.registry.mem
+	c.nameMethods(c.Loader.Alloc(len(c.File.Methods)*layout.BlockAlign, layout.BlockAlign))
+	if c.Super != nil && !c.IsInterface() {
+		c.VTable = slices.Clone(c.Super.VTable)
+	}
+	for i := range c.Methods {
+		m := &c.Methods[i]
 		b := m.Block()
 		b.Entry, b.ArgSlots = mem.Stub(layout.StubInterpret), uint8(classfile.ParamSlots(m.Descriptor))
 		if m.IsNative() {

@@ -19,7 +19,7 @@ type Loader struct {
 	registry          *Registry
 	parent            *Loader
 	platform, builtin bool
-	classes           map[string]*Class // those that it has defined or initiated, without arrays and hidden classes
+	classes           map[string]uint32 // the IDs of those that it has defined or initiated, without arrays and hidden classes
 	packages          map[string]*pack  // of its named modules
 
 	space struct {
@@ -37,7 +37,7 @@ func (l *Loader) IsPrivileged() bool { return l.IsBoot() || l.platform }
 func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref) *Loader {
 	l := &Loader{
 		ID: uint32(len(r.loaders)), Object: r.heap.Cells.New(object), Name: name,
-		registry: r, classes: map[string]*Class{}, packages: map[string]*pack{},
+		registry: r, classes: map[string]uint32{}, packages: map[string]*pack{},
 	}
 	l.Unnamed = &Module{Loader: l, Object: r.heap.Cells.New(unnamed)}
 	r.loaders = append(r.loaders, l)
@@ -98,7 +98,15 @@ func (l *Loader) Alloc(size, align int) layout.Offset {
 func (l *Loader) Find(name string) *Class {
 	l.registry.mu.Lock()
 	defer l.registry.mu.Unlock()
-	return l.classes[name]
+	return l.known(name)
+}
+
+// known is Find for a caller that holds the registry's lock.
+func (l *Loader) known(name string) *Class {
+	if id, ok := l.classes[name]; ok {
+		return l.registry.byID(id)
+	}
+	return nil
 }
 
 // Load returns the class that an internal name or an array descriptor means to l.
@@ -144,7 +152,7 @@ func (l *Loader) TryLoad(ctx Context, name string) (*Class, error) {
 func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 	r := l.registry
 	r.mu.Lock()
-	c := l.classes[name]
+	c := l.known(name)
 	// The built-in loaders hand such a name straight to the boot loader, so their Java code can be skipped.
 	delegates := c == nil && l.builtin && r.Boot.packages[classfile.PackageOf(name)] != nil
 	r.mu.Unlock()
@@ -167,17 +175,18 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if known := l.classes[name]; known != nil {
+	if known := l.known(name); known != nil {
 		return known, nil
 	}
-	if err := l.record(c); err != nil {
+	if err := l.admit(c); err != nil {
 		return nil, err
 	}
+	l.classes[name] = c.Block.ID
 	return c, nil
 }
 
-// record enters c in l's table, if the loader constraints allow. The caller holds the registry's lock.
-func (l *Loader) record(c *Class) error {
+// admit checks that the loader constraints allow c in l's table. The caller holds the registry's lock.
+func (l *Loader) admit(c *Class) error {
 	if k := l.registry.constraintOn(c.Name, l); k != nil {
 		if k.class != nil && k.class != c {
 			return Errorf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
@@ -186,6 +195,5 @@ func (l *Loader) record(c *Class) error {
 		}
 		k.class = c
 	}
-	l.classes[c.Name] = c
 	return nil
 }

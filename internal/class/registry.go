@@ -39,6 +39,8 @@ const (
 	firstNewarray  = 4
 )
 
+type chunk [chunkSize]atomic.Pointer[Class]
+
 // Registry holds the classes of one VM.
 type Registry struct {
 	Boot                  *Loader
@@ -57,7 +59,8 @@ type Registry struct {
 	stringValue, stringCoder uint32
 
 	count   atomic.Uint32
-	classes [maxClasses / chunkSize]*[chunkSize]*Class // by ID
+	classes [maxClasses / chunkSize]*chunk // by ID
+	saved   savedClasses
 
 	// mu guards what follows, the tables of every loader and module, and each class's claim and failures.
 	mu          sync.Mutex
@@ -70,18 +73,17 @@ type Registry struct {
 
 // NewRegistry returns a registry with no classes.
 func NewRegistry(h *heap.Heap, image *jimage.Image, options *flags.Options, events *event.Stream) *Registry {
-	r := &Registry{
+	return &Registry{
 		mem: h.Mem, heap: h, image: image, options: options, events: events,
 		constraints: map[string][]*constraint{}, defining: map[attempt]bool{},
 	}
-	r.Boot = r.newLoader(0, "'bootstrap'", 0)
-	r.Boot.classes = make(map[string]*Class, 512)
-	r.Base = &Module{Name: baseName, Loader: r.Boot, Object: h.Cells.New(0)}
-	return r
 }
 
 // Bootstrap loads the classes that every other one needs. The stubs are installed, and the caller is in the Java state.
 func (r *Registry) Bootstrap() error {
+	r.Boot = r.newLoader(0, "'bootstrap'", 0)
+	r.Boot.classes = make(map[string]uint32, 512)
+	r.Base = &Module{Name: baseName, Loader: r.Boot, Object: r.heap.Cells.New(0)}
 	var cloneable, serializable *Class
 	for _, known := range [...]struct {
 		class **Class
@@ -97,8 +99,7 @@ func (r *Registry) Bootstrap() error {
 		*known.class = c
 	}
 	r.arrayInterfaces = []*Class{cloneable, serializable}
-	r.mirror = findMirrorFields(r.Class)
-	r.stringValue, r.stringCoder = r.String.Field("value").Offset, r.String.Field("coder").Offset
+	r.findFields()
 	for c := range r.Classes {
 		r.makeMirror(c)
 	}
@@ -114,6 +115,11 @@ func (r *Registry) Bootstrap() error {
 		r.AppendBootPath(path) // like a class path, it may name what is not there
 	}
 	return nil
+}
+
+func (r *Registry) findFields() {
+	r.mirror = findMirrorFields(r.Class)
+	r.stringValue, r.stringCoder = r.String.Field("value").Offset, r.String.Field("coder").Offset
 }
 
 // Close releases the files that the boot loader has open.
@@ -136,7 +142,16 @@ func (r *Registry) Primitive(kind layout.Kind) *Class {
 // ClassAt returns the class whose block is at o.
 func (r *Registry) ClassAt(o layout.Offset) *Class { return r.byID(r.mem.Class(o).ID) }
 
-func (r *Registry) byID(id uint32) *Class { return r.classes[id>>chunkShift][id%chunkSize] }
+func (r *Registry) slot(id uint32) *atomic.Pointer[Class] {
+	return &r.classes[id>>chunkShift][id%chunkSize]
+}
+
+func (r *Registry) byID(id uint32) *Class {
+	if c := r.slot(id).Load(); c != nil {
+		return c
+	}
+	return r.revive(id)
+}
 
 // ClassOf returns the class of an object.
 func (r *Registry) ClassOf(object layout.Ref) *Class { return r.ClassAt(r.mem.ClassOf(object)) }
@@ -160,9 +175,10 @@ func (r *Registry) Classes(yield func(*Class) bool) {
 func (r *Registry) publish(c *Class) {
 	id := r.count.Load()
 	if id%chunkSize == 0 {
-		r.classes[id>>chunkShift] = new([chunkSize]*Class)
+		r.classes[id>>chunkShift] = new(chunk)
 	}
-	c.Block.ID, r.classes[id>>chunkShift][id%chunkSize] = id, c
+	c.Block.ID = id
+	r.slot(id).Store(c)
 	if r.mirror.found {
 		r.makeMirror(c)
 	}
@@ -170,7 +186,7 @@ func (r *Registry) publish(c *Class) {
 	if c.File == nil {
 		return
 	}
-	join := func(super *Class) { super.subclasses.Store(&subclass{c, super.subclasses.Load()}) }
+	join := func(super *Class) { super.subclasses.Store(&subclass{id, super.subclasses.Load()}) }
 	if c.Super != nil && !c.IsInterface() {
 		join(c.Super)
 	}

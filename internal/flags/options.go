@@ -48,6 +48,9 @@ type Options struct {
 	ShowCodeDetailsInExceptionMessages bool `default:"true"`
 	OmitStackTraceInFastThrow          bool `default:"true"`
 
+	// UseSharedSpaces starts from the boot snapshot. -Xshare:off turns it off.
+	UseSharedSpaces bool `default:"true"`
+
 	// Verification of the JDK's own classes, and of all others.
 	BytecodeVerificationLocal  bool `default:"false"`
 	BytecodeVerificationRemote bool `default:"true"`

@@ -122,7 +122,9 @@ func (p *parser) switchOption(arg string) bool {
 		p.log("class+load")
 	case "-verbose:gc":
 		p.log("gc")
-	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xcheck:jni",
+	case "-Xshare:auto", "-Xshare:on", "-Xshare:off":
+		p.UseSharedSpaces = arg != "-Xshare:off"
+	case "-server", "-client", "-Xnoclassgc", "-Xcheck:jni",
 		"-verbose:jni", "-verbose:module":
 	default:
 		return false

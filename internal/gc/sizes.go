@@ -32,8 +32,8 @@ func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 	if options.NewSize != 0 {
 		s.eden, s.fixed = options.NewSize*2/3, true
 	}
-	limit, eden, _ := s.afterFull(h, 0, 0)
-	h.ShrinkOld(h.Old.Start, h.Old.Start+layout.Addr(limit))
+	limit, eden, _ := s.afterFull(h, h.Old.Used(), 0)
+	h.ShrinkOld(h.Old.Top, h.Old.Start+layout.Addr(limit))
 	h.EmptyEden(eden)
 }
 

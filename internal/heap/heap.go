@@ -59,17 +59,21 @@ type Heap struct {
 	region    Region
 	edenDirty layout.Addr // the memory from here to the end of eden is zero
 	oldDirty  layout.Addr
+	mapped    layout.Addr // the end of the old space that a snapshot's file backs, which the kernel cannot zero
 	overdue   atomic.Bool
 }
 
 // New reserves the memory for a heap of at most maxSize bytes.
-func New(maxSize uint64) (*Heap, error) {
+func New(maxSize uint64) (*Heap, error) { return NewAt(0, maxSize) }
+
+// NewAt is New with the base that is wanted, if those addresses are free.
+func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	maxSize = min(maxSize, MaxSize)
 	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
 	survivor := layout.AlignUp(eden/4, hugePage)
 	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + eden + survivor + oldSlack
 	covering := old >> layout.CardShift * 4
-	region, err := Map(uintptr(hugePage + layout.HeapStart + old + eden + 2*survivor + covering))
+	region, err := mapAt(layout.Addr(wanted), uintptr(hugePage+layout.HeapStart+old+eden+2*survivor+covering))
 	if err != nil {
 		return nil, err
 	}
@@ -232,7 +236,7 @@ func (h *Heap) EmptyEden(size uint64) {
 
 // ShrinkOld ends a compaction. The old space now ends at top, may grow to limit, and gives back what lies beyond.
 func (h *Heap) ShrinkOld(top, limit layout.Addr) {
-	h.oldDirty = release(max(top, limit), max(h.oldDirty, h.Old.Top))
+	h.oldDirty = release(max(top, limit, h.mapped), max(h.oldDirty, h.Old.Top))
 	h.Old.Top, h.OldLimit = top, limit
 }
 

@@ -19,8 +19,10 @@ type Region struct {
 }
 
 // Map reserves a zeroed, writable region.
-func Map(size uintptr) (Region, error) {
-	p, err := unix.MmapPtr(-1, 0, nil, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+func Map(size uintptr) (Region, error) { return mapAt(0, size) }
+
+func mapAt(wanted layout.Addr, size uintptr) (Region, error) {
+	p, err := unix.MmapPtr(-1, 0, wanted.Pointer(), size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
 		return Region{}, fmt.Errorf("could not reserve %d KB of memory: %w", size>>10, err)
 	}

@@ -66,3 +66,6 @@ func Compile(t testing.TB, dir string) string {
 	}
 	return classes
 }
+
+// Cache returns the folder that stands in for the user's cache folder, where boot snapshots go.
+func Cache() string { return filepath.Join(os.TempDir(), fmt.Sprint("moka-cache-", os.Getuid())) }

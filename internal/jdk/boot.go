@@ -15,6 +15,9 @@ var ErrBootLayer = errors.New("the boot layer could not be initialised")
 
 // Boot makes t the main thread and brings the class library up to where it can load an application.
 func Boot(t *rt.Thread) error {
+	if t.VM.Snapshot != nil {
+		return resume(t)
+	}
 	t.FindKnown()
 	for _, step := range []func(*rt.Thread){makeMainThread, startCore} {
 		if step(t); t.Failed() {

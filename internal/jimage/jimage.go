@@ -93,9 +93,14 @@ func (m *Image) Close() error {
 func (m *Image) Bytes() []byte { return m.all }
 
 // Holds reports whether b is a view of the image.
-func (m *Image) Holds(b []byte) bool {
-	offset := uintptr(unsafe.Pointer(unsafe.SliceData(b))) - uintptr(unsafe.Pointer(&m.all[0]))
-	return offset < uintptr(len(m.all))
+func (m *Image) Holds(b []byte) bool { return m.Position(b) >= 0 }
+
+// Position returns where in the image the view b starts, or -1 if it is no view of it.
+func (m *Image) Position(b []byte) int {
+	if offset := uintptr(unsafe.Pointer(unsafe.SliceData(b))) - uintptr(unsafe.Pointer(&m.all[0])); offset < uintptr(len(m.all)) {
+		return int(offset)
+	}
+	return -1
 }
 
 // word returns the i-th 32-bit word of b.

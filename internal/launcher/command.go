@@ -185,7 +185,7 @@ func (p *parser) option(word string) error {
 // switchOption applies a launcher option that takes no value, and reports whether word is one.
 func (p *parser) switchOption(word string) bool {
 	switch {
-	case isFinal(word), word == "--list-modules":
+	case isFinal(word), word == "--list-modules", word == dumpOption:
 		p.query = word
 	case word == "--validate-modules":
 		p.query, p.options = word, append(p.options, "-Djdk.module.validation=true")

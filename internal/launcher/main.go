@@ -41,6 +41,8 @@ func execute(args []string) (status int, err error) {
 	case isHelp(c.query):
 		io.WriteString(os.Stderr, usage)
 		return 0, nil
+	case c.query == dumpOption:
+		return 0, c.dumpSnapshot()
 	}
 	return c.run()
 }

@@ -13,8 +13,15 @@ import (
 // run starts a VM and carries out the command. The VM is not closed: the end of the process frees it sooner.
 func (c *command) run() (status int, err error) {
 	ctx := context.Background()
+	missing := false
+	defer func() {
+		if missing {
+			c.dumpInBackground()
+		}
+	}()
 	m, err := vm.New(ctx, vm.Config{
 		JavaHome: c.javaHome, Options: c.options, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, HandleSignals: true,
+		OnMissingSnapshot: func() { missing = true },
 	})
 	if err == nil {
 		status, err = c.runOn(ctx, m)

@@ -1,5 +1,7 @@
 package layout
 
+import "unsafe"
+
 // Stub indexes Globals.Stubs. These are the stubs that the runtime knows; the emitter has more.
 type Stub uint8
 
@@ -98,11 +100,19 @@ type Globals struct {
 	EmptyLookup LookupEntry
 	// The interpreter reports a counter when it has no bit in its mask.
 	InvocationMask, BackEdgeMask uint32
-	Fields                       KnownFields
+	// NextThreadID is the counter from which java.lang.Thread takes its ids.
+	NextThreadID int64
+	Fields       KnownFields
 	// PrimitiveArrays holds the array class blocks by the operand of newarray.
 	PrimitiveArrays [12]Offset
-	Stubs           [128]Addr
+	Stubs           Stubs
 }
+
+// Stubs holds the address of each Stub.
+type Stubs [128]Addr
+
+// GlobalsSize is the size of Globals.
+const GlobalsSize = uint32(unsafe.Sizeof(Globals{}))
 
 // KnownFields are the offsets of the fields that generated code reads in the JDK's objects.
 type KnownFields struct {

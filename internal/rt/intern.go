@@ -2,7 +2,7 @@ package rt
 
 import (
 	"bytes"
-	"hash/maphash"
+	"hash/crc32"
 	"sync"
 
 	"github.com/moka/moka/internal/layout"
@@ -11,7 +11,6 @@ import (
 // internTable is the weak set of interned strings, open-addressed.
 type internTable struct {
 	mu    sync.Mutex
-	seed  maphash.Seed
 	slots []internSlot
 	used  int      // slots that are not empty
 	young []uint32 // the slots whose strings a young collection may move
@@ -27,7 +26,7 @@ type internSlot struct {
 func (t *Thread) Intern(s layout.Ref) layout.Ref {
 	vm, table := t.VM, &t.VM.interned
 	data, coder := vm.stringParts(s)
-	hash := uint32(maphash.Bytes(table.seed, data)) | 1<<31
+	hash := crc32.ChecksumIEEE(data) | 1<<31
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	if 4*table.used >= 3*len(table.slots) {

@@ -222,6 +222,10 @@ func (t *Thread) Attach(name string, daemon bool) {
 // Start runs a java.lang.Thread on a new goroutine.
 func (t *Thread) Start(object layout.Ref) {
 	mem, known := t.Mem, &t.VM.Known
+	if t.VM.Template {
+		t.VM.unstarted = append(t.VM.unstarted, t.VM.Heap.Cells.New(object))
+		return
+	}
 	size, daemon := int64(0), true // a virtual thread has no holder of its own
 	if holder := t.holder(object); holder != 0 {
 		size, daemon = *mem.Field(holder, known.StackSize).Int64(), *mem.Field(holder, known.Daemon).Uint8() != 0

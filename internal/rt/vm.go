@@ -10,7 +10,6 @@ package rt
 
 import (
 	"errors"
-	"hash/maphash"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -27,6 +26,7 @@ import (
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/snapshot"
 	"github.com/moka/moka/internal/stack"
 	"github.com/moka/moka/internal/thread"
 )
@@ -82,6 +82,10 @@ type Config struct {
 	Events   *event.Stream
 	Image    *jimage.Image
 	Host     *host.Host
+	// Snapshot, if not nil, is what the heap has been restored from.
+	Snapshot *snapshot.File
+	// Template says that the VM is to be saved. It starts no thread, and leaves that to those restored from it.
+	Template bool
 	Heap     *heap.Heap
 	Code     *codecache.Cache // with the stubs installed
 	// Interpret runs a method for Thread.Call.
@@ -122,6 +126,7 @@ type VM struct {
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections atomic.Uint64
 	spareError  layout.Cell
+	unstarted   []layout.Cell // the threads that a template has asked for
 
 	uptimeAtStart int64 // the system's monotonic clock, which System.nanoTime follows
 
@@ -143,10 +148,13 @@ func New(config Config) (*VM, error) {
 	}
 	vm.uptimeAtStart = now.Nano()
 	vm.threads.init()
-	vm.interned.seed = maphash.MakeSeed()
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
 	vm.Classes = class.NewRegistry(vm.Heap, vm.Image, vm.Options, vm.Events)
 	vm.Walker = stack.Walker{Mem: vm.Mem, Classes: vm.Classes, Code: vm.Code}
+	if vm.Snapshot != nil {
+		vm.restore(&vm.Snapshot.Reader)
+		return vm, nil
+	}
 	if err := vm.Classes.Bootstrap(); err != nil {
 		return nil, err
 	}

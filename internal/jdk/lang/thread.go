@@ -35,7 +35,7 @@ func threadNative(t *rt.Thread, name string) rt.Native {
 			return 0
 		}
 	case "getNextThreadIdOffset":
-		counter := t.Mem.At(t.VM.Heap.Meta.Static())
+		counter := layout.AddrOf(&t.Mem.Globals().NextThreadID)
 		*counter.Int64() = 4 // the first thread takes 3 by itself
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(counter) }
 	case "yield0":

@@ -69,14 +69,14 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return closeScope
 	case "jdk/internal/perf/Perf.createLong":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			return l.newCounter(t, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))), 8)
+			return newCounter(t, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))), 8)
 		}
 	case "jdk/internal/perf/Perf.createByteArray":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(4) == 0 {
 				return t.ThrowNullPointer()
 			}
-			return l.newCounter(t, t.Mem.Bytes(a.Ref(4)), int(a.Int(5)))
+			return newCounter(t, t.Mem.Bytes(a.Ref(4)), int(a.Int(5)))
 		}
 	case "jdk/internal/perf/Perf.highResCounter":
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(time.Since(t.VM.Started)) }
@@ -111,14 +111,10 @@ func nanoTimeAdjustment(_ *rt.Thread, a rt.Args) layout.Value {
 }
 
 // newCounter returns a buffer for one of the class library's own statistics.
-func (l *library) newCounter(t *rt.Thread, initial []byte, size int) layout.Value {
-	block := l.memory.Allocate(max(size, 0))
-	if block == 0 {
-		return t.ThrowOutOfMemory("no memory for a counter")
-	}
-	contents := block.Bytes(max(size, 0))
-	clear(contents[copy(contents, initial):])
-	return layout.RefValue(t.NewDirectBuffer(block, len(contents)))
+func newCounter(t *rt.Thread, initial []byte, size int) layout.Value {
+	block := t.Mem.At(t.VM.Classes.Boot.Alloc(max(size, 0), 8)) // so that a snapshot keeps it
+	copy(block.Bytes(max(size, 0)), initial)
+	return layout.RefValue(t.NewDirectBuffer(block, max(size, 0)))
 }
 
 // closeScope waits until no thread can still touch the memory of a shared arena that has just been marked

@@ -14,13 +14,16 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// Natives holds the locales of one VM.
-type Natives struct{ messages, characters localeName }
+// Natives holds what the environment of one VM says of its user.
+type Natives struct {
+	messages, characters localeName
+	home                 string
+}
 
 // New reads the locales from a VM's environment.
 func New(h *host.Host) *Natives {
 	messages, characters := chooseLocales(h.Getenv, localeRoot)
-	return &Natives{messages, characters}
+	return &Natives{messages, characters, h.Getenv("HOME")}
 }
 
 // Encoding returns the character set of file names, arguments and the environment.
@@ -75,30 +78,23 @@ func identity(c oscall.Call) (layout.Value, error) {
 
 const rawProperties = "jdk/internal/util/SystemProps$Raw"
 
-// properties fills an array whose layout is given by constants of the calling class.
-func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
-	dir, err := c.Host().Getwd()
-	if err != nil {
-		return 0, oscall.Exception{Class: "java/lang/Error", Message: "Properties init: Could not determine current working directory."}
-	}
+// Property is a system property that the machine decides, under the name that SystemProps.Raw has for it.
+type Property struct{ Name, Value string }
+
+// Properties returns all of them but the working directory.
+func (n *Natives) Properties() []Property {
 	user, home, _ := host.User(uint32(unix.Getuid()))
 	if len(home) < 2 { // a service's account may have "/"
-		home = c.Host().Getenv("HOME")
+		home = n.home
 	}
 	var system unix.Utsname
-	if err := unix.Uname(&system); err != nil {
-		return 0, err
-	}
+	_ = unix.Uname(&system) // fails only for a bad address
 	arch := runtime.GOARCH
 	if arch == "arm64" {
 		arch = "aarch64"
 	}
 	display, format := n.messages.locale(), n.characters.locale()
-
-	t := c.Thread
-	slot := func(constant string) int { return int(*t.Static(rawProperties, constant).Int32()) }
-	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot("FIXED_LENGTH")))
-	for _, p := range [...]struct{ name, value string }{
+	return []Property{
 		{"display_language", display.language},
 		{"display_country", display.country},
 		{"display_script", display.script},
@@ -119,18 +115,29 @@ func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
 		{"sun_arch_data_model", "64"},
 		{"sun_cpu_endian", "little"},
 		{"sun_io_unicode_encoding", "UnicodeLittle"},
-		{"user_dir", dir},
 		{"user_home", cmp.Or(home, "?")},
 		{"user_name", cmp.Or(user, "?")},
-	} {
-		if p.value == "" {
+	}
+}
+
+// properties fills an array whose layout is given by constants of the calling class.
+func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
+	dir, err := c.Host().Getwd()
+	if err != nil {
+		return 0, oscall.Exception{Class: "java/lang/Error", Message: "Properties init: Could not determine current working directory."}
+	}
+	t := c.Thread
+	slot := func(constant string) int { return int(*t.Static(rawProperties, constant).Int32()) }
+	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot("FIXED_LENGTH")))
+	for _, p := range append(n.Properties(), Property{"user_dir", dir}) {
+		if p.Value == "" {
 			continue
 		}
-		value, err := c.Decode(p.value)
+		value, err := c.Decode(p.Value)
 		if err != nil {
 			return 0, err
 		}
-		t.SetElement(array.Ref(), slot("_"+p.name+"_NDX"), value.Ref())
+		t.SetElement(array.Ref(), slot("_"+p.Name+"_NDX"), value.Ref())
 	}
 	return layout.RefValue(array.Ref()), nil
 }

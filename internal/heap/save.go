@@ -1,0 +1,47 @@
+package heap
+
+import (
+	"os"
+
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// Save adds the heap to a snapshot. A full collection has just left the young generation empty and the cards clean.
+func (h *Heap) Save(s *snapshot.State) {
+	s.Mem = h.Mem
+	for _, part := range [...]struct{ start, end uint32 }{
+		{layout.GlobalsStart, layout.GlobalsStart + layout.GlobalsSize},
+		{layout.CellsStart, h.Cells.top.Load()},
+		{layout.StaticsStart, h.Meta.statics.Load()},
+		{layout.MetaStart, h.Meta.top.Load()},
+		{layout.HeapStart, layout.HeapStart + uint32(h.Old.Used())},
+	} {
+		s.Ranges = append(s.Ranges, snapshot.Range{Start: layout.Offset(part.start), Size: part.end - part.start})
+		s.Uint32(part.end)
+	}
+	snapshot.WriteSlice(&s.Writer, h.Covering[:h.Old.Used()>>layout.CardShift+1])
+}
+
+// Restore fills an unused heap from a snapshot.
+func (h *Heap) Restore(f *snapshot.File) error {
+	if err := f.Map(h.Mem); err != nil {
+		return err
+	}
+	f.Uint32()
+	h.Cells.top.Store(f.Uint32())
+	h.Meta.statics.Store(f.Uint32())
+	h.Meta.top.Store(f.Uint32())
+	h.Old.Top = h.Mem.At(layout.Offset(f.Uint32()))
+	h.oldDirty = h.Old.Top
+	h.mapped = layout.AlignUp(h.Old.Top, layout.Addr(os.Getpagesize()))
+	copy(h.Covering, snapshot.ReadSlice[layout.Ref](&f.Reader))
+	return nil
+}
+
+// Objects yields the objects of the old space.
+func (h *Heap) Objects(yield func(layout.Ref) bool) {
+	for at := h.Old.Start; at < h.Old.Top && yield(h.Mem.RefAt(at)); {
+		at += layout.Addr(h.Mem.SizeOf(h.Mem.RefAt(at)))
+	}
+}

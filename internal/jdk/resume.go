@@ -1,0 +1,120 @@
+package jdk
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// A snapshot is valid for runs that agree on everything that booting and warming up can have read. The
+// rest is replaced here.
+
+// IsBootProperty reports whether a system property may have been read by then.
+func IsBootProperty(key string) bool {
+	if key == "java.class.path" || key == "sun.java.command" {
+		return false
+	}
+	prefix, _, _ := strings.Cut(key, ".")
+	return slices.Contains([]string{"java", "javax", "jdk", "sun", "user", "file", "line", "path", "os", "native", "stdin", "stdout", "stderr"}, prefix)
+}
+
+// CanResume reports whether the options allow a snapshot: booting must read no file but the JDK's, and log nothing.
+func CanResume(o *flags.Options) bool {
+	readsFiles := func(p flags.Property) bool {
+		return strings.HasPrefix(p.Key, "jdk.module.patch.") ||
+			slices.Contains([]string{"jdk.module.path", "jdk.module.upgrade.path", "jdk.module.main", "java.system.class.loader"}, p.Key)
+	}
+	return o.UseSharedSpaces && len(o.Agents) == 0 && len(o.BootClassPath) == 0 && !slices.ContainsFunc(o.Properties, readsFiles)
+}
+
+// resume takes the place of booting in a VM that has been restored from a snapshot.
+func resume(t *rt.Thread) error {
+	relocate(t, t.VM.Snapshot)
+	t.AdoptMain()
+	salt := rand.Uint32()
+	*t.Static("java/util/ImmutableCollections", "SALT32L").Int64() = int64(salt)
+	*t.Static("java/util/ImmutableCollections", "REVERSE").Uint8() = uint8(^salt & 1)
+	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
+		*t.Static("jdk/internal/misc/VM", "directMemory").Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
+	}
+	for _, step := range [...]func(*rt.Thread){resumeDirectory, resumeProperties, resumeStreams, resumeSignals, (*rt.Thread).StartSaved} {
+		if step(t); t.Failed() {
+			return bootError(t)
+		}
+	}
+	return nil
+}
+
+// relocate mends the few absolute addresses that Java objects hold.
+func relocate(t *rt.Thread, f *snapshot.File) {
+	moved := [2]layout.Addr{layout.Addr(t.Mem - f.Base), imageAddress(t) - layout.Addr(f.Uint64())}
+	address := t.FieldOffset("java/nio/Buffer", "address")
+	for _, b := range snapshot.ReadSlice[nativeBuffer](&f.Reader) {
+		*t.Mem.Field(b.object, address).Addr() += moved[b.inImage]
+	}
+	*t.Static("java/lang/Thread$ThreadIdentifiers", "NEXT_TID_OFFSET").Addr() += moved[0]
+}
+
+func setProperty(t *rt.Thread, key string, value layout.Ref) {
+	held := t.Handle(value)
+	for _, table := range [...]layout.Addr{t.Static(system, "props"), t.Static("jdk/internal/misc/VM", "savedProps")} {
+		t.CallMethod("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+			layout.RefValue(*table.Ref()), layout.RefValue(t.NewString(key)), layout.RefValue(held.Ref()))
+	}
+	held.Release()
+}
+
+func resumeDirectory(t *rt.Thread) {
+	saved := t.Static("jdk/internal/util/StaticProperty", "USER_DIR").Ref()
+	if _, given := t.VM.Options.Property("user.dir"); !given {
+		const raw = "jdk/internal/util/SystemProps$Raw"
+		values := t.CallStatic(raw, "platformProperties", "()[Ljava/lang/String;").Ref()
+		if t.Failed() {
+			return
+		}
+		*saved = t.Mem.Refs(values)[*t.Static(raw, "_user_dir_NDX").Int32()]
+		setProperty(t, "user.dir", *saved)
+	}
+	t.Mem.StoreRef(t.Field(*t.Static("java/io/File", "FS").Ref(), "userDir"), *saved)
+	const unixFileSystem = "sun/nio/fs/UnixFileSystem"
+	provider := *t.Static("sun/nio/fs/DefaultFileSystemProvider", "INSTANCE").Ref()
+	t.Call(rt.MustMethod(t.BootClass(unixFileSystem), "<init>", "(L"+unixFileSystem+"Provider;Ljava/lang/String;)V"),
+		layout.RefValue(*t.Field(provider, "theFileSystem").Ref()), layout.RefValue(provider), layout.RefValue(*saved))
+}
+
+func resumeProperties(t *rt.Thread) {
+	options := t.VM.Options
+	setProperty(t, "java.vm.info", t.NewString(options.Mode.String()))
+	for _, p := range options.Properties {
+		if !IsBootProperty(p.Key) || p.Key == "java.vm.info" {
+			setProperty(t, p.Key, t.NewString(p.Value))
+		}
+	}
+	classPath, _ := options.Property("java.class.path")
+	if path := newClassPath(t, classPath); path != 0 {
+		t.Mem.StoreRef(t.Field(t.SystemLoader(), "ucp"), path)
+	}
+}
+
+func resumeStreams(t *rt.Thread) {
+	const descriptor = "java/io/FileDescriptor"
+	for fd, name := range [...]string{"in", "out", "err"} {
+		appends := t.CallStatic(descriptor, "getAppend", "(I)Z", layout.Value(fd))
+		t.Mem.Store(t.Field(*t.Static(descriptor, name).Ref(), "append"), layout.Boolean, appends)
+	}
+	if t.CallStatic("jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z").Bool() {
+		t.CallMethod("java/io/PrintStream", "println", "(Ljava/lang/String;)V",
+			layout.RefValue(*t.Static(system, "err").Ref()), layout.RefValue(t.NewString("WARNING: java.io.tmpdir directory does not exist")))
+	}
+}
+
+func resumeSignals(t *rt.Thread) {
+	*t.Static("java/lang/Terminator", "handler").Ref() = 0
+	t.CallStatic("java/lang/Terminator", "setup", "()V")
+}

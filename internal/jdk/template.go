@@ -1,0 +1,107 @@
+package jdk
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/moka/moka/internal/jdk/warmup"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+const (
+	classLoaders  = "jdk/internal/loader/ClassLoaders"
+	urlClassPath  = "jdk/internal/loader/URLClassPath"
+	builtinLoader = "jdk/internal/loader/BuiltinClassLoader"
+)
+
+func newClassPath(t *rt.Thread, path string) layout.Ref {
+	const skipCanonicalization = 0
+	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(t.NewString(path)), skipCanonicalization)
+}
+
+// WarmUp runs the warm-up program, from its jar, in a template VM that has booted.
+// A second application loader takes the real one's place meanwhile, so that the real one stays empty.
+func WarmUp(t *rt.Thread, jar string) error {
+	defer t.ReleaseHandles(t.HandleMark())
+	path := t.Handle(newClassPath(t, jar))
+	stand := t.Handle(t.New(classLoaders+"$AppClassLoader", "(L"+builtinLoader+";L"+urlClassPath+";)V",
+		layout.RefValue(*t.Static(classLoaders, "PLATFORM_LOADER").Ref()), layout.RefValue(path.Ref())))
+	systemLoader := t.Static("java/lang/ClassLoader", "scl").Ref()
+	real := t.Handle(*systemLoader)
+	*systemLoader = stand.Ref()
+	c := LoadMain(t, ClassMode, warmup.Main)
+	if *systemLoader = real.Ref(); c != nil && t.Initialize(c) {
+		callMain(t, c, "([Ljava/lang/String;)V", []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
+	}
+	if !t.Failed() {
+		t.CallMethod(urlClassPath, "closeLoaders", "()Ljava/util/List;", layout.RefValue(path.Ref()))
+	}
+	if !t.Failed() { // the thread's native buffers
+		t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V")
+	}
+	if t.Failed() {
+		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
+	}
+	*t.Field(t.Block.Object, "threadLocals").Ref() = 0
+	*t.Field(*t.Field(t.Block.Object, "holder").Ref(), "terminatingThreadLocals").Ref() = 0
+	initialize(t, "java/lang/Shutdown")
+	return nil
+}
+
+// perRunClasses take something from the run when they are initialised, which resume does not replace.
+var perRunClasses = [...]string{
+	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/lang/Math$RandomNumberGeneratorHolder",
+	"java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/util/UUID$Holder", "java/io/File$TempDirectory",
+	"java/nio/file/TempFileHelper", "java/security/Security", "java/util/TimeZone", "java/time/zone/ZoneRulesProvider",
+	"java/time/Clock", "java/io/FilePermission", "java/io/Console", "java/net/InetAddress",
+}
+
+// Save adds a template VM to a snapshot, unless something of this run would pass to the next.
+func Save(t *rt.Thread, s *snapshot.State) error {
+	for _, name := range perRunClasses {
+		if c := t.VM.Classes.Boot.Find(name); c != nil && c.IsInitialized() {
+			return fmt.Errorf("%v has been initialised", c)
+		}
+	}
+	path := *t.Field(t.SystemLoader(), "ucp").Ref()
+	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
+		return errors.New("the class path has been searched")
+	}
+	t.Collect("Snapshot")
+	buffers, err := nativeBuffers(t)
+	if err != nil {
+		return err
+	}
+	t.Save(s)
+	s.Uint64(uint64(imageAddress(t)))
+	snapshot.WriteSlice(&s.Writer, buffers)
+	return nil
+}
+
+func imageAddress(t *rt.Thread) layout.Addr { return layout.AddrOf(&t.VM.Image.Bytes()[0]) }
+
+// A nativeBuffer is a direct buffer over memory that a restored VM also has, perhaps at another address.
+type nativeBuffer struct {
+	object  layout.Ref
+	inImage uint32 // 1 if it lies in the run-time image, 0 in the reservation
+}
+
+func nativeBuffers(t *rt.Thread) (buffers []nativeBuffer, err error) {
+	direct, address := t.BootClass("sun/nio/ch/DirectBuffer"), t.FieldOffset("java/nio/Buffer", "address")
+	for object := range t.VM.Heap.Objects {
+		if !t.ClassOf(object).IsSubtypeOf(direct) {
+			continue
+		}
+		switch at := *t.Mem.Field(object, address).Addr(); {
+		case at-imageAddress(t) <= layout.Addr(len(t.VM.Image.Bytes())):
+			buffers = append(buffers, nativeBuffer{object, 1})
+		case at-layout.Addr(t.Mem) < layout.CodeStart:
+			buffers = append(buffers, nativeBuffer{object, 0})
+		default:
+			return nil, errors.New("a direct buffer is in use")
+		}
+	}
+	return buffers, nil
+}

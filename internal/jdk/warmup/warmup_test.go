@@ -1,0 +1,29 @@
+package warmup
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/moka/moka/internal/javatest"
+)
+
+func TestClassesMatchTheSource(t *testing.T) {
+	dir := t.TempDir()
+	if out, err := exec.Command(filepath.Join(javatest.Home(t), "bin", "javac"), "-g:none", "-d", dir, "WarmUp.java").CombinedOutput(); err != nil {
+		t.Fatalf("javac: %v\n%s", err, out)
+	}
+	fresh, _ := os.ReadDir(dir)
+	if committed, _ := classes.ReadDir("classes"); len(committed) != len(fresh) {
+		t.Fatalf("there are %d classes, want %d: run go generate", len(committed), len(fresh))
+	}
+	for _, entry := range fresh {
+		want, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if got, _ := fs.ReadFile(classes, "classes/"+entry.Name()); !bytes.Equal(got, want) {
+			t.Errorf("%s is stale: run go generate", entry.Name())
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package rt
+
+import (
+	"github.com/moka/moka/internal/gc"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// savedState is the part of a VM that is plain numbers.
+type savedState struct {
+	known                          Known
+	references                     gc.ReferenceFields
+	pending, spareError, mainGroup layout.Cell
+	mainThread                     layout.Cell
+	internedCount                  uint32
+}
+
+// Save adds a template VM to a snapshot. t is its only thread, and has no frames. The VM cannot run afterwards.
+func (t *Thread) Save(s *snapshot.State) {
+	vm := t.VM
+	main := vm.Heap.Cells.New(t.Block.Object)
+	for c := range vm.Classes.Classes {
+		for i := range c.Methods {
+			b := c.Methods[i].Block()
+			b.Native, b.Invocations, b.BackEdges, b.Profile = 0, 0, 0, 0
+		}
+	}
+	vm.Heap.Save(s)
+	vm.Classes.Save(&s.Writer)
+	vm.interned.rehash(vm)
+	snapshot.WriteSlice(&s.Writer, []savedState{{vm.Known, vm.GC.References, vm.GC.Pending, vm.spareError, vm.MainGroup, main, uint32(vm.interned.used)}})
+	snapshot.WriteSlice(&s.Writer, vm.interned.slots)
+	snapshot.WriteSlice(&s.Writer, vm.unstarted)
+}
+
+// restore is the counterpart of Save, for a VM whose heap has been restored.
+func (vm *VM) restore(in *snapshot.Reader) {
+	vm.Classes.Restore(in)
+	s := snapshot.ReadSlice[savedState](in)[0]
+	vm.Known, vm.GC.References, vm.GC.Pending = s.known, s.references, s.pending
+	vm.spareError, vm.MainGroup, vm.interned.used = s.spareError, s.mainGroup, int(s.internedCount)
+	vm.interned.slots = snapshot.ReadSlice[internSlot](in)
+	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
+}
+
+// Relocate points the saved methods at this VM's stubs, if they were elsewhere when the snapshot was made.
+func (vm *VM) Relocate(savedStubs *layout.Stubs) {
+	stubs := &vm.Mem.Globals().Stubs
+	if *savedStubs == *stubs {
+		return
+	}
+	for m := range vm.Classes.SavedMethods {
+		if m.Entry == savedStubs[layout.StubInterpret] {
+			m.Entry = stubs[layout.StubInterpret]
+		} else {
+			m.Entry = stubs[layout.StubNative]
+		}
+	}
+}
+
+// AdoptMain makes t the main thread of a restored VM.
+func (t *Thread) AdoptMain() { t.Adopt(t.takeUnstarted(), false) }
+
+// StartSaved starts the threads that the template had asked for.
+func (t *Thread) StartSaved() {
+	for len(t.VM.unstarted) > 0 && !t.Failed() {
+		t.Start(t.takeUnstarted())
+	}
+}
+
+func (t *Thread) takeUnstarted() layout.Ref {
+	vm := t.VM
+	cell := vm.unstarted[0]
+	vm.unstarted = vm.unstarted[1:]
+	defer vm.Heap.Cells.Free(cell)
+	return *t.Mem.Cell(cell)
+}

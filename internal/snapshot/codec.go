@@ -1,0 +1,73 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// Writer encodes the state that Go holds beside the mapped memory. Everything is padded to four bytes.
+type Writer struct{ data []byte }
+
+// Len returns the position of what is written next.
+func (w *Writer) Len() int { return len(w.data) }
+
+func (w *Writer) Uint32(v uint32) { w.data = binary.LittleEndian.AppendUint32(w.data, v) }
+func (w *Writer) Uint64(v uint64) { w.data = binary.LittleEndian.AppendUint64(w.data, v) }
+func (w *Writer) Int(v int)       { w.Uint32(uint32(v)) }
+func (w *Writer) String(s string) { w.Bytes([]byte(s)) }
+
+func (w *Writer) Bool(v bool) {
+	if v {
+		w.Uint32(1)
+	} else {
+		w.Uint32(0)
+	}
+}
+
+func (w *Writer) Bytes(b []byte) {
+	w.Int(len(b))
+	w.data = append(append(w.data, b...), make([]byte, -len(b)&3)...)
+}
+
+// Nested writes what write writes as one piece, which a reader can skip and come back to.
+func (w *Writer) Nested(write func(*Writer)) {
+	var inner Writer
+	write(&inner)
+	w.Bytes(inner.data)
+}
+
+// WriteSlice writes values that hold no pointer and need no more than four bytes of alignment.
+func WriteSlice[T any](w *Writer, values []T) {
+	w.Bytes(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T)))))
+}
+
+// Reader decodes what a Writer wrote. It trusts its input, whose checksum has been checked.
+// Strings and slices are views of the mapped file, and writing to one copies its page.
+type Reader struct{ data []byte }
+
+// At returns a reader for a position that Writer.Len gave.
+func (r Reader) At(position int) *Reader { return &Reader{r.data[position:]} }
+
+func (r *Reader) take(n int) []byte {
+	b := r.data[:n:n]
+	r.data = r.data[n+-n&3:]
+	return b
+}
+
+func (r *Reader) Uint32() uint32 { return binary.LittleEndian.Uint32(r.take(4)) }
+func (r *Reader) Uint64() uint64 { return binary.LittleEndian.Uint64(r.take(8)) }
+func (r *Reader) Int() int       { return int(int32(r.Uint32())) }
+func (r *Reader) Bool() bool     { return r.Uint32() != 0 }
+func (r *Reader) Bytes() []byte  { return r.take(r.Int()) }
+func (r *Reader) Nested() Reader { return Reader{r.Bytes()} }
+
+func (r *Reader) String() string {
+	b := r.Bytes()
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}
+
+// ReadSlice reads what WriteSlice wrote.
+func ReadSlice[T any](r *Reader) []T {
+	b := r.Bytes()
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(*new(T))))
+}

@@ -1,0 +1,126 @@
+// Package snapshot keeps the saved states of VMs in the user's cache folder.
+//
+// A file holds a key, ranges of the VM's reservation that are mapped back in place, and a stream for
+// the rest. The invariants:
+//   - A file is used only if its key is equal, its checksum is right, and no other user could have written it.
+//   - A file appears whole, by a rename, and never changes afterwards.
+//   - The folder holds at most maxFiles snapshots. A stale one is never read, only displaced.
+package snapshot
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/layout"
+)
+
+// Range is a part of a VM's reservation. Its start is aligned to a page.
+type Range struct {
+	Start layout.Offset
+	Size  uint32
+}
+
+// State is a VM that is being saved.
+type State struct {
+	Writer
+	Mem    layout.Memory
+	Ranges []Range
+}
+
+// The file starts with its checksum and the size of its head. The head holds the key, the base, the
+// ranges and the stream. Each range follows on a page boundary.
+const prefixSize = 8
+
+func pageAligned(n int) int { return layout.AlignUp(n, os.Getpagesize()) }
+
+// encode returns the contents of a file. A nil state says that the key cannot have a snapshot.
+func encode(key string, s *State) []byte {
+	w := Writer{data: make([]byte, prefixSize)}
+	w.String(key)
+	if w.Bool(s != nil); s == nil {
+		s = &State{}
+	}
+	w.Uint64(uint64(s.Mem))
+	WriteSlice(&w, s.Ranges)
+	w.Bytes(s.data)
+	data := w.data
+	binary.LittleEndian.PutUint32(data[4:], uint32(len(data)))
+	for _, r := range s.Ranges {
+		data = append(data, make([]byte, pageAligned(len(data))-len(data))...)
+		data = append(data, s.Mem.At(r.Start).Bytes(int(r.Size))...)
+	}
+	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
+	return data
+}
+
+// File is a snapshot that has been checked. The strings that its Reader gives live until Close.
+type File struct {
+	Reader
+	// Base is where the reservation was. A VM that gets the same addresses has nothing to relocate.
+	Base layout.Memory
+
+	file   *os.File
+	head   []byte
+	ranges []Range
+}
+
+// ErrRefused says that an earlier attempt has found that the key cannot have a snapshot.
+var ErrRefused = errors.New("these options cannot have a snapshot")
+
+var errDamaged = errors.New("the snapshot is damaged, or is another's")
+
+// load checks an open file and maps its head.
+func load(file *os.File, key string) (*File, error) {
+	var prefix [prefixSize]byte
+	if _, err := io.ReadFull(file, prefix[:]); err != nil {
+		return nil, err
+	}
+	// Reading, unlike mapping, leaves the pages that the VM never touches out of its resident memory.
+	sum := crc32.NewIEEE()
+	sum.Write(prefix[4:])
+	if _, err := io.CopyBuffer(sum, struct{ io.Reader }{file}, make([]byte, 64<<10)); err != nil {
+		return nil, err
+	}
+	if sum.Sum32() != binary.LittleEndian.Uint32(prefix[:]) {
+		return nil, errDamaged
+	}
+	head, err := unix.Mmap(int(file.Fd()), 0, int(binary.LittleEndian.Uint32(prefix[4:])), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
+	if err != nil {
+		return nil, err
+	}
+	r := Reader{head[prefixSize:]}
+	if r.String() != key {
+		return nil, errors.Join(errDamaged, unix.Munmap(head))
+	}
+	if !r.Bool() {
+		return nil, errors.Join(ErrRefused, unix.Munmap(head))
+	}
+	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Reader: r.Nested(), file: file, head: head}, nil
+}
+
+// Map puts the saved ranges in a reservation, copy-on-write.
+func (f *File) Map(mem layout.Memory) error {
+	defer f.file.Close()
+	position := len(f.head)
+	for _, r := range f.ranges {
+		position = pageAligned(position)
+		_, err := unix.MmapPtr(int(f.file.Fd()), int64(position), mem.At(r.Start).Pointer(), uintptr(r.Size),
+			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED)
+		if err != nil {
+			return err
+		}
+		position += int(r.Size)
+	}
+	return nil
+}
+
+// Close releases the head. The ranges go with their reservation.
+func (f *File) Close() error {
+	f.file.Close() // unless Map has done so
+	return unix.Munmap(f.head)
+}

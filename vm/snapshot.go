@@ -1,0 +1,183 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/host"
+	"github.com/moka/moka/internal/jdk"
+	"github.com/moka/moka/internal/jdk/platform"
+	"github.com/moka/moka/internal/jdk/warmup"
+	"github.com/moka/moka/internal/jdkhome"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// A recipe is all that a boot snapshot is made from. Runs with equal recipes share one.
+type recipe struct {
+	home     jdkhome.Home
+	boot     bootOptions
+	env      []string // only what platform stands for has any effect
+	platform []platform.Property
+}
+
+// bootOptions are the options that booting depends on.
+type bootOptions struct {
+	properties                     []flags.Property
+	assertions                     flags.Assertions
+	processors                     int
+	preview, finalization, signals bool
+	verifyLocal, verifyRemote      bool
+}
+
+func newRecipe(home jdkhome.Home, o *flags.Options, h *host.Host, env []string) *recipe {
+	properties := slices.DeleteFunc(slices.Clone(o.Properties), func(p flags.Property) bool { return !jdk.IsBootProperty(p.Key) })
+	return &recipe{home: home, env: env, platform: platform.New(h).Properties(), boot: bootOptions{
+		properties, o.Assertions, o.ActiveProcessorCount, o.EnablePreview, o.Finalization, !o.ReduceSignalUsage,
+		o.BytecodeVerificationLocal, o.BytecodeVerificationRemote,
+	}}
+}
+
+// options returns the options of the template VM, which are the defaults but for the recipe's.
+func (b bootOptions) options() *flags.Options {
+	o := flags.Default()
+	o.Mode, o.UseSharedSpaces, o.MaxHeap = flags.Interpreted, false, 256<<20
+	o.Properties, o.Assertions, o.ActiveProcessorCount = slices.Clone(b.properties), b.assertions, b.processors
+	o.EnablePreview, o.Finalization, o.ReduceSignalUsage = b.preview, b.finalization, !b.signals
+	o.BytecodeVerificationLocal, o.BytecodeVerificationRemote = b.verifyLocal, b.verifyRemote
+	o.SetProperty("java.class.path", os.DevNull)
+	return o
+}
+
+// slot returns where the recipe's snapshot is kept. Its key also names this very program and JDK.
+func (r *recipe) slot() (snapshot.Slot, error) {
+	var key strings.Builder
+	for _, path := range [...]string{"/proc/self/exe", filepath.Join(r.home.Dir, "lib", "modules")} {
+		var s unix.Stat_t
+		if err := unix.Stat(path, &s); err != nil {
+			return snapshot.Slot{}, err
+		}
+		fmt.Fprintln(&key, s.Dev, s.Ino, s.Size, s.Mtim.Nano(), s.Ctim.Nano())
+	}
+	fmt.Fprintf(&key, "%d %q %q %#v", os.Getpagesize(), r.home.Dir, r.platform, r.boot)
+	return snapshot.NewSlot(key.String())
+}
+
+// openSnapshot returns the snapshot to start from, or nil. If there could be one and is none, it has one made.
+func openSnapshot(c *Config, parts *rt.Config, home jdkhome.Home) *snapshot.File {
+	if !jdk.CanResume(parts.Options) || c.JDK != nil || parts.Events.Wants(event.KindClassLoad) {
+		return nil
+	}
+	r := newRecipe(home, parts.Options, parts.Host, c.environment())
+	slot, err := r.slot()
+	if err != nil {
+		return nil
+	}
+	f, err := slot.Open()
+	switch {
+	case err == nil || errors.Is(err, snapshot.ErrRefused) || !slot.CanFill():
+	case c.OnMissingSnapshot != nil:
+		c.OnMissingSnapshot()
+	default:
+		go r.build(slot) // a failure costs only speed, and BuildSnapshot tells its cause
+	}
+	return f
+}
+
+// BuildSnapshot makes the boot snapshot that New would use for config, unless there is one, and returns its path.
+// New has that done in the background; call BuildSnapshot where the first start must be quick too, as in a container image.
+func BuildSnapshot(config Config) (path string, err error) {
+	m := &VM{}
+	defer m.Close()
+	home, options, err := m.resolve(&config)
+	if err != nil {
+		return "", err
+	}
+	if options.UseSharedSpaces = true; !jdk.CanResume(options) || config.JDK != nil {
+		return "", fmt.Errorf("vm: %w", snapshot.ErrRefused)
+	}
+	h, err := host.New(host.Config{Env: config.environment()})
+	if err != nil {
+		return "", err
+	}
+	defer h.Close()
+	r := newRecipe(home, options, h, config.environment())
+	slot, err := r.slot()
+	if err == nil {
+		err = r.build(slot)
+	}
+	return slot.Path(), err
+}
+
+// build boots a template VM, warms it up and saves it.
+func (r *recipe) build(slot snapshot.Slot) error {
+	return slot.Fill(func(scratch string, save func(*snapshot.State) error) error {
+		if err := warmup.WriteJar(scratch); err != nil {
+			return err
+		}
+		var output byteCounter
+		template := &VM{template: true}
+		defer template.Close()
+		if err := template.assembleFrom(&Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: "/"}, r.home, r.boot.options()); err != nil {
+			return err
+		}
+		t, err := template.rt.NewThread(0)
+		if err != nil {
+			return err
+		}
+		var state snapshot.State
+		halted := t.Run(func() {
+			if err = jdk.Boot(t); err == nil && output > 0 {
+				err = errors.New("booting prints a message")
+			}
+			if err == nil {
+				err = jdk.WarmUp(t, scratch)
+			}
+			if err == nil {
+				err = jdk.Save(t, &state)
+			}
+		})
+		if err = errors.Join(err, halted); err != nil {
+			return errors.Join(fmt.Errorf("vm: %w: %w", snapshot.ErrRefused, err), save(nil))
+		}
+		return save(&state)
+	})
+}
+
+type byteCounter int
+
+func (n *byteCounter) Write(p []byte) (int, error) {
+	*n += byteCounter(len(p))
+	return len(p), nil
+}
+
+// reserve makes the VM's memory: from a snapshot if there is one, at the addresses that it had.
+func (m *VM) reserve(parts *rt.Config) (err error) {
+	var base layout.Memory
+	if parts.Snapshot != nil {
+		base = parts.Snapshot.Base
+	} else if m.template {
+		// Far from where the kernel and Go place things, so that later runs find these addresses free.
+		const lowest, choices = 1 << 45, 1 << 22
+		base = lowest + rand.N[layout.Memory](choices)<<22
+	}
+	if parts.Heap, err = heap.NewAt(base, parts.Options.MaxHeap); err != nil {
+		return err
+	}
+	m.onClose(parts.Heap.Close)
+	if parts.Snapshot != nil {
+		return parts.Heap.Restore(parts.Snapshot)
+	}
+	return nil
+}
