@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -98,7 +99,7 @@ func openSnapshot(c *Config, parts *rt.Config, home jdkhome.Home) *snapshot.File
 // BuildSnapshot makes the boot snapshot that New would use for config, unless there is one, and returns its path.
 // New has that done in the background; call BuildSnapshot where the first start must be quick too, as in a container image.
 func BuildSnapshot(config Config) (path string, err error) {
-	m := &VM{}
+	m := newVM(context.Background())
 	defer m.Close()
 	home, options, err := m.resolve(&config)
 	if err != nil {
@@ -127,7 +128,8 @@ func (r *recipe) build(slot snapshot.Slot) error {
 			return err
 		}
 		var output byteCounter
-		template := &VM{template: true}
+		template := newVM(context.Background())
+		template.template = true
 		defer template.Close()
 		if err := template.assembleFrom(&Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: "/"}, r.home, r.boot.options()); err != nil {
 			return err

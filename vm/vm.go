@@ -78,8 +78,7 @@ type VM struct {
 
 // New starts a VM. The context bounds only the start. Close frees the VM.
 func New(ctx context.Context, config Config) (*VM, error) {
-	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
-	m.lifetime, m.end = context.WithCancel(context.WithoutCancel(ctx))
+	m := newVM(ctx)
 	err := m.assemble(&config)
 	if err == nil {
 		err = m.boot(ctx)
@@ -89,6 +88,12 @@ func New(ctx context.Context, config Config) (*VM, error) {
 		return nil, fmt.Errorf("vm: %w", err)
 	}
 	return m, nil
+}
+
+func newVM(ctx context.Context) *VM {
+	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
+	m.lifetime, m.end = context.WithCancel(context.WithoutCancel(ctx))
+	return m
 }
 
 func (m *VM) onClose(cleanup func() error) { m.cleanups = append(m.cleanups, cleanup) }

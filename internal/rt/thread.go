@@ -354,6 +354,11 @@ func (t *Thread) SetStatus(status uint32) {
 	} else if status != StatusRunnable {
 		t.Waits++
 	}
+	t.storeStatus(status)
+}
+
+// storeStatus is the part of SetStatus that another thread may do.
+func (t *Thread) storeStatus(status uint32) {
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Store(status)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/thread"
 )
 
 // never is the deadline of a wait that has none.
@@ -73,6 +74,11 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, timed bool) {
 	if !notified {
 		t.throwIfInterrupted("")
 	}
+}
+
+// Notify is Object.notify or notifyAll, on a monitor that the thread owns.
+func (t *Thread) Notify(object layout.Ref, all bool) {
+	t.Thread.Notify(object, all, func(other *thread.Thread) { other.Owner.(*Thread).storeStatus(StatusBlocked) })
 }
 
 // SleepUntil is Thread.sleep.

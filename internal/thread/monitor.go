@@ -210,8 +210,9 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bo
 	return notified
 }
 
-// Notify moves one or all of the threads that wait on a monitor, which this thread owns, to those blocked on it.
-func (t *Thread) Notify(object layout.Ref, all bool) {
+// Notify moves one or all of the threads that wait on a monitor, which this thread owns, to those blocked on it,
+// and tells moved of each.
+func (t *Thread) Notify(object layout.Ref, all bool, moved func(*Thread)) {
 	word := t.mark(object)
 	if word.Load()>>layout.MarkHashShift == 0 {
 		return // waiting would have given it a hash
@@ -223,6 +224,7 @@ func (t *Thread) Notify(object layout.Ref, all bool) {
 		next := w.next
 		w.remove()
 		b.blocked.push(w)
+		moved(w.thread)
 		word.Or(layout.MarkContended)
 		if !all {
 			return
