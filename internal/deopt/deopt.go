@@ -124,6 +124,9 @@ func (s *state) read(l jit.Location) layout.Value {
 	if l.Wide {
 		return layout.RefValue(mem.RefAt(*at.Addr()))
 	}
+	if l.Addend != 0 {
+		return layout.IntValue(*at.Int32() + l.Addend)
+	}
 	return at.Load(l.Kind)
 }
 

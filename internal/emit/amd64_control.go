@@ -13,6 +13,7 @@ type amd64 struct {
 	asm  x86.Assembler
 	v3   bool
 	pool pool
+	rare []func() // emit the paths that few values take, after all the rest
 }
 
 const (
@@ -72,9 +73,27 @@ func immediate(t Type, o Operand) (int32, bool) {
 func (m *amd64) Reset() {
 	m.asm.Reset()
 	m.pool.reset()
+	m.rare = m.rare[:0]
 }
 
-func (m *amd64) Finish() ([]byte, error) { return finish(&m.asm, &m.pool) }
+func (m *amd64) Finish() ([]byte, error) {
+	for _, emit := range m.rare {
+		emit()
+	}
+	return finish(&m.asm, &m.pool)
+}
+
+// rarelyIf runs the code of emit, out of line, if c holds. That goes on at the returned label, which the caller binds.
+func (m *amd64) rarelyIf(c x86.Cond, emit func(done x86.Label)) x86.Label {
+	start, done := m.asm.NewLabel(), m.asm.NewLabel()
+	m.asm.Jcc(c, start)
+	m.rare = append(m.rare, func() {
+		m.asm.Bind(start)
+		emit(done)
+		m.asm.Jmp(done)
+	})
+	return done
+}
 
 func (m *amd64) Offset() int     { return m.asm.Len() }
 func (m *amd64) Align(n int)     { m.asm.Align(n) }

@@ -82,14 +82,13 @@ func (m *amd64) floatExtreme(op Op, t Type, dst, x Reg, y Operand) {
 		extreme, zeros = pick(t, x86.Maxss, x86.Maxsd), x86.Andps
 	}
 	m.compare(If(t, R(x), Equal, y))
-	differ := m.skipIf(x86.NotEqual)
-	unordered := m.skipIf(x86.Parity)
-	m.simd3(zeros, x86.L128, dst, x, y, t)
-	done := m.skip()
-	m.asm.Bind(unordered)
-	m.floatBinary(Add, t, dst, x, y)
-	m.asm.JmpShort(done)
-	m.asm.Bind(differ)
+	done := m.rarelyIf(x86.Equal, func(done x86.Label) {
+		unordered := m.skipIf(x86.Parity)
+		m.simd3(zeros, x86.L128, dst, x, y, t)
+		m.asm.Jmp(done)
+		m.asm.Bind(unordered)
+		m.floatBinary(Add, t, dst, x, y)
+	})
 	m.simd3(extreme, x86.L128, dst, x, y, t)
 	m.asm.Bind(done)
 }
@@ -152,12 +151,12 @@ func (m *amd64) convertFloat(to Type, dst Reg, from Type, src Reg) {
 func (m *amd64) truncate(to Type, dst Reg, from Type, src Reg) {
 	m.simd2(widened(pick(from, x86.Cvttss2si, x86.Cvttsd2si), to), x86.L128, dst, direct(src))
 	m.asm.OpImm(x86.Cmp, sizeOf(to), direct(dst), 1) // overflows for the least integer alone
-	done := m.skipIf(x86.NoOverflow)
-	m.compare(If(from, R(src), Greater, Imm(0)))
-	notNaN := m.skipIf(x86.NoParity)
-	m.asm.MovImm(gpr(dst), 0)
-	m.asm.Bind(notNaN)
-	m.asm.JccShort(x86.Below, done)
-	m.asm.Unary(x86.Not, sizeOf(to), direct(dst))
-	m.asm.Bind(done)
+	m.asm.Bind(m.rarelyIf(x86.Overflow, func(done x86.Label) {
+		m.compare(If(from, R(src), Greater, Imm(0)))
+		notNaN := m.skipIf(x86.NoParity)
+		m.asm.MovImm(gpr(dst), 0)
+		m.asm.Bind(notNaN)
+		m.asm.Jcc(x86.Below, done)
+		m.asm.Unary(x86.Not, sizeOf(to), direct(dst))
+	}))
 }

@@ -19,6 +19,13 @@ func (e *Emitter) CallDirect(m *class.Method, pad Label) (pc int) {
 	return e.endCall(pad)
 }
 
+// CallSelf calls the entry of the code that is being emitted. That is sound even once the code is not entrant:
+// if a fact that it relies on has changed, its frames do not go on.
+func (e *Emitter) CallSelf(entry, pad Label) (pc int) {
+	e.Call(entry)
+	return e.endCall(pad)
+}
+
 // CallDispatched calls the method that the receiver's class has for m.
 func (e *Emitter) CallDispatched(m *class.Method, pad Label) (pc int) {
 	switch dispatch := m.Block().Dispatch; dispatch {

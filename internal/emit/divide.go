@@ -25,36 +25,27 @@ func DivideByConstant(m Machine, op Op, t Type, dst, x Reg, d int64, temp Reg) {
 	default:
 		signedQuotient(m, t, temp, x, magnitude)
 	}
-	finishDivision(m, op, t, dst, x, d, temp)
-}
-
-// DivideNatural is DivideByConstant for a positive divisor and a dividend below 2^size, which has no sign.
-func DivideNatural(m Machine, op Op, t Type, dst, x Reg, size int, d int64, temp Reg) {
-	if op == Div {
-		temp = dst
-	}
-	if multiplier, shift := reciprocal(uint64(d), size, 0); shift < 64 && size+bits.Len64(multiplier) <= 64 {
-		m.Binary(Mul, I64, temp, x, Imm(int64(multiplier)))
-		m.Binary(Shr, I64, temp, temp, Imm(shift))
-	} else {
-		multiplier, shift = reciprocal(uint64(d), size, 64)
-		m.Binary(UMulHigh, I64, temp, x, Imm(int64(multiplier)))
-		m.Binary(Shr, I64, temp, temp, Imm(shift-64))
-	}
-	finishDivision(m, op, t, dst, x, d, temp)
-}
-
-// finishDivision takes the quotient by the divisor's magnitude.
-func finishDivision(m Machine, op Op, t Type, dst, x Reg, d int64, quotient Reg) {
 	switch {
 	case op == Rem:
-		m.Binary(Mul, t, quotient, quotient, Imm(max(d, -d)))
-		m.Binary(Sub, t, dst, x, R(quotient))
+		m.Binary(Mul, t, temp, temp, Imm(int64(magnitude)))
+		m.Binary(Sub, t, dst, x, R(temp))
 	case d < 0:
-		m.Unary(Neg, t, dst, quotient)
+		m.Unary(Neg, t, dst, temp)
 	default:
-		m.Move(t, R(dst), R(quotient))
+		m.Move(t, R(dst), R(temp))
 	}
+}
+
+// DivideNatural computes dst = x / d for an int or a long from 0 up to 2^size, and a positive d that is no power of two.
+func DivideNatural(m Machine, dst, x Reg, size int, d int64) {
+	if multiplier, shift := reciprocal(uint64(d), size, 0); shift < 64 && size+bits.Len64(multiplier) <= 64 {
+		m.Binary(Mul, I64, dst, x, Imm(int64(multiplier)))
+		m.Binary(Shr, I64, dst, dst, Imm(shift))
+		return
+	}
+	multiplier, shift := reciprocal(uint64(d), size, 64)
+	m.Binary(UMulHigh, I64, dst, x, Imm(int64(multiplier)))
+	m.Binary(Shr, I64, dst, dst, Imm(shift-64))
 }
 
 // reciprocal finds, by Granlund and Montgomery's method, the least shift from least on for which

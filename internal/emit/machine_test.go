@@ -123,6 +123,20 @@ func TestDivideByConstant(t *testing.T) {
 	})
 }
 
+func TestDivideNatural(t *testing.T) {
+	runTrials(t, 3000, func(tr *trial) {
+		dst, d := tr.anyReg(I64), int64(tr.value(I64)>>oneOf(tr, 1, 20, 33, 50, 60))
+		x, xv := tr.source(I64)
+		unused := oneOf(tr, 1, 2, 17, 32, 33, 34, 48, 63)
+		if d&(d-1) == 0 {
+			return
+		}
+		tr.Binary(Shr, I64, dst, x, Imm(unused))
+		DivideNatural(tr.Machine, dst, dst, 64-unused, d)
+		tr.expect(I64, dst, xv>>unused/uint64(d), xv>>unused, " by ", d)
+	})
+}
+
 func TestOverflow(t *testing.T) {
 	runTrials(t, 1000, func(tr *trial) {
 		op, typ := oneOf(tr, Add, Sub, Mul), oneOf(tr, I32, I64)

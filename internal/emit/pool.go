@@ -1,5 +1,7 @@
 package emit
 
+import "slices"
+
 // pool collects the constants and the jump tables that follow the code.
 type pool struct {
 	constants []poolConstant
@@ -45,6 +47,9 @@ func (p *pool) words(c Control, words []int64) Label {
 
 // table returns the label of the 32-bit distances from that label to the targets.
 func (p *pool) table(c Control, targets []Label) Label {
+	if n := len(p.tables); n > 0 && slices.Equal(p.targets[p.tables[n-1].start:], targets) {
+		return p.tables[n-1].label
+	}
 	l := c.NewLabel()
 	p.tables, p.targets = append(p.tables, poolTable{l, len(p.targets), len(p.targets) + len(targets)}), append(p.targets, targets...)
 	return l

@@ -101,7 +101,15 @@ func (r *reader) location() Location {
 	if head == 0 {
 		return Location{}
 	}
-	return Location{Where(head & fieldMask), layout.Kind(locationKinds[head>>kindShift&fieldMask]), head>>wideShift != 0, int64(r.int())}
+	l := Location{Where: Where(head & fieldMask), Kind: layout.Kind(locationKinds[head>>kindShift&fieldMask]), At: int64(r.int())}
+	switch { // only a reference is wide, so for an int that bit announces an addend
+	case head>>wideShift == 0:
+	case l.Kind == layout.Reference:
+		l.Wide = true
+	default:
+		l.Addend = int32(r.int())
+	}
+	return l
 }
 
 func (r *reader) locations() []Location {

@@ -154,6 +154,9 @@ func (m *Maps) putLocation(l Location) {
 	case layout.Reference:
 		kind = 4
 	}
-	m.data = append(m.data, byte(int(l.Where)|kind<<kindShift|boolBit(l.Wide)<<wideShift))
+	m.data = append(m.data, byte(int(l.Where)|kind<<kindShift|boolBit(l.Wide || l.Addend != 0)<<wideShift))
 	m.put(int(l.At))
+	if l.Addend != 0 {
+		m.put(int(l.Addend))
+	}
 }

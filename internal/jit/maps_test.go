@@ -23,7 +23,12 @@ func randomSites(random *rand.Rand, count int) []*Site {
 		if where == Dead {
 			return Location{}
 		}
-		return Location{where, layout.Kind(locationKinds[random.IntN(5)]), random.IntN(4) == 0, int64(random.Uint64()) >> random.IntN(64)}
+		l := Location{Where: where, Kind: layout.Kind(locationKinds[random.IntN(5)]), At: int64(random.Uint64()) >> random.IntN(64)}
+		l.Wide = l.Kind == layout.Reference && random.IntN(4) == 0
+		if l.Kind == layout.Int {
+			l.Addend = random.Int32N(5) - 2
+		}
+		return l
 	}
 	locations := func() (list []Location) {
 		for range random.IntN(4) {

@@ -34,7 +34,9 @@ type Location struct {
 	Kind layout.Kind
 	// Wide marks a reference that is held as the 64-bit address of its object, and is not null.
 	Wide bool
-	At   int64
+	// Addend is what must be added to an Int in a register or in the frame.
+	Addend int32
+	At     int64
 }
 
 // Resume is how the interpreter goes on in a site's innermost scope. The outer scopes are all in

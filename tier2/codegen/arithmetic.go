@@ -92,7 +92,7 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 		x, y = y, x
 	}
 	in, def := instr{kind: binary, op: machineOps[v.Op], t: machineType(v.Type)}, g.value(v)
-	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y.Aux) || g.selectShifted(v, in, x, y) || g.selectMulAdd(v, in, x, y)) {
+	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y) || g.selectShifted(v, in, x, y) || g.selectMulAdd(v, in, x, y)) {
 		return
 	}
 	flags := regalloc.InPlace
@@ -102,21 +102,62 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 	g.add(in, flags, def, g.reg(x), g.sourceOrLoad(in.op, y))
 }
 
-// selectWithConstant reports whether it found a better way to apply an integer operation to a constant.
-func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x *ssa.Value, n int64) bool {
-	def := g.value(v)
+// quotient is the result of the newest division of a value by a constant.
+type quotient struct {
+	divisor int64
+	value   regalloc.Value
+	stretch int32
+}
+
+// selectDivision divides by a constant, once for both the quotient and the remainder.
+func (g *Generator) selectDivision(v, x *ssa.Value, d int64) {
+	t, q := machineType(v.Type), &g.nodes[x.ID].quotient
+	if q.divisor != d || q.stretch != g.stretch {
+		*q = quotient{d, g.add(instr{kind: divide, t: t}, 0, g.newValue(t), g.reg(x), constant(d), constant(v.Aux), temp()), g.stretch}
+	}
 	switch {
+	case v.Op == ssa.OpDiv:
+		g.add(instr{kind: move, t: t}, regalloc.InPlace, g.value(v), inReg(q.value))
+	case g.hasMemoryOperands() || isPowerOfTwo(d):
+		product := g.multiply(t, g.newValue(t), q.value, v.Args[1])
+		g.add(instr{kind: binary, op: emit.Sub, t: t}, regalloc.InPlace, g.value(v), g.reg(x), inReg(product))
+	default:
+		g.add(instr{kind: mulAdd, op: emit.Sub, t: t}, 0, g.value(v), g.reg(x), inReg(q.value), g.reg(v.Args[1]))
+	}
+}
+
+// multiply defines def as x times a constant. Two quick instructions beat a multiplication in a chain, as of a hash function.
+func (g *Generator) multiply(t emit.Type, def, x regalloc.Value, factor *ssa.Value) regalloc.Value {
+	apply := func(op emit.Op, flags regalloc.Flags, def, x regalloc.Value, y operand) regalloc.Value {
+		return g.add(instr{kind: binary, op: op, t: t}, flags, def, inReg(x), y)
+	}
+	n := factor.Aux
+	switch zeros := bits.TrailingZeros64(uint64(n)); {
+	case n == 7 && g.hasMemoryOperands():
+		eightfold := g.add(instr{kind: lea, t: t}, 0, g.newValue(t), at(emit.NoReg, 0).indexedBy(x, 3))
+		return apply(emit.Sub, regalloc.InPlace, def, eightfold, inReg(x))
+	case n > 3 && isPowerOfTwo(n+1):
+		scaled := apply(emit.Shl, 0, g.newValue(t), x, constant(int64(bits.Len64(uint64(n)))))
+		return apply(emit.Sub, regalloc.InPlace, def, scaled, inReg(x))
+	case n > 0 && zeros > 0 && n>>zeros <= 9 && isPowerOfTwo(n>>zeros-1):
+		return apply(emit.Shl, regalloc.InPlace, def, apply(emit.Mul, 0, g.newValue(t), x, constant(n>>zeros)), constant(int64(zeros)))
+	case isPowerOfTwo(n):
+		return apply(emit.Shl, regalloc.InPlace, def, x, constant(int64(zeros)))
+	}
+	return apply(emit.Mul, regalloc.InPlace, def, x, g.source(emit.Mul, factor))
+}
+
+// selectWithConstant reports whether it found a better way to apply an integer operation to a constant.
+func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x, y *ssa.Value) bool {
+	switch def, n := g.value(v), y.Aux; {
 	case (in.op == emit.Div || in.op == emit.Rem) && n != 0:
-		in.kind = divide
-		g.add(in, 0, def, g.reg(x), constant(n), constant(v.Aux), temp())
+		g.selectDivision(v, x, n)
 	case in.op == emit.And && n == math.MaxUint8 && g.canFoldLoad(x) && g.nodes[x.ID].loaded == emit.I8:
 		g.add(instr{kind: load, t: emit.U8}, 0, def, g.nodes[x.ID].address)
 	case in.op == emit.Xor && n == -1:
 		g.add(instr{kind: unary, op: emit.Not, t: in.t}, regalloc.InPlace, def, g.reg(x))
-	case in.op == emit.Mul && n > 3 && isPowerOfTwo(n+1):
-		// Two quick instructions beat a multiplication in the chain of a hash function.
-		scaled := g.add(instr{kind: binary, op: emit.Shl, t: in.t}, 0, g.newValue(in.t), g.reg(x), constant(int64(bits.Len64(uint64(n)))))
-		g.add(instr{kind: binary, op: emit.Sub, t: in.t}, regalloc.InPlace, def, inReg(scaled), g.reg(x))
+	case in.op == emit.Mul:
+		g.multiply(in.t, def, g.value(x), y)
 	case in.op == emit.Add && g.hasMemoryOperands() && fitsInt32(n):
 		sum, ok := g.asAddress(x)
 		if sum.n = n; ok {

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
@@ -90,6 +91,8 @@ func (g *Generator) writeCall(i int32, args []emit.Operand) {
 	switch pad := g.landingPad(v); {
 	case v.Op == ssa.OpArrayCopy:
 		g.asm.CopyElements(v.Kind)
+	case v.Dispatch == ssa.Direct && v.Method == g.task.Method && g.task.OSR == jit.NoOSR:
+		g.addSite(i, g.asm.CallSelf(g.entry, pad))
 	case v.Dispatch == ssa.Direct:
 		g.addSite(i, g.asm.CallDirect(v.Method, pad))
 	case v.Dispatch == ssa.Virtual:

@@ -51,6 +51,7 @@ type Generator struct {
 	order  []*ssa.Block
 
 	// Writing.
+	entry  emit.Label
 	args   []emit.Operand
 	traps  []pendingTrap
 	sites  siteWriter
@@ -63,6 +64,7 @@ func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 		return nil, err
 	}
 	splitCriticalEdges(f)
+	g.countStateUses()
 	for _, b := range f.Blocks {
 		g.selectBlock(b)
 	}

@@ -19,7 +19,7 @@ const (
 	binary   // x, y
 	shifted  // x, y, count
 	mulAdd   // x, y, z
-	divide   // x, divisor, the size of an x without sign or zero, temp
+	divide   // x, constant divisor, the size of an x without sign or zero, temp
 	fma      // x, y, z
 	convert  // x
 	threeWay // x, y
@@ -177,6 +177,7 @@ func (g *Generator) observe(state *ssa.Value) {
 	mark := int32(len(g.instrs)) + 1
 	for ; state != nil; state = state.State {
 		for _, v := range state.Args {
+			v, _ = g.asOffset(v)
 			if n := &g.nodes[v.ID]; n.observed != mark && !v.Op.IsConstant() {
 				n.observed = mark
 				if v.Op == ssa.OpVirtual {
@@ -187,6 +188,27 @@ func (g *Generator) observe(state *ssa.Value) {
 			}
 		}
 	}
+}
+
+// countStateUses finds how many of the uses of each value are by states.
+func (g *Generator) countStateUses() {
+	for _, b := range g.f.Blocks {
+		for _, v := range b.Values {
+			if v.Op.IsDeoptInfo() {
+				for _, arg := range v.Args {
+					g.nodes[arg.ID].stateUses++
+				}
+			}
+		}
+	}
+}
+
+// asOffset splits a constant off an int that only states use, so that deoptimization does the addition.
+func (g *Generator) asOffset(v *ssa.Value) (x *ssa.Value, addend int32) {
+	if n, ok := v.ConstOperand(ssa.OpAdd); ok && v.Type == ssa.Int && v.Uses == g.nodes[v.ID].stateUses && !v.Args[0].Op.IsConstant() {
+		return v.Args[0], int32(n)
+	}
+	return v, 0
 }
 
 // removeUnused drops the instructions whose work all their users have taken over.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -120,4 +121,23 @@ func (g *Generator) alignment(previous, b *ssa.Block) int {
 		return 16
 	}
 	return 32
+}
+
+// repaysCopying reports whether a jump from b is better replaced by a copy of its target. That holds if the target is short
+// and mostly jumps again, as the end of a loop or an interpreter's dispatch does. Each copy is also predicted apart.
+func (g *Generator) repaysCopying(b, to *ssa.Block) bool {
+	block, limit := &g.code.Blocks[to.Index], int32(4)
+	switch next := g.places[to.Index].next; {
+	case g.places[b.Index].cold || 50*b.Freq < to.Freq || b.Kind != ssa.BlockGoto:
+		return false
+	case to.Kind == ssa.BlockSwitch && b.Loop != nil && to.Loop == b.Loop && len(to.Cases) <= 256:
+		limit = 10
+	case to.Kind == ssa.BlockIf && to.Loop != nil && to.Loop == b.Loop:
+		if likely := to.Succs[slices.Index(to.Odds, slices.Max(to.Odds))]; g.places[likely.Index].target == next {
+			return false
+		}
+	case to.Kind != ssa.BlockExit || to.Last().Op != ssa.OpReturn:
+		return false
+	}
+	return block.Instrs.Len() <= limit && !slices.ContainsFunc(regalloc.Of(g.instrs, block.Instrs), func(in instr) bool { return in.kind >= allocate && in.kind <= unlock || in.kind == call })
 }

@@ -242,10 +242,7 @@ func (g *Generator) selectBarrier(v *ssa.Value, a operand, x *ssa.Value) {
 	case x.Type != ssa.Ref || x.IsNull() || v.Flags&(ssa.NoBarrier|ssa.Absolute) != 0:
 	case v.Op == ssa.OpStoreStatic || v.Op == ssa.OpStoreThread:
 	case v.Op == ssa.OpStore:
-		if n := &g.nodes[v.Args[0].ID]; n.marked != g.stretch {
-			n.marked = g.stretch
-			g.add(instr{kind: markCard}, 0, 0, g.reg(v.Args[0]))
-		}
+		g.add(instr{kind: markCard}, 0, 0, g.reg(v.Args[0]))
 	default:
 		g.add(instr{kind: markCard}, 0, 0, a)
 	}

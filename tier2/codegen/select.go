@@ -18,11 +18,12 @@ type node struct {
 	loaded    emit.Type
 	loadEpoch int32
 
-	marked   int32 // the last stretch in which its card was marked
-	born     int32 // Generator.fences at its allocation
-	observed int32 // the last instruction whose state names it, plus one
-	object   int32 // the index of an OpVirtual among the objects of the last site that named it
-	listed   bool  // it is among the code's constants
+	born      int32 // Generator.fences at its allocation
+	quotient  quotient
+	stateUses int32
+	observed  int32 // the last instruction whose state names it, plus one
+	object    int32 // the index of an OpVirtual among the objects of the last site that named it
+	listed    bool  // it is among the code's constants
 }
 
 // splitCriticalEdges makes room for the moves on each edge.

@@ -89,7 +89,10 @@ func (g *Generator) locate(v *ssa.Value) jit.Location {
 	if n, ok := bitsOf(v); ok {
 		return jit.Location{Where: jit.Immediate, Kind: v.Type.Kind(), At: int64(v.Type.Unsigned(n))}
 	}
-	return g.place(g.virtuals[g.nodes[v.ID].value].at, v.Type.Kind())
+	v, addend := g.asOffset(v)
+	l := g.place(g.virtuals[g.nodes[v.ID].value].at, v.Type.Kind())
+	l.Addend = addend
+	return l
 }
 
 func (g *Generator) place(l regalloc.Location, k layout.Kind) jit.Location {

@@ -21,9 +21,11 @@ entry:
   kept = Param ref
   passed = Param ref
   n = Param long
+  i = Param int
   goto start
 start:
-  outer = State kept 7 at=T.outer@3
+  next = Add int i -2
+  outer = State kept 7 i next at=T.outer@3
   inner = State n at=T.inner@5 resume=1 state=outer
   Call passed method=T.callee state=inner
   Return`)[0]
@@ -37,6 +39,9 @@ start:
 	}
 	if n := inner.Locals[0]; n.Where != jit.InFrame || n.Kind != layout.Long || n.At == kept.At {
 		t.Errorf("the long is at %v", n)
+	}
+	if i, next := outer.Locals[2], outer.Locals[3]; next.At != i.At || next.Addend != -2 {
+		t.Errorf("an int is at %v, and that less 2 at %v", i, next)
 	}
 	if outer.BCI != 3 || inner.BCI != 5 || site.Resume != jit.After {
 		t.Errorf("the site is %+v", site)

@@ -21,6 +21,7 @@ func (g *Generator) writeMethod(near bool) (err error) {
 	for _, b := range g.order {
 		g.places[b.Index].label = g.asm.NewLabel()
 	}
+	g.entry = g.asm.Here()
 	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
 	if g.task.OSR == jit.NoOSR {
 		g.asm.Prologue(g.result.FrameSize, g.makesCall)
@@ -64,7 +65,11 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 				g.asm.AddMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
 			}
 			g.asm.FlushMoves()
-			jump(g.labelOf(b.Succs[0]))
+			if to := g.places[b.Succs[0].Index].target; g.labelOf(to) != next && g.repaysCopying(b, to) {
+				g.writeBlock(to, next)
+			} else {
+				jump(g.labelOf(to))
+			}
 		case branch:
 			c, yes, no := in.cond, g.labelOf(b.Succs[0]), g.labelOf(b.Succs[1])
 			if yes == next || no != next && b.Odds[1] > b.Odds[0] {
@@ -139,9 +144,9 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 		g.loadStore.MulAdd(in.op, in.t, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())
 	case divide:
 		if size := int(args[2].Imm()); size > 0 {
-			emit.DivideNatural(m, in.op, in.t, dst, args[0].Reg(), size, args[1].Imm(), args[3].Reg())
+			emit.DivideNatural(m, dst, args[0].Reg(), size, args[1].Imm())
 		} else {
-			emit.DivideByConstant(m, in.op, in.t, dst, args[0].Reg(), args[1].Imm(), args[3].Reg())
+			emit.DivideByConstant(m, emit.Div, in.t, dst, args[0].Reg(), args[1].Imm(), args[3].Reg())
 		}
 	case fma:
 		m.FusedMulAdd(in.t, dst, args[0].Reg(), args[1].Reg(), args[2].Reg())

@@ -69,6 +69,12 @@ func (a *Allocator) enterMerge(b int32) {
 		a.values[phi].stored = stored || !inReg
 		return !inReg
 	})
+	// A phi that goes round the loop takes the register that it needs at the header, or every edge would pay for a second move.
+	for _, phi := range a.candidates {
+		if r := a.values[a.values[phi].group].preferred; (a.residents &^ a.used).Has(r) {
+			a.hold(phi, r)
+		}
+	}
 	a.placeCandidates(b, main)
 }
 
@@ -106,7 +112,7 @@ func (a *Allocator) placeCandidates(b, edge int32) {
 	exit := a.blocks[Of(a.f.Edges, a.f.Blocks[b].Preds)[edge]].exit
 	for _, phis := range [...]bool{false, true} {
 		for _, v := range a.candidates {
-			if r := a.lookUp(exit, a.source(v, b, edge)).reg; a.isPhiOf(v, b) == phis && r != noReg && !a.used.Has(r) {
+			if r := a.lookUp(exit, a.source(v, b, edge)).reg; a.values[v].reg == noReg && a.isPhiOf(v, b) == phis && r != noReg && !a.used.Has(r) {
 				a.hold(v, r)
 			}
 		}

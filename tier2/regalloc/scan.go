@@ -132,8 +132,8 @@ func (a *Allocator) chooseResult(in *Instr, inputs []Operand, taken emit.RegSet)
 			second = inputs[1].Reg
 		}
 		switch {
-		case in.Flags&Commutes == 0 && wish == second && first != second:
-			wish = first // overwriting the second operand would cost two moves
+		case in.Flags&Commutes == 0 && first != second && free&^only(second) != 0 && (wish == second || !free.Has(wish)):
+			wish, taken = first, taken|only(second) // overwriting the second operand would cost two moves
 		case free.Has(wish):
 		case free.Has(first):
 			wish = first
