@@ -13,7 +13,7 @@ func (g *generator) anyType() javaType {
 	if g.chance(70) {
 		return g.numericType()
 	}
-	return pick(g, tBoolean, tNode, tNode, tShape, tObject, g.numericType().array())
+	return pick(g, tBoolean, tNode, tNode, tShape, tObject, tString, g.numericType().array())
 }
 
 func (g *generator) literal(t javaType) *node {
@@ -31,6 +31,8 @@ func (g *generator) literal(t javaType) *node {
 	case tDouble:
 		text = pick(g, "0d", "-0d", "1d", "-1d", "4d", "0.1", "-2.5", "2147483647.5", "1e19", "1e-300",
 			"Double.NaN", "Double.MIN_VALUE", "Double.MAX_VALUE", "Double.POSITIVE_INFINITY")
+	case tString:
+		return g.textLiteral()
 	case tByte, tChar, tShort:
 		return expr(t, "(("+string(t)+") #)", g.literal(tInt))
 	default:
@@ -61,6 +63,8 @@ func (g *generator) expression(t javaType, depth int) *node {
 	switch {
 	case t == tBoolean:
 		return g.condition(depth)
+	case t == tString:
+		return g.facility(t, depth)
 	case t == tNode || t == tShape || t == tObject || t.isArray():
 		return g.reference(t, depth)
 	case g.chance(20):
@@ -68,6 +72,8 @@ func (g *generator) expression(t javaType, depth int) *node {
 		return expr(t, place, kids...)
 	case t == tByte || t == tChar || t == tShort || g.chance(12):
 		return expr(t, "(("+string(t)+") #)", g.expression(g.numericType(), depth))
+	case g.chance(g.facilities):
+		return g.facility(t, depth)
 	case g.chance(20):
 		return g.library(t, depth)
 	}
@@ -178,6 +184,8 @@ func (g *generator) condition(depth int) *node {
 	switch n := g.random.IntN(100); {
 	case n < 20:
 		return g.rare()
+	case g.chance(g.facilities):
+		return g.facility(tBoolean, depth-1)
 	case n < 26:
 		return g.leaf(tBoolean)
 	case n < 38 && depth > 0:

@@ -44,6 +44,8 @@ type generator struct {
 	random  *rand.Rand
 	methods []method // a method calls only those before it, so nothing recurses
 	names   int
+	// facilities is the percentage of expressions that use the class library.
+	facilities int
 
 	scope
 	result    javaType
@@ -77,7 +79,7 @@ func (g *generator) variable(t javaType, assignable bool) (name string, ok bool)
 // source generates a program in Java.
 func (g *generator) source() *node {
 	program := stmt(frame)
-	g.inVirtual = true
+	g.facilities, g.inVirtual = pick(g, 0, 5, 20), true
 	for range strings.Count(frame, "apply(int x) {\n#") {
 		g.enter(tInt, virtualBudget, variable{"x", tInt, true})
 		program.kids = append(program.kids, g.body(1, 2, 1))

@@ -50,6 +50,8 @@ func (g *generator) simpleStatement() *node {
 	switch n := g.random.IntN(100); {
 	case n < 8:
 		return g.jump()
+	case g.chance(g.facilities / 2):
+		return g.facility(tStatement, 1)
 	case n < 18:
 		return stmt("mix(#);", g.expression(t, 3))
 	case n < 36:

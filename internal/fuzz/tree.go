@@ -20,6 +20,7 @@ const (
 	tNode    javaType = "Node"
 	tShape   javaType = "Shape"
 	tObject  javaType = "Object"
+	tString  javaType = "String"
 
 	// The types of nodes that are no expression.
 	tStatement javaType = "statement"
@@ -39,6 +40,8 @@ func (t javaType) plain() string {
 		return "root"
 	case t.isArray():
 		return arrayName(t[:len(t)-2])
+	case t == tString:
+		return `"a"`
 	case t == tInt:
 		return "1"
 	}
