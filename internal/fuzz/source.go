@@ -122,7 +122,7 @@ func (g *generator) method(result javaType, budget, depth int) *node {
 	m.cost = budget - g.budget
 	g.methods = append(g.methods, m)
 	modifier := pick(g, "", "", "", "", "", "synchronized ")
-	return stmt(fmt.Sprintf("static %s%s %s(%s) {\n#\n}", modifier, result, m.name, strings.Join(declared, ", ")), body)
+	return declaration(m.name, fmt.Sprintf("static %s%s %s(%s) {\n#\n}", modifier, result, m.name, strings.Join(declared, ", ")), body)
 }
 
 // body declares the locals, runs statements, and mixes some of the locals into the result.
@@ -133,13 +133,11 @@ func (g *generator) body(locals, length, depth int) *node {
 		if i > 0 {
 			v.typ = g.anyType()
 		}
-		declarations.kids = append(declarations.kids, stmt(fmt.Sprintf("%s %s = #;", v.typ, v.name), g.expression(v.typ, 1)))
+		declarations.kids = append(declarations.kids, declaration(v.name, fmt.Sprintf("%s %s = #;", v.typ, v.name), g.expression(v.typ, 1)))
 		g.variables = append(g.variables, v)
 		if g.chance(60) {
 			results.kids = append(results.kids, stmt("mix("+v.name+");"))
 		}
 	}
-	// The declarations stay: other statements name them.
-	declared := stmt(strings.Repeat("#\n", locals), declarations.kids...)
-	return stmt("###return #;", declared, g.block(length, depth), results, g.expression(g.result, 2))
+	return stmt("###return #;", declarations, g.block(length, depth), results, g.expression(g.result, 2))
 }

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A javaType is a type as Java source spells it.
@@ -59,6 +60,8 @@ type node struct {
 	kids []*node
 	// scoped says that the children use a name that text declares, and so cannot take the node's place.
 	scoped bool
+	// declares is the name, if any, by which other nodes may refer to this one. It stays while they do.
+	declares string
 }
 
 func expr(t javaType, text string, kids ...*node) *node { return &node{typ: t, text: text, kids: kids} }
@@ -66,6 +69,10 @@ func stmt(text string, kids ...*node) *node             { return expr(tStatement
 
 func scopedStmt(text string, kids ...*node) *node {
 	return &node{typ: tStatement, text: text, kids: kids, scoped: true}
+}
+
+func declaration(name, text string, kid *node) *node {
+	return &node{typ: tStatement, text: text, kids: []*node{kid}, scoped: true, declares: name}
 }
 
 func (n *node) write(out *strings.Builder) {
@@ -109,12 +116,18 @@ type edit struct{ old, simpler *node }
 
 // edits lists the ways to simplify the tree, the outermost first.
 func (n *node) edits() []edit {
+	var text strings.Builder
+	n.write(&text)
+	mentions := map[string]int{}
+	for word := range strings.FieldsFuncSeq(text.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		mentions[word]++
+	}
 	var list []edit
 	for queue := []*node{n}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
 		queue = append(queue, parent.kids...)
 		for _, kid := range parent.kids {
-			list = kid.appendEdits(list, parent.typ == tBlock)
+			list = kid.appendEdits(list, parent.typ == tBlock && mentions[kid.declares] <= 1)
 		}
 	}
 	return list
