@@ -72,8 +72,12 @@ func (c *Compiler) intrinsicFor(m *class.Method) intrinsic {
 			return intrinsic{expand: (*Compiler).expandGetClass}
 		}
 	case "java/lang/Thread":
-		if m.Name == "currentThread" {
+		if m.Name == "currentThread" || m.Name == "currentCarrierThread" {
 			return intrinsic{expand: (*Compiler).expandCurrentThread}
+		}
+	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
+		if m.Name == "refersTo0" {
+			return intrinsic{expand: (*Compiler).expandRefersTo}
 		}
 	case "java/lang/StringUTF16":
 		if m.Name == "getChar" || m.Name == "putChar" {
@@ -122,6 +126,12 @@ func (c *Compiler) expandGetClass(x expansion) {
 
 func (c *Compiler) expandCurrentThread(expansion) {
 	c.e.Move(emit.I32, emit.R(c.pushReg(layout.Reference, c.intTemp(), nonNull)), c.e.CurrentThread())
+}
+
+func (c *Compiler) expandRefersTo(x expansion) {
+	referent := c.e.Field(c.reg(x.first), int32(x.callee.Class.Field("referent").Offset))
+	test := emit.If(emit.I32, c.regOrImm(x.first+1), emit.Equal, emit.Mem(referent))
+	c.e.Set(c.result(x.first, layout.Boolean), test)
 }
 
 // expandChar reads or writes a char in the bytes of a string. The JDK has checked the index.

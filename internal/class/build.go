@@ -38,6 +38,9 @@ func (c *Class) build(hidden bool) {
 	if c.IsInterface() {
 		b.Flags |= layout.ClassInterface
 	}
+	if !c.IsAbstract() && c.Name != "java/lang/Class" {
+		b.Flags |= layout.ClassConcrete
+	}
 	if slices.ContainsFunc(c.AllInterfaces, func(i *Class) bool { return i.Name == "java/lang/Cloneable" }) {
 		b.Flags |= layout.ClassCloneable
 	}

@@ -42,6 +42,8 @@ const (
 	classLookupMask  = int32(unsafe.Offsetof(layout.Class{}.LookupMask))
 	classMirror      = int32(unsafe.Offsetof(layout.Class{}.Mirror))
 	classElement     = int32(unsafe.Offsetof(layout.Class{}.Element))
+	classSuper       = int32(unsafe.Offsetof(layout.Class{}.Super))
+	classState       = int32(unsafe.Offsetof(layout.Class{}.State))
 	classArray       = int32(unsafe.Offsetof(layout.Class{}.Array))
 
 	lookupValue = int32(unsafe.Offsetof(layout.LookupEntry{}.Value))

@@ -13,9 +13,6 @@ type libraryStub struct {
 	generate func(g *stubGenerator, method Label)
 }
 
-// The first nativeStubs are for native methods.
-const nativeStubs = 8
-
 var libraryStubs = [...]libraryStub{
 	{"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", (*stubGenerator).arraycopy},
 	{"java/lang/Object", "hashCode", "()I", (*stubGenerator).identityHash},
@@ -25,6 +22,8 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", (*stubGenerator).isAssignableFrom},
 	{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", (*stubGenerator).newArray},
 	{"java/lang/System", "nanoTime", "()J", (*stubGenerator).nanoTime},
+	{"java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", (*stubGenerator).superclass},
+	{"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", (*stubGenerator).allocateInstance},
 
 	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
 	{"java/util/Arrays", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
@@ -58,15 +57,16 @@ func StubFor(m *class.Method) (layout.Stub, bool) {
 }
 
 func (g *stubGenerator) library() {
-	native := g.Later(func() { g.JumpTo(g.stub(layout.StubNative)) }) // its entry may be the stub itself
-	java := g.Later(func() { g.JumpTo(g.entryOf(g.Method)) })
 	for i, s := range libraryStubs {
-		g.start(firstLibraryStub + layout.Stub(i))
-		if i < nativeStubs {
-			s.generate(g, native)
-		} else {
-			s.generate(g, java)
-		}
+		stub := firstLibraryStub + layout.Stub(i)
+		g.start(stub)
+		s.generate(g, g.Later(func() {
+			entry := g.CallTemps[0]
+			g.Move(I64, R(entry), g.entryOf(g.Method))
+			// The stub may be a native method's own entry.
+			g.Select(I64, entry, If(I64, R(entry), Equal, g.stub(stub)), g.stub(layout.StubNative), R(entry))
+			g.JumpTo(R(entry))
+		}))
 	}
 }
 
@@ -125,6 +125,27 @@ func (g *stubGenerator) returnIsSubtype(sub Reg) {
 	g.EnterFrame(callFrame)
 	g.CheckSubtype(sub, super, g.Later(func() { answer(0) }))
 	answer(1)
+}
+
+func (g *stubGenerator) superclass(Label) {
+	class, null := g.CallTemps[0], g.returning(Imm(0))
+	g.mirrored(class, g.IntArgs[0])
+	g.Branch(If(U8, Mem(g.Meta(class, classFlags)), SomeBits, Imm(layout.ClassInterface)), null)
+	g.Move(I32, R(class), Mem(g.Meta(class, classSuper)))
+	g.Branch(IsZero(R(class)), null)
+	g.mirrorOf(IntResult, class)
+	g.Return()
+}
+
+func (g *stubGenerator) allocateInstance(method Label) {
+	mirror, class, object := g.IntArgs[1], g.CallTemps[0], g.CallTemps[1]
+	g.Branch(IsZero(R(mirror)), method)
+	g.mirrored(class, mirror)
+	g.Branch(If(U8, Mem(g.Meta(class, classFlags)), NoBits, Imm(layout.ClassConcrete)), method)
+	g.Load(I32, object, g.Meta(class, classState), Ordered)
+	g.Branch(If(I32, R(object), NotEqual, Imm(layout.Initialized)), method)
+	g.NewInstance(object, class, method)
+	g.result(R(object))
 }
 
 func (g *stubGenerator) newArray(method Label) {

@@ -108,7 +108,11 @@ func (e *Emitter) dirtyCard(card Reg) {
 // LoadMirror puts the java.lang.Class of an object in dst.
 func (e *Emitter) LoadMirror(dst, object Reg) {
 	e.Move(I32, R(dst), e.ClassWord(object))
-	e.Move(I32, R(dst), Mem(e.Meta(dst, classMirror)))
+	e.mirrorOf(dst, dst)
+}
+
+func (e *Emitter) mirrorOf(dst, class Reg) {
+	e.Move(I32, R(dst), Mem(e.Meta(class, classMirror)))
 	e.Move(I32, R(dst), Mem(e.Meta(dst, 0)))
 }
 

@@ -44,6 +44,7 @@ const (
 	ClassCloneable
 	ClassFinalizable // instances come only from HelperNewInstance, which registers them
 	ClassHidden
+	ClassConcrete // Unsafe may make instances: it is not abstract, an array class or java.lang.Class
 )
 
 // DisplaySize is the depth of inheritance that one compare can check.

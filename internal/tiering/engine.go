@@ -49,6 +49,7 @@ func New(vm *rt.VM) *Engine {
 		profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
 	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
 	enterThroughStubs(vm.Classes.Object, vm.Mem)
+	enterThroughStubs(vm.Classes.Class, vm.Mem)
 	globals := vm.Mem.Globals()
 	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted], e.policy.loopMask[levelInterpreted]
 	if o.DeoptimizeALot {
