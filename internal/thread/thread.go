@@ -52,7 +52,10 @@ type Thread struct {
 func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
 
 // Leave leaves the Java state. Until Enter, objects may move.
-func (t *Thread) Leave() { t.state().Store(layout.StateOutside) }
+func (t *Thread) Leave() {
+	t.World.raceRelease()
+	t.state().Store(layout.StateOutside)
+}
 
 // Enter enters the Java state, waiting out any safepoint.
 func (t *Thread) Enter() {
@@ -60,6 +63,7 @@ func (t *Thread) Enter() {
 	if t.World.requested.Load() {
 		t.yield()
 	}
+	t.World.raceAcquire()
 }
 
 // Poll lets a requested safepoint happen.

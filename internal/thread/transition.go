@@ -19,11 +19,17 @@ const (
 // Run switches to the Java stack at sp and jumps to the stub. It returns when generated code leaves.
 func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 	t.Block.JavaSP = sp
+	t.World.raceRelease()
 	enter(t, t.Block, t.Mem.Stub(stub))
+	t.World.raceAcquire()
 }
 
 // dispatch is the one way from generated code into Go. It is not a leaf, so its stack check obeys the scheduler.
-func dispatch(t *Thread) { t.Owner.RunHelper() }
+func dispatch(t *Thread) {
+	t.World.raceAcquire()
+	t.Owner.RunHelper()
+	t.World.raceRelease()
+}
 
 // Arm trips the poll of t's generated code.
 func (t *Thread) Arm() {

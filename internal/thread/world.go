@@ -142,6 +142,7 @@ func (w *World) Stop(f func()) {
 			runtime.Gosched()
 		}
 	}
+	w.raceAcquire()
 	f()
 }
 

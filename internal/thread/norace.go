@@ -1,0 +1,6 @@
+//go:build !race
+
+package thread
+
+func (w *World) raceRelease() {}
+func (w *World) raceAcquire() {}
