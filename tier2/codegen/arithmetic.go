@@ -113,9 +113,13 @@ type quotient struct {
 func (g *Generator) selectDivision(v, x *ssa.Value, d int64) {
 	t, q := machineType(v.Type), &g.nodes[x.ID].quotient
 	if q.divisor != d || q.stretch != g.stretch {
-		*q = quotient{d, g.add(instr{kind: divide, t: t}, 0, g.newValue(t), g.reg(x), constant(d), constant(v.Aux), temp()), g.stretch}
+		if *q = (quotient{d, g.value(v), g.stretch}); v.Op == ssa.OpRem {
+			q.value = g.newValue(t)
+		}
+		g.add(instr{kind: divide, t: t}, 0, q.value, g.reg(x), constant(d), constant(v.Aux), temp())
 	}
 	switch {
+	case q.value == g.value(v):
 	case v.Op == ssa.OpDiv:
 		g.add(instr{kind: move, t: t}, regalloc.InPlace, g.value(v), inReg(q.value))
 	case g.hasMemoryOperands() || isPowerOfTwo(d):

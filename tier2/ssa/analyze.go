@@ -127,7 +127,10 @@ const maxTrips = 10000
 func (f *Func) findFrequencies() {
 	for _, l := range slices.Backward(f.Loops) {
 		spreadFrequency(l.Blocks)
-		l.Trips = 1 / max(1-l.Latch().Freq, 1.0/maxTrips)
+		l.Trips, l.exitGain = 1/max(1-l.Latch().Freq, 1.0/maxTrips), 1
+		if leaving := l.leavingShare(); leaving > 0 && leaving < 1.0/maxTrips {
+			l.exitGain = 1 / (maxTrips * leaving)
+		}
 	}
 	spreadFrequency(f.Blocks)
 }
@@ -146,8 +149,30 @@ func spreadFrequency(blocks []*Block) {
 		b.Freq = min(max(b.Freq, least), most)
 		for j, s := range b.Succs {
 			if s.Index > b.Index {
-				s.Freq += b.Freq * b.Odds[j]
+				s.Freq += b.flowTo(j, blocks[0])
 			}
 		}
 	}
+}
+
+// flowTo is the frequency of an edge, among blocks that start at first. A loop whose trips
+// were bounded must still be left as often as it is entered, or all that follows it would look rare.
+func (b *Block) flowTo(succ int, first *Block) float32 {
+	flow := b.Freq * b.Odds[succ]
+	for l := b.Loop; l != nil && l.Header != first && !l.Contains(b.Succs[succ]); l = l.Parent {
+		flow *= l.exitGain
+	}
+	return flow
+}
+
+// leavingShare is the frequency of the loop's exits, after one run of its header has been spread.
+func (l *Loop) leavingShare() (share float32) {
+	for _, b := range l.Blocks {
+		for i, s := range b.Succs {
+			if !l.Contains(s) {
+				share += b.flowTo(i, l.Header)
+			}
+		}
+	}
+	return share
 }

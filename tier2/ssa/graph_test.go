@@ -97,3 +97,18 @@ func TestValueSize(t *testing.T) {
 		t.Errorf("a Value takes %d bytes", size)
 	}
 }
+
+func TestWhatFollowsAVeryLongLoopIsNotRare(t *testing.T) {
+	f := ssatest.Parse(t, `
+entry:
+  x = Param int
+  goto loop
+loop:
+  if x done loop odds=1e-07
+done:
+  Return`)
+	f.Analyze()
+	if freq := f.Blocks[len(f.Blocks)-1].Freq; freq < 0.99 || freq > 1.01 {
+		t.Errorf("the return runs %v times for each call", freq)
+	}
+}

@@ -12,7 +12,8 @@ type Loop struct {
 	HasInner bool    // another loop lies inside
 	Trips    float32 // the runs of the header for each entry to the loop
 
-	size, next int32 // the number of blocks, and the next free place among them
+	exitGain   float32 // see Block.flowTo
+	size, next int32   // the number of blocks, and the next free place among them
 }
 
 // The places of the two edges among a header's predecessors and in its phis.
