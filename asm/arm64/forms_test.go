@@ -278,12 +278,14 @@ func vectorForms(l *listing) {
 		ops    []entry[VecOp]
 	}{
 		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"and", Vand}, {"bic", Vbic}, {"orr", Vorr}, {"eor", Veor}, {"bsl", Vbsl}}},
-		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax},
+		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"uzp2", Vuzp2}, {"zip1", Vzip1}, {"zip2", Vzip2}, {"ushl", Vushl}, {"sshl", Vsshl},
+			{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax},
 			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"uzp1", Vuzp1}}},
 		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"fadd", Vfadd}, {"fsub", Vfsub}, {"fmul", Vfmul}, {"fdiv", Vfdiv},
 			{"fmax", Vfmax}, {"fmin", Vfmin}, {"fmla", Vfmla}, {"fcmeq", Vfcmeq}, {"fcmge", Vfcmge}, {"fcmgt", Vfcmgt}}},
-		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"not", Vnot}, {"cnt", Vcnt}}},
-		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"abs", Vabs}, {"neg", Vneg}, {"fabs", Vfabs}, {"fneg", Vfneg},
+		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"rev64", Vrev64}, {"not", Vnot}, {"cnt", Vcnt}}},
+		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"fcvtzs", Vfcvtzs}, {"frintm", Vfrintm}, {"frintp", Vfrintp}, {"frintn", Vfrintn},
+			{"abs", Vabs}, {"neg", Vneg}, {"fabs", Vfabs}, {"fneg", Vfneg},
 			{"fsqrt", Vfsqrt}, {"scvtf", Vscvtf}}},
 		{[]Size{Word}, "%s s1, v18.%s", []entry[VecOp]{{"addv", Vaddv}, {"smaxv", Vsmaxv}, {"sminv", Vsminv}, {"umaxv", Vumaxv}}},
 	} {
@@ -308,6 +310,12 @@ func vectorForms(l *listing) {
 		l.DupLane(Size(lane), 1, 18, 1)
 		l.is("dup v1.%s, v18.%c[1]", shape, "bhsd"[lane])
 	}
+	l.Vec(Vsqxtn, Word, 1, 18, 0)
+	l.is("sqxtn v1.2s, v18.2d")
+	l.Vec(Vfcvtl, Dword, 1, 18, 0)
+	l.is("fcvtl v1.2d, v18.2s")
+	l.Vec(Vfcvtn, Dword, 1, 18, 0)
+	l.is("fcvtn v1.2s, v18.2d")
 	l.Vec(Vxtn, Half, 1, 18, 0)
 	l.is("xtn v1.4h, v18.4s")
 	l.VecWiden(true, Word, 1, 18)

@@ -22,6 +22,11 @@ const (
 	Vcmgt VecOp = 0x4e203400
 	Vcmge VecOp = 0x4e203c00
 	Vuzp1 VecOp = 0x4e001800 // the even lanes of n, and then of m
+	Vuzp2 VecOp = 0x4e005800 // the odd ones
+	Vzip1 VecOp = 0x4e003800 // by turns the lanes of the lower halves of n and m
+	Vzip2 VecOp = 0x4e007800 // of the upper halves
+	Vushl VecOp = 0x6e204400 // a negative count shifts right
+	Vsshl VecOp = 0x4e204400
 
 	Vfadd  = 0x4e20d400 | floatLanes
 	Vfsub  = 0x4ea0d400 | floatLanes
@@ -42,15 +47,23 @@ const (
 	Vabs   VecOp = 0x4e20b800
 	Vneg   VecOp = 0x6e20b800
 	Vxtn   VecOp = 0x0e212800 // halves every lane, to the size that is given
+	Vsqxtn VecOp = 0x0e214800 // as Vxtn, saturating
+	Vrev64 VecOp = 0x4e200800 // reverses the lanes within each half
 	Vaddv  VecOp = 0x4e31b800
 	Vsmaxv VecOp = 0x4e30a800
 	Vsminv VecOp = 0x4e31a800
 	Vumaxv VecOp = 0x6e30a800
 
-	Vfabs  = 0x4ea0f800 | floatLanes
-	Vfneg  = 0x6ea0f800 | floatLanes
-	Vfsqrt = 0x6ea1f800 | floatLanes
-	Vscvtf = 0x4e21d800 | floatLanes
+	Vfabs   = 0x4ea0f800 | floatLanes
+	Vfneg   = 0x6ea0f800 | floatLanes
+	Vfsqrt  = 0x6ea1f800 | floatLanes
+	Vscvtf  = 0x4e21d800 | floatLanes
+	Vfcvtzs = 0x4ea1b800 | floatLanes
+	Vfrintm = 0x4e219800 | floatLanes
+	Vfrintp = 0x4ea18800 | floatLanes
+	Vfrintn = 0x4e218800 | floatLanes
+	Vfcvtl  = 0x0e217800 | floatLanes // from the lower half's singles; the size is Dword
+	Vfcvtn  = 0x0e216800 | floatLanes // to them; the size is Dword
 )
 
 // Vec computes d = n op m in lanes of the given size.

@@ -6,68 +6,20 @@ import (
 	x86 "github.com/moka/moka/asm/amd64"
 )
 
-// LaneMachine is what vectorised loops need besides Vectors. The Machine for amd64 is one, if it has AVX2.
-// A mask is a vector whose lanes are all ones or all zeros.
-type LaneMachine interface {
-	Machine
-	// VectorConstant loads the given lanes.
-	VectorConstant(v Vector, dst Reg, lanes []int64)
-	// VectorStore stores the lanes of x as elements of type to, which may be narrower than I32 lanes.
-	VectorStore(v Vector, to Type, dst Addr, x Reg)
-	// VectorStoreMasked stores only the lanes, of 4 or 8 bytes, that are set in mask.
-	VectorStoreMasked(v Vector, dst Addr, x, mask Reg)
-	// VectorShift is Shl, Shr or, on I32, Sar with a count for each lane, which is less than the lane's width.
-	VectorShift(op Op, v Vector, dst, x Reg, counts Operand)
-	// VectorCompare makes the mask of the lanes whose outcome is in the set. Integers take IsEqual or IsGreater alone.
-	VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand)
-	// VectorBlend takes the lanes of x where mask is set, and else those of y.
-	VectorBlend(v Vector, dst, mask, x, y Reg)
-	// VectorConvert converts each lane, but not between I64 and a float. A float that no I32 can hold gives the least I32.
-	VectorConvert(to Vector, dst Reg, from Type, x Reg)
-	// VectorReverse turns lanes of 4 or 8 bytes round.
-	VectorReverse(v Vector, dst, x Reg)
-	// VectorUnzip takes the even or the odd lanes, of 4 or 8 bytes, of x and then of y.
-	VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool)
-	// VectorZip takes by turns the lanes, of 4 or 8 bytes, of the lower or the upper halves of x and y.
-	VectorZip(v Vector, dst, x Reg, y Operand, upper bool)
-	// VectorProduct multiplies the lower halves of I64 lanes.
-	VectorProduct(v Vector, dst, x Reg, y Operand, signed bool)
-	// VectorExtreme is Min or Max of floats.
-	VectorExtreme(op Op, v Vector, dst, x Reg, y Operand)
-	VectorFusedMulAdd(v Vector, dst, x, y, z Reg)
-	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
-	VectorAny(v Vector, dst, mask Reg)
-}
-
-// Outcomes is a set of the ways that a comparison can come out.
-type Outcomes uint8
-
-// The outcomes.
-const (
-	IsLess Outcomes = 1 << iota
-	IsEqual
-	IsGreater
-	IsUnordered
-)
-
 // moveVector keeps clear of the float scratch register, which may be holding a value for FlushMoves.
 func (m *amd64) moveVector(dst, src Operand) {
 	if dst.IsReg() || src.IsReg() {
-		m.VectorMove(V256.Size(), dst, src)
+		m.VectorMove(Vec.Size(), dst, src)
 		return
 	}
-	for at := int32(0); at < int32(V256.Size()); at += 8 {
+	for at := int32(0); at < int32(Vec.Size()); at += 8 {
 		m.Move(I64, Mem(dst.Addr().Plus(at)), Mem(src.Addr().Plus(at)))
 	}
 }
 
 // vectorData returns the lanes as a constant in memory.
 func (m *amd64) vectorData(v Vector, lanes []int64) x86.RM {
-	words, bits := make([]int64, v.Size/8), 8*v.Lane.Size()
-	for i, n := range lanes {
-		words[i*bits/64] |= int64(uint64(n) << (64 - bits) >> (64 - bits) << (i * bits % 64))
-	}
-	return x86.AtLabel(x86.Label(m.pool.words(m, words)))
+	return x86.AtLabel(x86.Label(m.pool.words(m, packLanes(v, lanes))))
 }
 
 func (m *amd64) VectorConstant(v Vector, dst Reg, lanes []int64) {
@@ -209,8 +161,8 @@ func (m *amd64) VectorProduct(v Vector, dst, x Reg, y Operand, signed bool) {
 	m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane)
 }
 
-// VectorExtreme tries both orders, since the instruction gives its second operand for a NaN and for two zeros.
-func (m *amd64) VectorExtreme(op Op, v Vector, dst, x Reg, y Operand) {
+// vectorExtreme is Min or Max of floats, with AVX2. It tries both orders, since the instruction gives its second operand for a NaN and for two zeros.
+func (m *amd64) vectorExtreme(op Op, v Vector, dst, x Reg, y Operand) {
 	const other = amd64FloatScratch
 	do := func(op x86.VecOp, dst, x Reg, y Operand) { m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane) }
 	extreme := pick(v.Lane, x86.Minps, x86.Minpd)

@@ -5,7 +5,7 @@ import x86 "github.com/moka/moka/asm/amd64"
 func (m *amd64) Move(t Type, dst, src Operand) {
 	switch {
 	case dst == src:
-	case t == V256:
+	case t == Vec:
 		m.moveVector(dst, src)
 	case dst.IsMem():
 		m.store(t, memory(dst.Addr()), src)

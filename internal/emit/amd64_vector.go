@@ -92,6 +92,10 @@ var amd64VectorOps = [...][8]x86.VecOp{
 func (m *amd64) HasVectorOp(op Op, lane Type) bool { return amd64VectorOps[op][lane] != 0 }
 
 func (m *amd64) VectorBinary(op Op, v Vector, dst, x Reg, y Operand) {
+	if (op == Min || op == Max) && v.Lane.IsFloat() {
+		m.vectorExtreme(op, v, dst, x, y)
+		return
+	}
 	o, l := amd64VectorOps[op][v.Lane], vectorLength(v.Size)
 	if op >= Shl && op <= Sar {
 		count := uint8(y.Imm()) & uint8(8*max(v.Lane.Size(), 4)-1)

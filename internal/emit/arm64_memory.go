@@ -163,6 +163,10 @@ func (m *arm64) inFloat(t Type, o Operand, scratch Reg) a64.VReg {
 }
 
 func (m *arm64) Move(t Type, dst, src Operand) {
+	if t == Vec {
+		m.VectorMove(m.VectorSize(), dst, src)
+		return
+	}
 	switch s := width(t); {
 	case dst == src:
 	case dst.IsMem() && src.IsReg() && src.Reg().IsFloat():

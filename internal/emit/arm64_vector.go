@@ -29,7 +29,7 @@ func (m *arm64) VectorMove(_ int, dst, src Operand) {
 }
 
 func (m *arm64) VectorLoadWidening(v Vector, dst Reg, from Type, src Addr) {
-	loaded := a64.Qword - accessSize(v.Lane) + accessSize(from)
+	loaded := sizeOfLanes(v, from)
 	m.asm.LoadV(loaded, vreg(dst), m.address(loaded, src))
 	for lane := accessSize(from); lane < accessSize(v.Lane); lane++ {
 		m.asm.VecWiden(from != U8 && from != U16, lane, vreg(dst), vreg(dst))
@@ -50,7 +50,7 @@ func arm64VectorOp(op Op, lane Type) a64.VecOp {
 	case lane.IsFloat():
 		return [Rint + 1]a64.VecOp{
 			Add: a64.Vfadd, Sub: a64.Vfsub, Mul: a64.Vfmul, Div: a64.Vfdiv, Min: a64.Vfmin, Max: a64.Vfmax,
-			Neg: a64.Vfneg, Abs: a64.Vfabs, Sqrt: a64.Vfsqrt,
+			Neg: a64.Vfneg, Abs: a64.Vfabs, Sqrt: a64.Vfsqrt, Floor: a64.Vfrintm, Ceil: a64.Vfrintp, Rint: a64.Vfrintn,
 		}[op]
 	case op == Mul && lane == I64, (op == Min || op == Max || op == Abs) && lane != I32:
 		return 0
@@ -92,7 +92,7 @@ func (m *arm64) VectorUnary(op Op, v Vector, dst, x Reg) {
 }
 
 func (m *arm64) VectorReduce(op Op, v Vector, dst, x Reg) {
-	for skip := 8; skip >= v.Lane.Size(); skip /= 2 {
+	for skip := v.Size / 2; skip >= v.Lane.Size(); skip /= 2 {
 		m.asm.Ext(vreg(arm64FloatScratch), vreg(x), vreg(x), uint8(skip))
 		m.VectorBinary(op, v, x, x, R(arm64FloatScratch))
 	}

@@ -81,6 +81,7 @@ type Machine interface {
 	Memory
 	Arithmetic
 	Vectors
+	Lanes
 }
 
 // Control is the part of a Machine that places code and transfers control.
@@ -194,7 +195,7 @@ type LoadStoreMachine interface {
 // Vector is the shape of a value in a float register: Size bytes, in lanes of type Lane.
 type Vector struct {
 	Lane Type
-	Size int // 16, or 32 if VectorSize allows
+	Size int // 16, or 32 if VectorSize allows; on arm64 also 8
 }
 
 // Lanes returns the number of lanes.

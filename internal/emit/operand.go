@@ -16,8 +16,8 @@ const (
 	I64
 	F32
 	F64
-	// V256 is a whole vector register of a LaneMachine. Of the scalar operations only Move takes it.
-	V256
+	// Vec is a whole vector register, and has room for the largest. Of the scalar operations only Move takes it.
+	Vec
 )
 
 // Shift returns log2 of the type's size.

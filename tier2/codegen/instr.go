@@ -113,7 +113,7 @@ type virtual struct {
 
 // machineType returns the type of a value in a register.
 func machineType(t ssa.Type) emit.Type {
-	return [...]emit.Type{ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64, ssa.Ref: emit.I32, ssa.Vector: emit.V256}[t]
+	return [...]emit.Type{ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64, ssa.Ref: emit.I32, ssa.Vector: emit.Vec}[t]
 }
 
 // newValue makes a register's worth of type t.

@@ -17,7 +17,7 @@ func (g *Generator) selectLanes(v *ssa.Value) {
 	case ssa.OpVectorLoad:
 		a := g.address(v)
 		if n := &g.nodes[v.ID]; v.Kind.Size() == v.Shape.Lane.Size() {
-			n.address, n.loaded, n.loadEpoch = a, emit.V256, g.epoch
+			n.address, n.loaded, n.loadEpoch = a, emit.Vec, g.epoch
 		}
 		operands = append(operands, a)
 	case ssa.OpVectorStore:
@@ -28,7 +28,7 @@ func (g *Generator) selectLanes(v *ssa.Value) {
 		g.add(in, 0, 0, operands...)
 		return
 	case ssa.OpReduce: // it destroys its operand
-		operands = append(operands, inReg(g.add(instr{kind: move, t: emit.V256}, 0, g.newValue(emit.V256), g.source(copied, v.Args[0]))))
+		operands = append(operands, inReg(g.add(instr{kind: move, t: emit.Vec}, 0, g.newValue(emit.Vec), g.source(copied, v.Args[0]))))
 	default:
 		if len(v.Args) != 2 {
 			for _, a := range v.Args {
@@ -47,21 +47,21 @@ func (g *Generator) selectLanes(v *ssa.Value) {
 }
 
 func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) {
-	m, shape := g.asm.Machine.(emit.LaneMachine), vectorOf(v)
+	m, shape := g.asm.Machine, vectorOf(v)
 	switch v.Op {
 	case ssa.OpVectorConst:
 		m.VectorConstant(shape, dst, v.Shape.Constants)
 	case ssa.OpSplat:
 		m.Broadcast(shape, dst, args[0])
 	case ssa.OpVectorLoad:
-		if from := emit.TypeOf(v.Kind); from.Size() < shape.Lane.Size() {
+		if from := emit.TypeOf(v.Kind); from.Size()*shape.Lanes() < 16 || from.Size() < shape.Lane.Size() {
 			m.VectorLoadWidening(shape, dst, from, args[0].Addr())
 		} else {
 			m.VectorMove(shape.Size, emit.R(dst), args[0])
 		}
 	case ssa.OpVectorStore:
 		if len(args) > 2 {
-			m.VectorStoreMasked(shape, args[0].Addr(), args[1].Reg(), args[2].Reg())
+			m.(emit.WideLanes).VectorStoreMasked(shape, args[0].Addr(), args[1].Reg(), args[2].Reg())
 		} else {
 			m.VectorStore(shape, emit.TypeOf(v.Kind), args[0].Addr(), args[1].Reg())
 		}
@@ -71,8 +71,6 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 			return
 		}
 		switch op := machineOps[v.Aux]; {
-		case (op == emit.Min || op == emit.Max) && shape.Lane.IsFloat():
-			m.VectorExtreme(op, shape, dst, args[0].Reg(), args[1])
 		case len(args) == 1:
 			m.VectorUnary(op, shape, dst, args[0].Reg())
 		case op >= emit.Shl && op <= emit.Sar && !args[1].IsImm():
@@ -93,7 +91,7 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 	case ssa.OpZip:
 		m.VectorZip(shape, dst, args[0].Reg(), args[1], v.Aux == 1)
 	case ssa.OpLaneProduct:
-		m.VectorProduct(shape, dst, args[0].Reg(), args[1], !v.Cond.IsUnsigned())
+		m.(emit.WideLanes).VectorProduct(shape, dst, args[0].Reg(), args[1], !v.Cond.IsUnsigned())
 	case ssa.OpAnyLane:
 		m.VectorAny(shape, dst, args[0].Reg())
 	case ssa.OpReduce:

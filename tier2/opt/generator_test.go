@@ -47,6 +47,7 @@ type generator struct {
 	vars    []*ssa.Value // see the constants below
 	parent  *ssa.Value   // the state of the caller
 	bci     int32
+	arch    jit.Arch
 	budget  int
 	longest int     // about the most elements of an array
 	exits   *[]edge // of the innermost loop
@@ -79,7 +80,7 @@ func newGenerator(t *testing.T, seed uint64) *generator {
 	f := ssatest.Parse(t, prelude)
 	names := f.Blocks[1].Values
 	g := &generator{
-		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8,
+		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8, arch: targetFor(seed).Arch,
 		x: names[0].Field, y: names[1].Field, next: names[2].Field, static: names[4].Field, value: names[5].Field,
 		cache: names[5].Args[0], subclass: names[6].Class, a: names[0].Field.Class, params: slices.Clone(f.Entry.Values[:boxVar]),
 	}
@@ -363,7 +364,7 @@ func (g *generator) loop(body func()) {
 // machine returns one with fresh, random parameters.
 func (g *generator) machine(seed uint64) *machine {
 	r := rand.New(rand.NewPCG(seed, 2))
-	m := &machine{boxField: g.value}
+	m := &machine{boxField: g.value, arch: g.arch}
 	size := int64(2 + r.IntN(2)*r.IntN(40) + r.IntN(2)*r.IntN(g.longest))
 	for i, p := range g.params {
 		d := datum{n: []int64{0, 1, 2, r.Int64N(size), size, r.Int64N(size) - 2, math.MaxInt32 - r.Int64N(4), math.MinInt32 + r.Int64N(4)}[r.IntN(4+r.IntN(5))]}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -26,6 +27,7 @@ type machine struct {
 	sought   string
 	found    bool
 	boxField *ssa.Field
+	arch     jit.Arch
 }
 
 type datum struct {
@@ -173,7 +175,7 @@ func (m *machine) execute(v *ssa.Value) bool {
 	}
 	result, static := &m.values[v.ID], &m.roots[len(m.roots)-1]
 	if v.Shape != nil {
-		*result = executeVector(v, args)
+		*result = m.executeVector(v, args)
 		return true
 	}
 	switch v.Op {

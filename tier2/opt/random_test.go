@@ -18,10 +18,17 @@ var (
 
 func TestRandomProgramsKeepTheirMeaning(t *testing.T) { tryPrograms(t, (*generator).program) }
 
+func targetFor(seed uint64) jit.Target {
+	if seed%4 == 0 {
+		return jit.Target{Arch: jit.ARM64}
+	}
+	return jit.Target{Arch: jit.AMD64, AVX: 2}
+}
+
 func tryPrograms(t *testing.T, build func(*generator) *ssa.Func) {
 	var o Optimizer
-	options := Options{Verify: true, Target: jit.Target{AVX: 2}}
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		options := Options{Verify: true, Target: targetFor(seed)}
 		plain, optimized := newGenerator(t, seed), newGenerator(t, seed)
 		build(plain).Clean()
 		err := o.Run(build(optimized), options)

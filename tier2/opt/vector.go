@@ -8,8 +8,19 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// vectorBytes is the size of a vector register.
-const vectorBytes = 32
+// vectorUnit is what a processor can do with vectors.
+type vectorUnit struct {
+	bytes int // in a register
+	// wide marks AVX2, which has masked stores, and lanes enough to pay for building a product or a quotient out of other operations.
+	wide bool
+}
+
+func vectorUnitOf(t jit.Target) (vectorUnit, bool) {
+	if t.Arch == jit.ARM64 {
+		return vectorUnit{bytes: 16}, true
+	}
+	return vectorUnit{bytes: 32, wide: true}, t.AVX >= 2
+}
 
 // vectorizeLoops puts fast loops on vectors in front of the counted loops over arrays.
 //
@@ -17,7 +28,8 @@ const vectorBytes = 32
 // a guard, the fast loop stops before it stores anything, and the counted loop goes on from there. So exceptions and
 // exits happen in the counted loop alone, at the right round. A fast loop has no poll: an int counts its rounds.
 func (o *Optimizer) vectorizeLoops() (changed bool) {
-	if target := o.options.Target; target.Arch != jit.AMD64 || target.AVX < 2 || o.f.Irreducible {
+	unit, ok := vectorUnitOf(o.options.Target)
+	if !ok || o.f.Irreducible {
 		return false
 	}
 	const sizeLimit = 160
@@ -26,7 +38,7 @@ func (o *Optimizer) vectorizeLoops() (changed bool) {
 		if !counted || l.HasInner || c.counter.Type != ssa.Int || !isHot(l, 10) || codeSize(l.Blocks...) > sizeLimit {
 			continue
 		}
-		if p := planVectors(c); p != nil {
+		if p := planVectors(c, unit); p != nil {
 			changed = p.apply(o) || changed
 		}
 	}
@@ -36,6 +48,7 @@ func (o *Optimizer) vectorizeLoops() (changed bool) {
 // vectorPlan is how a loop can run on vectors.
 type vectorPlan struct {
 	countedLoop
+	vectorUnit
 	count int         // of lanes
 	ints  layout.Kind // the lane of an int: narrower than Int if only its low bits matter
 
@@ -52,8 +65,8 @@ type vectorPlan struct {
 	size    int                  // of one vector's worth of code
 }
 
-func planVectors(c countedLoop) *vectorPlan {
-	p := &vectorPlan{countedLoop: c}
+func planVectors(c countedLoop, unit vectorUnit) *vectorPlan {
+	p := &vectorPlan{countedLoop: c, vectorUnit: unit}
 	if !p.findEffects() || !p.findReductions() {
 		return nil
 	}
@@ -61,7 +74,7 @@ func planVectors(c countedLoop) *vectorPlan {
 	for _, choice := range [...]struct {
 		ints  layout.Kind
 		count int
-	}{{layout.Byte, vectorBytes}, {layout.Short, vectorBytes / 2}, {layout.Int, vectorBytes / 4}, {layout.Int, vectorBytes / 8}} {
+	}{{layout.Byte, p.bytes}, {layout.Short, p.bytes / 2}, {layout.Int, p.bytes / 4}, {layout.Int, p.bytes / 8}} {
 		if p.ints, p.count = choice.ints, choice.count; p.Trips >= float32(p.count) && p.try() {
 			return p
 		}
@@ -131,7 +144,7 @@ func (p *vectorPlan) apply(o *Optimizer) bool {
 func (p *vectorPlan) align(o *Optimizer) {
 	const leastVectors = 64
 	accesses := slices.Concat(p.stores, p.loads)
-	i := slices.IndexFunc(accesses, func(v *ssa.Value) bool { return p.strides[v] == 1 && int(v.Kind.Size())*p.count == vectorBytes })
+	i := slices.IndexFunc(accesses, func(v *ssa.Value) bool { return p.strides[v] == 1 && int(v.Kind.Size())*p.count == p.bytes })
 	trips := p.Trips
 	if i < 0 || len(p.Blocks) != 2 || trips < float32(leastVectors*p.count) {
 		return

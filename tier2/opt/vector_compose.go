@@ -23,7 +23,7 @@ func (w *vectorWriter) compose(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	case op == ssa.OpShr: // shift the sign like any bit, and then spread it
 		sign := w.lanewise(ssa.OpUshr, w.constant(t, math.MinInt64), y)
 		return w.lanewise(ssa.OpSub, w.lanewise(ssa.OpXor, w.lanewise(ssa.OpUshr, x, y), sign), sign)
-	case op == ssa.OpMul:
+	case op == ssa.OpMul && w.wide:
 		half := w.f.Int(32)
 		cross := w.lanewise(ssa.OpAdd, w.product(ssa.Unsigned, w.lanewise(ssa.OpUshr, x, half), y), w.product(ssa.Unsigned, x, w.lanewise(ssa.OpUshr, y, half)))
 		return w.lanewise(ssa.OpAdd, w.product(ssa.Unsigned, x, y), w.lanewise(ssa.OpShl, cross, half))
@@ -46,6 +46,7 @@ func (w *vectorWriter) divide(v *ssa.Value) *ssa.Value {
 		rounding := w.lanewise(ssa.OpUshr, w.lanewise(ssa.OpShr, x, w.f.Int(31)), w.f.Int(32-log))
 		quotient = w.lanewise(ssa.OpShr, w.lanewise(ssa.OpAdd, x, rounding), w.f.Int(log))
 	} else {
+		w.failed = w.failed || !w.wide
 		quotient = w.add(ssa.OpLaneConvert, ssa.Vector, x.Shape, w.lanewise(ssa.OpDiv, w.convert(x, ssa.Double), w.convert(y, ssa.Double)))
 	}
 	if v.Op == ssa.OpDiv {

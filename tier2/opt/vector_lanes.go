@@ -58,11 +58,15 @@ func (w *vectorWriter) shapeOf(t ssa.Type) *ssa.Shape {
 	if t == ssa.Int {
 		s.Lane = w.ints
 	}
-	w.failed = w.failed || t == ssa.Ref || s.Size() > vectorBytes
+	w.failed = w.failed || t == ssa.Ref || s.Size() > w.bytes
 	return s
 }
 
 func (w *vectorWriter) add(op ssa.Op, t ssa.Type, shape *ssa.Shape, args ...*ssa.Value) *ssa.Value {
+	switch op {
+	case ssa.OpLaneReverse, ssa.OpUnzip, ssa.OpZip:
+		w.failed = w.failed || shape.Size() < 16
+	}
 	v := w.b.Add(op, t, args...)
 	v.Shape = &ssa.Shape{Lane: shape.Lane, Count: shape.Count}
 	return v
@@ -121,7 +125,7 @@ func isZeroVector(v *ssa.Value) bool {
 	return v.Op == ssa.OpVectorConst && !slices.ContainsFunc(v.Shape.Constants, func(n int64) bool { return n != 0 })
 }
 
-// hasLanewise reports whether AVX2 has an instruction for op.
+// hasLanewise reports whether every vector unit has an instruction for op.
 func hasLanewise(op ssa.Op, lane layout.Kind) bool {
 	switch op {
 	case ssa.OpAdd, ssa.OpSub:
@@ -209,7 +213,7 @@ func (w *vectorWriter) translate(v *ssa.Value) *ssa.Value {
 		isInt := func(a *ssa.Value) bool {
 			return a.Op == ssa.OpConvert && a.Args[0].Type == ssa.Int || a.Op == ssa.OpConst && a.Aux == int64(int32(a.Aux))
 		}
-		if v.Type == ssa.Long && isInt(v.Args[0]) && isInt(v.Args[1]) {
+		if w.wide && v.Type == ssa.Long && isInt(v.Args[0]) && isInt(v.Args[1]) {
 			return w.product(0, w.lanes(v.Args[0]), w.lanes(v.Args[1]))
 		}
 	}
@@ -265,7 +269,7 @@ func (w *vectorWriter) convert(x *ssa.Value, to ssa.Type) *ssa.Value {
 		return w.fail(to)
 	}
 	result := w.add(ssa.OpLaneConvert, ssa.Vector, w.shapeOf(to), x)
-	if to != ssa.Int || !from.IsFloat() {
+	if to != ssa.Int || !from.IsFloat() || !w.wide {
 		return result
 	}
 	// The least int stands for all that does not fit. Java wants the greatest above the range, and zero for NaN.

@@ -138,7 +138,7 @@ func (w *vectorWriter) prepareStore(v *ssa.Value) pendingStore {
 	s := pendingStore{at, v.Kind, []*ssa.Value{w.lanes(x)}}
 	if m := w.blockMask(v.Block); m.bits != nil {
 		s.lanes = append(s.lanes, w.plain(w.resized(m, x.Type)))
-		ok = ok && v.Kind.Size() >= layout.Int.Size()
+		ok = ok && w.wide && v.Kind.Size() >= layout.Int.Size()
 	}
 	if w.failed = w.failed || !ok || w.isNarrow() && at.stride != 1; at.stride == -1 {
 		s.offset, s.stride = at.offset-int64(w.count-1), 1

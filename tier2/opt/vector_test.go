@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -116,7 +117,7 @@ func (l arrayLoop) statement() {
 }
 
 // executeVector runs an operation on lanes.
-func executeVector(v *ssa.Value, args []datum) datum {
+func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 	lane, count := v.Shape.Lane, v.Shape.Count
 	t, result := ssa.TypeOf(lane), make([]int64, count)
 	at := func(arg, i int) int64 {
@@ -135,7 +136,7 @@ func executeVector(v *ssa.Value, args []datum) datum {
 		case ssa.OpSplat:
 			result[i] = args[0].n
 		case ssa.OpVectorLoad:
-			if array, index := args[0].ref, args[1].n+v.Aux+int64(i); index != array.length {
+			if array, index := args[0].ref, args[1].n+v.Aux+int64(i); index < array.length || index >= array.length+3 {
 				result[i] = array.slots[index].n
 			}
 		case ssa.OpVectorStore:
@@ -151,7 +152,7 @@ func executeVector(v *ssa.Value, args []datum) datum {
 		case ssa.OpLaneConvert:
 			from := typeOfLanes(v.Args[0])
 			result[i] = compute(&ssa.Value{Op: ssa.OpConvert}, from, t, at(0, i), 0)
-			if x := toFloat(from, at(0, i)); from.IsFloat() && t == ssa.Int && !(x < 1<<31) {
+			if x := toFloat(from, at(0, i)); m.arch == jit.AMD64 && from.IsFloat() && t == ssa.Int && !(x < 1<<31) {
 				result[i] = -1 << 31
 			}
 		case ssa.OpLaneReverse:

@@ -146,17 +146,17 @@ const (
 	OpVectorConst // the Constants of its Shape
 	OpSplat       // x: in every lane, cut to fit
 	OpVectorLoad  // array, index: as OpLoadElem, for that element and those after it. Kind may be narrower than a lane
-	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes
+	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes (amd64 only)
 	OpLanewise    // up to three vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
 	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or Gt
 	OpBlend       // mask, x, y: x where the mask is set, else y
 	// OpLaneConvert is x: OpConvert in each lane, but never between a long and a float or a double.
-	// A float or a double that no int can hold gives the least int.
+	// On amd64, a float or a double that no int can hold gives the least int.
 	OpLaneConvert
 	OpLaneReverse // x, whose lanes are 4 or 8 bytes: in the opposite order
 	OpUnzip       // x, y, whose lanes are 4 or 8 bytes: every other lane of x and then of y, from lane Aux
 	OpZip         // x, y, whose lanes are 4 or 8 bytes: by turns those of the lower half of each, or of the upper if Aux is 1
-	OpLaneProduct // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned
+	OpLaneProduct // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned (amd64 only)
 	OpAnyLane     // mask: an Int that is zero just if no lane is set
 	OpReduce      // x: its int or long lanes, combined by Op(Aux)
 

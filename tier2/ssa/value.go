@@ -123,7 +123,7 @@ type Value struct {
 	Slots    []Slot
 }
 
-// Shape is the layout of a vector: 16 or 32 bytes of lanes.
+// Shape is the layout of a vector: the lanes of a whole register, or of its lower half.
 type Shape struct {
 	Lane      layout.Kind
 	Count     int

@@ -1,0 +1,145 @@
+package emit
+
+import (
+	"math/bits"
+
+	a64 "github.com/moka/moka/asm/arm64"
+)
+
+// sizeOfLanes is the size of as many elements of type t as v has lanes.
+func sizeOfLanes(v Vector, t Type) a64.Size {
+	return a64.Size(bits.TrailingZeros(uint(v.Lanes() * t.Size())))
+}
+
+func (m *arm64) VectorConstant(v Vector, dst Reg, lanes []int64) {
+	words := packLanes(v, lanes)
+	low, high := words[0], words[len(words)-1]
+	if m.Broadcast(Vector{I64, 16}, dst, Imm(low)); high != low {
+		m.Broadcast(Vector{I64, 16}, arm64FloatScratch, Imm(high))
+		m.asm.Vec(a64.Vzip1, a64.Dword, vreg(dst), vreg(dst), vreg(arm64FloatScratch))
+	}
+}
+
+func (m *arm64) VectorStore(v Vector, to Type, dst Addr, x Reg) {
+	for lane := accessSize(v.Lane); lane > accessSize(to); lane-- {
+		m.asm.Vec(a64.Vxtn, lane-1, vreg(arm64FloatScratch), vreg(x), 0)
+		x = arm64FloatScratch
+	}
+	size := sizeOfLanes(v, to)
+	m.asm.StoreV(size, vreg(x), m.address(size, dst))
+}
+
+func (m *arm64) VectorShift(op Op, v Vector, dst, x Reg, counts Operand) {
+	lane, by, shift := accessSize(v.Lane), m.inVector(counts, arm64FloatScratch), a64.Vushl
+	if op != Shl {
+		m.asm.Vec(a64.Vneg, lane, vreg(arm64FloatScratch), by, 0)
+		by = vreg(arm64FloatScratch)
+	}
+	if op == Sar {
+		shift = a64.Vsshl
+	}
+	m.asm.Vec(shift, lane, vreg(dst), vreg(x), by)
+}
+
+func (m *arm64) VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand) {
+	lane, d, a, b := accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch)
+	equal, greater := a64.Vcmeq, a64.Vcmgt
+	if v.Lane.IsFloat() {
+		equal, greater = a64.Vfcmeq, a64.Vfcmgt
+	}
+	switch set {
+	case IsEqual:
+		m.asm.Vec(equal, lane, d, a, b)
+	case IsGreater:
+		m.asm.Vec(greater, lane, d, a, b)
+	case IsLess:
+		m.asm.Vec(greater, lane, d, b, a)
+	case IsGreater | IsEqual:
+		m.asm.Vec(a64.Vfcmge, lane, d, a, b)
+	case IsLess | IsEqual:
+		m.asm.Vec(a64.Vfcmge, lane, d, b, a)
+	case IsLess | IsGreater, IsLess | IsEqual | IsGreater:
+		m.VectorCompare(v, arm64SecondFloatScratch, x, IsLess, y)
+		m.VectorCompare(v, dst, x, set&^IsLess, y)
+		m.asm.Vec(a64.Vorr, a64.Byte, d, d, vreg(arm64SecondFloatScratch))
+	default:
+		m.VectorCompare(v, dst, x, set^(IsLess|IsEqual|IsGreater|IsUnordered), y)
+		m.asm.Vec(a64.Vnot, a64.Byte, d, d, 0)
+	}
+}
+
+// accumulate emits an instruction that also reads its destination, which is to start as first.
+func (m *arm64) accumulate(op a64.VecOp, lane a64.Size, dst, first, x, y Reg) {
+	into := dst
+	if dst != first && (dst == x || dst == y) {
+		into = arm64FloatScratch
+	}
+	m.VectorMove(16, R(into), R(first))
+	m.asm.Vec(op, lane, vreg(into), vreg(x), vreg(y))
+	m.VectorMove(16, R(dst), R(into))
+}
+
+func (m *arm64) VectorBlend(_ Vector, dst, mask, x, y Reg) {
+	m.accumulate(a64.Vbsl, a64.Byte, dst, mask, x, y)
+}
+
+func (m *arm64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
+	m.accumulate(a64.Vfmla, accessSize(v.Lane), dst, z, x, y)
+}
+
+func (m *arm64) VectorConvert(to Vector, dst Reg, from Type, x Reg) {
+	d, n := vreg(dst), vreg(x)
+	switch {
+	case from == I32:
+		if to.Lane.Size() == 8 {
+			m.asm.VecWiden(true, a64.Word, d, n)
+			n = d
+		}
+		if to.Lane.IsFloat() {
+			m.asm.Vec(a64.Vscvtf, accessSize(to.Lane), d, n, 0)
+		}
+	case from == I64:
+		m.asm.Vec(a64.Vxtn, a64.Word, d, n, 0)
+	case to.Lane == I32:
+		if m.asm.Vec(a64.Vfcvtzs, accessSize(from), d, n, 0); from == F64 {
+			m.asm.Vec(a64.Vsqxtn, a64.Word, d, d, 0)
+		}
+	case from == F32:
+		m.asm.Vec(a64.Vfcvtl, a64.Dword, d, n, 0)
+	default:
+		m.asm.Vec(a64.Vfcvtn, a64.Dword, d, n, 0)
+	}
+}
+
+func (m *arm64) VectorReverse(v Vector, dst, x Reg) {
+	if m.asm.Ext(vreg(dst), vreg(x), vreg(x), 8); v.Lane.Size() == 4 {
+		m.asm.Vec(a64.Vrev64, a64.Word, vreg(dst), vreg(dst), 0)
+	}
+}
+
+func (m *arm64) VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool) {
+	op := a64.Vuzp1
+	if odd {
+		op = a64.Vuzp2
+	}
+	m.asm.Vec(op, accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
+}
+
+func (m *arm64) VectorZip(v Vector, dst, x Reg, y Operand, upper bool) {
+	op := a64.Vzip1
+	if upper {
+		op = a64.Vzip2
+	}
+	m.asm.Vec(op, accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
+}
+
+func (m *arm64) VectorAny(v Vector, dst, mask Reg) {
+	// Half a vector is first copied over the other half, which holds nothing.
+	scratch, all := vreg(arm64FloatScratch), vreg(mask)
+	if v.Size == 8 {
+		m.asm.DupLane(a64.Dword, scratch, all, 0)
+		all = scratch
+	}
+	m.asm.Vec(a64.Vumaxv, a64.Word, scratch, all, 0)
+	m.asm.FMovTo(a64.Word, xreg(dst), scratch)
+}
