@@ -22,6 +22,8 @@ type Link struct {
 	Appendix Constant
 	// Value is what ldc pushes, of any kind of constant. A reference is a Constant.
 	Value layout.Value
+	// Needs is set, although Link reports false, if the rest is known and only this class's initialisation is missing.
+	Needs *class.Class
 }
 
 // View is a compiler's window on the VM. It never loads or initialises a class.

@@ -47,13 +47,17 @@ func (v *view) Link(m *class.Method, bci int) (jit.Link, bool) {
 		return v.withAppendix(m, bci, nil)
 	}
 	target, err := m.Target(nil, in)
-	if err != nil || target.Needs != nil && !target.Needs.IsInitialized() || target.Method != nil && verified(target.Method) == nil {
+	if err != nil || target.Method != nil && verified(target.Method) == nil {
 		return jit.Link{}, false
 	}
 	if callee := target.Method; callee != nil && class.PolymorphicKind(callee.Class.Name, callee.Name) == class.Generic {
 		return v.withAppendix(m, bci, target.Class)
 	}
-	return jit.Link{Class: target.Class, Field: target.Field, Method: target.Method}, true
+	link := jit.Link{Class: target.Class, Field: target.Field, Method: target.Method}
+	if target.Needs != nil && !target.Needs.IsInitialized() {
+		link.Needs = target.Needs
+	}
+	return link, link.Needs == nil
 }
 
 // verified returns m, or nil if it has code that a compiler must not trust yet. No call can reach such a method.

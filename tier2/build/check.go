@@ -14,56 +14,63 @@ func actionFor(reason jit.Reason) jit.Action {
 	switch reason {
 	case jit.UnstableIf, jit.Unreached, jit.Unloaded:
 		return jit.Reinterpret
-	case jit.RangeCheck, jit.Intrinsic:
+	case jit.RangeCheck, jit.Intrinsic, jit.Uninitialized:
 		return jit.MakeNotEntrant
 	}
 	return jit.MaybeRecompile
 }
 
-// guardState bets that cond holds, and traps to state if not. It returns the value that traps, or nil.
-func (b *Builder) guardState(cond *ssa.Value, reason jit.Reason, state *ssa.Value) *ssa.Value {
+// guardState bets that cond holds, and traps to state if not.
+func (b *Builder) guardState(cond *ssa.Value, reason jit.Reason, state *ssa.Value) {
 	var v *ssa.Value
 	switch {
 	case cond.IsConst(0):
 		v = b.exit(ssa.OpTrap)
 	case cond.Op == ssa.OpConst:
-		return nil
+		return
 	default:
 		v = b.block.Add(ssa.OpGuard, ssa.Void, cond)
 	}
 	v.State, v.Trap = state, jit.Trap{Reason: reason, Action: actionFor(reason)}
-	return v
 }
 
 // guard bets that cond holds. If not, the interpreter runs the current instruction.
-func (b *Builder) guard(cond *ssa.Value, reason jit.Reason) *ssa.Value {
-	if holds(cond) {
-		return nil
+func (b *Builder) guard(cond *ssa.Value, reason jit.Reason) {
+	if !holds(cond) {
+		b.guardState(cond, reason, b.stateBefore())
 	}
-	return b.guardState(cond, reason, b.stateBefore())
 }
 
 func holds(cond *ssa.Value) bool { return cond.Op == ssa.OpConst && cond.Aux != 0 }
 
 // trap leaves the current instruction to the interpreter.
-func (b *Builder) trap(reason jit.Reason) *ssa.Value { return b.guard(b.f.Bool(false), reason) }
+func (b *Builder) trap(reason jit.Reason) { b.guard(b.f.Bool(false), reason) }
 
 // link resolves the current instruction, or else traps so that the interpreter does.
 func (b *Builder) link() (jit.Link, bool) {
 	link, ok := b.view.Link(b.method.Method, b.in.BCI)
-	if !ok {
-		b.requireLinked(b.f.Bool(false))
+	switch {
+	case ok:
+	case link.Needs != nil && link.Needs.State() >= layout.Initializing:
+		// Its initialiser is running, or has failed. The runtime decides each time, until there can be better code.
+		state := b.loadMeta(layout.Int, b.f.ClassConst(link.Needs), classState)
+		state.Alias = ssa.AnyMemory
+		b.guard(b.block.Cmp(ssa.Ne, state, b.f.Int(int32(layout.Initialized))), jit.Uninitialized)
+		b.linkSlowly()
+		return link, true
+	case !b.trapped(jit.Unloaded):
+		b.trap(jit.Unloaded)
+	default: // it may fail every time, and then it must not trap every time
+		b.linkSlowly()
+		b.trap(jit.Unloaded)
 	}
 	return link, ok
 }
 
-// requireLinked traps unless cond, under which the current instruction needs no resolving, holds.
-func (b *Builder) requireLinked(cond *ssa.Value) {
-	// If it is still unresolved after a trap, its class is being initialised or cannot be
-	// resolved, and a new profile would not help.
-	if v := b.guard(cond, jit.Unloaded); v != nil && b.trapped(jit.Unloaded) {
-		v.Trap.Action = jit.MaybeRecompile
-	}
+// linkSlowly has the runtime resolve the current instruction, which may throw.
+func (b *Builder) linkSlowly() {
+	b.helper(layout.HelperLink, ssa.Void, b.f.MethodConst(b.method.Method), b.f.Int(int32(b.in.BCI)))
+	b.mayThrow(true)
 }
 
 // check is a test that Java requires. It is a bet until it has failed here; then the code throws by itself.

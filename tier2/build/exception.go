@@ -49,9 +49,7 @@ func (b *Builder) throwFrame(exception *ssa.Value) []*ssa.Value {
 // trapThrowing has the interpreter throw an exception from the current instruction.
 func (b *Builder) trapThrowing(exception *ssa.Value, reason jit.Reason) {
 	state := b.state(b.at, b.in.BCI, b.throwFrame(exception), jit.Rethrow)
-	if v := b.guardState(b.f.Bool(false), reason, state); b.trapped(reason) {
-		v.Trap.Action = jit.Keep
-	}
+	b.guardState(b.f.Bool(false), reason, state)
 }
 
 // throw sends an exception that is not null to the handlers of the current instruction, or out of the scope.

@@ -15,6 +15,7 @@ const (
 	classArray   = int64(unsafe.Offsetof(layout.Class{}.Array))
 	classSuper   = int64(unsafe.Offsetof(layout.Class{}.Super))
 	classFlags   = int64(unsafe.Offsetof(layout.Class{}.Flags))
+	classState   = int64(unsafe.Offsetof(layout.Class{}.State))
 	classShape   = int64(unsafe.Offsetof(layout.Class{}.Shape))
 	threadObject = int64(unsafe.Offsetof(layout.Thread{}.Object))
 	threadSpill  = int64(unsafe.Offsetof(layout.Thread{}.Spill))

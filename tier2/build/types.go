@@ -90,11 +90,19 @@ func (b *Builder) speculateOn(x *ssa.Value, c *class.Class, mustPass bool) *ssa.
 // testedClass resolves the class of a checkcast or an instanceof. If it cannot, only null goes on, which needs no class.
 func (b *Builder) testedClass(x *ssa.Value) *class.Class {
 	link, ok := b.view.Link(b.method.Method, b.in.BCI)
-	if !ok {
-		b.requireLinked(b.block.Not(b.isNotNull(x)))
+	if ok {
+		return link.Class
+	}
+	if !b.trapped(jit.Unloaded) {
+		b.guard(b.block.Not(b.isNotNull(x)), jit.Unloaded)
 		return nil
 	}
-	return link.Class
+	b.choose(b.isNotNull(x), 0.5, func() *ssa.Value {
+		b.linkSlowly()
+		b.trap(jit.Unloaded)
+		return nil
+	}, just(nil))
+	return nil
 }
 
 func (b *Builder) checkCast() {

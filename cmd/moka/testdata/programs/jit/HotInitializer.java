@@ -1,25 +1,32 @@
 // flags: -Xbatch -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,HotInitializer*::step
-// log: ^phase steady and quiet$
+// log: \s4 +HotInitializer\$Helper::step \(\d+ bytes\)$
 // log: ^phase initialised$
-// log: \s4 +HotInitializer\$Tables::step \(\d+ bytes\)$
+// log: \s4 +HotInitializer\$Helper::step \(\d+ bytes\) +made not entrant
+// log: \s4 +HotInitializer\$Helper::step \(\d+ bytes\)$
+// never: ^phase steady .*::step
 // never: made not compilable
 
-/* Methods get hot while their class is being initialised, and one names a class that is
-   missing for good. Neither may be recompiled over and over. */
+/* A method gets hot while a class that it uses is being initialised, and one names a class whose
+   initialiser has failed. Neither may be recompiled over and over. */
 public class HotInitializer {
     static class Tables {
         static final int[] SQUARES = new int[64];
         static long sum;
+        int one = 1;
 
         static {
-            for (int i = 0; i < 300_000; i++) step(i);
+            for (int i = 0; i < 40_000; i++) Helper.step(i);
             System.out.print("phase steady ");
             System.out.flush();
-            for (int i = 0; i < 100_000; i++) step(i);
+            for (int i = 0; i < 20_000; i++) Helper.step(i);
             System.out.println("and quiet");
         }
 
-        static void step(int i) { sum += SQUARES[i & 63] = i * i; }
+        static int square(int i) { return i * i; }
+    }
+
+    static class Helper {
+        static void step(int i) { Tables.sum += Tables.SQUARES[i & 63] = Tables.square(i) + new Tables().one; }
     }
 
     static class Broken {
@@ -37,9 +44,9 @@ public class HotInitializer {
     public static void main(String[] args) {
         System.out.println(Tables.sum);
         System.out.println("phase initialised");
-        for (int i = 0; i < 100_000; i++) Tables.step(i);
+        for (int i = 0; i < 100_000; i++) Helper.step(i);
         long sum = Tables.sum;
-        for (int i = 0; i < 200_000; i++) sum += step(i);
+        for (int i = 0; i < 40_000; i++) sum += step(i);
         System.out.println(sum);
     }
 }
