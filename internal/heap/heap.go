@@ -23,6 +23,7 @@ const (
 	MaxSize = 28 << 30
 
 	maxEden     = 512 << 20
+	edenHead    = 512 << 10 // lies before the first huge page, which a small program then never has to clear
 	oldSlack    = 256 << 20 // for what Go code allocates between chances to collect
 	firstBuffer = 512
 	largeObject = 256 << 10
@@ -73,7 +74,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	survivor := layout.AlignUp(eden/4, hugePage)
 	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + eden + survivor + oldSlack
 	covering := old >> layout.CardShift * 4
-	region, err := mapAt(layout.Addr(wanted), uintptr(hugePage+layout.HeapStart+old+eden+2*survivor+covering))
+	region, err := mapAt(layout.Addr(wanted), uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor+covering))
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	for _, part := range [...]struct {
 		space *Space
 		size  layout.Addr
-	}{{&h.Old, old}, {&h.Survivors[0], survivor}, {&h.Eden, eden}, {&h.Survivors[1], survivor}} {
+	}{{&h.Old, old}, {&h.Survivors[0], survivor + hugePage - edenHead}, {&h.Eden, eden + edenHead}, {&h.Survivors[1], survivor}} {
 		*part.space = Space{next, next, next + part.size}
 		next += part.size
 	}
@@ -99,7 +100,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	// A small program touches little of the old space, so its first pages stay small.
 	Region{base, layout.HeapStart + 2*hugePage}.Advise(unix.MADV_NOHUGEPAGE)
 	Region{h.Old.Start + 2*hugePage, uintptr(old - 2*hugePage)}.Advise(unix.MADV_HUGEPAGE)
-	Region{h.Eden.Start, uintptr(eden)}.Advise(unix.MADV_HUGEPAGE)
+	Region{h.Eden.Start + edenHead, uintptr(eden)}.Advise(unix.MADV_HUGEPAGE)
 	return h, nil
 }
 
@@ -229,9 +230,17 @@ func (h *Heap) Cover(start, end layout.Addr) {
 // EmptyEden ends a young collection. Eden is to hold size bytes, and gives back what lies beyond.
 func (h *Heap) EmptyEden(size uint64) {
 	h.edenDirty = max(h.edenDirty, h.Eden.Top)
-	h.Eden.Top, h.EdenLimit = h.Eden.Start, min(h.Eden.Start+layout.Addr(size), h.Eden.End)
+	h.Eden.Top, h.EdenLimit = h.Eden.Start, min(h.Eden.Start+edenSize(size), h.Eden.End)
 	h.edenDirty = release(h.EdenLimit, h.edenDirty)
 	h.overdue.Store(false)
+}
+
+// edenSize rounds a size that reaches a huge page to the end of one, since the whole page is resident anyway.
+func edenSize(size uint64) layout.Addr {
+	if size < 2*hugePage {
+		return layout.Addr(size)
+	}
+	return edenHead + layout.Addr(size)&^(hugePage-1)
 }
 
 // ShrinkOld ends a compaction. The old space now ends at top, may grow to limit, and gives back what lies beyond.

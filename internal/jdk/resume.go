@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/snapshot"
@@ -71,14 +72,12 @@ func setProperty(t *rt.Thread, key string, value layout.Ref) {
 }
 
 func resumeDirectory(t *rt.Thread) {
-	saved := t.Static("jdk/internal/util/StaticProperty", "USER_DIR").Ref()
+	const staticProperty = "jdk/internal/util/StaticProperty"
+	saved := t.Static(staticProperty, "USER_DIR").Ref()
 	if _, given := t.VM.Options.Property("user.dir"); !given {
-		const raw = "jdk/internal/util/SystemProps$Raw"
-		values := t.CallStatic(raw, "platformProperties", "()[Ljava/lang/String;").Ref()
-		if t.Failed() {
+		if *saved = platform.WorkingDirectory(t, t.GoString(*t.Static(staticProperty, "SUN_JNU_ENCODING").Ref())); t.Failed() {
 			return
 		}
-		*saved = t.Mem.Refs(values)[*t.Static(raw, "_user_dir_NDX").Int32()]
 		setProperty(t, "user.dir", *saved)
 	}
 	t.Mem.StoreRef(t.Field(*t.Static("java/io/File", "FS").Ref(), "userDir"), *saved)

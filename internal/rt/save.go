@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"time"
+
 	"github.com/moka/moka/internal/gc"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
@@ -61,10 +63,12 @@ func (vm *VM) Relocate(savedStubs *layout.Stubs) {
 // AdoptMain makes t the main thread of a restored VM.
 func (t *Thread) AdoptMain() { t.Adopt(t.takeUnstarted(), false) }
 
-// StartSaved starts the threads that the template had asked for.
+// StartSaved starts the threads that the template had asked for. They serve the collector, so they can
+// hold back until a short program is over.
 func (t *Thread) StartSaved() {
+	const delay = 20 * time.Millisecond
 	for len(t.VM.unstarted) > 0 && !t.Failed() {
-		t.Start(t.takeUnstarted())
+		t.start(t.takeUnstarted(), delay)
 	}
 }
 

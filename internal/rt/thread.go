@@ -220,7 +220,10 @@ func (t *Thread) Attach(name string, daemon bool) {
 }
 
 // Start runs a java.lang.Thread on a new goroutine.
-func (t *Thread) Start(object layout.Ref) {
+func (t *Thread) Start(object layout.Ref) { t.start(object, 0) }
+
+// start makes the thread alive at once, and runs it after a delay.
+func (t *Thread) start(object layout.Ref, delay time.Duration) {
 	mem, known := t.Mem, &t.VM.Known
 	if t.VM.Template {
 		t.VM.unstarted = append(t.VM.unstarted, t.VM.Heap.Cells.New(object))
@@ -237,6 +240,9 @@ func (t *Thread) Start(object layout.Ref) {
 	}
 	child.Adopt(object, daemon)
 	go child.Run(func() {
+		if delay > 0 {
+			child.Sleep(time.Now().Add(delay))
+		}
 		child.CallMethod("java/lang/Thread", "run", "()V", layout.RefValue(child.Block.Object))
 		child.Detach()
 	})

@@ -200,3 +200,14 @@ func (vm *VM) Close() error {
 	}
 	return err
 }
+
+// After calls f after a delay, unless the VM halts first. The VM's memory stays mapped meanwhile.
+func (vm *VM) After(delay time.Duration, f func()) {
+	vm.threads.alive.Go(func() {
+		select {
+		case <-time.After(delay):
+			f()
+		case <-vm.halted:
+		}
+	})
+}

@@ -11,6 +11,7 @@ package tiering
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
@@ -50,8 +51,10 @@ func New(vm *rt.VM) *Engine {
 	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
 	enterThroughStubs(vm.Classes.Object, vm.Mem)
 	enterThroughStubs(vm.Classes.Class, vm.Mem)
-	globals := vm.Mem.Globals()
-	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted], e.policy.loopMask[levelInterpreted]
+	e.setIntervals(0)
+	if vm.Snapshot != nil && e.policy.background && !e.policy.eager {
+		e.holdBack()
+	}
 	if o.DeoptimizeALot {
 		e.startThread(e.deoptimizeALot)
 	}
@@ -200,3 +203,17 @@ func (e *Engine) Threw(m *class.Method, bci int) {
 }
 
 func owner(t *thread.Thread) *rt.Thread { return t.Owner.(*rt.Thread) }
+
+// setIntervals sets the interpreter's report intervals to the policy's, or to more where least has more bits.
+func (e *Engine) setIntervals(least uint32) {
+	globals := e.vm.Mem.Globals()
+	globals.InvocationMask, globals.BackEdgeMask = e.policy.callMask[levelInterpreted]|least, e.policy.loopMask[levelInterpreted]|least
+}
+
+// holdBack lets only what is very hot report in the first moments. They are the whole of a short
+// program, which would be over before it had won back the cost of compiling what is lukewarm.
+func (e *Engine) holdBack() {
+	const moments = 10 * time.Millisecond
+	e.setIntervals(1<<10 - 1)
+	e.vm.After(moments, func() { e.setIntervals(0) })
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
 )
 
 // Natives holds what the environment of one VM says of its user.
@@ -120,16 +121,25 @@ func (n *Natives) Properties() []Property {
 	}
 }
 
-// properties fills an array whose layout is given by constants of the calling class.
-func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
+// WorkingDirectory returns the value of user.dir, given the encoding of file names, or throws.
+func WorkingDirectory(t *rt.Thread, encoding string) layout.Ref {
+	return oscall.Func(workingDirectory).Native(encoding)(t, 0).Ref()
+}
+
+func workingDirectory(c oscall.Call) (layout.Value, error) {
 	dir, err := c.Host().Getwd()
 	if err != nil {
 		return 0, oscall.Exception{Class: "java/lang/Error", Message: "Properties init: Could not determine current working directory."}
 	}
+	return c.Decode(dir)
+}
+
+// properties fills an array whose layout is given by constants of the calling class.
+func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
 	t := c.Thread
 	slot := func(constant string) int { return int(*t.Static(rawProperties, constant).Int32()) }
 	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot("FIXED_LENGTH")))
-	for _, p := range append(n.Properties(), Property{"user_dir", dir}) {
+	for _, p := range n.Properties() {
 		if p.Value == "" {
 			continue
 		}
@@ -139,5 +149,7 @@ func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
 		}
 		t.SetElement(array.Ref(), slot("_"+p.Name+"_NDX"), value.Ref())
 	}
-	return layout.RefValue(array.Ref()), nil
+	dir, err := workingDirectory(c)
+	t.SetElement(array.Ref(), slot("_user_dir_NDX"), dir.Ref())
+	return layout.RefValue(array.Ref()), err
 }

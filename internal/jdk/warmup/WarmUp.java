@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
@@ -92,8 +93,11 @@ public class WarmUp {
     static void formatting(int n) {
         System.out.printf("%s %-5s %5d %,d %x %.2f %8.3f %b %c%n", "a", "b", n, 1234567L, n, n / 3.0, 1.5f, true, 'c');
         System.err.print(String.format(Locale.ROOT, "%d %.1f%n", n, 0.5) + String.format(Locale.US, "%d %.1f%n", n, 0.5));
-        print(Double.parseDouble("1.5"), Integer.parseInt("15"), new BigDecimal("1.25").multiply(BigDecimal.TEN), Duration.ofMillis(n), Instant.ofEpochSecond(n),
-            LocalDate.parse("2001-02-03").atTime(n, n).atOffset(ZoneOffset.UTC).format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss")));
+        print(Double.parseDouble("1.5"), Integer.parseInt("15"), new BigDecimal("1.25").multiply(BigDecimal.TEN), Duration.ofMillis(n), Instant.ofEpochSecond(n));
+        ZonedDateTime time = LocalDate.parse("2001-02-03").atTime(n, n).atZone(ZoneOffset.UTC).plusHours(n);
+        for (Locale locale : List.of(Locale.getDefault(Locale.Category.FORMAT), Locale.US)) {
+            print(time.format(DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss", locale)), time.format(DateTimeFormatter.ISO_DATE_TIME));
+        }
         new IllegalStateException("a", new Error()).printStackTrace(new PrintWriter(new StringWriter()));
     }
 
