@@ -83,7 +83,8 @@ func checkParameters(level Level, strategy Strategy) (Level, error) {
 // Reset starts a new stream with the same framing, level and strategy.
 func (z *Deflater) Reset() {
 	z.stage, z.lastFlush, z.adler = writingHeader, neverCalled, adlerStart
-	z.matcher.reset()
+	z.forgetInput()
+	z.forgetMatch()
 	z.block.reset()
 	z.output = bitWriter{bytes: z.output.bytes[:0]}
 }
@@ -105,7 +106,7 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 	}
 	if len(dictionary) >= windowSize {
 		if z.framing == Raw {
-			z.matcher.reset()
+			z.forgetInput()
 		}
 		dictionary = dictionary[len(dictionary)-windowSize:]
 	}
@@ -226,7 +227,7 @@ func (z *Deflater) markFlush(flush Flush) {
 		z.output.storedHeader(0, false)
 	}
 	if flush == FullFlush {
-		z.matcher.reset()
+		z.forgetInput()
 	}
 	z.drain()
 }

@@ -19,7 +19,7 @@ type matcher struct {
 	unhashed   int // how many bytes before pos lacked the lookahead to join a chain
 
 	matchStart, matchLength int
-	previousLength          int
+	previousLength          int  // the match to beat; as in zlib, it carries over a change of method
 	deferred                bool // the byte before pos waits for a longer match at pos
 	chained                 bool // a chain may be in use
 
@@ -28,9 +28,8 @@ type matcher struct {
 	window [2*windowSize + minLookahead + 8]byte // comparisons run past the input
 }
 
-func (m *matcher) reset() {
+func (m *matcher) forgetInput() {
 	m.pos, m.lookahead, m.blockStart, m.unhashed = 0, 0, 0, 0
-	m.forgetMatch()
 	m.clearChains()
 }
 

@@ -32,7 +32,7 @@ public class Compression {
 
     public static void main(String[] args) throws Exception {
         ByteBuffer stream = ByteBuffer.allocate(2 << 20), plain = ByteBuffer.allocate(2 << 20);
-        for (int seed = 0; seed < 40; seed++) {
+        for (int seed = 100; seed < 150; seed++) {
             Random random = new Random(seed * 7919L);
             boolean raw = random.nextInt(3) == 0;
             byte[] dictionary = random.nextInt(3) == 0 ? sample(random, size(random)) : null;
