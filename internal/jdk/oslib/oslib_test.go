@@ -11,18 +11,20 @@ import (
 	"github.com/moka/moka/vm"
 )
 
-func openDescriptors(t *testing.T) int {
-	t.Helper()
-	entries, err := os.ReadDir("/proc/self/fd")
-	if err != nil {
-		t.Fatal(err)
+// openFiles lists what the process's descriptors name.
+func openFiles() (names []string) {
+	links, _ := filepath.Glob("/proc/self/fd/*")
+	for _, link := range links {
+		if name, err := os.Readlink(link); err == nil {
+			names = append(names, name)
+		}
 	}
-	return len(entries)
+	return names
 }
 
 func TestEachVMHasItsOwnSurroundings(t *testing.T) {
 	classes, home := javatest.Compile(t, "testdata"), javatest.Home(t)
-	before := openDescriptors(t)
+	before := openFiles()
 	for name, zone := range map[string]string{"first": "Asia/Tokyo", "second": "America/Lima"} {
 		dir, err := filepath.EvalSymlinks(t.TempDir())
 		if err != nil {
@@ -32,6 +34,7 @@ func TestEachVMHasItsOwnSurroundings(t *testing.T) {
 		m, err := vm.New(t.Context(), vm.Config{
 			JavaHome: home, ClassPath: []string{classes}, Dir: dir, Env: []string{"NAME=" + name, "TZ=" + zone},
 			Stdin: strings.NewReader("for " + name), Stdout: &out, Stderr: &out,
+			Options: []string{"-Xshare:off"}, // a snapshot being built in the background would hold descriptors
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -47,7 +50,7 @@ func TestEachVMHasItsOwnSurroundings(t *testing.T) {
 			t.Error("a file is still mapped")
 		}
 	}
-	if after := openDescriptors(t); after > before {
-		t.Errorf("%d descriptors before, %d after", before, after)
+	if after := openFiles(); len(after) > len(before) {
+		t.Errorf("open before: %q\nand after: %q", before, after)
 	}
 }
