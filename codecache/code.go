@@ -28,6 +28,7 @@ type Code struct {
 	FrameSize int
 	Maps      jit.Maps
 	Constants []jit.Constant
+	Uses      []layout.Cell // the mirrors of the unloadable classes that it names
 
 	// Add sets these.
 	Start layout.Addr

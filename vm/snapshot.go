@@ -57,6 +57,7 @@ func (b bootOptions) options() *flags.Options {
 	o.Properties, o.Assertions, o.ActiveProcessorCount = slices.Clone(b.properties), b.assertions, b.processors
 	o.EnablePreview, o.Finalization, o.ReduceSignalUsage = b.preview, b.finalization, !b.signals
 	o.BytecodeVerificationLocal, o.BytecodeVerificationRemote = b.verifyLocal, b.verifyRemote
+	o.ClassUnloading = false // what a snapshot holds is permanent
 	o.SetProperty("java.class.path", os.DevNull)
 	return o
 }

@@ -17,7 +17,7 @@ func (c *Class) build(hidden bool) {
 	c.declareMethods()
 	c.newBlock(c.Super)
 	b, super := c.Block, c.Super
-	b.Pool = c.Loader.Alloc(4*c.File.Pool.Len(), 4)
+	b.Pool = c.Alloc(4*c.File.Pool.Len(), 4)
 	for i := range c.Methods {
 		c.Methods[i].Block().Class = c.Offset
 	}
@@ -97,10 +97,10 @@ func (c *Class) collectInterfaces() {
 // newBlock makes c's class block, with its vtable and a display that extends parent's.
 func (c *Class) newBlock(parent *Class) {
 	r := c.registry
-	c.Offset = c.Loader.Alloc(int(layout.VTableOffset)+4*len(c.VTable), layout.BlockAlign)
+	c.Offset = c.Alloc(int(layout.VTableOffset)+4*len(c.VTable), layout.BlockAlign)
 	c.Block, c.parent = r.mem.Class(c.Offset), parent
 	b := c.Block
-	b.Loader, b.Mirror = c.Loader.ID, r.heap.Cells.New(0)
+	b.Loader, b.Mirror = c.Loader.ID, c.NewCell(0)
 	b.LookupTable = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.EmptyLookup))
 	if c.Super != nil {
 		b.Super = c.Super.Offset
@@ -135,7 +135,6 @@ func (c *Class) nameFields() {
 // placeFields gives each field its offset. At every step it places the largest field that is aligned
 // there, which leaves almost no gaps.
 func (c *Class) placeFields() {
-	r := c.registry
 	c.nameFields()
 	var left [4]int // the instance fields to place, by the logarithm of their size
 	for i := range c.Fields {
@@ -143,9 +142,9 @@ func (c *Class) placeFields() {
 		case !f.IsStatic():
 			left[f.Kind.Shift()]++
 		case f.Kind == layout.Reference:
-			f.Offset = uint32(r.heap.Cells.New(0))
+			f.Offset = uint32(c.NewCell(0))
 		default:
-			f.Offset = uint32(r.heap.Meta.Static())
+			f.Offset = uint32(c.NewStatic())
 		}
 	}
 	end := uint32(layout.HeaderSize)
@@ -191,7 +190,7 @@ func (c *Class) mapReferences() {
 		}
 	}
 	if len(more) > 0 {
-		c.Block.MoreRefs = c.Loader.Alloc(4*len(more)+4, 4)
+		c.Block.MoreRefs = c.Alloc(4*len(more)+4, 4)
 		copy(layout.Slice[uint32](c.registry.mem.At(c.Block.MoreRefs), len(more)), more)
 	}
 }
@@ -228,7 +227,7 @@ func (c *Class) ArrayClass() *Class {
 	a := &Class{
 		Name: "[" + c.Descriptor(), Access: c.Access&classfile.Public | classfile.Abstract | classfile.Final,
 		Loader: c.Loader, Module: c.Module, Super: r.Object, Interfaces: r.arrayInterfaces, AllInterfaces: r.arrayInterfaces,
-		Element: c, Kind: layout.Reference, VTable: r.Object.VTable, registry: r,
+		Element: c, Kind: layout.Reference, VTable: r.Object.VTable, registry: r, life: c.life,
 	}
 	a.newBlock(parent)
 	b := a.Block

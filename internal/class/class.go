@@ -40,18 +40,20 @@ type Class struct {
 	// Trusted says that the VM honours the JDK's internal annotations in this class.
 	Trusted bool
 
-	registry   *Registry
-	fieldsEnd  uint32 // where a subclass's fields may start
-	depth      int    // the number of superclasses, counting those of an array's element
-	subclasses atomic.Pointer[subclass]
-	nestHost   atomic.Pointer[Class]
-	members    atomic.Pointer[[]atomic.Pointer[member]] // resolved field and method references
-	parent     *Class                                   // the supertype that comes before c in a display
-	source     string
-	checked    bool // by the verifier, when it is linked
-	lookups    int  // the entries in the look-up table
-	claim      *claim
-	failures   map[uint16]*Error // of resolving Class constants, and at index 0 of initialising
+	registry                *Registry
+	methodIndex, fieldIndex memberIndex
+	life                    *lifetime
+	fieldsEnd               uint32 // where a subclass's fields may start
+	depth                   int    // the number of superclasses, counting those of an array's element
+	subclasses              atomic.Pointer[subclass]
+	nestHost                atomic.Pointer[Class]
+	members                 atomic.Pointer[[]atomic.Pointer[member]] // resolved field and method references
+	parent                  *Class                                   // the supertype that comes before c in a display
+	source                  string
+	checked                 bool // by the verifier, when it is linked
+	lookups                 int  // the entries in the look-up table
+	claim                   *claim
+	failures                map[uint16]*Error // of resolving Class constants, and at index 0 of initialising
 }
 
 // subclass is a link in a list that only grows at its head.
@@ -165,16 +167,6 @@ func (c *Class) IsSubtypeOf(super *Class) bool {
 		c = c.Super
 	}
 	return c != nil
-}
-
-// Method returns the method that c declares with that name and descriptor, or nil.
-func (c *Class) Method(name, descriptor string) *Method {
-	for i := range c.Methods {
-		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
-			return m
-		}
-	}
-	return nil
 }
 
 // Field returns the field of that name in c or its nearest superclass, or nil.

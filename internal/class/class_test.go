@@ -110,10 +110,10 @@ func TestLookupTableGrows(t *testing.T) {
 	r, _ := newRegistry(t)
 	key := func(i int) layout.Offset { return layout.Offset(i * i * layout.BlockAlign) }
 	for i := 1; i <= 200; i++ {
-		r.String.Remember(key(i), layout.Offset(i))
+		r.String.Remember(key(i), layout.Offset(100+i))
 	}
 	for i := 1; i <= 300; i++ {
-		if got := r.mem.Lookup(r.String.Offset, key(i)); i <= 200 && got != layout.Offset(i) || i > 200 && got != 0 {
+		if got := r.mem.Lookup(r.String.Offset, key(i)); i <= 200 && got != layout.Offset(100+i) || i > 200 && got != 0 {
 			t.Fatalf("key %d gives %d", i, got)
 		}
 	}

@@ -18,6 +18,7 @@ type Definition struct {
 	Source string // where the bytes came from, for logs
 
 	Hidden   bool
+	Weak     bool   // a hidden class that may be unloaded before its loader; the caller must keep its mirror
 	NestHost *Class // of a hidden class that joins a nest
 	Trusted  bool   // honour the JDK's internal annotations, whatever the loader
 
@@ -38,7 +39,7 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 	r := l.registry
 	c := &Class{
 		Loader: l, Kind: layout.Reference, Trusted: d.Trusted || l.IsPrivileged(), registry: r, source: d.Source,
-		checked: r.options.BytecodeVerificationRemote,
+		life: l.life, checked: r.options.BytecodeVerificationRemote,
 	}
 	if l.IsBoot() || r.image.Holds(d.Bytes) {
 		c.checked = r.options.BytecodeVerificationLocal
@@ -49,9 +50,13 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 	if err := c.loadSupertypes(ctx); err != nil {
 		return nil, err
 	}
+	if d.Hidden && d.Weak {
+		c.life = r.newLifetime()
+	}
 	c.build(d.Hidden)
 	if d.NestHost != nil {
 		c.nestHost.Store(d.NestHost)
+		c.Keep(d.NestHost)
 	}
 	if err := c.enter(&d); err != nil {
 		return nil, err
@@ -209,13 +214,11 @@ func (c *Class) lists(constants classfile.Indexes, other *Class) bool {
 }
 
 func (c *Class) checkFinalMethods() error {
-	for super := c.Super; super != nil; super = super.Super {
-		for i := range super.Methods {
-			m := &super.Methods[i]
-			if !m.Access.Has(classfile.Final) || !m.isVirtual() || !c.mayOverride(m) {
-				continue
-			}
-			if own := c.File.Method(m.Name, m.Descriptor); own != nil && !own.Access.Has(classfile.Private|classfile.Static) {
+	for i := range c.File.Methods {
+		own := &c.File.Methods[i]
+		name, descriptor := own.Name(), own.Descriptor()
+		for super := c.Super; super != nil && !own.Access.Has(classfile.Private|classfile.Static); super = super.Super {
+			if m := super.Method(name, descriptor); m != nil && m.Access.Has(classfile.Final) && m.isVirtual() && c.mayOverride(m) {
 				return Errorf(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, super, m.Name, m.Descriptor)
 			}
 		}

@@ -38,7 +38,7 @@ func (c *Class) nameMethods(first layout.Offset) {
 // classes declare: interface methods are found through the look-up table.
 func (c *Class) declareMethods() {
 	mem := c.registry.mem
-	c.nameMethods(c.Loader.Alloc(len(c.File.Methods)*layout.BlockAlign, layout.BlockAlign))
+	c.nameMethods(c.Alloc(len(c.File.Methods)*layout.BlockAlign, layout.BlockAlign))
 	if c.Super != nil && !c.IsInterface() {
 		c.VTable = slices.Clone(c.Super.VTable)
 	}
@@ -65,10 +65,11 @@ func (c *Class) declareMethods() {
 // assignSlots puts m in the slots of the methods that it overrides, and returns its Dispatch.
 func (c *Class) assignSlots(m *Method) uint32 {
 	own := -1
-	if c.Super != nil {
-		for i, old := range c.Super.VTable {
-			if old.Name == m.Name && old.Descriptor == m.Descriptor && c.overridesSlot(i) {
-				c.VTable[i], own = m, i
+	// Each slot was made for a method of some superclass.
+	for super := c.Super; super != nil; super = super.Super {
+		if old := super.Method(m.Name, m.Descriptor); old != nil && !old.IsDirect() {
+			if slot := old.slot(); c.overridesSlot(slot) {
+				c.VTable[slot], own = m, slot
 			}
 		}
 	}
@@ -81,6 +82,9 @@ func (c *Class) assignSlots(m *Method) uint32 {
 	}
 	return layout.VTableOffset + 4*uint32(own)
 }
+
+// slot returns the index in the vtable through which m is called.
+func (m *Method) slot() int { return int(m.Block().Dispatch-layout.VTableOffset) / 4 }
 
 // overridesSlot reports whether c can override any of the methods that have stood in a slot (JVMS 5.4.5).
 func (c *Class) overridesSlot(slot int) bool {
@@ -102,7 +106,7 @@ func (c *Class) Select(m *Method) (*Method, error) {
 	case dispatch == layout.DispatchLookup:
 		return c.selectForInterface(m)
 	case dispatch != layout.DispatchDirect && !c.IsInterface():
-		selected = c.VTable[(dispatch-layout.VTableOffset)/4]
+		selected = c.VTable[m.slot()]
 	}
 	if selected.IsAbstract() {
 		return nil, c.AbstractMethod(m, selected)
@@ -185,13 +189,19 @@ func (c *Class) Remember(key, value layout.Offset) {
 	if r.mem.Lookup(c.Offset, key) != 0 {
 		return
 	}
-	table := layout.Slice[atomic.Uint64](r.mem.At(b.LookupTable), int(b.LookupMask)/8+1)
+	if value == layout.NotSubtype && r.ClassAt(key).IsUnloadable() {
+		if r.askers == nil {
+			r.askers = map[*Class]bool{}
+		}
+		r.askers[c] = true
+	}
+	table := c.lookupTable()
 	if c.lookups++; 2*c.lookups <= len(table) {
 		insert(table, uint64(value)<<32|uint64(key))
 		return
 	}
 	size := max(8, 2*len(table))
-	offset := c.Loader.Alloc(8*size, layout.BlockAlign)
+	offset := c.Alloc(8*size, layout.BlockAlign)
 	grown := layout.Slice[atomic.Uint64](r.mem.At(offset), size)
 	for i := range table {
 		if entry := table[i].Load(); entry != 0 {
@@ -200,6 +210,10 @@ func (c *Class) Remember(key, value layout.Offset) {
 	}
 	insert(grown, uint64(value)<<32|uint64(key))
 	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(b.LookupTable))).Atomic64().Store(uint64(8*size-8)<<32 | uint64(offset))
+}
+
+func (c *Class) lookupTable() []atomic.Uint64 {
+	return layout.Slice[atomic.Uint64](c.registry.mem.At(c.Block.LookupTable), int(c.Block.LookupMask)/8+1)
 }
 
 func insert(table []atomic.Uint64, entry uint64) {

@@ -3,7 +3,6 @@ package class
 import (
 	"math"
 	"strings"
-	"sync"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/layout"
@@ -21,11 +20,7 @@ type Loader struct {
 	platform, builtin bool
 	classes           map[string]uint32 // the IDs of those that it has defined or initiated, without arrays and hidden classes
 	packages          map[string]*pack  // of its named modules
-
-	space struct {
-		sync.Mutex
-		top, end layout.Offset
-	}
+	life              *lifetime
 }
 
 // IsBoot reports whether l is the boot loader.
@@ -34,13 +29,19 @@ func (l *Loader) IsBoot() bool { return l.ID == 0 }
 // IsPrivileged reports whether l is the boot or the platform loader.
 func (l *Loader) IsPrivileged() bool { return l.IsBoot() || l.platform }
 
-func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref) *Loader {
+func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref, life *lifetime) *Loader {
 	l := &Loader{
-		ID: uint32(len(r.loaders)), Object: r.heap.Cells.New(object), Name: name,
+		ID: reuse(&r.freeLoaderIDs, uint32(len(r.loaders))), Object: r.newCell(life, object), Name: name, life: life,
 		registry: r, classes: map[string]uint32{}, packages: map[string]*pack{},
 	}
-	l.Unnamed = &Module{Loader: l, Object: r.heap.Cells.New(unnamed)}
-	r.loaders = append(r.loaders, l)
+	l.Unnamed = &Module{Loader: l, Object: r.newCell(life, unnamed)}
+	if int(l.ID) == len(r.loaders) {
+		r.loaders = append(r.loaders, nil)
+	}
+	if r.loaders[l.ID] = l; life != nil {
+		life.loader = l
+		r.begin(life, l.Object)
+	}
 	return l
 }
 
@@ -67,31 +68,17 @@ func (r *Registry) loaderOf(object layout.Ref) *Loader {
 		if text := field("nameAndId"); text != 0 {
 			name = r.Text(text)
 		}
-		l := r.newLoader(object, name, field("unnamedModule"))
-		l.parent = r.loaderOf(field("parent"))
-		l.platform = c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
-		l.builtin = l.platform || c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
+		platform := c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+		builtin := platform || c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
+		var life *lifetime
+		if !builtin {
+			life = r.newLifetime()
+		}
+		l := r.newLoader(object, name, field("unnamedModule"), life)
+		l.parent, l.platform, l.builtin = r.loaderOf(field("parent")), platform, builtin
 		*id = layout.Offset(l.ID)
 	}
 	return r.loaders[*id]
-}
-
-// Alloc returns zeroed metadata that lives as long as l. The alignment is at most layout.BlockAlign.
-func (l *Loader) Alloc(size, align int) layout.Offset {
-	const chunk = 2 << 10
-	meta, s := &l.registry.heap.Meta, &l.space
-	if align == layout.BlockAlign || size > chunk/4 {
-		return meta.Alloc(size)
-	}
-	s.Lock()
-	defer s.Unlock()
-	start := layout.AlignUp(s.top, layout.Offset(align))
-	if start == 0 || start+layout.Offset(size) > s.end {
-		start = meta.Alloc(chunk)
-		s.end = start + chunk
-	}
-	s.top = start + layout.Offset(size)
-	return start
 }
 
 // Find returns the class, not an array, that l has defined or initiated under that name, or nil.
@@ -182,6 +169,7 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 		return nil, err
 	}
 	l.classes[name] = c.Block.ID
+	r.keep(l.life, c)
 	return c, nil
 }
 

@@ -96,7 +96,7 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 		module = r.Base
 		module.Version, module.Location = m.Version, m.Location
 	} else {
-		module.Object = r.heap.Cells.New(0)
+		module.Object = r.newCell(l.life, 0)
 	}
 	packs := make([]pack, len(packages))
 	for i, name := range packages {

@@ -62,6 +62,10 @@ type Registry struct {
 	classes [maxClasses / chunkSize]*chunk // by ID
 	saved   savedClasses
 
+	permanent            arena
+	unloadable, unloaded atomic.Int64 // bytes and classes
+	published            atomic.Int64
+
 	// mu guards what follows, the tables of every loader and module, and each class's claim and failures.
 	mu          sync.Mutex
 	loaders     []*Loader // by ID
@@ -69,6 +73,10 @@ type Registry struct {
 	constraints map[string][]*constraint
 	defining    map[attempt]bool
 	appended    []bootEntry
+
+	lifetimes              []*lifetime
+	freeIDs, freeLoaderIDs []uint32
+	askers                 map[*Class]bool // those whose look-up tables name a class that may be unloaded before them
 }
 
 // NewRegistry returns a registry with no classes.
@@ -81,7 +89,7 @@ func NewRegistry(h *heap.Heap, image *jimage.Image, options *flags.Options, even
 
 // Bootstrap loads the classes that every other one needs. The stubs are installed, and the caller is in the Java state.
 func (r *Registry) Bootstrap() error {
-	r.Boot = r.newLoader(0, "'bootstrap'", 0)
+	r.Boot = r.newLoader(0, "'bootstrap'", 0, nil)
 	r.Boot.classes = make(map[string]uint32, 512)
 	r.Base = &Module{Name: baseName, Loader: r.Boot, Object: r.heap.Cells.New(0)}
 	var cloneable, serializable *Class
@@ -146,8 +154,9 @@ func (r *Registry) slot(id uint32) *atomic.Pointer[Class] {
 	return &r.classes[id>>chunkShift][id%chunkSize]
 }
 
+// byID returns nil for the ID of a class that has been unloaded.
 func (r *Registry) byID(id uint32) *Class {
-	if c := r.slot(id).Load(); c != nil {
+	if c := r.slot(id).Load(); c != nil || int(id) >= len(r.saved.positions) {
 		return c
 	}
 	return r.revive(id)
@@ -163,18 +172,21 @@ func (r *Registry) MethodAt(o layout.Offset) *Method {
 }
 
 // Count returns the number of classes, arrays and primitive types so far.
-func (r *Registry) Count() int { return int(r.count.Load()) }
+func (r *Registry) Count() int { return int(r.published.Load()) }
 
-// Classes yields every class, array and primitive type, oldest first.
+// Classes yields every class, array and primitive type. The caller is in the Java state.
 func (r *Registry) Classes(yield func(*Class) bool) {
-	for id := uint32(0); id < r.count.Load() && yield(r.byID(id)); id++ {
+	for id := range r.count.Load() {
+		if c := r.byID(id); c != nil && !yield(c) {
+			return
+		}
 	}
 }
 
 // publish makes a finished class reachable. The caller holds mu.
 func (r *Registry) publish(c *Class) {
-	id := r.count.Load()
-	if id%chunkSize == 0 {
+	id := reuse(&r.freeIDs, r.count.Load())
+	if r.classes[id>>chunkShift] == nil {
 		r.classes[id>>chunkShift] = new(chunk)
 	}
 	c.Block.ID = id
@@ -182,7 +194,9 @@ func (r *Registry) publish(c *Class) {
 	if r.mirror.found {
 		r.makeMirror(c)
 	}
-	r.count.Store(id + 1)
+	r.count.Store(max(id+1, r.count.Load()))
+	r.published.Add(1)
+	r.adopt(c)
 	if c.File == nil {
 		return
 	}

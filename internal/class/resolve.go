@@ -105,24 +105,16 @@ func (c *Class) ResolveField(ctx Context, i uint16) (*Field, error) {
 
 // LookupField finds a field that c declares or inherits (JVMS 5.4.3.2).
 func (c *Class) LookupField(name, descriptor string) (*Field, error) {
-	declared := func(owner *Class) *Field {
-		for i := range owner.Fields {
-			if f := &owner.Fields[i]; f.Name == name && f.Descriptor == descriptor {
-				return f
-			}
-		}
-		return nil
-	}
 	for owner := c; owner != nil; owner = owner.Super {
-		if f := declared(owner); f != nil {
+		if f := owner.declaredField(name, descriptor); f != nil {
 			return f, nil
 		}
 		for _, direct := range owner.Interfaces {
-			if f := declared(direct); f != nil {
+			if f := direct.declaredField(name, descriptor); f != nil {
 				return f, nil
 			}
 			for _, i := range slices.Backward(direct.AllInterfaces) {
-				if f := declared(i); f != nil {
+				if f := i.declaredField(name, descriptor); f != nil {
 					return f, nil
 				}
 			}

@@ -2,6 +2,7 @@ package class
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/moka/moka/classfile"
@@ -26,8 +27,9 @@ func (r *Registry) Restore(in *snapshot.Reader) {
 		r.classes[id>>chunkShift] = new(chunk)
 	}
 	r.count.Store(uint32(len(r.saved.positions)))
+	r.published.Store(int64(len(r.saved.positions)))
 	r.loaders, r.modules = newAll[Loader](in.Int()), newAll[Module](in.Int())
-	r.saved.loaders, r.saved.modules = r.loaders, r.modules
+	r.saved.loaders, r.saved.modules = r.loaders, slices.Clone(r.modules)
 	for id, l := range r.loaders {
 		l.ID, l.registry, l.Unnamed = uint32(id), r, &Module{Loader: l}
 	}

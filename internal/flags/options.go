@@ -36,6 +36,7 @@ type Options struct {
 	MinRAMPercentage       float64 `default:"50" range:"0 100"`
 	UseContainerSupport    bool    `default:"true"`
 	MaxDirectMemorySize    uint64  `default:"0"` // 0 means as much as MaxHeap
+	ClassUnloading         bool    `default:"true"`
 	MaxMetaspaceSize       uint64  `default:"0"` // 0 means no limit
 	DisableExplicitGC      bool    `default:"false"`
 	ExitOnOutOfMemoryError bool    `default:"false"`

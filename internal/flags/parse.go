@@ -107,6 +107,8 @@ func (p *parser) switchOption(arg string) bool {
 		p.BackgroundCompilation, p.given["BackgroundCompilation"] = false, true
 	case "-Xrs":
 		p.ReduceSignalUsage, p.given["ReduceSignalUsage"] = true, true
+	case "-Xnoclassgc":
+		p.ClassUnloading = false
 	case "--enable-preview":
 		p.EnablePreview = true
 	case "--finalization=enabled", "--finalization=disabled":
@@ -124,7 +126,7 @@ func (p *parser) switchOption(arg string) bool {
 		p.log("gc")
 	case "-Xshare:auto", "-Xshare:on", "-Xshare:off":
 		p.UseSharedSpaces = arg != "-Xshare:off"
-	case "-server", "-client", "-Xnoclassgc", "-Xcheck:jni",
+	case "-server", "-client", "-Xcheck:jni",
 		"-verbose:jni", "-verbose:module":
 	default:
 		return false

@@ -18,6 +18,7 @@ type compactor struct {
 	before      []uint32
 	clearSoft   bool
 	work        []layout.Ref
+	waiting     []heap.CellGroup // those whose needs have not all been marked
 }
 
 // compact collects the old space and returns its new top.
@@ -33,9 +34,10 @@ func (c *Collector) compact(clearSoft bool) layout.Addr {
 	m.live = layout.Slice[uint64](tables.Start, groups)
 	m.before = layout.Slice[uint32](tables.Start+8*layout.Addr(groups), groups)
 
-	c.visitRoots(func(root *layout.Ref) { m.mark(*root) })
+	m.markRoots()
 	m.drain()
 	c.processReferences(m)
+	m.clearWaiting()
 
 	total := 0
 	for i, group := range m.live {
@@ -65,13 +67,17 @@ func (m *compactor) mark(r layout.Ref) {
 
 func (m *compactor) keep(slot layout.Addr) { m.mark(*slot.Ref()) }
 
-func (m *compactor) drain() {
+// trace marks all that the marked objects refer to.
+func (m *compactor) trace() {
 	for len(m.work) > 0 {
 		r := m.work[len(m.work)-1]
 		m.work = m.work[:len(m.work)-1]
 		object := m.mem.Object(r)
 		class, size := eachSlot(m.mem, object, m.keep)
 		m.setLive(uint64(r-m.first), uint64(size>>layout.RefShift))
+		if class.Flags&layout.ClassUnloadable != 0 {
+			m.markCell(class.Mirror)
+		}
 		if !isReference(class) {
 			continue
 		}

@@ -45,6 +45,8 @@ func (r Record) End() time.Time { return r.Start.Add(r.Pause) }
 type Collector struct {
 	// References must be set before the first java.lang.ref.Reference is made.
 	References ReferenceFields
+	// Unloader may be nil.
+	Unloader Unloader
 	// Pending holds the cleared references that the reference handler has yet to take, chained by their discovered field.
 	Pending     layout.Cell
 	Young, Full Stats
@@ -106,6 +108,9 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 		limit, eden, fits = c.sizes.afterFull(h, uint64(top-h.Old.Start), large)
 		h.ShrinkOld(top, h.Old.Start+layout.Addr(limit))
 		h.EmptyEden(eden)
+		if c.Unloader != nil {
+			c.Unloader.Unload()
+		}
 	})
 	return fits
 }

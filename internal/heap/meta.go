@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math/bits"
 	"sync"
 	"sync/atomic"
 
@@ -10,6 +11,18 @@ import (
 // Meta hands out the metadata region and the slots of primitive static fields.
 type Meta struct {
 	top, statics atomic.Uint32
+
+	// Only unloading gives anything back.
+	mu          sync.Mutex
+	free        map[int][]layout.Offset // by size
+	freeBytes   atomic.Int64
+	freeStatics []layout.Offset
+}
+
+// Piece is metadata that can be given back.
+type Piece struct {
+	Start layout.Offset
+	Size  int
 }
 
 func (m *Meta) init() {
@@ -23,7 +36,57 @@ func (m *Meta) Alloc(size int) layout.Offset {
 }
 
 // Static returns a slot of eight bytes that 24 bits, scaled by 4, can name.
-func (m *Meta) Static() layout.Offset { return take(&m.statics, 8, layout.CardsStart) }
+func (m *Meta) Static() layout.Offset {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if slot := pop(&m.freeStatics); slot != 0 {
+		return slot
+	}
+	return take(&m.statics, 8, layout.CardsStart)
+}
+
+// Take is Alloc for metadata that may be given back. Its size is rounded to one of four in each doubling, so that it is soon reused.
+func (m *Meta) Take(size int) Piece {
+	size = layout.AlignUp(size, max(layout.BlockAlign, 1<<bits.Len(uint(size))>>3))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	free := m.free[size]
+	if start := pop(&free); start != 0 {
+		m.free[size] = free
+		m.freeBytes.Add(-int64(size))
+		return Piece{start, size}
+	}
+	return Piece{m.Alloc(size), size}
+}
+
+// Give takes back pieces and static slots.
+func (m *Meta) Give(mem layout.Memory, pieces []Piece, statics []layout.Offset) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.free == nil {
+		m.free = map[int][]layout.Offset{}
+	}
+	for _, p := range pieces {
+		clear(mem.At(p.Start).Bytes(p.Size))
+		m.free[p.Size] = append(m.free[p.Size], p.Start)
+		m.freeBytes.Add(int64(p.Size))
+	}
+	for _, slot := range statics {
+		*mem.At(slot).Value() = 0
+	}
+	m.freeStatics = append(m.freeStatics, statics...)
+}
+
+// pop removes the last offset of a list, or returns zero.
+func pop(list *[]layout.Offset) (last layout.Offset) {
+	if n := len(*list) - 1; n >= 0 {
+		last, *list = (*list)[n], (*list)[:n]
+	}
+	return last
+}
+
+// InUse returns Used without what has been given back.
+func (m *Meta) InUse() uint64 { return m.Used() - uint64(m.freeBytes.Load()) }
 
 // Used returns the bytes of metadata handed out.
 func (m *Meta) Used() uint64 { return uint64(m.top.Load() - layout.MetaStart) }
@@ -36,6 +99,9 @@ func take(top *atomic.Uint32, size, limit uint32) layout.Offset {
 	}
 	return layout.Offset(end - size)
 }
+
+// CellGroup is cells that keep their objects through a full collection only if those in Needs are all reachable.
+type CellGroup struct{ Needs, Cells []layout.Cell }
 
 // Cells is the table of roots. Any goroutine may take and free cells, but only a thread in the Java state may
 // read or write them.

@@ -44,7 +44,8 @@ const (
 	ClassCloneable
 	ClassFinalizable // instances come only from HelperNewInstance, which registers them
 	ClassHidden
-	ClassConcrete // Unsafe may make instances: it is not abstract, an array class or java.lang.Class
+	ClassConcrete   // Unsafe may make instances: it is not abstract, an array class or java.lang.Class
+	ClassUnloadable // an instance keeps its mirror alive
 )
 
 // DisplaySize is the depth of inheritance that one compare can check.

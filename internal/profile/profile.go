@@ -92,7 +92,7 @@ func (s *Store) Start(m *class.Method) *Profile {
 		}
 		bci = in.Next
 	}
-	at := m.Class.Loader.Alloc(int(size), 8)
+	at := m.Class.Alloc(int(size), 8)
 	p := (*Profile)(s.Mem.At(at).Pointer())
 	p.born, p.restarted, p.size = CountsOf(m), CountsOf(m), size
 	atomic.StoreUint32((*uint32)(&m.Block().Profile), uint32(at))
@@ -182,7 +182,7 @@ func (s *Store) addMark(m *class.Method, p *Profile, bci int, add mark) (was mar
 	defer s.mu.Unlock()
 	n := len(m.Code().Bytes)
 	if p.marks == 0 {
-		atomic.StoreUint32((*uint32)(&p.marks), uint32(m.Class.Loader.Alloc(2*n, 2)))
+		atomic.StoreUint32((*uint32)(&p.marks), uint32(m.Class.Alloc(2*n, 2)))
 	}
 	at := &s.marks(p, n)[bci]
 	was, *at = *at, *at|add

@@ -11,6 +11,7 @@ import (
 
 // Rules say how a snapshot reads a profile.
 type Rules struct {
+	// ClassAt returns nil for a class that has been unloaded.
 	ClassAt func(layout.Offset) *class.Class
 	// Mature reports whether a profile of that age is worth betting on.
 	Mature func(Counts) bool
@@ -86,8 +87,13 @@ func (s *Snapshot) Types(bci int) jit.Types {
 	}
 	types := jit.Types{Other: seen.Other, Nulls: seen.Nulls}
 	for row, c := range seen.Class {
-		if c != 0 {
-			types.Class[row], types.Count[row] = s.rules.ClassAt(c), max(1, seen.Count[row])
+		if c == 0 {
+			continue
+		}
+		if types.Class[row] = s.rules.ClassAt(c); types.Class[row] != nil {
+			types.Count[row] = max(1, seen.Count[row])
+		} else {
+			types.Other = max(1, types.Other)
 		}
 	}
 	if types.Count[1] > types.Count[0] {

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/moka/moka/internal/class"
@@ -10,6 +11,7 @@ import (
 )
 
 // A backtrace is an int array: whether the top frame was hidden, then a method block and a bci for each frame.
+// If a frame's class could be unloaded, it is instead an Object array of that and of the mirrors to keep.
 
 // Frames yields the thread's Java frames, the newest first, inlined and hidden ones included.
 // The thread is the caller's own, or the world is stopped.
@@ -20,6 +22,7 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	c, limit := t.ClassOf(exception), t.VM.Options.MaxJavaStackTraceDepth
 	trace := append(t.scratch[:0], 0)
 	making := true
+	var kept []layout.Ref
 	for f := range t.Frames {
 		m := f.Method
 		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class); making {
@@ -31,6 +34,9 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 			}
 			continue
 		}
+		if m.Class.IsUnloadable() && (len(kept) == 0 || kept[len(kept)-1] != m.Class.Mirror()) {
+			kept = append(kept, m.Class.Mirror())
+		}
 		if trace = append(trace, int32(m.Offset), int32(f.BCI)); len(trace)/2 == limit {
 			break
 		}
@@ -38,6 +44,9 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	t.scratch = trace
 	array := t.NewPrimitiveArray(layout.Int, len(trace))
 	copy(t.Mem.Ints(array), trace)
+	if kept != nil {
+		array = t.NewRefs(t.VM.Classes.Object, slices.Insert(kept, 0, array)...)
+	}
 	t.Mem.StoreRef(t.Mem.Field(exception, t.VM.Known.Backtrace), array)
 	*t.Mem.Field(exception, t.VM.Known.Depth).Int32() = int32(len(trace) / 2)
 }
@@ -46,6 +55,9 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 func (t *Thread) Backtrace(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
 	if backtrace == 0 {
 		return nil, false
+	}
+	if !t.ClassOf(backtrace).Element.IsPrimitive() {
+		backtrace = t.Mem.Refs(backtrace)[0]
 	}
 	trace := t.Mem.Ints(backtrace)
 	frames = make([]stack.Frame, len(trace)/2)

@@ -159,7 +159,7 @@ func (vm *VM) Signature(m *class.Method) Signature {
 			kinds = append(kinds, k)
 		}
 		kinds[0] = layout.Kind(len(kinds) - 2)
-		at := m.Class.Loader.Alloc(len(kinds), 1)
+		at := m.Class.Alloc(len(kinds), 1)
 		copy(layout.Slice[layout.Kind](vm.Mem.At(at), len(kinds)), kinds)
 		slot.Store(uint32(at))
 	}

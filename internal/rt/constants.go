@@ -61,11 +61,11 @@ func (t *Thread) constantPlace(c *class.Class, index uint16) layout.Offset {
 	}
 	defer t.ReleaseHandles(t.HandleMark())
 	var value layout.Ref
-	return layout.Offset(t.once(slot, func() { value = t.makeConstant(c, index) }, func() uint32 {
+	return layout.Offset(t.once(c, slot, func() { value = t.makeConstant(c, index) }, func() uint32 {
 		if ConstantKind(pool, index) == layout.Reference {
-			return uint32(t.VM.Heap.Cells.New(value))
+			return uint32(c.NewCell(value))
 		}
-		place := t.VM.Heap.Meta.Static()
+		place := c.NewStatic()
 		*t.Mem.At(place).Value(), _ = t.Unbox(value)
 		return uint32(place)
 	}))

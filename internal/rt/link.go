@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"maps"
 	"sync"
 	"sync/atomic"
 
@@ -13,7 +14,17 @@ import (
 // linkTable settles races between threads that link the same call site or dynamic constant.
 type linkTable struct {
 	mu     sync.Mutex
-	failed map[*atomic.Uint32]*class.Error // a LinkageError is the answer for good
+	failed map[*atomic.Uint32]linkFailure // a LinkageError is the answer for good
+}
+
+type linkFailure struct {
+	owner *class.Class
+	err   *class.Error
+}
+
+// prune forgets the failures of dead classes, whose slots will be used again.
+func (table *linkTable) prune() {
+	maps.DeleteFunc(table.failed, func(_ *atomic.Uint32, f linkFailure) bool { return f.owner.IsDead() })
 }
 
 // Link resolves the instruction at bci and initialises the class that it needs. It returns the link
@@ -55,32 +66,34 @@ func (t *Thread) linkWithAppendix(m *class.Method, in bytecode.Instruction, slot
 	defer t.ReleaseHandles(t.HandleMark())
 	appendix := t.Handle(t.NewArray(t.VM.Classes.Object.ArrayClass(), 1))
 	var member layout.Ref
-	return t.once(slot, func() {
+	return t.once(m.Class, slot, func() {
 		if in.Op == bytecode.Invokedynamic {
 			member = t.linkCallSite(m.Class, in.PoolIndex(), appendix)
 		} else {
 			member = t.linkPolymorphic(m.Class, in.PoolIndex(), appendix)
 		}
 	}, func() uint32 {
-		cell := t.VM.Heap.Cells.New(t.Mem.Refs(appendix.Ref())[0])
+		cell := m.Class.NewCell(t.Mem.Refs(appendix.Ref())[0])
 		*t.Mem.At(m.Word(in.BCI, layout.AppendixWord)).Uint32() = uint32(cell)
-		return *t.Mem.Field(member, t.Mem.Globals().Fields.MemberTarget).Uint32()
+		target := *t.VM.Classes.Injected(member)
+		m.Class.Keep(t.VM.Classes.MethodAt(target).Class)
+		return uint32(target)
 	})
 }
 
 // once fills slot, unless it has been filled or has failed before. Racing threads all run compute, which
 // may throw; only the first to finish runs publish, which must not move objects.
-func (t *Thread) once(slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
+func (t *Thread) once(owner *class.Class, slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
 	table := &t.VM.linking
 	table.mu.Lock()
-	settled := slot.Load() != 0 || table.failed[slot] != nil
+	settled := slot.Load() != 0 || table.failed[slot].err != nil
 	table.mu.Unlock()
 	if !settled {
 		compute()
 	}
 	linkageError := t.IsInstance(t.Block.Exception, "java/lang/LinkageError")
 	table.mu.Lock()
-	failure := table.failed[slot]
+	failure := table.failed[slot].err
 	switch exception := t.Block.Exception; {
 	case slot.Load() != 0 || failure != nil:
 		t.Catch()
@@ -88,10 +101,10 @@ func (t *Thread) once(slot *atomic.Uint32, compute func(), publish func() uint32
 		slot.Store(publish())
 	case linkageError:
 		if table.failed == nil {
-			table.failed = map[*atomic.Uint32]*class.Error{}
+			table.failed = map[*atomic.Uint32]linkFailure{}
 		}
 		message := t.Name(*t.Mem.Field(exception, t.VM.Known.Message).Ref())
-		table.failed[slot] = &class.Error{Class: t.bootAncestor(exception).Name, Message: message}
+		table.failed[slot] = linkFailure{owner, &class.Error{Class: t.bootAncestor(exception).Name, Message: message}}
 	}
 	table.mu.Unlock()
 	if failure != nil {

@@ -51,6 +51,8 @@ type Compiler interface {
 	Threw(m *class.Method, bci int)
 	// Linking says that c is about to be usable, so that code which bets against it must go.
 	Linking(t *thread.Thread, c *class.Class)
+	// Unloading says, with the world stopped, that the classes for which IsDead holds are about to go.
+	Unloading()
 	// CallSiteChanged says that a call site has a new target.
 	CallSiteChanged(t *thread.Thread, site layout.Ref)
 }
@@ -126,7 +128,9 @@ type VM struct {
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections atomic.Uint64
 	spareError  layout.Cell
-	unstarted   []layout.Cell // the threads that a template has asked for
+	// survivingMetadata is the size of the unloadable classes after the last full collection.
+	survivingMetadata atomic.Uint64
+	unstarted         []layout.Cell // the threads that a template has asked for
 
 	uptimeAtStart int64 // the system's monotonic clock, which System.nanoTime follows
 
@@ -149,6 +153,7 @@ func New(config Config) (*VM, error) {
 	vm.uptimeAtStart = now.Nano()
 	vm.threads.init()
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
+	vm.GC.Unloader = roots{vm}
 	vm.Classes = class.NewRegistry(vm.Heap, vm.Image, vm.Options, vm.Events)
 	vm.Walker = stack.Walker{Mem: vm.Mem, Classes: vm.Classes, Code: vm.Code}
 	if vm.Snapshot != nil {

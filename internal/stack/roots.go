@@ -62,6 +62,9 @@ func (w *Walker) visitInterpreted(f *layout.Frame, visit func(*layout.Ref)) {
 	}
 }
 
+// ForgetMaps is called, with the world stopped, before instruction words are freed.
+func (w *Walker) ForgetMaps() { w.refMaps = nil }
+
 func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 	refs, ok := w.refMaps[f.PC]
 	if ok {

@@ -43,6 +43,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		about.Blocking = job.blocking
 	}
 	v, start := newView(e, t, job.level), time.Now()
+	v.uses(r.method.Class)
 	var result *jit.Code
 	var err error
 	t.Blocking(func() {

@@ -43,7 +43,7 @@ func (v *view) object(c jit.Constant) layout.Ref { return *v.mem.Cell(c) }
 func (v *view) ClassOf(object jit.Constant) *class.Class {
 	v.t.Enter()
 	defer v.t.Leave()
-	return v.t.ClassOf(v.object(object))
+	return v.uses(v.t.ClassOf(v.object(object)))
 }
 
 func (v *view) Mirror(c *class.Class) jit.Constant {
@@ -56,7 +56,7 @@ func (v *view) Mirrored(object jit.Constant) *class.Class {
 	v.t.Enter()
 	defer v.t.Leave()
 	if classes := v.e.vm.Classes; v.t.ClassOf(v.object(object)) == classes.Class {
-		return classes.Mirrored(v.object(object))
+		return v.uses(classes.Mirrored(v.object(object)))
 	}
 	return nil
 }
@@ -133,7 +133,9 @@ func (v *view) targetOf(memberName layout.Ref) *class.Method {
 		return nil
 	}
 	if method := *v.mem.Field(memberName, v.KnownFields().MemberTarget).Offset(); method != 0 {
-		return verified(v.e.vm.Classes.MethodAt(method))
+		m := v.e.vm.Classes.MethodAt(method)
+		v.uses(m.Class)
+		return verified(m)
 	}
 	return nil
 }

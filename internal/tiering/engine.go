@@ -48,7 +48,7 @@ func New(vm *rt.VM) *Engine {
 	o := vm.Options
 	e := &Engine{vm: vm, policy: newPolicy(o), target: jit.HostTarget(o.UseAVX), crew: newCrew(o),
 		profiles: profile.Store{Mem: vm.Mem}, methods: map[*class.Method]*record{}}
-	e.rules = profile.Rules{ClassAt: vm.Classes.ClassAt, Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
+	e.rules = profile.Rules{Mature: e.policy.mature, TrapLimit: o.PerMethodTrapLimit}
 	enterThroughStubs(vm.Classes.Object, vm.Mem)
 	enterThroughStubs(vm.Classes.Class, vm.Mem)
 	e.setIntervals(0)

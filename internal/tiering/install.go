@@ -41,7 +41,7 @@ func (e *Engine) tryInstall(t *rt.Thread, r *record, code *codecache.Code, resul
 	if err := e.vm.Code.Add(code, result.Bytes); err != nil {
 		return err
 	}
-	code.Constants = v.ownedAmong(result.Constants)
+	code.Constants, code.Uses = v.ownedAmong(result.Constants), v.used
 	e.bets.add(t, code, v)
 	e.space.added(e.vm.Code.Usage())
 

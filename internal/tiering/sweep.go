@@ -57,31 +57,35 @@ func (h *housekeeping) isResting() bool {
 	return !h.restUntil.IsZero()
 }
 
-// atSafepoint stops the world and runs f under the engine's lock. Then it marks the frames
-// of invalidated code, and frees the retired code that has no frames.
+// atSafepoint stops the world and runs f under the engine's lock. Then it sweeps.
 func (e *Engine) atSafepoint(t *thread.Thread, f func()) {
 	t.StopWorld(func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		f()
-		running := map[*codecache.Code]bool{}
-		e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
-			if state := frame.Code.State(); state != codecache.Installed {
-				if running[frame.Code] = true; state == codecache.Invalidated {
-					deopt.Mark(t, frame)
-				}
-			}
-		})
-		e.space.retiredCode = slices.DeleteFunc(e.space.retiredCode, func(code *codecache.Code) bool {
-			if !running[code] {
-				e.free(code)
-			}
-			return !running[code]
-		})
-		e.space.garbage = 0
-		e.space.added(e.vm.Code.Usage())
-		e.bets.prune()
+		e.sweep()
 	})
+}
+
+// sweep marks the frames of invalidated code, and frees the retired code that has no frames.
+func (e *Engine) sweep() {
+	running := map[*codecache.Code]bool{}
+	e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
+		if state := frame.Code.State(); state != codecache.Installed {
+			if running[frame.Code] = true; state == codecache.Invalidated {
+				deopt.Mark(t, frame)
+			}
+		}
+	})
+	e.space.retiredCode = slices.DeleteFunc(e.space.retiredCode, func(code *codecache.Code) bool {
+		if !running[code] {
+			e.free(code)
+		}
+		return !running[code]
+	})
+	e.space.garbage = 0
+	e.space.added(e.vm.Code.Usage())
+	e.bets.prune()
 }
 
 func (e *Engine) eachCompiledFrame(visit func(*thread.Thread, stack.Physical)) {

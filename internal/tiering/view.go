@@ -23,6 +23,8 @@ type view struct {
 
 	constants []layout.Cell // one for each object
 	owned     []layout.Cell // those that it made, as opposed to those that a class keeps
+	used      []layout.Cell // the mirrors of the unloadable classes that it has handed out
+	rules     profile.Rules
 	frozen    map[*class.Method]*profile.Snapshot
 	classBets []classBet
 	siteBets  []siteBet
@@ -32,7 +34,9 @@ type view struct {
 func newView(e *Engine, t *rt.Thread, level int) *view {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return &view{e: e, t: t, mem: t.Mem, level: level, linked: e.bets.linked}
+	v := &view{e: e, t: t, mem: t.Mem, level: level, linked: e.bets.linked, rules: e.rules}
+	v.rules.ClassAt = v.profiled
+	return v
 }
 
 func (v *view) Link(m *class.Method, bci int) (jit.Link, bool) {
@@ -167,18 +171,20 @@ func (v *view) bet(b classBet) *class.Class {
 			return made.witness
 		}
 	}
+	v.t.Enter() // no subclass may be unloaded meanwhile
+	defer v.t.Leave()
 	implementedByArrays := b.receiver.Name == "java/lang/Cloneable" || b.receiver.Name == "java/io/Serializable"
 	if implementedByArrays || !b.settle() {
 		return nil
 	}
 	v.classBets = append(v.classBets, b)
-	return b.witness
+	return v.uses(b.witness)
 }
 
 func (v *view) Profile(m *class.Method) jit.Profile {
 	frozen := v.frozen[m]
 	if frozen == nil {
-		if frozen = v.e.profiles.Freeze(m, &v.e.rules); v.frozen == nil {
+		if frozen = v.e.profiles.Freeze(m, &v.rules); v.frozen == nil {
 			v.frozen = map[*class.Method]*profile.Snapshot{}
 		}
 		v.frozen[m] = frozen

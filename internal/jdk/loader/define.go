@@ -13,6 +13,7 @@ import (
 const (
 	nestmate      = 1
 	hidden        = 2
+	strong        = 4
 	vmAnnotations = 8
 )
 
@@ -37,6 +38,9 @@ func arrayPart(t *rt.Thread, a rt.Args, i int) []byte {
 func define(t *rt.Thread, loader *class.Loader, d class.Definition) *class.Class {
 	if !t.Failed() && !loader.IsBoot() && !d.Hidden {
 		t.VM.Agents.Transform(t, loader, &d)
+	}
+	if !t.Failed() {
+		t.MakeRoomForClass()
 	}
 	if t.Failed() {
 		return nil
@@ -77,7 +81,7 @@ func defineByLookup(t *rt.Thread, a rt.Args) layout.Value {
 	lookup, flags := t.VM.Classes.Mirrored(a.Ref(1)), a.Int(8)
 	d := class.Definition{
 		Name: internalName(t, a.Ref(2)), Bytes: arrayPart(t, a, 3), Source: "__JVM_LookupDefineClass__",
-		Hidden: flags&hidden != 0, Trusted: flags&vmAnnotations != 0, Domain: argument(a, 6), Data: argument(a, 9),
+		Hidden: flags&hidden != 0, Weak: flags&strong == 0, Trusted: flags&vmAnnotations != 0, Domain: argument(a, 6), Data: argument(a, 9),
 	}
 	if flags&nestmate != 0 && !t.Failed() {
 		var err error
@@ -87,12 +91,14 @@ func defineByLookup(t *rt.Thread, a rt.Args) layout.Value {
 		d.Source = d.NestHost.String()
 	}
 	c := define(t, lookup.Loader, d)
-	switch {
-	case c == nil:
-	case a.Bool(7):
+	if c == nil {
+		return 0
+	}
+	mirror := t.Handle(c.Mirror())
+	if a.Bool(7) {
 		t.Initialize(c)
-	default:
+	} else {
 		t.Fail(c.Link(t))
 	}
-	return c.MirrorValue()
+	return layout.RefValue(mirror.Ref())
 }

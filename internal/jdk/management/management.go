@@ -81,8 +81,8 @@ func runtimeNative(name string) rt.Native {
 		return number(func(vm *rt.VM) int64 { return time.Duration(vm.Counters.CompileTime.Load()).Milliseconds() })
 	case "getTotalClassCount":
 		return number(func(vm *rt.VM) int { return vm.Classes.Count() })
-	case "getUnloadedClassCount": // classes are never unloaded
-		return number(func(*rt.VM) int { return 0 })
+	case "getUnloadedClassCount":
+		return number(func(vm *rt.VM) int { return vm.Classes.Unloaded() })
 	case "getTotalThreadCount":
 		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Started })
 	case "getLiveThreadCount":

@@ -112,7 +112,7 @@ func nanoTimeAdjustment(_ *rt.Thread, a rt.Args) layout.Value {
 
 // newCounter returns a buffer for one of the class library's own statistics.
 func newCounter(t *rt.Thread, initial []byte, size int) layout.Value {
-	block := t.Mem.At(t.VM.Classes.Boot.Alloc(max(size, 0), 8)) // so that a snapshot keeps it
+	block := t.Mem.At(t.VM.Classes.Object.Alloc(max(size, 0), 8)) // so that a snapshot keeps it
 	copy(block.Bytes(max(size, 0)), initial)
 	return layout.RefValue(t.NewDirectBuffer(block, max(size, 0)))
 }
