@@ -101,6 +101,7 @@ func (site *call) leaves() bool {
 }
 
 // startLoop turns the picture at a loop's entry into one that holds on every trip, and starts the trip.
+// Like every place where edges meet, the entry has given each slot that can change a place of its own.
 func (c *Compiler) startLoop(t *target) {
 	l, locals := t.loop, c.scope.method.code.MaxLocals
 	hot := c.hottest(l)
@@ -113,11 +114,7 @@ func (c *Compiler) startLoop(t *target) {
 		if changes(i) || l.sideEntry {
 			v.flags &^= nonNull
 		}
-		if changes(i) && v.is(constant) && !slices.Contains(hot, i) {
-			c.writeHome(i)
-			v.flags &^= constant
-		}
-		if v.inReg() && (!slices.Contains(hot, i) || v.is(constant) && !changes(i)) {
+		if v.inReg() && !slices.Contains(hot, i) {
 			c.evict(i)
 		}
 	}
@@ -125,16 +122,14 @@ func (c *Compiler) startLoop(t *target) {
 		c.reg(i)
 	}
 	for _, i := range hot {
-		if c.pinned = 0; changes(i) {
-			c.separate(i)
-			if c.slots[i].inReg() {
-				c.slots[i].flags &^= inHome
-			}
+		if changes(i) {
+			c.slots[i].flags &^= inHome
 		} else if l.calls {
 			c.writeHome(i) // once, and not at a call on every trip
 		}
 	}
 	c.trustReceiver(c.slots)
+	c.pinned = 0
 	c.indexes = 0
 	t.header = point{c.e.Here(), c.pictures.clone(c.slots[:c.top]), true}
 	if c.task.Level >= levelCounted && c.top == locals {
@@ -151,7 +146,7 @@ func (c *Compiler) startLoop(t *target) {
 func (c *Compiler) hottest(l *loop) []int {
 	var candidates []int
 	for i, uses := range l.uses {
-		if v := c.slots[i]; uses > 0 && v.isLive() && (!v.is(constant) || l.assigned.Has(i)) {
+		if v := c.slots[i]; uses > 0 && v.isLive() && !v.is(constant) {
 			candidates = append(candidates, i)
 		}
 	}
