@@ -66,13 +66,21 @@ func (c *Compiler) compileBlocks(order []*bytecode.Block) {
 	s.block = nil
 	c.jump(&s.targets[order[0].Index])
 	for _, b := range order {
-		if t := &s.targets[b.Index]; t.reached {
-			c.arrive(t)
-			c.compileBlock(t)
+		t := &s.targets[b.Index]
+		if t.reached && t.loop != nil && c.gainsByPeeling(t) {
+			c.peel(t)
 		}
+		c.compileIfReached(t)
 	}
 	if s.caller == nil {
 		c.finishJump()
+	}
+}
+
+func (c *Compiler) compileIfReached(t *target) {
+	if t.reached {
+		c.arrive(t)
+		c.compileBlock(t)
 	}
 }
 

@@ -6,13 +6,15 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/layout"
 )
 
 // loop is what a loop header needs to know of the code that can run before control comes back to it.
 type loop struct {
-	assigned bytecode.Bits // the locals that it writes
-	uses     []int         // of each local
-	calls    bool          // it makes calls, which empty the registers, on its common paths
+	blocks   []*bytecode.Block // the header first
+	assigned bytecode.Bits     // the locals that it writes
+	uses     []int             // of each local
+	calls    bool              // it makes calls, which empty the registers, on its common paths
 	// sideEntry says that it can be entered past its header, so what is known on entry does not last.
 	sideEntry bool
 }
@@ -42,6 +44,7 @@ func (c *Compiler) findLoops(order []*bytecode.Block) {
 		for i, end := h, h; i <= end; i++ {
 			end = max(end, from[i].last)
 			t.loop.sideEntry = t.loop.sideEntry || i > h && from[i].first < h
+			t.loop.blocks = order[h : i+1]
 			c.include(t.loop, order[i], t.depth)
 		}
 		if t.loop.sideEntry {
@@ -98,6 +101,48 @@ func (site *call) leaves() bool {
 		}
 	}
 	return false
+}
+
+// gainsByPeeling reports whether t heads a small inner loop that would check some unchanging reference for
+// null on every trip. The counting levels do not last long enough to care.
+func (c *Compiler) gainsByPeeling(t *target) bool {
+	const largest = 120 // bytes of bytecode
+	l, size := t.loop, 0
+	if c.task.Level >= levelCounted || l.calls || c.irreducible {
+		return false
+	}
+	for i, b := range l.blocks {
+		size += b.End - b.Start
+		if size > largest || len(b.Catches) > 0 || b.IsHandler || i > 0 && c.scope.targets[b.Index].loop != nil {
+			return false
+		}
+	}
+	for i, uses := range l.uses {
+		if v := t.entry.slots[i]; uses > 0 && v.kind == layout.Reference && !v.is(nonNull) && !l.assigned.Has(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// peel compiles the first trip of a loop by itself, so that the loop is entered with what that trip has checked.
+func (c *Compiler) peel(header *target) {
+	l, targets := header.loop, c.scope.targets
+	for _, b := range l.blocks {
+		for _, to := range b.Succs {
+			if t := &targets[to.Index]; t.order >= header.order+len(l.blocks) {
+				t.edges++
+			}
+		}
+	}
+	c.arrive(header)
+	header.loop, header.reached = nil, false // its back edges lead forward, to the loop
+	c.compileBlock(header)
+	for _, b := range l.blocks[1:] {
+		c.compileIfReached(&targets[b.Index])
+		targets[b.Index].reached = false
+	}
+	header.loop = l
 }
 
 // startLoop turns the picture at a loop's entry into one that holds on every trip, and starts the trip.
