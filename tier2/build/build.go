@@ -22,10 +22,11 @@ import (
 type Builder struct {
 	*scope // the method being parsed
 
-	f     *ssa.Func
-	task  *jit.Task
-	view  jit.View
-	world world
+	f       *ssa.Func
+	task    *jit.Task
+	view    jit.View
+	world   world
+	origins origins
 
 	// block is where values go. Once control cannot go on it is limbo, which is never part of the
 	// graph, so that an instruction need not test for that after each of its steps.
@@ -77,6 +78,7 @@ func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
 		b.methods = map[*class.Method]*method{}
 	}
 	clear(b.methods)
+	b.origins.reset()
 	b.values.reset()
 	b.frames.reset()
 }

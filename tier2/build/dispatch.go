@@ -71,6 +71,10 @@ func (b *Builder) selectFor(receiver, named *class.Class, m *class.Method) *clas
 func (b *Builder) callSeenTargets(c *call, named *class.Class, m *class.Method) bool {
 	receiver := c.args[0]
 	seen := b.seenTypes(receiver)
+	// The profile is that of all the method's callers. What this one stored in the receiver's place is a better guide.
+	if likely := b.origins.likelyClass(receiver); likely != nil && (seen.Class[0] != likely || seen.Class[1] != nil || seen.Other != 0) {
+		seen = jit.Types{Class: [2]*class.Class{likely}, Count: [2]uint32{999}, Other: 1}
+	}
 	total := float32(seen.Count[0]) + float32(seen.Count[1]) + float32(seen.Other)
 	reason := jit.ClassCheck
 	if seen.Class[1] != nil {

@@ -37,7 +37,11 @@ func (b *Builder) popHolder(field *class.Field) *ssa.Value {
 func (b *Builder) getField() {
 	if link, ok := b.link(); ok {
 		holder := b.popHolder(link.Field)
-		b.push(b.block.Load(b.field(link.Field), holder, orderOf(link.Field)))
+		value := b.block.Load(b.field(link.Field), holder, orderOf(link.Field))
+		if holder != nil {
+			b.origins.load(holder, link.Field, value)
+		}
+		b.push(value)
 	}
 }
 
@@ -53,7 +57,10 @@ func (b *Builder) putField() {
 		value = b.fit(layout.Boolean, value)
 	}
 	b.block.Store(b.field(field), holder, value, orderOf(field))
-	b.wroteFinal = b.wroteFinal || field.IsFinal() && !field.IsStatic()
+	if holder != nil {
+		b.wroteFinal = b.wroteFinal || field.IsFinal()
+		b.origins.store(holder, field, value)
+	}
 }
 
 // popElement pops an index and an array, and checks both.

@@ -123,16 +123,23 @@ func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decisi
 	options, frequency := b.task.Options, b.frequency()
 	weight := b.weight * frequency
 	// A new object can only be removed if every method that it is passed to is inlined.
-	takesNew := slices.ContainsFunc(c.args, func(v *ssa.Value) bool { return v.Unrefined().Op == ssa.OpNew })
+	takesNew := slices.ContainsFunc(c.args, func(v *ssa.Value) bool { return b.origins.of(v).Unrefined().Op == ssa.OpNew })
 	hot := b.profiled && (frequency >= hotFrequency && weight >= hotWeight || takesNew && weight >= hotWeight)
-	codeLimit := options.InlineSmallCode
-	if takesNew {
+	// A callee that is passed a lambda mostly calls it, and on its own cannot know which.
+	takesLambda := slices.ContainsFunc(c.args, func(v *ssa.Value) bool {
+		likely := b.origins.likelyClass(v)
+		return likely != nil && likely.IsHidden()
+	})
+	sizeLimit, codeLimit := options.FreqInlineSize, options.InlineSmallCode
+	if takesLambda {
+		sizeLimit, codeLimit = sizeLimit*3/2, codeLimit*4
+	} else if takesNew {
 		codeLimit *= 2
 	}
 	switch codeSize := b.view.CodeSize(target); {
 	case frequency < coldFrequency || weight < coldWeight:
 		return refuse("low call site frequency")
-	case hot && size > options.FreqInlineSize:
+	case hot && size > sizeLimit:
 		return refuse("hot method too big")
 	case !hot && size > options.MaxInlineSize:
 		return refuse("too big")
