@@ -89,8 +89,6 @@ var amd64VectorOps = [...][8]x86.VecOp{
 	Rint:  {F32: x86.Roundps, F64: x86.Roundpd},
 }
 
-func (m *amd64) HasVectorOp(op Op, lane Type) bool { return amd64VectorOps[op][lane] != 0 }
-
 func (m *amd64) VectorBinary(op Op, v Vector, dst, x Reg, y Operand) {
 	if (op == Min || op == Max) && v.Lane.IsFloat() {
 		m.vectorExtreme(op, v, dst, x, y)

@@ -61,13 +61,6 @@ func arm64VectorOp(op Op, lane Type) a64.VecOp {
 	}[op]
 }
 
-func (m *arm64) HasVectorOp(op Op, lane Type) bool {
-	if op >= Shl && op <= Sar {
-		return lane == I32 || lane == I64
-	}
-	return arm64VectorOp(op, lane) != 0
-}
-
 func (m *arm64) VectorBinary(op Op, v Vector, dst, x Reg, y Operand) {
 	lane := accessSize(v.Lane)
 	switch count := uint8(y.Imm()) & (width(v.Lane).Bits() - 1); {

@@ -211,8 +211,6 @@ type Vectors interface {
 	VectorLoadWidening(v Vector, dst Reg, from Type, src Addr)
 	// Broadcast copies a scalar to every lane of dst.
 	Broadcast(v Vector, dst Reg, src Operand)
-	// HasVectorOp reports whether VectorBinary or VectorUnary can do op on such lanes.
-	HasVectorOp(op Op, lane Type) bool
 	// VectorBinary computes dst = x op y in every lane. The count of a shift is a constant.
 	VectorBinary(op Op, v Vector, dst, x Reg, y Operand)
 	VectorUnary(op Op, v Vector, dst, x Reg)

@@ -269,4 +269,7 @@ func (p *vectorPlan) build(fast *fastLoop) {
 	}
 	w.b = fast.close(w.b, next)
 	fast.finish(w.b, w.results(next, nextSums))
+	if w.failed {
+		panic("opt: a loop that passed its trial has no vector form")
+	}
 }

@@ -36,6 +36,7 @@ func (w *vectorWriter) placeOf(access *ssa.Value) (place, bool) {
 	if base == nil || offset < -nearby || offset > nearby {
 		base, offset = index, 0
 	}
+	var anchor int64 // the trial has not seen every index yet
 	if w.trial {
 		if !isInvariant(w.Loop, array) || !isLinear(w.Loop, index, linearDepth) || w.isNarrow() && access.Kind.Size() != w.ints.Size() {
 			return place{}, false
@@ -48,12 +49,14 @@ func (w *vectorWriter) placeOf(access *ssa.Value) (place, bool) {
 			w.anchors[base] = offset
 		}
 		w.strides[access] = stride.Aux
+	} else {
+		anchor = w.anchors[base]
 	}
 	if w.anchored[base] == nil {
-		w.anchored[base] = w.b.BinaryConst(ssa.OpAdd, w.scalar(base), w.anchors[base])
+		w.anchored[base] = w.b.BinaryConst(ssa.OpAdd, w.scalar(base), anchor)
 	}
 	stride := w.strides[access]
-	return place{array, w.anchored[base], offset - w.anchors[base] + stride*int64(w.part*w.count), stride}, stride >= -1 && stride <= 2 || stride == 4
+	return place{array, w.anchored[base], offset - anchor + stride*int64(w.part*w.count), stride}, stride >= -1 && stride <= 2 || stride == 4
 }
 
 func (w *vectorWriter) load(v *ssa.Value) *ssa.Value {

@@ -87,6 +87,7 @@ public class VectorLoops {
         check("every fourth", t -> { for (int i = 0; i < t.n / 4; i++) t.a[i] = t.y[4 * i] & 255 | t.y[4 * i + 1] << 8 | t.b[4 * i + 3]; return 0; });
         check("complex", t -> { for (int i = 0; i + 1 < t.n; i += 2) { float re = t.f[i], im = t.f[i + 1]; t.f[i] = re * 3 - im; t.f[i + 1] = im * 3 + re; } return 0; });
         check("unrolled by hand", t -> { for (int i = 0; i + 1 < t.n; i += 2) { t.a[i] = t.a[i] * t.k + (t.y[i] << 2); t.a[i + 1] = t.a[i + 1] * t.k + (t.y[i + 1] << 2); } return 0; });
+        check("one element twice", t -> { int[] a = t.a; for (int i = 1; i < t.n - 1; i += 2) { a[i] += t.b[i]; a[i] ^= a[i - 1] + t.b[i + 1]; } return 0; });
         check("wide pairs out", t -> { for (int i = 0; i < t.n / 2; i++) { t.l[2 * i + 1] = t.a[i]; t.l[2 * i] = i; t.s[2 * i] = t.y[i]; t.s[2 * i + 1] = 7; } return 0; });
         check("no array", t -> { int s = 0; for (int i = -t.n; i < t.n; i++) s += i * i ^ i; return s; });
         check("sum in a field", t -> { for (int i = 0; i < t.n; i++) t.k += t.a[i]; int sum = t.k; t.k = 3; return sum; });
