@@ -34,6 +34,11 @@ func TestDifferential(t *testing.T) {
 			t.Fatalf("%v: %s", err, out)
 		}
 	}
+	// Without a snapshot, the first run would leave a process behind to make one.
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	if out, err := h.command(t.Context(), slices.Concat(h.Moka, []string{"-Xshare:dump"})).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 	selected := regexp.MustCompile(*onlyModes)
 	modes := slices.DeleteFunc(Modes(), func(m Mode) bool { return !selected.MatchString(m.Name) })
 	for done := 0; done < *count; done += batchSize {

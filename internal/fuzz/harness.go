@@ -36,7 +36,7 @@ func Modes() []Mode {
 		mode("level3", early+"-Xbatch -XX:TieredStopAtLevel=3"),
 		mode("level4", early+"-Xbatch"),
 		mode("osr", early+"-Xbatch"+loops),
-		mode("background", early+loops),
+		mode("background", early+"-XX:Tier3DelayOn=1 -XX:Tier3DelayOff=0"+loops),
 		mode("comp", early+"-Xcomp -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,Fuzz*::*"),
 		mode("scavenge", early+"-Xbatch -XX:+ScavengeALot"),
 		mode("deopt", early+"-Xbatch -XX:+DeoptimizeALot"),
@@ -127,8 +127,7 @@ func (h *Harness) run(command, classes []string) []string {
 		ctx, cancel := context.WithCancel(context.Background())
 		out := progress{limit: h.Timeout, timer: time.AfterFunc(h.Timeout, cancel)}
 		var stderr bytes.Buffer
-		cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], []string{"-cp", h.Dir, "Driver"}, classes[len(results):])...)
-		cmd.Env = append(os.Environ(), "JAVA_HOME="+h.JavaHome)
+		cmd := h.command(ctx, slices.Concat(command, []string{"-cp", h.Dir, "Driver"}, classes[len(results):]))
 		cmd.Stdout, cmd.Stderr = &out, &stderr
 		err := cmd.Run()
 		if ctx.Err() != nil {
@@ -146,6 +145,12 @@ func (h *Harness) run(command, classes []string) []string {
 		}
 	}
 	return results
+}
+
+func (h *Harness) command(ctx context.Context, words []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Env = append(os.Environ(), "JAVA_HOME="+h.JavaHome)
+	return cmd
 }
 
 // progress collects output, and gives the process more time whenever there is some.

@@ -124,12 +124,24 @@ func (e *Engine) work(t *rt.Thread) {
 			e.compileNow(t.Thread, job)
 			continue
 		}
-		t.Blocking(func() {
-			select {
-			case <-e.crew.ready:
-			case <-e.vm.Halted():
-			}
-		})
+		t.Blocking(e.awaitWork)
+	}
+}
+
+// awaitWork blocks an idle worker. A compiler's buffers are as large as its largest method, so a long wait lets them go.
+func (e *Engine) awaitWork() {
+	const longWait = 2 * time.Second
+	release := time.AfterFunc(longWait, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		for t := range e.queues {
+			e.queues[t].spare = nil
+		}
+	})
+	defer release.Stop()
+	select {
+	case <-e.crew.ready:
+	case <-e.vm.Halted():
 	}
 }
 
