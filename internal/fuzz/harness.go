@@ -26,7 +26,7 @@ type Mode struct {
 // Modes returns the modes in which moka must agree with the oracle.
 func Modes() []Mode {
 	// With these thresholds, level 4 is reached within a program's first phase.
-	const early = "-XX:+AbortVMOnCompilationFailure -XX:+VerifyIR " +
+	const early = "-XX:+AbortVMOnCompilationFailure -XX:+VerifyIR -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Fuzz*::upset " +
 		"-XX:Tier3InvokeNotifyFreqLog=5 -XX:Tier4InvocationThreshold=200 -XX:Tier4MinInvocationThreshold=100 "
 	const loops = " -XX:Tier0BackedgeNotifyFreqLog=5 -XX:Tier3BackedgeNotifyFreqLog=5 -XX:Tier3BackEdgeThreshold=60 -XX:Tier4BackEdgeThreshold=300"
 	mode := func(name, flags string) Mode { return Mode{name, strings.Fields(flags)} }
@@ -37,7 +37,7 @@ func Modes() []Mode {
 		mode("level4", early+"-Xbatch"),
 		mode("osr", early+"-Xbatch"+loops),
 		mode("background", early+"-XX:Tier3DelayOn=1 -XX:Tier3DelayOff=0"+loops),
-		mode("comp", early+"-Xcomp -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,Fuzz*::*"),
+		mode("comp", early+"-Xcomp -XX:CompileCommand=compileonly,Fuzz*::*"),
 		mode("scavenge", early+"-Xbatch -XX:+ScavengeALot"),
 		mode("deopt", early+"-Xbatch -XX:+DeoptimizeALot"),
 	}

@@ -27,11 +27,11 @@ func (g *generator) statement(depth int) *node {
 		return stmt("if (#) {\n#} else {\n#}", g.condition(2), g.block(2, depth), g.block(2, depth))
 	case n < 34 && g.affords(100):
 		return g.loop(depth)
-	case n < 40 && g.affords(200):
+	case n < 42 && g.affords(200):
 		return g.arrayLoop()
-	case n < 49:
+	case n < 50:
 		return g.try(depth)
-	case n < 53:
+	case n < 54:
 		return stmt("synchronized (#) {\n#}", g.expression(tNode, 1), g.block(3, depth))
 	case n < 58:
 		return g.switchStatement(depth)
@@ -66,7 +66,9 @@ func (g *generator) simpleStatement() *node {
 		if call := g.call(t, 3); call != nil {
 			return stmt("mix(#);", call)
 		}
-	case n < 62:
+	case n < 55:
+		return stmt("mix(surprise(#));", g.expression(tInt, 1))
+	case n < 64:
 		t, operator = g.anyType(), "="
 	}
 	if v, ok := g.variable(t, true); ok {
@@ -145,36 +147,6 @@ func (g *generator) loop(depth int) *node {
 	g.scope = outer
 	header := strings.NewReplacer("@", label, "$", i, " N", " "+strconv.Itoa(trips))
 	return scopedStmt(header.Replace(open+"\n#"+end), kids...)
-}
-
-// arrayLoop makes the kind of loop that is unrolled and vectorised, over arrays that may be the same one.
-func (g *generator) arrayLoop() *node {
-	t := g.numericType()
-	i, a, b := g.name("i"), g.name("a"), g.name("a")
-	operand := func() *node {
-		if g.chance(30) {
-			return g.leaf(t)
-		}
-		return expr(t, pick(g, a, b)+"["+i+pick(g, "", "", "", " + 1", " - 1")+"]")
-	}
-	operators := []string{"+", "-", "*", "&", "|", "^"}
-	if t.isFloat() {
-		operators = operators[:3]
-	}
-	body := &node{typ: tBlock}
-	for range 1 + g.random.IntN(2) {
-		value := expr(t, "(("+string(t)+") (# "+pick(g, operators...)+" #))", operand(), operand())
-		target := a + "[" + i + "] " + pick(g, "=", "=", "+=")
-		if v, ok := g.variable(t, true); ok && g.chance(40) {
-			target = v + " " + pick(g, operators...) + "="
-		}
-		body.kids = append(body.kids, stmt(target+" #;", value))
-	}
-	g.spend(2 * arrayLength)
-	limit := fmt.Sprintf("Math.min(%s.length, %s.length) - %s", a, b, pick(g, "1", "1 + skew", "1 - (tick & 15)"))
-	header := pick(g, "int $ = 1; $ < N; $++", "int $ = 1 + (tick & 3); $ < N; $++", "int $ = N - 1; $ > 0; $--", "int $ = 1; $ < N; $ += 2")
-	header = strings.NewReplacer("$", i, "N", limit).Replace(header)
-	return scopedStmt(fmt.Sprintf("%s[] %s = #, %s = #;\nfor (%s) {\n#}", t, a, b, header), g.leaf(t.array()), g.leaf(t.array()), body)
 }
 
 func (g *generator) try(depth int) *node {
