@@ -37,7 +37,8 @@ type Options struct {
 	UseContainerSupport    bool    `default:"true"`
 	MaxDirectMemorySize    uint64  `default:"0"` // 0 means as much as MaxHeap
 	ClassUnloading         bool    `default:"true"`
-	MaxMetaspaceSize       uint64  `default:"0"` // 0 means no limit
+	MaxMetaspaceSize       uint64  `default:"0"`                      // 0 means no limit
+	ParallelGCThreads      int     `default:"0" range:"0 2147483647"` // 0 lets the collector choose
 	DisableExplicitGC      bool    `default:"false"`
 	ExitOnOutOfMemoryError bool    `default:"false"`
 

@@ -9,22 +9,18 @@ import (
 
 // compactor slides the live old objects down, in order. The young generation is empty.
 //
-// Marking sets one bit for every word of a live object. An object's new place is then the number of
-// set bits before it, which a running total for each 64 bits makes quick to count.
+// An object's new place is the number of live words before it, which a running total for each 64 bits of
+// the marks makes quick to count.
 type compactor struct {
-	*Collector
-	first, span layout.Ref // the old space
-	live        []uint64
-	before      []uint32
-	clearSoft   bool
-	work        []layout.Ref
-	waiting     []heap.CellGroup // those whose needs have not all been marked
+	marker
+	before  []uint32
+	waiting []heap.CellGroup // those whose needs have not all been marked
 }
 
 // compact collects the old space and returns its new top.
 func (c *Collector) compact(clearSoft bool) layout.Addr {
 	h, mem := c.heap, c.mem
-	m := &compactor{Collector: c, first: mem.RefAt(h.Old.Start), span: layout.Ref(h.Old.Used() >> layout.RefShift), clearSoft: clearSoft}
+	m := &compactor{marker: marker{Collector: c, first: mem.RefAt(h.Old.Start), span: layout.Ref(h.Old.Used() >> layout.RefShift), clearSoft: clearSoft}}
 	groups := int(m.span/64) + 1
 	tables, err := heap.Map(uintptr(12 * groups))
 	if err != nil {
@@ -46,56 +42,10 @@ func (c *Collector) compact(clearSoft bool) layout.Addr {
 	}
 	c.visitRoots(func(root *layout.Ref) { *root = m.moved(*root) })
 	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.moved(m.survivor(r)) })
+	m.adjust()
 	m.slide()
 	clear(c.cards(h.Old.Top))
 	return h.Old.Start + layout.Addr(total)<<layout.RefShift
-}
-
-func (m *compactor) survivor(r layout.Ref) layout.Ref {
-	if i := r - m.first; i < m.span && m.live[i/64]>>(i%64)&1 == 0 {
-		return 0
-	}
-	return r
-}
-
-func (m *compactor) mark(r layout.Ref) {
-	if i := r - m.first; i < m.span && m.live[i/64]>>(i%64)&1 == 0 {
-		m.live[i/64] |= 1 << (i % 64)
-		m.work = append(m.work, r)
-	}
-}
-
-func (m *compactor) keep(slot layout.Addr) { m.mark(*slot.Ref()) }
-
-// trace marks all that the marked objects refer to.
-func (m *compactor) trace() {
-	for len(m.work) > 0 {
-		r := m.work[len(m.work)-1]
-		m.work = m.work[:len(m.work)-1]
-		object := m.mem.Object(r)
-		class, size := eachSlot(m.mem, object, m.keep)
-		m.setLive(uint64(r-m.first), uint64(size>>layout.RefShift))
-		if class.Flags&layout.ClassUnloadable != 0 {
-			m.markCell(class.Mirror)
-		}
-		if !isReference(class) {
-			continue
-		}
-		referent := object + layout.Addr(m.References.Referent)
-		if *referent.Ref() != 0 && m.isWeak(object, class.Shape, m.clearSoft) {
-			m.discovered = append(m.discovered, r)
-		} else {
-			m.keep(referent)
-		}
-	}
-}
-
-func (m *compactor) setLive(start, words uint64) {
-	for words > 0 {
-		n := min(words, 64-start%64)
-		m.live[start/64] |= ^uint64(0) >> (64 - n) << (start % 64)
-		start, words = start+n, words-n
-	}
 }
 
 // moved returns where the live object r is going.
@@ -107,30 +57,54 @@ func (m *compactor) moved(r layout.Ref) layout.Ref {
 	return m.first + layout.Ref(m.before[i/64]) + layout.Ref(bits.OnesCount64(m.live[i/64]&(1<<(i%64)-1)))
 }
 
-// nextLive returns the first live word from i on, or the end of the space.
-func (m *compactor) nextLive(i layout.Ref) layout.Ref {
+// next returns the first word from i on whose mark differs from flip's bits, or the end of the space.
+func (m *compactor) next(i layout.Ref, flip uint64) layout.Ref {
 	for ; i < m.span; i = i&^63 + 64 {
-		if rest := m.live[i/64] >> (i % 64); rest != 0 {
-			return i + layout.Ref(bits.TrailingZeros64(rest))
+		if rest := (m.live[i/64] ^ flip) >> (i % 64); rest != 0 {
+			return min(i+layout.Ref(bits.TrailingZeros64(rest)), m.span)
 		}
 	}
 	return m.span
 }
 
-func (m *compactor) slide() {
-	update := func(slot layout.Addr) { *slot.Ref() = m.moved(*slot.Ref()) }
-	to := m.heap.Old.Start
-	for i := m.nextLive(0); i < m.span; i = m.nextLive(i) {
-		from := m.mem.Object(m.first + i)
-		class, size := eachSlot(m.mem, from, update)
-		if isReference(class) {
-			update(from + layout.Addr(m.References.Referent))
+func (m *compactor) nextLive(i layout.Ref) layout.Ref { return m.next(i, 0) }
+func (m *compactor) nextDead(i layout.Ref) layout.Ref { return m.next(i, ^uint64(0)) }
+
+// adjust points every reference in the live objects, and the covering table, to where things are going.
+func (m *compactor) adjust() {
+	const stripe = 1 << 20 >> layout.CardShift // in cards
+	var starts []layout.Ref
+	for card := 0; card < len(m.cards(m.heap.Old.Top)); card += stripe {
+		starts = append(starts, m.heap.Covering[card]-m.first)
+	}
+	starts = append(starts, m.span)
+	settled := m.first + m.nextDead(0) // nothing below this moves, so its pages can stay clean
+	update := func(slot layout.Addr) {
+		if r := *slot.Ref(); r >= settled {
+			*slot.Ref() = m.moved(r)
 		}
-		if to != from {
-			copy(to.Bytes(int(size)), from.Bytes(int(size)))
+	}
+	inParallel(min(m.helpers, len(starts)/4), len(starts)-1, func(part int) {
+		for i := m.nextLive(starts[part]); i < starts[part+1]; i = m.nextLive(i) {
+			object := m.mem.Object(m.first + i)
+			class, size := eachSlot(m.mem, object, update)
+			if isReference(class) {
+				update(object + layout.Addr(m.References.Referent))
+			}
+			to := m.mem.Object(m.moved(m.first + i))
 			m.heap.Cover(to, to+size)
+			i += layout.Ref(size >> layout.RefShift)
 		}
-		to += size
-		i += layout.Ref(size >> layout.RefShift)
+	})
+}
+
+// slide moves each run of live objects as one block.
+func (m *compactor) slide() {
+	to := m.nextDead(0)
+	for start := m.nextLive(to); start < m.span; {
+		end := m.nextDead(start)
+		size := int(end-start) << layout.RefShift
+		copy(m.mem.Object(m.first+to).Bytes(size), m.mem.Object(m.first+start).Bytes(size))
+		to, start = to+end-start, m.nextLive(end)
 	}
 }

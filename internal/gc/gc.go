@@ -7,6 +7,8 @@
 package gc
 
 import (
+	"cmp"
+	"runtime"
 	"time"
 
 	"github.com/moka/moka/internal/event"
@@ -60,14 +62,23 @@ type Collector struct {
 	verify bool
 	sizes  sizes
 
-	scavenger  scavenger
+	fillers fillers
+	helpers int // goroutines that may work beside the collecting thread
+
+	spareWork  []layout.Ref // kept between young collections
+	spareCards []uint32
 	discovered []layout.Ref // the references whose referents await judgement
 }
+
+// mostWorkers bounds the default number of workers: more are held back by memory and by sharing.
+const mostWorkers = 8
 
 // New returns the collector of h.
 func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream) *Collector {
 	c := &Collector{heap: h, mem: h.Mem, roots: roots, events: events, Pending: h.Cells.New(0)}
 	c.verify = options.ScavengeALot || options.FullGCALot
+	c.helpers = min(cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, mostWorkers)), runtime.GOMAXPROCS(0)) - 1
+	c.makeFillers()
 	c.sizes.init(h, options)
 	return c
 }
@@ -93,8 +104,9 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	if depth == Young {
 		c.timed(&c.Young, cause, func() {
 			start := time.Now()
+			filled := h.Eden.Used() + h.Survivors[0].Used()
 			survived := c.scavenge(false)
-			h.EmptyEden(c.sizes.afterYoung(h, start, survived))
+			h.EmptyEden(c.sizes.afterYoung(h, start, filled, survived))
 		})
 		if h.Old.Top+layout.Addr(large) <= h.OldLimit {
 			return true

@@ -200,3 +200,32 @@ func TestReportsWhatDoesNotFit(t *testing.T) {
 		t.Error("16 MB do not fit in an empty heap of 32 MB")
 	}
 }
+
+// The graph is wide and shared, so that helpers join in and race for the same objects.
+func TestHelpersShareLargeWork(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	w := newWorld(t, 1)
+	w.gc.helpers = 3
+	const width = 60_000
+	w.roots[0] = w.allocate(w.array, width)
+	table := &node{width, make([]*node, width)}
+	for round := range 6 {
+		for serial := range width / 2 {
+			class := w.small
+			if serial%1000 == 0 {
+				class = w.large
+			}
+			r, i := w.allocate(class, serial), random.IntN(width)
+			n := &node{serial, make([]*node, len(w.slots(r)))}
+			for k, slot := range w.slots(r) {
+				j := random.IntN(width)
+				w.mem.StoreRef(slot, w.mem.Refs(w.roots[0])[j])
+				n.fields[k] = table.fields[j]
+			}
+			w.mem.StoreRef(w.mem.Element(w.roots[0], layout.Reference, i), r)
+			table.fields[i] = n
+		}
+		w.collect(Depth(round % 3 / 2))
+		w.compare(w.roots[0], table, map[*node]layout.Ref{})
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 const (
 	firstEden = 4 << 20
+	roomyEden = 32 << 20
 	firstOld  = 16 << 20
 	maxTenure = 6
 	// Eden doubles while young collections take more than growShare of the time, and halves below shrinkShare.
@@ -40,11 +41,14 @@ func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 // survivor is the most that a survivor space may take.
 func (s *sizes) survivor() uint64 { return s.eden / 4 }
 
-// age promotes sooner while the survivor space is crowded.
-func (s *sizes) age(survivors uint64) {
-	if survivors > s.survivor()/2 {
+// age promotes sooner while the survivor space is crowded, and at once while most objects live on.
+func (s *sizes) age(h *heap.Heap, mostSurvive bool) {
+	switch {
+	case mostSurvive:
+		s.tenure = 0
+	case h.Survivors[0].Used() > s.survivor()/2:
 		s.tenure = 1
-	} else {
+	default:
 		s.tenure = min(s.tenure+1, maxTenure)
 	}
 }
@@ -62,14 +66,18 @@ func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
 }
 
 // afterYoung returns eden's next size.
-func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived uint64) uint64 {
+func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint64) uint64 {
 	now := time.Now()
 	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
 	s.lastEnd = now
+	mostSurvive := survived > filled/3*2
+	s.age(h, mostSurvive)
 	switch {
 	case s.fixed:
-	// A larger eden saves little when it already dwarfs what is live.
-	case s.share > growShare && s.eden < 16*survived+h.Old.Used():
+	// A larger eden saves little once it dwarfs what survives, and it is not worth much more memory than the
+	// old space has. While most objects live on, it would only make each pause longer.
+	case s.share > growShare && s.eden < 16*survived+h.Old.Used() && 2*s.eden <= max(roomyEden, uint64(h.OldLimit-h.Old.Start)/2) &&
+		(!mostSurvive || 2*s.eden <= roomyEden):
 		s.eden *= 2
 		s.share /= 2
 	case s.share < shrinkShare && s.eden > firstEden:

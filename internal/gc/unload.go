@@ -41,8 +41,6 @@ func (m *compactor) markRoots() {
 	}
 }
 
-func (m *compactor) markCell(cell layout.Cell) { m.mark(*m.mem.Cell(cell)) }
-
 // drain marks all that the marked objects reach, through the groups too.
 func (m *compactor) drain() {
 	unreached := func(cell layout.Cell) bool { return m.survivor(*m.mem.Cell(cell)) == 0 }

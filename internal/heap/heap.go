@@ -72,7 +72,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	maxSize = min(maxSize, MaxSize)
 	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
 	survivor := layout.AlignUp(eden/4, hugePage)
-	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + eden + survivor + oldSlack
+	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + (eden+survivor)*2 + oldSlack
 	covering := old >> layout.CardShift * 4
 	region, err := mapAt(layout.Addr(wanted), uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor+covering))
 	if err != nil {
@@ -201,7 +201,7 @@ func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
 		}
 		h.overdue.Store(true)
 	}
-	// What is left must take a young generation that survives whole.
+	// What is left must take a young generation that survives whole, and the gaps between copiers.
 	if end > h.Old.Start+layout.Addr(h.Max)+oldSlack {
 		h.mu.Unlock()
 		panic(ErrExhausted)
