@@ -2,7 +2,7 @@ package tier1
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
@@ -59,8 +59,7 @@ type call struct {
 }
 
 func (s *scope) callAt(bci int) *call {
-	i, _ := slices.BinarySearchFunc(s.calls, bci, func(c call, bci int) int { return cmp.Compare(c.bci, bci) })
-	return &s.calls[i]
+	return &s.calls[sort.Search(len(s.calls), func(i int) bool { return s.calls[i].bci >= bci })]
 }
 
 func (c *Compiler) makePlan(m *method) *scope {

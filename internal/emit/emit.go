@@ -27,8 +27,13 @@ type Emitter struct {
 	frameSize int32
 	unwind    Label                   // made when it is first asked for
 	relays    [firstLibraryStub]Label // likewise; see callSeldom
-	later     []func()
+	later     []deferred
 	moves     []move
+}
+
+type deferred struct {
+	label Label
+	emit  func()
 }
 
 // New returns an emitter for the target.
@@ -52,17 +57,15 @@ func (e *Emitter) Reset() {
 // Later returns a label, and has emit generate the code there after all the rest. It is for paths that are seldom taken.
 func (e *Emitter) Later(emit func()) Label {
 	l := e.NewLabel()
-	e.later = append(e.later, func() {
-		e.Bind(l)
-		emit()
-	})
+	e.later = append(e.later, deferred{l, emit})
 	return l
 }
 
 // Finish emits what was left for later and returns the code, which is valid until Reset.
 func (e *Emitter) Finish() ([]byte, error) {
 	for i := 0; i < len(e.later); i++ { // the list may grow
-		e.later[i]()
+		e.Bind(e.later[i].label)
+		e.later[i].emit()
 	}
 	clear(e.later)
 	e.Unreachable() // a call may come last, and its return address must lie inside the code
