@@ -107,16 +107,21 @@ func (x *interpreter) passArguments(m *class.Method, from slot) {
 
 // callCode makes the next step enter m's code, as if the frame at caller had called it.
 func (x *interpreter) callCode(m *class.Method, caller layout.Anchor, entry layout.Addr) {
-	b := x.Block
-	b.Anchor, b.Callee, b.Target = caller, m.Offset, entry
-	if caller.Kind() != layout.AnchorInterpreted {
+	if b := x.Block; caller.Kind() != layout.AnchorInterpreted {
+		b.Anchor, b.Callee, b.Target = caller, m.Offset, entry
 		x.stub, x.stubSP = layout.StubJump, caller.Addr()
 		return
 	}
-	f := caller.Addr().Frame()
-	f.Awaits = x.VM.Signature(m).Result()
+	x.callCodeFor(caller.Addr().Frame(), m, x.VM.Signature(m).Result(), entry)
+}
+
+// callCodeFor is callCode for an interpreted caller.
+func (x *interpreter) callCodeFor(f *layout.Frame, m *class.Method, result layout.Kind, entry layout.Addr) {
+	b := x.Block
+	b.Anchor, b.Callee, b.Target = layout.Anchor(layout.AddrOf(f))|layout.AnchorInterpreted, m.Offset, entry
+	f.Awaits = result
 	x.stub, x.stubSP = layout.StubCall, (f.SP-8)&^15
-	set(x.stubSP, uint64(caller))
+	set(x.stubSP, uint64(b.Anchor))
 }
 
 // leave ends f, a frame of m, with a result or the pending exception.

@@ -38,12 +38,23 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 	*entry = layout.Frame{Caller: outer, SP: at, PC: layout.AddrOf(&entry.Method)}
 	t.Block.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
 	signature := t.VM.Signature(m)
-	for i, k := range signature.Params() {
-		push(entry, k, args[i])
-	}
 	x := interpreter{Thread: t}
-	x.invoke(entry, m)
-	x.run()
+	if block := t.Mem.Method(m.Offset); block.Level != 0 { // go straight to its code
+		places := rt.ArgumentCursor{Block: t.Block}
+		for i, k := range signature.Params() {
+			*places.Next(k) = args[i].Narrow(k.Widened())
+		}
+		x.callCodeFor(entry, m, signature.Result(), block.Entry)
+		x.runStub()
+	} else {
+		for i, k := range signature.Params() {
+			push(entry, k, args[i])
+		}
+		x.invoke(entry, m)
+	}
+	if x.stubSP != 0 || x.frame() != entry {
+		x.run()
+	}
 	t.Block.Anchor = outer
 	if t.Failed() || signature.Result() == layout.Void {
 		return 0

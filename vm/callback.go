@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,26 +95,38 @@ func (c Callback) bodyFor(w *worker, b *binding) (body, error) {
 	return run, nil
 }
 
-// outside runs Go code that Java has called, outside the Java state, and turns its panic into an error.
+// outside runs Go code that Java has called.
 func (w *worker) outside(f func() error) (err error) {
-	registered, returned := !w.borrowed && w.vm.pool.register(w), false
-	defer func() {
-		if registered {
-			w.vm.pool.unregister()
-		}
-		if !returned {
-			fault := recover()
-			if fault == nil {
-				return // the goroutine is ending
-			}
-			err = &PanicError{fault, debug.Stack()}
-		}
-		w.Enter()
-	}()
-	w.Leave()
-	err = f()
-	returned = true
+	e := w.goOutside()
+	defer e.end(&err)
+	err, e.whole = f(), true
 	return err
+}
+
+// An excursion is a stay outside the Java state, in Go code that may panic or call the VM.
+type excursion struct {
+	worker            *worker
+	registered, whole bool
+}
+
+func (w *worker) goOutside() excursion {
+	w.Leave()
+	return excursion{worker: w, registered: !w.borrowed && w.vm.pool.register(w)}
+}
+
+// end is deferred, and turns a panic into the error.
+func (e *excursion) end(err *error) {
+	if e.registered {
+		e.worker.vm.pool.unregister()
+	}
+	if !e.whole {
+		fault := recover()
+		if fault == nil {
+			return // the goroutine is ending
+		}
+		*err = &PanicError{fault, debug.Stack()}
+	}
+	e.worker.Enter()
 }
 
 // callbackOf returns a Callback as it is, and one that uses reflection for a plain function.
@@ -176,66 +187,4 @@ func (w *worker) callReflectively(f reflect.Value, fails bool, args rt.Args, par
 		return 0, err
 	}
 	return w.toJava(out[0], result)
-}
-
-// finish runs the Go side of a typed callback, unless decoding an argument has failed.
-func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, error)) (layout.Value, error) {
-	if decoding != nil {
-		return 0, decoding
-	}
-	var result R
-	if err := w.outside(func() (err error) { result, err = f(); return err }); err != nil {
-		return 0, err
-	}
-	return encode(w, result)
-}
-
-// Callback0 makes a Callback with no arguments. R is Void if the Java method has no result.
-func Callback0[R any](fn func(context.Context) (R, error)) Callback {
-	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) body {
-		encode := encoderFor[R](w, result)
-		return func(w *worker, _ rt.Args) (layout.Value, error) {
-			return finish(w, nil, encode, func() (R, error) { return fn(w.ctx) })
-		}
-	}}
-}
-
-// Callback1 is Callback0 with one argument.
-func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
-	types := []reflect.Type{reflect.TypeFor[A]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
-		decodeA, encode := decoderFor[A](w, params[0]), encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
-			a, err := decodeA(w, args.Value(0))
-			return finish(w, err, encode, func() (R, error) { return fn(w.ctx, a) })
-		}
-	}}
-}
-
-// Callback2 is Callback0 with two arguments.
-func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback {
-	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
-		decodeA, decodeB, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
-			a, errA := decodeA(w, args.Value(0))
-			b, errB := decodeB(w, args.Value(1))
-			return finish(w, cmp.Or(errA, errB), encode, func() (R, error) { return fn(w.ctx, a, b) })
-		}
-	}}
-}
-
-// Callback3 is Callback0 with three arguments.
-func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Callback {
-	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
-		decodeA, decodeB, decodeC := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), decoderFor[C](w, params[2])
-		encode := encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
-			a, errA := decodeA(w, args.Value(0))
-			b, errB := decodeB(w, args.Value(1))
-			c, errC := decodeC(w, args.Value(2))
-			return finish(w, cmp.Or(errA, errB, errC), encode, func() (R, error) { return fn(w.ctx, a, b, c) })
-		}
-	}}
 }

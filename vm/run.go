@@ -32,12 +32,7 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	status, done := 1, make(chan error, 1)
 	go func() {
 		err := m.onMainThread(func(t *rt.Thread) {
-			_ = m.workerOf(t).guard(ctx, false, func() error { // await reports the end of the context
-				if jdk.RunMain(t, mode, what, args); !t.Failed() {
-					status = 0
-				}
-				return nil
-			})
+			status = m.workerOf(t).runMain(ctx, mode, what, args)
 		})
 		if err == nil {
 			m.rt.AwaitNonDaemons()
@@ -66,4 +61,21 @@ func (m *VM) onMainThread(program func(*rt.Thread)) error {
 	}
 	m.firstRun <- program
 	return nil
+}
+
+// runMain runs a main method as a call nested in its own thread, so that the context can stop it. What it throws is left pending.
+func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args []string) (status int) {
+	uncaught := w.Handle(0)
+	err := w.outside(func() error {
+		return w.vm.call(ctx, func(*worker) error {
+			if jdk.RunMain(w.Thread, mode, what, args); !w.IsAbort(w.Block.Exception) {
+				uncaught.Set(w.Catch())
+			}
+			return nil
+		})
+	})
+	if w.ThrowObject(uncaught.Ref()); w.Failed() || err != nil {
+		return 1
+	}
+	return 0
 }

@@ -1,10 +1,14 @@
 package vm
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
+	"unsafe"
 
+	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -14,22 +18,41 @@ type (
 	decoder[T any] = func(*worker, layout.Value) (T, error)
 )
 
-// encoderFor needs no reflection, and does not allocate, for the common types.
+// isRaw reports whether a T has the very bits of a Java primitive that needs no sign extension.
+func isRaw[T any](c *javaClass) bool {
+	t := reflect.TypeFor[T]()
+	if c.Kind == layout.Void {
+		return t == reflect.TypeFor[Void]()
+	}
+	return c.Kind != layout.Byte && c.Kind != layout.Short && (sameKind(t) == c.Kind || t.Kind() == reflect.Int && c.Kind == layout.Long)
+}
+
+// toRaw and fromRaw convert a type for which isRaw holds.
+
+func toRaw[T any](v T) (value layout.Value) {
+	switch p := unsafe.Pointer(&v); unsafe.Sizeof(v) {
+	case 1:
+		return layout.Value(*(*uint8)(p))
+	case 2:
+		return layout.Value(*(*uint16)(p))
+	case 4:
+		return layout.Value(*(*uint32)(p))
+	case 8:
+		return *(*layout.Value)(p)
+	}
+	return 0
+}
+
+func fromRaw[T any](value layout.Value) T { return *(*T)(unsafe.Pointer(&value)) }
+
+// encoderFor needs no reflection for the common types.
 func encoderFor[T any](w *worker, c *javaClass) encoder[T] {
 	var direct any
 	switch {
 	case c.Kind == layout.Void:
 		return func(*worker, T) (layout.Value, error) { return 0, nil }
-	case c.Kind == layout.Boolean:
-		direct = func(_ *worker, v bool) (layout.Value, error) { return layout.BoolValue(v), nil }
-	case c.Kind == layout.Int:
-		direct = func(_ *worker, v int32) (layout.Value, error) { return layout.IntValue(v), nil }
-	case c.Kind == layout.Long:
-		direct = func(_ *worker, v int64) (layout.Value, error) { return layout.LongValue(v), nil }
-	case c.Kind == layout.Float:
-		direct = func(_ *worker, v float32) (layout.Value, error) { return layout.FloatValue(v), nil }
-	case c.Kind == layout.Double:
-		direct = func(_ *worker, v float64) (layout.Value, error) { return layout.DoubleValue(v), nil }
+	case isRaw[T](c):
+		return func(_ *worker, v T) (layout.Value, error) { return toRaw(v), nil }
 	case w.VM.Classes.String.IsSubtypeOf(c):
 		direct = (*worker).newString
 	case c.Name == "[B":
@@ -48,43 +71,39 @@ func encoderFor[T any](w *worker, c *javaClass) encoder[T] {
 }
 
 func decoderFor[T any](w *worker, c *javaClass) decoder[T] {
-	general := func(w *worker, value layout.Value) (v T, err error) {
-		err = w.toGo(value, c, reflect.ValueOf(&v).Elem())
-		return v, err
-	}
 	var direct any
 	switch {
-	case c.Kind == layout.Void:
-		direct = func(*worker, layout.Value) (Void, error) { return Void{}, nil }
-	case c.Kind == layout.Boolean:
-		direct = func(_ *worker, v layout.Value) (bool, error) { return v.Bool(), nil }
-	case c.Kind == layout.Int:
-		direct = func(_ *worker, v layout.Value) (int32, error) { return v.Int(), nil }
-	case c.Kind == layout.Long:
-		direct = func(_ *worker, v layout.Value) (int64, error) { return v.Long(), nil }
-	case c.Kind == layout.Float:
-		direct = func(_ *worker, v layout.Value) (float32, error) { return v.Float(), nil }
-	case c.Kind == layout.Double:
-		direct = func(_ *worker, v layout.Value) (float64, error) { return v.Double(), nil }
+	case isRaw[T](c):
+		return func(_ *worker, v layout.Value) (T, error) { return fromRaw[T](v), nil }
 	case c == w.VM.Classes.String:
 		direct = func(w *worker, v layout.Value) (string, error) {
 			if v.Ref() == 0 {
-				_, err := general(w, v)
-				return "", err
+				return "", errors.New("null does not fit string")
 			}
 			return w.text(v.Ref())
+		}
+	case c.Name == "[B":
+		direct = func(w *worker, v layout.Value) ([]byte, error) {
+			if v.Ref() == 0 {
+				return nil, nil
+			}
+			return bytes.Clone(w.Mem.Bytes(v.Ref())), nil
 		}
 	}
 	if d, ok := direct.(decoder[T]); ok {
 		return d
 	}
-	return general
+	return func(w *worker, value layout.Value) (v T, err error) {
+		err = w.toGo(value, c, reflect.ValueOf(&v).Elem())
+		return v, err
+	}
 }
 
 // A function is a Java method whose result Go takes as an R.
 type function[R any] struct {
 	*binding
 	decode decoder[R]
+	raw    bool // it is static, and its result is raw
 }
 
 // bindFunction finds the method that fits the Go types, and passes it to prepare in the Java state.
@@ -101,7 +120,7 @@ func bindFunction[R any](ctx context.Context, m *VM, class, method string, prepa
 		if !w.mayReceive(reflect.TypeFor[R](), b.result) {
 			return fmt.Errorf("vm: %v: its result does not fit %v", b, reflect.TypeFor[R]())
 		}
-		prepare(w, function[R]{b, decoderFor[R](w, b.result)})
+		prepare(w, function[R]{b, decoderFor[R](w, b.result), b.method.IsStatic() && isRaw[R](b.result)})
 		return nil
 	})
 }
@@ -123,15 +142,28 @@ func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error)
 	return result, err
 }
 
+// callRaw is call for a static method whose arguments and result are all raw. Those that it lacks are ignored.
+func (m *VM) callRaw(ctx context.Context, method *class.Method, a, b, c layout.Value) (result layout.Value, err error) {
+	var v visit
+	defer v.end(&err)
+	if err = v.begin(ctx, m); err == nil {
+		w := v.worker
+		w.raw = [...]layout.Value{a, b, c}
+		result = w.Call(method, w.raw[:]...)
+	}
+	return result, v.outcome(err)
+}
+
 // A parameter stages one argument of a function.
 type parameter[T any] struct {
 	target *binding
 	index  int
 	encode encoder[T]
+	raw    bool
 }
 
 func parameterOf[T any](w *worker, b *binding, i int) parameter[T] {
-	return parameter[T]{b, i, encoderFor[T](w, b.params[i])}
+	return parameter[T]{b, i, encoderFor[T](w, b.params[i]), isRaw[T](b.params[i])}
 }
 
 // stage does nothing if an earlier argument has failed.
@@ -144,13 +176,17 @@ func (p parameter[T]) stage(w *worker, v T, earlier error) error {
 }
 
 // Func0 returns a Java method as a typed Go function. The method is found and its types are checked once, here, and
-// calls do not allocate if those types are bool, int32, int64, float32 and float64, for the same types in Java.
+// calls do not allocate if each is a bool, uint16, int32, int64, float32 or float64 for the same type in Java.
 //
 // The last type argument is the result's, or Void. An instance method takes its receiver as the first argument,
 // and the method "<init>" is a constructor.
 func Func0[R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(_ *worker, f function[R]) {
 		fn = func(ctx context.Context) (R, error) {
+			if f.raw {
+				result, err := m.callRaw(ctx, f.method, 0, 0, 0)
+				return fromRaw[R](result), err
+			}
 			return f.call(ctx, m, func(*worker) error { return nil })
 		}
 	})
@@ -162,6 +198,10 @@ func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa := parameterOf[A](w, f.binding, 0)
 		fn = func(ctx context.Context, a A) (R, error) {
+			if f.raw && pa.raw {
+				result, err := m.callRaw(ctx, f.method, toRaw(a), 0, 0)
+				return fromRaw[R](result), err
+			}
 			return f.call(ctx, m, func(w *worker) error { return pa.stage(w, a, nil) })
 		}
 	}, reflect.TypeFor[A]())
@@ -173,6 +213,10 @@ func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn fu
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa, pb := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1)
 		fn = func(ctx context.Context, a A, b B) (R, error) {
+			if f.raw && pa.raw && pb.raw {
+				result, err := m.callRaw(ctx, f.method, toRaw(a), toRaw(b), 0)
+				return fromRaw[R](result), err
+			}
 			return f.call(ctx, m, func(w *worker) error { return pb.stage(w, b, pa.stage(w, a, nil)) })
 		}
 	}, reflect.TypeFor[A](), reflect.TypeFor[B]())
@@ -184,6 +228,10 @@ func Func3[A, B, C, R any](ctx context.Context, m *VM, class, method string) (fn
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa, pb, pc := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1), parameterOf[C](w, f.binding, 2)
 		fn = func(ctx context.Context, a A, b B, c C) (R, error) {
+			if f.raw && pa.raw && pb.raw && pc.raw {
+				result, err := m.callRaw(ctx, f.method, toRaw(a), toRaw(b), toRaw(c))
+				return fromRaw[R](result), err
+			}
 			return f.call(ctx, m, func(w *worker) error { return pc.stage(w, c, pb.stage(w, b, pa.stage(w, a, nil))) })
 		}
 	}, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())

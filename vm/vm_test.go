@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,6 +20,15 @@ import (
 )
 
 var generations = flag.Int("generations", 8, "how many VMs TestCloseFreesEverything makes")
+
+// TestMain keeps boot snapshots out of the user's cache, and makes the one that most tests share.
+func TestMain(m *testing.M) {
+	os.Setenv("XDG_CACHE_HOME", javatest.Cache())
+	if _, err := vm.BuildSnapshot(vm.Config{}); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
 
 // start returns a VM on the classes of testdata, which is closed with the test.
 func start(t testing.TB, config vm.Config) *vm.VM {

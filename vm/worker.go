@@ -24,6 +24,7 @@ type worker struct {
 	// The arguments of the calls that are being prepared, and a handle for each reference among them.
 	args []layout.Value
 	held []rt.Handle
+	raw  [3]layout.Value // those of callRaw, which would otherwise escape
 }
 
 func (m *VM) newWorker() (*worker, error) {
@@ -54,77 +55,103 @@ func (w *worker) free() {
 	w.Free()
 }
 
-// call runs body in the Java state. A Java exception that body leaves pending becomes the error.
+// call runs body in the Java state, so that the end of the context stops the Java code that it runs.
+// A Java exception that body leaves pending becomes the error.
 func (m *VM) call(ctx context.Context, body func(*worker) error) (err error) {
-	w, nested, err := m.borrow()
-	if err != nil {
+	var v visit
+	defer v.end(&err)
+	if err = v.begin(ctx, m); err == nil {
+		err = body(v.worker)
+	}
+	return v.outcome(err)
+}
+
+// A visit is one stay of a goroutine in the VM: begin, the work, outcome, and a deferred end.
+type visit struct {
+	worker         *worker
+	nested         bool
+	entered, whole bool // it has got as far as its work, and past it
+	outer          context.Context
+	staged         int
+	own            *watch
+	mark           rt.Mark
+}
+
+func (v *visit) begin(ctx context.Context, m *VM) (err error) {
+	if v.worker, v.nested, err = m.borrow(); err != nil {
 		return err
 	}
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = m.explain(w.Survive(fault))
-		} else {
-			w.Leave()
-		}
-		if !nested {
-			m.pool.giveBack(w)
-		}
-	}()
+	w := v.worker
 	if w.attached || !w.borrowed {
 		w.Enter()
-	} else if err := w.attach(); err != nil {
-		return err
+	} else {
+		w.attach()
 	}
-	return w.guard(ctx, w.slot != nil && !nested, func() error {
-		if err := body(w); !w.Failed() {
-			return err
-		}
-		return w.catch()
-	})
-}
-
-func (w *worker) attach() error {
-	w.Begin()
-	w.attached = true
-	if w.Attach(fmt.Sprint("Go-", w.vm.workers.Add(1)), true); w.Failed() {
-		return w.catch()
-	}
-	return nil
-}
-
-// guard runs body so that the end of the context stops the Java code that it runs.
-func (w *worker) guard(ctx context.Context, keepWatch bool, body func() error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	var own *watch
-	if done := ctx.Done(); !keepWatch {
-		own = w.startWatch(ctx, nil)
-	} else if done != w.watch.channel() {
+	if w.slot == nil || v.nested {
+		v.own = w.startWatch(ctx, nil)
+	} else if ctx.Done() != w.watch.channel() {
 		w.watch.end()
 		w.watch = w.startWatch(ctx, w.slot)
 	}
-	var mark rt.Mark
-	w.Mark(&mark)
-	outer, staged, finished := w.ctx, len(w.args), false
-	w.ctx = ctx
-	defer func() {
-		own.end()
-		w.ctx, w.args, w.held = outer, w.args[:staged], w.held[:staged]
-		if !finished {
-			if fault := recover(); fault == nil { // a callback has ended its goroutine
-				w.Enter()
-			} else if fault != rt.ErrAborted {
-				panic(fault)
-			}
+	w.Mark(&v.mark)
+	v.outer, v.staged, v.entered, w.ctx = w.ctx, len(w.args), true, ctx
+	if w.Failed() {
+		return errThrown
+	}
+	return ctx.Err()
+}
+
+func (w *worker) attach() {
+	w.Begin()
+	w.attached = true
+	w.Attach(fmt.Sprint("Go-", w.vm.workers.Add(1)), true)
+}
+
+func (v *visit) outcome(err error) error {
+	if v.entered && v.worker.Failed() {
+		err = v.worker.catch()
+	}
+	v.whole = true
+	return err
+}
+
+func (v *visit) end(err *error) {
+	w := v.worker
+	if w == nil {
+		return
+	}
+	if !v.whole {
+		v.unwound(recover(), err)
+	} else if w.Restore(&v.mark) && *err != nil {
+		*err = w.ctx.Err()
+	}
+	if v.entered {
+		if w.ctx = v.outer; len(w.args) != v.staged {
+			w.args, w.held = w.args[:v.staged], w.held[:v.staged]
 		}
-		if w.Restore(&mark) && (err != nil || !finished) {
-			err = ctx.Err()
+	}
+	if v.own != nil {
+		v.own.end()
+	}
+	if w.Leave(); !v.nested {
+		w.vm.pool.giveBack(w)
+	}
+}
+
+// unwound cleans up after a panic, or with no fault after a callback has ended its goroutine.
+func (v *visit) unwound(fault any, err *error) {
+	w := v.worker
+	defer func() {
+		if fault := recover(); fault != nil {
+			*err = w.vm.explain(w.Survive(fault))
 		}
 	}()
-	err = body()
-	finished = true
-	return err
+	if fault != nil && fault != rt.ErrAborted {
+		panic(fault)
+	}
+	w.Enter()
+	w.Restore(&v.mark)
+	*err = w.ctx.Err()
 }
 
 // A watch pokes a thread for as long as it runs a call whose context has ended.

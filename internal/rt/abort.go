@@ -181,14 +181,14 @@ func (t *Thread) fakeLock() { t.PushLock(layout.LockEntry{Object: t.Block.Except
 type Mark struct {
 	anchor                  layout.Anchor
 	handles, locks, upcalls int
-	outer                   abort
+	outer                   *abort // of the call that this one is nested in, unless that is all zero
 }
 
 // Mark records the thread's state in mark. Restore must follow.
 func (t *Thread) Mark(mark *Mark) {
 	mark.anchor, mark.handles, mark.locks, mark.upcalls = t.Block.Anchor, t.HandleMark(), len(t.Locks()), t.upcalls
-	if mark.anchor != 0 {
-		mark.outer, t.abort = t.abort, abort{}
+	if mark.anchor != 0 && t.abort != (abort{}) {
+		mark.outer, t.abort = new(t.abort), abort{}
 	}
 }
 
@@ -197,8 +197,8 @@ func (t *Thread) Restore(mark *Mark) (aborted bool) {
 	if aborted = !t.abort.since.IsZero(); aborted || t.Block.Anchor != mark.anchor {
 		t.dropFrames(mark)
 	}
-	if aborted || mark.anchor != 0 {
-		t.abort = mark.outer
+	if mark.outer != nil {
+		t.abort = *mark.outer
 	}
 	t.ReleaseHandles(mark.handles)
 	return aborted
@@ -217,6 +217,7 @@ func (t *Thread) dropFrames(mark *Mark) {
 	if t.abort.exception != 0 {
 		t.VM.Heap.Cells.Free(t.abort.exception)
 	}
+	t.abort = abort{}
 	t.setInterrupted(false)
 	t.SetStatus(StatusRunnable)
 }

@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"sync/atomic"
+
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 )
@@ -152,17 +154,22 @@ func (s Signature) Params() []layout.Kind { return s[1:] }
 
 // Signature returns m's signature, which it parses once.
 func (vm *VM) Signature(m *class.Method) Signature {
-	slot := layout.AddrOf(&m.Block().Signature).Atomic32()
-	if slot.Load() == 0 {
-		kinds := append(make([]layout.Kind, 0, 16), 0, m.Result())
-		for k := range m.Params() {
-			kinds = append(kinds, k)
-		}
-		kinds[0] = layout.Kind(len(kinds) - 2)
-		at := m.Class.Alloc(len(kinds), 1)
-		copy(layout.Slice[layout.Kind](vm.Mem.At(at), len(kinds)), kinds)
-		slot.Store(uint32(at))
+	stored := layout.Offset(atomic.LoadUint32((*uint32)(&vm.Mem.Method(m.Offset).Signature)))
+	if stored == 0 {
+		stored = vm.storeSignature(m)
 	}
-	at := vm.Mem.At(layout.Offset(slot.Load()))
+	at := vm.Mem.At(stored)
 	return layout.Slice[layout.Kind](at+1, int(*at.Uint8())+1)
+}
+
+func (vm *VM) storeSignature(m *class.Method) layout.Offset {
+	kinds := append(make([]layout.Kind, 0, 16), 0, m.Result())
+	for k := range m.Params() {
+		kinds = append(kinds, k)
+	}
+	kinds[0] = layout.Kind(len(kinds) - 2)
+	at := m.Class.Alloc(len(kinds), 1)
+	copy(layout.Slice[layout.Kind](vm.Mem.At(at), len(kinds)), kinds)
+	layout.AddrOf(&m.Block().Signature).Atomic32().Store(uint32(at))
+	return at
 }

@@ -42,7 +42,14 @@ func (a Args) Double(i int) float64     { return a.Value(i).Double() }
 // nativeTable holds the bound natives by the number in their method block.
 type nativeTable struct {
 	mu    sync.Mutex
-	bound atomic.Pointer[[]Native]
+	bound atomic.Pointer[[]boundNative]
+}
+
+// boundNative has at hand all that a call from compiled code needs.
+type boundNative struct {
+	body   Native
+	method *class.Method
+	params []layout.Kind
 }
 
 // FindNative returns the body that the VM's libraries have for m, or nil.
@@ -60,34 +67,39 @@ func (vm *VM) Bind(m *class.Method, body Native) {
 	table := &vm.natives
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	var bound []Native
+	var bound []boundNative
 	if old := table.bound.Load(); old != nil {
 		bound = *old
 	}
-	bound = append(bound, body)
+	bound = append(bound, boundNative{body, m, vm.Signature(m).Params()})
 	table.bound.Store(&bound)
 	atomic.StoreUint32(&m.Block().Native, uint32(len(bound)))
 }
 
-// native returns the body of m, or throws UnsatisfiedLinkError.
-func (t *Thread) native(m *class.Method) Native {
-	number := &m.Block().Native
-	if atomic.LoadUint32(number) == 0 {
-		var body Native
-		if m.Class.Trusted { // a program's class may share a name with one of the JDK's
-			body = t.FindNative(m)
-		}
-		if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
-			t.Throw("java/lang/UnsupportedOperationException", fmt.Sprintf("%s.%s cannot be invoked reflectively", m.Class.Name[len("java/lang/invoke/"):], m.Name))
-			return nil
-		}
-		if body == nil {
-			t.Throw("java/lang/UnsatisfiedLinkError", "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
-			return nil
-		}
-		t.VM.Bind(m, body)
+// boundNative returns what is bound to the native method of a block, or nil.
+func (t *Thread) boundNative(block layout.Offset) *boundNative {
+	if number := atomic.LoadUint32(&t.Mem.Method(block).Native); number != 0 {
+		return &(*t.VM.natives.bound.Load())[number-1]
 	}
-	return (*t.VM.natives.bound.Load())[atomic.LoadUint32(number)-1]
+	return nil
+}
+
+// bindNative finds the body of m, or throws UnsatisfiedLinkError.
+func (t *Thread) bindNative(m *class.Method) Native {
+	var body Native
+	if m.Class.Trusted { // a program's class may share a name with one of the JDK's
+		body = t.FindNative(m)
+	}
+	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
+		t.Throw("java/lang/UnsupportedOperationException", fmt.Sprintf("%s.%s cannot be invoked reflectively", m.Class.Name[len("java/lang/invoke/"):], m.Name))
+		return nil
+	}
+	if body == nil {
+		t.Throw("java/lang/UnsatisfiedLinkError", "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
+		return nil
+	}
+	t.VM.Bind(m, body)
+	return body
 }
 
 // PushNative makes the frame of a native method, whose count arguments are at locals and below, the newest.
@@ -98,27 +110,32 @@ func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
 }
 
 // RunNative runs the native method m, whose frame is the newest, and pops the frame.
-func (t *Thread) RunNative(m *class.Method) (result layout.Value) {
-	anchor := t.Block.Anchor
-	frame := anchor.Addr().Frame()
+func (t *Thread) RunNative(m *class.Method) layout.Value {
+	if bound := t.boundNative(m.Offset); bound != nil {
+		return t.runNative(m, bound.body)
+	}
+	return t.runNative(m, t.bindNative(m))
+}
+
+// runNative has no body if an exception is pending.
+func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
+	frame := t.Block.Anchor.Addr().Frame()
 	if t.VM.Heap.Overdue() {
 		t.catchUp()
 	}
 	if !t.Failed() {
-		if body := t.native(m); body != nil {
-			mark := t.HandleMark()
-			if m.IsSynchronized() {
-				if t.LockMethod(m, frame); !t.Failed() {
-					result = body(t, Args(frame.Locals))
-				}
-				t.UnlockTop()
-			} else {
+		mark := t.HandleMark()
+		if m.IsSynchronized() {
+			if t.LockMethod(m, frame); !t.Failed() {
 				result = body(t, Args(frame.Locals))
 			}
-			t.ReleaseHandles(mark)
-			if t.aborting() {
-				result = t.abortNative(m, result)
-			}
+			t.UnlockTop()
+		} else {
+			result = body(t, Args(frame.Locals))
+		}
+		t.ReleaseHandles(mark)
+		if t.aborting() {
+			result = t.abortNative(m, result)
 		}
 	}
 	t.Block.Anchor = frame.Caller
@@ -138,15 +155,20 @@ func (t *Thread) LockMethod(m *class.Method, frame *layout.Frame) {
 
 // nativeFromCompiled runs the native method that StubNative has been called for.
 func (t *Thread) nativeFromCompiled() layout.Value {
-	m := t.VM.Classes.MethodAt(t.Block.Callee)
-	kinds := t.VM.Signature(m).Params()
+	bound := t.boundNative(t.Block.Callee)
+	if bound == nil {
+		m := t.VM.Classes.MethodAt(t.Block.Callee)
+		bound = &boundNative{method: m, params: t.VM.Signature(m).Params()}
+	}
 	locals := stack.Below(t.Block.Anchor) - 8
 	regs := ArgumentCursor{Block: t.Block}
-	for i, k := range kinds {
+	for i, k := range bound.params {
 		*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
 	}
-	t.PushNative(m, locals, len(kinds))
-	return t.RunNative(m)
+	if t.PushNative(bound.method, locals, len(bound.params)); bound.body == nil {
+		return t.RunNative(bound.method)
+	}
+	return t.runNative(bound.method, bound.body)
 }
 
 // ArgumentCursor steps through the places of a compiled call's arguments in a thread block.
