@@ -4,22 +4,41 @@ import (
 	"archive/zip"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/moka/moka/classfile"
 )
 
-// A bootEntry is a folder or jar that the boot loader searches after the run-time image.
+// A bootEntry is a folder or jar that the boot loader searches besides the run-time image.
 type bootEntry struct {
-	path  string
-	files fs.FS
-	close func() error
+	module string // the one that it patches; empty for the boot class path
+	path   string
+	files  fs.FS
+	close  func() error
 }
 
 // AppendBootPath adds a folder or a jar to the boot loader's search.
-func (r *Registry) AppendBootPath(path string) error {
-	entry := bootEntry{path: path}
-	if root, err := os.OpenRoot(path); err == nil {
-		entry.files, entry.close = root.FS(), root.Close
+func (r *Registry) AppendBootPath(path string) error { return r.addBootEntry("", path) }
+
+// openBootEntries adds those of -Xbootclasspath/a and --patch-module. Like a class path, they may name what is not there.
+func (r *Registry) openBootEntries() {
+	for _, path := range r.options.BootClassPath {
+		r.AppendBootPath(path)
+	}
+	for _, p := range r.options.Properties {
+		if module, paths, ok := strings.Cut(p.Value, "="); ok && strings.HasPrefix(p.Key, "jdk.module.patch.") {
+			for _, path := range filepath.SplitList(paths) {
+				r.addBootEntry(module, path)
+			}
+		}
+	}
+}
+
+func (r *Registry) addBootEntry(module, path string) error {
+	entry := bootEntry{module: module, path: path}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		entry.files, entry.close = os.DirFS(path), func() error { return nil }
 	} else if jar, err := zip.OpenReader(path); err == nil {
 		entry.files, entry.close = jar, jar.Close
 	} else {
@@ -27,26 +46,27 @@ func (r *Registry) AppendBootPath(path string) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.appended = append(r.appended, entry)
+	r.bootEntries = append(r.bootEntries, entry)
 	return nil
 }
 
 // loadBootClass returns neither a class nor an error if the boot loader has no such class.
 func (r *Registry) loadBootClass(ctx Context, name string) (*Class, error) {
 	r.mu.Lock()
-	module, appended := r.Boot.moduleFor(classfile.PackageOf(name)), r.appended
+	module, entries := r.Boot.moduleFor(classfile.PackageOf(name)), r.bootEntries
 	r.mu.Unlock()
 	d := Definition{Name: name}
-	if module.Name != "" {
+	for _, e := range entries {
+		if e.module == module.Name && d.Bytes == nil {
+			if data, err := fs.ReadFile(e.files, classfile.ToUTF8(name)+".class"); err == nil {
+				d.Bytes, d.Source = data, e.path
+			}
+		}
+	}
+	if d.Bytes == nil && module.Name != "" {
 		var err error
 		if d.Bytes, err = r.image.Class(module.Name, name); err != nil {
 			return nil, Errorf(NoClassDefFoundError, "%s (%v)", name, err)
-		}
-		appended = nil
-	}
-	for i := 0; i < len(appended) && d.Bytes == nil; i++ {
-		if data, err := fs.ReadFile(appended[i].files, classfile.ToUTF8(name)+".class"); err == nil {
-			d.Bytes, d.Source = data, appended[i].path
 		}
 	}
 	if d.Bytes == nil {
@@ -61,12 +81,18 @@ func (r *Registry) loadBootClass(ctx Context, name string) (*Class, error) {
 	return c, err
 }
 
-// BootPackages returns the packages in which the boot loader has defined a class, and where each comes from.
+// BootPackages returns the named packages in which the boot loader has defined a class, and where each comes from.
 func (r *Registry) BootPackages() map[string]string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	locations := map[string]string{}
-	for c := range r.Classes {
-		if c.File != nil && c.Loader.IsBoot() && c.Package() != "" && !c.IsHidden() {
-			locations[c.Package()] = c.Source()
+	for name, id := range r.Boot.classes {
+		if pkg := classfile.PackageOf(name); pkg == "" || locations[pkg] != "" {
+			continue
+		} else if module := r.Boot.moduleFor(pkg); module.Name != "" {
+			locations[pkg] = "jrt:/" + module.Name
+		} else {
+			locations[pkg] = r.byID(id).source
 		}
 	}
 	return locations

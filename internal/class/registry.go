@@ -72,7 +72,7 @@ type Registry struct {
 	modules     []*Module // the named ones, by ID less one
 	constraints map[string][]*constraint
 	defining    map[attempt]bool
-	appended    []bootEntry
+	bootEntries []bootEntry
 
 	lifetimes              []*lifetime
 	freeIDs, freeLoaderIDs []uint32
@@ -92,6 +92,7 @@ func (r *Registry) Bootstrap() error {
 	r.Boot = r.newLoader(0, "'bootstrap'", 0, nil)
 	r.Boot.classes = make(map[string]uint32, 512)
 	r.Base = &Module{Name: baseName, Loader: r.Boot, Object: r.heap.Cells.New(0)}
+	r.openBootEntries()
 	var cloneable, serializable *Class
 	for _, known := range [...]struct {
 		class **Class
@@ -119,9 +120,6 @@ func (r *Registry) Bootstrap() error {
 			globals.PrimitiveArrays[firstNewarray+i] = c.ArrayClass().Offset
 		}
 	}
-	for _, path := range r.options.BootClassPath {
-		r.AppendBootPath(path) // like a class path, it may name what is not there
-	}
 	return nil
 }
 
@@ -132,7 +130,7 @@ func (r *Registry) findFields() {
 
 // Close releases the files that the boot loader has open.
 func (r *Registry) Close() {
-	for _, e := range r.appended {
+	for _, e := range r.bootEntries {
 		e.close()
 	}
 }

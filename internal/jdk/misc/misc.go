@@ -119,12 +119,19 @@ func newCounter(t *rt.Thread, initial []byte, size int) layout.Value {
 
 // closeScope waits until no thread can still touch the memory of a shared arena that has just been marked
 // closed. An access checks the mark inside a @Scoped method, so it is enough to see every thread outside those.
+// Optimised code may have checked it once for a whole loop, so each running frame goes back to the interpreter.
 func closeScope(t *rt.Thread, _ rt.Args) layout.Value {
 	waiting := t.VM.Threads()
 	for len(waiting) > 0 && !t.Stopping() {
 		t.StopWorld(func() {
 			live := t.VM.Threads()
-			waiting = slices.DeleteFunc(waiting, func(other *rt.Thread) bool { return !slices.Contains(live, other) || !inScopedAccess(other) })
+			waiting = slices.DeleteFunc(waiting, func(other *rt.Thread) bool {
+				if !slices.Contains(live, other) {
+					return true
+				}
+				t.VM.Compiler.Surprised(other.Thread)
+				return !inScopedAccess(other)
+			})
 		})
 	}
 	return 0

@@ -10,6 +10,9 @@ import sun.misc.Unsafe;
 public class UnsafeMemory {
     static class Holder { static long wide = 5; static Object shared = "old"; static byte small = 1; byte b = 1; boolean z; char c; double d; Object o; }
 
+    // Optimised code checks the arena once, before the loop.
+    static long sum(MemorySegment segment, int n) { long sum = 0; for (int i = 0; i < n; i++) sum += segment.get(ValueLayout.JAVA_LONG, i * 8L & 0xFFFF8); return sum; }
+
     public static void main(String[] args) throws Exception {
         Field instance = Unsafe.class.getDeclaredField("theUnsafe");
         instance.setAccessible(true);
@@ -54,8 +57,9 @@ public class UnsafeMemory {
 
         Arena arena = Arena.ofShared();
         MemorySegment segment = arena.allocate(1 << 20);
+        for (int i = 0; i < 6000; i++) sum(segment, 20);
         Thread reader = new Thread(() -> {
-            try { for (long sum = 0; ; ) sum += segment.get(ValueLayout.JAVA_LONG, sum & 0xFF8) + 8; } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
+            try { while (true) sum(segment, Integer.MAX_VALUE); } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
         });
         reader.start();
         Thread.sleep(100);
