@@ -21,6 +21,9 @@ import (
 type Roots interface {
 	// VisitRoots passes each root outside the heap's cells to visit.
 	VisitRoots(visit func(*layout.Ref))
+	// VisitYoungRoots is VisitRoots for the start of a collection. It may skip roots to the old space,
+	// and it takes away the threads' allocation buffers.
+	VisitYoungRoots(visit func(*layout.Ref))
 	// UpdateWeak replaces each weak root by what survivor returns for it, null if its object is dead.
 	// With youngOnly, roots to the old space may be skipped.
 	UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref)
@@ -94,7 +97,6 @@ const (
 )
 
 // Collect collects the heap, and reports whether an object of need bytes then fits.
-// The caller has emptied the threads' allocation buffers.
 func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	h := c.heap
 	large := uint64(0)

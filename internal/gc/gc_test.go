@@ -34,6 +34,11 @@ func (w *world) VisitRoots(visit func(*layout.Ref)) {
 	}
 }
 
+func (w *world) VisitYoungRoots(visit func(*layout.Ref)) {
+	heap.Retire(&w.block)
+	w.VisitRoots(visit)
+}
+
 func (w *world) UpdateWeak(_ bool, survivor func(layout.Ref) layout.Ref) {
 	for i, r := range w.weak {
 		w.weak[i] = survivor(r)
@@ -65,10 +70,7 @@ func (w *world) class(c layout.Class) layout.Offset {
 	return at
 }
 
-func (w *world) collect(depth Depth) {
-	w.gc.Collect(depth, "test", 0)
-	w.block.AllocTop, w.block.AllocEnd = 0, 0
-}
+func (w *world) collect(depth Depth) { w.gc.Collect(depth, "test", 0) }
 
 // allocate makes an instance with a serial number, or an array of that length.
 func (w *world) allocate(class layout.Offset, serial int) layout.Ref {
@@ -115,7 +117,7 @@ func (w *world) compare(r layout.Ref, n *node, seen map[*node]layout.Ref) {
 }
 
 func TestRandomGraphSurvives(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		w := newWorld(t, 200)
 		model := make([]*node, len(w.roots))

@@ -62,7 +62,13 @@ func (c *Collector) scavenge(promoteAll bool) uint64 {
 		first.tenure = 0
 	}
 	s.takeDirtyCards()
-	c.visitRoots(func(root *layout.Ref) {
+	cells := h.Cells.All()
+	for i, r := range cells {
+		if first.moves(r) {
+			cells[i] = first.forward(r)
+		}
+	}
+	c.roots.VisitYoungRoots(func(root *layout.Ref) {
 		if first.moves(*root) {
 			*root = first.forward(*root)
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/gc"
-	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -105,9 +104,6 @@ func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64)
 		vm.BeforeCollection(depth != gc.Young)
 		fits = vm.GC.Collect(depth, cause, need)
 		vm.collections.Add(1)
-		for _, other := range vm.World.Threads() {
-			heap.Retire(other.Block)
-		}
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
 			handler.Wake()
 		}

@@ -1,6 +1,10 @@
 package rt
 
-import "github.com/moka/moka/internal/layout"
+import (
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/thread"
+)
 
 // roots shows the collector what the threads and the runtime hold.
 type roots struct{ vm *VM }
@@ -10,6 +14,21 @@ func (r roots) VisitRoots(visit func(*layout.Ref)) {
 		t.VisitRoots(visit)
 		r.vm.Walker.VisitRoots(t, visit)
 	}
+}
+
+func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
+	young, holdsYoung := r.vm.Mem.RefAt(r.vm.Heap.Old.End), false
+	watch := func(root *layout.Ref) {
+		visit(root)
+		holdsYoung = holdsYoung || *root >= young
+	}
+	r.vm.World.VisitAwake(func(t *thread.Thread) bool {
+		heap.Retire(t.Block)
+		holdsYoung = false
+		t.VisitRoots(watch)
+		r.vm.Walker.VisitRoots(t, watch)
+		return holdsYoung
+	})
 }
 
 func (r roots) UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref) {

@@ -39,7 +39,8 @@ type Thread struct {
 	Waiting layout.Ref
 
 	stack    heap.Region
-	index    int // in World.threads
+	index    int  // in World.threads
+	dormant  bool // it has not entered the Java state since a collection found that it holds nothing young
 	handles  []layout.Ref
 	lockBase layout.Addr
 	locks    heap.Region // of a lock stack that has outgrown its place
@@ -60,7 +61,7 @@ func (t *Thread) Leave() {
 // Enter enters the Java state, waiting out any safepoint.
 func (t *Thread) Enter() {
 	t.state().Store(layout.StateJava)
-	if t.World.requested.Load() {
+	if t.World.requested.Load() || t.dormant {
 		t.yield()
 	}
 	t.World.raceAcquire()
@@ -75,11 +76,12 @@ func (t *Thread) Poll() {
 
 func (t *Thread) yield() {
 	w := t.World
-	for w.requested.Load() {
+	for w.requested.Load() || t.dormant {
 		t.Leave()
 		w.stop.RLock()
 		halted := w.halted
 		if !halted {
+			w.rouse(t)
 			t.state().Store(layout.StateJava)
 		}
 		w.stop.RUnlock()

@@ -23,7 +23,8 @@ type World struct {
 	monitors  [monitorBuckets]bucket
 
 	mu      sync.Mutex
-	threads []*Thread
+	threads []*Thread                 // the dormant ones last
+	awake   int                       // how many are not dormant
 	spare   map[uintptr][]heap.Region // stacks by size; unmapping them one by one would split the kernel's map
 	started uint32
 }
@@ -72,7 +73,47 @@ func (w *World) NewThread(size uint64) (*Thread, error) {
 	t.hashSeed = w.started*0x9e3779b9 | 1
 	t.index = len(w.threads)
 	w.threads = append(w.threads, t)
+	w.move(t, w.awake)
+	w.awake++
 	return t, nil
+}
+
+// move makes t change places with the thread at index. The caller holds mu.
+func (w *World) move(t *Thread, index int) {
+	other := w.threads[index]
+	w.threads[t.index], w.threads[index] = other, t
+	other.index, t.index = t.index, index
+}
+
+// rouse ends t's dormancy, if it is dormant. The world is not stopped.
+func (w *World) rouse(t *Thread) {
+	if t.dormant {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.move(t, w.awake)
+		w.awake++
+		t.dormant = false
+	}
+}
+
+// VisitAwake calls visit for each thread that is not dormant, and makes dormant those for which it returns
+// false. Safepoints and young collections then spend nothing on them until they run again. The world is stopped.
+func (w *World) VisitAwake(visit func(*Thread) (staysAwake bool)) {
+	for _, t := range w.awakeThreads() {
+		if !visit(t) {
+			w.mu.Lock()
+			w.awake--
+			w.move(t, w.awake)
+			t.dormant = true
+			w.mu.Unlock()
+		}
+	}
+}
+
+func (w *World) awakeThreads() []*Thread {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.threads[:w.awake])
 }
 
 func (w *World) takeStack(size uintptr) (heap.Region, error) {
@@ -89,13 +130,16 @@ func (w *World) takeStack(size uintptr) (heap.Region, error) {
 	return stack, err
 }
 
-// Exit removes t, which is in the Java state unless the world has halted, and reports how many threads remain.
-func (t *Thread) Exit() (remaining int) {
+// Exit removes t, which is in the Java state unless the world has halted.
+func (t *Thread) Exit() {
 	w := t.World
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	last := w.threads[len(w.threads)-1]
-	w.threads[t.index], last.index = last, t.index
+	if !t.dormant {
+		w.awake--
+		w.move(t, w.awake)
+	}
+	w.move(t, len(w.threads)-1)
 	w.threads[len(w.threads)-1] = nil
 	w.threads = w.threads[:len(w.threads)-1]
 	t.Leave()
@@ -105,7 +149,6 @@ func (t *Thread) Exit() (remaining int) {
 		t.stack.Advise(unix.MADV_DONTNEED)
 	}
 	w.spare[t.stack.Size] = append(spare, t.stack)
-	return len(w.threads)
 }
 
 // Threads returns the present threads.
@@ -124,7 +167,7 @@ func (w *World) Stop(f func()) {
 	}
 	w.requested.Store(true)
 	defer func() { w.requested.Store(w.halted) }()
-	running := w.Threads()
+	running := w.awakeThreads()
 	for round := 0; ; round++ {
 		running = slices.DeleteFunc(running, func(t *Thread) bool { return t.state().Load() == layout.StateOutside })
 		if len(running) == 0 {
