@@ -28,7 +28,7 @@ func (c *Class) nameMethods(first layout.Offset) {
 		m, member := &c.Methods[i], &c.File.Methods[i]
 		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
 		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
-		if c.Loader.IsBoot() && isReplaced(c.Name, m.Name) {
+		if c.Loader.IsBoot() && isReplaced(c.Name, m.Name, m.Descriptor) {
 			m.Access |= classfile.Native
 		}
 	}

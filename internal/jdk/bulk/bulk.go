@@ -1,5 +1,5 @@
-// Package bulk runs inner loops of the JDK's number crunching in Go, where 64-bit carries and the
-// processor's digest instructions make them several times faster than their bytecode can be.
+// Package bulk runs inner loops of the JDK's number crunching in Go, where 64-bit carries, conditional
+// moves and the processor's cryptographic instructions make them several times faster than their bytecode can be.
 // Package class makes these methods native.
 package bulk
 
@@ -24,6 +24,12 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return l.bigInteger(m.Name)
 	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
 		return l.compressOne(m.Class)
+	case "java/util/DualPivotQuicksort":
+		return quicksortStep(m.Name == "partition")
+	case "com/sun/crypto/provider/CounterMode":
+		return counterMode(m.Class)
+	case "com/sun/crypto/provider/GHASH":
+		return ghash
 	case "java/util/zip/CRC32C":
 		return castagnoli(m.Name == "updateDirectByteBuffer")
 	case "sun/security/provider/DigestBase":
