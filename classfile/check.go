@@ -18,10 +18,32 @@ type checker struct {
 	*File
 	name string // the class's name in messages
 	err  error
+
+	passed    []uses        // by constant
+	variables [2][]variable // room for one method's local variable table and its generic twin
+}
+
+// uses are the things that a UTF8 constant has been found fit for. Most are used many times over.
+type uses uint8
+
+const (
+	asFieldName uses = 1 << iota
+	asFieldDescriptor
+	asMethodName
+	asMethodDescriptor
+)
+
+// first reports whether constant i has yet to be checked for a use.
+func (c *checker) first(i uint16, use uses) bool {
+	if int(i) >= len(c.passed) || c.passed[i]&use != 0 {
+		return false // an index out of range has been reported
+	}
+	c.passed[i] |= use
+	return true
 }
 
 func check(f *File, expectedName string) error {
-	c := checker{File: f, name: expectedName}
+	c := checker{File: f, name: expectedName, passed: make([]uses, f.Pool.Len())}
 	for _, step := range [...]func(){c.constants, c.header, c.interfaces, c.fields, c.methods, c.classAttributes, c.superclass} {
 		if step(); c.err != nil {
 			return c.err
@@ -104,9 +126,9 @@ func (c *checker) fields() {
 		if !c.legalFieldModifiers(f.Access) {
 			c.failWith("Illegal field modifiers in class %s: 0x%X", c.name, f.Access)
 		}
-		name := c.text(f.NameIndex(), "Invalid constant pool index %d for field name")
-		c.fieldName(name)
-		c.fieldDescriptor(name, c.text(f.DescriptorIndex(), "Invalid constant pool index %d for field signature"))
+		c.constant(f.NameIndex(), TagUTF8, "Invalid constant pool index %d for field name")
+		c.constant(f.DescriptorIndex(), TagUTF8, "Invalid constant pool index %d for field signature")
+		c.field(f.NameIndex(), f.DescriptorIndex())
 		c.fieldAttributes(f)
 	}
 	c.distinct(c.Fields, "field")
@@ -116,7 +138,7 @@ func (c *checker) methods() {
 	for i := range c.Methods {
 		m := &c.Methods[i]
 		name := c.text(m.NameIndex(), "Illegal constant pool index %d for method name")
-		c.methodName(name)
+		c.methodName(m.NameIndex())
 		descriptor := c.text(m.DescriptorIndex(), "Illegal constant pool index %d for method signature")
 		switch {
 		case name == "<clinit>" && c.Major >= Java7 && !m.Access.Has(Static):
@@ -128,7 +150,7 @@ func (c *checker) methods() {
 		case name == "<init>" && c.Access.Has(Interface):
 			c.failWith("Interface cannot have a method named <init>, class file %s", c.name)
 		}
-		c.methodDescriptor(name, descriptor)
+		c.methodDescriptor(name, m.DescriptorIndex())
 		slots := ParamSlots(descriptor)
 		if !m.Access.Has(Static) {
 			slots++

@@ -36,16 +36,18 @@ var (
 type attribute struct {
 	name string
 	reader
-	seen *[]string // the names in its table that may occur only once, so far
+	seen []string // the names in its table that may occur only once, so far
+	room [3]string
 }
 
 // each checks the names in an attribute table and yields its entries.
 func (c *checker) each(table Attributes, badName string) iter.Seq[*attribute] {
 	return func(yield func(*attribute) bool) {
 		r := reader{data: table.table}
-		seen := make([]string, 0, 4)
+		var a attribute
+		a.seen = a.room[:0]
 		for range r.count(6) {
-			a := attribute{c.text(r.u16(), badName), reader{data: r.bytes(int(r.u32()))}, &seen}
+			a.name, a.reader = c.text(r.u16(), badName), reader{data: r.bytes(int(r.u32()))}
 			if c.err != nil || !yield(&a) {
 				return
 			}
@@ -55,10 +57,10 @@ func (c *checker) each(table Attributes, badName string) iter.Seq[*attribute] {
 
 // once checks that a is the first attribute of its name.
 func (c *checker) once(a *attribute, where string) {
-	if slices.Contains(*a.seen, a.name) {
+	if slices.Contains(a.seen, a.name) {
 		c.fail("Multiple %s attributes%s", a.name, where)
 	}
-	*a.seen = append(*a.seen, a.name)
+	a.seen = append(a.seen, a.name)
 }
 
 // common checks the attributes that every kind of owner may have.

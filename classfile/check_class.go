@@ -53,7 +53,7 @@ func (c *checker) classAttributes() {
 
 func (c *checker) nest(a *attribute, rival string) {
 	c.once(a, "")
-	if slices.Contains(*a.seen, rival) {
+	if slices.Contains(a.seen, rival) {
 		c.fail("Conflicting %s and %s attributes", rival, a.name)
 	}
 }
@@ -136,9 +136,10 @@ func (c *checker) bootstrapIndexes() {
 
 func (c *checker) record(a *attribute) {
 	for range a.count(6) {
-		name := c.text(a.u16(), "Invalid constant pool index %d for name in Record attribute")
-		c.fieldName(name)
-		c.fieldDescriptor(name, c.text(a.u16(), "Invalid constant pool index %d for descriptor in Record attribute"))
+		name, descriptor := a.u16(), a.u16()
+		c.constant(name, TagUTF8, "Invalid constant pool index %d for name in Record attribute")
+		c.constant(descriptor, TagUTF8, "Invalid constant pool index %d for descriptor in Record attribute")
+		c.field(name, descriptor)
 		for inner := range c.each(a.attributes(c.Pool), componentOwner.badName) {
 			c.common(inner, &componentOwner)
 		}

@@ -1,6 +1,9 @@
 package classfile
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // body checks a Code attribute. Its instructions and stack maps are left to the verifier.
 func (c *checker) body(r *reader, paramSlots int) {
@@ -26,20 +29,20 @@ func (c *checker) body(r *reader, paramSlots int) {
 			c.fail("Catch type in exception table has bad constant type")
 		}
 	}
-	var variables, generics []variable
+	variables, generics := c.variables[0][:0], c.variables[1][:0]
 	for a := range c.each(code.Attributes, "Invalid code attribute name index %d") {
 		switch {
 		case a.name == "LineNumberTable":
 			c.lines(a, code)
 		case a.name == "LocalVariableTable":
-			variables = c.variables(variables, a, code)
+			variables = c.appendVariables(variables, a, code)
 		case a.name == "LocalVariableTypeTable" && c.Major >= Java5:
-			generics = c.variables(generics, a, code)
+			generics = c.appendVariables(generics, a, code)
 		case a.name == "StackMapTable" && c.Major >= Java6:
 			c.once(a, "")
 		}
 	}
-	if len(variables) > 0 && c.Major >= Java5 {
+	if c.variables = [2][]variable{variables, generics}; len(variables) > 0 && c.Major >= Java5 {
 		c.matchVariables(variables, generics)
 	}
 }
@@ -56,57 +59,58 @@ func (c *checker) lines(a *attribute, code *Code) {
 	}
 }
 
-// A variable is what identifies an entry of a local variable table.
-type variable struct{ start, length, name, slot uint16 }
+// A variable is what identifies an entry of a local variable table: its start, length, slot and name.
+type variable uint64
 
-func (c *checker) variables(list []variable, a *attribute, code *Code) []variable {
+func (c *checker) nameOf(v variable) string { return c.Pool.UTF8(uint16(v)) }
+
+func (c *checker) appendVariables(list []variable, a *attribute, code *Code) []variable {
 	n := a.count(10)
 	if len(a.data) != 2+10*n || a.short {
 		c.fail("%s has wrong length", a.name)
 	}
 	for range n {
-		v := variable{start: a.u16(), length: a.u16(), name: a.u16()}
-		descriptor := a.u16()
-		v.slot = a.u16()
+		start, length, name, descriptor, slot := a.u16(), a.u16(), a.u16(), a.u16(), a.u16()
 		switch {
-		case int(v.start) >= len(code.Bytes):
-			c.fail("Invalid start_pc %d in %s", v.start, a.name)
-		case int(v.start)+int(v.length) > len(code.Bytes):
-			c.fail("Invalid length %d in %s", v.length, a.name)
-		case c.Pool.Tag(v.name) != TagUTF8:
-			c.fail("Name index %d in %s has bad constant type", v.name, a.name)
+		case int(start) >= len(code.Bytes):
+			c.fail("Invalid start_pc %d in %s", start, a.name)
+		case int(start)+int(length) > len(code.Bytes):
+			c.fail("Invalid length %d in %s", length, a.name)
+		case c.Pool.Tag(name) != TagUTF8:
+			c.fail("Name index %d in %s has bad constant type", name, a.name)
 		case c.Pool.Tag(descriptor) != TagUTF8:
 			c.fail("Signature index %d in %s has bad constant type", descriptor, a.name)
 		}
-		c.fieldName(c.Pool.UTF8(v.name))
+		c.fieldName(name)
 		slots := 1
 		if a.name == "LocalVariableTable" {
-			c.fieldDescriptor(c.Pool.UTF8(v.name), c.Pool.UTF8(descriptor))
+			c.field(name, descriptor)
 			slots = Slots(c.Pool.UTF8(descriptor))
 		}
-		if int(v.slot)+slots > code.MaxLocals {
-			c.fail("Invalid index %d in %s", v.slot, a.name)
+		if int(slot)+slots > code.MaxLocals {
+			c.fail("Invalid index %d in %s", slot, a.name)
 		}
-		list = append(list, v)
+		list = append(list, variable(start)<<48|variable(length)<<32|variable(slot)<<16|variable(name))
 	}
 	return list
 }
 
 // matchVariables checks that no variable is listed twice, and that generic types belong to listed variables.
 func (c *checker) matchVariables(variables, generics []variable) {
-	isGeneric := make(map[variable]bool, len(variables))
-	for _, v := range variables {
-		if _, listed := isGeneric[v]; listed {
-			c.fail("Duplicated LocalVariableTable attribute entry for '%s'", c.Pool.UTF8(v.name))
+	for _, table := range [...]struct {
+		name string
+		list []variable
+	}{{"LocalVariableTable", variables}, {"LocalVariableTypeTable", generics}} {
+		slices.Sort(table.list)
+		for i, v := range table.list {
+			if i > 0 && v == table.list[i-1] {
+				c.fail("Duplicated %s attribute entry for '%s'", table.name, c.nameOf(v))
+			}
 		}
-		isGeneric[v] = false
 	}
 	for _, v := range generics {
-		if repeated, listed := isGeneric[v]; !listed {
-			c.failWith("LVTT entry for '%s' in class file %s does not match any LVT entry", c.Pool.UTF8(v.name), c.name)
-		} else if repeated {
-			c.fail("Duplicated LocalVariableTypeTable attribute entry for '%s'", c.Pool.UTF8(v.name))
+		if _, listed := slices.BinarySearch(variables, v); !listed {
+			c.failWith("LVTT entry for '%s' in class file %s does not match any LVT entry", c.nameOf(v), c.name)
 		}
-		isGeneric[v] = true
 	}
 }

@@ -28,14 +28,26 @@ func (c *checker) className(name string) {
 	c.fail(`Illegal class name "%s"`, name)
 }
 
-func (c *checker) fieldName(name string) {
-	if !c.legalName(name, fieldKind) {
+// field checks the UTF8 constants that name and describe a field or a variable.
+func (c *checker) field(name, descriptor uint16) {
+	if c.fieldName(name); c.first(descriptor, asFieldDescriptor) {
+		if rest, ok := c.skipType(c.Pool.UTF8(descriptor)); !ok || rest != "" {
+			c.illegalDescriptor("Field", c.Pool.UTF8(name), c.Pool.UTF8(descriptor))
+		}
+	}
+}
+
+func (c *checker) fieldName(i uint16) {
+	if !c.first(i, asFieldName) {
+		return
+	}
+	if name := c.Pool.UTF8(i); !c.legalName(name, fieldKind) {
 		c.failWith(`Illegal field name "%s" in class %s`, name, c.name)
 	}
 }
 
-func (c *checker) methodName(name string) {
-	if name != "<init>" && name != "<clinit>" && !c.legalName(name, methodKind) {
+func (c *checker) methodName(i uint16) {
+	if name := c.Pool.UTF8(i); c.first(i, asMethodName) && name != "<init>" && name != "<clinit>" && !c.legalName(name, methodKind) {
 		c.failWith(`Illegal method name "%s" in class %s`, name, c.name)
 	}
 }
@@ -45,6 +57,9 @@ func (c *checker) legalName(name string, kind nameKind) bool {
 		return isIdentifier(name, kind == classKind)
 	}
 	for i := range len(name) {
+		if name[i] >= 'a' {
+			continue
+		}
 		switch name[i] {
 		case '.', ';', '[':
 			return false
@@ -98,13 +113,11 @@ func (c *checker) skipType(s string) (rest string, ok bool) {
 	return rest, ok
 }
 
-func (c *checker) fieldDescriptor(name, descriptor string) {
-	if rest, ok := c.skipType(descriptor); !ok || rest != "" {
-		c.illegalDescriptor("Field", name, descriptor)
+func (c *checker) methodDescriptor(name string, i uint16) {
+	if !c.first(i, asMethodDescriptor) && !strings.HasPrefix(name, "<") {
+		return
 	}
-}
-
-func (c *checker) methodDescriptor(name, descriptor string) {
+	descriptor := c.Pool.UTF8(i)
 	s, ok := strings.CutPrefix(descriptor, "(")
 	for ok && !strings.HasPrefix(s, ")") {
 		s, ok = c.skipType(s)

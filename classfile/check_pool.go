@@ -33,13 +33,12 @@ func (c *checker) constantForm(i uint16) {
 const lastWithOverlongUTF8 = 47
 
 func validUTF8(s string, allowOverlong bool) bool {
+	if isPlain(s) {
+		return true
+	}
 	for s != "" {
-		if s[0]-1 < 0x7F {
-			s = s[1:]
-			continue
-		}
 		unit, n := decodeUnit(s)
-		if n == 1 || n != encodedSize(unit) && unit != 0 && !allowOverlong {
+		if n == 1 && unit-1 >= 0x7F || n != encodedSize(unit) && unit != 0 && !allowOverlong {
 			return false
 		}
 		s = s[n:]
@@ -112,7 +111,7 @@ func (c *checker) constantNames(i uint16) {
 			c.fail("Bad method name at constant pool index %d", nameIndex)
 		}
 	case TagMethodType:
-		c.methodDescriptor("", p.MethodType(i))
+		c.methodDescriptor("", p.first(i))
 	}
 }
 
@@ -124,11 +123,10 @@ func (c *checker) nameAndType(i uint16) {
 	case name == "":
 		c.failWith("Illegal zero length constant pool entry at %d in class %s", c.Pool.first(i), c.name)
 	case isMethodDescriptor(descriptor):
-		c.methodName(name)
-		c.methodDescriptor(name, descriptor)
+		c.methodName(c.Pool.first(i))
+		c.methodDescriptor(name, c.Pool.second(i))
 	default:
-		c.fieldName(name)
-		c.fieldDescriptor(name, descriptor)
+		c.field(c.Pool.first(i), c.Pool.second(i))
 	}
 }
 

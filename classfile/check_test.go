@@ -12,6 +12,11 @@ import (
 func TestFormatChecks(t *testing.T) {
 	type class = *classgen.Class
 	body := func(c class) []byte { return c.Code([]byte{0xB1}, nil) }
+	// variables describes one variable twice, the second time in the named table.
+	variables := func(c class, second string) {
+		entry := classgen.Table(classgen.Join(uint16(0), uint16(1), c.UTF8("x"), c.UTF8("I"), uint16(1)))
+		c.Method(0, "m", "()V", c.Code([]byte{0xB1}, nil, c.Attribute("LocalVariableTable", entry), c.Attribute(second, entry)))
+	}
 	for _, test := range []struct {
 		major uint16
 		edit  func(c class)
@@ -51,6 +56,10 @@ func TestFormatChecks(t *testing.T) {
 		{69, func(c class) { c.Method(0, "m", "()V", body(c), body(c)) }, "Multiple Code attributes"},
 		{69, func(c class) { c.Method(0, "m", "(JJ)V", body(c)) }, "Arguments can't fit into locals"},
 		{69, func(c class) { c.Method(Native, "m", "("+strings.Repeat("I", 255)+")V") }, "Too many arguments"},
+		{69, func(c class) { variables(c, "LocalVariableTable") }, "Duplicated LocalVariableTable attribute entry for 'x'"},
+		{48, func(c class) { variables(c, "LocalVariableTable") }, ""},
+		{69, func(c class) { variables(c, "LocalVariableTypeTable") }, ""},
+		{69, func(c class) { c.UTF8("eight by\x00es and more") }, "Illegal UTF8 string"},
 		{69, func(c class) { c.Method(0, "m", "()V", c.Code(nil, nil)) }, "Invalid method Code length 0"},
 		{69, func(c class) { c.Method(0, "<clinit>", "()V", body(c)) }, "Method <clinit> is not static"},
 		{50, func(c class) { c.Method(0, "<clinit>", "()V", body(c)) }, ""},

@@ -1,5 +1,7 @@
 package classfile
 
+import "slices"
+
 // Code is the body of a method.
 type Code struct {
 	MaxStack, MaxLocals int
@@ -39,17 +41,24 @@ func (r *reader) codeOutline() (maxStack, maxLocals int, bytes []byte) {
 
 // Code decodes a method's body afresh. It returns nil if the method is abstract or native.
 func (m *Member) Code() *Code {
-	r := m.Attributes().open("Code")
-	if r.data == nil {
+	c := m.CodeWithoutLines()
+	if c == nil {
 		return nil
 	}
-	c := r.code(m.pool)
 	for name, body := range c.Attributes.All() {
 		if name == "LineNumberTable" {
 			c.Lines = appendLines(c.Lines, body)
 		}
 	}
 	return c
+}
+
+// CodeWithoutLines is Code for a caller that needs no Lines.
+func (m *Member) CodeWithoutLines() *Code {
+	if r := m.Attributes().open("Code"); r.data != nil {
+		return r.code(m.pool)
+	}
+	return nil
 }
 
 func (r *reader) code(pool *Pool) *Code {
@@ -92,8 +101,10 @@ func (c *Code) LineAt(bci int) int {
 }
 
 // Locals decodes the local variable tables, which compilers write only when asked to.
-func (c *Code) Locals() []Local {
-	var locals []Local
+func (c *Code) Locals() []Local { return slices.Collect(c.EachLocal) }
+
+// EachLocal yields what Locals returns.
+func (c *Code) EachLocal(yield func(Local) bool) {
 	pool := c.Attributes.pool
 	for name, body := range c.Attributes.All() {
 		if name != "LocalVariableTable" {
@@ -102,11 +113,12 @@ func (c *Code) Locals() []Local {
 		r := reader{data: body}
 		for range r.count(10) {
 			start := int(r.u16())
-			locals = append(locals, Local{
+			if !yield(Local{
 				Start: start, End: start + int(r.u16()),
 				Name: pool.UTF8(r.u16()), Descriptor: pool.UTF8(r.u16()), Slot: int(r.u16()),
-			})
+			}) {
+				return
+			}
 		}
 	}
-	return locals
 }

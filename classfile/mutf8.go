@@ -1,8 +1,7 @@
 package classfile
 
 import (
-	"bytes"
-	"strings"
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -16,6 +15,20 @@ func IsASCII(s string) bool {
 		seen |= s[i]
 	}
 	return seen < utf8.RuneSelf
+}
+
+// isPlain reports whether every byte of s is from 1 to 0x7F, and so stands for itself in every encoding.
+func isPlain(s string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var seen uint64
+	for ; len(s) >= 8; s = s[8:] {
+		word := binary.LittleEndian.Uint64([]byte(s[:8]))
+		seen |= word | (word - ones)
+	}
+	for i := range len(s) {
+		seen |= uint64(s[i] | (s[i] - 1))
+	}
+	return seen&highs == 0
 }
 
 // DecodeUTF16 appends the UTF-16 units of the modified UTF-8 text s to dst.
@@ -57,7 +70,7 @@ func EncodeUTF16(units []uint16) string {
 
 // EncodeLatin1 returns the modified UTF-8 form of a Latin-1 text. It keeps no view of b.
 func EncodeLatin1(b []byte) string {
-	if IsASCII(view(b)) && bytes.IndexByte(b, 0) < 0 {
+	if isPlain(view(b)) {
 		return string(b)
 	}
 	units := make([]uint16, len(b))
@@ -87,7 +100,7 @@ func ToUTF8(modified string) string {
 
 // FromUTF8 converts a Go string to modified UTF-8.
 func FromUTF8(s string) string {
-	if IsASCII(s) && strings.IndexByte(s, 0) < 0 {
+	if isPlain(s) {
 		return s
 	}
 	return EncodeUTF16(utf16.Encode([]rune(s)))

@@ -143,7 +143,8 @@ func TestInferenceAcceptsCollections(t *testing.T) {
 		}
 		c, _ := w.Resolve(name)
 		if f := c.File(); len(f.BootstrapMethods()) == 0 {
-			v := verifier{class: c, file: f, pool: f.Pool, name: name, inferring: true}
+			v := newVerifier(c)
+			v.inferring = true
 			if err := v.methods((*verifier).infer); err != nil {
 				t.Error(err)
 			}

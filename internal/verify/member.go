@@ -35,9 +35,9 @@ func (v *verifier) invoke() {
 	if op == bytecode.Invokespecial && name != "<init>" {
 		v.checkSpecial(holder)
 	}
-	params := make([]vtype, 0, 16)
+	params, result := make([]vtype, 0, 16), descriptor[len("()"):]
 	for p := range classfile.Params(descriptor) {
-		params = append(params, v.typeOf(p))
+		params, result = append(params, v.typeOf(p)), result[len(p):]
 	}
 	for _, p := range slices.Backward(params) {
 		v.pop(p)
@@ -52,8 +52,8 @@ func (v *verifier) invoke() {
 	case op == bytecode.Invokeinterface:
 		v.pop(v.named(holder))
 	}
-	if result := v.typeOf(classfile.Result(descriptor)); result != top {
-		v.push(result)
+	if result != "V" {
+		v.push(v.typeOf(result))
 	}
 }
 

@@ -16,18 +16,19 @@ const firstNewarrayType = 4
 
 // checkOperands applies the static constraints of JVMS 4.9.1, which hold for unreachable code too.
 func (v *verifier) checkOperands() {
-	in := v.in
+	in := &v.in
 	switch op := in.Op; {
 	case op.ReadsLocal() || op.WritesLocal():
 		if in.Operand+op.LocalSlots() > v.code.MaxLocals {
 			v.fail(badLocalIndex(op), fmt.Sprintf("Local index %d is invalid", in.Operand))
 		}
+	case op.Form() == bytecode.FormNone || op.IsBranch():
 	case op == bytecode.Ldc || op == bytecode.Ldc2W:
 		t := v.constantType()
 		v.needConstant(t != top && t.isWide() == (op == bytecode.Ldc2W))
 	case op >= bytecode.Getstatic && op <= bytecode.Putfield:
-		holder, _, _ := v.pool.Member(in.PoolIndex())
-		if v.needConstant(v.tag() == classfile.TagFieldref); isArray(holder) {
+		holder, _ := v.pool.MemberIndexes(in.PoolIndex())
+		if v.needConstant(v.tag() == classfile.TagFieldref); isArray(v.pool.ClassName(holder)) {
 			v.fail(fault("Expecting reference to class in class %s at constant pool index %d").with(v.name, in.Operand), "")
 		}
 	case op.IsInvoke():

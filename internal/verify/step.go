@@ -10,7 +10,7 @@ import (
 
 // step applies the current instruction, whose operands are sound, to the current frame.
 func (v *verifier) step() {
-	in := v.in
+	in := &v.in
 	switch op := in.Op; op {
 	case bytecode.AconstNull:
 		v.push(null)

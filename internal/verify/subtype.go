@@ -1,6 +1,10 @@
 package verify
 
-import "github.com/moka/moka/classfile"
+import (
+	"slices"
+
+	"github.com/moka/moka/classfile"
+)
 
 // assignable reports whether a value of type from may be used as a to.
 func (v *verifier) assignable(from, to vtype) bool {
@@ -102,20 +106,25 @@ func (v *verifier) commonSuperclass(a, b string) string {
 	return root
 }
 
+type superclass struct {
+	Class
+	name string
+}
+
 // isProtected reports whether a reference names a protected member of a superclass in another
 // package. Such a member may be used only on objects of the current class (JVMS 4.10.1.8).
 func (v *verifier) isProtected(holder, name, descriptor string) bool {
-	c := v.class.Super()
-	for c != nil && c.File().Name() != holder {
-		c = c.Super()
+	first := slices.IndexFunc(v.supers, func(s superclass) bool { return s.name == holder })
+	if first < 0 {
+		return false
 	}
-	for ; c != nil; c = c.Super() {
+	for _, c := range v.supers[first:] {
 		find := c.File().Field
 		if descriptor[0] == '(' {
 			find = c.File().Method
 		}
 		if m := find(name, descriptor); m != nil {
-			return m.Access.Has(classfile.Protected) && !v.class.SamePackage(c)
+			return m.Access.Has(classfile.Protected) && !v.class.SamePackage(c.Class)
 		}
 	}
 	return false

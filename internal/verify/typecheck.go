@@ -2,7 +2,7 @@ package verify
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
@@ -36,7 +36,9 @@ func (v *verifier) typeCheck() {
 			v.fail("Expecting a stack map frame", "Expected stackmap frame at this location.")
 			return
 		}
-		v.checkHandlers(frames, changed)
+		if v.code.Handlers != nil {
+			v.checkHandlers(frames, changed)
+		}
 		if v.checkOperands(); v.err != nil {
 			return
 		}
@@ -88,14 +90,14 @@ func (v *verifier) checkRanges(starts bytecode.Bits) {
 		check(h.End, "exception table end_pc", h.End)
 		check(h.Target, "exception table handler_pc", h.Target)
 	}
-	for _, l := range v.code.Locals() {
+	for l := range v.code.EachLocal {
 		check(l.Start, "local variable table start_pc", l.Start)
 		check(l.End, "local variable table length", l.End-l.Start)
 	}
 }
 
 func frameAt(frames []mapFrame, bci int) *mapFrame {
-	if i, ok := slices.BinarySearchFunc(frames, bci, func(f mapFrame, bci int) int { return f.bci - bci }); ok {
+	if i := sort.Search(len(frames), func(i int) bool { return frames[i].bci >= bci }); i < len(frames) && frames[i].bci == bci {
 		return &frames[i]
 	}
 	return nil

@@ -33,8 +33,7 @@ type Class interface {
 
 // Verify checks every method of c. It returns a *[classfile.Error], or an error from c.Resolve.
 func Verify(c Class) error {
-	f := c.File()
-	v := verifier{class: c, file: f, pool: f.Pool, name: f.Name()}
+	f, v := c.File(), newVerifier(c)
 	var first error
 	if f.Major >= classfile.Java6 {
 		if first = v.methods((*verifier).typeCheck); !isFault(first) || f.Major > classfile.Java6 {
@@ -61,6 +60,7 @@ type verifier struct {
 	file      *classfile.File
 	pool      *classfile.Pool
 	name      string
+	supers    []superclass // the nearest first
 	inferring bool
 	err       error
 
@@ -78,10 +78,19 @@ type verifier struct {
 	spare frame // storage for the current frame, reused from method to method
 }
 
+func newVerifier(c Class) *verifier {
+	f := c.File()
+	v := &verifier{class: c, file: f, pool: f.Pool, name: f.Name()}
+	for super := c.Super(); super != nil; super = super.Super() {
+		v.supers = append(v.supers, superclass{super, super.File().Name()})
+	}
+	return v
+}
+
 func (v *verifier) methods(check func(*verifier)) error {
 	for i := range v.file.Methods {
 		v.method = &v.file.Methods[i]
-		if v.code = v.method.Code(); v.code == nil {
+		if v.code = v.method.CodeWithoutLines(); v.code == nil {
 			continue
 		}
 		v.names = append(v.names[:0], wellKnown[:]...)
