@@ -192,6 +192,19 @@ func (m *amd64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
 	m.VectorMove(v.Size, R(dst), R(amd64FloatScratch))
 }
 
+func (m *amd64) VectorLane(v Vector, dst, x Reg, i int) {
+	word := uint8(i * v.Lane.Size() / 4)
+	if word >= 4 {
+		m.simdImm(x86.Vextracti128, x86.L256, x, dst, 1)
+		x, word = dst, word-4
+	}
+	if word == 0 {
+		m.Move(v.Lane, R(dst), R(x))
+	} else {
+		m.simdImm(x86.Pshufd, x86.L128, dst, x, word|(word+1)<<2)
+	}
+}
+
 func (m *amd64) VectorAny(v Vector, dst, mask Reg) {
 	m.simd2(x86.Pmovmskb, vectorLength(v.Size), dst, direct(mask))
 }

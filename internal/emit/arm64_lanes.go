@@ -133,6 +133,10 @@ func (m *arm64) VectorZip(v Vector, dst, x Reg, y Operand, upper bool) {
 	m.asm.Vec(op, accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
 }
 
+func (m *arm64) VectorLane(v Vector, dst, x Reg, i int) {
+	m.asm.DupLane(accessSize(v.Lane), vreg(dst), vreg(x), uint8(i))
+}
+
 func (m *arm64) VectorAny(v Vector, dst, mask Reg) {
 	// Half a vector is first copied over the other half, which holds nothing.
 	scratch, all := vreg(arm64FloatScratch), vreg(mask)

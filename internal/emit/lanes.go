@@ -23,6 +23,8 @@ type Lanes interface {
 	// VectorZip takes by turns the lanes, of 4 or 8 bytes, of the lower or the upper halves of x and y.
 	VectorZip(v Vector, dst, x Reg, y Operand, upper bool)
 	VectorFusedMulAdd(v Vector, dst, x, y, z Reg)
+	// VectorLane makes a scalar of lane i, a float.
+	VectorLane(v Vector, dst, x Reg, i int)
 	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
 	VectorAny(v Vector, dst, mask Reg)
 }

@@ -146,7 +146,7 @@ func (g *Generator) selectValue(v *ssa.Value) {
 		g.add(instr{kind: catch, origin: v}, 0, g.value(v))
 
 	case ssa.OpVectorConst, ssa.OpSplat, ssa.OpVectorLoad, ssa.OpVectorStore, ssa.OpLanewise, ssa.OpLaneCmp, ssa.OpBlend,
-		ssa.OpLaneConvert, ssa.OpLaneReverse, ssa.OpUnzip, ssa.OpZip, ssa.OpLaneProduct, ssa.OpAnyLane, ssa.OpReduce:
+		ssa.OpLaneConvert, ssa.OpLaneReverse, ssa.OpUnzip, ssa.OpZip, ssa.OpLane, ssa.OpLaneProduct, ssa.OpAnyLane, ssa.OpReduce:
 		g.selectLanes(v)
 
 	case ssa.OpReturn, ssa.OpThrow:

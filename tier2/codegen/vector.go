@@ -92,6 +92,8 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 		m.VectorZip(shape, dst, args[0].Reg(), args[1], v.Aux == 1)
 	case ssa.OpLaneProduct:
 		m.(emit.WideLanes).VectorProduct(shape, dst, args[0].Reg(), args[1], !v.Cond.IsUnsigned())
+	case ssa.OpLane:
+		m.VectorLane(shape, dst, args[0].Reg(), int(v.Aux))
 	case ssa.OpAnyLane:
 		m.VectorAny(shape, dst, args[0].Reg())
 	case ssa.OpReduce:

@@ -4,7 +4,7 @@ import "github.com/moka/moka/tier2/ssa"
 
 // thinPolls drops the poll of a small loop that cannot run long: it has few rounds, or walks along an array.
 func (o *Optimizer) thinPolls() (changed bool) {
-	const sizeLimit = 200
+	const sizeLimit = 48
 	for _, l := range o.f.Loops {
 		poll := headerPoll(l)
 		if poll != nil && !l.HasInner && !o.f.Irreducible && codeSize(l.Blocks...) <= sizeLimit && (hasFewRounds(l) || walksAnArray(l)) {

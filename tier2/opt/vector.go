@@ -26,7 +26,7 @@ func vectorUnitOf(t jit.Target) (vectorUnit, bool) {
 //
 // Each lane does one round. A branch within the loop becomes a mask. If any lane would leave the loop early or fail
 // a guard, the fast loop stops before it stores anything, and the counted loop goes on from there. So exceptions and
-// exits happen in the counted loop alone, at the right round. A fast loop has no poll: an int counts its rounds.
+// exits happen in the counted loop alone, at the right round. A fast loop has no poll.
 func (o *Optimizer) vectorizeLoops() (changed bool) {
 	unit, ok := vectorUnitOf(o.options.Target)
 	if !ok || o.f.Irreducible {
@@ -55,7 +55,8 @@ type vectorPlan struct {
 	stores     []*ssa.Value
 	guards     []*ssa.Value
 	exits      []*ssa.Block // besides the loop's test
-	reductions []*reduction // for each phi of the header; nil for a linear one
+	reductions []*reduction // for each phi of the header, if it is one
+	terms      []*ssa.Value // for each phi of the header, if it is an ordered sum
 	carriers   map[*ssa.Value]*ssa.Value
 
 	// The trial finds these.
@@ -115,6 +116,8 @@ func (p *vectorPlan) try() bool {
 	for i, r := range p.reductions {
 		if r != nil {
 			w.combine(r, []*ssa.Value{w.advance(r, w.startValue(r, p.Header.Phis[i], true), 1)})
+		} else if term := p.terms[i]; term != nil {
+			w.addInOrder(p.Header.Phis[i], term)
 		}
 	}
 	w.stopMask()
@@ -128,16 +131,34 @@ func (p *vectorPlan) apply(o *Optimizer) bool {
 	if !possible {
 		return false
 	}
-	p.align(o)
+	const sizeLimit = 64
 	parts := 1
-	for limit := 64; parts < 4 && 2*parts*p.size <= limit && p.Trips >= float32(8*parts*p.count); {
+	for parts < 4 && 2*parts*p.size <= sizeLimit && p.Trips >= float32(8*parts*p.count) && (len(p.stores) == 0 || !p.mayStop()) {
 		parts *= 2
 	}
-	if parts > 1 && (len(p.stores) == 0 || !p.mayStop()) {
+	if headerPoll(p.Loop) != nil && !slices.ContainsFunc(slices.Concat(p.loads, p.stores), func(v *ssa.Value) bool { return p.strides[v] != 0 }) {
+		p.buildInStrips(parts, conditions)
+		return true
+	}
+	p.align(o)
+	if parts > 1 {
 		p.build(newFastLoop(p.countedLoop, int64(parts*p.count), p.repeats(p.Preheader()), conditions...))
 	}
 	p.build(newLastFastLoop(p.countedLoop, int64(p.count), conditions...))
 	return true
+}
+
+// buildInStrips is for a loop that no array bounds. The fast loop stops now and then, for one round
+// of the counted loop and its poll, whose back edge leads to the fast loop again.
+func (p *vectorPlan) buildInStrips(parts int, conditions []*ssa.Value) {
+	const strip = 1 << 14
+	outer, latch := p.Preheader().SplitEdge(0), p.Latch()
+	for _, phi := range p.Header.Phis {
+		phi.Args[ssa.EntryEdge] = outer.NewPhi(phi.Type, phi.Args[ssa.EntryEdge])
+	}
+	repeats, most := p.repeats(outer), outer.Func.Int(strip)
+	p.build(newFastLoop(p.countedLoop, int64(parts*p.count), outer.Select(outer.Cmp(ssa.Below, repeats, most), repeats, most), conditions...))
+	moveEdge(latch, p.Header, outer)
 }
 
 // align runs the first few rounds of a long loop apart, so that no vector of one access straddles a cache line. It prefers a store.
@@ -233,6 +254,7 @@ func (p *vectorPlan) build(fast *fastLoop) {
 	// Each part has its own sums, so that they do not wait for each other.
 	var sums, nextSums []*ssa.Value
 	var stop mask
+	next := slices.Clone(fast.phis)
 	for part := range parts {
 		w.startPart(part)
 		for i, r := range p.reductions {
@@ -241,6 +263,8 @@ func (p *vectorPlan) build(fast *fastLoop) {
 				sum.Shape = w.shapeOf(r.phi.Type)
 				sum.Args = append(sum.Args, w.advance(r, sum, parts))
 				sums, nextSums = append(sums, sum), append(nextSums, sum.Args[ssa.BackEdge])
+			} else if term := p.terms[i]; term != nil {
+				next[i] = w.addInOrder(next[i], term)
 			}
 		}
 		if !p.mayStop() {
@@ -261,9 +285,8 @@ func (p *vectorPlan) build(fast *fastLoop) {
 		w.store()
 	}
 
-	next := slices.Clone(fast.phis)
 	for i, phi := range p.Header.Phis {
-		if p.reductions[i] == nil {
+		if p.carriers[phi] == nil {
 			next[i] = w.b.Binary(ssa.OpAdd, next[i], fast.entry.BinaryConst(ssa.OpMul, invariantStep(p.Loop, phi), fast.width))
 		}
 	}

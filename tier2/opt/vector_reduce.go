@@ -15,7 +15,34 @@ type reduction struct {
 	factor int64
 }
 
-// findReductions reports whether every phi of the header is linear or a reduction that nothing else in the loop looks at.
+// orderedTerm returns what each round adds to a sum of floats, if that is slow to compute. The terms can be
+// computed together, as long as they are added one by one.
+func (p *vectorPlan) orderedTerm(phi *ssa.Value) *ssa.Value {
+	next := phi.Args[ssa.BackEdge]
+	if !phi.Type.IsFloat() || next.Op != ssa.OpAdd || !slices.Contains(next.Args, phi) {
+		return nil
+	}
+	term := next.Args[1-slices.Index(next.Args, phi)]
+	slow := codeSize(p.Blocks...) > 16 || slices.ContainsFunc(term.Block.Values, func(v *ssa.Value) bool { return v.Op == ssa.OpDiv || v.Op == ssa.OpSqrt })
+	if p.carriers[term] != nil || !slow {
+		return nil
+	}
+	return term
+}
+
+// addInOrder returns sum with the terms of the current part added.
+func (w *vectorWriter) addInOrder(sum, term *ssa.Value) *ssa.Value {
+	terms := w.lanes(term)
+	for i := range w.count {
+		lane := w.add(ssa.OpLane, sum.Type, terms.Shape, terms)
+		lane.Aux = int64(i)
+		sum = w.b.Add(ssa.OpAdd, sum.Type, sum, lane)
+	}
+	return sum
+}
+
+// findReductions reports whether every phi of the header is linear, or else a reduction or an ordered sum
+// that nothing else in the loop looks at.
 func (p *vectorPlan) findReductions() bool {
 	p.carriers = map[*ssa.Value]*ssa.Value{}
 	for _, phi := range p.Header.Phis {
@@ -43,12 +70,13 @@ func (p *vectorPlan) findReductions() bool {
 	}
 	for _, phi := range p.Header.Phis {
 		var r *reduction
-		if p.carriers[phi] != nil {
+		term := p.orderedTerm(phi)
+		if p.carriers[phi] != nil && term == nil {
 			if r = p.asReduction(phi); r == nil {
 				return false
 			}
 		}
-		p.reductions = append(p.reductions, r)
+		p.reductions, p.terms = append(p.reductions, r), append(p.terms, term)
 	}
 	return true
 }

@@ -165,6 +165,8 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 			if result[i] = int64(int32(at(0, i))) * int64(int32(at(1, i))); v.Cond.IsUnsigned() {
 				result[i] = int64(uint32(at(0, i))) * int64(uint32(at(1, i)))
 			}
+		case ssa.OpLane:
+			return datum{n: at(0, int(v.Aux))}
 		case ssa.OpAnyLane:
 			return datum{n: slices.Min(args[0].lanes)}
 		case ssa.OpReduce:

@@ -157,6 +157,7 @@ const (
 	OpUnzip       // x, y, whose lanes are 4 or 8 bytes: every other lane of x and then of y, from lane Aux
 	OpZip         // x, y, whose lanes are 4 or 8 bytes: by turns those of the lower half of each, or of the upper if Aux is 1
 	OpLaneProduct // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned (amd64 only)
+	OpLane        // x, whose lanes are floats or doubles: lane Aux
 	OpAnyLane     // mask: an Int that is zero just if no lane is set
 	OpReduce      // x: its int or long lanes, combined by Op(Aux)
 
@@ -313,6 +314,7 @@ var ops = [NumOps]opInfo{
 	OpUnzip:       {"Unzip", 2, 0},
 	OpZip:         {"Zip", 2, 0},
 	OpLaneProduct: {"LaneProduct", 2, 0},
+	OpLane:        {"Lane", 1, 0},
 	OpAnyLane:     {"AnyLane", 1, 0},
 	OpReduce:      {"Reduce", 1, 0},
 

@@ -66,6 +66,9 @@ public class VectorLoops {
         check("hash downwards", t -> { int h = 1; for (int i = t.n - 1; i >= 0; i--) h = (h << 5) - h + t.a[i]; return h; });
         check("count", t -> { int n = 0; for (int i = 0; i < t.n; i++) if (!(t.d[i] < t.f[i]) || t.l[i] > t.a[i]) n++; return n; });
         check("float sum keeps its order", t -> { float s = 0; for (int i = 0; i < t.n; i++) s += t.b[i] * 0.1f; return Float.floatToIntBits(s); });
+        check("sum of roots", t -> { double s = 0; for (int i = 0; i < t.n; i++) s += Math.sqrt(t.c[i]) / (i + 1); return Double.doubleToLongBits(s); });
+        check("sum of quotients", t -> { float s = 1; for (int i = 0; i < t.n; i++) { if (t.y[i] == 200 - t.n) break; s += t.a[i] / (t.s[i] + 0.5f); } return Float.floatToIntBits(s); });
+        check("several strips", t -> { int s = 0, n = t.n == 600 ? 700 : t.n * 170; for (int i = 0; i < n; i++) s = s * 7 + (i >> 2); return s; });
         check("conditional store", t -> { for (int i = 0; i < t.n; i++) if (t.a[i] > 0) t.l[i] += 3; else t.f[i] = t.b[i]; return 0; });
         check("search", t -> { for (int i = 0; i < t.n; i++) if ((t.a[i] & 127) == t.k) return i; return -1; });
         check("copy until", t -> { int i = 0; for (; i < t.n && t.y[i] != 17; i++) t.z[i] = t.y[i]; return i; });
