@@ -56,7 +56,7 @@ func (e *Emitter) entryOf(method Reg) Operand { return Mem(e.Meta(method, method
 func (e *Emitter) callInterface(method layout.Offset, pad Label) (pc int) {
 	class, target, call := e.Method, e.CallTemps[0], e.NewLabel()
 	e.Move(I32, R(class), e.ClassWord(e.IntArgs[0]))
-	value := e.firstProbe(target, class, method, e.Later(func() {
+	value := e.tryProbe(0, target, class, method, e.Later(func() {
 		e.Move(I32, R(e.Method), Imm(method))
 		e.Move(I64, R(target), e.stub(stubLookup))
 		e.Jump(call)
@@ -68,12 +68,12 @@ func (e *Emitter) callInterface(method layout.Offset, pad Label) (pc int) {
 	return e.endCall(pad)
 }
 
-// firstProbe returns the value for key if the first slot to probe has it, and otherwise jumps to miss.
+// tryProbe returns the value for key if probe number n finds it, and otherwise jumps to miss.
 // The result is addressed through slot.
-func (e *Emitter) firstProbe(slot, class Reg, key layout.Offset, miss Label) Operand {
+func (e *Emitter) tryProbe(n int32, slot, class Reg, key layout.Offset, miss Label) Operand {
 	// Tables only grow, so a mask that is read first is safe for whichever table is read next.
 	e.Load(I32, slot, e.Meta(class, classLookupMask), Ordered)
-	e.Binary(And, I32, slot, slot, Imm(layout.LookupHash(key)))
+	e.Binary(And, I32, slot, slot, Imm(int32(layout.LookupHash(key))+n*lookupSize))
 	e.Binary(Add, I32, slot, slot, Mem(e.Meta(class, classLookupTable)))
 	e.Branch(If(I32, Mem(e.Meta(slot, 0)), NotEqual, Imm(key)), miss)
 	e.Fence(AcquireFence)

@@ -76,13 +76,7 @@ func copyStub(k layout.Kind) layout.Stub {
 func (g *stubGenerator) checkElements(class, dstClass Reg, ok, fail Label) {
 	src, srcPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[4]
 	index, element, last := g.CallTemps[1], g.CallTemps[3], g.IntArgs[5]
-	leaveTo := func(l Label) func() {
-		return func() {
-			g.LeaveFrame(callFrame)
-			g.Jump(l)
-		}
-	}
-	passed, failed, each := g.Later(leaveTo(ok)), g.Later(leaveTo(fail)), g.NewLabel()
+	passed, failed, each := g.leaveTo(ok), g.leaveTo(fail), g.NewLabel()
 	g.EnterFrame(callFrame)
 	g.CheckSubtype(class, dstClass, each)
 	g.Jump(passed)
@@ -99,6 +93,32 @@ func (g *stubGenerator) checkElements(class, dstClass Reg, ok, fail Label) {
 	g.Move(I32, R(element), g.ClassWord(element))
 	g.CheckSubtype(element, dstClass, failed)
 	g.Jump(next)
+}
+
+// fillReferences is Arrays.fill for a whole array of references.
+func (g *stubGenerator) fillReferences(method Label) {
+	array, value, at, count, temp := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.CallTemps[0]
+	g.Branch(IsZero(R(array)), method)
+	g.EnterFrame(callFrame)
+	g.CheckArrayStore(array, value, at, count, g.leaveTo(method))
+	g.LeaveFrame(callFrame)
+	g.Move(I32, R(count), g.Length(array))
+	g.elements(I32, array, Imm(0))
+	g.Binary(Shl, I64, at, count, Imm(layout.Reference.Shift()))
+	g.markRange(array, at, temp, g.CallTemps[1])
+	g.Broadcast(Vector{I32, g.VectorSize()}, vectorTemp(0), R(value))
+	g.Move(I64, R(at), Imm(0))
+	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(I32), done: g.Later(g.Return),
+		vector: func(size int) { g.VectorMove(size, indexed(I32, array, at), R(vectorTemp(0))) },
+		scalar: func() { g.Move(I32, indexed(I32, array, at), R(value)) }})
+}
+
+// leaveTo returns a label that gives up a stub's frame and goes to l.
+func (g *stubGenerator) leaveTo(l Label) Label {
+	return g.Later(func() {
+		g.LeaveFrame(callFrame)
+		g.Jump(l)
+	})
 }
 
 // markRange is the write barrier for the bytes at start. It may dirty one card too many.
@@ -120,6 +140,7 @@ func (g *stubGenerator) markRange(start, bytes, card, last Reg) {
 func (g *stubGenerator) copyBytes(to, from, bytes, temp1, temp2 Reg, done func()) {
 	vector := g.VectorSize()
 	atEnd := func(base Reg, size int) Operand { return Mem(Addr{base, bytes, 0, -int32(size)}) }
+	tiny := g.NewLabel()
 	var small func(size int)
 	// small copies at most 2*size bytes.
 	small = func(size int) {
@@ -128,6 +149,9 @@ func (g *stubGenerator) copyBytes(to, from, bytes, temp1, temp2 Reg, done func()
 			return
 		}
 		less := g.NewLabel()
+		if size == 16 {
+			less = tiny
+		}
 		g.Branch(If(I64, R(bytes), Below, Imm(size)), less)
 		head, tail := temp1, temp2
 		move := func(dst, src Operand) { g.Move([...]Type{1: U8, 2: U16, 4: I32, 8: I64}[size], dst, src) }
@@ -144,6 +168,7 @@ func (g *stubGenerator) copyBytes(to, from, bytes, temp1, temp2 Reg, done func()
 		small(size / 2)
 	}
 	large := g.NewLabel()
+	g.Branch(If(I64, R(bytes), Below, Imm(16)), tiny)
 	g.Branch(If(I64, R(bytes), Above, Imm(2*vector)), large)
 	small(vector)
 

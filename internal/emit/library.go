@@ -27,6 +27,7 @@ var libraryStubs = [...]libraryStub{
 
 	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
 	{"java/util/Arrays", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
+	{"java/util/Arrays", "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", (*stubGenerator).fillReferences},
 	{"java/lang/StringLatin1", "compareTo", "([B[B)I", (*stubGenerator).compareLatin1},
 	{"java/lang/StringUTF16", "compareTo", "([B[B)I", (*stubGenerator).compareUTF16},
 	{"java/lang/StringLatin1", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfLatin1Char},

@@ -337,26 +337,34 @@ func (g *stubGenerator) hash(t Type) {
 	v, tail, done := Vector{I32, g.VectorSize()}, g.NewLabel(), g.NewLabel()
 	g.elements(t, data, R(g.IntArgs[1]))
 	g.Branch(If(I32, R(left), GreaterEqual, Imm(2*v.Lanes())), g.Later(func() {
-		sums, part, factor := vectorTemp(0), vectorTemp(1), vectorTemp(2)
+		sums, part, second, factor, square := vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3), vectorTemp(4)
 		weights, power := g.helperArg(0).Addr(), int32(1)
 		for lane := v.Lanes() - 1; lane >= 0; lane-- {
 			g.Move(I32, Mem(weights.Plus(4*int32(lane))), Imm(power))
 			power *= 31
 		}
 		g.Broadcast(v, factor, Imm(power))
+		g.Broadcast(v, square, Imm(power*power))
 		g.VectorMove(v.Size, R(sums), Imm(0))
-		next := g.Here()
-		if t == I32 {
-			g.VectorMove(v.Size, R(part), Mem(At(data, 0)))
-		} else {
-			g.VectorLoadWidening(v, part, t, At(data, 0))
+		load := func(dst Reg, nth int32) {
+			if at := At(data, nth*int32(v.Lanes()*t.Size())); t == I32 {
+				g.VectorMove(v.Size, R(dst), Mem(at))
+			} else {
+				g.VectorLoadWidening(v, dst, t, at)
+			}
 		}
-		g.VectorBinary(Mul, v, sums, sums, R(factor))
+		// Two vectors a trip halve the chain of multiplications that each must wait for.
+		next := g.Here()
+		load(part, 0)
+		load(second, 1)
+		g.VectorBinary(Mul, v, part, part, R(factor))
+		g.VectorBinary(Add, v, part, part, R(second))
+		g.VectorBinary(Mul, v, sums, sums, R(square))
 		g.VectorBinary(Add, v, sums, sums, R(part))
-		g.Binary(Mul, I32, h, h, Imm(power))
-		g.Binary(Add, I64, data, data, Imm(v.Lanes()*t.Size()))
-		g.Binary(Sub, I32, left, left, Imm(v.Lanes()))
-		g.Branch(If(I32, R(left), GreaterEqual, Imm(v.Lanes())), next)
+		g.Binary(Mul, I32, h, h, Imm(power*power))
+		g.Binary(Add, I64, data, data, Imm(2*v.Lanes()*t.Size()))
+		g.Binary(Sub, I32, left, left, Imm(2*v.Lanes()))
+		g.Branch(If(I32, R(left), GreaterEqual, Imm(2*v.Lanes())), next)
 		g.VectorBinary(Mul, v, sums, sums, Mem(weights))
 		g.VectorReduce(Add, v, temp, sums)
 		g.Binary(Add, I32, h, h, R(temp))

@@ -21,11 +21,16 @@ func (e *Emitter) SubtypeTest(sub Reg, super *class.Class, temp Reg) Test {
 		return If(I32, Mem(e.Meta(sub, int32(at))), Equal, Imm(super.Offset))
 	}
 	done := e.NewLabel()
-	e.Move(I32, R(temp), e.firstProbe(temp, sub, super.Offset, e.Later(func() {
+	ask := func() {
 		e.callSubtypeStub(R(sub), Imm(super.Offset))
 		e.Move(I32, R(temp), R(e.Scratch)) // IsSubtype is 1 too
 		e.Jump(done)
-	})))
+	}
+	tryNext := func() {
+		e.Move(I32, R(temp), e.tryProbe(1, temp, sub, super.Offset, e.Later(ask)))
+		e.Jump(done)
+	}
+	e.Move(I32, R(temp), e.tryProbe(0, temp, sub, super.Offset, e.Later(tryNext)))
 	e.Bind(done)
 	return If(I32, R(temp), Equal, Imm(layout.IsSubtype))
 }

@@ -11,7 +11,7 @@ public class TextRoutines {
     static final Random random = new Random(7);
     static final CharsetEncoder ISO = StandardCharsets.ISO_8859_1.newEncoder().onUnmappableCharacter(CodingErrorAction.REPORT);
     static final CharsetEncoder ASCII = StandardCharsets.US_ASCII.newEncoder();
-    static final long[] sums = new long[8];
+    static final long[] sums = new long[9];
 
     static void add(int which, long value) { sums[which] = sums[which] * 1000003 + value; }
 
@@ -71,14 +71,32 @@ public class TextRoutines {
         add(7, ByteBuffer.wrap(bytes).position(from).mismatch(direct.clear().put(bytes2).flip().position(from)));
     }
 
+    static final Object[] old = new CharSequence[300];
+
+    static void references(int length) {
+        Object[] names = new String[length];
+        Arrays.fill(names, "n" + length);
+        Arrays.fill(old, new StringBuilder().append(length));
+        if (length % 3 == 0 && length > 0) old[random.nextInt(length)] = null;
+        if (length % 5 == 0) System.arraycopy(names, 0, old, 0, length * 2 / 3);
+        try {
+            System.arraycopy(old, 0, names, length / 2, length / 3 + length % 2);
+            Arrays.fill(names, length % 4 == 0 ? null : length % 4 == 1 ? "m" : (Object) length);
+        } catch (ArrayStoreException e) {
+            add(8, -1);
+        }
+        add(8, Arrays.hashCode(names) + old[old.length - 1].toString().hashCode());
+    }
+
     static final ByteBuffer direct = ByteBuffer.allocateDirect(400);
 
     public static void main(String[] args) {
         for (int round = 0; round < 12_000; round++) {
             strings(round % 101);
             arrays(round % 307);
+            references(round % 43);
         }
-        String[] names = {"compare", "string hash", "find char", "find text", "widen and narrow", "encode", "array hash", "copy and mismatch"};
+        String[] names = {"compare", "string hash", "find char", "find text", "widen and narrow", "encode", "array hash", "copy and mismatch", "references"};
         for (int i = 0; i < names.length; i++) System.out.println(names[i] + " " + sums[i]);
     }
 }
