@@ -14,7 +14,7 @@ type arrayLoop struct {
 }
 
 func (g *generator) arrayLoop() *node {
-	l := arrayLoop{generator: g, counter: g.name("i"), stride: pick(g, 1, 1, 1, 1, 2, 3)}
+	l := arrayLoop{generator: g, counter: g.name("i"), stride: pick(g, 1, 1, 1, 1, 2, 2, 4)}
 	t := g.numericType()
 	loop := scopedStmt("")
 	for _, element := range []javaType{t, t, pick(g, t, g.numericType())} {
@@ -26,6 +26,10 @@ func (g *generator) arrayLoop() *node {
 	body := &node{typ: tBlock}
 	for range pick(g, 1, 1, 2, 3) {
 		body.kids = append(body.kids, l.statement())
+	}
+	if a := l.arrays[0]; l.stride == 2 && g.chance(50) {
+		pair := strings.NewReplacer("@", a.name, "$", l.counter).Replace("@[2 * $] = #;\n@[2 * $ + 1] = #;")
+		body.kids = append(body.kids[1:], stmt(pair, l.value(a.typ, 1), l.value(a.typ, 1)))
 	}
 	g.spend(3 * arrayLength)
 	limit := fmt.Sprintf("Math.min(%s.length, Math.min(%s.length, %s.length)) / %d - %s", l.arrays[0].name, l.arrays[1].name, l.arrays[2].name,
@@ -39,6 +43,9 @@ func (g *generator) arrayLoop() *node {
 
 func (l arrayLoop) element(a variable) string {
 	index := l.counter
+	if l.chance(8) {
+		return a.name + "[" + a.name + ".length - 1 - " + index + "]"
+	}
 	if l.stride > 1 && l.chance(70) {
 		index = fmt.Sprint(l.stride, " * ", l.counter)
 	}
@@ -100,6 +107,8 @@ func (l arrayLoop) value(t javaType, depth int) *node {
 		return as("# ? # : #", l.comparison(), x, l.value(t, depth-1))
 	case n < 30:
 		return as("#", l.value(g.numericType(), depth-1))
+	case n < 34:
+		return as("# / (# "+pick(g, "+ 1", "* 2 + 1")+")", x, l.value(t, 0))
 	case n < 45 && t.isFloat():
 		return as(pick(g, "Math.sqrt(#)", "# / 3", "1 / #"), x)
 	case n < 45:
