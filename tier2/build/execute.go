@@ -213,6 +213,8 @@ func (b *Builder) leave(result *ssa.Value) {
 	}
 	if b.wroteFinal && b.first != nil {
 		b.block.Add(ssa.OpPublish, ssa.Void, b.first)
+	} else if b.wroteFinal { // an OSR entry may not have been given the object
+		b.block.Add(ssa.OpFence, ssa.Void).Order = ssa.Release
 	}
 	b.unlockMethod()
 	switch {
