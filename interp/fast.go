@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math"
+
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/layout"
 )
@@ -42,11 +44,8 @@ next:
 	switch op(w) {
 	case opSlow, opLast:
 		goto slow
-	case opSkip1:
-		pc += 4
-		goto next
-	case opSkip2:
-		pc += 8
+	case opSkip1, opSkip2, opSkip3:
+		pc += 4 * layout.Addr(op(w)-opSlow)
 		goto next
 	case opConst1:
 		setInt(sp-8, int32(w)>>8)
@@ -503,6 +502,10 @@ next:
 	case opFneg:
 		setFloat(sp, -floatAt(sp))
 		pc += 4
+		goto next
+	case opSqrt:
+		setDouble(sp+8, math.Sqrt(doubleAt(sp+8)))
+		pc += 12
 		goto next
 	case opDneg:
 		setDouble(sp+8, -doubleAt(sp+8))

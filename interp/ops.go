@@ -10,6 +10,7 @@ const (
 	opSlow op = iota // the outer loop decodes the original instruction
 	opSkip1
 	opSkip2
+	opSkip3
 
 	opConst1 // the operand, signed
 	opConst2
@@ -94,6 +95,7 @@ const (
 	opDmul
 	opDdiv
 	opDneg
+	opSqrt
 	opI2l
 	opI2f
 	opI2d

@@ -94,15 +94,17 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 		return
 	}
 	if lasting && op(current) == opSlow {
-		if quick := quickWord(x.Mem, m, in, link); op(quick) != opSlow {
+		if quick := quickWord(x.VM, m, in, link); op(quick) != opSlow {
 			quicken(f.PC, quick)
 			return
 		}
 	}
 	size := 4 * (in.Next - in.BCI)
-	if in.Op == bc.Invokestatic { // of a class that this thread is initialising
+	if in.Op == bc.Invokestatic { // of Math.fma, or into a class that this thread is initialising
 		f.Step = uint8(size)
-		x.invoke(f, x.method(layout.Offset(link)))
+		if callee := x.method(layout.Offset(link)); !fusedMultiplyAdd(f, callee) {
+			x.invoke(f, callee)
+		}
 		return
 	}
 	if x.runLinked(f, m, in, link); !x.Failed() {

@@ -7,6 +7,7 @@ import (
 	bc "github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
 )
 
 // plainOps holds the op of each opcode whose word needs no operand, or only a branch's.
@@ -152,7 +153,7 @@ func join(first, second bc.Instruction, words []uint32) {
 }
 
 // quickWord returns the word of a linked instruction, or the slow one if it has no quick form.
-func quickWord(mem layout.Memory, m *class.Method, in bc.Instruction, link uint32) uint32 {
+func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint32 {
 	block := int(link >> layout.BlockShift)
 	switch in.Op {
 	case bc.Ldc:
@@ -161,7 +162,7 @@ func quickWord(mem layout.Memory, m *class.Method, in bc.Instruction, link uint3
 		_, _, descriptor := m.Pool().Member(in.PoolIndex())
 		return fieldWord(in.Op, layout.KindOf(descriptor), link)
 	case bc.New:
-		if mem.Class(layout.Offset(link)).Flags&layout.ClassFinalizable == 0 {
+		if vm.Mem.Class(layout.Offset(link)).Flags&layout.ClassFinalizable == 0 {
 			return word(opNew, block)
 		}
 	case bc.Anewarray:
@@ -171,7 +172,7 @@ func quickWord(mem layout.Memory, m *class.Method, in bc.Instruction, link uint3
 	case bc.Instanceof:
 		return word(opInstanceOf, block)
 	case bc.Invokestatic:
-		return word(opInvokeStatic, block)
+		return staticWord(vm.Classes.MethodAt(layout.Offset(link)))
 	case bc.Invokespecial:
 		return word(opInvokeSpecial, block)
 	case bc.Invokeinterface:

@@ -47,3 +47,14 @@ func TestEdges(t *testing.T) {
 		}
 	}
 }
+
+func TestFMA32RoundsOnce(t *testing.T) {
+	// The exact result lies just under a tie of float32, and rounds to the tie as a float64.
+	x, y, z := float32(1+0x1p-23), float32(0x1p-24*(1-0x1p-23)), float32(1+0x1p-23)
+	if got := FMA32(x, y, z); got != z {
+		t.Errorf("FMA32 = %x, want %x", got, z)
+	}
+	if got := FMA32(3, 4, float32(math.Inf(-1))); !math.IsInf(float64(got), -1) {
+		t.Errorf("FMA32 with an infinite addend = %v", got)
+	}
+}

@@ -1,0 +1,43 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/moka/moka/internal/arith"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// The JDK's own square root and fused multiply-add are slow emulations, which every VM is expected to replace.
+
+func isMath(m *class.Method) bool {
+	return m.Class.Loader.IsBoot() && (m.Class.Name == "java/lang/Math" || m.Class.Name == "java/lang/StrictMath")
+}
+
+// staticWord returns the word of a linked invokestatic.
+func staticWord(callee *class.Method) uint32 {
+	switch {
+	case isMath(callee) && callee.Name == "sqrt":
+		return word(opSqrt, 0)
+	case isMath(callee) && callee.Name == "fma":
+		return word(opSlow, 0)
+	case callee.IsNative() && callee.Class.Loader.IsBoot() && (callee.Class.Name == "java/lang/Float" || callee.Class.Name == "java/lang/Double"):
+		return word(opSkip3, 0) // they turn a value into its bits and back
+	}
+	return word(opInvokeStatic, int(callee.Offset>>layout.BlockShift))
+}
+
+// fusedMultiplyAdd does what a call of callee would, if that is Math.fma.
+func fusedMultiplyAdd(f *layout.Frame, callee *class.Method) bool {
+	if callee.Name != "fma" || !isMath(callee) {
+		return false
+	}
+	k := callee.Result()
+	z, y, x := pop(f, k), pop(f, k), pop(f, k)
+	if k == layout.Float {
+		resume(f, k, layout.FloatValue(arith.FMA32(x.Float(), y.Float(), z.Float())))
+	} else {
+		resume(f, k, layout.DoubleValue(math.FMA(x.Double(), y.Double(), z.Double())))
+	}
+	return true
+}
