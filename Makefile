@@ -2,6 +2,7 @@
 # make run     show an example climbing the tiers and deoptimizing
 # make test    run the tests; TESTFLAGS=-short runs each Java program in one mode only
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
+# make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
 # make lint    gofmt, go vet and staticcheck
 # make dist    write an archive for this machine, or for GOARCH=..., under dist/
 
@@ -14,7 +15,7 @@ WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export J
 GO_BUILD = go build -trimpath
 DIST = moka-linux-$(shell go env GOARCH)
 
-.PHONY: build run test fuzz lint dist clean
+.PHONY: build run test fuzz bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -30,6 +31,9 @@ SEED ?= $(shell date +%s)
 PROGRAMS ?= 1000
 fuzz:
 	@$(WITH_JDK) go test ./internal/fuzz -run Differential -v -timeout 0 -seed $(SEED) -programs $(PROGRAMS) -keep "$(CURDIR)/build/fuzz" $(TESTFLAGS)
+
+bench: build
+	@$(WITH_JDK) go run ./internal/bench $(BENCHFLAGS)
 
 lint:
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}' ./...))"; [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -1,0 +1,203 @@
+// Bench runs the benchmarks on moka and on the JDK's own VM, and prints the tables of docs/performance.md.
+// It is run from the project's root, by make bench.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/moka/moka/internal/jdkhome"
+)
+
+const (
+	coldIterations = 3
+	startupRuns    = 20
+)
+
+var (
+	only       = flag.String("only", "", "a regular expression for the names or kinds of the programs to run")
+	rounds     = flag.Int("rounds", 1, "runs of each measurement, of which the best counts")
+	iterations = flag.Int("iterations", 120, "iterations of the run that gives the peak")
+	ourFlags   = flag.String("moka-flags", "", "more options for moka")
+	theirFlags = flag.String("hotspot-flags", "", "more options for HotSpot")
+)
+
+// A pair holds something of moka, and then of HotSpot.
+type pair[T any] = [2]T
+
+type bench struct {
+	home    string
+	vms     pair[[]string]
+	classes string
+	only    *regexp.Regexp
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func run() error {
+	home, err := jdkhome.Find("")
+	if err != nil {
+		return err
+	}
+	b := bench{home: home.Dir, vms: pair[[]string]{
+		append([]string{"bin/moka"}, strings.Fields(*ourFlags)...),
+		append([]string{filepath.Join(home.Dir, "bin", "java")}, strings.Fields(*theirFlags)...),
+	}}
+	if b.only, err = regexp.Compile(*only); err != nil {
+		return err
+	}
+	if b.classes, err = os.MkdirTemp("", "moka-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.classes)
+	if _, err := execute(append(slices.Clip(b.vms[0]), "-Xshare:dump")); err != nil {
+		return err
+	}
+	if err := b.table("startup", []string{"Time, ms", "Memory, MB"}, b.startup); err != nil {
+		return err
+	}
+	return b.table("programs", []string{"Peak, ms", "Cold, ms", "Memory, MB"}, b.benchmark)
+}
+
+var kindLine = regexp.MustCompile(`(?m)^// kind: *(\w+)`)
+
+// table measures the programs of a folder, and prints a row for each and one of the ratios' geometric means.
+func (b *bench) table(folder string, columns []string, measure func(name string) ([]pair[float64], error)) error {
+	sources, _ := filepath.Glob(filepath.Join("internal/bench", folder, "*.java"))
+	if _, err := execute(append([]string{filepath.Join(b.home, "bin", "javac"), "-nowarn", "-d", b.classes}, sources...)); err != nil {
+		return err
+	}
+	fmt.Printf("| Program | Kind | %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", 2+len(columns)))
+	logSums, count := make([]float64, len(columns)), 0.0
+	for _, source := range sources {
+		text, err := os.ReadFile(source)
+		if err != nil {
+			return err
+		}
+		name, kind := strings.TrimSuffix(filepath.Base(source), ".java"), folder
+		if match := kindLine.FindSubmatch(text); match != nil {
+			kind = string(match[1])
+		}
+		if !bytes.Contains(text, []byte("void main(")) || !b.only.MatchString(name) && !b.only.MatchString(kind) {
+			continue
+		}
+		figures, err := measure(name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		fmt.Printf("| %s | %s |", name, kind)
+		for i, f := range figures {
+			fmt.Printf(" %.2f (%.1f / %.1f) |", f[0]/f[1], f[0], f[1])
+			logSums[i] += math.Log(f[0] / f[1])
+		}
+		fmt.Println()
+		count++
+	}
+	fmt.Print("| Geometric mean | |")
+	for _, sum := range logSums {
+		fmt.Printf(" %.2f |", math.Exp(sum/count))
+	}
+	fmt.Print("\n\n")
+	return nil
+}
+
+func (b *bench) startup(name string) ([]pair[float64], error) {
+	runs, err := b.alternate(startupRuns**rounds, name)
+	if err != nil {
+		return nil, err
+	}
+	return []pair[float64]{best(runs, result.wall), best(runs, result.memory)}, nil
+}
+
+func (b *bench) benchmark(name string) ([]pair[float64], error) {
+	cold, err := b.alternate(2**rounds+1, name, strconv.Itoa(coldIterations))
+	if err != nil {
+		return nil, err
+	}
+	warm, err := b.alternate(*rounds, name, strconv.Itoa(*iterations))
+	if err != nil {
+		return nil, err
+	}
+	return []pair[float64]{best(warm, result.peak), best(cold, result.wall), best(warm, result.memory)}, nil
+}
+
+// alternate runs a program n times on each VM in turn, and requires the same output of both.
+func (b *bench) alternate(n int, args ...string) (runs pair[[]result], err error) {
+	for i := range n {
+		for side, vm := range b.vms {
+			r, err := execute(slices.Concat(vm, []string{"-cp", b.classes}, args))
+			if err != nil {
+				return runs, err
+			}
+			runs[side] = append(runs[side], r)
+		}
+		if ours, theirs := runs[0][i].stdout, runs[1][i].stdout; ours != theirs {
+			return runs, fmt.Errorf("moka printed %q, and HotSpot %q", ours, theirs)
+		}
+	}
+	return runs, nil
+}
+
+func best(runs pair[[]result], figure func(result) float64) pair[float64] {
+	least := pair[float64]{math.Inf(1), math.Inf(1)}
+	for side := range runs {
+		for _, r := range runs[side] {
+			least[side] = min(least[side], figure(r))
+		}
+	}
+	return least
+}
+
+type result struct {
+	stdout, stderr string
+	elapsed        time.Duration
+	residentKB     int64
+}
+
+func execute(command []string) (result, error) {
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return result{}, fmt.Errorf("%s: %w\n%s", command[0], err, stderr.String())
+	}
+	return result{stdout.String(), stderr.String(), time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}, nil
+}
+
+func (r result) wall() float64   { return r.elapsed.Seconds() * 1e3 }
+func (r result) memory() float64 { return float64(r.residentKB) / 1024 }
+
+// peak is the mean time of the last half of the iterations. A median would hide the collections.
+func (r result) peak() (ms float64) {
+	var times []float64
+	for line := range strings.Lines(r.stderr) {
+		var iteration, nanos float64
+		if _, err := fmt.Sscanf(line, "iter %f %f", &iteration, &nanos); err == nil {
+			times = append(times, nanos/1e6)
+		}
+	}
+	times = times[len(times)/2:]
+	for _, t := range times {
+		ms += t / float64(len(times))
+	}
+	return ms
+}
