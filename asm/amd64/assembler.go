@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Assembler collects machine code. The zero value is ready to use.
@@ -38,6 +39,9 @@ type fixup struct {
 func (a *Assembler) Reset() {
 	a.code, a.labels, a.fixups = a.code[:0], a.labels[:0], a.fixups[:0]
 }
+
+// Reserve makes room for n more bytes of code.
+func (a *Assembler) Reserve(n int) { a.code = slices.Grow(a.code, n) }
 
 // Len returns the offset of the next instruction.
 func (a *Assembler) Len() int { return len(a.code) }

@@ -80,7 +80,7 @@ const (
 	Pextrd      VecOp = p66 | map0F3A | 0x16
 	Pinsrd      VecOp = p66 | map0F3A | 0x22
 	Pshufd      VecOp = p66 | map0F | 0x70
-	Pshufb      VecOp = p66 | map0F38 | 0x00
+	Pshufb      VecOp = p66 | map0F38
 	Shufps      VecOp = map0F | 0xc6
 	Punpckhqdq  VecOp = p66 | map0F | 0x6d
 	Punpckldq   VecOp = p66 | map0F | 0x62
@@ -199,7 +199,7 @@ const (
 	Vpbroadcastq    VecOp = p66 | map0F38 | 0x59
 	Vinserti128     VecOp = p66 | map0F3A | 0x38
 	Vextracti128    VecOp = p66 | map0F3A | 0x39
-	Vpermq          VecOp = wide | p66 | map0F3A | 0x00
+	Vpermq          VecOp = wide | p66 | map0F3A
 	Vpblendvb       VecOp = p66 | map0F3A | 0x4c
 	Vpsllvd         VecOp = p66 | map0F38 | 0x47
 	Vpsrlvd         VecOp = p66 | map0F38 | 0x45

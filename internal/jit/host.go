@@ -1,11 +1,20 @@
 package jit
 
 import (
+	"errors"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sys/cpu"
 )
+
+// CheckHost returns an error if the processor lacks instructions that compiled code always uses.
+func CheckHost() error {
+	if runtime.GOARCH == "amd64" && !(cpu.X86.HasSSE42 && cpu.X86.HasPOPCNT) {
+		return errors.New("compiled code needs SSE4.2 and POPCNT, which this processor lacks: run with -Xint")
+	}
+	return nil
+}
 
 // HostTarget returns the processor that the VM runs on, with no more than that level of AVX.
 func HostTarget(maxAVX int) Target {
