@@ -241,7 +241,9 @@ func (p *point) absorb(v *ssa.Value) bool {
 		if s.locks++; v.Op == ssa.OpUnlock {
 			s.locks -= 2
 		}
-	case ssa.OpPublish, ssa.OpKeepAlive:
+	case ssa.OpPublish:
+	case ssa.OpKeepAlive: // it may be what keeps another object alive
+		return !slices.ContainsFunc(s.slots, func(x *ssa.Value) bool { return x.Type == ssa.Ref && !x.Op.IsConstant() })
 	case ssa.OpClassOf:
 		p.replace(v, p.f.ClassConst(s.model.Class))
 	case ssa.OpInstanceOf:

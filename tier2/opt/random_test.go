@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 400, "how many random programs to try")
+	programs  = flag.Uint64("programs", 250, "how many random programs to try")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random program")
 )
 

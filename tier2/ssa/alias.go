@@ -74,10 +74,15 @@ type Field struct {
 func (f *Func) Field(declared *class.Field) *Field {
 	field := f.fields[declared]
 	if field == nil {
-		field = &Field{Field: declared, Trusted: declared.IsFinal() && declared.IsTrustedFinal(), Alias: firstField + Alias(len(f.fields)%(1<<16-int(firstField)))}
+		field = &Field{Field: declared, Trusted: isWrittenOnce(declared), Alias: firstField + Alias(len(f.fields)%(1<<16-int(firstField)))}
 		f.fields[declared] = field
 	}
 	return field
+}
+
+// isWrittenOnce is stricter than IsTrustedFinal: the VM and the JDK do write final fields, such as a call site's target.
+func isWrittenOnce(f *class.Field) bool {
+	return f.IsUnmodifiable() || f.IsFinal() && f.Class.IsLeaf() && f.Class.Package() == "java/lang"
 }
 
 // Load emits a read of a field. The object of a static field is nil.
