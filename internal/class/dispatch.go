@@ -183,7 +183,7 @@ func (c *Class) AbstractMethod(resolved, selected *Method) error {
 // Remember adds an entry to c's look-up table. Readers take no lock: an entry is filled by one store,
 // and a table that would be over half full is replaced by a larger copy.
 func (c *Class) Remember(key, value layout.Offset) {
-	r, b := c.registry, c.Block
+	r := c.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.mem.Lookup(c.Offset, key) != 0 {
@@ -209,7 +209,7 @@ func (c *Class) Remember(key, value layout.Offset) {
 		}
 	}
 	insert(grown, uint64(value)<<32|uint64(key))
-	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(b.LookupTable))).Atomic64().Store(uint64(8*size-8)<<32 | uint64(offset))
+	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(c.Block.LookupTable))).Atomic64().Store(uint64(8*size-8)<<32 | uint64(offset))
 }
 
 func (c *Class) lookupTable() []atomic.Uint64 {
