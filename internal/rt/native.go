@@ -24,6 +24,16 @@ type Library interface {
 // Nothing is the body of a native method for which a VM without JNI has nothing to do.
 func Nothing(*Thread, Args) layout.Value { return 0 }
 
+// OnClass adapts a native method whose argument i is a java.lang.Class, which must not be null.
+func OnClass(i int, body func(*Thread, *class.Class, Args) layout.Value) Native {
+	return func(t *Thread, a Args) layout.Value {
+		if a.Ref(i) == 0 {
+			return t.ThrowNullPointer()
+		}
+		return body(t, t.VM.Classes.Mirrored(a.Ref(i)), a)
+	}
+}
+
 // Args are the arguments of a native method, by position: the receiver is 0, and a long takes one.
 // They lie in the method's frame, so a reference is current whenever it is read.
 type Args layout.Addr

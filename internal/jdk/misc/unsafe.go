@@ -44,19 +44,19 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 	case "objectFieldOffset0", "staticFieldOffset0", "staticFieldBase0":
 		return reflectedField(m.Name)
 	case "objectFieldOffset1":
-		return onClass(namedFieldOffset)
+		return rt.OnClass(1, namedFieldOffset)
 	case "arrayBaseOffset0":
 		return onArrayClass(func(c *class.Class) uint32 { return c.Block.Size })
 	case "arrayIndexScale0":
 		return onArrayClass(func(c *class.Class) uint32 { return c.Element.Kind.Size() })
 	case "shouldBeInitialized0":
-		return onClass(func(_ *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
+		return rt.OnClass(1, func(_ *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 			return layout.BoolValue(!c.IsInitialized())
 		})
 	case "ensureClassInitialized0":
-		return onClass(func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value { return t.Fail(c.Initialize(t)) })
+		return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value { return t.Fail(c.Initialize(t)) })
 	case "allocateInstance":
-		return onClass(allocateInstance)
+		return rt.OnClass(1, allocateInstance)
 	case "throwException":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(1) == 0 {
@@ -176,18 +176,8 @@ func copyMemory(t *rt.Thread, a rt.Args) []byte {
 	return to
 }
 
-// onClass adapts a method of Unsafe whose first parameter is a java.lang.Class.
-func onClass(body func(*rt.Thread, *class.Class, rt.Args) layout.Value) rt.Native {
-	return func(t *rt.Thread, a rt.Args) layout.Value {
-		if a.Ref(1) == 0 {
-			return t.ThrowNullPointer()
-		}
-		return body(t, t.VM.Classes.Mirrored(a.Ref(1)), a)
-	}
-}
-
 func onArrayClass(measure func(*class.Class) uint32) rt.Native {
-	return onClass(func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
+	return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 		if !c.IsArray() {
 			return t.Throw("java/lang/IllegalArgumentException", "not an array class")
 		}

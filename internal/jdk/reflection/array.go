@@ -14,9 +14,9 @@ import (
 func arrayNative(m *class.Method) rt.Native {
 	switch m.Name {
 	case "newArray":
-		return onClass(func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value { return newArrayOf(t, c, []int32{a.Int(1)}) })
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value { return newArrayOf(t, c, []int32{a.Int(1)}) })
 	case "multiNewArray":
-		return onClass(func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			if a.Ref(1) == 0 {
 				return t.ThrowNullPointer()
 			}

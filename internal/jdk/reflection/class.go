@@ -29,17 +29,17 @@ func classNative(name string) rt.Native {
 			return layout.BoolValue(t.VM.Classes.Mirrored(a.Ref(1)).IsSubtypeOf(t.VM.Classes.Mirrored(a.Ref(0))))
 		}
 	case "getDeclaredFields0":
-		return onClass(declaredFields)
+		return rt.OnClass(0, declaredFields)
 	case "getDeclaredMethods0":
-		return onClass(func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			return declaredMethods(t, c, a.Bool(1), false)
 		})
 	case "getDeclaredConstructors0":
-		return onClass(func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			return declaredMethods(t, c, a.Bool(1), true)
 		})
 	case "getClassAccessFlagsRaw0":
-		return onClass(rawAccessFlags)
+		return rt.OnClass(0, rawAccessFlags)
 	}
 	if query := classQuery(name); query != nil {
 		return func(t *rt.Thread, a rt.Args) layout.Value { return query(t, t.VM.Classes.Mirrored(a.Ref(0))) }

@@ -49,9 +49,9 @@ func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	case "jdk/internal/reflect/Reflection.getCallerClass":
 		return getCallerClass
 	case "jdk/internal/reflect/Reflection.getClassAccessFlags":
-		return onClass(rawAccessFlags)
+		return rt.OnClass(0, rawAccessFlags)
 	case "jdk/internal/reflect/Reflection.areNestMates":
-		return onClass(func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			mates, err := c.IsNestmate(t, t.VM.Classes.Mirrored(a.Ref(1)))
 			t.Fail(err)
 			return layout.BoolValue(mates)
@@ -59,7 +59,7 @@ func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	case "java/io/ObjectStreamClass.initNative":
 		return rt.Nothing
 	case "java/io/ObjectStreamClass.hasStaticInitializer":
-		return onClass(func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 			return layout.BoolValue(t.Initialize(c) && c.Method("<clinit>", "()V") != nil)
 		})
 	case "java/lang/StackStreamFactory.checkStackWalkModes":
@@ -77,16 +77,6 @@ func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 		}
 	}
 	return nil
-}
-
-// onClass adapts a native method whose first argument is a java.lang.Class.
-func onClass(body func(*rt.Thread, *class.Class, rt.Args) layout.Value) rt.Native {
-	return func(t *rt.Thread, a rt.Args) layout.Value {
-		if a.Ref(0) == 0 {
-			return t.ThrowNullPointer()
-		}
-		return body(t, t.VM.Classes.Mirrored(a.Ref(0)), a)
-	}
 }
 
 // mirrorOrFail returns the outcome of loading a class from a native method.
