@@ -1,10 +1,11 @@
 # make build   write bin/moka
 # make run     show an example climbing the tiers and deoptimizing
 # make test    run the tests; TESTFLAGS=-short runs each Java program in one mode only
+# make test-arm64  run the arm64 subset, under qemu on other machines; make test includes it
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
 # make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
 # make lint    gofmt, go vet and staticcheck
-# make dist    write an archive for this machine, or for GOARCH=..., under dist/
+# make dist    write an archive for amd64 and one for arm64 under dist/
 
 export CGO_ENABLED = 0
 
@@ -13,9 +14,8 @@ JDK_SEARCH ?= "$(JAVA_HOME)" "$(dir $(realpath $(shell command -v java))).." /us
 WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export JAVA_HOME &&
 
 GO_BUILD = go build -trimpath
-DIST = moka-linux-$(shell go env GOARCH)
 
-.PHONY: build run test fuzz bench lint dist clean
+.PHONY: build run test test-arm64 fuzz bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -26,6 +26,18 @@ run: build
 
 test:
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
+	@$(MAKE) --no-print-directory test-arm64
+
+# On an arm64 machine the ordinary tests have done all this.
+QEMU = qemu-aarch64-static
+test-arm64:
+ifneq ($(shell go env GOHOSTARCH),arm64)
+	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
+	{ echo "The arm64 tests need $(QEMU): install the package qemu-user-static."; exit 1; }
+	GOARCH=arm64 go test -exec $(QEMU) ./internal/emit ./codecache
+	GOARCH=arm64 $(GO_BUILD) -o build/arm64/moka ./cmd/moka
+	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./cmd/moka -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka"
+endif
 
 SEED ?= $(shell date +%s)
 PROGRAMS ?= 1000
@@ -40,11 +52,13 @@ lint:
 	go vet ./...
 	go tool staticcheck ./...
 
-dist:
-	rm -rf dist/$(DIST)
-	$(GO_BUILD) -ldflags=-s -o dist/$(DIST)/bin/moka ./cmd/moka
-	cp -r README.md CHANGELOG.md docs dist/$(DIST)
-	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+dist: dist-amd64 dist-arm64
+
+dist-%:
+	rm -rf dist/moka-linux-$*
+	GOARCH=$* $(GO_BUILD) -ldflags=-s -o dist/moka-linux-$*/bin/moka ./cmd/moka
+	cp -r README.md CHANGELOG.md docs dist/moka-linux-$*
+	tar -C dist -czf dist/moka-linux-$*.tar.gz moka-linux-$*
 
 clean:
 	rm -rf bin build dist

@@ -62,7 +62,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	if !block.Translated {
 		translate(x.Mem, m)
 	}
-	layout.AcquireFence()
+	block.AcquireWords()
 	at := stack.FrameAt(first, block)
 	if at-8*layout.Addr(block.MaxStack) < b.StackLimit {
 		x.ThrowStackOverflow()
@@ -194,9 +194,9 @@ func (x *interpreter) translateRebuilt() {
 		if !x.Mem.Method(f.Method).Translated {
 			translate(x.Mem, x.method(f.Method))
 		}
+		x.Mem.Method(f.Method).AcquireWords()
 		anchor = f.Caller
 	}
-	layout.AcquireFence()
 }
 
 // looped reports a back edge, and replaces the frame by compiled code if there is some for this loop.

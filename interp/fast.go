@@ -783,8 +783,7 @@ next:
 		if at == 0 {
 			goto null
 		}
-		layout.PublishFence()
-		*(base + at + unsigned(w)).Uint32() = uint32At(sp)
+		(base + at + unsigned(w)).Publish32(uint32At(sp))
 		*(base + layout.CardsStart + at>>layout.CardShift).Uint8() = layout.CardDirty
 		sp += 16
 		pc += 12
@@ -810,8 +809,7 @@ next:
 		pc += 12
 		goto next
 	case opPutStatic32:
-		layout.PublishFence()
-		*(base + 4*unsigned(w)).Uint32() = uint32At(sp)
+		(base + 4*unsigned(w)).Publish32(uint32At(sp))
 		sp += 8
 		pc += 12
 		goto next
@@ -982,7 +980,7 @@ call:
 			t.Callee, why = layout.Offset(wanted), stopCall
 			goto out
 		}
-		layout.AcquireFence()
+		callee.AcquireWords()
 		callee.Invocations++
 		frame.PC, frame.SP = pc, first+8
 		caller := layout.Anchor(layout.AddrOf(frame)) | layout.AnchorInterpreted
@@ -1047,8 +1045,7 @@ isSubtype:
 	goto next
 storeRef:
 	arm = refAt(sp+16) + elements + 4*offsetAt(sp+8)
-	layout.PublishFence()
-	*(base + arm).Uint32() = uint32At(sp)
+	(base + arm).Publish32(uint32At(sp))
 	*(base + layout.CardsStart + arm>>layout.CardShift).Uint8() = layout.CardDirty
 	sp += 24
 	pc += 4

@@ -58,7 +58,7 @@ func TestPrograms(t *testing.T) {
 				p := readProgram(t, source, classes)
 				t.Run(p.name, func(t *testing.T) {
 					t.Parallel()
-					p.test(t, strings.Fields(folder.modes))
+					p.test(t, "moka", strings.Fields(folder.modes))
 				})
 			}
 		})
@@ -97,7 +97,7 @@ func (p program) quietFlags() []string {
 	return append([]string{"-XX:CompileCommand=quiet"}, flags...)
 }
 
-func (p program) test(t *testing.T, modeNames []string) {
+func (p program) test(t *testing.T, vm string, modeNames []string) {
 	if *record {
 		if err := os.WriteFile(p.outFile, []byte(p.run(t, javatest.Tool(t, "java"), p.quietFlags())), 0o666); err != nil {
 			t.Fatal(err)
@@ -112,7 +112,7 @@ func (p program) test(t *testing.T, modeNames []string) {
 	for _, mode := range modes {
 		if mode.name == "default" || !testing.Short() && (*allModes || slices.Contains(modeNames, mode.name)) {
 			t.Run(mode.name, func(t *testing.T) {
-				got := p.run(t, "moka", slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()))
+				got := p.run(t, vm, slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()))
 				if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
 					t.Errorf("output differs (-want +got):\n%s", diff)
 				}
@@ -121,7 +121,7 @@ func (p program) test(t *testing.T, modeNames []string) {
 	}
 	if p.directives["log"] != nil {
 		t.Run("log", func(t *testing.T) {
-			p.checkLog(t, p.run(t, "moka", slices.Concat(strict, []string{"-XX:+PrintCompilation"}, p.words("flags"))))
+			p.checkLog(t, p.run(t, vm, slices.Concat(strict, []string{"-XX:+PrintCompilation"}, p.words("flags"))))
 		})
 	}
 }

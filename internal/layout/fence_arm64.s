@@ -4,6 +4,6 @@ TEXT ·PublishFence(SB), NOSPLIT|NOFRAME, $0
 	DMB $0xa // ISHST
 	RET
 
-TEXT ·AcquireFence(SB), NOSPLIT|NOFRAME, $0
-	DMB $0x9 // ISHLD
+TEXT ·FullFence(SB), NOSPLIT|NOFRAME, $0
+	DMB $0xb // ISH
 	RET

@@ -79,8 +79,8 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 			return 0
 		}
 	case "fullFence":
-		return func(_ *rt.Thread, a rt.Args) layout.Value {
-			layout.Addr(a).Atomic64().Or(0) // an atomic update of any word orders all accesses
+		return func(_ *rt.Thread, _ rt.Args) layout.Value {
+			layout.FullFence()
 			return 0
 		}
 	case "getLoadAverage0":

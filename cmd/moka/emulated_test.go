@@ -1,0 +1,50 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/moka/moka/internal/javatest"
+)
+
+var emulated = flag.String("emulated", "", "the command that runs a build for another architecture, for TestEmulated")
+
+// TestEmulated runs a subset of TestPrograms on a build for another architecture.
+func TestEmulated(t *testing.T) {
+	if *emulated == "" {
+		t.Skip("make test-arm64 runs this")
+	}
+	// An emulator is slow to reserve address space, so the heap is small. A program's own -Xmx comes later, and wins.
+	vm := filepath.Join(t.TempDir(), "moka")
+	if err := os.WriteFile(vm, []byte("#!/bin/sh\nexec "+*emulated+" -Xmx128m \"$@\"\n"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	dump := exec.Command(vm, "-Xshare:dump")
+	dump.Env = append(dump.Environ(), "XDG_CACHE_HOME="+javatest.Cache())
+	if out, err := dump.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %v\n%s", dump, err, out)
+	}
+	stressed := []string{"EscapeAndDeopt", "ExceptionFlow"}
+	for _, folder := range []string{"core", "jit"} {
+		dir := filepath.Join("testdata/programs", folder)
+		classes := javatest.Compile(t, dir)
+		for _, source := range javatest.Sources(t, dir) {
+			p := readProgram(t, source, classes)
+			var modes []string
+			switch {
+			case slices.Contains(stressed, p.name):
+				modes = []string{"batch", "comp", "scavenge", "deopt"}
+			case folder == "core":
+				modes = []string{"batch"}
+			}
+			t.Run(folder+"/"+p.name, func(t *testing.T) {
+				t.Parallel()
+				p.test(t, vm, modes)
+			})
+		}
+	}
+}
