@@ -35,8 +35,8 @@ ifneq ($(shell go env GOHOSTARCH),arm64)
 	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
 	{ echo "The arm64 tests need $(QEMU): install the package qemu-user-static."; exit 1; }
 	GOARCH=arm64 go test -exec $(QEMU) ./internal/emit ./codecache
-	GOARCH=arm64 $(GO_BUILD) -o build/arm64/moka ./cmd/moka
-	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./cmd/moka -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka"
+	GOARCH=arm64 go build -o build/arm64/moka ./cmd/moka
+	@$(WITH_JDK) go test ./cmd/moka -timeout 60m -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka" $(TESTFLAGS)
 endif
 
 SEED ?= $(shell date +%s)

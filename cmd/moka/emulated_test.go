@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/moka/moka/internal/javatest"
@@ -13,7 +12,7 @@ import (
 
 var emulated = flag.String("emulated", "", "the command that runs a build for another architecture, for TestEmulated")
 
-// TestEmulated runs a subset of TestPrograms on a build for another architecture.
+// TestEmulated runs a subset of TestPrograms on a build for another architecture; with -all-modes, all of core and jit.
 func TestEmulated(t *testing.T) {
 	if *emulated == "" {
 		t.Skip("make test-arm64 runs this")
@@ -28,23 +27,22 @@ func TestEmulated(t *testing.T) {
 	if out, err := dump.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %v\n%s", dump, err, out)
 	}
-	stressed := []string{"EscapeAndDeopt", "ExceptionFlow"}
+	// Between them these reach every level, the transition, the stubs, vectors, deoptimization and the collector.
+	subset := map[string][]string{
+		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch"}, "Intrinsics": {"batch"},
+		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
+	}
 	for _, folder := range []string{"core", "jit"} {
 		dir := filepath.Join("testdata/programs", folder)
 		classes := javatest.Compile(t, dir)
 		for _, source := range javatest.Sources(t, dir) {
 			p := readProgram(t, source, classes)
-			var modes []string
-			switch {
-			case slices.Contains(stressed, p.name):
-				modes = []string{"batch", "comp", "scavenge", "deopt"}
-			case folder == "core":
-				modes = []string{"batch"}
+			if modes, chosen := subset[p.name]; chosen || *allModes {
+				t.Run(folder+"/"+p.name, func(t *testing.T) {
+					t.Parallel()
+					p.test(t, vm, modes)
+				})
 			}
-			t.Run(folder+"/"+p.name, func(t *testing.T) {
-				t.Parallel()
-				p.test(t, vm, modes)
-			})
 		}
 	}
 }

@@ -192,6 +192,24 @@ func TestAValueIsStoredOnceForManyCalls(t *testing.T) {
 	}
 }
 
+func TestAConversionGivesNoHintAcrossClasses(t *testing.T) {
+	const counter, float, merged = 0, 1, 2
+	b := newBuilder(ValueInfo{Size: 8}, ValueInfo{Size: 8, Float: true}, ValueInfo{Size: 8})
+	b.loop(counter, []int{counter, float}, func() {
+		outer := b.vars[merged]
+		b.branch(counter, 0.5, func() {
+			b.instr(float, InPlace, b.use(float, InRegister))
+			b.instr(merged, InPlace, b.use(float, InRegister))
+		}, func() { b.instr(merged, 0) })
+		b.instr(float, 0, b.use(merged, InRegister))
+		b.vars[merged] = outer
+	})
+	f := b.allocate(t, new(Allocator), 4)
+	if i := slices.IndexFunc(f.Moves, func(m Move) bool { return m.To.IsReg() && m.To.Reg().IsFloat() != f.Values[m.Value].Float }); i >= 0 {
+		t.Errorf("a move changes class: %v", f.Moves[i])
+	}
+}
+
 func TestCheckFindsAMissingRoot(t *testing.T) {
 	b := newBuilder(ValueInfo{Size: 4, Traced: true})
 	b.instr(-1, Safepoint)

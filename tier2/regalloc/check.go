@@ -10,7 +10,7 @@ import (
 type contents map[Location][]Value
 
 // Check proves an allocation right by running it on the names of values: every operand and every
-// root must be found where the allocator says, on every path. It is slow, and meant for tests.
+// root must be found where the allocator says, on every path, and in a register of its class. It is slow, and meant for tests.
 func Check(f *Func) error {
 	entry := make([]contents, len(f.Blocks))
 	entry[0] = contents{}
@@ -62,6 +62,9 @@ type checker struct {
 func (c *checker) read(v Value, l Location, at int32) []Value {
 	if l == Remade && c.f.Values[v].Constant {
 		return []Value{v}
+	}
+	if l.IsReg() && l.Reg().IsFloat() != c.f.Values[v].Float && c.err == nil {
+		c.err = fmt.Errorf("instruction %d has value %d in register %d, which is of the other class", at, v, l)
 	}
 	if !slices.Contains(c.held[l], v) && c.err == nil {
 		c.err = fmt.Errorf("instruction %d expects value %d in location %d, which holds %v", at, v, l, c.held[l])

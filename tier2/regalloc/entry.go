@@ -71,7 +71,7 @@ func (a *Allocator) enterMerge(b int32) {
 	})
 	// A phi that goes round the loop takes the register that it needs at the header, or every edge would pay for a second move.
 	for _, phi := range a.candidates {
-		if r := a.values[a.values[phi].group].preferred; (a.residents &^ a.used).Has(r) {
+		if r := a.values[a.values[phi].group].preferred; (a.residents & a.registers(f.Values[phi].Float) &^ a.used).Has(r) {
 			a.hold(phi, r)
 		}
 	}

@@ -203,7 +203,7 @@ func (a *Allocator) followResult(in *Instr, operands []Operand) {
 	if in.Flags&Commutes != 0 && len(operands) > 1 && operands[1].dies && (!o.dies || a.values[operands[1].Value].linked) {
 		o = operands[1]
 	}
-	if s := &a.values[o.Value]; o.dies && !s.linked && s.preferred == noReg {
+	if s := &a.values[o.Value]; o.dies && !s.linked && s.preferred == noReg && a.f.Values[o.Value].Float == a.f.Values[in.Def].Float {
 		s.leader = a.values[in.Def].leader
 	}
 }
