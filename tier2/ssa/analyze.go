@@ -18,9 +18,6 @@ func (f *Func) Analyze() {
 	}
 }
 
-// Invalidate tells Analyze that edges or odds were changed directly.
-func (f *Func) Invalidate() { f.analyzed = false }
-
 // The marks that a block's Index holds until it has a place.
 const (
 	unplaced = -1
