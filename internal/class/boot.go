@@ -89,10 +89,10 @@ func (r *Registry) BootPackages() map[string]string {
 	for name, id := range r.Boot.classes {
 		if pkg := classfile.PackageOf(name); pkg == "" || locations[pkg] != "" {
 			continue
-		} else if module := r.Boot.moduleFor(pkg); module.Name != "" {
-			locations[pkg] = "jrt:/" + module.Name
-		} else {
+		} else if module := r.Boot.moduleFor(pkg); module.Name == "" {
 			locations[pkg] = r.byID(id).source
+		} else if r.image.ModuleOf(pkg) == module.Name { // the module of a proxy class comes from nowhere
+			locations[pkg] = "jrt:/" + module.Name
 		}
 	}
 	return locations

@@ -53,6 +53,7 @@ public class ModuleLayers {
         use("app.B", "plain.C");
         use("lone.B", "lib.open.C");
         try { ModuleLayer.defineModules(configuration, List.of(ModuleLayer.boot()), name -> loader); } catch (LayerInstantiationException e) { System.out.println("defined twice"); }
+        java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] { Runnable.class }, (proxy, method, arguments) -> null);
         System.out.println(Object.class.getPackage() + " " + Arrays.stream(Package.getPackages()).anyMatch(p -> p.getName().equals("java.util")));
     }
 }
