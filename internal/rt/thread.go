@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -51,6 +52,7 @@ type threadTable struct {
 	nonDaemon        int
 	counts           ThreadCounts
 	changed          chan struct{} // gets a token whenever nonDaemon falls
+	starting         atomic.Int32  // threads whose goroutines have yet to run
 	alive            sync.WaitGroup
 	referenceHandler *Thread
 }
@@ -239,13 +241,19 @@ func (t *Thread) start(object layout.Ref, delay time.Duration) {
 		return
 	}
 	child.Adopt(object, daemon)
+	backlog := t.VM.threads.starting.Add(1)
 	go child.Run(func() {
+		t.VM.threads.starting.Add(-1)
 		if delay > 0 {
 			child.Sleep(time.Now().Add(delay))
 		}
 		child.CallMethod("java/lang/Thread", "run", "()V", layout.RefValue(child.Block.Object))
 		child.Detach()
 	})
+	// Letting the backlog run means that short tasks hand their stacks on, and no new ones have to be mapped.
+	if backlog > thread.WarmStacks/2 {
+		t.Blocking(runtime.Gosched)
+	}
 }
 
 // Detach ends the thread's java.lang.Thread: it reports a pending exception as uncaught, and wakes those who join.

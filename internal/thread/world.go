@@ -42,8 +42,8 @@ const (
 	// The block starts this far below a page boundary, so that a shallow thread touches one page.
 	blockHead = 768
 	stackUnit = 64 << 10
-	// warmStacks is how many spare stacks keep their pages.
-	warmStacks = 16
+	// WarmStacks is how many spare stacks keep their pages.
+	WarmStacks = 64
 )
 
 // NewThread adds a thread with a stack of at least size bytes. It starts outside the Java state.
@@ -145,7 +145,7 @@ func (t *Thread) Exit() {
 	t.Leave()
 	t.dropLockRegion()
 	spare := w.spare[t.stack.Size]
-	if len(spare) >= warmStacks {
+	if len(spare) >= WarmStacks {
 		t.stack.Advise(unix.MADV_DONTNEED)
 	}
 	w.spare[t.stack.Size] = append(spare, t.stack)
