@@ -16,6 +16,8 @@ const (
 	// Eden doubles while young collections take more than growShare of the time, and halves below shrinkShare.
 	growShare   = 0.03
 	shrinkShare = 0.002
+	// It first waits for them to have cost this much for each megabyte, so that a short program stays small.
+	pricePerMegabyte = 3 * time.Millisecond
 )
 
 // sizes decides how large the generations are: eden by the time spent on it, the old space by what is live.
@@ -24,7 +26,8 @@ type sizes struct {
 	fixed    bool // the user chose eden's size
 	leastOld uint64
 	tenure   uint32
-	share    float64 // of recent time that went to young collections
+	share    float64       // of recent time that went to young collections
+	spent    time.Duration // on young collections since eden last grew
 	lastEnd  time.Time
 }
 
@@ -69,16 +72,17 @@ func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
 func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint64) uint64 {
 	now := time.Now()
 	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
-	s.lastEnd = now
+	s.lastEnd, s.spent = now, s.spent+now.Sub(start)
 	mostSurvive := survived > filled/3*2
 	s.age(h, mostSurvive)
 	switch {
 	case s.fixed:
+	case s.share > growShare && s.spent < time.Duration((s.eden-firstEden)>>20)*pricePerMegabyte:
 	// A larger eden saves little once it dwarfs what survives, and it is not worth much more memory than the
 	// old space has. While most objects live on, it would only make each pause longer.
 	case s.share > growShare && s.eden < 16*survived+h.Old.Used() && 2*s.eden <= max(roomyEden, uint64(h.OldLimit-h.Old.Start)/2) &&
 		(!mostSurvive || 2*s.eden <= roomyEden):
-		s.eden *= 2
+		s.eden, s.spent = 2*s.eden, 0
 		s.share /= 2
 	case s.share < shrinkShare && s.eden > firstEden:
 		s.eden /= 2

@@ -29,7 +29,7 @@ func IsBootProperty(key string) bool {
 func CanResume(o *flags.Options) bool {
 	readsFiles := func(p flags.Property) bool {
 		return strings.HasPrefix(p.Key, "jdk.module.patch.") ||
-			slices.Contains([]string{"jdk.module.path", "jdk.module.upgrade.path", "jdk.module.main", "java.system.class.loader"}, p.Key)
+			slices.Contains([]string{"jdk.module.path", "jdk.module.upgrade.path", "java.system.class.loader"}, p.Key)
 	}
 	return o.UseSharedSpaces && len(o.Agents) == 0 && len(o.BootClassPath) == 0 && !slices.ContainsFunc(o.Properties, readsFiles)
 }
@@ -96,7 +96,12 @@ func resumeProperties(t *rt.Thread) {
 		}
 	}
 	classPath, _ := options.Property("java.class.path")
-	if path := newClassPath(t, classPath); path != 0 {
+	setProperty(t, "java.class.path", t.NewString(classPath))
+	text := t.NewString(classPath)
+	if _, modular := options.Property("jdk.module.main"); modular && classPath == "" {
+		text = 0 // no class path at all, where an empty one is the working directory
+	}
+	if path := newClassPath(t, text); path != 0 {
 		t.Mem.StoreRef(t.Field(t.SystemLoader(), "ucp"), path)
 	}
 }

@@ -16,16 +16,16 @@ const (
 	builtinLoader = "jdk/internal/loader/BuiltinClassLoader"
 )
 
-func newClassPath(t *rt.Thread, path string) layout.Ref {
+func newClassPath(t *rt.Thread, path layout.Ref) layout.Ref {
 	const skipCanonicalization = 0
-	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(t.NewString(path)), skipCanonicalization)
+	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(path), skipCanonicalization)
 }
 
 // WarmUp runs the warm-up program, from its jar, in a template VM that has booted.
 // A second application loader takes the real one's place meanwhile, so that the real one stays empty.
 func WarmUp(t *rt.Thread, jar string) error {
 	defer t.ReleaseHandles(t.HandleMark())
-	path := t.Handle(newClassPath(t, jar))
+	path := t.Handle(newClassPath(t, t.NewString(jar)))
 	stand := t.Handle(t.New(classLoaders+"$AppClassLoader", "(L"+builtinLoader+";L"+urlClassPath+";)V",
 		layout.RefValue(*t.Static(classLoaders, "PLATFORM_LOADER").Ref()), layout.RefValue(path.Ref())))
 	systemLoader := t.Static("java/lang/ClassLoader", "scl").Ref()
