@@ -47,8 +47,7 @@ type Class struct {
 	depth                   int    // the number of superclasses, counting those of an array's element
 	subclasses              atomic.Pointer[subclass]
 	nestHost                atomic.Pointer[Class]
-	members                 atomic.Pointer[[]atomic.Pointer[member]] // resolved field and method references
-	parent                  *Class                                   // the supertype that comes before c in a display
+	parent                  *Class // the supertype that comes before c in a display
 	source                  string
 	checked                 bool // by the verifier, when it is linked
 	lookups                 int  // the entries in the look-up table
@@ -60,12 +59,6 @@ type Class struct {
 type subclass struct {
 	id   uint32
 	next *subclass
-}
-
-// member is a resolved field or method reference.
-type member struct {
-	field  *Field
-	method *Method
 }
 
 // String returns c's name as Class.getName spells it.

@@ -67,12 +67,14 @@ func (c *Class) Failure(i uint16) error {
 	return nil
 }
 
-func (c *Class) memberSlot(i uint16) *atomic.Pointer[member] {
-	if c.members.Load() == nil {
-		members := make([]atomic.Pointer[member], c.File.Pool.Len())
-		c.members.CompareAndSwap(nil, &members)
-	}
-	return &(*c.members.Load())[i]
+// fieldRecord is what the pool slot of a resolved Fieldref names.
+type fieldRecord struct {
+	class layout.Offset
+	index uint32
+}
+
+func (c *Class) fieldRecordAt(o layout.Offset) *fieldRecord {
+	return (*fieldRecord)(c.registry.mem.At(o).Pointer())
 }
 
 // ResolveHolder resolves the class through which a field or method reference names its member.
@@ -83,9 +85,10 @@ func (c *Class) ResolveHolder(ctx Context, i uint16) (*Class, error) {
 
 // ResolveField resolves a Fieldref. The caller checks that the field suits its instruction.
 func (c *Class) ResolveField(ctx Context, i uint16) (*Field, error) {
-	slot := c.memberSlot(i)
-	if known := slot.Load(); known != nil {
-		return known.field, nil
+	slot := c.PoolSlot(i)
+	if known := slot.Load(); known != 0 {
+		record := c.fieldRecordAt(layout.Offset(known))
+		return &c.registry.ClassAt(record.class).Fields[record.index], nil
 	}
 	holder, err := c.ResolveHolder(ctx, i)
 	if err != nil {
@@ -99,7 +102,9 @@ func (c *Class) ResolveField(ctx Context, i uint16) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	slot.Store(&member{field: f})
+	record := c.Alloc(8, 4)
+	*c.fieldRecordAt(record) = fieldRecord{f.Class.Offset, uint32(f.Index)}
+	slot.Store(uint32(record))
 	return f, nil
 }
 
@@ -126,9 +131,9 @@ func (c *Class) LookupField(name, descriptor string) (*Field, error) {
 // ResolveMethod resolves a Methodref or an InterfaceMethodref. A signature polymorphic method resolves
 // to its declaration. The caller checks that the method is static or not, as its instruction needs.
 func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
-	slot := c.memberSlot(i)
-	if known := slot.Load(); known != nil {
-		return known.method, nil
+	slot := c.PoolSlot(i)
+	if known := slot.Load(); known != 0 {
+		return c.registry.MethodAt(layout.Offset(known)), nil
 	}
 	holder, err := c.ResolveHolder(ctx, i)
 	if err != nil {
@@ -145,7 +150,7 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	slot.Store(&member{method: m})
+	slot.Store(uint32(m.Offset))
 	return m, nil
 }
 

@@ -37,8 +37,9 @@ type Options struct {
 	UseContainerSupport    bool    `default:"true"`
 	MaxDirectMemorySize    uint64  `default:"0"` // 0 means as much as MaxHeap
 	ClassUnloading         bool    `default:"true"`
-	MaxMetaspaceSize       uint64  `default:"0"`                      // 0 means no limit
-	ParallelGCThreads      int     `default:"0" range:"0 2147483647"` // 0 lets the collector choose
+	MaxMetaspaceSize       uint64  `default:"0"`                          // 0 means no limit
+	ParallelGCThreads      int     `default:"0" range:"0 2147483647"`     // 0 lets the collector choose
+	IdleGCInterval         int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 never collects an idle heap
 	DisableExplicitGC      bool    `default:"false"`
 	ExitOnOutOfMemoryError bool    `default:"false"`
 

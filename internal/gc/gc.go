@@ -65,8 +65,9 @@ type Collector struct {
 	verify bool
 	sizes  sizes
 
-	fillers fillers
-	helpers int // goroutines that may work beside the collecting thread
+	fillers      fillers
+	residentIdle uint64
+	helpers      int // goroutines that may work beside the collecting thread
 
 	spareWork  []layout.Ref // kept between young collections
 	spareCards []uint32
@@ -93,6 +94,7 @@ type Depth uint8
 const (
 	Young Depth = iota
 	Full
+	Idle      // a full collection that gives back all the memory it can
 	LastDitch // a full collection that clears soft references
 )
 
@@ -118,15 +120,27 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	c.timed(&c.Full, cause, func() {
 		c.scavenge(true)
 		top := c.compact(depth == LastDitch)
+		if depth == Idle {
+			c.sizes.rest()
+		}
 		var limit, eden uint64
 		limit, eden, fits = c.sizes.afterFull(h, uint64(top-h.Old.Start), large)
 		h.ShrinkOld(top, h.Old.Start+layout.Addr(limit))
-		h.EmptyEden(eden)
+		if h.EmptyEden(eden); depth == Idle {
+			h.ReleaseUnused()
+			c.residentIdle = h.Resident()
+		}
 		if c.Unloader != nil {
 			c.Unloader.Unload()
 		}
 	})
 	return fits
+}
+
+// HasGrown reports whether the heap takes enough more than after the last idle collection to be worth another.
+func (c *Collector) HasGrown() bool {
+	const worthwhile = 16 << 20
+	return c.heap.Resident() > c.residentIdle+worthwhile
 }
 
 func (c *Collector) timed(stats *Stats, cause string, collect func()) {

@@ -2,6 +2,7 @@ package gc
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/moka/moka/internal/flags"
@@ -229,5 +230,21 @@ func TestHelpersShareLargeWork(t *testing.T) {
 		}
 		w.collect(Depth(round % 3 / 2))
 		w.compare(w.roots[0], table, map[*node]layout.Ref{})
+	}
+}
+
+func TestIdleCollectionGivesMemoryBack(t *testing.T) {
+	w := newWorld(t, 2)
+	w.roots[0], w.roots[1] = w.allocate(w.small, 7), w.allocate(w.array, 6<<20)
+	w.mem.StoreRef(w.mem.Element(w.roots[1], layout.Reference, 5<<20), w.roots[0])
+	if w.collect(Full); !w.gc.HasGrown() {
+		t.Error("24 MB are not worth an idle collection")
+	}
+	w.roots[1] = 0
+	if w.collect(Idle); w.gc.HasGrown() || w.heap.Resident() > 4<<20 {
+		t.Errorf("%d bytes are still resident", w.heap.Resident())
+	}
+	if again := w.allocate(w.array, 6<<20); slices.Max(w.mem.Refs(again)) != 0 || *w.mem.Field(w.roots[0], serialOffset).Int32() != 7 {
+		t.Error("released memory is not zero, or a live object has changed")
 	}
 }

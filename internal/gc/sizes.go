@@ -41,6 +41,13 @@ func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 	h.EmptyEden(eden)
 }
 
+// rest starts eden afresh.
+func (s *sizes) rest() {
+	if !s.fixed {
+		s.eden, s.spent = firstEden, 0
+	}
+}
+
 // survivor is the most that a survivor space may take.
 func (s *sizes) survivor() uint64 { return s.eden / 4 }
 

@@ -249,6 +249,19 @@ func (h *Heap) ShrinkOld(top, limit layout.Addr) {
 	h.Old.Top, h.OldLimit = top, limit
 }
 
+// Resident estimates the memory that the old space and eden have touched.
+func (h *Heap) Resident() uint64 {
+	return uint64(max(h.oldDirty, h.Old.Top) - h.Old.Start + max(h.edenDirty, h.Eden.Top) - h.Eden.Start)
+}
+
+// ReleaseUnused gives back all the memory that holds no object. The young generation is empty.
+func (h *Heap) ReleaseUnused() {
+	h.oldDirty, h.edenDirty = release(max(h.Old.Top, h.mapped), h.oldDirty), release(h.Eden.Start, h.edenDirty)
+	for _, survivor := range h.Survivors {
+		Zero(survivor.Start, survivor.End)
+	}
+}
+
 // release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
 func release(keep, dirty layout.Addr) layout.Addr {
 	if keep = layout.AlignUp(keep, hugePage); keep < dirty {

@@ -79,7 +79,7 @@ type Class struct {
 	Super    Offset
 	Array    Offset // the class of arrays of this class, once made
 	Methods  Offset // the first of the declared methods' consecutive blocks
-	Pool     Offset // one Offset per constant: its class block, or the cell or slot of its value
+	Pool     Offset // one Offset per constant: what it has resolved to, or the cell or slot of its value
 }
 
 // VTableOffset is the offset of the first vtable slot in a class block.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/gc"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -80,45 +79,6 @@ func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
 		if !t.makeRoom(seen, size) {
 			return 0
 		}
-	}
-}
-
-// makeRoom collects until size bytes fit, or throws OutOfMemoryError.
-func (t *Thread) makeRoom(seen, size uint64) bool {
-	const cause = "Allocation Failure"
-	if t.collect(seen, gc.Young, cause, size) || t.collect(seen, gc.LastDitch, cause, size) {
-		return true
-	}
-	t.ThrowOutOfMemory("Java heap space")
-	return false
-}
-
-// collect collects the heap unless that has happened since seen, and reports false if need bytes do not fit.
-func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
-	vm := t.VM
-	fits = true
-	t.StopWorld(func() {
-		if depth == gc.Young && vm.collections.Load() != seen {
-			return
-		}
-		vm.BeforeCollection(depth != gc.Young)
-		fits = vm.GC.Collect(depth, cause, need)
-		vm.collections.Add(1)
-		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
-			handler.Wake()
-		}
-	})
-	return fits
-}
-
-// Collect runs a full collection.
-func (t *Thread) Collect(cause string) { t.collect(0, gc.Full, cause, 0) }
-
-// AwaitPendingReferences blocks the reference handler until the collector has cleared a reference.
-func (t *Thread) AwaitPendingReferences() {
-	t.VM.threads.referenceHandler = t
-	for *t.Mem.Cell(t.VM.GC.Pending) == 0 {
-		t.Sleep(never())
 	}
 }
 
@@ -212,9 +172,6 @@ func (t *Thread) MarkCards(start layout.Addr, size int) {
 	}
 	t.Mem.MarkCard(last)
 }
-
-// catchUp collects once Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
-func (t *Thread) catchUp() { t.makeRoom(t.VM.collections.Load(), 0) }
 
 // forced hands compiled code an object that it will fill in without write barriers, though it may be old.
 func (t *Thread) forced(r layout.Ref) layout.Ref {

@@ -126,8 +126,9 @@ type VM struct {
 	interned internTable
 	linking  linkTable
 	// collections counts collections, so that threads that find the heap full together collect once.
-	collections atomic.Uint64
-	spareError  layout.Cell
+	collections  atomic.Uint64
+	watchingIdle atomic.Bool
+	spareError   layout.Cell
 	// survivingMetadata is the size of the unloadable classes after the last full collection.
 	survivingMetadata atomic.Uint64
 	unstarted         []layout.Cell // the threads that a template has asked for
