@@ -167,7 +167,6 @@ func (g *Generator) rawAddress(v *ssa.Value) operand {
 	}
 	in := instr{kind: choose, t: emit.I64, cond: condition{cond: emit.Equal, t: emit.I32}}
 	base := g.add(in, 0, g.newValue(emit.I64), g.reg(object), constant(0), constant(0), inReg(g.pointer(object)))
-	g.epoch++ // a bare address must not wait past a safepoint for its user
 	return g.displaced(from(base, 0).indexedBy(g.value(offset), shift), disp)
 }
 

@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/emit"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -15,10 +17,9 @@ type dispatcher struct {
 // writeSwitch tests a case that is taken more often than not first. It then halves the cases until they are dense or few.
 func (g *Generator) writeSwitch(b *ssa.Block, key, temp emit.Reg) {
 	d := dispatcher{g, b, key, temp}
-	for i, odds := range b.Odds {
-		if c, ok := onlyCase(b.Cases, int32(i)); ok && odds > 0.5 && len(b.Cases) >= minTableCases {
-			d.branch(emit.Equal, c.Key, d.target(c))
-		}
+	usual := slices.IndexFunc(b.Odds, func(odds float32) bool { return odds > 0.5 })
+	if c, ok := onlyCase(b.Cases, int32(usual)); ok && len(b.Cases) >= minTableCases {
+		d.branch(emit.Equal, c.Key, d.target(c))
 	}
 	d.search(b.Cases)
 }

@@ -198,8 +198,10 @@ func TestAConversionGivesNoHintAcrossClasses(t *testing.T) {
 	b.loop(counter, []int{counter, float}, func() {
 		outer := b.vars[merged]
 		b.branch(counter, 0.5, func() {
+			carried := b.vars[float]
 			b.instr(float, InPlace, b.use(float, InRegister))
 			b.instr(merged, InPlace, b.use(float, InRegister))
+			b.vars[float] = carried
 		}, func() { b.instr(merged, 0) })
 		b.instr(float, 0, b.use(merged, InRegister))
 		b.vars[merged] = outer
