@@ -102,7 +102,7 @@ func (v *visit) begin(ctx context.Context, m *VM) (err error) {
 }
 
 func (w *worker) attach() {
-	w.Begin()
+	w.Enter()
 	w.attached = true
 	w.Attach(fmt.Sprint("Go-", w.vm.workers.Add(1)), true)
 }

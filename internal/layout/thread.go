@@ -70,6 +70,8 @@ type Thread struct {
 	GoSP, GoFP, GoLR Addr
 	G                Addr
 
+	ScopedValueCache Ref // what Thread.setScopedValueCache stores
+
 	// Spill carries the arguments that have no register, the locals of an OSR entry (local i in slot i; a long
 	// or double in its first), and the lengths of HelperNewMultiArray. The callee reads it before any safepoint.
 	Spill [SpillSlots]Value

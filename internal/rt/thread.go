@@ -24,8 +24,6 @@ type Handle = thread.Handle
 type Thread struct {
 	*thread.Thread
 	VM *VM
-	// ScopedValueCache keeps what Thread.setScopedValueCache stores.
-	ScopedValueCache Handle
 	// Caller, if not nil, can cancel what the thread runs.
 	Caller Caller
 
@@ -137,18 +135,13 @@ func (t *Thread) Run(body func()) (err error) {
 		}
 		t.Free()
 	}()
-	t.Begin()
+	t.Enter()
 	body()
 	return nil
 }
 
-// Begin enters the Java state for the first time. With Survive and Free, it is for a thread that outlives one Run.
-func (t *Thread) Begin() {
-	t.Enter()
-	t.ScopedValueCache = t.Handle(0)
-}
-
 // Survive takes a panic that has unwound the thread, after which the VM has halted. It returns thread.ErrHalted.
+// With Enter and Free, it is for a thread that outlives one Run.
 func (t *Thread) Survive(fault any) error {
 	if t.Leave(); fault != thread.ErrHalted {
 		t.report(fault)

@@ -132,6 +132,7 @@ func (t *Thread) ReleaseHandles(mark int) { t.handles = t.handles[:mark] }
 // VisitRoots passes every reference that t holds outside its frames to visit. The world is stopped.
 func (t *Thread) VisitRoots(visit func(*layout.Ref)) {
 	visit(&t.Block.Object)
+	visit(&t.Block.ScopedValueCache)
 	visit(&t.Block.Exception)
 	visit(&t.Waiting)
 	for i := range t.handles {

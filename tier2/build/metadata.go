@@ -10,15 +10,16 @@ import (
 
 // The fields of the VM's blocks that the graph reads or writes.
 const (
-	classMirror  = int64(unsafe.Offsetof(layout.Class{}.Mirror))
-	classElement = int64(unsafe.Offsetof(layout.Class{}.Element))
-	classArray   = int64(unsafe.Offsetof(layout.Class{}.Array))
-	classSuper   = int64(unsafe.Offsetof(layout.Class{}.Super))
-	classFlags   = int64(unsafe.Offsetof(layout.Class{}.Flags))
-	classState   = int64(unsafe.Offsetof(layout.Class{}.State))
-	classShape   = int64(unsafe.Offsetof(layout.Class{}.Shape))
-	threadObject = int64(unsafe.Offsetof(layout.Thread{}.Object))
-	threadSpill  = int64(unsafe.Offsetof(layout.Thread{}.Spill))
+	classMirror        = int64(unsafe.Offsetof(layout.Class{}.Mirror))
+	classElement       = int64(unsafe.Offsetof(layout.Class{}.Element))
+	classArray         = int64(unsafe.Offsetof(layout.Class{}.Array))
+	classSuper         = int64(unsafe.Offsetof(layout.Class{}.Super))
+	classFlags         = int64(unsafe.Offsetof(layout.Class{}.Flags))
+	classState         = int64(unsafe.Offsetof(layout.Class{}.State))
+	classShape         = int64(unsafe.Offsetof(layout.Class{}.Shape))
+	threadObject       = int64(unsafe.Offsetof(layout.Thread{}.Object))
+	threadScopedValues = int64(unsafe.Offsetof(layout.Thread{}.ScopedValueCache))
+	threadSpill        = int64(unsafe.Offsetof(layout.Thread{}.Spill))
 )
 
 // loadMeta reads what never changes at an offset into a block or a cell.

@@ -28,10 +28,10 @@ func threadNative(t *rt.Thread, name string) rt.Native {
 			return 0
 		}
 	case "scopedValueCache":
-		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.ScopedValueCache.Ref()) }
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.ScopedValueCache) }
 	case "setScopedValueCache":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			t.ScopedValueCache.Set(a.Ref(0))
+			t.Block.ScopedValueCache = a.Ref(0)
 			return 0
 		}
 	case "getNextThreadIdOffset":
