@@ -10,11 +10,14 @@ import (
 
 // IsASCII reports whether s is the same in modified UTF-8, UTF-8 and Latin-1, given that it holds no NUL byte.
 func IsASCII(s string) bool {
-	var seen byte
-	for i := range len(s) {
-		seen |= s[i]
+	var seen uint64
+	for ; len(s) >= 8; s = s[8:] {
+		seen |= binary.LittleEndian.Uint64([]byte(s[:8]))
 	}
-	return seen < utf8.RuneSelf
+	for i := range len(s) {
+		seen |= uint64(s[i])
+	}
+	return seen&0x8080808080808080 == 0
 }
 
 // isPlain reports whether every byte of s is from 1 to 0x7F, and so stands for itself in every encoding.

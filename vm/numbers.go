@@ -31,13 +31,23 @@ func goType(k layout.Kind) reflect.Type {
 
 // sameKind returns the Java primitive that has the bits of a Go type, or layout.Void.
 func sameKind(t reflect.Type) layout.Kind {
-	if t.Kind() == reflect.Uint8 {
+	switch t.Kind() {
+	case reflect.Bool:
+		return layout.Boolean
+	case reflect.Int8, reflect.Uint8:
 		return layout.Byte
-	}
-	for _, k := range []layout.Kind("IJDZFBSC") {
-		if goType(k).Kind() == t.Kind() {
-			return k
-		}
+	case reflect.Int16:
+		return layout.Short
+	case reflect.Uint16:
+		return layout.Char
+	case reflect.Int32:
+		return layout.Int
+	case reflect.Int64:
+		return layout.Long
+	case reflect.Float32:
+		return layout.Float
+	case reflect.Float64:
+		return layout.Double
 	}
 	return layout.Void
 }
@@ -48,7 +58,7 @@ func naturalKind(v reflect.Value) layout.Kind {
 	if k := sameKind(v.Type()); k != layout.Void || !v.CanInt() && !v.CanUint() {
 		return k
 	}
-	if _, fits := toPrimitive(v, layout.Int); fits {
+	if v.CanInt() && v.Int() == int64(int32(v.Int())) || v.CanUint() && v.Uint() <= math.MaxInt32 {
 		return layout.Int
 	}
 	return layout.Long
@@ -56,6 +66,9 @@ func naturalKind(v reflect.Value) layout.Kind {
 
 // toPrimitive returns a Go number or bool as a Java primitive, and whether that holds it exactly.
 func toPrimitive(v reflect.Value, k layout.Kind) (layout.Value, bool) {
+	if v.CanInt() && naturalKind(v) == k {
+		return layout.LongValue(v.Int()).Narrow(k), true
+	}
 	to := reflect.New(goType(k)).Elem()
 	if !setNumber(to, v) {
 		return 0, false

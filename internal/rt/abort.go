@@ -23,6 +23,8 @@ import (
 const (
 	abortPatience = 2 * time.Millisecond
 	abortGrace    = 100 * time.Millisecond
+	// abortTick is the most that counts of the time between two checks, so that waiting for a processor uses up no grace.
+	abortTick = time.Millisecond
 )
 
 // ErrAborted is the panic that drops the frames of a cancelled call. Whoever called Mark recovers it.
@@ -33,11 +35,12 @@ type Caller interface{ Cancelled() bool }
 
 // abort is the progress of aborting one call.
 type abort struct {
-	initializers int // those that the call is running
-	since        time.Time
-	exception    layout.Cell
-	repeated     bool
-	lookedAt     time.Time // when the exception was last known to be on its way
+	initializers    int // those that the call is running
+	begun, repeated bool
+	elapsed         time.Duration
+	checked         time.Time // when elapsed was last brought up to date
+	exception       layout.Cell
+	lookedAt        time.Duration // when the exception was last known to be on its way
 }
 
 // Poke makes the thread ask its Caller, soon, whether to stop. Any goroutine may call it while the thread exists.
@@ -56,15 +59,17 @@ func (t *Thread) isCancelled() bool {
 		t.poked.Store(false)
 		return false
 	}
-	if t.abort.since.IsZero() {
-		t.abort.since = time.Now()
+	a, now := &t.abort, time.Now()
+	if a.begun {
+		a.elapsed += min(now.Sub(a.checked), abortTick)
 	}
+	a.begun, a.checked = true, now
 	return true
 }
 
 // mustNotWait reports whether an abort has to end a wait. A finally block that it has reached may wait, for a while.
 func (t *Thread) mustNotWait() bool {
-	return t.aborting() && (t.abort.exception == 0 || time.Since(t.abort.since) > abortGrace)
+	return t.aborting() && (t.abort.exception == 0 || t.abort.elapsed > abortGrace)
 }
 
 // CheckAbort throws, or panics, if the thread's call is cancelled. Objects may move.
@@ -90,21 +95,20 @@ func (t *Thread) abortNative(m *class.Method, result layout.Value) layout.Value 
 // advanceAbort takes the next step. If the thread is at a point where any code must expect an exception, it does not wait.
 func (t *Thread) advanceAbort(expected bool) {
 	a := &t.abort
-	elapsed := time.Since(a.since)
 	switch {
-	case elapsed > abortGrace:
+	case a.elapsed > abortGrace:
 		panic(ErrAborted)
 	case a.exception == 0:
-		if !expected && elapsed < abortPatience && t.inJDK() {
+		if !expected && a.elapsed < abortPatience && t.inJDK() {
 			return
 		}
 		a.exception = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass("java/lang/Error"), "the call was cancelled"))
-	case time.Since(a.lookedAt) < abortPatience || t.holdsAbort():
+	case a.elapsed-a.lookedAt < abortPatience || t.holdsAbort():
 		return
 	default:
 		a.repeated = true
 	}
-	a.lookedAt = time.Now()
+	a.lookedAt = a.elapsed
 	t.setInterrupted(false) // so that finally blocks can use channels and locks
 	t.ThrowObject(*t.Mem.Cell(a.exception))
 	t.VM.Compiler.Aborting(t.Thread)
@@ -123,7 +127,7 @@ func (t *Thread) holdsAbort() (held bool) {
 		held = t.IsAbort(t.Block.Exception)
 		t.VM.Walker.VisitRoots(t.Thread, func(r *layout.Ref) { held = held || t.IsAbort(*r) })
 	})
-	t.abort.lookedAt = time.Now()
+	t.abort.lookedAt = t.abort.elapsed
 	return held
 }
 
@@ -194,7 +198,7 @@ func (t *Thread) Mark(mark *Mark) {
 
 // Restore ends the call that began at mark, however it ended, and reports whether it was being aborted.
 func (t *Thread) Restore(mark *Mark) (aborted bool) {
-	if aborted = !t.abort.since.IsZero(); aborted || t.Block.Anchor != mark.anchor {
+	if aborted = t.abort.begun; aborted || t.Block.Anchor != mark.anchor {
 		t.dropFrames(mark)
 	}
 	if mark.outer != nil {

@@ -104,10 +104,11 @@ func (t *Thread) UTF16(s layout.Ref) []uint16 {
 
 func (t *Thread) ascii(s layout.Ref) (string, bool) {
 	data, coder := t.VM.stringParts(s)
-	if coder != latin1 || slices.ContainsFunc(data, func(b byte) bool { return b == 0 || b > 0x7f }) {
+	if coder != latin1 {
 		return "", false
 	}
-	return string(data), true
+	text := string(data)
+	return text, classfile.IsASCII(text)
 }
 
 // GoString returns a Java string as Go text, and "" for null. A lone surrogate becomes U+FFFD.

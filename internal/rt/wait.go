@@ -93,7 +93,7 @@ func (t *Thread) SleepUntil(deadline time.Time) {
 // Park is Unsafe.park: it waits for the permit, an interrupt or the time. An absolute time is in
 // milliseconds since the epoch, a relative one in nanoseconds, and a relative zero is for ever.
 func (t *Thread) Park(absolute bool, when int64) {
-	if !t.abort.since.IsZero() && t.mustNotWait() { // an interrupt has not been enough, and the JDK's locks expect errors here
+	if t.abort.begun && t.mustNotWait() { // an interrupt has not been enough, and the JDK's locks expect errors here
 		t.advanceAbort(true)
 		return
 	}
