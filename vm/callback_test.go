@@ -65,6 +65,10 @@ func TestFailingNatives(t *testing.T) {
 	if fault, ok := errors.AsType[*vm.PanicError](err); !ok || fault.Value != "boom" {
 		t.Errorf("a panic came back as %v", err)
 	}
+	_, err = attempt(func(int) (int, error) { return 0, (*vm.Exception)(nil) })
+	wantError(t, err, "java.lang.RuntimeException: <nil>")
+	_, err = attempt(func(int) (int, error) { return 0, &vm.Exception{Class: "java.lang.String"} })
+	wantError(t, err, "java.lang.String cannot be thrown")
 	_, err = attempt(func(int) int { return 1 << 40 })
 	wantError(t, err, "does not fit int")
 	_, err = attempt(func(int) (int, error) { return 0, m.Close() })

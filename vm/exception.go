@@ -103,8 +103,9 @@ func (w *worker) throw(err error) {
 	if w.Failed() {
 		return
 	}
-	className, message := "java.lang.RuntimeException", err.Error()
-	e, isJava := errors.AsType[*Exception](err)
+	className, message := "java.lang.RuntimeException", fmt.Sprint(err) // which survives a panic in Error
+	e, _ := errors.AsType[*Exception](err)
+	isJava := e != nil
 	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), throwable) {
 		w.ThrowObject(e.Object.ref(w))
 		return

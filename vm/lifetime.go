@@ -27,7 +27,7 @@ type root struct {
 
 // keep returns an Object for a Java object. Objects do not move.
 func (w *worker) keep(object layout.Ref) *Object {
-	o := &Object{w.vm, w.VM.Heap.Cells.New(object), nameOf(w.ClassOf(object))}
+	o := &Object{vm: w.vm, cell: w.VM.Heap.Cells.New(object), class: nameOf(w.ClassOf(object))}
 	r := &w.vm.roots
 	r.mu.Lock()
 	defer r.mu.Unlock()

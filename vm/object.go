@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/class"
@@ -14,6 +15,7 @@ import (
 // An Object is a Java object, which it keeps alive until Go drops it. Any goroutine may use it.
 // Two Objects may stand for one Java object.
 type Object struct {
+	_     [0]sync.Mutex // a copy would not keep the Java object alive, so go vet refuses one
 	vm    *VM
 	cell  layout.Cell
 	class string

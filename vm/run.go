@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/moka/moka/internal/jdk"
 	"github.com/moka/moka/internal/rt"
@@ -12,27 +13,29 @@ import (
 // Run runs the main method of a class, waits until only daemon threads are left, and returns the status that the
 // java command would: 0, or 1 if main threw, or that of System.exit. Uncaught exceptions are printed to Stderr.
 //
-// The VM goes on working afterwards, unless the program has exited. A main class that cannot be run counts as an
-// exit with status 1. If the context ends first, Run stops the main thread and returns the context's error.
+// The VM goes on working afterwards, unless the program has exited. It is an error if the class cannot be loaded or has
+// no main method. If the context ends first, Run stops the main thread and returns the context's error.
 func (m *VM) Run(ctx context.Context, mainClass string, args ...string) (int, error) {
 	return m.run(ctx, jdk.ClassMode, mainClass, args)
 }
 
 // RunJar is Run for the main class of a jar, which must be on the class path.
+// If the jar names none that can run, the JDK says why on Stderr and exits with status 1.
 func (m *VM) RunJar(ctx context.Context, jar string, args ...string) (int, error) {
 	return m.run(ctx, jdk.JarMode, jar, args)
 }
 
-// RunModule is Run for "module" or "module/class". The module must be one that the VM started with.
+// RunModule is RunJar for "module" or "module/class". The module must be one that the VM started with.
 func (m *VM) RunModule(ctx context.Context, module string, args ...string) (int, error) {
 	return m.run(ctx, jdk.ModuleMode, module, args)
 }
 
 func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string) (int, error) {
 	status, done := 1, make(chan error, 1)
+	var refusal error
 	go func() {
 		err := m.onMainThread(func(t *rt.Thread) {
-			status = m.workerOf(t).runMain(ctx, mode, what, args)
+			status, refusal = m.workerOf(t).runMain(ctx, mode, what, args)
 		})
 		if err == nil {
 			m.rt.AwaitNonDaemons()
@@ -51,7 +54,7 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 		return 0, err
 	}
 	m.rt.Host.Flush()
-	return status, nil
+	return status, refusal
 }
 
 // onMainThread has program run by a thread called "main", which is not a daemon. It need not wait for that.
@@ -64,18 +67,35 @@ func (m *VM) onMainThread(program func(*rt.Thread)) error {
 }
 
 // runMain runs a main method as a call nested in its own thread, so that the context can stop it. What it throws is left pending.
-func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args []string) (status int) {
+func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args []string) (status int, err error) {
 	uncaught := w.Handle(0)
-	err := w.outside(func() error {
+	err = w.outside(func() error {
 		return w.vm.call(ctx, func(*worker) error {
+			if mode == jdk.ClassMode {
+				if err := w.checkMain(what); err != nil {
+					return err
+				}
+			}
 			if jdk.RunMain(w.Thread, mode, what, args); !w.IsAbort(w.Block.Exception) {
 				uncaught.Set(w.Catch())
 			}
 			return nil
 		})
 	})
-	if w.ThrowObject(uncaught.Ref()); w.Failed() || err != nil {
-		return 1
+	if w.ThrowObject(uncaught.Ref()); w.Failed() {
+		return 1, nil
 	}
-	return 0
+	return 0, err
+}
+
+// checkMain finds the common mistakes, to which the JDK's launcher would respond by ending the VM.
+func (w *worker) checkMain(name string) error {
+	c := w.findClass(name)
+	if c == nil {
+		return errThrown
+	}
+	if c.FindMethod("main", "([Ljava/lang/String;)V") == nil && c.FindMethod("main", "()V") == nil {
+		return fmt.Errorf("vm: %v has no main method", c)
+	}
+	return nil
 }

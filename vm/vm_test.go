@@ -100,6 +100,10 @@ func TestAccidentsAreErrors(t *testing.T) {
 	_, err = m.CallStatic(ctx, "Values", "text", strings.Repeat("é", 32<<20))
 	wantError(t, err, "java.lang.OutOfMemoryError")
 
+	_, err = m.Run(ctx, "Missing")
+	wantError(t, err, "java.lang.ClassNotFoundException: Missing")
+	_, err = m.Run(ctx, "Values")
+	wantError(t, err, "Values has no main method")
 	if status, err := m.Run(ctx, "App", "throw"); status != 1 || err != nil || !strings.Contains(stderr.String(), "thrown") {
 		t.Errorf("Run = %d, %v, and printed %q", status, err, stderr)
 	}

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -78,6 +79,9 @@ type visit struct {
 }
 
 func (v *visit) begin(ctx context.Context, m *VM) (err error) {
+	if ctx == nil {
+		return errors.New("vm: the context is nil")
+	}
 	if v.worker, v.nested, err = m.borrow(); err != nil {
 		return err
 	}

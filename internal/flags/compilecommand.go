@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,6 +47,9 @@ const (
 var verbNames = [...]string{
 	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining", "CompileThresholdScaling",
 }
+
+// noEffectCommands tune HotSpot's compilers only. Its blackhole command is refused instead: benchmarks rely on it, and test for it.
+const noEffectCommands = "log break option memlimit memstat maxnodelimit disableintrinsic controlintrinsic backgroundcompilation"
 
 type command struct {
 	verb    verb
@@ -129,6 +133,9 @@ func (c *CompileCommands) add(line string) *Error {
 	words := strings.FieldsFunc(line, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
 	if len(words) == 1 && strings.EqualFold(words[0], "quiet") {
 		c.Quiet = true
+		return nil
+	}
+	if len(words) > 1 && slices.Contains(strings.Fields(noEffectCommands), strings.ToLower(words[0])) {
 		return nil
 	}
 	cmd, err := parseCommand(words)

@@ -36,7 +36,7 @@ func TestValues(t *testing.T) {
 		{"-XX:PerMethodRecompilationCutoff=-1", "PerMethodRecompilationCutoff", "-1"},
 		{"-XX:DisablePasses=gvn,licm -XX:DisablePasses=escape", "DisablePasses", "gvn,licm,escape"},
 		{"-noverify", "BytecodeVerificationRemote", "false"},
-		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server", "UseAVX", "3"},
+		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
 		{"-XX:+Bogus -Xbogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
 	} {
 		if got, _ := mustParse(t, strings.Fields(c.args)...).Value(c.flag); got != c.want {

@@ -18,8 +18,8 @@ const (
 
 const launcherHelper = "sun/launcher/LauncherHelper"
 
-// LoadMain loads the main class. If that has no main method, the JDK says why and exits.
-func LoadMain(t *rt.Thread, mode Mode, what string) *class.Class {
+// loadMain loads the main class. If there is none with a main method, the JDK says why and exits.
+func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
 	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
 		onStderr, layout.IntValue(int32(mode)), layout.RefValue(t.NewString(what))).Ref()
@@ -31,16 +31,19 @@ func LoadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 
 // RunMain loads the main class and runs its main method. What that throws is left pending.
 func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
-	c := LoadMain(t, mode, what)
-	if c == nil || !t.Initialize(c) {
+	t.Lock(t.BootClass(launcherHelper).Mirror()) // it leaves part of its answer in static fields
+	c := loadMain(t, mode, what)
+	isStatic := t.Static(launcherHelper, "isStaticMain").Load(layout.Boolean).Bool()
+	takesArgs := !t.Static(launcherHelper, "noArgMain").Load(layout.Boolean).Bool()
+	if t.UnlockTop(); c == nil || !t.Initialize(c) {
 		return
 	}
 	var values []layout.Value
-	if !t.Static(launcherHelper, "isStaticMain").Load(layout.Boolean).Bool() {
+	if !isStatic {
 		values = append(values, layout.RefValue(t.Construct(c.Method("<init>", "()V"))))
 	}
 	descriptor := "()V"
-	if !t.Static(launcherHelper, "noArgMain").Load(layout.Boolean).Bool() {
+	if takesArgs {
 		descriptor, values = "([Ljava/lang/String;)V", append(values, layout.RefValue(t.NewStrings(args)))
 	}
 	if !t.Failed() {

@@ -31,7 +31,7 @@ func WarmUp(t *rt.Thread, jar string) error {
 	systemLoader := t.Static("java/lang/ClassLoader", "scl").Ref()
 	real := t.Handle(*systemLoader)
 	*systemLoader = stand.Ref()
-	c := LoadMain(t, ClassMode, warmup.Main)
+	c := loadMain(t, ClassMode, warmup.Main)
 	if *systemLoader = real.Ref(); c != nil && t.Initialize(c) {
 		callMain(t, c, "([Ljava/lang/String;)V", []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
 	}

@@ -7,13 +7,13 @@ import (
 
 // words hands out the words of a command line, reading each @file when it is reached.
 type words struct {
-	args     []string
-	fromFile []string
-	literal  bool // --disable-@files was given
+	args    []string
+	pending []string
+	literal bool // --disable-@files was given
 }
 
 func (w *words) next() (word string, ok bool, err error) {
-	for len(w.fromFile) == 0 {
+	for len(w.pending) == 0 {
 		if len(w.args) == 0 {
 			return "", false, nil
 		}
@@ -29,14 +29,14 @@ func (w *words) next() (word string, ok bool, err error) {
 		if err != nil {
 			return "", false, refuse("could not open `%s'", path)
 		}
-		w.fromFile = splitArgFile(string(text))
+		w.pending = splitArgFile(string(text))
 	}
-	word, w.fromFile = w.fromFile[0], w.fromFile[1:]
+	word, w.pending = w.pending[0], w.pending[1:]
 	return word, true, nil
 }
 
 // rest returns the remaining words, with no more files read.
-func (w *words) rest() []string { return append(w.fromFile, w.args...) }
+func (w *words) rest() []string { return append(w.pending, w.args...) }
 
 const blanks = " \t\f\r\n"
 

@@ -156,6 +156,10 @@ func (p *parser) option(word string) error {
 	if p.switchOption(word) {
 		return nil
 	}
+	if strings.HasPrefix(word, "--source ") { // the kernel passes the options of a #! line as one word
+		p.words.pending = append(strings.Fields(word), p.words.pending...)
+		return nil
+	}
 	name, value, joined := word, "", false
 	if strings.HasPrefix(word, "--") {
 		name, value, joined = strings.Cut(word, "=")

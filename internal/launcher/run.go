@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -48,14 +49,22 @@ func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
 		io.WriteString(os.Stderr, usage)
 		return 1, nil
 	case c.dryRun:
-		_, err := m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, c.target)
-		return 0, err
+		return 0, c.checkMain(ctx, m)
 	case c.mode == jarMode:
 		return m.RunJar(ctx, c.target, c.args...)
 	case c.mode == moduleMode:
 		return m.RunModule(ctx, c.target, c.args...)
 	}
-	return m.Run(ctx, c.target, c.args...)
+	if status, err = m.Run(ctx, c.target, c.args...); err != nil {
+		err = cmp.Or(c.checkMain(ctx, m), err)
+	}
+	return status, err
+}
+
+// checkMain has the JDK load the main class. If that cannot run, the JDK says why, in the user's language, and exits.
+func (c *command) checkMain(ctx context.Context, m *vm.VM) error {
+	_, err := m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, c.target)
+	return err
 }
 
 // showPreamble prints what is asked for besides the run itself.

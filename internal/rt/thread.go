@@ -49,8 +49,8 @@ type threadTable struct {
 	lastID           int64
 	nonDaemon        int
 	counts           ThreadCounts
-	changed          chan struct{} // gets a token whenever nonDaemon falls
 	starting         atomic.Int32  // threads whose goroutines have yet to run
+	nonDaemonsGone   chan struct{} // nil while there are none
 	alive            sync.WaitGroup
 	referenceHandler *Thread
 }
@@ -83,7 +83,12 @@ func (vm *VM) ResetPeakThreads() {
 // count records that t has started, with a change of 1, or ended, with -1. The caller holds the lock.
 func (table *threadTable) count(t *Thread, change int) {
 	if !t.daemon {
-		table.nonDaemon += change
+		if table.nonDaemon += change; table.nonDaemon == 0 {
+			close(table.nonDaemonsGone)
+			table.nonDaemonsGone = nil
+		} else if table.nonDaemonsGone == nil {
+			table.nonDaemonsGone = make(chan struct{})
+		}
 	}
 	if c := &table.counts; !t.virtual {
 		c.Live, c.Started = c.Live+change, c.Started+max(change, 0)
@@ -92,7 +97,7 @@ func (table *threadTable) count(t *Thread, change int) {
 }
 
 func (table *threadTable) init() {
-	table.byID, table.changed = map[int64]*Thread{}, make(chan struct{}, 1)
+	table.byID = map[int64]*Thread{}
 }
 
 // The values of Thread.FieldHolder.threadStatus.
@@ -274,27 +279,18 @@ func (t *Thread) Detach() {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	delete(table.byID, t.id)
-	if table.count(t, -1); !t.daemon {
-		select {
-		case table.changed <- struct{}{}:
-		default:
-		}
-	}
+	table.count(t, -1)
 }
 
 // AwaitNonDaemons waits until no thread keeps the VM alive, or it halts. The caller is outside the Java state.
 func (vm *VM) AwaitNonDaemons() {
-	for {
-		vm.threads.mu.RLock()
-		left := vm.threads.nonDaemon
-		vm.threads.mu.RUnlock()
-		if left == 0 {
-			return
-		}
+	vm.threads.mu.RLock()
+	gone := vm.threads.nonDaemonsGone
+	vm.threads.mu.RUnlock()
+	if gone != nil {
 		select {
-		case <-vm.threads.changed:
+		case <-gone:
 		case <-vm.halted:
-			return
 		}
 	}
 }

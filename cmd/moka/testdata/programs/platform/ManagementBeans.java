@@ -1,11 +1,14 @@
 // flags: -Xmx64m -Dmarker=1
+import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.*;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.ReentrantLock;
+import javax.management.NotificationEmitter;
 import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 
 /* The beans that libraries read in passing. Figures differ between VMs, so this prints how they must relate. */
 public class ManagementBeans {
@@ -16,6 +19,7 @@ public class ManagementBeans {
     public static void main(String[] args) throws Exception {
         runtime();
         memory();
+        notifications();
         system();
         threads();
         deadlocks();
@@ -65,6 +69,19 @@ public class ManagementBeans {
         }
         for (MemoryManagerMXBean manager : ManagementFactory.getMemoryManagerMXBeans()) consistent &= manager.getMemoryPoolNames().length > 0;
         show("pools", consistent, used >= kept.length);
+    }
+
+    static void notifications() throws InterruptedException {
+        var heard = new java.util.concurrent.LinkedBlockingQueue<GarbageCollectionNotificationInfo>();
+        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+            ((NotificationEmitter) collector).addNotificationListener(
+                    (notification, handback) -> heard.add(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData())), null, null);
+        }
+        System.gc();
+        GarbageCollectionNotificationInfo info;
+        do info = heard.take(); while (!info.getGcAction().equals("end of major GC"));
+        long used = info.getGcInfo().getMemoryUsageAfterGc().values().stream().mapToLong(MemoryUsage::getUsed).sum();
+        show("notified", info.getGcCause(), info.getGcInfo().getDuration() >= 0, used >= kept.length);
     }
 
     static void system() {
@@ -118,5 +135,6 @@ public class ManagementBeans {
         while ((ids = threads.findDeadlockedThreads()) == null) Thread.sleep(5);
         show("deadlock", Arrays.stream(threads.getThreadInfo(ids)).map(i -> i.getThreadName() + " waits for " + i.getLockOwnerName()).sorted().toList(),
                 threads.findMonitorDeadlockedThreads());
+        show("synchronizers", Arrays.stream(threads.getThreadInfo(ids, false, true)).flatMap(i -> Arrays.stream(i.getLockedSynchronizers())).map(LockInfo::getClassName).toList());
     }
 }
