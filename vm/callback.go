@@ -69,7 +69,9 @@ func (m *VM) native(run body) rt.Native {
 		w := m.workerOf(t)
 		value, err := run(w, args)
 		if err != nil {
-			w.throw(err)
+			if w.throw(err); w.Cancelled() { // the function may have seen that before the thread was told
+				w.Poke()
+			}
 		}
 		return value
 	}

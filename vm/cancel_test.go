@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
@@ -116,5 +117,32 @@ func TestHostToolsWorkWhileJavaSpins(t *testing.T) {
 	cancel()
 	if err := <-result; err != context.Canceled || profile.Len() == 0 || events.Len() == 0 || !bytes.Contains(stacks, []byte("CallStatic")) {
 		t.Errorf("the call gave %v; %d bytes of profile, %d of trace, and these stacks:\n%s", err, profile.Len(), events.Len(), stacks)
+	}
+}
+
+func TestCancellationAtAnyPoint(t *testing.T) {
+	m := start(t, vm.Config{MaxHeap: 32 << 20, Options: []string{"-XX:CompileThresholdScaling=0.2"}})
+	setNative(t, m, "Busy", "echo", func(ctx context.Context, n int) (any, error) {
+		if n%16 != 0 {
+			return n, nil
+		}
+		return m.CallStatic(ctx, "Values", "add", n, 0)
+	})
+	var all sync.WaitGroup
+	for seed := range uint64(4) {
+		all.Go(func() {
+			random := rand.New(rand.NewPCG(seed, 0))
+			for range 100 {
+				ctx, cancel := context.WithTimeout(t.Context(), time.Duration(random.IntN(5000))*time.Microsecond)
+				if _, err := m.CallStatic(ctx, "Busy", "work", random.IntN(1000)); err != context.DeadlineExceeded {
+					t.Errorf("got %+v", err)
+				}
+				cancel()
+			}
+		})
+	}
+	all.Wait()
+	if got, err := m.CallStatic(t.Context(), "Busy", "finish"); got != int32(1) {
+		t.Errorf("afterwards, got %v, %v", got, err)
 	}
 }

@@ -37,6 +37,9 @@ func start(t testing.TB, config vm.Config) *vm.VM {
 		config.ClassPath = []string{javatest.Compile(t, "testdata")}
 	}
 	config.Options = append(config.Options, "-XX:+AbortVMOnCompilationFailure")
+	if config.Stderr == nil {
+		config.Stderr = os.Stderr
+	}
 	m, err := vm.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
