@@ -106,11 +106,43 @@ func (g *stubGenerator) fillReferences(method Label) {
 	g.elements(I32, array, Imm(0))
 	g.Binary(Shl, I64, at, count, Imm(layout.Reference.Shift()))
 	g.markRange(array, at, temp, g.CallTemps[1])
-	g.Broadcast(Vector{I32, g.VectorSize()}, vectorTemp(0), R(value))
+	g.fill(I32, array, at, count, value)
+}
+
+// rawAddress adds the object in argument i and the offset after it, in place. With a null object the offset is an address.
+func (g *stubGenerator) rawAddress(i int) Reg {
+	object, start := g.IntArgs[i], g.CallTemps[0]
+	g.Lea(I64, start, g.Field(object, 0))
+	g.Select(I64, object, IsZero(R(object)), R(object), R(start))
+	g.Binary(Add, I64, object, object, R(g.IntArgs[i+1]))
+	return object
+}
+
+// longestRawRange bounds the time for which a stub of Unsafe keeps a safepoint waiting.
+const longestRawRange = 1 << 20
+
+func (g *stubGenerator) copyMemory(method Label) {
+	bytes := g.IntArgs[5]
+	g.Branch(If(I64, R(bytes), Above, Imm(longestRawRange)), method)
+	from, to := g.rawAddress(1), g.rawAddress(3)
+	g.copyBytes(to, from, bytes, g.CallTemps[0], g.CallTemps[1], g.Return)
+}
+
+func (g *stubGenerator) setMemory(method Label) {
+	bytes, value, at := g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
+	g.Branch(If(I64, R(bytes), Above, Imm(longestRawRange)), method)
+	g.Branch(If(I64, R(bytes), Below, Imm(16)), method) // aligned words must be stored whole
+	to := g.rawAddress(1)
+	g.fill(U8, to, at, bytes, value)
+}
+
+// fill stores value in count elements, and returns.
+func (g *stubGenerator) fill(t Type, to, at, count, value Reg) {
+	g.Broadcast(Vector{t, g.VectorSize()}, vectorTemp(0), R(value))
 	g.Move(I64, R(at), Imm(0))
-	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(I32), done: g.Later(g.Return),
-		vector: func(size int) { g.VectorMove(size, indexed(I32, array, at), R(vectorTemp(0))) },
-		scalar: func() { g.Move(I32, indexed(I32, array, at), R(value)) }})
+	g.sweep(sweep{at: at, end: count, temp: g.CallTemps[0], perVector: lanesOf(t), done: g.Later(g.Return),
+		vector: func(size int) { g.VectorMove(size, indexed(t, to, at), R(vectorTemp(0))) },
+		scalar: func() { g.Move(t, indexed(t, to, at), R(value)) }})
 }
 
 // leaveTo returns a label that gives up a stub's frame and goes to l.

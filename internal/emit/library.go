@@ -24,6 +24,8 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/System", "nanoTime", "()J", (*stubGenerator).nanoTime},
 	{"java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", (*stubGenerator).superclass},
 	{"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", (*stubGenerator).allocateInstance},
+	{"jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", (*stubGenerator).copyMemory},
+	{"jdk/internal/misc/Unsafe", "setMemory0", "(Ljava/lang/Object;JJB)V", (*stubGenerator).setMemory},
 
 	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
 	{"java/util/Arrays", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},

@@ -165,6 +165,11 @@ func (g *stubGenerator) helpers() {
 	leaf, safepoint, poll := g.NewLabel(), g.NewLabel(), g.NewLabel()
 	for h := range layout.HelperNative {
 		g.start(helperStub(h))
+		if h == layout.HelperFloatRem && g.HasFusedMulAdd() {
+			g.floatRemainder(F32)
+		} else if h == layout.HelperDoubleRem && g.HasFusedMulAdd() {
+			g.floatRemainder(F64)
+		}
 		g.Move(I32, g.inThread(threadHelper), Imm(h))
 		switch {
 		case h < layout.FirstSafepointHelper:

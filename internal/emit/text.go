@@ -157,11 +157,8 @@ func (g *stubGenerator) compareUTF16(method Label)  { g.compareStrings(U16, meth
 // mismatch is vectorizedMismatch, which leaves no tail to its caller.
 func (g *stubGenerator) mismatch(Label) {
 	x, y, bytes, shift := g.IntArgs[0], g.IntArgs[2], g.IntArgs[4], g.IntArgs[5]
-	for i, object := range [...]Reg{x, y} { // with a null object the offset is an address
-		g.Lea(I64, g.CallTemps[0], g.Field(object, 0))
-		g.Select(I64, object, IsZero(R(object)), R(object), R(g.CallTemps[0]))
-		g.Binary(Add, I64, object, object, R(g.IntArgs[2*i+1]))
-	}
+	g.rawAddress(0)
+	g.rawAddress(2)
 	g.Convert(I64, bytes, I32, bytes)
 	g.Binary(Shl, I64, bytes, bytes, R(shift))
 	found := g.NewLabel()

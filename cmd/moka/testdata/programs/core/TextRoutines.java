@@ -1,4 +1,6 @@
 // Covers searching, comparing, hashing and converting strings and arrays at every short length and offset, in hot code.
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
@@ -11,7 +13,7 @@ public class TextRoutines {
     static final Random random = new Random(7);
     static final CharsetEncoder ISO = StandardCharsets.ISO_8859_1.newEncoder().onUnmappableCharacter(CodingErrorAction.REPORT);
     static final CharsetEncoder ASCII = StandardCharsets.US_ASCII.newEncoder();
-    static final long[] sums = new long[9];
+    static final long[] sums = new long[10];
 
     static void add(int which, long value) { sums[which] = sums[which] * 1000003 + value; }
 
@@ -71,6 +73,16 @@ public class TextRoutines {
         add(7, ByteBuffer.wrap(bytes).position(from).mismatch(direct.clear().put(bytes2).flip().position(from)));
     }
 
+    static void memory(int length) {
+        MemorySegment heap = MemorySegment.ofArray(new byte[400]), outside = MemorySegment.ofBuffer(direct.clear());
+        heap.asSlice(length % 9, length).fill((byte) length);
+        outside.asSlice(length % 7, length).fill((byte) ~length);
+        MemorySegment.copy(heap, 3, outside, length % 11, length / 2);
+        MemorySegment.copy(outside, length % 5, outside, length % 13, length);
+        MemorySegment.copy(outside, 1, heap, length % 3, length);
+        add(9, Arrays.hashCode(heap.toArray(ValueLayout.JAVA_BYTE)));
+    }
+
     static final Object[] old = new CharSequence[300];
 
     static void references(int length) {
@@ -95,8 +107,9 @@ public class TextRoutines {
             strings(round % 101);
             arrays(round % 307);
             references(round % 43);
+            memory(round % 331);
         }
-        String[] names = {"compare", "string hash", "find char", "find text", "widen and narrow", "encode", "array hash", "copy and mismatch", "references"};
+        String[] names = {"compare", "string hash", "find char", "find text", "widen and narrow", "encode", "array hash", "copy and mismatch", "references", "raw memory"};
         for (int i = 0; i < names.length; i++) System.out.println(names[i] + " " + sums[i]);
     }
 }
