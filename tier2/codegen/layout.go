@@ -130,7 +130,7 @@ func (g *Generator) repaysCopying(b, to *ssa.Block) bool {
 	switch next := g.places[to.Index].next; {
 	case g.places[b.Index].cold || 50*b.Freq < to.Freq || b.Kind != ssa.BlockGoto:
 		return false
-	case to.Kind == ssa.BlockSwitch && b.Loop != nil && to.Loop == b.Loop && len(to.Cases) <= 256:
+	case to.Kind == ssa.BlockSwitch && b.Loop != nil && to.Loop == b.Loop && len(to.Cases) >= minTableRuns && len(to.Cases) <= 256:
 		limit = 10
 	case to.Kind == ssa.BlockIf && to.Loop != nil && to.Loop == b.Loop:
 		if likely := to.Succs[slices.Index(to.Odds, slices.Max(to.Odds))]; g.places[likely.Index].target == next {

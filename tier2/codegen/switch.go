@@ -1,11 +1,51 @@
 package codegen
 
 import (
+	"math"
 	"slices"
 
 	"github.com/moka/moka/internal/emit"
 	"github.com/moka/moka/tier2/ssa"
 )
+
+// minTableRuns is where one indirect jump starts to cost less than a tree of comparisons, which is easier to predict.
+const minTableRuns = 12
+
+// run is a range of keys that go to one successor of a switch.
+type run struct {
+	low, high int32
+	succ      int32
+	weight    float32
+}
+
+// runsOf divides all ints among the successors of a switch. Every run has some weight, so that a tree of them stays shallow.
+func runsOf(b *ssa.Block) (runs []run) {
+	add := func(low, high int64, succ int32) {
+		switch n := len(runs); {
+		case low > high:
+		case n > 0 && runs[n-1].succ == succ:
+			runs[n-1].high = int32(high)
+		default:
+			runs = append(runs, run{low: int32(low), high: int32(high), succ: succ})
+		}
+	}
+	next := int64(math.MinInt32)
+	for _, c := range b.Cases {
+		add(next, int64(c.Key)-1, 0)
+		add(int64(c.Key), int64(c.Key), c.Succ)
+		next = int64(c.Key) + 1
+	}
+	add(next, math.MaxInt32, 0)
+
+	sharing := make([]float32, len(b.Succs))
+	for _, r := range runs {
+		sharing[r.succ]++
+	}
+	for i, r := range runs {
+		runs[i].weight = b.Odds[r.succ]/sharing[r.succ] + 0.05/float32(len(runs))
+	}
+	return runs
+}
 
 // dispatcher emits the branches of one switch.
 type dispatcher struct {
@@ -14,67 +54,97 @@ type dispatcher struct {
 	key, temp emit.Reg
 }
 
-// writeSwitch tests a case that is taken more often than not first. It then halves the cases until they are dense or few.
 func (g *Generator) writeSwitch(b *ssa.Block, key, temp emit.Reg) {
-	d := dispatcher{g, b, key, temp}
-	usual := slices.IndexFunc(b.Odds, func(odds float32) bool { return odds > 0.5 })
-	if c, ok := onlyCase(b.Cases, int32(usual)); ok && len(b.Cases) >= minTableCases {
-		d.branch(emit.Equal, c.Key, d.target(c))
-	}
-	d.search(b.Cases)
+	dispatcher{g, b, key, temp}.search(runsOf(b))
 }
 
-const minTableCases = 4
-
-func onlyCase(cases []ssa.Case, succ int32) (only ssa.Case, ok bool) {
-	for _, c := range cases {
-		if c.Succ == succ {
-			if ok {
-				return c, false
-			}
-			only, ok = c, true
-		}
-	}
-	return only, ok
-}
-
-func (d dispatcher) target(c ssa.Case) emit.Label { return d.labelOf(d.block.Succs[c.Succ]) }
+func (d dispatcher) target(r run) emit.Label { return d.labelOf(d.block.Succs[r.succ]) }
 
 func (d dispatcher) branch(c emit.Cond, key int32, l emit.Label) {
 	d.asm.Branch(emit.If(emit.I32, emit.R(d.key), c, emit.Imm(key)), l)
 }
 
-func (d dispatcher) search(cases []ssa.Case) {
-	const maxEntriesPerCase = 8
-	otherwise := d.labelOf(d.block.Succs[0])
-	if len(cases) < minTableCases {
-		for _, c := range cases {
-			d.branch(emit.Equal, c.Key, d.target(c))
+// search emits the choice among runs, one of which has the key. It tests for a key that has
+// most of the weight, uses a table for many runs that lie close, and otherwise halves the weight.
+func (d dispatcher) search(runs []run) {
+	const maxEntriesPerRun = 8
+	n, total, heaviest := len(runs), float32(0), 0
+	for i, r := range runs {
+		if total += r.weight; r.weight > runs[heaviest].weight {
+			heaviest = i
 		}
-		d.asm.Jump(otherwise)
-		return
 	}
-	low, high := cases[0].Key, cases[len(cases)-1].Key
-	if int64(high)-int64(low) >= maxEntriesPerCase*int64(len(cases)) {
-		half, upper := len(cases)/2, d.asm.NewLabel()
-		d.branch(emit.GreaterEqual, cases[half].Key, upper)
-		d.search(cases[:half])
-		d.asm.Bind(upper)
-		d.search(cases[half:])
-		return
+	isolated := n == 3 && runs[0].succ == runs[2].succ
+	if isolated {
+		heaviest = 1
 	}
-	table := make([]emit.Label, high-low+1)
-	for i := range table {
-		table[i] = otherwise
+	switch r := runs[heaviest]; {
+	case n == 1:
+		d.asm.Jump(d.target(r))
+	case r.low == r.high && (isolated || 2*r.weight > total):
+		d.branch(emit.Equal, r.low, d.target(r))
+		d.search(without(runs, heaviest))
+	case n >= minTableRuns && int64(runs[n-1].low)-int64(runs[0].high) <= maxEntriesPerRun*int64(n):
+		d.table(runs)
+	default:
+		half, lower := 1, runs[0].weight
+		for ; half < n-1 && 2*lower+runs[half].weight < total; half++ {
+			lower += runs[half].weight
+		}
+		if 2*lower > total {
+			d.split(emit.GreaterEqual, runs[half].low, runs[half:], runs[:half])
+		} else {
+			d.split(emit.Less, runs[half].low, runs[:half], runs[half:])
+		}
 	}
-	for _, c := range cases {
-		table[c.Key-low] = d.target(c)
+}
+
+// without gives the key of run i, which has been ruled out, to a neighbour.
+func without(runs []run, i int) []run {
+	runs = slices.Delete(slices.Clone(runs), i, i+1)
+	if i == 0 || i == len(runs) {
+		return runs
+	}
+	if runs[i-1].high++; runs[i-1].succ != runs[i].succ {
+		return runs
+	}
+	runs[i-1].high, runs[i-1].weight = runs[i].high, runs[i-1].weight+runs[i].weight
+	return slices.Delete(runs, i, i+1)
+}
+
+// split chooses among the runs of taken if the key has relation c to pivot, and otherwise among the rest.
+func (d dispatcher) split(c emit.Cond, pivot int32, taken, rest []run) {
+	switch {
+	case len(taken) == 1:
+		d.branch(c, pivot, d.target(taken[0]))
+		d.search(rest)
+	case len(rest) == 1:
+		d.split(c^emit.Less^emit.GreaterEqual, pivot, rest, taken)
+	default:
+		l := d.asm.NewLabel()
+		d.branch(c, pivot, l)
+		d.search(rest)
+		d.asm.Bind(l)
+		d.search(taken)
+	}
+}
+
+// table jumps through a table of all runs but the first and the last, which may be long.
+func (d dispatcher) table(runs []run) {
+	below, inner, above := runs[0], runs[1:len(runs)-1], runs[len(runs)-1]
+	low := inner[0].low
+	var table []emit.Label
+	for _, r := range inner {
+		table = append(table, slices.Repeat([]emit.Label{d.target(r)}, int(r.high-r.low)+1)...)
+	}
+	if below.succ != above.succ {
+		d.branch(emit.Less, low, d.target(below))
 	}
 	if low == 0 {
 		d.asm.Move(emit.I32, emit.R(d.temp), emit.R(d.key))
 	} else {
 		d.asm.Binary(emit.Sub, emit.I32, d.temp, d.key, emit.Imm(low))
 	}
-	d.asm.Branch(emit.If(emit.I32, emit.R(d.temp), emit.Above, emit.Imm(high-low)), otherwise)
+	d.asm.Branch(emit.If(emit.I32, emit.R(d.temp), emit.AboveEqual, emit.Imm(len(table))), d.target(above))
 	d.asm.JumpTable(d.temp, table)
 }
