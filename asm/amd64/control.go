@@ -49,24 +49,6 @@ func (a *Assembler) Call(l Label) {
 // CallTo calls the address that target holds.
 func (a *Assembler) CallTo(target RM) { a.encode(0xff, 2, target, 0) }
 
-// Push pushes 64 bits.
-func (a *Assembler) Push(src RM) {
-	if src.IsReg() {
-		a.encodeShort(0x50, src.base)
-		return
-	}
-	a.encode(0xff, 6, src, 0)
-}
-
-// Pop pops 64 bits.
-func (a *Assembler) Pop(dst RM) {
-	if dst.IsReg() {
-		a.encodeShort(0x58, dst.base)
-		return
-	}
-	a.encode(0x8f, 0, dst, 0)
-}
-
 // Plain is an instruction with no explicit operands.
 type Plain string
 

@@ -179,11 +179,6 @@ func (a *Assembler) RorX(s Size, dst Reg, src RM, count uint8) {
 	a.code = append(a.code, count)
 }
 
-// AndN computes dst = ^x & y (BMI1).
-func (a *Assembler) AndN(s Size, dst, x Reg, y RM) {
-	a.encodeVEX(opcode(map0F38|0xf2).sized(s), L128, dst, x, y, 0)
-}
-
 // Scan is an operation that counts or finds bits.
 type Scan opcode
 
@@ -199,22 +194,6 @@ const (
 // Scan computes dst = op(src).
 func (a *Assembler) Scan(op Scan, s Size, dst Reg, src RM) {
 	a.encode(opcode(op).sized(s), dst, src, 0)
-}
-
-// BitOp copies one bit to the carry flag, and may then change it.
-type BitOp uint8
-
-// The single-bit operations: test, set, reset and complement.
-const (
-	Bt BitOp = 4 + iota
-	Bts
-	Btr
-	Btc
-)
-
-// BitImm applies op to a bit of x.
-func (a *Assembler) BitImm(op BitOp, s Size, x RM, bit uint8) {
-	a.encodeImm(opcode(map0F|0xba).sized(s), Reg(op), x, Byte, int32(bit))
 }
 
 // Bswap reverses the bytes of a Dword or Qword.

@@ -107,9 +107,6 @@ func TestOperationTables(t *testing.T) {
 	for op, name := range map[Scan]string{Bsf: "bsf", Bsr: "bsr", Tzcnt: "tzcnt", Lzcnt: "lzcnt", Popcnt: "popcnt"} {
 		expect(t, name+" r11, rcx", func(a *Assembler) { a.Scan(op, Qword, R11, R(RCX)) })
 	}
-	for op, name := range map[BitOp]string{Bt: "bt", Bts: "bts", Btr: "btr", Btc: "btc"} {
-		expect(t, name+" rax, 0x3f", func(a *Assembler) { a.BitImm(op, Qword, R(RAX), 63) })
-	}
 	for c, name := range strings.Fields("o no b nb z nz be nbe s ns p np l nl le nle") {
 		expect(t, "set"+name+" dil", func(a *Assembler) { a.Set(Cond(c), R(RDI)) })
 		expect(t, "cmov"+name+" eax, r15d", func(a *Assembler) { a.Cmov(Cond(c), Dword, RAX, R(R15)) })
@@ -146,8 +143,6 @@ func TestSingleForms(t *testing.T) {
 		"xchg dword ptr [r12+0x8], eax":        func(a *Assembler) { a.Xchg(Dword, m, RAX) },
 		"lock cmpxchg qword ptr [r12+0x8], r9": func(a *Assembler) { a.Lock(); a.CmpXchg(Qword, m, R9) },
 		"prefetchw zmmword ptr [r12+0x8]":      func(a *Assembler) { a.PrefetchW(m) },
-		"push r11":                             func(a *Assembler) { a.Push(R(R11)) },
-		"pop qword ptr [r12+0x8]":              func(a *Assembler) { a.Pop(m) },
 		"call qword ptr [r12+0x8]":             func(a *Assembler) { a.CallTo(m) },
 		"jmp r10":                              func(a *Assembler) { a.JmpTo(R(R10)) },
 	} {
@@ -162,8 +157,7 @@ func TestBMI(t *testing.T) {
 	a.ShiftX(Sar, Qword, R10, R(RBX), R11)
 	a.ShiftX(Shr, Dword, RDI, At(RSI, 4), RDX)
 	a.RorX(Qword, R8, R(RAX), 5)
-	a.AndN(Dword, RAX, R12, R(RCX))
-	const want = "c4 c2 71 f7 c1 c4 62 a2 f7 d3 c4 e2 6b f7 7e 04 c4 63 fb f0 c0 05 c4 e2 18 f2 c1"
+	const want = "c4 c2 71 f7 c1 c4 62 a2 f7 d3 c4 e2 6b f7 7e 04 c4 63 fb f0 c0 05"
 	if got := fmt.Sprintf("% x", a.code); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
