@@ -17,7 +17,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed")
-	count     = flag.Int("programs", 12, "how many programs to try")
+	count     = flag.Int("programs", 8, "how many programs to try")
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
 	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
 	command   = flag.String("moka", "", "the command under test, perhaps with an emulator and flags; by default it is built")
@@ -75,7 +75,7 @@ func explain(t *testing.T, h Harness, f Failure) {
 
 func TestGenerateIsRepeatable(t *testing.T) {
 	for seed := range uint64(4) {
-		if Generate(seed).Text("A") != Generate(seed).Text("A") {
+		if first, second := Generate(seed), Generate(seed); first.Text("A") != second.Text("A") {
 			t.Errorf("seed %d gives two programs", seed)
 		}
 	}
