@@ -27,6 +27,9 @@ type Code struct {
 	OSR       int // the bci of the loop header that it is entered at, or jit.NoOSR
 	FrameSize int
 	Maps      jit.Maps
+	// Checks holds where bets were made whose traps resume elsewhere, by the return address of the trap.
+	// It is nil unless someone listens to deoptimizations.
+	Checks    map[int]*jit.Origin
 	Constants []jit.Constant
 	Uses      []layout.Cell // the mirrors of the unloadable classes that it names
 

@@ -15,6 +15,8 @@ import (
 type text struct {
 	fd    int
 	start layout.Addr
+	// anonymous says that the pages belong to no file, and that fd is the process's memory.
+	anonymous bool
 }
 
 // mapText replaces size bytes of the reservation at start.
@@ -23,7 +25,7 @@ func mapText(start layout.Addr, size int) (text, error) {
 	if err != nil {
 		return text{}, fmt.Errorf("create the code cache's memory file: %w", err)
 	}
-	t := text{fd, start}
+	t := text{fd: fd, start: start}
 	if err = unix.Ftruncate(fd, int64(size)); err == nil {
 		err = t.mapPages(0, size)
 	}
@@ -39,10 +41,28 @@ func (t text) mapPages(offset, size int) error {
 	return err
 }
 
+// MakeAnonymous moves an empty cache to pages that belong to no file, which are the only ones that
+// perf names by a map. They are not writable either: the kernel writes them, as it does for a debugger.
+func (c *Cache) MakeAnonymous() error {
+	fd, err := unix.Open("/proc/self/mem", unix.O_WRONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return fmt.Errorf("open /proc/self/mem for the perf map: %w", err)
+	}
+	old := c.text
+	c.text = text{fd, old.start, true}
+	_, err = unix.MmapPtr(-1, 0, old.start.Pointer(), uintptr(c.space.size)<<granuleShift,
+		unix.PROT_READ|unix.PROT_EXEC, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE|unix.MAP_FIXED)
+	return errors.Join(err, old.close())
+}
+
 // write puts code at offset, where no thread is running.
 func (t text) write(offset int, code []byte) error {
+	position := int64(offset)
+	if t.anonymous {
+		position += int64(t.start)
+	}
 	for done := 0; done < len(code); {
-		n, err := unix.Pwrite(t.fd, code[done:], int64(offset+done))
+		n, err := unix.Pwrite(t.fd, code[done:], position+int64(done))
 		if err != nil {
 			return fmt.Errorf("write to the code cache: %w", err)
 		}
@@ -57,6 +77,9 @@ func (t text) release(from, to int) error {
 	page := os.Getpagesize()
 	if from, to = layout.AlignUp(from, page), to&^(page-1); from >= to {
 		return nil
+	}
+	if t.anonymous {
+		return unix.Madvise(layout.Slice[byte](t.start+layout.Addr(from), to-from), unix.MADV_DONTNEED)
 	}
 	return unix.Fallocate(t.fd, unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, int64(from), int64(to-from))
 }

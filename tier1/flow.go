@@ -99,6 +99,12 @@ func (c *Compiler) compileBlock(t *target) {
 	}
 	for c.in.Next < b.End {
 		c.in, c.pinned = bytecode.Decode(s.method.code.Bytes, c.in.Next), 0
+		if c.task.TraceOrigins {
+			c.code.StartRange(c.e.Offset(), s.position(c.in.BCI))
+		}
+		if c.task.Sampled && (c.in.Op.IsInvoke() || c.in.Op.IsReturn()) {
+			c.poll()
+		}
 		if !c.instruction() {
 			return
 		}

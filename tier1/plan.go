@@ -47,6 +47,14 @@ type scope struct {
 	exit    target   // where returns go, if it is inlined
 }
 
+// position returns an instruction of the scope, and the calls that lead to it.
+func (s *scope) position(bci int) *jit.Origin {
+	if s == nil {
+		return nil
+	}
+	return &jit.Origin{Method: s.method.Method, BCI: bci, Caller: s.caller.position(s.callBCI)}
+}
+
 // call is how an invoke instruction is to be compiled.
 type call struct {
 	bci    int
@@ -226,7 +234,7 @@ func (c *Compiler) logCall(s *scope, in invoke, site *call, reason string) {
 	if !c.task.TraceInlining || !site.linked && in.Op == bytecode.Invokedynamic {
 		return
 	}
-	line := event.CallSite{Depth: s.depth, BCI: in.BCI, Reason: reason, Unloaded: !site.linked,
+	line := event.CallSite{Depth: s.depth, BCI: in.BCI, Opcode: uint8(in.Op), Reason: reason, Unloaded: !site.linked,
 		Inlined: site.inlined != nil || site.intrinsic.expand != nil}
 	if site.linked {
 		line.Callee = jit.Describe(cmp.Or(site.target, site.link.Method))

@@ -69,6 +69,7 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	c.task, c.view = task, task.View
 	c.e.Reset()
 	c.code.Maps.Reset()
+	c.code.Ranges = nil
 	c.code.Constants, c.code.Inlining = c.code.Constants[:0], c.code.Inlining[:0]
 	c.scope = c.makePlan(m)
 	c.frame.reset(c.maxSlots)
@@ -86,6 +87,9 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 		entry := m.graph.BlockAt(task.OSR)
 		c.enterLoop(entry)
 		c.compileBlocks(m.graph.ReversePostorder(entry))
+	}
+	if task.TraceOrigins {
+		c.code.StartRange(c.e.Offset(), nil)
 	}
 	c.emitDispatches()
 	c.emitSlowPaths()

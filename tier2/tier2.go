@@ -3,8 +3,6 @@
 package tier2
 
 import (
-	"fmt"
-
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/tier2/build"
 	"github.com/moka/moka/tier2/codegen"
@@ -29,7 +27,7 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	}
 	options := opt.Options{Target: task.Target, Verify: verify, Disabled: task.Options.DisablePasses}
 	if task.Graphs != nil {
-		options.After = func(pass string, f *ssa.Func) { fmt.Fprintf(task.Graphs, "after %s: %v\n", pass, f) }
+		options.After = func(pass string, f *ssa.Func) { task.Graphs(pass, f.String()) }
 		c.graph.Clean()
 		options.After("building", &c.graph)
 	}

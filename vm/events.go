@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/event"
 )
 
@@ -53,9 +52,7 @@ func (Deoptimization) isEvent() {}
 func (Invalidation) isEvent()   {}
 func (Collection) isEvent()     {}
 
-func codeOf(c event.Compilation) Code { return Code{c.ID, methodName(c.Method), c.Level, c.OSR} }
-
-func methodName(m event.Method) string { return classfile.ToUTF8(m.String()) }
+func codeOf(c event.Compilation) Code { return Code{c.ID, c.Method.String(), c.Level, c.OSR} }
 
 func subscribe(s *event.Stream, listen func(Event)) {
 	const kinds = event.KindInstalled | event.KindDeoptimization | event.KindMadeNotEntrant | event.KindCollection
@@ -64,7 +61,7 @@ func subscribe(s *event.Stream, listen func(Event)) {
 		case event.Installed:
 			listen(Compilation{codeOf(e.Compilation), e.CodeBytes, e.Elapsed})
 		case event.Deoptimization:
-			listen(Deoptimization{codeOf(e.Compilation), e.Reason, methodName(e.At), e.TrapBCI})
+			listen(Deoptimization{codeOf(e.Compilation), e.Reason, e.Frames[0].Method.String(), e.Frames[0].BCI})
 		case event.MadeNotEntrant:
 			listen(Invalidation{codeOf(e.Compilation), e.Reason})
 		case event.Collection:

@@ -46,6 +46,7 @@ import (
 	"github.com/moka/moka/internal/jdkhome"
 	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/sampler"
 	"github.com/moka/moka/internal/thread"
 	"github.com/moka/moka/internal/tiering"
 	"github.com/moka/moka/interp"
@@ -55,7 +56,8 @@ import (
 type VM struct {
 	rt       *rt.VM
 	engine   *tiering.Engine
-	template bool // it exists to be saved as a snapshot
+	sampler  *sampler.Sampler // nil unless someone wants samples
+	template bool             // it exists to be saved as a snapshot
 	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
 	firstRun chan func(*rt.Thread)
 	hasRun   atomic.Bool
@@ -130,6 +132,11 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 		return err
 	}
 	m.onClose(parts.Code.Close)
+	if options.DumpPerfMapAtExit {
+		if err := parts.Code.MakeAnonymous(); err != nil {
+			return err
+		}
+	}
 	if err := tiering.InstallStubs(parts.Heap.Mem, parts.Code, options); err != nil {
 		return err
 	}
@@ -142,6 +149,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	m.rt.Relocate(&savedStubs)
 	m.engine = tiering.New(m.rt)
 	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
+	m.sampler = sampler.Start(m.rt)
 	return nil
 }
 
@@ -158,7 +166,7 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 		subscribe(parts.Events, c.OnEvent)
 	}
 	parts.Output, parts.Diagnostics = logs.Out, stderr
-	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: stdout, Stderr: stderr, Env: c.environment(), Dir: c.Dir}); err != nil {
+	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir}); err != nil {
 		return err
 	}
 	h := parts.Host
@@ -272,6 +280,8 @@ func (m *VM) halt() {
 	}
 	m.summary.Do(func() {
 		m.rt.Host.Flush()
+		m.sampler.Report()
+		m.engine.ReportProfiles()
 		m.rt.Events.Emit(event.CodeCacheSummary{CodeCacheUsage: m.engine.CodeCacheUsage()})
 	})
 }

@@ -35,11 +35,12 @@ var modes = []struct{ name, flags string }{
 	{"scavenge", "-Xbatch -XX:+ScavengeALot"},
 	{"fullgc", "-Xbatch -XX:+FullGCALot"},
 	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
+	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples -XX:SamplesPerSecond=1000"},
 }
 
 // folders holds the modes in which the programs of each folder of testdata/programs run.
 var folders = []struct{ name, modes string }{
-	{"core", "default int tier1 batch comp scavenge fullgc deopt"},
+	{"core", "default int tier1 batch comp scavenge fullgc deopt observed"},
 	{"reports", "default int batch"},
 	{"platform", "default batch"},
 	{"stress", "default"},

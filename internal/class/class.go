@@ -72,6 +72,9 @@ func (c *Class) String() string {
 	return name
 }
 
+// LogName returns the name that events use: in UTF-8, with slashes, one of them before a hidden class's number.
+func (c *Class) LogName() string { return classfile.ToUTF8(strings.ReplaceAll(c.String(), ".", "/")) }
+
 // IsInterface reports whether c is an interface.
 func (c *Class) IsInterface() bool { return c.Access.Has(classfile.Interface) }
 

@@ -62,7 +62,7 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 		return nil, err
 	}
 	if r.events.Wants(event.KindClassLoad) {
-		r.events.Emit(event.ClassLoad{Name: c.Name, Source: c.Source()})
+		r.events.Emit(event.ClassLoad{Name: c.LogName(), Source: c.Source()})
 	}
 	return c, nil
 }

@@ -3,6 +3,7 @@ package class
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
@@ -56,6 +57,7 @@ func (r *Registry) Unload() {
 		}
 		return life.isOver(r.mem)
 	})
+	r.reportUnloading(ended)
 	r.pruneSubclasses(ended)
 	r.pruneConstraints()
 	r.pruneModules()
@@ -65,6 +67,17 @@ func (r *Registry) Unload() {
 	clear(r.askers)
 	for _, life := range ended {
 		r.free(life)
+	}
+}
+
+func (r *Registry) reportUnloading(ended []*lifetime) {
+	if !r.events.Wants(event.KindClassUnload) {
+		return
+	}
+	for _, life := range ended {
+		for _, c := range life.classes {
+			r.events.Emit(event.ClassUnload{Name: c.LogName()})
+		}
 	}
 }
 

@@ -28,31 +28,59 @@ const (
 	KindClassLoad
 	KindCodeCacheFull
 	KindCodeCacheSummary
+	KindClassUnload
+	KindStarted
+	KindOutput
+	KindCode
+	KindGraph
+	KindProfile
+	KindSamples
 
 	AllKinds Kind = 1<<iota - 1
 )
 
 // A Method names a Java method and says what the logs show of it.
 type Method struct {
-	Class        string // with slashes, as in a class file
-	Name         string
-	Descriptor   string
-	Bytes        int // the length of its bytecode
-	Static       bool
-	Synchronized bool
-	Native       bool
-	HasHandlers  bool
-	HasMonitors  bool // it contains monitorenter
+	Class        string `json:"class"` // with slashes, as in a class file
+	Name         string `json:"name"`
+	Descriptor   string `json:"descriptor"`
+	Bytes        int    `json:"bytes"`          // the length of its bytecode
+	File         string `json:"file,omitempty"` // the name of its source file, if the class says
+	JDK          bool   `json:"jdk,omitempty"`  // it comes from the run-time image
+	Static       bool   `json:"static,omitempty"`
+	Synchronized bool   `json:"synchronized,omitempty"`
+	Native       bool   `json:"native,omitempty"`
+	HasHandlers  bool   `json:"has_handlers,omitempty"`
+	HasMonitors  bool   `json:"has_monitors,omitempty"` // it contains monitorenter
+}
+
+// A Frame is a place in a method.
+type Frame struct {
+	Method Method `json:"method"`
+	BCI    int    `json:"bci"`
+	Line   int    `json:"line,omitempty"` // zero if it is not known
+}
+
+// Started opens a log of events.
+type Started struct {
+	PID      int    `json:"pid"`
+	Arch     string `json:"arch,omitempty"` // as GOARCH names it
+	NanoTime int64  `json:"nano_time"`      // what System.nanoTime would have said at uptime zero
+}
+
+// Output says that the program has written to its standard output.
+type Output struct {
+	Text string `json:"text,omitempty"`
 }
 
 // A Compilation identifies one compilation, and later the code that it made.
 type Compilation struct {
-	ID       int
-	Level    int
-	Method   Method
-	OSR      bool
-	BCI      int // the loop header, if OSR
-	Blocking bool
+	ID       int    `json:"id"`
+	Level    int    `json:"level"`
+	Method   Method `json:"method"`
+	OSR      bool   `json:"osr,omitempty"`
+	BCI      int    `json:"bci"` // the loop header, if OSR
+	Blocking bool   `json:"blocking,omitempty"`
 }
 
 // CompileStarted says that a compiler has taken up a method.
@@ -61,97 +89,120 @@ type CompileStarted struct{ Compilation }
 // CompileSkipped says that a compilation gave no code.
 type CompileSkipped struct {
 	Compilation
-	Reason string // may end in "(retry at different tier)" or "(not retryable)"
+	Reason  string        `json:"reason,omitempty"` // may end in "(retry at different tier)" or "(not retryable)"
+	Elapsed time.Duration `json:"elapsed"`
 }
 
 // Inlining lists the decisions of one compilation, each site before those inlined into it.
 type Inlining struct {
 	Compilation
-	Sites []CallSite
+	Sites []CallSite `json:"sites,omitempty"`
 }
 
 // A CallSite is one inlining decision.
 type CallSite struct {
-	Depth    int // 0 in the compiled method itself
-	BCI      int
-	Callee   Method
-	Unloaded bool // the callee's class is not loaded, so only its names are known
-	Inlined  bool
-	Reason   string // such as "inline (hot)" or "too big", without "failed to inline: "
+	Depth    int    `json:"depth"` // 0 in the compiled method itself
+	BCI      int    `json:"bci"`
+	Opcode   uint8  `json:"opcode"` // of the invoke instruction
+	Callee   Method `json:"callee"`
+	Unloaded bool   `json:"unloaded,omitempty"` // the callee's class is not loaded, so only its names are known
+	Inlined  bool   `json:"inlined,omitempty"`
+	Reason   string `json:"reason,omitempty"` // such as "inline (hot)" or "too big", without "failed to inline: "
 
 	// Receiver is the class, with slashes, that the profile bound the site to, if any.
 	// It was seen Count times of Total.
-	Receiver     string
-	Count, Total int
+	Receiver string `json:"receiver,omitempty"`
+	Count    int    `json:"count,omitempty"`
+	Total    int    `json:"total,omitempty"`
 }
 
 // Assembly shows the machine code of a compilation that the options ask to see.
 type Assembly struct {
 	Compilation
-	Start   uintptr
-	Listing string // one line for each instruction
+	Start   uintptr `json:"start"`
+	Listing string  `json:"listing,omitempty"` // one line for each instruction
 }
 
 // Installed says that compiled code is ready to run.
 type Installed struct {
 	Compilation
-	CodeBytes int
-	Elapsed   time.Duration // spent compiling
+	Start     uintptr       `json:"start"`
+	CodeBytes int           `json:"code_bytes"`
+	Elapsed   time.Duration `json:"elapsed"` // spent compiling
 }
 
 // MadeNotEntrant says that compiled code takes no new calls.
 type MadeNotEntrant struct {
 	Compilation
-	Reason string // such as "not used" or "uncommon trap"
+	Reason string `json:"reason,omitempty"` // such as "not used" or "uncommon trap"
 }
+
+// BrokenAssumption is the reason when a new class or a call site's new target has ended the code.
+const BrokenAssumption = "marked for deoptimization"
 
 // NotCompilable says that a method will not be compiled at a level again.
 type NotCompilable struct {
-	Method   Method
-	Level    int
-	OSR      bool
-	Excluded bool // by a compile command; Reason is then not needed
-	Reason   string
+	Method   Method `json:"method"`
+	Level    int    `json:"level"`
+	OSR      bool   `json:"osr,omitempty"`
+	Excluded bool   `json:"excluded,omitempty"` // by a compile command; Reason is then not needed
+	Reason   string `json:"reason,omitempty"`
 }
 
 // Deoptimization says that a compiled frame has moved to the interpreter.
 type Deoptimization struct {
 	Compilation
-	Reason, Action string // such as "unstable_if" and "reinterpret"
-	At             Method // the innermost method, which may have been inlined
-	TrapBCI        int
-	PC, RelativePC uintptr
+	Reason string  `json:"reason,omitempty"` // such as "unstable_if"
+	Action string  `json:"action,omitempty"` // such as "reinterpret"
+	Frames []Frame `json:"frames,omitempty"` // the place of the trap, and then the calls through which it was inlined
+	// Check is where the bet was made: the first frame, unless that is past a branch, or at the loop that a check was moved out of.
+	Check      Frame   `json:"check"`
+	PC         uintptr `json:"pc"`
+	RelativePC uintptr `json:"relative_pc"`
 }
 
 // Collection says that the garbage collector has run. Sizes are in bytes.
 type Collection struct {
-	ID                      int // from 0
-	Full                    bool
-	Cause                   string // such as "Allocation Failure" or "System.gc()"
-	Before, After, Capacity uint64
-	Pause                   time.Duration
+	ID       int           `json:"id"` // from 0
+	Full     bool          `json:"full,omitempty"`
+	Cause    string        `json:"cause,omitempty"` // such as "Allocation Failure" or "System.gc()"
+	Before   uint64        `json:"before"`
+	After    uint64        `json:"after"`
+	Capacity uint64        `json:"capacity"`
+	Pause    time.Duration `json:"pause"`
 }
 
 // ClassLoad says that a class has been defined.
 type ClassLoad struct {
-	Name   string // with slashes
-	Source string // such as "jrt:/java.base" or "file:/app/classes/"
+	Name   string `json:"name"`             // with slashes
+	Source string `json:"source,omitempty"` // such as "jrt:/java.base" or "file:/app/classes/"
+}
+
+// ClassUnload says that the collector has removed a class.
+type ClassUnload struct {
+	Name string `json:"name"` // with slashes
 }
 
 // CodeCacheUsage describes the code cache. Sizes are in bytes.
 type CodeCacheUsage struct {
-	Size, Used, MaxUsed uint64
-	Low, Top, High      uintptr // its start, the end of the part in use, and its end
-	Blobs, Methods      int     // all pieces of code, and those that are compiled methods
-	FullCount           int
-	Disabled            bool // compilation is off for want of room
-	Stopped, Restarted  int
+	Size      uint64  `json:"size"`
+	Used      uint64  `json:"used"`
+	MaxUsed   uint64  `json:"max_used"`
+	Low       uintptr `json:"low"` // its start
+	Top       uintptr `json:"top"` // the end of the part in use
+	High      uintptr `json:"high"`
+	Blobs     int     `json:"blobs"` // all pieces of code
+	Methods   int     `json:"methods"`
+	FullCount int     `json:"full_count"`
+	Disabled  bool    `json:"disabled,omitempty"` // compilation is off for want of room
+	Stopped   int     `json:"stopped"`
+	Restarted int     `json:"restarted"`
 }
 
 // CodeCacheFull says that there is no room for new code.
 type CodeCacheFull struct{ CodeCacheUsage }
 
-// CodeCacheSummary gives the state of the code cache as the VM ends.
+// CodeCacheSummary gives the state of the code cache as the VM ends. It is the last event.
 type CodeCacheSummary struct{ CodeCacheUsage }
 
 func (CompileStarted) Kind() Kind   { return KindCompileStarted }
@@ -166,3 +217,10 @@ func (Collection) Kind() Kind       { return KindCollection }
 func (ClassLoad) Kind() Kind        { return KindClassLoad }
 func (CodeCacheFull) Kind() Kind    { return KindCodeCacheFull }
 func (CodeCacheSummary) Kind() Kind { return KindCodeCacheSummary }
+func (ClassUnload) Kind() Kind      { return KindClassUnload }
+func (Started) Kind() Kind          { return KindStarted }
+func (Output) Kind() Kind           { return KindOutput }
+func (Code) Kind() Kind             { return KindCode }
+func (Graph) Kind() Kind            { return KindGraph }
+func (Profile) Kind() Kind          { return KindProfile }
+func (Samples) Kind() Kind          { return KindSamples }

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-func dotted(class string) string {
+// Dotted returns the name of a class as Java has it.
+func Dotted(class string) string {
 	// A hidden class keeps the slash before its number.
 	if i := strings.LastIndex(class, "/0x"); i >= 0 {
 		return strings.ReplaceAll(class[:i], "/", ".") + class[i:]
@@ -14,7 +15,24 @@ func dotted(class string) string {
 }
 
 // String returns the method's name as the compilation log has it: java.lang.String::length.
-func (m Method) String() string { return dotted(m.Class) + "::" + m.Name }
+func (m Method) String() string { return Dotted(m.Class) + "::" + m.Name }
+
+// String returns the frame as a stack trace has it.
+func (f Frame) String() string {
+	if f.Method.File == "" || f.Line == 0 {
+		return fmt.Sprintf("%v @ %d", f.Method, f.BCI)
+	}
+	return fmt.Sprintf("%v (%s:%d)", f.Method, f.Method.File, f.Line)
+}
+
+// SourcePath returns where the method's source file lies under a root of sources, or "".
+func (m Method) SourcePath() string {
+	if m.File == "" {
+		return ""
+	}
+	class, _, _ := strings.Cut(m.Class, "/0x")
+	return class[:strings.LastIndexByte(class, '/')+1] + m.File
+}
 
 func mark(on bool, c byte) byte {
 	if on {
@@ -104,12 +122,12 @@ func notCompilableLines(e NotCompilable) string {
 }
 
 func deoptimizationLine(e Deoptimization) string {
-	osr, loop := "   ", ""
+	osr, loop, at := "   ", "", e.Frames[0]
 	if e.OSR {
 		osr, loop = "osr", fmt.Sprintf("osr_bci=%d ", e.BCI)
 	}
 	return fmt.Sprintf("cid=%4d %s level=%d %s.%s%s trap_bci=%d %s%s %s pc=0x%016x relative_pc=0x%016x", e.ID, osr, e.Level,
-		dotted(e.At.Class), e.At.Name, e.At.Descriptor, e.TrapBCI, loop, e.Reason, e.Action, e.PC, e.RelativePC)
+		Dotted(at.Method.Class), at.Method.Name, at.Method.Descriptor, at.BCI, loop, e.Reason, e.Action, e.PC, e.RelativePC)
 }
 
 func collectionLine(e Collection) string {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/moka/moka/internal/flags"
@@ -19,7 +18,7 @@ type Logs struct {
 
 	stderr  io.Writer
 	options *flags.Options
-	files   []*os.File
+	files   []*logFile
 }
 
 // StartLogs prints what the options ask for at start-up, and subscribes to the events that they ask to see.
@@ -58,17 +57,23 @@ func StartLogs(s *Stream, o *flags.Options, stdout, stderr io.Writer) (*Logs, er
 		s.Subscribe(KindCodeCacheSummary, func(_ time.Duration, e Event) { fmt.Fprint(l.Out, e) })
 	}
 	s.Subscribe(KindCodeCacheFull, l.printCodeCacheFull)
+	if o.CITime {
+		s.Subscribe(KindInstalled|KindCompileSkipped|KindCodeCacheSummary, (&compilerTimes{out: l.Out}).listen)
+	}
+	if err := errors.Join(l.startEventLog(s), l.startCompilationLog(s), l.startPerfMap(s), l.startCPUProfile(s)); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
 	return l, nil
 }
 
 // Warn prints a warning from the VM on stderr.
 func (l *Logs) Warn(message string) { io.WriteString(l.stderr, "moka warning: "+message+"\n") }
 
-// Close closes the files that -Xlog opened.
+// Close closes the logs' files.
 func (l *Logs) Close() error {
 	var err error
 	for _, f := range l.files {
-		err = errors.Join(err, f.Close())
+		err = errors.Join(err, f.file.Close())
 	}
 	return err
 }

@@ -20,14 +20,15 @@ var (
 		ClassLoad{"p/A", "file:/app/"},
 		CompileStarted{whole},
 		MadeNotEntrant{whole, "not used"},
-		CompileSkipped{loop, "out of nodes"},
+		CompileSkipped{loop, "out of nodes", time.Millisecond},
 		Inlining{loop, []CallSite{
 			{BCI: 17, Callee: getter, Inlined: true, Reason: "inline (hot)", Receiver: "p/B", Count: 9, Total: 10},
 			{Depth: 1, BCI: 1, Callee: work, Unloaded: true, Reason: "not inlineable"},
 		}},
 		NotCompilable{Method: work, Level: 3, Excluded: true},
-		Deoptimization{Compilation: loop, Reason: "unstable_if", Action: "reinterpret", At: work, TrapBCI: 55, PC: 0x1010, RelativePC: 0x10},
+		Deoptimization{Compilation: loop, Reason: "unstable_if", Action: "reinterpret", Frames: []Frame{{work, 55, 12}}, PC: 0x1010, RelativePC: 0x10},
 		Collection{ID: 2, Full: true, Cause: "System.gc()", Before: 4 << 20, After: 1 << 20, Capacity: 10 << 20, Pause: 2501 * time.Microsecond},
+		ClassUnload{"p/A"},
 		CodeCacheSummary{CodeCacheUsage{Size: 48 << 20, Used: 1 << 20, MaxUsed: 2 << 20, Low: 1, Top: 2, High: 3, Blobs: 9, Methods: 7}},
 	}
 )
@@ -54,6 +55,11 @@ T   10 % !         p.A::work @ 4 (57 bytes)   COMPILE SKIPPED: out of nodes
 `,
 		"-Xlog:deoptimization=debug::none": "cid=  10 osr level=4 p.A.work(I)J trap_bci=55 osr_bci=4 unstable_if reinterpret " +
 			"pc=0x0000000000001010 relative_pc=0x0000000000000010\n",
+		"-Xlog:class+unload::none": "unloading class p.A\n",
+		"-Xlog:jit+inlining=debug::none": `               s              @ 17   p.A$$Lambda/0x25::get (5 bytes)   inline (hot)
+                               \-> TypeProfile (9/10 counts) = p/B
+                !               @ 1   p/A::work (not loaded)   failed to inline: not inlineable
+`,
 		"-XX:+PrintCodeCache": `CodeCache: size=49152Kb used=1024Kb max_used=2048Kb free=48128Kb
  bounds [0x0000000000000001, 0x0000000000000002, 0x0000000000000003]
  total_blobs=9, nmethods=7, adapters=0, full_count=0

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,4 +55,22 @@ func (s *Stream) Emit(e Event) {
 			sub.listen(uptime, e)
 		}
 	}
+}
+
+// Tap returns a writer that reports as Output what it passes on to w, or w itself if nobody listens.
+func (s *Stream) Tap(w io.Writer) io.Writer {
+	if !s.Wants(KindOutput) {
+		return w
+	}
+	return tap{w, s}
+}
+
+type tap struct {
+	w      io.Writer
+	stream *Stream
+}
+
+func (t tap) Write(p []byte) (int, error) {
+	t.stream.Emit(Output{string(p)})
+	return t.w.Write(p)
 }

@@ -21,6 +21,8 @@ type topic struct {
 
 var topics = [...]topic{
 	{KindClassLoad, flags.LogInfo, "class,load"},
+	{KindClassUnload, flags.LogInfo, "class,unload"},
+	{KindInlining, flags.LogDebug, "jit,inlining"},
 	{KindCollection, flags.LogInfo, "gc"},
 	{compilationKinds, flags.LogInfo, "jit,compilation"},
 	{KindDeoptimization, flags.LogDebug, "deoptimization"},
@@ -32,12 +34,10 @@ func (l *Logs) startUnified(s *Stream, out *flags.LogOutput, w io.Writer) error 
 	if out.Stderr {
 		w = l.stderr
 	} else if out.File != "" {
-		expand := strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", s.start.Format("2006-01-02_15-04-05"))
-		f, err := os.Create(expand.Replace(out.File))
-		if err != nil {
-			return fmt.Errorf("-Xlog: %w", err)
+		var err error
+		if w, err = l.create(s, "-Xlog", out.File); err != nil {
+			return err
 		}
-		w, l.files = f, append(l.files, f)
 	}
 	for _, t := range topics {
 		if !out.Enabled(t.level, t.tags) {
@@ -56,7 +56,11 @@ func (l *Logs) startUnified(s *Stream, out *flags.LogOutput, w io.Writer) error 
 func (l *Logs) unifiedLines(e Event) []string {
 	switch e := e.(type) {
 	case ClassLoad:
-		return []string{dotted(e.Name) + " source: " + e.Source}
+		return []string{Dotted(e.Name) + " source: " + e.Source}
+	case ClassUnload:
+		return []string{"unloading class " + Dotted(e.Name)}
+	case Inlining:
+		return strings.Split(strings.TrimSuffix(inliningLines(e, l.options.TieredCompilation), "\n"), "\n")
 	case Collection:
 		return []string{collectionLine(e)}
 	case Deoptimization:

@@ -18,6 +18,7 @@ type Directives struct {
 	Print            bool // print its machine code
 	PrintCompilation bool
 	PrintInlining    bool
+	LogGraphs        bool    // put its graphs among the events, whatever their size
 	ThresholdScaling float64 // 1 unless a command sets it
 }
 
@@ -41,11 +42,12 @@ const (
 	verbPrint
 	verbPrintCompilation
 	verbPrintInlining
+	verbLogGraphs
 	verbScaling
 )
 
 var verbNames = [...]string{
-	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining", "CompileThresholdScaling",
+	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining", "LogGraphs", "CompileThresholdScaling",
 }
 
 // noEffectCommands tune HotSpot's compilers only. Its blackhole command is refused instead: benchmarks rely on it, and test for it.
@@ -85,6 +87,8 @@ func (c *CompileCommands) For(class, name, descriptor string) Directives {
 			d.PrintCompilation = cmd.enabled
 		case verbPrintInlining:
 			d.PrintInlining = cmd.enabled
+		case verbLogGraphs:
+			d.LogGraphs = cmd.enabled
 		case verbScaling:
 			d.ThresholdScaling = cmd.scale
 		}

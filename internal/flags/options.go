@@ -22,6 +22,9 @@ func (m Mode) String() string {
 	return [...]string{"mixed mode", "interpreted mode", "compiled mode"}[m]
 }
 
+// HugeMethod is the most bytecode that is compiled unless -XX:-DontCompileHugeMethods is given.
+const HugeMethod = 8000
+
 // Options holds every setting of one VM. Sizes are in bytes.
 //
 // Tags: `default` is the value as a user would write it, `range` bounds a number,
@@ -130,6 +133,16 @@ type Options struct {
 	PrintCodeCache          bool `default:"false"`
 	PrintFlagsFinal         bool `default:"false"`
 	DisplayVMOutputToStderr bool `default:"false"`
+	CITime                  bool `default:"false"`
+
+	// Files for tools. In a name, %p stands for the process id and %t for the start time.
+	LogCompilation    bool     `default:"false"`
+	LogFile           string   `default:"hotspot_pid%p.log"`
+	DumpPerfMapAtExit bool     `default:"false"`
+	EventLog          string   `default:""`
+	EventKinds        []string `default:""`
+	CPUProfile        string   `default:""`
+	SamplesPerSecond  int      `default:"100" range:"1 10000"`
 
 	// The rest has no -XX flag of its own.
 

@@ -167,6 +167,8 @@ func (f flag) text() string {
 		return strconv.FormatUint(*p, 10)
 	case *float64:
 		return strconv.FormatFloat(*p, 'f', 6, 64)
+	case *string:
+		return *p
 	case *[]string:
 		return strings.Join(*p, ",")
 	}

@@ -6,8 +6,6 @@
 package jit
 
 import (
-	"io"
-
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
@@ -46,8 +44,13 @@ type Task struct {
 	View    View
 	// TraceInlining asks for Code.Inlining.
 	TraceInlining bool
+	// TraceOrigins asks for Code.Ranges.
+	TraceOrigins bool
+	// Sampled asks for a poll before each real call and each return, an inlined loop's included. A sample
+	// is taken at the next poll, which without these might well be in another method.
+	Sampled bool
 	// Graphs, if it is not nil, gets the optimising compiler's graph after each pass.
-	Graphs io.Writer
+	Graphs func(pass, graph string)
 }
 
 // Code is the result of a compilation.
@@ -58,6 +61,28 @@ type Code struct {
 	// Constants are the View's cells that the code or its maps name. The others are released.
 	Constants []Constant
 	Inlining  []event.CallSite
+	Ranges    []Range
+}
+
+// An Origin is the bytecode that something was compiled from.
+type Origin struct {
+	Method *class.Method
+	BCI    int
+	Caller *Origin // the call that Method was inlined at
+}
+
+// A Range is the machine code from an offset to the next Range. What the compiler adds of its own has no origin.
+type Range struct {
+	Offset int
+	Origin *Origin
+}
+
+// StartRange says where the code from offset on comes from.
+func (c *Code) StartRange(offset int, origin *Origin) {
+	if last := len(c.Ranges) - 1; last >= 0 && c.Ranges[last].Offset == offset {
+		c.Ranges = c.Ranges[:last]
+	}
+	c.Ranges = append(c.Ranges, Range{offset, origin})
 }
 
 // Compiler is a tier. One goroutine uses it at a time, so it may keep its buffers, which the Code

@@ -52,6 +52,9 @@ type Thread struct {
 
 func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
 
+// InJava reports whether t is in the Java state, which may have changed by the time the caller looks.
+func (t *Thread) InJava() bool { return t.state().Load() == layout.StateJava }
+
 // Leave leaves the Java state. Until Enter, objects may move.
 func (t *Thread) Leave() {
 	t.World.raceRelease()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/thread"
@@ -159,7 +160,7 @@ func (e *Engine) invalidate(t *thread.Thread, losers func() []*codecache.Code) {
 	}
 	e.atSafepoint(t, func() {
 		for _, code := range losers() {
-			e.retire(code, "marked for deoptimization")
+			e.retire(code, event.BrokenAssumption)
 			code.Advance(codecache.Invalidated)
 		}
 	})

@@ -38,7 +38,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	e.mu.Unlock()
 
 	var about event.Compilation
-	if events.Wants(event.KindCompileStarted | event.KindCompileSkipped | event.KindInlining | event.KindAssembly | event.KindInstalled) {
+	if events.Wants(event.KindCompileStarted | event.KindCompileSkipped | event.KindInlining | event.KindAssembly | event.KindInstalled | event.KindCode) {
 		about = e.describe(code)
 		about.Blocking = job.blocking
 	}
@@ -49,13 +49,12 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	t.Blocking(func() {
 		events.Emit(event.CompileStarted{Compilation: about})
 		work := &jit.Task{Method: r.method, Level: job.level, OSR: job.osr, Target: e.target,
-			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining)}
-		if e.vm.Options.PrintIR && v.Directives(r.method).Print {
-			work.Graphs = e.vm.Diagnostics
-		}
+			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining),
+			TraceOrigins: events.Wants(event.KindCode) || isOptimized(code) && events.Wants(event.KindDeoptimization),
+			Sampled:      events.Wants(event.KindSamples), Graphs: e.graphListener(code, v)}
 		result, err = runCompiler(compiler, work)
 		if err == nil {
-			code.FrameSize, code.Maps = result.FrameSize, result.Maps.Clone()
+			code.FrameSize, code.Maps, code.Checks = result.FrameSize, result.Maps.Clone(), checkOrigins(result)
 			if len(result.Inlining) > 0 {
 				events.Emit(event.Inlining{Compilation: about, Sites: append([]event.CallSite(nil), result.Inlining...)})
 			}
@@ -69,14 +68,17 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 			events.Emit(event.Assembly{Compilation: about, Start: uintptr(code.Start), Listing: disasm.Listing(e.target.Arch, result)})
 		})
 	}
+	if err == nil && events.Wants(event.KindCode) {
+		e.reportCode(t, about, result, code.Checks, v)
+	}
 	v.releaseAllBut(code.Constants)
 
 	e.vm.Counters.Compilations.Add(1)
 	e.vm.Counters.CompileTime.Add(int64(time.Since(start)))
 	if err != nil {
-		e.skip(t, job, about, err)
+		e.skip(t, job, event.CompileSkipped{Compilation: about, Elapsed: time.Since(start)}, err)
 	} else if events.Wants(event.KindInstalled) {
-		events.Emit(event.Installed{Compilation: about, CodeBytes: code.Size, Elapsed: time.Since(start)})
+		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, Elapsed: time.Since(start)})
 	}
 	e.mu.Lock()
 	*job.slot() = nil
@@ -102,21 +104,22 @@ func runCompiler(compiler jit.Compiler, task *jit.Task) (code *jit.Code, err err
 }
 
 // skip reports a compilation that gave no code, and keeps it from being tried again if that would not help.
-func (e *Engine) skip(t *rt.Thread, job *task, about event.Compilation, err error) {
-	r, u, reason := job.record, unitOf(job.osr), err.Error()
+func (e *Engine) skip(t *rt.Thread, job *task, report event.CompileSkipped, err error) {
+	r, u := job.record, unitOf(job.osr)
+	report.Reason = err.Error()
 	if _, passing := errors.AsType[setback](err); passing {
-		e.vm.Events.Emit(event.CompileSkipped{Compilation: about, Reason: reason})
+		e.vm.Events.Emit(report)
 		return
 	}
 	e.mu.Lock()
 	r.barred[u][tierOf(job.level)] = true
 	if e.policy.uses(quickTier, e.standingOf(r, u)) || e.policy.uses(optimizingTier, e.standingOf(r, u)) {
-		reason += " (retry at different tier)"
+		report.Reason += " (retry at different tier)"
 	} else {
-		reason += " (not retryable)"
+		report.Reason += " (not retryable)"
 	}
 	e.mu.Unlock()
-	e.vm.Events.Emit(event.CompileSkipped{Compilation: about, Reason: reason})
+	e.vm.Events.Emit(report)
 
 	if _, refused := errors.AsType[jit.Refusal](err); !refused && e.vm.Options.AbortVMOnCompilationFailure {
 		fmt.Fprintf(e.vm.Diagnostics, "# Not compilable at level %d: %v%s: %v\n", job.level, r.method, r.method.Descriptor, err)

@@ -11,6 +11,7 @@ package tiering
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/moka/moka/codecache"
@@ -31,6 +32,8 @@ type Engine struct {
 	target   jit.Target
 	profiles profile.Store
 	rules    profile.Rules
+
+	graphBytes atomic.Int64 // how much has gone into events
 
 	mu         sync.Mutex
 	methods    map[*class.Method]*record

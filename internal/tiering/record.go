@@ -7,13 +7,11 @@ import (
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/profile"
 )
-
-// hugeMethod is the most bytecode that is compiled unless -XX:-DontCompileHugeMethods is given.
-const hugeMethod = 8000
 
 // A unit is what a compilation is of.
 type unit int
@@ -58,7 +56,7 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	directives := o.Commands.For(m.Class.Name, m.Name, m.Descriptor)
 	r := &record{method: m, scaling: directives.ThresholdScaling, excluded: directives.Exclude}
 	e.methods[m] = r
-	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > hugeMethod {
+	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > flags.HugeMethod {
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)
 		return r

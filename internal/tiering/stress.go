@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/deopt"
+	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/stack"
 	"github.com/moka/moka/internal/thread"
@@ -21,7 +22,7 @@ func (e *Engine) deoptimizeALot(self *rt.Thread) {
 			start = time.Now()
 			e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
 				if deopt.Mark(t, frame); round%discardEvery == 0 {
-					e.retire(frame.Code, "marked for deoptimization")
+					e.retire(frame.Code, event.BrokenAssumption)
 				}
 			})
 		})

@@ -39,8 +39,7 @@ func (e *Engine) trapped(frame stack.Physical, site *jit.Site) {
 	code, trap, inner := frame.Code, site.Trap, site.Scopes[len(site.Scopes)-1]
 	e.vm.Counters.Traps.Add(1)
 	if events := e.vm.Events; events.Wants(event.KindDeoptimization) {
-		events.Emit(event.Deoptimization{Compilation: e.describe(code), Reason: trap.Reason.String(), Action: trap.Action.String(),
-			At: jit.Describe(inner.Method), TrapBCI: inner.BCI, PC: uintptr(frame.PC), RelativePC: uintptr(site.PC)})
+		events.Emit(e.describeTrap(frame, site))
 	}
 	history := e.profiles.Trap(inner.Method, inner.BCI, trap.Reason)
 	if !endsCode(trap, history, e.vm.Options.PerBytecodeTrapLimit, e.vm.Options.PerMethodTrapLimit) {

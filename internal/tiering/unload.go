@@ -40,6 +40,7 @@ func (e *Engine) Unloading() {
 		}
 	}
 	e.sweep()
+	e.reportProfiles((*class.Class).IsDead)
 	maps.DeleteFunc(e.methods, func(m *class.Method, _ *record) bool { return m.Class.IsDead() })
 	for i := range e.queues {
 		q := &e.queues[i]

@@ -62,6 +62,7 @@ func (b *Builder) Build(f *ssa.Func, task *jit.Task) ([]event.CallSite, error) {
 	if exception := b.joinUnwinds(); exception != nil {
 		b.exit(ssa.OpThrow, exception)
 	}
+	f.Origin = nil
 	return b.sites, nil
 }
 
@@ -133,4 +134,12 @@ func (s *slab[T]) take(n int) []T {
 	}
 	s.used += n
 	return s.chunk[s.used-n : s.used : s.used]
+}
+
+// position returns the instruction being parsed, and the calls that lead to it.
+func (s *scope) position() *jit.Origin {
+	if s == nil {
+		return nil
+	}
+	return &jit.Origin{Method: s.method.Method, BCI: s.in.BCI, Caller: s.caller.position()}
 }

@@ -125,6 +125,9 @@ func (b *Builder) callDirect(c *call, target *class.Method) {
 
 // emitCall makes a real call. target is nil if the last argument names it.
 func (b *Builder) emitCall(c *call, target *class.Method, dispatch ssa.Dispatch) {
+	if b.task.Sampled {
+		b.poll()
+	}
 	kind, state := layout.KindOf(c.result), b.stateAfter()
 	v := b.block.Add(ssa.OpCall, ssa.TypeOf(kind), c.args...)
 	v.Method, v.Dispatch, v.State = target, dispatch, state

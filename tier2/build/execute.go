@@ -21,6 +21,12 @@ func typeOf(letter byte) ssa.Type {
 // execute parses the current instruction. previous is the operand of the one before it.
 func (b *Builder) execute(previous int) {
 	in, f := b.in, b.f
+	if b.task.TraceOrigins {
+		f.Origin = b.scope.position()
+	}
+	if b.task.Sampled && in.Op.IsReturn() && (b.caller == nil || b.method.graph.HasLoops) {
+		b.poll()
+	}
 	pop, _ := in.Op.Effect()
 	switch op := in.Op; op {
 	case bc.Nop:

@@ -188,9 +188,9 @@ func (b *Builder) log(c *call, callee *class.Method, inlined bool, reason string
 	if !b.task.TraceInlining {
 		return
 	}
-	site := event.CallSite{Depth: b.depth, BCI: b.in.BCI, Callee: jit.Describe(callee), Inlined: inlined, Reason: reason}
+	site := event.CallSite{Depth: b.depth, BCI: b.in.BCI, Opcode: uint8(b.in.Op), Callee: jit.Describe(callee), Inlined: inlined, Reason: reason}
 	if c.seen != nil {
-		site.Receiver, site.Count, site.Total = c.seen.Name, int(c.count), int(c.total)
+		site.Receiver, site.Count, site.Total = c.seen.LogName(), int(c.count), int(c.total)
 	}
 	b.sites = append(b.sites, site)
 }
@@ -198,6 +198,6 @@ func (b *Builder) log(c *call, callee *class.Method, inlined bool, reason string
 func (b *Builder) logUnloaded(className, name, descriptor string) {
 	if b.task.TraceInlining && className != "" {
 		callee := event.Method{Class: className, Name: name, Descriptor: descriptor}
-		b.sites = append(b.sites, event.CallSite{Depth: b.depth, BCI: b.in.BCI, Callee: callee, Unloaded: true, Reason: "not inlineable"})
+		b.sites = append(b.sites, event.CallSite{Depth: b.depth, BCI: b.in.BCI, Opcode: uint8(b.in.Op), Callee: callee, Unloaded: true, Reason: "not inlineable"})
 	}
 }

@@ -14,6 +14,7 @@ import (
 func (g *Generator) writeMethod(near bool) (err error) {
 	g.asm.Reset()
 	g.result.Maps.Reset()
+	g.result.Ranges = nil
 	g.traps = g.traps[:0]
 	if near {
 		g.loadStore.AssumeNear()
@@ -41,6 +42,9 @@ func (g *Generator) writeMethod(near bool) (err error) {
 	}
 	for _, t := range g.traps {
 		g.asm.Bind(t.label)
+		if g.task.TraceOrigins {
+			g.result.StartRange(g.asm.Offset(), g.instrs[t.instr].origin.Origin)
+		}
 		g.addSite(t.instr, g.asm.Trap())
 	}
 	g.result.Bytes, err = g.asm.Finish()
@@ -56,6 +60,9 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 		}
 	}
 	for i := block.Instrs.Start; i < block.Instrs.End; i++ {
+		if v := g.instrs[i].origin; v != nil && v.Origin != nil { // what a pass has made goes with the code before it
+			g.result.StartRange(g.asm.Offset(), v.Origin)
+		}
 		for _, m := range regalloc.Of(g.code.Moves, g.code.Instrs[i].Moves) {
 			g.asm.Move(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
 		}

@@ -58,9 +58,10 @@ func entryState(l *ssa.Loop, b *ssa.Block) *ssa.Value {
 
 // bets places guards in front of a loop. One that fails resumes at the header, which is then compiled without its kind.
 type bets struct {
-	loop  *ssa.Loop
-	state *ssa.Value
-	asked bool
+	loop   *ssa.Loop
+	state  *ssa.Value
+	asked  bool
+	origin *jit.Origin // of the check that is being moved
 }
 
 // The kinds of bet. A risky one may fail although the loop would have run to its end.
@@ -96,9 +97,12 @@ func (b *bets) place(kind jit.Reason, conditions ...*ssa.Value) bool {
 	if slices.ContainsFunc(conditions, func(c *ssa.Value) bool { return c.IsConst(0) || c.Op != ssa.OpConst && !b.allowed(kind) }) {
 		return false
 	}
+	f := b.loop.Header.Func
+	f.Origin = b.origin
 	for _, cond := range conditions {
 		b.loop.Preheader().Guard(cond, b.state, jit.Trap{Reason: kind, Action: jit.MakeNotEntrant})
 	}
+	f.Origin = nil
 	return true
 }
 

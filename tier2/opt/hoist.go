@@ -103,6 +103,7 @@ func (h *hoister) move(v *ssa.Value) bool {
 	if !areInvariant(l, v.Args) {
 		return false
 	}
+	h.origin = v.Origin
 	if v.Op == ssa.OpGuard {
 		kind := betFor(l, v.Block)
 		if kind == safeBet && v.Trap.Reason == riskyBet {

@@ -37,6 +37,7 @@ func predicate(c countedLoop) bool {
 			if !ok || !bet.allowed(kind) {
 				continue
 			}
+			bet.origin = guard.Origin
 			if repeats == nil {
 				if repeats = c.boundedRepeats(&bet); repeats == nil {
 					return true

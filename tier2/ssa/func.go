@@ -29,6 +29,8 @@ type Func struct {
 	Loops []*Loop
 	// Irreducible tells that some cycle has more than one entry.
 	Irreducible bool
+	// Origin is what new values get as theirs.
+	Origin *jit.Origin
 
 	analyzed             bool
 	numValues, numBlocks ID
@@ -43,7 +45,7 @@ type Func struct {
 
 // Reset empties f for the next compilation. The zero Func needs it too.
 func (f *Func) Reset(name string, world World) {
-	f.Name, f.World, f.Irreducible = name, world, false
+	f.Name, f.World, f.Irreducible, f.Origin = name, world, false, nil
 	f.Blocks, f.Loops = f.Blocks[:0], f.Loops[:0]
 	f.numValues, f.numBlocks = 0, 0
 	if f.constants == nil {
@@ -79,7 +81,7 @@ func (f *Func) NewBlock() *Block {
 // NewValue makes a value that is in no block yet. It copies args.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	v := &f.values.take(1)[0]
-	*v = Value{ID: f.numValues, Op: op, Type: t, Args: f.args.take(len(args))}
+	*v = Value{ID: f.numValues, Op: op, Type: t, Args: f.args.take(len(args)), Origin: f.Origin}
 	copy(v.Args, args)
 	f.numValues++
 	return v

@@ -121,6 +121,7 @@ type Value struct {
 	Frame    *Frame
 	Shape    *Shape
 	Slots    []Slot
+	Origin   *jit.Origin // nil unless the task traces origins
 }
 
 // Shape is the layout of a vector: the lanes of a whole register, or of its lower half.
