@@ -25,6 +25,7 @@ run: build
 	bin/moka -Xbatch -XX:CompileCommand=quiet -XX:CompileCommand='PrintCompilation,Checkout*::*' -cp build/examples Checkout
 
 test:
+	@internal/browsertest/install.sh
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-arm64
 

@@ -62,6 +62,7 @@ type parser struct {
 	words         *words
 	classPath     string // empty unless given
 	sourceVersion string
+	settings      []setting // of a subcommand
 }
 
 // parse reads the command line and the option variables. Notes about the variables go to stderr.
@@ -153,6 +154,9 @@ func isHelp(option string) bool {
 }
 
 func (p *parser) option(word string) error {
+	if found, err := p.setting(word); found {
+		return err
+	}
 	if p.switchOption(word) {
 		return nil
 	}

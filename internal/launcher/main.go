@@ -28,6 +28,10 @@ func execute(args []string) (status int, err error) {
 		return 1, nil
 	case args[0] == "home":
 		return 0, homeCommand(args[1:])
+	case args[0] == "warmup":
+		return warmupCommand(args[1:])
+	case args[0] == "explain":
+		return explainCommand(args[1:])
 	case args[0] == "runtime":
 		return runtimeCommand(args[1:])
 	}

@@ -5,6 +5,8 @@ const usage = `Usage: moka [options] <main class> [args...]
        moka [options] -m <module>[/<main class>] [args...]
        moka [options] <source file>.java [args...]
        moka [options] --tool <javac|javap|jar|jshell|...> [args...]
+       moka warmup --help       plot and classify how a method warms up
+       moka explain --help      write a page about what the compilers did to a program
        moka home <folder>       make a JAVA_HOME whose commands run on moka
        moka runtime [--add-modules <modules>] <folder>
                                 make a small class library to embed in a Go program
@@ -32,6 +34,8 @@ To watch and steer the compilers:
 
   -XX:+PrintCompilation         log each compilation and each deoptimization
   -XX:+PrintInlining            log the decision at each call site
+  -XX:+PrintAssembly            print the machine code
+  -XX:CPUProfile=<file>         write a profile for go tool pprof
   -Xlog:gc, -Xlog:class+load, -Xlog:deoptimization=debug
   -Xint, -Xcomp                 interpret only; compile each method before its first call
   -Xbatch                       wait for each compilation, so that the log is repeatable
