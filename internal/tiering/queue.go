@@ -31,7 +31,7 @@ type queue struct {
 	spare []jit.Compiler
 }
 
-// A crew is the goroutines that compile in the background. Each serves tier 1 first, so that
+// A crew is the goroutines that compile in the background. Each serves both tiers, so that
 // together they leave the program a processor. The engine's lock guards it.
 type crew struct {
 	size, idle, limit int
@@ -74,16 +74,11 @@ func (e *Engine) request(r *record, osr, level int) *task {
 // The workers may be deep in tier 2, or have no processor.
 func (e *Engine) overdue(job *task) *task {
 	const breakEvenCalls, breakEvenLoops = 256, 4096
-	if run := job.record.counts().Since(job.first); run.Calls < breakEvenCalls && run.Loops < breakEvenLoops {
-		return nil
+	run := job.record.counts().Since(job.first)
+	if (run.Calls >= breakEvenCalls || run.Loops >= breakEvenLoops) && e.queues[quickTier].remove(job) {
+		return job
 	}
-	q := &e.queues[quickTier]
-	i := slices.Index(q.tasks, job)
-	if i < 0 {
-		return nil
-	}
-	q.tasks = slices.Delete(q.tasks, i, i+1)
-	return job
+	return nil
 }
 
 // rouseWorker sees to it that a worker will look at the queues, and reports false if there can be none.
@@ -112,10 +107,7 @@ func (e *Engine) startThread(body func(*rt.Thread)) bool {
 func (e *Engine) work(t *rt.Thread) {
 	for {
 		e.mu.Lock()
-		job := e.take(&e.queues[quickTier])
-		if job == nil {
-			job = e.take(&e.queues[optimizingTier])
-		}
+		job := e.take()
 		if job == nil {
 			e.crew.idle++
 		}
@@ -145,26 +137,41 @@ func (e *Engine) awaitWork() {
 	}
 }
 
-// take removes the task whose method is running most, and drops those whose methods have stopped running.
-func (e *Engine) take(q *queue) *task {
+// take removes the task that should pay back soonest, and drops those whose methods have stopped running.
+func (e *Engine) take() (best *task) {
+	// Tier 1 is ten times as quick as tier 2, and gains over twenty times as much on each call or trip.
+	worth := [tiers]float64{quickTier: 256, optimizingTier: 1}
 	now, patience := time.Now(), time.Duration(e.vm.Options.TieredCompileTaskTimeout)*time.Millisecond
-	var best *task
-	bestRate := -1.0
-	q.tasks = slices.DeleteFunc(q.tasks, func(job *task) bool {
-		if counts := job.record.counts(); counts != job.last {
-			job.last, job.lastTime = counts, now
-		} else if now.Sub(job.lastTime) > patience {
-			*job.slot() = nil
-			return true
-		}
-		run := job.last.Since(job.first)
-		if rate := (1 + float64(run.Calls) + float64(run.Loops)) / float64(now.Sub(job.firstTime)+time.Millisecond); rate > bestRate {
-			best, bestRate = job, rate
-		}
-		return false
-	})
-	q.tasks = slices.DeleteFunc(q.tasks, func(job *task) bool { return job == best })
+	bestGain := 0.0
+	for t := range e.queues {
+		e.queues[t].tasks = slices.DeleteFunc(e.queues[t].tasks, func(job *task) bool {
+			if counts := job.record.counts(); counts != job.last {
+				job.last, job.lastTime = counts, now
+			} else if now.Sub(job.lastTime) > patience {
+				*job.slot() = nil
+				return true
+			}
+			run := job.last.Since(job.first)
+			rate := (1 + float64(run.Calls) + float64(run.Loops)) / float64(now.Sub(job.firstTime)+time.Millisecond)
+			if gain := rate * worth[t]; gain > bestGain {
+				best, bestGain = job, gain
+			}
+			return false
+		})
+	}
+	if best != nil {
+		e.queues[tierOf(best.level)].remove(best)
+	}
 	return best
+}
+
+// remove reports whether the task was waiting.
+func (q *queue) remove(job *task) bool {
+	i := slices.Index(q.tasks, job)
+	if i >= 0 {
+		q.tasks = slices.Delete(q.tasks, i, i+1)
+	}
+	return i >= 0
 }
 
 // compileNow runs a task, if there is one. Level 3 code may be only a stopgap, so the policy is then asked again.
