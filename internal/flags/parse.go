@@ -144,6 +144,9 @@ var valueOptions = [...]struct {
 	{"-Xms", (*parser).initialHeap},
 	{"-Xmn", (*parser).newSize},
 	{"-Xss", (*parser).stackSize},
+	{"-Xmaxjitcodesize", (*parser).codeCacheSize},
+	{"-Xmaxf", (*parser).ignore},
+	{"-Xminf", (*parser).ignore},
 	{"-Xloggc:", (*parser).logGC},
 	{"-Xlog", (*parser).logOption},
 	{"-Xbootclasspath/a:", (*parser).appendBootClassPath},
@@ -157,6 +160,12 @@ var valueOptions = [...]struct {
 
 func (p *parser) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (p *parser) ignore(string) *Error { return nil }
+
+func (p *parser) codeCacheSize(size string) *Error {
+	return p.flagOption("ReservedCodeCacheSize=" + size)
 }
 
 func (p *parser) appendBootClassPath(path string) *Error {

@@ -60,14 +60,17 @@ func refuse(format string, args ...any) error {
 type parser struct {
 	command
 	words         *words
-	classPath     string // empty unless given
+	classPath     *string // nil unless given
 	sourceVersion string
 	settings      []setting // of a subcommand
 }
 
 // parse reads the command line and the option variables. Notes about the variables go to stderr.
 func parse(args []string, getenv func(string) string, stderr io.Writer) (*command, error) {
-	p := parser{classPath: getenv("CLASSPATH")}
+	var p parser
+	if path := getenv("CLASSPATH"); path != "" {
+		p.classPath = &path
+	}
 	if err := p.readLauncherVariable(getenv("JDK_JAVA_OPTIONS"), stderr); err != nil {
 		return nil, err
 	}
@@ -146,7 +149,7 @@ func (p *parser) read(args []string) error {
 
 // isFinal reports whether a query makes the launcher ignore the rest of the command line.
 func isFinal(query string) bool {
-	return isHelp(query) || query == "-version" || query == "--version"
+	return isHelp(query) || slices.Contains([]string{"-version", "--version", "-fullversion", "--full-version"}, query)
 }
 
 func isHelp(option string) bool {
@@ -171,7 +174,7 @@ func (p *parser) option(word string) error {
 	needs := valueNeeded(name)
 	if needs == "" {
 		if path, ok := strings.CutPrefix(word, "-Djava.class.path="); ok {
-			p.classPath = path
+			p.classPath = &path
 		} else {
 			p.options = append(p.options, word)
 		}
@@ -226,9 +229,7 @@ func valueNeeded(option string) string {
 	switch option {
 	case "-p", "--module-path", "--upgrade-module-path":
 		return "module path specification"
-	case "-m", "--module":
-		return "module id"
-	case "-d", "--describe-module":
+	case "-m", "--module", "-d", "--describe-module":
 		return "module name"
 	case "--source":
 		return "source version"
@@ -245,7 +246,7 @@ func valueNeeded(option string) string {
 
 func (p *parser) valueOption(name, value string) error {
 	if isClassPathOption(name) {
-		p.classPath = value
+		p.classPath = &value
 		return nil
 	}
 	switch name {
@@ -269,6 +270,12 @@ func (p *parser) valueOption(name, value string) error {
 
 // settleTarget decides how the target is run, and gives the VM the properties that describe it.
 func (p *parser) settleTarget() error {
+	classPath := "."
+	if p.classPath != nil {
+		classPath = flags.ExpandWildcards(*p.classPath)
+	} else if p.mode == moduleMode {
+		classPath = ""
+	}
 	if p.mode == classMode && (p.sourceVersion != "" || isSourceFile(p.target)) {
 		p.mode, p.target, p.args = moduleMode, sourceLauncher, append([]string{p.target}, p.args...)
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT", "-Dsun.java.launcher.mode=source")
@@ -278,7 +285,6 @@ func (p *parser) settleTarget() error {
 	} else if p.sourceVersion != "" && p.mode != noTarget {
 		return refuse("option %s is not allowed with --source", p.mode.option())
 	}
-	classPath := flags.ExpandWildcards(p.classPath)
 	switch p.mode {
 	case jarMode:
 		if p.target == "" {
@@ -292,7 +298,7 @@ func (p *parser) settleTarget() error {
 		module, _, _ := strings.Cut(p.target, "/")
 		p.define("jdk.module.main", module)
 	}
-	p.define("java.class.path", classPath) // the JDK takes an empty one as ".", unless a module is run
+	p.define("java.class.path", classPath)
 	if p.mode != noTarget {
 		p.define("sun.java.command", strings.Join(append([]string{p.target}, p.args...), " "))
 	}

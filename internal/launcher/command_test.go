@@ -39,7 +39,7 @@ func outline(line string, env map[string]string) string {
 		return "Error: " + err.Error()
 	}
 	options := slices.DeleteFunc(c.options, func(o string) bool {
-		return strings.HasPrefix(o, "-Dsun.java.") || o == "-Djava.class.path="
+		return strings.HasPrefix(o, "-Dsun.java.") || o == "-Djava.class.path=" || o == "-Djava.class.path=."
 	})
 	return strings.Join(slices.Concat(options, []string{"|", c.query + c.target}, c.args), " ")
 }
@@ -65,7 +65,7 @@ func TestCommandLines(t *testing.T) {
 		"-jar bare.jar":                         "Error: Invalid or corrupt jarfile bare.jar",
 		"-jar lib":                              "Error: Invalid or corrupt jarfile lib",
 		"-p -Xint Main":                         "Error: -p requires module path specification",
-		"--module=":                             "Error: --module requires module id",
+		"--module=":                             "Error: --module requires module name",
 		"--source 25 -jar app.jar":              "Error: option -jar is not allowed with --source",
 	} {
 		if got := outline(line, nil); got != want {

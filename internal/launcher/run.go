@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -84,6 +85,8 @@ func (c *command) answer(ctx context.Context, m *vm.VM) (err error) {
 		_, err = m.CallStatic(ctx, launcherHelper, "listModules")
 	case "--describe-module":
 		_, err = m.CallStatic(ctx, launcherHelper, "describeModule", c.queryValue)
+	case "-fullversion", "--full-version":
+		err = printFullVersion(ctx, m, c.query)
 	case "--validate-modules": // starting the VM has done that
 	default:
 		err = printVersion(ctx, m, c.query)
@@ -94,5 +97,19 @@ func (c *command) answer(ctx context.Context, m *vm.VM) (err error) {
 // printVersion prints to stdout for an option with two dashes, and to stderr for the older ones.
 func printVersion(ctx context.Context, m *vm.VM, option string) error {
 	_, err := m.CallStatic(ctx, "java.lang.VersionProps", "print", !strings.HasPrefix(option, "--"))
+	return err
+}
+
+func printFullVersion(ctx context.Context, m *vm.VM, option string) error {
+	const properties = "java.lang.VersionProps"
+	name, nameErr := m.GetStatic(ctx, properties, "launcher_name")
+	version, err := m.GetStatic(ctx, properties, "java_runtime_version")
+	switch err = cmp.Or(nameErr, err); {
+	case err != nil:
+	case option == "-fullversion":
+		fmt.Fprintf(os.Stderr, "%s full version %q\n", name, version)
+	default:
+		fmt.Println(name, version)
+	}
 	return err
 }
