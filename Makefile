@@ -2,6 +2,7 @@
 # make run     show an example climbing the tiers and deoptimizing
 # make test    run the tests; TESTFLAGS=-short runs each Java program in one mode only
 # make test-arm64  run the arm64 subset, under qemu on other machines; make test includes it
+# make test-race   run the concurrent tests of package vm under the race detector, which needs a C compiler
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
 # make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
 # make lint    gofmt, go vet and staticcheck
@@ -15,7 +16,7 @@ WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export J
 
 GO_BUILD = go build -trimpath
 
-.PHONY: build run test test-arm64 fuzz bench lint dist clean
+.PHONY: build run test test-arm64 test-race fuzz bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -28,6 +29,9 @@ test:
 	@internal/browsertest/install.sh
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-arm64
+
+test-race:
+	@$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'ManyGoroutines|CloseEndsCalls|OneCall' ./vm
 
 # On an arm64 machine the ordinary tests have done all this.
 QEMU = qemu-aarch64-static
