@@ -60,17 +60,15 @@ func refuse(format string, args ...any) error {
 type parser struct {
 	command
 	words         *words
-	classPath     *string // nil unless given
+	classPath     string
+	hasClassPath  bool // an option gave one, which may be empty
 	sourceVersion string
 	settings      []setting // of a subcommand
 }
 
 // parse reads the command line and the option variables. Notes about the variables go to stderr.
 func parse(args []string, getenv func(string) string, stderr io.Writer) (*command, error) {
-	var p parser
-	if path := getenv("CLASSPATH"); path != "" {
-		p.classPath = &path
-	}
+	p := parser{classPath: getenv("CLASSPATH")}
 	if err := p.readLauncherVariable(getenv("JDK_JAVA_OPTIONS"), stderr); err != nil {
 		return nil, err
 	}
@@ -174,7 +172,7 @@ func (p *parser) option(word string) error {
 	needs := valueNeeded(name)
 	if needs == "" {
 		if path, ok := strings.CutPrefix(word, "-Djava.class.path="); ok {
-			p.classPath = &path
+			p.classPath, p.hasClassPath = path, true
 		} else {
 			p.options = append(p.options, word)
 		}
@@ -246,7 +244,7 @@ func valueNeeded(option string) string {
 
 func (p *parser) valueOption(name, value string) error {
 	if isClassPathOption(name) {
-		p.classPath = &value
+		p.classPath, p.hasClassPath = value, true
 		return nil
 	}
 	switch name {
@@ -270,11 +268,9 @@ func (p *parser) valueOption(name, value string) error {
 
 // settleTarget decides how the target is run, and gives the VM the properties that describe it.
 func (p *parser) settleTarget() error {
-	classPath := "."
-	if p.classPath != nil {
-		classPath = flags.ExpandWildcards(*p.classPath)
-	} else if p.mode == moduleMode {
-		classPath = ""
+	classPath := flags.ExpandWildcards(p.classPath)
+	if classPath == "" && !p.hasClassPath && p.mode != moduleMode {
+		classPath = "."
 	}
 	if p.mode == classMode && (p.sourceVersion != "" || isSourceFile(p.target)) {
 		p.mode, p.target, p.args = moduleMode, sourceLauncher, append([]string{p.target}, p.args...)

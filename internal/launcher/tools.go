@@ -61,10 +61,10 @@ func (p *parser) tool(name string, args []string) error {
 		}
 		toolArgs = append(toolArgs, arg)
 	}
-	if p.classPath != nil {
-		p.define("env.class.path", flags.ExpandWildcards(*p.classPath))
+	if p.classPath != "" {
+		p.define("env.class.path", flags.ExpandWildcards(p.classPath))
 	}
-	if p.classPath = nil; tools[i].allModules {
+	if p.classPath = ""; tools[i].allModules {
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT")
 	}
 	return p.read(slices.Concat(options, []string{"--module", tools[i].main}, toolArgs))
