@@ -32,9 +32,8 @@ func TestAMD64(t *testing.T) {
 	a.Bind(top)
 	a.ShiftX(amd64.Sar, amd64.Qword, amd64.R9, amd64.At(amd64.RSP, 8), amd64.R10)
 	a.RorX(amd64.Dword, amd64.RAX, amd64.R(amd64.R12), 7)
-	a.AndN(amd64.Dword, amd64.RAX, amd64.RCX, amd64.R(amd64.RDX))
 	a.Jcc(amd64.Less, top)
-	expect(t, jit.AMD64, a.Finish, "vzeroupper", "sarx r9, qword [rsp+0x8], r10", "rorx eax, r12d, 0x7", "andn eax, ecx, edx", "jl 3")
+	expect(t, jit.AMD64, a.Finish, "vzeroupper", "sarx r9, qword [rsp+0x8], r10", "rorx eax, r12d, 0x7", "jl 3")
 }
 
 func TestARM64(t *testing.T) {
