@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -57,9 +58,10 @@ type nativeTable struct {
 
 // boundNative has at hand all that a call from compiled code needs.
 type boundNative struct {
-	body   Native
-	method *class.Method
-	params []layout.Kind
+	body      Native
+	method    *class.Method
+	params    int
+	inIntRegs bool // compiled code passes every argument in an integer register
 }
 
 // FindNative returns the body that the VM's libraries have for m, or nil.
@@ -74,14 +76,14 @@ func (t *Thread) FindNative(m *class.Method) Native {
 
 // Bind makes body the implementation of the native method m.
 func (vm *VM) Bind(m *class.Method, body Native) {
-	table := &vm.natives
+	table, params := &vm.natives, vm.Signature(m).Params()
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	var bound []boundNative
 	if old := table.bound.Load(); old != nil {
 		bound = *old
 	}
-	bound = append(bound, boundNative{body, m, vm.Signature(m).Params()})
+	bound = append(bound, boundNative{body, m, len(params), len(params) <= layout.IntArgRegs && !slices.ContainsFunc(params, layout.Kind.IsFloat)})
 	table.bound.Store(&bound)
 	atomic.StoreUint32(&m.Block().Native, uint32(len(bound)))
 }
@@ -165,19 +167,22 @@ func (t *Thread) LockMethod(m *class.Method, frame *layout.Frame) {
 
 // nativeFromCompiled runs the native method that StubNative has been called for.
 func (t *Thread) nativeFromCompiled() layout.Value {
-	bound := t.boundNative(t.Block.Callee)
-	if bound == nil {
-		m := t.VM.Classes.MethodAt(t.Block.Callee)
-		bound = &boundNative{method: m, params: t.VM.Signature(m).Params()}
+	b := t.Block
+	locals := stack.Below(b.Anchor) - 8
+	bound := t.boundNative(b.Callee)
+	if bound == nil || !bound.inIntRegs {
+		m := t.VM.Classes.MethodAt(b.Callee)
+		params, regs := t.VM.Signature(m).Params(), ArgumentCursor{Block: b}
+		for i, k := range params {
+			*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
+		}
+		t.PushNative(m, locals, len(params))
+		return t.RunNative(m)
 	}
-	locals := stack.Below(t.Block.Anchor) - 8
-	regs := ArgumentCursor{Block: t.Block}
-	for i, k := range bound.params {
-		*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
+	for i, v := range b.IntArgs[:bound.params] {
+		*(locals - layout.Addr(8*i)).Value() = v
 	}
-	if t.PushNative(bound.method, locals, len(bound.params)); bound.body == nil {
-		return t.RunNative(bound.method)
-	}
+	t.PushNative(bound.method, locals, bound.params)
 	return t.runNative(bound.method, bound.body)
 }
 

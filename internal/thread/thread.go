@@ -58,7 +58,7 @@ func (t *Thread) InJava() bool { return t.state().Load() == layout.StateJava }
 // Leave leaves the Java state. Until Enter, objects may move.
 func (t *Thread) Leave() {
 	t.World.raceRelease()
-	t.state().Store(layout.StateOutside)
+	layout.AddrOf(&t.Block.State).Publish32(layout.StateOutside) // nobody needs to see it sooner than what came before
 }
 
 // Enter enters the Java state, waiting out any safepoint.
