@@ -37,6 +37,8 @@ func (g *generator) statement(depth int) *node {
 		return g.switchStatement(depth)
 	case n < 64:
 		return g.temporaryObject(depth)
+	case n < 70:
+		return g.neighbours()
 	}
 	return g.simpleStatement()
 }
@@ -174,6 +176,24 @@ func (g *generator) switchStatement(depth int) *node {
 	s.text += "default: {\n#}\n}"
 	s.kids = append(s.kids, g.block(1, 0))
 	return s
+}
+
+// neighbours reads and writes close together: adjacent elements near an array's ends, and objects that may be the same.
+func (g *generator) neighbours() *node {
+	t := g.numericType()
+	text, owner := "Node @a = #, @b = #;\n", tNode
+	places := []string{"@a.f_" + string(t), "@b.f_" + string(t)}
+	if g.chance(60) {
+		owner = t.array()
+		text = string(owner) + " @a = #, @b = #;\nint @i = " + pick(g, "@a.length - 3 + skew", "1 - skew", "1 + (tick & 3)") + ";\n"
+		places = []string{"@a[@i - 1]", "@a[@i]", "@a[@i + 1]", "@a[@i + 2]", "@b[1]", "@b[@i & 7]"}
+	}
+	name, accesses := g.name("n"), &node{typ: tBlock}
+	for range 4 + g.random.IntN(3) {
+		place := strings.ReplaceAll(pick(g, places...), "@", name)
+		accesses.kids = append(accesses.kids, pick(g, stmt("mix("+place+");"), stmt(place+" += #;", g.leaf(t))))
+	}
+	return scopedStmt(strings.ReplaceAll(text, "@", name)+"#", g.expression(owner, 1), g.expression(owner, 1), accesses)
 }
 
 // temporaryObject allocates an object that escapes seldom or never, and may hold its lock across traps.
