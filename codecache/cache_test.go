@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -30,8 +31,20 @@ func newCache(t *testing.T, size int) *Cache {
 	return c
 }
 
-func TestAddLookupFree(t *testing.T) {
+func TestAddLookupFree(t *testing.T) { addLookupFree(t, newCache(t, 128<<10)) }
+
+func TestAnonymousPages(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("under qemu, /proc/self/mem is the emulator's and cannot be relied on")
+	}
 	c := newCache(t, 128<<10)
+	if err := c.MakeAnonymous(); err != nil {
+		t.Fatal(err)
+	}
+	addLookupFree(t, c)
+}
+
+func addLookupFree(t *testing.T, c *Cache) {
 	stubs, err := c.AddStubs(make([]byte, 100))
 	if err != nil || c.Lookup(stubs+1) != nil || c.Lookup(0) != nil || c.Lookup(c.Usage().High+1) != nil {
 		t.Fatalf("stubs and outside addresses must have no record (%v)", err)

@@ -12,6 +12,9 @@ func syncInstructions(start layout.Addr, n int)
 // retire prepares the bytes between two offsets for other code. qemu 7.2 ignores cache maintenance
 // and drops its translations only when their pages are mapped again.
 func (t text) retire(from, to int) error {
+	if t.anonymous { // mapping them again would empty them
+		return nil
+	}
 	page := os.Getpagesize()
 	from &^= page - 1
 	return t.mapPages(from, layout.AlignUp(to, page)-from)

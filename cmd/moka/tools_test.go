@@ -292,6 +292,13 @@ func TestExplain(t *testing.T) {
 	w.match(p.Eval("document.querySelectorAll('img').length"), `^0$`)
 }
 
+func TestExplainOutlivesAnInterruptedProgram(t *testing.T) {
+	w := newWorkshop(t)
+	w.check(os.WriteFile(w.path("first"), nil, 0o666))
+	w.match(w.run(130, "explain", "-Xint", "Bench", "interrupt"), `wrote explain.html`)
+	w.match(w.read("explain.html"), `"status":130,"ended":true`)
+}
+
 func TestExplainJavac(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs javac")

@@ -13,8 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // kindNames is in the order of the kinds.
@@ -78,10 +76,6 @@ func (l *Logs) startEventLog(s *Stream) error {
 	if err != nil {
 		return err
 	}
-	var now unix.Timespec
-	if err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &now); err != nil {
-		return err
-	}
 	var line []byte
 	write := func(uptime time.Duration, e Event) {
 		fields, _ := json.Marshal(e) // every event can be encoded
@@ -92,7 +86,7 @@ func (l *Logs) startEventLog(s *Stream) error {
 		line = append(append(line, fields[1:]...), '\n')
 		f.Write(line)
 	}
-	write(0, Started{PID: os.Getpid(), Arch: runtime.GOARCH, NanoTime: now.Nano() - int64(time.Since(s.start))})
+	write(0, Started{PID: os.Getpid(), Arch: runtime.GOARCH, NanoTime: s.origin})
 	s.Subscribe(kinds, write)
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Listener receives an event and the time since the stream began.
@@ -13,6 +15,7 @@ type Listener func(uptime time.Duration, e Event)
 // A Stream carries the events of one VM. Any goroutine may use it. A nil Stream has no listeners.
 type Stream struct {
 	start  time.Time
+	origin int64 // the system's monotonic clock at the start
 	wanted atomic.Uint32
 
 	mu            sync.Mutex
@@ -25,7 +28,14 @@ type subscription struct {
 }
 
 // NewStream returns a stream whose clock starts now.
-func NewStream() *Stream { return &Stream{start: time.Now()} }
+func NewStream() *Stream {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // Linux always has this clock
+	return &Stream{start: time.Now(), origin: now.Nano()}
+}
+
+// NanoTime is System.nanoTime. It shares the events' clock, so that a program's timings can be set against them exactly.
+func (s *Stream) NanoTime() int64 { return s.origin + int64(time.Since(s.start)) }
 
 // Start returns the time at which the stream, and so its VM, began.
 func (s *Stream) Start() time.Time { return s.start }

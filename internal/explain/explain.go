@@ -46,10 +46,12 @@ const logged = event.KindCompileStarted | event.KindCompileSkipped | event.KindI
 
 // Run carries out the plan, and returns the program's exit status.
 func (p *Plan) Run() (status int, err error) {
+	command := p.Program.String()
 	extra := []string{fmt.Sprint("-XX:EventKinds=", logged)}
 	for _, pattern := range p.Focus {
 		extra = append(extra, "-XX:CompileCommand=quiet", "-XX:CompileCommand=LogGraphs,"+pattern)
 	}
+	p.Program.Options = slices.Insert(p.Program.Options, 0, "-XX:SamplesPerSecond=500") // most programs that are explained are short
 	options, err := flags.Parse(slices.Concat(p.Program.Options, extra))
 	if err != nil {
 		return 0, err
@@ -76,7 +78,7 @@ func (p *Plan) Run() (status int, err error) {
 	}
 	sources := findSources(p.SourcePath, &p.Program, home.Dir)
 	defer sources.close()
-	data, _ := json.Marshal(r.overview(&p.Program, status, sources)) // it escapes <, so nothing in it can end the script
+	data, _ := json.Marshal(r.overview(p.Program.Target, command, status, sources)) // it escapes <, so nothing in it can end the script
 	body := fmt.Sprintf("<main></main>\n<noscript>This page needs JavaScript.</noscript>\n"+
 		"<script id=data type=application/json>%s</script>\n<script type=module>\n%s</script>", data, script)
 	if err := os.WriteFile(p.Page, page.Build(p.Program.Target+" on moka", style, body), 0o666); err != nil {

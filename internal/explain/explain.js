@@ -19,7 +19,7 @@ function h(tag, attributes, ...children) {
 const faint = (...children) => h('span', {class: 'faint'}, children);
 const count = n => n.toLocaleString('en');
 const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
-const time = ns => ns >= 1e9 ? `${(ns / 1e9).toFixed(3)} s` : `${(ns / 1e6).toFixed(1)} ms`;
+const time = ns => ns >= 1e9 ? `${(ns / 1e9).toPrecision(4)} s` : `${(ns / 1e6).toFixed(1)} ms`;
 const share = ns => ns ? `${(100 * ns / cpu).toFixed(1)}%` : '';
 const simple = name => name.replace(/(\w+[./])+(?!0x)/g, '').replace('/0x00000000', '/0x');
 const fullName = m => `${m.class}::${m.name}(${m.parameters})`;
@@ -59,7 +59,7 @@ function section(id, title, about, items, build) {
 
 const activities = [
   ['level 0', 'interpreter and natives', '#d9822b'], ['level 1', 'level 1', '#1b9aaa'], ['level 2', 'level 2', '#7aa7e8'],
-  ['level 3', 'level 3', '#2f81f7'], ['level 4', 'level 4', '#2da44e'], ['compiler', 'compilers', '#a371f7'],
+  ['level 3', 'level 3', '#2f81f7'], ['level 4', 'level 4', '#2da44e'], ['compiler', 'compilers, slowed by this report', '#a371f7'],
   ['collector', 'collector', '#d6569b'], ['runtime', 'rest of the VM', '#8c959f'],
 ].filter(([key]) => run.cpu[key]);
 
@@ -72,7 +72,7 @@ const hottestFirst = run.methods.toSorted((a, b) => b.self - a.self || b.total -
 
 function methodTable(methods, first) {
   const bar = m => h('span', {class: 'bar', style: `width:${60 * m.self / (hottestFirst[0].self || 1)}px`});
-  return table(['>Own CPU', '>With callees', 'Method', 'Level', '>Compiled', '>Deoptimized'], methods, m => [
+  return table(['>Own CPU', '>With callees', 'Method', 'Best level', '>Compiled', '>Deoptimized'], methods, m => [
     [bar(m), share(m.self)], share(m.total), [methodLink(m.index), faint(`(${simple(m.parameters)})`)], levelOf(m),
     m.compilations || '', m.traps ? h('span', {class: 'bad'}, count(m.traps)) : '',
   ], first);
@@ -90,9 +90,9 @@ function overview() {
     !run.ended && h('p', {class: 'bad'}, 'The VM was killed, so there are no samples and no bytecode.'),
     h('div', {class: 'shares'}, activities.map(([key, name, colour]) => h('div', {title: name, style: `flex:${run.cpu[key]};background:${colour}`}))),
     h('p', {class: 'key'}, activities.map(([key, name, colour]) => h('span', {}, h('i', {style: `background:${colour}`}), `${name} ${share(run.cpu[key])}`))),
-    section('hot', 'Hottest methods', 'By samples of the running threads. An inlined method keeps its own time.', hot, () => methodTable(hot)),
+    section('hot', 'Hottest methods', `By ${plural(run.samples, 'sample')} of the running threads. An inlined method keeps its own time.`, hot, () => methodTable(hot)),
     section('stuck', 'Stuck below level 4', 'Methods that took time in slower code, and did not end in optimised code.', run.stuck,
-      () => table(['>CPU', 'Method', 'Level', 'Why'], run.stuck, f => [share(f.cpu), methodLink(f.at.method), run.methods[f.at.method].level, f.text], 8)),
+      () => table(['>CPU', 'Method', 'Best level', 'Why'], run.stuck, f => [share(f.cpu), methodLink(f.at.method), run.methods[f.at.method].level, f.text], 8)),
     section('traps', 'Deoptimizations', 'Lost bets, the most repeated first. A few at one place are how the compiler learns; many are a cost.', run.traps,
       () => table(['>Times', 'Where', 'Reason'], run.traps, f => [count(f.count), spotLink(f.at), f.text], 8)),
     section('calls', 'Hot calls that were not inlined', 'Calls that level 4 code still makes, with the time of the frames that they made.', run.notInlined,
@@ -209,7 +209,7 @@ function compilationSections({bets = [], assumptions = [], inlining = [], graphs
   const graph = ({pass, text}) => h('details', {toggle: ({target}) => target.children.length > 1 || target.append(h('pre', {}, text))},
     h('summary', {}, pass, ' ', faint(plural(text.trimEnd().split('\n').length, 'line'))));
   return [
-    section('bets', 'Bets', 'What this code assumes. When a bet is lost, the frame moves to the interpreter.', [...bets, ...assumptions], () => [
+    (level === 4 || assumptions.length > 0) && section('bets', 'Bets', 'What this code assumes. When a bet is lost, the frame moves to the interpreter.', [...bets, ...assumptions], () => [
       bets.length > 0 && table(['Where', 'That', 'Outcome'], bets, bet => [spotLink(bet.at), [meanings[bet.reason], ' ', faint(bet.reason)], outcome(bet)]),
       assumptions.length > 0 && h('p', {}, `Until a new class or target says otherwise: ${assumptions.join('; ')}.`),
     ]),
@@ -253,7 +253,7 @@ async function show() {
   const body = m ? await methodPage(m, Number(route.get('c'))) : route.has('methods') ? methodList() : overview();
   if (hash !== location.hash) return;
   main.replaceChildren(h('div', {}, h('nav', {}, h('b', {}, run.title), h('a', {href: '#'}, 'Overview'),
-    h('a', {href: '#methods'}, `All methods (${count(run.methods.length)})`)), body));
+    h('a', {href: '#methods'}, `All methods (${count(run.methods.length)})`), m && methodLink(m.index)), body));
   scrollTo(0, 0);
   if (route.has('bci') || route.has('c')) document.getElementById('code')?.scrollIntoView();
   const row = route.has('bci') && main.querySelector(`#bytecode [data-bci="${Number(route.get('bci'))}"]`);

@@ -10,7 +10,6 @@ import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/program"
 )
 
 // An overview is the page's data.
@@ -21,6 +20,7 @@ type overview struct {
 	Ended        bool                     `json:"ended"`
 	Uptime       time.Duration            `json:"uptime"`
 	CPU          map[string]time.Duration `json:"cpu"`
+	Samples      int                      `json:"samples"`
 	Compilations [topLevel + 1]int        `json:"compilations"`
 	Methods      []methodRow              `json:"methods"`
 
@@ -65,8 +65,8 @@ func worstFirst(list []finding) []finding {
 	return append([]finding{}, list[:min(most, len(list))]...)
 }
 
-func (r *run) overview(p *program.Program, status int, sources *sources) *overview {
-	o := &overview{Title: p.Target, Command: p.String(), Status: status, Ended: r.ended, Uptime: r.uptime, CPU: r.cpu, Methods: []methodRow{},
+func (r *run) overview(title, command string, status int, sources *sources) *overview {
+	o := &overview{Title: title, Command: command, Status: status, Ended: r.ended, Uptime: r.uptime, CPU: r.cpu, Samples: r.samples, Methods: []methodRow{},
 		Stuck: worstFirst(r.stuck()), Traps: worstFirst(r.repeatedTraps()), NotInlined: worstFirst(r.notInlined()), Megamorphic: worstFirst(r.megamorphic())}
 	for _, c := range r.compilations {
 		if c.installed {
@@ -87,6 +87,7 @@ func (r *run) overview(p *program.Program, status int, sources *sources) *overvi
 
 // stuck finds the methods that spent time below level 4 and did not end up there, and those that it refused.
 func (r *run) stuck() (list []finding) {
+	const chance = 2 // any method may catch this many samples
 	for _, m := range r.methods {
 		var below time.Duration
 		for _, cpu := range m.framed[:topLevel] {
@@ -95,7 +96,7 @@ func (r *run) stuck() (list []finding) {
 		last := m.lastOptimized()
 		arrived := last != nil && last.installed && (last.fate == "" || m.framed[topLevel] >= below)
 		refused := m.refusal != "" || last != nil && !last.installed && last.fate != ""
-		if !m.Native && (refused || !arrived && below > 0) {
+		if !m.Native && (refused || !arrived && below > chance*r.period) {
 			list = append(list, finding{At: spot{Method: m.index}, CPU: below, Count: int(m.profile.Calls), Text: r.whyStuck(m)})
 		}
 	}

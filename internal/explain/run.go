@@ -20,6 +20,8 @@ type run struct {
 	traps        map[trapKey]*trap
 	calls        map[place]time.Duration // the time of the frames that the call at each place had made
 	cpu          map[string]time.Duration
+	samples      int // of Java threads
+	period       time.Duration
 	uptime       time.Duration
 	ended        bool // the VM has sent its last event
 	cacheFilled  bool
@@ -164,6 +166,7 @@ func (r *run) add(uptime time.Duration, e event.Event) {
 	case event.Profile:
 		r.method(e.Method).profile = e
 	case event.Samples:
+		r.period = e.Period
 		for _, stack := range e.Stacks {
 			r.addStack(stack, e.Frames)
 		}
@@ -212,6 +215,7 @@ func (r *run) addStack(stack event.Stack, frames []event.SampledFrame) {
 		r.cpu[stack.Activity] += stack.CPU
 		return
 	}
+	r.samples += stack.Count
 	newest := frames[stack.Frames[0]]
 	r.cpu[fmt.Sprint("level ", newest.Level)] += stack.CPU
 	r.method(newest.Method).self += stack.CPU

@@ -2,7 +2,6 @@ package rt
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
@@ -111,7 +110,7 @@ func (t *Thread) Safepoint() {
 }
 
 // NanoTime is System.nanoTime.
-func (vm *VM) NanoTime() int64 { return int64(time.Since(vm.Started)) + vm.uptimeAtStart }
+func (vm *VM) NanoTime() int64 { return vm.Events.NanoTime() }
 
 // IsSubtype is Class.IsSubtypeOf, and leaves the answer where generated code looks first.
 func IsSubtype(sub, super *class.Class) bool {

@@ -15,8 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
@@ -133,8 +131,6 @@ type VM struct {
 	survivingMetadata atomic.Uint64
 	unstarted         []layout.Cell // the threads that a template has asked for
 
-	uptimeAtStart int64 // the system's monotonic clock, which System.nanoTime follows
-
 	haltOnce sync.Once
 	halted   chan struct{}
 	status   int
@@ -147,11 +143,6 @@ func New(config Config) (*VM, error) {
 	if vm.World, err = thread.NewWorld(vm.Mem); err != nil {
 		return nil, err
 	}
-	var now unix.Timespec
-	if err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &now); err != nil {
-		return nil, err
-	}
-	vm.uptimeAtStart = now.Nano()
 	vm.threads.init()
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
 	vm.GC.Unloader = roots{vm}

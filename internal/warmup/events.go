@@ -174,17 +174,22 @@ type moment struct {
 	event     *Event
 }
 
-// story returns the steps, each after the events that led to it.
+// story returns the steps, each after the events that led to it. It passes over
+// a small step that none of the events explains, which is likely the machine's doing.
 func (f *Fork) story(events []*Event) (moments []moment) {
-	for i, step := range f.Steps {
-		for ; i > 0 && len(events) > 0 && events[0].Iteration <= step.Iteration; events = events[1:] {
+	const small, none = 1.5, 1.01
+	all, last := events, f.Steps[0].Mean
+	moments = []moment{{text: duration(f.Times[0]) + " at first, and a mean of " + duration(last)}}
+	for i, step := range f.Steps[1:] {
+		explained := slices.ContainsFunc(all, func(e *Event) bool { return e.Step == i+1 })
+		if ratio := max(step.Mean/last, last/step.Mean); ratio < none || ratio < small && !explained && i+2 < len(f.Steps) {
+			continue
+		}
+		for ; len(events) > 0 && events[0].Iteration <= step.Iteration; events = events[1:] {
 			moments = append(moments, f.momentOf(events[0]))
 		}
-		text := duration(f.Times[0]) + " at first, and a mean of " + duration(step.Mean)
-		if i > 0 {
-			text = duration(step.Mean) + ", " + comparison(step.Mean, f.Steps[i-1].Mean)
-		}
-		moments = append(moments, moment{iteration: step.Iteration, text: text})
+		moments = append(moments, moment{iteration: step.Iteration, text: duration(step.Mean) + ", " + comparison(step.Mean, last)})
+		last = step.Mean
 	}
 	for _, e := range events {
 		moments = append(moments, f.momentOf(e))

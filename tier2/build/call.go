@@ -143,7 +143,7 @@ func (b *Builder) emitCall(c *call, target *class.Method, dispatch ssa.Dispatch)
 
 // inline parses target in place of the call.
 func (b *Builder) inline(c *call, target *class.Method, forced bool) {
-	callee, caller, count := b.analyze(target), b.scope, b.count
+	callee, caller, count, origin := b.analyze(target), b.scope, b.count, b.f.Origin
 	args := b.values.take(len(c.args))
 	copy(args, c.args)
 	if c.erased {
@@ -174,7 +174,7 @@ func (b *Builder) inline(c *call, target *class.Method, forced bool) {
 		thrown += e.count / callee.invocations()
 	}
 	exception := b.joinUnwinds()
-	b.scope = caller
+	b.scope, b.f.Origin = caller, origin
 	if exception != nil {
 		b.count = count * min(1, thrown)
 		b.throw(exception)

@@ -47,6 +47,9 @@ func (g *Generator) writeMethod(near bool) (err error) {
 		}
 		g.addSite(t.instr, g.asm.Trap())
 	}
+	if g.task.TraceOrigins {
+		g.result.StartRange(g.asm.Offset(), nil)
+	}
 	g.result.Bytes, err = g.asm.Finish()
 	return err
 }
@@ -60,8 +63,8 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 		}
 	}
 	for i := block.Instrs.Start; i < block.Instrs.End; i++ {
-		if v := g.instrs[i].origin; v != nil && v.Origin != nil { // what a pass has made goes with the code before it
-			g.result.StartRange(g.asm.Offset(), v.Origin)
+		if g.task.TraceOrigins {
+			g.startRange(b, &g.instrs[i])
 		}
 		for _, m := range regalloc.Of(g.code.Moves, g.code.Instrs[i].Moves) {
 			g.asm.Move(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
@@ -89,6 +92,17 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 		default:
 			g.writeInstr(i, args)
 		}
+	}
+}
+
+// startRange notes where an instruction of b comes from. What a pass has made goes with the code before it.
+func (g *Generator) startRange(b *ssa.Block, in *instr) {
+	v := in.origin
+	if in.kind == branch || in.kind == multiway {
+		v = b.Control
+	}
+	if v != nil && v.Origin != nil {
+		g.result.StartRange(g.asm.Offset(), v.Origin)
 	}
 }
 

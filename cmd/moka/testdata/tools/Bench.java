@@ -49,7 +49,8 @@ public class Bench {
     static int takes(int argument) { return argument; }
 
     /** Prints made-up timings, so that their class is known, around real work. */
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
+        if (args.length > 0) interruptsLater();
         for (int i = 0; i < 1000; i++) {
             rare();
             System.out.print(i + "\t");
