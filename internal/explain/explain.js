@@ -84,7 +84,7 @@ function overview() {
   const traps = run.methods.reduce((sum, m) => sum + m.traps, 0);
   return [
     h('h1', {}, 'What the JIT did'),
-    h('p', {class: 'faint'}, h('code', {}, run.command)),
+    h('p', {class: 'faint command'}, h('code', {}, run.command)),
     h('p', {}, `It ran for ${time(run.uptime)} on ${time(cpu)} of CPU, and ended with status ${run.status}. `,
       `It had ${plural(compilations, 'compilation')}, ${count(run.compilations[4])} of them at level 4, and ${plural(traps, 'deoptimization')}.`),
     !run.ended && h('p', {class: 'bad'}, 'The VM was killed, so there are no samples and no bytecode.'),

@@ -87,7 +87,7 @@ func (r *run) overview(title, command string, status int, sources *sources) *ove
 
 // stuck finds the methods that spent time below level 4 and did not end up there, and those that it refused.
 func (r *run) stuck() (list []finding) {
-	const chance = 2 // any method may catch this many samples
+	const chance = 2 // this many samples may find any method
 	for _, m := range r.methods {
 		var below time.Duration
 		for _, cpu := range m.framed[:topLevel] {
@@ -96,7 +96,7 @@ func (r *run) stuck() (list []finding) {
 		last := m.lastOptimized()
 		arrived := last != nil && last.installed && (last.fate == "" || m.framed[topLevel] >= below)
 		refused := m.refusal != "" || last != nil && !last.installed && last.fate != ""
-		if !m.Native && (refused || !arrived && below > chance*r.period) {
+		if !m.Native && (refused || !arrived && m.caught > chance) {
 			list = append(list, finding{At: spot{Method: m.index}, CPU: below, Count: int(m.profile.Calls), Text: r.whyStuck(m)})
 		}
 	}

@@ -21,7 +21,6 @@ type run struct {
 	calls        map[place]time.Duration // the time of the frames that the call at each place had made
 	cpu          map[string]time.Duration
 	samples      int // of Java threads
-	period       time.Duration
 	uptime       time.Duration
 	ended        bool // the VM has sent its last event
 	cacheFilled  bool
@@ -43,6 +42,7 @@ type method struct {
 	self, total time.Duration
 	// framed is the time of its own frames and all that was inlined into them, by level.
 	framed [topLevel + 1]time.Duration
+	caught int // how many samples found one of those frames below level 4
 }
 
 type compilation struct {
@@ -166,7 +166,6 @@ func (r *run) add(uptime time.Duration, e event.Event) {
 	case event.Profile:
 		r.method(e.Method).profile = e
 	case event.Samples:
-		r.period = e.Period
 		for _, stack := range e.Stacks {
 			r.addStack(stack, e.Frames)
 		}
@@ -229,7 +228,9 @@ func (r *run) addStack(stack event.Stack, frames []event.SampledFrame) {
 			continue
 		}
 		inNewest = false
-		m.framed[newest.Level] += stack.CPU
+		if m.framed[newest.Level] += stack.CPU; newest.Level < topLevel {
+			m.caught += stack.Count
+		}
 		if depth+1 < len(stack.Frames) {
 			caller := frames[stack.Frames[depth+1]]
 			r.calls[place{r.method(caller.Method), caller.BCI}] += stack.CPU
