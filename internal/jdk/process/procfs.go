@@ -22,7 +22,19 @@ func procPath(pid int64, file string) string {
 }
 
 func readStatus(pid int64) (status, bool) {
-	line, err := os.ReadFile(procPath(pid, "stat"))
+	s, found := readStatusFile(procPath(pid, "stat"))
+	if pid == int64(os.Getpid()) {
+		// A process starts with its first thread. An emulator makes up the process's own
+		// file, with the start of whichever thread reads it, but leaves the thread's to the kernel.
+		if first, ok := readStatusFile(procPath(pid, "task/"+strconv.FormatInt(pid, 10)+"/stat")); ok {
+			s.startAfter = first.startAfter
+		}
+	}
+	return s, found
+}
+
+func readStatusFile(path string) (status, bool) {
+	line, err := os.ReadFile(path)
 	if err != nil {
 		return status{}, false
 	}
