@@ -60,11 +60,12 @@ func (a *Assembler) MayHaveWritten(from int, regs ...Reg) bool {
 	for code := a.code[from:]; len(code) > 0; code = code[4:] {
 		word := binary.LittleEndian.Uint32(code)
 		const isAccess, isSingle = 0x08000000, 0x38000000
+		literal := word&0x3b000000 == 0x18000000
 		single := word&0x3a000000 == isSingle && (word&(1<<24) != 0 || word&(1<<21|3<<10) == 0 || word&(1<<21|3<<10) == 1<<21|2<<10)
 		switch {
 		case word&0xfc000000 == 0x94000000, word&0xfe000000 == 0xd6000000: // a call
 			return true
-		case word&0x0a000000 == isAccess && !single: // a pair, an atomic, or one that writes its base
+		case word&0x0a000000 == isAccess && !single && !literal: // a pair, an atomic, or one that writes its base
 			return true
 		case single && word&(3<<22) == store:
 		case slices.ContainsFunc(regs, func(r Reg) bool { return rd(r) == word&31 }):

@@ -35,7 +35,7 @@ func TestBranchesReachTheirLabel(t *testing.T) {
 		"b.cond":  {BranchReach, func(a *Assembler, l Label) { a.BCond(LT, l) }},
 		"cbnz":    {BranchReach, func(a *Assembler, l Label) { a.Cbnz(Word, 3, l) }},
 		"adr":     {BranchReach, func(a *Assembler, l Label) { a.Adr(3, l) }},
-		"literal": {BranchReach, func(a *Assembler, l Label) { a.LoadLiteral(Dword, 3, l) }},
+		"literal": {BranchReach, func(a *Assembler, l Label) { a.LoadLiteral(3, l) }},
 		"tbz":     {TestBitReach, func(a *Assembler, l Label) { a.Tbz(3, 63, l) }},
 	} {
 		for _, distance := range []int{-c.reach - 4, -c.reach, -4, 0, 8, c.reach - 4, c.reach} {
@@ -104,6 +104,9 @@ func TestMovImmBuildsItsValue(t *testing.T) {
 		}
 		var a Assembler
 		a.MovImm(0, want)
+		if FitsMove(want) != (a.Len() == 4) {
+			t.Fatalf("%#x takes %d bytes, but FitsMove is %v", want, a.Len(), FitsMove(want))
+		}
 		var got uint64
 		for _, inst := range decodeAll(t, &a) {
 			switch arg := inst.Args[1].(type) {
@@ -139,17 +142,19 @@ func TestMayHaveWritten(t *testing.T) {
 		want bool
 		emit func(*Assembler)
 	}{
-		"read":         {false, func(a *Assembler) { a.Op(Add, Word, 1, r, r) }},
-		"store":        {false, func(a *Assembler) { a.Store(Word, r, At(r, 4)) }},
-		"indexed load": {false, func(a *Assembler) { a.Load(Word, 1, Scaled(r, r, UXTX)) }},
-		"result":       {true, func(a *Assembler) { a.Op(Add, Word, r, 1, 2) }},
-		"load":         {true, func(a *Assembler) { a.Load(Byte, r, At(1, -1)) }},
-		"signed load":  {true, func(a *Assembler) { a.LoadSigned(Dword, r, Word, At(1, 0)) }},
-		"pair":         {true, func(a *Assembler) { a.LoadPair(Word, 1, r, At(2, 0)) }},
-		"write-back":   {true, func(a *Assembler) { a.Store(Word, 1, PostIndexed(r, 4)) }},
-		"swap":         {true, func(a *Assembler) { a.Atomic(Swpal, Word, 1, r, 2) }},
-		"compare":      {true, func(a *Assembler) { a.Atomic(Casal, Word, r, 1, 2) }},
-		"call":         {true, func(a *Assembler) { a.Blr(1) }},
+		"read":          {false, func(a *Assembler) { a.Op(Add, Word, 1, r, r) }},
+		"store":         {false, func(a *Assembler) { a.Store(Word, r, At(r, 4)) }},
+		"indexed load":  {false, func(a *Assembler) { a.Load(Word, 1, Scaled(r, r, UXTX)) }},
+		"result":        {true, func(a *Assembler) { a.Op(Add, Word, r, 1, 2) }},
+		"load":          {true, func(a *Assembler) { a.Load(Byte, r, At(1, -1)) }},
+		"literal":       {true, func(a *Assembler) { a.LoadLiteral(r, a.NewLabel()) }},
+		"other literal": {false, func(a *Assembler) { a.LoadLiteral(1, a.NewLabel()) }},
+		"signed load":   {true, func(a *Assembler) { a.LoadSigned(Dword, r, Word, At(1, 0)) }},
+		"pair":          {true, func(a *Assembler) { a.LoadPair(Word, 1, r, At(2, 0)) }},
+		"write-back":    {true, func(a *Assembler) { a.Store(Word, 1, PostIndexed(r, 4)) }},
+		"swap":          {true, func(a *Assembler) { a.Atomic(Swpal, Word, 1, r, 2) }},
+		"compare":       {true, func(a *Assembler) { a.Atomic(Casal, Word, r, 1, 2) }},
+		"call":          {true, func(a *Assembler) { a.Blr(1) }},
 	} {
 		var a Assembler
 		if c.emit(&a); a.MayHaveWritten(0, r) != c.want {

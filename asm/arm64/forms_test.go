@@ -190,9 +190,11 @@ func memoryForms(l *listing) {
 		l.is("ldp %[1]s1, %[1]s20, [x2, #-32]", s.name)
 		l.StorePairV(s.op, 1, 20, At(2, 32))
 		l.is("stp %[1]s1, %[1]s20, [x2, #32]", s.name)
-		l.LoadLiteral(s.op, 4, l.here())
+		l.LoadLiteralV(s.op, 4, l.here())
 		l.is("ldr %s4, .", s.name)
 	}
+	l.LoadLiteral(21, l.here())
+	l.is("ldr x21, .")
 	l.PrefetchW(At(3, 256))
 	l.is("prfm pstl1keep, [x3, #256]")
 }

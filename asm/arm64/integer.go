@@ -74,14 +74,12 @@ func (a *Assembler) Mov(s Size, d, n Reg) {
 	a.Op(Orr, s, d, ZR, n)
 }
 
-// MovImm sets all of d to v in as few instructions as it can. It leaves the flags alone.
-func (a *Assembler) MovImm(d Reg, v uint64) {
-	const movn, movz, movk = 0x12800000, 0x52800000, 0x72800000
-	s, halves := Dword, 4
+// countHalves returns the narrowest register that holds v, its number of 16-bit parts, and how many are all zeros and all ones.
+func countHalves(v uint64) (s Size, halves, zeros, ones int) {
+	s, halves = Dword, 4
 	if v>>32 == 0 {
 		s, halves = Word, 2
 	}
-	zeros, ones := 0, 0
 	for i := range halves {
 		switch uint16(v >> (16 * i)) {
 		case 0:
@@ -90,6 +88,19 @@ func (a *Assembler) MovImm(d Reg, v uint64) {
 			ones++
 		}
 	}
+	return s, halves, zeros, ones
+}
+
+// FitsMove reports whether MovImm takes one instruction for v.
+func FitsMove(v uint64) bool {
+	s, halves, zeros, ones := countHalves(v)
+	return max(zeros, ones) >= halves-1 || FitsMask(s, v)
+}
+
+// MovImm sets all of d to v in as few instructions as it can. It leaves the flags alone.
+func (a *Assembler) MovImm(d Reg, v uint64) {
+	const movn, movz, movk = 0x12800000, 0x52800000, 0x72800000
+	s, halves, zeros, ones := countHalves(v)
 	if max(zeros, ones) < halves-1 && FitsMask(s, v) {
 		a.OpImm(Orr, s, d, ZR, int64(v))
 		return

@@ -104,8 +104,11 @@ func (a *Assembler) PrefetchW(m Mem) {
 	a.access(loadSigned64, Dword, pstl1keep, m)
 }
 
-// LoadLiteral loads the Word, Dword or Qword at l into a vector register.
-func (a *Assembler) LoadLiteral(s Size, t VReg, l Label) {
+// LoadLiteral loads the Dword at l.
+func (a *Assembler) LoadLiteral(t Reg, l Label) { a.relative(0x58000000|rd(t), field19, l) }
+
+// LoadLiteralV loads the Word, Dword or Qword at l into a vector register.
+func (a *Assembler) LoadLiteralV(s Size, t VReg, l Label) {
 	a.relative(0x1c000000|uint32(s-Word)<<30|rd(t), field19, l)
 }
 

@@ -54,7 +54,7 @@ const (
 	methodEntry    = int32(unsafe.Offsetof(layout.Method{}.Entry))
 	methodDispatch = int32(unsafe.Offsetof(layout.Method{}.Dispatch))
 
-	globalStubs       = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.Stubs))
+	globalStubs       = int32(unsafe.Offsetof(layout.Globals{}.Stubs))
 	globalMirrorClass = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.Fields)+unsafe.Offsetof(layout.KnownFields{}.MirrorClass))
 )
 
@@ -93,5 +93,5 @@ func (r *Registers) helperArg(i int) Operand { return r.inThread(threadArgs + 8*
 
 // stub returns the memory that holds the address of s.
 func (r *Registers) stub(s layout.Stub) Operand {
-	return Mem(r.Global(globalStubs + 8*layout.Offset(s)))
+	return Mem(r.Globals.Plus(globalStubs + 8*int32(s)))
 }

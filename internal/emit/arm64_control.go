@@ -26,12 +26,12 @@ const (
 
 // arm64Registers leaves out the scratch registers, the link register and those that the transition fixes.
 var arm64Registers = Registers{
-	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0),
+	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0), Globals: At(Reg(a64.FP), 0),
 	Scratch: 27, FloatScratch: FloatResult + 29,
 	IntArgs:   [...]Reg{0, 1, 2, 3, 4, 5},
 	Method:    12,
 	CallTemps: [...]Reg{8, 9, 10, 11},
-	Ints:      1<<24 - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch | 1<<a64.FP,
+	Ints:      1<<24 - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch,
 	Floats:    (1<<29 - 1) << FloatResult,
 }
 

@@ -188,9 +188,9 @@ func (m *arm64) Move(t Type, dst, src Operand) {
 func (m *arm64) loadGeneral(t Type, dst a64.Reg, src Operand) {
 	switch s := accessSize(t); {
 	case src.IsImm() && s == a64.Dword:
-		m.asm.MovImm(dst, uint64(src.Imm()))
+		m.loadConstant(dst, uint64(src.Imm()))
 	case src.IsImm():
-		m.asm.MovImm(dst, uint64(uint32(src.Imm())))
+		m.loadConstant(dst, uint64(uint32(src.Imm())))
 	case src.IsReg() && src.Reg().IsFloat():
 		m.asm.FMovTo(width(t), dst, vreg(src.Reg()))
 	case src.IsReg():
@@ -202,6 +202,16 @@ func (m *arm64) loadGeneral(t Type, dst a64.Reg, src Operand) {
 	default:
 		m.access(true, s, Reg(dst), src.Addr())
 	}
+}
+
+// loadConstant takes one instruction where the pool is known to be in reach. Most constants that need
+// more are the numbers of classes and methods, which repeat.
+func (m *arm64) loadConstant(dst a64.Reg, value uint64) {
+	if m.near && !a64.FitsMove(value) {
+		m.asm.LoadLiteral(dst, a64.Label(m.pool.constant(m, int64(value))))
+		return
+	}
+	m.asm.MovImm(dst, value)
 }
 
 func (m *arm64) extend(t Type, dst, src a64.Reg) {
@@ -231,7 +241,7 @@ func (m *arm64) loadFloat(t Type, dst a64.VReg, src Operand) {
 	case src.IsImm() && a64.FitsFloat(value):
 		m.asm.FMovImm(s, dst, value)
 	case src.IsImm() && s == a64.Dword:
-		m.asm.LoadLiteral(s, dst, a64.Label(m.pool.constant(m, src.Imm())))
+		m.asm.LoadLiteralV(s, dst, a64.Label(m.pool.constant(m, src.Imm())))
 	default:
 		m.asm.FMovFrom(s, dst, m.inGeneral(t, src, arm64AddressScratch))
 	}

@@ -32,12 +32,34 @@ func (e *Emitter) CallDispatched(m *class.Method, pad Label) (pc int) {
 	case layout.DispatchDirect:
 		return e.CallDirect(m, pad)
 	case layout.DispatchLookup:
-		return e.callInterface(m.Offset, pad)
-	default:
 		e.Move(I32, R(e.Method), e.ClassWord(e.IntArgs[0]))
-		e.Move(I32, R(e.Method), Mem(e.Meta(e.Method, int32(dispatch))))
+		return e.CallInClass(m, pad)
+	default:
+		e.Move(I32, R(e.Method), Mem(e.inClassOf(e.IntArgs[0], int32(dispatch), e.Method)))
 		return e.CallBlock(false, pad)
 	}
+}
+
+// CallInClass is CallDispatched with the receiver's class in the Method register, for an m that is not DispatchDirect.
+func (e *Emitter) CallInClass(m *class.Method, pad Label) (pc int) {
+	dispatch := m.Block().Dispatch
+	if dispatch == layout.DispatchLookup {
+		return e.callInterface(m.Offset, pad)
+	}
+	e.Move(I32, R(e.Method), Mem(e.Meta(e.Method, int32(dispatch))))
+	return e.CallBlock(false, pad)
+}
+
+// inClassOf returns the address disp bytes into the class block of an object, through temp.
+func (e *Emitter) inClassOf(object Reg, disp int32, temp Reg) Addr {
+	if _, ok := e.Machine.(LoadStoreMachine); ok {
+		// Only a load of the whole header can decode the reference by itself.
+		e.Move(I64, R(temp), Mem(e.Field(object, 0)))
+		e.BinaryShifted(Add, I64, temp, e.Base, temp, Shr, 8*layout.ClassOffset)
+		return At(temp, disp)
+	}
+	e.Move(I32, R(temp), e.ClassWord(object))
+	return e.Meta(temp, disp)
 }
 
 // CallBlock calls the method whose block is in the Method register, obeying its Dispatch if dispatch is set.
@@ -55,7 +77,6 @@ func (e *Emitter) entryOf(method Reg) Operand { return Mem(e.Meta(method, method
 // callInterface makes the first probe of the look-up table, and leaves the rest to a stub.
 func (e *Emitter) callInterface(method layout.Offset, pad Label) (pc int) {
 	class, target, call := e.Method, e.CallTemps[0], e.NewLabel()
-	e.Move(I32, R(class), e.ClassWord(e.IntArgs[0]))
 	value := e.tryProbe(0, target, class, method, e.Later(func() {
 		e.Move(I32, R(e.Method), Imm(method))
 		e.Move(I64, R(target), e.stub(stubLookup))

@@ -49,6 +49,11 @@ func (e *Emitter) UnwindPad() Label {
 
 // Unwind leaves the method with the exception in flight. To throw, move the exception to Exception first.
 func (e *Emitter) Unwind() {
+	if _, ok := e.Machine.(LoadStoreMachine); ok { // finding the pad takes it twice as many instructions as this jump
+		e.Lea(I64, e.SP, At(e.SP, e.frameSize))
+		e.JumpTo(e.stub(layout.StubResumeThrow))
+		return
+	}
 	e.LeaveFrame(e.frameSize)
 	e.ReturnToPad()
 }

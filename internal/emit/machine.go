@@ -188,7 +188,8 @@ type LoadStoreMachine interface {
 	FitsImmediate(op Op, t Type, n int64) bool
 	// MulAdd computes dst = x op y*z on integers, for Add or Sub.
 	MulAdd(op Op, t Type, dst, x, y, z Reg)
-	// AssumeNear allows, until Reset, the branches that reach only 32 KiB. Finish fails if one does not.
+	// AssumeNear allows, until Reset, the branches that reach only 32 KiB, and integers from the pool.
+	// Finish fails if one is out of reach.
 	AssumeNear()
 }
 

@@ -49,6 +49,7 @@ func (s RegSet) All(yield func(Reg) bool) {
 type Registers struct {
 	SP, Base, Thread, G Reg
 	Cards               Addr // the card table
+	Globals             Addr // layout.Globals
 	// A Machine changes Scratch and FloatScratch only for work that no one instruction does. They
 	// survive Lea, a move or a branch with at most one operand in memory and no constant past 32 bits,
 	// and addition, subtraction, logic and constant shifts under the same terms, unless y is dst.

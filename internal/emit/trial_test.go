@@ -67,6 +67,9 @@ func (tr *trial) run(cache *codecache.Cache, build func(*trial)) error {
 	tr.after = tr.before
 	all := tr.Ints | tr.Floats
 	tr.Reset()
+	if m, ok := tr.Machine.(LoadStoreMachine); ok && tr.IntN(2) == 0 {
+		m.AssumeNear()
+	}
 	for r := range all.All {
 		tr.Move(I64, R(r), Mem(tr.Spill(int(r))))
 	}

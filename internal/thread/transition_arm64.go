@@ -3,4 +3,7 @@ package thread
 import "github.com/moka/moka/internal/layout"
 
 // The assembly sees only this package's constants.
-const cardsStart = layout.CardsStart
+const (
+	cardsStart   = layout.CardsStart
+	globalsStart = layout.GlobalsStart
+)

@@ -2,7 +2,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-// Generated code keeps the card table in R24, the base in R25 and the thread block in R26.
+// Generated code keeps the card table in R24, the base in R25, the thread block in R26 and the globals in R29.
 // It never writes R28, where a signal handler expects g.
 // See transition_amd64.s for why these functions have no frame.
 
@@ -11,6 +11,7 @@
 	STP  (R2, R29), block_GoSP(R26)   \
 	MOVD R30, block_GoLR(R26)         \
 	MOVD block_Base(R26), R25         \
+	ADD  $const_globalsStart, R25, R29 \
 	ADD  $const_cardsStart, R25, R24
 
 #define RESTORE_GO \

@@ -71,6 +71,10 @@ func (g *Generator) selectCall(v *ssa.Value) {
 	for i, arg := range v.Args {
 		operands = append(operands, g.passed(arg, g.argumentPlace(v, i, &arguments)))
 	}
+	if class := g.receiverClass(v); class != 0 {
+		g.code.Values[class].Hint = g.asm.Method
+		operands = append(operands, operand{mode: anywhere, value: class})
+	}
 	flags := regalloc.Call
 	if v.Op == ssa.OpCall {
 		flags, g.makesCall = flags|regalloc.Safepoint, true
@@ -78,13 +82,25 @@ func (g *Generator) selectCall(v *ssa.Value) {
 	g.add(instr{kind: call, origin: v}, flags, g.resultOf(v), operands...)
 	g.fixResult(emit.ResultReg(machineType(v.Type)))
 	if !isRare(g.block) {
-		g.calls++
+		g.calls = int32(len(g.instrs))
 	}
+}
+
+// receiverClass returns the class by which a call dispatches, if a test has just loaded it.
+func (g *Generator) receiverClass(call *ssa.Value) regalloc.Value {
+	if call.Op != ssa.OpCall || call.Dispatch != ssa.Virtual || call.Method.Block().Dispatch == layout.DispatchDirect {
+		return 0
+	}
+	return g.atHand(g.nodes[call.Args[0].ID].class)
 }
 
 func (g *Generator) writeCall(i int32, args []emit.Operand) {
 	v, arguments := g.instrs[i].origin, g.asm.Arguments()
-	for n, arg := range args {
+	hasClass := len(args) > len(v.Args)
+	if hasClass {
+		g.asm.AddMove(emit.I32, emit.R(g.asm.Method), args[len(v.Args)])
+	}
+	for n, arg := range args[:len(v.Args)] {
 		g.asm.AddMove(machineType(v.Args[n].Type), g.argumentPlace(v, n, &arguments), arg)
 	}
 	g.asm.FlushMoves()
@@ -95,6 +111,8 @@ func (g *Generator) writeCall(i int32, args []emit.Operand) {
 		g.addSite(i, g.asm.CallSelf(g.entry, pad))
 	case v.Dispatch == ssa.Direct:
 		g.addSite(i, g.asm.CallDirect(v.Method, pad))
+	case hasClass:
+		g.addSite(i, g.asm.CallInClass(v.Method, pad))
 	case v.Dispatch == ssa.Virtual:
 		g.addSite(i, g.asm.CallDispatched(v.Method, pad))
 	default:

@@ -27,20 +27,20 @@ type Generator struct {
 	loadStore emit.LoadStoreMachine
 
 	// Selection.
-	nodes    []node    // by ssa.ID
-	virtuals []virtual // by regalloc.Value
-	instrs   []instr
-	operands []operand
-	block    *ssa.Block
-	epoch    int32 // changes wherever memory may
-	stretch  int32 // changes wherever the collector may have run
-	calls    int32 // counts the calls so far that are not rare
+	nodes      []node    // by ssa.ID
+	virtuals   []virtual // by regalloc.Value
+	instrs     []instr
+	operands   []operand
+	block      *ssa.Block
+	epoch      int32   // changes wherever memory may
+	stretch    int32   // changes wherever the collector may have run
+	calls      int32   // the place in instrs of the latest call that is not rare, on the ways here
+	callsAfter []int32 // the same at the end of each block
 	// unfenced tells that stores to new objects or to final fields must be ordered before an object escapes.
 	unfenced  bool
 	fences    int32 // counts the fences that have ended that state, from one
 	makesCall bool
 	indexed   []indexedPointer
-	hoisted   []*ssa.Value
 
 	code      regalloc.Func
 	allocator regalloc.Allocator
@@ -93,7 +93,7 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
 	g.f, g.task = f, task
 	g.loadStore, _ = g.asm.Machine.(emit.LoadStoreMachine)
-	g.epoch, g.stretch, g.calls, g.makesCall = 0, 0, 0, false
+	g.epoch, g.stretch, g.callsAfter, g.makesCall = 0, 0, g.callsAfter[:0], false
 	g.nodes = resized(g.nodes, f.NumValues())
 	clear(g.nodes)
 	g.indexed, g.unfenced, g.fences = g.indexed[:0], false, 1

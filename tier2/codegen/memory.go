@@ -7,24 +7,27 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// pointer is the 64-bit address of an object, kept so that several accesses decode its reference once.
-// The collector knows of it, so it is right anywhere below its definition; the rest is about cost.
-type pointer struct {
+// derived is a value that follows from an object, kept so that it is not computed again.
+// The collector knows of a pointer, so it too is right anywhere below its definition; the rest is about cost.
+type derived struct {
 	value regalloc.Value
 	block *ssa.Block
 	calls int32 // Generator.calls at its definition
 }
 
-// knownPointer returns the object's pointer, if it has one that no call is likely to have sent to the stack.
-func (g *Generator) knownPointer(object *ssa.Value) regalloc.Value {
-	p := g.nodes[object.ID].pointer
-	if p.value == 0 || p.calls != g.calls || !p.block.Dominates(g.block) {
+// atHand returns d's value, if it has one that no call is likely to have sent to the stack.
+func (g *Generator) atHand(d derived) regalloc.Value {
+	if d.value == 0 || d.calls != g.calls || !d.block.Dominates(g.block) {
 		return 0
 	}
-	if p.block != g.block && p.block.Loop != nil && !p.block.Loop.Contains(g.block) {
+	if d.block != g.block && d.block.Loop != nil && !d.block.Loop.Contains(g.block) {
 		return 0 // it would hold a register for the rest of that loop
 	}
-	return p.value
+	return d.value
+}
+
+func (g *Generator) knownPointer(object *ssa.Value) regalloc.Value {
+	return g.atHand(g.nodes[object.ID].pointer)
 }
 
 func (g *Generator) pointer(object *ssa.Value) regalloc.Value {
@@ -33,7 +36,7 @@ func (g *Generator) pointer(object *ssa.Value) regalloc.Value {
 		p = g.add(instr{kind: lea, t: emit.I64}, 0, g.newValue(emit.I64), g.decoding(object, 0))
 		g.code.Values[p].Traced = true
 		if n := &g.nodes[object.ID]; n.pointer.value == 0 || !isRare(g.block) {
-			n.pointer = pointer{p, g.block, g.calls}
+			n.pointer = derived{p, g.block, g.calls}
 		}
 	}
 	return p
@@ -54,23 +57,29 @@ func (g *Generator) field(object *ssa.Value, offset int64) operand {
 
 // hoistPointers decodes, at the end of its preheader, the references that a loop without calls keeps using.
 func (g *Generator) hoistPointers(l *ssa.Loop) {
-	g.hoisted = g.hoisted[:0]
+	if keepsCalling(l) {
+		return
+	}
+	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			if b.Loop == l && b.Freq > 1.5*g.block.Freq && g.needsPointer(v) && !l.Contains(v.Args[0].Block) {
+				g.pointer(v.Args[0])
+			}
+		}
+	}
+}
+
+// keepsCalling reports whether a loop makes a call in a good part of its iterations.
+func keepsCalling(l *ssa.Loop) bool {
 	var calls float32
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			if v.Op == ssa.OpCall || v.Op == ssa.OpArrayCopy {
 				calls += b.Freq
 			}
-			if b.Loop == l && b.Freq > 1.5*g.block.Freq && g.needsPointer(v) && !l.Contains(v.Args[0].Block) {
-				g.hoisted = append(g.hoisted, v.Args[0])
-			}
 		}
 	}
-	if 4*calls < l.Header.Freq {
-		for _, object := range g.hoisted {
-			g.pointer(object)
-		}
-	}
+	return 4*calls >= l.Header.Freq
 }
 
 // needsPointer reports whether v is an access that one addressing mode cannot do from the reference.
@@ -185,6 +194,9 @@ func machineOrder(o ssa.Order) emit.Order {
 func (g *Generator) selectLoad(v *ssa.Value) {
 	a, t := g.address(v), accessType(v)
 	g.add(instr{kind: load, t: t, order: machineOrder(v.Order), origin: v}, 0, g.value(v), a)
+	if v.Op == ssa.OpClassOf && !g.hasMemoryOperands() { // otherwise its user is likely to take the load over
+		g.nodes[v.Args[0].ID].class = derived{g.value(v), g.block, g.calls}
+	}
 	if n := &g.nodes[v.ID]; v.Order == ssa.Plain {
 		n.address, n.loaded, n.loadEpoch = a, t, g.epoch
 	}

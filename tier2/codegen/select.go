@@ -11,7 +11,8 @@ import (
 // node is what the generator knows of an ssa.Value.
 type node struct {
 	value   regalloc.Value
-	pointer pointer
+	pointer derived // the 64-bit address of an object, so that several accesses decode its reference once
+	class   derived // of an object, once it has been loaded
 
 	// A plain load may be taken over by its user while the epoch lasts.
 	address   operand
@@ -46,6 +47,7 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 	g.block = b
 	g.epoch++
 	g.stretch++
+	g.calls = g.callsBefore(b)
 	block := regalloc.Block{Freq: b.Freq, Preds: g.addEdges(b.Preds), Succs: g.addEdges(b.Succs)}
 	if l := b.Loop; l != nil {
 		block.Loop = regalloc.Span{Start: l.Header.Index, End: l.Header.Index + int32(len(l.Blocks))}
@@ -82,7 +84,20 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 	}
 	g.selectEnding(b)
 	block.Instrs.End = int32(len(code.Instrs))
-	code.Blocks = append(code.Blocks, block)
+	code.Blocks, g.callsAfter = append(code.Blocks, block), append(g.callsAfter, g.calls)
+}
+
+// callsBefore returns the latest call on the ways to b. A loop that keeps making calls counts as one.
+func (g *Generator) callsBefore(b *ssa.Block) (latest int32) {
+	if b.IsHeader() && keepsCalling(b.Loop) {
+		return int32(len(g.instrs))
+	}
+	for _, p := range b.Preds {
+		if p.Index < b.Index {
+			latest = max(latest, g.callsAfter[p.Index])
+		}
+	}
+	return latest
 }
 
 func (g *Generator) addEdges(blocks []*ssa.Block) regalloc.Span {

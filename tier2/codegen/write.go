@@ -67,7 +67,7 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 			g.startRange(b, &g.instrs[i])
 		}
 		for _, m := range regalloc.Of(g.code.Moves, g.code.Instrs[i].Moves) {
-			g.asm.Move(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
+			g.writeMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
 		}
 		switch in, args := &g.instrs[i], g.allocated(i); in.kind {
 		case onward:
@@ -104,6 +104,14 @@ func (g *Generator) startRange(b *ssa.Block, in *instr) {
 	if v != nil && v.Origin != nil {
 		g.result.StartRange(g.asm.Offset(), v.Origin)
 	}
+}
+
+// writeMove emits a move of the allocator's. A spill fills its slot where that lets it pair with the next.
+func (g *Generator) writeMove(t emit.Type, dst, src emit.Operand) {
+	if g.loadStore != nil && t == emit.I32 && dst.IsMem() && src.IsReg() {
+		t = emit.I64
+	}
+	g.asm.Move(t, dst, src)
 }
 
 // operandAt returns a location of v.
