@@ -31,8 +31,9 @@ func TestEmulated(t *testing.T) {
 	subset := map[string][]string{
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
+		"MemoryModel": nil,
 	}
-	for _, folder := range []string{"core", "jit"} {
+	for _, folder := range []string{"core", "jit", "platform"} {
 		dir := filepath.Join("testdata/programs", folder)
 		classes := javatest.Compile(t, dir)
 		for _, source := range javatest.Sources(t, dir) {

@@ -13,6 +13,8 @@ type arm64 struct {
 	last    access       // the newest load or store, which the next may join
 	indexed knownAddress // what the address scratch register was last set to
 	near    bool
+
+	loadsPassReleases bool
 }
 
 const (

@@ -271,6 +271,9 @@ func (m *arm64) Store(t Type, dst Addr, src Operand, order Order) {
 	}
 	value := m.inGeneral(t, src, arm64Scratch)
 	m.asm.Ordered(a64.Stlr, accessSize(t), value, m.bareAddress(dst))
+	if order == Volatile && m.loadsPassReleases {
+		m.Fence(FullFence)
+	}
 }
 
 func (m *arm64) Update(op Op, t Type, a Addr, y Operand) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/moka/moka/internal/layout"
 )
 
 // CheckHost returns an error if the processor lacks instructions that compiled code always uses.
@@ -19,7 +21,7 @@ func CheckHost() error {
 // HostTarget returns the processor that the VM runs on, with no more than that level of AVX.
 func HostTarget(maxAVX int) Target {
 	if runtime.GOARCH == "arm64" {
-		return Target{Arch: ARM64, LSE: cpu.ARM64.HasATOMICS}
+		return Target{Arch: ARM64, LSE: cpu.ARM64.HasATOMICS, LoadsPassReleases: layout.LoadsPassReleases}
 	}
 	x := &cpu.X86
 	levels := [...]bool{x.HasAVX, x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2,

@@ -26,6 +26,8 @@ type Target struct {
 	// AVX is 0 for SSE alone, 1 for AVX, 2 for AVX2 with FMA, BMI2 and LZCNT, and 3 for AVX-512.
 	AVX int
 	LSE bool // arm64's atomic instructions
+	// LoadsPassReleases asks for a fence after each volatile store on arm64; see layout.LoadsPassReleases.
+	LoadsPassReleases bool
 }
 
 // NoOSR is the Task.OSR of a whole method.

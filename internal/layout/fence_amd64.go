@@ -5,6 +5,9 @@ import "sync/atomic"
 // FullFence orders every access before it with every access after it, as any atomic update does here.
 func FullFence() { new(atomic.Uint32).Add(0) }
 
+// LoadsPassReleases is false: a volatile store is an exchange here.
+const LoadsPassReleases = false
+
 // On amd64 stores are seen in order and loads are done in order, so the rest add nothing.
 
 // PublishFence orders the stores that initialise an object before the one that shares it.

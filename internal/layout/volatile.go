@@ -25,6 +25,9 @@ func (m Memory) StoreVolatile(a Addr, k Kind, v Value) {
 			old = word.Load()
 		}
 	}
+	if LoadsPassReleases {
+		FullFence()
+	}
 }
 
 // Narrow returns v as a field of kind k would keep it.
