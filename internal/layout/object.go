@@ -66,6 +66,7 @@ func CopyRefs(dst, src []Ref) {
 	}
 	src = src[:len(dst)]
 	if AddrOf(&dst[0]) <= AddrOf(&src[0]) {
+		//lint:ignore S1001 copy may tear a reference
 		for i, r := range src {
 			dst[i] = r
 		}

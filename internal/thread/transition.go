@@ -25,6 +25,8 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 }
 
 // dispatch is the one way from generated code into Go. It is not a leaf, so its stack check obeys the scheduler.
+//
+//lint:ignore U1000 only the assembly uses it
 func dispatch(t *Thread) {
 	t.World.raceAcquire()
 	t.Owner.RunHelper()
@@ -58,7 +60,11 @@ func checkRuntime() error {
 func enter(t *Thread, block *layout.Thread, pc layout.Addr)
 
 // callGo and fromGo stand in for enter on the goroutine's stack, so they take its arguments. Go never calls them.
+//
+//lint:ignore U1000 only the assembly uses it
 func callGo(t *Thread, block *layout.Thread, pc layout.Addr)
+
+//lint:ignore U1000 only the assembly uses it
 func fromGo(t *Thread, block *layout.Thread, pc layout.Addr)
 
 func transitions() (leave, toGo layout.Addr)
@@ -66,4 +72,6 @@ func storeGuard(gp layout.Addr, value uint64)
 func stackBounds() (sp, lo, hi, guard layout.Addr)
 
 // The assembly reads the thread block through this type, since it sees only its own package's.
+//
+//lint:ignore U1000 only the assembly uses it
 type block layout.Thread
