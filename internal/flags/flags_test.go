@@ -168,3 +168,16 @@ func TestLogSelections(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("-Xmx1g -Xms64m -Xss512k -XX:MaxRAMPercentage=12.5 -XX:+PrintCompilation -XX:TieredStopAtLevel=1")
+	f.Add("-XX:CompileCommand=dontinline,a.B*::c(I)V -Xlog:gc*=info:stdout:uptime,tags -ea:a... -Dx=y --add-modules=a,b")
+	f.Fuzz(func(t *testing.T, line string) {
+		if strings.Contains(line, "File=") || strings.Contains(line, "Flags=") {
+			t.Skip("it would read a file")
+		}
+		if o, err := Parse(strings.Split(line, " ")); (o == nil) == (err == nil) || err != nil && err.Error() == "" {
+			t.Fatalf("Parse(%q) = %v, %q", line, o, err)
+		}
+	})
+}

@@ -89,3 +89,24 @@ func TestCompression(t *testing.T) {
 		}
 	}
 }
+
+func FuzzImage(f *testing.F) {
+	f.Add(compressedImage("some content", "zip"))
+	f.Add(bytes.Replace(compressedImage("some content", "zip"), []byte{4 << 3, 5}, []byte{2 << 3, 1}, 1))
+	f.Fuzz(func(t *testing.T, all []byte) {
+		image, err := jimage.New(all)
+		if err != nil {
+			return
+		}
+		read := func(module, name string) {
+			image.ModuleOf(classfile.PackageOf(name))
+			if data, err := image.Class(module, name); err != nil && data != nil {
+				t.Fatalf("%s/%s: %d bytes came with the error %v", module, name, len(data), err)
+			}
+		}
+		read("m", "C")
+		for module, name := range image.Classes() {
+			read(module, name)
+		}
+	})
+}
