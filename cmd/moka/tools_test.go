@@ -313,7 +313,7 @@ func TestExplainJavac(t *testing.T) {
 	// Every link of the overview must lead somewhere.
 	w.match(p.Eval(`(async () => {
 		const broken = [];
-		for (const [hash, name] of [...document.querySelectorAll('section a')].map(a => [a.hash, a.textContent])) {
+		for (const [hash, name] of [...document.querySelectorAll('section a')].map(a => [a.hash, a.title.split('(')[0] || a.textContent])) {
 			location.hash = hash;
 			while (document.querySelector('main').dataset.shows !== hash) await new Promise(next => setTimeout(next));
 			if (!document.querySelector('h1').textContent.includes(name)) broken.push(name);
