@@ -11,21 +11,20 @@ package amd64
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/moka/moka/asm/internal/label"
 )
 
 // Assembler collects machine code. The zero value is ready to use.
 type Assembler struct {
+	label.Table
 	code   []byte
-	labels []int32 // offsets, by label - 1
 	fixups []fixup
 }
 
 // Label names an offset in the code. The zero Label is never handed out.
-type Label int32
-
-const unbound = math.MinInt32
+type Label = label.Label
 
 // A fixup is a displacement that waits for its label.
 type fixup struct {
@@ -37,7 +36,8 @@ type fixup struct {
 
 // Reset empties the assembler and keeps its memory.
 func (a *Assembler) Reset() {
-	a.code, a.labels, a.fixups = a.code[:0], a.labels[:0], a.fixups[:0]
+	a.Table.Reset()
+	a.code, a.fixups = a.code[:0], a.fixups[:0]
 }
 
 // Reserve makes room for n more bytes of code.
@@ -46,29 +46,15 @@ func (a *Assembler) Reserve(n int) { a.code = slices.Grow(a.code, n) }
 // Len returns the offset of the next instruction.
 func (a *Assembler) Len() int { return len(a.code) }
 
-// NewLabel returns a label that is not bound yet.
-func (a *Assembler) NewLabel() Label {
-	a.labels = append(a.labels, unbound)
-	return Label(len(a.labels))
-}
-
 // Bind places l at the next instruction.
 func (a *Assembler) Bind(l Label) { a.BindAt(l, len(a.code)) }
-
-// BindAt places l at an offset, which may lie outside the code.
-func (a *Assembler) BindAt(l Label, offset int) { a.labels[l-1] = int32(offset) }
-
-// Offset returns where l is, and whether it is bound.
-func (a *Assembler) Offset(l Label) (offset int, bound bool) {
-	return int(a.labels[l-1]), a.labels[l-1] != unbound
-}
 
 // Finish fills in the references to labels and returns the code, which is valid until Reset.
 func (a *Assembler) Finish() ([]byte, error) {
 	for _, f := range a.fixups {
-		target := a.labels[f.label-1]
-		switch distance := target - f.from; {
-		case target == unbound:
+		target, bound := a.Offset(f.label)
+		switch distance := int32(target) - f.from; {
+		case !bound:
 			return nil, fmt.Errorf("amd64: label %d, used at offset %d, is not bound", f.label, f.at)
 		case !f.short:
 			binary.LittleEndian.PutUint32(a.code[f.at:], uint32(distance))

@@ -10,21 +10,20 @@ package arm64
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/moka/moka/asm/internal/label"
 )
 
 // Assembler collects machine code. The zero value is ready to use.
 type Assembler struct {
+	label.Table
 	code   []byte
-	labels []int32 // offsets, by label - 1
 	fixups []fixup
 }
 
 // Label names an offset in the code. The zero Label is never handed out.
-type Label int32
-
-const unbound = math.MinInt32
+type Label = label.Label
 
 // A field is the part of a word that holds the distance to a label.
 type field uint8
@@ -46,7 +45,8 @@ type fixup struct {
 
 // Reset empties the assembler and keeps its memory.
 func (a *Assembler) Reset() {
-	a.code, a.labels, a.fixups = a.code[:0], a.labels[:0], a.fixups[:0]
+	a.Table.Reset()
+	a.code, a.fixups = a.code[:0], a.fixups[:0]
 }
 
 // Len returns the offset of the next instruction.
@@ -75,33 +75,19 @@ func (a *Assembler) MayHaveWritten(from int, regs ...Reg) bool {
 	return false
 }
 
-// NewLabel returns a label that is not bound yet.
-func (a *Assembler) NewLabel() Label {
-	a.labels = append(a.labels, unbound)
-	return Label(len(a.labels))
-}
-
 // Bind places l at the next instruction.
 func (a *Assembler) Bind(l Label) { a.BindAt(l, len(a.code)) }
-
-// BindAt places l at an offset, which may lie outside the code.
-func (a *Assembler) BindAt(l Label, offset int) { a.labels[l-1] = int32(offset) }
-
-// Offset returns where l is, and whether it is bound.
-func (a *Assembler) Offset(l Label) (offset int, bound bool) {
-	return int(a.labels[l-1]), a.labels[l-1] != unbound
-}
 
 // Finish fills in the references to labels and returns the code, which is valid until Reset.
 func (a *Assembler) Finish() ([]byte, error) {
 	for _, f := range a.fixups {
-		target := a.labels[f.label-1]
-		if target == unbound {
+		target, bound := a.Offset(f.label)
+		if !bound {
 			return nil, fmt.Errorf("arm64: label %d, used at offset %d, is not bound", f.label, f.at)
 		}
-		bits, ok := f.field.encode(target - f.from)
+		bits, ok := f.field.encode(int32(target) - f.from)
 		if !ok {
-			return nil, fmt.Errorf("arm64: the instruction at offset %d cannot reach %d bytes", f.at, target-f.from)
+			return nil, fmt.Errorf("arm64: the instruction at offset %d cannot reach %d bytes", f.at, int32(target)-f.from)
 		}
 		word := a.code[f.at:]
 		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)|bits)
