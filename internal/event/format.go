@@ -30,8 +30,13 @@ func (m Method) SourcePath() string {
 	if m.File == "" {
 		return ""
 	}
-	class, _, _ := strings.Cut(m.Class, "/0x")
-	return class[:strings.LastIndexByte(class, '/')+1] + m.File
+	return PackagePrefix(m.Class) + m.File
+}
+
+// PackagePrefix returns the package of a class with its last slash. The slash before a hidden class's number is not that one.
+func PackagePrefix(class string) string {
+	class, _, _ = strings.Cut(class, "/0x")
+	return class[:strings.LastIndexByte(class, '/')+1]
 }
 
 func mark(on bool, c byte) byte {

@@ -199,7 +199,7 @@ func (r *run) megamorphic() (list []finding) {
 			_, text, _ := strings.Cut(callee, " ")
 			text += " on "
 			for _, receiver := range in.Receivers {
-				text += fmt.Sprintf("%s %d%%, ", receiver.Class[strings.LastIndexByte(strings.Split(receiver.Class, "/0x")[0], '/')+1:], 100*int(receiver.Count)/total)
+				text += fmt.Sprintf("%s %d%%, ", strings.TrimPrefix(receiver.Class, event.PackagePrefix(receiver.Class)), 100*int(receiver.Count)/total)
 			}
 			list = append(list, finding{At: at.spot(), CPU: r.calls[at], Count: total, Text: fmt.Sprintf("%sothers %d%%", text, 100*int(in.Others)/total)})
 		}
