@@ -117,11 +117,15 @@ func (x *interpreter) callCode(m *class.Method, caller layout.Anchor, entry layo
 
 // callCodeFor is callCode for an interpreted caller.
 func (x *interpreter) callCodeFor(f *layout.Frame, m *class.Method, result layout.Kind, entry layout.Addr) {
-	b := x.Block
-	b.Anchor, b.Callee, b.Target = layout.Anchor(layout.AddrOf(f))|layout.AnchorInterpreted, m.Offset, entry
-	f.Awaits = result
-	x.stub, x.stubSP = layout.StubCall, (f.SP-8)&^15
-	set(x.stubSP, uint64(b.Anchor))
+	x.stub, x.stubSP = layout.StubCall, prepareCall(x.Block, f, m.Offset, result, entry)
+}
+
+// prepareCall returns the stack pointer with which StubCall calls code for the frame f.
+func prepareCall(b *layout.Thread, f *layout.Frame, m layout.Offset, result layout.Kind, entry layout.Addr) layout.Addr {
+	anchor, sp := layout.Anchor(layout.AddrOf(f))|layout.AnchorInterpreted, (f.SP-8)&^15
+	b.Anchor, b.Callee, b.Target, f.Awaits = anchor, m, entry, result
+	*sp.Addr() = layout.Addr(anchor)
+	return sp
 }
 
 // leave ends f, a frame of m, with a result or the pending exception.
@@ -151,10 +155,15 @@ func (x *interpreter) throwTo(caller layout.Anchor) {
 
 // runStub runs generated code, and does what it leaves for.
 func (x *interpreter) runStub() {
-	b, sp := x.Block, x.stubSP
+	sp := x.stubSP
 	x.stubSP = 0
 	x.Thread.Thread.Run(x.stub, sp)
-	switch b.Exit {
+	x.followExit()
+}
+
+// followExit does what generated code has left for.
+func (x *interpreter) followExit() {
+	switch b := x.Block; b.Exit {
 	case layout.ExitReturn:
 		if f := x.frame(); x.Failed() {
 			break

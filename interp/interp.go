@@ -33,10 +33,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 	if at < t.Block.StackLimit {
 		return t.ThrowStackOverflow()
 	}
-	// The frame that marks the call has no method, and that zero is also its instruction: the slow one.
-	entry := at.Frame()
-	*entry = layout.Frame{Caller: outer, SP: at, PC: layout.AddrOf(&entry.Method)}
-	t.Block.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	entry := markCall(t.Block, at)
 	signature := t.VM.Signature(m)
 	x := interpreter{Thread: t}
 	if block := t.Mem.Method(m.Offset); block.Level != 0 { // go straight to its code
@@ -52,14 +49,41 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 		}
 		x.invoke(entry, m)
 	}
+	return x.finish(entry, signature.Result())
+}
+
+// CallCode is Call for a thread with no frames and a method with code, whose arguments are in the thread block.
+// The high half of a 32-bit result is undefined.
+func CallCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kind) layout.Value {
+	entry := markCall(b, t.StackTop-layout.FrameSize)
+	t.Thread.Run(layout.StubCall, prepareCall(b, entry, m, result, b.Base.Method(m).Entry))
+	if b.Exit != layout.ExitReturn || result.IsFloat() {
+		x := interpreter{Thread: t}
+		x.followExit()
+		return x.finish(entry, result)
+	}
+	b.Anchor = 0
+	return b.Result
+}
+
+// markCall pushes the frame that marks a call from Go. It has no method, and that zero is also its instruction: the slow one.
+func markCall(b *layout.Thread, at layout.Addr) *layout.Frame {
+	entry := at.Frame()
+	*entry = layout.Frame{Caller: b.Anchor, SP: at, PC: layout.AddrOf(&entry.Method)}
+	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	return entry
+}
+
+// finish runs what is left of the call that entry marks, and pops that frame.
+func (x *interpreter) finish(entry *layout.Frame, result layout.Kind) layout.Value {
 	if x.stubSP != 0 || x.frame() != entry {
 		x.run()
 	}
-	t.Block.Anchor = outer
-	if t.Failed() || signature.Result() == layout.Void {
+	x.Block.Anchor = entry.Caller
+	if x.Failed() || result == layout.Void {
 		return 0
 	}
-	return pop(entry, signature.Result())
+	return pop(entry, result)
 }
 
 // run steps until the newest frame is the one that marks the call from Go.

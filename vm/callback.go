@@ -19,7 +19,7 @@ type Callback struct {
 	params []reflect.Type
 	result reflect.Type
 	// adapt returns the function's body for Java parameter and result types that fit it.
-	adapt func(w *worker, params []*javaClass, result *javaClass) body
+	adapt func(w *worker, params []*javaClass, result *javaClass) rt.Native
 }
 
 // A body is a Go function that works on Java values.
@@ -51,9 +51,9 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 		if b == nil {
 			return errThrown
 		}
-		var run body
+		var run rt.Native
 		if run, err = callback.bodyFor(w, b); err == nil {
-			w.VM.Bind(method, w.vm.native(run))
+			w.VM.Bind(method, run)
 			bound = true
 		}
 	}
@@ -68,17 +68,13 @@ func (m *VM) native(run body) rt.Native {
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		w := m.workerOf(t)
 		value, err := run(w, args)
-		if err != nil {
-			if w.throw(err); w.Cancelled() { // the function may have seen that before the thread was told
-				w.Poke()
-			}
-		}
+		w.fail(err)
 		return value
 	}
 }
 
 // bodyFor adapts the callback to a method, if its types fit.
-func (c Callback) bodyFor(w *worker, b *binding) (body, error) {
+func (c Callback) bodyFor(w *worker, b *binding) (rt.Native, error) {
 	params, skip := b.params, b.hasReceiver() && len(c.params) == len(b.params)-1
 	if skip {
 		params = params[1:]
@@ -92,43 +88,60 @@ func (c Callback) bodyFor(w *worker, b *binding) (body, error) {
 	}
 	run := c.adapt(w, params, b.result)
 	if skip {
-		return func(w *worker, args rt.Args) (layout.Value, error) { return run(w, args.Rest()) }, nil
+		return func(t *rt.Thread, args rt.Args) layout.Value { return run(t, args.Rest()) }, nil
 	}
 	return run, nil
 }
 
-// outside runs Go code that Java has called.
+// outside runs Go code that Java has called, which may panic or call the VM.
 func (w *worker) outside(f func() error) (err error) {
-	e := w.goOutside()
-	defer e.end(&err)
-	err, e.whole = f(), true
+	whole := false
+	w.announce()
+	w.Leave()
+	defer func() {
+		if !whole {
+			err = w.comeBackFrom(recover())
+		}
+	}()
+	err, whole = f(), true
+	w.comeBack()
 	return err
 }
 
-// An excursion is a stay outside the Java state, in Go code that may panic or call the VM.
-type excursion struct {
-	worker            *worker
-	registered, whole bool
+// announce lets the calls that a callback makes find its thread.
+func (w *worker) announce() {
+	if !w.borrowed {
+		w.vm.pool.host(w)
+	}
 }
 
-func (w *worker) goOutside() excursion {
-	w.Leave()
-	return excursion{worker: w, registered: !w.borrowed && w.vm.pool.register(w)}
+func (w *worker) comeBack() {
+	if !w.borrowed {
+		w.vm.pool.dismiss(w)
+	}
+	w.Enter()
 }
 
-// end is deferred, and turns a panic into the error.
-func (e *excursion) end(err *error) {
-	if e.registered {
-		e.worker.vm.pool.unregister()
+// comeBackFrom is comeBack after a panic, which it returns as an error. With no fault the goroutine is ending, and stays outside.
+func (w *worker) comeBackFrom(fault any) error {
+	if fault != nil {
+		w.comeBack()
+		return &PanicError{fault, debug.Stack()}
 	}
-	if !e.whole {
-		fault := recover()
-		if fault == nil {
-			return // the goroutine is ending
-		}
-		*err = &PanicError{fault, debug.Stack()}
+	if !w.borrowed {
+		w.vm.pool.dismiss(w)
 	}
-	e.worker.Enter()
+	return nil
+}
+
+// fail throws the error of a callback, if there is one.
+func (w *worker) fail(err error) {
+	if err == nil {
+		return
+	}
+	if w.throw(err); w.Cancelled() { // the function may have seen that before the thread was told
+		w.Poke()
+	}
 }
 
 // callbackOf returns a Callback as it is, and one that uses reflection for a plain function.
@@ -150,10 +163,10 @@ func callbackOf(fn any) (Callback, error) {
 	} else if len(results) == 1 {
 		c.result = results[0]
 	}
-	c.adapt = func(_ *worker, params []*javaClass, result *javaClass) body {
-		return func(w *worker, args rt.Args) (layout.Value, error) {
+	c.adapt = func(w *worker, params []*javaClass, result *javaClass) rt.Native {
+		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			return w.callReflectively(f, fails, args, params, result)
-		}
+		})
 	}
 	return c, nil
 }

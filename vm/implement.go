@@ -53,7 +53,7 @@ func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
 	return nil
 }
 
-// An implementation is a class whose native methods call the functions in the receiver's peer, a []body.
+// An implementation is a class whose native methods call the functions in the receiver's peer, a []rt.Native.
 type implementation struct {
 	class    *javaClass
 	bindings []*binding
@@ -65,7 +65,7 @@ func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.V
 	if err != nil {
 		return 0, err
 	}
-	bodies := make([]body, len(impl.bindings))
+	bodies := make([]rt.Native, len(impl.bindings))
 	for i, b := range impl.bindings {
 		callback, err := callbackOf(functions[impl.keys[i]])
 		if err != nil {
@@ -135,13 +135,16 @@ func (w *worker) define(impl *implementation, iface *javaClass) {
 		return
 	}
 	w.VM.Heap.Cells.New(impl.class.Mirror()) // the class is kept for the next object
+	m := w.vm
 	for i := range impl.bindings {
-		w.VM.Bind(&impl.class.Methods[i], w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			bodies, ok := w.peerOf(args.Ref(0)).([]body)
+		w.VM.Bind(&impl.class.Methods[i], func(t *rt.Thread, args rt.Args) layout.Value {
+			w := m.workerOf(t)
+			bodies, ok := w.peerOf(args.Ref(0)).([]rt.Native)
 			if !ok {
-				return 0, errors.New("the Go functions of this object are gone, as it had become unreachable")
+				w.fail(errors.New("the Go functions of this object are gone, as it had become unreachable"))
+				return 0
 			}
-			return bodies[i](w, args)
-		}))
+			return bodies[i](t, args)
+		})
 	}
 }

@@ -16,7 +16,7 @@ type pool struct {
 	slots [slotCount]slot
 
 	mu        sync.Mutex
-	displaced map[thread.Goroutine]*worker // those that found their slot taken, and Java's own threads during a callback
+	displaced map[thread.Goroutine]*worker // those that found their slot taken, as its owner or as its guest
 	idle      []*worker
 	closed    bool
 }
@@ -32,8 +32,22 @@ type slot struct {
 	owner     atomic.Uintptr // the goroutine that is using worker
 	displaced atomic.Int32   // how many in pool.displaced belong here
 	worker    *worker
-	_         [40]byte // the rest of a cache line
+	// guest is the goroutine of a thread that Java started, while that thread, guestWorker, is in a callback.
+	guest       atomic.Uintptr
+	guestWorker *worker
+	_           [24]byte // the rest of a cache line
 }
+
+// take returns the goroutine's slot, unless that is in use or the goroutine may already have a worker elsewhere.
+func (p *pool) take(g thread.Goroutine) *slot {
+	s := p.slotOf(g)
+	if s.displaced.Load() != 0 || s.guest.Load() == uintptr(g) || !s.owner.CompareAndSwap(0, uintptr(g)) {
+		return nil
+	}
+	return s
+}
+
+func (s *slot) release() { s.owner.Store(0) }
 
 func (p *pool) slotOf(g thread.Goroutine) *slot {
 	return &p.slots[bits.RotateLeft64(uint64(g)*0x9e3779b97f4a7c15, slotBits)%slotCount]
@@ -42,13 +56,13 @@ func (p *pool) slotOf(g thread.Goroutine) *slot {
 // borrow returns a worker for the calling goroutine, outside the Java state. Unless the call is nested, giveBack must follow.
 func (m *VM) borrow() (w *worker, nested bool, err error) {
 	g := thread.CurrentGoroutine()
-	s := m.pool.slotOf(g)
-	if s.displaced.Load() != 0 || !s.owner.CompareAndSwap(0, uintptr(g)) {
-		return m.borrowSlowly(g, s)
+	s := m.pool.take(g)
+	if s == nil {
+		return m.borrowSlowly(g, m.pool.slotOf(g))
 	}
 	if s.worker == nil {
 		if s.worker, err = m.newWorker(); err != nil {
-			s.owner.Store(0)
+			s.release()
 			return nil, false, err
 		}
 		s.worker.slot = s
@@ -59,6 +73,9 @@ func (m *VM) borrow() (w *worker, nested bool, err error) {
 func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, err error) {
 	if s.owner.Load() == uintptr(g) {
 		return s.worker, true, nil
+	}
+	if s.guest.Load() == uintptr(g) {
+		return s.guestWorker, true, nil
 	}
 	p := &m.pool
 	p.mu.Lock()
@@ -79,20 +96,42 @@ func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, 
 	return w, false, nil
 }
 
-// register makes w the worker of the calling goroutine's nested calls, and reports false if it already is.
-func (p *pool) register(w *worker) bool {
+// host makes w, a thread that Java started, the worker of the calling goroutine's nested calls.
+// Each call of it needs one of dismiss.
+func (p *pool) host(w *worker) {
+	if w.callbacks++; w.callbacks > 1 {
+		return
+	}
+	g := thread.CurrentGoroutine()
+	if s := p.slotOf(g); s.guest.CompareAndSwap(0, uintptr(g)) {
+		s.guestWorker, w.guestOf = w, s
+	} else {
+		p.register(w)
+	}
+}
+
+func (p *pool) dismiss(w *worker) {
+	if w.callbacks--; w.callbacks > 0 {
+		return
+	}
+	if s := w.guestOf; s != nil {
+		s.guestWorker, w.guestOf = nil, nil
+		s.guest.Store(0)
+	} else {
+		p.unregister()
+	}
+}
+
+// register makes w the worker of the calling goroutine's nested calls.
+func (p *pool) register(w *worker) {
 	g := thread.CurrentGoroutine()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.displaced[g] != nil {
-		return false
-	}
 	if p.displaced == nil {
 		p.displaced = map[thread.Goroutine]*worker{}
 	}
 	p.displaced[g] = w
 	p.slotOf(g).displaced.Add(1)
-	return true
 }
 
 func (p *pool) unregister() {
@@ -105,7 +144,7 @@ func (p *pool) unregister() {
 
 func (p *pool) giveBack(w *worker) {
 	if w.slot != nil {
-		w.slot.owner.Store(0)
+		w.slot.release()
 		return
 	}
 	p.unregister()
@@ -123,7 +162,8 @@ func (p *pool) inCall() bool {
 	g := thread.CurrentGoroutine()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.slotOf(g).owner.Load() == uintptr(g) || p.displaced[g] != nil
+	s := p.slotOf(g)
+	return s.owner.Load() == uintptr(g) || s.guest.Load() == uintptr(g) || p.displaced[g] != nil
 }
 
 // close frees the workers of a VM that has halted, as their calls end.

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -104,6 +103,7 @@ type function[R any] struct {
 	*binding
 	decode decoder[R]
 	raw    bool // it is static, and its result is raw
+	target *rawTarget
 }
 
 // bindFunction finds the method that fits the Go types, and passes it to prepare in the Java state.
@@ -120,7 +120,7 @@ func bindFunction[R any](ctx context.Context, m *VM, class, method string, prepa
 		if !w.mayReceive(reflect.TypeFor[R](), b.result) {
 			return fmt.Errorf("vm: %v: its result does not fit %v", b, reflect.TypeFor[R]())
 		}
-		prepare(w, function[R]{b, decoderFor[R](w, b.result), b.method.IsStatic() && isRaw[R](b.result)})
+		prepare(w, function[R]{b, decoderFor[R](w, b.result), b.method.IsStatic() && isRaw[R](b.result), rawTargetOf(b)})
 		return nil
 	})
 }
@@ -140,18 +140,6 @@ func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error)
 		return f.badResult(err)
 	})
 	return result, err
-}
-
-// callRaw is call for a static method whose arguments and result are all raw. Those that it lacks are ignored.
-func (m *VM) callRaw(ctx context.Context, method *class.Method, a, b, c layout.Value) (result layout.Value, err error) {
-	var v visit
-	defer v.end(&err)
-	if err = v.begin(ctx, m); err == nil {
-		w := v.worker
-		w.raw = [...]layout.Value{a, b, c}
-		result = w.Call(method, w.raw[:]...)
-	}
-	return result, v.outcome(err)
 }
 
 // A parameter stages one argument of a function.
@@ -184,7 +172,7 @@ func Func0[R any](ctx context.Context, m *VM, class, method string) (fn func(con
 	err = bindFunction(ctx, m, class, method, func(_ *worker, f function[R]) {
 		fn = func(ctx context.Context) (R, error) {
 			if f.raw {
-				result, err := m.callRaw(ctx, f.method, 0, 0, 0)
+				result, err := m.callRaw(ctx, f.target, 0, 0, 0)
 				return fromRaw[R](result), err
 			}
 			return f.call(ctx, m, func(*worker) error { return nil })
@@ -199,7 +187,7 @@ func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(
 		pa := parameterOf[A](w, f.binding, 0)
 		fn = func(ctx context.Context, a A) (R, error) {
 			if f.raw && pa.raw {
-				result, err := m.callRaw(ctx, f.method, toRaw(a), 0, 0)
+				result, err := m.callRaw(ctx, f.target, toRaw(a), 0, 0)
 				return fromRaw[R](result), err
 			}
 			return f.call(ctx, m, func(w *worker) error { return pa.stage(w, a, nil) })
@@ -214,7 +202,7 @@ func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn fu
 		pa, pb := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1)
 		fn = func(ctx context.Context, a A, b B) (R, error) {
 			if f.raw && pa.raw && pb.raw {
-				result, err := m.callRaw(ctx, f.method, toRaw(a), toRaw(b), 0)
+				result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), 0)
 				return fromRaw[R](result), err
 			}
 			return f.call(ctx, m, func(w *worker) error { return pb.stage(w, b, pa.stage(w, a, nil)) })
@@ -229,7 +217,7 @@ func Func3[A, B, C, R any](ctx context.Context, m *VM, class, method string) (fn
 		pa, pb, pc := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1), parameterOf[C](w, f.binding, 2)
 		fn = func(ctx context.Context, a A, b B, c C) (R, error) {
 			if f.raw && pa.raw && pb.raw && pc.raw {
-				result, err := m.callRaw(ctx, f.method, toRaw(a), toRaw(b), toRaw(c))
+				result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), toRaw(c))
 				return fromRaw[R](result), err
 			}
 			return f.call(ctx, m, func(w *worker) error { return pc.stage(w, c, pb.stage(w, b, pa.stage(w, a, nil))) })

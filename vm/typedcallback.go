@@ -25,85 +25,133 @@ func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, er
 
 // Callback0 makes a Callback with no arguments. R is Void if the Java method has no result.
 func Callback0[R any](fn func(context.Context) (R, error)) Callback {
-	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) body {
+	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) rt.Native {
 		if isRaw[R](result) {
-			return func(w *worker, _ rt.Args) (_ layout.Value, err error) {
-				e := w.goOutside()
-				defer e.end(&err)
+			m := w.vm
+			return func(t *rt.Thread, _ rt.Args) layout.Value {
+				w, whole := m.workerOf(t), false
+				defer func() {
+					if !whole {
+						w.fail(w.comeBackFrom(recover()))
+					}
+				}()
+				w.announce()
+				t.Leave()
 				r, err := fn(w.ctx)
-				e.whole = true
-				return toRaw(r), err
+				if whole = true; err != nil || !w.borrowed {
+					w.comeBack()
+					w.fail(err)
+				} else {
+					t.Enter()
+				}
+				return toRaw(r)
 			}
 		}
 		encode := encoderFor[R](w, result)
-		return func(w *worker, _ rt.Args) (layout.Value, error) {
+		return w.vm.native(func(w *worker, _ rt.Args) (layout.Value, error) {
 			return finish(w, nil, encode, func() (R, error) { return fn(w.ctx) })
-		}
+		})
 	}}
 }
 
 // Callback1 is Callback0 with one argument.
 func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[R](result) {
-			return func(w *worker, args rt.Args) (_ layout.Value, err error) {
-				e := w.goOutside()
-				defer e.end(&err)
+			m := w.vm
+			return func(t *rt.Thread, args rt.Args) layout.Value {
+				w, whole := m.workerOf(t), false
+				defer func() {
+					if !whole {
+						w.fail(w.comeBackFrom(recover()))
+					}
+				}()
+				w.announce()
+				t.Leave()
 				r, err := fn(w.ctx, fromRaw[A](args.Value(0)))
-				e.whole = true
-				return toRaw(r), err
+				if whole = true; err != nil || !w.borrowed {
+					w.comeBack()
+					w.fail(err)
+				} else {
+					t.Enter()
+				}
+				return toRaw(r)
 			}
 		}
 		decodeA, encode := decoderFor[A](w, params[0]), encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
+		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			a, errA := decodeA(w, args.Value(0))
 			return finish(w, errA, encode, func() (R, error) { return fn(w.ctx, a) })
-		}
+		})
 	}}
 }
 
 // Callback2 is Callback0 with two arguments.
 func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[R](result) {
-			return func(w *worker, args rt.Args) (_ layout.Value, err error) {
-				e := w.goOutside()
-				defer e.end(&err)
+			m := w.vm
+			return func(t *rt.Thread, args rt.Args) layout.Value {
+				w, whole := m.workerOf(t), false
+				defer func() {
+					if !whole {
+						w.fail(w.comeBackFrom(recover()))
+					}
+				}()
+				w.announce()
+				t.Leave()
 				r, err := fn(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)))
-				e.whole = true
-				return toRaw(r), err
+				if whole = true; err != nil || !w.borrowed {
+					w.comeBack()
+					w.fail(err)
+				} else {
+					t.Enter()
+				}
+				return toRaw(r)
 			}
 		}
 		decodeA, decodeB, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
+		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			a, errA := decodeA(w, args.Value(0))
 			b, errB := decodeB(w, args.Value(1))
 			return finish(w, cmp.Or(errA, errB), encode, func() (R, error) { return fn(w.ctx, a, b) })
-		}
+		})
 	}}
 }
 
 // Callback3 is Callback0 with three arguments.
 func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) body {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[C](params[2]) && isRaw[R](result) {
-			return func(w *worker, args rt.Args) (_ layout.Value, err error) {
-				e := w.goOutside()
-				defer e.end(&err)
+			m := w.vm
+			return func(t *rt.Thread, args rt.Args) layout.Value {
+				w, whole := m.workerOf(t), false
+				defer func() {
+					if !whole {
+						w.fail(w.comeBackFrom(recover()))
+					}
+				}()
+				w.announce()
+				t.Leave()
 				r, err := fn(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)), fromRaw[C](args.Value(2)))
-				e.whole = true
-				return toRaw(r), err
+				if whole = true; err != nil || !w.borrowed {
+					w.comeBack()
+					w.fail(err)
+				} else {
+					t.Enter()
+				}
+				return toRaw(r)
 			}
 		}
 		decodeA, decodeB, decodeC, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), decoderFor[C](w, params[2]), encoderFor[R](w, result)
-		return func(w *worker, args rt.Args) (layout.Value, error) {
+		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			a, errA := decodeA(w, args.Value(0))
 			b, errB := decodeB(w, args.Value(1))
 			c, errC := decodeC(w, args.Value(2))
 			return finish(w, cmp.Or(errA, errB, errC), encode, func() (R, error) { return fn(w.ctx, a, b, c) })
-		}
+		})
 	}}
 }

@@ -19,13 +19,17 @@ type worker struct {
 	borrowed bool  // it is the pool's, not a thread that Java started
 	attached bool
 
+	// For a thread that Java started: how many callbacks it is in, and the slot whose guest it is meanwhile.
+	callbacks int
+	guestOf   *slot
+
 	ctx   context.Context // of the innermost call
 	watch *watch          // a slot's worker keeps it between calls, which mostly share a context
 
 	// The arguments of the calls that are being prepared, and a handle for each reference among them.
 	args []layout.Value
 	held []rt.Handle
-	raw  [3]layout.Value // those of callRaw, which would otherwise escape
+	raw  [3]layout.Value // those of visitRaw, which would otherwise escape
 }
 
 func (m *VM) newWorker() (*worker, error) {
@@ -39,11 +43,11 @@ func (m *VM) newWorker() (*worker, error) {
 }
 
 func (m *VM) workerOf(t *rt.Thread) *worker {
-	w, ok := t.Caller.(*worker)
-	if !ok {
-		w = &worker{Thread: t, vm: m, ctx: m.lifetime}
-		t.Caller = w
+	if w, ok := t.Caller.(*worker); ok {
+		return w
 	}
+	w := &worker{Thread: t, vm: m, ctx: m.lifetime}
+	t.Caller = w
 	return w
 }
 
@@ -120,15 +124,26 @@ func (v *visit) outcome(err error) error {
 }
 
 func (v *visit) end(err *error) {
-	w := v.worker
-	if w == nil {
+	if v.worker == nil {
 		return
 	}
-	if !v.whole {
+	if v.whole {
+		v.restore(err)
+	} else {
 		v.unwound(recover(), err)
-	} else if w.Restore(&v.mark) && *err != nil {
+	}
+	v.leave()
+}
+
+// restore ends work that has returned. If it was being aborted and has failed, that is the context's doing.
+func (v *visit) restore(err *error) {
+	if w := v.worker; w.Restore(&v.mark) && *err != nil {
 		*err = w.ctx.Err()
 	}
+}
+
+func (v *visit) leave() {
+	w := v.worker
 	if v.entered {
 		if w.ctx = v.outer; len(w.args) != v.staged {
 			w.args, w.held = w.args[:v.staged], w.held[:v.staged]

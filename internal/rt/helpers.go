@@ -6,15 +6,41 @@ import (
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/thread"
 )
 
-// RunHelper runs the slow path that generated code has asked for.
-func (t *Thread) RunHelper() {
-	b := t.Block
-	if b.Helper == layout.HelperNative {
-		b.Result = t.nativeFromCompiled()
-		return
+// newHelper returns the thread's way from generated code into Go. It does a plain call of a native method
+// itself, since each call between would cost a tenth of the whole. Were this function inlined, nothing would be inlined in its closure.
+//
+//go:noinline
+func (t *Thread) newHelper() thread.Helper {
+	vm, base, heap := t.VM, t.Thread, t.VM.Heap
+	return func(b *layout.Thread) {
+		if b.Helper != layout.HelperNative {
+			t.runHelper(b)
+			return
+		}
+		bound := vm.natives.of(b.Base.Method(b.Callee))
+		if bound == nil || !bound.plain || heap.Overdue() {
+			b.Result = t.nativeFromCompiled()
+			return
+		}
+		caller := b.Anchor
+		locals, mark := stack.Below(caller)-8, base.HandleMark()
+		// The frame takes every register, so that no store has to wait for the method's description.
+		from, to := &b.IntArgs, layout.Slice[layout.Value](locals+8-8*layout.IntArgRegs, layout.IntArgRegs)
+		to[5], to[4], to[3], to[2], to[1], to[0] = from[0], from[1], from[2], from[3], from[4], from[5]
+		pushNative(b, b.Callee, locals, layout.IntArgRegs)
+		result := bound.body(t, Args(locals))
+		if base.ReleaseHandles(mark); t.aborting() {
+			result = t.abortNative(bound.method, result)
+		}
+		b.Anchor, b.Result = caller, result
 	}
+}
+
+func (t *Thread) runHelper(b *layout.Thread) {
 	mark := t.HandleMark()
 	helper := b.Helper
 	b.Result = t.helper(helper, b.Args[0], b.Args[1])

@@ -58,10 +58,9 @@ type nativeTable struct {
 
 // boundNative has at hand all that a call from compiled code needs.
 type boundNative struct {
-	body      Native
-	method    *class.Method
-	params    int
-	inIntRegs bool // compiled code passes every argument in an integer register
+	body   Native
+	method *class.Method
+	plain  bool // it is not synchronized, and compiled code passes every argument in an integer register
 }
 
 // FindNative returns the body that the VM's libraries have for m, or nil.
@@ -83,15 +82,16 @@ func (vm *VM) Bind(m *class.Method, body Native) {
 	if old := table.bound.Load(); old != nil {
 		bound = *old
 	}
-	bound = append(bound, boundNative{body, m, len(params), len(params) <= layout.IntArgRegs && !slices.ContainsFunc(params, layout.Kind.IsFloat)})
+	plain := !m.IsSynchronized() && len(params) <= layout.IntArgRegs && !slices.ContainsFunc(params, layout.Kind.IsFloat)
+	bound = append(bound, boundNative{body, m, plain})
 	table.bound.Store(&bound)
 	atomic.StoreUint32(&m.Block().Native, uint32(len(bound)))
 }
 
-// boundNative returns what is bound to the native method of a block, or nil.
-func (t *Thread) boundNative(block layout.Offset) *boundNative {
-	if number := atomic.LoadUint32(&t.Mem.Method(block).Native); number != 0 {
-		return &(*t.VM.natives.bound.Load())[number-1]
+// of returns what is bound to the native method of a block, or nil.
+func (table *nativeTable) of(block *layout.Method) *boundNative {
+	if number := atomic.LoadUint32(&block.Native); number != 0 {
+		return &(*table.bound.Load())[number-1]
 	}
 	return nil
 }
@@ -116,14 +116,18 @@ func (t *Thread) bindNative(m *class.Method) Native {
 
 // PushNative makes the frame of a native method, whose count arguments are at locals and below, the newest.
 func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
+	pushNative(t.Block, m.Offset, locals, count)
+}
+
+func pushNative(b *layout.Thread, method layout.Offset, locals layout.Addr, count int) {
 	at := locals + 8 - layout.Addr(8*count) - layout.FrameSize
-	*at.Frame() = layout.Frame{Caller: t.Block.Anchor, Locals: locals, SP: at, Method: m.Offset}
-	t.Block.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	*at.Frame() = layout.Frame{Caller: b.Anchor, Locals: locals, SP: at, Method: method}
+	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
 }
 
 // RunNative runs the native method m, whose frame is the newest, and pops the frame.
 func (t *Thread) RunNative(m *class.Method) layout.Value {
-	if bound := t.boundNative(m.Offset); bound != nil {
+	if bound := t.VM.natives.of(m.Block()); bound != nil {
 		return t.runNative(m, bound.body)
 	}
 	return t.runNative(m, t.bindNative(m))
@@ -168,22 +172,13 @@ func (t *Thread) LockMethod(m *class.Method, frame *layout.Frame) {
 // nativeFromCompiled runs the native method that StubNative has been called for.
 func (t *Thread) nativeFromCompiled() layout.Value {
 	b := t.Block
-	locals := stack.Below(b.Anchor) - 8
-	bound := t.boundNative(b.Callee)
-	if bound == nil || !bound.inIntRegs {
-		m := t.VM.Classes.MethodAt(b.Callee)
-		params, regs := t.VM.Signature(m).Params(), ArgumentCursor{Block: b}
-		for i, k := range params {
-			*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
-		}
-		t.PushNative(m, locals, len(params))
-		return t.RunNative(m)
+	m, locals := t.VM.Classes.MethodAt(b.Callee), stack.Below(b.Anchor)-8
+	params, regs := t.VM.Signature(m).Params(), ArgumentCursor{Block: b}
+	for i, k := range params {
+		*(locals - layout.Addr(8*i)).Value() = *regs.Next(k)
 	}
-	for i, v := range b.IntArgs[:bound.params] {
-		*(locals - layout.Addr(8*i)).Value() = v
-	}
-	t.PushNative(bound.method, locals, bound.params)
-	return t.runNative(bound.method, bound.body)
+	t.PushNative(m, locals, len(params))
+	return t.RunNative(m)
 }
 
 // ArgumentCursor steps through the places of a compiled call's arguments in a thread block.

@@ -127,6 +127,7 @@ func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
 	}
 	t := &Thread{Thread: base, VM: vm}
 	t.Owner = t
+	t.SetHelper(t.newHelper())
 	vm.threads.alive.Add(1)
 	return t, nil
 }

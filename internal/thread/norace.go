@@ -4,3 +4,5 @@ package thread
 
 func (w *World) raceRelease() {}
 func (w *World) raceAcquire() {}
+
+func (w *World) raceOrdered(h Helper) Helper { return h }

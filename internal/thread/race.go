@@ -5,6 +5,8 @@ package thread
 import (
 	"runtime"
 	"unsafe"
+
+	"github.com/moka/moka/internal/layout"
 )
 
 // The race detector does not see atomics in mapped memory, which is where thread states and Java's own locks
@@ -13,3 +15,11 @@ import (
 
 func (w *World) raceRelease() { runtime.RaceReleaseMerge(unsafe.Pointer(w)) }
 func (w *World) raceAcquire() { runtime.RaceAcquire(unsafe.Pointer(w)) }
+
+func (w *World) raceOrdered(h Helper) Helper {
+	return func(b *layout.Thread) {
+		w.raceAcquire()
+		h(b)
+		w.raceRelease()
+	}
+}

@@ -20,9 +20,6 @@ import (
 // ErrHalted is the panic that ends a thread of a VM that has exited.
 var ErrHalted = errors.New("the VM has exited")
 
-// Owner runs the slow path that generated code has asked for.
-type Owner interface{ RunHelper() }
-
 // Thread is the VM's side of a thread. One goroutine at a time runs it.
 type Thread struct {
 	Block *layout.Thread
@@ -30,7 +27,7 @@ type Thread struct {
 	World *World
 
 	// Owner is the runtime's thread that this is part of, if any.
-	Owner Owner
+	Owner any
 	// Swapped holds the real return addresses of the frames that return to StubDeoptimized, by stack pointer.
 	Swapped map[layout.Addr]layout.Addr
 	// StackTop is where the oldest frame goes.
@@ -38,6 +35,7 @@ type Thread struct {
 	// Waiting is the object whose monitor the thread is blocked on or waits on.
 	Waiting layout.Ref
 
+	helper   Helper
 	stack    heap.Region
 	index    int  // in World.threads
 	dormant  bool // it has not entered the Java state since a collection found that it holds nothing young

@@ -18,20 +18,19 @@ const (
 
 // Run switches to the Java stack at sp and jumps to the stub. It returns when generated code leaves.
 func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
-	t.Block.JavaSP = sp
+	b := t.Block
+	b.JavaSP = sp
 	t.World.raceRelease()
-	enter(t, t.Block, t.Mem.Stub(stub))
+	enter(t.helper, b, b.Base.Stub(stub))
 	t.World.raceAcquire()
 }
 
-// dispatch is the one way from generated code into Go. It is not a leaf, so its stack check obeys the scheduler.
-//
-//lint:ignore U1000 only the assembly uses it
-func dispatch(t *Thread) {
-	t.World.raceAcquire()
-	t.Owner.RunHelper()
-	t.World.raceRelease()
-}
+// A Helper runs the slow path that generated code has asked for, and is its one way into Go. The assembly calls it
+// as Go calls a closure, with the argument in a register. It must not be a leaf, so that its stack check obeys the scheduler.
+type Helper func(*layout.Thread)
+
+// SetHelper must come before Run.
+func (t *Thread) SetHelper(h Helper) { t.helper = t.World.raceOrdered(h) }
 
 // Arm trips the poll of t's generated code.
 func (t *Thread) Arm() {
@@ -57,15 +56,15 @@ func checkRuntime() error {
 }
 
 //go:noescape
-func enter(t *Thread, block *layout.Thread, pc layout.Addr)
+func enter(h Helper, block *layout.Thread, pc layout.Addr)
 
 // callGo and fromGo stand in for enter on the goroutine's stack, so they take its arguments. Go never calls them.
 //
 //lint:ignore U1000 only the assembly uses it
-func callGo(t *Thread, block *layout.Thread, pc layout.Addr)
+func callGo(h Helper, block *layout.Thread, pc layout.Addr)
 
 //lint:ignore U1000 only the assembly uses it
-func fromGo(t *Thread, block *layout.Thread, pc layout.Addr)
+func fromGo(h Helper, block *layout.Thread, pc layout.Addr)
 
 func transitions() (leave, toGo layout.Addr)
 func storeGuard(gp layout.Addr, value uint64)

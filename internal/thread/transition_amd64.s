@@ -34,11 +34,14 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ AX, 24(SP)
 	JMP  ·callGo(SB)
 
+// The frame is where the helper may spill its argument.
 TEXT ·callGo(SB), NOSPLIT, $8-24
 	NO_LOCAL_POINTERS
-	MOVQ t+0(FP), AX
-	MOVQ AX, 0(SP)
-	CALL ·dispatch(SB)
+	MOVQ  h+0(FP), DX
+	MOVQ  R15, AX
+	XORPS X15, X15
+	MOVQ  (DX), CX
+	CALL  CX
 	RET  ·fromGo(SB)
 
 // The goroutine's stack may have moved.

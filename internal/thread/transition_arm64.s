@@ -43,9 +43,10 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 
 TEXT ·callGo(SB), NOSPLIT, $8-24
 	NO_LOCAL_POINTERS
-	MOVD t+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·dispatch(SB)
+	MOVD R26, R0
+	MOVD h+0(FP), R26
+	MOVD (R26), R1
+	CALL (R1)
 	RET  ·fromGo(SB)
 
 // The goroutine's stack may have moved.

@@ -1,0 +1,79 @@
+package vm
+
+import (
+	"context"
+	"slices"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/thread"
+	"github.com/moka/moka/interp"
+)
+
+// A rawTarget has at hand all that callRaw needs of a method.
+type rawTarget struct {
+	method *class.Method
+	block  *layout.Method
+	result layout.Kind
+	floats bool // some arguments travel in floating-point registers
+}
+
+func rawTargetOf(b *binding) *rawTarget {
+	floats := slices.ContainsFunc(b.params, func(c *javaClass) bool { return c.Kind.IsFloat() })
+	return &rawTarget{b.method, b.method.Block(), b.result.Kind, floats}
+}
+
+// callRaw is call for a static method whose arguments and result are all raw. Those that it lacks are ignored.
+//
+// A goroutine that calls compiled code over and over finds its slot's worker ready, with the context already watched,
+// no frames and no locks. That needs little of a visit, which it takes up only if the call does not simply return.
+func (m *VM) callRaw(ctx context.Context, target *rawTarget, a, b, c layout.Value) (result layout.Value, err error) {
+	if ctx == nil || target.floats || target.block.Level == 0 {
+		return m.visitRaw(ctx, target.method, a, b, c)
+	}
+	done, s := ctx.Done(), m.pool.take(thread.CurrentGoroutine())
+	if s == nil {
+		return m.visitRaw(ctx, target.method, a, b, c)
+	}
+	w := s.worker
+	if w == nil || !w.attached || w.watch.channel() != done || done != nil && ctx.Err() != nil {
+		s.release()
+		return m.visitRaw(ctx, target.method, a, b, c)
+	}
+	t, returned := w.Thread, false
+	base, block := t.Thread, t.Block
+	defer func() {
+		if !returned {
+			v := visit{worker: w, entered: true, outer: m.lifetime}
+			if fault := recover(); fault != nil || err == nil {
+				v.unwound(fault, &err)
+			} else {
+				v.restore(&err)
+			}
+			v.leave()
+		}
+	}()
+	base.Enter()
+	w.ctx = ctx
+	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c
+	if result = interp.CallCode(t, block, target.method.Offset, target.result); block.Exception != 0 {
+		return 0, w.catch()
+	}
+	t.Restore(new(rt.Mark))
+	w.ctx, returned = m.lifetime, true
+	base.Leave()
+	s.release()
+	return result, nil
+}
+
+func (m *VM) visitRaw(ctx context.Context, method *class.Method, a, b, c layout.Value) (result layout.Value, err error) {
+	var v visit
+	defer v.end(&err)
+	if err = v.begin(ctx, m); err == nil {
+		w := v.worker
+		w.raw = [...]layout.Value{a, b, c}
+		result = w.Call(method, w.raw[:]...)
+	}
+	return result, v.outcome(err)
+}
