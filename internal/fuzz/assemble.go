@@ -13,18 +13,22 @@ import (
 // A line is an instruction, `label:`, `method name descriptor`, or `catch from to`, which starts a handler.
 func assemble(class, listing string) []byte {
 	c := classgen.New("Subject", classfile.Java5)
-	c.This = c.Class(class)
+	c.This, c.Super = c.Class(class), c.Class("Frame")
 	for _, source := range strings.Split(listing, "method ")[1:] {
 		header, body, _ := strings.Cut(source, "\n")
 		name, descriptor, _ := strings.Cut(header, " ")
 		labels := map[string]int{}
-		assembleCode(c, class, body, labels) // finds the labels
-		c.Method(classfile.Public|classfile.Static, name, descriptor, assembleCode(c, class, body, labels))
+		assembleCode(c, body, labels) // finds the labels
+		access := classfile.Static
+		if name == "<init>" || name == "step" {
+			access = classfile.Public
+		}
+		c.Method(access, name, descriptor, assembleCode(c, body, labels))
 	}
 	return c.Bytes()
 }
 
-func assembleCode(c *classgen.Class, class, listing string, labels map[string]int) []byte {
+func assembleCode(c *classgen.Class, listing string, labels map[string]int) []byte {
 	var code []byte
 	var handlers [][]byte
 	for line := range strings.Lines(listing) {
@@ -52,9 +56,20 @@ func assembleCode(c *classgen.Class, class, listing string, labels map[string]in
 		case bytecode.FormShort:
 			parts[1] = uint16(parts[1].(int))
 		case bytecode.FormPoolIndex:
-			parts = []any{op, c.Ref(classfile.TagMethodref, class, words[1], words[2])}
+			parts = []any{op, constant(c, words[1:])}
 		}
 		code = append(code, classgen.Join(parts...)...)
 	}
 	return c.Attribute("Code", uint16(asmStack), uint16(asmLocals), uint32(len(code)), code, classgen.Table(handlers...), classgen.Table())
+}
+
+// constant adds a class, or the member that a class, a name and a descriptor stand for.
+func constant(c *classgen.Class, words []string) uint16 {
+	switch {
+	case len(words) == 1:
+		return c.Class(words[0])
+	case words[2][0] == '(':
+		return c.Ref(classfile.TagMethodref, words[0], words[1], words[2])
+	}
+	return c.Ref(classfile.TagFieldref, words[0], words[1], words[2])
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The generated methods take (int, long, double) and keep those in locals 0, 1 and 3.
+// The generated method takes the number of the call, a long and a double, and keeps those in locals 0, 1 and 3.
 const (
 	fuelLocal    = 5
 	arrayLocal   = 6
@@ -35,17 +35,28 @@ func (k kind) to(other kind) string {
 // assembly generates a program whose loops are irreducible, keep operands on the stack,
 // reuse locals for other types, call subroutines, and catch exceptions anywhere.
 func (g *generator) assembly() *node {
-	const methods = 3
-	program := stmt("")
-	run := "method run ()J\nlconst_0\nlstore 1\niconst_0\nistore 0\nnext:\n"
-	for i := range methods {
-		name := "m" + strconv.Itoa(i)
-		program.text += "method " + name + " (IJD)J\n#"
-		program.kids = append(program.kids, g.tangle())
-		run += "iload 0\nlload 1\niload 0\ni2d\ninvokestatic " + name + " (IJD)J\nlload 1\nsipush 31\ni2l\nlmul\nladd\nlstore 1\n"
-	}
-	program.text += run + "iinc 0 1\niload 0\nsipush 1600\nif_icmplt next\nlload 1\nlreturn\n"
-	return program
+	const start = `method <clinit> ()V
+new PROGRAM
+dup
+invokespecial PROGRAM <init> ()V
+putstatic Frame program LFrame;
+return
+method <init> ()V
+aload_0
+bipush 50
+bipush 8
+iconst_0
+invokespecial Frame <init> (III)V
+return
+method step (IJD)J
+getstatic Frame clock I
+getstatic Frame sum J
+dload 4
+invokestatic PROGRAM tangle (IJD)J
+lreturn
+method tangle (IJD)J
+#`
+	return stmt(start, g.tangle())
 }
 
 // tangle makes a method body whose blocks may all jump to each other. Each block burns fuel,
@@ -59,11 +70,11 @@ func (g *generator) tangle() *node {
 		fill += g.push(k, 0)
 		drain = fold(k) + drain
 	}
-	blocks := 3 + g.random.IntN(6)
+	blocks := 2 + g.random.IntN(4)
 	label := func() string { return "b" + strconv.Itoa(g.random.IntN(blocks)) }
-	body := stmt(fmt.Sprintf("bipush %d\nistore %d\nbipush 8\nnewarray 10\nastore %d\n%s", pick(g, 10, 30, 100), fuelLocal, arrayLocal, fill))
+	body := stmt(fmt.Sprintf("bipush %d\nistore %d\nbipush 8\nnewarray 10\nastore %d\n%s", pick(g, 5, 10, 30), fuelLocal, arrayLocal, fill))
 	add := func(text string, length int, step func() string) {
-		steps := &node{typ: tBlock}
+		steps := block()
 		for range g.random.IntN(length) {
 			steps.kids = append(steps.kids, stmt(step()))
 		}
@@ -71,7 +82,7 @@ func (g *generator) tangle() *node {
 	}
 	for i := range blocks {
 		b := strconv.Itoa(i)
-		add(fmt.Sprintf("b%s:\niinc %d -1\niload %[2]d\nifle done\nfrom%[1]s:\nnop\n#to%[1]s:\n", b, fuelLocal), 6, func() string {
+		add(fmt.Sprintf("b%s:\niinc %d -1\niload %[2]d\nifle done\nfrom%[1]s:\nnop\n#to%[1]s:\n", b, fuelLocal), 4, func() string {
 			if g.chance(12) {
 				return "jsr subroutine"
 			}
@@ -80,7 +91,7 @@ func (g *generator) tangle() *node {
 		add("#", 3, func() string {
 			switch g.random.IntN(4) {
 			case 0:
-				return "iload 0\nsipush " + strconv.Itoa(500+g.random.IntN(1000)) + "\nif_icmpgt " + label()
+				return "iload 0\nsipush " + strconv.Itoa(70+g.random.IntN(150)) + "\nif_icmpgt " + label()
 			case 1:
 				k := pick[kind](g, 'l', 'f', 'd')
 				compare := k.op(pick(g, "cmpl", "cmpg"))
@@ -145,9 +156,9 @@ func (g *generator) safeStep() string {
 func (g *generator) step(stack []kind) string {
 	switch n := g.random.IntN(10); {
 	case n == 0:
-		return g.push('i', 1) + "iload 0\nsipush 900\nisub\n" + g.push('i', 0) + "iand\n" + pick(g, "idiv\n", "irem\n") + fold('i')
+		return g.push('i', 1) + "iload 0\nsipush 130\nisub\n" + g.push('i', 0) + "iand\n" + pick(g, "idiv\n", "irem\n") + fold('i')
 	case n == 1:
-		return "aload 6\n" + g.push('i', 1) + "bipush 7\niand\niload 0\nbipush 10\nishr\niadd\ndup2\niaload\n" + g.push('i', 1) + "iadd\niastore"
+		return "aload 6\n" + g.push('i', 1) + "bipush 7\niand\niload 0\nbipush 7\nishr\niadd\ndup2\niaload\n" + g.push('i', 1) + "iadd\niastore"
 	case n < 5 && len(stack) > 0:
 		top := stack[len(stack)-1]
 		return g.push(top, 1) + top.op(pick(g, "add", "sub"))

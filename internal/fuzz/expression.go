@@ -84,6 +84,9 @@ func (g *generator) leaf(t javaType) *node {
 	if v, ok := g.variable(t, false); ok && g.chance(75) {
 		return expr(t, v)
 	}
+	if t.isArray() && g.chance(40) {
+		return expr(t, pick(g, "other_", "final_")+t.plain())
+	}
 	if t == tShape && g.chance(70) {
 		return expr(t, pick(g, "shapes[tick % kinds]", "shapes[phase & 1]", "changing"))
 	}
@@ -186,14 +189,16 @@ func (g *generator) condition(depth int) *node {
 		return g.rare()
 	case g.chance(g.facilities):
 		return g.facility(tBoolean, depth-1)
-	case n < 26:
+	case n < 24:
 		return g.leaf(tBoolean)
+	case n < 26:
+		return expr(tBoolean, pick(g, "s_boolean", "root.flag", "booleans[tick & 7]"))
 	case n < 38 && depth > 0:
 		return expr(tBoolean, "(# "+pick(g, "&&", "||", "&", "^")+" #)", g.condition(depth-1), g.condition(depth-1))
 	case n < 42 && depth > 0:
 		return expr(tBoolean, "(!#)", g.condition(depth-1))
 	case n < 49:
-		return expr(tBoolean, "((Object) # instanceof "+pick(g, "Node", "Sub", "Leaf", "Other", "Shape", "int[]", "Object[]", "Integer")+")",
+		return expr(tBoolean, "((Object) # instanceof "+pick(g, "Node", "Sub", "Leaf", "Frame", "Shape", "int[]", "Object[]", "Integer")+")",
 			g.expression(pick(g, tObject, tShape, tNode), depth))
 	case n < 53:
 		return expr(tBoolean, "(# "+pick(g, "==", "!=")+" null)", g.expression(tNode, depth))
@@ -246,7 +251,7 @@ func (g *generator) reference(t javaType, depth int) *node {
 	case n < 7:
 		return expr(t, "nodes[#]", g.index(depth))
 	case n < 8:
-		return expr(t, "((Node) changing)")
+		return expr(t, pick(g, "((Node) changing)", "root.copy()"))
 	}
 	return g.leaf(t)
 }

@@ -3,11 +3,14 @@ package fuzz
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,17 +20,77 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed")
-	count     = flag.Int("programs", 8, "how many programs to try")
+	count     = flag.Int("programs", 200, "how many programs to try")
+	batchSize = flag.Int("batch", 1000, "how many programs share a process")
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
+	jobs      = flag.Int("jobs", runtime.GOMAXPROCS(0), "how many modes run at a time")
 	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
 	command   = flag.String("moka", "", "the command under test, perhaps with an emulator and flags; by default it is built")
-	keep      = flag.String("keep", "", "shrink each failure, and keep it in a folder of its own under this one")
+	corpus    = flag.String("corpus", "", "a folder that keeps the classes and HotSpot's results for later runs")
+	keep      = flag.String("keep", "", "shrink the first failures, and keep each in a folder of its own under this one")
 )
 
-const batchSize = 100
+const (
+	maxFailures  = 10 // of a batch in a mode
+	maxExplained = 3
+)
 
 func TestDifferential(t *testing.T) {
-	h := Harness{Moka: strings.Fields(*command), JavaHome: javatest.Home(t), Dir: t.TempDir(), Timeout: *patience}
+	h := newHarness(t)
+	if *corpus == "" {
+		*corpus = t.TempDir()
+	}
+	selected, cpu := regexp.MustCompile(*onlyModes), map[string]time.Duration{}
+	var optimized, deoptimized int
+	var explained []uint64
+	for done := 0; done < *count; {
+		programs := make([]Program, min(*batchSize, *count-done))
+		for i := range programs {
+			programs[i] = Generate(*firstSeed + uint64(done+i))
+		}
+		b, err := h.Oracle.Prepare(*corpus, programs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		modes := slices.DeleteFunc(Modes(int(programs[0].Seed)/(*batchSize)), func(m Mode) bool { return !selected.MatchString(m.Name) })
+		for i, o := range runAll(h, b, modes) {
+			cpu[modes[i].Name] += o.CPU
+			optimized, deoptimized = optimized+len(o.Optimized), deoptimized+len(o.Deoptimized)
+			for _, f := range o.Failures {
+				if t.Error(f); *keep != "" && len(explained) < maxExplained && !slices.Contains(explained, f.Seed) {
+					explained = append(explained, f.Seed)
+					explain(t, h, f)
+				}
+			}
+		}
+		done += len(programs)
+		t.Logf("%d programs in %d modes", done, len(modes))
+	}
+	if err := h.Oracle.Close(); err != nil {
+		t.Error(err)
+	}
+	cpu["HotSpot"] = h.Oracle.CPU
+	costs, total := "", time.Duration(0)
+	for _, name := range slices.Sorted(maps.Keys(cpu)) {
+		costs += fmt.Sprintf(", %s %.1f", name, cpu[name].Seconds()*1000/float64(*count))
+		total += cpu[name]
+	}
+	t.Logf("CPU time: %v; in ms for each program: all %.1f%s", total.Round(time.Second), total.Seconds()*1000/float64(*count), costs)
+	if selected.MatchString(countedMode) {
+		t.Logf("in mode %s, %.1f%% of the programs reached level 4 and %.1f%% deoptimized", countedMode,
+			100*float64(optimized)/float64(*count), 100*float64(deoptimized)/float64(*count))
+		if *count >= 100 && (optimized < *count*9/10 || deoptimized < *count/2) {
+			t.Error("too few programs reach level 4 or leave it")
+		}
+	}
+}
+
+func newHarness(t *testing.T) *Harness {
+	h := &Harness{Moka: strings.Fields(*command), Oracle: &Oracle{JavaHome: javatest.Home(t)}, Timeout: *patience}
+	t.Cleanup(func() { h.Oracle.Close() })
+	if *count < 10_000 { // too few to repay C2 for compiling javac
+		h.Oracle.Flags = []string{"-XX:TieredStopAtLevel=1"}
+	}
 	if *command == "" {
 		h.Moka = []string{filepath.Join(t.TempDir(), "moka")}
 		if out, err := exec.Command("go", "build", "-o", h.Moka[0], "../../cmd/moka").CombinedOutput(); err != nil {
@@ -36,41 +99,38 @@ func TestDifferential(t *testing.T) {
 	}
 	// Without a snapshot, the first run would leave a process behind to make one.
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	if out, err := h.command(t.Context(), slices.Concat(h.Moka, []string{"-Xshare:dump"})).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+	if _, err := h.execute(slices.Concat(h.Moka, []string{"-Xshare:dump"}), func(string) {}); err != nil {
+		t.Fatal(err)
 	}
-	selected := regexp.MustCompile(*onlyModes)
-	modes := slices.DeleteFunc(Modes(), func(m Mode) bool { return !selected.MatchString(m.Name) })
-	for done := 0; done < *count; done += batchSize {
-		var programs []Program
-		for i := done; i < min(done+batchSize, *count); i++ {
-			programs = append(programs, Generate(*firstSeed+uint64(i)))
-		}
-		failures, err := h.Check(programs, modes)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range failures {
-			t.Error(f)
-			if *keep != "" {
-				explain(t, h, f)
-			}
-		}
-		t.Logf("%d programs in %d modes", done+len(programs), len(modes))
-	}
+	return h
 }
 
-func explain(t *testing.T, h Harness, f Failure) {
-	h.Dir = filepath.Join(*keep, fmt.Sprint(f.Seed))
-	f, err := h.Shrink(f)
+func runAll(h *Harness, b Batch, modes []Mode) []Outcome {
+	outcomes, slots := make([]Outcome, len(modes)), make(chan struct{}, *jobs)
+	var running sync.WaitGroup
+	for i, mode := range modes {
+		running.Go(func() {
+			slots <- struct{}{}
+			outcomes[i] = h.Run(b, mode, maxFailures)
+			<-slots
+		})
+	}
+	running.Wait()
+	return outcomes
+}
+
+func explain(t *testing.T, h *Harness, f Failure) {
+	f, shrinkErr := h.Shrink(f)
+	b, err := h.Oracle.Prepare(*keep, append(slices.Clip(f.Prelude), f.Program))
 	if err != nil {
 		t.Fatal(err)
 	}
-	passes, err := h.Blame(f, opt.OptionalPasses())
-	if err != nil {
-		t.Fatal(err)
+	again := "'" + strings.Join(h.Command(b, f.Mode, 0), "' '") + "'"
+	if shrinkErr != nil {
+		t.Logf("%v\n%s", shrinkErr, again)
+		return
 	}
-	t.Logf("shrunk: %v\nit goes away without any one of the passes %v\n%s", f, passes, h.Command(f))
+	t.Logf("shrunk: %v\n%s\nit goes away without any one of the passes %v\n%s", f, f.Text(className(len(f.Prelude))), h.Blame(b, f.Mode, opt.OptionalPasses()), again)
 }
 
 func TestGenerateIsRepeatable(t *testing.T) {
@@ -83,8 +143,8 @@ func TestGenerateIsRepeatable(t *testing.T) {
 
 func TestEdits(t *testing.T) {
 	sum := expr(tInt, "(# + #)", expr(tInt, "x"), expr(tInt, "1"))
-	inner := &node{typ: tBlock, kids: []*node{stmt("f(#);", sum)}}
-	tree := &node{typ: tBlock, kids: []*node{stmt("if (yes) {\n#}", inner)}}
+	inner := block(stmt("f(#);", sum))
+	tree := block(stmt("if (yes) {\n#}", inner))
 	var got []string
 	for _, e := range tree.edits() {
 		got = append(got, strings.Join(strings.Fields(Program{tree: tree.apply([]edit{e})}.Text("A")), " "))

@@ -1,59 +1,33 @@
 package fuzz
 
 import (
+	"bufio"
 	"bytes"
-	"context"
-	_ "embed"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-//go:embed Driver.java.txt
-var driver []byte
+// resultPrefix starts the line that Frame prints for each program.
+const resultPrefix = "result "
 
-// A Mode is one way to run programs.
-type Mode struct {
-	Name  string
-	Flags []string
-}
-
-// Modes returns the modes in which moka must agree with the oracle.
-func Modes() []Mode {
-	// With these thresholds, level 4 is reached within a program's first phase.
-	const early = "-XX:+AbortVMOnCompilationFailure -XX:+VerifyIR -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Fuzz*::upset " +
-		"-XX:Tier3InvokeNotifyFreqLog=5 -XX:Tier4InvocationThreshold=200 -XX:Tier4MinInvocationThreshold=100 "
-	const loops = " -XX:Tier0BackedgeNotifyFreqLog=5 -XX:Tier3BackedgeNotifyFreqLog=5 -XX:Tier3BackEdgeThreshold=60 -XX:Tier4BackEdgeThreshold=300"
-	mode := func(name, flags string) Mode { return Mode{name, strings.Fields(flags)} }
-	return []Mode{
-		mode("int", "-Xint"),
-		mode("level1", early+"-Xbatch -XX:TieredStopAtLevel=1"+loops),
-		mode("level3", early+"-Xbatch -XX:TieredStopAtLevel=3"),
-		mode("level4", early+"-Xbatch"),
-		mode("osr", early+"-Xbatch"+loops),
-		mode("background", early+"-XX:Tier3DelayOn=1 -XX:Tier3DelayOff=0"+loops),
-		mode("comp", early+"-Xcomp -XX:CompileCommand=compileonly,Fuzz*::*"),
-		mode("scavenge", early+"-Xbatch -XX:+ScavengeALot"),
-		mode("deopt", early+"-Xbatch -XX:+DeoptimizeALot"),
-	}
-}
-
-// A Harness runs programs on moka and on HotSpot, its oracle. Many programs share each process.
+// A Harness runs batches on moka.
 type Harness struct {
-	Moka     []string // the command, which may start with an emulator
-	JavaHome string
-	Dir      string        // for sources and classes
-	Timeout  time.Duration // for one program
+	Moka    []string // the command, which may start with an emulator
+	Oracle  *Oracle
+	Timeout time.Duration // for one program
 }
 
 // A Failure is a program whose result in some mode is not the oracle's.
 type Failure struct {
 	Program
+	// Prelude is the programs that ran before it in its process. They left their profiles in the code that all share.
+	Prelude   []Program
 	Mode      Mode
 	Got, Want string
 }
@@ -62,105 +36,72 @@ func (f Failure) String() string {
 	return fmt.Sprintf("seed %d in mode %s: got %s, want %s", f.Seed, f.Mode.Name, f.Got, f.Want)
 }
 
-// Check runs the programs in the modes, and returns the first failure of each program that has one.
-func (h *Harness) Check(programs []Program, modes []Mode) ([]Failure, error) {
-	classes, err := h.build(programs)
+// An Outcome is how a batch did in one mode.
+type Outcome struct {
+	Failures []Failure
+	CPU      time.Duration
+	// The programs, by index, that a compilation log shows at level 4, and leaving that code after a lost bet.
+	Optimized, Deoptimized map[string]bool
+}
+
+// Run runs a batch until it has seen so many failures. A crash or a hang is the result of
+// the program that was running, and a new process takes up the next.
+func (h *Harness) Run(b Batch, mode Mode, maxFailures int) Outcome {
+	o := Outcome{Optimized: map[string]bool{}, Deoptimized: map[string]bool{}}
+	level4 := regexp.MustCompile(` 4 +Fuzz(\d+).*?(uncommon trap|marked for deoptimization)?$`)
+	for next := 0; next < len(b.Programs) && len(o.Failures) < maxFailures; {
+		first := next
+		note := func(got string) {
+			if got != b.Want[next] {
+				o.Failures = append(o.Failures, Failure{b.Programs[next], b.Programs[first:next], mode, got, b.Want[next]})
+			}
+			next++
+		}
+		cpu, err := h.execute(h.Command(b, mode, first), func(line string) {
+			if result, ok := strings.CutPrefix(line, resultPrefix); ok {
+				note(result)
+			} else if match := level4.FindStringSubmatch(line); match != nil && match[2] == "" {
+				o.Optimized[match[1]] = true
+			} else if match != nil {
+				o.Deoptimized[match[1]] = true
+			}
+		})
+		if o.CPU += cpu; next < len(b.Programs) {
+			note(fmt.Sprintf("a crash (%v)", err))
+		}
+	}
+	o.Failures = o.Failures[:min(len(o.Failures), maxFailures)]
+	return o
+}
+
+// Command returns the words that run a batch from one of its programs on.
+func (h *Harness) Command(b Batch, mode Mode, first int) []string {
+	return slices.Concat(h.Moka, mode.Flags, []string{"-cp", b.Dir, "Frame", strconv.Itoa(first), strconv.Itoa(len(b.Programs))})
+}
+
+// execute runs a command, which gets more time whenever it prints a result.
+func (h *Harness) execute(words []string, each func(line string)) (cpu time.Duration, err error) {
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Env = append(os.Environ(), "JAVA_HOME="+h.Oracle.JavaHome)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.StdoutPipe()
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	want := h.run([]string{filepath.Join(h.JavaHome, "bin", "java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}, classes)
-	for i, result := range want {
-		if _, err := strconv.ParseInt(result, 10, 64); err != nil {
-			return nil, fmt.Errorf("seed %d makes a bad program: HotSpot gives %s", programs[i].Seed, result)
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	timer := time.AfterFunc(h.Timeout, func() { _ = cmd.Process.Kill() }) // it may just have ended
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if each(lines.Text()); strings.HasPrefix(lines.Text(), resultPrefix) {
+			timer.Reset(h.Timeout)
 		}
 	}
-	var failures []Failure
-	failed := make([]bool, len(programs))
-	for _, mode := range modes {
-		for i, got := range h.run(slices.Concat(h.Moka, mode.Flags), classes) {
-			if got != want[i] && !failed[i] {
-				failed[i] = true
-				failures = append(failures, Failure{programs[i], mode, got, want[i]})
-			}
-		}
+	if err = cmd.Wait(); !timer.Stop() {
+		err = fmt.Errorf("no answer in %v", h.Timeout)
+	} else if err != nil {
+		err = fmt.Errorf("%w: %.600s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return failures, nil
-}
-
-func className(p Program, index int) string { return fmt.Sprintf("Fuzz%d_%d", p.Seed, index) }
-
-// build replaces the contents of Dir with the programs, and returns their classes.
-func (h *Harness) build(programs []Program) (classes []string, err error) {
-	if err := os.RemoveAll(h.Dir); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(h.Dir, 0o777); err != nil {
-		return nil, err
-	}
-	sources := []string{filepath.Join(h.Dir, "Driver.java")}
-	if err := os.WriteFile(sources[0], driver, 0o666); err != nil {
-		return nil, err
-	}
-	for i, p := range programs {
-		class := className(p, i)
-		source, err := p.save(h.Dir, class)
-		if err != nil {
-			return nil, err
-		}
-		if classes = append(classes, class); source != "" {
-			sources = append(sources, source)
-		}
-	}
-	javac := exec.Command(filepath.Join(h.JavaHome, "bin", "javac"),
-		append([]string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn", "-proc:none", "-d", h.Dir}, sources...)...)
-	if out, err := javac.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("compile the generated programs: %w\n%s", err, out)
-	}
-	return classes, nil
-}
-
-// run returns one result for each class. A crash or a hang is the result of the program
-// that was running, and a new process takes up the next.
-func (h *Harness) run(command, classes []string) []string {
-	var results []string
-	for len(results) < len(classes) {
-		ctx, cancel := context.WithCancel(context.Background())
-		out := progress{limit: h.Timeout, timer: time.AfterFunc(h.Timeout, cancel)}
-		var stderr bytes.Buffer
-		cmd := h.command(ctx, slices.Concat(command, []string{"-cp", h.Dir, "Driver"}, classes[len(results):]))
-		cmd.Stdout, cmd.Stderr = &out, &stderr
-		err := cmd.Run()
-		if ctx.Err() != nil {
-			err = fmt.Errorf("no answer in %v", h.Timeout)
-		}
-		out.timer.Stop()
-		cancel()
-		for line := range strings.Lines(out.text.String()) {
-			if result, ok := strings.CutPrefix(line, "result "); ok {
-				results = append(results, strings.TrimSpace(result))
-			}
-		}
-		if len(results) < len(classes) {
-			results = append(results, fmt.Sprintf("a crash (%v): %.300s", err, strings.TrimSpace(stderr.String())))
-		}
-	}
-	return results
-}
-
-func (h *Harness) command(ctx context.Context, words []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Env = append(os.Environ(), "JAVA_HOME="+h.JavaHome)
-	return cmd
-}
-
-// progress collects output, and gives the process more time whenever there is some.
-type progress struct {
-	text  strings.Builder
-	timer *time.Timer
-	limit time.Duration
-}
-
-func (p *progress) Write(b []byte) (int, error) {
-	p.timer.Reset(p.limit)
-	return p.text.Write(b)
+	return cpuTime(cmd.ProcessState), err
 }

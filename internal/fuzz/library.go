@@ -41,22 +41,33 @@ func (g *generator) facility(t javaType, depth int) *node {
 			"Arrays.hashCode({byte[]})", "Arrays.hashCode({char[]})", "Arrays.hashCode({int[]})", "Arrays.mismatch({int[]}, {int[]})",
 			"adder({int}).applyAsInt({int})", "operators[tick % kinds].applyAsInt({int})", "throughHandle({int}, {long})",
 			"((int) INT_VIEW.get({byte[]}, {int} & 3))", "((int) F_INT.getAndAdd({Node}, {int}))", "list.get({index} & 7).intValue()",
-			"new Pair({int}, {long}).hashCode()", "classify({Object})", "recurse({int}, {int} & 3)", "Optional.of({int}).map(v -> v + 1).orElse(0).intValue()")
+			"new Pair({int}, {long}).hashCode()", "classify({Object})", "recurse({int}, {int} & 3)", "Optional.of({int}).map(v -> v + 1).orElse(0).intValue()",
+			"DIRECT.getInt({index})", "java.nio.ByteBuffer.wrap({byte[]}).getInt({int} & 3)", "((int) (short) F_SHORT.getAndAdd({Node}, {short}))",
+			"((int) F_INT.compareAndExchange({Node}, {int} & 1, {int}))", "((int) F_INT.getAndBitwiseOr({Node}, {int}))", "((int) F_INT.getAcquire({Node}))",
+			"((Node) NEXT.getAndSet({Node}, orRoot({Node}))).f_int", "java.lang.reflect.Array.getLength({long[]})", "Node.class.cast({Shape}).f_int",
+			"((int) Character.valueOf({char}).charValue())", "((int) Short.valueOf({short}).shortValue())", "Integer.compress({int}, {int})",
+			"Integer.expand({int}, {int})", "((int) Float.floatToFloat16({int}))", "Arrays.compare({byte[]}, {byte[]})", "Math.incrementExact({int})",
+			"Math.negateExact({int})", "Math.toIntExact({long} >> 32 - (skew & 1))", "{String}.getBytes(java.nio.charset.StandardCharsets.UTF_8).length")
 	case tLong:
 		text = pick[template](g,
 			"Math.addExact({long} >> 1 - (skew & 1), {long} >> 1)", "Math.multiplyExact((long) {int}, skew == 2 ? {long} : 3)",
 			"Math.floorDiv({long}, -3L)", "Math.floorMod({long}, (long) (7 - skew))", "Math.round({double})", "Long.reverse({long})",
 			"Long.divideUnsigned({long}, {long} | 1)", "Integer.toUnsignedLong({int})", "new Pair({int}, {long}).second()",
-			"((long) LONG_VIEW.get({byte[]}, skew & 1))", "sumOfList({long})")
+			"((long) LONG_VIEW.get({byte[]}, skew & 1))", "sumOfList({long})", "weighThroughHandle({Shape}, {long})",
+			"((long) LONGS.getAndAdd({long[]}, {index}, {long}))", "((long) LONGS.getVolatile({long[]}, {index}))", "DIRECT.getLong({int} & 15)",
+			"Long.remainderUnsigned({long}, {long} | 1)", "Objects.checkIndex((long) {index}, 40L)", "Math.subtractExact({long} >> 1, {long} >> 1 - (skew & 1))")
 	case tFloat:
 		text = pick[template](g, "Math.fma({float}, {float}, {float})", "Float.intBitsToFloat({int} >>> 2)", "((float) Math.sqrt({float}))")
 	case tDouble:
-		text = pick[template](g, "Math.fma({double}, {double}, {double})", "Double.longBitsToDouble({long} >>> 2)")
+		text = pick[template](g, "Math.fma({double}, {double}, {double})", "Double.longBitsToDouble({long} >>> 2)", "Math.pow({double}, 2)")
 	case tBoolean:
 		text = pick[template](g, "{String}.equals({String})", "{String}.startsWith({String})", "Arrays.equals({byte[]}, {byte[]})",
 			"Arrays.equals({long[]}, {long[]})", "Double.isNaN({double})", "Float.isInfinite({float})", "Shape.class.isInstance({Object})",
 			"({Shape}.getClass() == Sub.class)", "F_INT.compareAndSet({Node}, {int} & 1, {int})", "Thread.holdsLock({Node})",
-			"(Integer.valueOf({byte}) == Integer.valueOf(tick & 1))", "new Pair({int} & 1, 2).equals(new Pair(1, {long} & 2))")
+			"(Integer.valueOf({byte}) == Integer.valueOf(tick & 1))", "new Pair({int} & 1, 2).equals(new Pair(1, {long} & 2))",
+			"NEXT.compareAndSet({Node}, root, orRoot({Node}))", "Sub.class.isAssignableFrom({Shape}.getClass())", "({Shape}.getClass().getSuperclass() == Node.class)",
+			"{Shape}.getClass().isHidden()", "{Object}.getClass().isArray()", "(WEAK.get() == (Object) {Object})", "WEAK.refersTo(FAILURE)", "Thread.currentThread().isDaemon()",
+			"(System.identityHashCode({Node}) == root.hashCode())", "(System.nanoTime() == Long.MIN_VALUE)", "(Long.valueOf({byte}) == Long.valueOf(tick & 1))")
 	case tString:
 		text = pick[template](g, "clip({String} + {String})", "clip({String} + {int} + {char} + {long})", "pad({String}).substring({index} & 7)",
 			"clip(new StringBuilder({String}).append({int}).append({String}).toString())", "new String({char[]}, 0, {int} & 7)", "texts[{int} & 7]")
@@ -64,7 +75,12 @@ func (g *generator) facility(t javaType, depth int) *node {
 		text = pick[template](g, "Arrays.fill({int[]}, {int});", "Arrays.fill({byte[]}, 1, {index} + 1, {byte});", "list.set({int} & 7, {int});",
 			"INT_VIEW.set({byte[]}, {int} & 3, {int});", "F_INT.setRelease({Node}, {int});", "mix(Arrays.copyOf({long[]}, 8 + skew)[{index}]);",
 			"mix(Arrays.copyOfRange(nodes, 1, 9 + skew)[{int} & 7]);", "pad({String}).getChars(0, 8, {char[]}, skew & 1);",
-			"System.arraycopy(skew == 4 ? objects : nodes, {int} & 3, nodes, {int} & 7, 4 + skew % 2);", "mix((new int[2][3 - skew])[1].length);")
+			"System.arraycopy(skew == 4 ? objects : nodes, {int} & 3, nodes, {int} & 7, 4 + skew % 2);", "mix((new int[2][3 - skew])[1].length);",
+			"DIRECT.putInt({int} & 7, {int});", "F_INT.setVolatile({Node}, {int});", "NEXT.setRelease({Node}, orRoot({Node}));", "LONGS.setOpaque({long[]}, {index}, {long});",
+			"java.lang.invoke.VarHandle.fullFence();", "java.lang.invoke.VarHandle.acquireFence();", "java.lang.invoke.VarHandle.releaseFence();",
+			"java.lang.ref.Reference.reachabilityFence({Node});", "mix(Arrays.copyOf(objects, 8 + skew)[{int} & 7]);", "Arrays.fill(objects, {Object});",
+			"mix(((Object[]) java.lang.reflect.Array.newInstance({Shape}.getClass(), 2 - skew)).length);", "mix(java.lang.reflect.Array.newInstance(int.class, 3 - skew));",
+			"mix(nodes.clone()[{index}]);", "mix((new Node[3 - skew])[0]);")
 	}
 	return g.expand(t, text, depth)
 }

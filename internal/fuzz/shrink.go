@@ -1,32 +1,69 @@
 package fuzz
 
 import (
+	"errors"
+	"os"
 	"slices"
-	"strings"
 )
 
-// shrinkBatch is how many variants one run of javac compiles.
-const shrinkBatch = 40
+// shrinkBatch is how many variants share a process.
+const shrinkBatch = 60
 
-// Shrink returns a failure of the same mode whose program no single edit makes smaller.
+// ErrUnrepeatable says that a failure did not happen again, as one that depends on timing may not.
+var ErrUnrepeatable = errors.New("the failure does not repeat")
+
+// Shrink returns a failure of the same mode with little of the prelude, whose program no single edit makes smaller.
 func (h *Harness) Shrink(f Failure) (Failure, error) {
-	for progress := true; progress; {
+	f, err := h.isolate(f)
+	for progress := true; progress && err == nil; {
 		progress = false
 		// next skips the edits that this pass has already found to cure the program.
-		for next := 0; ; {
+		for next := 0; err == nil; {
 			edits := f.tree.edits()
 			edits = edits[min(next, len(edits)):]
 			if edits = edits[:min(shrinkBatch, len(edits))]; len(edits) == 0 {
 				break
 			}
-			smaller, made, err := h.tryEdits(f, edits)
-			if err != nil {
-				return f, err
-			}
-			f, next, progress = smaller, next+len(edits)-made, progress || made > 0
+			var made int
+			f, made, err = h.tryEdits(f, edits)
+			next, progress = next+len(edits)-made, progress || made > 0
 		}
 	}
-	return f, nil
+	return f, err
+}
+
+// isolate shortens the prelude to about the least that the failure needs, which is mostly nothing.
+func (h *Harness) isolate(f Failure) (Failure, error) {
+	for all, n := f.Prelude, 0; ; n = min(4*n+1, len(all)) {
+		f.Prelude = all[len(all)-n:]
+		failures, err := h.try(f, f.Program)
+		switch {
+		case err != nil:
+			return f, err
+		case len(failures) > 0:
+			return failures[0], nil
+		case n == len(all):
+			return f, ErrUnrepeatable
+		}
+	}
+}
+
+// try runs variants of a failure's program after its prelude, and returns those that fail.
+func (h *Harness) try(f Failure, variants ...Program) ([]Failure, error) {
+	dir, err := os.MkdirTemp("", "moka-shrink-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	b, err := h.Oracle.Prepare(dir, slices.Concat(f.Prelude, variants))
+	if err != nil {
+		return nil, err
+	}
+	failures := slices.DeleteFunc(h.Run(b, f.Mode, len(b.Programs)).Failures, func(g Failure) bool { return !slices.Contains(variants, g.Program) })
+	for i := range failures {
+		failures[i].Prelude = f.Prelude
+	}
+	return failures, nil
 }
 
 // tryEdits finds the edits that keep the failure one by one, and then makes as many of them together as it can.
@@ -35,34 +72,29 @@ func (h *Harness) tryEdits(f Failure, edits []edit) (smaller Failure, harmless i
 	for i := range edits {
 		variants = append(variants, Program{f.Seed, f.tree.apply(edits[i : i+1])})
 	}
-	failures, err := h.Check(variants, []Mode{f.Mode})
-	if err != nil || len(failures) == 0 {
+	failures, err := h.try(f, variants...)
+	if err != nil {
 		return f, 0, err
 	}
 	var kept []edit
-	var combined []Program
 	for _, failure := range failures {
 		kept = append(kept, edits[slices.Index(variants, failure.Program)])
-		combined = append(combined, Program{f.Seed, f.tree.apply(kept)})
 	}
-	if failures, err = h.Check(combined, []Mode{f.Mode}); err != nil || len(failures) == 0 {
-		return f, 0, err
+	// Each of these runs with the prelude alone, so the result fails without the other variants.
+	for n := len(kept); n > 0; n /= 2 {
+		if failures, err = h.try(f, Program{f.Seed, f.tree.apply(kept[:n])}); err != nil {
+			return f, 0, err
+		} else if len(failures) > 0 {
+			return failures[0], len(kept), nil
+		}
 	}
-	return failures[len(failures)-1], len(kept), nil
+	return f, 0, nil
 }
 
-// Blame returns the passes of tier 2, among those named, without which the failure goes away.
-func (h *Harness) Blame(f Failure, passes []string) ([]string, error) {
-	classes, err := h.build([]Program{f.Program})
-	if err != nil {
-		return nil, err
-	}
+// Blame returns the passes of tier 2, among those named, without which a batch no longer fails.
+func (h *Harness) Blame(b Batch, mode Mode, passes []string) []string {
 	return slices.DeleteFunc(slices.Clone(passes), func(pass string) bool {
-		return h.run(slices.Concat(h.Moka, f.Mode.Flags, []string{"-XX:DisablePasses=" + pass}), classes)[0] != f.Want
-	}), nil
-}
-
-// Command returns the command line that shows the failure once Blame has left its program in Dir.
-func (h *Harness) Command(f Failure) string {
-	return strings.Join(slices.Concat(h.Moka, f.Mode.Flags, []string{"-cp", h.Dir, "Driver", className(f.Program, 0)}), " ")
+		without := Mode{mode.Name, slices.Concat(mode.Flags, []string{"-XX:DisablePasses=" + pass})}
+		return len(h.Run(b, without, 1).Failures) > 0
+	})
 }

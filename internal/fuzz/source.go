@@ -1,22 +1,19 @@
 package fuzz
 
 import (
-	_ "embed"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
-// frame is the source around the generated methods; see node for the meaning of #.
-//
-//go:embed frame.java.txt
-var frame string
-
 const (
+	// arrayLength is the least length of the frame's arrays, in a program that is no kernel.
 	arrayLength = 40
 	// The budgets count the expressions that one call may evaluate.
-	virtualBudget = 60
-	methodBudget  = 2500
+	virtualBudget = 20
+	helperBudget  = 150
+	stepBudget    = 700
 )
 
 type variable struct {
@@ -46,6 +43,7 @@ type generator struct {
 	names   int
 	// facilities is the percentage of expressions that use the class library.
 	facilities int
+	hasLate    bool // the program has lateClass
 
 	scope
 	result    javaType
@@ -76,40 +74,58 @@ func (g *generator) variable(t javaType, assignable bool) (name string, ok bool)
 	return name, seen > 0
 }
 
-// source generates a program in Java.
-func (g *generator) source() *node {
-	program := stmt(frame)
-	g.facilities, g.inVirtual = pick(g, 0, 5, 20), true
-	for range strings.Count(frame, "apply(int x) {\n#") {
-		g.enter(tInt, virtualBudget, variable{"x", tInt, true})
-		program.kids = append(program.kids, g.body(1, 2, 1))
-	}
-	g.inVirtual = false
+// class returns a program with the given members. See Frame.java for ticks and length.
+func (g *generator) class(ticks, length int, members ...*node) *node {
+	return stmt(fmt.Sprintf("class PROGRAM extends Frame {\nstatic { program = new PROGRAM(); }\nPROGRAM() { super(%d, %d, %d); }\n#}",
+		ticks, length, g.random.IntN(1000)), block(members...))
+}
 
-	methods := &node{typ: tBlock}
-	count := 3 + g.random.IntN(5)
-	for i := range count {
-		if i < count/2 {
-			methods.kids = append(methods.kids, g.method(g.anyType(), 50, 1))
-		} else {
-			methods.kids = append(methods.kids, g.method(g.numericType(), methodBudget, 3))
-		}
+// lateClass overrides a method when compiled code may assume that nothing does.
+const lateClass = `static PROGRAM own = (PROGRAM) program;
+int scale(int x) { return x * 3; }
+void arrive() { own = Late.make(); }
+static class Late extends PROGRAM {
+static int count = 5;
+static PROGRAM make() { return new Late(); }
+int scale(int x) { return x - count; }
+}`
+
+// source generates a program of any statements.
+func (g *generator) source() *node {
+	var members []*node
+	g.facilities, g.hasLate = pick(g, 0, 0, 5, 20), g.chance(15)
+	if g.hasLate {
+		members = append(members, declaration("own", lateClass))
 	}
-	calls := &node{typ: tBlock}
-	for _, m := range g.methods[count/2:] {
-		g.enter(m.result, 0, variable{"x", tInt, false}, variable{"tick", tInt, false}, variable{"y", tLong, false}, variable{"z", tDouble, false})
-		calls.kids = append(calls.kids, stmt("try { mix(#); } catch (RuntimeException e) { mix(e); }", g.invoke(m, 2)))
+	if g.chance(15) {
+		g.inVirtual = true
+		g.enter(tInt, virtualBudget, variable{"x", tInt, true})
+		members = append(members, declaration("", "public int apply(int x) {\n#\n}", g.body(1, 2, 1)))
+		g.inVirtual = false
 	}
-	program.kids = append(program.kids, methods, calls)
-	return program
+	for range pick(g, 0, 0, 1, 1, 2) {
+		members = append(members, g.helper())
+	}
+	g.enterStep(stepBudget)
+	return g.class(50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), 3, pick(g, 2, 2, 3))))...)
+}
+
+func (g *generator) enterStep(budget int) {
+	g.enter(tLong, budget, variable{"x", tInt, true}, variable{"y", tLong, true}, variable{"z", tDouble, true}, variable{"tick", tInt, false})
+}
+
+func stepMethod(body *node) *node {
+	return declaration("step", "// step is what the frame calls.\nlong step(int x, long y, double z) {\n#\n}", body)
 }
 
 func (g *generator) enter(result javaType, budget int, params ...variable) {
 	g.scope, g.result, g.budget = scope{variables: params, repeats: 1}, result, budget
 }
 
-func (g *generator) method(result javaType, budget, depth int) *node {
-	m := method{name: g.name("m"), result: result}
+// helper makes a method for later ones to call. The modes inline none whose name starts with "far".
+func (g *generator) helper() *node {
+	result, depth := g.anyType(), pick(g, 0, 1, 1, 2)
+	m := method{name: g.name(pick(g, "m", "m", "far")), result: result}
 	var params []variable
 	var declared []string
 	for range pick(g, 1, 2, 2, 3, 4, 12) {
@@ -117,9 +133,9 @@ func (g *generator) method(result javaType, budget, depth int) *node {
 		params, m.params = append(params, p), append(m.params, p.typ)
 		declared = append(declared, string(p.typ)+" "+p.name)
 	}
-	g.enter(result, budget, params...)
-	body := g.body(pick(g, 1, 2, 2, 6)*depth, 2*depth, depth)
-	m.cost = budget - g.budget
+	g.enter(result, helperBudget, params...)
+	body := g.body(1, 2, depth)
+	m.cost = helperBudget - g.budget
 	g.methods = append(g.methods, m)
 	modifier := pick(g, "", "", "", "", "", "synchronized ")
 	return declaration(m.name, fmt.Sprintf("static %s%s %s(%s) {\n#\n}", modifier, result, m.name, strings.Join(declared, ", ")), body)
@@ -127,17 +143,22 @@ func (g *generator) method(result javaType, budget, depth int) *node {
 
 // body declares the locals, runs statements, and mixes some of the locals into the result.
 func (g *generator) body(locals, length, depth int) *node {
-	declarations, results := &node{typ: tBlock}, &node{typ: tBlock}
+	declarations, results := block(), block()
 	for i := range locals {
 		v := variable{g.name("v"), tInt, true}
 		if i > 0 {
 			v.typ = g.anyType()
 		}
-		declarations.kids = append(declarations.kids, declaration(v.name, fmt.Sprintf("%s %s = #;", v.typ, v.name), g.expression(v.typ, 1)))
+		declarations.kids = append(declarations.kids, declaration(v.name, fmt.Sprintf("%s %s = #;", v.typ, v.name), g.expression(v.typ, pick(g, 0, 1))))
 		g.variables = append(g.variables, v)
 		if g.chance(60) {
 			results.kids = append(results.kids, stmt("mix("+v.name+");"))
 		}
 	}
-	return stmt("###return #;", declarations, g.block(length, depth), results, g.expression(g.result, 2))
+	statements := g.block(length, depth)
+	if n := len(g.methods); n > 0 {
+		call := stmt("mix(#);", g.invoke(g.methods[n-1], 2))
+		statements.kids = slices.Insert(statements.kids, g.random.IntN(len(statements.kids)+1), call)
+	}
+	return stmt("###return #;", declarations, statements, results, g.expression(g.result, 2))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func (g *generator) block(length, depth int) *node {
-	b := &node{typ: tBlock}
+	b := block()
 	for range 1 + g.random.IntN(length) {
 		b.kids = append(b.kids, g.statement(depth))
 	}
@@ -27,13 +27,16 @@ func (g *generator) statement(depth int) *node {
 		return stmt("if (#) {\n#} else {\n#}", g.condition(2), g.block(2, depth), g.block(2, depth))
 	case n < 34 && g.affords(100):
 		return g.loop(depth)
-	case n < 42 && g.affords(200):
-		return g.arrayLoop()
+	case n < 38 && g.affords(300):
+		g.spend(8 * arrayLength)
+		return g.arrayLoop(g.numericType())
 	case n < 50:
 		return g.try(depth)
 	case n < 54:
 		return stmt("synchronized (#) {\n#}", g.expression(tNode, 1), g.block(3, depth))
-	case n < 58:
+	case n < 55:
+		return stmt("synchronized (root) {\n#}\nsynchronized (root) {\n#root.notify();\n}", g.block(1, 0), g.block(1, 0))
+	case n < 59:
 		return g.switchStatement(depth)
 	case n < 64:
 		return g.temporaryObject(depth)
@@ -61,6 +64,8 @@ func (g *generator) simpleStatement() *node {
 		return stmt(place+" "+operator+" #;", append(kids, g.expression(t, 3))...)
 	case n < 42:
 		return g.referenceStore()
+	case g.hasLate && g.chance(25):
+		return g.surprise()
 	case n < 45:
 		g.spend(8)
 		return stmt("System.arraycopy(#, #, #, #, # & 3);", g.leaf(t.array()), g.index(1), g.leaf(t.array()), g.index(1), g.leaf(tInt))
@@ -68,9 +73,13 @@ func (g *generator) simpleStatement() *node {
 		if call := g.call(t, 3); call != nil {
 			return stmt("mix(#);", call)
 		}
-	case n < 55:
-		return stmt("mix(surprise(#));", g.expression(tInt, 1))
-	case n < 64:
+	case n < 54:
+		return g.surprise()
+	case n < 58:
+		return stmt("mix(farLitter());")
+	case n < 60:
+		return stmt(pick(g, "s_boolean", "root.flag", "booleans[tick & 7]")+pick(g, " = #;", " ^= #;"), g.condition(1))
+	case n < 68:
 		t, operator = g.anyType(), "="
 	}
 	if v, ok := g.variable(t, true); ok {
@@ -78,6 +87,14 @@ func (g *generator) simpleStatement() *node {
 	}
 	v, _ := g.variable(tInt, true)
 	return stmt(v + pick(g, "++", "--", " += 200") + ";")
+}
+
+// surprise makes a call that breaks the bets of the code around it.
+func (g *generator) surprise() *node {
+	if g.hasLate {
+		return stmt("mix(own.scale(#) + farUpset() + own.scale(tick) + (# ? Late.count : 0));", g.expression(tInt, 1), g.rare())
+	}
+	return stmt("mix(throughHandle(#, 5) + farUpset() + throughHandle(tick, 7));", g.expression(tInt, 1))
 }
 
 // referenceStore keeps null out of the heap, where it would make most later statements throw.
@@ -145,14 +162,14 @@ func (g *generator) loop(depth int) *node {
 	}
 	g.labels = append(g.labels, label)
 	g.repeats *= max(trips, 1)
-	kids = append(kids, g.block(4, depth))
+	kids = append(kids, g.block(3, depth))
 	g.scope = outer
 	header := strings.NewReplacer("@", label, "$", i, " N", " "+strconv.Itoa(trips))
 	return scopedStmt(header.Replace(open+"\n#"+end), kids...)
 }
 
 func (g *generator) try(depth int) *node {
-	s := stmt("try {\n#}", g.block(4, depth))
+	s := stmt("try {\n#}", g.block(3, depth))
 	if g.chance(85) {
 		e := g.name("e")
 		s.text += fmt.Sprintf(" catch (%s %s) {\nmix(%[2]s);\n#}", pick(g, "RuntimeException", "RuntimeException", "RuntimeException",
@@ -168,10 +185,19 @@ func (g *generator) try(depth int) *node {
 
 func (g *generator) switchStatement(depth int) *node {
 	step, first := pick(g, 1, 1, 1, 1000), pick(g, 0, 0, -2, 1<<31-1-6000)
+	if g.chance(25) { // one that is large enough for a table
+		v, _ := g.variable(tInt, true)
+		s := stmt("switch (# % 19) {\n", g.expression(tInt, 1))
+		for key := -2; key < 17; key += pick(g, 1, 1, 1, 2) {
+			s.text += fmt.Sprintf("case %d: %s += %d;%s\n", key, v, 3*key, pick(g, " break;", " break;", ""))
+		}
+		s.text += "}"
+		return s
+	}
 	s := stmt(fmt.Sprintf("switch (((# + phase) & 7) * %d + %d) {\n", step, first), g.expression(tInt, 2))
-	for i := range 2 + g.random.IntN(4) {
+	for i := range 1 + g.random.IntN(3) {
 		s.text += fmt.Sprintf("case %d: {\n#%s}\n", first+i*step, pick(g, "break;\n", "break;\n", ""))
-		s.kids = append(s.kids, g.block(2, depth-1))
+		s.kids = append(s.kids, g.block(1, depth-1))
 	}
 	s.text += "default: {\n#}\n}"
 	s.kids = append(s.kids, g.block(1, 0))
@@ -188,7 +214,7 @@ func (g *generator) neighbours() *node {
 		text = string(owner) + " @a = #, @b = #;\nint @i = " + pick(g, "@a.length - 3 + skew", "1 - skew", "1 + (tick & 3)") + ";\n"
 		places = []string{"@a[@i - 1]", "@a[@i]", "@a[@i + 1]", "@a[@i + 2]", "@b[1]", "@b[@i & 7]"}
 	}
-	name, accesses := g.name("n"), &node{typ: tBlock}
+	name, accesses := g.name("n"), block()
 	for range 4 + g.random.IntN(3) {
 		place := strings.ReplaceAll(pick(g, places...), "@", name)
 		accesses.kids = append(accesses.kids, pick(g, stmt("mix("+place+");"), stmt(place+" += #;", g.leaf(t))))
@@ -206,7 +232,7 @@ func (g *generator) temporaryObject(depth int) *node {
 		t := g.numericType()
 		g.variables = append(g.variables, variable{v + ".f_" + string(t), t, true})
 	}
-	kids = append(kids, g.block(4, depth), g.rare())
+	kids = append(kids, g.block(3, depth), g.rare())
 	g.scope = outer
 	return scopedStmt(strings.ReplaceAll("Node $ = new "+pick(g, "Node", "Sub")+"(#, #);\n"+pick(g, "", "synchronized ($) ")+
 		"{\n#if (#) escaped = $;\n}\nmix($.f_int + $.f_long + $.f_byte);", "$", v), kids...)

@@ -71,8 +71,10 @@ func scopedStmt(text string, kids ...*node) *node {
 	return &node{typ: tStatement, text: text, kids: kids, scoped: true}
 }
 
-func declaration(name, text string, kid *node) *node {
-	return &node{typ: tStatement, text: text, kids: []*node{kid}, scoped: true, declares: name}
+func block(statements ...*node) *node { return &node{typ: tBlock, kids: statements} }
+
+func declaration(name, text string, kids ...*node) *node {
+	return &node{typ: tStatement, text: text, kids: kids, scoped: true, declares: name}
 }
 
 func (n *node) write(out *strings.Builder) {
@@ -168,4 +170,15 @@ func (n *node) apply(edits []edit) *node {
 		}
 	}
 	return &changed
+}
+
+// clone returns a copy for a second place in the tree, since an edit finds its node by identity.
+func (n *node) clone() *node { return n.apply(nil) }
+
+// substitute rewrites the text of a tree that is still being generated.
+func (n *node) substitute(r *strings.Replacer) {
+	n.text = r.Replace(n.text)
+	for _, kid := range n.kids {
+		kid.substitute(r)
+	}
 }

@@ -1,0 +1,46 @@
+package fuzz
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Mode is one way to run programs.
+type Mode struct {
+	Name  string
+	Flags []string
+}
+
+// countedMode is the mode whose log says which programs reach level 4 and deoptimize.
+const countedMode = "level4"
+
+// Modes returns the modes in which moka must agree with the oracle. The variation chooses among lesser options:
+// the modes that reach level 4 take the levels of UseAVX by turns, so that every program meets each level.
+func Modes(variation int) []Mode {
+	const (
+		// With these thresholds, level 4 is reached within a program's first phase.
+		common = "-XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,F*::far* " +
+			"-XX:CompileCommand=dontinline,Fuzz*::step -XX:MaxJavaStackTraceDepth=4 " +
+			"-XX:Tier0InvokeNotifyFreqLog=1 -XX:Tier3InvokeNotifyFreqLog=2 -XX:Tier2InvokeNotifyFreqLog=2 " +
+			"-XX:Tier3InvocationThreshold=4 -XX:Tier3MinInvocationThreshold=2 " +
+			"-XX:Tier4InvocationThreshold=44 -XX:Tier4MinInvocationThreshold=12 -XX:Tier4CompileThreshold=1500 "
+		// With these, a loop is compiled while it runs.
+		loops = "-XX:Tier0BackedgeNotifyFreqLog=2 -XX:Tier3BackedgeNotifyFreqLog=5 -XX:Tier3BackEdgeThreshold=7 "
+	)
+	mode := func(name string, flags ...string) Mode {
+		return Mode{name, strings.Fields(common + strings.Join(flags, " "))}
+	}
+	avx := func(turn int) string { return fmt.Sprint("-XX:UseAVX=", 3-(variation+turn)%4) }
+	oneOf := func(choices ...string) string { return choices[variation%len(choices)] }
+	return []Mode{
+		mode("int", "-Xbatch -XX:CompileCommand=exclude,Fuzz*::*"),
+		mode("level1", "-Xbatch -XX:TieredStopAtLevel=1", loops, avx(0)),
+		mode("level3", "-Xbatch -XX:TieredStopAtLevel=3", oneOf("", loops), avx(2)),
+		mode(countedMode, "-Xbatch -XX:+VerifyIR -XX:CompileCommand=PrintCompilation,Fuzz*::*", avx(0)),
+		mode("osr", "-Xbatch -XX:Tier4BackEdgeThreshold=150", loops, avx(2)),
+		mode("comp", "-Xcomp -XX:CompileOnly=F*::*,Node::*,Sub::*,*Arrays*::*,java.lang.Float::*,java.lang.Double::*", avx(3)),
+		mode("stress", "-Xbatch -XX:+DeoptimizeALot -Xmn256k", avx(1),
+			oneOf("", "-XX:-TieredCompilation", "-XX:-OmitStackTraceInFastThrow", "-XX:PerMethodTrapLimit=0", "-XX:+ScavengeALot")),
+		mode("background", "-XX:Tier3DelayOn=0 -XX:Tier3DelayOff=0", loops),
+	}
+}
