@@ -4,6 +4,8 @@
 # make test-arm64  run the arm64 subset, under qemu on other machines; make test includes it
 # make test-race   run the concurrent tests of package vm under the race detector, which needs a C compiler
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
+# make fuzz-arm64     the same under qemu
+# make fuzz-coverage  the same, and print the share of the compilers' statements that ran
 # make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
 # make lint    gofmt, go vet and staticcheck
 # make dist    write an archive for amd64 and one for arm64 under dist/
@@ -16,7 +18,7 @@ WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export J
 
 GO_BUILD = go build -trimpath
 
-.PHONY: build run test test-arm64 test-race fuzz bench lint dist clean
+.PHONY: build run test test-arm64 test-race fuzz fuzz-arm64 fuzz-coverage bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -46,8 +48,23 @@ endif
 
 SEED ?= $(shell date +%s)
 PROGRAMS ?= 1000
+FUZZ = $(WITH_JDK) go test ./internal/fuzz -run Differential -v -timeout 0 -count 1 -seed $(SEED) -programs $(PROGRAMS) -corpus "$(CORPUS)" -keep "$(CURDIR)/build/fuzz"
 fuzz:
-	@$(WITH_JDK) go test ./internal/fuzz -run Differential -v -timeout 0 -seed $(SEED) -programs $(PROGRAMS) -keep "$(CURDIR)/build/fuzz" $(TESTFLAGS)
+	@$(FUZZ) $(TESTFLAGS)
+
+fuzz-arm64:
+	GOARCH=arm64 $(GO_BUILD) -o build/arm64/moka ./cmd/moka
+	@$(FUZZ) -moka "$(QEMU) $(CURDIR)/build/arm64/moka -Xmx256m" -patience 2m $(TESTFLAGS)
+
+# Only a program whose main package is instrumented writes its counters.
+COVER = $(CURDIR)/build/cover
+fuzz-coverage:
+	rm -rf "$(COVER)" && mkdir -p "$(COVER)/counters"
+	$(GO_BUILD) -cover -coverpkg ./cmd/moka,./tier1/...,./tier2/... -o "$(COVER)/moka" ./cmd/moka
+	@$(FUZZ) -moka "env GOCOVERDIR=$(COVER)/counters $(COVER)/moka" $(TESTFLAGS)
+	@go tool covdata percent -i "$(COVER)/counters" -pkg "$$(go list -m)/tier..."
+	@go tool covdata textfmt -i "$(COVER)/counters" -pkg "$$(go list -m)/tier..." -o "$(COVER)/profile"
+	@go tool cover -func "$(COVER)/profile" | tail -1
 
 bench: build
 	@$(WITH_JDK) go run ./internal/bench $(BENCHFLAGS)
