@@ -45,9 +45,10 @@ type Cache struct {
 	stubs     int
 }
 
-// New maps a cache of size bytes, or of MaxSize if that is less, at its place in a VM's reservation.
+// New maps a cache of size bytes, or of as many as it can have, at its place in a VM's reservation.
 func New(mem layout.Memory, size uint64) (*Cache, error) {
-	granules := int(layout.AlignUp(min(size, MaxSize), 64<<10) >> granuleShift)
+	const unit = 64 << 10
+	granules := int(layout.AlignUp(min(size, MaxSize, max(unit, largestFile()&^(unit-1))), unit) >> granuleShift)
 	t, err := mapText(mem.At(layout.CodeStart), granules<<granuleShift)
 	if err != nil {
 		return nil, err

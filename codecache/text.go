@@ -17,10 +17,30 @@ type text struct {
 	start layout.Addr
 	// anonymous says that the pages belong to no file, and that fd is the process's memory.
 	anonymous bool
+	// refusal is why the system gives no executable memory. The code then lies in plain memory, and must never run.
+	refusal error
 }
 
 // mapText replaces size bytes of the reservation at start.
 func mapText(start layout.Addr, size int) (text, error) {
+	t, err := mapExecutable(start, size)
+	if errors.Is(err, os.ErrPermission) || errors.Is(err, unix.ENOSYS) {
+		return text{start: start, refusal: err}, nil
+	}
+	return t, err
+}
+
+// Refusal returns why the system lets nothing in the cache run, or nil.
+func (c *Cache) Refusal() error { return c.text.refusal }
+
+// largestFile returns the process's limit on the size of files, which holds for a memory file too.
+func largestFile() uint64 {
+	limit := unix.Rlimit{Cur: unix.RLIM_INFINITY}
+	_ = unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) // fails only on a bad argument
+	return limit.Cur
+}
+
+func mapExecutable(start layout.Addr, size int) (text, error) {
 	fd, err := unix.MemfdCreate("moka-code", unix.MFD_CLOEXEC)
 	if err != nil {
 		return text{}, fmt.Errorf("create the code cache's memory file: %w", err)
@@ -49,7 +69,7 @@ func (c *Cache) MakeAnonymous() error {
 		return fmt.Errorf("open /proc/self/mem for the perf map: %w", err)
 	}
 	old := c.text
-	c.text = text{fd, old.start, true}
+	c.text = text{fd: fd, start: old.start, anonymous: true}
 	_, err = unix.MmapPtr(-1, 0, old.start.Pointer(), uintptr(c.space.size)<<granuleShift,
 		unix.PROT_READ|unix.PROT_EXEC, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE|unix.MAP_FIXED)
 	return errors.Join(err, old.close())
@@ -57,6 +77,10 @@ func (c *Cache) MakeAnonymous() error {
 
 // write puts code at offset, where no thread is running.
 func (t text) write(offset int, code []byte) error {
+	if t.refusal != nil {
+		copy((t.start + layout.Addr(offset)).Bytes(len(code)), code)
+		return nil
+	}
 	position := int64(offset)
 	if t.anonymous {
 		position += int64(t.start)
@@ -84,4 +108,9 @@ func (t text) release(from, to int) error {
 	return unix.Fallocate(t.fd, unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, int64(from), int64(to-from))
 }
 
-func (t text) close() error { return unix.Close(t.fd) }
+func (t text) close() error {
+	if t.refusal != nil {
+		return nil
+	}
+	return unix.Close(t.fd)
+}

@@ -165,7 +165,9 @@ func (x *interpreter) runStub() {
 func (x *interpreter) followExit() {
 	switch b := x.Block; b.Exit {
 	case layout.ExitReturn:
-		if f := x.frame(); x.Failed() {
+		if f := x.frame(); b.LostPage {
+			x.ThrowLostPage()
+		} else if x.Failed() {
 			break
 		} else if f.Awaits.IsFloat() {
 			resume(f, f.Awaits, b.FloatResult)
@@ -189,7 +191,9 @@ func (x *interpreter) followExit() {
 		}
 	default:
 		x.VM.Compiler.Deoptimize(x.Thread.Thread)
-		x.translateRebuilt()
+		if x.translateRebuilt(); b.LostPage {
+			x.ThrowLostPage()
+		}
 	}
 }
 

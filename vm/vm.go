@@ -132,7 +132,15 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 		return err
 	}
 	m.onClose(parts.Code.Close)
-	if options.DumpPerfMapAtExit {
+	if c.HandleSignals {
+		if err := thread.CatchFaults(); err != nil {
+			return err
+		}
+	}
+	if refusal := parts.Code.Refusal(); refusal != nil && options.Mode != flags.Interpreted {
+		fmt.Fprintf(parts.Diagnostics, "moka warning: the compilers are off, as with -Xint: %v\n", refusal)
+		options.Mode = flags.Interpreted
+	} else if refusal == nil && options.DumpPerfMapAtExit {
 		if err := parts.Code.MakeAnonymous(); err != nil {
 			return err
 		}
@@ -157,7 +165,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	var writing sync.Mutex
 	stdout, stderr := serialize(c.Stdout, &writing), serialize(c.Stderr, &writing)
-	logs, err := event.StartLogs(parts.Events, parts.Options, stdout, stderr)
+	logs, err := event.StartLogs(parts.Events, parts.Options, host.Unsignalled(stdout), host.Unsignalled(stderr))
 	if err != nil {
 		return err
 	}
@@ -165,7 +173,7 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	if c.OnEvent != nil {
 		subscribe(parts.Events, c.OnEvent)
 	}
-	parts.Output, parts.Diagnostics = logs.Out, stderr
+	parts.Output, parts.Diagnostics = logs.Out, host.Unsignalled(stderr)
 	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir}); err != nil {
 		return err
 	}

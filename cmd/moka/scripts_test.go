@@ -14,7 +14,7 @@ import (
 
 // TestMain puts this binary on the PATH as moka, so that the tests run the real command.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"moka": main})
+	testscript.Main(m, map[string]func(){"moka": main, "confined-moka": confinedMain})
 }
 
 // TestScripts runs the command as a user would. In a script, $JAVA_HOME is JDK 25 and $CLASSES holds

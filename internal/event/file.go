@@ -16,8 +16,12 @@ type logFile struct {
 
 // create opens the file that an option names.
 func (l *Logs) create(s *Stream, option, name string) (*logFile, error) {
-	expand := strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", s.start.Format("2006-01-02_15-04-05"))
-	return l.open(option, expand.Replace(name), os.O_TRUNC)
+	return l.open(option, s.FileName(name), os.O_TRUNC)
+}
+
+// FileName expands %p and %t in the name that an option gives a file.
+func (s *Stream) FileName(name string) string {
+	return strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", s.start.Format("2006-01-02_15-04-05")).Replace(name)
 }
 
 func (l *Logs) open(option, path string, flag int) (*logFile, error) {

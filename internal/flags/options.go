@@ -138,6 +138,7 @@ type Options struct {
 	// Files for tools. In a name, %p stands for the process id and %t for the start time.
 	LogCompilation    bool     `default:"false"`
 	LogFile           string   `default:"hotspot_pid%p.log"`
+	ErrorFile         string   `default:""` // for the report of a crash
 	DumpPerfMapAtExit bool     `default:"false"`
 	EventLog          string   `default:""`
 	EventKinds        []string `default:""`

@@ -6,6 +6,8 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/addrspace"
 )
 
 // HeapLimit is the largest heap: 32-bit references reach 32 GiB, which code and metadata share.
@@ -87,7 +89,7 @@ func (p *parser) finish() *Error {
 // deriveDefaults fills in what follows from the machine and from other options.
 func (o *Options) deriveDefaults() {
 	if o.MaxHeap == 0 {
-		o.MaxHeap = max(o.defaultMaxHeap(), o.InitialHeap)
+		o.MaxHeap = max(min(o.defaultMaxHeap(), addressableHeap()), o.InitialHeap)
 	}
 	o.MaxHeap = (min(o.MaxHeap, HeapLimit) + heapAlignment - 1) &^ (heapAlignment - 1)
 	o.InitialHeap = min(o.InitialHeap, o.MaxHeap)
@@ -117,6 +119,13 @@ func (o *Options) defaultMaxHeap() uint64 {
 		return max(small, heapAlignment)
 	}
 	return max(uint64(float64(memory)*o.MaxRAMPercentage/100), smallHeap)
+}
+
+// addressableHeap returns the heap that leaves about half of the addresses which the process may have to spare.
+func addressableHeap() uint64 {
+	const fixed = 3 << 30 // what Go's runtime and the smallest VM reserve
+	limit, _ := addrspace.Limit()
+	return max((max(limit, fixed)-fixed)/4, smallHeap/2)
 }
 
 // PhysicalMemory returns the machine's memory, or the container's limit if that is lower.

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"fmt"
 	"math/bits"
 	"sync"
 	"sync/atomic"
@@ -91,11 +92,25 @@ func (m *Meta) InUse() uint64 { return m.Used() - uint64(m.freeBytes.Load()) }
 // Used returns the bytes of metadata handed out.
 func (m *Meta) Used() uint64 { return uint64(m.top.Load() - layout.MetaStart) }
 
+// NearlyFull reports whether so little is left of metadata, static fields or cells that no more classes
+// should be defined. The rest is for the classes that there are.
+func (h *Heap) NearlyFull() bool {
+	const metadata, statics, cells = layout.CodeStart - layout.MetaStart, layout.CardsStart - layout.StaticsStart, layout.StaticsStart - layout.CellsStart
+	m, c := &h.Meta, &h.Cells
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return m.Used() > metadata/8*7 && m.InUse() > metadata/2 || // pieces that are given back suit only their own size
+		int(m.statics.Load()-layout.StaticsStart)-8*len(m.freeStatics) > statics/8*7 ||
+		int(c.top.Load()-layout.CellsStart)-4*(len(c.free)+len(c.dead)) > cells/8*7
+}
+
 func take(top *atomic.Uint32, size, limit uint32) layout.Offset {
 	end := top.Add(size)
 	if end > limit {
 		top.Add(-size)
-		panic(ErrExhausted)
+		panic(fmt.Errorf("%w: too many classes, constants or references from Go", ErrExhausted))
 	}
 	return layout.Offset(end - size)
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -23,10 +24,13 @@ func Map(size uintptr) (Region, error) { return mapAt(0, size) }
 
 func mapAt(wanted layout.Addr, size uintptr) (Region, error) {
 	p, err := unix.MmapPtr(-1, 0, wanted.Pointer(), size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
-	if err != nil {
-		return Region{}, fmt.Errorf("could not reserve %d KB of memory: %w", size>>10, err)
+	if err == nil {
+		return Region{layout.Addr(p), size}, nil
 	}
-	return Region{layout.Addr(p), size}, nil
+	if limit, limited := addrspace.Limit(); limited {
+		err = fmt.Errorf("%w: the process may have %d KB of addresses, so raise ulimit -v or lower -Xmx", err, limit>>10)
+	}
+	return Region{}, fmt.Errorf("could not reserve %d KB of memory: %w", size>>10, err)
 }
 
 // Unmap gives the addresses back.

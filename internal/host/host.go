@@ -37,12 +37,14 @@ type Host struct {
 	context context.Context
 	cancel  context.CancelFunc
 	pumps   sync.WaitGroup
+	poller  poller
 
 	mu          sync.Mutex
 	descriptors map[FD]blockingMode
 	mappings    map[uintptr]uintptr // address to length
-	waiting     map[int64]FD        // caller to the event that wakes it
+	waiting     map[int64]wait      // by caller
 	idleEvents  []FD
+	events      int // those idle and those in use
 }
 
 // New returns a Host that holds nothing yet.
@@ -51,7 +53,7 @@ func New(c Config) (*Host, error) {
 		env:         c.Env,
 		descriptors: make(map[FD]blockingMode),
 		mappings:    make(map[uintptr]uintptr),
-		waiting:     make(map[int64]FD),
+		waiting:     make(map[int64]wait),
 	}
 	if c.Dir != "" {
 		dir, err := filepath.Abs(c.Dir)
@@ -72,8 +74,8 @@ func (h *Host) Shutdown() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.cancel()
-	for _, event := range h.waiting {
-		Signal(event)
+	for _, w := range h.waiting {
+		w.end()
 	}
 }
 
@@ -84,6 +86,7 @@ func (h *Host) Context() context.Context { return h.context }
 func (h *Host) Close() {
 	h.Shutdown()
 	h.pumps.Wait()
+	h.poller.close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for fd := range h.descriptors {

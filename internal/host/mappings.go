@@ -1,9 +1,16 @@
 package host
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/addrspace"
+)
 
 // Map maps part of a file until Unmap or Close.
 func (h *Host) Map(fd FD, offset, length int64, protection, flags int) (address uintptr, err error) {
+	if err := addrspace.Check(uintptr(length)); err != nil {
+		return 0, err
+	}
 	start, err := unix.MmapPtr(h.Raw(fd), offset, nil, uintptr(length), protection, flags)
 	if err != nil {
 		return 0, err
@@ -29,4 +36,16 @@ func (h *Host) Unmap(address uintptr) error {
 func munmap(address, length uintptr) error {
 	_, err := Result(unix.Syscall(unix.SYS_MUNMAP, address, length, 0))
 	return err
+}
+
+// IsMapped reports whether an address lies in a file that Map has mapped.
+func (h *Host) IsMapped(address uintptr) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for start, length := range h.mappings {
+		if address-start < length {
+			return true
+		}
+	}
+	return false
 }

@@ -68,8 +68,13 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 // inherited itself. They are the host program's, so their flags are left alone.
 func (h *Host) closeInherited(files []uintptr) []uintptr {
 	names, _ := h.List("/proc/self/fd")
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) // fails only on a bad argument
 	for _, name := range names {
 		raw, _ := strconv.Atoi(name)
+		if uint64(raw)+8 > limit.Cur {
+			continue // ForkExec needs a few numbers past the last of files
+		}
 		if flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
 			for len(files) <= raw {
 				files = append(files, ^uintptr(0))

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"sync"
@@ -157,4 +158,34 @@ func (h *Host) Flush() {
 	for fd := Stdout; fd <= Stderr; fd++ {
 		h.writeStream(&h.streams[fd], nil)
 	}
+}
+
+// Unsignalled returns a writer for which a broken pipe is only an error. Go ends the process
+// with SIGPIPE when an os.File for its standard output or error meets one.
+func Unsignalled(w io.Writer) io.Writer {
+	if file, ok := w.(*os.File); ok {
+		return unsignalled{file}
+	}
+	return w
+}
+
+type unsignalled struct{ file *os.File }
+
+func (u unsignalled) Write(p []byte) (written int, err error) {
+	conn, err := u.file.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	waitErr := conn.Write(func(raw uintptr) (done bool) {
+		for written < len(p) && (err == nil || err == unix.EINTR || err == unix.EAGAIN) {
+			if err == unix.EAGAIN {
+				poll([]unix.PollFd{{Fd: int32(raw), Events: unix.POLLOUT}}, Forever)
+			}
+			var n int
+			n, err = unix.Write(int(raw), p[written:])
+			written += max(n, 0)
+		}
+		return true
+	})
+	return written, cmp.Or(waitErr, err)
 }

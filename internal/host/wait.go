@@ -23,8 +23,26 @@ const Forever time.Duration = -1
 func (h *Host) Wake(id int64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if event, ok := h.waiting[id]; ok {
-		Signal(event)
+	if w, ok := h.waiting[id]; ok {
+		w.end()
+	}
+}
+
+// mostInKernel is how many callers may wait in ppoll, which is the quickest to wake but holds a system
+// thread and an event. The others park, since running out of system threads is fatal to a Go program.
+const mostInKernel = 16
+
+// A wait is ended by its event if it is in the kernel, and by its channel if it is parked.
+type wait struct {
+	event FD
+	woken chan struct{}
+}
+
+func (w wait) end() {
+	if w.woken != nil {
+		notify(w.woken)
+	} else {
+		Signal(w.event)
 	}
 }
 
@@ -34,15 +52,18 @@ func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (ready i
 	if timeout == 0 {
 		return poll(fds, 0)
 	}
-	event, err := h.beginWait(c.WakeID())
+	w, err := h.beginWait(c.WakeID())
 	if err != nil {
 		return 0, err
 	}
-	defer h.endWait(c.WakeID(), event)
+	defer h.endWait(c.WakeID(), w)
 	if c.Stopping() {
 		return 0, unix.ECANCELED
 	}
-	all := append(append(make([]unix.PollFd, 0, 4), fds...), unix.PollFd{Fd: int32(event), Events: unix.POLLIN})
+	if w.woken != nil {
+		return h.park(w.woken, fds, timeout)
+	}
+	all := append(append(make([]unix.PollFd, 0, 4), fds...), unix.PollFd{Fd: int32(w.event), Events: unix.POLLIN})
 	ready, err = poll(all, timeout)
 	copy(fds, all)
 	if err != nil || all[len(fds)].Revents == 0 {
@@ -50,7 +71,7 @@ func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (ready i
 	}
 	// A wake that came too late for an earlier wait ends this one; callers expect that of EINTR.
 	var count [8]byte
-	unix.Read(int(event), count[:])
+	unix.Read(int(w.event), count[:])
 	return 0, unix.EINTR
 }
 
@@ -91,38 +112,32 @@ func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	}
 }
 
-func (h *Host) beginWait(id int64) (FD, error) {
+func (h *Host) beginWait(id int64) (w wait, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for len(h.idleEvents) == 0 && h.context.Err() == nil {
-		h.mu.Unlock()
-		event, err := h.Event()
-		h.mu.Lock()
-		if err != nil {
-			return Closed, err
-		}
-		h.idleEvents = append(h.idleEvents, event)
-	}
 	if h.context.Err() != nil {
-		return Closed, unix.ECANCELED
+		return w, unix.ECANCELED
 	}
-	last := len(h.idleEvents) - 1
-	event := h.idleEvents[last]
-	h.idleEvents, h.waiting[id] = h.idleEvents[:last], event
-	return event, nil
+	if len(h.idleEvents) == 0 && h.events < mostInKernel {
+		if raw, err := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK); err == nil {
+			h.descriptors[FD(raw)], h.idleEvents = false, append(h.idleEvents, FD(raw))
+			h.events++
+		}
+	}
+	if last := len(h.idleEvents) - 1; last >= 0 {
+		w.event, h.idleEvents = h.idleEvents[last], h.idleEvents[:last]
+	} else {
+		w.woken = make(chan struct{}, 1)
+	}
+	h.waiting[id] = w
+	return w, nil
 }
 
-func (h *Host) endWait(id int64, event FD) {
-	const mostIdle = 16
+func (h *Host) endWait(id int64, w wait) {
 	h.mu.Lock()
-	delete(h.waiting, id)
-	keep := len(h.idleEvents) < mostIdle
-	if keep {
-		h.idleEvents = append(h.idleEvents, event)
-	}
-	h.mu.Unlock()
-	if !keep {
-		h.CloseFD(event)
+	defer h.mu.Unlock()
+	if delete(h.waiting, id); w.woken == nil {
+		h.idleEvents = append(h.idleEvents, w.event)
 	}
 }
 

@@ -90,6 +90,7 @@ const (
 	HelperThrowStackOverflow
 
 	HelperNative // see StubNative
+	HelperFault  // has no stub: the signal handler sends a thread here, with its Fault
 )
 
 // Globals is the block at GlobalsStart.

@@ -72,6 +72,11 @@ type Thread struct {
 
 	ScopedValueCache Ref // what Thread.setScopedValueCache stores
 
+	// Poked is not zero while the thread may have to throw at its polls: LostPage is set, or its call is cancelled.
+	Poked uint32
+	// LostPage says that generated code has skipped an access to a page that a mapped file has lost.
+	LostPage bool
+
 	// Spill carries the arguments that have no register, the locals of an OSR entry (local i in slot i; a long
 	// or double in its first), and the lengths of HelperNewMultiArray. The callee reads it before any safepoint.
 	Spill [SpillSlots]Value

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -76,6 +77,9 @@ func (a *Arena) allocateLarge(size int) layout.Addr {
 }
 
 func (a *Arena) mapMemory(size int) layout.Addr {
+	if addrspace.Check(uintptr(size)) != nil {
+		return 0
+	}
 	b, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if err != nil {
 		return 0

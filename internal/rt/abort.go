@@ -2,6 +2,7 @@ package rt
 
 import (
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/moka/moka/classfile"
@@ -45,18 +46,23 @@ type abort struct {
 
 // Poke makes the thread ask its Caller, soon, whether to stop. Any goroutine may call it while the thread exists.
 func (t *Thread) Poke() {
-	t.poked.Store(true)
+	t.poked().Store(1)
 	t.Arm()
 	t.Wake()
 	t.VM.Host.Wake(t.id)
 }
 
-// aborting reports whether the thread's call is to be stopped now.
-func (t *Thread) aborting() bool { return t.poked.Load() && t.isCancelled() }
+func (t *Thread) poked() *atomic.Uint32 { return layout.AddrOf(&t.Block.Poked).Atomic32() }
+
+// aborting reports whether the thread's call is to be stopped now. The error for a lost page takes the same way out.
+func (t *Thread) aborting() bool { return atomic.LoadUint32(&t.Block.Poked) != 0 && t.isCancelled() }
 
 func (t *Thread) isCancelled() bool {
+	if t.Block.LostPage {
+		return true
+	}
 	if t.Caller == nil || t.abort.initializers > 0 || !t.Caller.Cancelled() {
-		t.poked.Store(false)
+		t.poked().Store(0)
 		return false
 	}
 	a, now := &t.abort, time.Now()
@@ -65,6 +71,18 @@ func (t *Thread) isCancelled() bool {
 	}
 	a.begun, a.checked = true, now
 	return true
+}
+
+// runUndisturbed runs a class initialiser, which an error that is not its own would spoil for good.
+func (t *Thread) runUndisturbed(initializer *class.Method) {
+	lost := t.Block.LostPage
+	t.Block.LostPage = false
+	t.abort.initializers++
+	t.Call(initializer)
+	if t.abort.initializers--; lost {
+		t.Block.LostPage = true
+		t.poked().Store(1)
+	}
 }
 
 // mustNotWait reports whether an abort has to end a wait. A finally block that it has reached may wait, for a while.
@@ -96,6 +114,9 @@ func (t *Thread) abortNative(m *class.Method, result layout.Value) layout.Value 
 func (t *Thread) advanceAbort(expected bool) {
 	a := &t.abort
 	switch {
+	case t.Block.LostPage:
+		t.ThrowLostPage()
+		return
 	case a.elapsed > abortGrace:
 		panic(ErrAborted)
 	case a.exception == 0:

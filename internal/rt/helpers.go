@@ -48,7 +48,7 @@ func (t *Thread) runHelper(b *layout.Thread) {
 	if helper >= layout.HelperPoll && helper <= layout.HelperNewArray && t.Failed() {
 		t.VM.Compiler.Surprised(t.Thread)
 	}
-	if t.overdrawn {
+	if t.overdrawn || b.LostPage {
 		t.Arm() // last, since Go's next stack check would undo it
 	}
 }
@@ -123,6 +123,8 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		t.ThrowArrayStore(t.ClassOf(x.Ref()))
 	case layout.HelperThrowStackOverflow:
 		t.ThrowStackOverflow()
+	case layout.HelperFault:
+		panic(*t.Block.Fault())
 	default:
 		panic(fmt.Sprint("generated code asked for the unknown helper ", helper))
 	}

@@ -150,9 +150,7 @@ func (t *Thread) RunInitializer(c *class.Class) error {
 		}
 	}
 	if m := c.Method("<clinit>", "()V"); m != nil {
-		t.abort.initializers++
-		t.Call(m)
-		t.abort.initializers--
+		t.runUndisturbed(m)
 	}
 	if t.Failed() && !t.IsInstance(t.Block.Exception, "java/lang/Error") {
 		return initializerError{t.Err().(thrown)}

@@ -2,7 +2,6 @@ package rt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -12,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/thread"
 )
@@ -33,7 +31,6 @@ type Thread struct {
 	virtual    bool
 	id         int64 // what Thread.eetop holds
 	daemon     bool
-	poked      atomic.Bool
 	abort      abort
 	permit     atomic.Bool
 	upcalls    int
@@ -141,6 +138,7 @@ func (t *Thread) Run(body func()) (err error) {
 		}
 		t.Free()
 	}()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	t.Enter()
 	body()
 	return nil
@@ -149,8 +147,10 @@ func (t *Thread) Run(body func()) (err error) {
 // Survive takes a panic that has unwound the thread, after which the VM has halted. It returns thread.ErrHalted.
 // With Enter and Free, it is for a thread that outlives one Run.
 func (t *Thread) Survive(fault any) error {
-	if t.Leave(); fault != thread.ErrHalted {
-		t.report(fault)
+	if fault == thread.ErrHalted {
+		t.Leave()
+	} else {
+		t.fail(fault)
 	}
 	return thread.ErrHalted
 }
@@ -173,23 +173,6 @@ func (vm *VM) RunAttached(name string, daemon bool, body func(*Thread)) error {
 		}
 		t.Detach()
 	})
-}
-
-// report halts a VM that cannot go on.
-func (t *Thread) report(fault any) {
-	vm := t.VM
-	var missing *MissingError
-	if err, _ := fault.(error); errors.Is(err, heap.ErrExhausted) || errors.As(err, &missing) {
-		fmt.Fprintf(vm.Diagnostics, "Error: %v\n", err)
-		vm.Halt(1)
-		return
-	}
-	fmt.Fprintf(vm.Diagnostics, "# A fatal error has been detected by moka: %v\n\n%s\nJava frames:\n", fault, debug.Stack())
-	defer vm.Halt(134)
-	defer func() { _ = recover() }() // the frames may be what is broken
-	for f := range t.Frames {
-		fmt.Fprintf(vm.Diagnostics, "\tat %v @ %d\n", f, f.BCI)
-	}
 }
 
 // Adopt makes object the thread's java.lang.Thread, and alive. The caller, in the Java state, may be another thread.

@@ -48,13 +48,13 @@ func (r roots) Unload() {
 }
 
 // MakeRoomForClass collects the heap if unloadable classes have piled up, which the heap's own growth
-// does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize. Objects may move.
+// does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize, or nearly fill their regions. Objects may move.
 func (t *Thread) MakeRoomForClass() {
 	const least = 8 << 20
 	vm := t.VM
 	full := func() bool {
 		limit := vm.Options.MaxMetaspaceSize
-		return limit != 0 && vm.Heap.Meta.InUse() > limit
+		return limit != 0 && vm.Heap.Meta.InUse() > limit || vm.Heap.NearlyFull()
 	}
 	if full() || vm.Classes.UnloadableSize() > least+2*vm.survivingMetadata.Load() {
 		t.Collect("Metadata GC Threshold")

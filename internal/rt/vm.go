@@ -131,6 +131,7 @@ type VM struct {
 	survivingMetadata atomic.Uint64
 	unstarted         []layout.Cell // the threads that a template has asked for
 
+	failed   atomic.Bool // a thread has met a fault that ends the VM
 	haltOnce sync.Once
 	halted   chan struct{}
 	status   int

@@ -28,19 +28,19 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 			return 0
 		}
 	case "setMemory0":
-		return setMemory
+		return rt.OnRawMemory(setMemory)
 	case "copyMemory0":
-		return func(t *rt.Thread, a rt.Args) layout.Value {
+		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
 			copyMemory(t, a)
 			return 0
-		}
+		})
 	case "copySwapMemory0":
-		return func(t *rt.Thread, a rt.Args) layout.Value {
+		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
 			for element := range slices.Chunk(copyMemory(t, a), int(a.Long(6))) {
 				slices.Reverse(element)
 			}
 			return 0
-		}
+		})
 	case "objectFieldOffset0", "staticFieldOffset0", "staticFieldBase0":
 		return reflectedField(m.Name)
 	case "objectFieldOffset1":
@@ -86,7 +86,17 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 	case "getLoadAverage0":
 		return loadAverage
 	}
-	return accessor(m)
+	plain := accessor(m)
+	if plain == nil {
+		return nil
+	}
+	raw := rt.OnRawMemory(plain)
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		if a.Ref(1) == 0 {
+			return raw(t, a)
+		}
+		return plain(t, a)
+	}
 }
 
 // address returns the place that arguments i and i+1 name: an object and an offset, or null and an address.
