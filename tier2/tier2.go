@@ -38,6 +38,6 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	code.Inlining = inlining
+	code.Inlining, code.InlinedBytes = inlining, c.builder.InlinedBytes
 	return code, nil
 }

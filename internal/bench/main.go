@@ -32,6 +32,7 @@ var (
 	iterations = flag.Int("iterations", 120, "iterations of the run that gives the peak")
 	ourFlags   = flag.String("moka-flags", "", "more options for moka")
 	theirFlags = flag.String("hotspot-flags", "", "more options for HotSpot")
+	arm64      = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts, and time nothing")
 )
 
 // A pair holds something of moka, and then of HotSpot.
@@ -68,6 +69,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(b.classes)
+	if *arm64 != "" {
+		return b.instructionTable(strings.Fields(*arm64))
+	}
 	if _, err := execute(append(slices.Clip(b.vms[0]), "-Xshare:dump")); err != nil {
 		return err
 	}
@@ -79,41 +83,53 @@ func run() error {
 
 var kindLine = regexp.MustCompile(`(?m)^// kind: *(\w+)`)
 
-// table measures the programs of a folder, and prints a row for each and one of the ratios' geometric means.
-func (b *bench) table(folder string, columns []string, measure func(name string) ([]pair[float64], error)) error {
+type program struct{ name, kind string }
+
+// compile compiles the programs of a folder, and returns those that were asked for.
+func (b *bench) compile(folder string) (programs []program, err error) {
 	sources, _ := filepath.Glob(filepath.Join("internal/bench", folder, "*.java"))
 	if _, err := execute(append([]string{filepath.Join(b.home, "bin", "javac"), "-nowarn", "-d", b.classes}, sources...)); err != nil {
-		return err
+		return nil, err
 	}
-	fmt.Printf("| Program | Kind | %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", 2+len(columns)))
-	logSums, count := make([]float64, len(columns)), 0.0
 	for _, source := range sources {
 		text, err := os.ReadFile(source)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		name, kind := strings.TrimSuffix(filepath.Base(source), ".java"), folder
+		p := program{strings.TrimSuffix(filepath.Base(source), ".java"), folder}
 		if match := kindLine.FindSubmatch(text); match != nil {
-			kind = string(match[1])
+			p.kind = string(match[1])
 		}
-		if !bytes.Contains(text, []byte("void main(")) || !b.only.MatchString(name) && !b.only.MatchString(kind) {
-			continue
+		if bytes.Contains(text, []byte("void main(")) && (b.only.MatchString(p.name) || b.only.MatchString(p.kind)) {
+			programs = append(programs, p)
 		}
-		figures, err := measure(name)
+	}
+	return programs, nil
+}
+
+// table measures the programs of a folder, and prints a row for each and one of the ratios' geometric means.
+func (b *bench) table(folder string, columns []string, measure func(name string) ([]pair[float64], error)) error {
+	programs, err := b.compile(folder)
+	if err != nil || len(programs) == 0 {
+		return err
+	}
+	fmt.Printf("| Program | Kind | %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", 2+len(columns)))
+	logSums := make([]float64, len(columns))
+	for _, p := range programs {
+		figures, err := measure(p.name)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
-		fmt.Printf("| %s | %s |", name, kind)
+		fmt.Printf("| %s | %s |", p.name, p.kind)
 		for i, f := range figures {
 			fmt.Printf(" %.2f (%.1f / %.1f) |", f[0]/f[1], f[0], f[1])
 			logSums[i] += math.Log(f[0] / f[1])
 		}
 		fmt.Println()
-		count++
 	}
 	fmt.Print("| Geometric mean | |")
 	for _, sum := range logSums {
-		fmt.Printf(" %.2f |", math.Exp(sum/count))
+		fmt.Printf(" %.2f |", math.Exp(sum/float64(len(programs))))
 	}
 	fmt.Print("\n\n")
 	return nil

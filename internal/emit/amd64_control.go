@@ -24,8 +24,9 @@ const (
 // amd64Registers leaves out RSP, the scratch registers and those that the transition fixes.
 var amd64Registers = Registers{
 	SP: Reg(x86.RSP), Base: Reg(x86.R12), G: Reg(x86.R14), Thread: Reg(x86.R15),
-	Cards:   At(Reg(x86.R12), layout.CardsStart),
-	Globals: At(Reg(x86.R12), layout.GlobalsStart),
+	Cards:    At(Reg(x86.R12), layout.CardsStart),
+	Globals:  At(Reg(x86.R12), layout.GlobalsStart),
+	TrapStub: NoReg, One: NoReg, Spare: NoReg,
 	Scratch: amd64Scratch, FloatScratch: amd64FloatScratch,
 	IntArgs:   [...]Reg{rax, Reg(x86.RBX), rcx, rdx, Reg(x86.RSI), Reg(x86.RDI)},
 	Method:    Reg(x86.R10),

@@ -106,7 +106,7 @@ func (m *arm64) FitsImmediate(op Op, t Type, n int64) bool {
 	case Mul:
 		return n > 1 && (n-1)&(n-2) == 0
 	}
-	return n == 0 || op >= Shl && op <= Ror
+	return n == 0 || n == 1 || op >= Shl && op <= Ror
 }
 
 func (m *arm64) Unary(op Op, t Type, dst, x Reg) {

@@ -1,6 +1,10 @@
 package emit
 
-import a64 "github.com/moka/moka/asm/arm64"
+import (
+	"math"
+
+	a64 "github.com/moka/moka/asm/arm64"
+)
 
 // arm64 is the Machine for AArch64. It uses the large system extensions when it may.
 //
@@ -21,19 +25,20 @@ const (
 	arm64SecondScratch      = Reg(15)
 	arm64Scratch            = Reg(16)
 	arm64AddressScratch     = Reg(17)
+	arm64One                = Reg(22) // always holds 1, which is also what marks a card
 	arm64SecondFloatScratch = FloatResult + 30
 	arm64FloatScratch       = FloatResult + 31
 	arm64SP                 = Reg(31)
 )
 
-// arm64Registers leaves out the scratch registers, the link register and those that the transition fixes.
+// arm64Registers leaves out the scratch registers, the link register and those that are fixed.
 var arm64Registers = Registers{
-	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0), Globals: At(Reg(a64.FP), 0),
+	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0), Globals: At(Reg(a64.FP), 0), TrapStub: 23, One: arm64One, Spare: arm64SecondScratch,
 	Scratch: 27, FloatScratch: FloatResult + 29,
 	IntArgs:   [...]Reg{0, 1, 2, 3, 4, 5},
 	Method:    12,
 	CallTemps: [...]Reg{8, 9, 10, 11},
-	Ints:      1<<24 - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch,
+	Ints:      1<<arm64One - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch,
 	Floats:    (1<<29 - 1) << FloatResult,
 }
 
@@ -109,13 +114,34 @@ func (m *arm64) LeaveFrame(size int32) {
 // LandingPad computes the pad's address into the zero register.
 func (m *arm64) LandingPad(l Label) { m.asm.Adr(a64.ZR, a64.Label(l)) }
 
+// NoLandingPad moves the frame's size to the zero register.
+func (m *arm64) NoLandingPad(frameSize int32) bool {
+	units := uint64(frameSize / 16)
+	if units <= math.MaxUint16 {
+		m.asm.MovImm(a64.ZR, units)
+	}
+	return units <= math.MaxUint16
+}
+
+// ReturnToPad pops the frames that have no pad. It returns once for each, which keeps the predictor right.
 func (m *arm64) ReturnToPad() {
-	const low, bits = 5, 19 // where ADR has its distance, in instructions
-	distance := xreg(arm64Scratch)
-	m.asm.Load(a64.Word, distance, a64.At(a64.LR, 0))
-	m.asm.Sbfx(a64.Dword, distance, distance, low, bits)
-	m.asm.OpShifted(a64.Add, a64.Dword, a64.LR, a64.LR, distance, a64.LSL, 2)
+	const low, distanceBits, sizeBits, isMove = 5, 19, 16, 25 // in the words of ADR and MOVZ
+	word, again, pop, popped := xreg(arm64Scratch), m.asm.NewLabel(), m.asm.NewLabel(), m.asm.NewLabel()
+	m.Bind(Label(again))
+	m.asm.Load(a64.Word, word, a64.At(a64.LR, 0))
+	m.asm.Tbnz(word, isMove, pop)
+	m.asm.Sbfx(a64.Dword, word, word, low, distanceBits)
+	m.asm.OpShifted(a64.Add, a64.Dword, a64.LR, a64.LR, word, a64.LSL, 2)
 	m.Return()
+
+	m.asm.Bind(pop)
+	m.asm.Ubfx(a64.Word, word, word, low, sizeBits)
+	m.asm.OpExtended(a64.Add, a64.Dword, a64.SP, a64.SP, word, a64.UXTX, 4)
+	m.asm.Adr(a64.LR, popped)
+	m.Return()
+	m.asm.Bind(popped)
+	m.LeaveFrame(0)
+	m.asm.B(again)
 }
 
 func (m *arm64) JumpTable(index Reg, targets []Label) {

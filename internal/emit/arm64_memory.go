@@ -141,13 +141,15 @@ func (m *arm64) pairWithLast(this access) (low, high access, ok bool) {
 		a64.FitsPair(this.size, low.at.Disp) && a64.FitsDisp(this.size, low.at.Disp)
 }
 
-// inGeneral returns a general register that holds o: its own, the zero register, or scratch.
+// inGeneral returns a general register that holds o: its own, that of zero or one, or scratch.
 func (m *arm64) inGeneral(t Type, o Operand, scratch Reg) a64.Reg {
 	switch {
 	case o.IsReg() && !o.Reg().IsFloat():
 		return xreg(o.Reg())
 	case o.IsImm() && o.signed(t) == 0:
 		return a64.ZR
+	case o.IsImm() && o.signed(t) == 1:
+		return xreg(arm64One)
 	}
 	m.Move(t.Bits(), R(scratch), o)
 	return xreg(scratch)

@@ -27,6 +27,7 @@ type Emitter struct {
 	frameSize int32
 	unwind    Label                   // made when it is first asked for
 	relays    [firstLibraryStub]Label // likewise; see callSeldom
+	called    [firstLibraryStub]bool
 	later     []deferred
 	moves     []move
 }
@@ -53,6 +54,7 @@ func New(target jit.Target) (*Emitter, error) {
 func (e *Emitter) Reset() {
 	e.Machine.Reset()
 	clear(e.relays[:])
+	clear(e.called[:])
 	e.frameSize, e.unwind, e.later, e.moves = 0, 0, e.later[:0], e.moves[:0]
 }
 

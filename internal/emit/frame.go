@@ -30,9 +30,11 @@ func (e *Emitter) OSRPrologue(frameSize int) {
 	e.EnterFrame(e.frameSize)
 }
 
-// Epilogue returns from the method.
+// Epilogue returns from the method. One that only computes and traps may have had no prologue.
 func (e *Emitter) Epilogue() {
-	e.LeaveFrame(e.frameSize)
+	if e.frameSize != 0 {
+		e.LeaveFrame(e.frameSize)
+	}
 	e.Return()
 }
 
@@ -87,8 +89,13 @@ func (e *Emitter) setHelperArgs(args []Operand) {
 	}
 }
 
-// callSeldom calls a stub in the fewest bytes, through a jump that all such calls of it share.
+// callSeldom calls a stub in the fewest bytes, through a jump that all such calls of it but the first share.
 func (e *Emitter) callSeldom(s layout.Stub) {
+	if !e.called[s] {
+		e.called[s] = true
+		e.CallTo(e.stub(s))
+		return
+	}
 	if e.relays[s] == 0 {
 		e.relays[s] = e.Later(func() { e.JumpTo(e.stub(s)) })
 	}
@@ -97,16 +104,26 @@ func (e *Emitter) callSeldom(s layout.Stub) {
 
 // Trap emits an uncommon trap and returns its site's PC.
 func (e *Emitter) Trap() (pc int) {
-	e.callSeldom(stubTrap)
+	if e.frameSize == 0 {
+		e.EnterFrame(int32(FrameSize(0)))
+	}
+	if e.TrapStub != NoReg {
+		e.CallTo(R(e.TrapStub))
+	} else {
+		e.callSeldom(stubTrap)
+	}
 	return e.Offset()
 }
 
 // endCall follows a call that can throw, and returns its return address.
 func (e *Emitter) endCall(pad Label) (pc int) {
+	pc = e.Offset()
+	if m, ok := e.Machine.(LoadStoreMachine); ok && pad == 0 && m.NoLandingPad(e.frameSize) {
+		return pc
+	}
 	if pad == 0 {
 		pad = e.UnwindPad()
 	}
-	pc = e.Offset()
 	e.LandingPad(pad)
 	return pc
 }

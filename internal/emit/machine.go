@@ -188,6 +188,9 @@ type LoadStoreMachine interface {
 	FitsImmediate(op Op, t Type, n int64) bool
 	// MulAdd computes dst = x op y*z on integers, for Add or Sub.
 	MulAdd(op Op, t Type, dst, x, y, z Reg)
+	// NoLandingPad takes the place of LandingPad, and has ReturnToPad pop the frame and go on to its caller.
+	// It reports false, and emits nothing, if the frame is too large for that.
+	NoLandingPad(frameSize int32) bool
 	// AssumeNear allows, until Reset, the branches that reach only 32 KiB, and integers from the pool.
 	// Finish fails if one is out of reach.
 	AssumeNear()

@@ -56,13 +56,29 @@ func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, 
 
 // bump takes zeroed memory from the thread's buffer. The size, in the units of a Ref, is a constant or Scratch.
 func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
+	e.reserve(dst, size, slow)
+	e.Prefetch(e.Field(dst, AllocationLookAhead))
+}
+
+// AllocationLookAhead is how far past a new object to prefetch. The next buffer usually follows this one, and fetching it bit by bit
+// spares zeroing it the wait for memory. One cache line less than a buffer is a displacement that every machine can encode.
+const AllocationLookAhead = layout.AllocBufferSize - 64
+
+// ReserveObject is NewObject without the prefetch and the store of the class word, which the caller does on both paths.
+func (e *Emitter) ReserveObject(dst Reg, c *class.Class, slow Label) {
+	e.reserve(dst, Imm(c.Block.Size>>layout.RefShift), slow)
+}
+
+func (e *Emitter) reserve(dst Reg, size Operand, slow Label) {
+	end := e.inThread(threadAllocEnd)
 	e.Move(I64, R(dst), e.inThread(threadAllocTop))
+	if e.Spare != NoReg { // the two loads make a pair
+		e.Move(I64, R(e.Spare), end)
+		end = R(e.Spare)
+	}
 	e.Binary(Add, I64, e.Scratch, dst, size)
-	e.Branch(If(I64, R(e.Scratch), Above, e.inThread(threadAllocEnd)), slow)
+	e.Branch(If(I64, R(e.Scratch), Above, end), slow)
 	e.Move(I64, e.inThread(threadAllocTop), R(e.Scratch))
-	// The next buffer usually follows this one. Fetching it bit by bit spares zeroing it the wait for memory.
-	// One cache line less than a buffer is a displacement that every machine can encode.
-	e.Prefetch(e.Field(dst, layout.AllocBufferSize-64))
 }
 
 // Element returns the address of an element, for an index that is a register or a constant and

@@ -50,6 +50,10 @@ type Registers struct {
 	SP, Base, Thread, G Reg
 	Cards               Addr // the card table
 	Globals             Addr // layout.Globals
+	// Where there are registers to spare, these hold the address of the trap stub and the number one. Otherwise they are NoReg.
+	TrapStub, One Reg
+	// Spare is a scratch register that additions and comparisons of registers keep, or NoReg.
+	Spare Reg
 	// A Machine changes Scratch and FloatScratch only for work that no one instruction does. They
 	// survive Lea, a move or a branch with at most one operand in memory and no constant past 32 bits,
 	// and addition, subtraction, logic and constant shifts under the same terms, unless y is dst.

@@ -73,6 +73,7 @@ func (g *stubGenerator) alsoStart(s layout.Stub) Label {
 // fromGo emits the stubs through which the interpreter's loop enters generated code.
 func (g *stubGenerator) fromGo() {
 	g.start(layout.StubCall)
+	g.restoreConstants()
 	g.eachArgument(g.load)
 	g.CallTo(g.inThread(threadTarget))
 	g.alsoStart(layout.StubReturned)
@@ -83,16 +84,19 @@ func (g *stubGenerator) fromGo() {
 	g.leave(layout.ExitReturn)
 
 	g.start(layout.StubJump)
+	g.restoreConstants()
 	g.eachArgument(g.load)
 	g.LeaveFrame(0)
 	g.JumpTo(g.inThread(threadTarget))
 
 	g.start(layout.StubResume)
+	g.restoreConstants()
 	g.loadResults()
 	g.LeaveFrame(0)
 	g.Return()
 
 	g.start(layout.StubResumeThrow)
+	g.restoreConstants()
 	g.LeaveFrame(0)
 	g.ReturnToPad()
 }
@@ -272,6 +276,15 @@ func (g *stubGenerator) jumpToLeave() {
 func (g *stubGenerator) callGo() {
 	g.LeaveVectors()
 	g.CallTo(g.inThread(threadToGo))
+	g.restoreConstants()
+}
+
+// restoreConstants follows Go code, which has used their registers.
+func (e *Emitter) restoreConstants() {
+	if e.One != NoReg {
+		e.Move(I64, R(e.One), Imm(1))
+		e.Move(I64, R(e.TrapStub), e.stub(stubTrap))
+	}
 }
 
 func (g *stubGenerator) returnOrThrow(frame int32) {

@@ -62,8 +62,10 @@ type Code struct {
 	Maps      Maps
 	// Constants are the View's cells that the code or its maps name. The others are released.
 	Constants []Constant
-	Inlining  []event.CallSite
-	Ranges    []Range
+	// InlinedBytes is the length of the bytecode of all the calls that were inlined.
+	InlinedBytes int
+	Inlining     []event.CallSite
+	Ranges       []Range
 }
 
 // An Origin is the bytecode that something was compiled from.

@@ -22,6 +22,8 @@ import (
 type Builder struct {
 	*scope // the method being parsed
 
+	InlinedBytes int // of bytecode, in the last graph
+
 	f       *ssa.Func
 	task    *jit.Task
 	view    jit.View
@@ -33,14 +35,14 @@ type Builder struct {
 	block, limbo *ssa.Block
 	deadSlot     *ssa.Value
 
-	methods      map[*class.Method]*method
-	scopes       []*scope // by depth
-	values       slab[*ssa.Value]
-	frames       slab[ssa.Frame]
-	inlinedBytes int
-	peak         float32 // the frequency of the compiled method's hottest code
-	makesCalls   bool
-	sites        []event.CallSite
+	methods    map[*class.Method]*method
+	scopes     []*scope // by depth
+	values     slab[*ssa.Value]
+	frames     slab[ssa.Frame]
+	spentBytes int     // of the budget for inlining
+	peak       float32 // the frequency of the compiled method's hottest code
+	makesCalls bool
+	sites      []event.CallSite
 }
 
 // Build resets f to the graph of the task's method. It returns the inlining decisions, if the task asks for them.
@@ -74,7 +76,7 @@ func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
 	}
 	f.Reset(name, &b.world)
 	b.scope, b.f, b.task, b.view, b.limbo = nil, f, task, task.View, f.NewBlock()
-	b.deadSlot, b.inlinedBytes, b.makesCalls, b.sites = f.Dead(), 0, false, nil
+	b.deadSlot, b.spentBytes, b.InlinedBytes, b.makesCalls, b.sites = f.Dead(), 0, 0, false, nil
 	if b.methods == nil {
 		b.methods = map[*class.Method]*method{}
 	}

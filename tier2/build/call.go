@@ -154,9 +154,10 @@ func (b *Builder) inline(c *call, target *class.Method, forced bool) {
 		args[0] = b.block.Refine(args[0], receiverFacts(target))
 	}
 	b.enterScope(callee, b.weight*b.frequency())
+	b.InlinedBytes += len(callee.code.Bytes)
 	if !forced {
 		b.level++
-		b.inlinedBytes += len(callee.code.Bytes)
+		b.spentBytes += len(callee.code.Bytes)
 	}
 	b.receive(args)
 	b.parseBody()

@@ -83,7 +83,7 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 		return decision{true, true, "inline (hot)"}
 	case b.level >= options.MaxInlineLevel:
 		return refuse("inlining too deep")
-	case b.inlinedBytes+size > b.budget(size):
+	case b.spentBytes+size > b.budget(size):
 		return refuse("size > DesiredMethodLimit")
 	case b.f.NumValues() > maxValues:
 		return refuse("NodeCountInliningCutoff")

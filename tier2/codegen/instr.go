@@ -29,6 +29,7 @@ const (
 	store    // address, x
 	update   // address, x
 	markCard // address or object
+	prefetch // address
 	atomic   // address, x, and the new value of a compare
 	fence    //
 	allocate // for an array, length and class

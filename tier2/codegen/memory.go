@@ -202,6 +202,27 @@ func (g *Generator) selectLoad(v *ssa.Value) {
 	}
 }
 
+// pairLoads moves a load of the next field of an object up behind the first of values, so that one instruction does both.
+func pairLoads(values []*ssa.Value) {
+	const lookAhead = 16
+	first := values[0]
+	if first.Op != ssa.OpLoad || first.Order != ssa.Plain || first.Kind.Size() < 4 {
+		return
+	}
+	for i, v := range values[1:min(len(values), lookAhead)] {
+		// A guard between the two is not needed by a field of the same class.
+		if v.Op == ssa.OpLoad && v.Args[0] == first.Args[0] && v.Order == ssa.Plain && v.Field.Class == first.Field.Class &&
+			v.Kind == first.Kind && v.Aux == first.Aux+int64(first.Kind.Size()) {
+			copy(values[2:], values[1:i+1])
+			values[1] = v
+			return
+		}
+		if _, clobbers := v.Clobbers(); clobbers || v.Op.NeedsState() && v.Op != ssa.OpGuard {
+			return
+		}
+	}
+}
+
 func (g *Generator) selectStore(v *ssa.Value) {
 	a, t, x := g.address(v), accessType(v), v.Args[len(v.Args)-1]
 	narrowed := x.Op == ssa.OpNarrow && x.Kind.Size() >= v.Kind.Size()

@@ -67,7 +67,10 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 	if b == g.f.Entry {
 		g.selectParameters(b)
 	}
-	for _, v := range b.Values {
+	for i, v := range b.Values {
+		if g.loadStore != nil {
+			pairLoads(b.Values[i:])
+		}
 		if g.unfenced && g.mayPublish(v) {
 			g.fenceStores()
 		}

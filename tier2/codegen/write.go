@@ -24,10 +24,11 @@ func (g *Generator) writeMethod(near bool) (err error) {
 	}
 	g.entry = g.asm.Here()
 	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
-	if g.task.OSR == jit.NoOSR {
-		g.asm.Prologue(g.result.FrameSize, g.makesCall)
-	} else {
+	switch {
+	case g.task.OSR != jit.NoOSR:
 		g.asm.OSRPrologue(g.result.FrameSize)
+	case !g.keepsReturnAddress():
+		g.asm.Prologue(g.result.FrameSize, g.makesCall)
 	}
 	for i, b := range g.order {
 		if i > 0 {
@@ -52,6 +53,25 @@ func (g *Generator) writeMethod(near bool) (err error) {
 	}
 	g.result.Bytes, err = g.asm.Finish()
 	return err
+}
+
+// keepsReturnAddress reports whether the method can leave its return address in the link register, and make
+// a frame only when it traps. That costs each trap an instruction, so it is for small methods.
+func (g *Generator) keepsReturnAddress() bool {
+	spare := 1 // the instructions saved, less those added
+	for _, in := range g.instrs {
+		switch {
+		case in.cond.of != nil:
+			return false
+		case in.kind == guard || in.kind == trap:
+			spare--
+		case in.kind == leave:
+			spare++
+		case in.kind >= atomic && in.kind != fence && in.kind != onward && in.kind != branch:
+			return false
+		}
+	}
+	return g.loadStore != nil && g.code.SlotBytes == 0 && spare >= 0
 }
 
 // writeBlock emits b, which is followed by the label next.
@@ -199,6 +219,8 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 		} else {
 			m.MarkSlot(args[0].Addr())
 		}
+	case prefetch:
+		m.Prefetch(args[0].Addr())
 	case atomic:
 		g.writeAtomic(in, dst, args)
 	case fence:
