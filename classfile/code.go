@@ -7,8 +7,9 @@ type Code struct {
 	MaxStack, MaxLocals int
 	Bytes               []byte
 	Handlers            []Handler // in the order in which they are tried
-	Lines               []Line    // in the file's order, which need not be sorted
 	Attributes          Attributes
+	// Lines takes the place of the line tables among the attributes in code that has been rewritten.
+	Lines []Line
 }
 
 // A Handler catches exceptions that the instructions in [Start, End) throw.
@@ -41,20 +42,6 @@ func (r *reader) codeOutline() (maxStack, maxLocals int, bytes []byte) {
 
 // Code decodes a method's body afresh. It returns nil if the method is abstract or native.
 func (m *Member) Code() *Code {
-	c := m.CodeWithoutLines()
-	if c == nil {
-		return nil
-	}
-	for name, body := range c.Attributes.All() {
-		if name == "LineNumberTable" {
-			c.Lines = appendLines(c.Lines, body)
-		}
-	}
-	return c
-}
-
-// CodeWithoutLines is Code for a caller that needs no Lines.
-func (m *Member) CodeWithoutLines() *Code {
 	if r := m.Attributes().open("Code"); r.data != nil {
 		return r.code(m.pool)
 	}
@@ -74,22 +61,29 @@ func (r *reader) code(pool *Pool) *Code {
 	return c
 }
 
-func appendLines(lines []Line, table []byte) []Line {
-	r := reader{data: table}
-	n := r.count(4)
-	if lines == nil {
-		lines = make([]Line, 0, n)
+// eachLine yields the lines in the file's order, which need not be sorted.
+func (c *Code) eachLine(yield func(Line) bool) {
+	if c.Lines != nil {
+		slices.Values(c.Lines)(yield)
+		return
 	}
-	for range n {
-		lines = append(lines, Line{Start: int(r.u16()), Number: int(r.u16())})
+	for name, body := range c.Attributes.All() {
+		if name != "LineNumberTable" {
+			continue
+		}
+		r := reader{data: body}
+		for range r.count(4) {
+			if !yield(Line{Start: int(r.u16()), Number: int(r.u16())}) {
+				return
+			}
+		}
 	}
-	return lines
 }
 
 // LineAt returns the source line of the instruction at bci, or -1 if it is not known.
 func (c *Code) LineAt(bci int) int {
 	best := Line{Number: -1}
-	for _, l := range c.Lines {
+	for l := range c.eachLine {
 		if l.Start == bci {
 			return l.Number
 		}

@@ -125,7 +125,7 @@ func BuildSnapshot(config Config) (path string, err error) {
 // build boots a template VM, warms it up and saves it.
 func (r *recipe) build(slot snapshot.Slot) error {
 	return slot.Fill(func(scratch string, save func(*snapshot.State) error) error {
-		if err := warmup.WriteJar(scratch); err != nil {
+		if err := warmup.Write(scratch); err != nil {
 			return err
 		}
 		var output byteCounter

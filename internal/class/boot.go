@@ -3,6 +3,7 @@ package class
 import (
 	"archive/zip"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,8 +86,13 @@ func (r *Registry) loadBootClass(ctx Context, name string) (*Class, error) {
 func (r *Registry) BootPackages() map[string]string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	locations := map[string]string{}
-	for name, id := range r.Boot.classes {
+	ids, locations := maps.Clone(r.Boot.classes), map[string]string{}
+	if saved := r.Boot.saved; saved != nil {
+		for id := range saved.classes.All {
+			ids[r.savedName(id)] = id
+		}
+	}
+	for name, id := range ids {
 		if pkg := classfile.PackageOf(name); pkg == "" || locations[pkg] != "" {
 			continue
 		} else if module := r.Boot.moduleFor(pkg); module.Name == "" {

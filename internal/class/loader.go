@@ -20,6 +20,7 @@ type Loader struct {
 	platform, builtin bool
 	classes           map[string]uint32 // the IDs of those that it has defined or initiated, without arrays and hidden classes
 	packages          map[string]*pack  // of its named modules
+	saved             *savedNames       // nil unless it comes from a snapshot
 	life              *lifetime
 }
 
@@ -92,6 +93,8 @@ func (l *Loader) Find(name string) *Class {
 func (l *Loader) known(name string) *Class {
 	if id, ok := l.classes[name]; ok {
 		return l.registry.byID(id)
+	} else if l.saved != nil {
+		return l.savedClass(name)
 	}
 	return nil
 }
@@ -141,7 +144,7 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 	r.mu.Lock()
 	c := l.known(name)
 	// The built-in loaders hand such a name straight to the boot loader, so their Java code can be skipped.
-	delegates := c == nil && l.builtin && r.Boot.packages[classfile.PackageOf(name)] != nil
+	delegates := c == nil && l.builtin && r.Boot.packageNamed(classfile.PackageOf(name)) != nil
 	r.mu.Unlock()
 	var err error
 	switch {

@@ -43,9 +43,17 @@ func (m *Module) ShowsVersion() bool {
 	return m.Version != "" && !(m.Loader.IsBoot() || m.Loader.builtin && strings.HasPrefix(m.Location, "jrt:/"))
 }
 
+// packageNamed returns a package of l's named modules, or nil. The caller holds the registry's lock.
+func (l *Loader) packageNamed(name string) *pack {
+	if p := l.packages[name]; p != nil || l.saved == nil {
+		return p
+	}
+	return l.revivePackage(name)
+}
+
 // moduleFor returns the module of l's classes in a package. The caller holds the registry's lock.
 func (l *Loader) moduleFor(pkg string) *Module {
-	if p := l.packages[pkg]; p != nil {
+	if p := l.packageNamed(pkg); p != nil {
 		return p.module
 	}
 	if len(l.registry.modules) == 0 {
@@ -86,7 +94,7 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 			return Errorf("java/lang/IllegalArgumentException", "Class loader (instance of): %s tried to define prohibited package name: %s",
 				r.ClassOf(*r.mem.Cell(l.Object)), classfile.BinaryName(name))
 		}
-		if p := l.packages[name]; p != nil {
+		if p := l.packageNamed(name); p != nil {
 			return Errorf("java/lang/IllegalStateException", "Package %s for module %s is already in another module, %s, defined to the class loader",
 				name, m.Name, p.module.Name)
 		}
@@ -153,7 +161,7 @@ func (m *Module) export(pkg string, change func(*pack)) error {
 	r := m.Loader.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := m.Loader.packages[pkg]
+	p := m.Loader.packageNamed(pkg)
 	if p == nil || p.module != m {
 		return Errorf("java/lang/IllegalArgumentException", "Package %s not found in from_module %s", pkg, m.Name)
 	}
@@ -172,7 +180,7 @@ func (c *Class) moduleBarrier(other *Class) string {
 	var why string
 	if from.Name != "" && to != r.Base && !(from.readsUnnamed && to.Name == "") && !slices.Contains(from.reads, to) {
 		why = fmt.Sprintf("%s does not read %s", from, to)
-	} else if p := to.Loader.packages[other.Package()]; p != nil && to.Name != "" && !to.Open &&
+	} else if p := to.Loader.packageNamed(other.Package()); p != nil && to.Name != "" && !to.Open &&
 		!p.toAll && !(p.toUnnamed && from.Name == "") && !slices.Contains(p.to, from) {
 		why = fmt.Sprintf("%s does not export %s to %s", to, classfile.BinaryName(other.Package()), from)
 	} else {

@@ -1,8 +1,8 @@
 package class
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/moka/moka/classfile"
@@ -13,16 +13,23 @@ import (
 // savedClasses are the classes of a snapshot. Their blocks are in use at once, and a Class is made
 // for one only when Go code first asks for it.
 type savedClasses struct {
-	mu        sync.Mutex // may be taken while the registry's lock is held
-	records   snapshot.Reader
-	positions []uint32 // by ID
-	loaders   []*Loader
-	modules   []*Module
+	mu            sync.Mutex // may be taken while the registry's lock is held
+	records, bulk snapshot.Reader
+	positions     []uint32 // by ID
+	loaders       []*Loader
+	modules       []*Module
+}
+
+// savedNames are a loader's tables in a snapshot. Its maps hold only what has been added or asked for since.
+type savedNames struct {
+	classes  snapshot.Index // of IDs
+	packs    snapshot.Reader
+	packages snapshot.Index // of positions in packs
 }
 
 // Restore takes the place of Bootstrap, for a heap that has been restored.
 func (r *Registry) Restore(in *snapshot.Reader) {
-	r.saved.records, r.saved.positions = in.Nested(), snapshot.ReadSlice[uint32](in)
+	r.saved.records, r.saved.bulk, r.saved.positions = in.Nested(), in.Nested(), snapshot.ReadSlice[uint32](in)
 	for id := 0; id < len(r.saved.positions); id += chunkSize {
 		r.classes[id>>chunkShift] = new(chunk)
 	}
@@ -103,18 +110,39 @@ func (l *Loader) restore(in *snapshot.Reader) {
 	r := l.registry
 	l.Object, l.Unnamed.Object = layout.Cell(in.Uint32()), layout.Cell(in.Uint32())
 	l.Name, l.parent, l.platform, l.builtin = in.String(), r.loaders[in.Uint32()], in.Bool(), in.Bool()
-	count := in.Int()
-	l.classes = make(map[string]uint32, count)
-	for range count {
-		name := in.String()
-		l.classes[name] = in.Uint32()
+	l.classes, l.packages = map[string]uint32{}, map[string]*pack{}
+	l.saved = &savedNames{in.Index(), in.Nested(), in.Index()}
+}
+
+// savedName returns the name of a saved class, without reviving it.
+func (r *Registry) savedName(id uint32) string {
+	in := r.saved.records.At(int(r.saved.positions[id]))
+	in.Uint32() // its block
+	in.Int()    // the number of methods
+	return in.String()
+}
+
+// savedClass is known for the snapshot's classes.
+func (l *Loader) savedClass(name string) *Class {
+	for id := range l.saved.classes.Candidates(name) {
+		if l.registry.savedName(id) == name {
+			return l.registry.byID(id)
+		}
 	}
-	packs := make([]pack, in.Int())
-	l.packages = make(map[string]*pack, len(packs))
-	for i := range packs {
-		l.packages[in.String()] = &packs[i]
-		packs[i] = pack{r.saved.module(in.Int()), in.Bool(), in.Bool(), r.restoreModules(in)}
+	return nil
+}
+
+// revivePackage is packageNamed for the snapshot's packages.
+func (l *Loader) revivePackage(name string) *pack {
+	r := l.registry
+	for position := range l.saved.packages.Candidates(name) {
+		if in := l.saved.packs.At(int(position)); in.String() == name {
+			p := &pack{r.saved.module(in.Int()), in.Bool(), in.Bool(), r.restoreModules(in)}
+			l.packages[strings.Clone(name)] = p
+			return p
+		}
 	}
+	return nil
 }
 
 func (m *Module) restore(r *Registry, in *snapshot.Reader) {
@@ -178,20 +206,28 @@ func (r *Registry) reviveLocked(id int) *Class {
 func (c *Class) reviveMembers(in *snapshot.Reader) {
 	r := c.registry
 	var data []byte
-	if position := in.Int(); position < 0 {
-		data = in.Bytes()
+	if inImage, position, size := in.Bool(), in.Int(), in.Int(); inImage {
+		data = r.image.Bytes()[position:][:size]
 	} else {
-		data = r.image.Bytes()[position:][:in.Int()]
+		data = snapshot.SliceAt[byte](r.saved.bulk, position, size)
 	}
-	var err error
-	if c.File, err = classfile.Parse(data); err != nil {
-		panic(fmt.Sprintf("%s has changed since the snapshot was made: %v", c, err))
+	outline := classfile.Outline{
+		Pool:        snapshot.SliceAt[uint32](r.saved.bulk, in.Int(), in.Int()),
+		OutlineHead: snapshot.ReadSlice[classfile.OutlineHead](in)[0],
+		Members:     snapshot.ReadSlice[classfile.MemberOutline](in),
 	}
-	c.nameFields()
+	c.File = outline.Open(data)
+	c.Fields, c.Methods = make([]Field, len(c.File.Fields)), make([]Method, len(c.File.Methods))
 	for i := range c.Fields {
-		c.Fields[i].Offset = in.Uint32()
+		f := &c.Fields[i]
+		f.Class, f.Access, f.Index, f.Offset, f.Kind = c, c.File.Fields[i].Access, uint16(i), in.Uint32(), layout.Kind(in.Int())
+		f.Name, f.Descriptor = outline.Members[i].Names(data)
 	}
-	c.nameMethods(c.Block.Methods)
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		m.Class, m.Access, m.Index, m.Offset = c, classfile.Flags(in.Int()), uint16(i), c.Block.Methods+layout.Offset(i*layout.BlockAlign)
+		m.Name, m.Descriptor = outline.Members[len(c.Fields)+i].Names(data)
+	}
 	c.VTable = make([]*Method, in.Int())
 	for i, block := range c.vtableSlots() {
 		if own := int((block - c.Block.Methods) >> layout.BlockShift); own < len(c.Methods) {

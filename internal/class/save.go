@@ -2,21 +2,24 @@ package class
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
 )
 
 // Save writes what the registry holds beside the mapped blocks. The world is stopped.
 func (r *Registry) Save(w *snapshot.Writer) {
 	var positions []uint32
+	var bulk snapshot.Writer
 	w.Nested(func(w *snapshot.Writer) {
 		for c := range r.Classes {
 			positions = append(positions, uint32(w.Len()))
-			c.save(w)
+			c.save(w, &bulk)
 		}
 	})
+	w.Nested(func(w *snapshot.Writer) { *w = bulk })
 	snapshot.WriteSlice(w, positions)
 	w.Int(len(r.loaders))
 	w.Int(len(r.modules))
@@ -72,7 +75,8 @@ func saveModules(w *snapshot.Writer, modules []*Module) {
 	}
 }
 
-func (c *Class) save(w *snapshot.Writer) {
+// save writes to bulk what a run may never touch, even if it uses the class.
+func (c *Class) save(w, bulk *snapshot.Writer) {
 	w.Uint32(uint32(c.Offset))
 	w.Int(len(c.Methods))
 	w.String(c.Name)
@@ -88,14 +92,23 @@ func (c *Class) save(w *snapshot.Writer) {
 	if c.File == nil {
 		return
 	}
-	position := c.registry.image.Position(c.File.Bytes)
-	if w.Int(position); position < 0 {
-		w.Bytes(c.File.Bytes)
-	} else {
-		w.Int(len(c.File.Bytes))
+	outline, position := c.File.Outline(), c.registry.image.Position(c.File.Bytes)
+	if w.Bool(position >= 0); position < 0 {
+		bulk.Bytes(c.File.Bytes)
+		position = bulk.Len() - layout.AlignUp(len(c.File.Bytes), 4)
 	}
+	snapshot.WriteSlice(bulk, outline.Pool)
+	for _, v := range [...]int{position, len(c.File.Bytes), bulk.Len() - 4*len(outline.Pool), len(outline.Pool)} {
+		w.Int(v)
+	}
+	snapshot.WriteSlice(w, []classfile.OutlineHead{outline.OutlineHead})
+	snapshot.WriteSlice(w, outline.Members)
 	for i := range c.Fields {
 		w.Uint32(c.Fields[i].Offset)
+		w.Int(int(c.Fields[i].Kind))
+	}
+	for i := range c.Methods {
+		w.Int(int(c.Methods[i].Access))
 	}
 	w.Int(len(c.VTable))
 }
@@ -107,20 +120,19 @@ func (l *Loader) save(w *snapshot.Writer) {
 	w.Uint32(cmp.Or(l.parent, l).ID)
 	w.Bool(l.platform)
 	w.Bool(l.builtin)
-	names := slices.Sorted(maps.Keys(l.classes))
-	w.Int(len(names))
-	for _, name := range names {
-		w.String(name)
-		w.Uint32(l.classes[name])
-	}
-	w.Int(len(l.packages))
-	for name, p := range l.packages {
-		w.String(name)
-		w.Int(p.module.number())
-		w.Bool(p.toAll)
-		w.Bool(p.toUnnamed)
-		saveModules(w, p.to)
-	}
+	w.Index(l.classes)
+	positions := map[string]uint32{}
+	w.Nested(func(w *snapshot.Writer) {
+		for name, p := range l.packages {
+			positions[name] = uint32(w.Len())
+			w.String(name)
+			w.Int(p.module.number())
+			w.Bool(p.toAll)
+			w.Bool(p.toUnnamed)
+			saveModules(w, p.to)
+		}
+	})
+	w.Index(positions)
 }
 
 func (m *Module) save(w *snapshot.Writer) {

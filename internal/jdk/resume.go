@@ -44,12 +44,22 @@ func resume(t *rt.Thread) error {
 	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
 		*t.Static("jdk/internal/misc/VM", "directMemory").Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
 	}
-	for _, step := range [...]func(*rt.Thread){resumeDirectory, resumeProperties, resumeStreams, resumeSignals, (*rt.Thread).StartSaved} {
-		if step(t); t.Failed() {
-			return bootError(t)
-		}
+	if takeSurroundings(t); !t.Failed() {
+		t.StartSaved()
+	}
+	if t.Failed() {
+		return bootError(t)
 	}
 	return nil
+}
+
+// takeSurroundings gives the class library this run's directory, properties, streams and signals.
+func takeSurroundings(t *rt.Thread) {
+	for _, step := range [...]func(*rt.Thread){resumeDirectory, resumeProperties, resumeStreams, resumeSignals} {
+		if step(t); t.Failed() {
+			return
+		}
+	}
 }
 
 // relocate mends the few absolute addresses that Java objects hold.

@@ -3,6 +3,7 @@ package jdk
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/moka/moka/internal/jdk/warmup"
 	"github.com/moka/moka/internal/layout"
@@ -21,11 +22,12 @@ func newClassPath(t *rt.Thread, path layout.Ref) layout.Ref {
 	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(path), skipCanonicalization)
 }
 
-// WarmUp runs the warm-up program, from its jar, in a template VM that has booted.
+// WarmUp runs the warm-up program, from its folder, in a template VM that has booted.
 // A second application loader takes the real one's place meanwhile, so that the real one stays empty.
-func WarmUp(t *rt.Thread, jar string) error {
+func WarmUp(t *rt.Thread, dir string) error {
 	defer t.ReleaseHandles(t.HandleMark())
-	path := t.Handle(newClassPath(t, t.NewString(jar)))
+	jar := filepath.Join(dir, warmup.JarName)
+	path := t.Handle(newClassPath(t, t.NewString(dir+":"+jar)))
 	stand := t.Handle(t.New(classLoaders+"$AppClassLoader", "(L"+builtinLoader+";L"+urlClassPath+";)V",
 		layout.RefValue(*t.Static(classLoaders, "PLATFORM_LOADER").Ref()), layout.RefValue(path.Ref())))
 	systemLoader := t.Static("java/lang/ClassLoader", "scl").Ref()
@@ -37,6 +39,9 @@ func WarmUp(t *rt.Thread, jar string) error {
 	}
 	if !t.Failed() {
 		t.CallMethod(urlClassPath, "closeLoaders", "()Ljava/util/List;", layout.RefValue(path.Ref()))
+	}
+	if !t.Failed() {
+		takeSurroundings(t) // so that its code is linked when each run repeats it
 	}
 	if !t.Failed() { // the thread's native buffers
 		t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V")

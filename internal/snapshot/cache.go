@@ -110,7 +110,7 @@ func (s Slot) CanFill() bool {
 }
 
 // Fill gives the slot a snapshot, unless it has one. build calls save with the state, or with nil if
-// the key cannot have one, and may use the scratch file's name meanwhile.
+// the key cannot have one, and may use the scratch folder meanwhile.
 func (s Slot) Fill(build func(scratch string, save func(*State) error) error) error {
 	dir, err := s.lock(true)
 	if err != nil {
@@ -120,16 +120,30 @@ func (s Slot) Fill(build func(scratch string, save func(*State) error) error) er
 	if f, err := s.Open(); err == nil {
 		return f.Close()
 	}
-	// Writers take turns, so what a killed one left under this name is simply overwritten.
+	// Writers take turns, so what a killed one left under this name can simply go.
 	scratch := filepath.Join(s.dir, "scratch")
-	defer os.Remove(scratch)
+	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o700)); err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
 	return build(scratch, func(state *State) error {
-		if err := os.WriteFile(scratch, encode(s.key, state), 0o600); err != nil {
+		draft := filepath.Join(scratch, "draft")
+		if err := writeDurably(draft, encode(s.key, state)); err != nil {
 			return err
 		}
 		s.evict()
-		return os.Rename(scratch, s.Path())
+		return os.Rename(draft, s.Path())
 	})
+}
+
+// writeDurably writes a file through to the disk, since a seal would not notice what a loss of power had undone.
+func writeDurably(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 // evict makes room for one more file, at the cost of those that were last read longest ago.
@@ -148,6 +162,7 @@ func (s Slot) evict() {
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(b.read, a.read) })
 	for _, e := range entries[min(len(entries), maxFiles-1):] {
+		os.Remove(sealPath(e.path))
 		os.Remove(e.path)
 	}
 }

@@ -67,7 +67,13 @@ func (r *Reader) String() string {
 }
 
 // ReadSlice reads what WriteSlice wrote.
-func ReadSlice[T any](r *Reader) []T {
-	b := r.Bytes()
+func ReadSlice[T any](r *Reader) []T { return cast[T](r.Bytes()) }
+
+// SliceAt returns the n values at a position, and touches none of them.
+func SliceAt[T any](r Reader, position, n int) []T {
+	return cast[T](r.data[position:][:n*int(unsafe.Sizeof(*new(T)))])
+}
+
+func cast[T any](b []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(*new(T))))
 }

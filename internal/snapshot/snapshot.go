@@ -74,20 +74,31 @@ var ErrRefused = errors.New("these options cannot have a snapshot")
 
 var errDamaged = errors.New("the snapshot is damaged, or is another's")
 
-// load checks an open file and maps its head.
-func load(file *os.File, key string) (*File, error) {
-	var prefix [prefixSize]byte
-	if _, err := io.ReadFull(file, prefix[:]); err != nil {
-		return nil, err
+// checkSum reads a file from its start, and checks it against the checksum there.
+func checkSum(file *os.File) error {
+	var want [4]byte
+	if _, err := io.ReadFull(file, want[:]); err != nil {
+		return err
 	}
 	// Reading, unlike mapping, leaves the pages that the VM never touches out of its resident memory.
 	sum := crc32.NewIEEE()
-	sum.Write(prefix[4:])
 	if _, err := io.CopyBuffer(sum, struct{ io.Reader }{file}, make([]byte, 64<<10)); err != nil {
+		return err
+	}
+	if sum.Sum32() != binary.LittleEndian.Uint32(want[:]) {
+		return errDamaged
+	}
+	return nil
+}
+
+// load checks an open file and maps its head.
+func load(file *os.File, key string) (*File, error) {
+	if err := verify(file); err != nil {
 		return nil, err
 	}
-	if sum.Sum32() != binary.LittleEndian.Uint32(prefix[:]) {
-		return nil, errDamaged
+	var prefix [prefixSize]byte
+	if _, err := file.ReadAt(prefix[:], 0); err != nil {
+		return nil, err
 	}
 	head, err := unix.Mmap(int(file.Fd()), 0, int(binary.LittleEndian.Uint32(prefix[4:])), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
 	if err != nil {

@@ -90,7 +90,7 @@ func newVerifier(c Class) *verifier {
 func (v *verifier) methods(check func(*verifier)) error {
 	for i := range v.file.Methods {
 		v.method = &v.file.Methods[i]
-		if v.code = v.method.CodeWithoutLines(); v.code == nil {
+		if v.code = v.method.Code(); v.code == nil {
 			continue
 		}
 		v.names = append(v.names[:0], wellKnown[:]...)

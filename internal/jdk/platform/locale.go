@@ -53,7 +53,7 @@ func (n localeName) parts() (base, codeset, modifier string) {
 
 // normalized spells a codeset as glibc does in the names of installed locales.
 func normalized(codeset string) string {
-	return strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(codeset))
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(codeset), "-", ""), "_", "")
 }
 
 func (n localeName) installed(roots []string) bool {

@@ -7,10 +7,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Main is the program's main class. It takes the path of its own jar.
 const Main = "WarmUp"
+
+// JarName is the name of that jar in its folder.
+const JarName = "warmup.jar"
 
 // The classes are committed so that building moka needs no JDK. A test checks them against the source.
 //
@@ -18,9 +22,13 @@ const Main = "WarmUp"
 //go:embed classes
 var classes embed.FS
 
-// WriteJar writes the program as a jar, which is how most programs come.
-func WriteJar(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+// Write puts the program in a folder, in both forms that programs come in: as a jar, and its main class as a file too.
+func Write(dir string) error {
+	main, _ := classes.ReadFile("classes/" + Main + ".class")
+	if err := os.WriteFile(filepath.Join(dir, Main+".class"), main, 0o600); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(dir, JarName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
