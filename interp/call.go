@@ -89,6 +89,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	if f.PC = x.Mem.At(block.Words); due {
 		x.CheckAbort()
 	}
+	x.UnmountIfQueued()
 }
 
 // passArguments moves m's arguments from slots to where compiled code takes them.
@@ -133,13 +134,17 @@ func (x *interpreter) leave(f *layout.Frame, m *class.Method, result layout.Valu
 	if m.IsSynchronized() {
 		x.UnlockTop()
 	}
-	caller := f.Caller
+	x.returnTo(f.Caller, x.VM.Signature(m).Result(), result)
+}
+
+// returnTo makes the frame at caller the newest, and gives it the result of its call or the pending exception.
+func (x *interpreter) returnTo(caller layout.Anchor, k layout.Kind, result layout.Value) {
 	x.Block.Anchor = caller
 	switch {
 	case x.Failed():
 		x.throwTo(caller)
 	case caller.Kind() == layout.AnchorInterpreted:
-		resume(caller.Addr().Frame(), x.VM.Signature(m).Result(), result)
+		resume(caller.Addr().Frame(), k, result)
 	default:
 		x.Block.Result = result
 		x.stub, x.stubSP = layout.StubResume, caller.Addr()

@@ -33,7 +33,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 	if at < t.Block.StackLimit {
 		return t.ThrowStackOverflow()
 	}
-	entry := markCall(t.Block, at)
+	entry := stack.MarkCall(t.Block, at)
 	signature := t.VM.Signature(m)
 	x := interpreter{Thread: t}
 	if block := t.Mem.Method(m.Offset); block.Level != 0 { // go straight to its code
@@ -55,7 +55,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 // CallCode is Call for a thread with no frames and a method with code, whose arguments are in the thread block.
 // The high half of a 32-bit result is undefined.
 func CallCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kind) layout.Value {
-	entry := markCall(b, t.StackTop-layout.FrameSize)
+	entry := stack.MarkCall(b, t.StackTop-layout.FrameSize)
 	t.Thread.Run(layout.StubCall, prepareCall(b, entry, m, result, b.Base.Method(m).Entry))
 	if b.Exit != layout.ExitReturn || result.IsFloat() {
 		x := interpreter{Thread: t}
@@ -64,14 +64,6 @@ func CallCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kin
 	}
 	b.Anchor = 0
 	return b.Result
-}
-
-// markCall pushes the frame that marks a call from Go. It has no method, and that zero is also its instruction: the slow one.
-func markCall(b *layout.Thread, at layout.Addr) *layout.Frame {
-	entry := at.Frame()
-	*entry = layout.Frame{Caller: b.Anchor, SP: at, PC: layout.AddrOf(&entry.Method)}
-	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
-	return entry
 }
 
 // finish runs what is left of the call that entry marks, and pops that frame.

@@ -25,7 +25,13 @@ func (x *interpreter) step(f *layout.Frame) {
 		}
 		x.leave(f, m, result)
 		return
-	case bc.Athrow, bc.Monitorenter, bc.Monitorexit:
+	case bc.Monitorenter:
+		if x.useObject(in.Op, pop(f, layout.Reference).Ref()); !x.Failed() {
+			f.PC += size
+			x.UnmountIfQueued()
+		}
+		return
+	case bc.Athrow, bc.Monitorexit:
 		x.useObject(in.Op, pop(f, layout.Reference).Ref())
 	case bc.DupX2, bc.Dup2X1, bc.Dup2X2, bc.Swap:
 		shuffle(f, in.Op)

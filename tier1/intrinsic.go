@@ -124,8 +124,12 @@ func (c *Compiler) expandGetClass(x expansion) {
 	c.slots[x.first].flags |= nonNull
 }
 
-func (c *Compiler) expandCurrentThread(expansion) {
-	c.e.Move(emit.I32, emit.R(c.pushReg(layout.Reference, c.intTemp(), nonNull)), c.e.CurrentThread())
+func (c *Compiler) expandCurrentThread(x expansion) {
+	thread := c.e.CurrentThread()
+	if x.callee.Name == "currentCarrierThread" {
+		thread = c.e.CarrierThread()
+	}
+	c.e.Move(emit.I32, emit.R(c.pushReg(layout.Reference, c.intTemp(), nonNull)), thread)
 }
 
 func (c *Compiler) expandRefersTo(x expansion) {

@@ -153,6 +153,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	}
 	m.onClose(m.rt.Close)
 	m.onClose(m.pool.close)
+	m.rt.ResumeWith(interp.Resume)
 	m.rt.BeforeCollection = m.beforeCollection
 	m.rt.Relocate(&savedStubs)
 	m.engine = tiering.New(m.rt)

@@ -178,6 +178,9 @@ func (c *Class) placeFields() {
 
 // mapReferences tells the collector which of an instance's fields are references.
 func (c *Class) mapReferences() {
+	if c.Name == stackChunk && c.Loader.IsBoot() {
+		c.Block.RefMap |= 1 << ((InjectedOffset - layout.HeaderSize) / 4)
+	}
 	var more []uint32
 	for f := range c.InstanceFields {
 		if f.Kind != layout.Reference || f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference" {

@@ -162,7 +162,7 @@ func (m *Method) Words() layout.Offset {
 func (m *Method) Word(bci, which int) layout.Offset { return m.Words() + layout.Offset(4*(bci+which)) }
 
 // Hints are the JDK's internal annotations on a method.
-type Hints uint8
+type Hints uint16
 
 // The hints.
 const (
@@ -171,8 +171,9 @@ const (
 	ForceInline
 	DontInline
 	IntrinsicCandidate
-	LambdaForm // compiled from a lambda form
-	Scoped     // accesses a memory session
+	LambdaForm    // compiled from a lambda form
+	Scoped        // accesses a memory session
+	ChangesThread // Thread.currentThread may change while it runs
 	stable
 )
 
@@ -199,6 +200,8 @@ func hintsOf(attributes classfile.Attributes) (h Hints) {
 			h |= LambdaForm | Hidden
 		case "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;":
 			h |= Scoped
+		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
+			h |= ChangesThread
 		case "Ljdk/internal/vm/annotation/Stable;":
 			h |= stable
 		}

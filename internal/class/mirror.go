@@ -11,12 +11,15 @@ import (
 //	ClassLoader, Module the ID of the Loader or the Module
 //	MemberName          the Offset of the method block, or the field's Offset
 //	ResolvedMethodName  the Offset of the method block
+//	StackChunk          a reference to its frames
 const InjectedOffset = layout.HeaderSize
+
+const stackChunk = "jdk/internal/vm/StackChunk"
 
 func hasInjectedField(name string) bool {
 	switch name {
 	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module",
-		"java/lang/invoke/MemberName", "java/lang/invoke/ResolvedMethodName":
+		"java/lang/invoke/MemberName", "java/lang/invoke/ResolvedMethodName", stackChunk:
 		return true
 	}
 	return false

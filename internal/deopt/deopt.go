@@ -33,22 +33,11 @@ type state struct {
 
 // Mark makes a compiled frame of t leave to be rebuilt, as soon as control comes back to it.
 // The caller is t, or has stopped the world.
-func Mark(t *thread.Thread, frame stack.Physical) {
-	if t.Swapped == nil {
-		t.Swapped = map[layout.Addr]layout.Addr{}
-	}
-	sp := frame.Anchor.Addr()
-	t.Swapped[sp] = frame.PC
-	*(sp - slotSize).Addr() = t.Mem.Stub(layout.StubDeoptimized)
-}
+func Mark(t *thread.Thread, frame stack.Physical) { stack.Mark(t, frame.Anchor.Addr(), frame.PC) }
 
 // Unmark gives t's newest frame its return address back, now that control has come back to it.
 // An exception's way to the landing pad has overwritten the mark.
-func Unmark(t *thread.Thread) {
-	sp := t.Block.Anchor.Addr()
-	*(sp - slotSize).Addr() = t.Swapped[sp]
-	delete(t.Swapped, sp)
-}
+func Unmark(t *thread.Thread) { stack.Unmark(t, t.Block.Anchor.Addr()) }
 
 // Rebuild replaces t's newest frame, whose registers are saved, and leaves the anchor at the
 // innermost new frame. The interpreter runs that from its PC, or unwinds it if an exception is in flight.

@@ -15,6 +15,7 @@ const (
 	threadLockLimit   = int32(unsafe.Offsetof(layout.Thread{}.LockLimit))
 	threadException   = int32(unsafe.Offsetof(layout.Thread{}.Exception))
 	threadObject      = int32(unsafe.Offsetof(layout.Thread{}.Object))
+	threadCurrent     = int32(unsafe.Offsetof(layout.Thread{}.Current))
 	threadState       = int32(unsafe.Offsetof(layout.Thread{}.State))
 	threadExit        = int32(unsafe.Offsetof(layout.Thread{}.Exit))
 	threadAnchor      = int32(unsafe.Offsetof(layout.Thread{}.Anchor))
@@ -79,7 +80,10 @@ func (r *Registers) Length(array Reg) Operand { return Mem(r.Field(array, layout
 func (r *Registers) Spill(slot int) Addr { return At(r.Thread, threadSpill+8*int32(slot)) }
 
 // CurrentThread returns the reference to the running java.lang.Thread.
-func (r *Registers) CurrentThread() Operand { return r.inThread(threadObject) }
+func (r *Registers) CurrentThread() Operand { return r.inThread(threadCurrent) }
+
+// CarrierThread returns the reference to the running platform thread.
+func (r *Registers) CarrierThread() Operand { return r.inThread(threadObject) }
 
 // HelperResult returns where a helper leaves its result, until the next helper or safepoint.
 func (r *Registers) HelperResult() Operand { return r.inThread(threadResult) }

@@ -192,7 +192,9 @@ func (g *stubGenerator) helpers() {
 			// Go may stop the goroutine at its first stack check, and a safepoint must not wait for that.
 			g.Store(I32, g.inThread(threadState).Addr(), Imm(layout.StateOutside), Ordered)
 		}
-		g.callGo()
+		if g.callGo(); body == safepoint {
+			g.alsoStart(layout.StubRestore)
+		}
 		g.eachSaved(g.load)
 		if body == leaf { // it may run in a landing pad, where the exception is not its own
 			g.LeaveFrame(savedFrame)

@@ -15,10 +15,6 @@ import (
 
 // absent lists the native methods of java.base that have no body, as patterns on Class.method, and why.
 var absent = map[string][]string{
-	"virtual threads are not continuations": {
-		"AbstractStackWalker.setContinuation", "VirtualThread.takeVirtualThreadListToUnblock",
-		"Continuation.doYield", "Continuation.enterSpecial", "Continuation.isPinned0",
-	},
 	"there is no class data archive":                                {"LambdaProxyClassArchive.*", "CDS.defineArchivedModules", "CDS.dump*", "CDS.logLambdaFormInvoker"},
 	"native libraries cannot be loaded or called":                   {"abi.*", "MethodHandle.linkToNative", "RawNativeLibraries.unload0"},
 	"bootstrap methods always get their arguments resolved":         {"MethodHandleNatives.copyOutBootstrapArguments"},

@@ -46,7 +46,7 @@ type Thread struct {
 	LockTop, LockLimit Addr
 
 	Exception Ref    // in flight; a landing pad takes it and stores zero
-	Object    Ref    // the java.lang.Thread
+	Object    Ref    // the java.lang.Thread, a platform thread
 	State     uint32 // StateJava or StateOutside
 	Exit      Exit   // why a stub left to Go
 	Anchor    Anchor // the newest frame, while Go code runs
@@ -70,7 +70,9 @@ type Thread struct {
 	GoSP, GoFP, GoLR Addr
 	G                Addr
 
-	ScopedValueCache Ref // what Thread.setScopedValueCache stores
+	Current          Ref   // Object, or the virtual thread that it carries
+	Pins             int32 // how often the newest continuation has asked not to be frozen
+	ScopedValueCache Ref   // what Thread.setScopedValueCache stores
 
 	// Poked is not zero while the thread may have to throw at its polls: LostPage is set, or its call is cancelled.
 	Poked uint32

@@ -184,7 +184,15 @@ func closesResource(m *class.Method, bci int) bool {
 }
 
 // EnterMonitor is Lock for bytecode. If an abort ends the wait, it throws and reports false.
+// Unless the newest frame is a native method's, UnmountIfQueued must follow.
 func (t *Thread) EnterMonitor(object layout.Ref) bool {
+	if t.TryLock(object) {
+		return true
+	}
+	if t.canUnmount() && !t.inNative() {
+		t.lockOrQueue(object)
+		return true
+	}
 	if t.lock(object, t.mustNotWait) {
 		return true
 	}
@@ -197,6 +205,7 @@ func (t *Thread) enterMonitorFromCode(object layout.Ref) {
 	if !t.EnterMonitor(object) && t.Swapped[t.Block.Anchor.Addr()] != 0 { // it will be interpreted as if it had the lock
 		t.fakeLock()
 	}
+	t.UnmountIfQueued()
 }
 
 // fakeLock stands in for a lock that an abort kept the thread from taking, in a frame that will release one.

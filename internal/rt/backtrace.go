@@ -13,10 +13,6 @@ import (
 // A backtrace is an int array: whether the top frame was hidden, then a method block and a bci for each frame.
 // If a frame's class could be unloaded, it is instead an Object array of that and of the mirrors to keep.
 
-// Frames yields the thread's Java frames, the newest first, inlined and hidden ones included.
-// The thread is the caller's own, or the world is stopped.
-func (t *Thread) Frames(yield func(stack.Frame) bool) { t.VM.Walker.Frames(t.Thread, yield) }
-
 // FillInStackTrace records the thread's frames in a throwable, from the one that made it.
 func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	c, limit := t.ClassOf(exception), t.VM.Options.MaxJavaStackTraceDepth

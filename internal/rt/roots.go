@@ -14,6 +14,7 @@ func (r roots) VisitRoots(visit func(*layout.Ref)) {
 		t.VisitRoots(visit)
 		r.vm.Walker.VisitRoots(t, visit)
 	}
+	r.vm.World.Waiters.VisitRoots(visit)
 }
 
 func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
@@ -22,6 +23,7 @@ func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
 		visit(root)
 		holdsYoung = holdsYoung || *root >= young
 	}
+	r.vm.World.Waiters.VisitYoungRoots(young, visit)
 	r.vm.World.VisitAwake(func(t *thread.Thread) bool {
 		heap.Retire(t.Block)
 		holdsYoung = false
@@ -33,4 +35,5 @@ func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
 
 func (r roots) UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref) {
 	r.vm.interned.update(r.vm, youngOnly, survivor)
+	r.vm.Walker.Leases.UpdateWeak(survivor)
 }

@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/stack"
 	"github.com/moka/moka/internal/thread"
 )
 
 // Handle is a reference that survives collections.
 type Handle = thread.Handle
 
-// Thread is a thread that runs Java code.
+// Thread is a platform thread.
 type Thread struct {
 	*thread.Thread
 	VM *VM
@@ -28,8 +29,10 @@ type Thread struct {
 	// Blocks and Waits count the times that the thread has blocked on a monitor, and has waited, parked or slept.
 	Blocks, Waits int64
 
-	virtual    bool
-	id         int64 // what Thread.eetop holds
+	mounts     []mount // the running continuations, the newest last
+	freezer    *stack.Freezer
+	queued     *thread.Waiter // between EnterMonitor and UnmountIfQueued
+	id         int64          // what Thread.eetop holds
 	daemon     bool
 	abort      abort
 	permit     atomic.Bool
@@ -50,6 +53,7 @@ type threadTable struct {
 	nonDaemonsGone   chan struct{} // nil while there are none
 	alive            sync.WaitGroup
 	referenceHandler *Thread
+	virtual          virtualThreads
 }
 
 // awaitAll waits until the threads of a VM that has halted are freed.
@@ -87,10 +91,9 @@ func (table *threadTable) count(t *Thread, change int) {
 			table.nonDaemonsGone = make(chan struct{})
 		}
 	}
-	if c := &table.counts; !t.virtual {
-		c.Live, c.Started = c.Live+change, c.Started+max(change, 0)
-		c.Daemons, c.Peak = c.Live-table.nonDaemon, max(c.Peak, c.Live)
-	}
+	c := &table.counts
+	c.Live, c.Started = c.Live+change, c.Started+max(change, 0)
+	c.Daemons, c.Peak = c.Live-table.nonDaemon, max(c.Peak, c.Live)
 }
 
 func (table *threadTable) init() {
@@ -181,9 +184,8 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	table.lastID++
-	t.id, t.daemon, t.Block.Object = table.lastID, daemon, object
+	t.id, t.daemon, t.Block.Object, t.Block.Current = table.lastID, daemon, object, object
 	table.byID[t.id] = t
-	t.virtual = t.ClassOf(object).Super.Name == "java/lang/BaseVirtualThread"
 	table.count(t, 1)
 	t.Mem.Field(object, t.VM.Known.Eetop).Atomic64().Store(uint64(t.id))
 	t.SetStatus(StatusRunnable)
@@ -213,10 +215,8 @@ func (t *Thread) start(object layout.Ref, delay time.Duration) {
 		t.VM.unstarted = append(t.VM.unstarted, t.VM.Heap.Cells.New(object))
 		return
 	}
-	size, daemon := int64(0), true // a virtual thread has no holder of its own
-	if holder := t.holder(object); holder != 0 {
-		size, daemon = *mem.Field(holder, known.StackSize).Int64(), *mem.Field(holder, known.Daemon).Uint8() != 0
-	}
+	holder := t.holder(object)
+	size, daemon := *mem.Field(holder, known.StackSize).Int64(), *mem.Field(holder, known.Daemon).Uint8() != 0
 	child, err := t.VM.NewThread(uint64(max(size, 0)))
 	if err != nil {
 		t.ThrowOutOfMemory("unable to create native thread: possibly out of memory or process/resource limits reached")
@@ -294,17 +294,8 @@ func (vm *VM) Threads() []*Thread {
 	return slices.SortedFunc(maps.Values(vm.threads.byID), func(a, b *Thread) int { return cmp.Compare(a.id, b.id) })
 }
 
-// PlatformThreads is Threads without the virtual ones.
-func (vm *VM) PlatformThreads() []*Thread {
-	return slices.DeleteFunc(vm.Threads(), func(t *Thread) bool { return t.virtual })
-}
-
-// Alive reports whether the thread has a live java.lang.Thread. While the world is stopped, one that has can be walked.
-func (t *Thread) Alive() bool {
-	t.VM.threads.mu.RLock()
-	defer t.VM.threads.mu.RUnlock()
-	return t.VM.threads.byID[t.id] == t
-}
+// PlatformThreads is Threads.
+func (vm *VM) PlatformThreads() []*Thread { return vm.Threads() }
 
 // WakeID names the thread to the host.
 func (t *Thread) WakeID() int64 { return t.id }

@@ -59,8 +59,8 @@ func (t *Thread) throwIfInterrupted(message string) bool {
 	return true
 }
 
-// Wait is Object.wait. A zero deadline is none.
-func (t *Thread) Wait(object layout.Ref, deadline time.Time, timed bool) {
+// Wait is the body of Object.wait0. A time of zero is for ever.
+func (t *Thread) Wait(object layout.Ref, millis int64) {
 	if !t.Holds(object) {
 		t.ThrowNotOwner()
 		return
@@ -68,7 +68,15 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, timed bool) {
 	if t.throwIfInterrupted("") {
 		return
 	}
-	t.SetStatus(pick(timed, StatusTimedWaiting, StatusWaiting))
+	if t.canUnmount() {
+		t.waitUnmounted(object, millis)
+		return
+	}
+	deadline := never()
+	if millis != 0 {
+		deadline = After(millis, time.Millisecond)
+	}
+	t.SetStatus(pick[uint32](millis != 0, StatusTimedWaiting, StatusWaiting))
 	notified := t.Thread.Wait(object, deadline, t.Interrupted, func() { t.SetStatus(StatusBlocked) })
 	t.SetStatus(StatusRunnable)
 	if !notified {
@@ -78,7 +86,13 @@ func (t *Thread) Wait(object layout.Ref, deadline time.Time, timed bool) {
 
 // Notify is Object.notify or notifyAll, on a monitor that the thread owns.
 func (t *Thread) Notify(object layout.Ref, all bool) {
-	t.Thread.Notify(object, all, func(other *thread.Thread) { other.Owner.(*Thread).storeStatus(StatusBlocked) })
+	t.Thread.Notify(object, all, func(w *thread.Waiter) {
+		if w.Thread != nil {
+			w.Thread.Owner.(*Thread).storeStatus(StatusBlocked)
+		} else {
+			t.notifyUnmounted(w.Virtual)
+		}
+	})
 }
 
 // SleepUntil is Thread.sleep.
@@ -106,7 +120,7 @@ func (t *Thread) Park(absolute bool, when int64) {
 	} else if when > 0 {
 		deadline = After(when, time.Nanosecond)
 	}
-	t.SetStatus(pick(when != 0, StatusTimedParked, StatusParked))
+	t.SetStatus(pick[uint32](when != 0, StatusTimedParked, StatusParked))
 	for !t.permit.Swap(false) && !t.Interrupted() && t.Sleep(deadline) {
 	}
 	t.SetStatus(StatusRunnable)
@@ -119,7 +133,7 @@ func (t *Thread) Unpark() {
 	}
 }
 
-func pick(first bool, yes, no uint32) uint32 {
+func pick[T any](first bool, yes, no T) T {
 	if first {
 		return yes
 	}

@@ -47,3 +47,11 @@ func Push(mem layout.Memory, caller layout.Anchor, m *class.Method, bci int, loc
 	}
 	return layout.Anchor(at) | layout.AnchorInterpreted
 }
+
+// MarkCall pushes the frame that marks a call from Go. It has no method, and that zero is also its instruction: the slow one.
+func MarkCall(b *layout.Thread, at layout.Addr) *layout.Frame {
+	entry := at.Frame()
+	*entry = layout.Frame{Caller: b.Anchor, SP: at, PC: layout.AddrOf(&entry.Method), Awaits: layout.Void}
+	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	return entry
+}

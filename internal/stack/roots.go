@@ -63,7 +63,10 @@ func (w *Walker) visitInterpreted(f *layout.Frame, visit func(*layout.Ref)) {
 }
 
 // ForgetMaps is called, with the world stopped, before instruction words are freed.
-func (w *Walker) ForgetMaps() { w.refMaps = nil }
+func (w *Walker) ForgetMaps() {
+	w.refMaps = nil
+	w.Leases.generation++
+}
 
 func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 	refs, ok := w.refMaps[f.PC]

@@ -19,6 +19,7 @@ type Walker struct {
 	Mem     layout.Memory
 	Classes *class.Registry
 	Code    *codecache.Cache
+	Leases  Leases
 
 	refMaps map[layout.Addr]bytecode.RefMap // by instruction word; used only while the world is stopped
 }
@@ -63,7 +64,12 @@ func (p Physical) Place(at jit.Location) layout.Addr {
 
 // Physical yields t's frames, the newest first, those that mark a call from Go included.
 func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
-	for anchor := t.Block.Anchor; anchor != 0; {
+	w.walk(t.Block.Anchor, 0, t.Swapped, yield)
+}
+
+// walk yields the frames from anchor on, up to the interpreted frame at end or else the end of the stack.
+func (w *Walker) walk(anchor, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Physical) bool) {
+	for anchor != end {
 		p := Physical{Anchor: anchor}
 		if anchor.Kind() != layout.AnchorInterpreted {
 			sp := anchor.Addr()
@@ -72,7 +78,7 @@ func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
 				anchor = layout.Anchor(*sp.Addr())
 				continue
 			case w.Mem.Stub(layout.StubDeoptimized):
-				p.PC = t.Swapped[sp]
+				p.PC = swapped[sp]
 			}
 			if p.Code = w.Code.Lookup(p.PC); p.Code == nil {
 				panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", p.PC, sp-8))
@@ -103,20 +109,43 @@ func (f Frame) String() string {
 	return fmt.Sprintf("%v.%s(%s:%d)", f.Method.Class, f.Method.Name, f.Method.Class.File.SourceFile(), f.Line())
 }
 
-// Frames yields t's activations, the newest first, inlined ones included.
-func (w *Walker) Frames(t *thread.Thread, yield func(Frame) bool) {
-	w.Physical(t, func(p Physical) bool {
+// Frames yields t's activations from the frame at from on, inlined ones included, up to the interpreted frame at end
+// or else the end of the stack. It reports whether yield wanted them all.
+func (w *Walker) Frames(t *thread.Thread, from, end layout.Anchor, yield func(Frame) bool) bool {
+	return w.frames(from, end, t.Swapped, yield)
+}
+
+func (w *Walker) frames(from, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Frame) bool) bool {
+	more := true
+	w.walk(from, end, swapped, func(p Physical) bool {
 		if p.Code != nil {
 			for m, bci := range p.Site().Frames {
-				if !yield(Frame{m, bci}) {
-					return false
+				if more = yield(Frame{m, bci}); !more {
+					break
 				}
 			}
-			return true
+		} else if f := p.Anchor.Addr().Frame(); f.Method != 0 {
+			more = yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
 		}
-		f := p.Anchor.Addr().Frame()
-		return f.Method == 0 || yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
+		return more
 	})
+	return more
+}
+
+// Mark makes the compiled frame with the stack pointer sp, which is stopped at pc, return to StubDeoptimized.
+// The caller is t, or has stopped the world.
+func Mark(t *thread.Thread, sp, pc layout.Addr) {
+	if t.Swapped == nil {
+		t.Swapped = map[layout.Addr]layout.Addr{}
+	}
+	t.Swapped[sp] = pc
+	*(sp - 8).Addr() = t.Mem.Stub(layout.StubDeoptimized)
+}
+
+// Unmark gives a marked frame its return address back.
+func Unmark(t *thread.Thread, sp layout.Addr) {
+	*(sp - 8).Addr() = t.Swapped[sp]
+	delete(t.Swapped, sp)
 }
 
 // BCI returns the instruction that an interpreted frame is at.

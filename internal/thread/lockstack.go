@@ -17,11 +17,17 @@ func (t *Thread) Holds(object layout.Ref) bool {
 	return t.mark(object).Load()&layout.MarkLocked != 0 && t.findLock(object) >= 0
 }
 
-// findLock returns the index of the newest acquisition of object, or -1.
+// HideLocks makes the acquisitions so far those of somebody else, as a carrier's are to its virtual thread.
+// Releasing the entry that it pushes undoes that.
+func (t *Thread) HideLocks() { t.PushLock(layout.LockEntry{Nested: 1}) }
+
+// findLock returns the index of the newest acquisition of object that is not hidden, or -1.
 func (t *Thread) findLock(object layout.Ref) int {
 	for i, entry := range slices.Backward(t.Locks()) {
 		if entry.Object == object {
 			return i
+		} else if entry.Object == 0 {
+			break
 		}
 	}
 	return -1

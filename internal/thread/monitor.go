@@ -2,7 +2,6 @@ package thread
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/moka/moka/internal/layout"
@@ -14,61 +13,7 @@ import (
 // A release that finds the contended bit clears it and wakes one thread, which competes with
 // newcomers and sets the bit again if others are still queued.
 
-const (
-	monitorBuckets = 256
-	lockSpins      = 200
-)
-
-type bucket struct {
-	mu               sync.Mutex
-	blocked, waiting queue
-}
-
-// waiter is a thread's place in a queue. Its bucket's lock guards it.
-type waiter struct {
-	thread     *Thread
-	queue      *queue // nil once the thread is woken
-	prev, next *waiter
-}
-
-type queue struct{ first, last *waiter }
-
-func (q *queue) push(w *waiter) {
-	w.queue, w.prev, w.next = q, q.last, nil
-	if q.last == nil {
-		q.first = w
-	} else {
-		q.last.next = w
-	}
-	q.last = w
-}
-
-func (w *waiter) remove() {
-	q := w.queue
-	if w.prev == nil {
-		q.first = w.next
-	} else {
-		w.prev.next = w.next
-	}
-	if w.next == nil {
-		q.last = w.prev
-	} else {
-		w.next.prev = w.prev
-	}
-	w.queue = nil
-}
-
-// find returns the first waiter for object from w on, or nil.
-func (w *waiter) find(object layout.Ref) *waiter {
-	for w != nil && w.thread.Waiting != object {
-		w = w.next
-	}
-	return w
-}
-
-func (t *Thread) bucket(object layout.Ref) *bucket {
-	return &t.World.monitors[uint32(t.IdentityHash(object))%monitorBuckets]
-}
+const lockSpins = 200
 
 // TryLock enters the object's monitor if it can do so without blocking.
 func (t *Thread) TryLock(object layout.Ref) bool {
@@ -89,6 +34,17 @@ func (t *Thread) tryAcquire(object layout.Ref) bool {
 	return mark&layout.MarkLocked == 0 && word.CompareAndSwap(mark, mark|layout.MarkLocked)
 }
 
+// SpinLock enters the monitor of an object that another thread holds, if that lets go within a moment.
+func (t *Thread) SpinLock(object layout.Ref) bool {
+	for range lockSpins {
+		if t.tryAcquire(object) {
+			t.PushLock(layout.LockEntry{Object: object})
+			return true
+		}
+	}
+	return false
+}
+
 // Lock enters the object's monitor. If it has to block, objects may move.
 func (t *Thread) Lock(object layout.Ref) { t.LockUnless(object, nil) }
 
@@ -98,48 +54,69 @@ func (t *Thread) LockUnless(object layout.Ref, cancelled func() bool) (locked bo
 		return true
 	}
 	t.Waiting = object
-	if locked = t.acquire(t.bucket(object), cancelled); locked {
+	if locked = t.acquire(cancelled); locked {
 		t.PushLock(layout.LockEntry{Object: t.Waiting})
 	}
 	t.Waiting = 0
 	return locked
 }
 
-// acquire sets the locked bit of t.Waiting. The thread may already be in the bucket's blocked queue.
+// acquire sets the locked bit of t.Waiting. The thread may already be queued for it.
 // It gives up only while it is queued: one that a release has woken must pass the turn on.
-func (t *Thread) acquire(b *bucket, cancelled func() bool) bool {
-	for {
-		givesUp := cancelled != nil && cancelled()
-		b.mu.Lock()
-		queued := t.waiter.queue != nil
-		if queued && givesUp {
-			t.waiter.remove()
-		}
-		b.mu.Unlock()
-		if queued && givesUp {
+func (t *Thread) acquire(cancelled func() bool) bool {
+	for !t.Contend(&t.waiter) {
+		if cancelled != nil && cancelled() && t.withdraw(&t.waiter) {
 			return false
-		} else if queued {
-			t.Sleep(time.Time{})
-			continue
 		}
-		acquired := false
-		for i := 0; i < lockSpins && !acquired; i++ {
-			acquired = t.tryAcquire(t.Waiting)
-		}
-		word := t.mark(t.Waiting)
+		t.Sleep(time.Time{})
+	}
+	return true
+}
+
+// Contend sets the locked bit of w's object, or else leaves w queued until a release wakes it.
+func (t *Thread) Contend(w *Waiter) (acquired bool) {
+	object := *w.object
+	b, word := t.bucket(object), t.mark(object)
+	for w.place.Load() == nil {
+		acquired = t.spin(object)
 		b.mu.Lock()
 		if acquired {
-			if b.blocked.first.find(t.Waiting) != nil {
+			if b.blocked.first.find(object) != nil || b.unmounted.first.find(object) != nil {
 				word.Or(layout.MarkContended)
 			}
 			b.mu.Unlock()
 			return true
 		}
 		if mark := word.Load(); mark&layout.MarkLocked != 0 && word.CompareAndSwap(mark, mark|layout.MarkContended) {
-			b.blocked.push(&t.waiter)
+			b.block(w)
+			b.mu.Unlock()
+			break
 		}
 		b.mu.Unlock()
 	}
+	return false
+}
+
+// spin tries for a moment to set the locked bit.
+func (t *Thread) spin(object layout.Ref) bool {
+	for range lockSpins {
+		if t.tryAcquire(object) {
+			return true
+		}
+	}
+	return false
+}
+
+// withdraw takes w out of its queue, and reports false if it has been woken instead.
+func (t *Thread) withdraw(w *Waiter) bool {
+	b := t.bucket(*w.object)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	queued := w.place.Load() != nil
+	if queued {
+		w.remove()
+	}
+	return queued
 }
 
 // Unlock leaves the object's monitor, and reports false if the thread does not own it.
@@ -175,44 +152,69 @@ func (t *Thread) release(object layout.Ref) {
 	if mark&layout.MarkContended == 0 {
 		return
 	}
+	// One of each kind is woken, since a virtual thread may need the very carrier that is blocked.
+	var mounted *Thread
+	var virtual layout.Ref
 	b := t.bucket(object)
 	b.mu.Lock()
-	w := b.blocked.first.find(object)
-	if w != nil {
+	if w := b.blocked.first.find(object); w != nil {
+		mounted = w.Thread
+		w.remove()
+	}
+	if w := b.unmounted.first.find(object); w != nil {
+		virtual = w.Virtual
 		w.remove()
 	}
 	b.mu.Unlock()
-	if w != nil {
-		w.thread.Wake()
+	if mounted != nil {
+		mounted.Wake()
+	}
+	if virtual != 0 {
+		t.Owner.Unblock(virtual)
 	}
 }
 
 // Wait releases a monitor that the thread owns, until it is notified, the deadline passes or cancelled
 // says so. It then calls retaking and takes the monitor back. It reports whether it was notified. Objects may move.
 func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bool, retaking func()) (notified bool) {
-	b := t.bucket(object)
 	t.Waiting = object
-	b.mu.Lock()
-	b.waiting.push(&t.waiter)
-	b.mu.Unlock()
-	t.release(object)
-	for over := false; !over && !notified; {
-		over = cancelled() || !t.Sleep(deadline)
-		b.mu.Lock()
-		if notified = t.waiter.queue != &b.waiting; over && !notified {
-			t.waiter.remove()
-		}
-		b.mu.Unlock()
+	t.BeginWait(&t.waiter)
+	for !t.waiter.notified.Load() && !cancelled() && t.Sleep(deadline) {
 	}
+	notified = t.EndWait(&t.waiter)
 	retaking()
-	t.acquire(b, nil)
+	t.acquire(nil)
 	t.Waiting = 0
 	return notified
 }
 
-// Notify moves one or all of the threads that wait on a monitor, which this thread owns, to those blocked on it,
+// BeginWait queues w for a notification, and releases its object's monitor. The acquisitions stay on the lock stack.
+func (t *Thread) BeginWait(w *Waiter) {
+	b := t.bucket(*w.object)
+	w.notified.Store(false)
+	b.mu.Lock()
+	b.waiting.push(w)
+	b.mu.Unlock()
+	t.release(*w.object)
+}
+
+// EndWait makes w wait for no notification, if it still does, and reports whether it had one. Contend must follow.
+func (t *Thread) EndWait(w *Waiter) (notified bool) {
+	if w.notified.Load() {
+		return true
+	}
+	b := t.bucket(*w.object)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if w.place.Load() == &b.waiting {
+		w.remove()
+	}
+	return w.notified.Load()
+}
+
+// Notify moves one or all of those that wait on a monitor, which this thread owns, to those blocked on it,
 // and tells moved of each.
-func (t *Thread) Notify(object layout.Ref, all bool, moved func(*Thread)) {
+func (t *Thread) Notify(object layout.Ref, all bool, moved func(*Waiter)) {
 	word := t.mark(object)
 	if word.Load()>>layout.MarkHashShift == 0 {
 		return // waiting would have given it a hash
@@ -223,18 +225,13 @@ func (t *Thread) Notify(object layout.Ref, all bool, moved func(*Thread)) {
 	for w := b.waiting.first.find(object); w != nil; {
 		next := w.next
 		w.remove()
-		b.blocked.push(w)
-		moved(w.thread)
+		b.block(w)
+		w.notified.Store(true)
+		moved(w)
 		word.Or(layout.MarkContended)
 		if !all {
 			return
 		}
 		w = next.find(object)
 	}
-}
-
-// IsBlocked reports whether t is queued to enter the monitor of t.Waiting, as opposed to waiting for a
-// notification. The world is stopped.
-func (t *Thread) IsBlocked() bool {
-	return t.Waiting != 0 && t.waiter.queue != &t.bucket(t.Waiting).waiting
 }

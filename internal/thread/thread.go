@@ -20,6 +20,12 @@ import (
 // ErrHalted is the panic that ends a thread of a VM that has exited.
 var ErrHalted = errors.New("the VM has exited")
 
+// Owner is the runtime's side of a thread.
+type Owner interface {
+	// Unblock has an unmounted virtual thread scheduled, to contend for its monitor again. It runs no Java code.
+	Unblock(virtual layout.Ref)
+}
+
 // Thread is the VM's side of a thread. One goroutine at a time runs it.
 type Thread struct {
 	Block *layout.Thread
@@ -27,7 +33,7 @@ type Thread struct {
 	World *World
 
 	// Owner is the runtime's thread that this is part of, if any.
-	Owner any
+	Owner Owner
 	// Swapped holds the real return addresses of the frames that return to StubDeoptimized, by stack pointer.
 	Swapped map[layout.Addr]layout.Addr
 	// StackTop is where the oldest frame goes.
@@ -43,7 +49,7 @@ type Thread struct {
 	lockBase layout.Addr
 	locks    heap.Region // of a lock stack that has outgrown its place
 	hashSeed uint32
-	waiter   waiter
+	waiter   Waiter
 	wake     chan struct{}
 	timer    *time.Timer
 }
@@ -133,6 +139,7 @@ func (t *Thread) ReleaseHandles(mark int) { t.handles = t.handles[:mark] }
 // VisitRoots passes every reference that t holds outside its frames to visit. The world is stopped.
 func (t *Thread) VisitRoots(visit func(*layout.Ref)) {
 	visit(&t.Block.Object)
+	visit(&t.Block.Current)
 	visit(&t.Block.ScopedValueCache)
 	visit(&t.Block.Exception)
 	visit(&t.Waiting)

@@ -21,6 +21,7 @@ type World struct {
 	stop      sync.RWMutex // held for the length of a safepoint
 	halted    bool
 	monitors  [monitorBuckets]bucket
+	Waiters   Waiters
 
 	mu      sync.Mutex
 	threads []*Thread                 // the dormant ones last
@@ -55,7 +56,7 @@ func (w *World) NewThread(size uint64) (*Thread, error) {
 	}
 	at := stack.Start + layout.Addr(stack.Size-tail-blockHead)
 	t := &Thread{Block: at.Thread(), Mem: w.mem, World: w, stack: stack, wake: make(chan struct{}, 1)}
-	t.waiter.thread = t
+	t.waiter.Thread, t.waiter.object = t, &t.Waiting
 	t.lockBase = at - inlineLocks
 	t.StackTop = t.lockBase - 16
 	clear(t.StackTop.Bytes(int(at + blockHead - t.StackTop)))

@@ -69,7 +69,7 @@ func (e *Engine) atSafepoint(t *thread.Thread, f func()) {
 
 // sweep marks the frames of invalidated code, and frees the retired code that has no frames.
 func (e *Engine) sweep() {
-	running := map[*codecache.Code]bool{}
+	running := e.vm.Walker.Leases.Held() // frozen frames are marked when they thaw
 	e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
 		if state := frame.Code.State(); state != codecache.Installed {
 			if running[frame.Code] = true; state == codecache.Invalidated {

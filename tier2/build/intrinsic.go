@@ -57,6 +57,8 @@ func expanderFor(className string) func(*expansion) (*ssa.Value, bool) {
 		return (*expansion).callerClass
 	case "java/lang/Thread":
 		return (*expansion).thread
+	case "java/lang/VirtualThread", "jdk/internal/vm/Continuation":
+		return (*expansion).virtualThread
 	case "java/lang/ref/Reference":
 		return (*expansion).reference
 	case "java/lang/invoke/MethodHandleImpl":

@@ -141,21 +141,6 @@ func (x *expansion) constantClass(i int) *class.Class {
 	return x.view.Mirrored(x.args[i].Object())
 }
 
-func (x *expansion) thread() (*ssa.Value, bool) {
-	load := func(offset int64, alias ssa.Alias, facts ssa.Facts) (*ssa.Value, bool) {
-		v := x.block.Add(ssa.OpLoadThread, ssa.Ref)
-		v.Kind, v.Aux, v.Alias, v.Facts = layout.Reference, offset, alias, facts
-		return v, true
-	}
-	switch x.callee.Name {
-	case "currentThread", "currentCarrierThread":
-		return load(threadObject, ssa.Immutable, ssa.Facts{Class: x.callee.Class, NonNull: true})
-	case "scopedValueCache":
-		return load(threadScopedValues, ssa.ThreadMemory, ssa.Facts{})
-	}
-	return nil, false
-}
-
 func (x *expansion) reference() (*ssa.Value, bool) {
 	switch x.callee.Name {
 	case "reachabilityFence":

@@ -18,6 +18,8 @@ const (
 	classState         = int64(unsafe.Offsetof(layout.Class{}.State))
 	classShape         = int64(unsafe.Offsetof(layout.Class{}.Shape))
 	threadObject       = int64(unsafe.Offsetof(layout.Thread{}.Object))
+	threadCurrent      = int64(unsafe.Offsetof(layout.Thread{}.Current))
+	threadPins         = int64(unsafe.Offsetof(layout.Thread{}.Pins))
 	threadScopedValues = int64(unsafe.Offsetof(layout.Thread{}.ScopedValueCache))
 	threadSpill        = int64(unsafe.Offsetof(layout.Thread{}.Spill))
 )

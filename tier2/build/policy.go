@@ -65,6 +65,8 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 		return refuse("disallowed by CompileCommand")
 	case hints.Has(class.DontInline):
 		return refuse("don't inline by annotation")
+	case hints.Has(class.ChangesThread) && !b.changesThread():
+		return refuse("method changes current thread")
 	case b.depth >= maxForcedDepth:
 		return refuse("MaxForceInlineLevel")
 	case b.f.NumValues() > maxForcedValues:

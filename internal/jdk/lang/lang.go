@@ -2,8 +2,6 @@
 package lang
 
 import (
-	"time"
-
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
@@ -33,9 +31,9 @@ func (l library) Native(t *rt.Thread, m *class.Method) rt.Native {
 	case "java/lang/String":
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(t.Intern(a.Ref(0))) }
 	case "java/lang/VirtualThread":
-		if m.Name != "takeVirtualThreadListToUnblock" { // the others tell debuggers and recorders, of which there are none
-			return rt.Nothing
-		}
+		return virtualThreadNative(m.Name)
+	case "jdk/internal/vm/Continuation", "jdk/internal/vm/ContinuationSupport":
+		return continuationNative(m.Name)
 	case "jdk/internal/util/SystemProps$Raw":
 		if m.Name == "vmProperties" {
 			return vmProperties
@@ -87,11 +85,7 @@ func wait(t *rt.Thread, a rt.Args) layout.Value {
 	if millis < 0 {
 		return t.Throw("java/lang/IllegalArgumentException", "timeout value is negative")
 	}
-	var deadline time.Time
-	if millis != 0 {
-		deadline = rt.After(millis, time.Millisecond)
-	}
-	t.Wait(a.Ref(0), deadline, millis != 0)
+	t.Wait(a.Ref(0), millis)
 	return 0
 }
 

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"iter"
 	"runtime"
 	"time"
 
@@ -20,11 +21,13 @@ func threadNative(t *rt.Thread, name string) rt.Native {
 		return rt.Nothing
 	case "findScopedValueBindings":
 		return findScopedValueBindings
-	case "currentThread", "currentCarrierThread":
+	case "currentThread":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.Current) }
+	case "currentCarrierThread":
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.Object) }
 	case "setCurrentThread":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			t.Block.Object = a.Ref(1)
+			t.Block.Current = a.Ref(1)
 			return 0
 		}
 	case "scopedValueCache":
@@ -96,45 +99,48 @@ func start(t *rt.Thread, a rt.Args) layout.Value {
 
 func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
 	var platform []layout.Ref
-	for _, other := range t.VM.PlatformThreads() {
+	for _, other := range t.VM.Threads() {
 		platform = append(platform, other.Block.Object)
 	}
 	return layout.RefValue(t.NewRefs(t.BootClass("java/lang/Thread"), platform...))
 }
 
-// stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended.
+// stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended or is not mounted.
 func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
-	threads := make([]*rt.Thread, len(objects))
+	traces, handles := make([]layout.Ref, len(objects)), make([]rt.Handle, len(objects))
 	for i, object := range objects {
-		threads[i] = t.ThreadOf(object)
+		handles[i] = t.Handle(object)
 	}
-	element := t.BootClass("java/lang/StackTraceElement")
-	traces := make([]layout.Ref, len(threads))
-	if !t.Initialize(element) {
+	if !t.Initialize(t.BootClass("java/lang/StackTraceElement")) {
 		return traces
 	}
-	frames := make([][]stack.Frame, len(threads))
+	frames := make([][]stack.Frame, len(objects))
 	t.StopWorld(func() {
-		for i, other := range threads {
-			if other == nil || !other.Alive() {
-				threads[i] = nil
-				continue
-			}
-			for f := range other.Frames {
-				if !f.Method.Hints().Has(class.Hidden) {
-					if frames[i] = append(frames[i], f); len(frames[i]) == t.VM.Options.MaxJavaStackTraceDepth {
-						break
-					}
-				}
+		for i, h := range handles {
+			if all := t.FramesOf(h.Ref()); all != nil {
+				frames[i] = visible(all, t.VM.Options.MaxJavaStackTraceDepth)
 			}
 		}
 	})
-	for i := range threads {
-		if threads[i] != nil {
+	for i := range frames {
+		if frames[i] != nil {
 			traces[i] = t.NewStackTrace(frames[i])
 		}
 	}
 	return traces
+}
+
+// visible returns the frames that are not hidden, up to a limit unless that is zero. It never returns nil.
+func visible(all iter.Seq[stack.Frame], limit int) []stack.Frame {
+	frames := []stack.Frame{}
+	for f := range all {
+		if !f.Method.Hints().Has(class.Hidden) {
+			if frames = append(frames, f); len(frames) == limit {
+				break
+			}
+		}
+	}
+	return frames
 }
 
 // findScopedValueBindings returns the bindings of the newest runWith call on the stack, or null.

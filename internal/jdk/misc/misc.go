@@ -29,16 +29,13 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	}
 	switch m.Class.Name + "." + m.Name {
 	case "jdk/internal/misc/VM.initialize", "jdk/internal/misc/ScopedMemoryAccess.registerNatives",
-		"jdk/internal/perf/Perf.registerNatives", "jdk/internal/vm/Continuation.registerNatives",
-		"jdk/internal/vm/vector/VectorSupport.registerNatives":
+		"jdk/internal/perf/Perf.registerNatives", "jdk/internal/vm/vector/VectorSupport.registerNatives":
 		return rt.Nothing
 	case "jdk/internal/misc/CDS.getCDSConfigStatus", "jdk/internal/misc/CDS.initializeFromArchive",
 		"jdk/internal/misc/CDS.getRandomSeedForDumping", "jdk/internal/misc/CDS.needsClassInitBarrier0":
 		return rt.Nothing // there is no archive, in use or being written
-	case "jdk/internal/vm/ContinuationSupport.isSupported0", "jdk/internal/vm/ForeignLinkerSupport.isSupported0":
+	case "jdk/internal/vm/ForeignLinkerSupport.isSupported0":
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
-	case "jdk/internal/vm/Continuation.pin", "jdk/internal/vm/Continuation.unpin":
-		return rt.Nothing // outside a continuation they have no effect
 	case "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount": // the Vector API runs as plain Java
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.IntValue(-1) }
 	case "jdk/internal/vm/vector/VectorSupport.getCPUFeatures":

@@ -68,6 +68,8 @@ func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 		return l.walks.start
 	case "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames":
 		return l.walks.fetch
+	case "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation":
+		return l.walks.goOn
 	case "java/lang/StackFrameInfo.expandStackFrameInfo":
 		return expandFrameInfo
 	case "java/lang/StackTraceElement.initStackTraceElement":

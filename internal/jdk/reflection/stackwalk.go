@@ -79,7 +79,12 @@ func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 	if mode&fillLiveFrames != 0 {
 		return t.Throw("java/lang/UnsupportedOperationException", "moka does not show the locals and operands of a frame")
 	}
-	frames := slices.Collect(t.Frames)
+	var frames []stack.Frame
+	if continuation := a.Ref(4); continuation != 0 {
+		frames, _, _ = t.FrozenFrames(continuation)
+	} else {
+		frames = slices.Collect(t.FramesWithin(a.Ref(3)))
+	}
 	for len(frames) > 0 && isWalker(frames[0].Method.Class) {
 		frames = frames[1:]
 	}
@@ -104,13 +109,29 @@ func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 
 // fetch is fetchStackFrames(mode, anchor, lastCount, bufferSize, startIndex, buffer).
 func (w *walkTable) fetch(t *rt.Thread, a rt.Args) layout.Value {
+	if frames := w.unfetched(t, a.Long(2)); frames != nil {
+		return layout.IntValue(fill(t, frames, a.Int(1), a.Ref(6), a.Int(5), a.Int(4)))
+	}
+	return 0
+}
+
+// goOn is setContinuation(anchor, buffer, continuation), by which a walk passes on to an outer continuation.
+func (w *walkTable) goOn(t *rt.Thread, a rt.Args) layout.Value {
+	if frames := w.unfetched(t, a.Long(1)); frames != nil {
+		*frames, _, _ = t.FrozenFrames(a.Ref(3))
+	}
+	return 0
+}
+
+// unfetched returns the frames of a walk, or throws and returns nil.
+func (w *walkTable) unfetched(t *rt.Thread, anchor int64) *[]stack.Frame {
 	w.mu.Lock()
-	frames := w.frames[a.Long(2)]
+	frames := w.frames[anchor]
 	w.mu.Unlock()
 	if frames == nil {
-		return t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
+		t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
 	}
-	return layout.IntValue(fill(t, frames, a.Int(1), a.Ref(6), a.Int(5), a.Int(4)))
+	return frames
 }
 
 // fill moves frames into the ClassFrameInfo objects from start to end of a buffer, and returns how many.

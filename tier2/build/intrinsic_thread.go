@@ -1,0 +1,63 @@
+package build
+
+import (
+	"strings"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// changesThread reports whether the compiled method mounts or unmounts a virtual thread.
+// In any other, the current thread stays the same, though its carrier may change in any call.
+func (b *Builder) changesThread() bool { return b.task.Method.Hints().Has(class.ChangesThread) }
+
+func (x *expansion) thread() (*ssa.Value, bool) {
+	thread := func(offset int64, changes bool) (*ssa.Value, bool) {
+		v := x.loadThread(layout.Reference, ssa.Ref, offset)
+		if v.Facts = (ssa.Facts{Class: x.callee.Class, NonNull: true}); !changes {
+			v.Alias = ssa.Immutable
+		}
+		return v, true
+	}
+	switch x.callee.Name {
+	case "currentThread":
+		return thread(threadCurrent, x.changesThread())
+	case "currentCarrierThread":
+		return thread(threadObject, true)
+	case "setCurrentThread":
+		x.storeThread(layout.Reference, threadCurrent, x.args[1])
+		return nil, true
+	case "scopedValueCache":
+		return x.loadThread(layout.Reference, ssa.Ref, threadScopedValues), true
+	case "setScopedValueCache":
+		x.storeThread(layout.Reference, threadScopedValues, x.args[0])
+		return nil, true
+	}
+	return nil, false
+}
+
+func (x *expansion) virtualThread() (*ssa.Value, bool) {
+	pin := func(change int64) (*ssa.Value, bool) {
+		x.storeThread(layout.Int, threadPins, x.block.BinaryConst(ssa.OpAdd, x.loadThread(layout.Int, ssa.Int, threadPins), change))
+		return nil, true
+	}
+	switch x.callee.Name {
+	case "pin":
+		return pin(1)
+	case "unpin":
+		return pin(-1)
+	}
+	return nil, strings.HasPrefix(x.callee.Name, "notifyJvmti") // there is no debugger to tell
+}
+
+func (x *expansion) loadThread(k layout.Kind, t ssa.Type, offset int64) *ssa.Value {
+	v := x.block.Add(ssa.OpLoadThread, t)
+	v.Kind, v.Aux, v.Alias = k, offset, ssa.ThreadMemory
+	return v
+}
+
+func (x *expansion) storeThread(k layout.Kind, offset int64, value *ssa.Value) {
+	v := x.block.Add(ssa.OpStoreThread, ssa.Void, value)
+	v.Kind, v.Aux, v.Alias = k, offset, ssa.ThreadMemory
+}
