@@ -165,7 +165,8 @@ type Deoptimization struct {
 type Collection struct {
 	ID       int           `json:"id"` // from 0
 	Full     bool          `json:"full,omitempty"`
-	Cause    string        `json:"cause,omitempty"` // such as "Allocation Failure" or "System.gc()"
+	Remark   bool          `json:"remark,omitempty"` // with Full: the old space was marked while the program ran, and this pause ended that
+	Cause    string        `json:"cause,omitempty"`  // such as "Allocation Failure" or "System.gc()"
 	Before   uint64        `json:"before"`
 	After    uint64        `json:"after"`
 	Capacity uint64        `json:"capacity"`

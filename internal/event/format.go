@@ -137,7 +137,9 @@ func deoptimizationLine(e Deoptimization) string {
 
 func collectionLine(e Collection) string {
 	extent := "Young"
-	if e.Full {
+	if e.Remark {
+		extent = "Remark"
+	} else if e.Full {
 		extent = "Full"
 	}
 	return fmt.Sprintf("GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms",

@@ -19,14 +19,14 @@ func (c *Collector) check() {
 			return false
 		}
 		class := uint64(mem.ClassOf(r))
-		return class%layout.BlockAlign == 0 && class-layout.MetaStart < h.Meta.Used()
+		return class%layout.BlockAlign == 0 && class-layout.MetaStart < h.Meta.Used() && !h.IsFiller(r) && !c.sweep.isDead(r)
 	}
 	c.visitRoots(func(root *layout.Ref) {
 		if !valid(*root) {
 			panic(fmt.Sprintf("heap check: the root at %p holds %#x, which is no object", root, *root))
 		}
 	})
-	cards := c.cards(h.Old.Top)
+	cards := c.cards()
 	dirty := func(a layout.Addr) bool { return cards[(a-h.Old.Start)>>layout.CardShift] != 0 }
 	var object layout.Addr
 	checkSlot := func(slot layout.Addr) {
@@ -40,12 +40,42 @@ func (c *Collector) check() {
 		}
 	}
 	for _, space := range [...]heap.Space{h.Old, h.Survivors[0]} {
-		for object = space.Start; object < space.Top; {
-			class, size := eachSlot(mem, object, checkSlot)
-			if isReference(class) {
-				checkSlot(object + layout.Addr(c.References.Referent))
+		for r := range c.walk(space) {
+			object = mem.Object(r)
+			size := c.eachReference(object, checkSlot)
+			for at := cardOf(r + cardWords - 1); object < h.Old.Top && mem.Object(at.start()) < object+size; at++ {
+				if c.covering(at) != r {
+					panic(fmt.Sprintf("heap check: the object %#x covers the card %#x, for which the table has %#x", r, at, c.covering(at)))
+				}
 			}
-			object += size
 		}
+	}
+}
+
+// check panics unless the marks are complete. The young generation is empty.
+func (y *cycle) check() {
+	y.visitRoots(func(root *layout.Ref) {
+		if y.lacks(*root) {
+			panic(fmt.Sprintf("heap check: the root at %p holds %#x, which is not marked", root, *root))
+		}
+	})
+	var bytes uint64
+	for r := range y.walk(y.heap.Old) {
+		if !y.has(r) {
+			continue
+		}
+		block := y.mem.ClassOf(r)
+		if class := y.mem.Class(block); class.Flags&layout.ClassUnloadable != 0 && *y.mem.Cell(class.Mirror) == 0 {
+			panic(fmt.Sprintf("heap check: the class block %#x is to be unloaded, and has a marked object", block))
+		}
+		bytes += uint64(y.eachReference(y.mem.Object(r), func(slot layout.Addr) {
+			if y.lacks(*slot.Ref()) {
+				panic(fmt.Sprintf("heap check: offset %d of a marked object of class block %#x holds %#x, which is not marked",
+					slot-y.mem.Object(r), block, *slot.Ref()))
+			}
+		}))
+	}
+	if bytes != y.marked.bytes {
+		panic(fmt.Sprintf("heap check: %d bytes are marked, and %d were counted", bytes, y.marked.bytes))
 	}
 }

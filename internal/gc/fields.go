@@ -20,7 +20,7 @@ func eachSlot(mem layout.Memory, a layout.Addr, visit func(layout.Addr)) (*layou
 		return class, layout.Addr(class.ArraySize(length))
 	}
 	for refs := class.RefMap; refs != 0; refs &= refs - 1 {
-		visit(a + layout.HeaderSize + 4*layout.Addr(bits.TrailingZeros64(refs)))
+		visit(firstSlot(a, refs))
 	}
 	if class.MoreRefs != 0 {
 		for at := mem.At(class.MoreRefs); *at.Uint32() != 0; at += 4 {
@@ -30,9 +30,27 @@ func eachSlot(mem layout.Memory, a layout.Addr, visit func(layout.Addr)) (*layou
 	return class, layout.Addr(class.Size)
 }
 
+// eachReference is eachSlot with the referent. It returns the object's size.
+func (c *Collector) eachReference(a layout.Addr, visit func(layout.Addr)) layout.Addr {
+	class, size := eachSlot(c.mem, a, visit)
+	if isReference(class) {
+		visit(a + layout.Addr(c.References.Referent))
+	}
+	return size
+}
+
 // elements is the offset of a reference array's first element.
 const elements = 12
 
 func isReference(class *layout.Class) bool {
 	return class.Shape != layout.Instance && !class.Shape.IsArray()
+}
+
+// isPlain reports whether RefMap lists all the references of the class's objects. Most are plain, and
+// hot loops spare those the indirect calls of eachSlot.
+func isPlain(class *layout.Class) bool { return class.Shape == layout.Instance && class.MoreRefs == 0 }
+
+// firstSlot returns the slot of a plain object that the lowest bit of refs stands for.
+func firstSlot(object layout.Addr, refs uint64) layout.Addr {
+	return object + layout.HeaderSize + 4*layout.Addr(bits.TrailingZeros64(refs))
 }

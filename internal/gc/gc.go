@@ -1,4 +1,5 @@
-// Package gc is the collector: copying for the young generation, mark and compact for the old.
+// Package gc is the collector. It copies the young generation. It marks and slides an old space that is
+// small, and marks and sweeps a large one while the program runs.
 //
 // Every entry point runs while the world is stopped. The invariants:
 //   - Outside a collection, each reference from the old space to the young one lies in a dirty card's object.
@@ -8,6 +9,7 @@ package gc
 
 import (
 	"cmp"
+	"iter"
 	"runtime"
 	"time"
 
@@ -53,7 +55,8 @@ type Collector struct {
 	// Unloader may be nil.
 	Unloader Unloader
 	// Pending holds the cleared references that the reference handler has yet to take, chained by their discovered field.
-	Pending     layout.Cell
+	Pending layout.Cell
+	// Full counts the collections of the old space: full ones, and the pauses that end a cycle.
 	Young, Full Stats
 	// Peak holds the most that each space has held at the start of a collection.
 	Peak heap.Usage
@@ -65,12 +68,16 @@ type Collector struct {
 	verify bool
 	sizes  sizes
 
-	fillers      fillers
 	residentIdle uint64
-	helpers      int // goroutines that may work beside the collecting thread
+	helpers      int  // goroutines that may work beside the collecting thread
+	cyclesALot   bool // cycles follow each other however small the heap is
 
+	background background
+	cycle      *cycle // nil unless the old space is being marked
+	sweep      sweep
+
+	remembered remembered
 	spareWork  []layout.Ref // kept between young collections
-	spareCards []uint32
 	discovered []layout.Ref // the references whose referents await judgement
 }
 
@@ -80,9 +87,9 @@ const mostWorkers = 8
 // New returns the collector of h.
 func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream) *Collector {
 	c := &Collector{heap: h, mem: h.Mem, roots: roots, events: events, Pending: h.Cells.New(0)}
-	c.verify = options.ScavengeALot || options.FullGCALot
+	c.verify, c.cyclesALot = options.ScavengeALot || options.FullGCALot, options.ScavengeALot
 	c.helpers = min(cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, mostWorkers)), runtime.GOMAXPROCS(0)) - 1
-	c.makeFillers()
+	h.MakeFillers()
 	c.sizes.init(h, options)
 	return c
 }
@@ -90,7 +97,7 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 // Depth is how hard a collection tries.
 type Depth uint8
 
-// The depths. A young collection goes on to a full one if the old space is then past its limit.
+// The depths. A young collection goes on to a full one if the old space then has no room.
 const (
 	Young Depth = iota
 	Full
@@ -100,41 +107,101 @@ const (
 
 // Collect collects the heap, and reports whether an object of need bytes then fits.
 func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
-	h := c.heap
+	c.interrupt()
+	defer c.resume()
 	large := uint64(0)
-	if h.IsLarge(need) {
+	if c.heap.IsLarge(need) {
 		large = need
 	}
 	if depth == Young {
-		c.timed(&c.Young, cause, func() {
-			start := time.Now()
-			filled := h.Eden.Used() + h.Survivors[0].Used()
-			survived := c.scavenge(false)
-			h.EmptyEden(c.sizes.afterYoung(h, start, filled, survived))
-		})
-		if h.Old.Top+layout.Addr(large) <= h.OldLimit {
+		if c.timed(cause, func() extent { return c.collectYoung(large) }); c.heap.HasRoom(large) {
 			return true
 		}
 	}
 	fits := false
-	c.timed(&c.Full, cause, func() {
-		c.scavenge(true)
-		top := c.compact(depth == LastDitch)
-		if depth == Idle {
-			c.sizes.rest()
-		}
-		var limit, eden uint64
-		limit, eden, fits = c.sizes.afterFull(h, uint64(top-h.Old.Start), large)
-		h.ShrinkOld(top, h.Old.Start+layout.Addr(limit))
-		if h.EmptyEden(eden); depth == Idle {
-			h.ReleaseUnused()
-			c.residentIdle = h.Resident()
-		}
-		if c.Unloader != nil {
-			c.Unloader.Unload()
-		}
+	c.timed(cause, func() extent {
+		fits = c.collectFull(depth, large)
+		return everything
 	})
 	return fits
+}
+
+// An extent is what a pause has collected.
+type extent uint8
+
+const (
+	youngOnly extent = iota
+	endOfCycle
+	everything
+)
+
+// collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.
+func (c *Collector) collectYoung(large uint64) (done extent) {
+	h, start := c.heap, time.Now()
+	filled := h.Eden.Used() + h.Survivors[0].Used()
+	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+min(filled, 2*c.sizes.survived) })
+	round := c.wantsRound(large)
+	survived := c.scavenge(round)
+	h.EmptyEden(c.sizes.afterYoung(h, start, filled, survived))
+	if c.advanceCycle(round, time.Since(start), large) {
+		c.endCycle(large)
+		done = endOfCycle
+	}
+	h.OldLimit = c.sizes.oldLimit(h, c.cycle != nil, large)
+	if large > 0 {
+		c.sweepUntil(func() bool { return h.HasHole(large) })
+	}
+	return done
+}
+
+func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
+	h := c.heap
+	c.scavenge(true)
+	c.abandonCycle()
+	live := c.compact(depth == LastDitch)
+	if depth == Idle {
+		c.sizes.rest()
+		c.remembered, c.spareWork = remembered{}, nil
+	}
+	if fits = live.bytes+large <= h.OldReach; !fits {
+		large = 0
+	}
+	c.sizes.afterMarking(h, live, large)
+	h.ResetOld(h.Old.Start+layout.Addr(live.bytes), live.bytes, c.sizes.goal)
+	h.OldLimit = c.sizes.oldLimit(h, false, large)
+	if h.EmptyEden(c.sizes.fitEden(h, live.bytes+large)); depth == Idle {
+		h.ReleaseUnused()
+		c.residentIdle = h.Resident()
+	}
+	c.unload()
+	return fits
+}
+
+func (c *Collector) unload() {
+	if c.Unloader != nil {
+		c.Unloader.Unload()
+	}
+}
+
+// Objects yields the objects of the old space that are not known to be dead.
+func (c *Collector) Objects(yield func(layout.Ref) bool) {
+	c.interrupt()
+	defer c.resume()
+	for r := range c.walk(c.heap.Old) {
+		if !c.heap.IsFiller(r) && !yield(r) {
+			return
+		}
+	}
+}
+
+// walk yields the objects and fillers of a space.
+func (c *Collector) walk(space heap.Space) iter.Seq[layout.Ref] {
+	return func(yield func(layout.Ref) bool) {
+		end := c.mem.RefAt(space.Top)
+		for r := c.sweep.skipDead(c.mem.RefAt(space.Start), end); r < end && yield(r); {
+			r = c.sweep.skipDead(r+layout.Ref(c.mem.SizeOf(r)>>layout.RefShift), end)
+		}
+	}
 }
 
 // HasGrown reports whether the heap takes enough more than after the last idle collection to be worth another.
@@ -143,14 +210,17 @@ func (c *Collector) HasGrown() bool {
 	return c.heap.Resident() > c.residentIdle+worthwhile
 }
 
-func (c *Collector) timed(stats *Stats, cause string, collect func()) {
+func (c *Collector) timed(cause string, collect func() extent) {
 	start, before := time.Now(), c.heap.Usage()
-	collect()
+	done, stats := collect(), &c.Full
+	if done == youngOnly {
+		stats = &c.Young
+	}
 	pause, after := time.Since(start), c.heap.Usage()
 	*stats = Stats{stats.Count + 1, stats.Time + pause, Record{start, pause, before, after}}
 	c.Peak.Eden, c.Peak.Survivor, c.Peak.Old = max(c.Peak.Eden, before.Eden), max(c.Peak.Survivor, before.Survivor), max(c.Peak.Old, before.Old)
 	if c.events.Wants(event.KindCollection) {
-		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count - 1, Full: stats == &c.Full, Cause: cause,
+		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count - 1, Full: done != youngOnly, Remark: done == endOfCycle, Cause: cause,
 			Before: before.Used(), After: after.Used(), Capacity: after.Capacity(), Pause: pause})
 	}
 	if c.verify {
@@ -167,11 +237,3 @@ func (c *Collector) visitRoots(visit func(*layout.Ref)) {
 	}
 	c.roots.VisitRoots(visit)
 }
-
-// cards returns the old space's cards, up to the one that holds end.
-func (c *Collector) cards(end layout.Addr) []byte {
-	n := layout.AlignUp(end-c.heap.Old.Start, cardSize) >> layout.CardShift
-	return c.mem.At(layout.CardsStart + layout.HeapStart>>layout.CardShift).Bytes(int(n))
-}
-
-const cardSize = 1 << layout.CardShift

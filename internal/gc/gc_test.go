@@ -56,6 +56,7 @@ func newWorld(t *testing.T, roots int) *world {
 	options.ScavengeALot = true // checks the heap after each collection
 	w := &world{t: t, heap: h, mem: h.Mem, roots: make([]layout.Ref, roots)}
 	w.gc = New(h, w, options, nil)
+	t.Cleanup(w.gc.Close)
 	w.gc.References = ReferenceFields{Referent: 12, Next: 16, Discovered: 20}
 	more := h.Meta.Alloc(8)
 	*w.mem.At(more).Uint32() = 1000
@@ -143,7 +144,10 @@ func TestRandomGraphSurvives(t *testing.T) {
 				}
 				w.mem.MarkCard(slot)
 			case choice >= 995:
-				w.collect(Depth(choice / 999))
+				if choice == 999 && random.IntN(3) == 0 {
+					w.collect(Full)
+				}
+				w.collect(Young)
 				seen := map[*node]layout.Ref{}
 				for i, n := range model {
 					w.compare(w.roots[i], n, seen)

@@ -3,129 +3,223 @@ package gc
 import (
 	"math/bits"
 	"sync/atomic"
+	"time"
 
 	"github.com/moka/moka/internal/layout"
 )
 
-// A marker finds live old objects. It sets one bit for every word of each, the first when it is reached
-// and the others when it is scanned.
+// longArray is the length from which a reference array is scanned card by card, so that the work can be shared and interrupted.
+const longArray = 1 << 10
+
+// A marker marks live old objects and scans them. It ignores references to young ones, and while it
+// is the only marker the program may run.
 type marker struct {
 	*Collector
-	first, span layout.Ref // the old space
-	live        []uint64
-	clearSoft   bool
-	shared      bool // other markers may be at work
+	marks
+	mem       layout.Memory
+	clearSoft bool
+	shared    bool      // other markers may be at work
+	deadline  time.Time // at which trace gives up, unless it is zero
 
-	work  []layout.Ref // reached, and yet to be scanned
-	found []layout.Ref // for Collector.discovered
-	_     [64]byte     // markers must not share a cache line
+	work         []layout.Ref         // objects that have been reached, and the numbers of cards whose marked objects are to be scanned
+	left         []layout.Ref         // work that the deadline has put off
+	found        []layout.Ref         // for Collector.discovered
+	youngMirrors map[layout.Cell]bool // of the classes of marked objects: no card would tell of their promotion
+	marked       census
+	_            [64]byte // markers must not share a cache line
 }
 
-func (m *marker) survivor(r layout.Ref) layout.Ref {
-	if i := r - m.first; i < m.span && m.live[i/64]>>(i%64)&1 == 0 {
-		return 0
-	}
-	return r
-}
+// A census counts objects.
+type census struct{ objects, bytes uint64 }
 
 func (m *marker) mark(r layout.Ref) {
-	if i := r - m.first; i < m.span && m.live[i/64]>>(i%64)&1 == 0 {
-		m.reach(i)
+	if m.lacks(r) {
+		m.work = append(m.work, r)
 	}
-}
-
-func (m *marker) reach(i layout.Ref) {
-	group, bit := &m.live[i/64], uint64(1)<<(i%64)
-	if !m.shared {
-		*group |= bit
-	} else if atomic.OrUint64(group, bit)&bit != 0 {
-		return
-	}
-	m.work = append(m.work, m.first+i)
 }
 
 func (m *marker) keep(slot layout.Addr)     { m.mark(*slot.Ref()) }
 func (m *marker) markCell(cell layout.Cell) { m.mark(*m.mem.Cell(cell)) }
 
-// trace marks all that the marked objects refer to.
+func (m *marker) isLate() bool { return !m.deadline.IsZero() && time.Now().After(m.deadline) }
+
+// trace does the work and all that comes of it, or as much as the deadline allows. The world is stopped.
 func (m *marker) trace() {
-	if len(m.work) == 0 {
+	if len(m.work) == 0 || m.isLate() {
 		return
 	}
 	var c crew
-	markers := []*marker{m}
+	var helpers []*marker
 	m.run(&c, func() {
 		m.shared = m.helpers > 0
 		for range m.helpers {
-			helper := &marker{Collector: m.Collector, first: m.first, span: m.span, live: m.live, clearSoft: m.clearSoft, shared: true}
-			markers = append(markers, helper)
+			helper := &marker{Collector: m.Collector, marks: m.marks, mem: m.mem, clearSoft: m.clearSoft, shared: true, deadline: m.deadline}
+			helpers = append(helpers, helper)
 			c.recruit(func() { helper.run(&c, nil) })
 		}
 	})
-	m.shared = false
-	for _, other := range markers {
-		m.discovered, other.found = append(m.discovered, other.found...), other.found[:0]
+	if m.shared = false; m.left != nil {
+		m.work, m.left = m.left, nil
+	}
+	for _, h := range helpers {
+		m.work, m.found = append(m.work, h.left...), append(m.found, h.found...)
+		m.marked = census{m.marked.objects + h.marked.objects, m.marked.bytes + h.marked.bytes}
+		for cell := range h.youngMirrors {
+			m.noteYoungMirror(cell)
+		}
 	}
 }
 
 // run marks until the crew is out of work, and calls recruit, unless it is nil, once the work has proved large.
 func (m *marker) run(c *crew, recruit func()) {
-	for scanned := 0; len(m.work) > 0 || c.take(&m.work); c.share(&m.work) {
+	for scanned, rounds := 0, 0; len(m.work) > 0 || c.take(&m.work); c.share(&m.work) {
 		if scanned += m.scanSome(); scanned > manyObjects && recruit != nil {
 			recruit()
 			recruit = nil
 		}
+		if rounds++; m.left != nil || rounds%64 == 0 && m.isLate() {
+			m.left, m.work = append(m.work, m.left...), nil
+		}
 	}
 }
 
-// scanSome scans a few reached objects, and returns how many. It reads all their headers first,
+// scanSome does a little of the work, and returns how many items. It reads all the headers first,
 // so that the processor waits for the cache misses together.
 func (m *marker) scanSome() int {
-	var objects [16]layout.Ref
-	var classes [len(objects)]layout.Offset
-	n := copy(objects[:], m.work[max(0, len(m.work)-len(objects)):])
-	m.work = m.work[:len(m.work)-n]
-	for i, r := range objects[:n] {
-		classes[i] = m.mem.ClassOf(r)
+	var items [16]layout.Ref
+	var classes [len(items)]layout.Offset
+	mem := m.mem
+	n := min(len(items), len(m.work))
+	rest := len(m.work) - n
+	for i, r := range m.work[rest:] {
+		if items[i] = r; r >= firstOldRef {
+			classes[i] = mem.ClassOf(r)
+		}
 	}
-	for i, r := range objects[:n] {
-		m.scan(r, m.mem.Class(classes[i]))
+	m.work = m.work[:rest]
+	for i, r := range items[:n] {
+		if r < firstOldRef {
+			m.scanCard(card(r))
+			continue
+		}
+		class := mem.Class(classes[i])
+		size := uint64(class.Size)
+		if class.Shape.IsArray() {
+			size = class.ArraySize(mem.Length(r))
+		}
+		if !m.claim(r, size>>layout.RefShift) {
+			continue
+		}
+		m.marked.objects++
+		m.marked.bytes += size
+		if class.Flags&layout.ClassUnloadable != 0 {
+			m.markMirror(class.Mirror)
+		}
+		if !isPlain(class) {
+			m.scan(r, class)
+			continue
+		}
+		for object, refs := mem.Object(r), class.RefMap; refs != 0; refs &= refs - 1 {
+			m.mark(*firstSlot(object, refs).Ref())
+		}
 	}
 	return n
 }
 
-func (m *marker) scan(r layout.Ref, class *layout.Class) {
-	object, size := m.mem.Object(r), layout.Addr(class.Size)
-	if class.Shape == layout.Instance && class.MoreRefs == 0 {
-		for refs := class.RefMap; refs != 0; refs &= refs - 1 {
-			m.mark(*(object + layout.HeaderSize + 4*layout.Addr(bits.TrailingZeros64(refs))).Ref())
+// claim marks the words of an object, and reports false if that had been done.
+func (m *marker) claim(r layout.Ref, words uint64) bool {
+	shift := uint64(r % cardWords)
+	n := min(words, cardWords-shift)
+	group, run := &m.live[cardOf(r)], ^uint64(0)>>((cardWords-n)%cardWords)<<shift
+	switch {
+	case *group&run != 0:
+		return false
+	case !m.shared:
+		*group |= run
+	case atomic.OrUint64(group, run)&run != 0:
+		return false
+	}
+	for at := cardOf(r) + 1; words > n; at++ {
+		words -= n
+		n = min(words, cardWords)
+		if run := ^uint64(0) >> (cardWords - n); m.shared && n < cardWords {
+			atomic.OrUint64(&m.live[at], run)
+		} else {
+			m.live[at] |= run
 		}
+	}
+	return true
+}
+
+func (m *marker) markMirror(cell layout.Cell) {
+	if mirror := *m.mem.Cell(cell); m.isOld(mirror) {
+		m.mark(mirror)
 	} else {
-		_, size = eachSlot(m.mem, object, m.keep)
-	}
-	m.setLive(uint64(r-m.first)+1, uint64(size>>layout.RefShift)-1)
-	if class.Flags&layout.ClassUnloadable != 0 {
-		m.markCell(class.Mirror)
-	}
-	if !isReference(class) {
-		return
-	}
-	referent := object + layout.Addr(m.References.Referent)
-	if *referent.Ref() != 0 && m.isWeak(object, class.Shape, m.clearSoft) {
-		m.found = append(m.found, r)
-	} else {
-		m.keep(referent)
+		m.noteYoungMirror(cell)
 	}
 }
 
-func (m *marker) setLive(start, words uint64) {
-	for words > 0 {
-		n := min(words, 64-start%64)
-		if group, run := &m.live[start/64], ^uint64(0)>>(64-n)<<(start%64); m.shared && n < 64 {
-			atomic.OrUint64(group, run)
-		} else {
-			*group |= run
+func (m *marker) noteYoungMirror(cell layout.Cell) {
+	if m.youngMirrors == nil {
+		m.youngMirrors = map[layout.Cell]bool{}
+	}
+	m.youngMirrors[cell] = true
+}
+
+func (m *marker) scan(r layout.Ref, class *layout.Class) {
+	object := m.mem.Object(r)
+	switch {
+	case class.Shape == layout.PrimitiveArray:
+	case class.Shape == layout.ReferenceArray:
+		start := object + elements
+		end := start + 4*layout.Addr(m.mem.Length(r))
+		if end-start < 4*longArray {
+			m.scanElements(start, end)
+			return
 		}
-		start, words = start+n, words-n
+		for at := cardOf(m.mem.RefAt(end - 1)); at >= cardOf(r); at-- {
+			m.work = append(m.work, layout.Ref(at))
+		}
+	default:
+		if eachSlot(m.mem, object, m.keep); !isReference(class) {
+			return
+		}
+		switch referent := *(object + layout.Addr(m.References.Referent)).Ref(); {
+		case !m.lacks(referent):
+		case m.isWeak(object, class.Shape, m.clearSoft):
+			m.found = append(m.found, r)
+		default:
+			m.mark(referent)
+		}
+	}
+}
+
+func (m *marker) scanElements(slot, end layout.Addr) {
+	for ; slot < end; slot += 4 {
+		m.mark(*slot.Ref())
+	}
+}
+
+// firstMarked returns the first marked object that lies in a card or after it, or end.
+func (m *marker) firstMarked(at card, end layout.Ref) layout.Ref {
+	// One read decides, since another marker may be setting the bits of the covering object. It sets the card's first.
+	switch group := atomic.LoadUint64(&m.live[at]); {
+	case group&1 != 0:
+		return m.covering(at)
+	case group != 0:
+		return at.start() + layout.Ref(bits.TrailingZeros64(group))
+	}
+	return m.nextLive((at + 1).start(), end)
+}
+
+// scanCard scans the marked objects in a card, but of an array only what lies in it.
+func (m *marker) scanCard(at card) {
+	end := (at + 1).start()
+	for r := m.firstMarked(at, end); r < end; r = m.nextLive(r+layout.Ref(m.mem.SizeOf(r)>>layout.RefShift), end) {
+		if class := m.mem.Class(m.mem.ClassOf(r)); class.Shape == layout.ReferenceArray {
+			m.scanElements(elementsIn(m.mem, r, at))
+		} else {
+			m.scan(r, class)
+		}
 	}
 }

@@ -46,6 +46,10 @@ func (c *Collector) judge(t tracer, first, last layout.Shape) {
 			continue
 		}
 		referent := mem.Field(r, fields.Referent)
+		// A marking that ran beside the program may have found the reference twice, or before it was cleared.
+		if *referent.Ref() == 0 || !c.isWeak(mem.Object(r), shape, true) {
+			continue
+		}
 		if alive := t.survivor(*referent.Ref()); alive != 0 {
 			mem.StoreRef(referent, alive)
 			continue

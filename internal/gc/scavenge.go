@@ -1,10 +1,9 @@
 package gc
 
 import (
-	"bytes"
-	"math/bits"
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -12,20 +11,16 @@ const (
 	// forwarded is the class word of an object that has been copied. Its mark word is then the copy.
 	forwarded = 1
 
-	// Waking a helper takes about as long as scanning this many objects, or this many cards.
+	// Waking a helper takes about as long as scanning this many objects.
 	manyObjects = 8 << 10
-	manyCards   = 1 << 10
-	cardBatch   = 64
 )
 
 // scavenger is one young collection.
 type scavenger struct {
 	*Collector
-	survivors, old destination
-	oldTop         layout.Addr // before the collection
-	dirty          []uint32    // the cards that were dirty, in order
-	nextDirty      atomic.Int64
-	copiers        []*copier // the first is the collecting thread's
+	survivors destination
+	nextBatch atomic.Int64 // of remembered.holders
+	copiers   []*copier    // the first is the collecting thread's
 }
 
 // A copier copies live young objects, depth first so that what is used together stays together.
@@ -38,10 +33,11 @@ type copier struct {
 	tenure     uint32      // the age, as in the mark word, at which an object is promoted
 	shared     bool        // other copiers may be at work
 
-	toSurvivors, toOld [2]buffer    // for small objects, and for a large one
-	work               []layout.Ref // copies that are yet to be scanned
-	found              []layout.Ref // for Collector.discovered
-	_                  [64]byte     // copiers must not share a cache line
+	toSurvivors [2]heap.Buffer // for small objects, and for a large one
+	toOld       heap.Promoter
+	work        []layout.Ref // copies that are yet to be scanned
+	found       []layout.Ref // for Collector.discovered
+	_           [64]byte     // copiers must not share a cache line
 }
 
 // scavenge empties eden and the full survivor space, and returns the bytes that it copied.
@@ -49,11 +45,8 @@ func (c *Collector) scavenge(promoteAll bool) uint64 {
 	h, mem := c.heap, c.mem
 	from, to := &h.Survivors[0], &h.Survivors[1]
 	low, high := min(from.Start, h.Eden.Start), max(from.End, h.Eden.End)
-	s := &scavenger{
-		Collector: c, oldTop: h.Old.Top,
-		survivors: destination{top: to.Start, end: min(to.End, to.Start+layout.Addr(c.sizes.survivor())), fill: c.fillYoung},
-		old:       destination{top: h.Old.Top, end: h.Old.End, fill: c.fillOld},
-	}
+	occupied := h.Occupied
+	s := &scavenger{Collector: c, survivors: destination{heap: h, top: to.Start, end: min(to.End, to.Start+layout.Addr(c.sizes.survivor()))}}
 	first := &copier{
 		scavenger: s, mem: mem, from: mem.RefAt(low), span: mem.RefAt(high) - mem.RefAt(low), young: mem.RefAt(h.Old.End),
 		oldEnd: h.Old.End, tenure: c.sizes.tenure << layout.MarkAgeShift, work: c.spareWork,
@@ -61,7 +54,7 @@ func (c *Collector) scavenge(promoteAll bool) uint64 {
 	if s.copiers = []*copier{first}; promoteAll {
 		first.tenure = 0
 	}
-	s.takeDirtyCards()
+	c.findHolders()
 	cells := h.Cells.All()
 	for i, r := range cells {
 		if first.moves(r) {
@@ -77,16 +70,15 @@ func (c *Collector) scavenge(promoteAll bool) uint64 {
 	c.processReferences(first)
 	c.roots.UpdateWeak(true, first.survivor)
 	for _, w := range s.copiers {
-		for _, which := range [...]int{1, 0} {
-			s.survivors.retire(&w.toSurvivors[which])
-			s.old.retire(&w.toOld[which])
-		}
+		s.survivors.retire(&w.toSurvivors[1])
+		s.survivors.retire(&w.toSurvivors[0])
+		h.RetirePromoter(&w.toOld)
 	}
-	c.spareWork, c.spareCards = first.work, s.dirty
+	c.spareWork = first.work
 
-	h.Old.Top, to.Top, from.Top = s.old.top, s.survivors.top, from.Start
+	to.Top, from.Top = s.survivors.top, from.Start
 	*from, *to = *to, *from
-	return from.Used() + uint64(h.Old.Top-s.oldTop)
+	return from.Used() + h.Occupied - occupied
 }
 
 func (w *copier) moves(r layout.Ref) bool { return r-w.from < w.span }
@@ -114,14 +106,14 @@ func (w *copier) forward(r layout.Ref) layout.Ref {
 	if class.Shape.IsArray() {
 		size = layout.Addr(class.ArraySize(mem.Length(r)))
 	}
-	b, aged := &w.toOld[0], header
+	b, aged := &w.toOld.Buffer, header
 	if uint32(header)&layout.MarkAgeMask < w.tenure {
 		b, aged = &w.toSurvivors[0], header+1<<layout.MarkAgeShift
 	}
-	if b.end-b.top < size {
+	if b.Room() < size {
 		b = w.room(b, size)
 	}
-	to := b.top
+	to := b.Top
 	moved := mem.RefAt(to)
 	// The object is claimed before it is copied, since no copier reads a copy that another has made.
 	if !w.shared {
@@ -129,7 +121,7 @@ func (w *copier) forward(r layout.Ref) layout.Ref {
 	} else if !from.Atomic64().CompareAndSwap(header, forwarded<<32|uint64(moved)) {
 		return *from.Ref()
 	}
-	b.top += size
+	b.Top += size
 	*to.Uint64() = aged
 	if size <= 64 {
 		for i := layout.Addr(8); i < size; i += 8 {
@@ -148,24 +140,23 @@ func (w *copier) forward(r layout.Ref) layout.Ref {
 }
 
 // room returns a buffer with size bytes free, in place of b. What the survivor space cannot take is promoted.
-func (w *copier) room(b *buffer, size layout.Addr) *buffer {
-	which, wanted := 0, size+bufferSize
-	if size >= ownBufferMin {
-		which, wanted = 1, size
-	}
-	has := func(d *destination, b *buffer) bool { return b.end-b.top >= size || d.refill(b, size, wanted) }
+func (w *copier) room(b *heap.Buffer, size layout.Addr) *heap.Buffer {
 	if b == &w.toSurvivors[0] {
-		if b = &w.toSurvivors[which]; has(&w.survivors, b) {
+		which, wanted := 0, size+bufferSize
+		if size >= ownBufferMin {
+			which, wanted = 1, size
+		}
+		if b = &w.toSurvivors[which]; b.Room() >= size || w.survivors.refill(b, size, wanted) {
 			return b
 		}
 		if which == 0 {
 			w.tenure = 0
 		}
 	}
-	if b = &w.toOld[which]; !has(&w.old, b) {
-		panic("the old space's reservation cannot take what a young collection promotes")
+	if w.toOld.Room() < size {
+		w.heap.Refill(&w.toOld, size)
 	}
-	return b
+	return &w.toOld.Buffer
 }
 
 // keep makes the reference at slot, which lies in a copied or an old object, point to a live copy.
@@ -191,11 +182,11 @@ func (w *copier) drain() {
 
 func (w *copier) run(c *crew, mayRecruit bool) {
 	for scanned := 0; ; {
-		if mayRecruit && (scanned > manyObjects || len(w.dirty)-int(w.nextDirty.Load()) > manyCards) {
+		if mayRecruit && (scanned > manyObjects || len(w.remembered.holders)-int(w.nextBatch.Load()) > manyBatches) {
 			w.recruit(c)
 			mayRecruit = false
 		}
-		if len(w.work) == 0 && !w.scanCardBatch() && !c.take(&w.work) {
+		if len(w.work) == 0 && !w.takeHolders() && !c.take(&w.work) {
 			return
 		}
 		scanned += w.scanSome()
@@ -207,7 +198,7 @@ func (w *copier) recruit(c *crew) {
 	w.shared = true
 	for len(w.copiers) <= w.helpers {
 		helper := *w
-		helper.toSurvivors, helper.toOld, helper.work, helper.found = [2]buffer{}, [2]buffer{}, nil, nil
+		helper.toSurvivors, helper.toOld, helper.work, helper.found = [2]heap.Buffer{}, heap.Promoter{}, nil, nil
 		w.copiers = append(w.copiers, &helper)
 	}
 	for _, helper := range w.copiers[1:] {
@@ -222,13 +213,12 @@ func (w *copier) scanSome() (scanned int) {
 		object := mem.Object(w.work[len(w.work)-1])
 		w.work = w.work[:len(w.work)-1]
 		class := mem.Class(*(object + layout.ClassOffset).Offset())
-		if class.Shape != layout.Instance || class.MoreRefs != 0 {
+		if !isPlain(class) {
 			w.scan(object, class)
 			continue
 		}
-		// Most objects are plain, and this loop spares them the indirect calls of scan.
 		for refs := class.RefMap; refs != 0; refs &= refs - 1 {
-			slot := object + layout.HeaderSize + 4*layout.Addr(bits.TrailingZeros64(refs))
+			slot := firstSlot(object, refs)
 			if r := *slot.Ref(); w.moves(r) {
 				r = w.forward(r)
 				*slot.Ref() = r
@@ -265,43 +255,22 @@ func (w *copier) scanElements(slot, end layout.Addr) {
 	}
 }
 
-// takeDirtyCards lists and cleans them all at once, so that no copier can clean what another has marked.
-func (s *scavenger) takeDirtyCards() {
-	cards := s.cards(s.oldTop)
-	s.dirty = s.spareCards[:0]
-	for i := 0; ; {
-		next := bytes.IndexByte(cards[i:], layout.CardDirty)
-		if next < 0 {
-			return
-		}
-		for i += next; i < len(cards) && cards[i] != 0; i++ {
-			cards[i], s.dirty = 0, append(s.dirty, uint32(i))
-		}
-	}
-}
-
-// scanCardBatch treats the old objects in the next few dirty cards as roots: arrays card by card, and
-// instances whole, with the first dirty card that they lie in. It reports false if no card is left.
-func (w *copier) scanCardBatch() bool {
-	if int(w.nextDirty.Load()) >= len(w.dirty) {
+// takeHolders treats the next batch of holders as roots: arrays card by card, and instances whole.
+// It reports false if no batch is left.
+func (w *copier) takeHolders() bool {
+	batches := w.remembered.holders
+	if int(w.nextBatch.Load()) >= len(batches) {
 		return false
 	}
-	last := int(w.nextDirty.Add(cardBatch))
-	cardStart := func(i int) layout.Addr { return w.heap.Old.Start + layout.Addr(w.dirty[i])<<layout.CardShift }
-	for i := last - cardBatch; i < min(last, len(w.dirty)); i++ {
-		start := cardStart(i)
-		end := min(start+cardSize, w.oldTop)
-		for object := w.mem.Object(w.heap.Covering[w.dirty[i]]); object < end; {
-			r := w.mem.RefAt(object)
-			class, limit := w.mem.Class(w.mem.ClassOf(r)), object+layout.Addr(w.mem.SizeOf(r))
-			switch {
-			case class.Shape == layout.ReferenceArray:
-				w.scanElements(max(start, object+elements), min(end, object+elements+4*layout.Addr(w.mem.Length(r))))
-			case class.Shape == layout.PrimitiveArray:
-			case i == 0 || object >= cardStart(i-1)+cardSize:
-				w.scan(object, class)
-			}
-			object = limit
+	batch := int(w.nextBatch.Add(1)) - 1
+	if batch >= len(batches) {
+		return false
+	}
+	for _, h := range batches[batch] {
+		if h.card == 0 {
+			w.work = append(w.work, h.object)
+		} else {
+			w.scanElements(elementsIn(w.mem, h.object, h.card))
 		}
 	}
 	return true

@@ -5,7 +5,6 @@ import (
 
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
-	"github.com/moka/moka/internal/layout"
 )
 
 const (
@@ -18,6 +17,10 @@ const (
 	shrinkShare = 0.002
 	// It first waits for them to have cost this much for each megabyte, so that a short program stays small.
 	pricePerMegabyte = 3 * time.Millisecond
+
+	// Sliding takes as long for each object as for objectEffort of its bytes. Up to quickSlide, about 20 ms, it beats a cycle.
+	objectEffort = 96
+	quickSlide   = 128 << 20
 )
 
 // sizes decides how large the generations are: eden by the time spent on it, the old space by what is live.
@@ -29,6 +32,14 @@ type sizes struct {
 	share    float64       // of recent time that went to young collections
 	spent    time.Duration // on young collections since eden last grew
 	lastEnd  time.Time
+	survived uint64 // the last young collection
+
+	live      uint64 // at the last marking
+	goal      uint64 // the bytes at which the old space should next have been collected
+	slides    bool   // that is to be a full collection, and not a cycle
+	trigger   uint64 // the bytes at which the cycle starts
+	runway    uint64 // how much the old space grew during the last cycle
+	discarded uint64 // the bytes of holes that the last sweep gave to the system
 }
 
 func (s *sizes) init(h *heap.Heap, options *flags.Options) {
@@ -36,9 +47,10 @@ func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 	if options.NewSize != 0 {
 		s.eden, s.fixed = options.NewSize*2/3, true
 	}
-	limit, eden, _ := s.afterFull(h, h.Old.Used(), 0)
-	h.ShrinkOld(h.Old.Top, h.Old.Start+layout.Addr(limit))
-	h.EmptyEden(eden)
+	h.OldReach = h.Max - leastEden(h)
+	s.afterMarking(h, census{bytes: h.Occupied}, 0)
+	h.OldLimit = s.oldLimit(h, false, 0)
+	h.EmptyEden(s.fitEden(h, h.Occupied))
 }
 
 // rest starts eden afresh.
@@ -79,7 +91,7 @@ func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
 func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint64) uint64 {
 	now := time.Now()
 	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
-	s.lastEnd, s.spent = now, s.spent+now.Sub(start)
+	s.lastEnd, s.spent, s.survived = now, s.spent+now.Sub(start), survived
 	mostSurvive := survived > filled/3*2
 	s.age(h, mostSurvive)
 	switch {
@@ -87,7 +99,7 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint6
 	case s.share > growShare && s.spent < time.Duration((s.eden-firstEden)>>20)*pricePerMegabyte:
 	// A larger eden saves little once it dwarfs what survives, and it is not worth much more memory than the
 	// old space has. While most objects live on, it would only make each pause longer.
-	case s.share > growShare && s.eden < 16*survived+h.Old.Used() && 2*s.eden <= max(roomyEden, uint64(h.OldLimit-h.Old.Start)/2) &&
+	case s.share > growShare && s.eden < 16*survived+h.Occupied && 2*s.eden <= max(roomyEden, s.goal/8) &&
 		(!mostSurvive || 2*s.eden <= roomyEden):
 		s.eden, s.spent = 2*s.eden, 0
 		s.share /= 2
@@ -98,12 +110,42 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint6
 	return s.fitEden(h, h.Old.Used())
 }
 
-// afterFull returns the sizes of the old space and of eden, and whether a large object of need bytes fits.
-func (s *sizes) afterFull(h *heap.Heap, live, need uint64) (old, eden uint64, fits bool) {
-	most := h.Max - leastEden(h)
-	if fits = live+need <= most; !fits {
-		need = 0
+// afterMarking plans the next collection of the old space, which is about to get a large object of need bytes.
+// A slide lets it double. A cycle costs the program less, so it comes sooner.
+func (s *sizes) afterMarking(h *heap.Heap, live census, need uint64) {
+	s.live, s.discarded = live.bytes, 0
+	least := s.live + need
+	s.goal = min(max(least+s.live, s.leastOld), h.OldReach)
+	// Near the heap's limit a cycle could not end in time, and eden would have no room beside the holes.
+	cycleGoal := min(max(least+s.live*3/5, s.leastOld), h.OldReach-min(s.eden*5/4, h.OldReach/4))
+	if s.slides = objectEffort*live.objects+s.goal <= quickSlide || cycleGoal < least+s.live/4; s.slides {
+		return
 	}
-	old = min(max(2*live+need, s.leastOld), most)
-	return old, s.fitEden(h, live+need), fits
+	room := cycleGoal - least
+	s.goal, s.trigger = cycleGoal, cycleGoal-min(max(s.runway*3/2, room/4), room*2/3)
+}
+
+// isFragmented reports whether the holes are too many to be worth keeping.
+func (s *sizes) isFragmented(h *heap.Heap) bool { return h.Old.Used() > 2*s.goal+s.discarded }
+
+func (s *sizes) wantsCycle(h *heap.Heap, large uint64) bool {
+	return !s.slides && !s.isFragmented(h) && h.Occupied+large > s.trigger
+}
+
+// isBehind reports whether a cycle that has marked so many bytes, while the old space grew from before to now, is set to miss the goal.
+func (s *sizes) isBehind(before, now, marked uint64) bool {
+	return float64(marked)*float64(s.goal-before) < float64(min(before, s.live+s.live/8))*float64(now-before)
+}
+
+// oldLimit returns the bytes of the old space at which the collector must run again.
+// If there are more already, or would be with a large object, it is time for a full collection.
+func (s *sizes) oldLimit(h *heap.Heap, marking bool, large uint64) uint64 {
+	step := max(s.goal-min(s.live, s.goal), firstOld) / 16
+	switch {
+	case !marking && (s.slides || s.isFragmented(h)):
+		return s.goal
+	case !marking:
+		return max(s.trigger, h.Occupied+large+step)
+	}
+	return h.Occupied + large + step
 }

@@ -5,7 +5,7 @@
 //   - Nothing here collects. An allocation that finds eden full can go to the old space, whose
 //     reservation is larger than the heap's limit, and the next chance to collect is then taken.
 //   - Memory is zero when it is handed out.
-//   - The old space has no gaps, so it can be walked from any object.
+//   - Each gap in the old space holds a filler, so it can be walked from any object.
 package heap
 
 import (
@@ -48,8 +48,11 @@ type Heap struct {
 	Old, Eden Space
 	// Survivors[0] holds the objects that have survived a young collection, and Survivors[1] is empty.
 	Survivors [2]Space
-	// EdenLimit is how far eden may be filled, and OldLimit how far the old space before a full collection.
-	EdenLimit, OldLimit layout.Addr
+	// EdenLimit is how far eden may be filled.
+	EdenLimit layout.Addr
+	// Occupied is the bytes of the old space's objects, without those that are known to be dead.
+	// The collector must run before that passes OldLimit, or the space's extent passes OldReach.
+	Occupied, OldLimit, OldReach uint64
 	// Covering holds, for each card of the old space, the object that its first byte belongs to.
 	Covering []layout.Ref
 
@@ -62,6 +65,10 @@ type Heap struct {
 	oldDirty  layout.Addr
 	mapped    layout.Addr // the end of the old space that a snapshot's file backs, which the kernel cannot zero
 	overdue   atomic.Bool
+
+	fillers    fillers
+	holes      holes
+	settledTop layout.Addr // the old space's top after the last collection of it, which promoters can read without the lock
 }
 
 // New reserves the memory for a heap of at most maxSize bytes.
@@ -93,7 +100,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 		next += part.size
 	}
 	h.Covering = layout.Slice[layout.Ref](next, int(covering/4))
-	h.EdenLimit, h.OldLimit = h.Eden.End, h.Old.Start+layout.Addr(maxSize)
+	h.EdenLimit, h.OldLimit, h.OldReach = h.Eden.End, maxSize, maxSize
 	h.edenDirty, h.oldDirty = h.Eden.Start, h.Old.Start
 	h.Cells.init(h.Mem)
 	h.Meta.init()
@@ -124,10 +131,10 @@ func (h *Heap) Usage() Usage {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return Usage{
-		Eden: h.Eden.Used(), Survivor: h.Survivors[0].Used(), Old: h.Old.Used(),
+		Eden: h.Eden.Used(), Survivor: h.Survivors[0].Used(), Old: h.Occupied,
 		EdenCapacity:     uint64(max(h.EdenLimit, h.Eden.Top) - h.Eden.Start),
 		SurvivorCapacity: h.Survivors[0].Used(),
-		OldCapacity:      uint64(max(h.OldLimit, h.Old.Top) - h.Old.Start),
+		OldCapacity:      max(h.OldLimit, h.Old.Used()),
 	}
 }
 
@@ -190,26 +197,68 @@ func (h *Heap) allocateEden(size uint64) layout.Ref {
 	return h.zeroed(start, min(end, h.edenDirty))
 }
 
-func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
+// HasRoom reports whether the old space can take size bytes more within its limits.
+func (h *Heap) HasRoom(size uint64) bool {
 	h.mu.Lock()
-	start := h.Old.Top
-	end := start + layout.Addr(size)
-	if end > h.OldLimit {
+	defer h.mu.Unlock()
+	_, ok := h.findRoom(size)
+	return ok
+}
+
+// HasHole reports whether a large object fits below the old space's top.
+func (h *Heap) HasHole(size uint64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.holes.fitting(layout.Addr(size)) >= 0
+}
+
+// findRoom returns the wide hole for a large object, or -1 for the top.
+func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
+	hole, extent := -1, h.Old.Used()
+	if size >= largeObject {
+		hole = h.holes.fitting(layout.Addr(size))
+	}
+	if hole < 0 {
+		extent += size
+	}
+	return hole, h.Occupied+size <= h.OldLimit && extent <= h.OldReach
+}
+
+func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
+	room, dirty := h.takeOld(size, force)
+	if room.Room() == 0 {
+		return 0
+	}
+	h.Cover(room.Top, room.End)
+	return h.zeroed(room.Top, min(room.End, dirty))
+}
+
+// takeOld returns size bytes or none, and an address from which they are zero.
+func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	hole, ok := h.findRoom(size)
+	if !ok {
 		if !force {
-			h.mu.Unlock()
-			return 0
+			return Buffer{}, 0
 		}
 		h.overdue.Store(true)
 	}
+	if hole >= 0 {
+		room, rest := h.cutHole(hole, layout.Addr(size))
+		var s Stock
+		h.stock(&s, rest.Top, rest.End)
+		h.share(&s)
+		h.Occupied += size
+		return room, room.End
+	}
 	// What is left must take a young generation that survives whole, and the gaps between copiers.
-	if end > h.Old.Start+layout.Addr(h.Max)+oldSlack {
-		h.mu.Unlock()
+	if h.Old.Used()+size > h.Max+oldSlack {
 		panic(ErrExhausted)
 	}
-	h.Old.Top = end
-	h.mu.Unlock()
-	h.Cover(start, end)
-	return h.zeroed(start, min(end, h.oldDirty))
+	room = Buffer{h.Old.Top, h.Old.Top + layout.Addr(size)}
+	h.Old.Top, h.Occupied = room.End, h.Occupied+size
+	return room, h.oldDirty
 }
 
 func (h *Heap) zeroed(start, dirtyEnd layout.Addr) layout.Ref {
@@ -243,10 +292,14 @@ func edenSize(size uint64) layout.Addr {
 	return edenHead + layout.Addr(size)&^(hugePage-1)
 }
 
-// ShrinkOld ends a compaction. The old space now ends at top, may grow to limit, and gives back what lies beyond.
-func (h *Heap) ShrinkOld(top, limit layout.Addr) {
-	h.oldDirty = release(max(top, limit, h.mapped), max(h.oldDirty, h.Old.Top))
-	h.Old.Top, h.OldLimit = top, limit
+// ResetOld follows a marking that found live bytes, all below top. It forgets the holes, and gives back
+// what lies beyond both top and the first keep bytes.
+func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.oldDirty = release(max(top, h.Old.Start+layout.Addr(keep), h.mapped), max(h.oldDirty, h.Old.Top))
+	h.Old.Top, h.settledTop, h.Occupied = top, top, live
+	h.holes.forget()
 }
 
 // Resident estimates the memory that the old space and eden have touched.

@@ -33,15 +33,8 @@ func (h *Heap) Restore(f *snapshot.File) error {
 	h.Meta.statics.Store(f.Uint32())
 	h.Meta.top.Store(f.Uint32())
 	h.Old.Top = h.Mem.At(layout.Offset(f.Uint32()))
-	h.oldDirty = h.Old.Top
+	h.oldDirty, h.Occupied = h.Old.Top, h.Old.Used()
 	h.mapped = layout.AlignUp(h.Old.Top, layout.Addr(os.Getpagesize()))
 	copy(h.Covering, snapshot.ReadSlice[layout.Ref](&f.Reader))
 	return nil
-}
-
-// Objects yields the objects of the old space.
-func (h *Heap) Objects(yield func(layout.Ref) bool) {
-	for at := h.Old.Start; at < h.Old.Top && yield(h.Mem.RefAt(at)); {
-		at += layout.Addr(h.Mem.SizeOf(h.Mem.RefAt(at)))
-	}
 }

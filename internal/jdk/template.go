@@ -95,7 +95,7 @@ type nativeBuffer struct {
 
 func nativeBuffers(t *rt.Thread) (buffers []nativeBuffer, err error) {
 	direct, address := t.BootClass("sun/nio/ch/DirectBuffer"), t.FieldOffset("java/nio/Buffer", "address")
-	for object := range t.VM.Heap.Objects {
+	for object := range t.VM.GC.Objects {
 		if !t.ClassOf(object).IsSubtypeOf(direct) {
 			continue
 		}

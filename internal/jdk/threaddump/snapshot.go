@@ -54,13 +54,11 @@ func ownerOf(t *rt.Thread) func(layout.Ref) layout.Ref {
 
 // Synchronizers returns the locks in the old space by the thread that owns them. It runs within Snapshot.
 func Synchronizers(t *rt.Thread) map[layout.Ref][]layout.Ref {
-	owned, owner, old := map[layout.Ref][]layout.Ref{}, ownerOf(t), t.VM.Heap.Old
-	for at := old.Start; at < old.Top; {
-		object := t.Mem.RefAt(at)
+	owned, owner := map[layout.Ref][]layout.Ref{}, ownerOf(t)
+	for object := range t.VM.GC.Objects {
 		if thread := owner(object); thread != 0 {
 			owned[thread] = append(owned[thread], object)
 		}
-		at += layout.Addr(t.Mem.SizeOf(object))
 	}
 	return owned
 }

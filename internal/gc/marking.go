@@ -2,13 +2,14 @@ package gc
 
 import (
 	"slices"
+	"time"
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
 
-// Unloader is the part of the VM that a full collection lets drop classes and their code.
+// Unloader is the part of the VM that a collection of the old space lets drop classes and their code.
 type Unloader interface {
 	// CellGroups returns the cells that are roots only on a condition.
 	CellGroups() []heap.CellGroup
@@ -18,8 +19,19 @@ type Unloader interface {
 	Unload()
 }
 
+// A marking finds all that is live in the old space.
+type marking struct {
+	marker
+	waiting []heap.CellGroup // those whose needs have not all been marked
+}
+
+func (c *Collector) newMarking(clearSoft bool) *marking {
+	return &marking{marker: marker{Collector: c, marks: newMarks(c.heap), mem: c.mem, clearSoft: clearSoft}}
+}
+
 // markRoots marks what is reachable whatever happens to the groups, and leaves those waiting.
-func (m *compactor) markRoots() {
+// The young generation is empty.
+func (m *marking) markRoots() {
 	if m.Unloader != nil {
 		m.waiting = m.Unloader.CellGroups()
 	}
@@ -39,10 +51,14 @@ func (m *compactor) markRoots() {
 	if len(m.waiting) > 0 {
 		m.Unloader.VisitRunning(m.markCell)
 	}
+	for cell := range m.youngMirrors {
+		m.markCell(cell)
+	}
+	m.youngMirrors = nil
 }
 
-// drain marks all that the marked objects reach, through the groups too.
-func (m *compactor) drain() {
+// settle marks all that has been reached and that it reaches, through the groups too. It reports false if the deadline came first.
+func (m *marking) settle() bool {
 	unreached := func(cell layout.Cell) bool { return m.survivor(*m.mem.Cell(cell)) == 0 }
 	m.trace()
 	for before := -1; before != len(m.waiting); {
@@ -58,10 +74,19 @@ func (m *compactor) drain() {
 			return true
 		})
 	}
+	return len(m.work) == 0
 }
 
-// clearWaiting empties the cells of the groups that marking has not reached.
-func (m *compactor) clearWaiting() {
+func (m *marking) drain() {
+	m.settle()
+	m.discovered, m.found = append(m.discovered, m.found...), m.found[:0]
+}
+
+// finish completes the marks, clears the references to what is dead, and empties the cells of the groups that are.
+func (m *marking) finish() {
+	m.deadline = time.Time{}
+	m.drain()
+	m.processReferences(m)
 	for _, g := range m.waiting {
 		for _, cell := range g.Cells {
 			*m.mem.Cell(cell) = 0
