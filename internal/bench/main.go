@@ -30,6 +30,7 @@ var (
 	only       = flag.String("only", "", "a regular expression for the names or kinds of the programs to run")
 	rounds     = flag.Int("rounds", 1, "runs of each measurement, of which the best counts")
 	iterations = flag.Int("iterations", 120, "iterations of the run that gives the peak")
+	churn      = flag.Bool("churn", false, "measure instead the collector's pauses under churn, beside G1 and Serial")
 	ourFlags   = flag.String("moka-flags", "", "more options for moka")
 	theirFlags = flag.String("hotspot-flags", "", "more options for HotSpot")
 	arm64      = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts, and time nothing")
@@ -74,6 +75,9 @@ func run() error {
 	}
 	if _, err := execute(append(slices.Clip(b.vms[0]), "-Xshare:dump")); err != nil {
 		return err
+	}
+	if *churn {
+		return b.churn()
 	}
 	if err := b.table("startup", []string{"Time, ms", "Memory, MB"}, b.startup); err != nil {
 		return err
