@@ -138,11 +138,9 @@ const (
 // collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.
 func (c *Collector) collectYoung(large uint64) (done extent) {
 	h, start := c.heap, time.Now()
-	filled := h.Eden.Used() + h.Survivors[0].Used()
-	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+min(filled, 2*c.sizes.survived) })
+	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.survived })
 	round := c.wantsRound(large)
-	survived := c.scavenge(round)
-	h.EmptyEden(c.sizes.afterYoung(h, start, filled, survived))
+	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)))
 	if c.advanceCycle(round, time.Since(start), large) {
 		c.endCycle(large)
 		done = endOfCycle

@@ -77,32 +77,40 @@ func (m *marker) run(c *crew, recruit func()) {
 			recruit()
 			recruit = nil
 		}
-		if rounds++; m.left != nil || rounds%64 == 0 && m.isLate() {
+		if rounds++; m.left != nil || rounds%8 == 0 && m.isLate() {
 			m.left, m.work = append(m.work, m.left...), nil
 		}
 	}
 }
 
-// scanSome does a little of the work, and returns how many items. It reads all the headers first,
-// so that the processor waits for the cache misses together.
-func (m *marker) scanSome() int {
-	var items [16]layout.Ref
-	var classes [len(items)]layout.Offset
-	mem := m.mem
-	n := min(len(items), len(m.work))
-	rest := len(m.work) - n
-	for i, r := range m.work[rest:] {
-		if items[i] = r; r >= firstOldRef {
-			classes[i] = mem.ClassOf(r)
+// scanSome does a little of the work, and returns how many items. It fetches one batch while it scans another.
+func (m *marker) scanSome() (scanned int) {
+	var batches [2][16]layout.Ref
+	var fetched []layout.Ref
+	for turn := 0; scanned < 256 && len(fetched)+len(m.work) > 0; turn++ {
+		rest := max(0, len(m.work)-len(batches[0]))
+		next := batches[turn&1][:len(m.work)-rest]
+		for i := range next {
+			next[i] = m.work[rest+i]
 		}
+		if m.work = m.work[:rest]; len(next) > 0 {
+			prefetchObjects(m.mem, &m.live[0], &next[0], len(next))
+		}
+		m.scanBatch(fetched)
+		scanned, fetched = scanned+len(fetched), next
 	}
-	m.work = m.work[:rest]
-	for i, r := range items[:n] {
+	m.work = append(m.work, fetched...)
+	return scanned
+}
+
+func (m *marker) scanBatch(items []layout.Ref) {
+	mem := m.mem
+	for _, r := range items {
 		if r < firstOldRef {
 			m.scanCard(card(r))
 			continue
 		}
-		class := mem.Class(classes[i])
+		class := mem.Class(mem.ClassOf(r))
 		size := uint64(class.Size)
 		if class.Shape.IsArray() {
 			size = class.ArraySize(mem.Length(r))
@@ -120,10 +128,11 @@ func (m *marker) scanSome() int {
 			continue
 		}
 		for object, refs := mem.Object(r), class.RefMap; refs != 0; refs &= refs - 1 {
-			m.mark(*firstSlot(object, refs).Ref())
+			if r := *firstSlot(object, refs).Ref(); m.isOld(r) { // its mark is better tested once it has been fetched
+				m.work = append(m.work, r)
+			}
 		}
 	}
-	return n
 }
 
 // claim marks the words of an object, and reports false if that had been done.

@@ -13,6 +13,9 @@ const (
 
 	// Waking a helper takes about as long as scanning this many objects.
 	manyObjects = 8 << 10
+
+	// What an object refers to was often allocated within this many bytes of it.
+	nearby = 512
 )
 
 // scavenger is one young collection.
@@ -31,6 +34,8 @@ type copier struct {
 	young      layout.Ref  // references below this are not young
 	oldEnd     layout.Addr // and slots below this are old
 	tenure     uint32      // the age, as in the mark word, at which an object is promoted
+	fetched    layout.Ref  // the start of the range that was last prefetched
+	again      layout.Addr // the bytes that have survived before
 	shared     bool        // other copiers may be at work
 
 	toSurvivors [2]heap.Buffer // for small objects, and for a large one
@@ -40,12 +45,17 @@ type copier struct {
 	_           [64]byte     // copiers must not share a cache line
 }
 
-// scavenge empties eden and the full survivor space, and returns the bytes that it copied.
-func (c *Collector) scavenge(promoteAll bool) uint64 {
+// survival is the bytes that a young collection found and that it copied, of eden and of the survivor space.
+type survival struct{ fresh, freshKept, aged, agedKept uint64 }
+
+func (s survival) kept() uint64 { return s.freshKept + s.agedKept }
+
+// scavenge empties eden and the full survivor space.
+func (c *Collector) scavenge(promoteAll bool) survival {
 	h, mem := c.heap, c.mem
 	from, to := &h.Survivors[0], &h.Survivors[1]
 	low, high := min(from.Start, h.Eden.Start), max(from.End, h.Eden.End)
-	occupied := h.Occupied
+	occupied, result := h.Occupied, survival{fresh: h.Eden.Used(), aged: from.Used()}
 	s := &scavenger{Collector: c, survivors: destination{heap: h, top: to.Start, end: min(to.End, to.Start+layout.Addr(c.sizes.survivor()))}}
 	first := &copier{
 		scavenger: s, mem: mem, from: mem.RefAt(low), span: mem.RefAt(high) - mem.RefAt(low), young: mem.RefAt(h.Old.End),
@@ -73,12 +83,14 @@ func (c *Collector) scavenge(promoteAll bool) uint64 {
 		s.survivors.retire(&w.toSurvivors[1])
 		s.survivors.retire(&w.toSurvivors[0])
 		h.RetirePromoter(&w.toOld)
+		result.agedKept += uint64(w.again)
 	}
 	c.spareWork = first.work
 
 	to.Top, from.Top = s.survivors.top, from.Start
 	*from, *to = *to, *from
-	return from.Used() + h.Occupied - occupied
+	result.freshKept = from.Used() + h.Occupied - occupied - result.agedKept
+	return result
 }
 
 func (w *copier) moves(r layout.Ref) bool { return r-w.from < w.span }
@@ -97,6 +109,10 @@ func (w *copier) survivor(r layout.Ref) layout.Ref {
 func (w *copier) forward(r layout.Ref) layout.Ref {
 	mem := w.mem
 	from := mem.Object(r)
+	if r-w.fetched > 2*nearby>>layout.RefShift {
+		w.fetched = r - nearby>>layout.RefShift
+		prefetchRange(from-nearby, from+nearby)
+	}
 	header := *from.Uint64()
 	if header>>32 == forwarded {
 		return layout.Ref(header)
@@ -122,6 +138,9 @@ func (w *copier) forward(r layout.Ref) layout.Ref {
 		return *from.Ref()
 	}
 	b.Top += size
+	if header&layout.MarkAgeMask != 0 {
+		w.again += size
+	}
 	*to.Uint64() = aged
 	if size <= 64 {
 		for i := layout.Addr(8); i < size; i += 8 {
@@ -198,7 +217,7 @@ func (w *copier) recruit(c *crew) {
 	w.shared = true
 	for len(w.copiers) <= w.helpers {
 		helper := *w
-		helper.toSurvivors, helper.toOld, helper.work, helper.found = [2]heap.Buffer{}, heap.Promoter{}, nil, nil
+		helper.toSurvivors, helper.toOld, helper.work, helper.found, helper.again = [2]heap.Buffer{}, heap.Promoter{}, nil, nil, 0
 		w.copiers = append(w.copiers, &helper)
 	}
 	for _, helper := range w.copiers[1:] {

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	firstEden = 4 << 20
-	roomyEden = 32 << 20
-	firstOld  = 16 << 20
-	maxTenure = 6
+	firstEden        = 4 << 20
+	roomyEden        = 32 << 20
+	firstOld         = 16 << 20
+	maxTenure        = 6
+	hastyCollections = 8
 	// Eden doubles while young collections take more than growShare of the time, and halves below shrinkShare.
 	growShare   = 0.03
 	shrinkShare = 0.002
@@ -29,6 +30,7 @@ type sizes struct {
 	fixed    bool // the user chose eden's size
 	leastOld uint64
 	tenure   uint32
+	hasty    int           // the young collections that are yet to promote at once
 	share    float64       // of recent time that went to young collections
 	spent    time.Duration // on young collections since eden last grew
 	lastEnd  time.Time
@@ -64,9 +66,13 @@ func (s *sizes) rest() {
 func (s *sizes) survivor() uint64 { return s.eden / 4 }
 
 // age promotes sooner while the survivor space is crowded, and at once while most objects live on.
-func (s *sizes) age(h *heap.Heap, mostSurvive bool) {
+// If much survives and nearly all of that survives again, it promotes at once for a while, and then looks again.
+func (s *sizes) age(h *heap.Heap, last survival, mostSurvive bool) {
+	if s.hasty = max(s.hasty-1, 0); last.aged > s.eden/32 && last.agedKept > last.aged/8*7 && last.freshKept > s.eden/32 {
+		s.hasty = hastyCollections
+	}
 	switch {
-	case mostSurvive:
+	case mostSurvive || s.hasty > 0:
 		s.tenure = 0
 	case h.Survivors[0].Used() > s.survivor()/2:
 		s.tenure = 1
@@ -88,12 +94,12 @@ func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
 }
 
 // afterYoung returns eden's next size.
-func (s *sizes) afterYoung(h *heap.Heap, start time.Time, filled, survived uint64) uint64 {
-	now := time.Now()
+func (s *sizes) afterYoung(h *heap.Heap, start time.Time, last survival) uint64 {
+	now, survived := time.Now(), last.kept()
 	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
 	s.lastEnd, s.spent, s.survived = now, s.spent+now.Sub(start), survived
-	mostSurvive := survived > filled/3*2
-	s.age(h, mostSurvive)
+	mostSurvive := survived > (last.fresh+last.aged)/3*2
+	s.age(h, last, mostSurvive)
 	switch {
 	case s.fixed:
 	case s.share > growShare && s.spent < time.Duration((s.eden-firstEden)>>20)*pricePerMegabyte:
@@ -132,9 +138,11 @@ func (s *sizes) wantsCycle(h *heap.Heap, large uint64) bool {
 	return !s.slides && !s.isFragmented(h) && h.Occupied+large > s.trigger
 }
 
-// isBehind reports whether a cycle that has marked so many bytes, while the old space grew from before to now, is set to miss the goal.
+// isBehind reports whether a cycle that has marked so many bytes, while the old space grew from before to now,
+// is set to miss the goal, which lies above both. The background has the first third of the way to itself.
 func (s *sizes) isBehind(before, now, marked uint64) bool {
-	return float64(marked)*float64(s.goal-before) < float64(min(before, s.live+s.live/8))*float64(now-before)
+	due := (float64(now-before)/float64(s.goal-before) - 1.0/3) * 1.5
+	return float64(marked) < due*float64(min(before, s.live+s.live/8))
 }
 
 // oldLimit returns the bytes of the old space at which the collector must run again.

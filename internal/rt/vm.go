@@ -189,6 +189,7 @@ func (vm *VM) ExitStatus() int { return vm.status }
 func (vm *VM) Close() error {
 	vm.Halt(0)
 	vm.threads.awaitAll()
+	vm.GC.Close()
 	vm.Classes.Close()
 	err := vm.World.Close()
 	for _, library := range vm.Libraries {

@@ -1,0 +1,30 @@
+#include "textflag.h"
+
+TEXT ·prefetchRange(SB), NOSPLIT, $0-16
+	MOVD start+0(FP), R0
+	MOVD end+8(FP), R1
+
+line:
+	PRFM (R0), PLDL1KEEP
+	ADD  $64, R0
+	CMP  R1, R0
+	BLO  line
+	RET
+
+TEXT ·prefetchObjects(SB), NOSPLIT, $0-32
+	MOVD mem+0(FP), R0
+	MOVD marks+8(FP), R1
+	MOVD objects+16(FP), R2
+	MOVD n+24(FP), R3
+
+object:
+	MOVWU.P 4(R2), R4
+	ADD  R4<<3, R0, R5
+	PRFM (R5), PLDL1KEEP
+	PRFM 24(R5), PLDL1KEEP
+	LSR  $6, R4
+	ADD  R4<<3, R1, R5
+	PRFM (R5), PLDL1KEEP
+	SUB  $1, R3
+	CBNZ R3, object
+	RET
