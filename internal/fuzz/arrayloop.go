@@ -126,7 +126,9 @@ func (l *arrayLoop) index(a variable) string {
 		return a.name + ".length - 1 - $"
 	case n < 8:
 		return pick(g, "3", "tick & 7", "$ >> 1", "$ & 15")
-	case n < 10:
+	case n < 9:
+		return "$ * (1 + (phase & 1)) / 2"
+	case n < 11:
 		return "(int) " + pick(g, l.arrays...).name + "[$] & 15"
 	case l.stride > 1 && g.chance(75):
 		index = fmt.Sprint(l.stride, " * $ + ", g.random.IntN(l.stride))

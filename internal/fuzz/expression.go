@@ -76,6 +76,8 @@ func (g *generator) expression(t javaType, depth int) *node {
 		return g.facility(t, depth)
 	case g.chance(20):
 		return g.library(t, depth)
+	case !t.isFloat() && g.chance(15):
+		return g.idiom(t, depth-1)
 	}
 	return g.arithmetic(t, depth)
 }
@@ -187,6 +189,8 @@ func (g *generator) condition(depth int) *node {
 	switch n := g.random.IntN(100); {
 	case n < 20:
 		return g.rare()
+	case g.chance(20):
+		return g.related()
 	case g.chance(g.facilities):
 		return g.facility(tBoolean, depth-1)
 	case n < 24:
@@ -239,6 +243,9 @@ func (g *generator) reference(t javaType, depth int) *node {
 		if n < 2 {
 			return expr(t, "((Object) Integer.valueOf(#))", g.expression(tInt, depth))
 		}
+		if n < 3 {
+			return expr(t, "((Object) "+pick(g, "objects[tick & 7]", "nodes", "texts[tick & 7]")+")")
+		}
 		return expr(t, "((Object) #)", g.expression(pick(g, tNode, tShape, tInt.array()), depth))
 	case t == tShape && n < 5:
 		return g.leaf(t)
@@ -251,7 +258,7 @@ func (g *generator) reference(t javaType, depth int) *node {
 	case n < 7:
 		return expr(t, "nodes[#]", g.index(depth))
 	case n < 8:
-		return expr(t, pick(g, "((Node) changing)", "root.copy()"))
+		return expr(t, pick(g, "((Node) changing)", "root.copy()", "new Leaf(tick, root).copy()"))
 	}
 	return g.leaf(t)
 }
@@ -263,6 +270,8 @@ func (g *generator) place(t javaType, depth int) (string, []*node) {
 		return pick(g, "s", "s", "s", "volatile") + "_" + string(t), nil
 	case n < 5:
 		return "#.f_" + string(t), []*node{g.expression(tNode, depth-1)}
+	case g.chance(10): // near the end of an array whose length is known
+		return fmt.Sprintf("final_%s[# + %s]", arrayName(t), pick(g, "4", "final_"+arrayName(t)+".length - 8")), []*node{g.narrow(1)}
 	case n < 6 && t == tInt:
 		return "grid[#][#]", []*node{g.index(depth - 1), g.index(depth - 1)}
 	}

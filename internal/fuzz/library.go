@@ -66,7 +66,7 @@ func (g *generator) facility(t javaType, depth int) *node {
 			"({Shape}.getClass() == Sub.class)", "F_INT.compareAndSet({Node}, {int} & 1, {int})", "Thread.holdsLock({Node})",
 			"(Integer.valueOf({byte}) == Integer.valueOf(tick & 1))", "new Pair({int} & 1, 2).equals(new Pair(1, {long} & 2))",
 			"NEXT.compareAndSet({Node}, root, orRoot({Node}))", "Sub.class.isAssignableFrom({Shape}.getClass())", "({Shape}.getClass().getSuperclass() == Node.class)",
-			"{Shape}.getClass().isHidden()", "{Object}.getClass().isArray()", "(WEAK.get() == (Object) {Object})", "WEAK.refersTo(FAILURE)", "Thread.currentThread().isDaemon()",
+			"{Shape}.getClass().isHidden()", "{Object}.getClass().isArray()", "(WEAK.get() == (Object) {Object})", "WEAK.refersTo(FAILURE)", "((boolean) FLAG.getVolatile({Node}))", "Thread.currentThread().isDaemon()",
 			"(System.identityHashCode({Node}) == root.hashCode())", "(System.nanoTime() == Long.MIN_VALUE)", "(Long.valueOf({byte}) == Long.valueOf(tick & 1))")
 	case tString:
 		text = pick[template](g, "clip({String} + {String})", "clip({String} + {int} + {char} + {long})", "pad({String}).substring({index} & 7)",
@@ -80,7 +80,8 @@ func (g *generator) facility(t javaType, depth int) *node {
 			"java.lang.invoke.VarHandle.fullFence();", "java.lang.invoke.VarHandle.acquireFence();", "java.lang.invoke.VarHandle.releaseFence();",
 			"java.lang.ref.Reference.reachabilityFence({Node});", "mix(Arrays.copyOf(objects, 8 + skew)[{int} & 7]);", "Arrays.fill(objects, {Object});",
 			"mix(((Object[]) java.lang.reflect.Array.newInstance({Shape}.getClass(), 2 - skew)).length);", "mix(java.lang.reflect.Array.newInstance(int.class, 3 - skew));",
-			"mix(nodes.clone()[{index}]);", "mix((new Node[3 - skew])[0]);")
+			"mix(nodes.clone()[{index}]);", "mix((new long[2][1][2 - skew / 2])[1][0].length);", "nodes[{index}] = nodes[{index}];",
+			"System.arraycopy((Object) nodes, 0, skew == 2 ? {Object} : objects, 1, 2);", "mix(java.lang.reflect.Array.getLength(skew == 2 ? {Object} : nodes));", "mix((new Node[3 - skew])[0]);")
 	}
 	return g.expand(t, text, depth)
 }

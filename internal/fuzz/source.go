@@ -13,7 +13,7 @@ const (
 	// The budgets count the expressions that one call may evaluate.
 	virtualBudget = 20
 	helperBudget  = 150
-	stepBudget    = 700
+	stepBudget    = 900
 )
 
 type variable struct {
@@ -34,6 +34,7 @@ type scope struct {
 	variables []variable
 	counters  []string // loop counters that are valid indexes
 	labels    []string
+	changes   []string // statements that change temporary objects
 	repeats   int
 }
 
@@ -43,7 +44,8 @@ type generator struct {
 	names   int
 	// facilities is the percentage of expressions that use the class library.
 	facilities int
-	hasLate    bool // the program has lateClass
+	fields     []variable // what every method may name
+	hasLate    bool       // the program has lateClass
 
 	scope
 	result    javaType
@@ -90,12 +92,29 @@ static PROGRAM make() { return new Late(); }
 int scale(int x) { return x - count; }
 }`
 
+// earlyRun has the program compiled while its class is being initialised, and then run again.
+const earlyRun = `static long early;
+static { early = program.run(); }`
+
+// brokenClass cannot be initialised.
+const brokenClass = `static class Broken {
+static int value = 1 / (skew - skew);
+}`
+
 // source generates a program of any statements.
 func (g *generator) source() *node {
 	var members []*node
 	g.facilities, g.hasLate = pick(g, 0, 0, 5, 20), g.chance(15)
 	if g.hasLate {
 		members = append(members, declaration("own", lateClass))
+	}
+	if g.chance(3) {
+		members = append(members, declaration("early", earlyRun))
+		g.fields = append(g.fields, variable{"early", tLong, true})
+	}
+	if g.chance(3) {
+		members = append(members, declaration("Broken", brokenClass))
+		g.fields = append(g.fields, variable{"(skew == 2 ? Broken.value : tick)", tInt, false})
 	}
 	if g.chance(15) {
 		g.inVirtual = true
@@ -107,7 +126,7 @@ func (g *generator) source() *node {
 		members = append(members, g.helper())
 	}
 	g.enterStep(stepBudget)
-	return g.class(50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), 3, pick(g, 2, 2, 3))))...)
+	return g.class(50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), pick(g, 3, 3, 5), pick(g, 2, 3, 3))))...)
 }
 
 func (g *generator) enterStep(budget int) {
@@ -119,7 +138,7 @@ func stepMethod(body *node) *node {
 }
 
 func (g *generator) enter(result javaType, budget int, params ...variable) {
-	g.scope, g.result, g.budget = scope{variables: params, repeats: 1}, result, budget
+	g.scope, g.result, g.budget = scope{variables: slices.Concat(g.fields, params), repeats: 1}, result, budget
 }
 
 // helper makes a method for later ones to call. The modes inline none whose name starts with "far".
@@ -156,6 +175,9 @@ func (g *generator) body(locals, length, depth int) *node {
 		}
 	}
 	statements := g.block(length, depth)
+	if depth > 1 {
+		statements.kids = append(statements.kids, g.statement(depth))
+	}
 	if n := len(g.methods); n > 0 {
 		call := stmt("mix(#);", g.invoke(g.methods[n-1], 2))
 		statements.kids = slices.Insert(statements.kids, g.random.IntN(len(statements.kids)+1), call)

@@ -42,6 +42,10 @@ func (g *generator) statement(depth int) *node {
 		return g.temporaryObject(depth)
 	case n < 70:
 		return g.neighbours()
+	case n < 78:
+		return g.temporaryObjects(depth)
+	case n < 80 && g.affords(200):
+		return g.bareLoop()
 	}
 	return g.simpleStatement()
 }
@@ -55,6 +59,8 @@ func (g *generator) simpleStatement() *node {
 	switch n := g.random.IntN(100); {
 	case n < 8:
 		return g.jump()
+	case len(g.changes) > 0 && g.chance(35):
+		return g.change()
 	case g.chance(g.facilities / 2):
 		return g.facility(tStatement, 1)
 	case n < 18:
@@ -141,7 +147,8 @@ func (g *generator) loop(depth int) *node {
 			"@: for (int $ = Integer.MAX_VALUE - N; $ > 0; $ += "+pick(g, "1", "3")+") {",
 			"@: for (int $ = Integer.MAX_VALUE - N; $ < Integer.MAX_VALUE; $++) {",
 			"@: for (int $ = Integer.MIN_VALUE + N; $ < 0; $ -= 2) {",
-			"@: for (int $ = -3; $ != N - 3; $++) {"), false
+			"@: for (int $ = -3; $ != N - 3; $++) {",
+			"@: for (int $ = N + skew; $ != -3; $--) {"), false
 	case 7:
 		typ, indexes = tLong, false
 		open = "@: for (long $ = " + pick(g, "0", "Integer.MAX_VALUE - 2", "-2") + ", end$ = $ + N; $ < end$; $++) {"
@@ -236,4 +243,53 @@ func (g *generator) temporaryObject(depth int) *node {
 	g.scope = outer
 	return scopedStmt(strings.ReplaceAll("Node $ = new "+pick(g, "Node", "Sub")+"(#, #);\n"+pick(g, "", "synchronized ($) ")+
 		"{\n#if (#) escaped = $;\n}\nmix($.f_int + $.f_long + $.f_byte);", "$", v), kids...)
+}
+
+// temporaryObjects keeps new objects, boxes or small arrays in two variables that later statements may swap and replace.
+func (g *generator) temporaryObjects(depth int) *node {
+	a, b := g.name("t"), g.name("t")
+	t, fresh, field := tNode, "new "+pick(g, "Node", "Sub")+"(#, "+pick(g, "null", "root")+")", pick(g, ".f_int", ".f_int", ".next.f_int")
+	switch g.random.IntN(4) {
+	case 0:
+		t, fresh, field = "int[]", "new int[] {#, 2, 3}", pick(g, "[0]", "[1]", "[2 + skew / 7]", "[tick & 1]")
+	case 1:
+		t, fresh, field = "Integer", "Integer.valueOf(#)", ".intValue()"
+	}
+	names := strings.NewReplacer("$", a, "@", b, "NEW", fresh)
+	whole := scopedStmt(names.Replace(string(t)+" $ = NEW, @ = NEW;\n#mix($"+field+" - @"+field+");"), g.expression(tInt, 1), g.leaf(tInt))
+	outer := g.scope
+	for _, v := range []string{a, b, a, b} {
+		g.variables = append(g.variables, variable{v + field, tInt, t != "Integer"})
+	}
+	g.changes = []string{"$ = @;", "@ = NEW;", "$ = NEW;", "objects[tick & 7] = skew > 2 ? $ : root;", "mix($ == @ && yes);", "if (skew > 0) mix($);"}
+	if t == tNode {
+		g.changes = append(g.changes, "$.next = @;", "@ = $.next;", "$ = root;")
+	}
+	for i, change := range g.changes {
+		g.changes[i] = names.Replace(change)
+	}
+	whole.kids = append(whole.kids, block(g.statement(depth), g.change(), g.statement(depth), g.change()))
+	g.scope = outer
+	return whole
+}
+
+// change replaces, links or lets out one of the temporary objects.
+func (g *generator) change() *node {
+	s := stmt(pick(g, g.changes...))
+	if strings.Contains(s.text, "#") {
+		s.kids = append(s.kids, g.leaf(tInt))
+	}
+	if g.chance(50) {
+		return stmt("if (#) {\n#}", g.condition(1), block(s))
+	}
+	return s
+}
+
+// bareLoop has no array to bound it, so its vector form needs a poll. Its body may be dead.
+func (g *generator) bareLoop() *node {
+	g.spend(200)
+	t := pick(g, tInt, tInt, tLong)
+	text := "{\nT @ = #;\nfor (" + pick(g, "int", "int", "long") + " $ = " + pick(g, "0", "-tick") + ", end$ = 40 + (clock & 15); $ < end$; $++) @ " + pick(g, "+=", "+=", "^=", "=") + " (T) (" +
+		pick(g, "$", "3", "$ * $", "$ * clock >> 2", "$ % 3 == 0 ? $ : 1", "$ / 7 ^ tick") + ");\n" + pick(g, "mix(@);", "mix(@);", "if (skew == 2) mix(@);") + "\n}"
+	return scopedStmt(strings.NewReplacer("T", string(t), "@", g.name("r"), "$", g.name("i")).Replace(text), g.leaf(t))
 }

@@ -102,7 +102,7 @@ public abstract class Frame implements Shape {
     static final VarHandle INT_VIEW = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle LONG_VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
-    static final VarHandle F_INT, F_SHORT, NEXT;
+    static final VarHandle F_INT, F_SHORT, FLAG, NEXT;
     static final MutableCallSite SITE;
     static final MethodHandle HANDLE, ROTATE, IGNORE, APPLY;
     static {
@@ -110,6 +110,7 @@ public abstract class Frame implements Shape {
             var lookup = MethodHandles.lookup();
             F_INT = lookup.findVarHandle(Node.class, "f_int", int.class);
             F_SHORT = lookup.findVarHandle(Node.class, "f_short", short.class);
+            FLAG = lookup.findVarHandle(Node.class, "flag", boolean.class);
             NEXT = lookup.findVarHandle(Node.class, "next", Node.class);
             APPLY = lookup.findVirtual(Shape.class, "weigh", MethodType.methodType(long.class, long.class));
             ROTATE = lookup.findStatic(Long.class, "rotateLeft", MethodType.methodType(long.class, long.class, int.class));
@@ -272,7 +273,7 @@ public abstract class Frame implements Shape {
         mix(s_float); mix(s_double); mix(volatile_float); mix(volatile_double); mix(s_boolean); mix(root);
     }
 
-    private long run() {
+    final long run() {
         reset();
         // Each later phase has ten rounds, and every round ends with a skewed tick.
         int round = ticks / 10;
@@ -286,7 +287,7 @@ public abstract class Frame implements Shape {
                 long edge = phase == 0 && seed % 2 == 0 ? tick : EDGES[clock % EDGES.length] + tick / 22;
                 try {
                     mix(step((int) edge, edge, edge / (double) (tick % 7 + 1 - phase)));
-                } catch (RuntimeException e) {
+                } catch (RuntimeException | LinkageError e) {
                     mix(e);
                 }
                 mix(escaped);
