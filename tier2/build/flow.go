@@ -99,6 +99,7 @@ func (b *Builder) openHeader(t *target, l *loop) {
 // headerCount estimates how often the current block, a loop header, ran: as often as the first branch that it leads to.
 func (b *Builder) headerCount() float32 {
 	const usualTrips, lookAhead = 8, 8
+	const most = 1e15 // guesses multiply from loop to loop, and infinite counts would give odds that are no number
 	block := b.at
 	for range lookAhead {
 		if last := bytecode.Decode(b.method.code.Bytes, block.Last); b.method.mature && last.Op.IsIf() {
@@ -110,7 +111,7 @@ func (b *Builder) headerCount() float32 {
 		}
 		block = block.Succs[0]
 	}
-	return usualTrips * b.count
+	return min(usualTrips*b.count, most)
 }
 
 // suspend ends the current path for now, and returns it with a copy of slots.
