@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
@@ -64,16 +60,11 @@ func (b bootOptions) options() *flags.Options {
 
 // slot returns where the recipe's snapshot is kept. Its key also names this very program and JDK.
 func (r *recipe) slot() (snapshot.Slot, error) {
-	var key strings.Builder
-	for _, path := range [...]string{"/proc/self/exe", filepath.Join(r.home.Dir, "lib", "modules")} {
-		var s unix.Stat_t
-		if err := unix.Stat(path, &s); err != nil {
-			return snapshot.Slot{}, err
-		}
-		fmt.Fprintln(&key, s.Dev, s.Ino, s.Size, s.Mtim.Nano(), s.Ctim.Nano())
+	identity, err := snapshot.Identity(r.home.Dir)
+	if err != nil {
+		return snapshot.Slot{}, err
 	}
-	fmt.Fprintf(&key, "%d %q %q %#v", os.Getpagesize(), r.home.Dir, r.platform, r.boot)
-	return snapshot.NewSlot(key.String())
+	return snapshot.NewSlot(fmt.Sprintf("%s %d %q %q %#v", identity, os.Getpagesize(), r.home.Dir, r.platform, r.boot))
 }
 
 // openSnapshot returns the snapshot to start from, or nil. If there could be one and is none, it has one made.
