@@ -81,12 +81,22 @@ func (c *Cache) AddStubs(code []byte) (layout.Addr, error) {
 	return c.address(e.start), nil
 }
 
-// Add installs the machine code of a record.
-func (c *Cache) Add(record *Code, code []byte) error {
+// Preload copies the code of many methods at once, and returns its address. Each starts a granule.
+func (c *Cache) Preload(text []byte) (layout.Addr, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e, err := c.place(code)
-	if err != nil {
+	e, err := c.place(text)
+	return c.address(e.start), err
+}
+
+// Add installs the machine code of a record. If that has a Start, the code is preloaded there.
+func (c *Cache) Add(record *Code, code []byte) (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var e extent
+	if record.Start != 0 {
+		e = c.extentAt(record.Start, len(code))
+	} else if e, err = c.place(code); err != nil {
 		return err
 	}
 	record.Start, record.Size, record.slot = c.address(e.start), len(code), c.newSlot()
@@ -98,6 +108,10 @@ func (c *Cache) Add(record *Code, code []byte) error {
 }
 
 func granulesFor(size int) uint32 { return uint32(layout.AlignUp(size, granuleSize) >> granuleShift) }
+
+func (c *Cache) extentAt(start layout.Addr, size int) extent {
+	return extent{uint32((start - c.text.start) >> granuleShift), granulesFor(size)}
+}
 
 func (c *Cache) address(granule uint32) layout.Addr {
 	return c.text.start + layout.Addr(granule)<<granuleShift
@@ -137,7 +151,7 @@ func (c *Cache) Free(record *Code) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	record.Advance(Freed)
-	e := extent{uint32((record.Start - c.text.start) >> granuleShift), granulesFor(record.Size)}
+	e := c.extentAt(record.Start, record.Size)
 	clear(c.owners[e.start:e.end()])
 	(*c.records.Load())[record.slot].Store(nil)
 	c.freeSlots = append(c.freeSlots, record.slot)

@@ -26,6 +26,7 @@ type Code struct {
 	Level     int
 	OSR       int // the bci of the loop header that it is entered at, or jit.NoOSR
 	FrameSize int
+	Cached    bool // it comes from the AOT cache
 	Maps      jit.Maps
 	// Checks holds where bets were made whose traps resume elsewhere, by the return address of the trap.
 	// It is nil unless someone listens to deoptimizations.
@@ -33,7 +34,7 @@ type Code struct {
 	Constants []jit.Constant
 	Uses      []layout.Cell // the mirrors of the unloadable classes that it names
 
-	// Add sets these.
+	// Add sets these, but for the Start of preloaded code.
 	Start layout.Addr
 	Size  int
 

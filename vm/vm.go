@@ -39,6 +39,7 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/host"
@@ -56,6 +57,7 @@ import (
 type VM struct {
 	rt       *rt.VM
 	engine   *tiering.Engine
+	cache    *aotcache.Cache  // nil without -XX:AOTCache
 	sampler  *sampler.Sampler // nil unless someone wants samples
 	template bool             // it exists to be saved as a snapshot
 	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
@@ -151,6 +153,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	if m.rt, err = rt.New(parts); err != nil {
 		return err
 	}
+	m.onClose(m.closeCache)
 	m.onClose(m.rt.Close)
 	m.onClose(m.pool.close)
 	m.rt.ResumeWith(interp.Resume)
@@ -159,7 +162,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	m.engine = tiering.New(m.rt)
 	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
 	m.sampler = sampler.Start(m.rt)
-	return nil
+	return m.openCache(c)
 }
 
 // connectStreams gives the VM its share of the operating system, and starts its logs.
@@ -292,6 +295,7 @@ func (m *VM) halt() {
 		m.sampler.Report()
 		m.engine.ReportProfiles()
 		m.rt.Events.Emit(event.CodeCacheSummary{CodeCacheUsage: m.engine.CodeCacheUsage()})
+		m.saveCache()
 	})
 }
 

@@ -97,10 +97,10 @@ func (c *Class) collectInterfaces() {
 // newBlock makes c's class block, with its vtable and a display that extends parent's.
 func (c *Class) newBlock(parent *Class) {
 	r := c.registry
-	c.Offset = c.Alloc(int(layout.VTableOffset)+4*len(c.VTable), layout.BlockAlign)
+	c.Offset = c.newBlocks(int(layout.VTableOffset) + 4*len(c.VTable))
 	c.Block, c.parent = r.mem.Class(c.Offset), parent
 	b := c.Block
-	b.Loader, b.Mirror = c.Loader.ID, c.NewCell(0)
+	b.Loader, b.Mirror = c.Loader.ID, c.newOwnCell()
 	b.LookupTable = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.EmptyLookup))
 	if c.Super != nil {
 		b.Super = c.Super.Offset
@@ -142,9 +142,9 @@ func (c *Class) placeFields() {
 		case !f.IsStatic():
 			left[f.Kind.Shift()]++
 		case f.Kind == layout.Reference:
-			f.Offset = uint32(c.NewCell(0))
+			f.Offset = uint32(c.newOwnCell())
 		default:
-			f.Offset = uint32(c.NewStatic())
+			f.Offset = uint32(c.newOwnStatic())
 		}
 	}
 	end := uint32(layout.HeaderSize)
@@ -232,6 +232,7 @@ func (c *Class) ArrayClass() *Class {
 		Loader: c.Loader, Module: c.Module, Super: r.Object, Interfaces: r.arrayInterfaces, AllInterfaces: r.arrayInterfaces,
 		Element: c, Kind: layout.Reference, VTable: r.Object.VTable, registry: r, life: c.life,
 	}
+	a.takePlot(Digest{}, false)
 	a.newBlock(parent)
 	b := a.Block
 	b.Size, b.ElemShift, b.Element = layout.ArrayBase(c.Kind), c.Kind.Shift(), c.Offset

@@ -43,6 +43,7 @@ type Class struct {
 	registry                *Registry
 	methodIndex, fieldIndex memberIndex
 	life                    *lifetime
+	plot                    Plot
 	fieldsEnd               uint32 // where a subclass's fields may start
 	depth                   int    // the number of superclasses, counting those of an array's element
 	subclasses              atomic.Pointer[subclass]

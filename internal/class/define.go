@@ -25,6 +25,8 @@ type Definition struct {
 	// Domain and Data return the mirror's protection domain and class data, which may move
 	// while supertypes load. Either may be nil.
 	Domain, Data func() layout.Ref
+
+	digest Digest // if there is an archive
 }
 
 // An attempt is a definition that is waiting for its supertypes.
@@ -53,6 +55,7 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 	if d.Hidden && d.Weak {
 		c.life = r.newLifetime()
 	}
+	c.takePlot(d.digest, d.Hidden)
 	c.build(d.Hidden)
 	if d.NestHost != nil {
 		c.nestHost.Store(d.NestHost)
@@ -78,7 +81,11 @@ func (c *Class) Source() string {
 func (c *Class) parse(d *Definition) (err error) {
 	r := c.registry
 	// Even with verification off, only the JDK's own bytes are taken to be well formed.
-	if c.Loader.IsBoot() && (d.Source == "" || d.Hidden) || r.image.Holds(d.Bytes) {
+	trusted, passed := c.Loader.IsBoot() && (d.Source == "" || d.Hidden) || r.image.Holds(d.Bytes), false
+	if r.Archive != nil {
+		d.digest, passed = r.Archive.Recognize(d.Bytes, !trusted)
+	}
+	if trusted || passed {
 		c.File, err = classfile.Parse(d.Bytes)
 	} else {
 		c.File, err = classfile.ParseChecked(d.Bytes, classfile.Options{Name: d.Name, Preview: r.options.EnablePreview})

@@ -38,7 +38,7 @@ func (c *Class) nameMethods(first layout.Offset) {
 // classes declare: interface methods are found through the look-up table.
 func (c *Class) declareMethods() {
 	mem := c.registry.mem
-	c.nameMethods(c.Alloc(len(c.File.Methods)*layout.BlockAlign, layout.BlockAlign))
+	c.nameMethods(c.newBlocks(len(c.File.Methods) * layout.BlockAlign))
 	if c.Super != nil && !c.IsInterface() {
 		c.VTable = slices.Clone(c.Super.VTable)
 	}

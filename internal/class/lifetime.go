@@ -98,7 +98,11 @@ func (c *Class) NewStatic() layout.Offset {
 func (c *Class) NewCell(object layout.Ref) layout.Cell { return c.registry.newCell(c.life, object) }
 
 func (r *Registry) newCell(life *lifetime, object layout.Ref) layout.Cell {
-	cell := r.heap.Cells.New(object)
+	return life.own(r.heap.Cells.New(object))
+}
+
+// own makes a cell end with the lifetime, and returns it.
+func (life *lifetime) own(cell layout.Cell) layout.Cell {
 	if life != nil {
 		life.Lock()
 		defer life.Unlock()

@@ -77,7 +77,7 @@ func (c *Class) Link(ctx Context) error {
 		}
 	}
 	if c.checked {
-		if err := verify.Verify(verifiable{c, ctx}); err != nil {
+		if err := c.verify(ctx); err != nil {
 			return fromFile(err)
 		}
 	}
@@ -109,6 +109,7 @@ func (c *Class) constrainOverrides() error {
 type verifiable struct {
 	class *Class
 	ctx   Context
+	log   *consultations
 }
 
 func (v verifiable) File() *classfile.File { return v.class.File }
@@ -117,12 +118,13 @@ func (v verifiable) Super() verify.Class {
 	if v.class.Super == nil {
 		return nil
 	}
-	return verifiable{v.class.Super, v.ctx}
+	return verifiable{v.class.Super, v.ctx, v.log}
 }
 
 func (v verifiable) Resolve(name string) (verify.Class, error) {
 	c, err := v.class.Named(v.ctx, name)
-	return verifiable{c, v.ctx}, err
+	v.log.add(name, c)
+	return verifiable{c, v.ctx, v.log}, err
 }
 
 func (v verifiable) SamePackage(other verify.Class) bool {

@@ -153,7 +153,7 @@ func (m *Method) Words() layout.Offset {
 	}
 	code := m.Code()
 	block.MaxLocals, block.MaxStack = uint16(code.MaxLocals), uint16(code.MaxStack)
-	words := m.Class.Alloc(4*len(code.Bytes), 4)
+	words := m.newWords(4 * len(code.Bytes))
 	atomic.CompareAndSwapUint32((*uint32)(&block.Words), 0, uint32(words))
 	return block.Words
 }

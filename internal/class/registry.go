@@ -46,6 +46,8 @@ type Registry struct {
 	Boot                  *Loader
 	Base                  *Module // java.base
 	Object, String, Class *Class
+	// Archive, if there is one, is set before any Java code runs.
+	Archive Archive
 
 	mem     layout.Memory
 	heap    *heap.Heap

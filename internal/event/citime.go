@@ -22,6 +22,9 @@ type compilerWork struct {
 func (c *compilerTimes) listen(_ time.Duration, e Event) {
 	switch e := e.(type) {
 	case Installed:
+		if e.Cached {
+			return
+		}
 		c.levels[0].addCode(e)
 		c.levels[e.Level].addCode(e)
 	case CompileSkipped:

@@ -81,6 +81,7 @@ type Compilation struct {
 	OSR      bool   `json:"osr,omitempty"`
 	BCI      int    `json:"bci"` // the loop header, if OSR
 	Blocking bool   `json:"blocking,omitempty"`
+	Cached   bool   `json:"cached,omitempty"` // the code comes from the AOT cache
 }
 
 // CompileStarted says that a compiler has taken up a method.

@@ -81,7 +81,11 @@ func compilationNote(e Event) (Compilation, string) {
 		e.Blocking = false
 		return e.Compilation, "made not entrant: " + e.Reason
 	}
-	return e.(CompileStarted).Compilation, ""
+	c := e.(CompileStarted).Compilation
+	if c.Cached {
+		return c, "from the AOT cache"
+	}
+	return c, ""
 }
 
 func inliningLines(e Inlining, tiered bool) string {

@@ -56,6 +56,8 @@ type Options struct {
 
 	// UseSharedSpaces starts from the boot snapshot. -Xshare:off turns it off.
 	UseSharedSpaces bool `default:"true"`
+	// AOTCache names the file that keeps verified classes, profiles and compiled code from run to run.
+	AOTCache string `default:""`
 
 	// Verification of the JDK's own classes, and of all others.
 	BytecodeVerificationLocal  bool `default:"false"`

@@ -33,15 +33,23 @@ func (s Slot) Path() string {
 	return filepath.Join(s.dir, fmt.Sprintf("%016x%s", hash.Sum64(), extension))
 }
 
+// CheckPrivate returns an error unless only this user can have written an open file or folder.
+func CheckPrivate(fd int, path string) error {
+	var stat unix.Stat_t
+	if err := unix.Fstat(fd, &stat); err != nil || int(stat.Uid) != os.Geteuid() || stat.Mode&0o022 != 0 {
+		return fmt.Errorf("another user can write %s", path)
+	}
+	return nil
+}
+
 // openPrivate opens a file or a folder that only this user can have written.
 func openPrivate(path string) (*os.File, error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: path, Err: err}
 	}
-	var stat unix.Stat_t
-	if err := unix.Fstat(fd, &stat); err != nil || int(stat.Uid) != os.Geteuid() || stat.Mode&0o022 != 0 {
-		return nil, errors.Join(fmt.Errorf("another user can write %s", path), unix.Close(fd))
+	if err := CheckPrivate(fd, path); err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
 	}
 	// A descriptor that blocks stays out of Go's poller, which would take time to start.
 	if err := unix.SetNonblock(fd, false); err != nil {

@@ -8,6 +8,9 @@ import (
 // Writer encodes the state that Go holds beside the mapped memory. Everything is padded to four bytes.
 type Writer struct{ data []byte }
 
+// Data returns what has been written.
+func (w *Writer) Data() []byte { return w.data }
+
 // Len returns the position of what is written next.
 func (w *Writer) Len() int { return len(w.data) }
 
@@ -44,6 +47,9 @@ func WriteSlice[T any](w *Writer, values []T) {
 // Reader decodes what a Writer wrote. It trusts its input, whose checksum has been checked.
 // Strings and slices are views of the mapped file, and writing to one copies its page.
 type Reader struct{ data []byte }
+
+// NewReader returns a reader of Writer.Data, which is aligned to four bytes.
+func NewReader(data []byte) *Reader { return &Reader{data} }
 
 // At returns a reader for a position that Writer.Len gave.
 func (r Reader) At(position int) *Reader { return &Reader{r.data[position:]} }

@@ -10,6 +10,7 @@ package snapshot
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
@@ -113,6 +114,9 @@ func load(file *os.File, key string) (*File, error) {
 	}
 	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Reader: r.Nested(), file: file, head: head}, nil
 }
+
+// Identity tells a snapshot from others of the same key, whose classes may lie elsewhere.
+func (f *File) Identity() string { return fmt.Sprintf("%x %x", f.head[:prefixSize], f.Base) }
 
 // Map puts the saved ranges in a reservation, copy-on-write.
 func (f *File) Map(mem layout.Memory) error {

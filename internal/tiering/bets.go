@@ -162,6 +162,7 @@ func (e *Engine) invalidate(t *thread.Thread, losers func() []*codecache.Code) {
 		for _, code := range losers() {
 			e.retire(code, event.BrokenAssumption)
 			code.Advance(codecache.Invalidated)
+			e.discard(code)
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/deopt"
 	"github.com/moka/moka/internal/disasm"
 	"github.com/moka/moka/internal/event"
@@ -32,8 +33,7 @@ func (f *fault) Error() string { return fmt.Sprint("internal error: ", f.value) 
 func (e *Engine) compile(t *rt.Thread, job *task) {
 	r, q, events := job.record, &e.queues[tierOf(job.level)], e.vm.Events
 	e.mu.Lock()
-	e.lastID++
-	code := &codecache.Code{ID: e.lastID, Method: r.method, Level: job.level, OSR: job.osr}
+	code := &codecache.Code{ID: int(e.lastID.Add(1)), Method: r.method, Level: job.level, OSR: job.osr}
 	compiler := e.borrow(tierOf(job.level))
 	e.mu.Unlock()
 
@@ -45,6 +45,8 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	v, start := newView(e, t, job.level), time.Now()
 	v.uses(r.method.Class)
 	var result *jit.Code
+	var recorded *aotcache.Code
+	var cells []aotcache.Binding
 	var err error
 	t.Blocking(func() {
 		events.Emit(event.CompileStarted{Compilation: about})
@@ -52,7 +54,13 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining),
 			TraceOrigins: events.Wants(event.KindCode) || isOptimized(code) && events.Wants(event.KindDeoptimization),
 			Sampled:      events.Wants(event.KindSamples), Graphs: e.graphListener(code, v)}
-		result, err = runCompiler(compiler, work)
+		if recorder := e.recorderFor(r.method, v); recorder != nil {
+			work.View = recorder
+			result, err = runCompiler(compiler, work)
+			recorded, cells = recorder.Finish(work, result)
+		} else {
+			result, err = runCompiler(compiler, work)
+		}
 		if err == nil {
 			code.FrameSize, code.Maps, code.Checks = result.FrameSize, result.Maps.Clone(), checkOrigins(result)
 			if len(result.Inlining) > 0 {
@@ -60,7 +68,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 			}
 		}
 	})
-	if err == nil {
+	if v.bind(cells); err == nil {
 		err = e.install(t, r, code, result, v)
 	}
 	if err == nil && events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
@@ -81,7 +89,9 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, Elapsed: time.Since(start)})
 	}
 	e.mu.Lock()
-	*job.slot() = nil
+	if *job.slot() = nil; err == nil {
+		e.keep(code, recorded, v)
+	}
 	if _, broken := errors.AsType[*fault](err); !broken {
 		q.spare = append(q.spare, compiler)
 	}
@@ -100,7 +110,10 @@ func runCompiler(compiler jit.Compiler, task *jit.Task) (code *jit.Code, err err
 	if code, err = compiler.Compile(task); err == nil && !deopt.Fits(&code.Maps) {
 		err = jit.Refusal("frames too large to deoptimize")
 	}
-	return code, err
+	if err != nil {
+		return nil, err
+	}
+	return code, nil
 }
 
 // skip reports a compilation that gave no code, and keeps it from being tried again if that would not help.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/deopt"
 	"github.com/moka/moka/internal/jit"
@@ -33,13 +34,17 @@ type Engine struct {
 	profiles profile.Store
 	rules    profile.Rules
 
+	cache    *aotcache.Cache // nil without -XX:AOTCache
+	keptText layout.Addr     // where its code lies
+
 	graphBytes atomic.Int64 // how much has gone into events
+	lastID     atomic.Int64
 
 	mu         sync.Mutex
 	methods    map[*class.Method]*record
 	queues     [tiers]queue
 	crew       crew
-	lastID     int
+	kept       map[*class.Method]*keptMethod
 	bets       betTable
 	space      housekeeping
 	exceptions map[string]layout.Cell // the shared stackless ones, by class
@@ -72,7 +77,10 @@ func (e *Engine) Invoked(t *thread.Thread, m *class.Method) {
 	e.mu.Lock()
 	r := e.recordOf(m)
 	e.wake(r)
-	job := e.considerMethod(r, true)
+	var job *task
+	if !e.revive(owner(t), r, jit.NoOSR) {
+		job = e.considerMethod(r, true)
+	}
 	e.mu.Unlock()
 	e.compileNow(t, job)
 }
@@ -121,8 +129,14 @@ func (e *Engine) looped(t *thread.Thread, m *class.Method, bci, level int) *code
 	}
 	e.mu.Lock()
 	r := e.recordOf(m)
-	whole := e.considerMethod(r, false)
-	loop := e.considerLoop(r, bci, level)
+	var whole, loop *task
+	wholeSettled := e.revive(owner(t), r, jit.NoOSR)
+	if !e.revive(owner(t), r, bci) {
+		if !wholeSettled {
+			whole = e.considerMethod(r, false)
+		}
+		loop = e.considerLoop(r, bci, level)
+	}
 	e.mu.Unlock()
 	e.compileNow(t, whole)
 	e.compileNow(t, loop)

@@ -35,6 +35,7 @@ type record struct {
 	code    *codecache.Code   // what calls go to, unless it is asleep
 	loops   []*codecache.Code // at most one for each loop header
 	pending [units][tiers]*task
+	kept    *keptMethod // nil if the AOT cache cannot have it
 	scaling float64
 	origin  profile.Counts // the reading of its counters that stands for none
 	// recompiles counts the code lost to traps, and relapses that lost where code had been lost before.
@@ -64,7 +65,7 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	if !o.UseOnStackReplacement || code.MaxLocals > layout.SpillSlots {
 		r.barAll(oneLoop)
 	}
-	r.trivial = isTrivial(m)
+	r.trivial, r.kept = isTrivial(m), e.keptOf(m)
 	return r
 }
 
@@ -139,7 +140,7 @@ func isTrivial(m *class.Method) bool {
 }
 
 func (e *Engine) describe(code *codecache.Code) event.Compilation {
-	return event.Compilation{ID: code.ID, Level: code.Level, Method: jit.Describe(code.Method), OSR: code.OSR != jit.NoOSR, BCI: code.OSR}
+	return event.Compilation{ID: code.ID, Level: code.Level, Method: jit.Describe(code.Method), OSR: code.OSR != jit.NoOSR, BCI: code.OSR, Cached: code.Cached}
 }
 
 // bar keeps a tier from compiling a unit of the method again.

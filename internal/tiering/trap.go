@@ -41,6 +41,9 @@ func (e *Engine) trapped(frame stack.Physical, site *jit.Site) {
 	if events := e.vm.Events; events.Wants(event.KindDeoptimization) {
 		events.Emit(e.describeTrap(frame, site))
 	}
+	if e.pardon(code) {
+		return
+	}
 	history := e.profiles.Trap(inner.Method, inner.BCI, trap.Reason)
 	if !endsCode(trap, history, e.vm.Options.PerBytecodeTrapLimit, e.vm.Options.PerMethodTrapLimit) {
 		return
@@ -50,7 +53,7 @@ func (e *Engine) trapped(frame stack.Physical, site *jit.Site) {
 	if !e.retire(code, "uncommon trap") {
 		return
 	}
-	if trap.Action == jit.Reinterpret {
+	if e.discard(code); trap.Action == jit.Reinterpret {
 		e.profiles.Start(code.Method).Restart(code.Method)
 	}
 	e.countRecompile(code, trapSite{inner.Method, inner.BCI, trap.Reason})

@@ -29,6 +29,8 @@ type view struct {
 	classBets []classBet
 	siteBets  []siteBet
 	linked    int // betTable.linked when the compilation began
+
+	unresolved, withheld []reference // see draft
 }
 
 func newView(e *Engine, t *rt.Thread, level int) *view {
@@ -39,7 +41,17 @@ func newView(e *Engine, t *rt.Thread, level int) *view {
 	return v
 }
 
-func (v *view) Link(m *class.Method, bci int) (jit.Link, bool) {
+func (v *view) Link(m *class.Method, bci int) (link jit.Link, ok bool) {
+	if v.resolves(reference{m, bci}) {
+		link, ok = v.link(m, bci)
+	}
+	if !ok {
+		v.lacks(reference{m, bci})
+	}
+	return link, ok
+}
+
+func (v *view) link(m *class.Method, bci int) (jit.Link, bool) {
 	v.t.Enter() // resolving may make an array class, and so a mirror
 	defer v.t.Leave()
 	in := bytecode.Decode(m.Code().Bytes, bci)
@@ -114,9 +126,11 @@ func (v *view) loadable(m *class.Method, in bytecode.Instruction) (layout.Value,
 func (v *view) ClassAt(m *class.Method, index uint16) *class.Class {
 	v.t.Enter()
 	defer v.t.Leave()
-	if c, err := m.Class.ResolveClass(nil, index); err == nil {
+	ref := reference{m, ^int(index)}
+	if c, err := m.Class.ResolveClass(nil, index); err == nil && v.resolves(ref) {
 		return c
 	}
+	v.lacks(ref)
 	return nil
 }
 
@@ -184,6 +198,7 @@ func (v *view) bet(b classBet) *class.Class {
 func (v *view) Profile(m *class.Method) jit.Profile {
 	frozen := v.frozen[m]
 	if frozen == nil {
+		v.recall(m)
 		if frozen = v.e.profiles.Freeze(m, &v.rules); v.frozen == nil {
 			v.frozen = map[*class.Method]*profile.Snapshot{}
 		}
@@ -192,7 +207,22 @@ func (v *view) Profile(m *class.Method) jit.Profile {
 	return frozen
 }
 
+func (v *view) recall(m *class.Method) {
+	if v.e.cache != nil {
+		v.t.Enter()
+		defer v.t.Leave()
+		v.e.mu.Lock()
+		defer v.e.mu.Unlock()
+		v.e.recall(m)
+	}
+}
+
 func (v *view) Counters(m *class.Method) layout.Offset {
+	if v.e.cache != nil && v.e.profiles.Of(m) == nil {
+		v.e.mu.Lock()
+		v.e.keptOf(m) // so that its profile is kept, even if it only ever runs inlined
+		v.e.mu.Unlock()
+	}
 	v.e.profiles.Start(m)
 	return m.Block().Profile
 }

@@ -1,0 +1,147 @@
+// Package aotcache keeps, in the file that -XX:AOTCache names, what a program's runs have worked out:
+// which classes are well formed and verified, the methods' profiles, and compiled code.
+//
+// Kept code is never relocated. A class that was met before gets its old plot, and so its old offsets, and
+// code comes with the questions that its compiler asked, which must get the same answers before it runs.
+// The invariants:
+//   - An offset is stable if it lies in a plot, or below them among the classes that every run starts with.
+//     The file names nothing by any other offset.
+//   - A plot goes only to a class with the same bytes, the same stable supertypes and the same standing
+//     towards their loaders, and to one class in a run. So does a cell to one piece of code.
+//   - A file is used only if its key is equal, its checksum is right, and no other user could have written it.
+//   - A file appears whole, by a rename, and never takes the place of one that is not a cache.
+package aotcache
+
+import (
+	"fmt"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/jimage"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// The limits. Past them a cache takes nothing more, and the run goes on as if there were none.
+const (
+	metaRoom    = 96 << 20
+	staticsRoom = 2 << 20
+	cellsRoom   = 2 << 20 // every young collection visits these
+	// maxGenerations is how often a file is written before it starts afresh, which rids it of classes that are gone.
+	maxGenerations = 32
+)
+
+// Config is what a cache belongs to.
+type Config struct {
+	Path string
+	// Key differs between VMs whose programs, processors, options or first classes differ.
+	Key   string
+	Heap  *heap.Heap
+	Image *jimage.Image
+}
+
+// Cache is the contents of a cache file and what one run adds to them. Any goroutine may use it.
+type Cache struct {
+	Config
+	generation int         // zero if there was no usable file
+	file       heap.Region // a private copy, which nobody else can change under the running VM
+	text       []byte
+	records    snapshot.Reader
+
+	mu            sync.Mutex
+	meta, statics room
+	firstCell     layout.Cell
+	spareCells    []layout.Cell // ours, and named by nothing
+	classTable    classTable
+	methodTable   methodTable
+	hasNewClasses bool
+}
+
+// A room is a range of offsets that is handed out from its start.
+type room struct{ start, top, end layout.Offset }
+
+func newRoom(start layout.Offset, size int) room {
+	return room{start, start, start + layout.Offset(size)}
+}
+
+func (r *room) fits(size, align int) bool {
+	return int(layout.AlignUp(r.top, layout.Offset(align)))+size <= int(r.end)
+}
+
+func (r *room) take(size, align int) layout.Offset {
+	at := layout.AlignUp(r.top, layout.Offset(align))
+	r.top = at + layout.Offset(size)
+	return at
+}
+
+// Open reads the file, if it is a cache that fits this VM, which has run no Java code yet. A file that is
+// missing, stale or damaged gives an empty cache. An error says that the path must be left alone.
+func Open(config Config) (*Cache, error) {
+	file, contents, err := readFile(config.Path)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{Config: config, file: file}
+	meta, statics := c.Heap.Meta.SetAside(metaRoom, staticsRoom)
+	c.meta, c.statics, c.firstCell = newRoom(meta, metaRoom), newRoom(statics, staticsRoom), c.Heap.Cells.Extend(0)
+	c.Key += fmt.Sprintln(meta, statics, c.firstCell)
+	c.classTable.twins, c.classTable.verified = map[class.Digest]int{}, map[int][]class.Consulted{}
+	c.methodTable.addedWords, c.methodTable.opened = map[layout.Offset]layout.Offset{}, map[layout.Offset]*Method{}
+	if contents != nil {
+		c.load(snapshot.NewReader(contents))
+	}
+	return c, nil
+}
+
+func (c *Cache) load(in *snapshot.Reader) {
+	if in.String() != c.Key {
+		return
+	}
+	if c.generation = in.Int() % maxGenerations; c.generation == 0 {
+		return
+	}
+	c.meta.top, c.statics.top = layout.Offset(in.Uint32()), layout.Offset(in.Uint32())
+	c.Heap.Cells.Extend(in.Int())
+	c.Heap.Cells.Donate(snapshot.ReadSlice[layout.Cell](in))
+	c.classTable.saved = snapshot.ReadSlice[plot](in)
+	c.methodTable.words, c.methodTable.index = snapshot.ReadSlice[pair](in), snapshot.ReadSlice[pair](in)
+	c.records, c.text = in.Nested(), in.Bytes()
+
+	// Nearly all of this will be touched, and small pages would take a thousand faults.
+	const hugePage = 2 << 20
+	start, end := layout.AlignUp(c.Heap.Mem.At(c.meta.start), hugePage), c.Heap.Mem.At(c.meta.top)
+	if start < end {
+		heap.Region{Start: start, Size: uintptr(layout.AlignUp(end-start, hugePage))}.Advise(unix.MADV_HUGEPAGE)
+	}
+	c.announce(0, c.meta.start)
+}
+
+// Generation returns how many runs have written the file.
+func (c *Cache) Generation() int { return c.generation }
+
+// HasNewClasses reports whether this run has met classes that the file lacks, other than generated ones.
+func (c *Cache) HasNewClasses() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.hasNewClasses
+}
+
+// Text returns the machine code of all that the file holds. Each piece starts a multiple of 64 bytes into it.
+func (c *Cache) Text() []byte { return c.text }
+
+// IsStable reports whether the class or method block at an offset is the same one in every run.
+func (c *Cache) IsStable(block layout.Offset) bool { return block < c.meta.end }
+
+// hasCells reports whether more cells may be taken. The caller holds the lock.
+func (c *Cache) hasCells() bool { return c.Heap.Cells.Extend(0)-c.firstCell < cellsRoom }
+
+// Close frees the copy of the file, which the maps of kept code share.
+func (c *Cache) Close() error {
+	if c.file.Size == 0 {
+		return nil
+	}
+	return c.file.Unmap()
+}

@@ -1,0 +1,81 @@
+package vm
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/moka/moka/internal/aotcache"
+	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/snapshot"
+)
+
+// openCache gives a VM that has run no Java code its AOT cache, if it asks for one. A fault only costs it the cache.
+func (m *VM) openCache(c *Config) error {
+	// Kept code has neither the polls that sampling needs nor the origins that the explorer shows.
+	if m.rt.Options.AOTCache == "" || m.rt.Events.Wants(event.KindSamples|event.KindCode) {
+		return nil
+	}
+	key, err := m.cacheKey()
+	var cache *aotcache.Cache
+	if err == nil {
+		cache, err = aotcache.Open(aotcache.Config{Path: cachePath(m.rt.Options.AOTCache, c.Dir), Key: key, Heap: m.rt.Heap, Image: m.rt.Image})
+	}
+	if err != nil {
+		m.warn("the AOT cache is not used", err)
+		return nil
+	}
+	m.cache, m.rt.Classes.Archive = cache, cache
+	return m.engine.UseCache(cache)
+}
+
+// cachePath returns the file that a name leads to, so that writing the cache leaves a link to it in place.
+func cachePath(name, dir string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+		if absolute, err := filepath.Abs(name); err == nil { // the process may move before the VM closes
+			name = absolute
+		}
+	}
+	target, _ := filepath.EvalSymlinks(name)
+	return cmp.Or(target, name)
+}
+
+// cacheKey names this very program, JDK and processor, the options, and the classes that are loaded so far.
+func (m *VM) cacheKey() (string, error) {
+	files, err := snapshot.Identity(m.rt.JavaHome)
+	var key strings.Builder
+	fmt.Fprintln(&key, files, os.Getpagesize(), jit.HostTarget(m.rt.Options.UseAVX), m.rt.Options.Fingerprint())
+	if m.rt.Snapshot != nil {
+		fmt.Fprintln(&key, m.rt.Snapshot.Identity())
+		return key.String(), err
+	}
+	for c := range m.rt.Classes.Classes {
+		if c.File != nil {
+			fmt.Fprintf(&key, "%d %x\n", c.Offset, sha256.Sum256(c.File.Bytes))
+		}
+	}
+	return key.String(), err
+}
+
+// saveCache follows the halt. A cache that is in place but cannot be improved, as on a read-only disk, is no news.
+func (m *VM) saveCache() {
+	if err := m.engine.SaveCache(); err != nil && m.cache.Generation() == 0 {
+		m.warn("cannot write the AOT cache", err)
+	}
+}
+
+func (m *VM) closeCache() error {
+	if m.cache == nil {
+		return nil
+	}
+	return m.cache.Close()
+}
+
+func (m *VM) warn(what string, cause error) {
+	fmt.Fprintf(m.rt.Diagnostics, "moka warning: %s: %v\n", what, cause)
+}
