@@ -100,14 +100,16 @@ func (c *Collector) advanceCycle(round bool, scavenging time.Duration, large uin
 	}
 	y := c.cycle
 	y.noteModified(c.remembered.dirty)
-	slice := leastSlice + scavenging + time.Duration(large/8) // zeroing takes longer than an eighth of a nanosecond a byte
+	slice := leastSlice + scavenging/2 + time.Duration(large/8) // zeroing takes longer than an eighth of a nanosecond a byte
 	switch {
 	case round && y.rounds == 0 && c.cyclesALot:
 		y.round(-1) // a small heap would be done at once
 	case round && y.rounds == 0:
 		return y.round(leastSlice)
 	case round:
-		return y.round(slice * time.Duration(y.rounds+1) / 2)
+		return y.round(slice * time.Duration(y.rounds+1))
+	case h.Occupied+large >= c.sizes.goal+c.sizes.goal/4:
+		y.assist(4 * slice)
 	case h.Occupied+large >= c.sizes.goal:
 		y.assist(2 * slice)
 	case c.sizes.isBehind(y.occupied, h.Occupied+large, y.marked.bytes):
