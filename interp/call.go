@@ -85,6 +85,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	}
 	if m.IsSynchronized() {
 		x.LockMethod(m, f)
+		f.Locks = 1
 	}
 	if f.PC = x.Mem.At(block.Words); due {
 		x.CheckAbort()
@@ -131,7 +132,9 @@ func prepareCall(b *layout.Thread, f *layout.Frame, m layout.Offset, result layo
 
 // leave ends f, a frame of m, with a result or the pending exception.
 func (x *interpreter) leave(f *layout.Frame, m *class.Method, result layout.Value) {
-	if m.IsSynchronized() {
+	if !mayEnd(f, m) {
+		x.abandonLocks(f)
+	} else if m.IsSynchronized() {
 		x.UnlockTop()
 	}
 	x.returnTo(f.Caller, x.VM.Signature(m).Result(), result)

@@ -864,6 +864,14 @@ next:
 			goto null
 		}
 		goto call
+	case opConstructObject:
+		if (base+offsetAt(base+refAt(sp)+layout.ClassOffset)).Class().Flags&layout.ClassFinalizable == 0 {
+			sp += 8
+			pc += 12
+			goto next
+		}
+		wanted, frame.Step = blockIn(w), 12
+		goto call
 	case opInvokeVirtual:
 		wanted, frame.Step = blockIn(w), 12
 		goto receiver

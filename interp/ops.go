@@ -160,6 +160,7 @@ const (
 
 	opInvokeStatic // the operand is a method block's offset, divided by its alignment
 	opInvokeSpecial
+	opConstructObject // the call of Object.<init>
 	opInvokeVirtual
 	opInvokeInterface
 	opInvokeAppendix3

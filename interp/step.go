@@ -19,6 +19,10 @@ func (x *interpreter) step(f *layout.Frame) {
 	size := layout.Addr(4 * (in.Next - in.BCI))
 	switch in.Op {
 	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
+		if !mayEnd(f, m) {
+			x.Throw(illegalMonitorState, "")
+			return
+		}
 		var result layout.Value
 		if k := x.VM.Signature(m).Result(); k != layout.Void {
 			result = pop(f, k).Narrow(k)
@@ -26,13 +30,19 @@ func (x *interpreter) step(f *layout.Frame) {
 		x.leave(f, m, result)
 		return
 	case bc.Monitorenter:
-		if x.useObject(in.Op, pop(f, layout.Reference).Ref()); !x.Failed() {
+		if x.monitorEnter(f, m, pop(f, layout.Reference).Ref()); !x.Failed() {
 			f.PC += size
 			x.UnmountIfQueued()
 		}
 		return
-	case bc.Athrow, bc.Monitorexit:
-		x.useObject(in.Op, pop(f, layout.Reference).Ref())
+	case bc.Monitorexit:
+		x.monitorExit(f, m, pop(f, layout.Reference).Ref())
+	case bc.Athrow:
+		if exception := pop(f, layout.Reference).Ref(); exception != 0 {
+			x.ThrowObject(exception)
+		} else {
+			x.ThrowNullPointer()
+		}
 	case bc.DupX2, bc.Dup2X1, bc.Dup2X2, bc.Swap:
 		shuffle(f, in.Op)
 	case bc.Frem:
@@ -73,19 +83,6 @@ func shuffle(f *layout.Frame, how bc.Op) {
 	for _, v := range bc.Shuffle(how, slots) {
 		f.SP -= 8
 		set(f.SP, v)
-	}
-}
-
-func (x *interpreter) useObject(use bc.Op, object layout.Ref) {
-	switch {
-	case object == 0:
-		x.ThrowNullPointer()
-	case use == bc.Athrow:
-		x.ThrowObject(object)
-	case use == bc.Monitorenter:
-		x.EnterMonitor(object)
-	case !x.Unlock(object):
-		x.ThrowNotOwner()
 	}
 }
 

@@ -40,6 +40,8 @@ var plainOps = [bc.NumOps]op{
 func translate(mem layout.Memory, m *class.Method) {
 	code := m.Code().Bytes
 	words := layout.Slice[uint32](mem.At(m.Words()), len(code))
+	block := m.Block()
+	block.Unpaired = !m.LocksPair()
 	var previous bc.Instruction
 	for bci := 0; bci < len(code); {
 		in := bc.Decode(code, bci)
@@ -50,9 +52,8 @@ func translate(mem layout.Memory, m *class.Method) {
 		join(previous, in, words)
 		previous, bci = in, in.Next
 	}
-	block := m.Block()
 	layout.PublishFence()
-	block.Translated, block.Plain = true, !m.IsSynchronized()
+	block.Translated, block.Plain = true, !m.IsSynchronized() && !block.Unpaired
 }
 
 // translateOne returns the first word of an instruction, and writes the others.
@@ -101,7 +102,7 @@ func translateOne(mem layout.Memory, m *class.Method, in bc.Instruction, words [
 	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
 		// The JDK's compiler has narrowed the results of the JDK's methods.
 		result := m.Result()
-		if !m.IsSynchronized() && (result == result.Widened() || m.Class.Trusted) {
+		if !m.IsSynchronized() && !m.Block().Unpaired && (result == result.Widened() || m.Class.Trusted) {
 			return word(opReturn+op(result.Slots()), 0)
 		}
 	}
@@ -162,9 +163,7 @@ func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint3
 		_, _, descriptor := m.Pool().Member(in.PoolIndex())
 		return fieldWord(in.Op, layout.KindOf(descriptor), link)
 	case bc.New:
-		if vm.Mem.Class(layout.Offset(link)).Flags&layout.ClassFinalizable == 0 {
-			return word(opNew, block)
-		}
+		return word(opNew, block)
 	case bc.Anewarray:
 		return word(opNewArray3, block)
 	case bc.Checkcast:
@@ -174,6 +173,9 @@ func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint3
 	case bc.Invokestatic:
 		return staticWord(vm.Classes.MethodAt(layout.Offset(link)))
 	case bc.Invokespecial:
+		if vm.Classes.MethodAt(layout.Offset(link)).IsObjectConstructor() {
+			return word(opConstructObject, block)
+		}
 		return word(opInvokeSpecial, block)
 	case bc.Invokeinterface:
 		return word(opInvokeInterface, block)

@@ -7,7 +7,7 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// intrinsic is a few instructions that stand for a method of the JDK. They neither throw nor call.
+// intrinsic is a few instructions that stand for a method of the JDK. They call no Java method.
 type intrinsic struct {
 	expand func(*Compiler, expansion) // nil for no intrinsic
 	op     emit.Op
@@ -70,6 +70,8 @@ func (c *Compiler) intrinsicFor(m *class.Method) intrinsic {
 	case "java/lang/Object":
 		if m.Name == "getClass" {
 			return intrinsic{expand: (*Compiler).expandGetClass}
+		} else if m.IsConstructor() {
+			return intrinsic{expand: (*Compiler).constructObject}
 		}
 	case "java/lang/Thread":
 		if m.Name == "currentThread" || m.Name == "currentCarrierThread" {

@@ -20,16 +20,20 @@ func (c *Compiler) newObject() {
 	known, block := c.namedClass()
 	dst := c.intTemp()
 	slow := c.slow(layout.HelperNewInstance, jit.Reexecute, dst, block)
-	switch {
-	case known == nil:
+	if known == nil {
 		c.e.NewInstance(dst, block.Reg(), slow.entry)
-	case known.Block.Flags&layout.ClassFinalizable != 0:
-		c.e.Jump(slow.entry)
-	default:
+	} else {
 		c.e.NewObject(dst, known, slow.entry)
 	}
 	c.e.Bind(slow.back)
 	c.pushReg(layout.Reference, dst, nonNull)
+}
+
+// constructObject stands for the call of Object.<init>.
+func (c *Compiler) constructObject(expansion) {
+	object, temp := c.reg(c.top-1), c.intTemp()
+	c.popTo(c.top - 1)
+	c.slowIf(c.e.IsFinalizable(object, temp), c.slow(layout.HelperFinalizable, jit.After, emit.NoReg, emit.R(object)))
 }
 
 func (c *Compiler) newArray() {

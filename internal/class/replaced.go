@@ -3,9 +3,12 @@ package class
 import "strings"
 
 // isReplaced reports whether the VM runs one of the JDK's methods as a native one, although it has bytecode.
-// These are the inner loops of big multiplication, sorting, digests and ciphers, whose arguments the JDK has checked.
+// These are the inner loops of big multiplication, sorting, digests and ciphers, whose arguments the JDK has checked,
+// and the constructor of Object.
 func isReplaced(class, method, descriptor string) bool {
 	switch class {
+	case "java/lang/Object":
+		return method == "<init>"
 	case "java/math/BigInteger":
 		return method == "implMultiplyToLen" || method == "implSquareToLen" ||
 			method == "implMontgomeryMultiply" || method == "implMontgomerySquare"

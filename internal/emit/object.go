@@ -5,7 +5,7 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// NewObject allocates an instance of c, which is initialised and has no finalizer. The slow path is HelperNewInstance.
+// NewObject allocates an instance of c, which is initialised. The slow path is HelperNewInstance.
 func (e *Emitter) NewObject(dst Reg, c *class.Class, slow Label) {
 	e.bump(dst, Imm(c.Block.Size>>layout.RefShift), slow)
 	e.Move(I32, e.ClassWord(dst), Imm(c.Offset))
@@ -19,12 +19,17 @@ func (e *Emitter) publishHeader() {
 	}
 }
 
-// NewInstance is NewObject for the class block in another register. The class may have a finalizer.
+// NewInstance is NewObject for the class block in another register.
 func (e *Emitter) NewInstance(dst, class Reg, slow Label) {
-	e.Branch(If(U8, Mem(e.Meta(class, classFlags)), SomeBits, Imm(layout.ClassFinalizable)), slow)
 	e.Move(I32, R(dst), Mem(e.Meta(class, classSize)))
 	e.allocate(dst, dst, class, slow)
 	e.publishHeader()
+}
+
+// IsFinalizable returns the test that holds if an object's class has a finalizer. It changes temp.
+func (e *Emitter) IsFinalizable(object, temp Reg) Test {
+	e.Move(I32, R(temp), e.ClassWord(object))
+	return If(U8, Mem(e.Meta(temp, classFlags)), SomeBits, Imm(layout.ClassFinalizable))
 }
 
 // allocate makes an object whose size is known only at run time.

@@ -63,7 +63,7 @@ const (
 	HelperDoubleRem                  // x, y -> x % y
 	HelperNanoTime                   // -> System.nanoTime
 	// These two allocate past the heap's limit if they must, and leave the collection to the next poll.
-	HelperForceInstance // class block of an initialised class with no finalizer -> object
+	HelperForceInstance // class block of an initialised class -> object
 	HelperForceArray    // array class block, small length -> array
 	FirstSafepointHelper
 
@@ -78,6 +78,7 @@ const (
 	HelperResolveClass  // method block, constant index -> class block; for catch types
 	HelperLock          // object, not null; the lock is held when it returns
 	HelperUnlock        // object, not null
+	HelperFinalizable   // object; all that Object.<init> does
 	HelperInvoked       // method block; its invocation counter is due
 	HelperLooped        // method block, bci of the loop header; the runtime does the OSR, by deoptimizing
 

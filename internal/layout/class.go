@@ -42,7 +42,7 @@ const (
 	ClassInterface ClassFlags = 1 << iota
 	ClassPrimitive
 	ClassCloneable
-	ClassFinalizable // instances come only from HelperNewInstance, which registers them
+	ClassFinalizable // Object.<init> registers its instances
 	ClassHidden
 	ClassConcrete   // Unsafe may make instances: it is not abstract, an array class or java.lang.Class
 	ClassUnloadable // an instance keeps its mirror alive
@@ -145,7 +145,8 @@ type Method struct {
 	Translated bool   // the interpreter has written its words
 	Signature  Offset // the runtime's list of argument kinds, once made
 	Native     uint32 // the runtime's number for the bound body
-	_          [16]byte
+	Unpaired   bool   // its locks may not pair, so its frames count them
+	_          [15]byte
 }
 
 // The values of Method.Dispatch that are no vtable slot.

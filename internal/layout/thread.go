@@ -133,7 +133,7 @@ type Frame struct {
 	Method Offset // zero in the frame that marks a call from Go
 	Step   uint8  // the length in bytes of the words of a running call
 	Awaits Kind   // the result of a running call of compiled code
-	_      uint16
+	Locks  uint16 // how many it holds, if its method is Unpaired
 }
 
 // FrameSize is the size of a Frame.

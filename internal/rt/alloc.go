@@ -88,10 +88,11 @@ func (t *Thread) Instantiate(c *class.Class) layout.Ref {
 	if r == 0 {
 		return 0
 	}
-	return t.registerFinalizer(t.stamp(r, c, 0))
+	return t.stamp(r, c, 0)
 }
 
-func (t *Thread) registerFinalizer(object layout.Ref) layout.Ref {
+// RegisterFinalizer has an object finalized when it dies, if its class asks for that. Objects may move.
+func (t *Thread) RegisterFinalizer(object layout.Ref) layout.Ref {
 	if t.ClassOf(object).Block.Flags&layout.ClassFinalizable == 0 {
 		return object
 	}
@@ -158,7 +159,7 @@ func (t *Thread) Clone(object layout.Ref) layout.Ref {
 		t.MarkCards(start, int(size)-layout.ClassOffset)
 	}
 	layout.PublishFence()
-	return t.registerFinalizer(twin)
+	return t.RegisterFinalizer(twin)
 }
 
 // MarkCards is the write barrier for size bytes of references copied to start.

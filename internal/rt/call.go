@@ -56,7 +56,7 @@ func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layo
 	var object layout.Ref
 	ok := t.keeping(constructor, all, func() {
 		if t.Initialize(c) {
-			object = t.registerFinalizer(t.NewObject(c))
+			object = t.NewObject(c)
 		}
 	})
 	if !ok {

@@ -105,6 +105,8 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		if !t.Unlock(x.Ref()) {
 			t.ThrowNotOwner()
 		}
+	case layout.HelperFinalizable:
+		t.RegisterFinalizer(x.Ref())
 	case layout.HelperInvoked:
 		t.Safepoint()
 		vm.Compiler.Invoked(t.Thread, methodAt(x))

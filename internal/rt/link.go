@@ -91,7 +91,8 @@ func (t *Thread) once(owner *class.Class, slot *atomic.Uint32, compute func(), p
 	if !settled {
 		compute()
 	}
-	linkageError := t.IsInstance(t.Block.Exception, "java/lang/LinkageError")
+	// What a cancelled call makes of its Error says nothing of the call site.
+	linkageError := !t.abort.begun && t.IsInstance(t.Block.Exception, "java/lang/LinkageError")
 	table.mu.Lock()
 	failure := table.failed[slot].err
 	switch exception := t.Block.Exception; {

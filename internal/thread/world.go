@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
@@ -123,6 +124,9 @@ func (w *World) takeStack(size uintptr) (heap.Region, error) {
 	if spare := w.spare[size]; len(spare) > 0 {
 		w.spare[size] = spare[:len(spare)-1]
 		return spare[len(spare)-1], nil
+	}
+	if err := addrspace.Check(size); err != nil {
+		return heap.Region{}, err
 	}
 	stack, err := heap.Map(size)
 	if err == nil {

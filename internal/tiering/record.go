@@ -57,7 +57,7 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	directives := o.Commands.For(m.Class.Name, m.Name, m.Descriptor)
 	r := &record{method: m, scaling: directives.ThresholdScaling, excluded: directives.Exclude}
 	e.methods[m] = r
-	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > flags.HugeMethod {
+	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > flags.HugeMethod || !m.LocksPair() {
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)
 		return r

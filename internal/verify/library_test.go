@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/internal/jimage"
 )
@@ -83,10 +84,19 @@ func (w *world) define(data []byte) (*loaded, error) {
 
 func (w *world) verifyNamed(name string) error {
 	c, err := w.Resolve(name)
+	if err == nil {
+		err = Verify(c)
+	}
 	if err != nil {
 		return err
 	}
-	return Verify(c)
+	// A method of a real compiler's whose locks were not seen to pair would never be compiled.
+	for _, m := range c.File().Methods {
+		if code := m.Code(); code != nil && !bytecode.LocksPair(bytecode.Method{Code: code, Pool: c.File().Pool}) {
+			return fmt.Errorf("the locks of %s do not pair", m.Name())
+		}
+	}
+	return nil
 }
 
 func (w *world) verifyBytes(data []byte) error {

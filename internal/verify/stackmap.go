@@ -41,7 +41,7 @@ func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
 	for i := 0; i < len(frames) && v.err == nil; i++ {
 		f := r.next(&previous)
 		if len(f.locals) > v.code.MaxLocals || len(f.stack) > v.code.MaxStack {
-			r.malformed("bad type array size")
+			v.failFormat(mapError + "bad type array size")
 		} else if f.bci >= len(v.code.Bytes) || !starts.Has(f.bci) {
 			v.fail("StackMapTable error: bad offset", "Invalid stackmap specification.")
 		} else if cells += len(f.locals); cells > maxCells {
@@ -110,7 +110,7 @@ func (r *mapReader) appendTypes(slots []vtype, count int) []vtype {
 		case t == uninitialized:
 			bci := r.u16()
 			if t = t.indexed(bci); bci >= len(r.code.Bytes) || !r.starts.Has(bci) || bytecode.Op(r.code.Bytes[bci]) != bytecode.New {
-				r.malformed("bad offset for Uninitialized")
+				r.failFormat(mapError + "bad offset for Uninitialized")
 			}
 		case t > uninitialized:
 			r.malformed("bad verification type")
@@ -132,7 +132,12 @@ func (r *mapReader) u8() int {
 
 func (r *mapReader) u16() int { return r.u8()<<8 | r.u8() }
 
-func (r *mapReader) malformed(why string) { r.failFormat("StackMapTable format error: " + why) }
+const mapError = "StackMapTable format error: "
+
+func (r *mapReader) malformed(why string) {
+	r.unreadable = r.unreadable || r.err == nil
+	r.failFormat(mapError + why)
+}
 
 // failFormat records a fault that the specification counts among the format checks.
 func (v *verifier) failFormat(message string) {

@@ -36,14 +36,14 @@ func Verify(c Class) error {
 	f, v := c.File(), newVerifier(c)
 	var first error
 	if f.Major >= classfile.Java6 {
-		if first = v.methods((*verifier).typeCheck); !isFault(first) || f.Major > classfile.Java6 {
+		if first = v.methods((*verifier).typeCheck); !isFault(first) || f.Major > classfile.Java6 || v.unreadable {
 			return first
 		}
 	}
 	v.err, v.inferring = nil, true
 	err := v.methods((*verifier).infer)
-	if first != nil && isFault(err) {
-		return first // it has the details
+	if details, ok := errors.AsType[*classfile.Error](first); ok && isFault(err) {
+		return &classfile.Error{Class: VerifyError, Message: details.Message}
 	}
 	return err
 }
@@ -56,13 +56,14 @@ func isFault(err error) bool {
 // A verifier holds the state of one class's verification. It keeps the first error; after that,
 // its methods load nothing and yield harmless values, so that callers check once an instruction.
 type verifier struct {
-	class     Class
-	file      *classfile.File
-	pool      *classfile.Pool
-	name      string
-	supers    []superclass // the nearest first
-	inferring bool
-	err       error
+	class      Class
+	file       *classfile.File
+	pool       *classfile.Pool
+	name       string
+	supers     []superclass // the nearest first
+	inferring  bool
+	unreadable bool // the error is in the encoding of a stack map, for which HotSpot tries no inference
+	err        error
 
 	method *classfile.Member
 	code   *classfile.Code

@@ -13,6 +13,12 @@ const maxClonedFields = 32
 
 func (x *expansion) object() (*ssa.Value, bool) {
 	switch x.callee.Name {
+	case "<init>":
+		if facts := x.args[0].Facts; facts.Exact {
+			return nil, facts.Class.Block.Flags&layout.ClassFinalizable == 0
+		}
+		x.require(x.block.Cmp(ssa.Eq, x.hasFlag(x.classOf(x.args[0]), layout.ClassFinalizable), x.f.Int(0)))
+		return nil, true
 	case "getClass":
 		return x.mirrorOf(x.classOf(x.args[0])), true
 	case "hashCode":

@@ -107,9 +107,6 @@ func allocated(v *ssa.Value, c *class.Class) *ssa.Value {
 }
 
 func (b *Builder) newInstance(c *class.Class) *ssa.Value {
-	if c.Block.Flags&layout.ClassFinalizable != 0 {
-		return allocated(b.helper(layout.HelperNewInstance, ssa.Ref, b.f.ClassConst(c)), c)
-	}
 	state := b.stateBefore()
 	v := b.block.Add(ssa.OpNew, ssa.Ref)
 	v.Class, v.State = c, state

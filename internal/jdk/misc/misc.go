@@ -42,6 +42,11 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("")) }
 	case "jdk/internal/misc/PreviewFeatures.isPreviewEnabled":
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.EnablePreview) }
+	case "java/lang/Object.<init>":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.RegisterFinalizer(a.Ref(0))
+			return 0
+		}
 	case "jdk/internal/misc/VM.latestUserDefinedLoader0":
 		return latestUserLoader
 	case "sun/rmi/transport/GC.maxObjectInspectionAge":

@@ -148,7 +148,7 @@ func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 	}
 	o := newMember(t, kind, c, attributes)
 	o.setInt("slot", int(m.Index))
-	o.setInt("modifiers", int(m.Access))
+	o.setInt("modifiers", int(m.Member().Access)) // the VM may have made it native
 	o.set("parameterTypes", mirrors(t, params))
 	o.set("exceptionTypes", mirrors(t, exceptions))
 	o.set("parameterAnnotations", attributeBytes(t, c, attributes, "RuntimeVisibleParameterAnnotations"))

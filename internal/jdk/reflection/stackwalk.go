@@ -29,7 +29,7 @@ const (
 
 // MethodFlags returns m's modifiers and annotations, as MemberName and StackFrameInfo hold them.
 func MethodFlags(m *class.Method) int32 {
-	flags := int32(m.Access)
+	flags := int32(m.Member().Access) // the VM may have made it native
 	if m.Hints().Has(class.CallerSensitive) {
 		flags |= callerSensitive
 	}

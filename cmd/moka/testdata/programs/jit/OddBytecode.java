@@ -55,10 +55,11 @@ public class OddBytecode {
     }
 
     static void crossed(CodeBuilder c) {
-        c.ldc("a").dup().astore(1).monitorenter().ldc("b").dup().astore(2).monitorenter();
-        Label even = c.newLabel();
+        c.ldc("b").astore(2).ldc("a").dup().astore(1).monitorenter();
+        Label second = c.newBoundLabel(), both = c.aload(2).monitorenter().newBoundLabel(), even = c.newLabel();
         c.aload(1).monitorexit().aload(2).monitorexit().iload(0).iconst_1().iand().ifeq(even).iinc(0, 9);
         c.labelBinding(even).iload(0).ireturn();
+        c.exceptionCatchAll(second, both, c.newBoundLabel()).aload(1).monitorexit().athrow();
     }
 
     public static void main(String[] args) throws Throwable {

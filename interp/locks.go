@@ -1,0 +1,64 @@
+package interp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// The frame of a method whose locks may not pair counts the entries that it has on top of the thread's
+// lock stack. It may exit only those, and must end with none but its method's own.
+
+const illegalMonitorState = "java/lang/IllegalMonitorStateException"
+
+func (x *interpreter) monitorEnter(f *layout.Frame, m *class.Method, object layout.Ref) {
+	counted := m.Block().Unpaired
+	switch {
+	case object == 0:
+		x.ThrowNullPointer()
+	case counted && f.Locks == math.MaxUint16:
+		x.ThrowStackOverflow()
+	case x.EnterMonitor(object) && counted:
+		f.Locks++
+	}
+}
+
+func (x *interpreter) monitorExit(f *layout.Frame, m *class.Method, object layout.Ref) {
+	counted, locks := m.Block().Unpaired, x.Locks()
+	switch {
+	case object == 0:
+		x.ThrowNullPointer()
+	case counted && !slices.ContainsFunc(locks[len(locks)-int(f.Locks):], func(e layout.LockEntry) bool { return e.Object == object }):
+		x.Throw(illegalMonitorState, "")
+	case !x.Unlock(object):
+		x.ThrowNotOwner()
+	case counted:
+		f.Locks--
+	}
+}
+
+// methodLocks returns how many locks a frame of m starts and ends with.
+func methodLocks(m *class.Method) uint16 {
+	if m.IsSynchronized() {
+		return 1
+	}
+	return 0
+}
+
+// mayEnd reports whether f holds just the locks that it started with.
+func mayEnd(f *layout.Frame, m *class.Method) bool {
+	return !m.Block().Unpaired || f.Locks == methodLocks(m)
+}
+
+// abandonLocks releases the locks of a frame that an exception ends too soon, and throws another in its place.
+func (x *interpreter) abandonLocks(f *layout.Frame) {
+	for ; f.Locks > 0; f.Locks-- {
+		x.UnlockTop()
+	}
+	if !x.IsAbort(x.Block.Exception) {
+		x.Catch()
+		x.Throw(illegalMonitorState, "")
+	}
+}
