@@ -138,7 +138,7 @@ const (
 // collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.
 func (c *Collector) collectYoung(large uint64) (done extent) {
 	h, start := c.heap, time.Now()
-	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.survived })
+	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.last.kept() })
 	round := c.wantsRound(large)
 	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)))
 	if c.advanceCycle(round, time.Since(start), large) {

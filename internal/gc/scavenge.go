@@ -49,6 +49,7 @@ type copier struct {
 type survival struct{ fresh, freshKept, aged, agedKept uint64 }
 
 func (s survival) kept() uint64 { return s.freshKept + s.agedKept }
+func (s survival) isMost() bool { return s.kept() > (s.fresh+s.aged)/3*2 }
 
 // scavenge empties eden and the full survivor space.
 func (c *Collector) scavenge(promoteAll bool) survival {

@@ -13,11 +13,12 @@ const (
 	firstOld         = 16 << 20
 	maxTenure        = 6
 	hastyCollections = 8
-	// Eden doubles while young collections take more than growShare of the time, and halves below shrinkShare.
+	// Eden doubles while what a larger one would spare takes more than growShare of the time, and halves below shrinkShare.
 	growShare   = 0.03
 	shrinkShare = 0.002
-	// It first waits for them to have cost this much for each megabyte, so that a short program stays small.
+	// It first waits for that to have cost this much for each megabyte, so that a short program stays small.
 	pricePerMegabyte = 3 * time.Millisecond
+	stopCost         = 300 * time.Microsecond
 
 	// Sliding takes as long for each object as for objectEffort of its bytes. Up to quickSlide, about 20 ms, it beats a cycle.
 	objectEffort = 96
@@ -31,21 +32,24 @@ type sizes struct {
 	leastOld uint64
 	tenure   uint32
 	hasty    int           // the young collections that are yet to promote at once
-	share    float64       // of recent time that went to young collections
-	spent    time.Duration // on young collections since eden last grew
+	share    float64       // of recent time that a larger eden would have spared
+	spent    time.Duration // the same, since eden last grew
 	lastEnd  time.Time
-	survived uint64 // the last young collection
+	last     survival
+	vain     float64 // the share of eden's survivors that have lately died before the next collection
 
-	live      uint64 // at the last marking
-	goal      uint64 // the bytes at which the old space should next have been collected
-	slides    bool   // that is to be a full collection, and not a cycle
-	trigger   uint64 // the bytes at which the cycle starts
-	runway    uint64 // how much the old space grew during the last cycle
-	discarded uint64 // the bytes of holes that the last sweep gave to the system
+	youngs    int     // collections since the last marking
+	turnover  float64 // the share of the old space that died for each of those before it
+	live      uint64  // at the last marking
+	goal      uint64  // the bytes at which the old space should next have been collected
+	slides    bool    // that is to be a full collection, and not a cycle
+	trigger   uint64  // the bytes at which the cycle starts
+	runway    uint64  // how much the old space grew during the last cycle
+	discarded uint64  // the bytes of holes that the last sweep gave to the system
 }
 
 func (s *sizes) init(h *heap.Heap, options *flags.Options) {
-	*s = sizes{eden: firstEden, leastOld: max(firstOld, options.InitialHeap*2/3), tenure: maxTenure, lastEnd: time.Now()}
+	*s = sizes{eden: firstEden, leastOld: max(firstOld, options.InitialHeap*2/3), tenure: maxTenure, vain: 0.5, lastEnd: time.Now()}
 	if options.NewSize != 0 {
 		s.eden, s.fixed = options.NewSize*2/3, true
 	}
@@ -67,12 +71,13 @@ func (s *sizes) survivor() uint64 { return s.eden / 4 }
 
 // age promotes sooner while the survivor space is crowded, and at once while most objects live on.
 // If much survives and nearly all of that survives again, it promotes at once for a while, and then looks again.
-func (s *sizes) age(h *heap.Heap, last survival, mostSurvive bool) {
+func (s *sizes) age(h *heap.Heap) {
+	last := s.last
 	if s.hasty = max(s.hasty-1, 0); last.aged > s.eden/32 && last.agedKept > last.aged/8*7 && last.freshKept > s.eden/32 {
 		s.hasty = hastyCollections
 	}
 	switch {
-	case mostSurvive || s.hasty > 0:
+	case last.isMost() || s.hasty > 0:
 		s.tenure = 0
 	case h.Survivors[0].Used() > s.survivor()/2:
 		s.tenure = 1
@@ -95,18 +100,23 @@ func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {
 
 // afterYoung returns eden's next size.
 func (s *sizes) afterYoung(h *heap.Heap, start time.Time, last survival) uint64 {
-	now, survived := time.Now(), last.kept()
-	s.share = (s.share + float64(now.Sub(start))/float64(now.Sub(s.lastEnd)+1)) / 2
-	s.lastEnd, s.spent, s.survived = now, s.spent+now.Sub(start), survived
-	mostSurvive := survived > (last.fresh+last.aged)/3*2
-	s.age(h, last, mostSurvive)
+	now := time.Now()
+	pause := now.Sub(start)
+	if sample := min(last.aged, s.last.freshKept); sample > 0 {
+		s.vain = (s.vain + min(float64(last.aged-last.agedKept)/float64(sample), 1)) / 2
+	}
+	// A larger eden would spare the cost of stopping, and the copying of what was about to die.
+	avoidable := min(pause, stopCost) + time.Duration(float64(max(pause-stopCost, 0))*max(s.vain, s.turnover))
+	if s.eden < roomyEden {
+		avoidable = max(avoidable, pause/4) // and much of the work on cards
+	}
+	s.share = (s.share + float64(avoidable)/float64(now.Sub(s.lastEnd)+1)) / 2
+	s.lastEnd, s.spent, s.last = now, s.spent+avoidable, last
+	s.youngs++
+	s.age(h)
 	switch {
 	case s.fixed:
-	case s.share > growShare && s.spent < time.Duration((s.eden-firstEden)>>20)*pricePerMegabyte:
-	// A larger eden saves little once it dwarfs what survives, and it is not worth much more memory than the
-	// old space has. While most objects live on, it would only make each pause longer.
-	case s.share > growShare && s.eden < 16*survived+h.Occupied && 2*s.eden <= max(roomyEden, s.goal/8) &&
-		(!mostSurvive || 2*s.eden <= roomyEden):
+	case s.deservesMore(h):
 		s.eden, s.spent = 2*s.eden, 0
 		s.share /= 2
 	case s.share < shrinkShare && s.eden > firstEden:
@@ -116,12 +126,27 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, last survival) uint64 
 	return s.fitEden(h, h.Old.Used())
 }
 
+// deservesMore reports whether eden should double. That saves little once it dwarfs what survives, and
+// while most objects live on it would only make each pause longer.
+func (s *sizes) deservesMore(h *heap.Heap) bool {
+	price := time.Duration((s.eden-min(s.eden, firstEden))>>20) * pricePerMegabyte
+	if s.share <= growShare || s.spent < price || s.eden >= 16*s.last.kept()+h.Occupied {
+		return false
+	}
+	return 2*s.eden <= roomyEden || !s.last.isMost() && 2*s.eden <= max(4*roomyEden, s.goal/4)
+}
+
 // afterMarking plans the next collection of the old space, which is about to get a large object of need bytes.
 // A slide lets it double. A cycle costs the program less, so it comes sooner.
 func (s *sizes) afterMarking(h *heap.Heap, live census, need uint64) {
-	s.live, s.discarded = live.bytes, 0
-	least := s.live + need
-	s.goal = min(max(least+s.live, s.leastOld), h.OldReach)
+	dead := h.Occupied - live.bytes
+	s.turnover = min(float64(dead)/float64(live.bytes+1)/float64(max(s.youngs, 1)), 1)
+	s.live, s.discarded, s.youngs = live.bytes, 0, 0
+	least, growth := s.live+need, s.live
+	if dead > s.live/2 && s.eden >= roomyEden {
+		growth = max(growth, s.eden) // or what lives for a few young collections would soon cause the next
+	}
+	s.goal = min(max(least+growth, s.leastOld), h.OldReach)
 	// Near the heap's limit a cycle could not end in time, and eden would have no room beside the holes.
 	cycleGoal := min(max(least+s.live*3/5, s.leastOld), h.OldReach-min(s.eden*5/4, h.OldReach/4))
 	if s.slides = objectEffort*live.objects+s.goal <= quickSlide || cycleGoal < least+s.live/4; s.slides {
