@@ -122,7 +122,7 @@ func (c *Cache) load(in *snapshot.Reader) {
 // Generation returns how many runs have written the file.
 func (c *Cache) Generation() int { return c.generation }
 
-// HasNewClasses reports whether this run has met classes that the file lacks, other than generated ones.
+// HasNewClasses reports whether this run has met classes of the program that the file lacks, other than generated ones.
 func (c *Cache) HasNewClasses() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

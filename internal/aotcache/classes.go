@@ -129,7 +129,7 @@ func (c *Cache) Place(k *class.Class, d class.Digest, hidden bool, size class.Pl
 	if !k.IsArray() {
 		t.twins[d]++
 	}
-	c.hasNewClasses = c.hasNewClasses || !hidden && !k.IsArray() && !k.IsUnloadable()
+	c.hasNewClasses = c.hasNewClasses || !hidden && !k.IsArray() && !k.IsUnloadable() && !c.Image.Holds(k.File.Bytes)
 	t.added = append(t.added, plot{identity: id, meta: c.meta.take(size.Meta, layout.BlockAlign), statics: c.statics.take(size.Statics, 8),
 		cells: c.Heap.Cells.Extend(size.Cells), cellsSize: uint32(size.Cells)})
 	return t.added[len(t.added)-1].describe(len(t.saved) + len(t.added) - 1)

@@ -31,13 +31,13 @@ type question uint8
 
 // The facts.
 const (
-	isSubject      question = iota // method: the next facts are about it
+	isSubject      question = iota // method, whose class is linked: the next facts are about it
+	sharesLoader                   // class
 	linksTo                        // bci; class or zero
 	linksLazilyTo                  // bci; class, which need not be initialised
 	resolvesTo                     // index; class
 	hasWordsAt                     // offset
-	isLinked                       // class
-	isInitialized                  // class
+	hasReached                     // state; class
 	isFoundBy                      // class, the class that asks or zero
 	isArrayOf                      // class, element
 	selects                        // receiver, method, target

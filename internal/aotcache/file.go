@@ -123,7 +123,7 @@ func (d draft) lock() error {
 }
 
 // publish makes the draft the cache, or else removes it. It does not wait for the disk: the checksum shows what a crash has lost.
-func (d draft) publish(contents []byte) error {
+func (d draft) publish(contents [][]byte) error {
 	defer d.Close()
 	err := d.fill(contents)
 	if err == nil {
@@ -141,16 +141,19 @@ func (d draft) publish(contents []byte) error {
 	return err
 }
 
-func (d draft) fill(contents []byte) error {
-	if headSize+len(contents) > maxFileSize {
+func (d draft) fill(contents [][]byte) error {
+	size, sum := headSize, uint32(0)
+	for _, piece := range contents {
+		size, sum = size+len(piece), crc32.Update(sum, crc32.IEEETable, piece)
+	}
+	if size > maxFileSize {
 		return fmt.Errorf("%s would be larger than %d MB", d.target, maxFileSize>>20)
 	}
-	if err := d.Truncate(0); err != nil {
-		return err
+	err := d.Truncate(0)
+	for _, piece := range append([][]byte{binary.LittleEndian.AppendUint32([]byte(magic), sum)}, contents...) {
+		if err == nil {
+			_, err = d.Write(piece)
+		}
 	}
-	if _, err := d.Write(binary.LittleEndian.AppendUint32([]byte(magic), crc32.ChecksumIEEE(contents))); err != nil {
-		return err
-	}
-	_, err := d.Write(contents)
 	return err
 }

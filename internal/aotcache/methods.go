@@ -128,9 +128,13 @@ func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int
 	}
 	methods := slices.Sorted(maps.Keys(t.opened))
 	var codes []*Code
+	size := 0
 	for _, method := range methods {
-		codes = append(codes, t.opened[method].Codes...)
+		for _, code := range t.opened[method].Codes {
+			codes, size = append(codes, code), size+len(code.Bytes)+codeAlign
+		}
 	}
+	text = make([]byte, 0, min(size, maxText))
 	// The code that runs most shares its pages.
 	slices.SortStableFunc(codes, func(a, b *Code) int { return b.Level - a.Level })
 	for _, code := range codes {

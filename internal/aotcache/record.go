@@ -3,8 +3,6 @@ package aotcache
 import (
 	"slices"
 
-	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
@@ -29,9 +27,9 @@ type Recorder struct {
 
 // An entry is a fact or a step, padded with zeros.
 type entry struct {
-	words   [5]uint32
-	subject layout.Offset
-	isStep  bool
+	words  [5]uint32
+	scope  layout.Offset
+	isStep bool
 }
 
 // NewRecorder returns a recorder for a compilation of m, or nil if that cannot be kept.
@@ -89,13 +87,26 @@ func (r *Recorder) fact(words ...uint32) {
 
 // factAbout writes a fact about m, unless one that is alike has been written.
 func (r *Recorder) factAbout(m *class.Method, alike uint32, words ...uint32) {
-	if !r.isNew(entry{subject: m.Offset}, []uint32{words[0] & 0xff, alike}) {
+	r.factWithin(m.Offset, m, alike, words)
+}
+
+// factAboutClass is factAbout for a fact that holds for all the methods of m's class if it does for one.
+func (r *Recorder) factAboutClass(m *class.Method, alike uint32, words ...uint32) {
+	r.factWithin(m.Class.Offset, m, alike, words)
+}
+
+func (r *Recorder) factWithin(scope layout.Offset, m *class.Method, alike uint32, words []uint32) {
+	if !r.isNew(entry{scope: scope}, []uint32{words[0] & 0xff, alike}) {
 		return
 	}
 	if r.subject != m {
 		r.subject, r.code.facts = m, append(r.code.facts, uint32(isSubject), r.method(m))
 	}
 	r.code.facts = append(r.code.facts, words...)
+}
+
+func (r *Recorder) reached(c *class.Class, state layout.ClassState) {
+	r.fact(hasReached.with(int(state)), r.class(c))
 }
 
 func (r *Recorder) step(words ...uint32) {
@@ -162,66 +173,6 @@ func (r *Recorder) value(v layout.Value, isReference bool) (layout.Value, []uint
 	return layout.Value(given), []uint32{number}
 }
 
-func (r *Recorder) Link(m *class.Method, bci int) (jit.Link, bool) {
-	link, ok := r.view.Link(m, bci)
-	if !ok { // the code may read the instruction's words
-		words := m.Words()
-		r.spoiled = r.spoiled || !r.cache.IsStable(words)
-		r.factAbout(m, 0, uint32(hasWordsAt), uint32(words))
-	}
-	if !ok && link.Needs == nil {
-		return link, ok
-	}
-	// Given the class that an instruction names, its field or method follows from the bytes of stable classes.
-	in := bytecode.Decode(m.Code().Bytes, bci)
-	alike := uint32(in.Op)<<16 | uint32(uint16(in.Operand))
-	switch {
-	case in.Op == bytecode.Ldc || in.Op == bytecode.Ldc2W:
-		link.Value = r.loaded(m, in, link.Value)
-	case in.Op == bytecode.Invokedynamic || link.Method != nil && isGeneric(m, in):
-		var number uint32
-		link.Appendix, number = r.give(link.Appendix)
-		r.factAbout(m, uint32(bci), linksTo.with(bci), r.class(link.Class))
-		r.step(callsWithAppendix.with(bci), r.method(m), r.method(link.Method), number)
-	case ok:
-		r.factAbout(m, alike, linksTo.with(bci), r.class(link.Class))
-	default:
-		r.factAbout(m, alike, linksLazilyTo.with(bci), r.class(link.Class))
-	}
-	return link, ok
-}
-
-func isGeneric(m *class.Method, in bytecode.Instruction) bool {
-	holder, name, _ := m.Pool().Member(in.PoolIndex())
-	return class.PolymorphicKind(holder, name) == class.Generic
-}
-
-// loaded records what an ldc pushes.
-func (r *Recorder) loaded(m *class.Method, in bytecode.Instruction, v layout.Value) layout.Value {
-	switch m.Pool().Tag(in.PoolIndex()) {
-	case classfile.TagInteger, classfile.TagFloat, classfile.TagLong, classfile.TagDouble:
-		return v
-	case classfile.TagString:
-	default:
-		r.factAbout(m, uint32(in.BCI), linksTo.with(in.BCI), 0) // so that the steps wait for it
-	}
-	q := loadsValue
-	if _, push := in.StackEffect(m.Pool()); push == "A" {
-		q = loadsObject
-	}
-	given, words := r.value(v, q == loadsObject)
-	r.step(append([]uint32{q.with(in.BCI), r.method(m)}, words...)...)
-	return given
-}
-
-func (r *Recorder) ClassAt(m *class.Method, index uint16) *class.Class {
-	c := r.view.ClassAt(m, index)
-	if c != nil {
-		r.factAbout(m, uint32(index), resolvesTo.with(int(index)), r.class(c))
-	}
-	return c
-}
-
 func (r *Recorder) FindClass(from *class.Class, name string) *class.Class {
 	c := r.view.FindClass(from, name)
 	if c != nil {
@@ -239,7 +190,7 @@ func (r *Recorder) ArrayOf(c *class.Class) *class.Class {
 func (r *Recorder) IsInitialized(c *class.Class) bool {
 	done := r.view.IsInitialized(c)
 	if done {
-		r.fact(uint32(isInitialized), r.class(c))
+		r.reached(c, layout.Initialized)
 	}
 	return done
 }
@@ -366,7 +317,7 @@ func (p recordedProfile) Types(bci int) jit.Types {
 	types := p.Profile.Types(bci)
 	for _, c := range types.Class {
 		if c != nil {
-			p.recorder.fact(uint32(isLinked), p.recorder.class(c))
+			p.recorder.reached(c, layout.Linked)
 		}
 	}
 	return types

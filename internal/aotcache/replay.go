@@ -2,6 +2,7 @@ package aotcache
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/jit"
@@ -17,17 +18,10 @@ type World interface {
 }
 
 // Ripe checks the facts that it has not checked before, and reports whether all of them hold by now.
-func (c *Code) Ripe(w World) bool {
-	p := replay{World: w}
-	if c.subject != 0 && c.proved < len(c.facts) {
-		if p.subject = w.Method(c.subject); p.subject == nil {
-			return false
-		}
-	}
-	for p.words = c.facts[c.proved:]; len(p.words) > 0 && p.fact(); c.proved = len(c.facts) - len(p.words) {
-		if p.subject != nil {
-			c.subject = p.subject.Offset
-		}
+func (c *Code) Ripe(mem layout.Memory, w World) bool {
+	p := replay{World: w, mem: mem, words: c.facts[c.proved:], subject: c.subject}
+	for len(p.words) > 0 && p.fact() {
+		c.proved, c.subject = len(c.facts)-len(p.words), p.subject
 	}
 	return c.proved == len(c.facts)
 }
@@ -47,7 +41,8 @@ func (c *Code) Replay(w World) (maps jit.Maps, cells []Binding, ok bool) {
 type replay struct {
 	World
 	words     []uint32
-	subject   *class.Method
+	mem       layout.Memory
+	subject   layout.Offset
 	constants []jit.Constant
 }
 
@@ -102,24 +97,41 @@ func (p *replay) isValue(v layout.Value, kind layout.Kind) bool {
 	return p.word() == uint32(v) && p.word() == uint32(v>>32)
 }
 
+// hasReached reads a block that may never have been filled, which is then in the first state.
+func (p *replay) hasReached(block layout.Offset, state layout.ClassState) bool {
+	return layout.ClassState(atomic.LoadUint32((*uint32)(&p.mem.Class(block).State))) >= state
+}
+
+func (p *replay) subjectClass() *layout.Class { return p.mem.Class(p.mem.Method(p.subject).Class) }
+
+// fact checks the commonest facts in the blocks themselves. What that of a class which has been unloaded
+// says does not matter, since a step then fails.
 func (p *replay) fact() bool {
 	switch q, operand := p.question(); q {
 	case isSubject:
-		p.subject = p.method()
-		return p.subject != nil && p.subject.Class.State() != layout.Loaded
-	case linksTo, linksLazilyTo:
-		link, ok := p.Link(p.subject, operand)
-		return (ok || q == linksLazilyTo && link.Needs != nil) && p.isClass(link.Class)
+		p.subject = layout.Offset(p.word())
+		holder := p.mem.Method(p.subject).Class
+		return holder != 0 && p.hasReached(holder, layout.Linked)
+	case hasReached:
+		return p.hasReached(layout.Offset(p.word()), layout.ClassState(operand))
+	case sharesLoader: // a block that is not filled names the boot loader, which this is never said of
+		return p.mem.Class(layout.Offset(p.word())).Loader == p.subjectClass().Loader
 	case resolvesTo:
-		return p.isClass(p.ClassAt(p.subject, uint16(operand)))
+		if slot := p.mem.At(p.subjectClass().Pool + 4*layout.Offset(operand)).Atomic32().Load(); slot != 0 {
+			return slot == p.word()
+		}
+		m := p.Method(p.subject)
+		return m != nil && p.isClass(p.ClassAt(m, uint16(operand)))
+	case linksTo, linksLazilyTo:
+		m := p.Method(p.subject)
+		if m == nil {
+			return false
+		}
+		link, ok := p.Link(m, operand)
+		return (ok || q == linksLazilyTo && link.Needs != nil) && p.isClass(link.Class)
 	case hasWordsAt:
-		return p.subject.Words() == layout.Offset(p.word())
-	case isLinked:
-		c := p.class()
-		return c != nil && c.State() != layout.Loaded
-	case isInitialized:
-		c := p.class()
-		return c != nil && p.IsInitialized(c)
+		m := p.Method(p.subject)
+		return m != nil && m.Words() == layout.Offset(p.word())
 	case isFoundBy:
 		c, asker := p.class(), layout.Offset(p.word())
 		if c == nil || asker == 0 {

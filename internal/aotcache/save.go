@@ -44,18 +44,21 @@ func (c *Cache) Save(maxText int, complete func()) error {
 	} else if err != nil {
 		return err
 	}
+	// Untouched, this takes no memory. It also lets Go's heap grow, and so spares complete most collections.
+	records := snapshot.NewWriter(maxFileSize)
 	complete()
-	return d.publish(c.encode(maxText))
+	return d.publish(c.encode(records, maxText))
 }
 
-func (c *Cache) encode(maxText int) []byte {
+// encode returns the file's contents, in pieces.
+func (c *Cache) encode(records *snapshot.Writer, maxText int) [][]byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cells := cellSet{c.firstCell, make([]bool, (c.Heap.Cells.Extend(0)-c.firstCell)/cellSize)}
-	var records, w snapshot.Writer
+	var w snapshot.Writer
 	records.Int(0) // so that position 0 names no record
-	plots := c.saveClasses(&records, cells)
-	index, text := c.saveMethods(&records, cells, maxText)
+	plots := c.saveClasses(records, cells)
+	index, text := c.saveMethods(records, cells, maxText)
 	cellsSize, holes := cells.extent()
 
 	w.String(c.Key)
@@ -67,7 +70,7 @@ func (c *Cache) encode(maxText int) []byte {
 	snapshot.WriteSlice(&w, plots)
 	snapshot.WriteSlice(&w, c.saveWords())
 	snapshot.WriteSlice(&w, index)
-	w.Bytes(records.Data())
-	w.Bytes(text)
-	return w.Data()
+	w.Int(records.Len()) // as if by Bytes, and the same for the text
+	records.Int(len(text))
+	return [][]byte{w.Data(), records.Data(), text}
 }

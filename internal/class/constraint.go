@@ -2,6 +2,7 @@ package class
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,18 +30,36 @@ func (r *Registry) constrain(descriptor string, a, b *Loader) (conflict string) 
 	if a == b {
 		return ""
 	}
-	for s := descriptor; s != ""; {
-		if s[0] != 'L' {
-			s = s[1:]
-			continue
-		}
-		var name string
-		// Only the boot and platform loaders can define classes under java/, and in different packages.
-		if name, s, _ = strings.Cut(s[1:], ";"); !strings.HasPrefix(name, "java/") && !r.unite(name, a, b) {
+	for name := range disputableNames(descriptor) {
+		if !r.unite(name, a, b) {
 			return name
 		}
 	}
 	return ""
+}
+
+// NeedsConstraints reports whether two loaders could disagree on a class that a descriptor names.
+func NeedsConstraints(descriptor string) bool {
+	for range disputableNames(descriptor) {
+		return true
+	}
+	return false
+}
+
+func disputableNames(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for s := descriptor; s != ""; {
+			if s[0] != 'L' {
+				s = s[1:]
+				continue
+			}
+			var name string
+			// Only the boot and platform loaders can define classes under java/, and in different packages.
+			if name, s, _ = strings.Cut(s[1:], ";"); !strings.HasPrefix(name, "java/") && !yield(name) {
+				return
+			}
+		}
+	}
 }
 
 func (r *Registry) unite(name string, a, b *Loader) bool {

@@ -41,7 +41,7 @@ func (w *compilerWork) addCode(e Installed) {
 	} else {
 		w.methods++
 	}
-	w.bytecode += e.Method.Bytes
+	w.bytecode += e.Method.Bytes + e.InlinedBytes
 	w.code += e.CodeBytes
 	w.time, w.longest = w.time+e.Elapsed, max(w.longest, e.Elapsed)
 }

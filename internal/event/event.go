@@ -127,9 +127,10 @@ type Assembly struct {
 // Installed says that compiled code is ready to run.
 type Installed struct {
 	Compilation
-	Start     uintptr       `json:"start"`
-	CodeBytes int           `json:"code_bytes"`
-	Elapsed   time.Duration `json:"elapsed"` // spent compiling
+	Start        uintptr       `json:"start"`
+	CodeBytes    int           `json:"code_bytes"`
+	InlinedBytes int           `json:"inlined_bytes"` // of bytecode
+	Elapsed      time.Duration `json:"elapsed"`       // spent compiling
 }
 
 // MadeNotEntrant says that compiled code takes no new calls.

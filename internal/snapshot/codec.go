@@ -8,6 +8,9 @@ import (
 // Writer encodes the state that Go holds beside the mapped memory. Everything is padded to four bytes.
 type Writer struct{ data []byte }
 
+// NewWriter returns a writer with room for size bytes.
+func NewWriter(size int) *Writer { return &Writer{make([]byte, 0, size)} }
+
 // Data returns what has been written.
 func (w *Writer) Data() []byte { return w.data }
 

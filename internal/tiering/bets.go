@@ -65,13 +65,25 @@ func (b siteBet) holds(mem layout.Memory) bool {
 	return *mem.Field(*mem.Cell(b.site), b.field).Ref() == *mem.Cell(b.target)
 }
 
-// A wager is a bet and the code that made it.
-type wager[Bet any] struct {
-	bet  Bet
-	code *codecache.Code
+// A wager is a bet and all the code that has made it.
+type wager[Bet comparable] struct {
+	bet   Bet
+	codes []*codecache.Code
 }
 
-// betTable holds the bets of the code that may still run. The engine's lock guards it.
+func addWager[Bet comparable](wagers []wager[Bet], bet Bet, code *codecache.Code) []wager[Bet] {
+	i := slices.IndexFunc(wagers, func(w wager[Bet]) bool { return w.bet == bet })
+	if i < 0 {
+		return append(wagers, wager[Bet]{bet, []*codecache.Code{code}})
+	}
+	wagers[i].codes = append(wagers[i].codes, code)
+	return wagers
+}
+
+func isInvalid(code *codecache.Code) bool { return code.State() >= codecache.Invalidated }
+
+// betTable holds the bets of the code that may still run. One that is lost leaves it in the safepoint
+// that invalidates its code. The engine's lock guards it.
 type betTable struct {
 	onClasses map[*class.Class][]wager[classBet]
 	onSites   map[int32][]wager[siteBet] // by identity hash
@@ -83,12 +95,24 @@ func (table *betTable) add(t *rt.Thread, code *codecache.Code, v *view) {
 		table.onClasses, table.onSites = map[*class.Class][]wager[classBet]{}, map[int32][]wager[siteBet]{}
 	}
 	for _, b := range v.classBets {
-		table.onClasses[b.receiver] = append(table.onClasses[b.receiver], wager[classBet]{b, code})
+		table.onClasses[b.receiver] = addWager(table.onClasses[b.receiver], b, code)
 	}
 	for _, b := range v.siteBets {
 		hash := t.IdentityHash(*t.Mem.Cell(b.site))
-		table.onSites[hash] = append(table.onSites[hash], wager[siteBet]{b, code})
+		table.onSites[hash] = addWager(table.onSites[hash], b, code)
 	}
+}
+
+// witness returns that of a bet which other code has made and not lost, or nil. It spares a walk of the hierarchy.
+func (e *Engine) witness(b classBet) *class.Class {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, w := range e.bets.onClasses[b.receiver] {
+		if w.bet.call == b.call {
+			return w.bet.witness
+		}
+	}
+	return nil
 }
 
 // prune forgets the bets of code that will not run again.
@@ -97,19 +121,22 @@ func (table *betTable) prune() {
 	pruneWagers(table.onSites)
 }
 
-func pruneWagers[Key comparable, Bet any](table map[Key][]wager[Bet]) {
+func pruneWagers[Key, Bet comparable](table map[Key][]wager[Bet]) {
 	for key, wagers := range table {
-		wagers = slices.DeleteFunc(wagers, func(w wager[Bet]) bool { return w.code.State() >= codecache.Invalidated })
+		for i := range wagers {
+			wagers[i].codes = slices.DeleteFunc(wagers[i].codes, isInvalid)
+		}
+		wagers = slices.DeleteFunc(wagers, func(w wager[Bet]) bool { return len(w.codes) == 0 })
 		if table[key] = wagers; len(wagers) == 0 {
 			delete(table, key)
 		}
 	}
 }
 
-func appendLosers[Bet any](losers []*codecache.Code, wagers []wager[Bet], holds func(Bet) bool) []*codecache.Code {
+func appendLosers[Bet comparable](losers []*codecache.Code, wagers []wager[Bet], holds func(Bet) bool) []*codecache.Code {
 	for _, w := range wagers {
-		if w.code.State() < codecache.Invalidated && !holds(w.bet) {
-			losers = append(losers, w.code)
+		if !holds(w.bet) {
+			losers = append(losers, w.codes...)
 		}
 	}
 	return losers

@@ -86,7 +86,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	if err != nil {
 		e.skip(t, job, event.CompileSkipped{Compilation: about, Elapsed: time.Since(start)}, err)
 	} else if events.Wants(event.KindInstalled) {
-		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, Elapsed: time.Since(start)})
+		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, InlinedBytes: result.InlinedBytes, Elapsed: time.Since(start)})
 	}
 	e.mu.Lock()
 	if *job.slot() = nil; err == nil {

@@ -7,10 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/thread"
 )
@@ -20,10 +22,7 @@ import (
 // Level 4 code is kept as it is. Level 3 code is not, since the cache has the profile that it was there
 // to fill: once the VM has halted, its method is compiled again at level 2. So, at level 4, are the methods
 // that were on their way there.
-const (
-	promotedShare    = 0.1 // of the level 4 thresholds
-	longestPromotion = 2 * time.Second
-)
+const promotedShare = 0.1 // of the level 4 thresholds
 
 // A draft is a compilation that is to be done for the cache.
 type draft struct {
@@ -67,12 +66,33 @@ func (e *Engine) keep(code *codecache.Code, recorded *aotcache.Code, v *view) {
 		k.put(recorded)
 		k.inUse = append(k.inUse, &keptCode{Code: recorded, installed: code})
 	case code.Level != levelOptimized && !k.hasQuick(code.OSR):
-		level := levelCounted
-		if code.Level == levelSimple {
-			level = levelSimple
-		}
-		k.drafts = append(k.drafts, draft{code.Method, code.OSR, level, v.unresolved})
+		k.drafts = append(k.drafts, draft{code.Method, code.OSR, quickLevel(code.Level == levelSimple), v.unresolved})
 	}
+}
+
+func quickLevel(isFinal bool) int {
+	if isFinal {
+		return levelSimple
+	}
+	return levelCounted
+}
+
+// wasPassedOver reports whether a method has stayed in the interpreter only because the compilers were busy.
+func (e *Engine) wasPassedOver(r *record) bool {
+	s := e.standingOf(r, wholeMethod)
+	return r.code == nil && !r.excluded && !r.kept.hasQuick(jit.NoOSR) && e.policy.uses(quickTier, s) && e.policy.next(s, load{}) != levelInterpreted
+}
+
+// neverLinked lists the instructions of an interpreted method that may need a class and have not run.
+func (e *Engine) neverLinked(m *class.Method) (list []reference) {
+	for code, bci := m.Code().Bytes, 0; bci < len(code); {
+		in := bytecode.Decode(code, bci)
+		if (in.Op.IsInvoke() || in.Op == bytecode.New || in.Op == bytecode.Getstatic) && *e.vm.Mem.At(m.Word(bci, layout.LinkWord)).Uint32() == 0 {
+			list = append(list, reference{m, bci})
+		}
+		bci = in.Next
+	}
+	return list
 }
 
 // hasQuick reports whether this run has had tier 1 code for an entry that can serve the next.
@@ -103,16 +123,16 @@ func (e *Engine) SaveCache() error {
 		return nil
 	}
 	// Some code is lost in every run, so an older cache needs a better reason.
-	const longRun, steps = 2 * time.Second, 5
+	const longRun, steps = 2 * time.Second, 2
 	span := min(time.Since(e.vm.Started), longRun)
-	worthwhile := span * time.Duration(min(e.cache.Generation(), steps)) / (10 * steps)
+	worthwhile := span * time.Duration(min(e.cache.Generation(), steps)) / (4 * steps)
 	if time.Duration(e.vm.Counters.CompileTime.Load()) < worthwhile && !e.cache.HasNewClasses() {
 		return nil
 	}
 	return e.cache.Save(int(e.vm.Code.Usage().Size/4), func() {
 		quick, promoted := e.plan()
 		e.compileDrafts(quick, time.Time{})
-		e.compileDrafts(promoted, time.Now().Add(min(span/2, longestPromotion)))
+		e.compileDrafts(promoted, time.Now().Add(span))
 		e.exportProfiles()
 	})
 }
@@ -126,7 +146,9 @@ func (e *Engine) plan() (quick, promoted []draft) {
 		if r.kept == nil {
 			continue
 		}
-		quick = append(quick, r.kept.drafts...)
+		if quick = append(quick, r.kept.drafts...); e.wasPassedOver(r) {
+			quick = append(quick, draft{m, jit.NoOSR, quickLevel(r.trivial), e.neverLinked(m)})
+		}
 		if e.policy.uses(optimizingTier, e.standingOf(r, wholeMethod)) && !r.trivial && (r.code == nil || !isOptimized(r.code)) &&
 			e.policy.tier2.times(promotedShare*r.scaling).passed(r.counts(), false) {
 			if e.recall(m); e.profiles.Freeze(m, &e.rules).Mature() {

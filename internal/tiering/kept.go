@@ -126,7 +126,7 @@ func (e *Engine) attempt(t *rt.Thread, r *record, kept *keptCode) (spent bool) {
 	var cells []aotcache.Binding
 	var valid bool
 	t.Blocking(func() {
-		if kept.Ripe(v) {
+		if kept.Ripe(v.mem, v) {
 			result.Maps, cells, valid = kept.Replay(v)
 			kept.misses++
 		}

@@ -188,7 +188,7 @@ func (v *view) bet(b classBet) *class.Class {
 	v.t.Enter() // no subclass may be unloaded meanwhile
 	defer v.t.Leave()
 	implementedByArrays := b.receiver.Name == "java/lang/Cloneable" || b.receiver.Name == "java/io/Serializable"
-	if implementedByArrays || !b.settle() {
+	if b.witness = v.e.witness(b); implementedByArrays || b.witness == nil && !b.settle() {
 		return nil
 	}
 	v.classBets = append(v.classBets, b)
