@@ -69,12 +69,7 @@ func (m *VM) saveCache() {
 	}
 }
 
-func (m *VM) closeCache() error {
-	if m.cache == nil {
-		return nil
-	}
-	return m.cache.Close()
-}
+func (m *VM) closeCache() error { return nil }
 
 func (m *VM) warn(what string, cause error) {
 	fmt.Fprintf(m.rt.Diagnostics, "moka warning: %s: %v\n", what, cause)

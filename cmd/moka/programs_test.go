@@ -35,16 +35,17 @@ var modes = []struct{ name, flags string }{
 	{"scavenge", "-Xbatch -XX:+ScavengeALot"},
 	{"fullgc", "-Xbatch -XX:+FullGCALot"},
 	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
+	{"cached", "-Xbatch -XX:CompileThresholdScaling=0.2"}, // twice, with an AOT cache
 	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples -XX:SamplesPerSecond=1000"},
 }
 
 // folders holds the modes in which the programs of each folder of testdata/programs run.
 var folders = []struct{ name, modes string }{
-	{"core", "default int tier1 batch comp scavenge fullgc deopt observed"},
+	{"core", "default int tier1 batch comp scavenge fullgc deopt cached observed"},
 	{"reports", "default int batch"},
 	{"platform", "default batch"},
 	{"stress", "default"},
-	{"jit", "default"},
+	{"jit", "default cached"},
 }
 
 // TestPrograms runs Java programs and compares what they print with their .out files.
@@ -113,9 +114,14 @@ func (p program) test(t *testing.T, vm string, modeNames []string) {
 	for _, mode := range modes {
 		if mode.name == "default" || !testing.Short() && (*allModes || slices.Contains(modeNames, mode.name)) {
 			t.Run(mode.name, func(t *testing.T) {
-				got := p.run(t, vm, slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()))
-				if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
-					t.Errorf("output differs (-want +got):\n%s", diff)
+				flags, runs := slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()), 1
+				if mode.name == "cached" {
+					flags, runs = append(flags, "-XX:AOTCache="+filepath.Join(t.TempDir(), "app.aot")), 2
+				}
+				for run := range runs {
+					if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(p.run(t, vm, flags), "\n")); diff != "" {
+						t.Errorf("the output of run %d differs (-want +got):\n%s", run+1, diff)
+					}
 				}
 			})
 		}

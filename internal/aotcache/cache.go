@@ -16,8 +16,6 @@ import (
 	"fmt"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/jimage"
@@ -46,8 +44,7 @@ type Config struct {
 // Cache is the contents of a cache file and what one run adds to them. Any goroutine may use it.
 type Cache struct {
 	Config
-	generation int         // zero if there was no usable file
-	file       heap.Region // a private copy, which nobody else can change under the running VM
+	generation int // zero if there was no usable file
 	text       []byte
 	records    snapshot.Reader
 
@@ -80,11 +77,11 @@ func (r *room) take(size, align int) layout.Offset {
 // Open reads the file, if it is a cache that fits this VM, which has run no Java code yet. A file that is
 // missing, stale or damaged gives an empty cache. An error says that the path must be left alone.
 func Open(config Config) (*Cache, error) {
-	file, contents, err := readFile(config.Path)
+	contents, err := readFile(config.Path)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{Config: config, file: file}
+	c := &Cache{Config: config}
 	meta, statics := c.Heap.Meta.SetAside(metaRoom, staticsRoom)
 	c.meta, c.statics, c.firstCell = newRoom(meta, metaRoom), newRoom(statics, staticsRoom), c.Heap.Cells.Extend(0)
 	c.Key += fmt.Sprintln(meta, statics, c.firstCell)
@@ -109,13 +106,10 @@ func (c *Cache) load(in *snapshot.Reader) {
 	c.classTable.saved = snapshot.ReadSlice[plot](in)
 	c.methodTable.words, c.methodTable.index = snapshot.ReadSlice[pair](in), snapshot.ReadSlice[pair](in)
 	c.records, c.text = in.Nested(), in.Bytes()
-
-	// Nearly all of this will be touched, and small pages would take a thousand faults.
-	const hugePage = 2 << 20
-	start, end := layout.AlignUp(c.Heap.Mem.At(c.meta.start), hugePage), c.Heap.Mem.At(c.meta.top)
-	if start < end {
-		heap.Region{Start: start, Size: uintptr(layout.AlignUp(end-start, hugePage))}.Advise(unix.MADV_HUGEPAGE)
-	}
+	preferHugePages(c.Heap.Mem.At(c.meta.start), int(c.meta.top-c.meta.start))
+	// Other metadata starts elsewhere than in the run that compiled the code, and the cells that are not named
+	// are used in the other order. An offset that had escaped the record would then fail at once, not by chance.
+	c.Heap.Meta.SetAside(c.generation<<20, 0)
 	c.announce(0, c.meta.start)
 }
 
@@ -137,11 +131,3 @@ func (c *Cache) IsStable(block layout.Offset) bool { return block < c.meta.end }
 
 // hasCells reports whether more cells may be taken. The caller holds the lock.
 func (c *Cache) hasCells() bool { return c.Heap.Cells.Extend(0)-c.firstCell < cellsRoom }
-
-// Close frees the copy of the file, which the maps of kept code share.
-func (c *Cache) Close() error {
-	if c.file.Size == 0 {
-		return nil
-	}
-	return c.file.Unmap()
-}

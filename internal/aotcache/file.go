@@ -62,26 +62,31 @@ func openOurs(path string) (f *os.File, size int64, err error) {
 	return f, size, nil
 }
 
-// readFile returns the contents of a cache and the memory that they lie in, or none if it is missing or damaged.
-func readFile(path string) (memory heap.Region, contents []byte, err error) {
+// readFile returns the contents of a cache, or nil if it is missing or damaged. Unlike a mapping, a copy
+// cannot be changed or cut off under the running VM.
+func readFile(path string) ([]byte, error) {
 	f, size, err := openOurs(path)
 	if f == nil {
-		return memory, nil, err
+		return nil, err
 	}
 	defer f.Close()
 	if size <= int64(headSize) || size > maxFileSize {
-		return memory, nil, nil
+		return nil, nil
 	}
-	const hugePage = 2 << 20
-	if memory, err = heap.Map(uintptr(size) + hugePage); err != nil {
-		return memory, nil, err
-	}
-	memory.Advise(unix.MADV_HUGEPAGE)
-	data := layout.AlignUp(memory.Start, hugePage).Bytes(int(size))
+	data := make([]byte, size)
+	preferHugePages(layout.AddrOf(&data[0]), len(data))
 	if _, err := f.ReadAt(data, 0); err != nil || crc32.ChecksumIEEE(data[headSize:]) != binary.LittleEndian.Uint32(data[len(magic):]) {
-		return heap.Region{}, nil, memory.Unmap()
+		return nil, nil
 	}
-	return memory, data[headSize:], nil
+	return data[headSize:], nil
+}
+
+// preferHugePages spares memory that is about to be filled a fault for every small page.
+func preferHugePages(at layout.Addr, size int) {
+	const hugePage = 2 << 20
+	if start, end := layout.AlignUp(at, hugePage), (at+layout.Addr(size))&^(hugePage-1); start < end {
+		heap.Region{Start: start, Size: uintptr(end - start)}.Advise(unix.MADV_HUGEPAGE)
+	}
 }
 
 // errBusy says that another run is writing the file.

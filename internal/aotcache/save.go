@@ -27,7 +27,7 @@ func (s cellSet) extent() (size int, holes []layout.Cell) {
 	for end > 0 && !s.named[end-1] {
 		end--
 	}
-	for i := end - 1; i >= 0; i-- { // the last of the list is used first
+	for i := range end {
 		if !s.named[i] {
 			holes = append(holes, s.first+layout.Cell(i*cellSize))
 		}

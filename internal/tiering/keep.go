@@ -122,17 +122,16 @@ func (e *Engine) SaveCache() error {
 	if e.cache == nil {
 		return nil
 	}
-	// Some code is lost in every run, so an older cache needs a better reason.
-	const longRun, steps = 2 * time.Second, 2
-	span := min(time.Since(e.vm.Started), longRun)
-	worthwhile := span * time.Duration(min(e.cache.Generation(), steps)) / (4 * steps)
-	if time.Duration(e.vm.Counters.CompileTime.Load()) < worthwhile && !e.cache.HasNewClasses() {
+	// Every run loses some code and compiles it again, which is no reason to write.
+	const plenty, longestPromotion = 150 * time.Millisecond, 2 * time.Second
+	compiling := time.Duration(e.vm.Counters.CompileTime.Load())
+	if e.cache.Generation() > 0 && !e.cache.HasNewClasses() && compiling < min(time.Since(e.vm.Started)/3, plenty) {
 		return nil
 	}
 	return e.cache.Save(int(e.vm.Code.Usage().Size/4), func() {
 		quick, promoted := e.plan()
 		e.compileDrafts(quick, time.Time{})
-		e.compileDrafts(promoted, time.Now().Add(span))
+		e.compileDrafts(promoted, time.Now().Add(min(compiling, longestPromotion)))
 		e.exportProfiles()
 	})
 }
