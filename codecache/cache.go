@@ -3,7 +3,7 @@
 // The invariants:
 //   - No page is ever mapped both writable and executable, and installed code never changes.
 //   - Code is freed only after a safepoint has found no frame of it on any stack.
-//   - Lookup takes constant time, no lock and no memory, so the collector may call it.
+//   - Lookup never waits for a thread in the Java state, so the collector may call it.
 //   - An empty cache costs address space alone.
 package codecache
 
@@ -37,6 +37,7 @@ type Cache struct {
 	owners  []uint32
 	mapping []byte // of owners
 	records atomic.Pointer[[]atomic.Pointer[Code]]
+	saved   savedCode
 
 	mu        sync.Mutex
 	space     space
@@ -166,12 +167,14 @@ func (c *Cache) Lookup(pc layout.Addr) *Code {
 	granule := (pc - 1 - c.text.start) >> granuleShift // a call may be the last instruction
 	if granule >= layout.Addr(len(c.owners)) {
 		return nil
+	} else if uint32(granule) < c.saved.granules {
+		return c.lookupSaved(uint32(granule))
 	}
 	slot := atomic.LoadUint32(&c.owners[granule])
 	return (*c.records.Load())[slot].Load()
 }
 
-// All yields the compiled methods. The loop's body may add and free code.
+// All yields the compiled methods, without those of a snapshot. The loop's body may add and free code.
 func (c *Cache) All(yield func(*Code) bool) {
 	records := *c.records.Load()
 	for i := range records {

@@ -140,7 +140,11 @@ func (r *recipe) build(slot snapshot.Slot) error {
 				err = errors.New("booting prints a message")
 			}
 			if err == nil {
+				t.VM.ForgetCounts() // what only booting runs needs no code
 				err = jdk.WarmUp(t, scratch)
+			}
+			if err == nil {
+				err = template.engine.Save(t, &state.Text, jdk.IsPerRun)
 			}
 			if err == nil {
 				err = jdk.Save(t, &state)

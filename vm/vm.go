@@ -40,6 +40,7 @@ import (
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/aotcache"
+	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/host"
@@ -147,7 +148,14 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 			return err
 		}
 	}
-	if err := tiering.InstallStubs(parts.Heap.Mem, parts.Code, options); err != nil {
+	hasSavedCode, err := tiering.RestoreCode(&parts, func() *class.Registry { return m.rt.Classes })
+	if parts.Snapshot != nil {
+		parts.Snapshot.EndMapping()
+	}
+	if err == nil && !hasSavedCode {
+		err = tiering.InstallStubs(parts.Heap.Mem, parts.Code, options)
+	}
+	if err != nil {
 		return err
 	}
 	if m.rt, err = rt.New(parts); err != nil {
@@ -158,7 +166,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	m.onClose(m.pool.close)
 	m.rt.ResumeWith(interp.Resume)
 	m.rt.BeforeCollection = m.beforeCollection
-	m.rt.Relocate(&savedStubs)
+	m.rt.Relocate(&savedStubs, hasSavedCode)
 	m.engine = tiering.New(m.rt)
 	m.rt.Compiler, m.rt.Libraries = m.engine, jdk.Libraries(m.rt)
 	m.sampler = sampler.Start(m.rt)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
@@ -34,13 +35,30 @@ func CanResume(o *flags.Options) bool {
 	return o.UseSharedSpaces && len(o.Agents) == 0 && len(o.BootClassPath) == 0 && !slices.ContainsFunc(o.Properties, readsFiles)
 }
 
+const (
+	immutableCollections = "java/util/ImmutableCollections"
+	threadIdentifiers    = "java/lang/Thread$ThreadIdentifiers"
+	staticProperty       = "jdk/internal/util/StaticProperty"
+)
+
+// IsPerRun reports whether f is one of the final static fields that resuming changes, and that saved code must not fold.
+func IsPerRun(f *class.Field) bool {
+	switch f.Class.Name {
+	case immutableCollections:
+		return f.Name == "SALT32L" || f.Name == "REVERSE"
+	case threadIdentifiers:
+		return f.Name == "NEXT_TID_OFFSET"
+	}
+	return f.Class.Name == staticProperty && f.Name == "USER_DIR"
+}
+
 // resume takes the place of booting in a VM that has been restored from a snapshot.
 func resume(t *rt.Thread) error {
 	relocate(t, t.VM.Snapshot)
 	t.AdoptMain()
 	salt := rand.Uint32()
-	*t.Static("java/util/ImmutableCollections", "SALT32L").Int64() = int64(salt)
-	*t.Static("java/util/ImmutableCollections", "REVERSE").Uint8() = uint8(^salt & 1)
+	*t.Static(immutableCollections, "SALT32L").Int64() = int64(salt)
+	*t.Static(immutableCollections, "REVERSE").Uint8() = uint8(^salt & 1)
 	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
 		*t.Static("jdk/internal/misc/VM", "directMemory").Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
 	}
@@ -69,7 +87,7 @@ func relocate(t *rt.Thread, f *snapshot.File) {
 	for _, b := range snapshot.ReadSlice[nativeBuffer](&f.Reader) {
 		*t.Mem.Field(b.object, address).Addr() += moved[b.inImage]
 	}
-	*t.Static("java/lang/Thread$ThreadIdentifiers", "NEXT_TID_OFFSET").Addr() += moved[0]
+	*t.Static(threadIdentifiers, "NEXT_TID_OFFSET").Addr() += moved[0]
 }
 
 func setProperty(t *rt.Thread, key string, value layout.Ref) {
@@ -82,7 +100,6 @@ func setProperty(t *rt.Thread, key string, value layout.Ref) {
 }
 
 func resumeDirectory(t *rt.Thread) {
-	const staticProperty = "jdk/internal/util/StaticProperty"
 	saved := t.Static(staticProperty, "USER_DIR").Ref()
 	if _, given := t.VM.Options.Property("user.dir"); !given {
 		if *saved = platform.WorkingDirectory(t, t.GoString(*t.Static(staticProperty, "SUN_JNU_ENCODING").Ref())); t.Failed() {

@@ -21,11 +21,8 @@ type savedState struct {
 func (t *Thread) Save(s *snapshot.State) {
 	vm := t.VM
 	main := vm.Heap.Cells.New(t.Block.Object)
-	for c := range vm.Classes.Classes {
-		for i := range c.Methods {
-			b := c.Methods[i].Block()
-			b.Native, b.Invocations, b.BackEdges, b.Profile = 0, 0, 0, 0
-		}
+	for b := range vm.methodBlocks {
+		b.Native, b.Invocations, b.BackEdges, b.Profile = 0, 0, 0, 0
 	}
 	vm.Heap.Save(s)
 	vm.Classes.Save(&s.Writer)
@@ -33,6 +30,23 @@ func (t *Thread) Save(s *snapshot.State) {
 	snapshot.WriteSlice(&s.Writer, []savedState{{vm.Known, vm.GC.References, vm.GC.Pending, vm.spareError, vm.MainGroup, main, uint32(vm.interned.used)}})
 	snapshot.WriteSlice(&s.Writer, vm.interned.slots)
 	snapshot.WriteSlice(&s.Writer, vm.unstarted)
+}
+
+// ForgetCounts makes every method as cold as if it had never run.
+func (vm *VM) ForgetCounts() {
+	for b := range vm.methodBlocks {
+		b.Invocations, b.BackEdges = 0, 0
+	}
+}
+
+func (vm *VM) methodBlocks(yield func(*layout.Method) bool) {
+	for c := range vm.Classes.Classes {
+		for i := range c.Methods {
+			if !yield(c.Methods[i].Block()) {
+				return
+			}
+		}
+	}
 }
 
 // restore is the counterpart of Save, for a VM whose heap has been restored.
@@ -45,17 +59,31 @@ func (vm *VM) restore(in *snapshot.Reader) {
 	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
 }
 
-// Relocate points the saved methods at this VM's stubs, if they were elsewhere when the snapshot was made.
-func (vm *VM) Relocate(savedStubs *layout.Stubs) {
-	stubs := &vm.Mem.Globals().Stubs
-	if *savedStubs == *stubs {
+// Relocate mends the entries of a snapshot's methods: they move with the VM's addresses if it uses the
+// snapshot's code, and otherwise go to its own stubs.
+func (vm *VM) Relocate(savedStubs *layout.Stubs, hasSavedCode bool) {
+	if vm.Snapshot == nil || hasSavedCode && vm.Mem == vm.Snapshot.Base {
 		return
 	}
+	stubs, moved := &vm.Mem.Globals().Stubs, layout.Addr(vm.Mem-vm.Snapshot.Base)
+	if hasSavedCode {
+		for i := range stubs {
+			stubs[i] += moved
+		}
+	}
 	for m := range vm.Classes.SavedMethods {
-		if m.Entry == savedStubs[layout.StubInterpret] {
-			m.Entry = stubs[layout.StubInterpret]
-		} else {
-			m.Entry = stubs[layout.StubNative]
+		entry := stubs[layout.StubNative]
+		switch {
+		case hasSavedCode:
+			entry = m.Entry + moved
+		case m.Level != 0:
+			m.Level = 0
+			fallthrough
+		case m.Entry == savedStubs[layout.StubInterpret]:
+			entry = stubs[layout.StubInterpret]
+		}
+		if m.Entry != entry { // a store would copy the page
+			m.Entry = entry
 		}
 	}
 }

@@ -31,10 +31,17 @@ type State struct {
 	Writer
 	Mem    layout.Memory
 	Ranges []Range
+	Text   Text
+}
+
+// Text is the machine code at the start of the code cache, and a stream that describes it.
+type Text struct {
+	Writer
+	Size uint32 // in whole pages
 }
 
 // The file starts with its checksum and the size of its head. The head holds the key, the base, the
-// ranges and the stream. Each range follows on a page boundary.
+// ranges and the two streams. Each range follows on a page boundary, and the machine code is the last.
 const prefixSize = 8
 
 func pageAligned(n int) int { return layout.AlignUp(n, os.Getpagesize()) }
@@ -47,11 +54,13 @@ func encode(key string, s *State) []byte {
 		s = &State{}
 	}
 	w.Uint64(uint64(s.Mem))
-	WriteSlice(&w, s.Ranges)
+	ranges := append(s.Ranges, Range{layout.CodeStart, s.Text.Size})
+	WriteSlice(&w, ranges)
+	w.Bytes(s.Text.data)
 	w.Bytes(s.data)
 	data := w.data
 	binary.LittleEndian.PutUint32(data[4:], uint32(len(data)))
-	for _, r := range s.Ranges {
+	for _, r := range ranges {
 		data = append(data, make([]byte, pageAligned(len(data))-len(data))...)
 		data = append(data, s.Mem.At(r.Start).Bytes(int(r.Size))...)
 	}
@@ -64,6 +73,8 @@ type File struct {
 	Reader
 	// Base is where the reservation was. A VM that gets the same addresses has nothing to relocate.
 	Base layout.Memory
+	// Text describes the machine code.
+	Text Reader
 
 	file   *os.File
 	head   []byte
@@ -112,30 +123,43 @@ func load(file *os.File, key string) (*File, error) {
 	if !r.Bool() {
 		return nil, errors.Join(ErrRefused, unix.Munmap(head))
 	}
-	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Reader: r.Nested(), file: file, head: head}, nil
+	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Text: r.Nested(), Reader: r.Nested(), file: file, head: head}, nil
 }
 
 // Identity tells a snapshot from others of the same key, whose classes may lie elsewhere.
 func (f *File) Identity() string { return fmt.Sprintf("%x %x", f.head[:prefixSize], f.Base) }
 
-// Map puts the saved ranges in a reservation, copy-on-write.
+// Map puts the saved ranges in a reservation, copy-on-write, all but the machine code.
 func (f *File) Map(mem layout.Memory) error {
-	defer f.file.Close()
-	position := len(f.head)
-	for _, r := range f.ranges {
-		position = pageAligned(position)
-		_, err := unix.MmapPtr(int(f.file.Fd()), int64(position), mem.At(r.Start).Pointer(), uintptr(r.Size),
-			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED)
-		if err != nil {
+	for i, r := range f.ranges[:len(f.ranges)-1] {
+		if err := f.mapRange(i, mem.At(r.Start), unix.PROT_WRITE); err != nil {
 			return err
 		}
-		position += int(r.Size)
 	}
 	return nil
 }
 
+// TextSize returns the size of the machine code.
+func (f *File) TextSize() int { return int(f.ranges[len(f.ranges)-1].Size) }
+
+// MapText puts the machine code at an address.
+func (f *File) MapText(at layout.Addr) error { return f.mapRange(len(f.ranges)-1, at, unix.PROT_EXEC) }
+
+func (f *File) mapRange(i int, at layout.Addr, protection int) error {
+	position := pageAligned(len(f.head))
+	for _, r := range f.ranges[:i] {
+		position += pageAligned(int(r.Size))
+	}
+	_, err := unix.MmapPtr(int(f.file.Fd()), int64(position), at.Pointer(), uintptr(f.ranges[i].Size),
+		unix.PROT_READ|protection, unix.MAP_PRIVATE|unix.MAP_FIXED)
+	return err
+}
+
+// EndMapping gives up the file's descriptor.
+func (f *File) EndMapping() { f.file.Close() }
+
 // Close releases the head. The ranges go with their reservation.
 func (f *File) Close() error {
-	f.file.Close() // unless Map has done so
+	f.EndMapping()
 	return unix.Munmap(f.head)
 }

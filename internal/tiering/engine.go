@@ -170,9 +170,7 @@ func (e *Engine) newestFrame(t *thread.Thread) (frame stack.Physical) {
 func (e *Engine) considerMethod(r *record, called bool) *task {
 	s, l := e.standingOf(r, wholeMethod), e.load()
 	s.heated = called && slices.ContainsFunc(r.loops, isOptimized)
-	if r.code != nil {
-		s.level = r.code.Level
-	}
+	s.level = r.level()
 	if level := e.policy.next(s, l); level != s.level {
 		return e.request(r, jit.NoOSR, level)
 	}

@@ -45,7 +45,7 @@ func (e *Engine) tryInstall(t *rt.Thread, r *record, code *codecache.Code, resul
 	e.bets.add(t, code, v)
 	e.space.added(e.vm.Code.Usage())
 
-	if code.Level == levelProfiled && (old != nil && old.Level == levelCounted || r.code != nil && r.code.Level == levelCounted) {
+	if code.Level == levelProfiled && (old != nil && old.Level == levelCounted || r.level() == levelCounted) {
 		e.profiles.Start(r.method).Restart(r.method) // level 2 code has counted without profiling
 	}
 	if code.OSR == jit.NoOSR {

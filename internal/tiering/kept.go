@@ -219,7 +219,7 @@ func (e *Engine) recall(m *class.Method) {
 		return
 	}
 	k.recalled = true
-	if r := e.methods[m]; r != nil && r.code != nil && r.code.Level == levelCounted {
+	if m.Block().Level == levelCounted {
 		e.profiles.Start(m).Rejuvenate(m)
 	}
 	e.profiles.Import(m, k.Profile, func(block layout.Offset) bool { return e.vm.Classes.LiveClassAt(block) != nil })
