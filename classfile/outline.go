@@ -23,9 +23,8 @@ type OutlineHead struct {
 
 // A MemberOutline is the outline of a field or a method.
 type MemberOutline struct {
-	offset, name, descriptor     uint32
-	nameLength, descriptorLength uint16
-	access                       Flags
+	offset uint32
+	access Flags
 }
 
 // A span is a part of a file.
@@ -44,12 +43,8 @@ func (f *File) Outline() Outline {
 	if len(f.Interfaces) > 0 {
 		o.interfaces = spanOf(f.Interfaces)
 	}
-	const textStart = 3 // in a UTF8 constant
 	for _, m := range slices.Concat(f.Fields, f.Methods) {
-		o.Members = append(o.Members, MemberOutline{
-			m.offset, o.Pool[m.NameIndex()] + textStart, o.Pool[m.DescriptorIndex()] + textStart,
-			uint16(len(m.Name())), uint16(len(m.Descriptor())), m.Access,
-		})
+		o.Members = append(o.Members, MemberOutline{m.offset, m.Access})
 	}
 	return o
 }
@@ -68,9 +63,4 @@ func (o *Outline) Open(data []byte) *File {
 	}
 	f.Fields, f.Methods = members[:o.fields:o.fields], members[o.fields:]
 	return f
-}
-
-// Names returns the member's name and descriptor, as views of the file's bytes.
-func (m *MemberOutline) Names(data []byte) (name, descriptor string) {
-	return view(data[m.name:][:m.nameLength]), view(data[m.descriptor:][:m.descriptorLength])
 }

@@ -224,6 +224,7 @@ func (m *VM) boot(ctx context.Context) error {
 	}
 	booted := make(chan error, 1)
 	go t.Run(func() {
+		thread.GrowGoStack()
 		err := jdk.Boot(t)
 		if booted <- err; err != nil {
 			return

@@ -15,6 +15,7 @@ import (
 type savedClasses struct {
 	mu            sync.Mutex // may be taken while the registry's lock is held
 	records, bulk snapshot.Reader
+	symbols       string
 	positions     []uint32 // by ID
 	loaders       []*Loader
 	modules       []*Module
@@ -29,7 +30,7 @@ type savedNames struct {
 
 // Restore takes the place of Bootstrap, for a heap that has been restored.
 func (r *Registry) Restore(in *snapshot.Reader) {
-	r.saved.records, r.saved.bulk, r.saved.positions = in.Nested(), in.Nested(), snapshot.ReadSlice[uint32](in)
+	r.saved.records, r.saved.bulk, r.saved.symbols, r.saved.positions = in.Nested(), in.Nested(), in.String(), snapshot.ReadSlice[uint32](in)
 	for id := 0; id < len(r.saved.positions); id += chunkSize {
 		r.classes[id>>chunkShift] = new(chunk)
 	}
@@ -218,15 +219,16 @@ func (c *Class) reviveMembers(in *snapshot.Reader) {
 	}
 	c.File = outline.Open(data)
 	c.Fields, c.Methods = make([]Field, len(c.File.Fields)), make([]Method, len(c.File.Methods))
+	members := snapshot.ReadSlice[savedMember](in)
 	for i := range c.Fields {
-		f := &c.Fields[i]
-		f.Class, f.Access, f.Index, f.Offset, f.Kind = c, c.File.Fields[i].Access, uint16(i), in.Uint32(), layout.Kind(in.Int())
-		f.Name, f.Descriptor = outline.Members[i].Names(data)
+		f, saved := &c.Fields[i], &members[i]
+		f.Class, f.Access, f.Index, f.Offset, f.Kind = c, saved.access, uint16(i), saved.offset, saved.kind
+		f.Name, f.Descriptor = saved.names(r.saved.symbols)
 	}
 	for i := range c.Methods {
-		m := &c.Methods[i]
-		m.Class, m.Access, m.Index, m.Offset = c, classfile.Flags(in.Int()), uint16(i), c.Block.Methods+layout.Offset(i*layout.BlockAlign)
-		m.Name, m.Descriptor = outline.Members[len(c.Fields)+i].Names(data)
+		m, saved := &c.Methods[i], &members[len(c.Fields)+i]
+		m.Class, m.Access, m.Index, m.Offset = c, saved.access, uint16(i), c.Block.Methods+layout.Offset(i*layout.BlockAlign)
+		m.Name, m.Descriptor = saved.names(r.saved.symbols)
 	}
 	c.VTable = make([]*Method, in.Int())
 	for i, block := range c.vtableSlots() {

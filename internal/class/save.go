@@ -13,13 +13,15 @@ import (
 func (r *Registry) Save(w *snapshot.Writer) {
 	var positions []uint32
 	var bulk snapshot.Writer
+	names := symbolTable{positions: map[string]uint32{}}
 	w.Nested(func(w *snapshot.Writer) {
 		for c := range r.Classes {
 			positions = append(positions, uint32(w.Len()))
-			c.save(w, &bulk)
+			c.save(w, &bulk, &names)
 		}
 	})
 	w.Nested(func(w *snapshot.Writer) { *w = bulk })
+	w.Bytes(names.text)
 	snapshot.WriteSlice(w, positions)
 	w.Int(len(r.loaders))
 	w.Int(len(r.modules))
@@ -43,6 +45,36 @@ func (r *Registry) Save(w *snapshot.Writer) {
 			}
 		}
 	}
+}
+
+// A symbolTable holds each name and descriptor once. Comparing those in the class files would touch pages all over the image.
+type symbolTable struct {
+	text      []byte
+	positions map[string]uint32
+}
+
+// A savedMember is what a field or a method has besides its block and its entry in the class file.
+type savedMember struct {
+	name, descriptor             uint32 // in the symbol table
+	nameLength, descriptorLength uint16
+	access                       classfile.Flags
+	kind                         layout.Kind // of a field, as is offset
+	offset                       uint32
+}
+
+func (t *symbolTable) position(s string) uint32 {
+	if _, known := t.positions[s]; !known {
+		t.positions[s], t.text = uint32(len(t.text)), append(t.text, s...)
+	}
+	return t.positions[s]
+}
+
+func (t *symbolTable) member(name, descriptor string, access classfile.Flags, kind layout.Kind, offset uint32) savedMember {
+	return savedMember{t.position(name), t.position(descriptor), uint16(len(name)), uint16(len(descriptor)), access, kind, offset}
+}
+
+func (m *savedMember) names(symbols string) (name, descriptor string) {
+	return symbols[m.name:][:m.nameLength], symbols[m.descriptor:][:m.descriptorLength]
 }
 
 // number is c's ID, or -1 for nil.
@@ -76,7 +108,7 @@ func saveModules(w *snapshot.Writer, modules []*Module) {
 }
 
 // save writes to bulk what a run may never touch, even if it uses the class.
-func (c *Class) save(w, bulk *snapshot.Writer) {
+func (c *Class) save(w, bulk *snapshot.Writer, names *symbolTable) {
 	w.Uint32(uint32(c.Offset))
 	w.Int(len(c.Methods))
 	w.String(c.Name)
@@ -103,13 +135,15 @@ func (c *Class) save(w, bulk *snapshot.Writer) {
 	}
 	snapshot.WriteSlice(w, []classfile.OutlineHead{outline.OutlineHead})
 	snapshot.WriteSlice(w, outline.Members)
-	for i := range c.Fields {
-		w.Uint32(c.Fields[i].Offset)
-		w.Int(int(c.Fields[i].Kind))
+	var members []savedMember
+	for _, f := range c.Fields {
+		members = append(members, names.member(f.Name, f.Descriptor, f.Access, f.Kind, f.Offset))
 	}
 	for i := range c.Methods {
-		w.Int(int(c.Methods[i].Access))
+		m := &c.Methods[i]
+		members = append(members, names.member(m.Name, m.Descriptor, m.Access, 0, 0))
 	}
+	snapshot.WriteSlice(w, members)
 	w.Int(len(c.VTable))
 }
 
