@@ -3,6 +3,7 @@ package rt
 import (
 	"time"
 
+	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/gc"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
@@ -21,8 +22,12 @@ type savedState struct {
 func (t *Thread) Save(s *snapshot.State) {
 	vm := t.VM
 	main := vm.Heap.Cells.New(t.Block.Object)
-	for b := range vm.methodBlocks {
-		b.Native, b.Invocations, b.BackEdges, b.Profile = 0, 0, 0, 0
+	vm.ForgetCounts()
+	for m := range vm.methods {
+		b := m.Block()
+		if b.Native, b.Profile = 0, 0; b.Translated {
+			vm.Signature(m)
+		}
 	}
 	vm.Heap.Save(s)
 	vm.Classes.Save(&s.Writer)
@@ -34,15 +39,15 @@ func (t *Thread) Save(s *snapshot.State) {
 
 // ForgetCounts makes every method as cold as if it had never run.
 func (vm *VM) ForgetCounts() {
-	for b := range vm.methodBlocks {
-		b.Invocations, b.BackEdges = 0, 0
+	for m := range vm.methods {
+		m.Block().Invocations, m.Block().BackEdges = 0, 0
 	}
 }
 
-func (vm *VM) methodBlocks(yield func(*layout.Method) bool) {
+func (vm *VM) methods(yield func(*class.Method) bool) {
 	for c := range vm.Classes.Classes {
 		for i := range c.Methods {
-			if !yield(c.Methods[i].Block()) {
+			if !yield(&c.Methods[i]) {
 				return
 			}
 		}

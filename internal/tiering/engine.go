@@ -39,6 +39,7 @@ type Engine struct {
 
 	graphBytes atomic.Int64 // how much has gone into events
 	lastID     atomic.Int64
+	isEarly    atomic.Bool // the VM has only just started from a snapshot
 
 	mu         sync.Mutex
 	methods    map[*class.Method]*record
@@ -71,7 +72,7 @@ func New(vm *rt.VM) *Engine {
 
 // Invoked says that m's invocation counter is due.
 func (e *Engine) Invoked(t *thread.Thread, m *class.Method) {
-	if e.policy.highest == levelInterpreted {
+	if e.policy.highest == levelInterpreted || e.isQuickEnough(m) {
 		return
 	}
 	e.mu.Lock()
@@ -96,6 +97,9 @@ func (e *Engine) Looped(t *thread.Thread, m *class.Method, bci int) layout.Addr 
 
 // LoopedInCode is Looped for the compiled frame at t's anchor. The way to better code leads through the interpreter.
 func (e *Engine) LoopedInCode(t *thread.Thread, m *class.Method, bci int) {
+	if e.isQuickEnough(m) {
+		return
+	}
 	frame := e.newestFrame(t)
 	if e.looped(t, m, bci, frame.Code.Level) != nil {
 		e.mu.Lock()
@@ -230,5 +234,14 @@ func (e *Engine) setIntervals(least uint32) {
 func (e *Engine) holdBack() {
 	const moments = 10 * time.Millisecond
 	e.setIntervals(1<<10 - 1)
+	e.isEarly.Store(true)
 	e.vm.After(moments, func() { e.setIntervals(0) })
+	e.vm.After(3*moments, func() { e.isEarly.Store(false) })
+}
+
+// isQuickEnough reports whether m runs level 2 code that a short program would be wrong to trade for level 3.
+func (e *Engine) isQuickEnough(m *class.Method) bool {
+	const manyCalls, manyLoops = 1 << 14, 1 << 17
+	b := m.Block()
+	return e.isEarly.Load() && b.Level == levelCounted && b.Invocations < manyCalls && b.BackEdges < manyLoops
 }

@@ -73,9 +73,12 @@ func (e *Engine) request(r *record, osr, level int) *task {
 // overdue takes a tier 1 task out of its queue once waiting has cost about as much as compiling would.
 // The workers may be deep in tier 2, or have no processor.
 func (e *Engine) overdue(job *task) *task {
-	const breakEvenCalls, breakEvenLoops = 256, 4096
+	breakEven := profile.Counts{Calls: 256, Loops: 4096}
+	if job.record.level() == levelCounted { // waiting costs it only its profile
+		breakEven = profile.Counts{Calls: 4096, Loops: 32768}
+	}
 	run := job.record.counts().Since(job.first)
-	if (run.Calls >= breakEvenCalls || run.Loops >= breakEvenLoops) && e.queues[quickTier].remove(job) {
+	if (run.Calls >= breakEven.Calls || run.Loops >= breakEven.Loops) && e.queues[quickTier].remove(job) {
 		return job
 	}
 	return nil

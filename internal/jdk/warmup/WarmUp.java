@@ -1,20 +1,12 @@
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.File;
-import java.io.InputStreamReader;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.io.*;
 import java.lang.invoke.MethodHandles;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
+import java.time.*;
 import java.time.format.DateTimeFormatter;
+import java.time.zone.*;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,7 +36,10 @@ public class WarmUp {
         new WarmUp().lambdas(n, "text");
         collections(n);
         formatting(n);
+        text(n);
+        summerTime();
         reflection();
+        streams(n);
         files(Path.of(args[0]));
     }
 
@@ -79,6 +74,7 @@ public class WarmUp {
     static void collections(int n) {
         List<String> words = new ArrayList<>(Arrays.asList("one two  three".split("\\s+")));
         words.sort(Comparator.comparing(String::length).thenComparing(Comparator.reverseOrder()));
+        for (int i = 0; i < n; i++) print(new TreeMap<>(new ConcurrentHashMap<>(Map.of(i, n, n, i))), new HashSet<>(words).remove("one"));
         print(words.stream().filter(w -> w.length() > n).map(String::toUpperCase).sorted().distinct().toList(),
             words.stream().collect(Collectors.joining(", ")), words.stream().mapToInt(String::length).sum(),
             words.stream().collect(Collectors.groupingBy(String::length, TreeMap::new, Collectors.counting())),
@@ -96,9 +92,44 @@ public class WarmUp {
         print(Double.parseDouble("1.5"), Integer.parseInt("15"), new BigDecimal("1.25").multiply(BigDecimal.TEN), Duration.ofMillis(n), Instant.ofEpochSecond(n));
         ZonedDateTime time = LocalDate.parse("2001-02-03").atTime(n, n).atZone(ZoneOffset.UTC).plusHours(n);
         for (Locale locale : List.of(Locale.getDefault(Locale.Category.FORMAT), Locale.US)) {
-            print(time.format(DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss", locale)), time.format(DateTimeFormatter.ISO_DATE_TIME));
+            print(time.format(DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss, EEEE MMMM", locale)), time.format(DateTimeFormatter.ISO_DATE_TIME));
         }
         new IllegalStateException("a", new Error()).printStackTrace(new PrintWriter(new StringWriter()));
+    }
+
+    static void text(int n) {
+        for (String s : List.of("12 Words, and more", "ünï ✓ 3")) {
+            print(s.toLowerCase(Locale.ROOT).contains("or"), s.repeat(n).lastIndexOf(' '), s.replace("o", "0").lines().count(), s.chars().sum(),
+                new StringBuilder(s).reverse().insert(1, n).deleteCharAt(0), String.join("-", s.split(",")), s.compareToIgnoreCase("a"),
+                Long.parseLong(s.replaceAll("\\D{1,}", "")), new String(s.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8));
+        }
+        Scanner scanner = new Scanner("1 2 three\nfour\nfive");
+        print(scanner.nextInt() + scanner.nextInt(), scanner.next(), scanner.nextLine(), scanner.nextLine());
+    }
+
+    static void summerTime() {
+        ZoneOffset winter = ZoneOffset.ofHours(1), summer = ZoneOffset.ofHours(2);
+        var utc = ZoneOffsetTransitionRule.TimeDefinition.UTC;
+        var begins = ZoneOffsetTransitionRule.of(Month.MARCH, -1, DayOfWeek.SUNDAY, LocalTime.NOON, false, utc, winter, winter, summer);
+        var ends = ZoneOffsetTransitionRule.of(Month.OCTOBER, -1, DayOfWeek.SUNDAY, LocalTime.NOON, false, utc, winter, summer, winter);
+        ZoneRules rules = ZoneRules.of(winter, winter, List.of(), List.of(begins.createTransition(2000), ends.createTransition(2000)), List.of(begins, ends));
+        print(rules.getOffset(Instant.parse("2001-07-01T00:00:00Z")), rules.getValidOffsets(LocalDateTime.of(2002, 1, 1, 0, 0)));
+    }
+
+    static void streams(int n) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(bytes))) {
+            for (int i = 0; i < n; i++) {
+                out.writeUTF("text");
+                out.writeByte(i);
+                out.writeShort(i);
+                out.writeInt(i);
+                out.writeLong(i);
+            }
+        }
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(new ByteArrayInputStream(bytes.toByteArray()), 16))) {
+            for (int i = 0; i < n; i++) print(in.readUTF(), in.readByte(), in.readShort(), in.readInt(), in.readLong());
+        }
     }
 
     static void reflection() throws Exception {
