@@ -7,10 +7,24 @@ import (
 	"testing"
 	"time"
 
+	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/vm"
 )
 
 // Each benchmark's context can be cancelled.
+
+// BenchmarkNew times starting a VM from its snapshot, and a first call.
+func BenchmarkNew(b *testing.B) {
+	config := vm.Config{ClassPath: []string{javatest.Compile(b, "testdata")}}
+	must[string](b)(vm.BuildSnapshot(config))
+	for b.Loop() {
+		m := must[*vm.VM](b)(vm.New(b.Context(), config))
+		must[any](b)(m.CallStatic(b.Context(), "Values", "add", 1, 2))
+		b.StopTimer()
+		m.Close()
+		b.StartTimer()
+	}
+}
 
 func BenchmarkCallIn(b *testing.B) {
 	m, ctx := start(b, vm.Config{}), b.Context()
