@@ -213,6 +213,11 @@ func (a *Assembler) Lock() { a.code = append(a.code, 0xf0) }
 // Xchg swaps x and y, atomically if x is in memory.
 func (a *Assembler) Xchg(s Size, x RM, y Reg) { a.encode(opcode(0x87).sizedPair(s), y, x, 0) }
 
+// Bts sets a bit of dst, and leaves its old value in the carry flag.
+func (a *Assembler) Bts(s Size, dst RM, bit uint8) {
+	a.encodeImm(opcode(map0F|0xba).sized(s), 5, dst, Byte, int32(bit))
+}
+
 // Xadd adds src to dst and leaves the old dst in src.
 func (a *Assembler) Xadd(s Size, dst RM, src Reg) {
 	a.encode(opcode(map0F|0xc1).sizedPair(s), src, dst, 0)

@@ -91,6 +91,7 @@ func TestEveryRegisterPair(t *testing.T) {
 }
 
 func TestOperationTables(t *testing.T) {
+	expect(t, "bts r9d, 0x3", func(a *Assembler) { a.Bts(Dword, R(R9), 3) })
 	for op, name := range strings.Fields("add or adc sbb and sub xor cmp") {
 		expect(t, name+" r9d, 0x7", func(a *Assembler) { a.OpImm(ALU(op), Dword, R(R9), 7) })
 		expect(t, name+" rbx, 0x80", func(a *Assembler) { a.OpImm(ALU(op), Qword, R(RBX), 128) })

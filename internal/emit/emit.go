@@ -23,6 +23,8 @@ type Emitter struct {
 	Target jit.Target
 	// CallerFencesNew leaves it to the compiler to put a StoreStoreFence between an allocation and the object's escape.
 	CallerFencesNew bool
+	// SharesCards makes the write barrier look before it stores, since other threads mark cards in the same cache line.
+	SharesCards bool
 
 	frameSize int32
 	unwind    Label                   // made when it is first asked for

@@ -123,7 +123,12 @@ func (e *Emitter) cardOf(r Reg) {
 }
 
 func (e *Emitter) dirtyCard(card Reg) {
-	e.Move(U8, Mem(Addr{e.Cards.Base, card, 0, e.Cards.Disp}), Imm(layout.CardDirty))
+	at, done := Mem(Addr{e.Cards.Base, card, 0, e.Cards.Disp}), e.NewLabel()
+	if e.SharesCards {
+		e.Branch(If(U8, at, Equal, Imm(layout.CardDirty)), done)
+	}
+	e.Move(U8, at, Imm(layout.CardDirty))
+	e.Bind(done)
 }
 
 // LoadMirror puts the java.lang.Class of an object in dst.

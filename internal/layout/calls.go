@@ -59,6 +59,7 @@ const (
 	HelperIsSubtype    Helper = iota // class block, class block of the supertype -> 0 or 1
 	HelperIdentityHash               // object -> hash
 	HelperUnlockTop                  // releases the newest lock; the end of a synchronized method
+	HelperWakeBlocked                // object whose lock has just been released, with the contended bit set
 	HelperFloatRem                   // x, y -> x % y
 	HelperDoubleRem                  // x, y -> x % y
 	HelperNanoTime                   // -> System.nanoTime

@@ -70,7 +70,9 @@ func (m Memory) Cell(c Cell) *Ref { return m.At(Offset(c)).Ref() }
 
 // MarkCard records that a reference was stored at slot, which lies in an object.
 func (m Memory) MarkCard(slot Addr) {
-	*(Addr(m) + CardsStart + (slot-Addr(m))>>CardShift).Uint8() = CardDirty
+	if card := (Addr(m) + CardsStart + (slot-Addr(m))>>CardShift).Uint8(); *card != CardDirty { // its cache line may be shared
+		*card = CardDirty
+	}
 }
 
 // StoreRef stores value at slot, which lies in an object, with the write barrier.

@@ -47,15 +47,35 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	*t.Mem.Field(exception, t.VM.Known.Depth).Int32() = int32(len(trace) / 2)
 }
 
-// Backtrace decodes the backtrace field of a throwable, and reports whether its top frame was left out as hidden.
-func (t *Thread) Backtrace(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
+func (t *Thread) backtraceInts(backtrace layout.Ref) []int32 {
 	if backtrace == 0 {
-		return nil, false
+		return nil
 	}
 	if !t.ClassOf(backtrace).Element.IsPrimitive() {
 		backtrace = t.Mem.Refs(backtrace)[0]
 	}
-	trace := t.Mem.Ints(backtrace)
+	return t.Mem.Ints(backtrace)
+}
+
+// SetStackTrace fills in an array of StackTraceElement from the backtrace field of a throwable.
+// It reports false if the two differ in length.
+func (t *Thread) SetStackTrace(array, backtrace layout.Ref) bool {
+	elements, trace := t.Mem.Refs(array), t.backtraceInts(backtrace)
+	if len(elements) != len(trace)/2 {
+		return false
+	}
+	for i, object := range elements {
+		t.setElement(object, layout.Offset(trace[1+2*i]), trace[2+2*i])
+	}
+	return true
+}
+
+// Backtrace decodes the backtrace field of a throwable, and reports whether its top frame was left out as hidden.
+func (t *Thread) Backtrace(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
+	trace := t.backtraceInts(backtrace)
+	if trace == nil {
+		return nil, false
+	}
 	frames = make([]stack.Frame, len(trace)/2)
 	for i := range frames {
 		frames[i] = stack.Frame{Method: t.VM.Classes.MethodAt(layout.Offset(trace[1+2*i])), BCI: int(trace[2+2*i])}
@@ -80,38 +100,4 @@ func (t *Thread) DescribeTrace(exception layout.Ref) string {
 		text.WriteString("Caused by: ")
 	}
 	return text.String()
-}
-
-// NewStackTrace returns an array of java.lang.StackTraceElement, which is initialised.
-func (t *Thread) NewStackTrace(frames []stack.Frame) layout.Ref {
-	element := t.BootClass("java/lang/StackTraceElement")
-	trace := t.NewArray(element.ArrayClass(), len(frames))
-	for i, f := range frames {
-		object := t.NewObject(element)
-		t.SetStackTraceElement(object, f)
-		t.SetElement(trace, i, object)
-	}
-	return trace
-}
-
-// SetStackTraceElement fills in a java.lang.StackTraceElement.
-func (t *Thread) SetStackTraceElement(element layout.Ref, f stack.Frame) {
-	mem, c := t.Mem, f.Method.Class
-	set := func(name string, value layout.Ref) { mem.StoreRef(t.Field(element, name), value) }
-	set("declaringClassObject", c.Mirror())
-	set("declaringClass", t.InternName(c.String()))
-	set("methodName", t.InternName(f.Method.Name))
-	if file := c.File.SourceFile(); file != "" {
-		set("fileName", t.InternName(file))
-	}
-	*t.Field(element, "lineNumber").Int32() = int32(f.Line())
-	if loader := *t.Field(c.Mirror(), "classLoader").Ref(); loader != 0 {
-		set("classLoaderName", *mem.Field(loader, t.FieldOffset("java/lang/ClassLoader", "name")).Ref())
-	}
-	if c.Module.Name != "" {
-		set("moduleName", t.InternName(c.Module.Name))
-	}
-	if c.Module.Version != "" {
-		set("moduleVersion", t.InternName(c.Module.Version))
-	}
 }

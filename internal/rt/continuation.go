@@ -30,11 +30,8 @@ func (t *Thread) scopeOf(m *mount) layout.Ref {
 	return *t.Mem.Field(m.continuation(), t.virtualKnown().scope).Ref()
 }
 
-// Resume runs the frames of a continuation that has thawed.
-type Resume func(t *Thread, entry *layout.Frame, inCall bool, result layout.Kind)
-
 // ResumeWith must come before the first thread runs.
-func (vm *VM) ResumeWith(resume Resume) { vm.threads.virtual.resume = resume }
+func (vm *VM) ResumeWith(resume func(*Thread, *layout.Frame, bool, layout.Kind)) { vm.Resume = resume }
 
 // The reasons for which a continuation cannot yield, as Continuation.pinnedReason takes them.
 const (
@@ -148,19 +145,14 @@ func (t *Thread) prepareChunk(top layout.Anchor) (chunk layout.Ref, entry layout
 	suits := func(array layout.Ref, length int) bool {
 		return array != 0 && mem.Length(array) >= length && mem.Length(array) <= 4*length+32
 	}
-	var words layout.Ref
 	refs := t.chunkRefs(chunk)
-	if refs != 0 {
-		words = mem.Refs(refs)[0]
-	}
 	if !suits(refs, 1+refCount) {
 		refs = t.NewArray(known.objects, 1+refCount)
 		mem.StoreRef(mem.Field(chunk, class.InjectedOffset), refs)
 	}
-	if !suits(words, wordCount) {
-		words = t.NewArray(known.longs, wordCount)
+	if !suits(mem.Refs(refs)[0], wordCount) {
+		t.SetElement(refs, 0, t.NewArray(known.longs, wordCount))
 	}
-	t.SetElement(refs, 0, words)
 	return chunk, entry
 }
 
@@ -209,34 +201,43 @@ func (t *Thread) thaw(chunk layout.Ref) {
 	if waiter != nil {
 		t.endMonitorWait(waiter, note.Native, notified)
 	}
-	t.VM.threads.virtual.resume(t, entry, returns, pick(waiter == nil, layout.Int, layout.Void))
+	t.VM.Resume(t, entry, returns, pick(waiter == nil, layout.Int, layout.Void))
 	t.upcalls--
 }
 
 // Frames yields the frames of the current thread, which may be virtual: the newest first, inlined and hidden ones
 // included. The thread is the caller's own, or the world is stopped.
 func (t *Thread) Frames(yield func(stack.Frame) bool) {
-	t.framesFrom(t.Block.Anchor, t.mounts, 0, yield)
+	t.framesFrom(t.Block.Anchor, t.mounts, yield)
 }
 
 // FramesWithin is Frames, but ends with the newest continuation of a scope, if there is one.
+// The sequence stays the same for as long as the newest frame lasts.
 func (t *Thread) FramesWithin(scope layout.Ref) iter.Seq[stack.Frame] {
-	return func(yield func(stack.Frame) bool) { t.framesFrom(t.Block.Anchor, t.mounts, scope, yield) }
+	from, mounts := t.Block.Anchor, t.mounts
+	for i, m := range slices.Backward(mounts) {
+		if t.scopeOf(&m) == scope {
+			mounts = slices.Clone(mounts[i:])
+			mounts[0].virtual = true // which ends the frames
+			break
+		}
+	}
+	return func(yield func(stack.Frame) bool) { t.framesFrom(from, mounts, yield) }
 }
 
 // PlatformFrames is Frames for the thread itself, whichever virtual thread it carries.
 func (t *Thread) PlatformFrames(yield func(stack.Frame) bool) {
 	if i := t.virtualMount(); i >= 0 {
-		t.framesFrom(t.mounts[i].anchor.Addr().Frame().Caller, t.mounts[:i], 0, yield)
+		t.framesFrom(t.mounts[i].anchor.Addr().Frame().Caller, t.mounts[:i], yield)
 	} else {
 		t.Frames(yield)
 	}
 }
 
-// framesFrom leaves out the frames of enterSpecial, and ends with the oldest frame of a virtual thread or of a scope.
-func (t *Thread) framesFrom(from layout.Anchor, mounts []mount, scope layout.Ref, yield func(stack.Frame) bool) {
+// framesFrom leaves out the frames of enterSpecial, and ends with the oldest frame of a virtual thread.
+func (t *Thread) framesFrom(from layout.Anchor, mounts []mount, yield func(stack.Frame) bool) {
 	for _, m := range slices.Backward(mounts) {
-		if !t.VM.Walker.Frames(t.Thread, from, m.anchor, yield) || m.virtual || t.scopeOf(&m) == scope {
+		if !t.VM.Walker.Frames(t.Thread, from, m.anchor, yield) || m.virtual {
 			return
 		}
 		from = m.anchor.Addr().Frame().Caller

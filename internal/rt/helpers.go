@@ -64,6 +64,8 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		return layout.IntValue(t.IdentityHash(x.Ref()))
 	case layout.HelperUnlockTop:
 		t.UnlockTop()
+	case layout.HelperWakeBlocked:
+		t.WakeBlocked(x.Ref())
 	case layout.HelperFloatRem:
 		return layout.FloatValue(arith.FloatRem(x.Float(), y.Float()))
 	case layout.HelperDoubleRem:

@@ -38,6 +38,8 @@ type Thread struct {
 	permit     atomic.Bool
 	upcalls    int
 	overdrawn  bool // compiled code has allocated past the limit, and its next poll must collect
+	elements   *elementCache
+	clock      wallClock
 	scratch    []int32
 	nextStress time.Time
 }
@@ -293,9 +295,6 @@ func (vm *VM) Threads() []*Thread {
 	defer vm.threads.mu.RUnlock()
 	return slices.SortedFunc(maps.Values(vm.threads.byID), func(a, b *Thread) int { return cmp.Compare(a.id, b.id) })
 }
-
-// PlatformThreads is Threads.
-func (vm *VM) PlatformThreads() []*Thread { return vm.Threads() }
 
 // WakeID names the thread to the host.
 func (t *Thread) WakeID() int64 { return t.id }

@@ -36,8 +36,7 @@ type virtualKnown struct {
 
 // virtualThreads is a VM's share in scheduling them.
 type virtualThreads struct {
-	known  atomic.Pointer[virtualKnown]
-	resume Resume
+	known atomic.Pointer[virtualKnown]
 
 	mu        sync.Mutex
 	unblocked layout.Cell // the first of the threads for the unblocker, chained by their next field

@@ -90,6 +90,8 @@ type Config struct {
 	Code     *codecache.Cache // with the stubs installed
 	// Interpret runs a method for Thread.Call.
 	Interpret func(t *Thread, m *class.Method, args []layout.Value) layout.Value
+	// Resume runs the frames of a continuation that has thawed.
+	Resume func(t *Thread, entry *layout.Frame, inCall bool, result layout.Kind)
 	// Diagnostics takes what the VM itself has to say when it cannot go on.
 	Diagnostics io.Writer
 	// Output takes what it prints on request, such as a thread dump.

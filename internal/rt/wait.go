@@ -19,6 +19,18 @@ func After(count int64, unit time.Duration) time.Time {
 	return time.Now().Add(time.Duration(count) * unit)
 }
 
+// A wallClock is the last reading of the time of day, and the monotonic time up to which it holds.
+type wallClock struct{ millis, until int64 }
+
+// CurrentTimeMillis is System.currentTimeMillis. Go reads both clocks to give the time of day, but can read the monotonic one alone.
+func (t *Thread) CurrentTimeMillis() int64 {
+	if before := t.VM.NanoTime(); before >= t.clock.until {
+		now := time.Now()
+		t.clock = wallClock{now.UnixMilli(), before + int64(time.Millisecond) - int64(now.Nanosecond())%int64(time.Millisecond)}
+	}
+	return t.clock.millis
+}
+
 // Lock enters an object's monitor. Objects may move.
 func (t *Thread) Lock(object layout.Ref) { t.lock(object, nil) }
 

@@ -1,11 +1,9 @@
 package stack
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/moka/moka/codecache"
-	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/thread"
 )
@@ -57,54 +55,52 @@ type Freezer struct {
 	leases     *Leases
 	newRefs    func(refs ...layout.Ref) layout.Ref
 	generation uint32
-	sites      map[layout.Addr]*frozenSite
+	sites      map[layout.Addr]*frozenSite // by return address or instruction word
+	recent     [256]*frozenSite
 
 	// What Scan has found.
 	header      frozenHeader
 	fixups      []fixup
 	refs, keeps []layout.Ref // for the fixups; and only to be kept alive
-	visit       func(*layout.Ref)
 }
 
+// A frozenSite is what all frames that are stopped at one place have in common.
 type frozenSite struct {
-	refs  []jit.Location
-	lease *lease
+	pc         layout.Addr
+	refs, wide []int32     // the slots with references, by their distance from the frame's anchor
+	lease      *lease      // of compiled code
+	mirror     layout.Cell // of an interpreted method's class, if that can be unloaded
 }
 
 // NewFreezer returns a freezer. It makes arrays with newRefs, which must not move objects.
 func (w *Walker) NewFreezer(newRefs func(refs ...layout.Ref) layout.Ref) *Freezer {
-	z := &Freezer{walker: Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code}, leases: &w.Leases, newRefs: newRefs, sites: map[layout.Addr]*frozenSite{}}
-	z.visit = func(slot *layout.Ref) { z.addRef(fixRef, layout.AddrOf(slot), *slot) }
-	return z
+	return &Freezer{walker: Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code}, leases: &w.Leases, newRefs: newRefs, sites: map[layout.Addr]*frozenSite{}}
 }
 
 // Scan looks at the caller's own frames from top on, and at its locks. It returns the lengths of the
 // arrays that Store then needs, and the anchor of the frame that marks the call from Go.
 func (z *Freezer) Scan(t *thread.Thread, top layout.Anchor, locks []layout.LockEntry) (words, refs int, entry layout.Anchor) {
 	if z.generation != z.leases.generation {
-		z.generation, z.walker.refMaps = z.leases.generation, nil
+		z.generation, z.walker.refMaps, z.recent = z.leases.generation, nil, [len(z.recent)]*frozenSite{}
 		clear(z.sites)
 	}
 	origin := lowest(top)
 	z.header = frozenHeader{origin: origin, top: uint32(layout.Addr(top) - origin), generation: z.generation}
 	z.fixups, z.refs, z.keeps = z.fixups[:0], z.refs[:0], z.keeps[:0]
-	expected := top
-	z.walker.walk(top, 0, t.Swapped, func(p Physical) bool {
-		if p.Anchor != expected { // StubCall lies between
-			z.add(fixLink, expected.Addr())
+	for entry = top; ; {
+		p := z.walker.frameAt(entry, t.Swapped)
+		if p.Anchor != entry { // StubCall lies between
+			z.add(fixLink, entry.Addr())
 		}
-		if expected = p.Caller(); p.Code != nil {
+		if p.Code != nil {
 			z.scanCompiled(p)
-			return true
+		} else if entry = p.Anchor; entry.Addr().Frame().Method == 0 {
+			break
+		} else {
+			z.scanInterpreted(p)
 		}
-		f := p.Anchor.Addr().Frame()
-		if f.Method == 0 {
-			entry = p.Anchor
-			return false
-		}
-		z.scanInterpreted(f)
-		return true
-	})
+		entry = p.Caller()
+	}
 	for _, lock := range locks {
 		z.addRef(fixLock+fixup(lock.Nested), origin, lock.Object)
 	}
@@ -112,7 +108,7 @@ func (z *Freezer) Scan(t *thread.Thread, top layout.Anchor, locks []layout.LockE
 	return (headerSize + int(z.header.size) + 4*len(z.fixups) + 7) / 8, len(z.refs) + len(z.keeps), entry
 }
 
-// lowest returns the lowest address, rounded down, that matters to the newest frame.
+// lowest returns the lowest address that matters to the newest frame.
 func lowest(top layout.Anchor) layout.Addr {
 	switch top.Kind() {
 	case layout.AnchorInterpreted:
@@ -140,35 +136,68 @@ func (z *Freezer) keep(r layout.Ref) {
 	}
 }
 
-func (z *Freezer) scanInterpreted(f *layout.Frame) {
-	mem := z.walker.Mem
-	z.add(fixFrame, layout.AddrOf(f))
-	z.walker.visitInterpreted(f, z.visit)
-	if c := mem.Class(mem.Method(f.Method).Class); c.Flags&layout.ClassUnloadable != 0 {
-		z.keep(*mem.Cell(c.Mirror))
+func (z *Freezer) scanInterpreted(p Physical) {
+	at := p.Anchor.Addr()
+	site := z.site(p, at.Frame().PC)
+	z.add(fixFrame, at)
+	for _, distance := range site.refs {
+		if slot := at + layout.Addr(distance); slot >= at.Frame().SP {
+			z.addRef(fixRef, slot, *slot.Ref())
+		}
+	}
+	if site.mirror != 0 {
+		z.keep(*z.walker.Mem.Cell(site.mirror))
 	}
 }
 
 func (z *Freezer) scanCompiled(p Physical) {
-	site := z.sites[p.PC]
-	if site == nil {
-		site = &frozenSite{slices.Collect(p.Site().Refs), z.leases.of(p.Code)}
-		z.sites[p.PC] = site
+	sp, site := p.Anchor.Addr(), z.site(p, p.PC)
+	for _, distance := range site.refs {
+		slot := sp + layout.Addr(distance)
+		z.addRef(fixRef, slot, *slot.Ref())
 	}
-	for _, at := range site.refs {
-		if place := p.Place(at); at.Wide {
-			z.addRef(fixWideRef, place, z.walker.Mem.RefAt(*place.Addr()))
-		} else {
-			z.addRef(fixRef, place, *place.Ref())
-		}
+	for _, distance := range site.wide {
+		slot := sp + layout.Addr(distance)
+		z.addRef(fixWideRef, slot, z.walker.Mem.RefAt(*slot.Addr()))
 	}
-	if sp := p.Anchor.Addr(); *(sp - 8).Addr() != p.PC {
+	if *(sp - 8).Addr() != p.PC {
 		z.add(fixMarked, sp)
 	}
 	if site.lease.object.Load() == 0 {
 		site.lease.object.CompareAndSwap(0, uint32(z.newLease(p.Code)))
 	}
 	z.keep(layout.Ref(site.lease.object.Load()))
+}
+
+func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
+	recent := &z.recent[uint8(pc^pc>>8)]
+	if *recent == nil || (*recent).pc != pc {
+		if *recent = z.sites[pc]; *recent == nil {
+			*recent = z.newSite(p, pc)
+			z.sites[pc] = *recent
+		}
+	}
+	return *recent
+}
+
+func (z *Freezer) newSite(p Physical, pc layout.Addr) *frozenSite {
+	mem, base, site := z.walker.Mem, p.Anchor.Addr(), &frozenSite{pc: pc}
+	if p.Code == nil {
+		z.walker.visitInterpreted(base.Frame(), 0, func(slot *layout.Ref) { site.refs = append(site.refs, int32(layout.AddrOf(slot)-base)) })
+		if c := mem.Class(mem.Method(base.Frame().Method).Class); c.Flags&layout.ClassUnloadable != 0 {
+			site.mirror = c.Mirror
+		}
+		return site
+	}
+	for at := range p.Site().Refs {
+		if distance := int32(p.Place(at) - base); at.Wide {
+			site.wide = append(site.wide, distance)
+		} else {
+			site.refs = append(site.refs, distance)
+		}
+	}
+	site.lease = z.leases.of(p.Code)
+	return site
 }
 
 func (z *Freezer) newLease(code *codecache.Code) layout.Ref {

@@ -17,7 +17,7 @@ func (w *Walker) VisitRoots(t *thread.Thread, visit func(*layout.Ref)) {
 		if p.Code != nil {
 			w.visitCompiled(p, visit)
 		} else if f := p.Anchor.Addr().Frame(); f.Method != 0 {
-			w.visitInterpreted(f, visit)
+			w.visitInterpreted(f, f.SP, visit)
 		}
 		return true
 	})
@@ -37,7 +37,8 @@ func (w *Walker) visitCompiled(p Physical, visit func(*layout.Ref)) {
 	}
 }
 
-func (w *Walker) visitInterpreted(f *layout.Frame, visit func(*layout.Ref)) {
+// visitInterpreted leaves out the operands below lowest.
+func (w *Walker) visitInterpreted(f *layout.Frame, lowest layout.Addr, visit func(*layout.Ref)) {
 	m := w.Classes.MethodAt(f.Method)
 	if f.PC == 0 {
 		slot := f.Locals
@@ -56,7 +57,7 @@ func (w *Walker) visitInterpreted(f *layout.Frame, visit func(*layout.Ref)) {
 		visit((f.Locals - layout.Addr(8*i)).Ref())
 	}
 	for i, isRef := range refs.Stack {
-		if slot := layout.AddrOf(f) - layout.Addr(8*(i+1)); isRef && slot >= f.SP {
+		if slot := layout.AddrOf(f) - layout.Addr(8*(i+1)); isRef && slot >= lowest {
 			visit(slot.Ref())
 		}
 	}

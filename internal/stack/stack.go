@@ -70,25 +70,32 @@ func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
 // walk yields the frames from anchor on, up to the interpreted frame at end or else the end of the stack.
 func (w *Walker) walk(anchor, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Physical) bool) {
 	for anchor != end {
-		p := Physical{Anchor: anchor}
-		if anchor.Kind() != layout.AnchorInterpreted {
-			sp := anchor.Addr()
-			switch p.PC = *(sp - 8).Addr(); p.PC {
-			case w.Mem.Stub(layout.StubReturned):
-				anchor = layout.Anchor(*sp.Addr())
-				continue
-			case w.Mem.Stub(layout.StubDeoptimized):
-				p.PC = swapped[sp]
-			}
-			if p.Code = w.Code.Lookup(p.PC); p.Code == nil {
-				panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", p.PC, sp-8))
-			}
-		}
-		if !yield(p) {
+		p := w.frameAt(anchor, swapped)
+		if p.Anchor == end || !yield(p) {
 			return
 		}
 		anchor = p.Caller()
 	}
+}
+
+// frameAt returns the frame at anchor or, if that names StubCall, its caller.
+func (w *Walker) frameAt(anchor layout.Anchor, swapped map[layout.Addr]layout.Addr) Physical {
+	if anchor.Kind() == layout.AnchorInterpreted {
+		return Physical{Anchor: anchor}
+	}
+	sp := anchor.Addr()
+	pc := *(sp - 8).Addr()
+	switch pc {
+	case w.Mem.Stub(layout.StubReturned):
+		return Physical{Anchor: layout.Anchor(*sp.Addr())}
+	case w.Mem.Stub(layout.StubDeoptimized):
+		pc = swapped[sp]
+	}
+	code := w.Code.Lookup(pc)
+	if code == nil {
+		panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", pc, sp-8))
+	}
+	return Physical{anchor, code, pc}
 }
 
 // Frame is an activation of a method, as a program sees it.

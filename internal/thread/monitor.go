@@ -144,14 +144,14 @@ func (t *Thread) UnlockTop() {
 }
 
 func (t *Thread) release(object layout.Ref) {
-	word := t.mark(object)
-	mark := word.Load()
-	for !word.CompareAndSwap(mark, mark&^(layout.MarkLocked|layout.MarkContended)) {
-		mark = word.Load()
+	if t.mark(object).Add(^uint32(layout.MarkLocked-1))&layout.MarkContended != 0 {
+		t.WakeBlocked(object)
 	}
-	if mark&layout.MarkContended == 0 {
-		return
-	}
+}
+
+// WakeBlocked follows a release that has found the contended bit.
+func (t *Thread) WakeBlocked(object layout.Ref) {
+	t.mark(object).And(^uint32(layout.MarkContended))
 	// One of each kind is woken, since a virtual thread may need the very carrier that is blocked.
 	var mounted *Thread
 	var virtual layout.Ref

@@ -93,7 +93,7 @@ func TestWaitersTakeTurns(t *testing.T) {
 				t.Errorf("thread %d has turn %d in round %d", i, *turn, round)
 			}
 			*turn++
-			self.Notify(objects[0], true, func(*Thread) {})
+			self.Notify(objects[0], true, func(*Waiter) {})
 			self.UnlockTop()
 		}
 	})

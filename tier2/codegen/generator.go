@@ -37,10 +37,11 @@ type Generator struct {
 	calls      int32   // the place in instrs of the latest call that is not rare, on the ways here
 	callsAfter []int32 // the same at the end of each block
 	// unfenced tells that stores to new objects or to final fields must be ordered before an object escapes.
-	unfenced  bool
-	fences    int32 // counts the fences that have ended that state, from one
-	makesCall bool
-	indexed   []indexedPointer
+	unfenced   bool
+	fences     int32 // counts the fences that have ended that state, from one
+	makesCall  bool
+	indexed    []indexedPointer
+	soonLocked []*ssa.Value
 
 	code      regalloc.Func
 	allocator regalloc.Allocator
@@ -65,6 +66,7 @@ func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 	}
 	splitCriticalEdges(f)
 	g.countStateUses()
+	g.findSharing()
 	for _, b := range f.Blocks {
 		g.selectBlock(b)
 	}

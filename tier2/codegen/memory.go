@@ -194,6 +194,7 @@ func machineOrder(o ssa.Order) emit.Order {
 func (g *Generator) selectLoad(v *ssa.Value) {
 	a, t := g.address(v), accessType(v)
 	g.add(instr{kind: load, t: t, order: machineOrder(v.Order), origin: v}, 0, g.value(v), a)
+	g.prefetchIfLocked(v)
 	if v.Op == ssa.OpClassOf && !g.hasMemoryOperands() { // otherwise its user is likely to take the load over
 		g.nodes[v.Args[0].ID].class = derived{g.value(v), g.block, g.calls}
 	}

@@ -29,8 +29,8 @@ func TestOrderingInstructions(t *testing.T) {
 		{"v = CompareAndSet int o 8L x 1 kind=I order=volatile", "lock cmpxchg", "casal", "ldaxr, stlxr, dmb ish"},
 		{"v = GetAndAdd int o 8L x kind=I order=volatile", "lock xadd", "ldaddal", "ldaxr, stlxr, dmb ish"},
 		{"v = GetAndSet int o 8L x kind=I order=volatile", "xchg", "swpal", "ldaxr, stlxr, dmb ish"},
-		{"Lock o state=s", "lock cmpxchg", "casal", "ldaxr, stlxr, dmb ish"},
-		{"Unlock o", "lock cmpxchg", "casal", "ldaxr, stlxr, dmb ish"},
+		{"Lock o state=s", "lock bts", "casal", "ldaxr, stlxr, dmb ish"},
+		{"Unlock o", "lock xadd", "ldaddal", "ldaxr, stlxr, dmb ish"},
 	} {
 		if c.exclusive == "" {
 			c.exclusive = c.arm64

@@ -3,7 +3,6 @@ package lang
 import (
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
@@ -27,7 +26,7 @@ func systemNative(name string) rt.Native {
 	case "setErr0":
 		return setStream("err")
 	case "currentTimeMillis":
-		return func(*rt.Thread, rt.Args) layout.Value { return layout.LongValue(time.Now().UnixMilli()) }
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.CurrentTimeMillis()) }
 	case "nanoTime":
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.VM.NanoTime()) }
 	case "identityHashCode":

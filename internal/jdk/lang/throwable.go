@@ -22,13 +22,8 @@ func throwableNative(name string) rt.Native {
 }
 
 func initStackTraceElements(t *rt.Thread, a rt.Args) layout.Value {
-	frames, _ := t.Backtrace(a.Ref(1))
-	elements := t.Mem.Refs(a.Ref(0))
-	if len(elements) != len(frames) {
+	if !t.SetStackTrace(a.Ref(0), a.Ref(1)) {
 		return t.Throw("java/lang/IndexOutOfBoundsException", "")
-	}
-	for i, f := range frames {
-		t.SetStackTraceElement(elements[i], f)
 	}
 	return 0
 }

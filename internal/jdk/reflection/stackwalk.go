@@ -1,7 +1,7 @@
 package reflection
 
 import (
-	"slices"
+	"iter"
 	"sync"
 
 	"github.com/moka/moka/internal/class"
@@ -39,12 +39,19 @@ func MethodFlags(m *class.Method) int32 {
 	return flags
 }
 
+const resolvedMethod = "java/lang/invoke/ResolvedMethodName"
+
 // NewResolvedMethod returns a java.lang.invoke.ResolvedMethodName for m. Objects do not move.
 func NewResolvedMethod(t *rt.Thread, m *class.Method) layout.Ref {
-	o := object{t, t.NewObject(t.BootClass("java/lang/invoke/ResolvedMethodName"))}
-	o.set("vmholder", m.Class.Mirror())
-	*t.VM.Classes.Injected(o.ref) = m.Offset
-	return o.ref
+	c := t.BootClass(resolvedMethod)
+	return newResolvedMethod(t, m, c, rt.MustField(c, "vmholder").Offset)
+}
+
+func newResolvedMethod(t *rt.Thread, m *class.Method, c *class.Class, holder uint32) layout.Ref {
+	name := t.NewObject(c)
+	t.Mem.StoreRef(t.Mem.Field(name, holder), m.Class.Mirror())
+	*t.VM.Classes.Injected(name) = m.Offset
+	return name
 }
 
 // The mode bits of a walk.
@@ -60,16 +67,72 @@ func checkWalkModes(t *rt.Thread, _ rt.Args) layout.Value {
 		mode("FILL_LIVE_STACK_FRAMES") == fillLiveFrames)
 }
 
-// A walkTable holds the frames that each running StackWalker has not fetched yet, by its anchor.
+// A walk is the frames that a StackWalker has yet to fetch. It reads the stack bit by bit, since most walks end early.
+type walk struct {
+	all     iter.Seq[stack.Frame] // nil once all have been read
+	read    int
+	pending []stack.Frame
+}
+
+// peek returns the next frame, if there is one.
+func (w *walk) peek() (f stack.Frame, ok bool) {
+	if len(w.pending) == 0 && w.all != nil {
+		const first = 16
+		all, seen := w.all, 0
+		w.all, w.pending = nil, make([]stack.Frame, 0, first+3*w.read)
+		for f := range all {
+			if seen++; seen <= w.read {
+				continue
+			}
+			if w.pending = append(w.pending, f); len(w.pending) == cap(w.pending) {
+				w.all = all
+				break
+			}
+		}
+		w.read = seen
+	}
+	if len(w.pending) == 0 {
+		return f, false
+	}
+	return w.pending[0], true
+}
+
+// skipWhile drops frames for as long as unwanted says so.
+func (w *walk) skipWhile(unwanted func(stack.Frame) bool) {
+	for f, ok := w.peek(); ok && unwanted(f); f, ok = w.peek() {
+		w.pending = w.pending[1:]
+	}
+}
+
+func frozenWalk(t *rt.Thread, continuation layout.Ref) walk {
+	frames, _, _ := t.FrozenFrames(continuation)
+	return walk{pending: frames}
+}
+
+// A walkTable holds the running walks by their anchors, and what they use of the JDK.
 type walkTable struct {
-	mu     sync.Mutex
-	last   int64
-	frames map[int64]*[]stack.Frame
+	mu    sync.Mutex
+	last  int64
+	walks map[int64]*walk
+
+	find                       sync.Once
+	consume                    *class.Method
+	resolved                   *class.Class
+	flags, member, bci, holder uint32
 }
 
 const abstractWalker = "java/lang/StackStreamFactory$AbstractStackWalker"
 
-func isWalker(c *class.Class) bool {
+func (w *walkTable) prepare(t *rt.Thread) {
+	const classInfo = "java/lang/ClassFrameInfo"
+	w.walks, w.resolved = map[int64]*walk{}, t.BootClass(resolvedMethod)
+	w.consume = rt.MustMethod(t.BootClass(abstractWalker), "doStackWalk", "(JIIII)Ljava/lang/Object;")
+	w.flags, w.member = t.FieldOffset(classInfo, "flags"), t.FieldOffset(classInfo, "classOrMemberName")
+	w.bci, w.holder = t.FieldOffset("java/lang/StackFrameInfo", "bci"), t.FieldOffset(resolvedMethod, "vmholder")
+}
+
+func isWalker(f stack.Frame) bool {
+	c := f.Method.Class
 	return c.Name == "java/lang/StackWalker" || c.Name == abstractWalker || c.Super != nil && c.Super.Name == abstractWalker
 }
 
@@ -79,54 +142,49 @@ func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 	if mode&fillLiveFrames != 0 {
 		return t.Throw("java/lang/UnsupportedOperationException", "moka does not show the locals and operands of a frame")
 	}
-	var frames []stack.Frame
+	w.find.Do(func() { w.prepare(t) })
+	frames, skipped := walk{all: t.FramesWithin(a.Ref(3))}, int32(0)
 	if continuation := a.Ref(4); continuation != 0 {
-		frames, _, _ = t.FrozenFrames(continuation)
-	} else {
-		frames = slices.Collect(t.FramesWithin(a.Ref(3)))
+		frames = frozenWalk(t, continuation)
 	}
-	for len(frames) > 0 && isWalker(frames[0].Method.Class) {
-		frames = frames[1:]
-	}
-	frames = frames[min(int(skip), len(frames)):]
-	count := fill(t, &frames, mode, a.Ref(7), start, a.Int(5))
+	frames.skipWhile(isWalker)
+	frames.skipWhile(func(stack.Frame) bool { skipped++; return skipped <= skip })
+	count := w.fill(t, &frames, mode, a.Ref(7), start, a.Int(5))
 
 	w.mu.Lock()
-	if w.last++; w.frames == nil {
-		w.frames = map[int64]*[]stack.Frame{}
-	}
+	w.last++
 	anchor := w.last
-	w.frames[anchor] = &frames
+	w.walks[anchor] = &frames
 	w.mu.Unlock()
 	defer func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.frames, anchor)
+		delete(w.walks, anchor)
 	}()
-	return t.CallMethod(abstractWalker, "doStackWalk", "(JIIII)Ljava/lang/Object;", a.Value(0), layout.LongValue(anchor),
+	return t.Call(w.consume, a.Value(0), layout.LongValue(anchor),
 		layout.IntValue(skip), layout.IntValue(count), layout.IntValue(start), layout.IntValue(start+count))
 }
 
 // fetch is fetchStackFrames(mode, anchor, lastCount, bufferSize, startIndex, buffer).
 func (w *walkTable) fetch(t *rt.Thread, a rt.Args) layout.Value {
-	if frames := w.unfetched(t, a.Long(2)); frames != nil {
-		return layout.IntValue(fill(t, frames, a.Int(1), a.Ref(6), a.Int(5), a.Int(4)))
+	if frames := w.at(t, a.Long(2)); frames != nil {
+		return layout.IntValue(w.fill(t, frames, a.Int(1), a.Ref(6), a.Int(5), a.Int(4)))
 	}
 	return 0
 }
 
 // goOn is setContinuation(anchor, buffer, continuation), by which a walk passes on to an outer continuation.
 func (w *walkTable) goOn(t *rt.Thread, a rt.Args) layout.Value {
-	if frames := w.unfetched(t, a.Long(1)); frames != nil {
-		*frames, _, _ = t.FrozenFrames(a.Ref(3))
+	if frames := w.at(t, a.Long(1)); frames != nil {
+		*frames = frozenWalk(t, a.Ref(3))
 	}
 	return 0
 }
 
-// unfetched returns the frames of a walk, or throws and returns nil.
-func (w *walkTable) unfetched(t *rt.Thread, anchor int64) *[]stack.Frame {
+// at returns a running walk, or throws and returns nil.
+func (w *walkTable) at(t *rt.Thread, anchor int64) *walk {
 	w.mu.Lock()
-	frames := w.frames[anchor]
+	frames := w.walks[anchor]
 	w.mu.Unlock()
 	if frames == nil {
 		t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
@@ -135,23 +193,26 @@ func (w *walkTable) unfetched(t *rt.Thread, anchor int64) *[]stack.Frame {
 }
 
 // fill moves frames into the ClassFrameInfo objects from start to end of a buffer, and returns how many.
-func fill(t *rt.Thread, frames *[]stack.Frame, mode int32, buffer layout.Ref, start, end int32) (count int32) {
-	for ; len(*frames) > 0 && start+count < end; *frames = (*frames)[1:] {
-		f := (*frames)[0]
+func (w *walkTable) fill(t *rt.Thread, frames *walk, mode int32, buffer layout.Ref, start, end int32) (count int32) {
+	mem := t.Mem
+	frames.skipWhile(func(f stack.Frame) bool {
+		if start+count >= end {
+			return false
+		}
 		if mode&showHiddenFrames == 0 && f.Method.Hints().Has(class.Hidden) {
-			continue
+			return true
 		}
 		const memberBits = 0xFFFFFF // the walker keeps its own flags above these
-		info := object{t, t.Mem.Refs(buffer)[start+count]}
-		flags := t.Field(info.ref, "flags").Int32()
+		info, member := mem.Refs(buffer)[start+count], f.Method.Class.Mirror()
+		flags := mem.Field(info, w.flags).Int32()
 		*flags = *flags&^memberBits | MethodFlags(f.Method)
-		if count++; mode&classInfoOnly != 0 {
-			info.set("classOrMemberName", f.Method.Class.Mirror())
-		} else {
-			info.set("classOrMemberName", NewResolvedMethod(t, f.Method))
-			info.setInt("bci", f.BCI)
+		if count++; mode&classInfoOnly == 0 {
+			member = newResolvedMethod(t, f.Method, w.resolved, w.holder)
+			*mem.Field(info, w.bci).Int32() = int32(f.BCI)
 		}
-	}
+		mem.StoreRef(mem.Field(info, w.member), member)
+		return true
+	})
 	return count
 }
 

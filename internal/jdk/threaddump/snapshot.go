@@ -69,7 +69,7 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 	t.StopWorld(func() {
 		var threads []*Thread
 		byObject, byMonitor := map[layout.Ref]*Thread{}, map[layout.Ref]*Thread{}
-		for _, other := range t.VM.PlatformThreads() {
+		for _, other := range t.VM.Threads() {
 			s := capture(other)
 			threads, byObject[s.Object] = append(threads, s), s
 			for _, m := range s.Held {
