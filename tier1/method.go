@@ -6,6 +6,7 @@ import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
 )
 
 // method is what is known of a method from its bytecode alone.
@@ -28,6 +29,9 @@ type invoke struct {
 func analyze(m *class.Method) (*method, error) {
 	graph, err := bytecode.NewGraph(m.Code())
 	if err != nil {
+		return nil, err
+	}
+	if err := jit.CheckLimits(graph, jit.QuickCells); err != nil {
 		return nil, err
 	}
 	liveness := bytecode.NewLiveness(graph)

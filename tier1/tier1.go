@@ -13,7 +13,7 @@
 //   - Slots may share a register. A register that a slot has is never written.
 //   - An instruction takes all of its registers before its first branch, so that every path through
 //     it ends with the same picture.
-//   - It compiles every verified method of up to maxOwnSlots slots, and its only bets are on the class hierarchy.
+//   - It compiles every verified method within jit.CheckLimits, and its only bets are on the class hierarchy.
 package tier1
 
 import (
@@ -29,9 +29,6 @@ const (
 	levelCounted  = 2
 	levelProfiled = 3
 )
-
-// maxOwnSlots is more locals and operands than the stack's red zone has room for when a frame is deoptimized.
-const maxOwnSlots = layout.StackRedZone / 2 / slotSize
 
 // Compiler is a jit.Compiler. The zero value is ready to use.
 type Compiler struct {
@@ -58,9 +55,6 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 		if c.e, err = emit.New(task.Target); err != nil {
 			return nil, err
 		}
-	}
-	if code := task.Method.Code(); code.MaxLocals+code.MaxStack > maxOwnSlots {
-		return nil, jit.Refusal("frames too large to deoptimize")
 	}
 	m, err := analyze(task.Method)
 	if err != nil {

@@ -35,7 +35,8 @@ type Solution[S any] struct {
 }
 
 // Solve iterates p to a fixed point, from the state at the method's entry. The state before each
-// instruction flows to the handlers that cover it.
+// instruction flows to the handlers that cover it. They see only the locals, which nothing may
+// change but a store, an allocation or the call of a constructor.
 func Solve[S any](g *Graph, p Problem[S], entry *S) (*Solution[S], error) {
 	entries := make([]S, len(g.Order))
 	reached, pending := NewBits(len(g.Order)), NewBits(len(g.Order))
@@ -59,8 +60,8 @@ func Solve[S any](g *Graph, p Problem[S], entry *S) (*Solution[S], error) {
 	err := iterate(pending, func(position int) error {
 		b := g.Order[position]
 		p.Copy(&state, &entries[position])
-		for bci := b.Start; bci < b.End; {
-			for _, c := range b.Catches {
+		for bci, catches := b.Start, b.Catches; bci < b.End; {
+			for _, c := range catches {
 				p.Copy(&caught, &state)
 				if err := p.Catch(&caught, c); err != nil {
 					return err
@@ -73,7 +74,9 @@ func Solve[S any](g *Graph, p Problem[S], entry *S) (*Solution[S], error) {
 			if err := p.Step(&state, in); err != nil {
 				return err
 			}
-			bci = in.Next
+			if bci, catches = in.Next, nil; in.Op.WritesLocal() || in.Op == New || in.Op == Invokespecial {
+				catches = b.Catches
+			}
 		}
 		for _, to := range b.Succs {
 			if err := flow(&state, to); err != nil {

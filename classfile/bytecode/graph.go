@@ -42,6 +42,7 @@ type Graph struct {
 
 // NewGraph splits code into basic blocks. It checks that instructions are whole, that locals are in
 // range, that branches and handlers name instruction starts, and that control cannot run off the end.
+// It refuses code that is too large to analyse.
 func NewGraph(code *classfile.Code) (*Graph, error) {
 	g := &Graph{Code: code}
 	leaders, starts, err := g.findLeaders()
@@ -49,6 +50,9 @@ func NewGraph(code *classfile.Code) (*Graph, error) {
 		return nil, err
 	}
 	g.split(leaders, starts)
+	if !fitsLimits(code, len(g.Blocks)) {
+		return nil, &Error{0, "Method is too large to verify"}
+	}
 	g.link()
 	g.Order = g.ReversePostorder(&g.Blocks[0])
 	for i, b := range g.Order {

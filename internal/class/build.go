@@ -81,9 +81,16 @@ func (c *Class) collectInterfaces() {
 	if c.Super != nil {
 		c.AllInterfaces = slices.Clip(c.Super.AllInterfaces)
 	}
+	if len(c.Interfaces) == 0 {
+		return
+	}
+	has := map[*Class]bool{}
+	for _, i := range c.AllInterfaces {
+		has[i] = true
+	}
 	add := func(i *Class) {
-		if !slices.Contains(c.AllInterfaces, i) {
-			c.AllInterfaces = append(c.AllInterfaces, i)
+		if !has[i] {
+			has[i], c.AllInterfaces = true, append(c.AllInterfaces, i)
 		}
 	}
 	for _, direct := range c.Interfaces {

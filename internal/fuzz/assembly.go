@@ -34,29 +34,32 @@ func (k kind) to(other kind) string {
 
 // assembly generates a program whose loops are irreducible, keep operands on the stack,
 // reuse locals for other types, call subroutines, and catch exceptions anywhere.
-func (g *generator) assembly() *node {
-	const start = `method <clinit> ()V
+func (g *generator) assembly() *node { return listing(asmStack, asmLocals, g.tangle()) }
+
+// listing returns the program whose step calls a static method with the given body.
+func listing(stack, locals int, body *node) *node {
+	const start = `method <clinit> ()V 2 0
 new PROGRAM
 dup
 invokespecial PROGRAM <init> ()V
 putstatic Frame program LFrame;
 return
-method <init> ()V
+method <init> ()V 4 1
 aload_0
 bipush 50
 bipush 8
 iconst_0
 invokespecial Frame <init> (III)V
 return
-method step (IJD)J
+method step (IJD)J 5 6
 getstatic Frame clock I
 getstatic Frame sum J
 dload 4
 invokestatic PROGRAM tangle (IJD)J
 lreturn
-method tangle (IJD)J
+method tangle (IJD)J %d %d
 #`
-	return stmt(start, g.tangle())
+	return stmt(fmt.Sprintf(start, stack, locals), body)
 }
 
 // tangle makes a method body whose blocks may all jump to each other. Each block burns fuel,

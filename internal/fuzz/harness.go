@@ -41,14 +41,26 @@ type Outcome struct {
 	Failures []Failure
 	CPU      time.Duration
 	// The programs, by index, that a compilation log shows at level 4, and leaving that code after a lost bet.
-	Optimized, Deoptimized map[string]bool
+	Optimized, Deoptimized map[int]bool
+	Refused                map[int]string // why tier 2 gave up, by the same log
+}
+
+func (o *Outcome) log(program int, deoptimized bool, refusal string) {
+	switch {
+	case deoptimized:
+		o.Deoptimized[program] = true
+	case refusal != "":
+		o.Refused[program] = refusal
+	default:
+		o.Optimized[program] = true
+	}
 }
 
 // Run runs a batch until it has seen so many failures. A crash or a hang is the result of
 // the program that was running, and a new process takes up the next.
 func (h *Harness) Run(b Batch, mode Mode, maxFailures int) Outcome {
-	o := Outcome{Optimized: map[string]bool{}, Deoptimized: map[string]bool{}}
-	level4 := regexp.MustCompile(` 4 +Fuzz(\d+).*?(uncommon trap|marked for deoptimization)?$`)
+	o := Outcome{Optimized: map[int]bool{}, Deoptimized: map[int]bool{}, Refused: map[int]string{}}
+	level4 := regexp.MustCompile(` 4 +Fuzz(\d+).*?(?:(uncommon trap|marked for deoptimization)|COMPILE SKIPPED: (.*))?$`)
 	for next := 0; next < len(b.Programs) && len(o.Failures) < maxFailures; {
 		first := next
 		note := func(got string) {
@@ -60,10 +72,8 @@ func (h *Harness) Run(b Batch, mode Mode, maxFailures int) Outcome {
 		cpu, err := h.execute(h.Command(b, mode, first), func(line string) {
 			if result, ok := strings.CutPrefix(line, resultPrefix); ok {
 				note(result)
-			} else if match := level4.FindStringSubmatch(line); match != nil && match[2] == "" {
-				o.Optimized[match[1]] = true
-			} else if match != nil {
-				o.Deoptimized[match[1]] = true
+			} else if match := level4.FindStringSubmatch(line); match != nil {
+				o.log(number(match[1]), match[2] != "", match[3])
 			}
 		})
 		if o.CPU += cpu; next < len(b.Programs) {

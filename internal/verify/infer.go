@@ -22,20 +22,24 @@ func (v *verifier) infer() {
 	graph, err := bytecode.NewGraph(code)
 	if err != nil {
 		v.failStructure(err)
-	} else if len(graph.Order)*(code.MaxLocals+code.MaxStack) > maxCells {
-		v.fail(tooComplex, "")
 	}
 	if v.err == nil {
-		_, v.err = bytecode.Solve(graph, inference{v}, v.frame)
+		_, v.err = bytecode.Solve(graph, &inference{verifier: v}, v.frame)
 	}
 }
 
 // inference is the dataflow problem whose state is a frame.
-type inference struct{ *verifier }
+type inference struct {
+	*verifier
+	merged int // slots, so far
+}
 
-func (inference) Copy(dst, src *frame) { dst.copyFrom(src) }
+// maxMerged ends a dataflow that goes round its blocks thousands of times.
+const maxMerged = 4 * bytecode.MaxCells
 
-func (v inference) Step(f *frame, in bytecode.Instruction) error {
+func (*inference) Copy(dst, src *frame) { dst.copyFrom(src) }
+
+func (v *inference) Step(f *frame, in bytecode.Instruction) error {
 	v.frame, v.in = f, in
 	switch mark, ok := v.marks[in.BCI]; {
 	case !ok:
@@ -48,13 +52,18 @@ func (v inference) Step(f *frame, in bytecode.Instruction) error {
 	return v.err
 }
 
-func (v inference) Catch(f *frame, c bytecode.Catch) error {
+func (v *inference) Catch(f *frame, c bytecode.Catch) error {
 	v.frame, f.stack = f, f.stack[:0]
 	v.push(v.catchType(c.CatchType))
 	return v.err
 }
 
-func (v inference) Merge(entry, from *frame, _ *bytecode.Block) (changed bool, err error) {
+func (v *inference) Merge(entry, from *frame, _ *bytecode.Block) (changed bool, err error) {
+	const overhead = 64
+	if v.merged += overhead + len(entry.locals) + len(entry.stack); v.merged > maxMerged {
+		v.fail(tooComplex, "")
+		return false, v.err
+	}
 	if len(entry.stack) != len(from.stack) {
 		v.fail(fault(fmt.Sprintf("Inconsistent stack height %d != %d", len(from.stack), len(entry.stack))), "")
 		return false, v.err

@@ -44,7 +44,7 @@ func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
 			v.failFormat(mapError + "bad type array size")
 		} else if f.bci >= len(v.code.Bytes) || !starts.Has(f.bci) {
 			v.fail("StackMapTable error: bad offset", "Invalid stackmap specification.")
-		} else if cells += len(f.locals); cells > maxCells {
+		} else if cells += len(f.locals); cells > bytecode.MaxCells {
 			v.fail(tooComplex, "")
 		}
 		f.thisUninit = slices.Contains(f.locals, uninitializedThis)

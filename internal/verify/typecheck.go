@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/moka/moka/classfile"
@@ -16,10 +17,13 @@ func (v *verifier) typeCheck() {
 	}
 	v.checkRanges(starts)
 	v.checkCatchTypes()
+	if err := bytecode.CheckLimits(v.code); err != nil {
+		v.failStructure(err)
+	}
 	if v.err != nil {
 		return
 	}
-	frames := v.readStackMap(starts)
+	frames, handlers := v.readStackMap(starts), newCover(v.code.Handlers)
 	ahead, reached := frames, true
 	// Handlers see only the locals, so they are checked again only when those may have changed.
 	changed := true
@@ -37,7 +41,8 @@ func (v *verifier) typeCheck() {
 			return
 		}
 		if v.code.Handlers != nil {
-			v.checkHandlers(frames, changed)
+			handlers.moveTo(bci)
+			v.checkHandlers(frames, handlers.active, changed)
 		}
 		if v.checkOperands(); v.err != nil {
 			return
@@ -45,7 +50,7 @@ func (v *verifier) typeCheck() {
 		v.step()
 		op := v.in.Op
 		if changed = op.WritesLocal() || op == bytecode.New; op == bytecode.Invokespecial {
-			v.checkHandlers(frames, true) // a constructor may throw after it has initialised the object
+			v.checkHandlers(frames, handlers.active, true) // a constructor may throw after it has initialised the object
 		}
 		for i := range v.in.NumTargets() {
 			v.checkJump(frames, v.in.Target(v.code.Bytes, i))
@@ -115,12 +120,26 @@ func (v *verifier) failNoFrame(target int) {
 	v.fail(fault("Expecting a stackmap frame at branch target %d").with(target), "Expected stackmap frame at this location.")
 }
 
-// checkHandlers checks the handlers whose range starts at the current instruction,
-// or with all set, every one that covers it.
-func (v *verifier) checkHandlers(frames []mapFrame, all bool) {
-	bci := v.in.BCI
-	for _, h := range v.code.Handlers {
-		if h.Start != bci && (!all || bci < h.Start || bci >= h.End) {
+// A cover follows which handlers cover the instructions, one after another.
+type cover struct{ active, ahead []classfile.Handler }
+
+func newCover(handlers []classfile.Handler) cover {
+	ahead := slices.Clone(handlers)
+	slices.SortStableFunc(ahead, func(a, b classfile.Handler) int { return a.Start - b.Start })
+	return cover{active: ahead[:0], ahead: ahead} // active never catches up with ahead
+}
+
+func (c *cover) moveTo(bci int) {
+	c.active = slices.DeleteFunc(c.active, func(h classfile.Handler) bool { return h.End <= bci })
+	for len(c.ahead) > 0 && c.ahead[0].Start <= bci {
+		c.active, c.ahead = append(c.active, c.ahead[0]), c.ahead[1:]
+	}
+}
+
+// checkHandlers checks those of the current instruction's handlers whose range starts at it, or with all set, every one.
+func (v *verifier) checkHandlers(frames []mapFrame, handlers []classfile.Handler, all bool) {
+	for _, h := range handlers {
+		if h.Start != v.in.BCI && !all {
 			continue
 		}
 		if f := frameAt(frames, h.Target); f != nil {

@@ -122,9 +122,6 @@ func (v *verifier) enter() {
 	}
 }
 
-// maxCells bounds the slots in all of one method's frames, which a small file could make gigabytes.
-const maxCells = 1 << 26
-
 // catchType returns what a handler finds on its stack.
 func (v *verifier) catchType(index uint16) vtype {
 	if index == 0 {

@@ -37,6 +37,9 @@ func (b *Builder) analyze(m *class.Method) *method {
 	b.methods[m] = a
 	a.mature = a.profile.Mature()
 	maps, err := m.RefMaps()
+	if err == nil {
+		err = jit.CheckLimits(maps.Graph, jit.OptimizingCells)
+	}
 	if err != nil {
 		a.refusal = err
 		return a

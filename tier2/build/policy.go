@@ -47,7 +47,7 @@ func (b *Builder) decide(c *call, target *class.Method) decision {
 	}
 	d := b.weigh(c, target)
 	if d.inline && b.analyze(target).refusal != nil {
-		return refuse("not compilable (unbalanced monitors)")
+		return refuse(b.analyze(target).refusal.Error())
 	}
 	return d
 }

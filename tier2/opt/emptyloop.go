@@ -9,10 +9,10 @@ import (
 // removeEmptyLoops makes a counted loop without effects run only its last round, if that round
 // needs nothing but linear values from the rounds before it. Removing a loop may empty the one around it.
 func (o *Optimizer) removeEmptyLoops() (changed bool) {
-	for {
-		i := slices.IndexFunc(o.f.Loops, o.skipToLastRound)
-		if i < 0 {
-			return changed
+	const most = 32 // since each costs a few walks of the whole graph
+	for range most {
+		if !slices.ContainsFunc(o.f.Loops, o.skipToLastRound) {
+			break
 		}
 		changed = true
 		o.f.Clean()
@@ -20,6 +20,7 @@ func (o *Optimizer) removeEmptyLoops() (changed bool) {
 			o.f.Clean()
 		}
 	}
+	return changed
 }
 
 func (o *Optimizer) skipToLastRound(l *ssa.Loop) bool {

@@ -76,7 +76,7 @@ func convertBranch(b *ssa.Block) bool {
 	}
 	b.Detach()
 	b.Goto(via)
-	b.AbsorbSuccessors()
+	b.AbsorbSuccessors(workLimit) // so that b can be an arm in turn, and no long block is copied for each branch before it
 	return true
 }
 

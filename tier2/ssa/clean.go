@@ -1,6 +1,9 @@
 package ssa
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Clean leaves the graph analysed and without waste: no branch on a constant, no jump to a block
 // that has no other predecessor, no copy, no phi of one value, and no unused value without an effect.
@@ -13,7 +16,7 @@ func (f *Func) Clean() {
 		again = f.removeTrivialPhis()
 	}
 	for _, b := range f.Blocks[1:] {
-		b.AbsorbSuccessors()
+		b.AbsorbSuccessors(math.MaxInt)
 	}
 	f.Analyze()
 	f.removeDeadValues()
@@ -78,9 +81,9 @@ func (v *Value) OnlyInput() *Value {
 	return only
 }
 
-// AbsorbSuccessors appends to b the blocks that it jumps to and nothing else does.
-func (b *Block) AbsorbSuccessors() {
-	for b.Kind == BlockGoto && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 {
+// AbsorbSuccessors appends to b the blocks that it jumps to and nothing else does, up to one that has more than so many values.
+func (b *Block) AbsorbSuccessors(largest int) {
+	for b.Kind == BlockGoto && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && len(b.Succs[0].Values) <= largest {
 		next := b.Succs[0]
 		for _, phi := range next.Phis {
 			phi.ReplaceWith(phi.Args[0])
