@@ -44,6 +44,10 @@ type Oracle struct {
 // Prepare returns the programs as a batch in a folder under corpus. Nothing in it depends on moka, and
 // its name depends on all that is in it, so a later call finds the work done.
 func (o *Oracle) Prepare(corpus string, programs []Program) (Batch, error) {
+	corpus, err := filepath.Abs(corpus)
+	if err != nil {
+		return Batch{}, err
+	}
 	files := batchFiles(programs)
 	key := sha256.New()
 	for _, f := range files {
@@ -55,7 +59,7 @@ func (o *Oracle) Prepare(corpus string, programs []Program) (Batch, error) {
 		b.Want = strings.Fields(string(known))
 		return b, nil
 	}
-	err := os.MkdirAll(b.Dir, 0o777)
+	err = os.MkdirAll(b.Dir, 0o777)
 	for _, f := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(b.Dir, f.name), f.data, 0o666))
 	}

@@ -29,7 +29,7 @@ func (g *generator) statement(depth int) *node {
 		return g.loop(depth)
 	case n < 38 && g.affords(300):
 		g.spend(8 * arrayLength)
-		return g.arrayLoop(g.numericType())
+		return g.arrayLoop(g.numericType(), false)
 	case n < 50:
 		return g.try(depth)
 	case n < 54:

@@ -39,6 +39,8 @@ func (t javaType) plain() string {
 		return "yes"
 	case t == tNode || t == tShape || t == tObject:
 		return "root"
+	case strings.HasSuffix(string(t), "[][]"):
+		return "farRows(" + t[:len(t)-2].plain() + ")"
 	case t.isArray():
 		return arrayName(t[:len(t)-2])
 	case t == tString:

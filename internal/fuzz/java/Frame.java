@@ -1,4 +1,5 @@
 import java.lang.invoke.*;
+import java.lang.reflect.Array;
 import java.nio.*;
 import java.util.*;
 import java.util.function.IntUnaryOperator;
@@ -66,6 +67,8 @@ public abstract class Frame implements Shape {
     public int apply(int x) { return x / (7 - skew); }
     // Loads a class that breaks the program's bets on the hierarchy.
     void arrive() { }
+    // The length of the arrays in one last call, if there is to be one.
+    int finale() { return 0; }
 
     // skew is zero but for a few ticks of the later phases; kinds is how many classes a call site sees.
     static int phase, tick, clock, skew, kinds;
@@ -162,6 +165,17 @@ public abstract class Frame implements Shape {
     static int farLitter() { return (litter = new int[400 + clock]).length; }
     private static int[] litter;
 
+    // Makes a square matrix whose rows are the array and a copy of it. In the later phases one is null or short.
+    static <T> T[] farRows(T array) {
+        int length = Array.getLength(array);
+        Object[] rows = (Object[]) Array.newInstance(array.getClass(), length);
+        Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+        System.arraycopy(array, 1, copy, 0, length - 1);
+        for (int i = 0; i < length; i++) rows[i] = i % 3 == 0 ? array : copy;
+        if (skew == 2 || skew == 4) rows[tick % length] = skew == 2 ? null : Array.newInstance(array.getClass().getComponentType(), 5);
+        return (T[]) rows;
+    }
+
     static void mix(long x) { sum = sum * 31 + x + (sum >>> 29); }
     static void mix(double x) { mix(Double.doubleToLongBits(x)); }
     static void mix(boolean x) { mix(x ? 1 : 2); }
@@ -207,12 +221,7 @@ public abstract class Frame implements Shape {
         }
     }
 
-    private void reset() {
-        phase = tick = clock = skew = upsets = 0;
-        sum = s_long = s_int = s_short = s_byte = 0;
-        volatile_long = volatile_int = volatile_short = volatile_byte = 0;
-        s_char = volatile_char = 0;
-        s_boolean = false;
+    private static void allocate(int length) {
         bytes = new byte[2 * length]; other_bytes = new byte[2 * length + 9];
         chars = new char[length + 3]; other_chars = new char[length + 11];
         shorts = new short[length + 1]; other_shorts = new short[length + 16];
@@ -221,6 +230,15 @@ public abstract class Frame implements Shape {
         floats = new float[length + 5]; other_floats = new float[length];
         doubles = new double[length]; other_doubles = new double[length + 3];
         booleans = new boolean[length + 4];
+    }
+
+    private void reset() {
+        phase = tick = clock = skew = upsets = 0;
+        sum = s_long = s_int = s_short = s_byte = 0;
+        volatile_long = volatile_int = volatile_short = volatile_byte = 0;
+        s_char = volatile_char = 0;
+        s_boolean = false;
+        allocate(length);
         changing = shapes[0] = escaped = root = new Node(1, null);
         shapes[1] = new Sub(2, root);
         shapes[2] = this;
@@ -234,12 +252,22 @@ public abstract class Frame implements Shape {
         if (SITE.getTarget() != ROTATE) SITE.setTarget(ROTATE);
     }
 
+    private static void tile(Object pool, int from, Object array, int length) {
+        for (int at = 0; at < length; at += 2500) System.arraycopy(pool, from, array, at, Math.min(length - at, 2500));
+    }
+
     private static int fill(int from, byte[] b, char[] c, short[] s, int[] n, long[] l, float[] f, double[] d) {
-        System.arraycopy(BYTES, from, b, 0, b.length); System.arraycopy(CHARS, from + 1, c, 0, c.length);
-        System.arraycopy(SHORTS, from + 2, s, 0, s.length); System.arraycopy(INTS, from + 3, n, 0, n.length);
-        System.arraycopy(LONG_POOL, from + 4, l, 0, l.length); System.arraycopy(FLOATS, from + 5, f, 0, f.length);
-        System.arraycopy(DOUBLES, from + 6, d, 0, d.length);
+        tile(BYTES, from, b, b.length); tile(CHARS, from + 1, c, c.length); tile(SHORTS, from + 2, s, s.length); tile(INTS, from + 3, n, n.length);
+        tile(LONG_POOL, from + 4, l, l.length); tile(FLOATS, from + 5, f, f.length); tile(DOUBLES, from + 6, d, d.length);
         return from + 71;
+    }
+
+    // Makes narrow sums overflow as soon as they can.
+    private void saturate(byte[] b, short[] s, int[] n) {
+        int value = seed % 3 == 0 ? -1 : seed % 3 == 1 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
+        Arrays.fill(b, (byte) (value >> 24));
+        Arrays.fill(s, (short) (value >> 16));
+        Arrays.fill(n, value);
     }
 
     // Replaces the zeros, infinities and NaNs that the data drifts to.
@@ -248,7 +276,7 @@ public abstract class Frame implements Shape {
         from = fill(from, bytes, chars, shorts, ints, longs, floats, doubles);
         from = fill(from, other_bytes, other_chars, other_shorts, other_ints, other_longs, other_floats, other_doubles);
         from = fill(from, final_bytes, final_chars, final_shorts, final_ints, final_longs, final_floats, final_doubles);
-        System.arraycopy(BOOLEANS, from, booleans, 0, booleans.length);
+        tile(BOOLEANS, from, booleans, booleans.length);
         for (int[] row : grid) System.arraycopy(INTS, from += 9, row, 0, row.length);
         for (int i = 0; i < nodes.length; i++) nodes[i] = new Node(INTS[from + i], root);
         s_float = volatile_float = root.f_float = clock;
@@ -285,15 +313,30 @@ public abstract class Frame implements Shape {
                 if (phase == 2) changing = shapes[tick % 25 == 17 ? 2 : tick / 25];
                 skew = phase > 0 && ends ? (tick / round + seed * phase) % 9 - 1 : 0;
                 long edge = phase == 0 && seed % 2 == 0 ? tick : EDGES[clock % EDGES.length] + tick / 22;
-                try {
-                    mix(step((int) edge, edge, edge / (double) (tick % 7 + 1 - phase)));
-                } catch (RuntimeException | LinkageError e) {
-                    mix(e);
-                }
-                mix(escaped);
+                call(edge);
                 if (ends) digest();
             }
         }
+        if (finale() > 0) {
+            phase = skew = 0;
+            allocate(finale());
+            fill();
+            if (seed % 2 == 0) {
+                saturate(bytes, shorts, ints);
+                saturate(other_bytes, other_shorts, other_ints);
+            }
+            call(3);
+            digest();
+        }
         return sum;
+    }
+
+    private void call(long edge) {
+        try {
+            mix(step((int) edge, edge, edge / (double) (tick % 7 + 1 - phase)));
+        } catch (RuntimeException | LinkageError e) {
+            mix(e);
+        }
+        mix(escaped);
     }
 }
