@@ -105,6 +105,14 @@ func (b *Builder) testedClass(x *ssa.Value) *class.Class {
 	return nil
 }
 
+// typeTest tests whether x is an instance of c. While c has no subclass, one comparison does that.
+func (b *Builder) typeTest(x *ssa.Value, c *class.Class, flags ssa.Flags) *ssa.Value {
+	if _, known := x.Facts.IsInstance(c); !known && x.Facts.NonNull && !c.IsLeaf() && !c.IsAbstract() && b.view.UniqueSubtype(c) == c {
+		return b.hasClass(x, c)
+	}
+	return b.block.InstanceOf(x, c, flags)
+}
+
 func (b *Builder) checkCast() {
 	x := b.pop(ssa.Ref)
 	c := b.testedClass(x)
@@ -113,14 +121,14 @@ func (b *Builder) checkCast() {
 		return
 	}
 	x = b.speculateOn(x, c, true)
-	b.check(b.block.InstanceOf(x, c, ssa.NullPasses), jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
+	b.check(b.typeTest(x, c, ssa.NullPasses), jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
 	b.push(b.assume(x, instanceFacts(c, false)))
 }
 
 func (b *Builder) instanceOf() {
 	x := b.pop(ssa.Ref)
 	if c := b.testedClass(x); c != nil {
-		b.push(b.block.InstanceOf(b.speculateOn(x, c, false), c, 0))
+		b.push(b.typeTest(b.speculateOn(x, c, false), c, 0))
 	} else {
 		b.push(b.f.Bool(false))
 	}

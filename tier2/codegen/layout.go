@@ -79,7 +79,7 @@ func (g *Generator) chainBlocks() {
 		for j, s := range b.Succs {
 			e := edge{b, g.places[s.Index].target, b.Freq * b.Odds[j]}
 			switch {
-			case g.places[i].cold != g.places[e.to.Index].cold, b.Kind == ssa.BlockSwitch, b.Kind == ssa.BlockTry && j == 1:
+			case g.places[i].cold != g.places[e.to.Index].cold, b.Kind == ssa.BlockSwitch && len(b.Cases) >= minTableRuns, b.Kind == ssa.BlockTry && j == 1:
 				continue
 			case b.Kind != ssa.BlockIf:
 				e.gain *= 1.25 // it saves the instruction too

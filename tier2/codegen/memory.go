@@ -175,7 +175,7 @@ func (g *Generator) rawAddress(v *ssa.Value) operand {
 		return g.within(object, offset, shift, disp)
 	}
 	in := instr{kind: choose, t: emit.I64, cond: condition{cond: emit.Equal, t: emit.I32}}
-	base := g.add(in, 0, g.newValue(emit.I64), g.reg(object), constant(0), constant(0), inReg(g.pointer(object)))
+	base := g.add(in, 0, g.newValue(emit.I64), g.reg(object), constant(0), g.reg(object), inReg(g.pointer(object)))
 	return g.displaced(from(base, 0).indexedBy(g.value(offset), shift), disp)
 }
 

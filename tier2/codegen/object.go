@@ -106,10 +106,6 @@ func (g *Generator) writePoll(i int32) {
 func (g *Generator) selectTypeTest(c condition) fused {
 	v := c.of
 	class := v.Class
-	if v.Op == ssa.OpInstanceOf && v.Flags&ssa.NotNull != 0 && class.IsLeaf() {
-		word := g.field(v.Args[0], layout.ClassOffset)
-		return fuse(condition{cond: emit.Equal, t: emit.I32}, word, constant(int64(class.Offset)))
-	}
 	if v.Op == ssa.OpIsSubtype {
 		if v.Args[1].Op != ssa.OpClassConst {
 			return fuse(c, g.reg(v.Args[0]), g.reg(v.Args[1]))

@@ -52,10 +52,11 @@ type dispatcher struct {
 	*Generator
 	block     *ssa.Block
 	key, temp emit.Reg
+	next      emit.Label // what follows the code that is being emitted
 }
 
-func (g *Generator) writeSwitch(b *ssa.Block, key, temp emit.Reg) {
-	dispatcher{g, b, key, temp}.search(runsOf(b))
+func (g *Generator) writeSwitch(b *ssa.Block, key, temp emit.Reg, next emit.Label) {
+	dispatcher{g, b, key, temp, next}.search(runsOf(b))
 }
 
 func (d dispatcher) target(r run) emit.Label { return d.labelOf(d.block.Succs[r.succ]) }
@@ -74,13 +75,17 @@ func (d dispatcher) search(runs []run) {
 			heaviest = i
 		}
 	}
-	isolated := n == 3 && runs[0].succ == runs[2].succ
+	isolated := n == 3 && runs[0].succ == runs[2].succ && runs[1].low == runs[1].high
 	if isolated {
 		heaviest = 1
 	}
 	switch r := runs[heaviest]; {
 	case n == 1:
-		d.asm.Jump(d.target(r))
+		if d.target(r) != d.next {
+			d.asm.Jump(d.target(r))
+		}
+	case isolated && d.target(r) == d.next:
+		d.branch(emit.NotEqual, r.low, d.target(runs[0]))
 	case r.low == r.high && (isolated || 2*r.weight > total):
 		d.branch(emit.Equal, r.low, d.target(r))
 		d.search(without(runs, heaviest))
@@ -115,7 +120,7 @@ func without(runs []run, i int) []run {
 // split chooses among the runs of taken if the key has relation c to pivot, and otherwise among the rest.
 func (d dispatcher) split(c emit.Cond, pivot int32, taken, rest []run) {
 	switch {
-	case len(taken) == 1:
+	case len(taken) == 1 && (len(rest) > 1 || d.target(taken[0]) != d.next || d.target(rest[0]) == d.next):
 		d.branch(c, pivot, d.target(taken[0]))
 		d.search(rest)
 	case len(rest) == 1:
@@ -123,7 +128,7 @@ func (d dispatcher) split(c emit.Cond, pivot int32, taken, rest []run) {
 	default:
 		l := d.asm.NewLabel()
 		d.branch(c, pivot, l)
-		d.search(rest)
+		dispatcher{d.Generator, d.block, d.key, d.temp, l}.search(rest)
 		d.asm.Bind(l)
 		d.search(taken)
 	}

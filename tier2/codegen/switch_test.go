@@ -36,7 +36,7 @@ func (m *follower) Jump(l emit.Label) {
 
 func (m *follower) Branch(t emit.Test, l emit.Label) {
 	x, y := m.regs[t.X.Reg()], int32(t.Y.Imm())
-	if map[emit.Cond]bool{emit.Equal: x == y, emit.Less: x < y, emit.GreaterEqual: x >= y, emit.AboveEqual: uint32(x) >= uint32(y)}[t.Cond] {
+	if map[emit.Cond]bool{emit.Equal: x == y, emit.NotEqual: x != y, emit.Less: x < y, emit.GreaterEqual: x >= y, emit.AboveEqual: uint32(x) >= uint32(y)}[t.Cond] {
 		m.Jump(l)
 	}
 }
@@ -72,7 +72,10 @@ func TestRandomSwitches(t *testing.T) {
 		for _, key := range keys {
 			m := &follower{regs: [2]int32{key}, labels: emit.Label(len(b.Succs))}
 			g.asm = &emit.Emitter{Machine: m}
-			g.writeSwitch(b, 0, 1)
+			next := emit.Label(1 + r.IntN(len(b.Succs)))
+			if g.writeSwitch(b, 0, 1, next); m.skipping == 0 {
+				m.skipping = next
+			}
 			if want := emit.Label(b.SuccFor(key) + 1); m.skipping != want {
 				t.Fatalf("seed %d: key %d goes to %d, want %d", seed, key, m.skipping, want)
 			}

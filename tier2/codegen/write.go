@@ -108,7 +108,7 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 			g.branchIf(c, args, yes)
 			jump(no)
 		case multiway:
-			g.writeSwitch(b, args[0].Reg(), args[1].Reg())
+			g.writeSwitch(b, args[0].Reg(), args[1].Reg(), next)
 		default:
 			g.writeInstr(i, args)
 		}

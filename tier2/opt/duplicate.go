@@ -6,15 +6,15 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// duplicator copies blocks and then restores single assignment. A pass copies any number of blocks, each at most
-// once, moves edges as it likes, and calls repair. Until then a use in another block names the original value.
+// duplicator copies blocks and then restores single assignment. A pass copies any number of blocks, but no
+// copy, moves edges as it likes, and calls repair. Until then a use in another block names the original value.
 type duplicator struct {
 	f       *ssa.Func
-	twin    table[*ssa.Block]   // the copy of each block
-	copies  table[*ssa.Value]   // the copy of each value
+	twin    table[*ssa.Block]   // the newest copy of each block; of a copy, the one before it
+	copies  table[*ssa.Value]   // the same for each value
 	origins table[*ssa.Value]   // what each copy or phi stands for
 	borders table[[]*ssa.Block] // each block's dominance frontier
-	joins   table[[]*ssa.Block] // for a copied block, where paths from it and from its copy meet
+	joins   table[[]*ssa.Block] // for a copied block, where paths from it and from its copies meet
 	merges  map[mergeKey]*ssa.Value
 	fronts  []*ssa.Value // states that repair has made, to go first in their blocks
 }
@@ -92,7 +92,9 @@ func moveEdge(pred, old, to *ssa.Block) {
 
 func (d *duplicator) copyBlock(b *ssa.Block) {
 	twin := d.f.NewBlock()
-	*d.twin.at(b.ID) = twin
+	older := *d.twin.at(b.ID)
+	*d.twin.at(twin.ID) = older
+	d.twin[b.ID] = twin
 	for _, phi := range b.Phis {
 		c := twin.NewPhi(phi.Type)
 		c.Facts = phi.Facts
@@ -105,7 +107,9 @@ func (d *duplicator) copyBlock(b *ssa.Block) {
 }
 
 func (d *duplicator) pair(v, c *ssa.Value) {
-	*d.copies.at(v.ID) = c
+	older := *d.copies.at(v.ID)
+	*d.copies.at(c.ID) = older
+	d.copies[v.ID] = c
 	*d.origins.at(v.ID) = v
 	*d.origins.at(c.ID) = v
 }
@@ -160,10 +164,13 @@ func (d *duplicator) findBorders() {
 	}
 }
 
-// joinsOf returns the iterated dominance frontier of a block and its copy.
+// joinsOf returns the iterated dominance frontier of a block and its copies.
 func (d *duplicator) joinsOf(b *ssa.Block) []*ssa.Block {
 	if d.joins[b.ID] == nil {
-		joins := []*ssa.Block{b, d.twin[b.ID]}
+		var joins []*ssa.Block
+		for twin := b; twin != nil; twin = d.twin[twin.ID] {
+			joins = append(joins, twin)
+		}
 		for i := 0; i < len(joins); i++ {
 			for _, next := range d.borders[joins[i].ID] {
 				if !slices.Contains(joins, next) {
@@ -188,11 +195,10 @@ func (d *duplicator) reaching(v *ssa.Value, b *ssa.Block) *ssa.Value {
 			nearest = join
 		}
 	}
-	switch nearest {
-	case v.Block:
-		return v
-	case d.twin[v.Block.ID]:
-		return d.copies[v.ID]
+	for c := v; c != nil; c = d.copies[c.ID] {
+		if c.Block == nearest {
+			return c
+		}
 	}
 	return d.merge(v, nearest)
 }

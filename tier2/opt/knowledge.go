@@ -111,6 +111,25 @@ func (k *knowledge) learn(cond *ssa.Value, holds bool) {
 	}
 }
 
+// learnEdge records that control has gone from one block to another.
+func (k *knowledge) learnEdge(from, to *ssa.Block) {
+	switch from.Kind {
+	case ssa.BlockIf:
+		k.learn(from.Control, from.Succs[0] == to)
+	case ssa.BlockSwitch:
+		if from.Succs[0] == to {
+			return
+		}
+		keys := interval{1 << 32, -1 << 32}
+		for _, c := range from.Cases {
+			if from.Succs[c.Succ] == to {
+				keys = keys.union(exactly(int64(c.Key)))
+			}
+		}
+		k.narrow(from.Control, keys)
+	}
+}
+
 // exclude records that v is not n, which an interval can tell only at its ends.
 func (k *knowledge) exclude(v *ssa.Value, n int64) {
 	switch r := k.interval(v); {

@@ -25,7 +25,7 @@ func isOnlyPlace(l *ssa.Loop, access *ssa.Value) bool {
 // mayCarry reports whether the field that v loads, and the loop changes, can be read once in front of it.
 func (h *hoister) mayCarry(v *ssa.Value) bool {
 	const limit = 4 // each takes a register
-	return v.Op.IsLoad() && h.writes&allMemory == 0 && !h.loop.HasInner && !v.Block.Func.Irreducible && len(h.carried) < limit && runsEveryRound(h.loop, v.Block) &&
+	return v.Op.IsLoad() && h.writes&allMemory == 0 && !h.loop.HasInner && !v.Block.Func.Irreducible && len(h.carried) < limit && v.Block.Freq >= h.loop.Header.Freq/8 &&
 		!slices.ContainsFunc(h.carried, func(w *ssa.Value) bool { return w.Alias == v.Alias }) && isOnlyPlace(h.loop, v) && h.makeSafe(v)
 }
 

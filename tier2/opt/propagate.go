@@ -82,24 +82,6 @@ func (p *propagator) visit(b *ssa.Block) {
 	p.memory.forget(accessed)
 }
 
-func (p *propagator) learnEdge(from, to *ssa.Block) {
-	switch from.Kind {
-	case ssa.BlockIf:
-		p.learn(from.Control, from.Succs[0] == to)
-	case ssa.BlockSwitch:
-		if from.Succs[0] == to {
-			return
-		}
-		keys := interval{1 << 32, -1 << 32}
-		for _, c := range from.Cases {
-			if from.Succs[c.Succ] == to {
-				keys = keys.union(exactly(int64(c.Key)))
-			}
-		}
-		p.narrow(from.Control, keys)
-	}
-}
-
 func (p *propagator) visitPhi(phi *ssa.Value) {
 	b := phi.Block
 	phi.ResolveArgs()

@@ -12,11 +12,19 @@ func (k *knowledge) decide(cond *ssa.Value) (holds, known bool) {
 	case cond.Op == ssa.OpCmp:
 		return k.compare(cond.Cond, cond.Args[0], cond.Args[1])
 	case cond.Op == ssa.OpInstanceOf:
-		facts := k.facts(cond.Args[0])
-		is, known := facts.IsInstance(cond.Class)
-		return is, known && (facts.NonNull || is == (cond.Flags&ssa.NullPasses != 0))
+		return k.isInstance(cond.Args[0], cond)
 	}
 	return false, false
+}
+
+// isInstance tells, if it can, whether x passes the test of an OpInstanceOf.
+func (k *knowledge) isInstance(x, test *ssa.Value) (holds, known bool) {
+	nullPasses, facts := test.Flags&ssa.NullPasses != 0, k.facts(x)
+	if k.interval(x) == exactly(0) {
+		return nullPasses, true
+	}
+	is, known := facts.IsInstance(test.Class)
+	return is, known && (facts.NonNull || is == nullPasses)
 }
 
 // compare tells, if it can, whether x stands in relation c to y.
@@ -48,7 +56,7 @@ func (k *knowledge) proves(c ssa.Cond, x, y *ssa.Value) bool {
 	case c == ssa.Eq:
 		return x == y || rx.isOneValue() && rx == ry
 	case x.Type == ssa.Ref:
-		return y.IsNull() && k.facts(x).NonNull
+		return y.IsNull() && k.facts(x).NonNull || x != y && x.Op == ssa.OpObjectConst && y.Op == ssa.OpObjectConst
 	case c == ssa.Ne && x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst:
 		return !k.facts(x.Args[0]).MayHaveClass(y.Class)
 	case c == ssa.Ne:

@@ -13,7 +13,11 @@ func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	f := p.f
 	switch v.Op {
 	case ssa.OpInstanceOf:
-		return b.DecideInstanceOf(v, p.facts(v.Args[0]))
+		decided := b.DecideInstanceOf(v, p.facts(v.Args[0]))
+		if decided == nil && v.Flags&ssa.NotNull != 0 && v.Class.IsLeaf() { // one load serves a chain of such tests
+			return b.Cmp(ssa.Eq, b.Unary(ssa.OpClassOf, ssa.Int, v.Args[0]), f.ClassConst(v.Class))
+		}
+		return decided
 	case ssa.OpClassOf:
 		if facts := p.facts(v.Args[0]); facts.Exact {
 			return f.ClassConst(facts.Class)

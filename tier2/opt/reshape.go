@@ -204,7 +204,7 @@ func (o *Optimizer) separate(l *ssa.Loop) bool {
 		return false
 	}
 	outer := l.Preheader().SplitEdge(0)
-	rare := latch.FunnelPreds(func(p *ssa.Block) bool { return slices.Contains(preds, p) })
+	rare := funnel(latch, preds)
 	for _, phi := range header.Phis {
 		next := phi.Args[ssa.BackEdge]
 		if next.Op == ssa.OpPhi && next.Block == latch {

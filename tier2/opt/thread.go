@@ -7,11 +7,15 @@ import (
 )
 
 // threadJumps lets the predecessors of a merge that already know how its test comes out bypass the test.
-// An inlined method that returns a boolean, a null or a special number leaves this shape.
+// An inlined method that returns a boolean, a null or a special number leaves this shape, as does a test that is repeated.
 func (o *Optimizer) threadJumps() (changed bool) {
+	if o.f.Irreducible {
+		return false
+	}
 	o.duplicator.reset(o.f)
+	o.propagator.knowledge.reset(o.f)
 	for _, b := range o.f.Blocks {
-		if len(b.Phis) > 0 && !b.IsHeader() && !o.f.Irreducible {
+		if len(b.Preds) > 1 && !b.IsHeader() {
 			changed = o.threadGuard(b) || o.threadBranch(b) || changed
 		}
 	}
@@ -24,68 +28,25 @@ func (o *Optimizer) threadJumps() (changed bool) {
 // threadLimit bounds the code that threading copies.
 const threadLimit = 6
 
-// outcome is how a test comes out.
-type outcome uint8
-
-const (
-	unknown outcome = iota
-	passed
-	failed
-)
-
-func outcomeOf(holds, known bool) outcome {
-	switch {
-	case !known:
-		return unknown
-	case holds:
-		return passed
-	}
-	return failed
-}
-
-// outcomeFrom decides cond, in the merge b, for control that comes from pred.
-func outcomeFrom(cond *ssa.Value, b, pred *ssa.Block) outcome {
-	input := func(v *ssa.Value) *ssa.Value {
-		if v.Op == ssa.OpPhi && v.Block == b {
-			return v.Args[b.PredIndex(pred)]
-		}
-		return v
-	}
-	switch c := input(cond); {
-	case c.Op == ssa.OpConst:
-		return outcomeOf(c.Aux != 0, true)
-	case cond.Op == ssa.OpInstanceOf:
-		x := input(cond.Args[0])
-		if x.IsNull() {
-			return outcomeOf(cond.Flags&ssa.NullPasses != 0, true)
-		}
-		is, known := x.Facts.IsInstance(cond.Class)
-		return outcomeOf(is, known && x.Facts.NonNull)
-	case cond.Op == ssa.OpCmp:
-		x, y := input(cond.Args[0]), input(cond.Args[1])
-		if y.IsNull() && x.Facts.NonNull {
-			return outcomeOf(cond.Cond == ssa.Ne, true)
-		}
-		if x.Op == ssa.OpConst && y.Op == ssa.OpConst {
-			return outcomeOf(b.Cmp(cond.Cond, x, y).Aux != 0, true)
-		}
-	}
-	return unknown
-}
-
-// predsWith returns the predecessors of b from which cond has the given outcome.
-func predsWith(want outcome, cond *ssa.Value, b *ssa.Block) (preds []*ssa.Block) {
-	for _, p := range b.Preds {
-		if outcomeFrom(cond, b, p) == want {
+// predsWhere returns the predecessors of a merge whose edges pass a test.
+func (o *Optimizer) predsWhere(b *ssa.Block, test func(arrival) bool) (preds []*ssa.Block) {
+	for edge, p := range b.Preds {
+		if test(o.arrive(b, edge)) {
 			preds = append(preds, p)
 		}
+		o.propagator.forget(0)
 	}
 	return preds
 }
 
+// funnel leads some predecessors of b through a new block.
+func funnel(b *ssa.Block, preds []*ssa.Block) *ssa.Block {
+	return b.FunnelPreds(func(p *ssa.Block) bool { return slices.Contains(preds, p) })
+}
+
 // bypass gives some predecessors of b a copy of their own.
 func (o *Optimizer) bypass(b *ssa.Block, preds []*ssa.Block) *ssa.Block {
-	return o.duplicator.copyRegion(b.FunnelPreds(func(p *ssa.Block) bool { return slices.Contains(preds, p) }), b)
+	return o.duplicator.copyRegion(funnel(b, preds), b)
 }
 
 // threadGuard sends the predecessors that fail a guard near the top of b straight to its trap.
@@ -97,10 +58,14 @@ func (o *Optimizer) threadGuard(b *ssa.Block) bool {
 				break
 			}
 		}
-		if guard.Op != ssa.OpGuard {
+		if guard.Op != ssa.OpGuard || len(b.Phis) == 0 || !dependsOnEdge(guard.Args[0], b) {
 			continue
 		}
-		if doomed := predsWith(failed, guard.Args[0], b); len(doomed) > 0 && len(doomed) < len(b.Preds) {
+		doomed := o.predsWhere(b, func(a arrival) bool {
+			holds, known := a.decide(guard.Args[0])
+			return known && !holds
+		})
+		if len(doomed) > 0 && len(doomed) < len(b.Preds) {
 			b.Goto(b.SplitAt(i + 1))
 			twin := o.bypass(b, doomed)
 			twin.Last().Op, twin.Last().Args = ssa.OpTrap, nil
@@ -112,34 +77,127 @@ func (o *Optimizer) threadGuard(b *ssa.Block) bool {
 	return false
 }
 
+// A shortcut is some predecessors of a merge, and the successor that they all go on to.
+type shortcut struct {
+	preds []*ssa.Block
+	to    int // -1 if the test stays, but will fold into one that the predecessor makes
+	freq  float32
+}
+
+// shortcuts groups the predecessors of b that gain from a copy of it, and reports whether that is all of them.
+func (o *Optimizer) shortcuts(b *ssa.Block) (list []shortcut, all bool) {
+	const leastShare = 0.1
+	others := o.predsWhere(b, func(a arrival) bool {
+		pred, to := b.Preds[a.edge], a.successor()
+		freq := edgeFrequency(pred, b)
+		if to < 0 && (!a.bringsTest() || freq < leastShare*b.Freq) {
+			return true
+		}
+		i := slices.IndexFunc(list, func(s shortcut) bool { return s.to == to && to >= 0 })
+		if i < 0 {
+			i, list = len(list), append(list, shortcut{to: to})
+		}
+		list[i].preds, list[i].freq = append(list[i].preds, pred), list[i].freq+freq
+		return false
+	})
+	return list, len(others) == 0
+}
+
 func (o *Optimizer) threadBranch(b *ssa.Block) bool {
-	if b.Kind != ssa.BlockIf || !o.duplicator.canCopy(threadLimit, b) {
+	const hot, leastOdds = 0.25, 0.001
+	limit := threadLimit + len(b.Succs) - 2
+	if b.Freq >= hot {
+		limit += threadLimit
+	}
+	if b.Control == nil || !dependsOnEdge(b.Control, b) || !o.duplicator.canCopy(limit, b) {
 		return false
 	}
-	known := [2][]*ssa.Block{predsWith(passed, b.Control, b), predsWith(failed, b.Control, b)}
-	side := 0
-	if len(known[1]) > len(known[0]) {
-		side = 1
+	list, all := o.shortcuts(b)
+	left := b.Freq
+	for i, s := range list {
+		own := b
+		if !all || i < len(list)-1 {
+			own = o.bypass(b, s.preds)
+			own.Freq = s.freq
+		}
+		if s.to < 0 {
+			continue
+		}
+		if own != b && left > s.freq { // what still comes through b goes the other ways more often
+			rest := float32(0)
+			for j := range b.Odds {
+				if j != s.to {
+					b.Odds[j] = min(b.Odds[j]*left/(left-s.freq), 1-leastOdds)
+					rest += b.Odds[j]
+				}
+			}
+			b.Odds[s.to], left = max(1-rest, leastOdds), left-s.freq
+		}
+		own.KeepOnly(s.to)
 	}
-	switch len(known[side]) {
-	case 0:
-		return false
-	case len(b.Preds):
-		b.KeepOnly(side)
+	return len(list) > 0
+}
+
+// threadRestarts dissolves the loops that only jump forward: their header switches on a number that each way back sets
+// to a higher constant. A switch on patterns leaves this shape, when it goes on with the next case after a guard has failed.
+func (o *Optimizer) threadRestarts() bool {
+	return !o.f.Irreducible && o.reshapeLoops(func(l *ssa.Loop) bool {
+		header, key := l.Header, l.Header.Control
+		if header.Kind != ssa.BlockSwitch || !isHeaderPhi(l, key) || key.Args[ssa.EntryEdge].Op != ssa.OpConst {
+			return false
+		}
+		latch, poll := l.Latch(), headerPoll(l)
+		restarts := restartsOf(latch, key.Args[ssa.BackEdge])
+		if restarts == nil || poll == nil || !o.duplicator.canCopy(2*threadLimit+len(header.Succs), latch, header) {
+			return false
+		}
+		for _, r := range restarts {
+			if !o.leadsOnlyForward(header, r.key, restarts) {
+				return false
+			}
+		}
+		header.Values = slices.DeleteFunc(header.Values, func(v *ssa.Value) bool { return v == poll })
+		for _, r := range restarts {
+			o.duplicator.copyRegion(funnel(latch, []*ssa.Block{r.from}), latch, header)
+			o.duplicator.twin[header.ID].KeepOnly(header.SuccFor(r.key))
+		}
+		header.KeepOnly(header.SuccFor(int32(key.Args[ssa.EntryEdge].Aux)))
 		return true
+	})
+}
+
+// A restart is an edge into a latch, and the number that it brings to the header's switch.
+type restart struct {
+	from *ssa.Block
+	key  int32
+}
+
+// restartsOf returns the edges into a latch, or nil unless key is a constant on each.
+func restartsOf(latch *ssa.Block, key *ssa.Value) (list []restart) {
+	const most = 32
+	for edge, pred := range latch.Preds {
+		input := arrival{merge: latch, edge: edge}.input(key)
+		if input.Op != ssa.OpConst || edge == most {
+			return nil
+		}
+		list = append(list, restart{pred, int32(input.Aux)})
 	}
-	var bypassed float32
-	for _, p := range known[side] {
-		bypassed += edgeFrequency(p, b)
+	return list
+}
+
+// leadsOnlyForward reports whether the header's case for a key can reach only the restarts with higher keys.
+func (o *Optimizer) leadsOnlyForward(header *ssa.Block, key int32, restarts []restart) bool {
+	o.marks.reset(o.f.NumBlocks())
+	var reach func(b *ssa.Block)
+	reach = func(b *ssa.Block) {
+		if b != header && !o.marks[b.ID] {
+			o.marks[b.ID] = true
+			for _, s := range b.Succs {
+				reach(s)
+			}
+		}
 	}
-	allKnown := len(known[0])+len(known[1]) == len(b.Preds)
-	o.bypass(b, known[side]).KeepOnly(side)
-	if allKnown {
-		b.KeepOnly(1 - side)
-	} else if left := b.Freq - bypassed; left > 0 {
-		const least = 0.001
-		b.Odds[1-side] = min(b.Odds[1-side]*b.Freq/left, 1-least)
-		b.Odds[side] = 1 - b.Odds[1-side]
-	}
-	return true
+	start := header.Succs[header.SuccFor(key)]
+	reach(start)
+	return !slices.ContainsFunc(restarts, func(r restart) bool { return r.from == header || r.key <= key && o.marks[r.from.ID] })
 }
