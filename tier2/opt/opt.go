@@ -65,6 +65,7 @@ var passes = [...]pass{
 	{name: "select", run: (*Optimizer).convertBranches},
 	{name: "peel", run: (*Optimizer).peelLoops},
 	{name: "rotate", run: (*Optimizer).rotateLoops},
+	{name: "thread", run: (*Optimizer).threadJumps, follows: true},
 	{name: "hoist", run: (*Optimizer).hoistInvariants},
 	{name: "unswitch", run: (*Optimizer).unswitchLoops},
 	{name: "hoist", run: (*Optimizer).hoistInvariants, follows: true},

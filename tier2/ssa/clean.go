@@ -98,40 +98,37 @@ func (b *Block) AbsorbSuccessors(largest int) {
 
 // removeDeadValues marks from the effects and the branches, and counts uses on the way.
 func (f *Func) removeDeadValues() {
+	work := f.spareValues[:0]
 	for _, b := range f.Blocks {
 		for _, v := range b.Phis {
 			v.Uses = 0
 		}
 		for _, v := range b.Values {
-			v.Uses = 0
-		}
-	}
-	work := f.spareValues[:0]
-	use := func(v *Value) *Value {
-		v = v.Resolved()
-		if v.Uses++; v.Uses == 1 && !v.HasEffect() {
-			work = append(work, v)
-		}
-		return v
-	}
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			if v.HasEffect() {
+			if v.Uses = 0; v.HasEffect() {
 				work = append(work, v)
 			}
 		}
+	}
+	use := func(v *Value) {
+		if v.Uses++; v.Uses == 1 && !v.HasEffect() {
+			work = append(work, v)
+		}
+	}
+	for _, b := range f.Blocks {
 		if b.Control != nil {
-			b.Control = use(b.Control)
+			b.Control = b.Control.Resolved()
+			use(b.Control)
 		}
 	}
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		for i, a := range v.Args {
-			v.Args[i] = use(a)
+		v.ResolveArgs()
+		for _, a := range v.Args {
+			use(a)
 		}
 		if v.State != nil {
-			v.State = use(v.State)
+			use(v.State)
 		}
 	}
 	f.spareValues = work

@@ -177,7 +177,7 @@ func (v *Value) ResolveArgs() {
 			v.Args[i] = a.Resolved()
 		}
 	}
-	if v.State != nil {
+	if v.State != nil && v.State.Op == OpCopy {
 		v.State = v.State.Resolved()
 	}
 }
