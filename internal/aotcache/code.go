@@ -60,7 +60,6 @@ const (
 	hasElement                        // constant, index, and two words or a constant
 	memberCalls                       // constant, method
 	handleCalls                       // constant, method
-	sharesException                   // class, constant
 )
 
 func (q question) with(operand int) uint32 { return uint32(q) | uint32(operand)<<8 }

@@ -297,11 +297,10 @@ func (r *Recorder) target(q question, object jit.Constant, ask func(jit.Constant
 	return m
 }
 
+// Code that throws without a stack trace is not kept: every run's first exceptions must have theirs.
 func (r *Recorder) SharedException(className string) jit.Constant {
-	given, number := r.give(r.view.SharedException(className))
-	if given != 0 {
-		r.step(uint32(sharesException), r.class(r.view.FindClass(nil, className)), number)
-	}
+	given, _ := r.give(r.view.SharedException(className))
+	r.spoiled = r.spoiled || given != 0
 	return given
 }
 

@@ -186,9 +186,6 @@ func (p *replay) step() bool {
 		return p.isMethod(p.MemberTarget(p.constant()))
 	case handleCalls:
 		return p.isMethod(p.HandleTarget(p.constant()))
-	case sharesException:
-		c := p.class()
-		return c != nil && p.isConstant(p.SharedException(c.Name))
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -14,6 +15,9 @@ import (
 
 // heaviest is the most calls that an exported profile stands for, so that it never outweighs what a later run sees.
 const heaviest = 1 << 13
+
+// failedChecks are the traps that, where they have thrown, lead to exceptions with no stack trace. Each run must earn that.
+const failedChecks mark = 1<<jit.NullCheck | 1<<jit.DivZeroCheck | 1<<jit.ClassCheck | 1<<jit.ArrayCheck | 1<<jit.RangeCheck
 
 func (p *Profile) words() []uint32 { return layout.Slice[uint32](layout.AddrOf(p), int(p.size/4)) }
 
@@ -50,7 +54,13 @@ func (s *Store) Export(m *class.Method, isStable func(layout.Offset) bool) []uin
 		}
 	}
 	lighten(&age.Calls, &age.Loops)
-	headerOf(words).born = age
+	header := headerOf(words)
+	header.born = age
+	for reason := range header.traps {
+		if failedChecks>>reason&1 != 0 {
+			header.traps[reason] = 0
+		}
+	}
 	eachCounters(m, func(start, end uint32, isTypes bool) {
 		if !isTypes {
 			for i := start; i < end; i++ {
@@ -67,6 +77,9 @@ func (s *Store) Export(m *class.Method, isStable func(layout.Offset) bool) []uin
 		}
 	})
 	for bci, marked := range s.marks(p, len(m.Code().Bytes)) {
+		if marked&threw != 0 {
+			marked &^= failedChecks
+		}
 		if marked != 0 {
 			words = append(words, uint32(bci)<<16|uint32(marked))
 		}

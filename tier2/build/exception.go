@@ -88,13 +88,13 @@ func (b *Builder) joinUnwinds() *ssa.Value {
 	return exception
 }
 
-// throwImplicit throws what a failed check does. As the check has failed before, the site is taken
+// throwImplicit throws what a failed check does. If it has thrown before, the site is taken
 // for hot, and throws one shared exception without a message or a stack trace.
 func (b *Builder) throwImplicit(thrower layout.Helper, args []*ssa.Value) {
 	if b.dead() {
 		return
 	}
-	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature {
+	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature && b.method.profile.Threw(b.in.BCI) {
 		if shared := b.view.SharedException(exceptionThrownBy(thrower)); shared != 0 {
 			b.throw(b.world.object(b.f, shared))
 			return
