@@ -60,7 +60,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 		return
 	}
 	if !block.Translated {
-		translate(x.Mem, m)
+		m.Words() // for the frame's size; translating can wait, since the AOT cache may have code
 	}
 	block.AcquireWords()
 	at := stack.FrameAt(first, block)
@@ -83,6 +83,10 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 			return
 		}
 	}
+	if !block.Translated {
+		translate(x.Mem, m)
+	}
+	block.AcquireWords()
 	if m.IsSynchronized() {
 		x.LockMethod(m, f)
 		f.Locks = 1

@@ -69,8 +69,6 @@ func (m *VM) saveCache() {
 	}
 }
 
-func (m *VM) closeCache() error { return nil }
-
 func (m *VM) warn(what string, cause error) {
 	fmt.Fprintf(m.rt.Diagnostics, "moka warning: %s: %v\n", what, cause)
 }

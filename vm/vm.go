@@ -161,7 +161,6 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	if m.rt, err = rt.New(parts); err != nil {
 		return err
 	}
-	m.onClose(m.closeCache)
 	m.onClose(m.rt.Close)
 	m.onClose(m.pool.close)
 	m.rt.ResumeWith(interp.Resume)

@@ -45,7 +45,6 @@ type Engine struct {
 	methods    map[*class.Method]*record
 	queues     [tiers]queue
 	crew       crew
-	kept       map[*class.Method]*keptMethod
 	bets       betTable
 	space      housekeeping
 	exceptions map[string]layout.Cell // the shared stackless ones, by class
@@ -243,5 +242,5 @@ func (e *Engine) holdBack() {
 func (e *Engine) isQuickEnough(m *class.Method) bool {
 	const manyCalls, manyLoops = 1 << 14, 1 << 17
 	b := m.Block()
-	return e.isEarly.Load() && b.Level == levelCounted && b.Invocations < manyCalls && b.BackEdges < manyLoops
+	return e.isEarly.Load() && e.cache == nil && b.Level == levelCounted && b.Invocations < manyCalls && b.BackEdges < manyLoops
 }

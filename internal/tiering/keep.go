@@ -59,7 +59,7 @@ func (e *Engine) recorderFor(m *class.Method, v *view) *aotcache.Recorder {
 
 // keep notes code that has been compiled and installed, and its record if it has one. The caller holds the engine's lock.
 func (e *Engine) keep(code *codecache.Code, recorded *aotcache.Code, v *view) {
-	k := e.keptOf(code.Method)
+	k := e.methods[code.Method].kept
 	switch {
 	case k == nil:
 	case recorded != nil && code.State() == codecache.Installed:
@@ -80,7 +80,7 @@ func quickLevel(isFinal bool) int {
 // wasPassedOver reports whether a method has stayed in the interpreter only because the compilers were busy.
 func (e *Engine) wasPassedOver(r *record) bool {
 	s := e.standingOf(r, wholeMethod)
-	return r.code == nil && !r.excluded && !r.kept.hasQuick(jit.NoOSR) && e.policy.uses(quickTier, s) && e.policy.next(s, load{}) != levelInterpreted
+	return r.level() == levelInterpreted && !r.excluded && !r.kept.hasQuick(jit.NoOSR) && e.policy.uses(quickTier, s) && e.policy.next(s, load{}) != levelInterpreted
 }
 
 // neverLinked lists the instructions of an interpreted method that may need a class and have not run.
@@ -111,7 +111,7 @@ func (k *keptMethod) put(code *aotcache.Code) {
 // discard takes code that has lost a bet out of the cache. The caller holds the engine's lock.
 func (e *Engine) discard(code *codecache.Code) {
 	if kept := e.keptAs(code); kept != nil {
-		k := e.kept[code.Method]
+		k := e.methods[code.Method].kept
 		k.inUse = slices.DeleteFunc(k.inUse, func(other *keptCode) bool { return other == kept })
 		k.Codes = slices.DeleteFunc(k.Codes, func(other *aotcache.Code) bool { return other == kept.Code })
 	}
@@ -142,7 +142,7 @@ func (e *Engine) plan() (quick, promoted []draft) {
 	defer e.mu.Unlock()
 	var warm []*record
 	for m, r := range e.methods {
-		if r.kept == nil {
+		if r.kept == nil || !r.kept.reported {
 			continue
 		}
 		if quick = append(quick, r.kept.drafts...); e.wasPassedOver(r) {
@@ -205,7 +205,7 @@ func (e *Engine) compileDraft(t *rt.Thread, compiler jit.Compiler, d draft) erro
 	if code, _ := recorder.Finish(task, result); code != nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		e.kept[d.method].put(code)
+		e.methods[d.method].kept.put(code)
 	}
 	return err
 }
@@ -213,10 +213,10 @@ func (e *Engine) compileDraft(t *rt.Thread, compiler jit.Compiler, d draft) erro
 func (e *Engine) exportProfiles() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for m, k := range e.kept {
-		if e.profiles.Of(m) != nil {
+	for m, r := range e.methods {
+		if r.kept != nil && e.profiles.Of(m) != nil {
 			e.recall(m)
-			k.Profile = e.profiles.Export(m, e.cache.IsStable)
+			r.kept.Profile = e.profiles.Export(m, e.cache.IsStable)
 		}
 	}
 }

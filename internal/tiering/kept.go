@@ -32,6 +32,7 @@ type keptMethod struct {
 	drafts   []draft
 	retry    uint32 // calls until the next attempt
 	reviving bool   // a thread is making an attempt
+	reported bool   // it has run on its own, and not only inlined
 	recalled bool   // the kept profile has been added to this run's
 }
 
@@ -43,32 +44,27 @@ type keptCode struct {
 
 // UseCache makes the engine take code and profiles from a cache, and add to it. No Java code has run.
 func (e *Engine) UseCache(cache *aotcache.Cache) (err error) {
-	e.cache, e.kept = cache, map[*class.Method]*keptMethod{}
+	e.cache = cache
 	if text := cache.Text(); len(text) > 0 {
 		e.keptText, err = e.vm.Code.Preload(text)
 	}
 	return err
 }
 
-// keptOf returns nil if nothing can be kept of m. The caller holds the engine's lock.
-func (e *Engine) keptOf(m *class.Method) *keptMethod {
+// openKept returns nil if nothing can be kept of m.
+func (e *Engine) openKept(m *class.Method) *keptMethod {
 	if e.cache == nil {
 		return nil
-	}
-	k := e.kept[m]
-	if k != nil {
-		return k
 	}
 	entry := e.cache.Method(m)
 	if entry == nil {
 		return nil
 	}
-	k = &keptMethod{Method: entry, retry: 1}
+	k := &keptMethod{Method: entry, retry: 1}
 	for _, code := range entry.Codes {
 		k.waiting = append(k.waiting, &keptCode{Code: code, pardons: pardons})
 	}
 	slices.SortFunc(k.waiting, func(a, b *keptCode) int { return b.Level - a.Level })
-	e.kept[m] = k
 	return k
 }
 
@@ -88,7 +84,10 @@ func (r *record) candidate(osr, below int) *keptCode {
 func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
 	const anyLevel = levelOptimized + 1
 	k := r.kept
-	if k == nil || r.candidate(osr, anyLevel) == nil {
+	if k == nil {
+		return false
+	}
+	if k.reported = true; r.candidate(osr, anyLevel) == nil {
 		return false
 	} else if k.reviving {
 		return true
@@ -107,8 +106,8 @@ func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
 		return settled
 	}
 	mask, patience := e.vm.Mem.Globals().InvocationMask, uint32(longestRetry)
-	if r.code != nil {
-		mask, patience = e.policy.callMask[min(r.code.Level, levelProfiled)], e.policy.callMask[levelCounted]
+	if level := r.level(); level != levelInterpreted {
+		mask, patience = e.policy.callMask[min(level, levelProfiled)], e.policy.callMask[levelCounted]
 	}
 	if gap := min(k.retry, longestRetry) - 1; gap < mask {
 		e.makeDue(r, profile.Counts{Calls: mask &^ gap})
@@ -188,7 +187,7 @@ func (v *view) Method(block layout.Offset) *class.Method {
 
 // keptAs returns the cache's side of installed code, or nil. The caller holds the engine's lock.
 func (e *Engine) keptAs(code *codecache.Code) *keptCode {
-	if k := e.kept[code.Method]; k != nil {
+	if k := e.methods[code.Method].kept; k != nil {
 		if i := slices.IndexFunc(k.inUse, func(kept *keptCode) bool { return kept.installed == code }); i >= 0 {
 			return k.inUse[i]
 		}
@@ -214,7 +213,7 @@ func (e *Engine) pardon(code *codecache.Code) bool {
 // recall adds the kept profile of m, if there is one, to this run's. Callees that have run kept code have
 // no other. The caller holds the engine's lock, and is in the Java state.
 func (e *Engine) recall(m *class.Method) {
-	k := e.keptOf(m)
+	k := e.recordOf(m).kept
 	if k == nil || k.recalled || len(k.Profile) == 0 {
 		return
 	}

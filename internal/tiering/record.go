@@ -65,7 +65,7 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	if !o.UseOnStackReplacement || code.MaxLocals > layout.SpillSlots {
 		r.barAll(oneLoop)
 	}
-	r.trivial, r.kept = isTrivial(m), e.keptOf(m)
+	r.trivial, r.kept = isTrivial(m), e.openKept(m)
 	return r
 }
 

@@ -42,7 +42,6 @@ func (e *Engine) Unloading() {
 	e.sweep()
 	e.reportProfiles((*class.Class).IsDead)
 	maps.DeleteFunc(e.methods, func(m *class.Method, _ *record) bool { return m.Class.IsDead() })
-	maps.DeleteFunc(e.kept, func(m *class.Method, _ *keptMethod) bool { return m.Class.IsDead() })
 	for i := range e.queues {
 		q := &e.queues[i]
 		q.tasks = slices.DeleteFunc(q.tasks, func(job *task) bool { return job.record.method.Class.IsDead() })

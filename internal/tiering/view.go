@@ -220,7 +220,7 @@ func (v *view) recall(m *class.Method) {
 func (v *view) Counters(m *class.Method) layout.Offset {
 	if v.e.cache != nil && v.e.profiles.Of(m) == nil {
 		v.e.mu.Lock()
-		v.e.keptOf(m) // so that its profile is kept, even if it only ever runs inlined
+		v.e.recordOf(m) // so that its profile is kept, even if it only ever runs inlined
 		v.e.mu.Unlock()
 	}
 	v.e.profiles.Start(m)
