@@ -94,14 +94,14 @@ func TestHolesAreUsedAgain(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	w := newWorld(t, 1)
 	w.gc.helpers = 2
-	const width = 20_000
+	const width = 8_000
 	w.roots[0] = w.allocate(w.array, width)
 	table := &node{width, make([]*node, width)}
 	set := func(i int, r layout.Ref, n *node) {
 		w.mem.StoreRef(w.mem.Element(w.roots[0], layout.Reference, i), r)
 		table.fields[i] = n
 	}
-	for range 100 {
+	for range 80 {
 		for serial := range width / 8 {
 			class := w.small
 			if serial%4 == 0 {

@@ -27,3 +27,24 @@ object:
 	DECQ CX
 	JNZ  object
 	RET
+
+TEXT ·prefetchReferents(SB), NOSPLIT, $0-32
+	MOVQ mem+0(FP), AX
+	MOVQ object+8(FP), SI
+	MOVQ refs+16(FP), BX
+	MOVL from+24(FP), R8
+	MOVL span+28(FP), R9
+	LEAQ (AX)(R8*8), AX
+
+field:
+	BSFQ BX, CX
+	MOVL 8(SI)(CX*4), DX
+	SUBL R8, DX
+	LEAQ (AX)(DX*8), DI
+	CMPL DX, R9
+	CMOVQCC SI, DI
+	PREFETCHT0 (DI)
+	LEAQ -1(BX), CX
+	ANDQ CX, BX
+	JNZ  field
+	RET

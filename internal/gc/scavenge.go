@@ -153,9 +153,12 @@ func (w *copier) forward(r layout.Ref) layout.Ref {
 	if (to-1)^(to+size-1) >= cardSize && to < w.oldEnd {
 		w.heap.Cover(to, to+size)
 	}
-	if class.RefMap != 0 || class.MoreRefs != 0 || class.Shape == layout.ReferenceArray {
-		w.work = append(w.work, moved)
+	if class.RefMap != 0 {
+		prefetchReferents(mem, from, class.RefMap, w.from, w.span)
+	} else if class.MoreRefs == 0 && class.Shape != layout.ReferenceArray {
+		return moved
 	}
+	w.work = append(w.work, moved)
 	return moved
 }
 
