@@ -77,45 +77,49 @@ func (y *cycle) round(slice time.Duration) bool {
 }
 
 // wantsRound reports whether the coming young collection is to start a cycle or try to end one.
-func (c *Collector) wantsRound(large uint64) bool {
+func (c *Collector) wantsRound(large uint64, urgent bool) bool {
 	switch {
 	case c.cycle != nil:
 		return c.cycle.ripe
 	case c.cyclesALot:
 		return c.Young.Count%8 == 7
 	}
-	return c.sizes.wantsCycle(c.heap, large)
+	return urgent || c.sizes.usesCycles(c.heap) && c.heap.Occupied+c.sizes.last.freshKept+large > c.sizes.trigger
 }
 
-// advanceCycle follows a young collection that took as long as scavenging, and reports whether it has ended a cycle.
-// The time that it may take is in proportion to the program's own work.
-func (c *Collector) advanceCycle(round bool, scavenging time.Duration, large uint64) bool {
-	h := c.heap
-	if c.cycle == nil {
-		if !round {
-			return false
-		}
-		c.sweepUntil(func() bool { return false })
-		c.cycle = &cycle{marking: c.newMarking(false), occupied: h.Occupied}
+// startCycle follows a young collection that has promoted everything, and reports whether the marks are complete already.
+func (c *Collector) startCycle() bool {
+	c.sweepUntil(func() bool { return false })
+	c.cycle = &cycle{marking: c.newMarking(false), occupied: c.heap.Occupied}
+	if c.cyclesALot {
+		return c.cycle.round(-1) // or a small heap would be done at once
 	}
-	y := c.cycle
+	return c.cycle.round(leastSlice)
+}
+
+// advanceCycle follows a young collection that took as long as scavenging, and reports whether the marks are complete.
+// The time that it may take is in proportion to that, and to what the old space has gained.
+func (c *Collector) advanceCycle(round, urgent bool, scavenging time.Duration, large uint64) bool {
+	y, goal, occupied := c.cycle, c.sizes.goal, c.heap.Occupied+large
 	y.noteModified(c.remembered.dirty)
-	slice := leastSlice + scavenging/2 + time.Duration(large/8) // zeroing takes longer than an eighth of a nanosecond a byte
+	const bytesPerNanosecond = 8 // faster than any are written
+	slice := leastSlice + scavenging/2 + time.Duration((c.sizes.last.kept()+large)/bytesPerNanosecond)
 	switch {
-	case round && y.rounds == 0 && c.cyclesALot:
-		y.round(-1) // a small heap would be done at once
-	case round && y.rounds == 0:
-		return y.round(leastSlice)
 	case round:
 		return y.round(slice * time.Duration(y.rounds+1))
-	case h.Occupied+large >= c.sizes.goal+c.sizes.goal/4:
+	case occupied >= goal+goal/4:
 		y.assist(4 * slice)
-	case h.Occupied+large >= c.sizes.goal:
+	case occupied >= goal || urgent:
 		y.assist(2 * slice)
-	case c.sizes.isBehind(y.occupied, h.Occupied+large, y.marked.bytes):
+	case c.sizes.isBehind(y.occupied, occupied, y.marked.bytes):
 		y.assist(slice)
 	}
-	return false
+	if !y.ripe || occupied < goal {
+		return false
+	}
+	c.scavenge(true) // the round is too late to wait for the next pause
+	y.noteModified(c.remembered.dirty)
+	return y.round(leastSlice)
 }
 
 // endCycle follows the round that completed the marks, and starts the sweep.

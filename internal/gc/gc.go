@@ -99,7 +99,8 @@ type Depth uint8
 
 // The depths. A young collection goes on to a full one if the old space then has no room.
 const (
-	Young Depth = iota
+	Young     Depth = iota
+	Unloading       // a full collection of a small heap; otherwise a young one that starts a cycle or hurries it on
 	Full
 	Idle      // a full collection that gives back all the memory it can
 	LastDitch // a full collection that clears soft references
@@ -113,8 +114,8 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	if c.heap.IsLarge(need) {
 		large = need
 	}
-	if depth == Young {
-		if c.timed(cause, func() extent { return c.collectYoung(large) }); c.heap.HasRoom(large) {
+	if depth == Young || depth == Unloading && (c.cycle != nil || c.sizes.usesCycles(c.heap)) {
+		if c.timed(cause, func() extent { return c.collectYoung(large, depth == Unloading) }); c.heap.HasRoom(large) {
 			return true
 		}
 	}
@@ -136,12 +137,18 @@ const (
 )
 
 // collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.
-func (c *Collector) collectYoung(large uint64) (done extent) {
+func (c *Collector) collectYoung(large uint64, urgent bool) (done extent) {
 	h, start := c.heap, time.Now()
 	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.last.kept() })
-	round := c.wantsRound(large)
+	round := c.wantsRound(large, urgent)
 	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)))
-	if c.advanceCycle(round, time.Since(start), large) {
+	complete := false
+	if c.cycle != nil {
+		complete = c.advanceCycle(round, urgent, time.Since(start), large)
+	} else if round {
+		complete = c.startCycle()
+	}
+	if complete {
 		c.endCycle(large)
 		done = endOfCycle
 	}

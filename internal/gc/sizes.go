@@ -41,6 +41,7 @@ type sizes struct {
 	youngs    int     // collections since the last marking
 	turnover  float64 // the share of the old space that died for each of those before it
 	live      uint64  // at the last marking
+	peak      uint64  // what the old space held before it
 	goal      uint64  // the bytes at which the old space should next have been collected
 	slides    bool    // that is to be a full collection, and not a cycle
 	trigger   uint64  // the bytes at which the cycle starts
@@ -141,7 +142,7 @@ func (s *sizes) deservesMore(h *heap.Heap) bool {
 func (s *sizes) afterMarking(h *heap.Heap, live census, need uint64) {
 	dead := h.Occupied - live.bytes
 	s.turnover = min(float64(dead)/float64(live.bytes+1)/float64(max(s.youngs, 1)), 1)
-	s.live, s.discarded, s.youngs = live.bytes, 0, 0
+	s.live, s.peak, s.discarded, s.youngs = live.bytes, h.Occupied, 0, 0
 	least, growth := s.live+need, s.live
 	if dead > s.live/2 && s.eden >= roomyEden {
 		growth = max(growth, s.eden) // or what lives for a few young collections would soon cause the next
@@ -156,11 +157,9 @@ func (s *sizes) afterMarking(h *heap.Heap, live census, need uint64) {
 	s.goal, s.trigger = cycleGoal, cycleGoal-min(max(s.runway*3/2, room/4), room*2/3)
 }
 
-// isFragmented reports whether the holes are too many to be worth keeping.
-func (s *sizes) isFragmented(h *heap.Heap) bool { return h.Old.Used() > 2*s.goal+s.discarded }
-
-func (s *sizes) wantsCycle(h *heap.Heap, large uint64) bool {
-	return !s.slides && !s.isFragmented(h) && h.Occupied+large > s.trigger
+// usesCycles reports whether the old space is next to be marked while the program runs. It is not if it is too fragmented.
+func (s *sizes) usesCycles(h *heap.Heap) bool {
+	return !s.slides && h.Old.Used() <= max(s.goal, s.peak)+s.live*3/4+s.discarded
 }
 
 // isBehind reports whether a cycle that has marked so many bytes, while the old space grew from before to now,
@@ -175,7 +174,7 @@ func (s *sizes) isBehind(before, now, marked uint64) bool {
 func (s *sizes) oldLimit(h *heap.Heap, marking bool, large uint64) uint64 {
 	step := max(s.goal-min(s.live, s.goal), firstOld) / 16
 	switch {
-	case !marking && (s.slides || s.isFragmented(h)):
+	case !marking && !s.usesCycles(h):
 		return s.goal
 	case !marking:
 		return max(s.trigger, h.Occupied+large+step)

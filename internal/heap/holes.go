@@ -119,10 +119,13 @@ func (h *Heap) stock(s *Stock, start, end layout.Addr) uint64 {
 	if end-start < leastHole {
 		return 0
 	}
-	bin := binOf(end - start)
-	*(start + fillerBase).Ref(), s.first[bin] = s.first[bin], h.Mem.RefAt(start)
-	s.some |= 1 << bin
+	h.push(s, binOf(end-start), start)
 	return uint64(end - start)
+}
+
+func (h *Heap) push(s *Stock, bin int, hole layout.Addr) {
+	*(hole + fillerBase).Ref(), s.first[bin] = s.first[bin], h.Mem.RefAt(hole)
+	s.some |= 1 << bin
 }
 
 // Share empties s for anyone to use.
@@ -204,21 +207,27 @@ func (h *Heap) lowerTop(rest Buffer) bool {
 }
 
 func (h *Heap) takeNarrow(s *Stock, size layout.Addr) (hole Buffer, ok bool) {
-	least := binOf(max(size, leastHole))
-	for some := (s.some | h.holes.some.Load()) >> least << least; some != 0; some &= some - 1 {
+	least, misfits := binOf(max(size, leastHole)), 0
+	for some := (s.some | h.holes.some.Load()) >> least << least; some != 0; {
 		bin := bits.TrailingZeros64(some)
 		if s.first[bin] == 0 && !h.borrow(s, bin) {
+			some &= some - 1
 			continue
 		}
 		start := h.Mem.Object(s.first[bin])
-		room := fillerBase + 4*layout.Addr(h.Mem.Length(s.first[bin]))
-		if room < size {
-			continue
-		}
+		hole = Buffer{start, start + fillerBase + 4*layout.Addr(h.Mem.Length(s.first[bin]))}
 		if s.first[bin] = *(start + fillerBase).Ref(); s.first[bin] == 0 {
 			s.some &^= 1 << bin
 		}
-		return Buffer{start, start + room}, true
+		if hole.Room() >= size {
+			return hole, true
+		}
+		// Only the least bin has holes that are too narrow, and the first, whose holes have one size, has none.
+		// They move down, so that they do not hide the others.
+		h.push(s, bin-1, start)
+		if misfits++; misfits == 2 {
+			some &= some - 1
+		}
 	}
 	return Buffer{}, false
 }

@@ -44,20 +44,23 @@ func (r roots) Unload() {
 		vm.linking.prune()
 		vm.Classes.Unload()
 	}
-	vm.survivingMetadata.Store(vm.Classes.UnloadableSize())
+	vm.metadataLimit.Store(2 * vm.Classes.UnloadableSize())
 }
 
 // MakeRoomForClass collects the heap if unloadable classes have piled up, which the heap's own growth
 // does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize, or nearly fill their regions. Objects may move.
 func (t *Thread) MakeRoomForClass() {
-	const least = 8 << 20
+	const least, step = 8 << 20, 1 << 20
 	vm := t.VM
 	full := func() bool {
 		limit := vm.Options.MaxMetaspaceSize
 		return limit != 0 && vm.Heap.Meta.InUse() > limit || vm.Heap.NearlyFull()
 	}
-	if full() || vm.Classes.UnloadableSize() > least+2*vm.survivingMetadata.Load() {
-		t.Collect("Metadata GC Threshold")
+	const cause = "Metadata GC Threshold"
+	if limit := vm.metadataLimit.Load(); full() {
+		t.Collect(cause)
+	} else if vm.Classes.UnloadableSize() > least+limit && vm.metadataLimit.CompareAndSwap(limit, limit+step) {
+		t.collect(0, gc.Unloading, cause, 0) // in a large heap it takes several
 	}
 	if full() {
 		if t.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0); full() {

@@ -129,9 +129,9 @@ type VM struct {
 	collections  atomic.Uint64
 	watchingIdle atomic.Bool
 	spareError   layout.Cell
-	// survivingMetadata is the size of the unloadable classes after the last full collection.
-	survivingMetadata atomic.Uint64
-	unstarted         []layout.Cell // the threads that a template has asked for
+	// metadataLimit is how large the unloadable classes may grow, beyond a fixed allowance, before they cause a collection.
+	metadataLimit atomic.Uint64
+	unstarted     []layout.Cell // the threads that a template has asked for
 
 	failed   atomic.Bool // a thread has met a fault that ends the VM
 	haltOnce sync.Once

@@ -223,5 +223,6 @@ func (z *Freezer) Store(t *thread.Thread, into Frozen, note Note) {
 	*into.header() = z.header
 	copy(into.frames(), origin.Bytes(int(z.header.size)))
 	copy(into.fixups(), z.fixups)
-	copy(into.Refs[copy(into.Refs, z.refs):], z.keeps)
+	layout.CopyRefs(into.Refs[:len(z.refs)], z.refs)
+	layout.CopyRefs(into.Refs[len(z.refs):][:len(z.keeps)], z.keeps)
 }

@@ -73,7 +73,9 @@ func (w *Walker) Thaw(t *thread.Thread, f Frozen, start layout.Addr) (entry *lay
 			t.PushLock(layout.LockEntry{Object: r, Nested: uint32(kind - fixLock)})
 		}
 	})
-	clear(f.Refs)
+	for i := len(f.Refs) - 1; i >= 0; i-- { // the collector may be reading them, and clear may tear one
+		f.Refs[i] = 0
+	}
 	entry = MarkCall(t.Block, end)
 	if t.Block.Anchor = top; f.header().generation == w.Leases.generation {
 		return entry
