@@ -32,8 +32,8 @@ type arrayLoop struct {
 	*generator
 	arrays []variable // by the type of their elements
 	stride int        // how many elements a trip moves on in some of its accesses
-	// reach is how far an access may be from the counter's element.
-	reach int
+	// reach is how far an access may be from the counter's element, and lead how much further it may be ahead of it.
+	reach, lead int
 	// before and after declare and use what the loop computes.
 	before, after *node
 	// locals are further operands: temporaries, and results that a trip passes to the next.
@@ -54,6 +54,9 @@ func (g *generator) arrayLoop(t javaType, nests bool) *node {
 	if nests {
 		l.stride, l.reach, statements = 1, pick(g, 0, maxInnerTrips), pick(g, 0, 0, 0, 1)
 		body.kids = append(body.kids, l.nest(t))
+	} else if g.chance(12) {
+		l.stride, l.reach, statements = 1, 0, pick(g, 0, 0, 0, 1)
+		body.kids = append(body.kids, l.shift())
 	} else if g.chance(25) {
 		body.kids = l.temporary()
 	}
@@ -105,13 +108,13 @@ func (l *arrayLoop) header(body *node) *node {
 	if l.stride > 1 {
 		limit += fmt.Sprint(" / ", l.stride)
 	}
-	if l.reach > 0 {
-		limit += fmt.Sprint(" - ", l.reach)
+	if l.reach+l.lead > 0 {
+		limit += fmt.Sprint(" - ", l.reach+l.lead)
 	}
 	// The last three run too far or hardly at all, once they are compiled.
 	limit += pick(g, "", "", "", " - (tick & 7)", " - (tick & 7)", " + skew * 3", " >> skew", " - (phase > 1 ? tick * 3 : 0)")
 	first := fmt.Sprint(l.reach, pick(g, "", "", "", " + (tick & 3)", " - skew"))
-	if l.reach == 0 && l.stride == 1 && g.chance(25) {
+	if l.reach+l.lead == 0 && l.stride == 1 && g.chance(25) {
 		limit = l.arrays[0].name + ".length - " + pick(g, "0", "16", "16") // the others may be shorter
 	}
 	text := pick(g, "for (int $ = F; $ < N; $++) {\n#}", "for (int $ = F, @n = N; $ < @n; $++) {\n#}")

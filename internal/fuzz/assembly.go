@@ -143,7 +143,9 @@ func (g *generator) push(k kind, depth int) string {
 // safeStep leaves the stack alone and never throws.
 func (g *generator) safeStep() string {
 	k := g.kind()
-	switch g.random.IntN(5) {
+	switch g.random.IntN(6) {
+	case 3:
+		return g.narrowStore()
 	case 0:
 		return g.push('i', 1) + "i2d\ndstore 3"
 	case 1:
@@ -153,6 +155,23 @@ func (g *generator) safeStep() string {
 		return "bipush 8\nnewarray 10\ndup\nastore " + strconv.Itoa(scratchLocal+g.random.IntN(4)) + "\nastore 6"
 	}
 	return g.push(k, 2) + fold(k)
+}
+
+// narrowStore adds to a field or an element without the conversion that javac would put first, perhaps in a loop.
+func (g *generator) narrowStore() string {
+	t := pick(g, tBoolean, tByte, tChar, tShort)
+	descriptor := map[javaType]string{tBoolean: "Z", tByte: "B", tChar: "C", tShort: "S"}[t]
+	field := fmt.Sprintf("static Frame s_%s %s\n", t, descriptor)
+	place, load, store := "", "get"+field, "put"+field
+	if g.chance(40) {
+		element := string(t[:1])
+		place, load, store = fmt.Sprintf("getstatic Frame %s [%s\niconst_1\n", arrayName(t), descriptor), element+"aload\n", element+"astore\n"
+	}
+	text := place + load + fold('i') + place + place + load + g.push('i', 1) + "iadd\n" + store
+	if label := g.name("again"); g.chance(50) {
+		text = fmt.Sprintf("iconst_0\nistore %d\n%s:\n%siinc %[1]d 1\niload %[1]d\nbipush 12\nif_icmplt %[2]s\n", scratchLocal, label, text)
+	}
+	return text + place + load + fold('i')
 }
 
 // step may throw, and may change the values that the block keeps on the stack.

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -138,6 +139,25 @@ func (l *arrayLoop) temporary() []*node {
 	last, previous := l.result(v.typ, l.leaf(v.typ)), g.name("t")
 	l.locals = append(l.locals, variable{name: previous, typ: v.typ})
 	return []*node{s, declaration(previous, fmt.Sprintf("%s %s = %s;", v.typ, previous, last)), stmt(last + " = " + v.name + ";")}
+}
+
+// shift moves elements along an array, or to one that may be the same, by about the width of a vector.
+func (l *arrayLoop) shift() *node {
+	g := l.generator
+	to, from := l.arrays[0], pick(g, l.arrays[:2]...)
+	if l.lead = pick(g, 4, 8, 16); to.typ == tByte && l.arrays[2].typ == tByte {
+		l.lead *= pick(g, 2, 4)
+	}
+	distance := fmt.Sprint(l.lead - pick(g, 0, 1, 1))
+	if g.chance(60) {
+		distance = g.name("d")
+		l.declare(tInt, distance, expr(tInt, fmt.Sprintf("(clock %% %d)", l.lead+1)))
+	}
+	indexes := []string{"$ + " + distance, "$"}
+	if g.chance(30) {
+		slices.Reverse(indexes)
+	}
+	return stmt(fmt.Sprintf("%s[%s] = (%s) (%s[%s] %s #);", to.name, indexes[0], to.typ, from.name, indexes[1], l.operator(to.typ)), g.leaf(to.typ))
 }
 
 const maxInnerTrips = 11

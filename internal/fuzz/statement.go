@@ -34,8 +34,8 @@ func (g *generator) statement(depth int) *node {
 		return g.try(depth)
 	case n < 54:
 		return stmt("synchronized (#) {\n#}", g.expression(tNode, 1), g.block(3, depth))
-	case n < 55:
-		return stmt("synchronized (root) {\n#}\nsynchronized (root) {\n#root.notify();\n}", g.block(1, 0), g.block(1, 0))
+	case n < 56:
+		return g.twoLocks()
 	case n < 59:
 		return g.switchStatement(depth)
 	case n < 64:
@@ -209,6 +209,13 @@ func (g *generator) switchStatement(depth int) *node {
 	s.text += "default: {\n#}\n}"
 	s.kids = append(s.kids, g.block(1, 0))
 	return s
+}
+
+// twoLocks releases a lock and at once takes one, which may be the same.
+func (g *generator) twoLocks() *node {
+	text := "Node @a = #, @b = #;\nmix(@a.f_int + @b.f_int);\nsynchronized (@a) {\n@a.f_int++;\n}\nsynchronized (" + pick(g, "@a", "@b") + ") {\n#" +
+		pick(g, "mix(Thread.holdsLock(@b));", "mix(Thread.holdsLock(@a));", "if (@a == @b) @a.notify();") + "\n}"
+	return scopedStmt(strings.ReplaceAll(text, "@", g.name("n")), g.expression(tNode, 1), expr(tNode, "nodes[tick & 7]"), g.block(1, 0))
 }
 
 // neighbours reads and writes close together: adjacent elements near an array's ends, and objects that may be the same.
