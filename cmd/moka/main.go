@@ -15,6 +15,8 @@ func main() {
 	thread.GrowGoStack()
 	debug.SetMaxThreads(math.MaxInt32) // each Java thread that waits for I/O holds one, and Go's limit is fatal
 	// Go's heap holds class metadata, most of which lives on, so a program that runs for a while needs little room for garbage.
-	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(50) })
+	if os.Getenv("GOGC") == "" {
+		time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(50) })
+	}
 	os.Exit(launcher.Main(os.Args[1:]))
 }
