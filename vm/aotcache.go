@@ -2,11 +2,8 @@ package vm
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/event"
@@ -48,18 +45,7 @@ func cachePath(name, dir string) string {
 // cacheKey names this very program, JDK and processor, the options, and the classes that are loaded so far.
 func (m *VM) cacheKey() (string, error) {
 	files, err := snapshot.Identity(m.rt.JavaHome)
-	var key strings.Builder
-	fmt.Fprintln(&key, files, os.Getpagesize(), jit.HostTarget(m.rt.Options.UseAVX), m.rt.Options.Fingerprint())
-	if m.rt.Snapshot != nil {
-		fmt.Fprintln(&key, m.rt.Snapshot.Identity())
-		return key.String(), err
-	}
-	for c := range m.rt.Classes.Classes {
-		if c.File != nil {
-			fmt.Fprintf(&key, "%d %x\n", c.Offset, sha256.Sum256(c.File.Bytes))
-		}
-	}
-	return key.String(), err
+	return fmt.Sprintf("%s %v %s%x\n", files, jit.HostTarget(m.rt.Options.UseAVX), m.rt.Options.Fingerprint(), m.rt.Classes.Layout()), err
 }
 
 // saveCache follows the halt. A cache that is in place but cannot be improved, as on a read-only disk, is no news.

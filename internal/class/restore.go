@@ -17,6 +17,7 @@ type savedClasses struct {
 	records, bulk snapshot.Reader
 	symbols       string
 	positions     []uint32 // by ID
+	layout        string
 	loaders       []*Loader
 	modules       []*Module
 }
@@ -30,6 +31,7 @@ type savedNames struct {
 
 // Restore takes the place of Bootstrap, for a heap that has been restored.
 func (r *Registry) Restore(in *snapshot.Reader) {
+	r.saved.layout = in.String()
 	r.saved.records, r.saved.bulk, r.saved.symbols, r.saved.positions = in.Nested(), in.Nested(), in.String(), snapshot.ReadSlice[uint32](in)
 	for id := 0; id < len(r.saved.positions); id += chunkSize {
 		r.classes[id>>chunkShift] = new(chunk)

@@ -2,6 +2,8 @@ package class
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/moka/moka/classfile"
@@ -11,6 +13,7 @@ import (
 
 // Save writes what the registry holds beside the mapped blocks. The world is stopped.
 func (r *Registry) Save(w *snapshot.Writer) {
+	w.String(r.Layout())
 	var positions []uint32
 	var bulk snapshot.Writer
 	names := symbolTable{positions: map[string]uint32{}}
@@ -75,6 +78,29 @@ func (t *symbolTable) member(name, descriptor string, access classfile.Flags, ki
 
 func (m *savedMember) names(symbols string) (name, descriptor string) {
 	return symbols[m.name:][:m.nameLength], symbols[m.descriptor:][:m.descriptorLength]
+}
+
+// Layout returns a digest of the classes that the registry has started with, and of where they lie. It is
+// to them what a plot is to a later class.
+func (r *Registry) Layout() string {
+	if r.saved.layout != "" {
+		return r.saved.layout
+	}
+	sum := sha256.New()
+	for c := range r.Classes {
+		b := c.Block
+		fmt.Fprintln(sum, c.Name, c.Offset, c.Trusted, b.Flags, b.Loader, b.Super, b.Element, b.Methods, b.Mirror)
+		for _, i := range c.Interfaces {
+			fmt.Fprintln(sum, i.Offset)
+		}
+		for i := range c.Fields {
+			fmt.Fprintln(sum, c.Fields[i].Offset)
+		}
+		if c.File != nil && !r.image.Holds(c.File.Bytes) {
+			sum.Write(c.File.Bytes)
+		}
+	}
+	return string(sum.Sum(nil))
 }
 
 // number is c's ID, or -1 for nil.

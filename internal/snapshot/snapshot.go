@@ -10,7 +10,6 @@ package snapshot
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
@@ -125,9 +124,6 @@ func load(file *os.File, key string) (*File, error) {
 	}
 	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Text: r.Nested(), Reader: r.Nested(), file: file, head: head}, nil
 }
-
-// Identity tells a snapshot from others of the same key, whose classes may lie elsewhere.
-func (f *File) Identity() string { return fmt.Sprintf("%x %x", f.head[:prefixSize], f.Base) }
 
 // Map puts the saved ranges in a reservation, copy-on-write, all but the machine code.
 func (f *File) Map(mem layout.Memory) error {
