@@ -42,9 +42,12 @@ func TestVectorOpcodes(t *testing.T) {
 		Vpbroadcastw: "vpbroadcastw", Vpbroadcastd: "vpbroadcastd", Vpbroadcastq: "vpbroadcastq",
 		Vinserti128: "vinserti128", Vextracti128: "vextracti128", Vpermq: "vpermq", Vblendvps: "vblendvps",
 		Vblendvpd: "vblendvpd", Vfmadd213ss: "vfmadd213ss", Vfmadd213sd: "vfmadd213sd",
-		Shufps: "shufps", Punpckhqdq: "punpckhqdq", Cvttps2dq: "cvttps2dq", Cvttpd2dq: "cvttpd2dq",
+		Shufps: "shufps", Cvttps2dq: "cvttps2dq", Cvttpd2dq: "cvttpd2dq",
 		Vpblendvb: "vpblendvb", Vpsllvd: "vpsllvd", Vpsrlvd: "vpsrlvd", Vpsravd: "vpsravd",
-		Punpckldq: "punpckldq", Punpckhdq: "punpckhdq", Pmuldq: "pmuldq", Vperm2i128: "vperm2i128", Vfmadd231ps: "vfmadd231ps",
+		Pmuldq: "pmuldq", Vperm2i128: "vperm2i128", Vfmadd231ps: "vfmadd231ps",
+		Packusdw: "packusdw", Packsswb: "packsswb", Packssdw: "packssdw", Palignr: "palignr", Vpblendd: "vpblendd",
+		Pminsb: "pminsb", Pminub: "pminub", Pminsw: "pminsw", Pminuw: "pminuw", Pmaxsb: "pmaxsb", Pmaxub: "pmaxub",
+		Pmaxsw: "pmaxsw", Pmaxuw: "pmaxuw", Pabsb: "pabsb", Pabsw: "pabsw", Pmulhuw: "pmulhuw", Pmaddwd: "pmaddwd", Psadbw: "psadbw",
 		Vfmadd231ss: "vfmadd231ss", Vfmadd231sd: "vfmadd231sd",
 	} {
 		var sse, vex Assembler

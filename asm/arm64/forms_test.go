@@ -280,8 +280,8 @@ func vectorForms(l *listing) {
 		ops    []entry[VecOp]
 	}{
 		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"and", Vand}, {"bic", Vbic}, {"orr", Vorr}, {"eor", Veor}, {"bsl", Vbsl}}},
-		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"uzp2", Vuzp2}, {"zip1", Vzip1}, {"zip2", Vzip2}, {"ushl", Vushl}, {"sshl", Vsshl},
-			{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax},
+		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"uzp2", Vuzp2}, {"zip1", Vzip1}, {"ushl", Vushl}, {"sshl", Vsshl},
+			{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax}, {"umax", Vumax}, {"umin", Vumin}, {"uabd", Vuabd}, {"addp", Vaddp},
 			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"uzp1", Vuzp1}}},
 		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"fadd", Vfadd}, {"fsub", Vfsub}, {"fmul", Vfmul}, {"fdiv", Vfdiv},
 			{"fmax", Vfmax}, {"fmin", Vfmin}, {"fmla", Vfmla}, {"fcmeq", Vfcmeq}, {"fcmge", Vfcmge}, {"fcmgt", Vfcmgt}}},
@@ -320,10 +320,22 @@ func vectorForms(l *listing) {
 	l.is("fcvtn v1.2s, v18.2d")
 	l.Vec(Vxtn, Half, 1, 18, 0)
 	l.is("xtn v1.4h, v18.4s")
-	l.VecWiden(true, Word, 1, 18)
+	l.VecWiden(0, true, Word, 1, 18)
 	l.is("sxtl v1.2d, v18.2s")
-	l.VecWiden(false, Byte, 1, 18)
+	l.VecWiden(0, false, Byte, 1, 18)
 	l.is("uxtl v1.8h, v18.8b")
+	l.VecWiden(Upper, true, Half, 1, 18)
+	l.is("sxtl2 v1.4s, v18.8h")
+	l.Vec(Vsmull, Word, 1, 18, 31)
+	l.is("smull v1.2d, v18.2s, v31.2s")
+	l.Vec(Vumull|Upper, Half, 1, 18, 31)
+	l.is("umull2 v1.4s, v18.8h, v31.8h")
+	l.Vec(Vfcvtn|Upper, Dword, 1, 18, 0)
+	l.is("fcvtn2 v1.4s, v18.2d")
+	l.Vec(Vuaddlp, Half, 1, 18, 0)
+	l.is("uaddlp v1.4s, v18.8h")
+	l.Vec(Vtbl, Byte, 1, 18, 31)
+	l.is("tbl v1.16b, {v18.16b}, v31.16b")
 	l.VecShiftNarrow(Byte, 1, 18, 4)
 	l.is("shrn v1.8b, v18.8h, #4")
 	l.VecZero(19)

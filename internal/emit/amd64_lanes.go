@@ -53,8 +53,27 @@ func (m *amd64) VectorStore(v Vector, to Type, dst Addr, x Reg) {
 	}
 }
 
+// VectorStoreMasked skips an empty mask, because the store takes some processors twenty cycles whatever it stores.
 func (m *amd64) VectorStoreMasked(v Vector, dst Addr, x, mask Reg) {
-	m.asm.VEX(x86.VpmaskmovdStore, vectorLength(v.Size), xmm(x), xmm(mask), memory(dst))
+	l, done := vectorLength(v.Size), m.NewLabel()
+	m.simd2(x86.Ptest, l, mask, direct(mask))
+	m.asm.Jcc(x86.Equal, x86.Label(done))
+	m.asm.VEX(x86.VpmaskmovdStore, l, xmm(x), xmm(mask), memory(dst))
+	m.Bind(done)
+}
+
+func (m *amd64) VectorLoadHalves(dst Reg, src Addr, gap int32) {
+	m.VectorMove(16, R(dst), Mem(src))
+	m.asm.VEXImm(x86.Vinserti128, x86.L256, xmm(dst), xmm(dst), memory(src.Plus(gap)), 1)
+}
+
+func (m *amd64) VectorStoreHalves(dst Addr, x Reg, gap int32) {
+	m.VectorMove(16, Mem(dst), R(x))
+	m.asm.VEXImm(x86.Vextracti128, x86.L256, xmm(x), 0, memory(dst.Plus(gap)), 1)
+}
+
+func (m *amd64) VectorMix(dst, x Reg, y Operand, fromY uint8) {
+	m.asm.VEXImm(x86.Vpblendd, x86.L256, xmm(dst), xmm(x), m.rm(I32, y), fromY)
 }
 
 func (m *amd64) VectorShift(op Op, v Vector, dst, x Reg, counts Operand) {
@@ -92,73 +111,78 @@ func (m *amd64) VectorBlend(v Vector, dst, mask, x, y Reg) {
 const (
 	evenThenOdd  = 0b11_01_10_00
 	evenLanes    = 0b10_00_10_00
-	oddLanes     = 0b11_01_11_01
 	reversedFour = 0b00_01_10_11
 	swappedPairs = 0b01_00_11_10
 )
 
-func (m *amd64) VectorConvert(to Vector, dst Reg, from Type, x Reg) {
-	l := vectorLength(max(to.Size, to.Lanes()*from.Size()))
-	if from == I64 {
-		m.simdImm(x86.Pshufd, l, dst, x, evenLanes)
-		m.simdImm(x86.Vpermq, l, dst, dst, evenThenOdd)
-		return
+func (m *amd64) VectorConvert(to Vector, dst, x Reg) {
+	op := x86.Cvttps2dq
+	if to.Lane == F32 {
+		op = x86.Cvtdq2ps
 	}
-	op := [...][F64 + 1]x86.VecOp{
-		I32: {I64: x86.Pmovsxdq, F32: x86.Cvtdq2ps, F64: x86.Cvtdq2pd},
-		F32: {I32: x86.Cvttps2dq, F64: x86.Cvtps2pd},
-		F64: {I32: x86.Cvttpd2dq, F32: x86.Cvtpd2ps},
-	}[from][to.Lane]
-	m.simd2(op, l, dst, direct(x))
+	m.simd2(op, vectorLength(to.Size), dst, direct(x))
+}
+
+func (m *amd64) VectorWiden(to Vector, dst Reg, from Type, x Reg, upper bool) {
+	if upper {
+		m.simdImm(x86.Vextracti128, x86.L256, x, dst, 1)
+		x = dst
+	}
+	op := x86.Cvtps2pd
+	switch {
+	case to.Lane != F64:
+		op = widening(from, to.Lane)
+	case from == I32:
+		op = x86.Cvtdq2pd
+	}
+	m.simd2(op, x86.L256, dst, direct(x))
 }
 
 func (m *amd64) VectorReverse(v Vector, dst, x Reg) {
-	if v.Lane.Size() == 8 {
+	switch size := v.Lane.Size(); size {
+	case 8:
 		m.simdImm(x86.Vpermq, x86.L256, dst, x, reversedFour)
 		return
+	case 4:
+		m.simdImm(x86.Pshufd, x86.L256, dst, x, reversedFour)
+	default:
+		picks := make([]int64, v.Size)
+		for i := range picks {
+			picks[i] = int64(i%16 ^ (16 - size))
+		}
+		m.asm.VEX(x86.Pshufb, x86.L256, xmm(dst), xmm(x), m.vectorData(Vector{I8, v.Size}, picks))
 	}
-	if m.simdImm(x86.Pshufd, vectorLength(v.Size), dst, x, reversedFour); v.Size == 32 {
-		m.simdImm(x86.Vpermq, x86.L256, dst, dst, swappedPairs)
-	}
+	m.simdImm(x86.Vpermq, x86.L256, dst, dst, swappedPairs)
 }
 
-func (m *amd64) VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool) {
-	l, lanes, interleave := vectorLength(v.Size), uint8(evenLanes), x86.Punpcklqdq
-	if odd {
-		lanes, interleave = oddLanes, x86.Punpckhqdq
-	}
-	if v.Lane.Size() == 8 {
-		m.simd3(interleave, l, dst, x, y, v.Lane)
-	} else {
-		m.asm.VEXImm(x86.Shufps, l, xmm(dst), xmm(x), m.rm(v.Lane, y), lanes)
-	}
-	if v.Size == 32 { // each half was shuffled by itself
-		m.simdImm(x86.Vpermq, l, dst, dst, evenThenOdd)
-	}
+func (m *amd64) VectorShuffle(size int, dst, x Reg, picks Operand) {
+	m.simd3(x86.Pshufb, vectorLength(size), dst, x, picks, I8)
 }
 
-func (m *amd64) VectorZip(v Vector, dst, x Reg, y Operand, upper bool) {
-	const lowerHalves, upperHalves = 0x20, 0x31
-	low, high := pick(v.Lane, x86.Punpckldq, x86.Punpcklqdq), pick(v.Lane, x86.Punpckhdq, x86.Punpckhqdq)
-	wanted, halves := low, uint8(lowerHalves)
-	if upper {
-		wanted, halves = high, upperHalves
-	}
-	if v.Size == 16 {
-		m.simd3(wanted, x86.L128, dst, x, y, v.Lane)
+func (m *amd64) VectorSlide(_ int, dst, x, y Reg, bytes int) {
+	const upperThenLower = 0x21
+	if bytes == 16 {
+		m.asm.VEXImm(x86.Vperm2i128, x86.L256, xmm(dst), xmm(x), direct(y), upperThenLower)
 		return
 	}
-	m.simd3(low, x86.L256, amd64FloatScratch, x, y, v.Lane)
-	m.simd3(high, x86.L256, dst, x, y, v.Lane)
-	m.asm.VEXImm(x86.Vperm2i128, x86.L256, xmm(dst), xmm(amd64FloatScratch), direct(dst), halves)
+	m.VectorSlide(32, amd64FloatScratch, x, y, 16)
+	m.asm.VEXImm(x86.Palignr, x86.L256, xmm(dst), xmm(y), direct(amd64FloatScratch), uint8(16-bytes))
 }
 
-func (m *amd64) VectorProduct(v Vector, dst, x Reg, y Operand, signed bool) {
+func (m *amd64) VectorProduct(size int, dst, x Reg, y Operand, signed bool) {
 	op := x86.Pmuludq
 	if signed {
 		op = x86.Pmuldq
 	}
-	m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane)
+	m.simd3(op, vectorLength(size), dst, x, y, I64)
+}
+
+func (m *amd64) VectorDot(size int, dst, x Reg, y Operand) {
+	m.simd3(x86.Pmaddwd, vectorLength(size), dst, x, y, I16)
+}
+
+func (m *amd64) VectorDistance(size int, dst, x Reg, y Operand) {
+	m.simd3(x86.Psadbw, vectorLength(size), dst, x, y, U8)
 }
 
 // vectorExtreme is Min or Max of floats, with AVX2. It tries both orders, since the instruction gives its second operand for a NaN and for two zeros.
@@ -195,13 +219,16 @@ func (m *amd64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
 func (m *amd64) VectorLane(v Vector, dst, x Reg, i int) {
 	word := uint8(i * v.Lane.Size() / 4)
 	if word >= 4 {
-		m.simdImm(x86.Vextracti128, x86.L256, x, dst, 1)
-		x, word = dst, word-4
+		m.simdImm(x86.Vextracti128, x86.L256, x, amd64FloatScratch, 1)
+		x, word = amd64FloatScratch, word-4
 	}
-	if word == 0 {
+	switch {
+	case word == 0:
 		m.Move(v.Lane, R(dst), R(x))
-	} else {
+	case v.Lane.IsFloat():
 		m.simdImm(x86.Pshufd, x86.L128, dst, x, word|(word+1)<<2)
+	default:
+		m.simdImm(widened(x86.Pextrd, v.Lane), x86.L128, x, dst, word/uint8(v.Lane.Size()/4))
 	}
 }
 

@@ -33,17 +33,16 @@ func (m *amd64) VectorMove(size int, dst, src Operand) {
 	}
 }
 
-func (m *amd64) VectorLoadWidening(v Vector, dst Reg, from Type, src Addr) {
-	op := x86.Pmovsxdq
-	switch {
-	case from == I8 && v.Lane.Size() == 2:
-		op = x86.Pmovsxbw
-	case from == U8 && v.Lane.Size() == 2:
-		op = x86.Pmovzxbw
-	case from < I32:
-		op = [...]x86.VecOp{x86.Pmovsxbd, x86.Pmovzxbd, x86.Pmovsxwd, x86.Pmovzxwd}[from]
+// widening returns the instruction that extends integers of one type into lanes of another.
+func widening(from, to Type) x86.VecOp {
+	if to.Size() == 2 {
+		return [...]x86.VecOp{x86.Pmovsxbw, x86.Pmovzxbw}[from]
 	}
-	m.simd2(op, vectorLength(v.Size), dst, memory(src))
+	return [...]x86.VecOp{x86.Pmovsxbd, x86.Pmovzxbd, x86.Pmovsxwd, x86.Pmovzxwd, x86.Pmovsxdq}[from]
+}
+
+func (m *amd64) VectorLoadWidening(v Vector, dst Reg, from Type, src Addr) {
+	m.simd2(widening(from, v.Lane), vectorLength(v.Size), dst, memory(src))
 }
 
 func (m *amd64) Broadcast(v Vector, dst Reg, src Operand) {
@@ -67,26 +66,27 @@ func (m *amd64) Broadcast(v Vector, dst Reg, src Operand) {
 	m.asm.SSE(x86.Punpcklqdq, xmm(dst), direct(dst))
 }
 
-// amd64VectorOps holds the instruction for each operation and lane, or zero. Narrow lanes go by their size.
+// amd64VectorOps holds the instruction for each operation and lane, or zero.
 var amd64VectorOps = [...][8]x86.VecOp{
-	Add:   {x86.Paddb, x86.Paddb, x86.Paddw, x86.Paddw, x86.Paddd, x86.Paddq, x86.Addps, x86.Addpd},
-	Sub:   {x86.Psubb, x86.Psubb, x86.Psubw, x86.Psubw, x86.Psubd, x86.Psubq, x86.Subps, x86.Subpd},
-	Mul:   {I16: x86.Pmullw, U16: x86.Pmullw, I32: x86.Pmulld, F32: x86.Mulps, F64: x86.Mulpd},
-	Div:   {F32: x86.Divps, F64: x86.Divpd},
-	And:   {x86.Pand, x86.Pand, x86.Pand, x86.Pand, x86.Pand, x86.Pand},
-	Or:    {x86.Por, x86.Por, x86.Por, x86.Por, x86.Por, x86.Por},
-	Xor:   {x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor},
-	Shl:   {I16: x86.VecOp(x86.Psllw), U16: x86.VecOp(x86.Psllw), I32: x86.VecOp(x86.Pslld), I64: x86.VecOp(x86.Psllq)},
-	Shr:   {U16: x86.VecOp(x86.Psrlw), I32: x86.VecOp(x86.Psrld), I64: x86.VecOp(x86.Psrlq)},
-	Sar:   {I16: x86.VecOp(x86.Psraw), I32: x86.VecOp(x86.Psrad)},
-	Min:   {I32: x86.Pminsd},
-	Max:   {I32: x86.Pmaxsd},
-	Neg:   {F32: x86.Xorps, F64: x86.Xorps},
-	Abs:   {I32: x86.Pabsd, F32: x86.Andps, F64: x86.Andps},
-	Sqrt:  {F32: x86.Sqrtps, F64: x86.Sqrtpd},
-	Floor: {F32: x86.Roundps, F64: x86.Roundpd},
-	Ceil:  {F32: x86.Roundps, F64: x86.Roundpd},
-	Rint:  {F32: x86.Roundps, F64: x86.Roundpd},
+	Add:      {x86.Paddb, x86.Paddb, x86.Paddw, x86.Paddw, x86.Paddd, x86.Paddq, x86.Addps, x86.Addpd},
+	Sub:      {x86.Psubb, x86.Psubb, x86.Psubw, x86.Psubw, x86.Psubd, x86.Psubq, x86.Subps, x86.Subpd},
+	Mul:      {I16: x86.Pmullw, U16: x86.Pmullw, I32: x86.Pmulld, F32: x86.Mulps, F64: x86.Mulpd},
+	Div:      {F32: x86.Divps, F64: x86.Divpd},
+	And:      {x86.Pand, x86.Pand, x86.Pand, x86.Pand, x86.Pand, x86.Pand},
+	Or:       {x86.Por, x86.Por, x86.Por, x86.Por, x86.Por, x86.Por},
+	Xor:      {x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor, x86.Pxor},
+	Shl:      {I16: x86.VecOp(x86.Psllw), U16: x86.VecOp(x86.Psllw), I32: x86.VecOp(x86.Pslld), I64: x86.VecOp(x86.Psllq)},
+	Shr:      {U16: x86.VecOp(x86.Psrlw), I32: x86.VecOp(x86.Psrld), I64: x86.VecOp(x86.Psrlq)},
+	Sar:      {I16: x86.VecOp(x86.Psraw), I32: x86.VecOp(x86.Psrad)},
+	UMulHigh: {U16: x86.Pmulhuw},
+	Min:      {x86.Pminsb, x86.Pminub, x86.Pminsw, x86.Pminuw, x86.Pminsd},
+	Max:      {x86.Pmaxsb, x86.Pmaxub, x86.Pmaxsw, x86.Pmaxuw, x86.Pmaxsd},
+	Neg:      {F32: x86.Xorps, F64: x86.Xorps},
+	Abs:      {I8: x86.Pabsb, I16: x86.Pabsw, I32: x86.Pabsd, F32: x86.Andps, F64: x86.Andps},
+	Sqrt:     {F32: x86.Sqrtps, F64: x86.Sqrtpd},
+	Floor:    {F32: x86.Roundps, F64: x86.Roundpd},
+	Ceil:     {F32: x86.Roundps, F64: x86.Roundpd},
+	Rint:     {F32: x86.Roundps, F64: x86.Roundpd},
 }
 
 func (m *amd64) VectorBinary(op Op, v Vector, dst, x Reg, y Operand) {
@@ -153,10 +153,24 @@ func (m *amd64) VectorReduce(op Op, v Vector, dst, x Reg) {
 	m.Move(v.Lane, R(dst), R(x))
 }
 
-func (m *amd64) VectorNarrow(size int, dst, x, y Reg) {
-	m.simd3(x86.Packuswb, vectorLength(size), dst, x, R(y), U16)
-	if size == 32 { // each half was packed by itself
-		m.simdImm(x86.Vpermq, x86.L256, dst, dst, 0b11_01_10_00)
+func (m *amd64) VectorNarrow(to Vector, dst Reg, from Type, x, y Reg) {
+	switch l := vectorLength(to.Size); from {
+	case F64:
+		op := x86.Cvttpd2dq
+		if to.Lane == F32 {
+			op = x86.Cvtpd2ps
+		}
+		m.simd2(op, l, amd64FloatScratch, direct(y))
+		m.simd2(op, l, dst, direct(x))
+		m.asm.VEXImm(x86.Vinserti128, l, xmm(dst), xmm(dst), direct(amd64FloatScratch), 1)
+		return
+	case I64:
+		m.asm.VEXImm(x86.Shufps, l, xmm(dst), xmm(x), direct(y), evenLanes)
+	default:
+		m.simd3([...]x86.VecOp{x86.Packsswb, x86.Packuswb, x86.Packssdw, x86.Packusdw}[to.Lane], l, dst, x, R(y), from)
+	}
+	if to.Size == 32 { // each half was packed by itself
+		m.simdImm(x86.Vpermq, x86.L256, dst, dst, evenThenOdd)
 	}
 }
 

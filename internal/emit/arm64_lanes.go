@@ -87,63 +87,73 @@ func (m *arm64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
 	m.accumulate(a64.Vfmla, accessSize(v.Lane), dst, z, x, y)
 }
 
-func (m *arm64) VectorConvert(to Vector, dst Reg, from Type, x Reg) {
-	d, n := vreg(dst), vreg(x)
-	switch {
-	case from == I32:
-		if to.Lane.Size() == 8 {
-			m.asm.VecWiden(true, a64.Word, d, n)
-			n = d
-		}
-		if to.Lane.IsFloat() {
-			m.asm.Vec(a64.Vscvtf, accessSize(to.Lane), d, n, 0)
-		}
-	case from == I64:
-		m.asm.Vec(a64.Vxtn, a64.Word, d, n, 0)
-	case to.Lane == I32:
-		if m.asm.Vec(a64.Vfcvtzs, accessSize(from), d, n, 0); from == F64 {
-			m.asm.Vec(a64.Vsqxtn, a64.Word, d, d, 0)
-		}
-	case from == F32:
-		m.asm.Vec(a64.Vfcvtl, a64.Dword, d, n, 0)
-	default:
-		m.asm.Vec(a64.Vfcvtn, a64.Dword, d, n, 0)
+func (m *arm64) VectorConvert(to Vector, dst, x Reg) {
+	op := a64.Vfcvtzs
+	if to.Lane.IsFloat() {
+		op = a64.Vscvtf
+	}
+	m.asm.Vec(op, accessSize(to.Lane), vreg(dst), vreg(x), 0)
+}
+
+func (m *arm64) VectorWiden(to Vector, dst Reg, from Type, x Reg, upper bool) {
+	var half a64.VecOp
+	if upper {
+		half = a64.Upper
+	}
+	if from == F32 {
+		m.asm.Vec(a64.Vfcvtl|half, a64.Dword, vreg(dst), vreg(x), 0)
+		return
+	}
+	if m.asm.VecWiden(half, from != U8 && from != U16, accessSize(from), vreg(dst), vreg(x)); to.Lane == F64 {
+		m.VectorConvert(to, dst, dst)
 	}
 }
 
 func (m *arm64) VectorReverse(v Vector, dst, x Reg) {
-	if m.asm.Ext(vreg(dst), vreg(x), vreg(x), 8); v.Lane.Size() == 4 {
-		m.asm.Vec(a64.Vrev64, a64.Word, vreg(dst), vreg(dst), 0)
+	if m.asm.Ext(vreg(dst), vreg(x), vreg(x), 8); v.Lane.Size() < 8 {
+		m.asm.Vec(a64.Vrev64, accessSize(v.Lane), vreg(dst), vreg(dst), 0)
 	}
 }
 
-func (m *arm64) VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool) {
-	op := a64.Vuzp1
-	if odd {
-		op = a64.Vuzp2
-	}
-	m.asm.Vec(op, accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
+func (m *arm64) VectorShuffle(_ int, dst, x Reg, picks Operand) {
+	m.asm.Vec(a64.Vtbl, a64.Byte, vreg(dst), vreg(x), m.inVector(picks, arm64FloatScratch))
 }
 
-func (m *arm64) VectorZip(v Vector, dst, x Reg, y Operand, upper bool) {
-	op := a64.Vzip1
-	if upper {
-		op = a64.Vzip2
+func (m *arm64) VectorSlide(_ int, dst, x, y Reg, bytes int) {
+	m.asm.Ext(vreg(dst), vreg(x), vreg(y), uint8(16-bytes))
+}
+
+func (m *arm64) VectorProduct(_ int, dst, x Reg, y Operand, signed bool) {
+	a, b, op := vreg(arm64SecondFloatScratch), vreg(arm64FloatScratch), a64.Vumull
+	if signed {
+		op = a64.Vsmull
 	}
-	m.asm.Vec(op, accessSize(v.Lane), vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
+	m.asm.Vec(a64.Vxtn, a64.Word, b, m.inVector(y, arm64FloatScratch), 0)
+	m.asm.Vec(a64.Vxtn, a64.Word, a, vreg(x), 0)
+	m.asm.Vec(op, a64.Word, vreg(dst), a, b)
+}
+
+func (m *arm64) VectorDot(_ int, dst, x Reg, y Operand) {
+	m.multiplyWide(a64.Vsmull, a64.Vaddp, a64.Word, dst, x, y)
+}
+
+func (m *arm64) VectorDistance(_ int, dst, x Reg, y Operand) {
+	m.asm.Vec(a64.Vuabd, a64.Byte, vreg(dst), vreg(x), m.inVector(y, arm64FloatScratch))
+	for lane := a64.Byte; lane < a64.Dword; lane++ {
+		m.asm.Vec(a64.Vuaddlp, lane, vreg(dst), vreg(dst), 0)
+	}
 }
 
 func (m *arm64) VectorLane(v Vector, dst, x Reg, i int) {
-	m.asm.DupLane(accessSize(v.Lane), vreg(dst), vreg(x), uint8(i))
+	if v.Lane.IsFloat() {
+		m.asm.DupLane(accessSize(v.Lane), vreg(dst), vreg(x), uint8(i))
+		return
+	}
+	m.asm.DupLane(accessSize(v.Lane), vreg(arm64FloatScratch), vreg(x), uint8(i))
+	m.Move(v.Lane, R(dst), R(arm64FloatScratch))
 }
 
-func (m *arm64) VectorAny(v Vector, dst, mask Reg) {
-	// Half a vector is first copied over the other half, which holds nothing.
-	scratch, all := vreg(arm64FloatScratch), vreg(mask)
-	if v.Size == 8 {
-		m.asm.DupLane(a64.Dword, scratch, all, 0)
-		all = scratch
-	}
-	m.asm.Vec(a64.Vumaxv, a64.Word, scratch, all, 0)
-	m.asm.FMovTo(a64.Word, xreg(dst), scratch)
+func (m *arm64) VectorAny(_ Vector, dst, mask Reg) {
+	m.asm.Vec(a64.Vumaxv, a64.Word, vreg(arm64FloatScratch), vreg(mask), 0)
+	m.asm.FMovTo(a64.Word, xreg(dst), vreg(arm64FloatScratch))
 }

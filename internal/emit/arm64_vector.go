@@ -32,7 +32,7 @@ func (m *arm64) VectorLoadWidening(v Vector, dst Reg, from Type, src Addr) {
 	loaded := sizeOfLanes(v, from)
 	m.asm.LoadV(loaded, vreg(dst), m.address(loaded, src))
 	for lane := accessSize(from); lane < accessSize(v.Lane); lane++ {
-		m.asm.VecWiden(from != U8 && from != U16, lane, vreg(dst), vreg(dst))
+		m.asm.VecWiden(0, from != U8 && from != U16, lane, vreg(dst), vreg(dst))
 	}
 }
 
@@ -52,8 +52,10 @@ func arm64VectorOp(op Op, lane Type) a64.VecOp {
 			Add: a64.Vfadd, Sub: a64.Vfsub, Mul: a64.Vfmul, Div: a64.Vfdiv, Min: a64.Vfmin, Max: a64.Vfmax,
 			Neg: a64.Vfneg, Abs: a64.Vfabs, Sqrt: a64.Vfsqrt, Floor: a64.Vfrintm, Ceil: a64.Vfrintp, Rint: a64.Vfrintn,
 		}[op]
-	case op == Mul && lane == I64, (op == Min || op == Max || op == Abs) && lane != I32:
-		return 0
+	case op == Min && (lane == U8 || lane == U16):
+		return a64.Vumin
+	case op == Max && (lane == U8 || lane == U16):
+		return a64.Vumax
 	}
 	return [Rint + 1]a64.VecOp{
 		Add: a64.Vadd, Sub: a64.Vsub, Mul: a64.Vmul, And: a64.Vand, Or: a64.Vorr, Xor: a64.Veor,
@@ -69,6 +71,9 @@ func (m *arm64) VectorBinary(op Op, v Vector, dst, x Reg, y Operand) {
 		return
 	case op >= Shl && op <= Sar:
 		m.asm.VecShift(arm64Shift(op), lane, vreg(dst), vreg(x), count)
+		return
+	case op == UMulHigh:
+		m.multiplyWide(a64.Vumull, a64.Vuzp2, a64.Half, dst, x, y)
 		return
 	case y.IsImm():
 		m.Broadcast(v, arm64FloatScratch, y)
@@ -92,8 +97,29 @@ func (m *arm64) VectorReduce(op Op, v Vector, dst, x Reg) {
 	m.Move(v.Lane, R(dst), R(x))
 }
 
-func (m *arm64) VectorNarrow(_ int, dst, x, y Reg) {
-	m.asm.Vec(a64.Vuzp1, a64.Byte, vreg(dst), vreg(x), vreg(y))
+// multiplyWide makes the whole products of 16-bit lanes in two vectors, and joins those into one.
+func (m *arm64) multiplyWide(multiply, join a64.VecOp, joined a64.Size, dst, x Reg, y Operand) {
+	lower, upper, other := vreg(arm64SecondFloatScratch), vreg(arm64FloatScratch), m.inVector(y, arm64FloatScratch)
+	m.asm.Vec(multiply, a64.Half, lower, vreg(x), other)
+	m.asm.Vec(multiply|a64.Upper, a64.Half, upper, vreg(x), other)
+	m.asm.Vec(join, joined, vreg(dst), lower, upper)
+}
+
+func (m *arm64) VectorNarrow(to Vector, dst Reg, from Type, x, y Reg) {
+	if from != F64 {
+		m.asm.Vec(a64.Vuzp1, accessSize(to.Lane), vreg(dst), vreg(x), vreg(y))
+		return
+	}
+	both, whole := vreg(arm64FloatScratch), vreg(arm64SecondFloatScratch)
+	for i, source := range [...]Reg{x, y} {
+		if half := a64.VecOp(i) * a64.Upper; to.Lane == F32 {
+			m.asm.Vec(a64.Vfcvtn|half, a64.Dword, both, vreg(source), 0)
+		} else {
+			m.asm.Vec(a64.Vfcvtzs, a64.Dword, whole, vreg(source), 0)
+			m.asm.Vec(a64.Vsqxtn|half, a64.Word, both, whole, 0)
+		}
+	}
+	m.VectorMove(16, R(dst), R(arm64FloatScratch))
 }
 
 func (m *arm64) VectorFind(v Vector, dst, x Reg, c Cond, y Reg, found Label) {

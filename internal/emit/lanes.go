@@ -13,17 +13,25 @@ type Lanes interface {
 	VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand)
 	// VectorBlend takes the lanes of x where mask is set, and else those of y.
 	VectorBlend(v Vector, dst, mask, x, y Reg)
-	// VectorConvert converts each lane, but not between I64 and a float.
+	// VectorConvert converts between integers and floats of one size; on amd64 only of 4 bytes.
 	// A float that no I32 can hold gives the least I32 on amd64, and what Java says on arm64.
-	VectorConvert(to Vector, dst Reg, from Type, x Reg)
-	// VectorReverse turns lanes of 4 or 8 bytes round.
+	VectorConvert(to Vector, dst, x Reg)
+	// VectorWiden doubles the size of the lanes in one half of x: integers stay integers, and I32 or F32 may become F64.
+	VectorWiden(to Vector, dst Reg, from Type, x Reg, upper bool)
+	// VectorReverse turns the lanes round.
 	VectorReverse(v Vector, dst, x Reg)
-	// VectorUnzip takes the even or the odd lanes, of 4 or 8 bytes, of x and then of y.
-	VectorUnzip(v Vector, dst, x Reg, y Operand, odd bool)
-	// VectorZip takes by turns the lanes, of 4 or 8 bytes, of the lower or the upper halves of x and y.
-	VectorZip(v Vector, dst, x Reg, y Operand, upper bool)
+	// VectorShuffle makes each byte the one that picks names, in the same 16 bytes of x; or zero for a negative pick.
+	VectorShuffle(size int, dst, x Reg, picks Operand)
+	// VectorSlide takes the last bytes of x, at most half of them, and then the first of y.
+	VectorSlide(size int, dst, x, y Reg, bytes int)
+	// VectorProduct multiplies the lower halves of I64 lanes.
+	VectorProduct(size int, dst, x Reg, y Operand, signed bool)
+	// VectorDot multiplies I16 lanes, and adds each two neighbouring products into an I32 lane.
+	VectorDot(size int, dst, x Reg, y Operand)
+	// VectorDistance adds the distances between each eight U8 lanes into an I64 lane.
+	VectorDistance(size int, dst, x Reg, y Operand)
 	VectorFusedMulAdd(v Vector, dst, x, y, z Reg)
-	// VectorLane makes a scalar of lane i, a float.
+	// VectorLane makes a scalar of lane i, which has 4 or 8 bytes.
 	VectorLane(v Vector, dst, x Reg, i int)
 	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
 	VectorAny(v Vector, dst, mask Reg)
@@ -33,8 +41,11 @@ type Lanes interface {
 type WideLanes interface {
 	// VectorStoreMasked stores only the lanes, of 4 or 8 bytes, that are set in mask.
 	VectorStoreMasked(v Vector, dst Addr, x, mask Reg)
-	// VectorProduct multiplies the lower halves of I64 lanes.
-	VectorProduct(v Vector, dst, x Reg, y Operand, signed bool)
+	// VectorLoadHalves loads the upper 16 bytes from gap bytes after the lower, and VectorStoreHalves stores them there.
+	VectorLoadHalves(dst Reg, src Addr, gap int32)
+	VectorStoreHalves(dst Addr, x Reg, gap int32)
+	// VectorMix takes the words of 4 bytes whose bits are set in fromY from y, and the others from x.
+	VectorMix(dst, x Reg, y Operand, fromY uint8)
 }
 
 // Outcomes is a set of the ways that a comparison can come out.

@@ -199,7 +199,7 @@ type LoadStoreMachine interface {
 // Vector is the shape of a value in a float register: Size bytes, in lanes of type Lane.
 type Vector struct {
 	Lane Type
-	Size int // 16, or 32 if VectorSize allows; on arm64 also 8
+	Size int // 16, or 32 if VectorSize allows
 }
 
 // Lanes returns the number of lanes.
@@ -220,8 +220,9 @@ type Vectors interface {
 	VectorUnary(op Op, v Vector, dst, x Reg)
 	// VectorReduce combines the I32 or I64 lanes of x with op into the general register dst. It changes x.
 	VectorReduce(op Op, v Vector, dst, x Reg)
-	// VectorNarrow packs the 16-bit lanes of x and then y, all below 256, into the bytes of dst.
-	VectorNarrow(size int, dst, x, y Reg)
+	// VectorNarrow halves the size of the lanes of x and then y. Narrow integers must fit their new type, and I64 is cut.
+	// F64 becomes F32, or I32 as in VectorConvert.
+	VectorNarrow(to Vector, dst Reg, from Type, x, y Reg)
 	// VectorFind looks for the first lane in which x c y holds, for Equal, NotEqual or the signed
 	// Less. If there is one, it puts its offset in bytes in dst and jumps to found; dst changes anyway.
 	VectorFind(v Vector, dst, x Reg, c Cond, y Reg, found Label)

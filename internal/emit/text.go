@@ -300,7 +300,7 @@ func (g *stubGenerator) compress(own Type, tooHigh int, method Label) {
 			g.VectorBinary(Or, v, both, low, R(high))
 			g.VectorBinary(And, v, both, both, R(mask))
 			g.VectorFind(v, lane, both, NotEqual, zeros, slowly)
-			g.VectorNarrow(size, low, low, high)
+			g.VectorNarrow(Vector{U8, size}, low, U16, low, high)
 			g.VectorMove(size, indexed(U8, dst, at), R(low))
 		},
 		scalar: func() {

@@ -163,10 +163,6 @@ func (g *Generator) selectValue(v *ssa.Value) {
 	case ssa.OpCatch:
 		g.add(instr{kind: catch, origin: v}, 0, g.value(v))
 
-	case ssa.OpVectorConst, ssa.OpSplat, ssa.OpVectorLoad, ssa.OpVectorStore, ssa.OpLanewise, ssa.OpLaneCmp, ssa.OpBlend,
-		ssa.OpLaneConvert, ssa.OpLaneReverse, ssa.OpUnzip, ssa.OpZip, ssa.OpLane, ssa.OpLaneProduct, ssa.OpAnyLane, ssa.OpReduce:
-		g.selectLanes(v)
-
 	case ssa.OpReturn, ssa.OpThrow:
 		g.selectExit(v)
 	case ssa.OpTrap:
@@ -174,7 +170,10 @@ func (g *Generator) selectValue(v *ssa.Value) {
 	case ssa.OpUnreachable:
 		g.add(instr{kind: unreachable}, 0, 0)
 	default:
-		panic(fmt.Sprintf("codegen: no instruction for %v", v.Op))
+		if v.Shape == nil {
+			panic(fmt.Sprintf("codegen: no instruction for %v", v.Op))
+		}
+		g.selectLanes(v)
 	}
 }
 

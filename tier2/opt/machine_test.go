@@ -33,7 +33,7 @@ type machine struct {
 type datum struct {
 	n     int64
 	ref   *thing
-	lanes []int64
+	bytes []byte // of a vector
 }
 
 // thing is an object.
@@ -255,7 +255,9 @@ func (m *machine) execute(v *ssa.Value) bool {
 			array.store(args[1].n+v.Aux, v.Kind, args[2])
 		}
 	case ssa.OpBitcast:
-		result.n = int64(m.steps)
+		if result.n = args[0].n; v.Args[0].Type == ssa.Ref {
+			result.n = int64(m.steps)
+		}
 	case ssa.OpRefine:
 		*result = args[0]
 	case ssa.OpSelect:
@@ -320,7 +322,8 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 		} else if to == ssa.Long {
 			return arith.ToInt64(a)
 		}
-		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a, ssa.OpMax: max(a, b)}[v.Op])
+		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a, ssa.OpMax: max(a, b),
+			ssa.OpAbs: math.Abs(a), ssa.OpFloor: math.Floor(a)}[v.Op])
 	}
 	count := y & int64(t.Bits()-1)
 	switch v.Op {

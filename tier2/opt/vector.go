@@ -4,9 +4,19 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
+
+// The vectoriser puts loops on vectors in front of a counted loop, which does the rounds that are left. Each lane does one round.
+//
+// It works in three steps:
+//   - A loopBody says what a round does as expressions without branches: what it stores, what it passes to the next round,
+//     and what must hold for it to get to its end.
+//   - A vectorPlan adds how many rounds are done at a time. A value takes as many registers as its lanes need for those.
+//   - A vectorWriter emits each register when it is first asked for.
+//
+// If any lane would leave the loop early or fail a guard, a vector loop stops before it stores anything. So exceptions
+// and exits happen in the counted loop alone, at the right round.
 
 // vectorUnit is what a processor can do with vectors.
 type vectorUnit struct {
@@ -22,277 +32,148 @@ func vectorUnitOf(t jit.Target) (vectorUnit, bool) {
 	return vectorUnit{bytes: 32, wide: true}, t.AVX >= 2
 }
 
-// vectorizeLoops puts fast loops on vectors in front of the counted loops over arrays.
-//
-// Each lane does one round. A branch within the loop becomes a mask. If any lane would leave the loop early or fail
-// a guard, the fast loop stops before it stores anything, and the counted loop goes on from there. So exceptions and
-// exits happen in the counted loop alone, at the right round. A fast loop has no poll.
 func (o *Optimizer) vectorizeLoops() (changed bool) {
 	unit, ok := vectorUnitOf(o.options.Target)
 	if !ok || o.f.Irreducible {
 		return false
 	}
-	const sizeLimit = 160
-	for _, l := range o.f.Loops {
-		c, counted := asCounted(l)
-		if !counted || l.HasInner || c.counter.Type != ssa.Int || !isHot(l, 10) || codeSize(l.Blocks...) > sizeLimit {
+	// Inner loops come first. One that fills its vectors is better off alone than as part of the loop around it.
+	const filled = 32
+	var plans []vectorPlan
+	for _, l := range slices.Backward(o.f.Loops) {
+		if slices.ContainsFunc(plans, func(p vectorPlan) bool { return l.Contains(p.Header) && p.Trips >= filled && !p.addsInOrder() }) {
 			continue
 		}
-		if p := planVectors(c, unit); p != nil {
-			changed = p.apply(o) || changed
+		if p, ok := planVectors(l, unit); ok {
+			plans = append(slices.DeleteFunc(plans, func(inner vectorPlan) bool { return l.Contains(inner.Header) }), p)
 		}
 	}
-	return changed
+	for _, p := range plans { // the last first, since a plan may name values of earlier loops that those will replace
+		p.apply(o)
+	}
+	return len(plans) > 0
 }
 
-// vectorPlan is how a loop can run on vectors.
+// vectorPlan is one way for a loop to run on vectors.
 type vectorPlan struct {
-	countedLoop
-	vectorUnit
-	count int         // of lanes
-	ints  layout.Kind // the lane of an int: narrower than Int if only its low bits matter
-
-	stores     []*ssa.Value
-	guards     []*ssa.Value
-	exits      []*ssa.Block // besides the loop's test
-	reductions []*reduction // for each phi of the header, if it is one
-	terms      []*ssa.Value // for each phi of the header, if it is an ordered sum
-	carriers   map[*ssa.Value]*ssa.Value
-
-	// The trial finds these.
-	loads   []*ssa.Value
-	strides map[*ssa.Value]int64 // of each access, in elements
-	anchors map[*ssa.Value]int64 // the least constant that any index adds to each base
-	size    int                  // of one vector's worth of code
+	*loopBody
+	narrowest int // the size of the smallest lanes, which fill one register
+	size      int // of the code for that many rounds
 }
 
-func planVectors(c countedLoop, unit vectorUnit) *vectorPlan {
-	p := &vectorPlan{countedLoop: c, vectorUnit: unit}
-	if !p.findEffects() || !p.findReductions() {
-		return nil
+// count is the fewest rounds that the plan does at a time.
+func (p vectorPlan) count() int { return p.bytes / p.narrowest }
+
+// maxVectorSize bounds the values of one vector loop.
+const maxVectorSize = 400
+
+func planVectors(l *ssa.Loop, unit vectorUnit) (vectorPlan, bool) {
+	const sizeLimit = 200
+	c, counted := asCounted(l)
+	if !counted || !isHot(l, 8) || codeSize(l.Blocks...) > sizeLimit || !isPlainLoop(l) {
+		return vectorPlan{}, false
 	}
-	// The widest type sets the number of lanes, so the narrowest choice that works is the best.
-	for _, choice := range [...]struct {
-		ints  layout.Kind
-		count int
-	}{{layout.Byte, p.bytes}, {layout.Short, p.bytes / 2}, {layout.Int, p.bytes / 4}, {layout.Int, p.bytes / 8}} {
-		if p.ints, p.count = choice.ints, choice.count; p.Trips >= float32(p.count) && p.try() {
-			return p
+	body := analyzeBody(c, unit)
+	if body == nil {
+		return vectorPlan{}, false
+	}
+	if smallest := body.smallestElement(); smallest != 4 {
+		if p, ok := body.try(smallest); ok {
+			return p, true
 		}
 	}
-	return nil
+	return body.try(4)
 }
 
-func (p *vectorPlan) findEffects() bool {
-	for _, b := range p.Blocks {
-		for _, v := range b.Values {
-			switch {
-			case v.Op == ssa.OpGuard:
-				p.guards = append(p.guards, v)
-			case v.Op == ssa.OpStoreElem && v.Order == ssa.Plain:
-				p.stores = append(p.stores, v)
-			case v.Op != ssa.OpPoll && (v.HasEffect() || v.Op.NeedsState()):
-				return false
-			}
-		}
-		if b.Kind != ssa.BlockGoto && b.Kind != ssa.BlockIf {
+// isPlainLoop reports whether l, with two levels of inner loops at most, does nothing but compute, test, load and store.
+func isPlainLoop(l *ssa.Loop) bool {
+	for _, b := range l.Blocks {
+		if b.Kind == ssa.BlockTry || b.Loop.Depth > l.Depth+2 || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
+			plain := v.Op == ssa.OpGuard || v.Op == ssa.OpPoll || v.Op.IsStore() && storedValue(v).Type != ssa.Ref
+			return v.Order != ssa.Plain || !plain && (v.HasEffect() || v.Op.NeedsState()) || v.Op == ssa.OpLoad
+		}) {
 			return false
 		}
-		if b != p.block && leaves(p.Loop, b) {
-			p.exits = append(p.exits, b)
-		}
 	}
-	return true
+	return entryState(l, l.Header.Func.NewBlock()) != nil
 }
 
-func (p *vectorPlan) mayStop() bool { return len(p.guards)+len(p.exits) > 0 }
-
-// try builds one round in a block that leads nowhere, and reports whether everything had a vector form.
-func (p *vectorPlan) try() bool {
-	p.loads, p.strides, p.anchors = nil, map[*ssa.Value]int64{}, map[*ssa.Value]int64{}
-	nowhere := p.Header.Func.NewBlock()
-	w := p.newWriter(nowhere, nowhere, p.Header.Phis)
-	w.trial = true
-	for i, r := range p.reductions {
-		if r != nil {
-			w.combine(r, []*ssa.Value{w.advance(r, w.startValue(r, p.Header.Phis[i], true), 1)})
-		} else if term := p.terms[i]; term != nil {
-			w.addInOrder(p.Header.Phis[i], term)
+func (g *loopBody) smallestElement() int {
+	size := 8
+	for _, a := range g.accesses {
+		if a.regular && a.index.motion != steady {
+			size = min(size, int(a.kind.Size()))
 		}
 	}
-	w.stopMask()
-	w.store()
-	p.size = len(nowhere.Values)
-	return !w.failed
+	return size
 }
 
-func (p *vectorPlan) apply(o *Optimizer) bool {
-	conditions, possible := p.conditions()
-	if !possible {
-		return false
+// try writes a vector loop in blocks that nothing leads to, and reports whether everything had a vector form that pays.
+func (g *loopBody) try(narrowest int) (vectorPlan, bool) {
+	p := vectorPlan{loopBody: g, narrowest: narrowest}
+	if g.Trips < float32(p.count()) {
+		return p, false
 	}
-	const sizeLimit = 64
+	w := p.newWriter(g.f.NewBlock(), g.entryValues(), p.count())
+	w.writeRounds()
+	w.results(w.levels[g.Loop].b, false)
+	var cost float32
+	for _, b := range w.blocks {
+		size := len(b.Values) + len(b.Succs) - 1
+		p.size += size
+		cost += float32(size) * b.Freq
+	}
+	const worthwhile = 0.7
+	pays := !w.byLane && len(g.nests) == 0 || cost < worthwhile*g.scalarCost()*float32(p.count())
+	return p, !w.failed && pays && p.size <= maxVectorSize
+}
+
+// scalarCost estimates the instructions of one round. A sum of floats takes as long as several, since each addition waits for the last.
+func (g *loopBody) scalarCost() (cost float32) {
+	const floatChain = 8
+	for _, b := range g.Blocks {
+		size := codeSize(b)
+		if b.IsHeader() && slices.ContainsFunc(b.Phis, func(phi *ssa.Value) bool { return phi.Type.IsFloat() }) {
+			size += floatChain
+		}
+		cost += float32(size) * b.Freq / g.Header.Freq
+	}
+	return cost
+}
+
+// width returns how many rounds the main loop does at a time.
+func (p vectorPlan) width() int {
+	const mostRounds, mostRegisters = 128, 8
+	sizeLimit, fill := 64, 6
+	if len(p.nests) > 0 { // only more registers hide the latency of an inner loop
+		sizeLimit, fill = maxVectorSize, 2
+	}
 	parts := 1
-	for parts < 4 && 2*parts*p.size <= sizeLimit && p.Trips >= float32(8*parts*p.count) && (len(p.stores) == 0 || !p.mayStop()) {
-		parts *= 2
-	}
-	if headerPoll(p.Loop) != nil && !slices.ContainsFunc(slices.Concat(p.loads, p.stores), func(v *ssa.Value) bool { return p.strides[v] != 0 }) {
-		p.buildInStrips(parts, conditions)
-		return true
-	}
-	p.align(o)
-	if parts > 1 {
-		p.build(newFastLoop(p.countedLoop, int64(parts*p.count), p.repeats(p.Preheader()), conditions...))
-	}
-	p.build(newLastFastLoop(p.countedLoop, int64(p.count), conditions...))
-	return true
-}
-
-// buildInStrips is for a loop that no array bounds. The fast loop stops now and then, for one round
-// of the counted loop and its poll, whose back edge leads to the fast loop again.
-func (p *vectorPlan) buildInStrips(parts int, conditions []*ssa.Value) {
-	const strip = 1 << 14
-	outer, latch := p.Preheader().SplitEdge(0), p.Latch()
-	for _, phi := range p.Header.Phis {
-		phi.Args[ssa.EntryEdge] = outer.NewPhi(phi.Type, phi.Args[ssa.EntryEdge])
-	}
-	repeats, most := p.repeats(outer), outer.Func.Int(strip)
-	p.build(newFastLoop(p.countedLoop, int64(parts*p.count), outer.Select(outer.Cmp(ssa.Below, repeats, most), repeats, most), conditions...))
-	moveEdge(latch, p.Header, outer)
-}
-
-// align runs the first few rounds of a long loop apart, so that no vector of one access straddles a cache line. It prefers a store.
-func (p *vectorPlan) align(o *Optimizer) {
-	const leastVectors = 64
-	accesses := slices.Concat(p.stores, p.loads)
-	i := slices.IndexFunc(accesses, func(v *ssa.Value) bool { return p.strides[v] == 1 && int(v.Kind.Size())*p.count == p.bytes })
-	trips := p.Trips
-	if i < 0 || len(p.Blocks) != 2 || trips < float32(leastVectors*p.count) {
-		return
-	}
-	b, access := p.Preheader(), accesses[i]
-	shift := int64(access.Kind.Shift())
-	first, _ := progression(p.Loop, b, access.Args[1])
-	array := b.BinaryConst(ssa.OpShl, b.Unary(ssa.OpBitcast, ssa.Int, access.Args[0]), layout.RefShift-shift)
-	position := b.BinaryConst(ssa.OpAdd, b.Binary(ssa.OpAdd, array, first), int64(layout.ArrayBase(access.Kind))>>shift)
-	rounds, repeats := b.BinaryConst(ssa.OpAnd, b.Unary(ssa.OpNeg, ssa.Int, position), int64(p.count-1)), p.repeats(b)
-	p.Trips = float32(p.count) / 2
-	o.unroll(newFastLoop(p.countedLoop, 1, b.Select(b.Cmp(ssa.Below, rounds, repeats), rounds, repeats)))
-	p.Trips = trips
-}
-
-// conditions emits into the preheader what must hold for the fast loops to run.
-func (p *vectorPlan) conditions() (list []*ssa.Value, possible bool) {
-	b, accesses := p.Preheader(), slices.Concat(p.loads, p.stores)
-	repeats := asUnsigned(b, p.repeats(b), ssa.Long)
-	for i, v := range accesses {
-		// A lane may come to an access that its round never would.
-		if p.mayStop() || !runsEveryRound(p.Loop, v.Block) {
-			list = append(list, p.alwaysHolds(ssa.Below, v.Args[1], b.Unary(ssa.OpLength, ssa.Int, v.Args[0]), repeats)...)
+	for ; parts < 4; parts *= 2 {
+		width := 2 * parts * p.count()
+		if 2*parts*p.size > sizeLimit || width > mostRounds || p.Trips < float32(fill*width) || p.heldBytes()*width > mostRegisters*p.bytes {
+			break
 		}
-		if v.Op == ssa.OpStoreElem {
-			for _, other := range accesses[:i] {
-				list = append(list, p.independent(other, v))
+	}
+	return parts * p.count()
+}
+
+// heldBytes returns what each lane keeps in registers until the last test has passed.
+func (p vectorPlan) heldBytes() (bytes int) {
+	if !p.mayStop {
+		return 0
+	}
+	for _, s := range p.stores {
+		bytes += max(p.narrowest, int(s.kind.Size()))
+	}
+	for _, n := range p.nests {
+		inner := 0
+		for _, phi := range n.phis {
+			if phi.motion == varying && phi.demand > 0 {
+				inner += phi.t.Bits() / 8
 			}
 		}
+		bytes = max(bytes, inner)
 	}
-	return list, !slices.ContainsFunc(list, func(cond *ssa.Value) bool { return cond.IsConst(0) })
-}
-
-// independent emits the test that it makes no difference to do an access, for all lanes, before a store.
-func (p *vectorPlan) independent(access, store *ssa.Value) *ssa.Value {
-	b, f := p.Preheader(), p.Header.Func
-	if access.Alias != store.Alias || f.Distinct(access.Args[0], store.Args[0]) {
-		return f.Bool(true)
-	}
-	differ, stride := b.Cmp(ssa.Ne, access.Args[0], store.Args[0]), p.strides[store]
-	if p.strides[access] != stride {
-		return differ
-	}
-	// The access comes to what the store writes after so many rounds, which must not be within a vector.
-	x, m := splitOffset(store.Args[1])
-	y, n := splitOffset(access.Args[1])
-	distance := f.Const(ssa.Int, m-n)
-	if x != y {
-		storeFirst, _ := progression(p.Loop, b, x)
-		accessFirst, _ := progression(p.Loop, b, y)
-		distance = b.Binary(ssa.OpAdd, b.Binary(ssa.OpSub, storeFirst, accessFirst), distance)
-	}
-	if stride == 2 { // only the rounds of one of the two kinds of element can meet
-		if distance.Op != ssa.OpConst {
-			return differ
-		}
-		if distance.Aux%2 != 0 {
-			return f.Bool(true)
-		}
-		distance, stride = f.Const(ssa.Int, distance.Aux/2), 1
-	}
-	nearest := int64(0)
-	if comesBefore(access, store) {
-		nearest = 1
-	}
-	lag := b.BinaryConst(ssa.OpSub, b.BinaryConst(ssa.OpMul, distance, stride), nearest)
-	apart := b.Cmp(ssa.AboveEq, lag, f.Const(ssa.Int, int64(p.count)-nearest))
-	if apart.IsConst(1) || differ.IsConst(0) {
-		return apart
-	}
-	return differ
-}
-
-func comesBefore(v, w *ssa.Value) bool {
-	if v.Block != w.Block {
-		return v.Block.Index < w.Block.Index
-	}
-	return slices.Index(v.Block.Values, v) < slices.Index(v.Block.Values, w)
-}
-
-// build fills a fast loop, which may do several vectors at a time.
-func (p *vectorPlan) build(fast *fastLoop) {
-	f, parts := p.Header.Func, int(fast.width)/p.count
-	w := p.newWriter(fast.entry, fast.header, fast.phis)
-
-	// Each part has its own sums, so that they do not wait for each other.
-	var sums, nextSums []*ssa.Value
-	var stop mask
-	next := slices.Clone(fast.phis)
-	for part := range parts {
-		w.startPart(part)
-		for i, r := range p.reductions {
-			if r != nil {
-				sum := fast.header.NewPhi(ssa.Vector, w.startValue(r, fast.phis[i].Args[ssa.EntryEdge], part == parts-1))
-				sum.Shape = w.shapeOf(r.phi.Type)
-				sum.Args = append(sum.Args, w.advance(r, sum, parts))
-				sums, nextSums = append(sums, sum), append(nextSums, sum.Args[ssa.BackEdge])
-			} else if term := p.terms[i]; term != nil {
-				next[i] = w.addInOrder(next[i], term)
-			}
-		}
-		if !p.mayStop() {
-			w.store()
-		} else if part == 0 {
-			stop = w.stopMask()
-		} else {
-			stop = w.either(stop, w.stopMask())
-		}
-	}
-	if p.mayStop() {
-		const unlikely = 0.01
-		stopped, onward := f.NewBlock(), f.NewBlock()
-		w.b.If(w.add(ssa.OpAnyLane, ssa.Int, stop.bits.Shape, w.plain(stop)), stopped, onward, unlikely)
-		w.b = stopped
-		fast.leave(stopped, w.results(fast.phis, sums))
-		w.b = onward
-		w.store()
-	}
-
-	for i, phi := range p.Header.Phis {
-		if p.carriers[phi] == nil {
-			next[i] = w.b.Binary(ssa.OpAdd, next[i], fast.entry.BinaryConst(ssa.OpMul, invariantStep(p.Loop, phi), fast.width))
-		}
-	}
-	w.b = fast.close(w.b, next)
-	fast.finish(w.b, w.results(next, nextSums))
-	if w.failed {
-		panic("opt: a loop that passed its trial has no vector form")
-	}
+	return bytes
 }

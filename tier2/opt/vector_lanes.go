@@ -2,127 +2,174 @@ package opt
 
 import (
 	"math"
-	"slices"
 
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// vectorWriter emits the vector forms of a loop's values, on demand. Where there is none it sets failed and goes on.
-type vectorWriter struct {
-	*vectorPlan
-	f             *ssa.Func
-	entry, b      *ssa.Block
-	trial, failed bool
-
-	scalars    map[*ssa.Value]*ssa.Value // the linear values, in the first round of the fast loop's current run
-	invariants map[invariantKey]*ssa.Value
-	anchored   map[*ssa.Value]*ssa.Value // the least index of each base
-
-	// For the current part.
-	part    int
-	vectors map[*ssa.Value]*ssa.Value
-	masks   map[*ssa.Value]mask
-	reached map[*ssa.Block]mask
-	loaded  map[place]*ssa.Value
-}
-
-// invariantKey names a vector made before the loop: of a value or, with no value, of a constant.
-type invariantKey struct {
-	value *ssa.Value
-	lane  layout.Kind
-	bits  int64
-}
-
-func (p *vectorPlan) newWriter(entry, body *ssa.Block, phis []*ssa.Value) *vectorWriter {
-	w := &vectorWriter{
-		vectorPlan: p, f: entry.Func, entry: entry, b: body,
-		scalars: map[*ssa.Value]*ssa.Value{}, invariants: map[invariantKey]*ssa.Value{}, anchored: map[*ssa.Value]*ssa.Value{},
+// sizeOf returns the size of the lanes in which e is computed.
+func (w *vectorWriter) sizeOf(e *expr) int {
+	if e.isStraight() {
+		return e.fullSize()
 	}
-	for i, phi := range p.Header.Phis {
-		w.scalars[phi] = phis[i]
+	return max(e.naturalSize(), min(w.narrowest, 4))
+}
+
+// vector returns register i of e, in lanes of a size.
+func (w *vectorWriter) vector(e *expr, size, i int) *ssa.Value {
+	if e.motion == steady {
+		i = 0
 	}
-	w.startPart(0)
-	return w
-}
-
-func (w *vectorWriter) startPart(part int) {
-	w.part, w.vectors, w.masks = part, map[*ssa.Value]*ssa.Value{}, map[*ssa.Value]mask{}
-	w.reached, w.loaded = map[*ssa.Block]mask{}, map[place]*ssa.Value{}
-}
-
-func (w *vectorWriter) isNarrow() bool { return w.ints != layout.Int }
-
-func (w *vectorWriter) shapeOf(t ssa.Type) *ssa.Shape {
-	s := &ssa.Shape{Lane: t.Kind(), Count: w.count}
-	if t == ssa.Int {
-		s.Lane = w.ints
+	key := slice{e, size, i}
+	if w.vectors[key] == nil {
+		defer w.within(e.loop)()
+		w.vectors[key] = w.resized(e, size, i)
 	}
-	w.failed = w.failed || t == ssa.Ref || s.Size() > w.bytes
-	return s
+	return w.vectors[key]
 }
 
-func (w *vectorWriter) add(op ssa.Op, t ssa.Type, shape *ssa.Shape, args ...*ssa.Value) *ssa.Value {
-	switch op {
-	case ssa.OpLaneReverse, ssa.OpUnzip, ssa.OpZip:
-		w.failed = w.failed || shape.Size() < 16
+func (w *vectorWriter) resized(e *expr, size, i int) *ssa.Value {
+	own, lane := w.sizeOf(e), e.lane(size)
+	switch {
+	case e.t == ssa.Ref, size < w.narrowest && e.motion != steady:
+		return w.fail()
+	case e.motion == steady:
+		return w.splat(lane, w.scalar(e, 0))
+	case e.test:
+		return w.lanewise(ssa.OpAnd, lane, w.plain(w.mask(e, size, i)), w.constant(lane, 1))
+	case e.isStraight() && size <= own:
+		lanes := w.bytes / size
+		if i > 0 {
+			return w.lanewise(ssa.OpAdd, lane, w.vector(e, size, i-1), w.constant(lane, e.stride*int64(lanes)))
+		}
+		return w.lanewise(ssa.OpAdd, lane, w.splat(lane, w.scalar(e, 0)), w.sequence(lane, func(n int) int64 { return e.stride * int64(n) }))
 	}
-	v := w.b.Add(op, t, args...)
-	v.Shape = &ssa.Shape{Lane: shape.Lane, Count: shape.Count}
-	return v
-}
-
-// fail returns a stand-in for a vector that cannot be made.
-func (w *vectorWriter) fail(t ssa.Type) *ssa.Value {
-	w.failed = true
-	return w.add(ssa.OpVectorConst, ssa.Vector, w.shapeOf(t))
-}
-
-func (w *vectorWriter) inEntry(emit func() *ssa.Value) *ssa.Value {
-	body := w.b
-	w.b = w.entry
-	v := emit()
-	w.b = body
-	return v
-}
-
-func (w *vectorWriter) splat(x *ssa.Value) *ssa.Value {
-	if x.Op == ssa.OpConst {
-		return w.constant(x.Type, x.Aux)
+	if load, from := e.asLoad(); load != nil && size >= own && (size <= 4 || from.Size() >= 4) {
+		return w.load(load, from, size, i)
 	}
-	key := invariantKey{value: x}
-	if w.invariants[key] == nil {
-		w.invariants[key] = w.inEntry(func() *ssa.Value { return w.add(ssa.OpSplat, ssa.Vector, w.shapeOf(x.Type), x) })
+	switch {
+	case e.op == ssa.OpConvert && e.t.IsInteger() && e.wraps() && e.carry == nil && size <= e.fullSize():
+		return w.vector(e.args[0], size, i)
+	case size > own:
+		return w.widened(lane, e.lane(size/2), w.vector(e, size/2, i/2), i%2)
+	case size == own:
+		return w.translate(e, size, i)
 	}
-	return w.invariants[key]
-}
-
-func (w *vectorWriter) constant(t ssa.Type, bits int64) *ssa.Value {
-	key := invariantKey{lane: t.Kind(), bits: bits}
-	if w.invariants[key] == nil {
-		w.invariants[key] = w.sequence(t, func(int) int64 { return bits })
+	x, y, from := w.vector(e, 2*size, 2*i), w.vector(e, 2*size, 2*i+1), signedLane(2*size)
+	if size < 4 && (!e.isWhole() || sizeFor(e.span) > size) {
+		lane = integerLane(size, exactly(0))
+		low := w.constant(from, laneInterval(lane).hi)
+		x, y = w.lanewise(ssa.OpAnd, from, x, low), w.lanewise(ssa.OpAnd, from, y, low)
 	}
-	return w.invariants[key]
+	return w.narrowed(lane, from, x, y)
 }
 
-func (w *vectorWriter) sequence(t ssa.Type, at func(lane int) int64) *ssa.Value {
-	return w.inEntry(func() *ssa.Value { return w.sequenceHere(t, at) })
-}
-
-func (w *vectorWriter) sequenceHere(t ssa.Type, at func(lane int) int64) *ssa.Value {
-	v := w.add(ssa.OpVectorConst, ssa.Vector, w.shapeOf(t))
-	unused := 64 - 8*v.Shape.Lane.Size()
-	for lane := range w.count {
-		v.Shape.Constants = append(v.Shape.Constants, at(lane)<<unused>>unused)
+// asLoad returns the load whose elements e is, and the lanes that say whether they have a sign.
+func (e *expr) asLoad() (*expr, layout.Kind) {
+	if e.op == ssa.OpLoadElem && !e.byLane {
+		return e, e.kind
 	}
-	return v
+	if n, ok := e.args[1].constant(); ok && e.op == ssa.OpAnd && e.carry == nil {
+		if load, from := e.args[0].asLoad(); load == e.args[0] && from.Size() < 4 && n == 1<<(8*from.Size())-1 {
+			return load, integerLane(int(from.Size()), exactly(n))
+		}
+	}
+	return nil, 0
 }
 
-// typeOfLanes is the scalar type that a vector stands for.
-func typeOfLanes(v *ssa.Value) ssa.Type { return ssa.TypeOf(v.Shape.Lane) }
+func (w *vectorWriter) widened(to, from layout.Kind, x *ssa.Value, half int) *ssa.Value {
+	return w.emit(instruction{op: ssa.OpLaneWiden, lane: to, kind: from, aux: int64(half)}, x)
+}
 
-func isZeroVector(v *ssa.Value) bool {
-	return v.Op == ssa.OpVectorConst && !slices.ContainsFunc(v.Shape.Constants, func(n int64) bool { return n != 0 })
+func (w *vectorWriter) narrowed(to, from layout.Kind, x, y *ssa.Value) *ssa.Value {
+	return w.emit(instruction{op: ssa.OpLaneNarrow, lane: to, kind: from}, x, y)
+}
+
+// translate computes register i of e in its own lanes.
+func (w *vectorWriter) translate(e *expr, size, i int) *ssa.Value {
+	lane, x, y := e.lane(size), e.args[0], e.args[1]
+	arg := func(n int) *ssa.Value { return w.vector(e.args[n], size, i) }
+	if e.carry != nil {
+		return w.carried(e, size, i)
+	}
+	switch e.op {
+	case ssa.OpPhi: // its step is not a constant
+		step := func() *ssa.Value {
+			defer w.within(nil)()
+			rounds := w.sequence(lane, func(n int) int64 { return int64(i*w.bytes/size + n) })
+			return w.lanewise(ssa.OpMul, lane, rounds, w.splat(lane, invariantStep(w.Loop, e.value)))
+		}
+		return w.lanewise(ssa.OpAdd, lane, w.splat(lane, w.scalar(e, 0)), step())
+	case ssa.OpLoadElem:
+		w.byLane, w.failed = true, w.failed || e.access.isDisguised()
+		return w.pack(lane, func(n int) *ssa.Value { return w.scalar(e, i*w.bytes/size+n) })
+	case ssa.OpSelect:
+		return w.choose(e, size, i)
+	case ssa.OpBitcast:
+		return arg(0)
+	case ssa.OpConvert:
+		return w.convert(e, i)
+	case ssa.OpNarrow:
+		unused := 8 * (size - int(e.kind.Size()))
+		if unused <= 0 || e.demand <= 8*int(e.kind.Size()) {
+			return arg(0)
+		}
+		return w.shiftedRight(integerLane(size, e.span), e.span.lo < 0, w.shifted(ssa.OpShl, lane, arg(0), unused), unused)
+	case ssa.OpZeroExtend:
+		return w.lanewise(ssa.OpAnd, lane, arg(0), w.constant(lane, math.MaxUint32))
+	case ssa.OpShl, ssa.OpShr, ssa.OpUshr:
+		if y.op != ssa.OpConst {
+			return w.lanewise(e.op, lane, arg(0), w.shiftCounts(e, size, i))
+		}
+		if e.op == ssa.OpShl {
+			return w.shifted(e.op, lane, arg(0), e.shiftCount())
+		}
+		return w.shiftedRight(lane, e.op == ssa.OpShr && x.span.lo < 0 && e.demand+e.shiftCount() > 8*size, arg(0), e.shiftCount())
+	case ssa.OpMin, ssa.OpMax:
+		if e.t.IsInteger() {
+			lane = integerLane(size, x.span.union(y.span))
+		}
+	case ssa.OpAbs:
+		lane = x.lane(size)
+	case ssa.OpDiv:
+		if e.t.IsInteger() {
+			return w.divide(e, size, i)
+		}
+	case ssa.OpMul:
+		if lane == layout.Long && sizeFor(x.span.union(y.span)) <= 4 && x.isWhole() && (y.isWhole() || y.isInvariant()) {
+			return w.product(0, arg(0), arg(1))
+		}
+	case ssa.OpBitCount:
+		return w.bitCount(lane, arg(0))
+	case ssa.OpReverseBytes:
+		return w.shuffle(arg(0), func(n int) int { return n ^ (size - 1) })
+	}
+	args := make([]*ssa.Value, len(e.operands()))
+	for n := range args {
+		if e.args[n].t != e.t {
+			return w.fail()
+		}
+		args[n] = arg(n)
+	}
+	return w.lanewise(e.op, lane, args...)
+}
+
+// choose is OpSelect. Masking a term is cheaper than choosing between a sum with it and one without.
+func (w *vectorWriter) choose(e *expr, size, i int) *ssa.Value {
+	lane, m, x, y := e.lane(size), w.mask(e.args[0], size, i), e.args[1], e.args[2]
+	if y.op == ssa.OpAdd && y.args[0] == x {
+		m, x, y = m.not(), y, x
+	}
+	if e.t.IsInteger() && x.op == ssa.OpAdd && x.args[0] == y && x.carry == nil && !x.isStraight() && !m.negated {
+		return w.lanewise(ssa.OpAdd, lane, w.vector(y, size, i), w.lanewise(ssa.OpAnd, lane, m.bits, w.vector(x.args[1], size, i)))
+	}
+	return w.blend(lane, m, w.vector(x, size, i), w.vector(y, size, i))
+}
+
+func (w *vectorWriter) shiftCounts(shift *expr, size, i int) *ssa.Value {
+	counts, lane := w.vector(shift.args[1], size, i), signedLane(size)
+	defer w.within(shift.args[1].loop)()
+	return w.lanewise(ssa.OpAnd, lane, counts, w.constant(lane, int64(8*size-1)))
 }
 
 // hasLanewise reports whether every vector unit has an instruction for op.
@@ -133,147 +180,38 @@ func hasLanewise(op ssa.Op, lane layout.Kind) bool {
 	case ssa.OpAnd, ssa.OpOr, ssa.OpXor:
 		return !lane.IsFloat()
 	case ssa.OpMul:
-		return lane != layout.Byte && lane != layout.Long
+		return lane.Size() > 1 && lane != layout.Long
+	case ssa.OpUMulHigh:
+		return lane == layout.Char
 	case ssa.OpShl, ssa.OpUshr:
-		return lane == layout.Int || lane == layout.Long
+		return lane.Size() > 1
 	case ssa.OpShr:
-		return lane == layout.Int
+		return lane == layout.Short || lane == layout.Int
 	case ssa.OpAbs, ssa.OpMin, ssa.OpMax:
-		return lane == layout.Int || lane.IsFloat()
+		return lane != layout.Long
 	case ssa.OpNeg, ssa.OpDiv, ssa.OpFMA, ssa.OpSqrt, ssa.OpFloor, ssa.OpCeil, ssa.OpRint:
 		return lane.IsFloat()
 	}
 	return false
 }
 
-func (w *vectorWriter) lanewise(op ssa.Op, args ...*ssa.Value) *ssa.Value {
+func (w *vectorWriter) lanewise(op ssa.Op, lane layout.Kind, args ...*ssa.Value) *ssa.Value {
 	x, y := args[0], args[len(args)-1]
-	if !x.Shape.Lane.IsFloat() && isZeroVector(x) {
-		switch op {
-		case ssa.OpMul, ssa.OpShl:
-			return x
-		case ssa.OpAdd:
-			return y
-		}
-	}
-	if !hasLanewise(op, x.Shape.Lane) {
-		return w.compose(op, x, y)
-	}
-	v := w.add(ssa.OpLanewise, ssa.Vector, x.Shape, args...)
-	v.Aux = int64(op)
-	return v
-}
-
-// lanes returns the values that v has in the rounds of the current part.
-func (w *vectorWriter) lanes(v *ssa.Value) *ssa.Value {
-	if isInvariant(w.Loop, v) {
-		return w.splat(v)
-	}
-	if w.vectors[v] == nil {
-		w.vectors[v] = w.translate(v)
-	}
-	return w.vectors[v]
-}
-
-func (w *vectorWriter) translate(v *ssa.Value) *ssa.Value {
-	switch v.Op {
-	case ssa.OpPhi:
-		if v.Block == w.Header {
-			return w.counterLanes(v)
-		}
-		result := w.lanes(v.Args[0])
-		for i, pred := range v.Block.Preds[1:] {
-			result = w.blend(w.edgeMask(pred, v.Block), w.lanes(v.Args[i+1]), result)
-		}
-		return result
-	case ssa.OpSelect:
-		return w.blend(w.maskOf(v.Args[0]), w.lanes(v.Args[1]), w.lanes(v.Args[2]))
-	case ssa.OpCmp:
-		return w.blend(w.maskOf(v), w.constant(ssa.Int, 1), w.constant(ssa.Int, 0))
-	case ssa.OpLoadElem:
-		return w.load(v)
-	case ssa.OpNarrow:
-		return w.narrowed(w.lanes(v.Args[0]), v.Kind)
-	case ssa.OpConvert:
-		return w.convert(w.lanes(v.Args[0]), v.Type)
-	case ssa.OpZeroExtend:
-		return w.lanewise(ssa.OpAnd, w.convert(w.lanes(v.Args[0]), ssa.Long), w.constant(ssa.Long, math.MaxUint32))
-	case ssa.OpShl, ssa.OpShr, ssa.OpUshr:
-		return w.lanewise(v.Op, w.lanes(v.Args[0]), w.shiftCount(v))
-	case ssa.OpRotateRight:
-		if n, ok := v.ConstOperand(v.Op); ok {
-			x := w.lanes(v.Args[0])
-			return w.lanewise(ssa.OpOr, w.lanewise(ssa.OpUshr, x, v.Args[1]), w.lanewise(ssa.OpShl, x, w.f.Const(ssa.Int, int64(v.Type.Bits())-n)))
-		}
-	case ssa.OpDiv, ssa.OpRem:
-		if v.Type == ssa.Int {
-			return w.divide(v)
-		}
-	case ssa.OpMul:
-		isInt := func(a *ssa.Value) bool {
-			return a.Op == ssa.OpConvert && a.Args[0].Type == ssa.Int || a.Op == ssa.OpConst && a.Aux == int64(int32(a.Aux))
-		}
-		if w.wide && v.Type == ssa.Long && isInt(v.Args[0]) && isInt(v.Args[1]) {
-			return w.product(0, w.lanes(v.Args[0]), w.lanes(v.Args[1]))
-		}
-	}
-	if !hasLanewise(v.Op, v.Type.Kind()) && !hasLanewise(v.Op, layout.Float) {
-		return w.fail(v.Type)
-	}
-	args := make([]*ssa.Value, len(v.Args))
-	for i, a := range v.Args {
-		args[i] = w.lanes(a)
-	}
-	return w.lanewise(v.Op, args...)
-}
-
-func (w *vectorWriter) counterLanes(phi *ssa.Value) *ssa.Value {
-	step := constantStep(phi)
-	if step == 0 {
-		return w.fail(phi.Type)
-	}
-	first := w.add(ssa.OpSplat, ssa.Vector, w.shapeOf(phi.Type), w.scalars[phi])
-	return w.lanewise(ssa.OpAdd, first, w.sequence(phi.Type, func(lane int) int64 { return int64(w.part*w.count+lane) * step }))
-}
-
-func (w *vectorWriter) shiftCount(shift *ssa.Value) *ssa.Value {
-	count := shift.Args[1]
-	if count.Op == ssa.OpConst {
-		return count
-	}
-	bits := int64(shift.Type.Bits() - 1)
-	if isInvariant(w.Loop, count) {
-		return w.splat(asUnsigned(w.entry, w.entry.BinaryConst(ssa.OpAnd, count, bits), shift.Type))
-	}
-	return w.convert(w.lanewise(ssa.OpAnd, w.lanes(count), w.constant(ssa.Int, bits)), shift.Type)
-}
-
-// narrowed is OpNarrow. Narrow lanes hold only the low bits anyway.
-func (w *vectorWriter) narrowed(x *ssa.Value, k layout.Kind) *ssa.Value {
-	if k.Size() >= w.ints.Size() {
-		return x
-	}
-	if k == layout.Char {
-		return w.lanewise(ssa.OpAnd, x, w.constant(ssa.Int, math.MaxUint16))
-	}
-	unused := w.f.Int(32 - 8*int32(k.Size()))
-	return w.lanewise(ssa.OpShr, w.lanewise(ssa.OpShl, x, unused), unused)
-}
-
-func (w *vectorWriter) convert(x *ssa.Value, to ssa.Type) *ssa.Value {
-	from := typeOfLanes(x)
 	switch {
-	case from == to:
+	case op == ssa.OpAnd && isFilledWith(y, -1):
 		return x
-	case from == ssa.Long && to != ssa.Int, to == ssa.Long && from != ssa.Int:
-		return w.fail(to)
+	case !hasLanewise(op, lane):
+		return w.compose(op, lane, x, y)
 	}
-	result := w.add(ssa.OpLaneConvert, ssa.Vector, w.shapeOf(to), x)
-	if to != ssa.Int || !from.IsFloat() || !w.wide {
-		return result
-	}
-	// The least int stands for all that does not fit. Java wants the greatest above the range, and zero for NaN.
-	limit := w.b.Unary(ssa.OpConvert, from, w.f.Long(1<<31))
-	result = w.lanewise(ssa.OpXor, result, w.resized(w.compare(ssa.Ge, x, w.splat(limit)), ssa.Int).bits)
-	return w.lanewise(ssa.OpAnd, result, w.resized(w.compare(ssa.Eq, x, x), ssa.Int).bits)
+	return w.emit(instruction{op: ssa.OpLanewise, lane: lane, aux: int64(op)}, args...)
+}
+
+// shuffle makes each byte of a block of 16 the one of that block that pick names, or zero if that is negative.
+func (w *vectorWriter) shuffle(x *ssa.Value, pick func(n int) int) *ssa.Value {
+	picks := w.sequence(layout.Byte, func(n int) int64 { return int64(max(-1, pick(n%16))) })
+	return w.emit(instruction{op: ssa.OpLaneShuffle, lane: layout.Byte}, x, picks)
+}
+
+func (w *vectorWriter) slide(x, y *ssa.Value, bytes int) *ssa.Value {
+	return w.emit(instruction{op: ssa.OpLaneSlide, lane: layout.Byte, aux: int64(bytes)}, x, y)
 }

@@ -1,28 +1,19 @@
 package opt
 
 import (
-	"slices"
-
+	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// mask is a set of lanes. The zero mask is all of them.
+// mask is a set of lanes: those whose bits are all set or, if it is negated, all clear.
 type mask struct {
-	bits    *ssa.Value // of int or long lanes
+	bits    *ssa.Value
 	negated bool
 }
 
 func (m mask) not() mask { return mask{m.bits, !m.negated} }
 
-// plain returns a vector whose lanes are set just for those in m.
-func (w *vectorWriter) plain(m mask) *ssa.Value {
-	if m.negated {
-		return w.lanewise(ssa.OpXor, m.bits, w.constant(typeOfLanes(m.bits), -1))
-	}
-	return m.bits
-}
-
-// maskType is the type of the masks that go with lanes of t.
+// maskType is the integer type that is as wide as t.
 func maskType(t ssa.Type) ssa.Type {
 	if t.Bits() == 64 {
 		return ssa.Long
@@ -30,155 +21,168 @@ func maskType(t ssa.Type) ssa.Type {
 	return ssa.Int
 }
 
-// resized returns m in lanes as wide as t.
-func (w *vectorWriter) resized(m mask, t ssa.Type) mask {
-	return mask{w.convert(m.bits, maskType(t)), m.negated}
+// bitwise is And, Or or Xor, for lanes like x's.
+func (w *vectorWriter) bitwise(op ssa.Op, x, y *ssa.Value) *ssa.Value {
+	return w.lanewise(op, signedLane(int(x.Shape.Lane.Size())), x, y)
+}
+
+// plain returns a vector whose lanes are set just for those in m.
+func (w *vectorWriter) plain(m mask) *ssa.Value {
+	if m.negated {
+		return w.bitwise(ssa.OpXor, m.bits, w.constant(layout.Byte, -1))
+	}
+	return m.bits
 }
 
 func (w *vectorWriter) both(a, b mask) mask {
-	switch {
-	case a.bits == nil:
-		return b
-	case b.bits == nil:
-		return a
+	if a.negated && b.negated {
+		return mask{w.bitwise(ssa.OpOr, a.bits, b.bits), true}
 	}
-	if b = w.resized(b, typeOfLanes(a.bits)); a.negated && b.negated {
-		return mask{w.lanewise(ssa.OpOr, a.bits, b.bits), true}
-	}
-	return mask{bits: w.lanewise(ssa.OpAnd, w.plain(a), w.plain(b))}
+	return mask{bits: w.bitwise(ssa.OpAnd, w.plain(a), w.plain(b))}
 }
 
 func (w *vectorWriter) either(a, b mask) mask {
-	if a.bits == nil || b.bits == nil {
-		return mask{}
+	if !a.negated || !b.negated {
+		return mask{bits: w.bitwise(ssa.OpOr, w.plain(a), w.plain(b))}
 	}
-	return w.both(a.not(), b.not()).not()
+	return mask{w.bitwise(ssa.OpAnd, a.bits, b.bits), true}
+}
+
+// merged is either, where the first may be no mask yet.
+func (w *vectorWriter) merged(a, b mask) mask {
+	if a.bits == nil {
+		return b
+	}
+	return w.either(a, b)
+}
+
+// union returns a mask that is empty just if a test, or its opposite, holds in no round.
+func (w *vectorWriter) union(test *expr, opposite bool) (all mask) {
+	size := w.sizeOf(test)
+	for i := range w.registers(size) {
+		m := w.mask(test, size, i)
+		m.negated = m.negated != opposite
+		all = w.merged(all, m)
+	}
+	return all
+}
+
+func (w *vectorWriter) anyLane(m mask) *ssa.Value {
+	return w.add(instruction{op: ssa.OpAnyLane, lane: layout.Byte}, ssa.Int, w.plain(m))
 }
 
 // blend returns x in the lanes of m, and y in the others.
-func (w *vectorWriter) blend(m mask, x, y *ssa.Value) *ssa.Value {
-	if m.bits == nil || x == y {
-		return x
-	}
-	t := typeOfLanes(x)
-	m = w.resized(m, t)
-	// Masking a term is cheaper than choosing between a sum with it and one without.
-	isSumWith := func(sum, base *ssa.Value) bool {
-		return t.IsInteger() && sum.Op == ssa.OpLanewise && ssa.Op(sum.Aux) == ssa.OpAdd && sum.Args[0] == base
-	}
-	switch {
-	case isSumWith(x, y):
-		return w.lanewise(ssa.OpAdd, y, w.lanewise(ssa.OpAnd, w.plain(m), x.Args[1]))
-	case isSumWith(y, x):
-		return w.blend(m.not(), y, x)
-	case m.negated:
+func (w *vectorWriter) blend(lane layout.Kind, m mask, x, y *ssa.Value) *ssa.Value {
+	if m.negated {
 		x, y = y, x
 	}
-	if t.IsInteger() && isZeroVector(y) {
-		return w.lanewise(ssa.OpAnd, m.bits, x)
+	switch {
+	case x == y:
+		return x
+	case isFilledWith(y, 0):
+		return w.bitwise(ssa.OpAnd, m.bits, x)
 	}
-	return w.add(ssa.OpBlend, ssa.Vector, x.Shape, m.bits, x, y)
+	return w.emit(instruction{op: ssa.OpBlend, lane: lane}, m.bits, x, y)
 }
 
-func (w *vectorWriter) compare(c ssa.Cond, x, y *ssa.Value) mask {
-	t, negated := typeOfLanes(x), false
-	if t.IsInteger() {
-		if o := c.Outcomes(); c.IsUnsigned() && o != ssa.Eq && o != ssa.Ne {
-			sign := w.constant(t, -1<<(8*x.Shape.Lane.Size()-1))
-			x, y = w.lanewise(ssa.OpXor, x, sign), w.lanewise(ssa.OpXor, y, sign)
+// compare takes integers to have a sign unless c, or their narrow lane, says that they have none.
+func (w *vectorWriter) compare(c ssa.Cond, lane layout.Kind, x, y *ssa.Value) mask {
+	negated := false
+	if lane.IsFloat() {
+		if negated = c&ssa.Unordered != 0; negated { // so that a test and its opposite share an instruction
+			c = c.Negated(ssa.Float)
 		}
-		if c = c.Outcomes(); c == ssa.Ne || c == ssa.Le || c == ssa.Ge {
-			c, negated = c.Negated(t), true
-		}
-		if c == ssa.Lt {
-			c, x, y = ssa.Gt, y, x
-		}
+		return mask{w.emit(instruction{op: ssa.OpLaneCmp, lane: lane, cond: c}, x, y), negated}
 	}
-	v := w.add(ssa.OpLaneCmp, ssa.Vector, w.shapeOf(maskType(t)), x, y)
-	v.Cond = c
-	return mask{v, negated}
+	signed := signedLane(int(lane.Size()))
+	if o := c.Outcomes(); (c.IsUnsigned() || lane != signed) && o != ssa.Eq && o != ssa.Ne {
+		x, y = w.withSignFlipped(signed, x), w.withSignFlipped(signed, y)
+	}
+	if c = c.Outcomes(); c == ssa.Ne || c == ssa.Le || c == ssa.Ge {
+		c, negated = c.Negated(ssa.Int), true
+	}
+	if c == ssa.Lt {
+		c, x, y = ssa.Gt, y, x
+	}
+	return mask{w.emit(instruction{op: ssa.OpLaneCmp, lane: signed, cond: c}, x, y), negated}
 }
 
-// maskOf returns the lanes in which cond is not zero.
-func (w *vectorWriter) maskOf(cond *ssa.Value) mask {
-	if m, ok := w.masks[cond]; ok {
+// withSignFlipped flips the highest bit of each lane; before the loop, if x is made there.
+func (w *vectorWriter) withSignFlipped(lane layout.Kind, x *ssa.Value) *ssa.Value {
+	if x.Block == w.levels[nil].b {
+		defer w.within(nil)()
+	}
+	return w.lanewise(ssa.OpXor, lane, x, w.constant(lane, -1<<(8*lane.Size()-1)))
+}
+
+// mask returns register i of the rounds in which a test holds, in lanes of a size.
+func (w *vectorWriter) mask(test *expr, size, i int) mask {
+	if test.motion == steady {
+		i = 0
+	}
+	key := slice{test, size, i}
+	if m, ok := w.masks[key]; ok {
 		return m
 	}
-	c, x, y := ssa.Ne, cond, w.f.Int(0)
-	if cond.Op == ssa.OpCmp {
-		c, x, y = cond.Cond, cond.Args[0], cond.Args[1]
-	}
-	if w.isNarrow() {
-		// The lanes must hold the whole of both numbers, with or without a sign.
-		half := int64(1) << (8*w.ints.Size() - 1)
-		switch r := visibleInterval(x).union(visibleInterval(y)); {
-		case r.within(interval{0, 2*half - 1}):
-			c |= ssa.Unsigned
-		case !r.within(interval{-half, half - 1}):
-			w.failed = true
+	defer w.within(test.loop)()
+	w.failed = w.failed || size < w.narrowest
+	var m mask
+	switch own := w.sizeOf(test); {
+	case test.motion == steady:
+		m = w.steadyMask(w.scalar(test, 0), size)
+	case size > own:
+		m = w.mask(test, size/2, i/2)
+		m.bits = w.widened(signedLane(size), signedLane(size/2), m.bits, i%2)
+	case size < own:
+		m = w.mask(test, 2*size, 2*i)
+		m.bits = w.narrowed(signedLane(size), signedLane(2*size), m.bits, w.mask(test, 2*size, 2*i+1).bits)
+	case test.op == ssa.OpCmp:
+		m = w.comparisonMask(test, size, i)
+	default:
+		switch x, y := w.mask(test.args[0], size, i), w.mask(test.args[1], size, i); test.op {
+		case ssa.OpAnd:
+			m = w.both(x, y)
+		case ssa.OpOr:
+			m = w.either(x, y)
+		default:
+			m = mask{w.bitwise(ssa.OpXor, x.bits, y.bits), x.negated != y.negated}
 		}
 	}
-	w.masks[cond] = w.compare(c, w.lanes(x), w.lanes(y))
-	return w.masks[cond]
-}
-
-// visibleInterval is what a look at v alone tells of it.
-func visibleInterval(v *ssa.Value) interval {
-	if v.Op == ssa.OpConst {
-		return exactly(v.Aux)
-	}
-	if n, ok := v.ConstOperand(ssa.OpAnd); ok && n >= 0 {
-		return interval{0, n}
-	}
-	return intervalOfKind(v.NarrowKind(), v.Type)
-}
-
-// testMask is maskOf for a guard or a branch. An invariant one may be what makes an access safe at all.
-func (w *vectorWriter) testMask(cond *ssa.Value) mask {
-	w.failed = w.failed || isInvariant(w.Loop, cond)
-	return w.maskOf(cond)
-}
-
-// blockMask returns the lanes whose rounds run b, unless one of them leaves the loop.
-func (w *vectorWriter) blockMask(b *ssa.Block) mask {
-	m, known := w.reached[b]
-	if !known && !runsEveryRound(w.Loop, b) {
-		m = w.edgeMask(b.Preds[0], b)
-		for _, pred := range b.Preds[1:] {
-			m = w.either(m, w.edgeMask(pred, b))
-		}
-		w.reached[b] = m
-	}
+	w.masks[key] = m
 	return m
 }
 
-func (w *vectorWriter) edgeMask(from, to *ssa.Block) mask {
-	m := w.blockMask(from)
-	if from.Kind != ssa.BlockIf || leaves(w.Loop, from) && w.Contains(to) {
-		return m
-	}
-	taken := w.testMask(from.Control)
-	if to == from.Succs[1] {
-		taken = taken.not()
-	}
-	return w.both(m, taken)
+func (w *vectorWriter) steadyMask(test *ssa.Value, size int) mask {
+	return mask{bits: w.splat(signedLane(min(size, 4)), w.at.b.Unary(ssa.OpNeg, ssa.Int, test))}
 }
 
-// stopMask returns the lanes whose rounds leave the loop early or fail a guard.
-func (w *vectorWriter) stopMask() mask {
-	var stops []mask
-	for _, guard := range w.guards {
-		stops = append(stops, w.both(w.blockMask(guard.Block), w.testMask(guard.Args[0]).not()))
+func (w *vectorWriter) comparisonMask(test *expr, size, i int) mask {
+	x, y, c := test.args[0], test.args[1], test.cond
+	switch {
+	case x.t == ssa.Ref:
+		return mask{bits: w.fail()}
+	case x.t.IsFloat():
+		return w.compare(c, x.t.Kind(), w.vector(x, size, i), w.vector(y, size, i))
 	}
-	for _, b := range w.exits {
-		stops = append(stops, w.edgeMask(b, b.Succs[slices.IndexFunc(b.Succs, func(s *ssa.Block) bool { return !w.Contains(s) })]))
+	r, lane := test.comparedInterval(), signedLane(size)
+	if r.lo >= 0 {
+		c = c.Outcomes()
 	}
-	var all mask
-	for i, m := range stops {
-		if i > 0 {
-			m = w.either(all, m)
-		}
-		all = m
+	if !r.within(laneInterval(lane)) {
+		lane = integerLane(size, r)
 	}
-	return all
+	if y.span.within(laneInterval(lane)) {
+		return w.compare(c, lane, w.vector(x, size, i), w.vector(y, size, i))
+	}
+	// If the limit does not fit a lane, all lanes compare with it alike.
+	m := w.compare(c, lane, w.vector(x, size, i), w.vector(y, size, i))
+	limit, leave := w.scalar(y, 0), w.within(y.loop)
+	b, lanes := w.at.b, laneInterval(lane)
+	fits := b.Cmp(ssa.BelowEq, b.BinaryConst(ssa.OpSub, limit, lanes.lo), w.f.Const(y.t, lanes.hi-lanes.lo))
+	if m.negated {
+		c = c.Negated(y.t)
+	}
+	fitting, otherwise := w.steadyMask(fits, size), w.steadyMask(b.Cmp(c, w.f.Const(y.t, r.lo), limit), size)
+	leave()
+	return mask{w.blend(lane, fitting, m.bits, otherwise.bits), m.negated}
 }

@@ -7,194 +7,165 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// place is where the current part of an access starts: element index+offset. Each round goes stride elements further.
-type place struct {
-	array, index   *ssa.Value
-	offset, stride int64
-}
+// blockSize is the bytes of a vector that a shuffle can reach.
+const blockSize = 16
 
-// scalar returns the value that the linear v has in the first round of the fast loop's current run.
-func (w *vectorWriter) scalar(v *ssa.Value) *ssa.Value {
-	if isInvariant(w.Loop, v) {
-		return v
-	}
-	if w.scalars[v] == nil {
-		c := w.f.Clone(v)
-		for i, a := range c.Args {
-			c.Args[i] = w.scalar(a)
-		}
-		w.scalars[v] = w.b.Emit(c)
-	}
-	return w.scalars[v]
+// place is where an access is in the first round: element index+offset. Its neighbours lie from low to high.
+type place struct {
+	array, index      *ssa.Value
+	offset, low, high int64
 }
 
 // placeOf lets the indices that differ by small constants share the least of them, which is not negative.
-func (w *vectorWriter) placeOf(access *ssa.Value) (place, bool) {
-	const nearby = 1 << 16
-	array, index := access.Args[0], access.Args[1]
-	base, offset := splitOffset(index)
-	if base == nil || offset < -nearby || offset > nearby {
-		base, offset = index, 0
+func (w *vectorWriter) placeOf(a *arrayAccess) place {
+	anchor, low, high := w.neighbours(a)
+	index := a.base
+	if anchor != 0 {
+		index = w.binary(ssa.OpAdd, a.base, w.number(ssa.Int, anchor))
 	}
-	var anchor int64 // the trial has not seen every index yet
-	if w.trial {
-		if !isInvariant(w.Loop, array) || !isLinear(w.Loop, index, linearDepth) || w.isNarrow() && access.Kind.Size() != w.ints.Size() {
-			return place{}, false
-		}
-		stride := strideOf(w.Loop, w.b, index)
-		if stride.Op != ssa.OpConst {
-			return place{}, false
-		}
-		if least, seen := w.anchors[base]; !seen || offset < least {
-			w.anchors[base] = offset
-		}
-		w.strides[access] = stride.Aux
-	} else {
-		anchor = w.anchors[base]
-	}
-	if w.anchored[base] == nil {
-		w.anchored[base] = w.b.BinaryConst(ssa.OpAdd, w.scalar(base), anchor)
-	}
-	stride := w.strides[access]
-	return place{array, w.anchored[base], offset - anchor + stride*int64(w.part*w.count), stride}, stride >= -1 && stride <= 2 || stride == 4
+	return place{w.scalar(a.array, 0), w.scalar(index, 0), a.offset - anchor, low - anchor, high - anchor}
 }
 
-func (w *vectorWriter) load(v *ssa.Value) *ssa.Value {
-	at, ok := w.placeOf(v)
-	if !ok || w.isNarrow() && (at.stride < 0 || at.stride > 1) {
-		return w.fail(v.Type)
+// load returns register i of a load with a constant stride. Its elements count as lanes of kind from, and fill lanes of a size.
+func (w *vectorWriter) load(e *expr, from layout.Kind, size, i int) *ssa.Value {
+	for _, test := range e.needs {
+		w.ensure(test)
 	}
-	if w.trial {
-		w.loads = append(w.loads, v)
+	at, stride, lanes := w.placeOf(e.access), e.access.index.stride, int64(w.bytes/size)
+	lane, passed := e.lane(size), stride*lanes*int64(i)
+	whole := instruction{op: ssa.OpVectorLoad, lane: lane, kind: from, aux: at.offset + passed}
+	switch {
+	case stride == 1:
+		return w.emit(whole, at.array, at.index)
+	case stride == -1:
+		whole.aux -= lanes - 1
+		return w.reversed(lane, w.emit(whole, at.array, at.index))
+	case size == 8 && from.Size() == 4:
+		return w.widened(lane, from, w.load(e, from, 4, i/2), i%2)
 	}
-	shape := w.shapeOf(v.Type)
-	switch at.stride {
-	case -1:
-		at.offset, at.stride = at.offset-int64(w.count-1), 1
-		return w.add(ssa.OpLaneReverse, ssa.Vector, shape, w.gather(v, at))
-	case 0:
-		same := w.b.Add(ssa.OpLoadElem, v.Type, at.array, at.index)
-		same.Kind, same.Alias, same.Aux = v.Kind, v.Alias, at.offset
-		return w.add(ssa.OpSplat, ssa.Vector, shape, same)
+	at.offset, at.low, at.high = at.offset+passed, at.low+passed, at.high+passed
+	v := w.pick(at, from, stride, size)
+	if unused := 8 * (size - int(from.Size())); from == layout.Byte || from == layout.Short {
+		return w.shiftedRight(lane, true, w.shifted(ssa.OpShl, lane, v, unused), unused)
 	}
-	return w.gather(v, at)
-}
-
-// gather loads elements whose stride is a power of two. Neighbours share their loads, which may
-// therefore reach a few elements past the array; those are still in the heap.
-func (w *vectorWriter) gather(load *ssa.Value, at place) *ssa.Value {
-	if w.loaded[at] != nil {
-		return w.loaded[at]
-	}
-	var v *ssa.Value
-	if half := at.stride / 2; half == 0 {
-		v = w.add(ssa.OpVectorLoad, ssa.Vector, w.shapeOf(load.Type), at.array, at.index)
-		v.Kind, v.Aux = load.Kind, at.offset
-	} else {
-		first := place{at.array, at.index, at.offset &^ half, half}
-		second := place{at.array, at.index, first.offset + half*int64(w.count), half}
-		v = w.unzip(w.gather(load, first), w.gather(load, second), at.offset/half&1)
-	}
-	w.loaded[at] = v
 	return v
 }
 
-func (w *vectorWriter) unzip(x, y *ssa.Value, odd int64) *ssa.Value {
-	v := w.add(ssa.OpUnzip, ssa.Vector, x.Shape, x, y)
-	v.Aux = odd
+// pick gathers elements that lie apart into lanes of a size, each block by itself, from loads that their neighbours share.
+// The loads end at the last element, so one can reach outside the elements only into the array's header.
+func (w *vectorWriter) pick(at place, k layout.Kind, stride int64, size int) (v *ssa.Value) {
+	lanes, window := int64(blockSize/size), int64(blockSize>>k.Shift())
+	bottom, top := at.low+min(0, stride*(lanes-1)), at.high+max(0, stride*(lanes-1))
+	load := instruction{op: ssa.OpVectorLoad, lane: signedLane(int(k.Size())), kind: signedLane(int(k.Size()))}
+	if w.wide {
+		load.gap = stride * lanes
+	}
+	for end := top + 1; end > bottom; end -= window {
+		load.aux = min(max(end-window, bottom), top+1-window)
+		picks, used := make([]int, blockSize), false
+		for n := range picks {
+			picks[n] = -1
+			if element := at.offset + stride*int64(n/size); end-window <= element && element < end && n%size < int(k.Size()) {
+				picks[n], used = int(element-load.aux)<<k.Shift()+n%size, true
+			}
+		}
+		if used {
+			v = w.joined(v, w.shuffle(w.emit(load, at.array, at.index), func(n int) int { return picks[n] }))
+		}
+	}
 	return v
+}
+
+// joined returns the bits of two vectors, of which the first may be nil.
+func (w *vectorWriter) joined(x, y *ssa.Value) *ssa.Value {
+	if x == nil {
+		return y
+	}
+	return w.bitwise(ssa.OpOr, x, y)
 }
 
 // pendingStore is a vector, and perhaps its mask, on the way to memory.
 type pendingStore struct {
-	place
-	kind  layout.Kind
-	lanes []*ssa.Value
+	instruction
+	operands []*ssa.Value
 }
 
-// store emits the part's stores, after all the loads that they need.
-func (w *vectorWriter) store() {
-	list := make([]pendingStore, len(w.stores))
-	for i, v := range w.stores {
-		if list[i] = w.prepareStore(v); w.failed {
-			return
+// store emits the stores of some rounds, after all the loads and the checks that they need.
+func (w *vectorWriter) store(r rounds) {
+	var list []pendingStore
+	for _, s := range w.stores {
+		if stride := s.index.stride; stride == 1 || stride == -1 {
+			list = append(list, w.prepareStore(s, r)...)
+		} else {
+			list = append(list, w.interleave(s, r)...)
 		}
 	}
-	for i := 0; i < len(list); i++ {
-		if list[i].stride == 2 && i+1 < len(list) && w.interleave(&list[i], &list[i+1]) {
-			i++
-		}
-	}
+	w.stopIfAny(w.at)
 	for _, s := range list {
-		w.failed = w.failed || s.stride != 1
-		v := w.add(ssa.OpVectorStore, ssa.Void, s.lanes[0].Shape, append([]*ssa.Value{s.array, s.index}, s.lanes...)...)
-		v.Kind, v.Aux = s.kind, s.offset
+		w.add(s.instruction, ssa.Void, s.operands...)
 	}
 }
 
-func (w *vectorWriter) prepareStore(v *ssa.Value) pendingStore {
-	x := storedValue(v)
-	if x.Op == ssa.OpNarrow && x.Kind.Size() >= v.Kind.Size() {
-		x = x.Args[0]
+func (w *vectorWriter) prepareStore(s *arrayAccess, r rounds) (list []pendingStore) {
+	at, size := w.placeOf(s), max(int(s.kind.Size()), w.narrowest)
+	lane, lanes := s.value.lane(size), int64(w.bytes/size)
+	for i := range w.registersOf(r, size) {
+		vectors := []*ssa.Value{w.vector(s.value, size, i)}
+		if s.when != w.always {
+			vectors = append(vectors, w.plain(w.mask(s.when, size, i)))
+			w.failed = w.failed || !w.wide || s.kind.Size() < 4
+		}
+		offset := at.offset + s.index.stride*lanes*int64(i)
+		if s.index.stride < 0 {
+			offset -= lanes - 1
+			for n, v := range vectors {
+				vectors[n] = w.reversed(lane, v)
+			}
+		}
+		store := instruction{op: ssa.OpVectorStore, lane: lane, kind: s.kind, aux: offset}
+		list = append(list, pendingStore{store, append([]*ssa.Value{at.array, at.index}, vectors...)})
 	}
-	at, ok := w.placeOf(v)
-	s := pendingStore{at, v.Kind, []*ssa.Value{w.lanes(x)}}
-	if m := w.blockMask(v.Block); m.bits != nil {
-		s.lanes = append(s.lanes, w.plain(w.resized(m, x.Type)))
-		ok = ok && w.wide && v.Kind.Size() >= layout.Int.Size()
-	}
-	if w.failed = w.failed || !ok || w.isNarrow() && at.stride != 1; at.stride == -1 {
-		s.offset, s.stride = at.offset-int64(w.count-1), 1
-		for i, a := range s.lanes {
-			s.lanes[i] = w.add(ssa.OpLaneReverse, ssa.Vector, a.Shape, a)
+	return list
+}
+
+// interleave weaves the values of a store and its neighbours together, which between them must write every element.
+func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore) {
+	const longestStride = 4
+	at, stride, elementSize := w.placeOf(s), int(s.index.stride), int(s.kind.Size())
+	var values []*expr
+	size := max(elementSize, w.narrowest)
+	for n := range max(0, min(stride, longestStride)) {
+		if i := slices.IndexFunc(w.stores, func(other *arrayAccess) bool {
+			return other.array == s.array && other.kind == s.kind && other.base == s.base && other.offset-s.offset == at.low-at.offset+int64(n) && other.when == w.always
+		}); i >= 0 {
+			values = append(values, w.stores[i].value)
+			if own := w.sizeOf(w.stores[i].value); own > size && stride*elementSize%own == 0 {
+				size = own
+			}
 		}
 	}
-	return s
-}
-
-// interleave turns stores to the even and to the odd elements into stores to the first and to the second half of them.
-func (w *vectorWriter) interleave(a, b *pendingStore) bool {
-	if a.offset > b.offset {
-		a, b = b, a
+	if w.failed = w.failed || len(values) != stride || stride*elementSize%size != 0; w.failed || at.offset != at.low {
+		return nil
 	}
-	if b.place != (place{a.array, a.index, a.offset + 1, a.stride}) || len(a.lanes)+len(b.lanes) > 2 {
-		return false
+	lanes, window := blockSize/size, blockSize/elementSize
+	store := instruction{op: ssa.OpVectorStore, lane: signedLane(elementSize), kind: signedLane(elementSize)}
+	if w.wide {
+		store.gap = int64(stride * lanes)
 	}
-	even, odd := a.lanes[0], b.lanes[0]
-	for half, s := range [...]*pendingStore{a, b} {
-		s.lanes[0], s.offset, s.stride = w.zip(even, odd, half), a.offset+int64(half*w.count), 1
+	for i := range w.registersOf(r, size) {
+		for first := 0; first < stride*lanes; first += window {
+			var v *ssa.Value
+			for which, value := range values {
+				v = w.joined(v, w.shuffle(w.vector(value, size, i), func(n int) int {
+					if element := first + n/elementSize; element%stride == which {
+						return element/stride*size + n%elementSize
+					}
+					return -1
+				}))
+			}
+			store.aux = at.low + int64(i*stride*w.bytes/size+first)
+			list = append(list, pendingStore{store, []*ssa.Value{at.array, at.index, v}})
+		}
 	}
-	return true
-}
-
-// zip is OpZip. Where both kinds of element are computed alike, it does the computing on what was never taken apart.
-func (w *vectorWriter) zip(even, odd *ssa.Value, half int) *ssa.Value {
-	switch {
-	case !areAlike(even, odd):
-		v := w.add(ssa.OpZip, ssa.Vector, even.Shape, even, odd)
-		v.Aux = int64(half)
-		return v
-	case even.Op == ssa.OpUnzip:
-		return even.Args[half]
-	case even.Op != ssa.OpLanewise:
-		return even
-	}
-	args := make([]*ssa.Value, len(even.Args))
-	for i := range args {
-		args[i] = w.zip(even.Args[i], odd.Args[i], half)
-	}
-	return w.lanewise(ssa.Op(even.Aux), args...)
-}
-
-// areAlike reports whether two vectors are one function of the even and of the odd lanes of the same vectors.
-func areAlike(even, odd *ssa.Value) bool {
-	switch even.Op {
-	case ssa.OpConst, ssa.OpSplat:
-		return even == odd
-	case ssa.OpVectorConst:
-		return even == odd && slices.Min(even.Shape.Constants) == slices.Max(even.Shape.Constants)
-	case ssa.OpUnzip:
-		return odd.Op == ssa.OpUnzip && even.Aux == 0 && odd.Aux == 1 && slices.Equal(even.Args, odd.Args)
-	}
-	return even.Op == ssa.OpLanewise && odd.Op == ssa.OpLanewise && even.Aux == odd.Aux && slices.EqualFunc(even.Args, odd.Args, areAlike)
+	return list
 }

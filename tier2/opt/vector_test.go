@@ -1,10 +1,8 @@
 package opt
 
 import (
-	"slices"
 	"testing"
 
-	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -15,7 +13,7 @@ func TestRandomArrayLoopsKeepTheirMeaning(t *testing.T) { tryPrograms(t, (*gener
 func (g *generator) arrayProgram() *ssa.Func {
 	g.longest = 200
 	kinds := []int{firstArray, firstArray + 1, bytesVar, floatsVar, longsVar}
-	l := arrayLoop{g, []int{pick(g, kinds...), pick(g, firstArray, firstArray+1, bytesVar)}}
+	l := arrayLoop{g, []int{pick(g, kinds...), pick(g, firstArray, firstArray+1, bytesVar, bytesVar)}}
 	g.loop(func() {
 		for range 1 + g.IntN(2) {
 			l.statement()
@@ -38,11 +36,13 @@ func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
 	case 2:
 		i = b.Binary(ssa.OpAdd, i, l.params[1])
 	case 3:
-		i = b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpMul, i, pick[int64](l.generator, 2, 2, 4)), l.Int64N(4))
+		i = b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpMul, i, pick[int64](l.generator, 2, 2, 3, 4, -3)), l.Int64N(4))
 	case 4:
 		i = b.Binary(ssa.OpSub, b.BinaryConst(ssa.OpSub, length, 1), i)
 	case 5:
 		i = l.f.Int(1)
+	case 6:
+		i = b.BinaryConst(ssa.OpAnd, l.term(ssa.Int, 0), 7)
 	}
 	l.guard(b.Cmp(ssa.Below, i, length))
 	return l.vars[array], i
@@ -57,6 +57,12 @@ func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
 		return b.Narrow(pick(l.generator, layout.Byte, layout.Char), l.term(t, depth-1))
 	case depth > 0 && n == 1:
 		return b.BinaryConst(pick(l.generator, ssa.OpDiv, ssa.OpRem), l.term(t, depth-1), pick[int64](l.generator, -7, 2, 3, 16))
+	case depth > 0 && n == 2:
+		return b.BinaryConst(pick(l.generator, ssa.OpAnd, ssa.OpShr, ssa.OpUshr, ssa.OpShl, ssa.OpMul), l.term(t, depth-1), pick[int64](l.generator, 1, 3, 8, 15, 255))
+	case depth > 0 && n == 3:
+		return b.Unary(pick(l.generator, ssa.OpAbs, ssa.OpNeg), t, l.term(t, depth-1))
+	case depth > 0 && n == 4:
+		return b.Select(l.test(), l.term(t, depth-1), l.term(t, 0))
 	case depth > 0:
 		op := l.operator()
 		if op >= ssa.OpShl {
@@ -64,7 +70,7 @@ func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
 		}
 		return b.Binary(op, l.term(t, depth-1), l.term(t, l.IntN(depth)))
 	case n < 3:
-		return b.Unary(ssa.OpConvert, t, pick(l.generator, l.constant(), l.constant(), l.params[1], l.vars[firstInt]))
+		return b.Unary(ssa.OpConvert, t, pick(l.generator, l.constant(), l.constant(), l.params[1], l.vars[firstInt], l.vars[pick(l.generator, firstInt, 2)]))
 	}
 	array, i := l.place(pick(l.generator, l.arrays...))
 	return b.Unary(ssa.OpConvert, t, b.LoadElem(array.Facts.Class.Element.Kind, array, i))
@@ -83,7 +89,7 @@ func (l arrayLoop) statement() {
 	for i := firstArray; i < boxVar; i++ {
 		l.vars[i] = l.params[i]
 	}
-	switch sum := &l.vars[pick(l.generator, 2, 2, longVar)]; l.IntN(12) {
+	switch sum := &l.vars[pick(l.generator, 2, 2, longVar)]; l.IntN(16) {
 	case 0, 1:
 		other := l.split(l.test(), l.odds())
 		l.statement()
@@ -109,74 +115,15 @@ func (l arrayLoop) statement() {
 	case 7:
 		o := l.nonNull(l.params[firstObject])
 		l.b.Store(l.x, o, l.b.Binary(ssa.OpAdd, l.b.Load(l.x, o, ssa.Plain), l.term(ssa.Int, 0)), ssa.Plain)
+	case 8:
+		*sum = l.term((*sum).Type, l.IntN(2))
+	case 9:
+		x := l.term((*sum).Type, 0)
+		wins := l.b.Cmp(pick(l.generator, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge), x, pick(l.generator, *sum, *sum, l.term(x.Type, 0)))
+		*sum, l.vars[1] = l.b.Select(wins, x, *sum), l.b.Select(wins, l.vars[firstInt], l.vars[1])
 	default:
 		array, i := l.place(pick(l.generator, l.arrays...))
 		k := array.Facts.Class.Element.Kind
-		l.b.StoreElem(k, array, i, l.term(ssa.TypeOf(k), l.IntN(3)))
+		l.b.StoreElem(k, array, i, l.term(ssa.TypeOf(k), l.IntN(4)))
 	}
-}
-
-// executeVector runs an operation on lanes.
-func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
-	lane, count := v.Shape.Lane, v.Shape.Count
-	t, result := ssa.TypeOf(lane), make([]int64, count)
-	at := func(arg, i int) int64 {
-		if args[arg].lanes == nil {
-			return args[arg].n
-		}
-		return args[arg].lanes[i]
-	}
-	if (v.Op == ssa.OpVectorLoad || v.Op == ssa.OpVectorStore) && args[1].n < 0 {
-		panic("a negative index")
-	}
-	for i := range result {
-		switch v.Op {
-		case ssa.OpVectorConst:
-			result[i] = v.Shape.Constants[i]
-		case ssa.OpSplat:
-			result[i] = args[0].n
-		case ssa.OpVectorLoad:
-			if array, index := args[0].ref, args[1].n+v.Aux+int64(i); index < array.length || index >= array.length+3 {
-				result[i] = array.slots[index].n
-			}
-		case ssa.OpVectorStore:
-			if array := args[0].ref; len(args) == 3 || at(3, i) != 0 {
-				array.store(args[1].n+v.Aux+int64(i), v.Kind, datum{n: at(2, i)})
-			}
-		case ssa.OpLanewise:
-			result[i] = compute(&ssa.Value{Op: ssa.Op(v.Aux)}, t, t, at(0, i), at(len(args)-1, i))
-		case ssa.OpLaneCmp:
-			result[i] = -truth(related(v.Cond, typeOfLanes(v.Args[0]), at(0, i), at(1, i)))
-		case ssa.OpBlend:
-			result[i] = at(2+int(at(0, i)), i)
-		case ssa.OpLaneConvert:
-			from := typeOfLanes(v.Args[0])
-			result[i] = compute(&ssa.Value{Op: ssa.OpConvert}, from, t, at(0, i), 0)
-			if x := toFloat(from, at(0, i)); m.arch == jit.AMD64 && from.IsFloat() && t == ssa.Int && !(x < 1<<31) {
-				result[i] = -1 << 31
-			}
-		case ssa.OpLaneReverse:
-			result[i] = at(0, count-1-i)
-		case ssa.OpUnzip:
-			result[i] = slices.Concat(args[0].lanes, args[1].lanes)[2*i+int(v.Aux)]
-		case ssa.OpZip:
-			result[i] = at(i%2, int(v.Aux)*count/2+i/2)
-		case ssa.OpLaneProduct:
-			if result[i] = int64(int32(at(0, i))) * int64(int32(at(1, i))); v.Cond.IsUnsigned() {
-				result[i] = int64(uint32(at(0, i))) * int64(uint32(at(1, i)))
-			}
-		case ssa.OpLane:
-			return datum{n: at(0, int(v.Aux))}
-		case ssa.OpAnyLane:
-			return datum{n: slices.Min(args[0].lanes)}
-		case ssa.OpReduce:
-			total := at(0, 0)
-			for _, n := range args[0].lanes[1:] {
-				total = cut(lane, compute(&ssa.Value{Op: ssa.Op(v.Aux)}, t, t, total, n))
-			}
-			return datum{n: total}
-		}
-		result[i] = cut(lane, result[i])
-	}
-	return datum{lanes: result}
 }

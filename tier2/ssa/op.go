@@ -140,7 +140,8 @@ const (
 	OpTrap        // traps to State, for the reason in Trap
 	OpUnreachable // control never gets here
 
-	// Vectors. Shape describes the result, or else the vector argument. A mask has lanes of all ones or all zeros.
+	// Vectors. Each fills a register, and Shape says how to see the result, or else the vector argument: the same bits may
+	// be any lanes. A Boolean lane is a byte without sign. A mask has lanes of all ones or all zeros.
 	// No vector lives across a safepoint, so nothing moves or merges these.
 
 	OpVectorConst // the Constants of its Shape
@@ -148,18 +149,25 @@ const (
 	OpVectorLoad  // array, index: as OpLoadElem, for that element and those after it. Kind may be narrower than a lane
 	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes (amd64 only)
 	OpLanewise    // up to three vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
-	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or Gt
+	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or the signed Gt
 	OpBlend       // mask, x, y: x where the mask is set, else y
-	// OpLaneConvert is x: OpConvert in each lane, but never between a long and a float or a double.
-	// On amd64, a float or a double that no int can hold gives the least int.
+	OpLaneMix     // x, y: the words of 4 bytes whose bits are set in Aux from y, the others from x (amd64 only)
+	// OpLaneConvert is x, whose lanes are of Kind: OpConvert between an int and a float, or on arm64 a long and a double.
+	// On amd64, a float that no int can hold gives the least int.
 	OpLaneConvert
-	OpLaneReverse // x, whose lanes are 4 or 8 bytes: in the opposite order
-	OpUnzip       // x, y, whose lanes are 4 or 8 bytes: every other lane of x and then of y, from lane Aux
-	OpZip         // x, y, whose lanes are 4 or 8 bytes: by turns those of the lower half of each, or of the upper if Aux is 1
-	OpLaneProduct // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned (amd64 only)
-	OpLane        // x, whose lanes are floats or doubles: lane Aux
-	OpAnyLane     // mask: an Int that is zero just if no lane is set
-	OpReduce      // x: its int or long lanes, combined by Op(Aux)
+	OpLaneWiden // x, whose lanes are of Kind: those of its half number Aux, as integers or doubles of twice the size
+	// OpLaneNarrow is x, y, whose lanes are of Kind: all of them at half the size. A narrow integer must fit, a long is cut,
+	// and a double becomes a float, or an int as in OpLaneConvert.
+	OpLaneNarrow
+	OpLaneReverse  // x: in the opposite order
+	OpLaneShuffle  // x, picks: each byte is the one that picks names within the same 16 bytes of x, or zero for a negative pick
+	OpLaneSlide    // x, y: the last Aux bytes of x, at most half of them, and then the first of y
+	OpLaneProduct  // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned
+	OpLaneDot      // x, y, of shorts: the int sum of each two neighbouring products
+	OpLaneDistance // x, y, of bytes without sign: the long sum of each eight neighbouring distances
+	OpLane         // x, whose lanes are 4 or 8 bytes: lane Aux
+	OpAnyLane      // mask: an Int that is zero just if no lane is set
+	OpReduce       // x: its int or long lanes, combined by Op(Aux)
 
 	// Deoptimization. These lie in blocks, above their users, but emit no code:
 	// whatever names one as its State uses its arguments, there. Many values may share one.
@@ -302,21 +310,26 @@ var ops = [NumOps]opInfo{
 	OpTrap:        {"Trap", 0, effect | stateful | exits},
 	OpUnreachable: {"Unreachable", 0, effect | exits},
 
-	OpVectorConst: {"VectorConst", 0, 0},
-	OpSplat:       {"Splat", 1, 0},
-	OpVectorLoad:  {"VectorLoad", 2, reads},
-	OpVectorStore: {"VectorStore", variadic, reads | writes | effect},
-	OpLanewise:    {"Lanewise", variadic, 0},
-	OpLaneCmp:     {"LaneCmp", 2, 0},
-	OpBlend:       {"Blend", 3, 0},
-	OpLaneConvert: {"LaneConvert", 1, 0},
-	OpLaneReverse: {"LaneReverse", 1, 0},
-	OpUnzip:       {"Unzip", 2, 0},
-	OpZip:         {"Zip", 2, 0},
-	OpLaneProduct: {"LaneProduct", 2, 0},
-	OpLane:        {"Lane", 1, 0},
-	OpAnyLane:     {"AnyLane", 1, 0},
-	OpReduce:      {"Reduce", 1, 0},
+	OpVectorConst:  {"VectorConst", 0, 0},
+	OpSplat:        {"Splat", 1, 0},
+	OpVectorLoad:   {"VectorLoad", 2, reads},
+	OpVectorStore:  {"VectorStore", variadic, reads | writes | effect},
+	OpLanewise:     {"Lanewise", variadic, 0},
+	OpLaneCmp:      {"LaneCmp", 2, 0},
+	OpBlend:        {"Blend", 3, 0},
+	OpLaneConvert:  {"LaneConvert", 1, 0},
+	OpLaneReverse:  {"LaneReverse", 1, 0},
+	OpLaneMix:      {"LaneMix", 2, 0},
+	OpLaneWiden:    {"LaneWiden", 1, 0},
+	OpLaneNarrow:   {"LaneNarrow", 2, 0},
+	OpLaneShuffle:  {"LaneShuffle", 2, 0},
+	OpLaneSlide:    {"LaneSlide", 2, 0},
+	OpLaneDot:      {"LaneDot", 2, 0},
+	OpLaneDistance: {"LaneDistance", 2, 0},
+	OpLaneProduct:  {"LaneProduct", 2, 0},
+	OpLane:         {"Lane", 1, 0},
+	OpAnyLane:      {"AnyLane", 1, 0},
+	OpReduce:       {"Reduce", 1, 0},
 
 	OpState:   {"State", variadic, 0},
 	OpDead:    {"Dead", 0, constant},

@@ -154,6 +154,7 @@ func (v *Value) Definition() string {
 	if s := v.Shape; s != nil {
 		fmt.Fprintf(&w, " lanes=%d%c", s.Count, s.Lane)
 		field("constants", s.Constants != nil, s.Constants)
+		field("gap", s.Gap != 0, s.Gap)
 	}
 	field("aux", v.Aux != 0 && !namesOp && (v.Field == nil || v.Op == OpBox), v.Aux)
 	field("alias", v.Alias != AnyMemory && v.Field == nil && (v.Kind == 0 || v.Alias != Elements(v.Kind) || v.Op.IsRawAccess()), v.Alias)

@@ -124,11 +124,12 @@ type Value struct {
 	Origin   *jit.Origin // nil unless the task traces origins
 }
 
-// Shape is the layout of a vector: the lanes of a whole register, or of its lower half.
+// Shape is the layout of a vector: the lanes of a whole register.
 type Shape struct {
 	Lane      layout.Kind
 	Count     int
 	Constants []int64 // of an OpVectorConst, as Aux holds them
+	Gap       int64   // of a load or a store on amd64, unless it is zero: the elements from its lower 16 bytes to its upper
 }
 
 // Size is the vector's size in bytes.
