@@ -214,6 +214,8 @@ const (
 	Vinserti128     VecOp = p66 | map0F3A | 0x38
 	Vextracti128    VecOp = p66 | map0F3A | 0x39
 	Vpermq          VecOp = wide | p66 | map0F3A
+	Pext            VecOp = pF3 | map0F38 | 0xf5 // of general registers, as is Pdep
+	Pdep            VecOp = pF2 | map0F38 | 0xf5
 	Vpblendvb       VecOp = p66 | map0F3A | 0x4c
 	Vpblendd        VecOp = p66 | map0F3A | 0x02
 	Vpsllvd         VecOp = p66 | map0F38 | 0x47

@@ -66,6 +66,16 @@ func TestVectorOpcodes(t *testing.T) {
 	}
 }
 
+// The decoder lacks these, so the bytes are the GNU assembler's.
+func TestBitFieldMoves(t *testing.T) {
+	var a Assembler
+	a.VEX(Pext, L128, XReg(RAX), XReg(RCX), R(R9))
+	a.VEX(Pdep|W64, L128, XReg(R10), XReg(RCX), R(RDX))
+	if want := "\xc4\xc2\x72\xf5\xc1\xc4\x62\xf3\xf5\xd2"; string(a.code) != want {
+		t.Errorf("pext and pdep are % x, want % x", a.code, want)
+	}
+}
+
 func TestVectorOperands(t *testing.T) {
 	for x := range XReg(16) {
 		for y := range XReg(16) {

@@ -27,6 +27,7 @@ func TestEmulated(t *testing.T) {
 	if out, err := dump.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %v\n%s", dump, err, out)
 	}
+	t.Run("intrinsics", func(t *testing.T) { testIntrinsics(t, vm, "-XX:+TieredCompilation") })
 	// Between them these reach every level, the transition, the stubs, vectors, deoptimization and the collector.
 	subset := map[string][]string{
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch"}, "Intrinsics": {"batch"},

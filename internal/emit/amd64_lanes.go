@@ -235,3 +235,11 @@ func (m *amd64) VectorLane(v Vector, dst, x Reg, i int) {
 func (m *amd64) VectorAny(v Vector, dst, mask Reg) {
 	m.simd2(x86.Pmovmskb, vectorLength(v.Size), dst, direct(mask))
 }
+
+func (m *amd64) MoveBits(t Type, dst, x, mask Reg, spread bool) {
+	op := x86.Pext
+	if spread {
+		op = x86.Pdep
+	}
+	m.asm.VEX(widened(op, t), x86.L128, xmm(dst), xmm(x), direct(mask))
+}

@@ -1,6 +1,7 @@
 package emit
 
-// Lanes is the part of a Machine that vectorised loops need besides Vectors. On amd64 it takes AVX2.
+// Lanes is the part of a Machine that vectorised loops need besides Vectors. On amd64 it takes AVX2,
+// apart from constants, comparisons of integers, shuffles, sums of products and the lanes of floats.
 // A mask is a vector whose lanes are all ones or all zeros.
 type Lanes interface {
 	// VectorConstant loads the given lanes.

@@ -6,7 +6,7 @@ import (
 )
 
 // A libraryStub does the work of a method of the JDK, with no frame and no safepoint. It is called as
-// the method is. What it cannot do, before it has changed anything, it leaves to the method itself.
+// the method is. What it cannot do it leaves to the method itself.
 type libraryStub struct {
 	class, name, descriptor string
 	// generate emits the stub, which may jump to method with the arguments and the Method register intact.
@@ -34,7 +34,9 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/StringUTF16", "compareTo", "([B[B)I", (*stubGenerator).compareUTF16},
 	{"java/lang/StringLatin1", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfLatin1Char},
 	{"java/lang/StringUTF16", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfUTF16Char},
-	{"java/lang/StringLatin1", "indexOf", "([BI[BII)I", (*stubGenerator).indexOfLatin1},
+	{"java/lang/StringLatin1", "indexOf", "([BI[BII)I", indexOfText(U8, U8)},
+	{"java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I", indexOfText(U16, U16)},
+	{"java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I", indexOfText(U16, U8)},
 	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", (*stubGenerator).inflateToChars},
 	{"java/lang/StringLatin1", "inflate", "([BI[BII)V", (*stubGenerator).inflateToBytes},
 	{"java/lang/StringUTF16", "compress", "([CI[BII)I", (*stubGenerator).compressChars},
@@ -45,6 +47,16 @@ var libraryStubs = [...]libraryStub{
 	{"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", (*stubGenerator).compressChars},
 	{"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", (*stubGenerator).mismatch},
 	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", (*stubGenerator).hashElements},
+	{"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", (*stubGenerator).encodeBase64},
+	{"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", (*stubGenerator).decodeBase64},
+
+	{"java/lang/Integer", "compress", "(II)I", moveBits(I32, false)},
+	{"java/lang/Integer", "expand", "(II)I", moveBits(I32, true)},
+	{"java/lang/Long", "compress", "(JJ)J", moveBits(I64, false)},
+	{"java/lang/Long", "expand", "(JJ)J", moveBits(I64, true)},
+	{"java/util/zip/CRC32", "update", "(II)I", (*stubGenerator).crcOfByte},
+	{"java/util/zip/Adler32", "updateBytes", "(I[BII)I", (*stubGenerator).adler},
+	{"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", (*stubGenerator).multiplyShort},
 }
 
 // StubFor returns the stub that CallDirect calls in place of m. A compiler should not inline such a method.

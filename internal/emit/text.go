@@ -205,50 +205,57 @@ func (g *stubGenerator) countPositives(method Label) {
 	g.findElement(I8, bytes, at, count, Less, zero, g.returning(R(at)), g.returning(R(count)))
 }
 
-// indexOfLatin1 looks for the places where both the first and the last byte of the pattern match, and checks only those.
-func (g *stubGenerator) indexOfLatin1(method Label) {
+func indexOfText(t, p Type) func(*stubGenerator, Label) {
+	return func(g *stubGenerator, method Label) { g.indexOfText(t, p, method) }
+}
+
+// indexOfText looks, among characters of type t, for the places where both the first and the last of a pattern's,
+// which have type p, match. It checks only those.
+func (g *stubGenerator) indexOfText(t, p Type, method Label) {
 	text, end, pattern, last, at, tail := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
 	temp, lane, i := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2]
 	firsts, lasts, zeros := vectorTemp(2), vectorTemp(3), vectorTemp(4)
-	g.checkRange(text, U8, U8, NoReg, end, method)
-	g.checkRange(pattern, U8, U8, NoReg, last, method)
+	g.checkRange(text, U8, t, NoReg, end, method)
+	g.checkRange(pattern, U8, p, NoReg, last, method)
 	g.Branch(IsZero(R(last)), method)
 	g.Branch(If(I32, R(at), Less, Imm(0)), method)
-	g.elements(U8, text, Imm(0))
-	g.elements(U8, pattern, Imm(0))
+	g.elements(t, text, Imm(0))
+	g.elements(p, pattern, Imm(0))
 	g.Binary(Sub, I64, last, last, Imm(1))
 	g.Binary(Sub, I64, end, end, R(last))
-	g.Binary(Add, I64, tail, text, R(last))
-	whole := Vector{U8, g.VectorSize()}
-	g.Broadcast(whole, firsts, Mem(At(pattern, 0)))
-	g.Broadcast(whole, lasts, indexed(U8, pattern, last))
+	g.Lea(I64, tail, indexed(t, text, last).Addr())
+	whole := Vector{t, g.VectorSize()}
+	g.Move(p, R(temp), Mem(At(pattern, 0)))
+	g.Broadcast(whole, firsts, R(temp))
+	g.Move(p, R(temp), indexed(p, pattern, last))
+	g.Broadcast(whole, lasts, R(temp))
 	g.VectorMove(whole.Size, R(zeros), Imm(0))
 
 	candidate, search := g.NewLabel(), g.Here()
-	inVector := g.foundAt(U8, at, lane, candidate)
-	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(U8), done: g.returning(Imm(-1)),
+	inVector := g.foundAt(t, at, lane, candidate)
+	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(t), done: g.returning(Imm(-1)),
 		vector: func(size int) {
-			v, x, y := Vector{U8, size}, vectorTemp(0), vectorTemp(1)
-			g.VectorBinary(Xor, v, x, firsts, indexed(U8, text, at))
-			g.VectorBinary(Xor, v, y, lasts, indexed(U8, tail, at))
+			v, x, y := Vector{t, size}, vectorTemp(0), vectorTemp(1)
+			g.VectorBinary(Xor, v, x, firsts, indexed(t, text, at))
+			g.VectorBinary(Xor, v, y, lasts, indexed(t, tail, at))
 			g.VectorBinary(Or, v, x, x, R(y))
 			g.VectorFind(v, lane, x, Equal, zeros, inVector)
 		},
 		scalar: func() {
-			g.Move(U8, R(temp), indexed(U8, tail, at))
-			g.Move(U8, R(lane), indexed(U8, pattern, last))
+			g.Move(t, R(temp), indexed(t, tail, at))
+			g.Move(p, R(lane), indexed(p, pattern, last))
 			g.Branch(If(I32, R(temp), Equal, R(lane)), candidate)
 		}})
 
 	g.Bind(candidate)
 	start := g.CallTemps[3]
-	g.Binary(Add, I64, start, text, R(at))
+	g.Lea(I64, start, indexed(t, text, at).Addr())
 	g.Move(I64, R(i), R(last))
 	next := g.Here()
 	g.Branch(IsZero(R(i)), g.returning(R(at)))
 	g.Binary(Sub, I32, i, i, Imm(1))
-	g.Move(U8, R(temp), indexed(U8, start, i))
-	g.Move(U8, R(lane), indexed(U8, pattern, i))
+	g.Move(t, R(temp), indexed(t, start, i))
+	g.Move(p, R(lane), indexed(p, pattern, i))
 	g.Branch(If(I32, R(temp), Equal, R(lane)), next)
 	g.Binary(Add, I64, at, at, Imm(1))
 	g.Jump(search)

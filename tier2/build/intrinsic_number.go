@@ -31,10 +31,14 @@ func (x *expansion) math() (*ssa.Value, bool) {
 		if target := x.task.Target; target.Arch == jit.ARM64 || target.AVX >= 2 {
 			return x.apply(ssa.OpFMA)
 		}
+	case "round":
+		return x.round()
+	case "exp":
+		return x.exp()
+	case "log":
+		return x.logarithm()
 	case "pow":
-		if x.args[1] == x.f.Double(2) {
-			return x.block.Binary(ssa.OpMul, x.args[0], x.args[0]), true
-		}
+		return x.pow()
 	case "multiplyHigh":
 		return x.apply(ssa.OpMulHigh)
 	case "unsignedMultiplyHigh":
@@ -47,6 +51,14 @@ func (x *expansion) math() (*ssa.Value, bool) {
 		return x.exact(ssa.OpMul)
 	}
 	return nil, false
+}
+
+// round goes up from the floor if that is half away or more. The cast takes care of NaN and of what is out of range.
+func (x *expansion) round() (*ssa.Value, bool) {
+	b, v, t := x.block, x.args[0], ssa.TypeOf(x.callee.Result())
+	floor := b.Unary(ssa.OpFloor, v.Type, v)
+	up := b.Cmp(ssa.Ge, b.Binary(ssa.OpSub, v, floor), b.Unary(ssa.OpConvert, v.Type, x.f.Double(0.5)))
+	return b.Binary(ssa.OpAdd, b.Unary(ssa.OpConvert, t, floor), b.Unary(ssa.OpConvert, t, up)), true
 }
 
 func (x *expansion) exact(op ssa.Op) (*ssa.Value, bool) {

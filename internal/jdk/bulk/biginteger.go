@@ -27,17 +27,10 @@ func (l *library) bigInteger(name string) rt.Native {
 	}
 	switch name {
 	case "implMultiplyToLen": // x, xlen, y, ylen, z
-		large := with(4, func(n *numbers, m layout.Memory, a rt.Args) {
+		return with(4, func(n *numbers, m layout.Memory, a rt.Args) {
 			n.product.Mul(load(&n.x, m.Ints(a.Ref(0))[:a.Int(1)]), load(&n.y, m.Ints(a.Ref(2))[:a.Int(3)]))
 			store(m.Ints(a.Ref(4))[:a.Int(1)+a.Int(3)], n.product.Bits())
 		})
-		return func(t *rt.Thread, a rt.Args) layout.Value {
-			if int(a.Int(1))*int(a.Int(3)) > maxDirectProducts {
-				return large(t, a)
-			}
-			multiplyDirectly(t.Mem.Ints(a.Ref(4))[:a.Int(1)+a.Int(3)], t.Mem.Ints(a.Ref(0))[:a.Int(1)], t.Mem.Ints(a.Ref(2))[:a.Int(3)])
-			return layout.RefValue(a.Ref(4))
-		}
 	case "implSquareToLen": // x, len, z, zlen
 		return with(2, func(n *numbers, m layout.Memory, a rt.Args) {
 			x := load(&n.x, m.Ints(a.Ref(0))[:a.Int(1)])
@@ -58,22 +51,6 @@ func (l *library) bigInteger(name string) rt.Native {
 		})
 	}
 	return nil
-}
-
-// maxDirectProducts is how many products of two ints cost less than converting to 64-bit words and back.
-const maxDirectProducts = 64
-
-// multiplyDirectly sets the magnitude z, as long as the other two together, to x*y.
-func multiplyDirectly(z, x, y []int32) {
-	clear(z)
-	for i, digit := range slices.Backward(x) {
-		row, carry := z[i+1:][:len(y)], uint64(0)
-		for j := len(y) - 1; j >= 0; j-- {
-			carry += uint64(uint32(digit))*uint64(uint32(y[j])) + uint64(uint32(row[j]))
-			row[j], carry = int32(carry), carry>>32
-		}
-		z[i] = int32(carry)
-	}
 }
 
 // load sets z to a magnitude, whose most significant int comes first.

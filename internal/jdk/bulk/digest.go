@@ -71,14 +71,15 @@ func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blo
 			return err
 		}
 	}
+	// The halves of a long change places, to be in big-endian order too.
+	words, swap := mem.Ints(state), 0
 	if a == algorithmSHA512 {
-		_, err = binary.Encode(c.saved[tagSize:], binary.BigEndian, mem.Longs(state))
-	} else {
-		_, err = binary.Encode(c.saved[tagSize:], binary.BigEndian, mem.Ints(state))
+		words, swap = layout.Slice[int32](mem.Element(state, layout.Long, 0), 2*mem.Length(state)), 1
 	}
-	if err == nil {
-		err = c.hash.UnmarshalBinary(c.saved)
+	for i := range words {
+		binary.BigEndian.PutUint32(c.saved[tagSize+4*i:], uint32(words[i^swap]))
 	}
+	err = c.hash.UnmarshalBinary(c.saved)
 	if err == nil {
 		_, err = c.hash.Write(blocks)
 	}
@@ -88,13 +89,11 @@ func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blo
 	if err != nil {
 		return err
 	}
-	if a == algorithmSHA512 {
-		_, err = binary.Decode(c.saved[tagSize:], binary.BigEndian, mem.Longs(state))
-	} else {
-		_, err = binary.Decode(c.saved[tagSize:], binary.BigEndian, mem.Ints(state))
+	for i := range words {
+		words[i^swap] = int32(binary.BigEndian.Uint32(c.saved[tagSize+4*i:]))
 	}
 	l.digests[a].Put(c)
-	return err
+	return nil
 }
 
 // compressOne is implCompress0(byte[] block, int offset).
