@@ -118,6 +118,28 @@ func (p *propagator) learnInductions(l *ssa.Loop) {
 	}
 }
 
+// learnNonNull learns at a header which references are not null on entry, and are tested before each further round.
+func (p *propagator) learnNonNull(l *ssa.Loop) {
+	for _, phi := range l.Header.Phis {
+		if phi.Op == ssa.OpPhi && phi.Type == ssa.Ref && p.facts(phi.Args[ssa.EntryEdge]).NonNull && passesNullTest(l, phi.Args[ssa.BackEdge]) {
+			p.learnFacts(phi, ssa.Facts{NonNull: true})
+		}
+	}
+}
+
+// passesNullTest reports whether a loop leaves in any round in which v is null.
+func passesNullTest(l *ssa.Loop, v *ssa.Value) bool {
+	for b := l.Latch(); l.Contains(b); b = b.Idom {
+		if !leaves(l, b) {
+			continue
+		}
+		if cmp := b.Control.Resolved(); cmp.Op == ssa.OpCmp && cmp.Args[1].IsNull() && cmp.Args[0].Resolved() == v && (cmp.Cond == ssa.Ne) == l.Contains(b.Succs[0]) {
+			return true
+		}
+	}
+	return false
+}
+
 // countedLoop is a loop that ends in a test of a counter against an invariant limit.
 type countedLoop struct {
 	*ssa.Loop

@@ -66,6 +66,9 @@ func (a arrival) decide(cond *ssa.Value) (holds, known bool) {
 		return false, false
 	}
 	x, y := a.input(cond.Args[0]), a.input(cond.Args[1])
+	if x.Op == ssa.OpConst && y.Op == ssa.OpConst {
+		return a.merge.Cmp(cond.Cond, x, y).Aux != 0, true // this folds floats too
+	}
 	if x.Block == a.merge && (cond.Cond == ssa.Eq || cond.Cond == ssa.Ne) {
 		switch {
 		case x.IsBool() && y.IsConst(0):

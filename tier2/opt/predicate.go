@@ -29,12 +29,12 @@ func predicate(c countedLoop) bool {
 			if guard.Op != ssa.OpGuard || b.Loop != c.Loop {
 				continue
 			}
-			cond, index, limit, ok := linearTest(c.Loop, guard.Args[0])
+			tests := c.coveringTests(guard.Args[0])
 			kind := betFor(c.Loop, b)
 			if kind == safeBet && (endsEarly || guard.Trap.Reason != jit.RangeCheck) {
 				kind = riskyBet
 			}
-			if !ok || !bet.allowed(kind) {
+			if tests == nil || !bet.allowed(kind) {
 				continue
 			}
 			bet.origin = guard.Origin
@@ -43,12 +43,100 @@ func predicate(c countedLoop) bool {
 					return true
 				}
 			}
-			if bet.place(kind, c.alwaysHolds(cond, index, limit, repeats)...) {
+			if bet.place(kind, tests(repeats)...) {
 				guard.Remove()
 			}
 		}
 	}
 	return bet.asked
+}
+
+// A cover emits into the preheader the tests that make one in the loop needless, given how often the loop repeats.
+type cover func(repeats *ssa.Value) []*ssa.Value
+
+// coveringTests returns the cover of a test, or nil.
+func (c countedLoop) coveringTests(test *ssa.Value) cover {
+	if cond, index, limit, ok := linearTest(c.Loop, test); ok {
+		return func(repeats *ssa.Value) []*ssa.Value { return c.alwaysHolds(cond, index, limit, repeats) }
+	}
+	if test.Op != ssa.OpCmp || !isInvariant(c.Loop, test.Args[1]) {
+		return nil
+	}
+	b, x, limit := c.Preheader(), test.Args[0], test.Args[1]
+	if mask, ok := x.ConstOperand(ssa.OpAnd); ok && mask&(mask+1) == 0 {
+		// An address stays aligned if its stride is.
+		if stride, ok := c.offsetStride(x.Args[0], linearDepth); ok && stride != 0 && stride&mask == 0 {
+			return func(*ssa.Value) []*ssa.Value {
+				return []*ssa.Value{b.Cmp(test.Cond, b.BinaryConst(ssa.OpAnd, c.firstOffset(x.Args[0]), mask), limit)}
+			}
+		}
+	}
+	stride, ok := c.offsetStride(x, linearDepth)
+	if !ok || stride == 0 || test.Cond != ssa.Below {
+		return nil
+	}
+	// The distance from the first offset to the last is too small to wrap past all the negative numbers.
+	return func(repeats *ssa.Value) []*ssa.Value {
+		first := c.firstOffset(x)
+		last := b.Binary(ssa.OpAdd, first, b.BinaryConst(ssa.OpMul, repeats, stride))
+		return []*ssa.Value{c.startsSafely(b), b.Cmp(ssa.Ge, limit, b.Func.Long(0)), b.Cmp(ssa.Below, first, limit), b.Cmp(ssa.Below, last, limit)}
+	}
+}
+
+// startsSafely emits into b the test that the counter's first step, which no test may come before, does not wrap.
+func (c countedLoop) startsSafely(b *ssa.Block) *ssa.Value {
+	first, all := c.counter.Args[ssa.EntryEdge], everything(c.counter.Type)
+	if c.step > 0 {
+		return b.Cmp(ssa.Le, first, b.Func.Const(first.Type, all.hi-c.step))
+	}
+	return b.Cmp(ssa.Ge, first, b.Func.Const(first.Type, all.lo-c.step))
+}
+
+// offsetStride returns the small constant that each round adds to a long, such as an offset into a memory segment.
+// It may be made from the loop's own counter as an int, since that does not wrap.
+func (c countedLoop) offsetStride(v *ssa.Value, depth int) (stride int64, ok bool) {
+	const limit = 1 << 24
+	switch {
+	case v.Type != ssa.Long || depth == 0:
+		return 0, false
+	case isInvariant(c.Loop, v):
+		return 0, true
+	case isHeaderPhi(c.Loop, v):
+		return constantStep(v), constantStep(v) != 0
+	case v.Op == ssa.OpConvert:
+		return c.step, v.Args[0] == c.counter
+	case v.Op == ssa.OpZeroExtend:
+		first := c.counter.Args[ssa.EntryEdge]
+		return c.step, v.Args[0] == c.counter && c.step > 0 && first.Op == ssa.OpConst && first.Aux >= 0
+	case v.Op != ssa.OpAdd && v.Op != ssa.OpMul && v.Op != ssa.OpShl:
+		return 0, false
+	}
+	stride, ok = c.offsetStride(v.Args[0], depth-1)
+	n, isConstant := v.ConstOperand(v.Op)
+	switch {
+	case v.Op == ssa.OpAdd:
+		other, isLinear := c.offsetStride(v.Args[1], depth-1)
+		stride, ok = stride+other, ok && isLinear
+	case v.Op == ssa.OpMul:
+		stride, ok = stride*n, ok && isConstant && 0 < n && n < limit
+	default:
+		stride, ok = stride<<(n&15), ok && isConstant && n == n&15
+	}
+	return stride, ok && -limit < stride && stride < limit
+}
+
+// firstOffset emits into the preheader what a value that has an offsetStride is in the first round.
+func (c countedLoop) firstOffset(v *ssa.Value) *ssa.Value {
+	switch b := c.Preheader(); {
+	case isInvariant(c.Loop, v):
+		return v
+	case v.Op == ssa.OpPhi:
+		return v.Args[ssa.EntryEdge]
+	case len(v.Args) == 1:
+		return b.Unary(v.Op, v.Type, c.firstOffset(v.Args[0]))
+	default:
+		return b.Binary(v.Op, c.firstOffset(v.Args[0]), c.firstOffset(v.Args[1]))
+	}
 }
 
 // linearTest matches a test that a linear int is below, or on one side of, an invariant.

@@ -68,6 +68,7 @@ func (p *propagator) visit(b *ssa.Block) {
 	}
 	if b.IsHeader() && len(b.Preds) == 2 {
 		p.learnInductions(b.Loop)
+		p.learnNonNull(b.Loop)
 	}
 	if b != p.f.Entry {
 		p.visitValues(b)

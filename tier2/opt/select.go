@@ -11,6 +11,9 @@ import (
 func (o *Optimizer) convertBranches() (changed bool) {
 	for _, b := range slices.Backward(o.f.Blocks) {
 		if b.Kind == ssa.BlockIf && len(b.Succs) == 2 {
+			if second := testEqualityFirst(b); second != nil {
+				b, changed = second, true
+			}
 			changed = convertBranch(b) || changed
 		}
 	}
@@ -37,17 +40,86 @@ func isCheap(v *ssa.Value) bool {
 	return v.Op.IsPure() && v.IsSpeculatable() && !v.Type.IsFloat() && v.Op != ssa.OpInstanceOf && v.Op != ssa.OpConvert
 }
 
+// leastOdds is the share of a branch's runs that each way must have for it to count as hard to predict.
+const leastOdds = 0.15
+
+// workLimit bounds the values in both arms of a branch that becomes selects.
+const workLimit = 4
+
+// canRunBoth reports whether two arms meet, and do so little that both may run. If each reads a field of the same object,
+// as a step down a tree does, the object has both. That does not pay if the next step would have to wait for a call.
+func canRunBoth(cond *ssa.Value, x, y arm) bool {
+	isPaired := func(v *ssa.Value, other arm) bool {
+		return v.Op == ssa.OpLoad && v.Order == ssa.Plain && !comesFromCall(cond, 3) && slices.ContainsFunc(other.values, func(w *ssa.Value) bool {
+			return w.Op == ssa.OpLoad && w.Args[0] == v.Args[0] && w.Field.Class == v.Field.Class
+		})
+	}
+	return x.merge == y.merge && len(x.values)+len(y.values) <= workLimit &&
+		!slices.ContainsFunc(x.values, func(v *ssa.Value) bool { return !isCheap(v) && !isPaired(v, y) }) &&
+		!slices.ContainsFunc(y.values, func(v *ssa.Value) bool { return !isCheap(v) && !isPaired(v, x) })
+}
+
+func comesFromCall(v *ssa.Value, depth int) bool {
+	return v.Op == ssa.OpCall || depth > 0 && v.Type != ssa.Ref && slices.ContainsFunc(v.Args, func(a *ssa.Value) bool { return comesFromCall(a, depth-1) })
+}
+
+// testEqualityFirst reorders the two branches of a search, "less, else greater, else found", so that the choice
+// between less and greater comes last and can become selects. It returns the block that makes that choice, or nil.
+func testEqualityFirst(b *ssa.Block) *ssa.Block {
+	for side, second := range b.Succs {
+		c, d := b.Control.Resolved(), second.Control
+		if second.Kind != ssa.BlockIf || len(second.Preds) != 1 || len(second.Phis) > 0 || len(second.Values) > 1 ||
+			len(second.Values) == 1 && (second.Values[0] != d || d.Uses > 1) ||
+			c.Op != ssa.OpCmp || d.Op != ssa.OpCmp || !c.Args[0].Type.IsInteger() || c.Cond.IsUnsigned() || d.Cond.IsUnsigned() {
+			continue
+		}
+		for found := range 2 {
+			first, other := armOf(b, 1-side), armOf(second, 1-found)
+			equal := b.Odds[side] * second.Odds[found]
+			odds := b.Odds[1-side] / (1 - equal)
+			if relationOn(c, side, c)&relationOn(d, found, c) != ssa.Eq || min(odds, 1-odds) < leastOdds || equal > 0.5 ||
+				first.last == b && other.last == second || second.Succs[found] == first.merge || !canRunBoth(c, first, other) {
+				continue
+			}
+			b.SwapSuccessors(1-side, second, found)
+			b.Control, second.Control = b.Cmp(branchOn(ssa.Eq, 1-side), c.Args[0], c.Args[1]), c
+			if found == side {
+				second.Control = b.Not(c)
+			}
+			second.Values = second.Values[:0]
+			b.Odds[1-side], b.Odds[side], second.Odds[found], second.Odds[1-found] = equal, 1-equal, odds, 1-odds
+			return second
+		}
+	}
+	return nil
+}
+
+// branchOn returns what holds of two integers on one side of a branch on c.
+func branchOn(c ssa.Cond, side int) ssa.Cond {
+	if side == 0 {
+		return c
+	}
+	return c.Negated(ssa.Int)
+}
+
+// relationOn returns how the operands of like stand on one side of a branch on cmp, or zero if cmp compares others.
+func relationOn(cmp *ssa.Value, side int, like *ssa.Value) ssa.Cond {
+	switch x, y := cmp.Args[0], cmp.Args[1]; {
+	case x == like.Args[0] && y == like.Args[1]:
+		return branchOn(cmp.Cond, side)
+	case x == like.Args[1] && y == like.Args[0]:
+		return branchOn(cmp.Cond, side).Swapped()
+	}
+	return 0
+}
+
 func convertBranch(b *ssa.Block) bool {
-	const (
-		leastOdds   = 0.15
-		selectLimit = 2
-		workLimit   = 4
-	)
+	const selectLimit = 2
 	then, otherwise, cond := armOf(b, 0), armOf(b, 1), b.Control.Resolved()
-	merge, work := then.merge, slices.Concat(then.values, otherwise.values)
-	if merge != otherwise.merge || len(work) > workLimit || slices.ContainsFunc(work, func(v *ssa.Value) bool { return !isCheap(v) }) {
+	if !canRunBoth(cond, then, otherwise) {
 		return false
 	}
+	merge := then.merge
 	selects := 0
 	for _, phi := range merge.Phis {
 		if x, y := then.input(phi), otherwise.input(phi); x != y && !isFreeSelect(cond, x, y) {
@@ -59,7 +131,7 @@ func convertBranch(b *ssa.Block) bool {
 	if selects > selectLimit || selects > 0 && min(b.Odds[0], b.Odds[1]) < leastOdds {
 		return false
 	}
-	for _, v := range work {
+	for _, v := range slices.Concat(then.values, otherwise.values) {
 		b.Append(v)
 	}
 	for _, phi := range merge.Phis {

@@ -9,6 +9,8 @@ import (
 // sinkValues moves each computation down to the block that dominates its uses, if that runs less often.
 func (o *Optimizer) sinkValues() (changed bool) {
 	f := o.f
+	changed = o.separateConditions()
+	changed = splitRareEdges(f) || changed
 	o.blocks.reset(f.NumValues())
 	use := func(v *ssa.Value, b *ssa.Block) { o.blocks[v.ID] = ssa.CommonDominator(o.blocks[v.ID], b) }
 	for _, b := range f.Blocks {
@@ -47,7 +49,50 @@ func (o *Optimizer) sinkValues() (changed bool) {
 		v.Block.Values = slices.Insert(v.Block.Values, at, v)
 	}
 	o.scratch = sunk
-	return len(sunk) > 0
+	return changed || len(sunk) > 0
+}
+
+// separateConditions gives each branch and select in a loop a comparison of its own, as the back end would.
+// The shared one is then free to sink to where its result is needed as a number.
+func (o *Optimizer) separateConditions() (changed bool) {
+	for _, b := range o.f.Blocks {
+		if b.Loop == nil {
+			continue
+		}
+		own := func(cond **ssa.Value) {
+			if v := *cond; v.Op == ssa.OpCmp && v.Uses > 1 && v.Block.Loop == b.Loop {
+				v.Uses--
+				*cond, changed = b.Append(o.f.Clone(v)), true
+			}
+		}
+		for _, v := range o.takeValues(b) {
+			if v.Op == ssa.OpSelect {
+				own(&v.Args[0])
+			}
+			b.Append(v)
+		}
+		if b.Kind == ssa.BlockIf {
+			own(&b.Control)
+		}
+	}
+	return changed
+}
+
+// splitRareEdges makes room, on the way out of a loop, for what only a phi beyond it uses.
+func splitRareEdges(f *ssa.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		for edge, pred := range b.Preds {
+			if l := pred.Loop; l != nil && len(pred.Succs) > 1 && !l.Contains(b) && slices.ContainsFunc(b.Phis, func(phi *ssa.Value) bool {
+				v := phi.Args[edge]
+				return v.Op.IsPure() && l.Contains(v.Block) && phiFedBy(l, v) == nil
+			}) {
+				pred.SplitEdge(slices.Index(pred.Succs, b))
+				changed = true
+			}
+		}
+	}
+	f.Analyze()
+	return changed
 }
 
 // sinkTarget returns the least frequent block on the dominator path from home to uses that enters no loop.

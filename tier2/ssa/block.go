@@ -146,6 +146,13 @@ func (b *Block) Redirect(i int, to *Block) {
 	to.Preds = append(to.Preds, b)
 }
 
+// SwapSuccessors exchanges where b's edge i and other's edge j lead. The phis there keep their arguments.
+func (b *Block) SwapSuccessors(i int, other *Block, j int) {
+	x, y := b.Succs[i], other.Succs[j]
+	x.Preds[x.PredIndex(b)], y.Preds[y.PredIndex(other)] = other, b
+	b.Succs[i], other.Succs[j], b.Func.analyzed = y, x, false
+}
+
 // SplitEdge puts a new, empty block on the edge to successor i.
 func (b *Block) SplitEdge(i int) *Block {
 	to, mid := b.Succs[i], b.Func.NewBlock()
