@@ -55,9 +55,9 @@ func (c *Class) takePlot(d Digest, hidden bool) {
 	if archive == nil || c.Super == nil {
 		return
 	}
-	size, methods := PlotSize{Cells: cellSize}, 0
+	size, methods, blocks := PlotSize{Cells: cellSize}, 0, 0
 	if c.File != nil {
-		methods = len(c.File.Methods)
+		methods, blocks = len(c.File.Methods), c.numBlocks()
 		for i := range c.File.Fields {
 			switch f := &c.File.Fields[i]; {
 			case !f.Access.Has(classfile.Static):
@@ -69,7 +69,7 @@ func (c *Class) takePlot(d Digest, hidden bool) {
 		}
 	}
 	mostSlots := len(c.Super.VTable) + methods
-	size.Meta = methods*layout.BlockAlign + layout.AlignUp(int(layout.VTableOffset)+4*mostSlots, layout.BlockAlign)
+	size.Meta = blocks*layout.BlockAlign + layout.AlignUp(int(layout.VTableOffset)+4*mostSlots, layout.BlockAlign)
 	c.plot = archive.Place(c, d, hidden, size)
 }
 

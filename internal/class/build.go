@@ -14,16 +14,14 @@ const visibility = classfile.Public | classfile.Protected | classfile.Private
 // build lays out a class whose supertypes are loaded.
 func (c *Class) build(hidden bool) {
 	c.collectInterfaces()
-	c.declareMethods()
+	methods := c.declareMethods()
 	c.newBlock(c.Super)
 	b, super := c.Block, c.Super
 	b.Pool = c.Alloc(4*c.File.Pool.Len(), 4)
 	for i := range c.Methods {
 		c.Methods[i].Block().Class = c.Offset
 	}
-	if len(c.Methods) > 0 {
-		b.Methods = c.Methods[0].Offset
-	}
+	b.Methods = methods
 	if super != nil {
 		b.Shape, b.Flags = super.Block.Shape, super.Block.Flags&(layout.ClassCloneable|layout.ClassFinalizable)
 	}
@@ -37,6 +35,7 @@ func (c *Class) build(hidden bool) {
 	}
 	if c.IsInterface() {
 		b.Flags |= layout.ClassInterface
+		c.declareAliases()
 	}
 	if !c.IsAbstract() && c.Name != "java/lang/Class" {
 		b.Flags |= layout.ClassConcrete

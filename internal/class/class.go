@@ -11,6 +11,7 @@ package class
 
 import (
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -44,8 +45,9 @@ type Class struct {
 	methodIndex, fieldIndex memberIndex
 	life                    *lifetime
 	plot                    Plot
-	fieldsEnd               uint32 // where a subclass's fields may start
-	depth                   int    // the number of superclasses, counting those of an array's element
+	fieldsEnd               uint32   // where a subclass's fields may start
+	depth                   int      // the number of superclasses, counting those of an array's element
+	aliases                 sync.Map // of an interface, by number
 	subclasses              atomic.Pointer[subclass]
 	nestHost                atomic.Pointer[Class]
 	parent                  *Class // the supertype that comes before c in a display

@@ -34,11 +34,12 @@ func (c *Class) nameMethods(first layout.Offset) {
 	}
 }
 
-// declareMethods makes c's methods, their blocks and the vtable. The vtable holds only methods that
+// declareMethods makes c's methods, their blocks, whose start it returns, and the vtable. The vtable holds only methods that
 // classes declare: interface methods are found through the look-up table.
-func (c *Class) declareMethods() {
+func (c *Class) declareMethods() (first layout.Offset) {
 	mem := c.registry.mem
-	c.nameMethods(c.newBlocks(len(c.File.Methods) * layout.BlockAlign))
+	first = c.newBlocks(c.numBlocks() * layout.BlockAlign)
+	c.nameMethods(first)
 	if c.Super != nil && !c.IsInterface() {
 		c.VTable = slices.Clone(c.Super.VTable)
 	}
@@ -60,6 +61,7 @@ func (c *Class) declareMethods() {
 			b.Dispatch = c.assignSlots(m)
 		}
 	}
+	return first
 }
 
 // assignSlots puts m in the slots of the methods that it overrides, and returns its Dispatch.
@@ -98,8 +100,12 @@ func (c *Class) overridesSlot(slot int) bool {
 
 // Select returns the method that a virtual or interface call of m runs on an instance of c (JVMS 5.4.6).
 func (c *Class) Select(m *Method) (*Method, error) {
-	if !c.IsSubtypeOf(m.Class) {
-		return nil, Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, m.Class)
+	named := m.Class
+	if holder := m.Block().Class; holder != named.Offset { // m is an alias
+		named = c.registry.ClassAt(holder)
+	}
+	if !c.IsSubtypeOf(named) {
+		return nil, Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, named)
 	}
 	selected := m
 	switch dispatch := m.Block().Dispatch; {

@@ -115,6 +115,10 @@ func (m *Method) methodTarget(ctx Context, in bytecode.Instruction, t *Target) (
 		t.Needs = t.Method.Class
 	case bytecode.Invokespecial:
 		t.Method, err = m.Class.ResolveSpecial(ctx, in.PoolIndex())
+	case bytecode.Invokeinterface:
+		if !m.Class.Trusted { // the JDK is compiled as a whole, so its receivers have the types that it names
+			t.Method = t.Class.alias(t.Method)
+		}
 	}
 	return err
 }

@@ -167,8 +167,7 @@ func (r *Registry) ClassOf(object layout.Ref) *Class { return r.ClassAt(r.mem.Cl
 
 // MethodAt returns the method whose block is at o.
 func (r *Registry) MethodAt(o layout.Offset) *Method {
-	c := r.ClassAt(r.mem.Method(o).Class)
-	return &c.Methods[(o-c.Block.Methods)>>layout.BlockShift]
+	return r.ClassAt(r.mem.Method(o).Class).MethodAt(o)
 }
 
 // Count returns the number of classes, arrays and primitive types so far.

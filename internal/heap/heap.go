@@ -148,24 +148,35 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 		t.AllocTop += size >> layout.RefShift
 		return layout.Ref(top)
 	}
-	if h.IsLarge(size) {
-		return h.allocateOld(size, false)
-	}
 	if size > layout.AllocBufferSize/4 { // not worth the rest of the buffer
-		return h.allocateEden(size)
+		var r layout.Ref
+		if h.IsLarge(size) {
+			r = h.allocateOld(size, false)
+		} else {
+			r = h.allocateEden(size)
+		}
+		if r != 0 {
+			t.Taken += size
+		}
+		return r
 	}
 	// Buffers grow with use, so that thousands of threads that allocate little do not fill eden.
 	t.BufferSize = min(max(2*t.BufferSize, firstBuffer, 4*size), layout.AllocBufferSize)
 	r := h.allocateEden(t.BufferSize)
 	if r != 0 {
+		t.Taken = AllocatedBy(t) + t.BufferSize
 		t.AllocTop, t.AllocEnd = uint64(r)+size>>layout.RefShift, uint64(r)+t.BufferSize>>layout.RefShift
 	}
 	return r
 }
 
+// AllocatedBy returns the bytes of the objects that a thread has made.
+func AllocatedBy(t *layout.Thread) uint64 { return t.Taken - (t.AllocEnd-t.AllocTop)<<layout.RefShift }
+
 // Retire takes away a thread's allocation buffer after a collection.
 func Retire(t *layout.Thread) {
 	if t.AllocEnd != 0 {
+		t.Taken = AllocatedBy(t)
 		t.AllocTop, t.AllocEnd, t.BufferSize = 0, 0, t.BufferSize/4&^(layout.ObjectAlign-1)
 	}
 }

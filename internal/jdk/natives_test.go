@@ -19,7 +19,7 @@ var absent = map[string][]string{
 	"native libraries cannot be loaded or called":                   {"abi.*", "MethodHandle.linkToNative", "RawNativeLibraries.unload0"},
 	"bootstrap methods always get their arguments resolved":         {"MethodHandleNatives.copyOutBootstrapArguments"},
 	"no flushing of cache lines is announced":                       {"Unsafe.writeback*"},
-	"HotSpot's tools cannot attach":                                 {"Perf.attach0", "Perf.detach", "VMSupport.*", "ThreadSnapshot.create", "Unsafe.getUncompressedObject"},
+	"HotSpot's tools cannot attach":                                 {"Perf.attach0", "Perf.detach", "VMSupport.*", "Unsafe.getUncompressedObject"},
 	"the JDK does not call it on Linux without GNOME or InfiniBand": {"SdpSupport.*", "DefaultProxySelector.getSystemProxies", "IOUtil.randomBytes"},
 }
 

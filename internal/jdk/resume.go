@@ -8,6 +8,7 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/lang"
 	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
@@ -117,6 +118,9 @@ func resumeDirectory(t *rt.Thread) {
 func resumeProperties(t *rt.Thread) {
 	options := t.VM.Options
 	setProperty(t, "java.vm.info", t.NewString(options.Mode.String()))
+	if options.Mode != flags.Interpreted {
+		setProperty(t, "sun.management.compiler", t.NewString(lang.CompilerName))
+	}
 	for _, p := range options.Properties {
 		if !IsBootProperty(p.Key) || p.Key == "java.vm.info" {
 			setProperty(t, p.Key, t.NewString(p.Value))

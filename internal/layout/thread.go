@@ -74,6 +74,9 @@ type Thread struct {
 	Pins             int32 // how often the newest continuation has asked not to be frozen
 	ScopedValueCache Ref   // what Thread.setScopedValueCache stores
 
+	// Taken is the bytes that the thread has taken from the heap, less what it has left of earlier buffers.
+	Taken uint64
+
 	// Poked is not zero while the thread may have to throw at its polls: LostPage is set, or its call is cancelled.
 	Poked uint32
 	// LostPage says that generated code has skipped an access to a page that a mapped file has lost.

@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/javatest"
 	"github.com/moka/moka/vm"
@@ -125,20 +127,21 @@ const (
 func (s *subject) try(m Mutant, seed int, patience time.Duration) (verdict, outcomes string) {
 	loaded, err := s.vm.CallStatic(s.t.Context(), "Driver", "load", m.Class, m.Bytes)
 	if verdict = classOf(loaded); verdict == "linked" {
-		ctx, cancel := context.WithTimeout(s.t.Context(), patience)
-		defer cancel()
-		machine := s.vm
-		stuck := time.AfterFunc(patience+time.Second, func() { machine.Close() }) // a class initialiser cannot be cancelled
+		ctx, end := s.limit(patience)
 		var result any
 		result, err = s.vm.CallStatic(ctx, "Driver", "run", m.Method)
-		if outcomes, _ = result.(string); !stuck.Stop() {
+		outcomes, _ = result.(string)
+		late := ctx.Err() != nil
+		if closed := end(); closed {
 			s.start()
+			return verdict, endless
+		} else if _, exited := errors.AsType[*vm.ExitError](err); late && !exited {
 			return verdict, endless
 		}
 	}
 	exception, _ := errors.AsType[*vm.Exception](err)
 	switch {
-	case errors.Is(err, context.DeadlineExceeded) || exception != nil && exhausts(exception.Error()):
+	case verdict == "linked" && exception != nil && exhausts(exception.Error()):
 		return verdict, endless
 	case err != nil:
 		m.fail(s.t, seed, "with %q: %v\n%s", s.options, err, &s.output)
@@ -146,6 +149,40 @@ func (s *subject) try(m Mutant, seed int, patience time.Duration) (verdict, outc
 		return crashed, crashed
 	}
 	return verdict, outcomes
+}
+
+// limit returns a context that ends once the process has used that much processor time, which a busy machine
+// does not change. If the call still goes on, as in a class initialiser, it closes the VM; end reports that.
+func (s *subject) limit(patience time.Duration) (_ context.Context, end func() (closed bool)) {
+	used := func() time.Duration {
+		var now unix.Timespec
+		unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now)
+		return time.Duration(now.Nano())
+	}
+	ctx, cancel := context.WithCancel(s.t.Context())
+	start, done, closed := used(), make(chan struct{}), make(chan bool)
+	go func() {
+		for {
+			select {
+			case <-done:
+				closed <- false
+				return
+			case <-time.After(patience / 2):
+			}
+			if spent := used() - start; spent > patience+time.Second {
+				s.vm.Close()
+				closed <- true
+				return
+			} else if spent > patience {
+				cancel()
+			}
+		}
+	}()
+	return ctx, func() bool {
+		defer cancel()
+		close(done)
+		return <-closed
+	}
 }
 
 func classOf(verdict any) string {
@@ -163,13 +200,13 @@ func TestMutants(t *testing.T) {
 	c := loadCorpus(t)
 	// The first calls of a mutant are interpreted, the next are of level 3 and the last of level 4.
 	interpreted := &subject{t: t, corpus: c, options: []string{"-XX:CompileCommand=exclude,mava*::*"}}
-	compiled := &subject{t: t, corpus: c, options: strings.Fields(`-Xbatch -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure -XX:CompileCommand=compileonly,mava*::*
-		-XX:Tier0InvokeNotifyFreqLog=0 -XX:Tier3InvokeNotifyFreqLog=0 -XX:Tier3InvocationThreshold=3 -XX:Tier4InvocationThreshold=10 -XX:Tier4BackEdgeThreshold=4000`)}
+	compiled := &subject{t: t, corpus: c, options: strings.Fields(`-Xbatch -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure
+		-XX:Tier0InvokeNotifyFreqLog=2 -XX:Tier3InvokeNotifyFreqLog=2 -XX:CompileCommand=CompileThresholdScaling,mava*::*,0.002`)}
 	for _, s := range []*subject{interpreted, compiled} {
 		s.start()
 		defer func() { s.vm.Close() }()
 	}
-	const patience = 100 * time.Millisecond
+	const patience = 12 * time.Millisecond
 	counts := map[string]int{}
 	for seed := *first; seed < *first+*mutants; seed++ {
 		m := c.mutant(seed)
@@ -177,7 +214,11 @@ func TestMutants(t *testing.T) {
 		if counts[verdict]++; verdict != "linked" {
 			continue
 		}
-		_, got := compiled.try(m, seed, 3*patience)
+		allowed := 20 * patience // for the compilers
+		if want == endless {
+			allowed = patience
+		}
+		_, got := compiled.try(m, seed, allowed)
 		if want == endless || got == endless || exhausts(want+got) {
 			counts["linked, and ran out of time or memory"]++
 		} else if got != want && got != crashed {

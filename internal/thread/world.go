@@ -24,11 +24,12 @@ type World struct {
 	monitors  [monitorBuckets]bucket
 	Waiters   Waiters
 
-	mu      sync.Mutex
-	threads []*Thread                 // the dormant ones last
-	awake   int                       // how many are not dormant
-	spare   map[uintptr][]heap.Region // stacks by size; unmapping them one by one would split the kernel's map
-	started uint32
+	mu        sync.Mutex
+	threads   []*Thread                 // the dormant ones last
+	awake     int                       // how many are not dormant
+	spare     map[uintptr][]heap.Region // stacks by size; unmapping them one by one would split the kernel's map
+	started   uint32
+	allocated uint64 // by the threads that have ended
 }
 
 // NewWorld returns a world with no threads, or an error if this Go release's internals are not the known ones.
@@ -147,6 +148,7 @@ func (t *Thread) Exit() {
 	w.move(t, len(w.threads)-1)
 	w.threads[len(w.threads)-1] = nil
 	w.threads = w.threads[:len(w.threads)-1]
+	w.allocated += heap.AllocatedBy(t.Block)
 	t.Leave()
 	t.dropLockRegion()
 	spare := w.spare[t.stack.Size]
@@ -154,6 +156,17 @@ func (t *Thread) Exit() {
 		t.stack.Advise(unix.MADV_DONTNEED)
 	}
 	w.spare[t.stack.Size] = append(spare, t.stack)
+}
+
+// Allocated returns the bytes of all the objects that threads have made. The world is stopped.
+func (w *World) Allocated() uint64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	total := w.allocated
+	for _, t := range w.threads {
+		total += heap.AllocatedBy(t.Block)
+	}
+	return total
 }
 
 // Threads returns the present threads.

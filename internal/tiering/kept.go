@@ -179,7 +179,7 @@ func (v *view) Class(block layout.Offset) *class.Class {
 func (v *view) Method(block layout.Offset) *class.Method {
 	if holder := v.mem.Method(block).Class; holder != 0 {
 		if c := v.Class(holder); c != nil {
-			return &c.Methods[(block-c.Block.Methods)>>layout.BlockShift]
+			return c.MethodAt(block)
 		}
 	}
 	return nil

@@ -86,7 +86,7 @@ func (r *mapReader) chop(locals []vtype, count int) []vtype {
 	for range count {
 		n := len(locals) - 1
 		if n < 0 {
-			r.malformed("bad chop")
+			r.failFormat(mapError + "bad type array size")
 			break
 		}
 		if locals[n].isHigh() {

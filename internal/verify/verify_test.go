@@ -65,7 +65,7 @@ func TestFaults(t *testing.T) {
 			c.static(join(Iinc, 0, 1, Aload1, Astore0, Goto, -1, -5), join(0))
 		}, "Inconsistent stackmap frames at branch target 0", "uninitialized register 0"},
 		{"growing stack", func(c subject) { c.static(join(Iload0, Goto, -1, -1), join(0)) }, "stack size doesn't match", "Inconsistent stack height"},
-		{"chop too far", func(c subject) { c.static(join(Nop, Iload0, Ireturn), join(248, 0, 0), join(250, 0, 0)) }, "bad chop", ""},
+		{"chop too far", func(c subject) { c.static(join(Nop, Iload0, Ireturn), join(248, 0, 0), join(250, 0, 0)) }, "bad type array size", ""},
 		{"handler sees a changed local", func(c subject) {
 			handler := join(uint16(0), uint16(3), uint16(4), uint16(0))
 			frames := c.Attribute("StackMapTable", classgen.Table(join(64+4, 7, c.Super)))

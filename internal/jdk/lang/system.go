@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -37,6 +38,9 @@ func systemNative(name string) rt.Native {
 	return nil
 }
 
+// CompilerName is that of the compilation bean, which a VM that only interprets lacks.
+const CompilerName = "moka 64-Bit Tiered Compilers"
+
 func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	vm := t.VM
 	properties := []string{
@@ -52,6 +56,9 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 		"java.vm.specification.vendor", "Oracle Corporation",
 		"java.vm.specification.version", "25",
 		"jdk.debug", "release",
+	}
+	if vm.Options.Mode != flags.Interpreted {
+		properties = append(properties, "sun.management.compiler", CompilerName)
 	}
 	for _, p := range vm.Options.Properties { // a later value of a key wins
 		properties = append(properties, p.Key, p.Value)

@@ -65,6 +65,8 @@ public class Driver extends ClassLoader {
             }
         } catch (LinkageError | ClassNotFoundException e) {
             outcomes.append(describe(e));
+        } finally {
+            loaded = null; // its static fields may fill the heap
         }
         return outcomes.toString();
     }
