@@ -3,6 +3,7 @@ package gc
 import (
 	"math/bits"
 
+	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -11,8 +12,8 @@ import (
 // An object's new place is the number of live words before it, which a running total for each card makes quick to count.
 type compactor struct {
 	*marking
-	places  []uint32   // for each card, where its first live word is going
-	settled layout.Ref // nothing below this moves, so its pages can stay clean
+	places  []layout.Ref // for each card, where its first live word is going
+	settled layout.Ref   // nothing below this moves, so its pages can stay clean
 	end     layout.Ref
 }
 
@@ -23,12 +24,11 @@ func (c *Collector) compact(clearSoft bool) census {
 	m.markRoots()
 	m.finish()
 
-	places, region := mapTable[uint32](int(cardOf(m.end)) + 1)
-	defer region.Unmap()
-	m.places, m.settled = places, m.nextDead(firstOldRef, m.end)
-	for at, place := firstCard, uint32(firstOldRef); at <= cardOf(m.end); at++ {
-		places[at] = place
-		place += uint32(bits.OnesCount64(m.live[at]))
+	m.places, m.settled = c.heap.Places[:cardOf(m.end)+1], m.nextDead(firstOldRef, m.end)
+	defer heap.ZeroTable(m.places)
+	for at, place := firstCard, firstOldRef; at <= cardOf(m.end); at++ {
+		m.places[at] = place
+		place += layout.Ref(bits.OnesCount64(m.live[at]))
 	}
 	c.visitRoots(func(root *layout.Ref) { *root = m.moved(*root) })
 	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.moved(m.survivor(r)) })
@@ -47,7 +47,7 @@ func (m *compactor) moved(r layout.Ref) layout.Ref {
 	if !m.moves(r) {
 		return r
 	}
-	return layout.Ref(m.places[r/cardWords] + uint32(bits.OnesCount64(m.live[r/cardWords]&(1<<(r%cardWords)-1))))
+	return m.places[r/cardWords] + layout.Ref(bits.OnesCount64(m.live[r/cardWords]&(1<<(r%cardWords)-1)))
 }
 
 func (m *compactor) update(slot layout.Addr) {

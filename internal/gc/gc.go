@@ -108,6 +108,7 @@ const (
 
 // Collect collects the heap, and reports whether an object of need bytes then fits.
 func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
+	start := time.Now()
 	c.interrupt()
 	defer c.resume()
 	large := uint64(0)
@@ -115,12 +116,13 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 		large = need
 	}
 	if depth == Young || depth == Unloading && (c.cycle != nil || c.sizes.usesCycles(c.heap)) {
-		if c.timed(cause, func() extent { return c.collectYoung(large, depth == Unloading) }); c.heap.HasRoom(large) {
+		if c.timed(start, cause, func() extent { return c.collectYoung(large, depth == Unloading) }); c.heap.HasRoom(large) {
 			return true
 		}
+		start = time.Now()
 	}
 	fits := false
-	c.timed(cause, func() extent {
+	c.timed(start, cause, func() extent {
 		fits = c.collectFull(depth, large)
 		return everything
 	})
@@ -215,8 +217,8 @@ func (c *Collector) HasGrown() bool {
 	return c.heap.Resident() > c.residentIdle+worthwhile
 }
 
-func (c *Collector) timed(cause string, collect func() extent) {
-	start, before := time.Now(), c.heap.Usage()
+func (c *Collector) timed(start time.Time, cause string, collect func() extent) {
+	before := c.heap.Usage()
 	done, stats := collect(), &c.Full
 	if done == youngOnly {
 		stats = &c.Young

@@ -12,27 +12,14 @@ const firstOldRef = layout.Ref(layout.HeapStart >> layout.RefShift)
 
 // marks has a bit for every word of each live object of the old space, and so a group of bits for each card.
 type marks struct {
-	live   []uint64   // by card
-	span   layout.Ref // of the old space's reservation
-	region heap.Region
+	live []uint64   // by card
+	span layout.Ref // of the old space's reservation
 }
 
-func newMarks(h *heap.Heap) marks {
-	end := h.Mem.RefAt(h.Old.End)
-	live, region := mapTable[uint64](int(cardOf(end)) + 1)
-	return marks{live, end - firstOldRef, region}
-}
+// newMarks returns the heap's one table, which the last user has released.
+func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.Mem.RefAt(h.Old.End) - firstOldRef} }
 
-// mapTable returns n zeros that take memory only where they are written, and none of Go's.
-func mapTable[T uint32 | uint64](n int) ([]T, heap.Region) {
-	region, err := heap.Map(8 * uintptr(n))
-	if err != nil {
-		panic(heap.ErrExhausted)
-	}
-	return layout.Slice[T](region.Start, n), region
-}
-
-func (m *marks) release() { _ = m.region.Unmap() } // which fails only on a range that was never mapped
+func (m *marks) release() { heap.ZeroTable(m.live) }
 
 func (m *marks) isOld(r layout.Ref) bool { return r-firstOldRef < m.span }
 func (m *marks) has(r layout.Ref) bool   { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }

@@ -55,6 +55,10 @@ type Heap struct {
 	Occupied, OldLimit, OldReach uint64
 	// Covering holds, for each card of the old space, the object that its first byte belongs to.
 	Covering []layout.Ref
+	// Marks and Places are the collector's, with an entry for each card from the base to the end of the old space.
+	// They are part of the reservation so that a collection cannot fail for want of addresses.
+	Marks  []uint64
+	Places []layout.Ref
 
 	Cells Cells
 	Meta  Meta
@@ -80,8 +84,8 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
 	survivor := layout.AlignUp(eden/4, hugePage)
 	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + (eden+survivor)*2 + oldSlack
-	covering := old >> layout.CardShift * 4
-	region, err := mapAt(layout.Addr(wanted), uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor+covering))
+	cards := int((layout.HeapStart+old)>>layout.CardShift) + 2
+	region, err := mapAt(layout.Addr(wanted), uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor)+16*uintptr(cards))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +103,9 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 		*part.space = Space{next, next, next + part.size}
 		next += part.size
 	}
-	h.Covering = layout.Slice[layout.Ref](next, int(covering/4))
+	h.Covering = layout.Slice[layout.Ref](next, cards)
+	h.Places = layout.Slice[layout.Ref](next+4*layout.Addr(cards), cards)
+	h.Marks = layout.Slice[uint64](next+8*layout.Addr(cards), cards)
 	h.EdenLimit, h.OldLimit, h.OldReach = h.Eden.End, maxSize, maxSize
 	h.edenDirty, h.oldDirty = h.Eden.Start, h.Old.Start
 	h.Cells.init(h.Mem)

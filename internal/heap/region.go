@@ -3,6 +3,7 @@ package heap
 import (
 	"fmt"
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -48,4 +49,10 @@ func Zero(start, end layout.Addr) {
 	}
 	clear(start.Bytes(int(first - start)))
 	clear(last.Bytes(int(end - last)))
+}
+
+// ZeroTable is Zero for a table that is not empty.
+func ZeroTable[T any](table []T) {
+	start := layout.AddrOf(&table[0])
+	Zero(start, start+layout.Addr(uintptr(len(table))*unsafe.Sizeof(table[0])))
 }
