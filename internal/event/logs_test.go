@@ -28,6 +28,7 @@ var (
 		NotCompilable{Method: work, Level: 3, Excluded: true},
 		Deoptimization{Compilation: loop, Reason: "unstable_if", Action: "reinterpret", Frames: []Frame{{work, 55, 12}}, PC: 0x1010, RelativePC: 0x10},
 		Collection{ID: 2, Full: true, Cause: "System.gc()", Before: 4 << 20, After: 1 << 20, Capacity: 10 << 20, Pause: 2501 * time.Microsecond},
+		Collection{ID: 3, Full: true, Remark: true, Cause: "Allocation Failure", Before: 9 << 20, After: 5 << 20, Capacity: 10 << 20, Pause: time.Millisecond},
 		ClassUnload{"p/A"},
 		CodeCacheSummary{CodeCacheUsage{Size: 48 << 20, Used: 1 << 20, MaxUsed: 2 << 20, Low: 1, Top: 2, High: 3, Blobs: 9, Methods: 7}},
 	}
@@ -52,6 +53,7 @@ T   10 % !         p.A::work @ 4 (57 bytes)   COMPILE SKIPPED: out of nodes
 `,
 		"-verbose:class -verbose:gc": `[T][info][class,load] p.A source: file:/app/
 [T][info][gc] GC(2) Pause Full (System.gc()) 4M->1M(10M) 2.501ms
+[T][info][gc] GC(3) Pause Remark (Allocation Failure) 9M->5M(10M) 1.000ms
 `,
 		"-Xlog:deoptimization=debug::none": "cid=  10 osr level=4 p.A.work(I)J trap_bci=55 osr_bci=4 unstable_if reinterpret " +
 			"pc=0x0000000000001010 relative_pc=0x0000000000000010\n",

@@ -142,3 +142,44 @@ func TestLargeObjectGoesToAHole(t *testing.T) {
 	}
 	w.collect(Young)
 }
+
+// The old space gets holes of one size, between live objects. Objects of that size fill them, though one narrower hole comes first in their bin.
+func TestPromotionFillsHolesExactly(t *testing.T) {
+	const count, length = 2000, 121
+	w := newWorld(t, 2*count)
+	for i := range w.roots {
+		w.roots[i] = w.allocate(w.array, length-2*min(i%100/98, 1))
+	}
+	w.gc.helpers = 0
+	w.collect(Full)
+	for i := 0; i < len(w.roots); i += 2 {
+		w.roots[i] = 0
+	}
+	w.startCycle()
+	w.endCycle()
+	before := w.heap.Old.Used()
+	for i := 0; i < count; i += 2 {
+		w.roots[i] = w.allocate(w.array, length)
+	}
+	w.gc.sizes.tenure = 0
+	if w.collect(Young); w.heap.Survivors[0].Used() > 0 || w.heap.Old.Used() > before+64<<10 {
+		t.Errorf("the old space has grown from %d bytes to %d, and %d were not promoted", before, w.heap.Old.Used(), w.heap.Survivors[0].Used())
+	}
+}
+
+func TestUnloadingStartsACycleInALargeHeap(t *testing.T) {
+	w := newWorld(t, 1)
+	w.gc.cyclesALot, w.gc.sizes.slides = false, false
+	w.roots[0] = w.allocate(w.small, 1)
+	doomed := w.heap.Cells.New(w.allocate(w.small, 2))
+	w.gc.Unloader = groups{{Needs: []layout.Cell{doomed}, Cells: []layout.Cell{doomed}}}
+	for range 3 {
+		if *w.mem.Cell(doomed) != 0 {
+			w.collect(Unloading)
+			w.gc.background.workers.Wait()
+		}
+	}
+	if *w.mem.Cell(doomed) != 0 || w.heap.Occupied == w.heap.Old.Used() {
+		t.Errorf("the cell holds %#x, and %d bytes of the old space's %d are live: want null, and a hole", *w.mem.Cell(doomed), w.heap.Occupied, w.heap.Old.Used())
+	}
+}
