@@ -92,6 +92,7 @@ func (x *interpreter) run() {
 		case x.Failed():
 			x.unwind(f)
 		default:
+			x.Poll() // a loop's reports come too seldom if it calls code that runs long with no poll
 			x.handle(runFast(x.Block))
 		}
 	}

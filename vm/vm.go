@@ -115,7 +115,7 @@ func (m *VM) assemble(c *Config) error {
 func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) (err error) {
 	parts := rt.Config{
 		JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(),
-		Interpret: interp.Call, OwnsSignals: c.HandleSignals, Template: m.template,
+		Interpret: interp.Call, Resume: interp.Resume, OwnsSignals: c.HandleSignals, Template: m.template,
 	}
 	if err := m.connectStreams(c, &parts); err != nil {
 		return err
@@ -163,7 +163,6 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	}
 	m.onClose(m.rt.Close)
 	m.onClose(m.pool.close)
-	m.rt.ResumeWith(interp.Resume)
 	m.rt.BeforeCollection = m.beforeCollection
 	m.rt.Relocate(&savedStubs, hasSavedCode)
 	m.engine = tiering.New(m.rt)

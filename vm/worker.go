@@ -54,9 +54,6 @@ func (m *VM) workerOf(t *rt.Thread) *worker {
 // Cancelled implements rt.Caller.
 func (w *worker) Cancelled() bool { return w.ctx.Err() != nil }
 
-// Borrowed reports whether the thread runs on the goroutines of the Go program.
-func (w *worker) Borrowed() bool { return w.borrowed }
-
 // free frees a borrowed worker once the VM has halted.
 func (w *worker) free() {
 	w.watch.end()

@@ -95,6 +95,10 @@ func (g *stubGenerator) fromGo() {
 	g.LeaveFrame(0)
 	g.Return()
 
+	g.start(layout.StubThawed)
+	g.loadResults()
+	g.JumpTo(Mem(At(g.SP, -8)))
+
 	g.start(layout.StubResumeThrow)
 	g.restoreConstants()
 	g.LeaveFrame(0)

@@ -5,7 +5,7 @@ import "unsafe"
 // Stub indexes Globals.Stubs. These are the stubs that the runtime knows; the emitter has more.
 type Stub uint8
 
-// Go enters the first five with the stack pointer at Thread.JavaSP, a multiple of 16.
+// Go enters the first six with the stack pointer at Thread.JavaSP, a multiple of 16.
 const (
 	// StubCall loads the argument registers and the method register from the thread and calls
 	// Thread.Target. The word at the stack pointer is the Anchor of the caller.
@@ -16,6 +16,9 @@ const (
 	StubResume
 	// StubResumeThrow goes to the landing pad of the address at JavaSP-8.
 	StubResumeThrow
+	// StubThawed is StubResume by a jump, which keeps the processor's record of calls in step
+	// for frames that will be frozen again at the same depth.
+	StubThawed
 	// StubRestore ends a helper for the AnchorSaved frame whose registers lie at JavaSP.
 	StubRestore
 	// StubReturned is the return address of StubCall. It stores both results and leaves with

@@ -30,9 +30,6 @@ func (t *Thread) scopeOf(m *mount) layout.Ref {
 	return *t.Mem.Field(m.continuation(), t.virtualKnown().scope).Ref()
 }
 
-// ResumeWith must come before the first thread runs.
-func (vm *VM) ResumeWith(resume func(*Thread, *layout.Frame, bool, layout.Kind)) { vm.Resume = resume }
-
 // The reasons for which a continuation cannot yield, as Continuation.pinnedReason takes them.
 const (
 	notPinned       = 0

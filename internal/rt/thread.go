@@ -26,9 +26,7 @@ type Thread struct {
 	// Caller, if not nil, can cancel what the thread runs.
 	Caller Caller
 
-	// Blocks and Waits count the times that the thread has blocked on a monitor, and has waited, parked or slept.
-	Blocks, Waits int64
-
+	contention contention
 	mounts     []mount // the running continuations, the newest last
 	freezer    *stack.Freezer
 	queued     *thread.Waiter // between EnterMonitor and UnmountIfQueued
@@ -55,6 +53,7 @@ type threadTable struct {
 	nonDaemonsGone   chan struct{} // nil while there are none
 	alive            sync.WaitGroup
 	referenceHandler *Thread
+	timesContention  atomic.Bool
 	virtual          virtualThreads
 }
 
@@ -102,18 +101,6 @@ func (table *threadTable) init() {
 	table.byID = map[int64]*Thread{}
 }
 
-// The values of Thread.FieldHolder.threadStatus.
-const (
-	StatusRunnable     = 0x5
-	StatusBlocked      = 0x401
-	StatusWaiting      = 0x191
-	StatusTimedWaiting = 0x1a1
-	StatusParked       = 0x291
-	StatusTimedParked  = 0x2a1
-	StatusSleeping     = 0xe1
-	StatusTerminated   = 0x2
-)
-
 // NewThread returns a thread with no java.lang.Thread yet, outside the Java state. A zero size asks for the default stack.
 // Run must follow.
 func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
@@ -145,6 +132,7 @@ func (t *Thread) Run(body func()) (err error) {
 	}()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	t.Enter()
+	t.KeepGoroutine()
 	body()
 	return nil
 }
@@ -256,12 +244,14 @@ func (t *Thread) Detach() {
 		t.UnlockTop()
 	}
 	t.Lock(t.Block.Object)
+	t.VM.threads.remove(t) // first, so that whoever joins it finds it gone
 	t.SetStatus(StatusTerminated)
 	t.Mem.Field(t.Block.Object, t.VM.Known.Eetop).Atomic64().Store(0)
 	t.Notify(t.Block.Object, true)
 	t.UnlockTop()
+}
 
-	table := &t.VM.threads
+func (table *threadTable) remove(t *Thread) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	delete(table.byID, t.id)
@@ -296,6 +286,25 @@ func (vm *VM) Threads() []*Thread {
 	return slices.SortedFunc(maps.Values(vm.threads.byID), func(a, b *Thread) int { return cmp.Compare(a.id, b.id) })
 }
 
+// JavaID returns what Thread.threadId does. The caller is in the Java state, or the world is stopped.
+func (t *Thread) JavaID() int64 { return *t.Mem.Field(t.Block.Object, t.VM.Known.TID).Int64() }
+
+// ThreadsByID returns the thread that has each JavaID, or nil. The world is stopped.
+func (vm *VM) ThreadsByID(ids []int64) []*Thread {
+	vm.threads.mu.RLock()
+	defer vm.threads.mu.RUnlock()
+	found := make([]*Thread, len(ids))
+	for _, t := range vm.threads.byID {
+		id := t.JavaID()
+		for i := range ids {
+			if ids[i] == id {
+				found[i] = t
+			}
+		}
+	}
+	return found
+}
+
 // WakeID names the thread to the host.
 func (t *Thread) WakeID() int64 { return t.id }
 
@@ -306,37 +315,5 @@ func (t *Thread) Stopping() bool {
 		return true
 	default:
 		return t.mustNotWait()
-	}
-}
-
-func (t *Thread) holder(object layout.Ref) layout.Ref {
-	if object == 0 {
-		return 0
-	}
-	return *t.Mem.Field(object, t.VM.Known.Holder).Ref()
-}
-
-// Status returns what a platform thread is doing.
-func (t *Thread) Status() uint32 {
-	if holder := t.holder(t.Block.Object); holder != 0 {
-		return t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Load()
-	}
-	return StatusRunnable
-}
-
-// SetStatus records what the thread is doing, for Thread.getState.
-func (t *Thread) SetStatus(status uint32) {
-	if status == StatusBlocked {
-		t.Blocks++
-	} else if status != StatusRunnable {
-		t.Waits++
-	}
-	t.storeStatus(status)
-}
-
-// storeStatus is the part of SetStatus that another thread may do.
-func (t *Thread) storeStatus(status uint32) {
-	if holder := t.holder(t.Block.Object); holder != 0 {
-		t.Mem.Field(holder, t.VM.Known.ThreadStatus).Atomic32().Store(status)
 	}
 }

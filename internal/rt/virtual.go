@@ -17,14 +17,21 @@ import (
 
 // The values of VirtualThread.state that the VM reads or writes.
 const (
+	virtualNew          = 0
 	virtualRunning      = 2
+	virtualParked       = 4
+	virtualTimedParked  = 7
 	virtualBlocking     = 12
 	virtualBlocked      = 13
 	virtualWaiting      = 15 // on its way to virtualWait
 	virtualWait         = 16
 	virtualTimedWaiting = 17
 	virtualTimedWait    = 18
+	virtualTerminated   = 99
+	virtualSuspended    = 1 << 8 // added while another thread reads its frames
 )
+
+const virtualThread = "java/lang/VirtualThread"
 
 // virtualKnown is what the runtime uses of the JDK's continuations and virtual threads.
 type virtualKnown struct {
@@ -51,7 +58,7 @@ func (t *Thread) virtualKnown() *virtualKnown {
 }
 
 func (t *Thread) findVirtualKnown() *virtualKnown {
-	const continuation, chunk, virtual = "jdk/internal/vm/Continuation", "jdk/internal/vm/StackChunk", "java/lang/VirtualThread"
+	const continuation, chunk, virtual = "jdk/internal/vm/Continuation", "jdk/internal/vm/StackChunk", virtualThread
 	at := t.FieldOffset
 	known := &virtualKnown{
 		enter: MustMethod(t.BootClass(continuation), "enter", "(Ljdk/internal/vm/Continuation;Z)V"),
@@ -79,16 +86,40 @@ func (t *Thread) Carried() (virtual layout.Ref, firstLock int) {
 }
 
 // CarrierOf returns the thread on whose stack a virtual thread's frames are, or nil. The world is stopped.
-func (t *Thread) CarrierOf(virtual layout.Ref) *Thread {
-	if field := t.ClassOf(virtual).Field("carrierThread"); field != nil && field.Class.Loader.IsBoot() {
-		if object := *t.Mem.Field(virtual, field.Offset).Ref(); object != 0 {
-			carrier := t.ThreadOf(object)
-			if carried, _ := carrier.Carried(); carried == virtual {
-				return carrier
-			}
-		}
+func (t *Thread) CarrierOf(object layout.Ref) *Thread {
+	if !t.IsInstance(object, virtualThread) || *t.Field(object, "carrierThread").Ref() == 0 {
+		return nil
 	}
-	return nil
+	carrier := t.ThreadOf(*t.Field(object, "carrierThread").Ref())
+	if carried, _ := carrier.Carried(); carried != object {
+		return nil
+	}
+	return carrier
+}
+
+// Unmounted returns the status and the continuation of a virtual thread that has no carrier.
+// They are zero for any other thread that is not alive. The world is stopped.
+func (t *Thread) Unmounted(object layout.Ref) (status uint32, continuation layout.Ref) {
+	if !t.IsInstance(object, virtualThread) {
+		return 0, 0
+	}
+	switch *t.Mem.Field(object, t.virtualKnown().state).Uint32() &^ virtualSuspended {
+	case virtualNew, virtualTerminated:
+		return 0, 0
+	case virtualParked:
+		status = StatusParked
+	case virtualTimedParked:
+		status = StatusTimedParked
+	case virtualBlocking, virtualBlocked:
+		status = StatusBlocked
+	case virtualWait:
+		status = StatusWaiting
+	case virtualTimedWait:
+		status = StatusTimedWaiting
+	default:
+		status = StatusRunnable
+	}
+	return status, *t.Field(object, "cont").Ref()
 }
 
 // FramesOf returns the frames of a java.lang.Thread, or nil if it has ended or is not mounted. The world is stopped.

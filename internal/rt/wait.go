@@ -35,7 +35,7 @@ func (t *Thread) CurrentTimeMillis() int64 {
 func (t *Thread) Lock(object layout.Ref) { t.lock(object, nil) }
 
 func (t *Thread) lock(object layout.Ref, cancelled func() bool) bool {
-	if t.TryLock(object) {
+	if t.TryLock(object) || t.SpinLock(object) {
 		return true
 	}
 	t.SetStatus(StatusBlocked)

@@ -67,8 +67,9 @@ type Freezer struct {
 // A frozenSite is what all frames that are stopped at one place have in common.
 type frozenSite struct {
 	pc         layout.Addr
-	refs, wide []int32     // the slots with references, by their distance from the frame's anchor
-	lease      *lease      // of compiled code
+	refs, wide []int32 // the slots with references, by their distance from the frame's anchor
+	code       *codecache.Code
+	lease      *lease      // of that code
 	mirror     layout.Cell // of an interpreted method's class, if that can be unloaded
 }
 
@@ -87,20 +88,7 @@ func (z *Freezer) Scan(t *thread.Thread, top layout.Anchor, locks []layout.LockE
 	origin := lowest(top)
 	z.header = frozenHeader{origin: origin, top: uint32(layout.Addr(top) - origin), generation: z.generation}
 	z.fixups, z.refs, z.keeps = z.fixups[:0], z.refs[:0], z.keeps[:0]
-	for entry = top; ; {
-		p := z.walker.frameAt(entry, t.Swapped)
-		if p.Anchor != entry { // StubCall lies between
-			z.add(fixLink, entry.Addr())
-		}
-		if p.Code != nil {
-			z.scanCompiled(p)
-		} else if entry = p.Anchor; entry.Addr().Frame().Method == 0 {
-			break
-		} else {
-			z.scanInterpreted(p)
-		}
-		entry = p.Caller()
-	}
+	entry = z.scanFrames(top, t.Swapped)
 	for _, lock := range locks {
 		z.addRef(fixLock+fixup(lock.Nested), origin, lock.Object)
 	}
@@ -136,12 +124,42 @@ func (z *Freezer) keep(r layout.Ref) {
 	}
 }
 
-func (z *Freezer) scanInterpreted(p Physical) {
-	at := p.Anchor.Addr()
-	site := z.site(p, at.Frame().PC)
+// scanFrames returns the frame that marks the call from Go.
+func (z *Freezer) scanFrames(anchor layout.Anchor, swapped map[layout.Addr]layout.Addr) layout.Anchor {
+	for {
+		at := anchor.Addr()
+		if anchor.Kind() == layout.AnchorInterpreted {
+			f := at.Frame()
+			if f.Method == 0 {
+				return anchor
+			}
+			z.scanInterpreted(f, z.site(Physical{Anchor: anchor}, f.PC))
+			anchor = f.Caller
+			continue
+		}
+		pc := *(at - 8).Addr()
+		site := *z.recentSite(pc)
+		if site == nil || site.pc != pc {
+			p := z.walker.frameAt(anchor, swapped)
+			if p.Code == nil { // StubCall lies between
+				z.add(fixLink, at)
+				anchor = p.Anchor
+				continue
+			}
+			if site = z.site(p, p.PC); p.PC != pc {
+				z.add(fixMarked, at)
+			}
+		}
+		z.scanCompiled(at, site)
+		anchor = layout.Anchor(at+layout.Addr(site.code.FrameSize)) | layout.AnchorCall
+	}
+}
+
+func (z *Freezer) scanInterpreted(f *layout.Frame, site *frozenSite) {
+	at := layout.AddrOf(f)
 	z.add(fixFrame, at)
 	for _, distance := range site.refs {
-		if slot := at + layout.Addr(distance); slot >= at.Frame().SP {
+		if slot := at + layout.Addr(distance); slot >= f.SP {
 			z.addRef(fixRef, slot, *slot.Ref())
 		}
 	}
@@ -150,8 +168,7 @@ func (z *Freezer) scanInterpreted(p Physical) {
 	}
 }
 
-func (z *Freezer) scanCompiled(p Physical) {
-	sp, site := p.Anchor.Addr(), z.site(p, p.PC)
+func (z *Freezer) scanCompiled(sp layout.Addr, site *frozenSite) {
 	for _, distance := range site.refs {
 		slot := sp + layout.Addr(distance)
 		z.addRef(fixRef, slot, *slot.Ref())
@@ -160,17 +177,16 @@ func (z *Freezer) scanCompiled(p Physical) {
 		slot := sp + layout.Addr(distance)
 		z.addRef(fixWideRef, slot, z.walker.Mem.RefAt(*slot.Addr()))
 	}
-	if *(sp - 8).Addr() != p.PC {
-		z.add(fixMarked, sp)
-	}
 	if site.lease.object.Load() == 0 {
-		site.lease.object.CompareAndSwap(0, uint32(z.newLease(p.Code)))
+		site.lease.object.CompareAndSwap(0, uint32(z.newLease(site.code)))
 	}
 	z.keep(layout.Ref(site.lease.object.Load()))
 }
 
+func (z *Freezer) recentSite(pc layout.Addr) **frozenSite { return &z.recent[uint8(pc^pc>>8)] }
+
 func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
-	recent := &z.recent[uint8(pc^pc>>8)]
+	recent := z.recentSite(pc)
 	if *recent == nil || (*recent).pc != pc {
 		if *recent = z.sites[pc]; *recent == nil {
 			*recent = z.newSite(p, pc)
@@ -181,7 +197,7 @@ func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
 }
 
 func (z *Freezer) newSite(p Physical, pc layout.Addr) *frozenSite {
-	mem, base, site := z.walker.Mem, p.Anchor.Addr(), &frozenSite{pc: pc}
+	mem, base, site := z.walker.Mem, p.Anchor.Addr(), &frozenSite{pc: pc, code: p.Code}
 	if p.Code == nil {
 		z.walker.visitInterpreted(base.Frame(), 0, func(slot *layout.Ref) { site.refs = append(site.refs, int32(layout.AddrOf(slot)-base)) })
 		if c := mem.Class(mem.Method(base.Frame().Method).Class); c.Flags&layout.ClassUnloadable != 0 {

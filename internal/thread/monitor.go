@@ -13,8 +13,6 @@ import (
 // A release that finds the contended bit clears it and wakes one thread, which competes with
 // newcomers and sets the bit again if others are still queued.
 
-const lockSpins = 200
-
 // TryLock enters the object's monitor if it can do so without blocking.
 func (t *Thread) TryLock(object layout.Ref) bool {
 	if t.tryAcquire(object) {
@@ -32,17 +30,6 @@ func (t *Thread) tryAcquire(object layout.Ref) bool {
 	word := t.mark(object)
 	mark := word.Load()
 	return mark&layout.MarkLocked == 0 && word.CompareAndSwap(mark, mark|layout.MarkLocked)
-}
-
-// SpinLock enters the monitor of an object that another thread holds, if that lets go within a moment.
-func (t *Thread) SpinLock(object layout.Ref) bool {
-	for range lockSpins {
-		if t.tryAcquire(object) {
-			t.PushLock(layout.LockEntry{Object: object})
-			return true
-		}
-	}
-	return false
 }
 
 // Lock enters the object's monitor. If it has to block, objects may move.
@@ -93,16 +80,6 @@ func (t *Thread) Contend(w *Waiter) (acquired bool) {
 			break
 		}
 		b.mu.Unlock()
-	}
-	return false
-}
-
-// spin tries for a moment to set the locked bit.
-func (t *Thread) spin(object layout.Ref) bool {
-	for range lockSpins {
-		if t.tryAcquire(object) {
-			return true
-		}
 	}
 	return false
 }

@@ -45,6 +45,8 @@ type Thread struct {
 	stack    heap.Region
 	index    int  // in World.threads
 	dormant  bool // it has not entered the Java state since a collection found that it holds nothing young
+	alerted  bool // it is dormant, or its clock is to start
+	clock    cpuClock
 	handles  []layout.Ref
 	lockBase layout.Addr
 	locks    heap.Region // of a lock stack that has outgrown its place
@@ -68,7 +70,7 @@ func (t *Thread) Leave() {
 // Enter enters the Java state, waiting out any safepoint.
 func (t *Thread) Enter() {
 	t.state().Store(layout.StateJava)
-	if t.World.requested.Load() || t.dormant {
+	if t.World.requested.Load() || t.alerted {
 		t.yield()
 	}
 	t.World.raceAcquire()
@@ -83,12 +85,14 @@ func (t *Thread) Poll() {
 
 func (t *Thread) yield() {
 	w := t.World
-	for w.requested.Load() || t.dormant {
+	for w.requested.Load() || t.alerted {
 		t.Leave()
 		w.stop.RLock()
 		halted := w.halted
 		if !halted {
 			w.rouse(t)
+			t.startClock()
+			t.alerted = false
 			t.state().Store(layout.StateJava)
 		}
 		w.stop.RUnlock()

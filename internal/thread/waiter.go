@@ -15,7 +15,7 @@ type bucket struct {
 	mu                 sync.Mutex
 	blocked, unmounted queue // to enter: threads that sleep, and virtual threads that have left their carrier
 	waiting            queue // for a notification
-	_                  [8]byte
+	spins              spinRecord
 }
 
 func (t *Thread) bucket(object layout.Ref) *bucket {

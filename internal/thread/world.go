@@ -22,6 +22,7 @@ type World struct {
 	stop      sync.RWMutex // held for the length of a safepoint
 	halted    bool
 	monitors  [monitorBuckets]bucket
+	clocks    atomic.Int32 // the threads whose CPU time is measured
 	Waiters   Waiters
 
 	mu        sync.Mutex
@@ -107,7 +108,7 @@ func (w *World) VisitAwake(visit func(*Thread) (staysAwake bool)) {
 			w.mu.Lock()
 			w.awake--
 			w.move(t, w.awake)
-			t.dormant = true
+			t.dormant, t.alerted = true, true
 			w.mu.Unlock()
 		}
 	}
@@ -150,6 +151,7 @@ func (t *Thread) Exit() {
 	w.threads = w.threads[:len(w.threads)-1]
 	w.allocated += heap.AllocatedBy(t.Block)
 	t.Leave()
+	t.stopClock()
 	t.dropLockRegion()
 	spare := w.spare[t.stack.Size]
 	if len(spare) >= WarmStacks {

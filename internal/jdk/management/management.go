@@ -1,7 +1,7 @@
 // Package management implements the native methods of java.lang.management and com.sun.management.
 //
-// The beans report as unsupported what the VM does not measure: the CPU time of other threads,
-// contention times, and thresholds on memory pools. Heap dumps and HotSpot's internal counters have no natives.
+// The beans report as unsupported what the VM does not measure: thresholds on memory pools.
+// Heap dumps and HotSpot's internal counters have no natives.
 package management
 
 import (
@@ -19,11 +19,11 @@ import (
 type library struct {
 	memory memory
 	loads  loads
-	meters meters
+	usage  threadUsage
 }
 
 // New returns the natives of one VM.
-func New(*rt.VM) rt.Library { return &library{meters: meters{origins: map[int]origin{}}} }
+func New(*rt.VM) rt.Library { return new(library) }
 
 const (
 	standard = "sun/management/"
@@ -31,12 +31,12 @@ const (
 )
 
 func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if body := l.meters.native(m.Name); body != nil && strings.HasPrefix(m.Class.Name, standard) {
+	if body := l.usage.native(m.Name); body != nil && strings.HasPrefix(m.Class.Name, standard) {
 		return body
 	}
 	switch m.Class.Name {
 	case threadSnapshot:
-		return snapshotThread
+		return createSnapshot
 	case standard + "VMManagementImpl":
 		return runtimeNative(m.Name)
 	case standard + "ClassLoadingImpl":
@@ -66,8 +66,6 @@ func runtimeNative(name string) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("4.0")) }
 	case "initOptionalSupportFields":
 		return declareSupport
-	case "isThreadContentionMonitoringEnabled":
-		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
 	case "getVerboseClass":
 		return getVerbose("class,load")
 	case "getVerboseGC":
@@ -104,7 +102,7 @@ func runtimeNative(name string) rt.Native {
 
 func declareSupport(t *rt.Thread, _ rt.Args) layout.Value {
 	for _, field := range []string{"compTimeMonitoringSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport", "gcNotificationSupport",
-		"currentThreadCpuTimeSupport", "threadAllocatedMemorySupport"} {
+		"threadContentionMonitoringSupport", "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport"} {
 		*t.Static(standard+"VMManagementImpl", field).Uint8() = 1
 	}
 	return 0

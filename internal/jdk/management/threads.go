@@ -113,7 +113,7 @@ func (q query) sample(t *rt.Thread, s *threaddump.Thread, synchronizers []layout
 	var monitors []layout.Ref
 	var depths []int32
 	for _, m := range s.Held {
-		if q.monitors && m.Depth < len(frames) {
+		if q.monitors && !m.Released && m.Depth < len(frames) {
 			monitors, depths = append(monitors, m.Object), append(depths, int32(m.Depth))
 		}
 	}
@@ -130,9 +130,15 @@ func (q query) sample(t *rt.Thread, s *threaddump.Thread, synchronizers []layout
 
 func (s sample) construct(t *rt.Thread) rt.Handle {
 	ref := func(h rt.Handle) layout.Value { return layout.RefValue(h.Ref()) }
-	notTimed := layout.LongValue(-1)
+	millis := func(d rt.Delay) layout.Value {
+		if !t.VM.TimesContention() {
+			return layout.LongValue(-1)
+		}
+		return layout.LongValue(d.Time.Milliseconds())
+	}
 	return construct(t, threadInfo,
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-		ref(s.thread), layout.Value(s.Status), ref(s.awaited), ref(s.owner), layout.Value(s.Blocks), notTimed, layout.Value(s.Waits), notTimed,
+		ref(s.thread), layout.Value(s.Status), ref(s.awaited), ref(s.owner),
+		layout.Value(s.Blocks.Count), millis(s.Blocks), layout.Value(s.Waits.Count), millis(s.Waits),
 		ref(s.trace), ref(s.monitors), ref(s.depths), ref(s.synchronizers))
 }

@@ -2,6 +2,7 @@
 package threaddump
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
@@ -11,24 +12,29 @@ import (
 	"github.com/moka/moka/internal/stack"
 )
 
-// Thread is a platform thread at one moment. Its references are valid until objects next move.
+// Thread is a thread at one moment. Its references are valid until objects next move.
 type Thread struct {
 	Object        layout.Ref
 	ID            int64
 	Status        uint32
-	Blocks, Waits int64         // how often it has done each
+	Blocks, Waits rt.Delay
 	Frames        []stack.Frame // without hidden ones
 	Held          []Monitor     // the newest first
 
 	// Awaited is the monitor that the thread is blocked on or waits on, or what it is parked for.
 	Awaited layout.Ref
 	Owner   *Thread // of Awaited
+
+	Carried *Thread    // the virtual thread that runs on this one, which counts as waiting for it
+	Carrier layout.Ref // of a virtual thread that is mounted
 }
 
 // Monitor is a monitor that a thread holds, and the index of the frame that entered it, or -1.
 type Monitor struct {
 	Object layout.Ref
 	Depth  int
+	// Released is set while Object.wait has let go of it. Dumps list it all the same.
+	Released bool
 }
 
 // Blocked reports whether the thread waits to enter a monitor.
@@ -71,41 +77,72 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 		byObject, byMonitor := map[layout.Ref]*Thread{}, map[layout.Ref]*Thread{}
 		for _, other := range t.VM.Threads() {
 			s := capture(other)
-			threads, byObject[s.Object] = append(threads, s), s
-			for _, m := range s.Held {
-				byMonitor[m.Object] = s
+			for threads = append(threads, s); s != nil; s = s.Carried {
+				byObject[s.Object] = s
+				for _, m := range s.Held {
+					if !m.Released {
+						byMonitor[m.Object] = s
+					}
+				}
 			}
 		}
 		for _, s := range threads {
 			if s.Owner = byMonitor[s.Awaited]; s.Parked() {
 				s.Owner = byObject[owner(s.Awaited)]
+			} else if s.Carried != nil {
+				s.Owner = s.Carried
 			}
 		}
 		use(threads)
 	})
 }
 
-func capture(t *rt.Thread) *Thread {
-	object := t.Block.Object
-	s := &Thread{Object: object, ID: *t.Mem.Field(object, t.VM.Known.TID).Int64(), Status: t.Status(), Awaited: t.Waiting}
-	s.Blocks, s.Waits = t.Blocks, t.Waits
+// Of returns a platform or a virtual thread, without Owner, or nil if it is not alive. The world is stopped.
+func Of(t *rt.Thread, object layout.Ref) *Thread {
+	if platform := t.ThreadOf(object); platform != nil {
+		return capture(platform)
+	}
+	if carrier := t.CarrierOf(object); carrier != nil {
+		return capture(carrier).Carried
+	}
+	status, continuation := t.Unmounted(object)
+	if continuation == 0 {
+		return nil
+	}
+	frames, locks, awaited := t.FrozenFrames(continuation)
+	return newThread(t, object, status, awaited, slices.Values(frames), locks)
+}
+
+func capture(t *rt.Thread) (s *Thread) {
+	if virtual, first := t.Carried(); virtual == 0 {
+		s = newThread(t, t.Block.Object, t.Status(), t.Waiting, t.Frames, t.Locks())
+	} else {
+		s = newThread(t, t.Block.Object, rt.StatusWaiting, virtual, t.PlatformFrames, t.Locks()[:first])
+		s.Carried = newThread(t, virtual, t.Status(), t.Waiting, t.Frames, t.Locks()[first:])
+		s.Carried.Carrier = s.Object
+	}
+	s.Blocks, s.Waits = t.Contention()
+	return s
+}
+
+func newThread(t *rt.Thread, object layout.Ref, status uint32, monitor layout.Ref, frames iter.Seq[stack.Frame], locks []layout.LockEntry) *Thread {
+	s := &Thread{Object: object, ID: *t.Mem.Field(object, t.VM.Known.TID).Int64(), Status: status, Awaited: monitor}
 	if s.Parked() {
 		s.Awaited = *t.Field(object, "parkBlocker").Ref()
 	}
-	locks := t.Locks()
 	claim := func(count, depth int) {
 		for ; count > 0 && len(locks) > 0; count, locks = count-1, locks[:len(locks)-1] {
-			if lock := locks[len(locks)-1].Object; lock != t.Waiting { // Object.wait has let go of it
-				s.Held = append(s.Held, Monitor{lock, depth})
+			if lock := locks[len(locks)-1].Object; lock != 0 {
+				s.Held = append(s.Held, Monitor{lock, depth, lock == monitor})
 			}
 		}
 	}
-	for f := range t.Frames {
+	for f := range frames {
 		if f.Method.Hints().Has(class.Hidden) {
 			continue
 		}
 		entered := monitorsEntered(f)
-		if len(s.Frames) == 0 && s.Blocked() && f.Method.IsSynchronized() && f.BCI == 0 {
+		if len(s.Frames) == 0 && s.Blocked() && followsEntry(f) {
 			entered--
 		}
 		claim(entered, len(s.Frames))
@@ -113,6 +150,15 @@ func capture(t *rt.Thread) *Thread {
 	}
 	claim(len(locks), -1)
 	return s
+}
+
+// followsEntry reports whether a frame that is blocked stands just inside the monitor that it wants.
+func followsEntry(f stack.Frame) bool {
+	if f.BCI == 0 {
+		return f.Method.IsSynchronized()
+	}
+	code := f.Method.Code().Bytes
+	return bytecode.Op(code[f.BCI-1]) == bytecode.Monitorenter && bytecode.Op(code[f.BCI]) != bytecode.Monitorenter
 }
 
 // monitorsEntered estimates how many monitors a frame holds. Frames do not record them, but compilers

@@ -70,10 +70,17 @@ func (p *printer) thread(s *Thread) {
 	if *mem.Field(holder, known.Daemon).Uint8() != 0 {
 		daemon = "daemon "
 	}
-	activity, state := describe(s.Status)
-	p.printf("\"%s\" #%d %sprio=%d %s\n   java.lang.Thread.State: %s\n",
-		p.name(s), s.ID, daemon, *mem.Field(holder, known.Priority).Int32(), activity, state)
-	p.frames(s)
+	p.printf("\"%s\" #%d %sprio=%d", p.name(s), s.ID, daemon, *mem.Field(holder, known.Priority).Int32())
+	if virtual := s.Carried; virtual != nil {
+		p.printf("\n   Carrying virtual thread #%d\n", virtual.ID)
+		p.frames(s)
+		p.printf("   Mounted virtual thread #%d\n", virtual.ID)
+		p.frames(virtual)
+	} else {
+		activity, state := describe(s.Status)
+		p.printf(" %s\n   java.lang.Thread.State: %s\n", activity, state)
+		p.frames(s)
+	}
 	p.printf("\n")
 }
 
@@ -85,7 +92,7 @@ func (p *printer) frames(s *Thread) {
 		}
 		p.printf("\tat %v.%s(%s)\n", f.Method.Class, f.Method.Name, location(f))
 		switch {
-		case depth > 0 || s.Awaited == 0:
+		case depth > 0 || s.Awaited == 0 || s.Carried != nil:
 		case s.Blocked():
 			p.printf("\t- waiting to lock %s\n", p.object(s.Awaited))
 		case s.Parked():
