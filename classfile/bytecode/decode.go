@@ -52,8 +52,37 @@ func (in Instruction) Target(code []byte, i int) int {
 	return target
 }
 
-// Decode returns the instruction at bci, which must be well formed.
+// A shortForm says how an operand comes out of the two bytes after the opcode.
+type shortForm struct {
+	isShort bool
+	shift   uint8 // to the right, with the sign
+	origin  int8  // all ones if it counts from the instruction
+	mask    int32
+}
+
+var shortForms = [len(formLengths)]shortForm{
+	FormNone: {true, 0, 0, 0}, FormByte: {true, 8, 0, -1}, FormShort: {true, 0, 0, -1}, FormLocal: {true, 8, 0, 0xff},
+	FormPoolByte: {true, 8, 0, 0xff}, FormPoolIndex: {true, 0, 0, 0xffff}, FormBranch: {true, 0, -1, -1},
+}
+
+// Decode returns the instruction at bci, which must be well formed. Every walk of a method goes through
+// it, so the common forms share one path and spare the processor a jump that it cannot predict.
 func Decode(code []byte, bci int) Instruction {
+	op := Op(code[bci])
+	info := &ops[op]
+	form, last := &shortForms[info.form], len(code)-1
+	if !form.isShort {
+		return decodeLong(code, bci)
+	}
+	if info.general != Nop {
+		op = info.general
+	}
+	bytes := int32(int8(code[min(bci+1, last)]))<<8 | int32(code[min(bci+2, last)])
+	operand := int(bytes>>(form.shift&8)&form.mask) + int(info.implied) + bci&int(form.origin)
+	return Instruction{op, bci, bci + int(formLengths[info.form]), operand, 0}
+}
+
+func decodeLong(code []byte, bci int) Instruction {
 	op := Op(code[bci])
 	info := &ops[op]
 	in := Instruction{Op: op, BCI: bci, Next: bci + int(formLengths[info.form])}
@@ -61,22 +90,10 @@ func Decode(code []byte, bci int) Instruction {
 		in.Op = info.general
 	}
 	switch info.form {
-	case FormNone:
-		in.Operand = int(info.implied)
-	case FormByte:
-		in.Operand = int(int8(code[bci+1]))
-	case FormShort:
-		in.Operand = s16(code, bci+1)
-	case FormLocal, FormPoolByte:
-		in.Operand = int(code[bci+1])
 	case FormIncrement:
 		in.Operand, in.Extra = int(code[bci+1]), int(int8(code[bci+2]))
-	case FormPoolIndex:
-		in.Operand = u16(code, bci+1)
 	case FormPoolCall, FormPoolDims:
 		in.Operand, in.Extra = u16(code, bci+1), int(code[bci+3])
-	case FormBranch:
-		in.Operand = bci + s16(code, bci+1)
 	case FormFarBranch:
 		in.Operand = bci + s32(code, bci+1)
 	case FormTable:
