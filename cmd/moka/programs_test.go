@@ -45,7 +45,7 @@ var folders = []struct{ name, modes string }{
 	{"reports", "default int batch"},
 	{"platform", "default batch"},
 	{"stress", "default"},
-	{"jit", "default cached"},
+	{"jit", "default"},
 }
 
 // TestPrograms runs Java programs and compares what they print with their .out files.

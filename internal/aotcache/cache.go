@@ -15,6 +15,7 @@ package aotcache
 import (
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/heap"
@@ -45,6 +46,7 @@ type Config struct {
 type Cache struct {
 	Config
 	generation int // zero if there was no usable file
+	longestRun time.Duration
 	text       []byte
 	records    snapshot.Reader
 
@@ -100,6 +102,7 @@ func (c *Cache) load(in *snapshot.Reader) {
 	if c.generation = in.Int() % maxGenerations; c.generation == 0 {
 		return
 	}
+	c.longestRun = time.Duration(in.Uint64())
 	c.meta.top, c.statics.top = layout.Offset(in.Uint32()), layout.Offset(in.Uint32())
 	c.Heap.Cells.Extend(in.Int())
 	c.Heap.Cells.Donate(snapshot.ReadSlice[layout.Cell](in))
@@ -115,6 +118,9 @@ func (c *Cache) load(in *snapshot.Reader) {
 
 // Generation returns how many runs have written the file.
 func (c *Cache) Generation() int { return c.generation }
+
+// LongestRun returns the most processor time that one of them has taken.
+func (c *Cache) LongestRun() time.Duration { return c.longestRun }
 
 // HasNewClasses reports whether this run has met classes of the program that the file lacks, other than generated ones.
 func (c *Cache) HasNewClasses() bool {

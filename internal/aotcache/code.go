@@ -11,6 +11,8 @@ const codeAlign = 64
 type Code struct {
 	Level, OSR, FrameSize int
 	Bytes                 []byte
+	// Provisional says that the compiler knew less than it would in a long run.
+	Provisional bool
 	// Position is where the code of an earlier run lies in the Text.
 	Position int
 
@@ -68,6 +70,7 @@ func (c *Code) save(w *snapshot.Writer, named cellSet) {
 	for _, n := range [...]int{c.Level, c.OSR, c.FrameSize, c.Position, len(c.Bytes)} {
 		w.Int(n)
 	}
+	w.Bool(c.Provisional)
 	snapshot.WriteSlice(w, c.facts)
 	snapshot.WriteSlice(w, c.steps)
 	snapshot.WriteSlice(w, c.cells)
@@ -81,7 +84,7 @@ func (c *Code) save(w *snapshot.Writer, named cellSet) {
 
 func restoreCode(in *snapshot.Reader, text []byte) *Code {
 	c := &Code{Level: in.Int(), OSR: in.Int(), FrameSize: in.Int(), Position: in.Int()}
-	c.Bytes = text[c.Position:][:in.Int()]
+	c.Bytes, c.Provisional = text[c.Position:][:in.Int()], in.Bool()
 	c.facts, c.steps = snapshot.ReadSlice[uint32](in), snapshot.ReadSlice[uint32](in)
 	c.cells, c.maps = snapshot.ReadSlice[layout.Cell](in), in.Bytes()
 	return c

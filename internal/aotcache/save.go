@@ -2,6 +2,7 @@ package aotcache
 
 import (
 	"errors"
+	"time"
 
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
@@ -36,8 +37,9 @@ func (s cellSet) extent() (size int, holes []layout.Cell) {
 }
 
 // Save writes the file anew, with at most maxText bytes of code, unless another run is doing so. The VM has
-// halted. Once it is clear that the file can be written, complete may add to the cache.
-func (c *Cache) Save(maxText int, complete func()) error {
+// halted after that much processor time. Once it is clear that the file can be written, complete may add to the cache.
+func (c *Cache) Save(run time.Duration, maxText int, complete func()) error {
+	c.longestRun = max(c.longestRun, run)
 	d, err := newDraft(c.Path)
 	if errors.Is(err, errBusy) {
 		return nil
@@ -63,6 +65,7 @@ func (c *Cache) encode(records *snapshot.Writer, maxText int) [][]byte {
 
 	w.String(c.Key)
 	w.Int(c.generation + 1)
+	w.Uint64(uint64(c.longestRun))
 	w.Uint32(uint32(c.meta.top))
 	w.Uint32(uint32(c.statics.top))
 	w.Int(cellsSize)

@@ -12,10 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/stack"
@@ -49,7 +48,7 @@ func Start(vm *rt.VM) *Sampler {
 	if !vm.Events.Wants(event.KindSamples) {
 		return nil
 	}
-	s := &Sampler{vm: vm, done: make(chan struct{}), cpu: processTime(), frames: map[frameKey]int{}, stacks: map[string]int{}}
+	s := &Sampler{vm: vm, done: make(chan struct{}), cpu: host.ProcessorTime(), frames: map[frameKey]int{}, stacks: map[string]int{}}
 	s.samples.Period = time.Second / time.Duration(vm.Options.SamplesPerSecond)
 	vm.Events.Subscribe(event.KindCompileStarted|event.KindInstalled|event.KindCompileSkipped|event.KindCollection, s.listen)
 	go s.run()
@@ -101,7 +100,7 @@ func (s *Sampler) tick() {
 			}
 		})
 	}
-	now := processTime()
+	now := host.ProcessorTime()
 	spent := now - s.cpu
 	s.cpu = now
 	if paused := min(spent, time.Duration(s.paused.Swap(0))); paused > 0 {
@@ -167,10 +166,4 @@ func (s *Sampler) add(stack event.Stack, cpu time.Duration) {
 	}
 	s.samples.Stacks[i].Count++
 	s.samples.Stacks[i].CPU += cpu
-}
-
-func processTime() time.Duration {
-	var t unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &t) // Linux always has this clock
-	return time.Duration(t.Nano())
 }

@@ -34,8 +34,10 @@ type Engine struct {
 	profiles profile.Store
 	rules    profile.Rules
 
-	cache    *aotcache.Cache // nil without -XX:AOTCache
-	keptText layout.Addr     // where its code lies
+	cache       *aotcache.Cache // nil without -XX:AOTCache
+	keptText    layout.Addr     // where its code lies
+	startTime   time.Duration   // the process's processor time when the cache was opened
+	hasOutgrown atomic.Bool     // see outgrow
 
 	graphBytes atomic.Int64 // how much has gone into events
 	lastID     atomic.Int64

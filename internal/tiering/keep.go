@@ -63,6 +63,7 @@ func (e *Engine) keep(code *codecache.Code, recorded *aotcache.Code, v *view) {
 	switch {
 	case k == nil:
 	case recorded != nil && code.State() == codecache.Installed:
+		recorded.Provisional = v.starved
 		k.put(recorded)
 		k.inUse = append(k.inUse, &keptCode{Code: recorded, installed: code})
 	case code.Level != levelOptimized && !k.hasQuick(code.OSR):
@@ -128,7 +129,7 @@ func (e *Engine) SaveCache() error {
 	if e.cache.Generation() > 0 && !e.cache.HasNewClasses() && compiling < min(time.Since(e.vm.Started)/3, plenty) {
 		return nil
 	}
-	return e.cache.Save(int(e.vm.Code.Usage().Size/4), func() {
+	return e.cache.Save(e.worked(), int(e.vm.Code.Usage().Size/4), func() {
 		quick, promoted := e.plan()
 		e.compileDrafts(quick, time.Time{})
 		e.compileDrafts(promoted, time.Now().Add(min(compiling, longestPromotion)))
@@ -205,6 +206,7 @@ func (e *Engine) compileDraft(t *rt.Thread, compiler jit.Compiler, d draft) erro
 	if code, _ := recorder.Finish(task, result); code != nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()
+		code.Provisional = d.level != levelSimple
 		e.methods[d.method].kept.put(code)
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/profile"
@@ -44,8 +45,10 @@ type keptCode struct {
 
 // UseCache makes the engine take code and profiles from a cache, and add to it. No Java code has run.
 func (e *Engine) UseCache(cache *aotcache.Cache) (err error) {
-	e.cache = cache
+	e.cache, e.startTime = cache, host.ProcessorTime()
+	e.hasOutgrown.Store(len(cache.Text()) == 0)
 	if text := cache.Text(); len(text) > 0 {
+		e.awaitOutgrowing()
 		e.keptText, err = e.vm.Code.Preload(text)
 	}
 	return err
@@ -119,6 +122,9 @@ func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
 
 // attempt installs kept code if it is valid, and reports whether it is of no further use in this run.
 func (e *Engine) attempt(t *rt.Thread, r *record, kept *keptCode) (spent bool) {
+	if kept.Provisional && e.hasOutgrown.Load() {
+		return true
+	}
 	v := newView(e, t, kept.Level)
 	v.uses(r.method.Class)
 	var result jit.Code

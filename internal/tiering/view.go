@@ -31,6 +31,7 @@ type view struct {
 	linked    int // betTable.linked when the compilation began
 
 	unresolved, withheld []reference // see draft
+	starved              bool        // level 2 code has kept a method from getting the profile that was asked for
 }
 
 func newView(e *Engine, t *rt.Thread, level int) *view {
@@ -203,6 +204,7 @@ func (v *view) Profile(m *class.Method) jit.Profile {
 			v.frozen = map[*class.Method]*profile.Snapshot{}
 		}
 		v.frozen[m] = frozen
+		v.starved = v.starved || !frozen.Mature() && m.Block().Level == levelCounted && !v.e.hasOutgrown.Load()
 	}
 	return frozen
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -39,7 +40,7 @@ func (l *loads) systemNative(name string) rt.Native {
 	case "getMaxFileDescriptorCount0":
 		return number(descriptorLimit)
 	case "getProcessCpuTime0":
-		return number(func(*rt.VM) int64 { return processTime() })
+		return number(func(*rt.VM) int64 { return int64(host.ProcessorTime()) })
 	case "getHostConfiguredCpuCount0", "getHostOnlineCpuCount0":
 		return number(func(*rt.VM) int { return max(len(cpuTimes())-1, 0) })
 	case "getHostTotalCpuTicks0":
@@ -53,7 +54,7 @@ func (l *loads) systemNative(name string) rt.Native {
 		}
 	case "getProcessCpuLoad0":
 		return func(*rt.Thread, rt.Args) layout.Value {
-			return l.since("process", times{processTime(), cpuTimes()["cpu"].total})
+			return l.since("process", times{int64(host.ProcessorTime()), cpuTimes()["cpu"].total})
 		}
 	}
 	return nil
@@ -88,14 +89,6 @@ func descriptorLimit(*rt.VM) int64 {
 		return -1
 	}
 	return int64(limit.Cur)
-}
-
-func processTime() int64 {
-	var used unix.Timespec
-	if unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used) != nil {
-		return -1
-	}
-	return used.Nano()
 }
 
 // times are nanoseconds since the machine started.
