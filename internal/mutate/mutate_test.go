@@ -132,10 +132,14 @@ func (s *subject) try(m Mutant, seed int, patience time.Duration) (verdict, outc
 		result, err = s.vm.CallStatic(ctx, "Driver", "run", m.Method)
 		outcomes, _ = result.(string)
 		late := ctx.Err() != nil
-		if closed := end(); closed {
+		closed := end()
+		forked, spoilt := s.vm.CallStatic(s.t.Context(), "Driver", "hasForked")
+		if _, exited := errors.AsType[*vm.ExitError](spoilt); exited {
+			err = spoilt
+		} else if closed || forked != false {
 			s.start()
 			return verdict, endless
-		} else if _, exited := errors.AsType[*vm.ExitError](err); late && !exited {
+		} else if late {
 			return verdict, endless
 		}
 	}

@@ -71,6 +71,11 @@ public class Driver extends ClassLoader {
         return outcomes.toString();
     }
 
+    /** Tells whether a mutant has started tasks, which may never end. */
+    public static boolean hasForked() {
+        return java.util.concurrent.ForkJoinPool.commonPool().getPoolSize() > 0;
+    }
+
     static String nameOf(Executable member) {
         Class<?> result = member instanceof Method m ? m.getReturnType() : void.class;
         return (member instanceof Method ? member.getName() : "<init>").concat(MethodType.methodType(result, member.getParameterTypes()).toMethodDescriptorString());
