@@ -23,7 +23,7 @@ func TestAnEmbeddedVMEndsAlone(t *testing.T) {
 	if closed := m.Close(); status != 134 || err != nil || closed != nil {
 		t.Errorf("status %d, error %v, and %v from Close", status, err, closed)
 	}
-	if !regexp.MustCompile(`(?s)address 0x123450.*Crash\.peek.*Go frames`).MatchString(stderr.String()) {
+	if !regexp.MustCompile(`(?s)address 0x1230.*Crash\.peek.*Go frames`).MatchString(stderr.String()) {
 		t.Errorf("Stderr lacks the report:\n%s", &stderr)
 	}
 	if files, _ := os.ReadDir(dir); len(files) > 0 {

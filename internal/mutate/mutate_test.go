@@ -60,6 +60,7 @@ func loadCorpus(t *testing.T) *corpus {
 			}
 			return append([]byte("m"), name[1:]...)
 		})
+		file = bytes.ReplaceAll(file, []byte("identityHashCode"), []byte("noSuchMethodHere")) // it differs between VMs
 		name := "m" + pending[i][1:]
 		c.names, c.files[name] = append(c.names, name), file
 		parsed, _ := classfile.Parse(file)

@@ -19,6 +19,6 @@ public class Crash {
         unsafe = (Unsafe) field.get(null);
         long good = unsafe.allocateMemory(4);
         for (int i = Integer.parseInt(args[0]); i > 0; i--) outer(good);
-        outer(0x123450);
+        outer(0x1230);
     }
 }
