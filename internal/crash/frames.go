@@ -45,14 +45,18 @@ func line(kind string, f stack.Frame) string { return fmt.Sprintf("%s  %v @ %d",
 // from where the code's frame should end.
 func (c *Crash) callerOf(f *layout.Fault) layout.Anchor {
 	at, end := f.SP, c.Thread.StackTop
-	if at < c.Thread.Block.StackLimit-layout.StackRedZone {
+	if at < c.Thread.Block.StackLimit-layout.StackRedZone || at >= end {
 		return 0
 	}
-	if code := c.Walker.Code.Lookup(f.PC + 1); code != nil {
+	code := c.Walker.Code.Lookup(f.PC + 1)
+	if code != nil && at%16 == 0 { // on amd64, code with no frame has only its return address on the stack
 		at += layout.Addr(code.FrameSize) - 8
-	} else if runtime.GOARCH == "arm64" && at < end && c.isReturnAddress(f.Regs[linkRegister]) {
-		at -= 8
-		*at.Addr() = f.Regs[linkRegister]
+	}
+	// On arm64 it has not even that. After a call, the link register leads back into the code itself.
+	if link := f.Regs[linkRegister]; runtime.GOARCH == "arm64" && c.isReturnAddress(link) && *(at | 8).Addr() != link &&
+		(code == nil || c.Walker.Code.Lookup(link) != code) {
+		at = f.SP - 8
+		*at.Addr() = link
 	}
 	for at |= 8; at < end; at += 16 {
 		if c.isReturnAddress(*at.Addr()) {
