@@ -232,8 +232,8 @@ func (m *amd64) VectorLane(v Vector, dst, x Reg, i int) {
 	}
 }
 
-func (m *amd64) VectorAny(v Vector, dst, mask Reg) {
-	m.simd2(x86.Pmovmskb, vectorLength(v.Size), dst, direct(mask))
+func (m *amd64) VectorBits(size int, dst, mask Reg) {
+	m.simd2(x86.Pmovmskb, vectorLength(size), dst, direct(mask))
 }
 
 func (m *amd64) MoveBits(t Type, dst, x, mask Reg, spread bool) {

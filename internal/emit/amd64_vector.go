@@ -181,7 +181,7 @@ func (m *amd64) VectorFind(v Vector, dst, x Reg, c Cond, y Reg, found Label) {
 	}
 	l := vectorLength(v.Size)
 	m.simd3(op, l, amd64FloatScratch, y, R(x), v.Lane)
-	m.simd2(x86.Pmovmskb, l, dst, direct(amd64FloatScratch))
+	m.VectorBits(v.Size, dst, amd64FloatScratch)
 	if c == NotEqual {
 		m.asm.OpImm(x86.Xor, x86.Dword, direct(dst), int32(int64(1)<<v.Size-1))
 	}

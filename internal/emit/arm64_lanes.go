@@ -153,7 +153,7 @@ func (m *arm64) VectorLane(v Vector, dst, x Reg, i int) {
 	m.Move(v.Lane, R(dst), R(arm64FloatScratch))
 }
 
-func (m *arm64) VectorAny(_ Vector, dst, mask Reg) {
-	m.asm.Vec(a64.Vumaxv, a64.Word, vreg(arm64FloatScratch), vreg(mask), 0)
-	m.asm.FMovTo(a64.Word, xreg(dst), vreg(arm64FloatScratch))
+func (m *arm64) VectorBits(_ int, dst, mask Reg) {
+	m.asm.VecShiftNarrow(a64.Byte, vreg(arm64FloatScratch), vreg(mask), 4)
+	m.asm.FMovTo(a64.Dword, xreg(dst), vreg(arm64FloatScratch))
 }

@@ -128,8 +128,7 @@ func (m *arm64) VectorFind(v Vector, dst, x Reg, c Cond, y Reg, found Label) {
 		op = a64.Vcmgt
 	}
 	m.asm.Vec(op, accessSize(v.Lane), mask, vreg(y), vreg(x))
-	m.asm.VecShiftNarrow(a64.Byte, mask, mask, 4) // leaves four bits of every byte
-	m.asm.FMovTo(a64.Dword, xreg(dst), mask)
+	m.VectorBits(v.Size, dst, arm64FloatScratch)
 	if c == NotEqual {
 		m.Unary(Not, I64, dst, dst)
 	}

@@ -34,8 +34,8 @@ type Lanes interface {
 	VectorFusedMulAdd(v Vector, dst, x, y, z Reg)
 	// VectorLane makes a scalar of lane i, which has 4 or 8 bytes.
 	VectorLane(v Vector, dst, x Reg, i int)
-	// VectorAny puts a number in the general register dst that is zero just if no lane of mask is set.
-	VectorAny(v Vector, dst, mask Reg)
+	// VectorBits puts one bit of each byte of mask in the general register dst, or on arm64 four.
+	VectorBits(size int, dst, mask Reg)
 }
 
 // WideLanes is what only the Machine for amd64 has.

@@ -121,8 +121,8 @@ func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) 
 		m.VectorDistance(shape.Size, dst, args[0].Reg(), args[1])
 	case ssa.OpLane:
 		m.VectorLane(shape, dst, args[0].Reg(), int(v.Aux))
-	case ssa.OpAnyLane:
-		m.VectorAny(shape, dst, args[0].Reg())
+	case ssa.OpLaneBits:
+		m.VectorBits(shape.Size, dst, args[0].Reg())
 	case ssa.OpReduce:
 		m.VectorReduce(machineOps[v.Aux], shape, dst, args[0].Reg())
 	}

@@ -366,6 +366,8 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 			return int64(bits.RotateLeft32(uint32(x), -int(count)))
 		}
 		return int64(bits.RotateLeft64(uint64(x), -int(count)))
+	case ssa.OpTrailingZeros:
+		return int64(min(t.Bits(), bits.TrailingZeros64(uint64(x))))
 	case ssa.OpNarrow:
 		return cut(v.Kind, x)
 	case ssa.OpConvert:

@@ -103,8 +103,12 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 			}
 		case ssa.OpLane:
 			return datum{n: at(0, int(v.Aux))}
-		case ssa.OpAnyLane:
-			return datum{n: int64(slices.Max(args[0].bytes))}
+		case ssa.OpLaneBits:
+			each := map[jit.Arch]int{jit.AMD64: 1, jit.ARM64: 4}[m.arch]
+			for j, b := range args[0].bytes {
+				n |= int64(b>>(8-each)) << (each * j)
+			}
+			return datum{n: n}
 		case ssa.OpReduce:
 			total := at(0, 0)
 			for j := 1; j < count; j++ {

@@ -70,6 +70,7 @@ var passes = [...]pass{
 	{name: "unswitch", run: (*Optimizer).unswitchLoops},
 	{name: "hoist", run: (*Optimizer).hoistInvariants, follows: true},
 	{name: "propagate", run: (*Optimizer).propagate, tidies: true},
+	{name: "count", run: (*Optimizer).countLoops},
 	{name: "predicate", run: (*Optimizer).predicateRangeChecks},
 	{name: "hoist", run: (*Optimizer).hoistInvariants, follows: true},
 	{name: "emptyloops", run: (*Optimizer).removeEmptyLoops},

@@ -190,7 +190,7 @@ func edgeFrequency(from, to *ssa.Block) float32 {
 func (o *Optimizer) splitLatches() bool {
 	return o.reshapeLoops(func(l *ssa.Loop) bool {
 		latch, rare := l.Latch(), rarePreds(l)
-		if l.HasInner || len(rare) == 0 || len(latch.Values) == 0 || !o.duplicator.canCopy(threadLimit, latch) {
+		if l.HasInner || len(rare) == 0 || len(latch.Values) == 0 || suitsVectors(l, rare) || !o.duplicator.canCopy(threadLimit, latch) {
 			return false
 		}
 		o.bypass(latch, rare)

@@ -70,12 +70,15 @@ const maxVectorSize = 400
 func planVectors(l *ssa.Loop, unit vectorUnit) (vectorPlan, bool) {
 	const sizeLimit = 200
 	c, counted := asCounted(l)
-	if !counted || !isHot(l, 8) || codeSize(l.Blocks...) > sizeLimit || !isPlainLoop(l) {
+	if !counted || !isHot(l, 8) || codeSize(l.Blocks...) > sizeLimit || !onlyComputes(l) || entryState(l, l.Header.Func.NewBlock()) == nil {
 		return vectorPlan{}, false
 	}
 	body := analyzeBody(c, unit)
 	if body == nil {
 		return vectorPlan{}, false
+	}
+	if body.busy != nil {
+		return body.try(1)
 	}
 	if smallest := body.smallestElement(); smallest != 4 {
 		if p, ok := body.try(smallest); ok {
@@ -85,17 +88,17 @@ func planVectors(l *ssa.Loop, unit vectorUnit) (vectorPlan, bool) {
 	return body.try(4)
 }
 
-// isPlainLoop reports whether l, with two levels of inner loops at most, does nothing but compute, test, load and store.
-func isPlainLoop(l *ssa.Loop) bool {
+// onlyComputes reports whether l, with two levels of inner loops at most, does nothing but compute, test, load and store.
+func onlyComputes(l *ssa.Loop) bool {
 	for _, b := range l.Blocks {
 		if b.Kind == ssa.BlockTry || b.Loop.Depth > l.Depth+2 || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
 			plain := v.Op == ssa.OpGuard || v.Op == ssa.OpPoll || v.Op.IsStore() && storedValue(v).Type != ssa.Ref
-			return v.Order != ssa.Plain || !plain && (v.HasEffect() || v.Op.NeedsState()) || v.Op == ssa.OpLoad
+			return v.Order != ssa.Plain || !plain && (v.HasEffect() || v.Op.NeedsState())
 		}) {
 			return false
 		}
 	}
-	return entryState(l, l.Header.Func.NewBlock()) != nil
+	return true
 }
 
 func (g *loopBody) smallestElement() int {
@@ -111,10 +114,10 @@ func (g *loopBody) smallestElement() int {
 // try writes a vector loop in blocks that nothing leads to, and reports whether everything had a vector form that pays.
 func (g *loopBody) try(narrowest int) (vectorPlan, bool) {
 	p := vectorPlan{loopBody: g, narrowest: narrowest}
-	if g.Trips < float32(p.count()) {
+	if g.Trips < float32(p.count()) || !p.allows(p.count()) {
 		return p, false
 	}
-	w := p.newWriter(g.f.NewBlock(), g.entryValues(), p.count())
+	w := p.newWriter(g.f.NewBlock(), phiInputs(g.Loop, ssa.EntryEdge), p.count())
 	w.writeRounds()
 	w.results(w.levels[g.Loop].b, false)
 	var cost float32
@@ -127,6 +130,9 @@ func (g *loopBody) try(narrowest int) (vectorPlan, bool) {
 	pays := !w.byLane && len(g.nests) == 0 || cost < worthwhile*g.scalarCost()*float32(p.count())
 	return p, !w.failed && pays && p.size <= maxVectorSize
 }
+
+// allows reports whether the dependences between the accesses may let a loop do so many rounds at a time.
+func (p vectorPlan) allows(width int) bool { return !slices.Contains(p.dependences(p.batch(width)), p.never) }
 
 // scalarCost estimates the instructions of one round. A sum of floats takes as long as several, since each addition waits for the last.
 func (g *loopBody) scalarCost() (cost float32) {
@@ -145,13 +151,19 @@ func (g *loopBody) scalarCost() (cost float32) {
 func (p vectorPlan) width() int {
 	const mostRounds, mostRegisters = 128, 8
 	sizeLimit, fill := 64, 6
+	if p.busy != nil { // a long has a bit for each
+		if p.wide && p.Trips >= float32(fill*allBits) {
+			return allBits
+		}
+		return p.count()
+	}
 	if len(p.nests) > 0 { // only more registers hide the latency of an inner loop
 		sizeLimit, fill = maxVectorSize, 2
 	}
 	parts := 1
 	for ; parts < 4; parts *= 2 {
 		width := 2 * parts * p.count()
-		if 2*parts*p.size > sizeLimit || width > mostRounds || p.Trips < float32(fill*width) || p.heldBytes()*width > mostRegisters*p.bytes {
+		if 2*parts*p.size > sizeLimit || width > mostRounds || p.Trips < float32(fill*width) || p.heldBytes()*width > mostRegisters*p.bytes || !p.allows(width) {
 			break
 		}
 	}

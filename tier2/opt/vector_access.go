@@ -24,6 +24,7 @@ type arrayAccess struct {
 	offset  int64
 	inRange *expr
 
+	loaded      *expr // of a load
 	value, when *expr // of a store
 	lags        bool  // it loads what the last round stored, which is kept in a register instead
 }
@@ -78,6 +79,7 @@ func (g *loopBody) load(a *arrayAccess) *expr {
 			g.need(e, a.inRange)
 		}
 	}
+	a.loaded = e
 	if s := g.storeTo(a.element); s != nil {
 		return g.choice(s.when, g.cut(a.kind, s.value), e)
 	}
@@ -113,7 +115,7 @@ func (g *loopBody) readsLastRound(a *arrayAccess) bool {
 }
 
 func (g *loopBody) store(a *arrayAccess, value *expr) {
-	if g.failed = g.failed || !a.regular || a.index.motion == steady; g.failed {
+	if g.failed {
 		return
 	}
 	a.value, a.when = value, g.path(g.Header, a.blocks[0])
@@ -155,7 +157,7 @@ func (g *loopBody) checkAccesses() bool {
 			g.check(a.inRange)
 		}
 	}
-	return !slices.Contains(g.bounds, g.never) && !slices.Contains(g.dependences(2), g.never)
+	return !slices.Contains(g.bounds, g.never)
 }
 
 // passes reports whether the store s goes along an array of which a reads one element in every round.
@@ -192,7 +194,7 @@ func (g *loopBody) atStart(e *expr) *expr {
 func (g *loopBody) pairs(yield func(store, other *arrayAccess, before bool)) {
 	for i, s := range g.accesses {
 		for j, a := range g.accesses {
-			if s.isStore() && i != j && a.alias == s.alias && a.array.isInvariant() && !g.f.Distinct(a.array.value, s.array.value) {
+			if s.isStore() && i != j && a.alias == s.alias && a.array.isInvariant() && s.array.isInvariant() && !g.f.Distinct(a.array.value, s.array.value) {
 				yield(s, a, j < i && !a.isStore() && s.blocks[0].Loop == g.Loop)
 			}
 		}
@@ -202,7 +204,7 @@ func (g *loopBody) pairs(yield func(store, other *arrayAccess, before bool)) {
 // dependences returns the invariant tests that it makes no difference to do the loads of so many rounds before their stores.
 func (g *loopBody) dependences(rounds int) (tests []*expr) {
 	g.pairs(func(s, a *arrayAccess, before bool) {
-		if a.element == s.element || a.lags || s.passes(a) {
+		if g.busy != nil || a.element == s.element || a.lags || s.passes(a) {
 			return
 		}
 		test := g.compare(ssa.Ne, a.array, s.array)
@@ -263,7 +265,7 @@ func (g *loopBody) repeatable() *expr {
 			test = g.and(test, g.compare(ssa.Ne, a.array, s.array))
 		}
 	})
-	if len(g.carries) > 0 {
+	if len(g.carries) > 0 || g.busy != nil {
 		return g.never
 	}
 	return test

@@ -14,15 +14,17 @@ type loopBody struct {
 	vectorUnit
 	f *ssa.Func
 
-	phis     []*expr // one for each of the header's
-	carries  []*carry
-	nests    []*nest        // outer ones first
-	accesses []*arrayAccess // in the order in which a round makes them
-	stores   []*arrayAccess // one for each element that a round may write
-	fields   []*ssa.Value   // stores that each round makes to a field, of a phi's next value
-	checks   []*expr        // what must hold for a round to reach its end
-	bounds   []*expr        // the checks of linear indices, which limit the number of rounds instead
-	mayStop  bool
+	phis      []*expr // one for each of the header's
+	carries   []*carry
+	nests     []*nest        // outer ones first
+	accesses  []*arrayAccess // in the order in which a round makes them
+	stores    []*arrayAccess // one for each element that a round may write
+	fields    []*ssa.Value   // stores that each round makes to a field, of a phi's next value
+	checks    []*expr        // what must hold for a round to reach its end
+	bounds    []*expr        // the checks of linear indices, which limit the number of rounds instead
+	checkedIn []*ssa.Block   // the blocks that have added to checks
+	busy      *expr          // of a sparse loop
+	mayStop   bool
 
 	always, never *expr
 	current       *ssa.Loop
@@ -54,6 +56,12 @@ func analyzeBody(c countedLoop, unit vectorUnit) *loopBody {
 		}
 		if g.walk(c.Loop); g.stale && !g.failed {
 			continue
+		}
+		if !g.failed && g.needsScalarStores() {
+			if g.asSparse() {
+				return g
+			}
+			return nil
 		}
 		if g.failed || !g.classifyCarries() || !g.checkAccesses() || !g.findDemands() || g.mayStop && len(g.fields) > 0 {
 			return nil
@@ -88,7 +96,10 @@ func (g *loopBody) walk(l *ssa.Loop) {
 		switch {
 		case g.failed:
 		case b.Loop == l:
-			g.walkBlock(b)
+			before := len(g.checks)
+			if g.walkBlock(b); len(g.checks) > before {
+				g.checkedIn = append(g.checkedIn, b)
+			}
 		case b.IsHeader() && b.Loop.Parent == l:
 			g.walkNest(b.Loop)
 		}

@@ -22,6 +22,8 @@ const (
 	orderedSum
 	// A winner keeps a value of the round that wins a contest.
 	winner
+	// An occasional value changes only in the busy rounds of a sparse loop.
+	occasional
 )
 
 // carry is a value, not linear, that each round passes to the next.
@@ -48,9 +50,7 @@ type contest struct {
 	members   []*carry
 }
 
-// strip is the most rounds that a vector loop does between polls. Narrow sums rely on it too.
-const strip = 1 << 15
-
+// highShift is how many low bits carry.high leaves out.
 const highShift = 16
 
 // dependsOn reports whether e takes the value of phi in this round or, with across, in an earlier one.

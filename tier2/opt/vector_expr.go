@@ -97,11 +97,15 @@ func (o operation) emit(b *ssa.Block, args ...*ssa.Value) *ssa.Value {
 	return b.Emit(v)
 }
 
+func (o operation) mayDivideByZero() bool {
+	n, isConstant := o.args[1].constant()
+	return o.op >= ssa.OpDiv && o.op <= ssa.OpURem && o.t.IsInteger() && (!isConstant || n == 0)
+}
+
 // intern returns the expr of an operation as it is. One on invariants is done before the loop.
 func (g *loopBody) intern(o operation) *expr {
 	e := &expr{operation: o}
-	_, byConstant := o.args[1].constant()
-	divides := o.op >= ssa.OpDiv && o.op <= ssa.OpURem && o.t.IsInteger() && (!byConstant || o.args[1].is(0))
+	divides := o.mayDivideByZero()
 	if e.hidden = divides || o.op == ssa.OpLoadElem; e.hidden {
 		e.loop = g.Loop
 	}

@@ -50,14 +50,17 @@ func lesserUnsigned(b *ssa.Block, x, y *ssa.Value) *ssa.Value {
 func (p vectorPlan) apply(o *Optimizer) {
 	const likely = 0.98
 	width, rest, trips := p.width(), p, p.Trips
-	mayRepeat := p.repeatable() != p.never
-	if !mayRepeat && p.narrowest < 4 {
+	mayRepeat := p.repeatable() != p.never && (p.count() >= 8 || p.size >= 16) // else the scalar rounds are quicker
+	if !mayRepeat && p.narrowest < 4 && p.busy == nil {
 		if fewer, ok := p.try(4); ok {
 			rest = fewer
 		}
 	}
 	p.align(o)
-	tests, repeatable := p.dependences(p.batch(width)), p.repeatable().value
+	tests, repeatable := p.dependences(p.batch(width)), p.never.value
+	if mayRepeat {
+		repeatable = p.repeatable().value
+	}
 	exit := p.openExit()
 	at := p.start(exit != nil)
 	tests = append(tests, p.invariant(p.cannotWrap(at.b)))
@@ -71,11 +74,11 @@ func (p vectorPlan) apply(o *Optimizer) {
 	for _, test := range tests {
 		at.goOnIf(test.value, likely, end)
 	}
-	if width > rest.count() {
-		at = p.writeStage(at, stage{width: width, trips: trips, strips: true, repeatable: repeatable, following: rest.count()})
-		trips = float32(width+rest.count()) / 2
+	if width > rest.count() && p.busy == nil {
+		at = p.writeStage(at, stage{width: width, last: rest.count(), trips: trips, repeatable: repeatable})
+		width, trips = rest.count(), float32(width+rest.count())/2
 	}
-	rest.writeStage(at, stage{width: rest.count(), trips: trips, strips: width == rest.count(), repeatable: repeatable}).jumpTo(end)
+	rest.writeStage(at, stage{width: width, last: width, trips: trips, repeatable: repeatable}).jumpTo(end)
 
 	if exit != nil {
 		finished, unfinished, odds := p.f.NewBlock(), p.f.NewBlock(), float32(0.3)
@@ -87,24 +90,11 @@ func (p vectorPlan) apply(o *Optimizer) {
 		end.b = unfinished
 	}
 	end.b.Goto(join)
-	p.enterWith(end.values)
+	enterWith(p.Loop, end.values)
 	// A few rounds are left for the counted loop.
-	p.Trips = float32(rest.count()+1) / 2
+	p.Trips = float32(width+1) / 2
 	out := p.exitEdge()
 	p.block.Odds[out], p.block.Odds[1-out] = 1/p.Trips, 1-1/p.Trips
-}
-
-func (g *loopBody) entryValues() (values []*ssa.Value) {
-	for _, phi := range g.Header.Phis {
-		values = append(values, phi.Args[ssa.EntryEdge])
-	}
-	return values
-}
-
-func (g *loopBody) enterWith(values []*ssa.Value) {
-	for i, phi := range g.Header.Phis {
-		phi.Args[ssa.EntryEdge] = values[i]
-	}
 }
 
 // start counts the rounds for the vector loops: those whose indices are in range, and the last only if the counted loop can be skipped.
@@ -114,7 +104,7 @@ func (g *loopBody) start(skips bool) progress {
 	if skips {
 		all = b.BinaryConst(ssa.OpAdd, all, 1)
 	}
-	at := progress{b: b, values: g.entryValues(), left: all}
+	at := progress{b: b, values: phiInputs(g.Loop, ssa.EntryEdge), left: all}
 	if all.Type == ssa.Long {
 		at.left = b.Unary(ssa.OpConvert, ssa.Int, lesserUnsigned(b, all, g.f.Long(math.MaxUint32)))
 	}
@@ -159,14 +149,14 @@ func (p vectorPlan) align(o *Optimizer) {
 
 // stage is one vector loop.
 type stage struct {
-	width  int
-	trips  float32 // the rounds that are likely to be left for it
-	strips bool    // after a strip of rounds it polls and goes on
+	width int
+	last  int     // the width of the last stage
+	trips float32 // the rounds that are likely to be left for it
 	// If repeatable is not zero, the last vector may overlap the one before, so that no round is left over.
 	repeatable *ssa.Value
-	following  int // the width of the next stage, if there is one
 }
 
+// writeStage emits a vector loop that does a strip of rounds, within one that polls and goes on to the next strip.
 func (p vectorPlan) writeStage(at progress, s stage) progress {
 	const usually, seldom = 0.9, 0.001
 	f, width, most, out := p.f, int64(s.width), int64(strip), at.meeting()
@@ -177,24 +167,23 @@ func (p vectorPlan) writeStage(at progress, s stage) progress {
 	first := at.meeting()
 	at.jumpTo(first)
 
-	entry, overlaps := first.b, s.following == 0 && !s.repeatable.IsConst(0)
-	rounds := lesserUnsigned(entry, first.left, f.Const(ssa.Int, most))
-	if overlaps {
-		rounds = entry.Binary(ssa.OpAnd, rounds, entry.Select(s.repeatable, f.Int(-1), f.Const(ssa.Int, -width)))
-	} else {
-		rounds = entry.BinaryConst(ssa.OpAnd, rounds, -width)
-	}
+	entry := first.b
+	rounds := entry.BinaryConst(ssa.OpAnd, lesserUnsigned(entry, first.left, f.Const(ssa.Int, most)), -width)
 	w := p.newWriter(entry, first.values, s.width)
 	w.writeRounds()
-	after := w.close(rounds, overlaps, 1-min(0.5, float32(width)/s.trips))
+	after := w.close(rounds, 1-min(0.5, float32(width)/s.trips))
 
 	if p.mayStop {
 		progress{w.stopped, w.results(w.stopped, true), f.Const(ssa.Int, width), f.Int(0)}.jumpTo(out)
 	}
 	done := progress{after, w.results(after, false), after.Binary(ssa.OpSub, first.left, rounds), first.last}
-	if s.following > 0 && !s.repeatable.IsConst(0) { // go back, to leave the next stage a whole vector
-		lacking := after.Binary(ssa.OpSub, f.Int(int32(s.following)), done.left)
-		tooFew := after.Cmp(ssa.Below, after.BinaryConst(ssa.OpSub, done.left, 1), f.Int(int32(s.following-1)))
+	again := float32(seldom)
+	if !s.repeatable.IsConst(0) { // go back, to leave the last stage a whole vector
+		if s.width == s.last {
+			again = 0.4
+		}
+		lacking := after.Binary(ssa.OpSub, f.Int(int32(s.last)), done.left)
+		tooFew := after.Cmp(ssa.Below, after.BinaryConst(ssa.OpSub, done.left, 1), f.Int(int32(s.last-1)))
 		back := after.Select(after.Binary(ssa.OpAnd, tooFew, s.repeatable), lacking, f.Int(0))
 		rounds, done.left = after.Binary(ssa.OpSub, rounds, back), after.Binary(ssa.OpAdd, done.left, back)
 	}
@@ -207,15 +196,9 @@ func (p vectorPlan) writeStage(at progress, s stage) progress {
 		c := after.Append(f.Clone(store))
 		c.Args[len(c.Args)-1] = done.values[slices.Index(p.Header.Phis, phiFedBy(p.Loop, storedValue(store)))]
 	}
-	if s.strips {
-		done.goOnIf(after.Cmp(ssa.AboveEq, done.left, f.Const(ssa.Int, width)), seldom, out)
-		p.enterWith(done.values)
-		state := entryState(p.Loop, done.b)
-		done.b.Append(f.Clone(headerPoll(p.Loop))).State = state
-		done.jumpTo(first)
-	} else {
-		done.jumpTo(out)
-	}
+	done.goOnIf(after.Cmp(ssa.AboveEq, done.left, f.Const(ssa.Int, width)), again, out)
+	pollBefore(p.Loop, done.b, done.values)
+	done.jumpTo(first)
 	if w.failed {
 		panic("opt: a loop that passed its trial has no vector form")
 	}
@@ -228,22 +211,17 @@ func (g *loopBody) advanced(b *ssa.Block, phi *expr, from, rounds *ssa.Value) *s
 }
 
 // close ends a vector loop that does so many rounds, and returns the block after it.
-func (w *vectorWriter) close(rounds *ssa.Value, overlaps bool, odds float32) *ssa.Block {
+func (w *vectorWriter) close(rounds *ssa.Value, odds float32) *ssa.Block {
 	entry, b, after := w.levels[nil].b, w.levels[w.Loop].b, w.f.NewBlock()
 	step := w.f.Int(int32(w.width))
 	var again *ssa.Value
-	if overlaps {
-		beyond := w.header.NewPhi(ssa.Int, entry.Binary(ssa.OpSub, rounds, step))
-		step, again = b.Binary(ssa.OpMin, beyond, step), b.Cmp(ssa.Ne, beyond, w.f.Int(0))
-		beyond.Args = append(beyond.Args, b.Binary(ssa.OpSub, beyond, step))
-	}
 	for _, phi := range w.phis {
 		if phi.carry != nil {
 			continue
 		}
 		own := w.scalars[slice{e: phi}]
 		next := w.advanced(b, phi, own, step)
-		if own.Args = append(own.Args, next); again == nil && phi.value == w.counter {
+		if own.Args = append(own.Args, next); phi.value == w.counter {
 			again = b.Cmp(ssa.Ne, next, w.advanced(entry, phi, own.Args[ssa.EntryEdge], rounds))
 		}
 	}

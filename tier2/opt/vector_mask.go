@@ -68,7 +68,7 @@ func (w *vectorWriter) union(test *expr, opposite bool) (all mask) {
 }
 
 func (w *vectorWriter) anyLane(m mask) *ssa.Value {
-	return w.add(instruction{op: ssa.OpAnyLane, lane: layout.Byte}, ssa.Int, w.plain(m))
+	return w.at.b.Cmp(ssa.Ne, w.add(instruction{op: ssa.OpLaneBits, lane: layout.Byte}, ssa.Long, w.plain(m)), w.f.Long(0))
 }
 
 // blend returns x in the lanes of m, and y in the others.

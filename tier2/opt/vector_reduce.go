@@ -59,7 +59,7 @@ func (w *vectorWriter) startCarry(c *carry) {
 	defer w.within(nil)()
 	first, whole := w.firstValue(c), c.phi.t.Kind()
 	switch {
-	case c.kind == orderedSum:
+	case c.kind == orderedSum, c.kind == occasional:
 		w.accumulate(c, whole, first)
 	case c.kind == recurrence, c.kind == scan:
 		lane := c.phi.lane(w.sizeOf(c.phi))
@@ -256,6 +256,9 @@ func (w *vectorWriter) compete(t *contest, r rounds) {
 
 // results emits into b the values of the header's phis after the rounds that are done. The linear ones are right only for a stop.
 func (w *vectorWriter) results(b *ssa.Block, stopped bool) []*ssa.Value {
+	if stopped && w.stoppedAt != nil {
+		return w.stoppedAt
+	}
 	was := w.at
 	w.at = &level{b: b, emitted: map[instruction]*ssa.Value{}}
 	values := make([]*ssa.Value, len(w.phis))
@@ -272,7 +275,7 @@ func (w *vectorWriter) result(c *carry, stopped bool) *ssa.Value {
 	b, a, t := w.at.b, w.running[c][0], c.phi.t
 	x := a.now(stopped)
 	switch {
-	case c.kind == orderedSum:
+	case c.kind == orderedSum, c.kind == occasional:
 		return x
 	case c.kind == winner:
 		return w.winning(c, stopped)

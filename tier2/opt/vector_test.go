@@ -30,7 +30,7 @@ type arrayLoop struct {
 
 func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
 	b, i, length := l.b, l.vars[firstInt], l.length(l.vars[array])
-	switch l.IntN(16) {
+	switch l.IntN(17) {
 	case 0, 1:
 		i = b.BinaryConst(ssa.OpAdd, i, pick[int64](l.generator, -1, 1, 2, 7, 8))
 	case 2:
@@ -115,6 +115,15 @@ func (l arrayLoop) statement() {
 	case 7:
 		o := l.nonNull(l.params[firstObject])
 		l.b.Store(l.x, o, l.b.Binary(ssa.OpAdd, l.b.Load(l.x, o, ssa.Plain), l.term(ssa.Int, 0)), ssa.Plain)
+	case 10:
+		other := l.split(l.test(), l.odds())
+		array := l.vars[pick(l.generator, l.arrays...)]
+		k := array.Facts.Class.Element.Kind
+		x := l.term(ssa.TypeOf(k), l.IntN(2))
+		l.guard(l.b.Cmp(ssa.Below, l.vars[2], l.length(array)))
+		l.b.StoreElem(k, array, l.vars[2], x)
+		l.vars[2] = l.b.BinaryConst(ssa.OpAdd, l.vars[2], 1)
+		l.merge(l.edge(), other)
 	case 8:
 		*sum = l.term((*sum).Type, l.IntN(2))
 	case 9:

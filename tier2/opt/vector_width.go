@@ -186,7 +186,7 @@ func (e *expr) findSize() int {
 	case e.op == ssa.OpMin, e.op == ssa.OpMax:
 		size = max(size, sizeFor(x.span.union(y.span)))
 	case e.op == ssa.OpAbs:
-		size = max(size, sizeFor(x.span))
+		size = max(size, sizeFor(x.span), sizeFor(e.span))
 	case e.op == ssa.OpDiv:
 		if _, _, ok := shortReciprocal(x.span, y.span); ok && size <= 2 {
 			return 2

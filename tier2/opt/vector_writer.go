@@ -14,6 +14,7 @@ type vectorWriter struct {
 	first          []*ssa.Value // the values of the header's phis on entry
 	header         *ssa.Block
 	stopped        *ssa.Block   // where a check that fails leads
+	stoppedAt      []*ssa.Value // the header's phis there, if it may be in the middle of a vector
 	blocks         []*ssa.Block // of the loop; the Freq of each is its runs for one of the header
 	failed, byLane bool
 
@@ -103,6 +104,10 @@ type rounds struct{ from, to int }
 func (w *vectorWriter) writeRounds() {
 	for _, c := range w.carries {
 		w.startCarry(c)
+	}
+	if w.busy != nil {
+		w.writeBusyRounds()
+		return
 	}
 	w.writeLevel(w.Loop)
 	for from, batch := 0, w.batch(w.width); from < w.width; from += batch {

@@ -166,7 +166,7 @@ const (
 	OpLaneDot      // x, y, of shorts: the int sum of each two neighbouring products
 	OpLaneDistance // x, y, of bytes without sign: the long sum of each eight neighbouring distances
 	OpLane         // x, whose lanes are 4 or 8 bytes: lane Aux
-	OpAnyLane      // mask: an Int that is zero just if no lane is set
+	OpLaneBits     // mask: a Long with one bit of each byte, or on arm64 four
 	OpReduce       // x: its int or long lanes, combined by Op(Aux)
 
 	// Deoptimization. These lie in blocks, above their users, but emit no code:
@@ -328,7 +328,7 @@ var ops = [NumOps]opInfo{
 	OpLaneDistance: {"LaneDistance", 2, 0},
 	OpLaneProduct:  {"LaneProduct", 2, 0},
 	OpLane:         {"Lane", 1, 0},
-	OpAnyLane:      {"AnyLane", 1, 0},
+	OpLaneBits:     {"LaneBits", 1, 0},
 	OpReduce:       {"Reduce", 1, 0},
 
 	OpState:   {"State", variadic, 0},

@@ -126,6 +126,11 @@ public class VectorLoops {
         check("both arms store", t -> { for (int i = 0; i < t.n; i++) if (t.c[i] > 30000) t.c[i] -= 32; else t.c[i] = (char) t.y[i]; return 0; });
         check("conditional bytes", t -> { for (int i = 0; i < t.n; i++) if (t.y[i] > 100) t.z[i] = (byte) (t.y[i] + i); return 0; });
         check("filter", t -> { int n = 0; for (int i = 0; i < t.n; i++) if (t.y[i] > 0) t.b[n++] = t.a[i]; return n; });
+        check("filter in place", t -> { int[] a = t.a; int n = t.k % 3; long sum = 0; for (int i = 0; i < t.n; i++) { int v = a[i]; if (v % 5 != 0) { sum += v / t.y[i & 1]; a[n++] = v; } } return n + sum; });
+        check("rare matches", t -> { int n = 0; for (int i = 0; i < t.n; i++) if (t.y[i] == 77) { n++; t.c[i] = (char) n; } return n; });
+        check("sums that meet", t -> { int s = 0; for (int i = 0, j = t.n; i + t.k <= j - 9; i += 2, j--) s += t.a[i] ^ j; return s; });
+        check("limit that wraps", t -> { int s = 0, k = t.n == 600 ? 1 : Integer.MAX_VALUE - 40; for (int i = 0; i + k < t.n + k; i++) s += t.a[i]; return s; });
+        checkLong("scalar strips", t -> { int h = 1; for (int i = t.n - 1; i >= 0; i--) { t.b[i] = h = h * h + t.a[i]; t.k += h; } h += t.k; t.k = 3; return h; });
         check("bounce", t -> { for (int i = 0; i < t.n; i++) { t.a[i] += t.b[i]; t.f[i] += 1; if (t.a[i] < 0) { t.a[i] = -t.a[i]; t.b[i] = -t.b[i]; } } return 0; });
         check("switch", t -> { for (int i = 0; i < t.n; i++) t.a[i] = switch (t.y[i] & 7) { case 1, 2 -> t.b[i]; case 5 -> 9; case 7 -> -i; default -> 0; }; return 0; });
         check("edges", t -> { for (int i = 0; i < t.n; i++) t.a[i] = (i > 0 ? t.b[i - 1] : 0) + t.b[i] + (i < t.n - 1 ? t.b[i + 1] : 0); return 0; });
