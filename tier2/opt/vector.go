@@ -132,7 +132,9 @@ func (g *loopBody) try(narrowest int) (vectorPlan, bool) {
 }
 
 // allows reports whether the dependences between the accesses may let a loop do so many rounds at a time.
-func (p vectorPlan) allows(width int) bool { return !slices.Contains(p.dependences(p.batch(width)), p.never) }
+func (p vectorPlan) allows(width int) bool {
+	return !slices.Contains(p.dependences(p.batch(width)), p.never)
+}
 
 // scalarCost estimates the instructions of one round. A sum of floats takes as long as several, since each addition waits for the last.
 func (g *loopBody) scalarCost() (cost float32) {
