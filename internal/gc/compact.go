@@ -2,6 +2,8 @@ package gc
 
 import (
 	"math/bits"
+	"slices"
+	"sync/atomic"
 
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
@@ -33,8 +35,7 @@ func (c *Collector) compact(clearSoft bool) census {
 	c.visitRoots(func(root *layout.Ref) { *root = m.moved(*root) })
 	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.moved(m.survivor(r)) })
 	if m.settled < m.liveEnd(m.end) {
-		m.adjust()
-		m.slide()
+		m.relocate()
 	}
 	clear(c.cards())
 	return m.marked
@@ -56,21 +57,39 @@ func (m *compactor) update(slot layout.Addr) {
 	}
 }
 
-// adjust points every reference in the live objects, and the covering table, to where things are going.
-func (m *compactor) adjust() {
-	const stripe = 1 << 20 >> layout.CardShift // in cards
-	var starts []layout.Ref
+// stripes divides the live objects into parts that fit a cache. It returns the first object of each, and the end.
+func (m *compactor) stripes() (starts []layout.Ref) {
+	const stripe = 256 << 10 >> layout.CardShift // in cards
 	for at := firstCard; at.start() < m.end; at += stripe {
-		starts = append(starts, m.firstMarked(at, min((at+stripe).start(), m.end)))
-		if last := len(starts) - 1; starts[last] == (at + stripe).start() { // which may be no object's start
-			starts = starts[:last]
+		end := min((at + stripe).start(), m.end)
+		if r := m.firstMarked(at, end); r < end {
+			starts = append(starts, r)
 		}
 	}
-	starts = append(starts, m.end)
-	inParallel(min(m.helpers, len(starts)/4), len(starts)-1, func(part int) { m.adjustRange(starts[part], starts[part+1]) })
+	return append(slices.Compact(starts), m.end)
 }
 
-func (m *compactor) adjustRange(r, end layout.Ref) {
+// relocate adjusts and slides the stripes in order. One slides once those that lie where it is going have left.
+func (m *compactor) relocate() {
+	starts := m.stripes()
+	left := make([]atomic.Bool, len(starts))
+	inParallel(min(m.helpers, len(starts)/16), len(starts)-1, func(part int) {
+		start, end := starts[part], starts[part+1]
+		m.adjust(start, end)
+		under, _ := slices.BinarySearch(starts, m.moved(start)+1)
+		limit := m.moved(end-1) + 1
+		for i := max(under-1, 0); i < part && starts[i] < limit; i++ {
+			for spins := 0; !left[i].Load(); spins++ {
+				backOff(spins)
+			}
+		}
+		m.slide(start, end)
+		left[part].Store(true)
+	})
+}
+
+// adjust points every reference in the live objects from r to end, and the covering table, to where things are going.
+func (m *compactor) adjust(r, end layout.Ref) {
 	mem, update := m.mem, m.update
 	for to := mem.Object(m.moved(r)); r < end; {
 		object, class := mem.Object(r), mem.Class(mem.ClassOf(r))
@@ -94,12 +113,12 @@ func (m *compactor) adjustRange(r, end layout.Ref) {
 }
 
 // slide moves each run of live objects as one block.
-func (m *compactor) slide() {
-	to := m.settled
-	for start := m.nextLive(to, m.end); start < m.end; {
-		end := m.nextDead(start, m.end)
-		size := int(end-start) << layout.RefShift
-		copy(m.mem.Object(to).Bytes(size), m.mem.Object(start).Bytes(size))
-		to, start = to+end-start, m.nextLive(end, m.end)
+func (m *compactor) slide(start, limit layout.Ref) {
+	for to := m.moved(start); start < limit; {
+		end := m.nextDead(start, limit)
+		if size := int(end-start) << layout.RefShift; to != start {
+			copy(m.mem.Object(to).Bytes(size), m.mem.Object(start).Bytes(size))
+		}
+		to, start = to+end-start, m.nextLive(end, limit)
 	}
 }

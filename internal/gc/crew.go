@@ -62,16 +62,22 @@ func (c *crew) take(work *[]layout.Ref) bool {
 	c.hungry.Add(1)
 	defer c.hungry.Add(-1)
 	for spins := 0; !c.over.Load(); spins++ {
-		switch {
-		case c.offered.Load() > 0 && c.accept(work):
+		if c.offered.Load() > 0 && c.accept(work) {
 			return true
-		case spins > 1<<20:
-			time.Sleep(50 * time.Microsecond)
-		case spins%(1<<16) == 1<<16-1: // the member with the work may be waiting for this processor
-			runtime.Gosched()
 		}
+		backOff(spins)
 	}
 	return false
+}
+
+// backOff is the body of a loop that waits for another member, which may be waiting for this processor.
+func backOff(spins int) {
+	switch {
+	case spins > 1<<20:
+		time.Sleep(50 * time.Microsecond)
+	case spins%(1<<16) == 1<<16-1:
+		runtime.Gosched()
+	}
 }
 
 func (c *crew) accept(work *[]layout.Ref) bool {

@@ -252,3 +252,31 @@ func TestIdleCollectionGivesMemoryBack(t *testing.T) {
 		t.Error("released memory is not zero, or a live object has changed")
 	}
 }
+
+// Each helper slides its stripes over the ones that others have just left, by a little and by a lot.
+func TestHelpersSlideInOrder(t *testing.T) {
+	for _, dying := range []int{500, 2} {
+		random := rand.New(rand.NewPCG(5, uint64(dying)))
+		w := newWorld(t, 4000)
+		w.gc.helpers = 3
+		lengths := make([]int, len(w.roots))
+		for i := range w.roots {
+			length := 1 + random.IntN(1500)
+			if i%1000 == 999 {
+				length = 150_000 // over several stripes
+			}
+			w.roots[i], lengths[i] = w.allocate(w.array, length), length
+			w.mem.StoreRef(w.mem.Element(w.roots[i], layout.Reference, length-1), w.roots[i])
+		}
+		w.collect(Full)
+		for i := 0; i < len(w.roots); i += dying {
+			w.roots[i] = 0
+		}
+		w.collect(Full)
+		for i, r := range w.roots {
+			if r != 0 && (w.mem.Length(r) != lengths[i] || w.mem.Refs(r)[lengths[i]-1] != r) {
+				t.Fatalf("array %d has changed", i)
+			}
+		}
+	}
+}
