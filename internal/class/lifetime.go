@@ -8,7 +8,7 @@ import (
 )
 
 // A lifetime owns what is unloaded together: a program's loader with its classes, or one hidden class that
-// is not tied to its loader. It ends when a full collection finds its anchor, the loader object or the
+// is not tied to its loader. It ends when the collector finds its anchor, the loader object or the
 // mirror, unreachable. Everything that uses a class must therefore reach that class's mirror.
 //
 // What is never unloaded has a nil lifetime.

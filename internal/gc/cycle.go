@@ -24,8 +24,12 @@ type cycle struct {
 	occupied uint64 // the old space's bytes at the start
 }
 
-// leastSlice is how long a pause may mark however short its young collection was.
-const leastSlice = 2 * time.Millisecond
+// A pause may mark for leastSlice however short its young collection was, and for
+// more than longSlice only to end a cycle, or once the old space is far past its goal.
+const (
+	leastSlice = 2 * time.Millisecond
+	longSlice  = 20 * time.Millisecond
+)
 
 // noteModified takes on the cards that a young collection has cleaned. Those with no marked object need nothing.
 func (y *cycle) noteModified(dirty []card) {
@@ -107,12 +111,12 @@ func (c *Collector) advanceCycle(round, urgent bool, scavenging time.Duration, l
 	switch {
 	case round:
 		return y.round(slice * time.Duration(y.rounds+1))
-	case occupied >= goal+goal/4:
+	case occupied >= goal+goal/2:
 		y.assist(4 * slice)
 	case occupied >= goal || urgent:
-		y.assist(2 * slice)
+		y.assist(min(3*slice, longSlice))
 	case c.sizes.isBehind(y.occupied, occupied, y.marked.bytes):
-		y.assist(slice)
+		y.assist(min(slice, longSlice))
 	}
 	if !y.ripe || occupied < goal {
 		return false

@@ -1,7 +1,7 @@
 // Package gc is the collector. It copies the young generation. It marks and slides an old space that is
 // small, and marks and sweeps a large one while the program runs.
 //
-// Every entry point runs while the world is stopped. The invariants:
+// Collect runs while the world is stopped, and first stops the background. The invariants:
 //   - Outside a collection, each reference from the old space to the young one lies in a dirty card's object.
 //   - A root is visited once per phase, since compaction cannot tell a moved reference from an unmoved one.
 //   - A young collection cannot fail: the old space's reservation has room for all that it promotes.

@@ -105,13 +105,16 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, last survival) uint64 
 	pause := now.Sub(start)
 	if sample := min(last.aged, s.last.freshKept); sample > 0 {
 		s.vain = (s.vain + min(float64(last.aged-last.agedKept)/float64(sample), 1)) / 2
+	} else if last.isMost() {
+		s.vain /= 2
 	}
 	// A larger eden would spare the cost of stopping, and the copying of what was about to die.
-	avoidable := min(pause, stopCost) + time.Duration(float64(max(pause-stopCost, 0))*max(s.vain, s.turnover))
+	avoidable := min(pause, stopCost) + time.Duration(float64(max(pause-stopCost, 0))*max(s.vain, s.turnover/2))
 	if s.eden < roomyEden {
 		avoidable = max(avoidable, pause/4) // and much of the work on cards
 	}
-	s.share = (s.share + float64(avoidable)/float64(now.Sub(s.lastEnd)+1)) / 2
+	period := float64(now.Sub(s.lastEnd) + 1)
+	s.share = (s.share + float64(avoidable)/period) / 2
 	s.lastEnd, s.spent, s.last = now, s.spent+avoidable, last
 	s.youngs++
 	s.age(h)
@@ -120,7 +123,7 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, last survival) uint64 
 	case s.deservesMore(h):
 		s.eden, s.spent = 2*s.eden, 0
 		s.share /= 2
-	case s.share < shrinkShare && s.eden > firstEden:
+	case s.share < shrinkShare && s.eden > firstEden && (s.eden > roomyEden || float64(pause)/period < growShare):
 		s.eden /= 2
 		s.share *= 2
 	}

@@ -115,7 +115,7 @@ func take(top *atomic.Uint32, size, limit uint32) layout.Offset {
 	return layout.Offset(end - size)
 }
 
-// CellGroup is cells that keep their objects through a full collection only if those in Needs are all reachable.
+// CellGroup is cells that keep their old objects alive only if those in Needs are all reachable.
 type CellGroup struct{ Needs, Cells []layout.Cell }
 
 // Cells is the table of roots. Any goroutine may take and free cells, but only a thread in the Java state may
