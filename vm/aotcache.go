@@ -2,11 +2,17 @@ package vm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/aotcache"
 	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/snapshot"
 )
@@ -30,6 +36,17 @@ func (m *VM) openCache(c *Config) error {
 	return m.engine.UseCache(cache)
 }
 
+// startsCache reports whether the run is the first with its AOT cache. It then waits for a boot snapshot, since later
+// runs will have one and could not use a cache made without. They do not wait, as each may need another snapshot.
+func startsCache(c *Config, o *flags.Options) bool {
+	if o.AOTCache == "" {
+		return false
+	}
+	path := cachePath(o.AOTCache, c.Dir)
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0 || errors.Is(err, fs.ErrNotExist) && unix.Access(filepath.Dir(path), unix.W_OK) == nil
+}
+
 // cachePath returns the file that a name leads to, so that writing the cache leaves a link to it in place.
 func cachePath(name, dir string) string {
 	if !filepath.IsAbs(name) {
@@ -45,7 +62,8 @@ func cachePath(name, dir string) string {
 // cacheKey names this very program, JDK and processor, the options, and the classes that are loaded so far.
 func (m *VM) cacheKey() (string, error) {
 	files, err := snapshot.Identity(m.rt.JavaHome)
-	return fmt.Sprintf("%s %v %s%x\n", files, jit.HostTarget(m.rt.Options.UseAVX), m.rt.Options.Fingerprint(), m.rt.Classes.Layout()), err
+	o := m.rt.Options
+	return fmt.Sprintf("%s %v %d %s%x\n", files, jit.HostTarget(o.UseAVX), m.rt.Code.Usage().Size, o.Fingerprint(), m.rt.Classes.Layout()), err
 }
 
 // saveCache follows the halt. A cache that is in place but cannot be improved, as on a read-only disk, is no news.

@@ -80,7 +80,7 @@ func openSnapshot(c *Config, parts *rt.Config, home jdkhome.Home) *snapshot.File
 	f, err := slot.Open()
 	switch {
 	case err == nil || errors.Is(err, snapshot.ErrRefused) || !slot.CanFill():
-	case parts.Options.AOTCache != "": // a cache serves only runs from the same snapshot
+	case startsCache(c, parts.Options):
 		if r.build(slot) == nil {
 			f, _ = slot.Open()
 		}
