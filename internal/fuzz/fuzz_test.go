@@ -22,6 +22,7 @@ var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed")
 	count     = flag.Int("programs", 200, "how many programs to try")
 	batchSize = flag.Int("batch", 1000, "how many programs share a process")
+	onlyKind  = flag.String("kind", "", "skip the seeds of other kinds than source, kernel or assembly")
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
 	jobs      = flag.Int("jobs", runtime.GOMAXPROCS(0), "how many modes run at a time")
 	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
@@ -43,10 +44,15 @@ func TestDifferential(t *testing.T) {
 	selected, cpu := regexp.MustCompile(*onlyModes), map[string]time.Duration{}
 	var optimized, deoptimized int
 	var explained []uint64
-	for done := 0; done < *count; {
-		programs := make([]Program, min(*batchSize, *count-done))
-		for i := range programs {
-			programs[i] = Generate(*firstSeed + uint64(done+i))
+	if !slices.Contains([]Kind{"", Source, Kernel, Assembly}, Kind(*onlyKind)) {
+		t.Fatalf("-kind %s is not source, kernel or assembly", *onlyKind)
+	}
+	for done, seed := 0, *firstSeed; done < *count; {
+		var programs []Program
+		for ; len(programs) < min(*batchSize, *count-done); seed++ {
+			if *onlyKind == "" || KindOf(seed) == Kind(*onlyKind) {
+				programs = append(programs, Generate(seed))
+			}
 		}
 		b, err := h.Oracle.Prepare(*corpus, programs)
 		if err != nil {

@@ -97,7 +97,8 @@ func monsters() []monster {
 
 func (m monster) program(bytes int) Program {
 	stack, locals, code := m.body(bytes)
-	return Program{Seed: 7, tree: listing(stack, locals, stmt(prologue+code+epilogue))}
+	const assemblySeed = 7
+	return Program{Seed: assemblySeed, tree: listing(stack, locals, stmt(prologue+code+epilogue))}
 }
 
 // TestLimits has the compilers take each monster at the most bytes that they take by default, and at the most that a method has.

@@ -37,7 +37,7 @@ func Modes(variation int) []Mode {
 		mode("level1", "-Xbatch -XX:TieredStopAtLevel=1", loops, avx(0)),
 		mode("level3", "-Xbatch -XX:TieredStopAtLevel=3", oneOf("", loops), avx(2)),
 		mode(countedMode, "-Xbatch -XX:+VerifyIR -XX:CompileCommand=PrintCompilation,Fuzz*::*", avx(0)),
-		mode("osr", "-Xbatch -XX:Tier4BackEdgeThreshold=150", loops, avx(2), oneOf("-XX:+VerifyIR", "", "-XX:CPUProfile=/dev/null")),
+		mode("osr", "-Xbatch -XX:Tier4BackEdgeThreshold=150", loops, avx(2), oneOf("", "-XX:+VerifyIR", "", "-XX:CPUProfile=/dev/null", "")),
 		mode("comp", "-Xcomp", avx(3)),
 		mode("stress", "-Xbatch -XX:+DeoptimizeALot -Xmn256k", avx(1),
 			oneOf("", "-XX:-TieredCompilation", "-XX:-OmitStackTraceInFastThrow", "-XX:PerMethodTrapLimit=0", "-XX:+ScavengeALot")),

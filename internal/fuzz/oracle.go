@@ -83,7 +83,7 @@ func batchFiles(programs []Program) []file {
 	source := []byte("import java.util.*;\n")
 	for i, p := range programs {
 		class := className(i)
-		if text := p.Text(class); p.isAssembly() {
+		if text := p.Text(class); KindOf(p.Seed) == Assembly {
 			files = append(files, file{class + ".txt", []byte(text)}, file{class + ".class", assemble(class, text)})
 		} else {
 			source = fmt.Appendf(source, "\n// seed %d\n%s", p.Seed, text)

@@ -18,23 +18,32 @@ type Program struct {
 	tree *node
 }
 
+// A Kind is one of the sorts of program.
+type Kind string
+
+// The kinds.
+const (
+	Source   Kind = "source"   // any statements
+	Kernel   Kind = "kernel"   // a loop over arrays
+	Assembly Kind = "assembly" // bytecode that javac would not emit
+)
+
+// KindOf returns the kind of a seed's program.
+func KindOf(seed uint64) Kind {
+	return [...]Kind{Source, Source, Source, Source, Kernel, Kernel, Kernel, Assembly}[seed%8]
+}
+
 // Generate returns the program of a seed.
 func Generate(seed uint64) Program {
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0))}
-	p := Program{Seed: seed}
-	switch {
-	case p.isAssembly():
-		p.tree = g.assembly()
-	case seed%8 >= 4:
-		p.tree = g.kernel()
-	default:
-		p.tree = g.source()
+	switch KindOf(seed) {
+	case Assembly:
+		return Program{seed, g.assembly()}
+	case Kernel:
+		return Program{seed, g.kernel()}
 	}
-	return p
+	return Program{seed, g.source()}
 }
-
-// isAssembly reports whether the program is bytecode that javac would not emit, as every eighth one is.
-func (p Program) isAssembly() bool { return p.Seed%8 == 7 }
 
 // Text returns the Java source, or the assembly listing, of the program as the named class.
 func (p Program) Text(class string) string {
