@@ -142,8 +142,9 @@ func (g *loopBody) checkAccesses() bool {
 			switch {
 			case a.alias != s.alias:
 			case !a.array.isInvariant():
+				g.current = a.blocks[0].Loop // an inner loop may read another array in each of its rounds
 				differ := g.compare(ssa.Ne, a.array, s.array)
-				differ.byLane = true
+				g.current, differ.byLane = g.Loop, true
 				g.check(differ)
 			case a.array == s.array && !a.regular:
 				return false
