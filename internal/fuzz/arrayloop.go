@@ -38,6 +38,7 @@ type arrayLoop struct {
 	before, after *node
 	// locals are further operands: temporaries, and results that a trip passes to the next.
 	locals []variable
+	meets  bool   // a second index, @h, comes down to meet the counter
 	inner  string // the counter of an inner loop, which stays below maxInnerTrips
 }
 
@@ -51,6 +52,7 @@ func (g *generator) arrayLoop(t javaType, nests bool) *node {
 	}
 	body := block()
 	statements := pick(g, 1, 1, 1, 2, 2, 3)
+	l.meets = g.chance(7)
 	if nests {
 		l.stride, l.reach, statements = 1, pick(g, 0, maxInnerTrips), pick(g, 0, 0, 0, 1)
 		body.kids = append(body.kids, l.nest(t))
@@ -134,12 +136,17 @@ func (l *arrayLoop) header(body *node) *node {
 			"int $ = F - 1;\nfor (int @n = N; ++$ < @n; ) {\n#}\nmix($);",
 			"int $ = F, @n = N;\ndo {\n#} while (++$ < @n);\nmix($);")
 	}
+	if l.meets {
+		text = "int $ = F, @h = N - 1;\nfor (; $ " + pick(g, "<", "<", "<=") + " @h; $++, @h" + pick(g, "--", "--", " -= 2") + ") {\n#}\nmix($ - @h);"
+	}
 	return scopedStmt(strings.NewReplacer(" F", " ("+first+")", "(F", "(("+first+")", " N", " ("+limit+")", "(N", "(("+limit+")").Replace(text), body)
 }
 
 func (l *arrayLoop) index(a variable) string {
 	g, index := l.generator, "$"
 	switch n := g.random.IntN(100); {
+	case l.meets && g.chance(45):
+		return "@h"
 	case l.inner != "" && n < 40:
 		return l.inner
 	case l.inner != "" && n < 80 && l.reach > 0:

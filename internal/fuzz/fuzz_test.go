@@ -132,6 +132,9 @@ func explain(t *testing.T, h *Harness, f Failure) {
 		t.Fatal(err)
 	}
 	again := "'" + strings.Join(h.Command(b, f.Mode, 0), "' '") + "'"
+	if f.Mode.Kept {
+		again = "twice, with -XX:AOTCache=FILE: " + again
+	}
 	if shrinkErr != nil {
 		t.Logf("%v\n%s", shrinkErr, again)
 		return

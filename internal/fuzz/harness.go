@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -59,6 +60,21 @@ func (o *Outcome) log(program int, deoptimized bool, refusal string) {
 // Run runs a batch until it has seen so many failures. A crash or a hang is the result of
 // the program that was running, and a new process takes up the next.
 func (h *Harness) Run(b Batch, mode Mode, maxFailures int) Outcome {
+	if !mode.Kept {
+		return h.runOnce(b, mode, maxFailures)
+	}
+	cache := filepath.Join(b.Dir, fmt.Sprint(os.Getpid(), ".aot"))
+	defer os.Remove(cache)
+	first := h.runOnce(b, mode.with("-XX:AOTCache="+cache), maxFailures)
+	o := h.runOnce(b, mode.with("-XX:AOTCache="+cache), maxFailures)
+	o.Failures, o.CPU = append(first.Failures, o.Failures...), first.CPU+o.CPU
+	for i := range o.Failures {
+		o.Failures[i].Mode = mode
+	}
+	return o
+}
+
+func (h *Harness) runOnce(b Batch, mode Mode, maxFailures int) Outcome {
 	o := Outcome{Optimized: map[int]bool{}, Deoptimized: map[int]bool{}, Refused: map[int]string{}}
 	level4 := regexp.MustCompile(` 4 +Fuzz(\d+).*?(?:(uncommon trap|marked for deoptimization)|COMPILE SKIPPED: (.*))?$`)
 	for next := 0; next < len(b.Programs) && len(o.Failures) < maxFailures; {

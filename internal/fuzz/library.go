@@ -46,7 +46,7 @@ func (g *generator) facility(t javaType, depth int) *node {
 			"((int) F_INT.compareAndExchange({Node}, {int} & 1, {int}))", "((int) F_INT.getAndBitwiseOr({Node}, {int}))", "((int) F_INT.getAcquire({Node}))",
 			"((Node) NEXT.getAndSet({Node}, orRoot({Node}))).f_int", "java.lang.reflect.Array.getLength({long[]})", "Node.class.cast({Shape}).f_int",
 			"((int) Character.valueOf({char}).charValue())", "((int) Short.valueOf({short}).shortValue())", "Integer.compress({int}, {int})",
-			"Integer.expand({int}, {int})", "((int) Float.floatToFloat16({int}))", "Arrays.compare({byte[]}, {byte[]})", "Math.incrementExact({int})",
+			"Integer.expand({int}, {int})", "((int) Float.floatToFloat16({int}))", "Arrays.compare({byte[]}, {byte[]})", "Math.incrementExact({int})", "Arrays.binarySearch({int[]}, {int})",
 			"Math.negateExact({int})", "Math.toIntExact({long} >> 32 - (skew & 1))", "{String}.getBytes(java.nio.charset.StandardCharsets.UTF_8).length")
 	case tLong:
 		text = pick[template](g,
@@ -59,7 +59,8 @@ func (g *generator) facility(t javaType, depth int) *node {
 	case tFloat:
 		text = pick[template](g, "Math.fma({float}, {float}, {float})", "Float.intBitsToFloat({int} >>> 2)", "((float) Math.sqrt({float}))")
 	case tDouble:
-		text = pick[template](g, "Math.fma({double}, {double}, {double})", "Double.longBitsToDouble({long} >>> 2)", "Math.pow({double}, 2)")
+		text = pick[template](g, "Math.fma({double}, {double}, {double})", "Double.longBitsToDouble({long} >>> 2)", "Math.pow({double}, 2)",
+			"StrictMath.exp({double})", "StrictMath.log({double})", "StrictMath.pow({double}, {double})")
 	case tBoolean:
 		text = pick[template](g, "{String}.equals({String})", "{String}.startsWith({String})", "Arrays.equals({byte[]}, {byte[]})",
 			"Arrays.equals({long[]}, {long[]})", "Double.isNaN({double})", "Float.isInfinite({float})", "Shape.class.isInstance({Object})",

@@ -106,7 +106,7 @@ func TestLimits(t *testing.T) {
 	const code, loops, frames = "too much code for so many locals and handlers", "too many loops", "frames too large to deoptimize"
 	h := newHarness(t)
 	h.Oracle.Flags = append(h.Oracle.Flags, "-Xverify:none") // its verifier of old classes is slow on these
-	mode := Mode{"comp", strings.Fields("-Xcomp -XX:CompileOnly=F*::*,*Arrays*::* -XX:-DontCompileHugeMethods -XX:+AbortVMOnCompilationFailure " +
+	mode := Mode{Name: "comp", Flags: strings.Fields("-Xcomp -XX:CompileOnly=F*::*,*Arrays*::* -XX:-DontCompileHugeMethods -XX:+AbortVMOnCompilationFailure " +
 		"-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,F*::* -XX:CompileCommand=PrintCompilation,Fuzz*::tangle")}
 	for bytes, refusals := range map[int]map[string]string{
 		7900: {"nested handlers": code, "stacked handlers": code, "most locals": frames},

@@ -25,7 +25,7 @@ func (l *arrayLoop) statement() *node {
 		s := stmt("switch (# & 7) {\ncase 0, 3 -> {\n#}\ncase "+pick(g, "1", "7, 2", "5, 6")+" -> {\n#}\ndefault -> {\n#}\n}", l.value(tInt, 0))
 		s.kids = append(s.kids, block(l.effect()), pick(g, block(), block(l.effect())), pick(g, block(), block(l.effect())))
 		return s
-	case n < 43:
+	case n < 47:
 		return stmt("if (#) {\n#}", l.seldom(), block(l.generator.simpleStatement()))
 	}
 	return l.effect()
@@ -101,26 +101,42 @@ func (l *arrayLoop) effect() *node {
 	return stmt(l.element(a)+" "+pick(g, "=", "=", l.operator(a.typ)+"=")+" #;", l.value(a.typ, pick(g, 0, 1, 2, 2)))
 }
 
+// reduction adds to a result, whose running value other statements may look at.
 func (l *arrayLoop) reduction(t javaType) *node {
 	g := l.generator
 	r := pick(g, "s_", "root.f_") + string(t)
 	if g.chance(88) {
 		r = l.result(t, l.leaf(t))
 	}
-	if g.chance(15) { // later statements look at the running value
-		defer func() { l.locals = append(l.locals, variable{name: r, typ: t}) }()
+	s, a := l.accumulation(r, t), pick(g, l.arrays...)
+	switch n := g.random.IntN(100); {
+	case n < 10:
+		l.locals = append(l.locals, variable{name: r, typ: t})
+	case n < 20:
+		steps := block(s, stmt(fmt.Sprintf("%s = (%s) %s;", l.element(a), a.typ, r)))
+		if g.chance(50) {
+			slices.Reverse(steps.kids)
+		}
+		return stmt("{\n#}", steps)
 	}
+	return s
+}
+
+func (l *arrayLoop) accumulation(r string, t javaType) *node {
+	g := l.generator
 	form := "R " + l.operator(t) + "= #;"
 	switch n := g.random.IntN(100); {
 	case n < 20:
 		form = pick(g, "R = (T) Math.min(R, #);", "R = (T) Math.max(#, R);")
 	case n < 26:
 		return stmt(r+" += # ? 1 : 0;", l.comparison())
-	case n < 30:
+	case n < 29:
 		return stmt(r + "++;")
-	case n < 35:
+	case n < 38 && !t.isFloat():
+		return stmt(r + " += " + l.element(l.arrays[0]) + " * " + l.element(pick(g, l.arrays...)) + ";")
+	case n < 42:
 		form = pick(g, "R = #;", "R = (T) (# - R);")
-	case n < 55 && !t.isFloat():
+	case n < 62 && !t.isFloat():
 		form = pick(g, "R = (T) (31 * R + #);", "R = (T) (R * -1640531535 - #);", "R = (T) ((R << 5) + R + #);", "R = (T) ((R << 5) - R + #);",
 			"R = (T) ((R + #) * 33);", "R = (T) ((R ^ #) * 16777619);", "R = (T) (R * x + #);", "R = (T) (R + # & 0xffff);", "R = (T) ((R ^ #) & 127);", "R = (T) (R * 31 + # & 0x7fffffff);", "R = (T) (R << 1 | # & 1);")
 	}

@@ -70,7 +70,8 @@ func (l *arrayLoop) value(t javaType, depth int) *node {
 	case n < 40 && t.isFloat():
 		return cast(t, "Math.fma(#, #, #)", x, l.operand(t), l.operand(t))
 	case n < 52 && t.isFloat():
-		return cast(t, pick(g, "Math.sqrt(#)", "# / 3", "1 / #", "Math.floor(#)", "Math.ceil(#)", "Math.rint(#)", "Math.round(#)", "Math.signum(#)"), x)
+		return cast(t, pick(g, "Math.sqrt(#)", "# / 3", "1 / #", "Math.floor(#)", "Math.ceil(#)", "Math.rint(#)", "Math.round(#)", "Math.signum(#)",
+			"StrictMath.exp(# / 64)", "StrictMath.log(#)", "StrictMath.pow(#, 1.5)"), x)
 	case n < 40:
 		return cast(t, pick(g, "# << #", "# >> #", "# >>> #", "Math.addExact(# >> 1, # >> 1 - (skew & 1))"), x, l.operand(tInt))
 	case n < 52:

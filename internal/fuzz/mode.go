@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,13 @@ import (
 type Mode struct {
 	Name  string
 	Flags []string
+	// Kept has the programs run twice with one AOT cache, so that the second time they start in compiled code.
+	Kept bool
+}
+
+func (m Mode) with(flag string) Mode {
+	m.Flags = append(slices.Clip(m.Flags), flag)
+	return m
 }
 
 // countedMode is the mode whose log says which programs reach level 4 and deoptimize.
@@ -28,10 +36,15 @@ func Modes(variation int) []Mode {
 		loops = "-XX:Tier0BackedgeNotifyFreqLog=2 -XX:Tier3BackedgeNotifyFreqLog=5 -XX:Tier3BackEdgeThreshold=7 "
 	)
 	mode := func(name string, flags ...string) Mode {
-		return Mode{name, strings.Fields(common + strings.Join(flags, " "))}
+		return Mode{Name: name, Flags: strings.Fields(common + strings.Join(flags, " "))}
 	}
 	avx := func(turn int) string { return fmt.Sprint("-XX:UseAVX=", 3-(variation+turn)%4) }
 	oneOf := func(choices ...string) string { return choices[variation%len(choices)] }
+	last := mode("background", "-XX:Tier3DelayOn=0 -XX:Tier3DelayOff=0", loops)
+	if variation%5 == 2 {
+		last = mode("kept", "-Xbatch")
+		last.Kept = true
+	}
 	return []Mode{
 		mode("int", "-Xbatch -XX:CompileCommand=exclude,Fuzz*::*"),
 		mode("level1", "-Xbatch -XX:TieredStopAtLevel=1", loops, avx(0)),
@@ -41,6 +54,6 @@ func Modes(variation int) []Mode {
 		mode("comp", "-Xcomp", avx(3)),
 		mode("stress", "-Xbatch -XX:+DeoptimizeALot -Xmn256k", avx(1),
 			oneOf("", "-XX:-TieredCompilation", "-XX:-OmitStackTraceInFastThrow", "-XX:PerMethodTrapLimit=0", "-XX:+ScavengeALot")),
-		mode("background", "-XX:Tier3DelayOn=0 -XX:Tier3DelayOff=0", loops),
+		last,
 	}
 }

@@ -94,7 +94,6 @@ func (h *Harness) tryEdits(f Failure, edits []edit) (smaller Failure, harmless i
 // Blame returns the passes of tier 2, among those named, without which a batch no longer fails.
 func (h *Harness) Blame(b Batch, mode Mode, passes []string) []string {
 	return slices.DeleteFunc(slices.Clone(passes), func(pass string) bool {
-		without := Mode{mode.Name, slices.Concat(mode.Flags, []string{"-XX:DisablePasses=" + pass})}
-		return len(h.Run(b, without, 1).Failures) > 0
+		return len(h.Run(b, mode.with("-XX:DisablePasses="+pass), 1).Failures) > 0
 	})
 }

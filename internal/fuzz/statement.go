@@ -44,7 +44,12 @@ func (g *generator) statement(depth int) *node {
 		return g.neighbours()
 	case n < 78:
 		return g.temporaryObjects(depth)
-	case n < 80 && g.affords(200):
+	case n < 81 && g.affords(100):
+		return g.search()
+	case n < 82:
+		return stmt("switch ((Object) #) {\ncase null -> {\n#}\ncase Sub "+g.name("s")+" when (tick & 1) == 0 -> {\n#}\ncase Node "+g.name("s")+" -> {\n#}\ndefault -> {\n#}\n}",
+			g.expression(tObject, 2), g.block(1, 0), g.block(1, 0), g.block(1, 0), g.block(1, 0))
+	case n < 84 && g.affords(200):
 		return g.bareLoop()
 	}
 	return g.simpleStatement()
@@ -299,4 +304,15 @@ func (g *generator) bareLoop() *node {
 	text := "{\nT @ = #;\nfor (" + pick(g, "int", "int", "long") + " $ = " + pick(g, "0", "-tick") + ", end$ = 40 + (clock & 15); $ < end$; $++) @ " + pick(g, "+=", "+=", "^=", "=") + " (T) (" +
 		pick(g, "$", "3", "$ * $", "$ * clock >> 2", "$ % 3 == 0 ? $ : 1", "$ / 7 ^ tick") + ");\n" + pick(g, "mix(@);", "mix(@);", "if (skew == 2) mix(@);") + "\n}"
 	return scopedStmt(strings.NewReplacer("T", string(t), "@", g.name("r"), "$", g.name("i")).Replace(text), g.leaf(t))
+}
+
+// search walks down a tree or halves a range, or runs a machine whose next state is known in each arm of its switch.
+func (g *generator) search() *node {
+	g.spend(100)
+	text := pick(g,
+		"int $ = 0, @ = ints.length - 1 + skew;\nwhile ($ <= @) {\nint m$ = $ + @ >>> 1;\nif (ints[m$] < key$) $ = m$ + 1;\nelse if (ints[m$] > key$) @ = m$ - 1;\nelse break;\n}\nmix($ - 3 * @);",
+		"int $ = 1;\nwhile ($ < ints.length) $ = key$ < ints[$] ? 2 * $ : 2 * $ + 1;\nmix($);",
+		"Node @ = nodes[tick & 7];\nfor (int $ = 0; $ < 6 && @ != null; $++) {\nif (@.f_int == key$) break;\n@ = (key$ + $ & 1) < (@.f_int & 3) ? @.next : skew == 3 ? null : nodes[$];\n}\nmix(@);",
+		"int @ = key$ & 3;\nfor (int $ = 0; $ < 9; $++) {\nswitch (@) {\ncase 0 -> @ = ints[$] > 0 ? 1 : 2;\ncase 1 -> @ = 3 + skew;\ncase 2 -> @ = 0;\ndefault -> @ = $ & 3;\n}\nif (@ == 3) mix($);\n}\nmix(@);")
+	return scopedStmt(strings.NewReplacer("@", g.name("r"), "$", g.name("i")).Replace("int key$ = #;\n"+text), pick(g, g.expression(tInt, 1), expr(tInt, "other_ints[tick & 31]")))
 }
