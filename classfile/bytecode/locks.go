@@ -8,7 +8,7 @@ import (
 // LocksPair reports whether a verified method provably exits just the monitors that it has entered,
 // on every path. Such a method needs no check of its locking at run time.
 func LocksPair(m Method) bool {
-	if code := m.Code.Bytes; bytes.IndexByte(code, byte(Monitorenter)) < 0 && bytes.IndexByte(code, byte(Monitorexit)) < 0 {
+	if !mayLock(m.Code.Bytes) {
 		return true
 	}
 	g, err := NewGraph(m.Code)
@@ -139,4 +139,19 @@ func (p *lockProof) flow(from *aliases, to *Block) {
 			}
 		}
 	}
+}
+
+// mayLock reports false for nearly all code without monitors, at far less cost than a graph.
+func mayLock(code []byte) bool {
+	if bytes.IndexByte(code, byte(Monitorenter)) < 0 && bytes.IndexByte(code, byte(Monitorexit)) < 0 {
+		return false
+	}
+	for bci := 0; bci < len(code); { // in a long method, those bytes are mostly operands
+		in, err := DecodeChecked(code, bci)
+		if err != nil || in.Op == Monitorenter || in.Op == Monitorexit {
+			return true
+		}
+		bci = in.Next
+	}
+	return false
 }

@@ -62,13 +62,17 @@ func (e *Engine) keep(code *codecache.Code, recorded *aotcache.Code, v *view) {
 	k := e.methods[code.Method].kept
 	switch {
 	case k == nil:
-	case recorded != nil && code.State() == codecache.Installed:
+	case recorded != nil:
 		recorded.Provisional = v.starved
 		k.put(recorded)
-		k.inUse = append(k.inUse, &keptCode{Code: recorded, installed: code})
+		k.inUse = append(slices.DeleteFunc(k.inUse, isGone), &keptCode{Code: recorded, installed: code})
 	case code.Level != levelOptimized && !k.hasQuick(code.OSR):
 		k.drafts = append(k.drafts, draft{code.Method, code.OSR, quickLevel(code.Level == levelSimple), v.unresolved})
 	}
+}
+
+func isGone(code *keptCode) bool {
+	return code.Level == levelOptimized && code.installed.State() != codecache.Installed
 }
 
 func quickLevel(isFinal bool) int {
@@ -102,16 +106,27 @@ func (k *keptMethod) hasQuick(osr int) bool {
 		slices.ContainsFunc(k.inUse, func(code *keptCode) bool { return code.OSR == osr && code.Level != levelOptimized })
 }
 
-// put makes code the kept one for its entry and its tier.
+// put adds code to what is kept. Level 4 code that has lost a bet stays beside its successors: a program
+// changes phase in every run, and they may need classes that come only then.
 func (k *keptMethod) put(code *aotcache.Code) {
-	rival := func(old *aotcache.Code) bool { return old.OSR == code.OSR && tierOf(old.Level) == tierOf(code.Level) }
-	k.Codes = append(slices.DeleteFunc(k.Codes, rival), code)
-	k.waiting = slices.DeleteFunc(k.waiting, func(old *keptCode) bool { return rival(old.Code) })
+	const mostVersions = 3
+	versions := 1
+	for i, old := range slices.Backward(k.Codes) {
+		if old.OSR != code.OSR || tierOf(old.Level) != tierOf(code.Level) {
+			continue
+		}
+		if code.Level != levelOptimized || old.Provisional || versions == mostVersions {
+			k.Codes = slices.Delete(k.Codes, i, i+1)
+		} else {
+			versions++
+		}
+	}
+	k.Codes = append(k.Codes, code)
 }
 
-// discard takes code that has lost a bet out of the cache. The caller holds the engine's lock.
+// discard takes tier 1 code that has lost a bet out of the cache. The caller holds the engine's lock.
 func (e *Engine) discard(code *codecache.Code) {
-	if kept := e.keptAs(code); kept != nil {
+	if kept := e.keptAs(code); kept != nil && !isOptimized(code) {
 		k := e.methods[code.Method].kept
 		k.inUse = slices.DeleteFunc(k.inUse, func(other *keptCode) bool { return other == kept })
 		k.Codes = slices.DeleteFunc(k.Codes, func(other *aotcache.Code) bool { return other == kept.Code })

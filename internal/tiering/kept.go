@@ -28,7 +28,7 @@ const (
 // A keptMethod is what one run makes of a method's entry in the cache. The engine's lock guards it.
 type keptMethod struct {
 	*aotcache.Method
-	waiting  []*keptCode // from the file, the best first
+	waiting  []*keptCode // from the file, the best and newest first
 	inUse    []*keptCode // installed in this run, whether they come from the file or will go there
 	drafts   []draft
 	retry    uint32 // calls until the next attempt
@@ -64,48 +64,48 @@ func (e *Engine) openKept(m *class.Method) *keptMethod {
 		return nil
 	}
 	k := &keptMethod{Method: entry, retry: 1}
-	for _, code := range entry.Codes {
+	for _, code := range slices.Backward(entry.Codes) {
 		k.waiting = append(k.waiting, &keptCode{Code: code, pardons: pardons})
 	}
-	slices.SortFunc(k.waiting, func(a, b *keptCode) int { return b.Level - a.Level })
+	slices.SortStableFunc(k.waiting, func(a, b *keptCode) int { return b.Level - a.Level })
 	return k
 }
 
-// candidate returns the best waiting code for an entry that is below a level and better than what is installed, or nil.
-func (r *record) candidate(osr, below int) *keptCode {
+// wants reports whether waiting code is for an entry, and better than what that has.
+func (r *record) wants(code *keptCode, osr int) bool {
 	now := r.codeAt(osr)
-	for _, code := range r.kept.waiting {
-		if code.OSR == osr && code.Level < below && (now == nil || outranks(code.Level, now.Level)) {
-			return code
-		}
-	}
-	return nil
+	return code.OSR == osr && (now == nil || outranks(code.Level, now.Level))
+}
+
+func (r *record) awaitsKept(osr int) bool {
+	return slices.ContainsFunc(r.kept.waiting, func(code *keptCode) bool { return r.wants(code, osr) })
 }
 
 // revive installs the best kept code for an entry that is valid by now, and reports whether the policy should
 // leave the entry alone this time. The caller holds the engine's lock, which revive lets go of meanwhile.
 func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
-	const anyLevel = levelOptimized + 1
 	k := r.kept
 	if k == nil {
 		return false
 	}
-	if k.reported = true; r.candidate(osr, anyLevel) == nil {
+	if k.reported = true; !r.awaitsKept(osr) {
 		return false
 	} else if k.reviving {
 		return true
 	}
 	k.reviving = true
-	for code := r.candidate(osr, anyLevel); code != nil; code = r.candidate(osr, code.Level) {
-		e.mu.Unlock()
-		spent := e.attempt(t, r, code)
-		if e.mu.Lock(); spent {
-			k.waiting = slices.DeleteFunc(k.waiting, func(other *keptCode) bool { return other == code })
+	for i := 0; i < len(k.waiting); i++ { // only this loop changes the list
+		if code := k.waiting[i]; r.wants(code, osr) {
+			e.mu.Unlock()
+			spent := e.attempt(t, r, code)
+			if e.mu.Lock(); spent {
+				k.waiting, i = slices.Delete(k.waiting, i, i+1), i-1
+			}
+			settled = settled || code.installed != nil
 		}
-		settled = settled || code.installed != nil
 	}
 	k.reviving = false
-	if osr != jit.NoOSR || r.candidate(osr, anyLevel) == nil {
+	if osr != jit.NoOSR || !r.awaitsKept(osr) {
 		return settled
 	}
 	mask, patience := e.vm.Mem.Globals().InvocationMask, uint32(longestRetry)

@@ -53,7 +53,7 @@ func (e *Engine) trapped(frame stack.Physical, site *jit.Site) {
 	if !e.retire(code, "uncommon trap") {
 		return
 	}
-	if e.discard(code); trap.Action == jit.Reinterpret {
+	if trap.Action == jit.Reinterpret {
 		e.profiles.Start(code.Method).Restart(code.Method)
 	}
 	e.countRecompile(code, trapSite{inner.Method, inner.BCI, trap.Reason})
