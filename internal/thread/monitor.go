@@ -10,7 +10,7 @@ import (
 // A monitor is two bits of its object's header. Threads that block on it or wait on it queue in the
 // bucket of the object's identity hash, so there is nothing to inflate or deflate.
 //
-// A release that finds the contended bit clears it and wakes one thread, which competes with
+// A release that finds the contended bit then clears it and wakes a thread, which competes with
 // newcomers and sets the bit again if others are still queued.
 
 // TryLock enters the object's monitor if it can do so without blocking.

@@ -183,8 +183,11 @@ func (t *Thread) Sleep(deadline time.Time) bool {
 	} else {
 		t.timer.Reset(left)
 	}
+	precise := left < shortSleep && t.World.alarm.add(deadline)
 	<-t.wake
-	t.timer.Stop()
+	if t.timer.Stop(); precise {
+		t.World.alarm.remove(deadline)
+	}
 	t.Enter()
 	return true
 }

@@ -23,6 +23,7 @@ type World struct {
 	halted    bool
 	monitors  [monitorBuckets]bucket
 	clocks    atomic.Int32 // the threads whose CPU time is measured
+	alarm     alarm
 	Waiters   Waiters
 
 	mu        sync.Mutex
@@ -221,7 +222,7 @@ func (w *World) Halt() {
 	})
 }
 
-// Close frees the stacks of a halted world whose threads have all exited.
+// Close frees what a halted world holds, once its threads have all exited.
 func (w *World) Close() (err error) {
 	for _, stacks := range w.spare {
 		for _, stack := range stacks {
@@ -229,5 +230,5 @@ func (w *World) Close() (err error) {
 		}
 	}
 	clear(w.spare)
-	return err
+	return errors.Join(err, w.alarm.close())
 }
