@@ -32,7 +32,7 @@ func TestEmulated(t *testing.T) {
 	subset := map[string][]string{
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
-		"MemoryModel": nil,
+		"MemoryModel": nil, "Unmounting": nil,
 	}
 	for _, folder := range []string{"core", "jit", "platform"} {
 		dir := filepath.Join("testdata/programs", folder)
