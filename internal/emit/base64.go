@@ -6,20 +6,6 @@ import "github.com/moka/moka/internal/layout"
 
 const base64Bytes, base64Chars = 12, 16
 
-// repeated loads a constant whose lanes repeat a pattern, and returns its register.
-func (g *stubGenerator) repeated(dst Reg, lane Type, pattern ...int64) Reg {
-	v := Vector{lane, g.VectorSize()}
-	lanes := make([]int64, v.Lanes())
-	for i := range lanes {
-		lanes[i] = pattern[i%len(pattern)]
-	}
-	g.VectorConstant(v, dst, lanes)
-	return dst
-}
-
-// base64Constant returns one of the registers for float arguments, which these methods do not have.
-func base64Constant(i int) Reg { return FloatResult + Reg(i) }
-
 // forAlphabet emits code for each of the two alphabets, given its last two characters. The argument after the sixth chooses.
 func (g *stubGenerator) forAlphabet(emit func(last2, last int64)) {
 	url, done := g.NewLabel(), g.NewLabel()
@@ -33,8 +19,8 @@ func (g *stubGenerator) forAlphabet(emit func(last2, last int64)) {
 
 // base64Speller loads the first three constants, and returns what emits the characters of the digits in x. That changes temp.
 func (g *stubGenerator) base64Speller() func(dst, x, temp Reg) {
-	size, offsets := g.VectorSize(), base64Constant(0)
-	lastUpper, lastLower := g.repeated(base64Constant(1), I8, 25), g.repeated(base64Constant(2), I8, 51)
+	size, offsets := g.VectorSize(), argumentVector(0)
+	lastUpper, lastLower := g.repeated(argumentVector(1), I8, 25), g.repeated(argumentVector(2), I8, 51)
 	g.forAlphabet(func(last2, last int64) {
 		const digit = '0' - 52
 		g.repeated(offsets, I8, 'A', 'a'-26, digit, digit, digit, digit, digit, digit, digit, digit, digit, digit, last2-62, last-63, 0, 0)
@@ -78,9 +64,9 @@ func (g *stubGenerator) encodeBase64(method Label) {
 	size, blocks := g.VectorSize(), g.VectorSize()/base64Chars
 	last := g.startBase64((blocks-1)*base64Bytes+16, method)
 	spell := g.base64Speller()
-	bigEndian := g.repeated(base64Constant(3), I8, 2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1)
+	bigEndian := g.repeated(argumentVector(3), I8, 2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1)
 	for digit := range 3 {
-		g.repeated(base64Constant(4+digit), I32, 0x3f00<<(8*digit))
+		g.repeated(argumentVector(4+digit), I32, 0x3f00<<(8*digit))
 	}
 	v, x, digits, part := Vector{I32, size}, vectorTemp(0), vectorTemp(1), vectorTemp(2)
 
@@ -98,7 +84,7 @@ func (g *stubGenerator) encodeBase64(method Label) {
 		count int
 	}{{Shr, 4}, {Shl, 10}, {Shl, 24}} {
 		g.VectorBinary(shift.op, v, part, x, Imm(shift.count))
-		g.VectorBinary(And, v, part, part, R(base64Constant(4+digit)))
+		g.VectorBinary(And, v, part, part, R(argumentVector(4+digit)))
 		g.VectorBinary(Or, v, digits, digits, R(part))
 	}
 	spell(x, digits, part)
@@ -115,14 +101,14 @@ func (g *stubGenerator) decodeBase64(method Label) {
 	size, blocks := g.VectorSize(), g.VectorSize()/base64Chars
 	last := g.startBase64(size, method)
 	spell := g.base64Speller()
-	offsets, lastChar, lastFix := base64Constant(3), base64Constant(4), base64Constant(5)
+	offsets, lastChar, lastFix := argumentVector(3), argumentVector(4), argumentVector(5)
 	g.forAlphabet(func(last2, last int64) { // the upper half of a character gives its offset, except for the last
 		byHalf := [16]int64{2: 62 - last2, 52 - '0', -'A', -'A', 26 - 'a', 26 - 'a'}
 		g.repeated(offsets, I8, byHalf[:]...)
 		g.repeated(lastChar, I8, last)
 		g.repeated(lastFix, I8, 63-last-byHalf[last>>4])
 	})
-	nibble, digit := g.repeated(base64Constant(6), I8, 15), g.repeated(base64Constant(7), I8, 63)
+	nibble, digit := g.repeated(argumentVector(6), I8, 15), g.repeated(argumentVector(7), I8, 63)
 	weights := g.repeated(vectorTemp(4), I16, 1<<12, 1)
 	packed := g.repeated(vectorTemp(5), I8, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1)
 	bytes, pairs, chars, x, y, z := Vector{I8, size}, Vector{U16, size}, vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3)

@@ -5,6 +5,20 @@ import "github.com/moka/moka/internal/layout"
 // vectorTemp returns one of the float registers that a stub may use.
 func vectorTemp(i int) Reg { return FloatResult + layout.FloatArgRegs + Reg(i) }
 
+// argumentVector returns one of the registers for float arguments, for the stub of a method that has none.
+func argumentVector(i int) Reg { return FloatResult + Reg(i) }
+
+// repeated loads a constant whose lanes repeat a pattern, and returns its register.
+func (g *stubGenerator) repeated(dst Reg, lane Type, pattern ...int64) Reg {
+	v := Vector{lane, g.VectorSize()}
+	lanes := make([]int64, v.Lanes())
+	for i := range lanes {
+		lanes[i] = pattern[i%len(pattern)]
+	}
+	g.VectorConstant(v, dst, lanes)
+	return dst
+}
+
 // arraycopy copies between arrays whose types need no check of each element, and checks the
 // elements of the others before it copies any.
 func (g *stubGenerator) arraycopy(method Label) {

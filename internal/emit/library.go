@@ -56,6 +56,8 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/Long", "expand", "(JJ)J", moveBits(I64, true)},
 	{"java/util/zip/CRC32", "update", "(II)I", (*stubGenerator).crcOfByte},
 	{"java/util/zip/Adler32", "updateBytes", "(I[BII)I", (*stubGenerator).adler},
+	{"java/util/zip/Adler32", "update", "(II)I", (*stubGenerator).adlerOfByte},
+	{"com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", "([I[B)I", (*stubGenerator).chaCha},
 	{"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", (*stubGenerator).multiplyShort},
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// The stubs here do arithmetic that takes less time than a call to Go.
+// The stubs here do arithmetic that takes less time than a call to Go, or for which Go has no vector code.
 
 // BitFields is what only the Machine for amd64 has, with AVX2.
 type BitFields interface {
@@ -41,9 +41,27 @@ func (g *stubGenerator) crcOfByte(Label) {
 	g.Return()
 }
 
+const adlerModulus = 65521
+
+// adlerOfByte is Adler32.update(sums, byte). Both sums are under the modulus.
+func (g *stubGenerator) adlerOfByte(Label) {
+	low, term, high, less := g.IntArgs[0], g.IntArgs[1], g.CallTemps[0], g.CallTemps[1]
+	g.Binary(Shr, I32, high, low, Imm(16))
+	g.Binary(And, I32, low, low, Imm(0xffff))
+	g.Binary(And, I32, term, term, Imm(0xff))
+	for _, step := range [...][2]Reg{{low, term}, {high, low}} {
+		sum := step[0]
+		g.Binary(Add, I32, sum, sum, R(step[1]))
+		g.Binary(Sub, I32, less, sum, Imm(adlerModulus))
+		g.Select(I32, sum, If(I32, R(less), Less, Imm(0)), R(sum), R(less))
+	}
+	g.BinaryShifted(Or, I32, IntResult, low, high, Shl, 16)
+	g.Return()
+}
+
 // adler is Adler32.updateBytes(sums, bytes, offset, count).
 func (g *stubGenerator) adler(method Label) {
-	const modulus, run = 65521, 4096 // no sum of a run overflows
+	const run = 4096 // no sum of a run overflows
 	low, data, first, left, high, end := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
 	temp, count := g.CallTemps[0], g.CallTemps[1]
 	g.Branch(If(I32, R(left), Above, Imm(longestRawRange)), method)
@@ -62,7 +80,7 @@ func (g *stubGenerator) adler(method Label) {
 	ones, weights := g.repeated(vectorTemp(5), I16, 1), g.repeated(vectorTemp(6), I16, distances...)
 	reduce := func() {
 		for _, sum := range [...]Reg{low, high} {
-			g.Binary(URem, I32, sum, sum, Imm(modulus))
+			g.Binary(URem, I32, sum, sum, Imm(adlerModulus))
 		}
 	}
 	tail, nextRun := g.NewLabel(), g.Here()
@@ -151,4 +169,83 @@ func (g *stubGenerator) multiplyShort(method Label) {
 	g.Branch(IsZero(R(i)), g.returning(R(z)))
 	multiplyRow(true)
 	g.Jump(nextRow)
+}
+
+// chaCha is ChaCha20Cipher.implChaCha20Block(state, stream), which may make several blocks, and returns their bytes.
+// A register holds one row of a block in each 16 bytes, and two sets of rows are mixed by turns.
+func (g *stubGenerator) chaCha(method Label) {
+	const rowSize, blockSize, sets, doubleRounds = 16, 64, 2, 10
+	state, stream, left := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2]
+	v := Vector{I32, g.VectorSize()}
+	blocks := v.Size / rowSize
+	g.Move(I32, R(left), Imm(blockSize/I32.Size()))
+	g.checkRange(state, I32, I32, NoReg, left, method)
+	g.Move(I32, R(left), Imm(sets*blocks*blockSize))
+	g.checkRange(stream, U8, U8, NoReg, left, method)
+	g.elements(I32, state, Imm(0))
+	g.elements(U8, stream, Imm(0))
+	row := func(set, n int) Reg { return argumentVector(4*set + n) }
+	eachRow := func(do func(set, n int)) {
+		for i := range 4 * sets {
+			do(i/4, i%4)
+		}
+	}
+	temp, steps := vectorTemp(0), vectorTemp(1)
+	firstRow := func(dst Reg, set, n int) {
+		if at := At(state, int32(n*rowSize)); blocks > 1 {
+			g.Machine.(WideLanes).VectorLoadHalves(dst, at, 0)
+		} else {
+			g.VectorMove(v.Size, R(dst), Mem(at))
+		}
+		if n == 3 { // it starts with the number of the block
+			g.VectorBinary(Add, v, dst, dst, R(g.repeated(steps, I32, int64(set*blocks), 0, 0, 0, int64(set*blocks+1), 0, 0, 0)))
+		}
+	}
+	// rotation loads the picks that turn each group of so many bytes left.
+	rotation := func(dst Reg, group, bytes int) Reg {
+		picks := make([]int64, rowSize)
+		for i := range picks {
+			picks[i] = int64(i&-group | (i-bytes)&(group-1))
+		}
+		return g.repeated(dst, I8, picks...)
+	}
+	byBytes := [...]Reg{1: rotation(vectorTemp(2), 4, 1), 2: rotation(vectorTemp(3), 4, 2)}
+	byLanes := [...]Reg{1: rotation(vectorTemp(4), rowSize, -4), 2: rotation(vectorTemp(5), rowSize, 8), 3: rotation(vectorTemp(6), rowSize, 4)}
+	eachRow(func(set, n int) { firstRow(row(set, n), set, n) })
+
+	g.Move(I32, R(left), Imm(doubleRounds))
+	next := g.Here()
+	for _, turn := range [...]int{1, 3} { // columns become diagonals, and then columns again
+		for step, bits := range [...]int{16, 12, 8, 7} {
+			for set := range sets {
+				sum, term, mixed := row(set, step%2*2), row(set, step%2*2+1), row(set, 3-step%2*2)
+				g.VectorBinary(Add, v, sum, sum, R(term))
+				if g.VectorBinary(Xor, v, mixed, mixed, R(sum)); bits%8 == 0 {
+					g.VectorShuffle(v.Size, mixed, mixed, R(byBytes[bits/8]))
+					continue
+				}
+				g.VectorBinary(Shr, v, temp, mixed, Imm(32-bits))
+				g.VectorBinary(Shl, v, mixed, mixed, Imm(bits))
+				g.VectorBinary(Or, v, mixed, mixed, R(temp))
+			}
+		}
+		eachRow(func(set, n int) {
+			if n > 0 {
+				g.VectorShuffle(v.Size, row(set, n), row(set, n), R(byLanes[n*turn%4]))
+			}
+		})
+	}
+	g.Binary(Sub, I32, left, left, Imm(1))
+	g.Branch(IsZero(R(left)).Not(), next)
+
+	eachRow(func(set, n int) {
+		firstRow(temp, set, n)
+		g.VectorBinary(Add, v, temp, temp, R(row(set, n)))
+		if at := At(stream, int32(set*blocks*blockSize+n*rowSize)); blocks > 1 {
+			g.Machine.(WideLanes).VectorStoreHalves(at, temp, blockSize)
+		} else {
+			g.VectorMove(v.Size, Mem(at), R(temp))
+		}
+	})
+	g.result(Imm(sets * blocks * blockSize))
 }

@@ -3,54 +3,99 @@ package bulk
 import (
 	"math/big"
 	"math/bits"
-	"slices"
 
+	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
 
 // numbers is the working memory of one multiplication.
-type numbers struct{ x, y, modulus, product big.Int }
+type numbers struct{ x, y, product big.Int }
 
-func (l *library) bigInteger(name string) rt.Native {
-	// with lends a body its memory. The method returns its argument number result.
-	with := func(result int, body func(n *numbers, m layout.Memory, a rt.Args)) rt.Native {
-		return func(t *rt.Thread, a rt.Args) layout.Value {
-			n, _ := l.numbers.Get().(*numbers)
-			if n == nil {
-				n = new(numbers)
-			}
-			body(n, t.Mem, a)
-			l.numbers.Put(n)
-			return layout.RefValue(a.Ref(result))
+// multiplication is implMultiplyToLen(x, xlen, y, ylen, z), or implSquareToLen(x, len, z, zlen).
+func (l *library) multiplication(squares bool) rt.Native {
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		n, _ := l.numbers.Get().(*numbers)
+		if n == nil {
+			n = new(numbers)
 		}
+		x := load(&n.x, t.Mem.Ints(a.Ref(0))[:a.Int(1)])
+		y, z, length := x, a.Ref(2), a.Int(3)
+		if !squares {
+			y, z, length = load(&n.y, t.Mem.Ints(a.Ref(2))[:a.Int(3)]), a.Ref(4), a.Int(1)+a.Int(3)
+		}
+		store(t.Mem.Ints(z)[:length], n.product.Mul(x, y).Bits())
+		l.numbers.Put(n)
+		return layout.RefValue(z)
 	}
-	switch name {
-	case "implMultiplyToLen": // x, xlen, y, ylen, z
-		return with(4, func(n *numbers, m layout.Memory, a rt.Args) {
-			n.product.Mul(load(&n.x, m.Ints(a.Ref(0))[:a.Int(1)]), load(&n.y, m.Ints(a.Ref(2))[:a.Int(3)]))
-			store(m.Ints(a.Ref(4))[:a.Int(1)+a.Int(3)], n.product.Bits())
-		})
-	case "implSquareToLen": // x, len, z, zlen
-		return with(2, func(n *numbers, m layout.Memory, a rt.Args) {
-			x := load(&n.x, m.Ints(a.Ref(0))[:a.Int(1)])
-			store(m.Ints(a.Ref(2))[:a.Int(3)], n.product.Mul(x, x).Bits())
-		})
-	case "implMontgomeryMultiply": // a, b, n, len, inv, product
-		return with(5, func(n *numbers, m layout.Memory, a rt.Args) {
-			length := a.Int(3)
-			n.product.Mul(load(&n.x, m.Ints(a.Ref(0))[:length]), load(&n.y, m.Ints(a.Ref(1))[:length]))
-			n.reduce(m.Ints(a.Ref(5))[:length], m.Ints(a.Ref(2))[:length], uint(a.Long(4)))
-		})
-	case "implMontgomerySquare": // a, n, len, inv, product
-		return with(4, func(n *numbers, m layout.Memory, a rt.Args) {
-			length := a.Int(2)
-			x := load(&n.x, m.Ints(a.Ref(0))[:length])
-			n.product.Mul(x, x)
-			n.reduce(m.Ints(a.Ref(4))[:length], m.Ints(a.Ref(1))[:length], uint(a.Long(3)))
-		})
+}
+
+// modularPower is BigInteger.oddModPow(exponent, modulus), in which no number is negative.
+func modularPower(c *class.Class) rt.Native {
+	magnitudeField, constructor := c.Field("mag").Offset, c.Method("<init>", "([II)V")
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		var base, exponent, modulus, power big.Int
+		for i, z := range [...]*big.Int{&base, &exponent, &modulus} {
+			load(z, t.Mem.Ints(*t.Mem.Field(a.Ref(i), magnitudeField).Ref()))
+		}
+		t.Blocking(func() { power.Exp(&base, &exponent, &modulus) })
+		magnitude := t.NewPrimitiveArray(layout.Int, (power.BitLen()+31)/32)
+		if t.Failed() {
+			return 0
+		}
+		store(t.Mem.Ints(magnitude), power.Bits())
+		return layout.RefValue(t.Construct(constructor, layout.RefValue(magnitude), layout.IntValue(1)))
 	}
-	return nil
+}
+
+// divideByInt is MutableBigInteger.divideOneWord(divisor, quotient), which returns the remainder. The divisor is not zero.
+func divideByInt(c *class.Class) rt.Native {
+	valueField, offsetField, lengthField := c.Field("value").Offset, c.Field("offset").Offset, c.Field("intLen").Offset
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		m, dividend, quotient := t.Mem, a.Ref(0), a.Ref(2)
+		length, room := int(*m.Field(dividend, lengthField).Int32()), m.Field(quotient, valueField)
+		if m.Length(*room.Ref()) < length {
+			longer := t.NewPrimitiveArray(layout.Int, length)
+			if t.Failed() {
+				return 0
+			}
+			m.StoreRef(room, longer)
+		}
+		digits := m.Ints(*room.Ref())[:length]
+		rest := divide(digits, m.Ints(*m.Field(dividend, valueField).Ref())[*m.Field(dividend, offsetField).Int32():][:length], uint32(a.Int(1)))
+		for len(digits) > 0 && digits[0] == 0 {
+			digits = digits[1:]
+		}
+		*m.Field(quotient, lengthField).Int32(), *m.Field(quotient, offsetField).Int32() = int32(len(digits)), int32((length-len(digits))*min(len(digits), 1))
+		return layout.IntValue(int32(rest))
+	}
+}
+
+// divide sets the magnitude q, as long as x, to x/divisor, and returns the remainder. It takes two ints at a time,
+// and multiplies by a reciprocal as Möller and Granlund describe.
+func divide(q, x []int32, divisor uint32) uint32 {
+	var rest uint64
+	if len(x)%2 == 1 {
+		q[0], rest = int32(uint32(x[0])/divisor), uint64(uint32(x[0])%divisor)
+		q, x = q[1:], x[1:]
+	}
+	shift := uint(bits.LeadingZeros64(uint64(divisor))) % 64
+	d := uint64(divisor) << shift
+	reciprocal, _ := bits.Div64(^d, ^uint64(0), d)
+	for rest <<= shift; len(x) >= 2 && len(q) >= 2; q, x = q[2:], x[2:] {
+		word := uint64(uint32(x[0]))<<32 | uint64(uint32(x[1]))
+		high, low := rest|word>>(-shift%64), word<<shift
+		estimate, fraction := bits.Mul64(reciprocal, high)
+		fraction, carry := bits.Add64(fraction, low, 0)
+		estimate, _ = bits.Add64(estimate, high+1, carry)
+		rest = low - estimate*d
+		_, over := bits.Sub64(fraction, rest, 0)
+		if estimate, rest = estimate-over, rest+d&-over; rest >= d {
+			estimate, rest = estimate+1, rest-d
+		}
+		q[0], q[1] = int32(estimate>>32), int32(estimate)
+	}
+	return uint32(rest >> shift)
 }
 
 // load sets z to a magnitude, whose most significant int comes first.
@@ -77,63 +122,4 @@ func store(magnitude []int32, words []big.Word) {
 		pair[0], pair[1], magnitude = int32(w>>32), int32(w), magnitude[:len(magnitude)-2]
 	}
 	clear(magnitude)
-}
-
-// padded returns z's words, with zeros after them up to a length.
-func padded(z *big.Int, length int) []big.Word {
-	words := z.Bits()
-	used := len(words)
-	words = slices.Grow(words, length-used)[:length]
-	clear(words[used:])
-	z.SetBits(words) // keeps the memory
-	return words
-}
-
-// reduce stores product / 2^(32 * len(modulus)) modulo an odd modulus of an even number of ints.
-// inverse is -1/modulus modulo 2^64.
-func (n *numbers) reduce(result, modulus []int32, inverse uint) {
-	size := len(modulus) / 2
-	m, t := padded(load(&n.modulus, modulus), size), padded(&n.product, 2*size+1)
-	var carry uint
-	for i := range size { // adds the multiple of the modulus that clears word i
-		var sum uint
-		sum, carry = bits.Add(uint(t[i+size]), addMultiple(t[i:i+size], m, uint(t[i])*inverse), carry)
-		t[i+size] = big.Word(sum)
-	}
-	t[2*size] = big.Word(carry)
-	reduced := n.x.SetBits(append(n.x.Bits()[:0], t[size:]...))
-	for reduced.Cmp(&n.modulus) >= 0 {
-		reduced.Sub(reduced, &n.modulus)
-	}
-	store(result, reduced.Bits())
-}
-
-// addMultiple adds x*k to z, which is as long as x, and returns the word that carries out.
-func addMultiple(z, x []big.Word, k uint) (carry uint) {
-	for ; len(x) >= 4 && len(z) >= 4; x, z = x[4:], z[4:] { // two unbroken chains of carries
-		h0, l0 := bits.Mul(uint(x[0]), k)
-		h1, l1 := bits.Mul(uint(x[1]), k)
-		h2, l2 := bits.Mul(uint(x[2]), k)
-		h3, l3 := bits.Mul(uint(x[3]), k)
-		var c uint
-		l0, c = bits.Add(l0, carry, 0)
-		l1, c = bits.Add(l1, h0, c)
-		l2, c = bits.Add(l2, h1, c)
-		l3, c = bits.Add(l3, h2, c)
-		h3, _ = bits.Add(h3, 0, c)
-		l0, c = bits.Add(l0, uint(z[0]), 0)
-		l1, c = bits.Add(l1, uint(z[1]), c)
-		l2, c = bits.Add(l2, uint(z[2]), c)
-		l3, c = bits.Add(l3, uint(z[3]), c)
-		carry, _ = bits.Add(h3, 0, c)
-		z[0], z[1], z[2], z[3] = big.Word(l0), big.Word(l1), big.Word(l2), big.Word(l3)
-	}
-	for i, w := range x {
-		high, low := bits.Mul(uint(w), k)
-		low, c := bits.Add(low, carry, 0)
-		high += c
-		low, c = bits.Add(low, uint(z[i]), 0)
-		z[i], carry = big.Word(low), high+c
-	}
-	return carry
 }

@@ -21,7 +21,16 @@ func New() rt.Library { return new(library) }
 func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	switch m.Class.Name {
 	case "java/math/BigInteger":
-		return l.bigInteger(m.Name)
+		if m.Name == "oddModPow" {
+			return modularPower(m.Class)
+		}
+		return l.multiplication(m.Name == "implSquareToLen")
+	case "java/math/MutableBigInteger":
+		return divideByInt(m.Class)
+	case "com/sun/crypto/provider/CipherBlockChaining":
+		return blockMode(m.Class, true, m.Name == "implEncrypt")
+	case "com/sun/crypto/provider/ElectronicCodeBook":
+		return blockMode(m.Class, false, m.Name == "implECBEncrypt")
 	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
 		return l.compressOne(m.Class)
 	case "java/util/DualPivotQuicksort":

@@ -3,18 +3,111 @@ package bulk
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/subtle"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
 
+// maxRun is the most bytes that a cipher does between safepoints.
+const maxRun = 4096 * aes.BlockSize
+
+func isAES(t *rt.Thread, jdkCipher layout.Ref) bool {
+	return t.ClassOf(jdkCipher).Name == "com/sun/crypto/provider/AESCrypt"
+}
+
+// newAES returns Go's cipher with the key of the JDK's, or throws and returns nil.
+func newAES(t *rt.Thread, jdkCipher layout.Ref) cipher.Block {
+	block, err := aes.NewCipher(t.Mem.Bytes(*t.Field(jdkCipher, "lastKey").Ref()))
+	if err != nil {
+		t.Throw("java/lang/InternalError", err.Error())
+	}
+	return block
+}
+
+// blockMode is what CipherBlockChaining and ElectronicCodeBook do with whole blocks: (byte[] in, int inOffset, int length, byte[] out, int outOffset).
+// AES goes to Go's cipher, and any other to the JDK's. The JDK never lets the output overtake the input.
+func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
+	cipherField, sizeField := c.Field("embeddedCipher").Offset, c.Field("blockSize").Offset
+	var chainField uint32
+	if chains {
+		chainField = c.Field("r").Offset
+	}
+	method := "decryptBlock"
+	if encrypts {
+		method = "encryptBlock"
+	}
+	return func(t *rt.Thread, a rt.Args) layout.Value {
+		field := func(offset uint32) layout.Ref { return *t.Mem.Field(a.Ref(0), offset).Ref() }
+		size, length := int(*t.Mem.Field(a.Ref(0), sizeField).Int32()), int(a.Int(3))
+		// take copies some input to its place in the output, where it is then changed.
+		take := func(done, n int) []byte {
+			copy(t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:][:n], t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:])
+			return t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:][:n]
+		}
+		if isAES(t, field(cipherField)) {
+			block := newAES(t, field(cipherField))
+			for done := 0; block != nil && done < length; done += maxRun {
+				var chain []byte
+				if chains {
+					chain = t.Mem.Bytes(field(chainField))
+				}
+				cryptRun(block, encrypts, chain, take(done, min(length-done, maxRun)))
+				t.Safepoint()
+			}
+			return layout.IntValue(a.Int(3))
+		}
+		crypt, last := t.BootClass("com/sun/crypto/provider/SymmetricCipher").Method(method, "([BI[BI)V"), make([]byte, size)
+		for done := 0; done < length && !t.Failed(); done += size {
+			data, at := take(done, size), layout.IntValue(a.Int(5)+int32(done))
+			if copy(last, data); chains && encrypts {
+				subtle.XORBytes(data, data, t.Mem.Bytes(field(chainField)))
+			}
+			t.CallVirtual(crypt, layout.RefValue(field(cipherField)), layout.RefValue(a.Ref(4)), at, layout.RefValue(a.Ref(4)), at)
+			if !chains {
+				continue
+			}
+			if chain, data := t.Mem.Bytes(field(chainField)), t.Mem.Bytes(a.Ref(4))[at.Int():][:size]; encrypts {
+				copy(chain, data)
+			} else {
+				subtle.XORBytes(data, data, chain)
+				copy(chain, last)
+			}
+		}
+		return layout.IntValue(a.Int(3))
+	}
+}
+
+// cryptRun changes blocks in place. Unless chain is nil, that is the block of cipher text before them, and becomes their last.
+func cryptRun(block cipher.Block, encrypts bool, chain, run []byte) {
+	last := run[len(run)-aes.BlockSize:]
+	switch {
+	case chain == nil:
+		crypt := block.Decrypt
+		if encrypts {
+			crypt = block.Encrypt
+		}
+		for data := range slices.Chunk(run, aes.BlockSize) {
+			crypt(data, data)
+		}
+	case encrypts:
+		cipher.NewCBCEncrypter(block, chain).CryptBlocks(run, run)
+		copy(chain, last)
+	default:
+		decrypter := cipher.NewCBCDecrypter(block, chain)
+		copy(chain, last)
+		decrypter.CryptBlocks(run, run)
+	}
+}
+
 // counterMode is CounterMode.implCrypt(byte[] in, int inOffset, int length, byte[] out, int outOffset), on which GCM rests too.
 // Runs of AES blocks go to Go's cipher. Other blocks come from the JDK's, one at a time.
 func counterMode(c *class.Class) rt.Native {
-	const minRun, maxRun = 4 * aes.BlockSize, 4096 * aes.BlockSize
+	const minRun = 4 * aes.BlockSize
 	usedField, cipherField := c.Field("used").Offset, c.Field("embeddedCipher").Offset
 	counterField, streamField := c.Field("counter").Offset, c.Field("encryptedCounter").Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
@@ -29,10 +122,10 @@ func counterMode(c *class.Class) rt.Native {
 					*used++
 					done++
 				}
-			case length-done >= minRun && t.ClassOf(embedded).Name == "com/sun/crypto/provider/AESCrypt":
-				block, err := aes.NewCipher(t.Mem.Bytes(*t.Field(embedded, "lastKey").Ref()))
-				if err != nil {
-					return t.Throw("java/lang/InternalError", err.Error())
+			case length-done >= minRun && isAES(t, embedded):
+				block := newAES(t, embedded)
+				if block == nil {
+					return 0
 				}
 				run, counter := out[:min(length-done, maxRun)&^(aes.BlockSize-1)], t.Mem.Bytes(field(counterField))
 				copy(run, in) // Go's cipher takes no partial overlap

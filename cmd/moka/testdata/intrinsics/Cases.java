@@ -324,7 +324,9 @@ public class Cases {
         direct("java.util.zip.CRC32", "update(II)", () -> of((int) bits(), (int) bits()));
         direct("java.util.zip.Adler32", "updateBytes(", () -> { int n = any(length(), length(), 9000), at = below(9); return of(below(65521) << 16 | 65520 - below(2) * below(65521), bytes(n + at), at, n); }, (given, result) -> result);
         direct("java.math.BigInteger", "implMultiplyToLen(", () -> { int m = 1 + below(16), n = 1 + below(20); return of(ints(m + 1), m, ints(n), n, ints(m + n + below(2))); });
-        run("implSquareToLen implMontgomeryMultiply implMontgomerySquare", 40, () -> of(big(300).pow(2), big(90).modPow(big(6), big(any(8, 32, 70, 130)).setBit(0))));
+        direct("java.util.zip.Adler32", "update(II)", () -> of(65520 - below(any(2, 65521)) << 16 | 65520 - below(any(300, 65521)), (int) bits()));
+        run("implSquareToLen oddModPow", 60, () -> of(big(300).pow(2), big(90).shiftRight(below(9) * 8).modPow(big(any(1, 12)), big(any(1, 8, 32, 70)).setBit(below(2)))));
+        run("divideOneWord", 2 * CALLS, () -> big(60).divideAndRemainder(big(4).max(BigInteger.ONE)));
         run("sort partition", 40, () -> {
             int n = any(length() % 200, 1500), spread = any(3, 1000, Integer.MAX_VALUE), from = below(n + 1) / 4;
             int[] a = new int[n]; long[] b = new long[n]; float[] c = new float[n]; double[] d = new double[n];
@@ -344,6 +346,19 @@ public class Cases {
             byte[] data = bytes(700);
             int first = length() % 200, written = c.update(data, 40, first, data, any(37, 40, 45));
             return of(c.doFinal(data, 300, length() % 200 * 2), written, data);
+        });
+        run("implEncrypt implDecrypt implECBEncrypt implECBDecrypt", 40, () -> {
+            String algorithm = any("AES", "AES", "DESede", "Blowfish", "RC2"), mode = any("CBC", "ECB");
+            Cipher c = Cipher.getInstance(algorithm + "/" + mode + "/NoPadding");
+            var first = mode.equals("ECB") ? null : new IvParameterSpec(bytes(c.getBlockSize()));
+            c.init(any(Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE), new SecretKeySpec(bytes(24), algorithm), first);
+            byte[] data = bytes(700);
+            return of(c.update(data, 40, 16 * below(12), data, any(3, 37, 40, 45)), c.doFinal(data, 300, 16 * below(20)), data);
+        });
+        run("com/sun/crypto/provider/ChaCha20Cipher implChaCha20Block ([I[B)I", 40, () -> { // it may make several blocks
+            Cipher c = Cipher.getInstance("ChaCha20");
+            c.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(32), "ChaCha20"), new ChaCha20ParameterSpec(bytes(12), any(0, 1, Integer.MAX_VALUE - 2)));
+            return of(c.update(new byte[length() * 3 + 1]), c.doFinal(new byte[1500]));
         });
         run("updateBytes updateDirectByteBuffer", 60, () -> {
             CRC32C sum = new CRC32C();
