@@ -18,8 +18,8 @@ type sigaction struct{ handler, flags, restorer, mask uintptr }
 
 // siginfo is the start of the kernel's struct of that name, for a fault.
 type siginfo struct {
-	signal, errno, code int32
-	address             layout.Addr
+	signal, _, code int32
+	address         layout.Addr
 }
 
 // busNoPage is BUS_ADRERR: the address is mapped, but its file has no such page.
