@@ -1,0 +1,38 @@
+package vm_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/moka/moka/vm"
+)
+
+func TestVirtualThreadsCallGo(t *testing.T) {
+	m, ctx := start(t, vm.Config{}), t.Context()
+	napAndDouble, err1 := vm.Func1[int32, int32](ctx, m, "Virtual", "napAndDouble")
+	sumThroughHost, err2 := vm.Func1[int32, int32](ctx, m, "Virtual", "sumThroughHost")
+	leaveBehind, err3 := vm.Func0[int32](ctx, m, "Virtual", "leaveBehind")
+	if err := errors.Join(err1, err2, err3); err != nil {
+		t.Fatal(err)
+	}
+	setNative(t, m, "Virtual", "host", vm.Callback1(func(ctx context.Context, n int32) (int32, error) {
+		const forEver = 1 << 30
+		brief, cancel := context.WithTimeout(ctx, time.Millisecond)
+		defer cancel()
+		if _, err := napAndDouble(brief, forEver); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("the cancelled call ended with %v", err)
+		}
+		return napAndDouble(ctx, n)
+	}))
+	if sum, err := sumThroughHost(ctx, 8); sum != 56 || err != nil {
+		t.Errorf("got %d, %v; want 56", sum, err)
+	}
+	if _, err := leaveBehind(ctx); err != nil {
+		t.Error(err)
+	}
+	if err := m.Close(); err != nil {
+		t.Error(err)
+	}
+}
