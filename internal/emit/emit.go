@@ -44,7 +44,7 @@ func New(target jit.Target) (*Emitter, error) {
 	switch target.Arch {
 	case jit.AMD64:
 		m := &amd64{v3: target.AVX >= 2}
-		m.asm.Reserve(16 << 10) // the stubs fit, and they are made at every start
+		m.asm.Reserve(24 << 10) // the stubs fit, and they are made at every start
 		return &Emitter{Machine: m, Registers: amd64Registers, Target: target}, nil
 	case jit.ARM64:
 		return &Emitter{Machine: &arm64{lse: target.LSE, loadsPassReleases: target.LoadsPassReleases}, Registers: arm64Registers, Target: target}, nil

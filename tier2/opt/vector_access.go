@@ -26,6 +26,7 @@ type arrayAccess struct {
 
 	loaded      *expr // of a load
 	value, when *expr // of a store
+	dense       bool  // it stands for the loads of all the elements between its own too
 	lags        bool  // it loads what the last round stored, which is kept in a register instead
 }
 
@@ -43,7 +44,7 @@ func (g *loopBody) accessOf(v *ssa.Value) *arrayAccess {
 	if g.failed = g.failed || !ok; g.failed {
 		return a
 	}
-	a.array, a.index = g.expr(v.Args[0]), g.expr(index)
+	a.array, a.index = g.expr(v.Args[0]), g.straightened(g.expr(index))
 	a.regular, a.base = a.array.isInvariant() && a.index.isStraight() && !a.index.hidden, a.index
 	const nearby = 1 << 16
 	if n, ok := a.index.args[1].constant(); ok && a.index.op == ssa.OpAdd && -nearby < n && n < nearby && a.regular {
@@ -71,7 +72,6 @@ func (g *loopBody) load(a *arrayAccess) *expr {
 		e.carry = &carry{phi: e, index: -1}
 		g.carries = append(g.carries, e.carry)
 	} else if e = g.intern(operation{op: ssa.OpLoadElem, t: ssa.TypeOf(a.kind), kind: a.kind, args: [3]*expr{a.array, a.index}}); e.access == nil {
-		const longestStride = 8
 		e.access = a
 		e.byLane = e.motion != steady && (a.array.motion != steady || !a.index.isStraight() || max(a.index.stride, -a.index.stride) > longestStride || e.t == ssa.Ref)
 		if !a.regular {
@@ -154,7 +154,9 @@ func (g *loopBody) checkAccesses() bool {
 		}
 	}
 	for _, a := range g.accesses {
-		if a.regular && (g.mayStop || len(g.bounds) > 0 || !runsEveryRound(g.Loop, a.blocks[0])) { // a lane may come to what its round never would
+		conditional := !runsEveryRound(g.Loop, a.blocks[0])
+		g.hasEdges = g.hasEdges || a.regular && conditional && a.offset*a.index.stride < 0
+		if a.regular && (g.mayStop || len(g.bounds) > 0 || conditional) { // a lane may come to what its round never would
 			g.check(a.inRange)
 		}
 	}

@@ -24,6 +24,7 @@ type loopBody struct {
 	bounds    []*expr        // the checks of linear indices, which limit the number of rounds instead
 	checkedIn []*ssa.Block   // the blocks that have added to checks
 	busy      *expr          // of a sparse loop
+	hasEdges  bool           // the first rounds may well be out of bounds
 	mayStop   bool
 
 	always, never *expr
@@ -112,6 +113,9 @@ func (g *loopBody) walkBlock(b *ssa.Block) {
 		case v.Op == ssa.OpGuard:
 			// Vectors load what some rounds would not, so the checks of a load hold for every lane.
 			cond := g.condition(v.Args[0])
+			if v.Trap.Reason == jit.RangeCheck && cond.cond == ssa.Below {
+				cond = g.compare(ssa.Below, g.straightened(cond.args[0]), cond.args[1])
+			}
 			if v.Trap.Reason != jit.RangeCheck && v.Trap.Reason != jit.NullCheck {
 				cond = g.or(g.not(g.path(g.Header, b)), cond)
 			}
@@ -198,6 +202,12 @@ func (g *loopBody) walkNest(l *ssa.Loop) {
 	}
 	g.walk(l)
 	n.again = g.path(g.Header, l.Latch())
+	// All lanes wait for the slowest, and a search for a divisor is over at once for most numbers.
+	g.failed = g.failed || n.again.motion != steady && slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
+			return v.Type.IsInteger() && !v.IsSpeculatable() && v.Op >= ssa.OpDiv && v.Op <= ssa.OpURem
+		})
+	})
 	for i, phi := range n.phis {
 		if phi.value != nil {
 			phi.next = g.expr(phi.value.Args[ssa.BackEdge])
@@ -250,6 +260,9 @@ func (g *loopBody) translate(v *ssa.Value) *expr {
 		return g.merge(v)
 	case v.Op == ssa.OpLength:
 		return g.length(g.expr(v.Args[0]))
+	case v.Op == ssa.OpCmp3 && v.Args[0].Type.IsInteger():
+		x, y := g.expr(v.Args[0]), g.expr(v.Args[1])
+		return g.binary(ssa.OpSub, g.compare(ssa.Gt|v.Cond&ssa.Unsigned, x, y), g.compare(ssa.Lt|v.Cond&ssa.Unsigned, x, y))
 	case v.Op < ssa.OpAdd || v.Op > ssa.OpSelect || v.Op == ssa.OpCmp3 || v.Op == ssa.OpOverflows || v.Op == ssa.OpBitcast && v.Args[0].Type == ssa.Ref:
 		g.failed = true
 		return g.number(v.Type, 0)

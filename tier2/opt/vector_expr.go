@@ -216,6 +216,11 @@ func (g *loopBody) simplified(o operation) *expr {
 		return y
 	case o.op >= ssa.OpAnd && o.op <= ssa.OpXor && x.test && y.test:
 		return g.logic(o.op, x, y)
+	case o.op == ssa.OpMul && o.t == ssa.Long && x.motion == varying && isConstant && n > 2 && ((n-1)&(n-2) == 0 || n&(n+1) == 0) && sizeFor(x.span) > 4:
+		if n&(n+1) == 0 { // lanes of longs have no quick product
+			return g.binary(ssa.OpSub, g.binary(ssa.OpShl, x, g.number(ssa.Int, int64(bits.Len64(uint64(n))))), x)
+		}
+		return g.binary(ssa.OpAdd, g.binary(ssa.OpShl, x, g.number(ssa.Int, int64(bits.Len64(uint64(n))-1))), x)
 	case o.op == ssa.OpRotateRight:
 		return g.binary(ssa.OpOr, g.binary(ssa.OpUshr, x, y), g.binary(ssa.OpShl, x, g.unary(ssa.OpNeg, ssa.Int, y)))
 	case o.op == ssa.OpDiv && isConstant && n > 1 && n&(n-1) == 0:

@@ -56,7 +56,12 @@ func (p vectorPlan) apply(o *Optimizer) {
 			rest = fewer
 		}
 	}
-	p.align(o)
+	tries, retry := p.never.value, func(*ssa.Value) {}
+	if p.hasEdges {
+		tries, retry = p.retryAtEdges()
+	} else {
+		p.align(o)
+	}
 	tests, repeatable := p.dependences(p.batch(width)), p.never.value
 	if mayRepeat {
 		repeatable = p.repeatable().value
@@ -70,7 +75,7 @@ func (p vectorPlan) apply(o *Optimizer) {
 
 	join := at.b.SplitEdge(0)
 	at.b.Detach()
-	end := at.meeting()
+	end, first := at.meeting(), at.values
 	for _, test := range tests {
 		at.goOnIf(test.value, likely, end)
 	}
@@ -89,12 +94,15 @@ func (p vectorPlan) apply(o *Optimizer) {
 		jumpWith(finished, exit, end.values)
 		end.b = unfinished
 	}
+	counter := slices.Index(p.Header.Phis, p.counter)
+	tries = end.b.Select(end.b.Cmp(ssa.Eq, end.values[counter], first[counter]), tries, p.never.value)
 	end.b.Goto(join)
 	enterWith(p.Loop, end.values)
 	// A few rounds are left for the counted loop.
 	p.Trips = float32(width+1) / 2
 	out := p.exitEdge()
 	p.block.Odds[out], p.block.Odds[1-out] = 1/p.Trips, 1-1/p.Trips
+	retry(tries)
 }
 
 // start counts the rounds for the vector loops: those whose indices are in range, and the last only if the counted loop can be skipped.
@@ -256,7 +264,11 @@ func (w *vectorWriter) writeLevel(l *ssa.Loop) {
 
 func (w *vectorWriter) writeNest(n *nest) {
 	outside := w.levels[n.Parent]
-	inside := w.newLevel(n.Loop, outside.b.Freq*n.Trips)
+	trips := n.Trips
+	if n.again.motion != steady { // those of the slowest lane
+		trips *= 2.5
+	}
+	inside := w.newLevel(n.Loop, outside.b.Freq*trips)
 	header := inside.b
 	var finish []func()
 	for _, phi := range n.phis {
@@ -298,7 +310,7 @@ func (w *vectorWriter) writeNest(n *nest) {
 	w.goOnIf(inside.b.Cmp(ssa.Ne, fuel.Args[ssa.BackEdge], w.f.Int(0)))
 	after := w.newBlock(outside.b.Freq)
 	outside.b.Goto(header)
-	inside.b.If(again, header, after, 1-1/max(n.Trips, 2))
+	inside.b.If(again, header, after, 1-1/max(trips, 2))
 	outside.b = after
 	delete(w.levels, n.Loop)
 }

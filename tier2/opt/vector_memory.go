@@ -10,6 +10,9 @@ import (
 // blockSize is the bytes of a vector that a shuffle can reach.
 const blockSize = 16
 
+// longestStride bounds the strides that shuffles serve.
+const longestStride = 8
+
 // place is where an access is in the first round: element index+offset. Its neighbours lie from low to high.
 type place struct {
 	array, index      *ssa.Value
@@ -32,6 +35,9 @@ func (w *vectorWriter) load(e *expr, from layout.Kind, size, i int) *ssa.Value {
 		w.ensure(test)
 	}
 	at, stride, lanes := w.placeOf(e.access), e.access.index.stride, int64(w.bytes/size)
+	if e.access.dense {
+		stride = 1
+	}
 	lane, passed := e.lane(size), stride*lanes*int64(i)
 	whole := instruction{op: ssa.OpVectorLoad, lane: lane, kind: from, aux: at.offset + passed}
 	switch {
@@ -115,9 +121,9 @@ func (w *vectorWriter) prepareStore(s *arrayAccess, r rounds) (list []pendingSto
 			vectors = append(vectors, w.plain(w.mask(s.when, size, i)))
 			w.failed = w.failed || !w.wide || s.kind.Size() < 4
 		}
-		offset := at.offset + s.index.stride*lanes*int64(i)
+		offset := at.offset + lanes*int64(i)
 		if s.index.stride < 0 {
-			offset -= lanes - 1
+			offset = at.offset - lanes*int64(i+1) + 1
 			for n, v := range vectors {
 				vectors[n] = w.reversed(lane, v)
 			}
@@ -130,7 +136,6 @@ func (w *vectorWriter) prepareStore(s *arrayAccess, r rounds) (list []pendingSto
 
 // interleave weaves the values of a store and its neighbours together, which between them must write every element.
 func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore) {
-	const longestStride = 4
 	at, stride, elementSize := w.placeOf(s), int(s.index.stride), int(s.kind.Size())
 	var values []*expr
 	size := max(elementSize, w.narrowest)
@@ -144,7 +149,15 @@ func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore
 			}
 		}
 	}
-	if w.failed = w.failed || len(values) != stride || stride*elementSize%size != 0; w.failed || at.offset != at.low {
+	if w.failed = w.failed || len(values) != stride; w.failed || at.offset != at.low {
+		return nil
+	}
+	if value := rerolled(values, int64(stride)); value != nil {
+		all := *s
+		all.value = value
+		return w.prepareStore(&all, rounds{r.from * stride, r.to * stride})
+	}
+	if w.failed = stride*elementSize%size != 0; w.failed {
 		return nil
 	}
 	lanes, window := blockSize/size, blockSize/elementSize
@@ -168,4 +181,45 @@ func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore
 		}
 	}
 	return list
+}
+
+// rerolled returns one expression for several that do the same to neighbouring elements, which between them are all there are; or nil.
+// Its lanes stand for elements, not for rounds.
+func rerolled(values []*expr, stride int64) *expr {
+	fuel := 100
+	var merge func(values []*expr) *expr
+	merge = func(values []*expr) *expr {
+		first := values[0]
+		if fuel--; fuel < 0 || slices.ContainsFunc(values, func(e *expr) bool {
+			return e.op != first.op || e.t != first.t || e.kind != first.kind || e.cond != first.cond || e.carry != nil || e.loop != first.loop
+		}) {
+			return nil
+		}
+		if first.motion == steady && !slices.ContainsFunc(values, func(e *expr) bool { return e != first }) {
+			return first
+		}
+		merged := *first
+		for n, e := range values {
+			if a := e.access; e.motion != varying || e.op == ssa.OpPhi || e.demand != first.demand || e.span != first.span ||
+				a != nil && (!a.regular || a.array != first.access.array || a.base != first.access.base || a.offset != first.access.offset+int64(n) || a.index.stride != stride) {
+				return nil
+			}
+		}
+		if first.access != nil {
+			dense := *first.access
+			dense.dense, merged.access = true, &dense
+			return &merged
+		}
+		for i := range first.operands() {
+			var args []*expr
+			for _, e := range values {
+				args = append(args, e.args[i])
+			}
+			if merged.args[i] = merge(args); merged.args[i] == nil {
+				return nil
+			}
+		}
+		return &merged
+	}
+	return merge(values)
 }

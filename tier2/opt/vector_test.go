@@ -41,6 +41,11 @@ func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
 		i = b.Binary(ssa.OpSub, b.BinaryConst(ssa.OpSub, length, 1), i)
 	case 5:
 		i = l.f.Int(1)
+	case 7:
+		i = b.Binary(pick(l.generator, ssa.OpMin, ssa.OpMax), b.BinaryConst(ssa.OpAdd, i, l.Int64N(5)-2), pick(l.generator, l.f.Int(0), l.params[1], b.BinaryConst(ssa.OpSub, length, 1)))
+	case 8:
+		l.guard(b.Cmp(ssa.Ne, length, l.f.Int(0)))
+		i = b.Binary(ssa.OpRem, b.Binary(ssa.OpAdd, i, pick(l.generator, l.f.Int(1), l.params[1], b.BinaryConst(ssa.OpSub, length, 1))), length)
 	case 6:
 		i = b.BinaryConst(ssa.OpAnd, l.term(ssa.Int, 0), 7)
 	}

@@ -278,6 +278,10 @@ func (b *Block) simplifyConversion(v, x *Value) *Value {
 		if x.Type == v.Type {
 			return x
 		}
+		// A double has bits enough that rounding a root twice does no harm.
+		if x.Op == OpSqrt && v.Type == Float && x.Args[0].Op == OpConvert && x.Args[0].Args[0].Type == Float {
+			return b.Unary(OpSqrt, Float, x.Args[0].Args[0])
+		}
 		// An int comes back unchanged from a long or a double.
 		widened := x.Op == OpZeroExtend || x.Op == OpConvert && x.Type != Float
 		if widened && v.Type == Int && x.Args[0].Type == Int {

@@ -131,6 +131,10 @@ public class VectorLoops {
         check("sums that meet", t -> { int s = 0; for (int i = 0, j = t.n; i + t.k <= j - 9; i += 2, j--) s += t.a[i] ^ j; return s; });
         check("limit that wraps", t -> { int s = 0, k = t.n == 600 ? 1 : Integer.MAX_VALUE - 40; for (int i = 0; i + k < t.n + k; i++) s += t.a[i]; return s; });
         checkLong("scalar strips", t -> { int h = 1; for (int i = t.n - 1; i >= 0; i--) { t.b[i] = h = h * h + t.a[i]; t.k += h; } h += t.k; t.k = 3; return h; });
+        check("clamped edges", t -> { for (int i = 0; i < t.n; i++) t.a[i] = t.b[Math.max(i - 2, t.k - 3)] + t.b[i < t.n - 1 ? i + 1 : 0] + t.y[Math.min(i + 1, t.n - 1)]; return 0; });
+        check("wrapped edges", t -> { int n = t.k == 9 ? 50 : t.n; for (int i = 0; i < t.n; i++) t.y[i] = (byte) (t.z[(i + n - 1) % n] ^ t.z[(i + t.k) % n] + t.c[i == 0 ? n - 1 : i - 1]); return 0; });
+        check("channels alike", t -> { for (int i = 0; i + 2 < t.n; i += 3) for (int j = 0; j < 3; j++) t.y[i + j] = (byte) Math.min(255, (t.z[i + j] & 255) * t.k + t.s[i + j]); return 0; });
+        check("orders", t -> { for (int i = 0; i < t.n; i++) t.l[i] = t.l[i] * 31 + t.l[i] * 17 * Integer.compare(t.y[i], t.z[i]) + Long.compareUnsigned(t.l[i], t.a[i]); return 0; });
         check("bounce", t -> { for (int i = 0; i < t.n; i++) { t.a[i] += t.b[i]; t.f[i] += 1; if (t.a[i] < 0) { t.a[i] = -t.a[i]; t.b[i] = -t.b[i]; } } return 0; });
         check("switch", t -> { for (int i = 0; i < t.n; i++) t.a[i] = switch (t.y[i] & 7) { case 1, 2 -> t.b[i]; case 5 -> 9; case 7 -> -i; default -> 0; }; return 0; });
         check("edges", t -> { for (int i = 0; i < t.n; i++) t.a[i] = (i > 0 ? t.b[i - 1] : 0) + t.b[i] + (i < t.n - 1 ? t.b[i + 1] : 0); return 0; });
