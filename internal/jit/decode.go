@@ -1,8 +1,6 @@
 package jit
 
 import (
-	"encoding/binary"
-
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 )
@@ -91,9 +89,14 @@ func (m *Maps) scopes(at int) []Scope {
 type reader []byte
 
 func (r *reader) int() int {
-	v, n := binary.Uvarint(*r)
-	*r = (*r)[n:]
-	return int(v)
+	v := 0
+	for shift := uint(0); ; shift += 7 { // short enough to be inlined, since every stack trace comes through here
+		b := (*r)[0]
+		*r = (*r)[1:]
+		if v |= int(b&0x7f) << (shift & 63); b < 0x80 {
+			return v
+		}
+	}
 }
 
 func (r *reader) location() Location {
