@@ -169,5 +169,13 @@ func (b *Builder) storeCheck(array, value *ssa.Value) {
 		array = b.assume(array, exactly(declared))
 	}
 	element := b.loadMeta(layout.Int, b.classOf(array), classElement)
-	b.check(b.isInstance(value, element, true), jit.ArrayCheck, layout.HelperThrowArrayStore, value)
+	require := func(ok *ssa.Value) *ssa.Value {
+		b.check(ok, jit.ArrayCheck, layout.HelperThrowArrayStore, value)
+		return nil
+	}
+	if element.Op == ssa.OpClassConst {
+		require(b.isInstance(value, element, true))
+		return
+	}
+	b.choose(b.isNotNull(value), 0.9, func() *ssa.Value { return require(b.isSubtype(b.classOf(value), element)) }, just(nil))
 }

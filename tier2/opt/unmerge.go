@@ -11,16 +11,53 @@ import (
 // instance or a new one, as Optional's do, leaves this shape, and a chain of them takes several rounds.
 func (o *Optimizer) unmergeObjects() (changed bool) {
 	const rounds = 4
-	for range rounds {
-		if !o.unmergeOnce() {
-			break
-		}
+	tidy := func() {
 		changed = true
 		o.f.Clean()
 		o.propagate()
 		o.f.Clean()
 	}
+	for round := 0; round < rounds && o.unmergeOnce(); round++ {
+		tidy()
+	}
+	if o.reshapeLoops(o.unmergeHeader) {
+		tidy()
+	}
 	return changed
+}
+
+// unmergeHeader peels a loop that replaces an object by a new one in each round, but starts from an old or a shared one,
+// as a sum of immutable values does. The rest of the loop then sees only its own objects.
+func (o *Optimizer) unmergeHeader(l *ssa.Loop) bool {
+	const sizeLimit = 160
+	if l.HasInner || !isHot(l, 3) || !slices.ContainsFunc(l.Header.Phis, func(phi *ssa.Value) bool {
+		first, next := phi.Args[ssa.EntryEdge], phi.Args[ssa.BackEdge]
+		return isRemovable(next) && !isInvariant(l, next) && !usedIn(l, next, letsEscape) && !usedIn(l, phi, letsEscape) &&
+			(!isRemovable(first) || usedIn(l, first, func(*ssa.Value, int) bool { return true }))
+	}) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+		return false
+	}
+	o.peel(l)
+	return true
+}
+
+// usedIn reports whether a loop has v as an argument in the way that match asks for.
+func usedIn(l *ssa.Loop, v *ssa.Value, match func(user *ssa.Value, arg int) bool) bool {
+	for _, b := range l.Blocks {
+		for _, user := range b.Values {
+			for i, a := range user.Args {
+				if a == v && match(user, i) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// letsEscape reports whether a use of an object needs it to exist, whatever becomes of other objects.
+func letsEscape(user *ssa.Value, arg int) bool {
+	return !user.Op.IsDeoptInfo() && (arg > 0 || !inspects(user))
 }
 
 func (o *Optimizer) unmergeOnce() (changed bool) {
@@ -78,11 +115,11 @@ func (o *Optimizer) findEscapes() table[bool] {
 	o.marks.reset(o.f.NumValues())
 	for _, b := range o.f.Blocks {
 		for _, v := range b.Values {
-			if v.Op.IsDeoptInfo() || inspects(v) && (!v.Op.IsStore() || isRemovable(v.Args[0])) {
+			if inspects(v) && (!v.Op.IsStore() || isRemovable(v.Args[0])) {
 				continue
 			}
 			for i, a := range v.Args {
-				o.marks[a.ID] = o.marks[a.ID] || i > 0 || !inspects(v)
+				o.marks[a.ID] = o.marks[a.ID] || letsEscape(v, i)
 			}
 		}
 	}
