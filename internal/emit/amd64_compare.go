@@ -102,7 +102,27 @@ func (m *amd64) setFlag(dst Reg, c x86.Cond) {
 	m.asm.MovZX(gpr(dst), x86.Byte, direct(dst))
 }
 
+// mask fills a float of type t in the scratch register with ones if test holds, and otherwise with zeros.
+func (m *amd64) mask(t Type, test Test) {
+	if test.Type == t && test.X.IsReg() {
+		predicate := [...]uint8{
+			Equal: 0x00, NotEqual: 0x04, Less: 0x11, GreaterEqual: 0x1d, Greater: 0x1e, LessEqual: 0x12,
+			Below: 0x19, AboveEqual: 0x15, Above: 0x16, BelowEqual: 0x1a,
+		}[test.Cond]
+		m.asm.VEXImm(pick(t, x86.Cmpss, x86.Cmpsd), x86.L128, xmm(amd64FloatScratch), xmm(test.X.Reg()), m.rm(t, test.Y), predicate)
+		return
+	}
+	m.Set(amd64Scratch, test)
+	m.Unary(Neg, I64, amd64Scratch, amd64Scratch)
+	m.Move(F64, R(amd64FloatScratch), R(amd64Scratch))
+}
+
 func (m *amd64) Select(t Type, dst Reg, test Test, yes, no Operand) {
+	if t.IsFloat() && m.v3 && no.IsReg() && yes.IsReg() {
+		m.mask(t, test)
+		m.asm.VEXImm(pick(t, x86.Vblendvps, x86.Vblendvpd), x86.L128, xmm(dst), xmm(no.Reg()), m.rm(t, yes), uint8(xmm(amd64FloatScratch))<<4)
+		return
+	}
 	c := m.condition(test)
 	if t.IsFloat() {
 		otherwise := m.skipIf(c.Not())

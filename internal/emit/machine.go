@@ -177,7 +177,8 @@ type Arithmetic interface {
 	Compare(t Type, dst, x Reg, y Operand, unordered int)
 	// Set puts 1 in dst if test holds, and otherwise 0.
 	Set(dst Reg, test Test)
-	// Select puts yes in dst if test holds, and otherwise no. For integers it does not branch.
+	// Select puts yes in dst if test holds, and otherwise no. It does not branch,
+	// except for floats that are not both in registers, or on amd64 without AVX2.
 	Select(t Type, dst Reg, test Test, yes, no Operand)
 }
 

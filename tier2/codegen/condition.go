@@ -154,8 +154,11 @@ func (g *Generator) selectOddComparison(v *ssa.Value) fused {
 
 func (g *Generator) selectSelect(v *ssa.Value) {
 	f := g.selectCondition(v.Args[0], false)
-	g.add(instr{kind: choose, t: machineType(v.Type), cond: f.condition}, 0, g.value(v),
-		f.list[0], f.list[1], g.source(copied, v.Args[1]), g.source(copied, v.Args[2]))
+	yes, no := g.source(copied, v.Args[1]), g.source(copied, v.Args[2])
+	if v.Type.IsFloat() {
+		yes, no = g.reg(v.Args[1]), g.reg(v.Args[2])
+	}
+	g.add(instr{kind: choose, t: machineType(v.Type), cond: f.condition}, 0, g.value(v), f.list[0], f.list[1], yes, no)
 }
 
 // test returns a comparison with its allocated operands.

@@ -79,6 +79,11 @@ func (d dispatcher) search(runs []run) {
 	if isolated {
 		heaviest = 1
 	}
+	// A key between two runs of the default takes a tree two more tests to single out.
+	share := float32(0.5)
+	if n < minTableRuns && heaviest > 0 && heaviest < n-1 && runs[heaviest-1].succ == runs[heaviest+1].succ {
+		share = 0.2
+	}
 	switch r := runs[heaviest]; {
 	case n == 1:
 		if d.target(r) != d.next {
@@ -86,7 +91,7 @@ func (d dispatcher) search(runs []run) {
 		}
 	case isolated && d.target(r) == d.next:
 		d.branch(emit.NotEqual, r.low, d.target(runs[0]))
-	case r.low == r.high && (isolated || 2*r.weight > total):
+	case r.low == r.high && (isolated || r.weight > share*total):
 		d.branch(emit.Equal, r.low, d.target(r))
 		d.search(without(runs, heaviest))
 	case n >= minTableRuns && int64(runs[n-1].low)-int64(runs[0].high) <= maxEntriesPerRun*int64(n):

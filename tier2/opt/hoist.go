@@ -116,11 +116,24 @@ func (h *hoister) move(v *ssa.Value) bool {
 		v.Block = nil
 		return true
 	}
-	if !v.Op.IsPure() && !v.Op.IsPinned() && (!v.Op.IsLoad() || h.writes.changes(v)) || !h.makeSafe(v) {
+	if !v.Op.IsPure() && !v.Op.IsPinned() && (!v.Op.IsLoad() || h.changes(v)) || !h.makeSafe(v) {
 		return false
 	}
 	l.Preheader().Append(v)
 	return true
+}
+
+// changes reports whether the loop may change what a load reads. A store into an array that cannot be the load's does not.
+func (h *hoister) changes(load *ssa.Value) bool {
+	if changes := h.writes.changes(load); !changes || load.Op != ssa.OpLoadElem || !isTracked(load) || h.writes&allMemory != 0 {
+		return changes
+	}
+	return slices.ContainsFunc(h.loop.Blocks, func(b *ssa.Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
+			alias, clobbers := v.Clobbers()
+			return clobbers && alias == load.Alias && (v.Op != ssa.OpStoreElem || !b.Func.Distinct(v.Args[0], load.Args[0]))
+		})
+	})
 }
 
 // makeSafe reports whether v can be computed in the preheader, where it may add a guard.

@@ -35,9 +35,12 @@ func armOf(b *ssa.Block, side int) arm {
 
 func (a arm) input(phi *ssa.Value) *ssa.Value { return phi.Args[a.merge.PredIndex(a.last)].Resolved() }
 
-// isCheap reports whether computing v for nothing is safe and takes about a cycle.
+// isCheap reports whether computing v for nothing is safe and takes a few cycles.
 func isCheap(v *ssa.Value) bool {
-	return v.Op.IsPure() && v.IsSpeculatable() && !v.Type.IsFloat() && v.Op != ssa.OpInstanceOf && v.Op != ssa.OpConvert
+	if v.Type.IsFloat() {
+		return v.Op == ssa.OpAdd || v.Op == ssa.OpSub || v.Op == ssa.OpMul || v.Op == ssa.OpNeg
+	}
+	return v.Op.IsPure() && v.IsSpeculatable() && v.Op != ssa.OpInstanceOf && v.Op != ssa.OpConvert
 }
 
 // leastOdds is the share of a branch's runs that each way must have for it to count as hard to predict.
@@ -123,9 +126,7 @@ func convertBranch(b *ssa.Block) bool {
 	selects := 0
 	for _, phi := range merge.Phis {
 		if x, y := then.input(phi), otherwise.input(phi); x != y && !isFreeSelect(cond, x, y) {
-			if selects++; phi.Type.IsFloat() {
-				return false
-			}
+			selects++
 		}
 	}
 	if selects > selectLimit || selects > 0 && min(b.Odds[0], b.Odds[1]) < leastOdds {
