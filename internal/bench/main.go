@@ -33,6 +33,7 @@ var (
 	churn      = flag.Bool("churn", false, "measure instead the collector's pauses under churn, beside G1 and Serial")
 	ourFlags   = flag.String("moka-flags", "", "more options for moka")
 	theirFlags = flag.String("hotspot-flags", "", "more options for HotSpot")
+	h2Jar      = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process, and nothing else")
 	arm64      = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts, and time nothing")
 )
 
@@ -40,10 +41,10 @@ var (
 type pair[T any] = [2]T
 
 type bench struct {
-	home    string
-	vms     pair[[]string]
-	classes string
-	only    *regexp.Regexp
+	home               string
+	vms                pair[[]string]
+	classes, classPath string
+	only               *regexp.Regexp
 }
 
 func main() {
@@ -70,6 +71,7 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(b.classes)
+	b.classPath = b.classes
 	if *arm64 != "" {
 		return b.instructionTable(strings.Fields(*arm64))
 	}
@@ -78,6 +80,10 @@ func run() error {
 	}
 	if *churn {
 		return b.churn()
+	}
+	if *h2Jar != "" {
+		b.classPath += string(filepath.ListSeparator) + *h2Jar
+		return b.table("apps", []string{"Warm, ms", "Memory, MB"}, b.warm)
 	}
 	if err := b.table("startup", []string{"Time, ms", "Memory, MB"}, b.startup); err != nil {
 		return err
@@ -92,7 +98,7 @@ type program struct{ name, kind string }
 // compile compiles the programs of a folder, and returns those that were asked for.
 func (b *bench) compile(folder string) (programs []program, err error) {
 	sources, _ := filepath.Glob(filepath.Join("internal/bench", folder, "*.java"))
-	if _, err := execute(append([]string{filepath.Join(b.home, "bin", "javac"), "-nowarn", "-d", b.classes}, sources...)); err != nil {
+	if _, err := execute(append([]string{filepath.Join(b.home, "bin", "javac"), "-nowarn", "-sourcepath", "internal/bench/programs", "-d", b.classes}, sources...)); err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
@@ -152,18 +158,26 @@ func (b *bench) benchmark(name string) ([]pair[float64], error) {
 	if err != nil {
 		return nil, err
 	}
-	warm, err := b.alternate(*rounds, name, strconv.Itoa(*iterations))
+	warm, err := b.warm(name)
 	if err != nil {
 		return nil, err
 	}
-	return []pair[float64]{best(warm, result.peak), best(cold, result.wall), best(warm, result.memory)}, nil
+	return slices.Insert(warm, 1, best(cold, result.wall)), nil
+}
+
+func (b *bench) warm(name string) ([]pair[float64], error) {
+	runs, err := b.alternate(*rounds, name, strconv.Itoa(*iterations))
+	if err != nil {
+		return nil, err
+	}
+	return []pair[float64]{best(runs, result.peak), best(runs, result.memory)}, nil
 }
 
 // alternate runs a program n times on each VM in turn, and requires the same output of both.
 func (b *bench) alternate(n int, args ...string) (runs pair[[]result], err error) {
 	for i := range n {
 		for side, vm := range b.vms {
-			r, err := execute(slices.Concat(vm, []string{"-cp", b.classes}, args))
+			r, err := execute(slices.Concat(vm, []string{"-cp", b.classPath}, args))
 			if err != nil {
 				return runs, err
 			}
