@@ -50,7 +50,7 @@ func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
 		f.thisUninit = slices.Contains(f.locals, uninitializedThis)
 		frames[i], previous = f, f
 	}
-	if len(r.data) > 0 {
+	if len(frames) > 0 && len(r.data) > 0 { // HotSpot does not look at the rest of a table with no frames
 		r.malformed("wrong attribute size")
 	}
 	return frames

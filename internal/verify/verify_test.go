@@ -29,6 +29,9 @@ func TestFaults(t *testing.T) {
 		mapped, bare string // part of the message with stack maps and with inference; empty if the class is sound
 	}{
 		{"sound", func(c subject) { c.static(join(Aload1, c.call(Invokevirtual, objectName, "hashCode", "()I"), Ireturn)) }, "", ""},
+		{"bytes after no frames", func(c subject) {
+			c.Method(classfile.Static, "m", "(I)I", c.Code(join(Iload0, Ireturn), nil, c.Attribute("StackMapTable", join(uint16(0), 1, 2, 3))))
+		}, "", ""},
 		{"reference as int", func(c subject) { c.static(join(Aload1, Ireturn)) }, "Bad type on operand stack", "Expecting to find integer"},
 		{"half a long", func(c subject) { c.static(join(Iload3, Ireturn)) }, "Bad local variable type", "Register 3 contains wrong type"},
 		{"spoilt long", func(c subject) { c.static(join(Iload0, Istore3, Lload2, L2i, Ireturn)) }, "Bad local", "uninitialized register pair 2/3"},
