@@ -30,7 +30,7 @@ func TestEmulated(t *testing.T) {
 	t.Run("intrinsics", func(t *testing.T) { testIntrinsics(t, vm, "-XX:+TieredCompilation") })
 	// Between them these reach every level, the transition, the stubs, vectors, deoptimization and the collector.
 	subset := map[string][]string{
-		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch"}, "Intrinsics": {"batch"},
+		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch", "cached"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
 		"MemoryModel": nil, "Unmounting": nil,
 	}

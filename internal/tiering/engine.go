@@ -38,6 +38,8 @@ type Engine struct {
 	keptText    layout.Addr     // where its code lies
 	startTime   time.Duration   // the process's processor time when the cache was opened
 	hasOutgrown atomic.Bool     // see outgrow
+	// The effort that the cache has saved this run, and that it could save the next besides.
+	reused, gained atomic.Int64
 
 	graphBytes atomic.Int64 // how much has gone into events
 	lastID     atomic.Int64

@@ -63,12 +63,23 @@ func (e *Engine) keep(code *codecache.Code, recorded *aotcache.Code, v *view) {
 	switch {
 	case k == nil:
 	case recorded != nil:
+		e.gained.Add(effortOf(code))
 		recorded.Provisional = v.starved
 		k.put(recorded)
 		k.inUse = append(slices.DeleteFunc(k.inUse, isGone), &keptCode{Code: recorded, installed: code})
 	case code.Level != levelOptimized && !k.hasQuick(code.OSR):
+		e.gained.Add(effortOf(code))
 		k.drafts = append(k.drafts, draft{code.Method, code.OSR, quickLevel(code.Level == levelSimple), v.unresolved})
 	}
+}
+
+// effortOf measures the work of compiling code.
+func effortOf(code *codecache.Code) int64 {
+	const optimizing = 8 // times as long for each byte as tier 1
+	if isOptimized(code) {
+		return optimizing * int64(code.Size)
+	}
+	return int64(code.Size)
 }
 
 func isGone(code *keptCode) bool {
@@ -138,12 +149,12 @@ func (e *Engine) SaveCache() error {
 	if e.cache == nil {
 		return nil
 	}
-	// Every run loses some code and compiles it again, which is no reason to write.
-	const plenty, longestPromotion = 150 * time.Millisecond, 2 * time.Second
-	compiling := time.Duration(e.vm.Counters.CompileTime.Load())
-	if e.cache.Generation() > 0 && !e.cache.HasNewClasses() && compiling < min(time.Since(e.vm.Started)/3, plenty) {
+	// Every run makes a little code that the cache lacks, which is no reason to write.
+	const leastShare, longestPromotion = 16, 2 * time.Second
+	if e.cache.Generation() > 0 && !e.cache.HasNewClasses() && e.gained.Load()*leastShare <= e.reused.Load() {
 		return nil
 	}
+	compiling := time.Duration(e.vm.Counters.CompileTime.Load())
 	return e.cache.Save(e.worked(), int(e.vm.Code.Usage().Size/4), func() {
 		quick, promoted := e.plan()
 		e.compileDrafts(quick, time.Time{})

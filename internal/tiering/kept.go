@@ -157,6 +157,7 @@ func (e *Engine) attempt(t *rt.Thread, r *record, kept *keptCode) (spent bool) {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.reused.Add(effortOf(code))
 	kept.installed, r.kept.inUse = code, append(r.kept.inUse, kept)
 	return true
 }
