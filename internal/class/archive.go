@@ -33,6 +33,7 @@ type Plot struct {
 	Number        int
 	Meta, Statics layout.Offset
 	Cells         layout.Cell
+	metaEnd       layout.Offset
 }
 
 // PlotSize is the bytes that each part of a plot takes.
@@ -71,6 +72,7 @@ func (c *Class) takePlot(d Digest, hidden bool) {
 	mostSlots := len(c.Super.VTable) + methods
 	size.Meta = blocks*layout.BlockAlign + layout.AlignUp(int(layout.VTableOffset)+4*mostSlots, layout.BlockAlign)
 	c.plot = archive.Place(c, d, hidden, size)
+	c.plot.metaEnd = c.plot.Meta + layout.Offset(size.Meta)
 }
 
 func (c *Class) hasPlot() bool { return c.plot.Meta != 0 }
@@ -81,7 +83,9 @@ func (c *Class) newBlocks(size int) layout.Offset {
 		return c.Alloc(size, layout.BlockAlign)
 	}
 	start := c.plot.Meta
-	c.plot.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign))
+	if c.plot.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign)); c.plot.Meta > c.plot.metaEnd {
+		panic("class: " + c.Name + " has outgrown its plot")
+	}
 	return start
 }
 
