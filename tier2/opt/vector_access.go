@@ -137,16 +137,16 @@ func (g *loopBody) store(a *arrayAccess, value *expr) {
 
 // checkAccesses adds the checks that keep the accesses within their arrays, and those of dependences that cannot be made before the loop.
 func (g *loopBody) checkAccesses() bool {
-	for _, s := range g.stores {
+	for _, s := range g.accesses { // not g.stores: a load sees a store that the round later overwrites
 		for _, a := range g.accesses {
 			switch {
-			case a.alias != s.alias:
+			case !s.isStore() || a.alias != s.alias:
 			case !a.array.isInvariant():
 				g.current = a.blocks[0].Loop // an inner loop may read another array in each of its rounds
 				differ := g.compare(ssa.Ne, a.array, s.array)
 				g.current, differ.byLane = g.Loop, true
 				g.check(differ)
-			case a.array == s.array && !a.regular:
+			case a.array == s.array && !a.regular, s.passes(a) && s.blocks[0].Loop != g.Loop:
 				return false
 			case s.passes(a):
 				g.check(g.not(g.changes(s, a)))
