@@ -40,7 +40,7 @@ const (
 // EnterContinuation is Continuation.enterSpecial: it runs a continuation until that yields or ends.
 func (t *Thread) EnterContinuation(continuation layout.Ref, started, virtual bool) {
 	b, known, locks := t.Block, t.virtualKnown(), len(t.Locks())
-	if virtual {
+	if virtual && locks > 0 {
 		t.HideLocks()
 	}
 	t.mounts = append(t.mounts, mount{b.Anchor, t.upcalls + 1, len(t.Locks()), b.Pins, virtual})

@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/moka/moka/internal/class"
@@ -72,6 +73,7 @@ type walk struct {
 	all     iter.Seq[stack.Frame] // nil once all have been read
 	read    int
 	pending []stack.Frame
+	room    []stack.Frame // for pending; it serves later walks too
 }
 
 // peek returns the next frame, if there is one.
@@ -79,12 +81,14 @@ func (w *walk) peek() (f stack.Frame, ok bool) {
 	if len(w.pending) == 0 && w.all != nil {
 		const first = 16
 		all, seen := w.all, 0
-		w.all, w.pending = nil, make([]stack.Frame, 0, first+3*w.read)
+		wanted := first + 3*w.read
+		w.room = slices.Grow(w.room[:0], wanted)
+		w.all, w.pending = nil, w.room
 		for f := range all {
 			if seen++; seen <= w.read {
 				continue
 			}
-			if w.pending = append(w.pending, f); len(w.pending) == cap(w.pending) {
+			if w.pending = append(w.pending, f); len(w.pending) == wanted {
 				w.all = all
 				break
 			}
@@ -114,6 +118,7 @@ type walkTable struct {
 	mu    sync.Mutex
 	last  int64
 	walks map[int64]*walk
+	spare sync.Pool // of *walk
 
 	find                       sync.Once
 	consume                    *class.Method
@@ -125,6 +130,7 @@ const abstractWalker = "java/lang/StackStreamFactory$AbstractStackWalker"
 
 func (w *walkTable) prepare(t *rt.Thread) {
 	const classInfo = "java/lang/ClassFrameInfo"
+	w.spare.New = func() any { return new(walk) }
 	w.walks, w.resolved = map[int64]*walk{}, t.BootClass(resolvedMethod)
 	w.consume = rt.MustMethod(t.BootClass(abstractWalker), "doStackWalk", "(JIIII)Ljava/lang/Object;")
 	w.flags, w.member = t.FieldOffset(classInfo, "flags"), t.FieldOffset(classInfo, "classOrMemberName")
@@ -143,18 +149,20 @@ func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 		return t.Throw("java/lang/UnsupportedOperationException", "moka does not show the locals and operands of a frame")
 	}
 	w.find.Do(func() { w.prepare(t) })
-	frames, skipped := walk{all: t.FramesWithin(a.Ref(3))}, int32(0)
+	frames, skipped := w.spare.Get().(*walk), int32(0)
+	defer w.spare.Put(frames)
+	*frames = walk{all: t.FramesWithin(a.Ref(3)), room: frames.room}
 	if continuation := a.Ref(4); continuation != 0 {
-		frames = frozenWalk(t, continuation)
+		*frames = frozenWalk(t, continuation)
 	}
 	frames.skipWhile(isWalker)
 	frames.skipWhile(func(stack.Frame) bool { skipped++; return skipped <= skip })
-	count := w.fill(t, &frames, mode, a.Ref(7), start, a.Int(5))
+	count := w.fill(t, frames, mode, a.Ref(7), start, a.Int(5))
 
 	w.mu.Lock()
 	w.last++
 	anchor := w.last
-	w.walks[anchor] = &frames
+	w.walks[anchor] = frames
 	w.mu.Unlock()
 	defer func() {
 		w.mu.Lock()
