@@ -15,7 +15,7 @@ func (e *Engine) worked() time.Duration { return host.ProcessorTime() - e.startT
 
 // awaitOutgrowing has outgrow called when it is time.
 func (e *Engine) awaitOutgrowing() {
-	const least, shortestNap = 500 * time.Millisecond, 100 * time.Millisecond
+	const least, shortestNap = 150 * time.Millisecond, 25 * time.Millisecond
 	left := max(2*e.cache.LongestRun(), least) - e.worked()
 	if left <= 0 {
 		e.outgrow()
