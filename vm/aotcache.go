@@ -20,7 +20,7 @@ import (
 // openCache gives a VM that has run no Java code its AOT cache, if it asks for one. A fault only costs it the cache.
 func (m *VM) openCache(c *Config) error {
 	// Kept code has neither the polls that sampling needs nor the origins that the explorer shows.
-	if m.rt.Options.AOTCache == "" || m.rt.Events.Wants(event.KindSamples|event.KindCode) {
+	if !wantsCache(m.rt.Options) || m.rt.Events.Wants(event.KindSamples|event.KindCode) {
 		return nil
 	}
 	key, err := m.cacheKey()
@@ -36,10 +36,12 @@ func (m *VM) openCache(c *Config) error {
 	return m.engine.UseCache(cache)
 }
 
+func wantsCache(o *flags.Options) bool { return o.AOTCache != "" && o.AOTMode != "off" }
+
 // startsCache reports whether the run is the first with its AOT cache. It then waits for a boot snapshot, since later
 // runs will have one and could not use a cache made without. They do not wait, as each may need another snapshot.
 func startsCache(c *Config, o *flags.Options) bool {
-	if o.AOTCache == "" {
+	if !wantsCache(o) {
 		return false
 	}
 	path := cachePath(o.AOTCache, c.Dir)

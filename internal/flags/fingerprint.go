@@ -26,6 +26,6 @@ func (o *Options) Fingerprint() string {
 }
 
 func onlyReports(flag string) bool {
-	return strings.HasPrefix(flag, "Print") || slices.Contains([]string{"AOTCache", "CITime", "DisplayVMOutputToStderr", "DumpPerfMapAtExit",
+	return strings.HasPrefix(flag, "Print") || slices.Contains([]string{"AOTCache", "AOTMode", "CITime", "DisplayVMOutputToStderr", "DumpPerfMapAtExit",
 		"ErrorFile", "EventKinds", "EventLog", "LogCompilation", "LogFile"}, flag)
 }

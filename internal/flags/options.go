@@ -58,6 +58,7 @@ type Options struct {
 	UseSharedSpaces bool `default:"true"`
 	// AOTCache names the file that keeps verified classes, profiles and compiled code from run to run.
 	AOTCache string `default:""`
+	AOTMode  string `default:""` // only off has an effect
 
 	// Verification of the JDK's own classes, and of all others.
 	BytecodeVerificationLocal  bool `default:"false"`
