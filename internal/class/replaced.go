@@ -20,7 +20,8 @@ func isReplaced(class, method, descriptor string) bool {
 	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
 		return method == "implCompress0"
 	case "java/util/DualPivotQuicksort":
-		return (method == "sort" || method == "partition") && strings.HasPrefix(descriptor, "(Ljava/lang/Class;")
+		return (method == "sort" || method == "partition") && strings.HasPrefix(descriptor, "(Ljava/lang/Class;") ||
+			method == "sort" && descriptor == "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V"
 	case "com/sun/crypto/provider/CounterMode":
 		return method == "implCrypt"
 	case "com/sun/crypto/provider/GHASH":

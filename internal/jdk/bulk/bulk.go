@@ -4,6 +4,7 @@
 package bulk
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/moka/moka/internal/class"
@@ -12,6 +13,7 @@ import (
 
 type library struct {
 	numbers sync.Pool                // of *numbers
+	sorts   sync.Pool                // of *radixSpace
 	digests [numAlgorithms]sync.Pool // of *compressor
 }
 
@@ -34,6 +36,9 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
 		return l.compressOne(m.Class)
 	case "java/util/DualPivotQuicksort":
+		if strings.Contains(m.Descriptor, "$Sorter;") {
+			return l.sortInts
+		}
 		return quicksortStep(m.Name == "partition")
 	case "com/sun/crypto/provider/CounterMode":
 		return counterMode(m.Class)

@@ -16,12 +16,10 @@ func elements[T element](mem layout.Memory, array layout.Ref, k layout.Kind) []T
 	return layout.Slice[T](mem.Element(array, k, 0), mem.Length(array))
 }
 
-// quicksortStep is sort or partition(Class, array, long, int low, int high, ...).
+// quicksortStep is sort or partition(Class, array, long, int low, int high, ...), for any array but one of ints.
 func quicksortStep(partitions bool) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		switch k := t.ClassOf(a.Ref(1)).Element.Kind; k {
-		case layout.Int:
-			return step(t, a, elements[int32](t.Mem, a.Ref(1), k), partitions)
 		case layout.Long:
 			return step(t, a, elements[int64](t.Mem, a.Ref(1), k), partitions)
 		case layout.Float:

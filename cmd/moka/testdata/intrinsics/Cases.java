@@ -334,6 +334,13 @@ public class Cases {
             Arrays.sort(a, from, n); Arrays.sort(b); Arrays.sort(c); Arrays.sort(d, 0, n - from);
             return of(a, b, c, d);
         });
+        run("long sorts of ints", 6, () -> {
+            int[] a = ints(any(5000, 70_000));
+            int shift = below(31);
+            for (int i = 0; i < a.length; i++) a[i] = call % 2 == 0 ? a[i] >> i % 32 : (a[i] ^ i) >> shift;
+            if (call < 4) Arrays.sort(a); else Arrays.parallelSort(a);
+            return a;
+        });
         run("implCompress0 implCompressMultiBlock0", 60, () -> {
             MessageDigest m = MessageDigest.getInstance(any("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA3-256"));
             for (int i = below(4); i > 0; i--) { int at = below(5), n = length() % 200 * 3; m.update(bytes(at + n), at, n); }
