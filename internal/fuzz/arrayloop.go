@@ -37,9 +37,11 @@ type arrayLoop struct {
 	// before and after declare and use what the loop computes.
 	before, after *node
 	// locals are further operands: temporaries, and results that a trip passes to the next.
-	locals []variable
-	meets  bool   // a second index, @h, comes down to meet the counter
-	inner  string // the counter of an inner loop, which stays below maxInnerTrips
+	locals     []variable
+	edges      int    // the percentage of indexes that are clamped or wrap round
+	inChannels bool   // every index is that of CHANNEL within the trip's elements
+	meets      bool   // a second index, @h, comes down to meet the counter
+	inner      string // the counter of an inner loop, which stays below maxInnerTrips
 }
 
 func (g *generator) arrayLoop(t javaType, nests bool) *node {
@@ -52,7 +54,7 @@ func (g *generator) arrayLoop(t javaType, nests bool) *node {
 	}
 	body := block()
 	statements := pick(g, 1, 1, 1, 2, 2, 3)
-	l.meets = g.chance(7)
+	l.meets, l.edges = g.chance(7), pick(g, 0, 0, 0, 0, 0, 40)
 	if nests {
 		l.stride, l.reach, statements = 1, pick(g, 0, maxInnerTrips), pick(g, 0, 0, 0, 1)
 		body.kids = append(body.kids, l.nest(t))
@@ -145,6 +147,12 @@ func (l *arrayLoop) header(body *node) *node {
 func (l *arrayLoop) index(a variable) string {
 	g, index := l.generator, "$"
 	switch n := g.random.IntN(100); {
+	case l.inChannels:
+		return fmt.Sprint(l.stride, " * $ + CHANNEL")
+	case g.chance(l.edges):
+		return strings.ReplaceAll(pick(g, "Math.min($ + 1, N - 1)", "Math.max($ - 2, 0)", "Math.max(0, Math.min($ + tick % 9 - 4, N - 1))", "($ + 1) % N", "($ + N - 1) % N",
+			"($ + tick) % N", "($ - skew) % 40", "Math.floorMod($ - 1, N)", "$ + 3 & 31", "$ == 0 ? N - 1 : $ - 1", "$ + 1 == N ? 0 : $ + 1", "$ > 1 ? $ - 2 : 1 - $",
+			"$ + 5 >= N ? $ + 5 - N : $ + 5", "$ / 50 + $ % 50", "Math.abs($ - 2)"), "N", a.name+".length")
 	case l.meets && g.chance(45):
 		return "@h"
 	case l.inner != "" && n < 40:

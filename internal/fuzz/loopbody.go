@@ -81,12 +81,7 @@ func (l *arrayLoop) effect() *node {
 	case n < 40:
 		return l.reduction(pick(g, a.typ, a.typ, tInt, tInt, tLong, tDouble))
 	case l.stride > 1 && n < 70:
-		s, same := stmt(""), l.value(a.typ, 1)
-		for _, i := range g.random.Perm(l.stride) {
-			s.text += fmt.Sprintf("%s[%d * $ + %d] %s #;\n", a.name, l.stride, i, pick(g, "=", "+=", "+="))
-			s.kids = append(s.kids, pick(g, same.clone(), l.value(a.typ, 1)))
-		}
-		return s
+		return l.channels(a)
 	case n < 43:
 		return stmt(fmt.Sprintf("{\n%s @t = %s;\n%[2]s = (%[1]s) %[3]s;\n%[3]s = (%[4]s) @t;\n}", a.typ, l.element(a), l.element(b), b.typ))
 	case n < 46:
@@ -99,6 +94,23 @@ func (l *arrayLoop) effect() *node {
 		return stmt(pick(g, "objects[$ & 7] = nodes[$ & 15];", "nodes[$ & 15].f_int += $;", "grid[tick & 7][$ % 24] ^= $;"))
 	}
 	return stmt(l.element(a)+" "+pick(g, "=", "=", l.operator(a.typ)+"=")+" #;", l.value(a.typ, pick(g, 0, 1, 2, 2)))
+}
+
+// channels stores to all of a trip's elements, and mostly does the same to each.
+func (l *arrayLoop) channels(a variable) *node {
+	l.inChannels = true
+	alike := stmt(l.element(a)+" "+pick(l.generator, "=", "+=")+" #;", l.value(a.typ, pick(l.generator, 1, 2)))
+	l.inChannels = false
+	stores := block()
+	for _, i := range l.random.Perm(l.stride) {
+		s := alike.clone()
+		if l.chance(25) {
+			s.kids[0] = l.value(a.typ, 1)
+		}
+		s.substitute(strings.NewReplacer("CHANNEL", fmt.Sprint(i)))
+		stores.kids = append(stores.kids, s)
+	}
+	return stmt("{\n#}", stores)
 }
 
 // reduction adds to a result, whose running value other statements may look at.

@@ -261,9 +261,11 @@ func (g *generator) temporaryObject(depth int) *node {
 func (g *generator) temporaryObjects(depth int) *node {
 	a, b := g.name("t"), g.name("t")
 	t, fresh, field := tNode, "new "+pick(g, "Node", "Sub")+"(#, "+pick(g, "null", "root")+")", pick(g, ".f_int", ".f_int", ".next.f_int")
-	switch g.random.IntN(4) {
+	switch g.random.IntN(6) {
 	case 0:
 		t, fresh, field = "int[]", "new int[] {#, 2, 3}", pick(g, "[0]", "[1]", "[2 + skew / 7]", "[tick & 1]")
+	case 2:
+		t, fresh, field = "Pair", "new Pair(#, tick)", ".first()"
 	case 1:
 		t, fresh, field = "Integer", "Integer.valueOf(#)", ".intValue()"
 	}
@@ -271,7 +273,7 @@ func (g *generator) temporaryObjects(depth int) *node {
 	whole := scopedStmt(names.Replace(string(t)+" $ = NEW, @ = NEW;\n#mix($"+field+" - @"+field+");"), g.expression(tInt, 1), g.leaf(tInt))
 	outer := g.scope
 	for _, v := range []string{a, b, a, b} {
-		g.variables = append(g.variables, variable{v + field, tInt, t != "Integer"})
+		g.variables = append(g.variables, variable{v + field, tInt, !strings.HasSuffix(field, ")")})
 	}
 	g.changes = []string{"$ = @;", "@ = NEW;", "$ = NEW;", "objects[tick & 7] = skew > 2 ? $ : root;", "mix($ == @ && yes);", "if (skew > 0) mix($);"}
 	if t == tNode {
