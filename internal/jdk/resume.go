@@ -20,7 +20,8 @@ import (
 
 // IsBootProperty reports whether a system property may have been read by then.
 func IsBootProperty(key string) bool {
-	if key == "java.class.path" || key == "sun.java.command" {
+	switch key {
+	case "java.class.path", "sun.java.command", "java.io.tmpdir", "user.home", "user.timezone":
 		return false
 	}
 	prefix, _, _ := strings.Cut(key, ".")
@@ -39,6 +40,7 @@ func CanResume(o *flags.Options) bool {
 const (
 	immutableCollections = "java/util/ImmutableCollections"
 	threadIdentifiers    = "java/lang/Thread$ThreadIdentifiers"
+	systemProps          = "jdk/internal/util/SystemProps"
 	staticProperty       = "jdk/internal/util/StaticProperty"
 )
 
@@ -50,7 +52,7 @@ func IsPerRun(f *class.Field) bool {
 	case threadIdentifiers:
 		return f.Name == "NEXT_TID_OFFSET"
 	}
-	return f.Class.Name == staticProperty && f.Name == "USER_DIR"
+	return f.Class.Name == staticProperty && (f.Name == "USER_DIR" || f.Name == "USER_HOME" || f.Name == "JAVA_IO_TMPDIR")
 }
 
 // resume takes the place of booting in a VM that has been restored from a snapshot.
@@ -126,6 +128,13 @@ func resumeProperties(t *rt.Thread) {
 			setProperty(t, p.Key, t.NewString(p.Value))
 		}
 	}
+	if home, given := options.Property("user.home"); given {
+		*t.Static(staticProperty, "USER_HOME").Ref() = t.NewString(home)
+	}
+	if name, given := options.Property("java.io.tmpdir"); given {
+		dir := t.NewString(name)
+		*t.Static(staticProperty, "JAVA_IO_TMPDIR").Ref(), *t.Static(systemProps, "customTmpdir").Ref() = dir, dir
+	}
 	classPath, _ := options.Property("java.class.path")
 	setProperty(t, "java.class.path", t.NewString(classPath))
 	text := t.NewString(classPath)
@@ -143,7 +152,7 @@ func resumeStreams(t *rt.Thread) {
 		appends := t.CallStatic(descriptor, "getAppend", "(I)Z", layout.Value(fd))
 		t.Mem.Store(t.Field(*t.Static(descriptor, name).Ref(), "append"), layout.Boolean, appends)
 	}
-	if t.CallStatic("jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z").Bool() {
+	if t.CallStatic(systemProps, "isBadIoTmpdir", "()Z").Bool() {
 		t.CallMethod("java/io/PrintStream", "println", "(Ljava/lang/String;)V",
 			layout.RefValue(*t.Static(system, "err").Ref()), layout.RefValue(t.NewString("WARNING: java.io.tmpdir directory does not exist")))
 	}

@@ -60,7 +60,8 @@ var perRunClasses = [...]string{
 	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/lang/Math$RandomNumberGeneratorHolder",
 	"java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/util/UUID$Holder", "java/io/File$TempDirectory",
 	"java/nio/file/TempFileHelper", "java/security/Security", "java/util/TimeZone", "java/time/zone/ZoneRulesProvider",
-	"java/time/Clock", "java/io/FilePermission", "java/io/Console", "java/net/InetAddress",
+	"java/time/Clock", "java/io/FilePermission", "java/io/Console", "java/net/InetAddress", "sun/nio/ch/UnixDomainSockets",
+	"java/nio/file/Files$FileTypeDetectors",
 }
 
 // Save adds a template VM to a snapshot, unless something of this run would pass to the next.

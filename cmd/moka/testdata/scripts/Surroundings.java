@@ -21,6 +21,8 @@ public class Surroundings {
         System.out.println(Surroundings.class.desiredAssertionStatus() + " " + Surroundings.class.getResource("/note.txt"));
         System.out.println(Thread.currentThread() + " " + new Thread().getName() + " " + ClassLoader.getSystemClassLoader().getDefinedPackages().length);
         System.out.println(ClassLoader.getSystemResource("WarmUp.class") + " " + java.nio.ByteBuffer.allocateDirect(40 << 20).capacity());
+        Path temporary = Files.createTempFile(null, null);
+        System.out.println(temporary.getParent() + " " + Files.deleteIfExists(temporary));
         System.gc();
     }
 }
