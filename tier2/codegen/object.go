@@ -14,10 +14,14 @@ func (g *Generator) selectAllocation(v *ssa.Value) {
 		flags = regalloc.Safepoint
 	}
 	if v.Op == ssa.OpNew {
-		g.add(in, flags, g.value(v))
+		class := constant(int64(v.Class.Offset))
+		if !g.hasMemoryOperands() { // one load of it serves the slow path too
+			class = inReg(g.add(instr{kind: move, t: emit.I32}, 0, g.newValue(emit.I32), class))
+		}
+		g.add(in, flags, g.value(v), class)
 		// As instructions of their own, these decode the reference once for the fields too.
 		g.add(instr{kind: prefetch}, 0, 0, g.field(v, emit.AllocationLookAhead))
-		g.add(instr{kind: store, t: emit.I32}, 0, 0, g.field(v, layout.ClassOffset), constant(int64(v.Class.Offset)))
+		g.add(instr{kind: store, t: emit.I32}, 0, 0, g.field(v, layout.ClassOffset), class)
 	} else {
 		g.add(in, flags, g.value(v), g.constantOrReg(v.Args[0]), g.constantOrReg(v.Args[1]))
 	}
@@ -55,7 +59,7 @@ func (g *Generator) writeAllocation(i int32, dst emit.Reg, args []emit.Operand) 
 		newInstance, newArray = layout.HelperForceInstance, layout.HelperForceArray
 	}
 	if v.Op == ssa.OpNew {
-		g.asm.ReserveObject(dst, v.Class, g.slowPath(i, done, newInstance, emit.Imm(v.Class.Offset)))
+		g.asm.ReserveObject(dst, v.Class, g.slowPath(i, done, newInstance, args[0]))
 	} else {
 		length, class := args[0], args[1]
 		g.asm.NewArray(dst, v.Kind, class, length, g.slowPath(i, done, newArray, class, length))

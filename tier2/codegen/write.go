@@ -61,7 +61,7 @@ func (g *Generator) keepsReturnAddress() bool {
 	spare := 1 // the instructions saved, less those added
 	for _, in := range g.instrs {
 		switch {
-		case in.cond.of != nil:
+		case in.cond.of != nil && (in.cond.of.Op != ssa.OpInstanceOf || !in.cond.of.Class.IsLeaf()):
 			return false
 		case in.kind == guard || in.kind == trap:
 			spare--
