@@ -66,8 +66,8 @@ func (tr *trial) run(cache *codecache.Cache, build func(*trial)) error {
 	}
 	tr.after = tr.before
 	all := tr.Ints | tr.Floats
-	tr.restoreConstants()
 	tr.Reset()
+	tr.restoreConstants()
 	if m, ok := tr.Machine.(LoadStoreMachine); ok && tr.IntN(2) == 0 {
 		m.AssumeNear()
 	}
