@@ -75,7 +75,8 @@ func testIntrinsics(t *testing.T, vm string, flagSets ...string) {
 			t.Errorf("testdata/intrinsics/Cases.java has no case for %s", method)
 		}
 	}
-	const soon = "-Xbatch -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet " +
+	// A case has a few hundred calls, so the callers must be compiled, and report their counts, much sooner than usual.
+	const soon = "-Xbatch -XX:Tier3InvokeNotifyFreqLog=4 -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet " +
 		"-XX:CompileCommand=CompileThresholdScaling,*Caller*::apply,0.004 -XX:CompileCommand=CompileThresholdScaling,Cases::lambda$objects*,0.01 "
 	for _, flags := range flagSets {
 		t.Run(flags, func(t *testing.T) {
