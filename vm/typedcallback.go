@@ -9,7 +9,49 @@ import (
 	"github.com/moka/moka/internal/rt"
 )
 
-// Each CallbackN has two bodies. The one for raw types is a single function, as every call between costs a tenth of the whole.
+// A rawCallback is a Go function whose types are all raw. It has one of the four, and Void for the types that it lacks.
+type rawCallback[A, B, C, R any] struct {
+	of0 func(context.Context) (R, error)
+	of1 func(context.Context, A) (R, error)
+	of2 func(context.Context, A, B) (R, error)
+	of3 func(context.Context, A, B, C) (R, error)
+}
+
+// native is outside and VM.native in a single function, as every call between would cost a tenth of the whole.
+// Were it inlined, nothing would be inlined in its closure.
+//
+//go:noinline
+func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
+	return func(t *rt.Thread, args rt.Args) layout.Value {
+		w, base, whole := m.workerOf(t), t.Thread, false
+		defer func() {
+			if !whole {
+				w.fail(w.comeBackFrom(recover()))
+			}
+		}()
+		w.announce()
+		base.Leave()
+		var result R
+		var err error
+		switch {
+		case f.of2 != nil:
+			result, err = f.of2(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)))
+		case f.of1 != nil:
+			result, err = f.of1(w.ctx, fromRaw[A](args.Value(0)))
+		case f.of3 != nil:
+			result, err = f.of3(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)), fromRaw[C](args.Value(2)))
+		default:
+			result, err = f.of0(w.ctx)
+		}
+		if whole = true; err != nil || !w.borrowed {
+			w.comeBack()
+			w.fail(err)
+		} else if !base.TryEnter() {
+			base.Enter()
+		}
+		return toRaw(result)
+	}
+}
 
 // finish runs the Go side of a typed callback, unless decoding an argument has failed.
 func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, error)) (layout.Value, error) {
@@ -27,25 +69,7 @@ func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, er
 func Callback0[R any](fn func(context.Context) (R, error)) Callback {
 	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) rt.Native {
 		if isRaw[R](result) {
-			m := w.vm
-			return func(t *rt.Thread, _ rt.Args) layout.Value {
-				w, whole := m.workerOf(t), false
-				defer func() {
-					if !whole {
-						w.fail(w.comeBackFrom(recover()))
-					}
-				}()
-				w.announce()
-				t.Leave()
-				r, err := fn(w.ctx)
-				if whole = true; err != nil || !w.borrowed {
-					w.comeBack()
-					w.fail(err)
-				} else {
-					t.Enter()
-				}
-				return toRaw(r)
-			}
+			return rawCallback[Void, Void, Void, R]{of0: fn}.native(w.vm)
 		}
 		encode := encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, _ rt.Args) (layout.Value, error) {
@@ -59,25 +83,7 @@ func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A]()}
 	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[R](result) {
-			m := w.vm
-			return func(t *rt.Thread, args rt.Args) layout.Value {
-				w, whole := m.workerOf(t), false
-				defer func() {
-					if !whole {
-						w.fail(w.comeBackFrom(recover()))
-					}
-				}()
-				w.announce()
-				t.Leave()
-				r, err := fn(w.ctx, fromRaw[A](args.Value(0)))
-				if whole = true; err != nil || !w.borrowed {
-					w.comeBack()
-					w.fail(err)
-				} else {
-					t.Enter()
-				}
-				return toRaw(r)
-			}
+			return rawCallback[A, Void, Void, R]{of1: fn}.native(w.vm)
 		}
 		decodeA, encode := decoderFor[A](w, params[0]), encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
@@ -92,25 +98,7 @@ func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback 
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
 	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[R](result) {
-			m := w.vm
-			return func(t *rt.Thread, args rt.Args) layout.Value {
-				w, whole := m.workerOf(t), false
-				defer func() {
-					if !whole {
-						w.fail(w.comeBackFrom(recover()))
-					}
-				}()
-				w.announce()
-				t.Leave()
-				r, err := fn(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)))
-				if whole = true; err != nil || !w.borrowed {
-					w.comeBack()
-					w.fail(err)
-				} else {
-					t.Enter()
-				}
-				return toRaw(r)
-			}
+			return rawCallback[A, B, Void, R]{of2: fn}.native(w.vm)
 		}
 		decodeA, decodeB, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
@@ -126,25 +114,7 @@ func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Cal
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
 	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
 		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[C](params[2]) && isRaw[R](result) {
-			m := w.vm
-			return func(t *rt.Thread, args rt.Args) layout.Value {
-				w, whole := m.workerOf(t), false
-				defer func() {
-					if !whole {
-						w.fail(w.comeBackFrom(recover()))
-					}
-				}()
-				w.announce()
-				t.Leave()
-				r, err := fn(w.ctx, fromRaw[A](args.Value(0)), fromRaw[B](args.Value(1)), fromRaw[C](args.Value(2)))
-				if whole = true; err != nil || !w.borrowed {
-					w.comeBack()
-					w.fail(err)
-				} else {
-					t.Enter()
-				}
-				return toRaw(r)
-			}
+			return rawCallback[A, B, C, R]{of3: fn}.native(w.vm)
 		}
 		decodeA, decodeB, decodeC, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), decoderFor[C](w, params[2]), encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/moka/moka/internal/arith"
 	"github.com/moka/moka/internal/class"
@@ -15,25 +16,26 @@ import (
 //
 //go:noinline
 func (t *Thread) newHelper() thread.Helper {
-	vm, base, heap := t.VM, t.Thread, t.VM.Heap
+	base, heap := t.Thread, t.VM.Heap
+	var natives []boundNative // as last seen; the table only grows
 	return func(b *layout.Thread) {
 		if b.Helper != layout.HelperNative {
 			t.runHelper(b)
 			return
 		}
-		bound := vm.natives.of(b.Base.Method(b.Callee))
-		if bound == nil || !bound.plain || heap.Overdue() {
-			b.Result = t.nativeFromCompiled()
+		i := uint(atomic.LoadUint32(&b.Base.Method(b.Callee).Native)) - 1
+		if i >= uint(len(natives)) || !natives[i].plain || heap.Overdue() {
+			b.Result, natives = t.nativeFromCompiled(), t.VM.natives.all()
 			return
 		}
-		caller := b.Anchor
+		bound, caller := &natives[i], b.Anchor
 		locals, mark := stack.Below(caller)-8, base.HandleMark()
 		// The frame takes every register, so that no store has to wait for the method's description.
 		from, to := &b.IntArgs, layout.Slice[layout.Value](locals+8-8*layout.IntArgRegs, layout.IntArgRegs)
 		to[5], to[4], to[3], to[2], to[1], to[0] = from[0], from[1], from[2], from[3], from[4], from[5]
 		pushNative(b, b.Callee, locals, layout.IntArgRegs)
 		result := bound.body(t, Args(locals))
-		if base.ReleaseHandles(mark); t.aborting() {
+		if base.ReleaseHandles(mark); atomic.LoadUint32(&b.Poked) != 0 && t.isCancelled() {
 			result = t.abortNative(bound.method, result)
 		}
 		b.Anchor, b.Result = caller, result

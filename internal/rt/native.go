@@ -78,20 +78,23 @@ func (vm *VM) Bind(m *class.Method, body Native) {
 	table, params := &vm.natives, vm.Signature(m).Params()
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	var bound []boundNative
-	if old := table.bound.Load(); old != nil {
-		bound = *old
-	}
 	plain := !m.IsSynchronized() && len(params) <= layout.IntArgRegs && !slices.ContainsFunc(params, layout.Kind.IsFloat)
-	bound = append(bound, boundNative{body, m, plain})
+	bound := append(table.all(), boundNative{body, m, plain})
 	table.bound.Store(&bound)
 	atomic.StoreUint32(&m.Block().Native, uint32(len(bound)))
+}
+
+func (table *nativeTable) all() []boundNative {
+	if bound := table.bound.Load(); bound != nil {
+		return *bound
+	}
+	return nil
 }
 
 // of returns what is bound to the native method of a block, or nil.
 func (table *nativeTable) of(block *layout.Method) *boundNative {
 	if number := atomic.LoadUint32(&block.Native); number != 0 {
-		return &(*table.bound.Load())[number-1]
+		return &table.all()[number-1]
 	}
 	return nil
 }
@@ -121,7 +124,8 @@ func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
 
 func pushNative(b *layout.Thread, method layout.Offset, locals layout.Addr, count int) {
 	at := locals + 8 - layout.Addr(8*count) - layout.FrameSize
-	*at.Frame() = layout.Frame{Caller: b.Anchor, Locals: locals, SP: at, Method: method}
+	f := at.Frame()
+	f.Caller, f.Locals, f.PC, f.SP, f.Method = b.Anchor, locals, 0, at, method
 	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
 }
 

@@ -69,11 +69,18 @@ func (t *Thread) Leave() {
 
 // Enter enters the Java state, waiting out any safepoint.
 func (t *Thread) Enter() {
-	t.state().Store(layout.StateJava)
-	if t.World.requested.Load() || t.alerted {
+	if !t.TryEnter() {
 		t.yield()
+		t.World.raceAcquire()
 	}
+}
+
+// TryEnter is the common case of Enter, and small enough to be inlined. If it reports false, Enter must follow.
+func (t *Thread) TryEnter() bool {
+	atomic.StoreUint32(&t.Block.State, layout.StateJava)
+	entered := !t.World.requested.Load() && !t.alerted
 	t.World.raceAcquire()
+	return entered
 }
 
 // Poll lets a requested safepoint happen.
