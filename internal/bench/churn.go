@@ -15,7 +15,6 @@ var (
 )
 
 // churn prints the pauses of moka, G1 and Serial once the live set has been built.
-// Each run is long enough for all three to collect their old spaces.
 func (b *bench) churn() error {
 	if _, err := execute([]string{filepath.Join(b.home, "bin", "javac"), "-d", b.classes, "internal/bench/churn/Churn.java"}); err != nil {
 		return err
