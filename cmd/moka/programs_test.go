@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,8 @@ var (
 	record   = flag.Bool("record", false, "run the selected programs on the JDK's own VM, and rewrite their .out files")
 	allModes = flag.Bool("all-modes", false, "run every program in every mode, not only in those of its folder")
 	patience = flag.Duration("patience", 2*time.Minute, "how long one run of a program may take")
+
+	stressSeed = flag.Int("stress-seed", 1, "the seed of the mode shuffled")
 )
 
 // modes are the ways to run a program. All must give the same output.
@@ -35,13 +38,14 @@ var modes = []struct{ name, flags string }{
 	{"scavenge", "-Xbatch -XX:+ScavengeALot"},
 	{"fullgc", "-Xbatch -XX:+FullGCALot"},
 	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
+	{"shuffled", "-XX:+StressCompilers -XX:+VerifyIR"},
 	{"cached", "-Xbatch -XX:CompileThresholdScaling=0.2"}, // twice, with an AOT cache
 	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples -XX:SamplesPerSecond=1000"},
 }
 
 // folders holds the modes in which the programs of each folder of testdata/programs run.
 var folders = []struct{ name, modes string }{
-	{"core", "default int tier1 batch comp scavenge fullgc deopt cached observed"},
+	{"core", "default int tier1 batch comp scavenge fullgc deopt shuffled cached observed"},
 	{"reports", "default int batch"},
 	{"platform", "default batch"},
 	{"stress", "default"},
@@ -115,6 +119,9 @@ func (p program) test(t *testing.T, vm string, modeNames []string) {
 		if mode.name == "default" || !testing.Short() && (*allModes || slices.Contains(modeNames, mode.name)) {
 			t.Run(mode.name, func(t *testing.T) {
 				flags, runs := slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()), 1
+				if mode.name == "shuffled" {
+					flags = append(flags, fmt.Sprint("-XX:StressSeed=", *stressSeed))
+				}
 				if mode.name == "cached" {
 					flags, runs = append(flags, "-XX:AOTCache="+filepath.Join(t.TempDir(), "app.aot")), 2
 				}

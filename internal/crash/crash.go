@@ -26,7 +26,7 @@ type Crash struct {
 	Thread  *thread.Thread
 	Name    func() string // of the thread
 	Walker  *stack.Walker
-	VM      string // its version and mode
+	VM      string // its version and mode, and the seed if its compilers are stressed
 }
 
 // Summary returns the lines that start a report.

@@ -35,6 +35,10 @@ func TestValues(t *testing.T) {
 		{"-XX:+PrintInlining -XX:-PrintInlining", "PrintInlining", "false"},
 		{"-XX:PerMethodRecompilationCutoff=-1", "PerMethodRecompilationCutoff", "-1"},
 		{"-XX:DisablePasses=gvn,licm -XX:DisablePasses=escape", "DisablePasses", "gvn,licm,escape"},
+		{"-XX:+StressCompilers", "BackgroundCompilation", "false"},
+		{"-XX:+BackgroundCompilation -XX:+StressCompilers", "BackgroundCompilation", "true"},
+		{"-XX:+StressCompilers -XX:StressSeed=0", "StressSeed", "0"},
+		{"-XX:StressSeed=7", "Tier4InvocationThreshold", "5000"},
 		{"-noverify", "BytecodeVerificationRemote", "false"},
 		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
 		{"-XX:+Bogus -Xbogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
@@ -66,6 +70,8 @@ func TestRefusals(t *testing.T) {
 		"-XX:ReservedCodeCacheSize=1m":   "Invalid ReservedCodeCacheSize: 1024K. Must be at least InitialCodeCacheSize=2496K.",
 		"-agentlib:jdwp=transport=x":     "Could not load agent library jdwp: moka does not load native libraries",
 		"-XX:VMOptionsFile=/nonexistent": "Could not open options file '/nonexistent'",
+		"-XX:StressSeed=-1": "intx StressSeed=-1 is outside the allowed range [ 0 ... 4294967295 ]\n" +
+			"Improperly specified VM option 'StressSeed=-1'",
 		"-Xlog:foo": "[0.000s][error][logging] Invalid tag 'foo' in log selection.\n" +
 			"Invalid -Xlog option '-Xlog:foo', see error log for details.",
 	} {

@@ -125,6 +125,8 @@ type Options struct {
 	ScavengeALot                bool `default:"false"`
 	FullGCALot                  bool `default:"false"`
 	DeoptimizeALot              bool `default:"false"`
+	StressCompilers             bool `default:"false"`
+	StressSeed                  int  `default:"0" range:"0 4294967295"` // chosen at random unless it is given
 	VerifyIR                    bool `default:"false"`
 	AbortVMOnCompilationFailure bool `default:"false"`
 

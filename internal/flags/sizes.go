@@ -73,6 +73,11 @@ func (p *parser) finish() *Error {
 	if max(p.MaxHeap, p.InitialHeap) > HeapLimit {
 		p.warn("The heap is limited to %dg", HeapLimit>>30)
 	}
+	if p.StressCompilers {
+		if err := p.prepareStress(); err != nil {
+			return err
+		}
+	}
 	p.deriveDefaults()
 	switch {
 	case p.StackSize < minStackSize:

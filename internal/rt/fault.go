@@ -39,6 +39,9 @@ func (t *Thread) report(fault any) (status int) {
 	}
 	c := crash.Crash{Cause: fault, GoStack: debug.Stack(), Thread: t.Thread, Name: t.ThreadName, Walker: &vm.Walker,
 		VM: fmt.Sprintf("%s (JDK %s, %v)", Name, vm.Version, vm.Options.Mode)}
+	if vm.Options.StressCompilers {
+		c.VM += fmt.Sprint(", -XX:StressSeed=", vm.Options.StressSeed)
+	}
 	c.Report(vm.Diagnostics, vm.Host.Path(vm.Events.FileName(path)))
 	return 134 // as a shell reports SIGABRT
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/moka/moka/internal/event"
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/shuffle"
 	"github.com/moka/moka/internal/thread"
 )
 
@@ -34,7 +35,7 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 	r, q, events := job.record, &e.queues[tierOf(job.level)], e.vm.Events
 	e.mu.Lock()
 	code := &codecache.Code{ID: int(e.lastID.Add(1)), Method: r.method, Level: job.level, OSR: job.osr}
-	compiler := e.borrow(tierOf(job.level))
+	compiler, recompiles := e.borrow(tierOf(job.level)), int(r.recompiles)
 	e.mu.Unlock()
 
 	var about event.Compilation
@@ -54,6 +55,9 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining),
 			TraceOrigins: events.Wants(event.KindCode) || isOptimized(code) && events.Wants(event.KindDeoptimization),
 			Sampled:      events.Wants(event.KindSamples), Graphs: e.graphListener(code, v)}
+		if work.Options.StressCompilers {
+			shuffle.Task(work, recompiles)
+		}
 		if recorder := e.recorderFor(r.method, v); recorder != nil {
 			work.View = recorder
 			result, err = runCompiler(compiler, work)

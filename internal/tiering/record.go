@@ -11,6 +11,7 @@ import (
 	"github.com/moka/moka/internal/jit"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/profile"
+	"github.com/moka/moka/internal/shuffle"
 )
 
 // A unit is what a compilation is of.
@@ -57,6 +58,9 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	directives := o.Commands.For(m.Class.Name, m.Name, m.Descriptor)
 	r := &record{method: m, scaling: directives.ThresholdScaling, excluded: directives.Exclude}
 	e.methods[m] = r
+	if o.StressCompilers {
+		r.scaling *= shuffle.ThresholdScaling(o.StressSeed, m)
+	}
 	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > flags.HugeMethod || !m.LocksPair() {
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)

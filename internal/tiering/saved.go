@@ -108,7 +108,7 @@ func (e *Engine) compileTimeless(t *rt.Thread, compiler jit.Compiler, m *class.M
 // RestoreCode fills an empty cache with a snapshot's stubs and code, if the run can use them, and reports whether it has.
 func RestoreCode(c *rt.Config, classes func() *class.Registry) (bool, error) {
 	o, p := c.Options, newPolicy(c.Options)
-	usual := p.tiered && p.highest == levelOptimized && !p.eager && o.Commands.Empty() && !o.DeoptimizeALot
+	usual := p.tiered && p.highest == levelOptimized && !p.eager && o.Commands.Empty() && !o.DeoptimizeALot && !o.StressCompilers
 	if c.Snapshot == nil || !usual || c.Events.Wants(event.KindSamples|event.KindCode|event.KindProfile) {
 		return false, nil
 	}
