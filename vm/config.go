@@ -112,6 +112,7 @@ func (m *VM) resolve(c *Config) (home jdkhome.Home, options *flags.Options, err 
 	if options, err = c.options(root); err != nil {
 		return home, nil, err
 	}
+	options.DefaultLibraryPath(c.environment())
 	if c.JDK != nil {
 		if _, err := jdkhome.Check(c.JDK); err != nil {
 			return home, nil, fmt.Errorf("cannot use Config.JDK: %w", err)

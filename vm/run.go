@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/internal/jdk"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/rt"
 )
 
@@ -90,7 +91,7 @@ func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args [
 
 // checkMain finds the common mistakes, to which the JDK's launcher would respond by ending the VM.
 func (w *worker) checkMain(name string) error {
-	c := w.findClass(name)
+	c := w.findClass(w.GoString(platform.Argument(w.Thread, name)))
 	if c == nil {
 		return errThrown
 	}

@@ -136,9 +136,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	}
 	m.onClose(parts.Code.Close)
 	if c.HandleSignals {
-		if err := thread.CatchFaults(); err != nil {
-			return err
-		}
+		thread.CatchFaults()
 	}
 	if refusal := parts.Code.Refusal(); refusal != nil && options.Mode != flags.Interpreted {
 		fmt.Fprintf(parts.Diagnostics, "moka warning: the compilers are off, as with -Xint: %v\n", refusal)
@@ -184,7 +182,12 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 		subscribe(parts.Events, c.OnEvent)
 	}
 	parts.Output, parts.Diagnostics = logs.Out, host.Unsignalled(stderr)
-	if parts.Host, err = host.New(host.Config{Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir}); err != nil {
+	launcher, _ := parts.Options.Property("sun.java.launcher") // HotSpot knows its own launcher by this too
+	parts.Host, err = host.New(host.Config{
+		Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir,
+		OwnsStreams: c.HandleSignals, IsCommand: c.HandleSignals && launcher == "SUN_STANDARD",
+	})
+	if err != nil {
 		return err
 	}
 	h := parts.Host

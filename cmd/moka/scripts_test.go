@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -29,6 +31,16 @@ func TestScripts(t *testing.T) {
 			env.Setenv("LC_ALL", "C.UTF-8")
 			env.Setenv("XDG_CACHE_HOME", javatest.Cache())
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if path, found := strings.CutPrefix(name, "exists:"); found {
+				_, err := os.Stat(path)
+				return err == nil, nil
+			}
+			if name != "root" {
+				return false, fmt.Errorf("unknown condition %s", name)
+			}
+			return os.Getuid() == 0, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "patch": patchFile},
 	})

@@ -30,6 +30,19 @@ func (o *Options) SetProperty(key, value string) {
 	o.Properties = append(o.Properties, Property{key, value})
 }
 
+// SystemLibraryPath is the default of java.library.path, after the folders of LD_LIBRARY_PATH.
+const SystemLibraryPath = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+
+// DefaultLibraryPath sets java.library.path from an environment, unless an option has set it.
+func (o *Options) DefaultLibraryPath(env []string) {
+	for _, entry := range env {
+		folders, found := strings.CutPrefix(entry, "LD_LIBRARY_PATH=")
+		if found && o.propertyIndex("java.library.path") < 0 {
+			o.SetProperty("java.library.path", folders+":"+SystemLibraryPath)
+		}
+	}
+}
+
 func (p *parser) defineProperty(text string) *Error {
 	key, value, _ := strings.Cut(text, "=")
 	p.SetProperty(key, value)

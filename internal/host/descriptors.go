@@ -1,6 +1,15 @@
 package host
 
-import "golang.org/x/sys/unix"
+import (
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+)
+
+// The kernel lets a call go on with its file when another thread closes the descriptor. A call here is several
+// system calls, each of which names the file by a number that the kernel hands out again as soon as it is closed.
+// So a call holds a File, closing only takes the File out of the table, and the number is given back to the kernel
+// by whoever lets go last.
 
 // An FD is a file descriptor as Java holds it.
 type FD int32
@@ -15,7 +24,49 @@ const (
 
 func (fd FD) isStream() bool { return fd >= Stdin && fd <= Stderr }
 
-type blockingMode bool
+// A descriptorTable is read without a lock, and changed under Host.mu.
+type descriptorTable struct {
+	slots atomic.Pointer[[]atomic.Pointer[File]]
+}
+
+func (t *descriptorTable) all() []atomic.Pointer[File] {
+	if slots := t.slots.Load(); slots != nil {
+		return *slots
+	}
+	return nil
+}
+
+func (t *descriptorTable) get(fd FD) *File {
+	slots := t.all()
+	if fd < 0 || int(fd) >= len(slots) {
+		return nil
+	}
+	return slots[fd].Load()
+}
+
+// add gives the table the first hold on f.
+func (t *descriptorTable) add(fd FD, f *File) {
+	slots := t.all()
+	if int(fd) >= len(slots) {
+		grown := make([]atomic.Pointer[File], 2*int(fd)+16)
+		for i := range slots {
+			grown[i].Store(slots[i].Load())
+		}
+		t.slots.Store(&grown)
+		slots = grown
+	}
+	f.holds.Store(1)
+	slots[fd].Store(f)
+}
+
+// remove passes the table's hold to the caller. It returns nil if fd is not open.
+func (t *descriptorTable) remove(fd FD) *File {
+	f := t.get(fd)
+	if f != nil {
+		t.all()[fd].Store(nil)
+	}
+	return f
+}
 
 // Own takes over a new descriptor, in blocking mode. It must be close-on-exec and,
 // if it can ever wait, non-blocking in the kernel. Own passes a failure through.
@@ -23,94 +74,93 @@ func (h *Host) Own(raw int, err error) (FD, error) {
 	if err != nil {
 		return Closed, err
 	}
+	return h.own(&File{raw: raw})
+}
+
+func (h *Host) own(f *File) (fd FD, err error) {
+	if low := f.raw; FD(low).isStream() { // the host program has closed one of its own streams
+		defer unix.Close(low)
+		if f.raw, err = duplicate(low); err != nil {
+			return Closed, err
+		}
+	}
+	f.host = h
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.descriptors[FD(raw)] = true
-	return FD(raw), nil
+	h.descriptors.add(FD(f.raw), f)
+	return FD(f.raw), nil
 }
 
-// Raw returns the kernel's descriptor for fd. It is invalid if fd is closed.
-func (h *Host) Raw(fd FD) int {
-	if fd.isStream() {
-		return h.streamDescriptor(fd)
+func (h *Host) ownPair(ends [2]int, err error) (a, b FD, _ error) {
+	a, firstErr := h.Own(ends[0], err)
+	b, err = h.Own(ends[1], err)
+	if firstErr == nil && err == nil {
+		return a, b, nil
 	}
-	return int(fd)
+	h.CloseFD(a)
+	h.CloseFD(b)
+	if firstErr != nil {
+		err = firstErr
+	}
+	return Closed, Closed, err
 }
 
-// CloseFD closes a descriptor. Closing a stream leaves the host program's file open.
+// Hold returns the file that fd names, until Release. If there is none, the kernel refuses
+// every call on the result with EBADF. A negative number, such as AT_FDCWD, stays as it is.
+func (h *Host) Hold(fd FD) *File {
+	f := h.descriptors.get(fd)
+	if f == nil && fd > Stderr {
+		f = h.adoptInherited(fd)
+	}
+	if f == nil || !f.hold() {
+		return &File{host: h, raw: int(min(fd, Closed))}
+	}
+	return f
+}
+
+// adoptInherited lets a program use a descriptor that the process was started with. It knows one
+// by its lack of the close-on-exec flag, which Go and the VM give to all that they open.
+func (h *Host) adoptInherited(fd FD) *File {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.descriptors.get(fd) == nil && isInherited(int(fd)) {
+		h.descriptors.add(fd, &File{host: h, raw: int(fd), borrowed: true})
+	}
+	return h.descriptors.get(fd)
+}
+
+func isInherited(raw int) bool {
+	flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFD, 0)
+	return err == nil && flags&unix.FD_CLOEXEC == 0
+}
+
+// CloseFD closes a descriptor. Calls that hold its file go on.
 func (h *Host) CloseFD(fd FD) error {
-	if fd.isStream() {
-		h.streams[fd].closed.Store(true)
-		return nil
-	}
 	h.mu.Lock()
-	_, owned := h.descriptors[fd]
-	delete(h.descriptors, fd)
+	f := h.descriptors.remove(fd)
 	h.mu.Unlock()
-	if !owned {
+	if f == nil {
 		return unix.EBADF
 	}
-	if err := unix.Close(int(fd)); err != unix.EINTR { // Linux closes it all the same
-		return err
-	}
-	return nil
+	return f.Release()
 }
 
-// SetBlocking says whether calls on fd wait, or fail with EAGAIN.
-func (h *Host) SetBlocking(fd FD, blocking bool) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if _, owned := h.descriptors[fd]; !owned {
-		return unix.EBADF
-	}
-	h.descriptors[fd] = blockingMode(blocking)
-	return nil
+// Holds is a stack of held files.
+type Holds []*File
+
+// Push keeps f until ReleaseFrom, and returns it.
+func (s *Holds) Push(f *File) *File {
+	*s = append(*s, f)
+	return f
 }
 
-// Blocking reports whether calls on fd wait.
-func (h *Host) Blocking(fd FD) bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return fd.isStream() || bool(h.descriptors[fd])
-}
-
-// Open opens a file, and returns its type as the S_IFMT bits. dir is a descriptor or AT_FDCWD.
-func (h *Host) Open(dir FD, name string, flags int, permissions uint32) (fd FD, kind uint32, err error) {
-	if dir == unix.AT_FDCWD {
-		name = h.Path(name)
+// ReleaseFrom releases all but the first n files.
+func (s *Holds) ReleaseFrom(n int) {
+	for i := n; i < len(*s); i++ {
+		_ = (*s)[i].Release() // whoever closed the file has returned, so nobody can hear of a failure
+		(*s)[i] = nil
 	}
-	var raw int
-	err = Restart(func() (err error) {
-		raw, err = unix.Openat(int(dir), name, flags|unix.O_CLOEXEC, permissions)
-		return err
-	})
-	if err != nil {
-		return Closed, 0, err
-	}
-	var status unix.Stat_t
-	err = unix.Fstat(raw, &status)
-	kind = status.Mode & unix.S_IFMT
-	if kind == unix.S_IFIFO || kind == unix.S_IFCHR {
-		err = unix.SetNonblock(raw, true)
-	}
-	if err != nil {
-		unix.Close(raw)
-	}
-	fd, err = h.Own(raw, err)
-	return fd, kind, err
-}
-
-// Dup returns a second descriptor for fd's open file.
-func (h *Host) Dup(fd FD) (FD, error) {
-	return h.Own(unix.FcntlInt(uintptr(h.Raw(fd)), unix.F_DUPFD_CLOEXEC, int(Stderr)+1))
-}
-
-// Replace makes fd name the open file of with, and closes the one that it named.
-func (h *Host) Replace(fd, with FD) error {
-	if fd.isStream() {
-		return h.CloseFD(fd)
-	}
-	return unix.Dup3(h.Raw(with), int(fd), unix.O_CLOEXEC)
+	*s = (*s)[:n]
 }
 
 // Pipe returns the two ends of a new pipe.
@@ -120,13 +170,13 @@ func (h *Host) Pipe() (r, w FD, err error) {
 	return h.ownPair(ends, err)
 }
 
+// SocketFlags makes a new socket fit for Own.
+const SocketFlags = unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK
+
 // Socket returns a new socket.
 func (h *Host) Socket(domain, kind, protocol int) (FD, error) {
 	return h.Own(unix.Socket(domain, kind|SocketFlags, protocol))
 }
-
-// SocketFlags makes a new socket fit for Own.
-const SocketFlags = unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK
 
 // SocketPair returns two connected stream sockets.
 func (h *Host) SocketPair() (a, b FD, err error) {
@@ -134,49 +184,23 @@ func (h *Host) SocketPair() (a, b FD, err error) {
 }
 
 // Event returns a new eventfd.
-func (h *Host) Event() (FD, error) {
-	return h.Own(unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK))
-}
+func (h *Host) Event() (FD, error) { return h.Own(newEvent()) }
 
-func (h *Host) ownPair(ends [2]int, err error) (a, b FD, _ error) {
-	a, _ = h.Own(ends[0], err)
-	b, _ = h.Own(ends[1], err)
-	return a, b, err
-}
+func newEvent() (int, error) { return unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK) }
 
-// Stat describes fd's file.
-func (h *Host) Stat(fd FD) (status unix.Stat_t, err error) {
-	err = unix.Fstat(h.Raw(fd), &status)
-	return status, err
-}
-
-// Size returns the length of fd's file or block device.
-func (h *Host) Size(fd FD) (int64, error) {
-	status, err := h.Stat(fd)
-	if err == nil && status.Mode&unix.S_IFMT == unix.S_IFBLK {
-		size, err := unix.IoctlGetInt(h.Raw(fd), unix.BLKGETSIZE64)
-		return int64(size), err
+// DeadEnd returns a socket whose peer is gone, which lasts as long as the VM. Put in the place of a channel's
+// file, it ends the calls on that. Whoever opens a channel asks first, as there may be no descriptor to spare later.
+func (h *Host) DeadEnd() (FD, error) {
+	if fd := h.deadEnd.Load(); fd != 0 {
+		return FD(fd), nil
 	}
-	return status.Size, err
-}
-
-// Available returns how much can be read from fd without waiting. It is negative
-// past the end of a file.
-func (h *Host) Available(fd FD) (int64, error) {
-	status, err := h.Stat(fd)
+	dead, peer, err := h.SocketPair()
 	if err != nil {
-		return 0, err
+		return Closed, err
 	}
-	raw := h.Raw(fd)
-	if kind := status.Mode & unix.S_IFMT; kind == unix.S_IFCHR || kind == unix.S_IFIFO || kind == unix.S_IFSOCK {
-		if n, err := unix.IoctlGetUint32(raw, unix.TIOCINQ); err == nil {
-			return int64(n), nil
-		}
+	h.CloseFD(peer)
+	if !h.deadEnd.CompareAndSwap(0, int32(dead)) {
+		h.CloseFD(dead)
 	}
-	position, err := unix.Seek(raw, 0, unix.SEEK_CUR)
-	if err != nil {
-		return 0, err
-	}
-	size, err := h.Size(fd)
-	return size - position, err
+	return FD(h.deadEnd.Load()), nil
 }

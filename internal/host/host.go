@@ -5,8 +5,11 @@
 // The invariants:
 //   - A descriptor is the kernel's own number, except that 0, 1 and 2 name the
 //     VM's streams. Every other one is owned, close-on-exec, and closed by Close.
+//   - A number reaches the kernel only through a held File, and is not given back
+//     to the kernel while anyone holds that. So no call can reach another's file.
 //   - An owned descriptor never blocks in the kernel. Blocking mode is a flag here,
 //     and waiting is done in Poll, which Wake and Shutdown can end.
+//   - System calls are made between Threads.Enter and Leave, so that Go has threads enough.
 //   - Errors from the kernel are bare unix.Errno values, as Java wants the number.
 package host
 
@@ -17,6 +20,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,23 +33,33 @@ type Config struct {
 	Stdout, Stderr io.Writer // nil discards
 	Env            []string  // KEY=value
 	Dir            string    // empty follows the process's working directory
+	// OwnsStreams lets the VM close the files behind its streams, for the whole process.
+	OwnsStreams bool
+	// IsCommand says that the process exists only to run this VM.
+	IsCommand bool
 }
 
 // A Host may be used by many goroutines at once.
 type Host struct {
-	env     []string
-	dir     string
-	streams [3]stream
-	context context.Context
-	cancel  context.CancelFunc
-	pumps   sync.WaitGroup
-	poller  poller
+	Threads Threads
+
+	ownsStreams, isCommand bool
+
+	env      []string
+	dir      string
+	streams  [3]stream
+	context  context.Context
+	cancel   context.CancelFunc
+	pumps    sync.WaitGroup
+	poller   poller
+	deadEnd  atomic.Int32
+	accounts sync.Map // what the name services have said of users and groups
 
 	mu          sync.Mutex
-	descriptors map[FD]blockingMode
+	descriptors descriptorTable
 	mappings    map[uintptr]uintptr // address to length
-	waiting     map[int64]wait      // by caller
-	idleEvents  []FD
+	waiting     map[int64]*wait     // by caller
+	idleEvents  []*wait
 	events      int // those idle and those in use
 }
 
@@ -51,9 +67,10 @@ type Host struct {
 func New(c Config) (*Host, error) {
 	h := &Host{
 		env:         c.Env,
-		descriptors: make(map[FD]blockingMode),
+		ownsStreams: c.OwnsStreams,
+		isCommand:   c.IsCommand,
 		mappings:    make(map[uintptr]uintptr),
-		waiting:     make(map[int64]wait),
+		waiting:     make(map[int64]*wait),
 	}
 	if c.Dir != "" {
 		dir, err := filepath.Abs(c.Dir)
@@ -64,10 +81,32 @@ func New(c Config) (*Host, error) {
 			return nil, &os.PathError{Op: "working directory", Path: c.Dir, Err: Errno(err)}
 		}
 	}
+	h.Threads.init()
+	if c.IsCommand {
+		if err := h.prepareProcess(); err != nil {
+			return nil, err
+		}
+	}
 	h.context, h.cancel = context.WithCancel(context.Background())
 	h.connectStreams(c)
 	return h, nil
 }
+
+func (h *Host) prepareProcess() error {
+	// Go has raised this limit too, but would lower it again for children, which HotSpot does not.
+	var files syscall.Rlimit
+	if syscall.Getrlimit(unix.RLIMIT_NOFILE, &files) == nil {
+		_ = syscall.Setrlimit(unix.RLIMIT_NOFILE, &syscall.Rlimit{Cur: files.Max, Max: files.Max}) // or it stays
+	}
+	if threadsAreScarce() {
+		return h.Threads.fitProcess()
+	}
+	time.AfterFunc(time.Second, h.Threads.Secure) // a short program does not pay for it
+	return nil
+}
+
+// IsCommand reports whether the process exists only to run this VM.
+func (h *Host) IsCommand() bool { return h.isCommand }
 
 // Shutdown ends every wait, now and later, with ECANCELED.
 func (h *Host) Shutdown() {
@@ -75,7 +114,7 @@ func (h *Host) Shutdown() {
 	defer h.mu.Unlock()
 	h.cancel()
 	for _, w := range h.waiting {
-		w.end()
+		h.end(w)
 	}
 }
 
@@ -89,27 +128,38 @@ func (h *Host) Close() {
 	h.poller.close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for fd := range h.descriptors {
-		unix.Close(int(fd))
+	for fd := range h.descriptors.all() {
+		if f := h.descriptors.remove(FD(fd)); f != nil && !f.borrowed {
+			f.Release()
+		}
 	}
+	for _, w := range h.idleEvents {
+		unix.Close(w.event)
+	}
+	h.idleEvents = nil
 	for address, length := range h.mappings {
 		munmap(address, length)
 	}
-	clear(h.descriptors)
 	clear(h.mappings)
 }
 
 // Environ returns the VM's environment, which the caller must not change.
 func (h *Host) Environ() []string { return h.env }
 
-// Getenv returns a variable of the VM's environment, or "".
-func (h *Host) Getenv(name string) string {
+// LookupEnv returns a variable of the VM's environment.
+func (h *Host) LookupEnv(name string) (value string, isSet bool) {
 	for _, entry := range h.env {
 		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
+			return value, true
 		}
 	}
-	return ""
+	return "", false
+}
+
+// Getenv is LookupEnv, with "" for a variable that is not set.
+func (h *Host) Getenv(name string) string {
+	value, _ := h.LookupEnv(name)
+	return value
 }
 
 // Getwd returns the VM's working directory.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,22 @@ func newHost(t *testing.T, c Config) *Host {
 	}
 	t.Cleanup(h.Close)
 	return h
+}
+
+// held holds a file until the test ends.
+func held(t *testing.T, h *Host, fd FD) *File {
+	f := h.Hold(fd)
+	t.Cleanup(func() { f.Release() })
+	return f
+}
+
+// awaitWaiting returns once a caller waits.
+func awaitWaiting(h *Host) {
+	for waiting := 0; waiting == 0; runtime.Gosched() {
+		h.mu.Lock()
+		waiting = len(h.waiting)
+		h.mu.Unlock()
+	}
 }
 
 func must[T any](value T, err error) T {
@@ -49,7 +66,7 @@ func TestBlockedReadEnds(t *testing.T) {
 		r, w, _ := h.Pipe()
 		result := make(chan error, 1)
 		go func() {
-			_, err := h.Read(c.caller, r, make([]byte, 1))
+			_, err := held(t, h, r).Read(c.caller, make([]byte, 1))
 			result <- err
 		}()
 		for len(result) == 0 {
@@ -65,8 +82,11 @@ func TestBlockedReadEnds(t *testing.T) {
 func TestShutdownEndsABlockedWrite(t *testing.T) {
 	h := newHost(t, Config{})
 	_, w, _ := h.Pipe()
-	time.AfterFunc(5*time.Millisecond, h.Shutdown)
-	if err := h.WriteAll(caller{}, w, make([]byte, 1<<20)); err != unix.ECANCELED {
+	go func() {
+		awaitWaiting(h)
+		h.Shutdown()
+	}()
+	if err := held(t, h, w).WriteAll(caller{}, make([]byte, 1<<20)); err != unix.ECANCELED {
 		t.Errorf("got %v", err)
 	}
 }
@@ -74,12 +94,13 @@ func TestShutdownEndsABlockedWrite(t *testing.T) {
 func TestNonBlockingWriteStopsWhenFull(t *testing.T) {
 	h := newHost(t, Config{})
 	_, w, _ := h.Pipe()
-	h.SetBlocking(w, false)
+	f := held(t, h, w)
+	f.SetBlocking(false)
 	big := make([]byte, 1<<20)
-	if n, err := h.WriteVector(caller{}, w, [][]byte{big[:10], big}); n <= 10 || n > len(big) || err != nil {
+	if n, err := f.Write(caller{}, big[:10], big); n <= 10 || n > len(big) || err != nil {
 		t.Errorf("wrote %d, error %v", n, err)
 	}
-	if _, err := h.Write(caller{}, w, big); err != unix.EAGAIN {
+	if _, err := f.Write(caller{}, big); err != unix.EAGAIN {
 		t.Errorf("a full pipe gives %v", err)
 	}
 }
@@ -88,15 +109,15 @@ func TestChildSharesStreamsEnvironmentAndDirectory(t *testing.T) {
 	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	var out bytes.Buffer
 	h := newHost(t, Config{Stdin: strings.NewReader("input\n"), Stdout: &out, Stderr: &out, Dir: dir, Env: []string{"WORD=accent é"}})
-	h.WriteAll(caller{}, Stdout, []byte("before\n"))
+	h.Print(caller{}, "before\n")
 	pid, _, err := h.Spawn(Command{Args: []string{"sh", "-c", `cat; pwd; echo "$WORD" >&2; exit 3`}, Streams: [3]FD{Stdin, Stdout, Stderr}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if status, err := h.Wait(pid, true); status != 3 || err != nil {
+	if status, err := h.Wait(caller{}, pid, true); status != 3 || err != nil {
 		t.Errorf("status %d, error %v", status, err)
 	}
-	h.WriteAll(caller{}, Stderr, []byte("after\n"))
+	held(t, h, Stderr).WriteAll(caller{}, []byte("after\n"))
 	h.Close()
 	// The two outputs have a pipe each, so the child's own lines may come in either order.
 	got, want := strings.Split(out.String(), "\n"), []string{"before", dir, "accent é", "input", "after", ""}
@@ -113,11 +134,13 @@ func TestCloseGivesEverythingBack(t *testing.T) {
 	os.WriteFile(file, []byte("content"), 0o600)
 	before := len(must(os.ReadDir("/proc/self/fd")))
 	h := newHost(t, Config{Stdout: new(bytes.Buffer)})
-	fd, _, _ := h.Open(unix.AT_FDCWD, file, unix.O_RDONLY, 0)
-	must(h.Map(fd, 0, 7, unix.PROT_READ, unix.MAP_SHARED))
+	fd, _, _ := h.Open(nil, unix.AT_FDCWD, file, unix.O_RDONLY, 0)
+	var holds Holds
+	must(holds.Push(h.Hold(fd)).Map(0, 7, unix.PROT_READ, unix.MAP_SHARED))
 	r, _, _ := h.SocketPair()
-	must(h.Await(caller{}, r, unix.POLLIN, time.Microsecond))
-	h.Raw(Stdout)
+	must(holds.Push(h.Hold(r)).Await(caller{}, unix.POLLIN, time.Microsecond))
+	holds.Push(h.Hold(Stdout)).Raw()
+	holds.ReleaseFrom(0)
 	if _, _, err := h.Spawn(Command{Args: []string{"/no/such/program"}, Streams: [3]FD{Closed, Closed, Closed}}); err != unix.ENOENT {
 		t.Errorf("a missing program gives %v", err)
 	}
@@ -134,7 +157,7 @@ func TestClosingAStreamLeavesItsFileOpen(t *testing.T) {
 	file := must(os.Create(filepath.Join(t.TempDir(), "out")))
 	h := newHost(t, Config{Stdout: file})
 	h.CloseFD(Stdout)
-	if _, err := h.Write(caller{}, Stdout, []byte("x")); err != unix.EBADF {
+	if _, err := held(t, h, Stdout).Write(caller{}, []byte("x")); err != unix.EBADF {
 		t.Errorf("a write after the close gives %v", err)
 	}
 	h.Close()
@@ -147,8 +170,8 @@ func TestLocksExcludeOtherVMs(t *testing.T) {
 	dir := t.TempDir()
 	for _, want := range []error{nil, unix.EAGAIN} {
 		h := newHost(t, Config{Dir: dir})
-		fd, _, _ := h.Open(unix.AT_FDCWD, "lock", unix.O_RDWR|unix.O_CREAT, 0o600)
-		if err := h.Lock(fd, unix.F_WRLCK, 0, 0); err != want {
+		fd, _, _ := h.Open(nil, unix.AT_FDCWD, "lock", unix.O_RDWR|unix.O_CREAT, 0o600)
+		if err := held(t, h, fd).TryLock(unix.F_WRLCK, Region{}); err != want {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -185,5 +208,74 @@ func TestMissingWorkingDirectory(t *testing.T) {
 	const want = "working directory /no/such/directory: no such file or directory"
 	if _, err := New(Config{Dir: "/no/such/directory"}); err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAHeldFileKeepsItsNumber(t *testing.T) {
+	h := newHost(t, Config{})
+	r, w, _ := h.Pipe()
+	f := h.Hold(r)
+	h.CloseFD(r)
+	if a, b, _ := h.Pipe(); a == r || b == r {
+		t.Fatal("the number of a held file is given out again")
+	}
+	if h.Hold(r).IsOpen() {
+		t.Error("a closed descriptor can still be held")
+	}
+	held(t, h, w).WriteAll(caller{}, []byte("x"))
+	if n, err := f.Read(caller{}, make([]byte, 2)); n != 1 || err != nil {
+		t.Errorf("read %d, error %v", n, err)
+	}
+	f.Release()
+	if _, err := held(t, h, w).Write(caller{}, []byte("x")); err != unix.EPIPE {
+		t.Errorf("after the last release, a write gives %v", err)
+	}
+}
+
+func TestTheHostProgramsFilesAreOutOfReach(t *testing.T) {
+	out := must(os.Create(filepath.Join(t.TempDir(), "out")))
+	h := newHost(t, Config{Stdout: out})
+	stdout := held(t, h, Stdout)
+	stdout.WriteAll(caller{}, []byte("x"))
+	out.Close()
+	other := must(os.Create(filepath.Join(t.TempDir(), "other")))
+	defer other.Close()
+	for _, f := range []*File{stdout, held(t, h, FD(other.Fd()))} {
+		if err := f.WriteAll(caller{}, []byte("x")); err != unix.EBADF {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
+	dir := t.TempDir()
+	unix.Mkfifo(dir+"/pipe", 0o600)
+	lock := func(h *Host) error {
+		fd, _, _ := h.Open(nil, unix.AT_FDCWD, "lock", unix.O_RDWR|unix.O_CREAT, 0o600)
+		return held(t, h, fd).Lock(caller{}, unix.F_WRLCK, Region{})
+	}
+	lock(newHost(t, Config{Dir: dir}))
+	for name, call := range map[string]func(*Host) error{
+		"lock": lock,
+		"open": func(h *Host) error {
+			_, _, err := h.Open(caller{}, unix.AT_FDCWD, "pipe", unix.O_RDONLY, 0)
+			return err
+		},
+	} {
+		h := newHost(t, Config{Dir: dir})
+		go func() {
+			awaitWaiting(h)
+			h.Shutdown()
+		}()
+		if err := Restart(func() error { return call(h) }); err != unix.ECANCELED {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestOtherSources(t *testing.T) {
+	const config = "passwd: files sss\n#hosts: nis\nhosts:\tfiles mdns4_minimal [NOTFOUND=return UNAVAIL=continue] dns myhostname # wins\n"
+	if got := otherSources(config, "hosts"); !slices.Equal(got, []string{"mdns4_minimal", "myhostname"}) {
+		t.Errorf("got %q", got)
 	}
 }

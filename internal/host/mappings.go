@@ -7,11 +7,12 @@ import (
 )
 
 // Map maps part of a file until Unmap or Close.
-func (h *Host) Map(fd FD, offset, length int64, protection, flags int) (address uintptr, err error) {
+func (f *File) Map(offset, length int64, protection, flags int) (address uintptr, err error) {
+	h := f.host
 	if err := addrspace.Check(uintptr(length)); err != nil {
 		return 0, err
 	}
-	start, err := unix.MmapPtr(h.Raw(fd), offset, nil, uintptr(length), protection, flags)
+	start, err := unix.MmapPtr(f.Raw(), offset, nil, uintptr(length), protection, flags)
 	if err != nil {
 		return 0, err
 	}

@@ -68,15 +68,17 @@ type Directory struct {
 
 // OpenDirectory starts to list a directory. The caller closes its descriptor.
 func (h *Host) OpenDirectory(name string) (*Directory, error) {
-	fd, _, err := h.Open(unix.AT_FDCWD, name, unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	fd, _, err := h.Open(nil, unix.AT_FDCWD, name, unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	return &Directory{FD: fd}, err
 }
 
-// Next returns the next name, or "" after the last.
-func (d *Directory) Next() (string, error) {
+// Next returns the next name of a directory, or "" after the last.
+func (h *Host) Next(d *Directory) (string, error) {
 	for len(d.names) == 0 {
 		var entries [8192]byte
-		n, err := unix.Getdents(int(d.FD), entries[:])
+		f := h.Hold(d.FD)
+		n, err := unix.Getdents(f.Raw(), entries[:])
+		f.Release()
 		if err == unix.EINTR {
 			continue
 		}
@@ -101,7 +103,7 @@ func (h *Host) List(name string) (names []string, err error) {
 	}
 	defer h.CloseFD(d.FD)
 	for {
-		entry, err := d.Next()
+		entry, err := h.Next(d)
 		if entry == "" {
 			return names, err
 		}

@@ -48,18 +48,24 @@ func (h *Host) park(woken <-chan struct{}, fds []unix.PollFd, timeout time.Durat
 		if h.poller.watch(fds, hint) != nil { // the process has run out of descriptors, or of watches
 			again = time.After(blindWait)
 		}
+		h.Threads.Leave()
 		select {
 		case <-woken:
+			h.Threads.Enter()
 			return 0, unix.EINTR
 		case <-hint:
 		case <-again:
 		case <-expired:
 		}
+		h.Threads.Enter()
 	}
 }
 
 // watch has ready notified once, when one of fds may have its events.
 func (p *poller) watch(fds []unix.PollFd, ready chan<- struct{}) error {
+	if len(fds) == 0 {
+		return nil
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.file == nil {

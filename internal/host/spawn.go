@@ -2,6 +2,8 @@ package host
 
 import (
 	"cmp"
+	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -41,15 +43,17 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 			}
 			defer h.CloseFD(fd)
 		}
-		raw := h.Raw(fd)
+		f := h.Hold(fd)
+		defer f.Release()
+		raw := f.Raw()
 		if raw < 0 {
-			null, err := h.openNull()
+			null, _, err := h.Open(nil, unix.AT_FDCWD, os.DevNull, unix.O_RDWR, 0)
 			if err != nil {
 				return 0, pipes, err
 			}
 			defer h.CloseFD(null)
 			raw = int(null)
-		} else if !fd.isStream() { // programs expect streams that block
+		} else if !f.borrowed { // programs expect streams that block
 			if err := unix.SetNonblock(raw, false); err != nil {
 				return 0, pipes, err
 			}
@@ -60,8 +64,20 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 		attributes.Files[Stderr] = attributes.Files[Stdout]
 	}
 	attributes.Files = h.closeInherited(attributes.Files)
-	pid, err = h.search(c.Args, attributes)
+	pid, err = h.start(c, attributes)
 	return pid, pipes, err
+}
+
+func (h *Host) start(c Command, attributes *syscall.ProcAttr) (int, error) {
+	h.Threads.Secure() // children count against the same limits as threads
+	h.Threads.starting.RLock()
+	defer h.Threads.starting.RUnlock()
+	if h.isCommand { // a child starts with the mask of the thread that made it, and must have none
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer setSignalMask(setSignalMask(unix.Sigset_t{}))
+	}
+	return h.search(c.Args, c.Env == nil, attributes)
 }
 
 // closeInherited extends a child's files so that it closes those that this process
@@ -75,7 +91,7 @@ func (h *Host) closeInherited(files []uintptr) []uintptr {
 		if uint64(raw)+8 > limit.Cur {
 			continue // ForkExec needs a few numbers past the last of files
 		}
-		if flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
+		if isInherited(raw) {
 			for len(files) <= raw {
 				files = append(files, ^uintptr(0))
 			}
@@ -85,13 +101,19 @@ func (h *Host) closeInherited(files []uintptr) []uintptr {
 }
 
 // search is execvp(3), except that the VM's PATH is searched and not the child's.
-func (h *Host) search(args []string, attributes *syscall.ProcAttr) (int, error) {
+func (h *Host) search(args []string, inheritsEnvironment bool, attributes *syscall.ProcAttr) (int, error) {
 	program := args[0]
 	if program == "" || strings.Contains(program, "/") {
 		return execute(program, args, attributes)
 	}
 	failure := unix.ENOENT
-	for dir := range strings.SplitSeq(cmp.Or(h.Getenv("PATH"), ":/bin:/usr/bin"), ":") {
+	path, isSet := h.LookupEnv("PATH")
+	if !isSet && inheritsEnvironment {
+		path = "/bin:/usr/bin" // the C library's default
+	} else if !isSet {
+		path = ":/bin:/usr/bin" // the JDK's
+	}
+	for dir := range strings.SplitSeq(path, ":") {
 		file := cmp.Or(dir, ".") + "/" + program
 		if file[0] == '/' && unix.Access(file, unix.F_OK) == unix.ENOENT {
 			continue // spares a fork
@@ -115,30 +137,4 @@ func execute(file string, args []string, attributes *syscall.ProcAttr) (int, err
 		return syscall.ForkExec(shell, append([]string{shell, file}, args[1:]...), attributes)
 	}
 	return pid, err
-}
-
-// Wait waits for a child to end, and returns its status as a shell would: 128 plus the
-// signal that killed it. Unless reap is set the child stays a zombie, and its status is 0.
-func (h *Host) Wait(pid int, reap bool) (int, error) {
-	var status unix.WaitStatus
-	ended := make(chan error, 1)
-	go func() { // outlives Shutdown, so that the child is still reaped
-		ended <- Restart(func() error {
-			if reap {
-				_, err := unix.Wait4(pid, &status, 0, nil)
-				return err
-			}
-			return unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil)
-		})
-	}()
-	select {
-	case <-h.context.Done():
-		return 0, unix.ECANCELED
-	case err := <-ended:
-		h.Flush()
-		if status.Signaled() {
-			return 128 + int(status.Signal()), err
-		}
-		return status.ExitStatus(), err
-	}
 }

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 	"sync"
-	"sync/atomic"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,10 +15,11 @@ import (
 // descriptor. A Go writer is called directly. Anything else that needs a descriptor,
 // such as a child process, gets a pipe and a goroutine that copies.
 type stream struct {
+	fd     FD
 	file   *os.File
+	shared syscall.RawConn // of a file that the host program may close at any time
 	reader io.Reader
 	writer io.Writer
-	closed atomic.Bool
 
 	connect sync.Once
 	raw     int
@@ -29,10 +31,11 @@ func (h *Host) connectStreams(c Config) {
 	writing := new(sync.Mutex)
 	for i, end := range []any{c.Stdin, c.Stdout, c.Stderr} {
 		s := &h.streams[i]
-		s.raw, s.piped, s.writing = -1, Closed, writing
+		s.fd, s.raw, s.piped, s.writing = FD(i), -1, Closed, writing
+		h.descriptors.add(s.fd, &File{host: h, raw: -1, stream: s, borrowed: true})
 		switch file, isFile := end.(*os.File); {
 		case isFile:
-			s.file = file
+			s.connectFile(file, h.isCommand)
 		case FD(i) == Stdin:
 			s.reader = c.Stdin
 		case end == nil:
@@ -43,53 +46,37 @@ func (h *Host) connectStreams(c Config) {
 	}
 }
 
-// streamDescriptor returns the kernel's descriptor for a stream, or -1.
-func (h *Host) streamDescriptor(fd FD) int {
-	s := &h.streams[fd]
-	if s.closed.Load() {
-		return -1
+func (s *stream) connectFile(file *os.File, exclusive bool) {
+	s.file = file
+	conn, err := file.SyscallConn() // Fd may change the file's mode
+	if err != nil {
+		return
 	}
-	s.connect.Do(func() {
-		switch {
-		case s.file != nil:
-			if conn, err := s.file.SyscallConn(); err == nil { // Fd may change the file's mode
-				conn.Control(func(raw uintptr) { s.raw = int(raw) })
-			}
-		case s.writer != nil:
-			h.pipeOutput(s)
-		default:
-			h.pipeInput(s)
-		}
-	})
+	conn.Control(func(raw uintptr) { s.raw = int(raw) })
+	if !exclusive {
+		s.shared = conn
+	}
+}
+
+// streamDescriptor returns the kernel's descriptor for a stream, or -1.
+func (h *Host) streamDescriptor(s *stream) int {
+	switch {
+	case s.shared != nil && s.shared.Control(func(uintptr) {}) != nil:
+		return -1
+	case s.writer != nil:
+		s.connect.Do(func() { h.pipeOutput(s) })
+	case s.file == nil:
+		s.connect.Do(func() { h.pipeInput(s) })
+	}
 	return s.raw
 }
 
-// File is Raw, but makes no pipe for a stream that is not a file.
-func (h *Host) File(fd FD) (raw int, ok bool) {
-	if fd.isStream() && h.streams[fd].file == nil {
-		return -1, false
-	}
-	return h.Raw(fd), true
-}
-
-// Release closes the file behind a stream for the whole process, so that its other end
-// notices. The number stays taken, by /dev/null. Any other descriptor is left alone.
-func (h *Host) Release(fd FD) error {
-	raw, isFile := h.File(fd)
-	if !fd.isStream() || !isFile || raw < 0 {
-		return nil
-	}
-	null, err := h.openNull()
-	if err != nil {
-		return err
-	}
-	defer h.CloseFD(null)
-	return unix.Dup3(int(null), raw, 0)
-}
-
-func (h *Host) openNull() (FD, error) {
-	fd, _, err := h.Open(unix.AT_FDCWD, os.DevNull, unix.O_RDWR, 0)
-	return fd, err
+// transferShared has package os keep the number taken for the length of the call.
+func (s *stream) transferShared(t transfer, buffers [][]byte) (int, error) {
+	copied := slices.Clone(buffers) // the caller's list stays on its stack
+	n, err := 0, error(unix.EBADF)
+	s.shared.Control(func(raw uintptr) { n, err = t.on(int(raw), copied) })
+	return n, err
 }
 
 func (h *Host) pipeInput(s *stream) {
@@ -97,8 +84,8 @@ func (h *Host) pipeInput(s *stream) {
 	if unix.Pipe2(ends[:], unix.O_CLOEXEC) != nil {
 		return
 	}
-	h.Own(ends[0], nil)
-	s.raw = ends[0]
+	r, _ := h.Own(ends[0], nil) // Closed if it fails
+	s.raw = int(r)
 	// Close cannot wait for a Read, so this goroutine owns its end. Its next write fails.
 	pipe := os.NewFile(uintptr(ends[1]), "stdin")
 	go func() {
@@ -124,14 +111,18 @@ func (h *Host) pipeOutput(s *stream) {
 	s.raw, s.piped = int(w), r
 	s.writing.Unlock()
 	h.pumps.Go(func() {
-		for err := error(nil); err == nil || err == unix.EINTR; h.writeStream(s, nil) {
-			_, err = h.Await(pump(r), r, unix.POLLIN, Forever)
+		h.Threads.Enter()
+		defer h.Threads.Leave()
+		pipe := h.Hold(r)
+		defer pipe.Release()
+		for err := error(nil); err == nil || err == unix.EINTR; s.write(nil) {
+			_, err = pipe.Await(pump(r), unix.POLLIN, Forever)
 		}
 	})
 }
 
-// writeStream passes on what is in the stream's pipe, and then buffers.
-func (h *Host) writeStream(s *stream, buffers [][]byte) (written int, err error) {
+// write passes on what is in the stream's pipe, and then buffers.
+func (s *stream) write(buffers [][]byte) (written int, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if s.piped != Closed {
@@ -140,9 +131,6 @@ func (h *Host) writeStream(s *stream, buffers [][]byte) (written int, err error)
 			read, _ := unix.Read(int(s.piped), piped)
 			s.writer.Write(piped[:max(read, 0)]) // whoever wrote it has already been told that it went well
 		}
-	}
-	if s.closed.Load() {
-		return 0, unix.EBADF
 	}
 	for _, p := range buffers {
 		n, err := s.writer.Write(p)
@@ -156,7 +144,7 @@ func (h *Host) writeStream(s *stream, buffers [][]byte) (written int, err error)
 // Flush passes on what child processes have written to the VM's streams so far.
 func (h *Host) Flush() {
 	for fd := Stdout; fd <= Stderr; fd++ {
-		h.writeStream(&h.streams[fd], nil)
+		h.streams[fd].write(nil)
 	}
 }
 

@@ -2,70 +2,122 @@ package host
 
 import "golang.org/x/sys/unix"
 
-// Do makes a system call on fd. In blocking mode it waits for events and tries again
+// Do makes a system call on f. In blocking mode it waits for events and tries again
 // whenever the call would block; the wait can fail as Poll does.
-func (h *Host) Do(c Caller, fd FD, events int16, call func(raw int) (int, error)) (int, error) {
-	// The host program's input is not ours to make non-blocking.
-	for wait := fd == Stdin && events == unix.POLLIN; ; {
+func (f *File) Do(c Caller, events int16, call func(raw int) (int, error)) (int, error) {
+	// The process's input is not ours to make non-blocking.
+	for wait := f.borrowed && events == unix.POLLIN; ; {
 		if wait {
-			if _, err := h.Await(c, fd, events, Forever); err != nil {
+			if _, err := f.Await(c, events, Forever); err != nil {
 				return 0, err
 			}
 		}
-		n, err := call(h.Raw(fd))
-		wait = err == unix.EAGAIN && h.Blocking(fd)
+		n, err := call(f.Raw())
+		wait = err == unix.EAGAIN && f.Blocking()
 		if !wait && err != unix.EINTR {
 			return max(n, 0), err
 		}
 	}
 }
 
-// Read reads once from fd, and returns 0 at its end.
-func (h *Host) Read(c Caller, fd FD, p []byte) (int, error) {
-	return h.Do(c, fd, unix.POLLIN, func(raw int) (int, error) { return unix.Read(raw, p) })
-}
+// A transfer is read(2) or write(2), with the form that takes several buffers.
+type transfer bool
 
-// ReadVector is Read into several buffers.
-func (h *Host) ReadVector(c Caller, fd FD, buffers [][]byte) (int, error) {
-	return h.Do(c, fd, unix.POLLIN, func(raw int) (int, error) { return unix.Readv(raw, buffers) })
-}
+const (
+	reading transfer = false
+	writing transfer = true
+)
 
-// Write writes p to fd: all of it in blocking mode, unless it fails or is woken.
-// As with write(2), an error is reported only if nothing was written.
-func (h *Host) Write(c Caller, fd FD, p []byte) (int, error) {
-	return h.WriteVector(c, fd, [][]byte{p})
-}
-
-// WriteVector is Write from several buffers. It changes the slice that lists them.
-func (h *Host) WriteVector(c Caller, fd FD, buffers [][]byte) (written int, err error) {
-	if fd.isStream() && h.streams[fd].writer != nil {
-		return h.writeStream(&h.streams[fd], buffers)
+func (t transfer) on(raw int, buffers [][]byte) (int, error) {
+	switch single := len(buffers) == 1; {
+	case t == reading && single:
+		return unix.Read(raw, buffers[0])
+	case t == reading:
+		return unix.Readv(raw, buffers)
+	case single:
+		return unix.Write(raw, buffers[0])
 	}
+	return unix.Writev(raw, buffers)
+}
+
+func (f *File) attempt(t transfer, raw int, buffers [][]byte) (int, error) {
+	if f.stream != nil && f.stream.shared != nil {
+		return f.stream.transferShared(t, buffers)
+	}
+	return t.on(raw, buffers)
+}
+
+// Read reads once into buffers, and returns 0 at the end of the file.
+func (f *File) Read(c Caller, buffers ...[]byte) (int, error) {
+	return f.Do(c, unix.POLLIN, func(raw int) (int, error) { return f.attempt(reading, raw, buffers) })
+}
+
+// Write writes buffers: all of them in blocking mode, unless it fails or is woken. It changes the slice that lists them.
+// As with write(2), an error is reported only if nothing was written.
+func (f *File) Write(c Caller, buffers ...[]byte) (written int, err error) {
+	if f.stream != nil && f.stream.writer != nil {
+		return f.stream.write(buffers)
+	}
+	if !f.borrowed {
+		return f.writeOn(c, buffers)
+	}
+	// The process's output is not ours to make non-blocking either.
+	err = f.host.waitInCall(c, func() error {
+		n, err := f.attempt(writing, f.Raw(), buffers)
+		if err != nil {
+			return err
+		}
+		written += n
+		buffers = skip(buffers, n)
+		if len(buffers) > 0 {
+			return unix.EINTR // any signal cuts a write short
+		}
+		return nil
+	})
+	if err == ErrNoThread || err == unix.EAGAIN {
+		var n int
+		n, err = f.writeOn(c, buffers)
+		written += n
+	}
+	if written > 0 {
+		return written, nil
+	}
+	return 0, err
+}
+
+// skip returns what is left of buffers after n bytes.
+func skip(buffers [][]byte, n int) [][]byte {
+	for len(buffers) > 0 && n >= len(buffers[0]) {
+		n, buffers = n-len(buffers[0]), buffers[1:]
+	}
+	if len(buffers) > 0 {
+		buffers[0] = buffers[0][n:]
+	}
+	return buffers
+}
+
+func (f *File) writeOn(c Caller, buffers [][]byte) (written int, err error) {
 	for {
-		n, err := h.Do(c, fd, unix.POLLOUT, func(raw int) (int, error) {
-			if len(buffers) == 1 {
-				return unix.Write(raw, buffers[0])
-			}
-			return unix.Writev(raw, buffers)
-		})
+		n, err := f.Do(c, unix.POLLOUT, func(raw int) (int, error) { return f.attempt(writing, raw, buffers) })
 		if err != nil && written == 0 {
 			return 0, err
 		}
 		written += n
-		for len(buffers) > 0 && n >= len(buffers[0]) {
-			n, buffers = n-len(buffers[0]), buffers[1:]
-		}
-		if err != nil || len(buffers) == 0 || !h.Blocking(fd) {
+		buffers = skip(buffers, n)
+		if err != nil || len(buffers) == 0 || !f.Blocking() {
 			return written, nil
 		}
-		buffers[0] = buffers[0][n:]
 	}
 }
 
 // WriteAll writes all of p, and is not cut short by Wake.
-func (h *Host) WriteAll(c Caller, fd FD, p []byte) error {
+func (f *File) WriteAll(c Caller, p []byte) error {
+	if f.stream != nil && f.stream.writer != nil {
+		_, err := f.stream.write([][]byte{p})
+		return err
+	}
 	for len(p) > 0 {
-		n, err := h.Write(c, fd, p)
+		n, err := f.writeOn(c, [][]byte{p})
 		if err != nil && err != unix.EINTR {
 			return err
 		}
@@ -74,9 +126,9 @@ func (h *Host) WriteAll(c Caller, fd FD, p []byte) error {
 	return nil
 }
 
-// Lock sets or clears a lock of the kind F_RDLCK, F_WRLCK or F_UNLCK, and fails with
-// EAGAIN if another holds it. A length of 0 has no end. The lock belongs to the open
-// file and not to the process, so VMs in one process exclude each other.
-func (h *Host) Lock(fd FD, kind int16, start, length int64) error {
-	return unix.FcntlFlock(uintptr(h.Raw(fd)), unix.F_OFD_SETLK, &unix.Flock_t{Type: kind, Start: start, Len: length})
+// Print writes text to standard output, unless that is closed. A failure is dropped.
+func (h *Host) Print(c Caller, text string) {
+	out := h.Hold(Stdout)
+	defer out.Release()
+	_ = out.WriteAll(c, []byte(text))
 }

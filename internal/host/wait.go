@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/binary"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -24,24 +25,31 @@ func (h *Host) Wake(id int64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if w, ok := h.waiting[id]; ok {
-		w.end()
+		h.end(w)
 	}
 }
 
 // mostInKernel is how many callers may wait in ppoll, which is the quickest to wake but holds a system
-// thread and an event. The others park, since running out of system threads is fatal to a Go program.
+// thread and an event. The others park.
 const mostInKernel = 16
 
-// A wait is ended by its event if it is in the kernel, and by its channel if it is parked.
+// A wait is ended by its channel if it is parked, by its event if it is in ppoll, and otherwise by a signal.
 type wait struct {
-	event FD
-	woken chan struct{}
+	woken  chan struct{}
+	event  int
+	thread int // guarded by Host.mu
+	ended  atomic.Bool
 }
 
-func (w wait) end() {
-	if w.woken != nil {
+// end is called with h.mu held.
+func (h *Host) end(w *wait) {
+	switch {
+	case w.ended.Swap(true):
+	case w.woken != nil:
 		notify(w.woken)
-	} else {
+	case w.thread != 0:
+		h.interrupt(w)
+	default:
 		Signal(w.event)
 	}
 }
@@ -52,50 +60,60 @@ func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (ready i
 	if timeout == 0 {
 		return poll(fds, 0)
 	}
-	w, err := h.beginWait(c.WakeID())
-	if err != nil {
-		return 0, err
+	w := h.beginWaitInKernel(c)
+	if w == nil {
+		return h.parkOn(c, fds, timeout)
 	}
-	defer h.endWait(c.WakeID(), w)
+	defer h.endWait(c, w)
 	if c.Stopping() {
 		return 0, unix.ECANCELED
 	}
-	if w.woken != nil {
-		return h.park(w.woken, fds, timeout)
-	}
 	all := append(append(make([]unix.PollFd, 0, 4), fds...), unix.PollFd{Fd: int32(w.event), Events: unix.POLLIN})
+	h.Threads.Leave()
 	ready, err = poll(all, timeout)
+	h.Threads.Enter()
 	copy(fds, all)
-	if err != nil || all[len(fds)].Revents == 0 {
-		return ready, err
+	if err == nil && all[len(fds)].Revents != 0 {
+		return 0, unix.EINTR
 	}
-	// A wake that came too late for an earlier wait ends this one; callers expect that of EINTR.
-	var count [8]byte
-	unix.Read(int(w.event), count[:])
-	return 0, unix.EINTR
+	return ready, err
 }
 
-// Await waits for events on fd, and returns those that came: none after the timeout.
-func (h *Host) Await(c Caller, fd FD, events int16, timeout time.Duration) (int16, error) {
-	fds := [1]unix.PollFd{{Fd: int32(h.Raw(fd)), Events: events}}
+// parkOn is Poll with no system thread.
+func (h *Host) parkOn(c Caller, fds []unix.PollFd, timeout time.Duration) (ready int, err error) {
+	w := &wait{woken: make(chan struct{}, 1)}
+	if err := h.beginWait(c, w); err != nil {
+		return 0, err
+	}
+	defer h.endWait(c, w)
+	if c.Stopping() {
+		return 0, unix.ECANCELED
+	}
+	return h.park(w.woken, fds, timeout)
+}
+
+// Await waits for events on f, and returns those that came: none after the timeout.
+func (f *File) Await(c Caller, events int16, timeout time.Duration) (int16, error) {
+	fds := [1]unix.PollFd{{Fd: int32(f.Raw()), Events: events}}
 	if fds[0].Fd < 0 {
 		return unix.POLLNVAL, nil // the kernel would skip it, and wait for nothing
 	}
-	if _, err := h.Poll(c, fds[:], timeout); err != nil {
+	if _, err := f.host.Poll(c, fds[:], timeout); err != nil {
 		return 0, err
 	}
 	return fds[0].Revents, nil
 }
 
-// Retry repeats an attempt for which the kernel offers no event to wait on, until
-// it reports that it is done.
-func (h *Host) Retry(c Caller, attempt func() (done bool)) error {
-	for pause := 100 * time.Microsecond; !attempt(); pause = min(2*pause, 20*time.Millisecond) {
-		if _, err := h.Poll(c, nil, pause); err != nil {
+// Retry repeats an attempt for which the kernel offers no event to wait on, while it fails with EAGAIN.
+func (h *Host) Retry(c Caller, attempt func() error) error {
+	for pause := 100 * time.Microsecond; ; pause = min(2*pause, 20*time.Millisecond) {
+		if err := attempt(); err != unix.EAGAIN {
+			return err
+		}
+		if _, err := h.parkOn(c, nil, pause); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // poll hides the signals that the Go runtime sends itself.
@@ -112,40 +130,68 @@ func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	}
 }
 
-func (h *Host) beginWait(id int64) (w wait, err error) {
+func (h *Host) beginWait(c Caller, w *wait) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.context.Err() != nil {
-		return w, unix.ECANCELED
+		return unix.ECANCELED
 	}
-	if len(h.idleEvents) == 0 && h.events < mostInKernel {
-		if raw, err := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK); err == nil {
-			h.descriptors[FD(raw)], h.idleEvents = false, append(h.idleEvents, FD(raw))
-			h.events++
-		}
-	}
-	if last := len(h.idleEvents) - 1; last >= 0 {
-		w.event, h.idleEvents = h.idleEvents[last], h.idleEvents[:last]
-	} else {
-		w.woken = make(chan struct{}, 1)
-	}
-	h.waiting[id] = w
-	return w, nil
+	h.waiting[c.WakeID()] = w
+	return nil
 }
 
-func (h *Host) endWait(id int64, w wait) {
+// beginWaitInKernel begins a wait that has an event, or returns nil.
+func (h *Host) beginWaitInKernel(c Caller) *wait {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if delete(h.waiting, id); w.woken == nil {
-		h.idleEvents = append(h.idleEvents, w.event)
+	if h.context.Err() != nil {
+		return nil
 	}
+	if len(h.idleEvents) == 0 && !h.addEvent() {
+		return nil
+	}
+	last := len(h.idleEvents) - 1
+	w := h.idleEvents[last]
+	h.idleEvents = h.idleEvents[:last]
+	h.waiting[c.WakeID()] = w
+	return w
+}
+
+// addEvent makes room for one more wait in ppoll, which keeps its claim to a thread for good.
+func (h *Host) addEvent() bool {
+	if h.events == mostInKernel || !h.Threads.Pin() {
+		return false
+	}
+	event, err := newEvent()
+	if err != nil {
+		h.Threads.Unpin()
+		return false
+	}
+	h.idleEvents = append(h.idleEvents, &wait{event: event})
+	h.events++
+	return true
+}
+
+func (h *Host) endWait(c Caller, w *wait) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.waiting, c.WakeID())
+	if w.woken != nil || w.thread != 0 {
+		w.thread = 0
+		return
+	}
+	if w.ended.Swap(false) { // the wake must not cut short the next wait with this event, which may be another thread's
+		var count [8]byte
+		unix.Read(w.event, count[:])
+	}
+	h.idleEvents = append(h.idleEvents, w)
 }
 
 // Signal makes an eventfd readable.
-func Signal(event FD) error {
+func Signal(event int) error {
 	var one [8]byte
 	binary.NativeEndian.PutUint64(one[:], 1)
-	_, err := unix.Write(int(event), one[:])
+	_, err := unix.Write(event, one[:])
 	return err
 }
 

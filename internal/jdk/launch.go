@@ -2,6 +2,7 @@ package jdk
 
 import (
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -21,8 +22,12 @@ const launcherHelper = "sun/launcher/LauncherHelper"
 // loadMain loads the main class. If there is none with a main method, the JDK says why and exits.
 func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
+	name := platform.Argument(t, what)
+	if t.Failed() {
+		return nil
+	}
 	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
-		onStderr, layout.IntValue(int32(mode)), layout.RefValue(t.NewString(what))).Ref()
+		onStderr, layout.IntValue(int32(mode)), layout.RefValue(name)).Ref()
 	if t.Failed() {
 		return nil
 	}
@@ -38,13 +43,14 @@ func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
 	if t.UnlockTop(); c == nil || !t.Initialize(c) {
 		return
 	}
+	arguments := t.Handle(platform.Arguments(t, args))
 	var values []layout.Value
-	if !isStatic {
+	if !isStatic && !t.Failed() {
 		values = append(values, layout.RefValue(t.Construct(c.Method("<init>", "()V"))))
 	}
 	descriptor := "()V"
 	if takesArgs {
-		descriptor, values = "([Ljava/lang/String;)V", append(values, layout.RefValue(t.NewStrings(args)))
+		descriptor, values = "([Ljava/lang/String;)V", append(values, layout.RefValue(arguments.Ref()))
 	}
 	if !t.Failed() {
 		callMain(t, c, descriptor, values)

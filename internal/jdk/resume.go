@@ -94,10 +94,10 @@ func relocate(t *rt.Thread, f *snapshot.File) {
 }
 
 func setProperty(t *rt.Thread, key string, value layout.Ref) {
-	held := t.Handle(value)
+	held, name := t.Handle(value), t.Handle(platform.Argument(t, key))
 	for _, table := range [...]layout.Addr{t.Static(system, "props"), t.Static("jdk/internal/misc/VM", "savedProps")} {
 		t.CallMethod("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-			layout.RefValue(*table.Ref()), layout.RefValue(t.NewString(key)), layout.RefValue(held.Ref()))
+			layout.RefValue(*table.Ref()), layout.RefValue(name.Ref()), layout.RefValue(held.Ref()))
 	}
 	held.Release()
 }
@@ -125,19 +125,19 @@ func resumeProperties(t *rt.Thread) {
 	}
 	for _, p := range options.Properties {
 		if !IsBootProperty(p.Key) || p.Key == "java.vm.info" {
-			setProperty(t, p.Key, t.NewString(p.Value))
+			setProperty(t, p.Key, platform.Argument(t, p.Value))
 		}
 	}
 	if home, given := options.Property("user.home"); given {
-		*t.Static(staticProperty, "USER_HOME").Ref() = t.NewString(home)
+		*t.Static(staticProperty, "USER_HOME").Ref() = platform.Argument(t, home)
 	}
 	if name, given := options.Property("java.io.tmpdir"); given {
-		dir := t.NewString(name)
+		dir := platform.Argument(t, name)
 		*t.Static(staticProperty, "JAVA_IO_TMPDIR").Ref(), *t.Static(systemProps, "customTmpdir").Ref() = dir, dir
 	}
 	classPath, _ := options.Property("java.class.path")
-	setProperty(t, "java.class.path", t.NewString(classPath))
-	text := t.NewString(classPath)
+	setProperty(t, "java.class.path", platform.Argument(t, classPath))
+	text := platform.Argument(t, classPath)
 	if _, modular := options.Property("jdk.module.main"); modular && classPath == "" {
 		text = 0 // no class path at all, where an empty one is the working directory
 	}

@@ -64,7 +64,10 @@ func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
 
 // checkMain has the JDK load the main class. If that cannot run, the JDK says why, in the user's language, and exits.
 func (c *command) checkMain(ctx context.Context, m *vm.VM) error {
-	_, err := m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, c.target)
+	name, err := m.CallStatic(ctx, launcherHelper, "makePlatformString", true, []byte(c.target))
+	if err == nil {
+		_, err = m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, name)
+	}
 	return err
 }
 

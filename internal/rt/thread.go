@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/stack"
 	"github.com/moka/moka/internal/thread"
@@ -25,6 +26,8 @@ type Thread struct {
 	VM *VM
 	// Caller, if not nil, can cancel what the thread runs.
 	Caller Caller
+	// Files are those that its native methods are using.
+	Files host.Holds
 
 	contention contention
 	mounts     []mount // the running continuations, the newest last

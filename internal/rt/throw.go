@@ -5,7 +5,6 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -126,7 +125,7 @@ func (t *Thread) ThrowStackOverflow() layout.Value {
 func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 	vm := t.VM
 	if vm.Options.ExitOnOutOfMemoryError {
-		_ = vm.Host.WriteAll(t, host.Stdout, []byte("Terminating due to java.lang.OutOfMemoryError: "+message+"\n"))
+		vm.Host.Print(t, "Terminating due to java.lang.OutOfMemoryError: "+message+"\n")
 		t.Halt(3)
 	}
 	// A program that keeps every error must not be able to fill the reservation with them.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/host"
 )
 
 // Only the kernel knows how long something has run, and it counts by its own threads, which goroutines share.
@@ -17,6 +19,7 @@ const mostClocks = 1000
 type cpuClock struct {
 	allowed, wanted bool
 	tid             int
+	threads         *host.Threads // which has granted the kernel thread
 	total, user     time.Duration // at the start
 }
 
@@ -37,14 +40,16 @@ func (t *Thread) KeepGoroutine() { t.clock.allowed = true }
 
 // CPUTime returns how long t has run since this was first called, in all or only in user mode, unless that
 // cannot be measured. The thread is the caller's own, or the world is stopped.
-func (t *Thread) CPUTime(userOnly bool) (spent time.Duration, measured bool) {
+func (t *Thread) CPUTime(userOnly bool, threads *host.Threads) (spent time.Duration, measured bool) {
 	switch c := &t.clock; {
 	case c.tid != 0 && userOnly:
 		return min(c.read(userClock)-c.user, c.read(totalClock)-c.total), true // the first grows by whole ticks
 	case c.tid != 0:
 		return c.read(totalClock) - c.total, true
 	case c.allowed && !c.wanted:
-		if c.wanted = t.World.clocks.Add(1) <= mostClocks; !c.wanted {
+		c.threads = threads
+		c.wanted = t.World.clocks.Add(1) <= mostClocks && threads.Pin()
+		if !c.wanted {
 			t.World.clocks.Add(-1)
 		}
 		t.alerted = true
@@ -64,6 +69,7 @@ func (t *Thread) startClock() {
 func (t *Thread) stopClock() {
 	if t.clock.wanted {
 		t.World.clocks.Add(-1)
+		t.clock.threads.Unpin()
 	}
 	if t.clock.tid != 0 {
 		runtime.UnlockOSThread()

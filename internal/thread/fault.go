@@ -1,20 +1,15 @@
 package thread
 
 import (
-	"fmt"
-	"unsafe"
-
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/layout"
 )
 
 // Go's handler cannot deal with a fault in generated code, which runs on a stack that Go does not know.
 // Ours stands in front of it, and takes only those. It runs on the signal stack, so it must not grow
 // the stack, allocate or write a pointer.
-
-// sigaction is the kernel's struct of that name.
-type sigaction struct{ handler, flags, restorer, mask uintptr }
 
 // siginfo is the start of the kernel's struct of that name, for a fault.
 type siginfo struct {
@@ -26,28 +21,14 @@ type siginfo struct {
 const busNoPage = 2
 
 // CatchFaults installs the handler for the whole process, unless that has been done.
-func CatchFaults() error {
+func CatchFaults() {
 	handler, previous := faultHandler()
 	for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
-		var action sigaction
-		err := swapAction(signal, nil, &action)
-		if err == nil && action.handler != handler {
-			previous[signal], action.handler = action.handler, handler
-			err = swapAction(signal, &action, nil)
-		}
-		if err != nil {
-			return fmt.Errorf("handle %s: %w", unix.SignalName(signal), err)
+		if action := host.ActionOf(signal); action.Handler != handler {
+			previous[signal], action.Handler = action.Handler, handler
+			action.Install(signal)
 		}
 	}
-	return nil
-}
-
-func swapAction(signal unix.Signal, action, old *sigaction) error {
-	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(old)), unsafe.Sizeof(action.mask), 0, 0)
-	if errno != 0 {
-		return errno
-	}
-	return nil
 }
 
 // faultHandler returns the handler's address, and the handlers to which it passes on what is not its own.

@@ -143,8 +143,14 @@ func canonical(h *host.Host, name string) (string, error) {
 		return "", unix.ENAMETOOLONG
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
-		if resolved, err := h.RealPath(name[:end]); err == nil {
+		resolved, err := h.RealPath(name[:end])
+		switch {
+		case err == nil && len(resolved)+len(name[end:]) >= unix.PathMax:
+			return "", unix.ENAMETOOLONG
+		case err == nil:
 			return path.Join(resolved, name[end:]), nil
+		case end < len(name) && err != unix.ENOENT && err != unix.ENOTDIR && err != unix.EACCES:
+			return "", err // the last part may be anything, but the folders above must only be missing
 		}
 	}
 	return path.Clean(name), nil
@@ -156,7 +162,7 @@ func createExclusively(c oscall.Call) (layout.Value, error) {
 		return 0, err
 	}
 	err = c.Block(func() error {
-		fd, _, err := c.Host().Open(unix.AT_FDCWD, name, unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
+		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
 		if err != nil {
 			return err
 		}

@@ -2,20 +2,15 @@
 package files
 
 import (
-	"sync"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
 )
 
-// chunk is a buffer outside the Java heap, through which arrays are read and written.
-type chunk [128 << 10]byte
-
 // Natives holds what one VM has open.
 type Natives struct {
-	chunks      sync.Pool
+	buffers     bufferPool
 	directories host.Handles[host.Directory]
 	mountTables host.Handles[mountTable]
 }

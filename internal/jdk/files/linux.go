@@ -76,8 +76,9 @@ func copyAll(c oscall.Call, cancel layout.Addr, step func() (int, error)) (total
 
 func copyDirectly(c oscall.Call) (layout.Value, error) {
 	const mostAtOnce = 8 << 20
+	to, from := c.Raw(0), c.Raw(1)
 	total, err := copyAll(c, c.Address(2), func() (int, error) {
-		return unix.CopyFileRange(c.Raw(1), nil, c.Raw(0), nil, mostAtOnce, 0)
+		return unix.CopyFileRange(from, nil, to, nil, mostAtOnce, 0)
 	})
 	// Some files, as in /proc, look empty to the kernel's copy.
 	if err == nil && total == 0 || oscall.CannotCopy(err) {
@@ -87,13 +88,13 @@ func copyDirectly(c oscall.Call) (layout.Value, error) {
 }
 
 func copyThroughBuffer(c oscall.Call) (layout.Value, error) {
-	buffer := c.Buffer(2)
+	to, from, buffer := c.Hold(c.FD(0)), c.Hold(c.FD(1)), c.Buffer(2)
 	_, err := copyAll(c, c.Address(4), func() (int, error) {
-		n, err := c.Host().Read(c.Thread, c.FD(1), buffer)
+		n, err := from.Read(c.Thread, buffer)
 		if err != nil {
 			return 0, err
 		}
-		return n, c.Host().WriteAll(c.Thread, c.FD(0), buffer[:n])
+		return n, to.WriteAll(c.Thread, buffer[:n])
 	})
 	return 0, err
 }

@@ -35,17 +35,21 @@ func lockPreferences(c oscall.Call) (layout.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	permissions, flags, kind := uint32(c.Int(1)), unix.O_WRONLY|unix.O_CREAT, int16(unix.F_WRLCK)
+	permissions, flags, kind := uint32(c.Int(1)), unix.O_WRONLY, int16(unix.F_WRLCK)
 	if shared := c.Bool(2); shared {
 		flags, kind = unix.O_RDONLY, unix.F_RDLCK
 	}
 	var holder host.FD
 	err = c.Block(func() error {
-		fd, _, err := c.Host().Open(unix.AT_FDCWD, name, flags, permissions)
+		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0)
+		if err == unix.ENOENT && kind == unix.F_WRLCK {
+			fd, _, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags|unix.O_CREAT, permissions)
+			_ = unix.Fchmod(c.Hold(fd).Raw(), permissions) // whatever the umask, other users must be able to take the lock
+		}
 		if err != nil {
 			return err
 		}
-		if err := c.Host().Lock(fd, kind, 0, 0); err != nil {
+		if err := c.Hold(fd).TryLock(kind, host.Region{}); err != nil {
 			c.Host().CloseFD(fd)
 			return err
 		}

@@ -48,7 +48,7 @@ func (n *Natives) unixMethod(name string) oscall.Func {
 	case "open0":
 		return func(c oscall.Call) (layout.Value, error) { return openAt(c, unix.AT_FDCWD, 0) }
 	case "openat0":
-		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.FD(0), 1) }
+		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Raw(0), 1) }
 	case "access0":
 		return func(c oscall.Call) (layout.Value, error) {
 			return oscall.Int(host.Errno(c.Uninterrupted(func() error { return unix.Access(pathAt(c, 0), uint32(c.Int(1))) }))), nil
@@ -158,21 +158,21 @@ func countingCall(name string) func(oscall.Call) (int, error) {
 	switch name {
 	case "dup":
 		return func(c oscall.Call) (int, error) {
-			fd, err := c.Host().Dup(c.FD(0))
+			fd, err := c.Hold(c.FD(0)).Dup()
 			return int(fd), err
 		}
 	case "read0":
-		return func(c oscall.Call) (int, error) { return c.Host().Read(c.Thread, c.FD(0), c.Buffer(1)) }
+		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Read(c.Thread, c.Buffer(1)) }
 	case "write0":
-		return func(c oscall.Call) (int, error) { return c.Host().Write(c.Thread, c.FD(0), c.Buffer(1)) }
+		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, c.Buffer(1)) }
 	case "fgetxattr0":
 		return func(c oscall.Call) (int, error) { return unix.Fgetxattr(c.Raw(0), c.CString(1), c.Buffer(2)) }
 	case "flistxattr":
 		return func(c oscall.Call) (int, error) { return unix.Flistxattr(c.Raw(0), c.Buffer(1)) }
 	case "getpwnam0":
-		return func(c oscall.Call) (int, error) { return host.UserID(c.CString(0)), nil }
+		return func(c oscall.Call) (int, error) { return c.Host().UserID(c.CString(0)), nil }
 	case "getgrnam0":
-		return func(c oscall.Call) (int, error) { return host.GroupID(c.CString(0)), nil }
+		return func(c oscall.Call) (int, error) { return c.Host().GroupID(c.CString(0)), nil }
 	}
 	return nil
 }
@@ -187,16 +187,16 @@ func (n *Natives) namingCall(name string) func(oscall.Call) (string, error) {
 	case "realpath0":
 		return func(c oscall.Call) (string, error) { return c.Host().RealPath(c.CString(0)) }
 	case "readdir0":
-		return func(c oscall.Call) (string, error) { return n.directories.Get(c.Long(0)).Next() }
+		return func(c oscall.Call) (string, error) { return c.Host().Next(n.directories.Get(c.Long(0))) }
 	case "strerror":
 		return func(c oscall.Call) (string, error) { return host.Describe(unix.Errno(c.Int(0))), nil }
 	case "getpwuid":
 		return func(c oscall.Call) (string, error) {
-			name, _, err := host.User(uint32(c.Int(0)))
+			name, _, err := c.Host().User(uint32(c.Int(0)))
 			return name, err
 		}
 	case "getgrgid":
-		return func(c oscall.Call) (string, error) { return host.Group(uint32(c.Int(0))) }
+		return func(c oscall.Call) (string, error) { return c.Host().Group(uint32(c.Int(0))) }
 	}
 	return nil
 }
@@ -213,10 +213,10 @@ func futimens(raw int, times *[2]unix.Timespec) error {
 }
 
 // openAt takes the name, flags and permissions from argument i on.
-func openAt(c oscall.Call, dir host.FD, i int) (layout.Value, error) {
+func openAt(c oscall.Call, dir, i int) (layout.Value, error) {
 	var fd host.FD
 	err := c.Block(func() (err error) {
-		fd, _, err = c.Host().Open(dir, c.CString(i), kernelFlags(int(c.Int(i+1))), uint32(c.Int(i+2)))
+		fd, _, err = c.Host().Open(c.Thread, dir, c.CString(i), kernelFlags(int(c.Int(i+1))), uint32(c.Int(i+2)))
 		return err
 	})
 	return oscall.Int(fd), err
@@ -237,46 +237,6 @@ func kernelFlags(flags int) int {
 	return translated
 }
 
-// stat fills in the UnixFileAttributes that is argument i.
-func stat(c oscall.Call, dir int, name string, flags, i int) error {
-	var s unix.Statx_t
-	if err := c.Uninterrupted(func() error { return unix.Statx(dir, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &s) }); err != nil {
-		return err
-	}
-	attributes := c.Object(i)
-	attributes.Set("st_mode", oscall.Int(s.Mode))
-	attributes.Set("st_ino", oscall.Long(s.Ino))
-	attributes.Set("st_dev", oscall.Long(unix.Mkdev(s.Dev_major, s.Dev_minor)))
-	attributes.Set("st_rdev", oscall.Long(unix.Mkdev(s.Rdev_major, s.Rdev_minor)))
-	attributes.Set("st_nlink", oscall.Int(s.Nlink))
-	attributes.Set("st_uid", oscall.Int(s.Uid))
-	attributes.Set("st_gid", oscall.Int(s.Gid))
-	attributes.Set("st_size", oscall.Long(s.Size))
-	attributes.Set("st_atime_sec", oscall.Long(s.Atime.Sec))
-	attributes.Set("st_atime_nsec", oscall.Long(s.Atime.Nsec))
-	attributes.Set("st_mtime_sec", oscall.Long(s.Mtime.Sec))
-	attributes.Set("st_mtime_nsec", oscall.Long(s.Mtime.Nsec))
-	attributes.Set("st_ctime_sec", oscall.Long(s.Ctime.Sec))
-	attributes.Set("st_ctime_nsec", oscall.Long(s.Ctime.Nsec))
-	attributes.Set("st_birthtime_sec", oscall.Long(s.Btime.Sec))
-	attributes.Set("st_birthtime_nsec", oscall.Long(s.Btime.Nsec))
-	attributes.Set("birthtime_available", layout.BoolValue(s.Mask&unix.STATX_BTIME != 0))
-	return nil
-}
-
-func statFileSystem(c oscall.Call) (layout.Value, error) {
-	var s unix.Statfs_t
-	if err := c.Uninterrupted(func() error { return unix.Statfs(pathAt(c, 0), &s) }); err != nil {
-		return 0, err
-	}
-	attributes := c.Object(1)
-	attributes.Set("f_frsize", oscall.Long(s.Frsize))
-	attributes.Set("f_blocks", oscall.Long(s.Blocks))
-	attributes.Set("f_bfree", oscall.Long(s.Bfree))
-	attributes.Set("f_bavail", oscall.Long(s.Bavail))
-	return 0, nil
-}
-
 func (n *Natives) openDirectory(c oscall.Call) (layout.Value, error) {
 	var directory *host.Directory
 	err := c.Block(func() (err error) {
@@ -290,7 +250,7 @@ func (n *Natives) openDirectory(c oscall.Call) (layout.Value, error) {
 }
 
 func (n *Natives) adoptDirectory(c oscall.Call) (layout.Value, error) {
-	status, err := c.Host().Stat(c.FD(0))
+	status, err := c.Hold(c.FD(0)).Stat()
 	if err != nil {
 		return 0, err
 	}

@@ -35,7 +35,7 @@ func watchMethod(name string) oscall.Func {
 			return 0, err
 		}
 	case "configureBlocking":
-		return func(c oscall.Call) (layout.Value, error) { return 0, c.Host().SetBlocking(c.FD(0), c.Bool(1)) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(0)).SetBlocking(c.Bool(1)) }
 	case "socketpair":
 		return func(c oscall.Call) (layout.Value, error) {
 			a, b, err := c.Host().SocketPair()
@@ -49,7 +49,7 @@ func watchMethod(name string) oscall.Func {
 }
 
 func awaitEither(c oscall.Call) (layout.Value, error) {
-	fds := []unix.PollFd{{Fd: c.Int(0), Events: unix.POLLIN}, {Fd: c.Int(1), Events: unix.POLLIN}}
+	fds := []unix.PollFd{{Fd: int32(c.Raw(0)), Events: unix.POLLIN}, {Fd: int32(c.Raw(1)), Events: unix.POLLIN}}
 	var ready int
 	err := c.Uninterrupted(func() (err error) {
 		ready, err = c.Host().Poll(c.Thread, fds, host.Forever)

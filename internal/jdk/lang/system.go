@@ -6,6 +6,7 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -46,7 +47,7 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	properties := []string{
 		"java.home", vm.JavaHome,
 		"sun.boot.library.path", filepath.Join(vm.JavaHome, "lib"),
-		"java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib",
+		"java.library.path", flags.SystemLibraryPath,
 		"java.class.path", "",
 		"java.vm.name", rt.Name,
 		"java.vm.vendor", rt.Vendor,
@@ -63,7 +64,7 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	for _, p := range vm.Options.Properties { // a later value of a key wins
 		properties = append(properties, p.Key, p.Value)
 	}
-	return layout.RefValue(t.NewStrings(properties))
+	return layout.RefValue(platform.Arguments(t, properties))
 }
 
 const arrayStore = "java/lang/ArrayStoreException"

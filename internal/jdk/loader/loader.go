@@ -8,6 +8,7 @@ import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -74,7 +75,7 @@ func (library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	case "jdk/internal/loader/BootLoader.getSystemPackageLocation":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if location, ok := t.VM.Classes.BootPackages()[t.Name(a.Ref(0))]; ok {
-				return layout.RefValue(t.NewString(location))
+				return layout.RefValue(platform.Argument(t, location))
 			}
 			return 0
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -72,7 +73,7 @@ func runtimeNative(name string) rt.Native {
 		return getVerbose("gc")
 	case "getVmArguments0":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.RefValue(t.NewStrings(t.VM.Options.InputArguments()))
+			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
 		}
 	case "getProcessId":
 		return number(func(*rt.VM) int { return os.Getpid() })

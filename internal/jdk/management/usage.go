@@ -16,7 +16,7 @@ type measure func(*rt.Thread) int64
 
 func cpuTime(userOnly bool) measure {
 	return func(t *rt.Thread) int64 {
-		if spent, measured := t.CPUTime(userOnly); measured {
+		if spent, measured := t.CPUTime(userOnly, &t.VM.Host.Threads); measured {
 			return int64(spent)
 		}
 		return -1

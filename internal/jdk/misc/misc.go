@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/malloc"
 	"github.com/moka/moka/internal/rt"
@@ -65,7 +66,7 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return nanoTimeAdjustment
 	case "jdk/internal/misc/VM.getRuntimeArguments":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.RefValue(t.NewStrings(t.VM.Options.InputArguments()))
+			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
 		}
 	case "jdk/internal/misc/ScopedMemoryAccess.closeScope0":
 		return closeScope

@@ -25,10 +25,10 @@ func datagramMethod(name string) oscall.Func {
 
 // exchange moves one datagram. An earlier one may have been refused, which is reported only if asked.
 func exchange(c oscall.Call, events int16, reportRefusal bool, call func(oscall.Call, int) (int, error)) (layout.Value, error) {
-	fd := c.Descriptor(0)
+	f := c.File(0)
 	for {
 		status, err := c.Status(func() (int, error) {
-			return c.Host().Do(c.Thread, fd, events, func(raw int) (int, error) { return call(c, raw) })
+			return f.Do(c.Thread, events, func(raw int) (int, error) { return call(c, raw) })
 		})
 		if err != unix.ECONNREFUSED {
 			return status, err

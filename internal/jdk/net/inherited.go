@@ -14,14 +14,14 @@ func inheritedMethod(name string) oscall.Func {
 		return oscall.Nothing
 	case "dup":
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, err := c.Host().Dup(c.FD(0))
+			fd, err := c.Hold(c.FD(0)).Dup()
 			return oscall.Int(fd), err
 		}
 	case "dup2":
-		return func(c oscall.Call) (layout.Value, error) { return 0, c.Host().Replace(c.FD(1), c.FD(0)) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(1)).Replace(c.Hold(c.FD(0))) }
 	case "open0":
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, _, err := c.Host().Open(unix.AT_FDCWD, c.Text(c.Ref(0)), int(c.Int(1))&unix.O_ACCMODE, 0)
+			fd, _, err := c.Host().Open(nil, unix.AT_FDCWD, c.Text(c.Ref(0)), int(c.Int(1))&unix.O_ACCMODE, 0)
 			return oscall.Int(fd), err
 		}
 	case "close0":

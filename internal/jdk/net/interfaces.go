@@ -1,7 +1,6 @@
 package net
 
 import (
-	gonet "net"
 	"slices"
 	"strings"
 
@@ -39,21 +38,23 @@ func (n *Natives) interfaceMethod(name string) oscall.Func {
 			return layout.BoolValue(slices.ContainsFunc(all, func(d *device) bool { return hasAddress(c, d) })), nil
 		})
 	case "isUp0":
-		return hasFlags(gonet.FlagUp | gonet.FlagRunning)
+		return hasFlags(unix.IFF_UP | unix.IFF_RUNNING)
 	case "isLoopback0":
-		return hasFlags(gonet.FlagLoopback)
+		return hasFlags(unix.IFF_LOOPBACK)
 	case "isP2P0":
-		return hasFlags(gonet.FlagPointToPoint)
+		return hasFlags(unix.IFF_POINTOPOINT)
 	case "supportsMulticast0":
-		return hasFlags(gonet.FlagMulticast)
+		return hasFlags(unix.IFF_MULTICAST)
 	case "getMTU0":
-		return fromLink(1, func(_ oscall.Call, link *gonet.Interface) (layout.Value, error) { return oscall.Int(link.MTU), nil })
+		return fromDevice(0, unix.SIOCGIFMTU, "ioctl(SIOCGIFMTU)", func(_ oscall.Call, r *deviceRequest) layout.Value {
+			return oscall.Int(r.number())
+		})
 	case "getMacAddr0":
-		return fromLink(2, func(c oscall.Call, link *gonet.Interface) (layout.Value, error) {
-			if link.HardwareAddr == nil {
-				return 0, nil
+		return fromDevice(1, unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)", func(c oscall.Call, r *deviceRequest) layout.Value {
+			if mac := r.mac(); mac != [6]byte{} {
+				return c.NewBytes(string(mac[:]))
 			}
-			return c.NewBytes(string(link.HardwareAddr)), nil
+			return 0
 		})
 	}
 	return nil
@@ -98,28 +99,30 @@ func (n *Natives) findDevice(matches func(oscall.Call, *device) bool) oscall.Fun
 }
 
 func hasAddress(c oscall.Call, d *device) bool {
-	address := endpointAt(c, 0).address
-	return slices.ContainsFunc(d.bindings, func(b binding) bool { return b.prefix.Addr() == address })
+	e := endpointAt(c, 0)
+	inScope := e.scope == 0 || int(e.scope) == d.index
+	return inScope && slices.ContainsFunc(d.bindings, func(b binding) bool { return b.prefix.Addr() == e.address })
 }
 
-// fromLink makes a method that describes the interface whose index is argument i.
-func fromLink(i int, pick func(oscall.Call, *gonet.Interface) (layout.Value, error)) oscall.Func {
+// fromDevice makes a method that describes the interface whose name is argument i.
+func fromDevice(i int, operation uintptr, attempt string, pick func(oscall.Call, *deviceRequest) layout.Value) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		var link *gonet.Interface
+		name := c.Text(c.Ref(i))
+		var answer deviceRequest
 		err := c.Block(func() (err error) {
-			link, err = gonet.InterfaceByIndex(int(c.Int(i)))
+			answer, err = askDevice(operation, name)
 			return err
 		})
 		if err != nil {
-			return 0, unix.ENODEV
+			return 0, oscall.Failure(socketExceptionClass, err, attempt+" failed")
 		}
-		return pick(c, link)
+		return pick(c, &answer), nil
 	}
 }
 
-func hasFlags(flags gonet.Flags) oscall.Func {
-	return fromLink(1, func(_ oscall.Call, link *gonet.Interface) (layout.Value, error) {
-		return layout.BoolValue(link.Flags&flags == flags), nil
+func hasFlags(flags uint16) oscall.Func {
+	return fromDevice(0, unix.SIOCGIFFLAGS, "getFlags()", func(_ oscall.Call, r *deviceRequest) layout.Value {
+		return layout.BoolValue(r.flags()&flags == flags)
 	})
 }
 

@@ -40,7 +40,7 @@ func (n *Natives) Find(class, name string) oscall.Func {
 	case "java/net/Inet4AddressImpl", "java/net/Inet6AddressImpl":
 		return resolverMethod(name, class == "java/net/Inet6AddressImpl")
 	case "java/net/NetworkInterface":
-		return n.interfaceMethod(name).MapErrors(socketException)
+		return n.interfaceMethod(name).MapErrors(plainSocketException)
 	case "sun/net/PortConfig", "sun/net/dns/ResolverConfigurationImpl", "sun/net/spi/DefaultProxySelector":
 		return settingsMethod(name)
 	}
@@ -50,18 +50,25 @@ func (n *Natives) Find(class, name string) oscall.Func {
 const socketExceptionClass = "java/net/SocketException"
 
 func socketException(_ oscall.Call, errno unix.Errno) error {
-	class := socketExceptionClass
+	return oscall.Exception{Class: exceptionClassOf(errno), Message: host.Describe(errno)}
+}
+
+func plainSocketException(_ oscall.Call, errno unix.Errno) error {
+	return oscall.Exception{Class: socketExceptionClass, Message: host.Describe(errno)}
+}
+
+func exceptionClassOf(errno unix.Errno) string {
 	switch errno {
 	case unix.EPROTO:
-		class = "java/net/ProtocolException"
+		return "java/net/ProtocolException"
 	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
-		class = "java/net/ConnectException"
+		return "java/net/ConnectException"
 	case unix.EHOSTUNREACH:
-		class = "java/net/NoRouteToHostException"
+		return "java/net/NoRouteToHostException"
 	case unix.EADDRINUSE, unix.EADDRNOTAVAIL, unix.EACCES:
-		class = "java/net/BindException"
+		return "java/net/BindException"
 	}
-	return oscall.Exception{Class: class, Message: host.Describe(errno)}
+	return socketExceptionClass
 }
 
 func hasFamily(family int) bool {
@@ -80,7 +87,7 @@ func (n *Natives) useIPv6(c oscall.Call) (layout.Value, error) {
 		if c.Thread.Failed() {
 			return 0, c.Thread.Err()
 		}
-		addresses, _ := os.ReadFile("/proc/net/if_inet6")
+		addresses, _ := os.ReadFile(ipv6Table)
 		n.ipv6.CompareAndSwap(nil, new(!optedOut && len(addresses) > 0 && hasFamily(unix.AF_INET6)))
 	}
 	return layout.BoolValue(*n.ipv6.Load()), nil

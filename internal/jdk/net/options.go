@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
 	"github.com/moka/moka/internal/layout"
 )
@@ -14,28 +13,17 @@ import (
 func optionMethod(name string) oscall.Func {
 	switch name {
 	case "getIntOption0":
-		return getOption
+		return oscall.Func(getOption).MapErrors(plainSocketException)
 	case "setIntOption0":
-		return setOption
+		return oscall.Func(setOption).MapErrors(plainSocketException)
 	case "joinOrDrop4":
-		return func(c oscall.Call) (layout.Value, error) {
-			if c.Int(4) == 0 { // struct ip_mreqn, with no index
-				return changeMembership(c, unix.IPPROTO_IP, unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP, ipv4Request(c))
-			}
-			return changeMembership(c, unix.IPPROTO_IP, unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP, ipv4Request(c))
-		}
+		return oscall.Func(joinOrDrop4).MapErrors(membershipException)
 	case "blockOrUnblock4":
 		return func(c oscall.Call) (layout.Value, error) {
 			return changeMembership(c, unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, ipv4Request(c))
 		}
 	case "joinOrDrop6":
-		return func(c oscall.Call) (layout.Value, error) {
-			if c.Ref(4) == 0 {
-				request := binary.NativeEndian.AppendUint32(bytes.Clone(c.Bytes(2)), uint32(c.Int(3))) // struct ipv6_mreq
-				return changeMembership(c, unix.IPPROTO_IPV6, unix.IPV6_JOIN_GROUP, unix.IPV6_LEAVE_GROUP, request)
-			}
-			return changeMembership(c, unix.IPPROTO_IPV6, unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP, ipv6Request(c))
-		}
+		return oscall.Func(joinOrDrop6).MapErrors(membershipException)
 	case "blockOrUnblock6":
 		return func(c oscall.Call) (layout.Value, error) {
 			return changeMembership(c, unix.IPPROTO_IPV6, unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE, ipv6Request(c))
@@ -95,6 +83,27 @@ func setOption(c oscall.Call) (layout.Value, error) {
 	return 0, unix.SetsockoptInt(raw, o.level, o.name, int(value))
 }
 
+func joinOrDrop4(c oscall.Call) (layout.Value, error) {
+	join, drop := unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP
+	if c.Int(4) == 0 { // the request is then struct ip_mreqn, with no index
+		join, drop = unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP
+	}
+	return changeMembership(c, unix.IPPROTO_IP, join, drop, ipv4Request(c))
+}
+
+func joinOrDrop6(c oscall.Call) (layout.Value, error) {
+	if c.Ref(4) == 0 {
+		request := binary.NativeEndian.AppendUint32(bytes.Clone(c.Bytes(2)), uint32(c.Int(3))) // struct ipv6_mreq
+		return changeMembership(c, unix.IPPROTO_IPV6, unix.IPV6_JOIN_GROUP, unix.IPV6_LEAVE_GROUP, request)
+	}
+	const join, drop = unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP
+	return changeMembership(c, unix.IPPROTO_IPV6, join, drop, ipv6Request(c))
+}
+
+func membershipException(_ oscall.Call, errno unix.Errno) error {
+	return oscall.Failure(exceptionClassOf(errno), errno, "setsockopt failed")
+}
+
 // ipv4Request returns the group, interface and source arguments as struct ip_mreq_source.
 func ipv4Request(c oscall.Call) (request []byte) {
 	for i := 2; i <= 4; i++ {
@@ -137,7 +146,7 @@ func extendedOptionMethod(name string) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, _ := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 			defer c.Host().CloseFD(fd)
-			_, err := unix.GetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
+			_, err := unix.GetsockoptInt(c.Hold(fd).Raw(), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
 			return layout.BoolValue(err == nil), nil
 		}
 	}
@@ -170,11 +179,11 @@ func extendedOptionMethod(name string) oscall.Func {
 	case "SoPeerCred0":
 		method = peerCredentials
 	}
-	return method.MapErrors(func(_ oscall.Call, errno unix.Errno) error {
+	return method.MapErrors(func(c oscall.Call, errno unix.Errno) error {
 		if errno == unix.ENOPROTOOPT {
 			return oscall.Exception{Class: "java/lang/UnsupportedOperationException", Message: "unsupported socket option"}
 		}
-		return oscall.Exception{Class: socketExceptionClass, Message: host.Describe(errno)}
+		return plainSocketException(c, errno)
 	})
 }
 

@@ -36,15 +36,17 @@ func (p *probe) reaches() (bool, error) {
 		}
 	}
 	defer p.host.CloseFD(fd)
+	f := p.host.Hold(fd)
+	defer f.Release()
 	if p.hops > 0 {
-		unix.SetsockoptInt(int(fd), level, hopsOption, p.hops) // a limit out of range leaves the default
+		unix.SetsockoptInt(f.Raw(), level, hopsOption, p.hops) // a limit out of range leaves the default
 	}
 	if p.source.address.IsValid() {
-		if err := unix.Bind(int(fd), p.source.sockaddr(family == unix.AF_INET6)); err != nil {
+		if err := unix.Bind(f.Raw(), p.source.sockaddr(family == unix.AF_INET6)); err != nil {
 			return false, err
 		}
 	}
-	switch err := ask(fd, p.target.sockaddr(family == unix.AF_INET6)); err {
+	switch err := ask(f, p.target.sockaddr(family == unix.AF_INET6)); err {
 	case nil, unix.ECONNREFUSED:
 		return true, nil
 	case unix.ETIMEDOUT, unix.EHOSTUNREACH, unix.ENETUNREACH, unix.EAFNOSUPPORT, unix.EADDRNOTAVAIL, unix.EINVAL:
@@ -55,9 +57,9 @@ func (p *probe) reaches() (bool, error) {
 }
 
 // await waits for events until a moment, and fails with ETIMEDOUT then.
-func (p *probe) await(fd host.FD, events int16, until time.Time) error {
+func (p *probe) await(f *host.File, events int16, until time.Time) error {
 	return host.Restart(func() error {
-		got, err := p.host.Await(p.caller, fd, events, max(time.Until(until), 0))
+		got, err := f.Await(p.caller, events, max(time.Until(until), 0))
 		if err == nil && got == 0 {
 			return unix.ETIMEDOUT
 		}
@@ -65,18 +67,18 @@ func (p *probe) await(fd host.FD, events int16, until time.Time) error {
 	})
 }
 
-func (p *probe) knock(fd host.FD, target unix.Sockaddr) error {
-	if err := unix.Connect(int(fd), target); err != unix.EINPROGRESS {
+func (p *probe) knock(f *host.File, target unix.Sockaddr) error {
+	if err := unix.Connect(f.Raw(), target); err != unix.EINPROGRESS {
 		return err
 	}
-	if err := p.await(fd, unix.POLLOUT, p.deadline); err != nil {
+	if err := p.await(f, unix.POLLOUT, p.deadline); err != nil {
 		return err
 	}
-	return pendingError(int(fd))
+	return pendingError(f.Raw())
 }
 
 // ping sends an echo request each second until one is answered.
-func (p *probe) ping(fd host.FD, target unix.Sockaddr) error {
+func (p *probe) ping(f *host.File, target unix.Sockaddr) error {
 	request, reply := [8]byte{0: 8}, byte(0)
 	if p.target.address.Is6() {
 		request[0], reply = 128, 129
@@ -86,13 +88,13 @@ func (p *probe) ping(fd host.FD, target unix.Sockaddr) error {
 	sum := uint32(request[0])<<8 + uint32(id)
 	binary.BigEndian.PutUint16(request[2:], ^uint16(sum+sum>>16)) // the kernel redoes this for IPv6
 	for {
-		if err := unix.Sendto(int(fd), request[:], 0, target); err != nil {
+		if err := unix.Sendto(f.Raw(), request[:], 0, target); err != nil {
 			return err
 		}
 		resend := time.Now().Add(min(time.Second, time.Until(p.deadline)))
-		for p.await(fd, unix.POLLIN, resend) == nil {
+		for p.await(f, unix.POLLIN, resend) == nil {
 			var buffer [128]byte
-			n, from, err := unix.Recvfrom(int(fd), buffer[:], 0)
+			n, from, err := unix.Recvfrom(f.Raw(), buffer[:], 0)
 			if err != nil {
 				continue
 			}

@@ -2,6 +2,7 @@ package net
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	gonet "net"
 	"net/netip"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
@@ -57,10 +60,8 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 		network = "ip6"
 	}
 	var found []netip.Addr
-	err := c.Block(func() (err error) {
-		found, err = gonet.DefaultResolver.LookupNetIP(c.Host().Context(), network, name)
-		return err
-	})
+	var err error
+	c.Thread.Blocking(func() { found, err = findAddresses(c.Host().Context(), network, name) })
 	if err != nil { // the texts are those of getaddrinfo(3)
 		reason := "Name or service not known"
 		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
@@ -75,13 +76,40 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 	for _, address := range ordered(found, policy) {
 		e := endpoint{address: address.WithZone("")}
 		if address.Zone() != "" {
-			if link, err := gonet.InterfaceByName(address.Zone()); err == nil {
-				e.scope = uint32(link.Index)
+			if index, err := askDevice(unix.SIOCGIFINDEX, address.Zone()); err == nil {
+				e.scope = uint32(index.number())
 			}
 		}
 		addresses = append(addresses, makeAddress(c, e, layout.RefValue(c.Ref(1)), 0))
 	}
 	return c.NewArray(addressClass, addresses), nil
+}
+
+// findAddresses takes the network "ip", "ip4" or "ip6".
+func findAddresses(ctx context.Context, network, name string) ([]netip.Addr, error) {
+	found, err := gonet.DefaultResolver.LookupNetIP(ctx, network, name)
+	if err == nil {
+		return found, nil
+	}
+	for line := range strings.Lines(host.AskNameServices(ctx, "hosts", "ahosts", name)) {
+		first, _, _ := strings.Cut(line, " ")
+		address, _ := netip.ParseAddr(first)
+		if address.Is4() && network != "ip6" || address.Is6() && network != "ip4" {
+			found, err = append(found, address), nil
+		}
+	}
+	return found, err
+}
+
+// findName returns "" for an address that has none.
+func findName(ctx context.Context, address netip.Addr) string {
+	if names, _ := gonet.DefaultResolver.LookupAddr(ctx, address.String()); len(names) > 0 {
+		return strings.TrimSuffix(names[0], ".")
+	}
+	if entry := strings.Fields(host.AskNameServices(ctx, "hosts", "hosts", address.String())); len(entry) > 1 {
+		return entry[1]
+	}
+	return ""
 }
 
 // ordered drops repeated addresses, and puts first the family that the policy prefers.
@@ -102,15 +130,12 @@ func ordered(found []netip.Addr, policy int32) []netip.Addr {
 
 func lookUpName(c oscall.Call) (layout.Value, error) {
 	address := addressAt(c, 1)
-	var names []string
-	c.Block(func() (err error) {
-		names, err = gonet.DefaultResolver.LookupAddr(c.Host().Context(), address.String())
-		return err
-	})
-	if len(names) == 0 {
+	var name string
+	c.Thread.Blocking(func() { name = findName(c.Host().Context(), address) })
+	if name == "" {
 		return 0, oscall.Exception{Class: unknownHost}
 	}
-	return c.NewText(strings.TrimSuffix(names[0], ".")), nil
+	return c.NewText(name), nil
 }
 
 // addressAt reads the byte array that is argument i. Null gives an invalid address.

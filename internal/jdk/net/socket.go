@@ -38,6 +38,9 @@ func (n *Natives) socketMethod(name string) oscall.Func {
 			if err != nil {
 				return 0, err
 			}
+			if isLoopbackBroadcast(local) {
+				return 0, unix.EADDRNOTAVAIL
+			}
 			return 0, unix.Bind(socketAt(c, 0), local)
 		}
 	case "listen":
@@ -92,7 +95,7 @@ func (n *Natives) socketMethod(name string) oscall.Func {
 }
 
 // socketAt returns the kernel's descriptor for the FileDescriptor that is argument i.
-func socketAt(c oscall.Call, i int) int { return c.Host().Raw(c.Descriptor(i)) }
+func socketAt(c oscall.Call, i int) int { return c.File(i).Raw() }
 
 // sockaddrAt reads an InetAddress and a port, from argument i on.
 func sockaddrAt(c oscall.Call, i int, ipv6 bool) (unix.Sockaddr, error) {
@@ -102,6 +105,13 @@ func sockaddrAt(c oscall.Call, i int, ipv6 bool) (unix.Sockaddr, error) {
 	}
 	e.port = int(c.Int(i + 1))
 	return e.sockaddr(ipv6), nil
+}
+
+// isLoopbackBroadcast reports whether the JDK refuses to bind to an address that Linux would accept. Its
+// test is looser than 127.x.x.255, and takes in 255.255.255.255 too.
+func isLoopbackBroadcast(address unix.Sockaddr) bool {
+	v4, ok := address.(*unix.SockaddrInet4)
+	return ok && v4.Addr[0]&127 == 127 && v4.Addr[3] == 255
 }
 
 func portOf(_ oscall.Call, e endpoint) (layout.Value, error) { return oscall.Int(e.port), nil }
@@ -120,6 +130,14 @@ func fromEndpoint(get func(int) (unix.Sockaddr, error), pick func(oscall.Call, e
 	}
 }
 
+// openSocket returns a socket for a channel.
+func openSocket(c oscall.Call, family, kind int) (host.FD, error) {
+	if _, err := c.Host().DeadEnd(); err != nil && err != unix.EAFNOSUPPORT {
+		return host.Closed, err
+	}
+	return c.Host().Socket(family, kind, 0)
+}
+
 func newSocket(c oscall.Call) (layout.Value, error) {
 	ipv6, stream, reuse := c.Bool(0), c.Bool(1), c.Bool(2)
 	family, kind := unix.AF_INET, unix.SOCK_DGRAM
@@ -129,7 +147,8 @@ func newSocket(c oscall.Call) (layout.Value, error) {
 	if stream {
 		kind = unix.SOCK_STREAM
 	}
-	fd, err := c.Host().Socket(family, kind, 0)
+	fd, err := openSocket(c, family, kind)
+	raw := c.Hold(fd).Raw()
 	for _, option := range [...]struct {
 		applies            bool
 		level, name, value int
@@ -142,7 +161,8 @@ func newSocket(c oscall.Call) (layout.Value, error) {
 		{!stream && ipv6, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_HOPS, 1},
 	} {
 		if err == nil && option.applies {
-			if err = unix.SetsockoptInt(int(fd), option.level, option.name, option.value); err == unix.ENOPROTOOPT {
+			err = unix.SetsockoptInt(raw, option.level, option.name, option.value)
+			if err == unix.ENOPROTOOPT {
 				err = nil
 			}
 		}
@@ -166,9 +186,9 @@ func connected(err error) (layout.Value, error) {
 
 // await waits on the first argument. It returns no events after the timeout or a wake.
 func await(c oscall.Call, events int16, millis int64) (got int16, err error) {
-	fd := c.Descriptor(0)
+	f := c.File(0)
 	err = c.Block(func() (err error) {
-		got, err = c.Host().Await(c.Thread, fd, events, host.Millis(millis))
+		got, err = f.Await(c.Thread, events, host.Millis(millis))
 		return err
 	})
 	if err == unix.EINTR {
@@ -192,15 +212,16 @@ func awaitConnection(c oscall.Call) (layout.Value, error) {
 // description of the peer in the array that is its third.
 func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		h, listener := c.Host(), c.Descriptor(0)
+		h, listener := c.Host(), c.File(0)
 		var peer unix.Sockaddr
 		status, err := c.Status(func() (int, error) {
-			return h.Do(c.Thread, listener, unix.POLLIN, func(raw int) (accepted int, err error) {
-				if accepted, peer, err = unix.Accept4(raw, host.SocketFlags); err == unix.ECONNABORTED {
+			return listener.Do(c.Thread, unix.POLLIN, func(raw int) (accepted int, err error) {
+				accepted, peer, err = unix.Accept4(raw, host.SocketFlags)
+				if err == unix.ECONNABORTED {
 					return 0, unix.EINTR
 				}
-				_, err = h.Own(accepted, err)
-				return accepted, err
+				fd, err := h.Own(accepted, err)
+				return int(fd), err
 			})
 		})
 		if err != nil {
@@ -221,9 +242,9 @@ func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) osc
 }
 
 func sendUrgent(c oscall.Call) (layout.Value, error) {
-	fd := c.Descriptor(0)
+	f := c.File(0)
 	return c.Status(func() (int, error) {
-		return c.Host().Do(c.Thread, fd, unix.POLLOUT, func(raw int) (int, error) {
+		return f.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) {
 			return unix.SendmsgN(raw, []byte{byte(c.Int(1))}, nil, nil, unix.MSG_OOB)
 		})
 	})

@@ -1,7 +1,6 @@
 package net
 
 import (
-	"cmp"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -16,7 +15,7 @@ func unixDomainMethod(name string) oscall.Func {
 		return oscall.Constant(layout.BoolValue(true))
 	case "socket0":
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, err := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+			fd, err := openSocket(c, unix.AF_UNIX, unix.SOCK_STREAM)
 			return oscall.Int(fd), err
 		}
 	case "bind0":
@@ -65,16 +64,14 @@ func socketFileName(c oscall.Call, sockaddr unix.Sockaddr) (layout.Value, error)
 
 // connectToFile waits, in blocking mode, while the listener's queue is full.
 func connectToFile(c oscall.Call) (layout.Value, error) {
-	h, fd := c.Host(), c.Descriptor(0)
+	f := c.File(0)
 	remote, err := socketFile(c)
 	if err != nil {
 		return 0, err
 	}
-	return connected(c.Block(func() (err error) {
-		woken := h.Retry(c.Thread, func() bool {
-			err = unix.Connect(h.Raw(fd), remote)
-			return err != unix.EAGAIN || !h.Blocking(fd)
-		})
-		return cmp.Or(woken, err)
-	}))
+	connect := func() error { return unix.Connect(f.Raw(), remote) }
+	if !f.Blocking() {
+		return connected(c.Block(connect))
+	}
+	return connected(c.Block(func() error { return c.Host().Retry(c.Thread, connect) }))
 }

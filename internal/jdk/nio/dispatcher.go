@@ -17,23 +17,23 @@ import (
 func transferMethod(name string, atEnd int) oscall.Func {
 	switch name {
 	case "read0":
-		return transfer(atEnd, func(c oscall.Call, fd host.FD) (int, error) { return c.Host().Read(c.Thread, fd, c.Buffer(1)) })
+		return transfer(atEnd, func(c oscall.Call, f *host.File) (int, error) { return f.Read(c.Thread, c.Buffer(1)) })
 	case "readv0":
-		return transfer(atEnd, func(c oscall.Call, fd host.FD) (int, error) { return c.Host().ReadVector(c.Thread, fd, vector(c)) })
+		return transfer(atEnd, func(c oscall.Call, f *host.File) (int, error) { return f.Read(c.Thread, vector(c)...) })
 	case "write0":
-		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) { return c.Host().Write(c.Thread, fd, c.Buffer(1)) })
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return f.Write(c.Thread, c.Buffer(1)) })
 	case "writev0":
-		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) { return c.Host().WriteVector(c.Thread, fd, vector(c)) })
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return f.Write(c.Thread, vector(c)...) })
 	}
 	return nil
 }
 
 // transfer makes a method of a call on the FileDescriptor that is the first argument.
-func transfer(ifNothing int, call func(oscall.Call, host.FD) (int, error)) oscall.Func {
+func transfer(ifNothing int, call func(oscall.Call, *host.File) (int, error)) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		fd := c.Descriptor(0)
+		f := c.File(0)
 		return c.Status(func() (int, error) {
-			n, err := call(c, fd)
+			n, err := call(c, f)
 			return cmp.Or(n, ifNothing), err
 		})
 	}
@@ -58,7 +58,7 @@ func socketMethod(name string) oscall.Func {
 		return method
 	}
 	return method.MapErrors(func(_ oscall.Call, errno unix.Errno) error {
-		if errno == unix.ECONNRESET {
+		if errno == unix.ECONNRESET || errno == unix.EPIPE {
 			return oscall.Exception{Class: "sun/net/ConnectionResetException", Message: "Connection reset"}
 		}
 		return errno
@@ -68,7 +68,7 @@ func socketMethod(name string) oscall.Func {
 func datagramMethod(name string) oscall.Func {
 	if name == "dup0" {
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, c.Host().Replace(c.Descriptor(1), c.Descriptor(0))
+			return 0, c.File(1).Replace(c.File(0))
 		}
 	}
 	return transferMethod(name, oscall.EndOfFile).MapErrors(func(_ oscall.Call, errno unix.Errno) error {
@@ -84,7 +84,7 @@ func closingMethod(name string) oscall.Func {
 	case "init":
 		return oscall.Nothing
 	case "close0":
-		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.Descriptor(0)) }
+		return oscall.CloseDescriptor
 	case "preClose0":
 		return preClose
 	case "supportPendingSignals0": // a wake reaches only a thread that is waiting
@@ -102,15 +102,13 @@ func closingMethod(name string) oscall.Func {
 
 // preClose closes a file but keeps its number taken, by a socket whose peer is gone.
 func preClose(c oscall.Call) (layout.Value, error) {
-	fd, h := c.Descriptor(0), c.Host()
+	f := c.File(0)
 	return 0, c.Block(func() error {
-		dead, peer, err := h.SocketPair()
+		dead, err := c.Host().DeadEnd()
 		if err != nil {
 			return err
 		}
-		h.CloseFD(peer)
-		defer h.CloseFD(dead)
-		return h.Replace(fd, dead)
+		return f.Replace(c.Hold(dead))
 	})
 }
 
@@ -129,23 +127,23 @@ func utilityMethod(name string) oscall.Func {
 			return oscall.Int(min(limit.Max, math.MaxInt32)), err
 		}
 	case "fdVal":
-		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(c.Descriptor(0)), nil }
+		return func(c oscall.Call) (layout.Value, error) { return c.Object(0).Get("fd"), nil }
 	case "setfdVal":
 		return func(c oscall.Call) (layout.Value, error) {
 			c.Object(0).Set("fd", oscall.Int(c.FD(1)))
 			return 0, nil
 		}
 	case "configureBlocking":
-		return func(c oscall.Call) (layout.Value, error) { return 0, c.Host().SetBlocking(c.Descriptor(0), c.Bool(1)) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.File(0).SetBlocking(c.Bool(1)) }
 	case "makePipe":
 		return makePipe
 	case "write1":
 		return func(c oscall.Call) (layout.Value, error) {
-			return c.Status(func() (int, error) { return c.Host().Write(c.Thread, c.FD(0), []byte{byte(c.Int(1))}) })
+			return c.Status(func() (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, []byte{byte(c.Int(1))}) })
 		}
 	case "drain1":
 		return func(c oscall.Call) (layout.Value, error) {
-			n, err := c.Status(func() (int, error) { return c.Host().Read(c.Thread, c.FD(0), make([]byte, 1)) })
+			n, err := c.Status(func() (int, error) { return c.Hold(c.FD(0)).Read(c.Thread, make([]byte, 1)) })
 			if n.Int() == oscall.Unavailable {
 				n = 0
 			}
@@ -159,18 +157,22 @@ func utilityMethod(name string) oscall.Func {
 
 // makePipe returns the reading end in the high half.
 func makePipe(c oscall.Call) (layout.Value, error) {
+	if _, err := c.Host().DeadEnd(); err != nil {
+		return 0, err
+	}
 	r, w, err := c.Host().Pipe()
 	if err != nil {
 		return 0, err
 	}
-	return oscall.Long(r)<<32 | oscall.Long(w), cmp.Or(c.Host().SetBlocking(r, c.Bool(0)), c.Host().SetBlocking(w, c.Bool(0)))
+	return oscall.Long(r)<<32 | oscall.Long(w), cmp.Or(c.Hold(r).SetBlocking(c.Bool(0)), c.Hold(w).SetBlocking(c.Bool(0)))
 }
 
 // drain empties a descriptor without waiting, and reports whether it held anything.
 func drain(c oscall.Call) (layout.Value, error) {
 	var buffer [16]byte
+	raw := c.Raw(0)
 	for held := false; ; held = true {
-		n, err := unix.Read(c.Raw(0), buffer[:])
+		n, err := unix.Read(raw, buffer[:])
 		if err == unix.EAGAIN {
 			err = nil
 		}

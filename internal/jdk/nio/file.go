@@ -1,7 +1,6 @@
 package nio
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"unsafe"
@@ -18,37 +17,37 @@ func fileMethod(name string) oscall.Func {
 	case "init0":
 		return oscall.Nothing
 	case "pread0":
-		return transfer(oscall.EndOfFile, func(c oscall.Call, fd host.FD) (int, error) {
-			return unix.Pread(c.Host().Raw(fd), c.Buffer(1), c.Long(3))
+		return transfer(oscall.EndOfFile, func(c oscall.Call, f *host.File) (int, error) {
+			return unix.Pread(f.Raw(), c.Buffer(1), c.Long(3))
 		})
 	case "pwrite0":
-		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) {
-			return unix.Pwrite(c.Host().Raw(fd), c.Buffer(1), c.Long(3))
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
+			return unix.Pwrite(f.Raw(), c.Buffer(1), c.Long(3))
 		})
 	case "force0":
-		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) {
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
 			if metadata := c.Bool(1); metadata {
-				return 0, unix.Fsync(c.Host().Raw(fd))
+				return 0, unix.Fsync(f.Raw())
 			}
-			return 0, unix.Fdatasync(c.Host().Raw(fd))
+			return 0, unix.Fdatasync(f.Raw())
 		})
 	case "truncate0":
-		return transfer(0, func(c oscall.Call, fd host.FD) (int, error) { return 0, unix.Ftruncate(c.Host().Raw(fd), c.Long(1)) })
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return 0, unix.Ftruncate(f.Raw(), c.Long(1)) })
 	case "seek0":
 		return seek
 	case "size0":
-		return func(c oscall.Call) (layout.Value, error) {
-			size, err := c.Host().Size(c.Descriptor(0))
-			return oscall.Long(size), err
-		}
+		return transfer(0, func(_ oscall.Call, f *host.File) (int, error) {
+			size, err := f.Size()
+			return int(size), err
+		})
 	case "available0":
 		return func(c oscall.Call) (layout.Value, error) {
-			n, _ := c.Host().Available(c.Descriptor(0)) // it is an estimate, and 0 if the file cannot say
+			n, _ := c.File(0).Available() // it is an estimate, and 0 if the file cannot say
 			return oscall.Count(n), nil
 		}
 	case "isOther0":
 		return func(c oscall.Call) (layout.Value, error) {
-			status, err := c.Host().Stat(c.Descriptor(0))
+			status, err := c.File(0).Stat()
 			kind := status.Mode & unix.S_IFMT
 			return layout.BoolValue(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
 		}
@@ -56,7 +55,7 @@ func fileMethod(name string) oscall.Func {
 		return lock
 	case "release0":
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, c.Host().Lock(c.Descriptor(0), unix.F_UNLCK, c.Long(1), lockLength(c.Long(2)))
+			return 0, c.File(0).TryLock(unix.F_UNLCK, regionAt(c, 1))
 		}
 	case "closeIntFD":
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
@@ -76,7 +75,7 @@ func fileMethod(name string) oscall.Func {
 		return transferFrom
 	case "init": // of FileKey
 		return func(c oscall.Call) (layout.Value, error) {
-			status, err := c.Host().Stat(c.Descriptor(0))
+			status, err := c.File(0).Stat()
 			copy(c.Longs(1), []int64{int64(status.Dev), int64(status.Ino)})
 			return 0, err
 		}
@@ -90,32 +89,32 @@ func seek(c oscall.Call) (layout.Value, error) {
 	if offset < 0 {
 		offset, whence = 0, unix.SEEK_CUR
 	}
-	position, err := unix.Seek(c.Host().Raw(c.Descriptor(0)), offset, whence)
+	position, err := unix.Seek(c.File(0).Raw(), offset, whence)
 	return oscall.Long(position), err
 }
 
-func lockLength(size int64) int64 {
-	if size == math.MaxInt64 {
-		return 0
+// regionAt reads a position and a size, from argument i on.
+func regionAt(c oscall.Call, i int) host.Region {
+	if c.Long(i+1) == math.MaxInt64 {
+		return host.Region{Start: c.Long(i)}
 	}
-	return size
+	return host.Region{Start: c.Long(i), Length: c.Long(i + 1)}
 }
 
 func lock(c oscall.Call) (layout.Value, error) {
 	const refused, locked, interrupted = -1, 0, 2
-	fd, wait, kind := c.Descriptor(0), c.Bool(1), int16(unix.F_WRLCK)
+	f, wait, kind := c.File(0), c.Bool(1), int16(unix.F_WRLCK)
 	if shared := c.Bool(4); shared {
 		kind = unix.F_RDLCK
 	}
-	err := c.Block(func() (err error) {
-		woken := c.Host().Retry(c.Thread, func() bool {
-			err = c.Host().Lock(fd, kind, c.Long(2), lockLength(c.Long(3)))
-			return err != unix.EAGAIN || !wait
-		})
-		return cmp.Or(woken, err)
+	err := c.Block(func() error {
+		if wait {
+			return f.Lock(c.Thread, kind, regionAt(c, 2))
+		}
+		return f.TryLock(kind, regionAt(c, 2))
 	})
 	switch err {
-	case unix.EAGAIN, unix.EACCES:
+	case unix.EAGAIN:
 		return oscall.Int(refused), nil
 	case unix.EINTR:
 		return interrupted, nil
@@ -135,16 +134,16 @@ func mapFile(c oscall.Call) (layout.Value, error) {
 	if synchronous := c.Bool(4); synchronous {
 		flags |= unix.MAP_SYNC | unix.MAP_SHARED_VALIDATE
 	}
-	address, err := c.Host().Map(c.Descriptor(0), c.Long(2), c.Long(3), protection, flags)
+	address, err := c.File(0).Map(c.Long(2), c.Long(3), protection, flags)
 	if err == unix.ENOMEM { // the library collects unused buffers and tries again
-		return 0, oscall.Exception{Class: "java/lang/OutOfMemoryError", Message: "Map failed"}
+		return 0, oscall.Exception{Class: oscall.OutOfMemoryError, Message: "Map failed"}
 	}
 	return oscall.Long(address), err
 }
 
 // setDirect returns the alignment that transfers then need.
 func setDirect(c oscall.Call) (layout.Value, error) {
-	raw := c.Host().Raw(c.Descriptor(0))
+	raw := c.File(0).Raw()
 	flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFL, 0)
 	if err == nil {
 		_, err = unix.FcntlInt(uintptr(raw), unix.F_SETFL, flags|unix.O_DIRECT)
@@ -157,20 +156,20 @@ func setDirect(c oscall.Call) (layout.Value, error) {
 }
 
 func transferTo(c oscall.Call) (layout.Value, error) {
-	h, position, count := c.Host(), c.Long(1), int(c.Long(2))
-	from, to := h.Raw(c.Descriptor(0)), c.Descriptor(3)
-	if _, isFile := h.File(to); !isFile || c.Bool(4) {
+	position, count, appends := c.Long(1), int(c.Long(2)), c.Bool(4)
+	from, to := c.File(0).Raw(), c.File(3)
+	if !to.IsKernelFile() || appends {
 		return oscall.Long(oscall.UnsupportedCase), nil
 	}
 	return c.Status(func() (int, error) {
 		for sent := 0; ; {
-			n, err := h.Do(c.Thread, to, unix.POLLOUT, func(raw int) (int, error) { return unix.Sendfile(raw, from, &position, count-sent) })
+			n, err := to.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) { return unix.Sendfile(raw, from, &position, count-sent) })
 			switch sent += n; {
 			case sent == 0 && oscall.CannotCopy(err):
 				return oscall.UnsupportedCase, nil
 			case sent == 0:
 				return 0, err
-			case n == 0 || sent == count || !h.Blocking(to):
+			case err != nil || n == 0 || sent == count || !to.Blocking():
 				return sent, nil
 			}
 		}
@@ -178,7 +177,7 @@ func transferTo(c oscall.Call) (layout.Value, error) {
 }
 
 func transferFrom(c oscall.Call) (layout.Value, error) {
-	from, to, position := c.Host().Raw(c.Descriptor(0)), c.Host().Raw(c.Descriptor(1)), c.Long(2)
+	from, to, position := c.File(0).Raw(), c.File(1).Raw(), c.Long(2)
 	return c.Status(func() (int, error) {
 		n, err := unix.CopyFileRange(from, nil, to, &position, int(c.Long(3)), 0)
 		if err == unix.EBADF || oscall.CannotCopy(err) { // the first is for a file open to append
@@ -190,20 +189,23 @@ func transferFrom(c oscall.Call) (layout.Value, error) {
 
 // mappedMethod serves MappedByteBuffer. The library has aligned each range to a page.
 func mappedMethod(name string) oscall.Func {
-	onPages := func(i int, call func([]byte, int) error, argument int) oscall.Func {
+	onPages := func(i int, call func([]byte, int) error, argument int, attempt string) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, c.Block(func() error { return call(c.Address(i).Bytes(int(c.Long(i+1))), argument) })
+			if err := c.Block(func() error { return call(c.Address(i).Bytes(int(c.Long(i+1))), argument) }); err != nil {
+				return 0, oscall.Failure(oscall.IOException, err, attempt+" failed")
+			}
+			return 0, nil
 		}
 	}
 	switch name {
 	case "registerNatives":
 		return oscall.Nothing
 	case "load0":
-		return onPages(0, unix.Madvise, unix.MADV_WILLNEED)
+		return onPages(0, unix.Madvise, unix.MADV_WILLNEED, "madvise with advise MADV_WILLNEED")
 	case "unload0":
-		return onPages(0, unix.Madvise, unix.MADV_DONTNEED)
+		return onPages(0, unix.Madvise, unix.MADV_DONTNEED, "madvise with advise MADV_DONTNEED")
 	case "force0":
-		return onPages(1, unix.Msync, unix.MS_SYNC)
+		return onPages(1, unix.Msync, unix.MS_SYNC, "msync with parameter MS_SYNC")
 	case "isLoaded0":
 		return isLoaded
 	}

@@ -46,7 +46,7 @@ func selectorMethod(name string) oscall.Func {
 	case "set0":
 		return func(c oscall.Call) (layout.Value, error) {
 			const written = 8
-			return written, host.Signal(c.FD(0))
+			return written, host.Signal(c.Raw(0))
 		}
 	}
 	return nil
@@ -55,14 +55,15 @@ func selectorMethod(name string) oscall.Func {
 // awaitEvents is epoll_wait, with the waiting done where the VM can end it.
 func awaitEvents(c oscall.Call) (int, error) {
 	events, timeout := layout.Slice[unix.EpollEvent](c.Address(1), int(c.Int(2))), host.Millis(int64(c.Int(3)))
+	set := c.Hold(c.FD(0))
 	for waited := false; ; waited = true {
-		if n, err := unix.EpollWait(c.Raw(0), events, 0); n != 0 || timeout == 0 {
+		if n, err := unix.EpollWait(set.Raw(), events, 0); n != 0 || timeout == 0 {
 			return n, err
 		}
 		if waited {
 			return 0, unix.EINTR // the event is gone again; the library waits out the rest
 		}
-		if ready, err := c.Host().Await(c.Thread, c.FD(0), unix.POLLIN, timeout); ready == 0 {
+		if ready, err := set.Await(c.Thread, unix.POLLIN, timeout); ready == 0 {
 			return 0, err
 		}
 	}

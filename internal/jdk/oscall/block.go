@@ -1,36 +1,26 @@
 package oscall
 
 import (
-	"cmp"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/layout"
 )
 
-// Block runs f outside the Java state.
+// Block runs f, which makes system calls, outside the Java state.
 func (c Call) Block(f func() error) (err error) {
-	c.Thread.Blocking(func() { err = f() })
+	threads := &c.Host().Threads
+	c.Thread.Blocking(func() {
+		threads.Enter()
+		defer threads.Leave()
+		err = f()
+	})
 	return err
 }
 
 // Uninterrupted is Block for a call that is repeated when it fails with EINTR.
 func (c Call) Uninterrupted(f func() error) error {
 	return c.Block(func() error { return host.Restart(f) })
-}
-
-// Close closes a descriptor, unless it is host.Closed.
-func (c Call) Close(fd host.FD) error {
-	if fd == host.Closed {
-		return nil
-	}
-	return c.Block(func() (err error) {
-		if c.Thread.VM.OwnsSignals { // it stands for the process, so the streams are its own too
-			err = c.Host().Release(fd)
-		}
-		return cmp.Or(c.Host().CloseFD(fd), err)
-	})
 }
 
 // The results of sun.nio.ch.IOStatus.

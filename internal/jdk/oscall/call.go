@@ -33,6 +33,7 @@ func (f Func) Native(encoding string) rt.Native {
 		return nil
 	}
 	return func(t *rt.Thread, a rt.Args) layout.Value {
+		defer t.Files.ReleaseFrom(len(t.Files))
 		result, err := f(Call{a, t, encoding})
 		if err == nil {
 			return result
@@ -41,7 +42,9 @@ func (f Func) Native(encoding string) rt.Native {
 			return t.Fail(err)
 		}
 		e, isException := err.(Exception)
-		if !isException {
+		if err == host.ErrNoThread {
+			e = Exception{OutOfMemoryError, err.Error()}
+		} else if !isException {
 			e = Exception{IOException, host.Describe(err)}
 		}
 		var message layout.Ref
@@ -71,10 +74,16 @@ type Exception struct{ Class, Message string }
 
 func (e Exception) Error() string { return e.Class + ": " + e.Message }
 
+// Failure returns an exception whose message also says what was tried.
+func Failure(class string, err error, attempt string) Exception {
+	return Exception{class, host.Describe(err) + " (" + attempt + ")"}
+}
+
 // Classes of exceptions.
 const (
 	IOException          = "java/io/IOException"
 	NullPointerException = "java/lang/NullPointerException"
+	OutOfMemoryError     = "java/lang/OutOfMemoryError"
 )
 
 // Nothing is the body of a method that only prepares JNI.
@@ -100,15 +109,6 @@ func Count(n int64) layout.Value { return Int(min(max(n, 0), math.MaxInt32)) }
 
 // Host returns the VM's share of the operating system.
 func (c Call) Host() *host.Host { return c.Thread.VM.Host }
-
-// FD returns the descriptor that is the int argument i.
-func (c Call) FD(i int) host.FD { return host.FD(c.Int(i)) }
-
-// Raw returns the kernel's descriptor for FD(i).
-func (c Call) Raw(i int) int { return c.Host().Raw(c.FD(i)) }
-
-// Descriptor returns the descriptor in the FileDescriptor that is argument i.
-func (c Call) Descriptor(i int) host.FD { return host.FD(c.Object(i).Get("fd").Int()) }
 
 // Address returns the native memory that argument i points to.
 func (c Call) Address(i int) layout.Addr { return layout.Addr(c.Long(i)) }

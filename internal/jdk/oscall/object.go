@@ -80,3 +80,5 @@ func (o Object) Object(name string) Object { return Object{o.t, o.Get(name).Ref(
 func (o Object) Bytes() []byte { return o.t.Mem.Bytes(o.ref) }
 
 func (o Object) field(name string) *class.Field { return o.t.FieldOf(o.ref, name) }
+
+func (o Object) address(name string) layout.Addr { return o.t.Mem.Field(o.ref, o.field(name).Offset) }

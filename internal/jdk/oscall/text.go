@@ -20,6 +20,18 @@ func (c Call) plain(s string) bool {
 	return classfile.IsASCII(s) || c.encoding == "UTF-8" && !strings.ContainsRune(s, utf8.RuneError)
 }
 
+const charsetClass = "java/nio/charset/Charset"
+
+// charset returns the system's encoding, or UTF-8 if the library does not know that.
+func (c Call) charset() layout.Value {
+	const find = "(Ljava/lang/String;L" + charsetClass + ";)L" + charsetClass + ";"
+	if c.Initialize("sun/nio/cs/UTF_8") != nil {
+		return 0
+	}
+	fallback := layout.RefValue(*c.Thread.Static("sun/nio/cs/UTF_8", "INSTANCE").Ref())
+	return c.Thread.CallStatic(charsetClass, "forName", find, c.NewText(c.encoding), fallback)
+}
+
 // Encode returns a Java string in the system's encoding.
 func (c Call) Encode(s layout.Ref) (string, error) {
 	if s == 0 {
@@ -29,7 +41,12 @@ func (c Call) Encode(s layout.Ref) (string, error) {
 		return text, nil
 	}
 	t := c.Thread
-	encoded := t.CallMethod("java/lang/String", "getBytes", "(Ljava/lang/String;)[B", layout.RefValue(s), c.NewText(c.encoding))
+	text := t.Handle(s)
+	charset := c.charset()
+	if t.Failed() {
+		return "", t.Err()
+	}
+	encoded := t.CallMethod("java/lang/String", "getBytes", "(L"+charsetClass+";)[B", layout.RefValue(text.Release()), charset)
 	if t.Failed() {
 		return "", t.Err()
 	}
@@ -41,7 +58,11 @@ func (c Call) Decode(s string) (layout.Value, error) {
 	if c.plain(s) {
 		return c.NewText(s), nil
 	}
-	decoded := c.Thread.New("java/lang/String", "([BLjava/lang/String;)V", c.NewBytes(s), c.NewText(c.encoding))
+	charset := c.charset()
+	if c.Thread.Failed() {
+		return 0, c.Thread.Err()
+	}
+	decoded := c.Thread.New("java/lang/String", "([BL"+charsetClass+";)V", c.NewBytes(s), charset)
 	return layout.RefValue(decoded), c.Thread.Err()
 }
 

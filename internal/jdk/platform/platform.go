@@ -18,17 +18,18 @@ import (
 // Natives holds what the environment of one VM says of its user.
 type Natives struct {
 	messages, characters localeName
-	home                 string
+	encoding             string
+	host                 *host.Host
 }
 
 // New reads the locales from a VM's environment.
 func New(h *host.Host) *Natives {
-	messages, characters := chooseLocales(h.Getenv, localeRoot)
-	return &Natives{messages, characters, h.Getenv("HOME")}
+	messages, characters, encoding := chooseLocales(h.Getenv, localeRoot)
+	return &Natives{messages, characters, encoding, h}
 }
 
 // Encoding returns the character set of file names, arguments and the environment.
-func (n *Natives) Encoding() string { return n.characters.encoding() }
+func (n *Natives) Encoding() string { return n.encoding }
 
 // Find returns the native method, or nil.
 func (n *Natives) Find(class, name string) oscall.Func {
@@ -60,7 +61,7 @@ func identity(c oscall.Call) (layout.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	if name, _, err := host.User(uint32(unix.Getuid())); err == nil {
+	if name, _, err := c.Host().User(uint32(unix.Getuid())); err == nil {
 		decoded, err := c.Decode(name)
 		if err != nil {
 			return 0, err
@@ -84,9 +85,9 @@ type Property struct{ Name, Value string }
 
 // Properties returns all of them but the working directory.
 func (n *Natives) Properties() []Property {
-	user, home, _ := host.User(uint32(unix.Getuid()))
+	user, home, _ := n.host.User(uint32(unix.Getuid()))
 	if len(home) < 2 { // a service's account may have "/"
-		home = n.home
+		home = n.host.Getenv("HOME")
 	}
 	var system unix.Utsname
 	_ = unix.Uname(&system) // fails only for a bad address

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -16,13 +17,38 @@ func write(t *testing.T, file string, content []byte) {
 	}
 }
 
+func words(values ...int) (data []byte) {
+	for _, v := range values {
+		data = binary.NativeEndian.AppendUint32(data, uint32(v))
+	}
+	return data
+}
+
+// characterData returns an LC_CTYPE file whose last item is the codeset.
+func characterData(codeset string) []byte {
+	const items = 15
+	return slices.Concat(words(0, items), make([]byte, 4*(items-1)), words(8+4*items), []byte(codeset+"\x00"))
+}
+
+// archiveOf takes names and codesets.
+func archiveOf(locales ...[2]string) []byte {
+	const tableAt, namesAt, recordsAt = 28, 100, 200
+	table, names, records := []byte{}, make([]byte, 0, recordsAt-namesAt), []byte{}
+	for _, l := range locales {
+		record := recordsAt + len(records)
+		table = append(table, words(0, namesAt+len(names), record)...)
+		names = append(names, l[0]+"\x00"...)
+		records = slices.Concat(records, words(1, record+8), characterData(l[1]))
+	}
+	header := words(0, 0, tableAt, len(locales), len(locales), namesAt, len(names))
+	return slices.Concat(header, table, make([]byte, namesAt-tableAt-len(table)), names[:cap(names)], records)
+}
+
 func TestLocales(t *testing.T) {
 	root := t.TempDir()
-	write(t, root+"/de_DE@euro/LC_CTYPE", nil)
-	const names = "sr_RS.utf8@latin\x00ja_JP.eucjp\x00"
-	archive := binary.NativeEndian.AppendUint32(make([]byte, 20), 28)
-	archive = binary.NativeEndian.AppendUint32(archive, uint32(len(names)))
-	write(t, root+"/locale-archive", append(archive, names...))
+	write(t, root+"/de_DE@euro/LC_CTYPE", characterData("ISO-8859-15"))
+	write(t, root+"/hi_IN/LC_CTYPE", characterData("UTF-8"))
+	write(t, root+"/locale-archive", archiveOf([2]string{"sr_RS.utf8@latin", "UTF-8"}, [2]string{"ja_JP.eucjp", "EUC-JP"}))
 
 	english := locale{language: "en", country: "US"}
 	for _, c := range []struct {
@@ -37,11 +63,14 @@ func TestLocales(t *testing.T) {
 		{map[string]string{"LANG": "fr_FR", "LC_ALL": "de_DE@euro"}, locale{language: "de", country: "DE"}, "ISO-8859-15"},
 		{map[string]string{"LANG": "sr_RS.UTF-8@latin"}, locale{language: "sr", country: "RS", script: "Latn"}, "UTF-8"},
 		{map[string]string{"LANG": "sr_RS.UTF-8"}, english, asciiEncoding},
+		{map[string]string{"LANG": "hi_IN"}, locale{language: "hi", country: "IN"}, "UTF-8"},
+		{map[string]string{"LANG": "hi_IN.UTF-8"}, locale{language: "hi", country: "IN"}, "UTF-8"},
+		{map[string]string{"LANG": "hi_IN.ISO-8859-1"}, english, asciiEncoding},
 		{map[string]string{"LC_CTYPE": "ja_JP.EUC-JP"}, english, "EUC-JP-LINUX"},
 	} {
-		messages, characters := chooseLocales(func(name string) string { return c.env[name] }, root)
-		if messages.locale() != c.messages || characters.encoding() != c.encoding {
-			t.Errorf("%v: got %v and %s, want %v and %s", c.env, messages.locale(), characters.encoding(), c.messages, c.encoding)
+		messages, _, encoding := chooseLocales(func(name string) string { return c.env[name] }, root)
+		if messages.locale() != c.messages || encoding != c.encoding {
+			t.Errorf("%v: got %v and %s, want %v and %s", c.env, messages.locale(), encoding, c.messages, c.encoding)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk/oscall"
 	"github.com/moka/moka/internal/layout"
 )
@@ -34,8 +33,10 @@ func (n *Natives) destroy(c oscall.Call) (layout.Value, error) {
 	if forcibly := c.Bool(2); forcibly {
 		signal = unix.SIGKILL
 	}
-	_, started := n.identify(c.Long(0), c.Long(1))
-	return layout.BoolValue(started != absent && unix.Kill(int(c.Long(0)), signal) == nil), nil
+	// Without /proc every process is absent from the start, and can still be signalled.
+	_, started := n.identify(c.Long(0), anyStart)
+	same := started == c.Long(1) || c.Long(1) == anyStart
+	return layout.BoolValue(same && unix.Kill(int(c.Long(0)), signal) == nil), nil
 }
 
 // list fills arrays with the ids, parents and start times of the children of a
@@ -55,7 +56,7 @@ func (n *Natives) list(c oscall.Call) (layout.Value, error) {
 		return err
 	})
 	if err != nil {
-		return 0, oscall.Exception{Class: "java/lang/RuntimeException", Message: host.Describe(err) + " (Unable to open /proc)"}
+		return 0, oscall.Failure("java/lang/RuntimeException", err, "Unable to open /proc")
 	}
 	for i, column := range columns {
 		if c.Ref(1+i) != 0 {
@@ -76,21 +77,18 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 	c.Object(0).Set("totalTime", oscall.Long(s.cpuMillis*int64(time.Millisecond)))
 
 	var user, command string
-	var words []string
+	var line []byte
 	c.Block(func() error {
 		var owner unix.Stat_t
 		if unix.Stat(procPath(pid, ""), &owner) == nil {
-			user, _, _ = host.User(owner.Uid)
+			user, _, _ = c.Host().User(owner.Uid)
 		}
-		line, _ := os.ReadFile(procPath(pid, "cmdline"))
-		words = nulTerminated(line)
+		line, _ = os.ReadFile(procPath(pid, "cmdline"))
 		command, _ = os.Readlink(procPath(pid, "exe"))
 		return nil
 	})
-	if command == "" && len(words) > 0 {
-		command = words[0]
-	}
-	for field, text := range map[string]string{"user": user, "command": command} {
+	words, commandLine := splitCommandLine(line, command != "")
+	for field, text := range map[string]string{"user": user, "command": command, "commandLine": commandLine} {
 		if text != "" {
 			value, err := c.Decode(text)
 			if err != nil {
@@ -99,7 +97,7 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 			c.Object(0).Set(field, value)
 		}
 	}
-	if len(words) > 1 {
+	if len(words) > 0 {
 		arguments, err := c.DecodeAll(words[1:])
 		if err != nil {
 			return 0, err

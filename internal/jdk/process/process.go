@@ -39,6 +39,9 @@ func (n *Natives) Find(class, name string) oscall.Func {
 		}
 	case "java/lang/ProcessHandleImpl.parent0":
 		return func(c oscall.Call) (layout.Value, error) {
+			if c.Long(0) == int64(unix.Getpid()) {
+				return oscall.Long(unix.Getppid()), nil
+			}
 			if s, started := n.identify(c.Long(0), c.Long(1)); started != absent {
 				return oscall.Long(s.parent), nil
 			}
@@ -87,7 +90,11 @@ func spawn(c oscall.Call) (layout.Value, error) {
 		return err
 	})
 	if err != nil {
-		message := fmt.Sprintf("Exec failed, error: %d (%s) ", host.Errno(err), host.Describe(err))
+		step := "Exec failed"
+		if err == unix.EAGAIN || err == unix.ENOMEM {
+			step = "posix_spawn failed"
+		}
+		message := fmt.Sprintf("%s, error: %d (%s) ", step, host.Errno(err), host.Describe(err))
 		return 0, oscall.Exception{Class: oscall.IOException, Message: message}
 	}
 	for i, fd := range pipes {
@@ -100,7 +107,7 @@ func wait(c oscall.Call) (layout.Value, error) {
 	const failed, notAChild = -1, -2
 	var status int
 	err := c.Block(func() (err error) {
-		status, err = c.Host().Wait(int(c.Long(0)), c.Bool(1))
+		status, err = c.Host().Wait(c.Thread, int(c.Long(0)), c.Bool(1))
 		return err
 	})
 	switch err {

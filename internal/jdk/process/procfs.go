@@ -73,3 +73,24 @@ func nulTerminated(block []byte) []string {
 	list := strings.Split(string(block), "\x00")
 	return list[:len(list)-1]
 }
+
+// splitCommandLine reads /proc/PID/cmdline as the JDK does: one page of it, up to the first empty word. If it is
+// longer, there are no words. The whole text stands in for them then, and for a program whose file is not known.
+func splitCommandLine(line []byte, knowsProgram bool) (words []string, whole string) {
+	page := os.Getpagesize()
+	text := string(line[:min(len(line), page)])
+	cut := len(text) == page && text[page-1] != 0
+	if cut || !knowsProgram {
+		whole = strings.ReplaceAll(text, "\x00", " ")
+	}
+	if cut {
+		return nil, whole
+	}
+	for word := range strings.SplitSeq(text, "\x00") {
+		if word == "" {
+			break
+		}
+		words = append(words, word)
+	}
+	return words, whole
+}

@@ -1,9 +1,12 @@
 // Package signals implements jdk.internal.misc.Signal, and the thread dump on SIGQUIT.
 //
 // Signals belong to the process. A VM that does not own them keeps its handlers, which only Signal.raise then reaches.
+// One that owns them inside a Go program asks package signal for those it handles. The command also has
+// every other signal do what it would to HotSpot.
 package signals
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -17,7 +20,10 @@ import (
 	"github.com/moka/moka/internal/rt"
 )
 
-const signalClass = "jdk/internal/misc/Signal"
+const (
+	signalClass = "jdk/internal/misc/Signal"
+	mostSignals = 65
+)
 
 // A disposition is what a signal does, in the numbers of Signal.handle0.
 type disposition int64
@@ -27,18 +33,39 @@ const (
 	byDefault
 	ignored
 	handled
+	byVM // stands for the address of one of HotSpot's own handlers
 )
 
 type library struct {
 	vm       *rt.VM
 	incoming chan os.Signal
+	kernel   *actions // nil unless the VM is the command
 
 	mu           sync.Mutex
-	dispositions [65]disposition
+	dispositions map[unix.Signal]disposition // of those that have been set
 }
 
 // New returns the natives of one VM.
-func New(vm *rt.VM) rt.Library { return &library{vm: vm} }
+func New(vm *rt.VM) rt.Library {
+	l := &library{vm: vm, dispositions: map[unix.Signal]disposition{
+		unix.SIGPIPE: byVM, unix.SIGXFSZ: byVM, unix.SIGUSR2: byVM,
+		unix.SIGSEGV: byVM, unix.SIGBUS: byVM, unix.SIGILL: byVM, unix.SIGFPE: byVM,
+	}}
+	if !vm.OwnsSignals {
+		return l
+	}
+	l.incoming = make(chan os.Signal, mostSignals)
+	if vm.Host.IsCommand() {
+		l.kernel = restoreInherited()
+		// Of these, Go passes on only the ones that a process has sent.
+		signal.Notify(l.incoming, unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP)
+	}
+	if !vm.Options.ReduceSignalUsage {
+		l.replace(unix.SIGQUIT, byVM)
+	}
+	go l.serve()
+	return l
+}
 
 func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	if m.Class.Name != signalClass {
@@ -46,58 +73,81 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 	}
 	switch m.Name {
 	case "findSignal0":
-		return func(t *rt.Thread, a rt.Args) layout.Value {
-			if number := unix.SignalNum("SIG" + t.GoString(a.Ref(0))); number != 0 {
-				return layout.IntValue(int32(number))
-			}
-			return layout.IntValue(-1)
-		}
+		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.IntValue(number(t.GoString(a.Ref(0)))) }
 	case "handle0":
 		return func(_ *rt.Thread, a rt.Args) layout.Value {
 			return layout.LongValue(int64(l.handle(unix.Signal(a.Int(0)), disposition(a.Long(1)))))
 		}
 	case "raise0":
-		return func(t *rt.Thread, a rt.Args) layout.Value { return dispatch(t, unix.Signal(a.Int(0))) }
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			sig := unix.Signal(a.Int(0))
+			t.Blocking(func() { l.deliver(sig) })
+			return 0
+		}
 	}
 	return nil
 }
 
+// number returns -1 for a name that is no signal's.
+func number(name string) int32 {
+	switch name {
+	case "CLD":
+		return int32(unix.SIGCHLD)
+	case "POLL":
+		return int32(unix.SIGIO)
+	}
+	if sig := unix.SignalNum("SIG" + name); sig != 0 {
+		return int32(sig)
+	}
+	return -1
+}
+
 // handle gives a signal a new disposition, and returns the old one.
 func (l *library) handle(sig unix.Signal, d disposition) (old disposition) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	switch sig {
-	case unix.SIGKILL, unix.SIGSTOP, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL, unix.SIGQUIT, unix.SIGURG:
-		return refused // the kernel's, the Go runtime's and ours
+	case unix.SIGKILL, unix.SIGSTOP, unix.SIGSEGV, unix.SIGFPE, unix.SIGILL, unix.SIGQUIT:
+		return refused
+	case unix.SIGURG, unix.SIGPROF:
+		if d == handled { // Go sends the one to itself, and passes the other to nobody
+			return refused
+		}
 	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
 		if l.vm.Options.ReduceSignalUsage {
 			return refused
 		}
+		if l.current(sig) == ignored { // as under nohup
+			return ignored
+		}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	old = l.dispositions[sig]
-	if old == byDefault && signal.Ignored(sig) { // as under nohup
-		return ignored
-	}
-	l.dispositions[sig] = d
-	switch {
-	case !l.vm.OwnsSignals:
-	case d == byDefault:
-		signal.Reset(sig)
-	default:
-		l.listen(sig) // one that is ignored has no handler to reach
-	}
-	return old
+	return l.replace(sig, d)
 }
 
-func (l *library) listen(sig unix.Signal) {
-	if l.incoming == nil {
-		l.incoming = make(chan os.Signal, 16)
-		if !l.vm.Options.ReduceSignalUsage {
-			signal.Notify(l.incoming, unix.SIGQUIT)
-		}
-		go l.serve()
+func (l *library) current(sig unix.Signal) disposition {
+	if d, set := l.dispositions[sig]; set {
+		return d
 	}
-	signal.Notify(l.incoming, sig)
+	if l.kernel != nil && l.kernel.isIgnored(sig) || l.kernel == nil && signal.Ignored(sig) {
+		return ignored
+	}
+	return byDefault
+}
+
+func (l *library) replace(sig unix.Signal, d disposition) (old disposition) {
+	old = l.current(sig)
+	l.dispositions[sig] = d
+	switch {
+	case !l.vm.OwnsSignals, sig == unix.SIGURG:
+	case l.kernel == nil && d == byDefault:
+		signal.Reset(sig)
+	case l.kernel == nil:
+		signal.Notify(l.incoming, sig)
+	case !l.kernel.leaveToKernel(sig, d):
+		signal.Notify(l.incoming, sig)
+		l.kernel.catch(sig)
+	}
+	return old
 }
 
 func (l *library) serve() {
@@ -107,18 +157,33 @@ func (l *library) serve() {
 			signal.Stop(l.incoming)
 			return
 		case sig := <-l.incoming:
-			_ = l.vm.RunAttached("Signal Dispatcher", true, func(t *rt.Thread) { // fails only once the VM has halted
-				if sig != unix.SIGQUIT {
-					dispatch(t, sig.(unix.Signal))
-					return
-				}
-				text := threaddump.Text(t)
-				t.Blocking(func() { io.WriteString(l.vm.Output, text) })
-			})
+			l.deliver(sig.(unix.Signal))
 		}
 	}
 }
 
-func dispatch(t *rt.Thread, sig unix.Signal) layout.Value {
-	return t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig)))
+// deliver does what a signal that has been caught calls for. The caller is outside the Java state.
+func (l *library) deliver(sig unix.Signal) {
+	l.mu.Lock()
+	d := l.dispositions[sig]
+	l.mu.Unlock()
+	var respond func(*rt.Thread)
+	switch {
+	case d == handled:
+		respond = func(t *rt.Thread) { t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig))) }
+	case d == byVM && sig == unix.SIGQUIT:
+		respond = l.dumpThreads
+	case d == byVM && (sig == unix.SIGSEGV || sig == unix.SIGBUS || sig == unix.SIGILL || sig == unix.SIGFPE):
+		respond = func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) } // for the crash report
+	case d == byDefault && l.kernel != nil && (sig == unix.SIGTRAP || sig == unix.SIGBUS):
+		die(sig)
+	}
+	if respond != nil {
+		_ = l.vm.RunAttached("Signal Dispatcher", true, respond) // fails only once the VM has halted
+	}
+}
+
+func (l *library) dumpThreads(t *rt.Thread) {
+	text := threaddump.Text(t)
+	t.Blocking(func() { io.WriteString(l.vm.Output, text) })
 }

@@ -1,0 +1,57 @@
+package host
+
+import (
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A few system calls wait and have no form that ppoll can wait for. Only a signal ends one. Go's handler
+// drops the signal that the JDK uses for this, but has the kernel restart the call unless it is told otherwise.
+
+// WakeSignal is the signal that ends such a call: SIGRTMAX - 2.
+const WakeSignal unix.Signal = 62
+
+// waitInCall makes a system call that may wait for long. It fails as Poll does, or with ErrNoThread.
+func (h *Host) waitInCall(c Caller, call func() error) error {
+	if !h.Threads.Pin() {
+		return ErrNoThread
+	}
+	defer h.Threads.Unpin()
+	h.Threads.Leave()
+	defer h.Threads.Enter()
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	w := &wait{thread: unix.Gettid()}
+	if err := h.beginWait(c, w); err != nil {
+		return err
+	}
+	defer h.endWait(c, w)
+	if c.Stopping() {
+		return unix.ECANCELED
+	}
+	for {
+		if err := call(); err != unix.EINTR || w.ended.Load() {
+			return err
+		}
+	}
+}
+
+// interrupt signals w's thread until it has left its call, which it may not have entered yet. The caller holds h.mu.
+func (h *Host) interrupt(w *wait) {
+	action := ActionOf(WakeSignal)
+	if w.thread == 0 || !action.HasHandler() {
+		return
+	}
+	// The kernel looks at the flag when it delivers the signal, so now is soon enough.
+	action.Flags &^= restartCalls
+	action.Install(WakeSignal)
+	_ = unix.Tgkill(unix.Getpid(), w.thread, WakeSignal) // if the queue of signals is full, the next try may do
+	time.AfterFunc(time.Millisecond, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.interrupt(w)
+	})
+}

@@ -1,0 +1,44 @@
+package host
+
+import "golang.org/x/sys/unix"
+
+// Open opens a file, and returns its type as the S_IFMT bits. dir is a raw descriptor or AT_FDCWD.
+// A named pipe waits for its other end, and c may be nil only if the file cannot be one.
+func (h *Host) Open(c Caller, dir int, name string, flags int, permissions uint32) (fd FD, kind uint32, err error) {
+	if dir == unix.AT_FDCWD {
+		name = h.Path(name)
+	}
+	var raw int
+	open := func() (err error) {
+		raw, err = unix.Openat(dir, name, flags|unix.O_CLOEXEC, permissions)
+		return err
+	}
+	if c != nil && waitsForPeer(dir, name, flags) {
+		err = Restart(func() error { return h.waitInCall(c, open) })
+	} else {
+		err = Restart(open)
+	}
+	if err != nil {
+		return Closed, 0, err
+	}
+	var status unix.Stat_t
+	err = unix.Fstat(raw, &status)
+	kind = status.Mode & unix.S_IFMT
+	if kind == unix.S_IFIFO || kind == unix.S_IFCHR {
+		err = unix.SetNonblock(raw, true)
+	}
+	if err != nil {
+		unix.Close(raw)
+		return Closed, 0, err
+	}
+	fd, err = h.own(&File{raw: raw, positioned: kind == unix.S_IFREG && flags&unix.O_APPEND == 0})
+	return fd, kind, err
+}
+
+func waitsForPeer(dir int, name string, flags int) bool {
+	if flags&(unix.O_RDWR|unix.O_EXCL|unix.O_DIRECTORY) != 0 {
+		return false
+	}
+	var status unix.Stat_t
+	return unix.Fstatat(dir, name, &status, 0) == nil && status.Mode&unix.S_IFMT == unix.S_IFIFO
+}
