@@ -2,6 +2,7 @@
 # make run     show an example climbing the tiers and deoptimizing
 # make test    run the tests; TESTFLAGS=-short runs each Java program in one mode only
 # make test-arm64  run the arm64 subset, under qemu on other machines; make test includes it
+# make test-processors  run the replaced methods on older amd64 processors, under qemu; make test includes it
 # make test-race   run the concurrent tests of package vm under the race detector, which needs a C compiler
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
 # make fuzz-arm64     the same under qemu
@@ -18,7 +19,7 @@ WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export J
 
 GO_BUILD = go build -trimpath
 
-.PHONY: build run test test-arm64 test-race fuzz fuzz-arm64 fuzz-coverage bench lint dist clean
+.PHONY: build run test qemu test-arm64 test-processors test-race fuzz fuzz-arm64 fuzz-coverage bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -30,17 +31,26 @@ run: build
 test:
 	@internal/browsertest/install.sh
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
-	@$(MAKE) --no-print-directory test-arm64
+	@$(MAKE) --no-print-directory test-arm64 test-processors
 
 test-race:
 	@$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'ManyGoroutines|CloseEndsCalls|OneCall' ./vm
 
-# On an arm64 machine the ordinary tests have done all this.
 QEMU = qemu-aarch64-static
+qemu:
+	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
+	{ echo "These tests need $(QEMU): install the package qemu-user-static."; exit 1; }
+
+test-processors:
+ifeq ($(shell go env GOHOSTARCH),amd64)
+	@$(MAKE) --no-print-directory qemu
+	@$(WITH_JDK) go test ./cmd/moka -timeout 20m -run TestOtherProcessors -amd64-emulator qemu-x86_64-static
+endif
+
+# On an arm64 machine the ordinary tests have done all this.
 test-arm64:
 ifneq ($(shell go env GOHOSTARCH),arm64)
-	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
-	{ echo "The arm64 tests need $(QEMU): install the package qemu-user-static."; exit 1; }
+	@$(MAKE) --no-print-directory qemu
 	GOARCH=arm64 go test -exec $(QEMU) ./internal/emit ./codecache
 	GOARCH=arm64 go build -o build/arm64/moka ./cmd/moka
 	@$(WITH_JDK) go test ./cmd/moka -timeout 60m -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka" $(TESTFLAGS)

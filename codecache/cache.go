@@ -39,11 +39,12 @@ type Cache struct {
 	records atomic.Pointer[[]atomic.Pointer[Code]]
 	saved   savedCode
 
-	mu        sync.Mutex
-	space     space
-	slots     uint32 // the highest ever used
-	freeSlots []uint32
-	stubs     int
+	mu         sync.Mutex
+	space      space
+	retiredTop uint32 // no granule from here on has held code before
+	slots      uint32 // the highest ever used
+	freeSlots  []uint32
+	stubs      int
 }
 
 // New maps a cache of size bytes, or of as many as it can have, at its place in a VM's reservation.
@@ -124,6 +125,9 @@ func (c *Cache) place(code []byte) (extent, error) {
 		return e, ErrFull
 	}
 	err := c.text.write(int(e.start)<<granuleShift, code)
+	if err == nil && e.start < c.retiredTop {
+		err = c.text.forgetOldCode(int(e.start)<<granuleShift, int(e.end())<<granuleShift)
+	}
 	if err != nil {
 		c.space.free(e)
 	}
@@ -156,10 +160,12 @@ func (c *Cache) Free(record *Code) error {
 	clear(c.owners[e.start:e.end()])
 	(*c.records.Load())[record.slot].Store(nil)
 	c.freeSlots = append(c.freeSlots, record.slot)
+	if err := allowReuse(); err != nil {
+		return err
+	}
+	c.retiredTop = max(c.retiredTop, e.end())
 	run := c.space.free(e)
-	return errors.Join(
-		c.text.retire(int(e.start)<<granuleShift, int(e.end())<<granuleShift),
-		c.text.release(int(run.start)<<granuleShift, int(run.end())<<granuleShift))
+	return c.text.release(int(run.start)<<granuleShift, int(run.end())<<granuleShift)
 }
 
 // Lookup returns the compiled method that a return address leads into, or nil for a stub or any other address.

@@ -96,6 +96,20 @@ func (t text) write(offset int, code []byte) error {
 	return nil
 }
 
+// forgetOldCode follows a write between two offsets that have held other code.
+func (t text) forgetOldCode(from, to int) error {
+	// An emulator such as qemu cannot see the write, and drops its translations only when their pages are mapped again.
+	// That would empty anonymous pages.
+	if !t.anonymous {
+		page := os.Getpagesize()
+		from &^= page - 1
+		if err := t.mapPages(from, layout.AlignUp(to, page)-from); err != nil {
+			return err
+		}
+	}
+	return syncCores()
+}
+
 // release gives the whole pages between two offsets back to the kernel.
 func (t text) release(from, to int) error {
 	page := os.Getpagesize()

@@ -2,8 +2,8 @@ package codecache
 
 import "github.com/moka/moka/internal/layout"
 
-// syncInstructions has nothing to do: amd64 keeps its instruction caches coherent.
-func syncInstructions(layout.Addr, int) {}
+// These have nothing to do: amd64 keeps its instruction caches and its pipelines coherent with stores.
 
-// retire has nothing to do either.
-func (text) retire(from, to int) error { return nil }
+func syncInstructions(layout.Addr, int) {}
+func syncCores() error                  { return nil }
+func allowReuse() error                 { return nil }

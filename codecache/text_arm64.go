@@ -1,21 +1,33 @@
 package codecache
 
 import (
-	"os"
+	"fmt"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/layout"
 )
 
-// syncInstructions makes every core fetch the n bytes at start afresh.
+// syncInstructions removes the n bytes at start from the instruction cache of every core.
 func syncInstructions(start layout.Addr, n int)
 
-// retire prepares the bytes between two offsets for other code. qemu 7.2 ignores cache maintenance
-// and drops its translations only when their pages are mapped again.
-func (t text) retire(from, to int) error {
-	if t.anonymous { // mapping them again would empty them
-		return nil
+// allowReuse returns an error if syncCores cannot work. Only the first call takes any time.
+func allowReuse() error { return membarrier(registerPrivateExpeditedSyncCore) }
+
+// syncCores has every core that runs this process execute an instruction barrier. Until it does, a core
+// may hold instructions that it fetched from an address before the code there was replaced.
+func syncCores() error { return membarrier(privateExpeditedSyncCore) }
+
+// The commands of membarrier(2).
+const (
+	privateExpeditedSyncCore         = 1 << 5
+	registerPrivateExpeditedSyncCore = 1 << 6
+)
+
+func membarrier(command uintptr) error {
+	_, _, errno := unix.Syscall(unix.SYS_MEMBARRIER, command, 0, 0)
+	if errno != 0 {
+		return fmt.Errorf("synchronise the cores for new code: membarrier: %w", errno)
 	}
-	page := os.Getpagesize()
-	from &^= page - 1
-	return t.mapPages(from, layout.AlignUp(to, page)-from)
+	return nil
 }

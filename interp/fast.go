@@ -31,6 +31,10 @@ const (
 //
 // It calls nothing, so that its variables stay in registers, and each case jumps straight to the next
 // dispatch, so that they stay in the same ones. The top operand is at sp.
+//
+// Another thread may have linked an instruction. One that relies on more than its word leads to, such as a
+// finished class initialiser, acquires the word. Every store of a reference releases, which with the fence in
+// the transition to generated code publishes headers and final fields.
 func runFast(t *layout.Thread) (why stop) {
 	base, frame := layout.Addr(t.Base), t.Anchor.Addr().Frame()
 	pc, sp, locals := frame.PC, frame.SP, frame.Locals
@@ -789,16 +793,19 @@ next:
 		pc += 12
 		goto next
 	case opGetStatic32:
+		pc.Acquire32()
 		setInt(sp-8, int32At(base+4*unsigned(w)))
 		sp -= 8
 		pc += 12
 		goto next
 	case opGetStatic64:
+		pc.Acquire32()
 		set(sp-8, get(base+4*unsigned(w)))
 		sp -= 16
 		pc += 12
 		goto next
 	case opGetStaticByte:
+		pc.Acquire32()
 		setInt(sp-8, int32(*(base + 4*unsigned(w)).Int8()))
 		sp -= 8
 		pc += 12
@@ -809,16 +816,19 @@ next:
 		pc += 12
 		goto next
 	case opPutStatic32:
+		pc.Acquire32()
 		(base + 4*unsigned(w)).Publish32(uint32At(sp))
 		sp += 8
 		pc += 12
 		goto next
 	case opPutStatic64:
+		pc.Acquire32()
 		set(base+4*unsigned(w), get(sp+8))
 		sp += 16
 		pc += 12
 		goto next
 	case opNew:
+		pc.Acquire32()
 		top := t.AllocTop
 		end := top + uint64((base+blockIn(w)).Class().Size>>layout.RefShift)
 		if end > t.AllocEnd {
@@ -879,6 +889,7 @@ next:
 		wanted, frame.Step = blockIn(w), 20
 		goto receiver
 	case opInvokeAppendix3, opInvokeAppendix5:
+		pc.Acquire32()
 		wanted, frame.Step = layout.Addr((pc + 4*layout.LinkWord).Atomic32().Load()), 12+8*uint8(op(w)-opInvokeAppendix3)
 		sp -= 8
 		setInt(sp, int32At(base+offsetAt(pc+4*layout.AppendixWord)))

@@ -150,6 +150,8 @@ const (
 	Cvtsi2sd  VecOp = pF2 | map0F | 0x2a
 	Cvttss2si VecOp = pF3 | map0F | 0x2c
 	Cvttsd2si VecOp = pF2 | map0F | 0x2c
+	Cvtss2si  VecOp = pF3 | map0F | 0x2d
+	Cvtsd2si  VecOp = pF2 | map0F | 0x2d
 	Cvtss2sd  VecOp = pF3 | map0F | 0x5a
 	Cvtsd2ss  VecOp = pF2 | map0F | 0x5a
 	Cvtdq2ps  VecOp = map0F | 0x5b

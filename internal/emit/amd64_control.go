@@ -5,12 +5,14 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// amd64 is the Machine for x86-64. It needs x86-64-v2, and uses v3 (AVX2, BMI2, LZCNT, FMA) when it may.
+// amd64 is the Machine for x86-64. It uses v2 (SSSE3, SSE4, POPCNT) and v3 (AVX2, BMI2, LZCNT, FMA) when it may.
+// Only the scalar operations do without them; the callers of the vector operations test the target.
 //
 // Its scratch registers are R11 and X15. Where an instruction has fixed registers, their values
 // wait below the stack pointer, which is safe because signals run on a stack of their own.
 type amd64 struct {
 	asm  x86.Assembler
+	v2   bool
 	v3   bool
 	pool pool
 	rare []func() // emit the paths that few values take, after all the rest

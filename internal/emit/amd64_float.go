@@ -115,8 +115,10 @@ func (m *amd64) floatUnary(op Op, t Type, dst, x Reg) {
 		m.fromSource(pick(t, x86.Sqrtss, x86.Sqrtsd), dst, x)
 	case m.v3:
 		m.asm.VEXImm(round, x86.L128, xmm(dst), xmm(x), direct(x), roundingMode(op))
-	default:
+	case m.v2:
 		m.asm.SSEImm(round, xmm(dst), direct(x), roundingMode(op))
+	default:
+		m.roundThroughLong(op, t, dst, x)
 	}
 }
 

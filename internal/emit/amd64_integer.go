@@ -181,8 +181,10 @@ func (m *amd64) Unary(op Op, t Type, dst, x Reg) {
 	}
 	size, width := sizeOf(t), int64(8*t.Size())
 	switch {
-	case op == BitCount:
+	case op == BitCount && m.v2:
 		m.asm.Scan(x86.Popcnt, size, gpr(dst), direct(x))
+	case op == BitCount:
+		m.countBits(t, dst, x)
 	case op == LeadingZeros && m.v3:
 		m.asm.Scan(x86.Lzcnt, size, gpr(dst), direct(x))
 	case op == TrailingZeros && m.v3:

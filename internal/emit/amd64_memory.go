@@ -93,7 +93,12 @@ func (m *amd64) Fence(f Fence) {
 
 func (m *amd64) Lea(t Type, dst Reg, a Addr) { m.asm.Lea(sizeOf(t), gpr(dst), memory(a)) }
 
-func (m *amd64) Prefetch(a Addr) { m.asm.PrefetchW(memory(a)) }
+// Prefetch needs no feature of its own: the processors with v2 that lack PREFETCHW take it for a no-op.
+func (m *amd64) Prefetch(a Addr) {
+	if m.v2 {
+		m.asm.PrefetchW(memory(a))
+	}
+}
 
 func (m *amd64) Update(op Op, t Type, a Addr, y Operand) {
 	if imm, ok := immediate(t, y); ok {

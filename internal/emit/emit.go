@@ -43,7 +43,7 @@ type deferred struct {
 func New(target jit.Target) (*Emitter, error) {
 	switch target.Arch {
 	case jit.AMD64:
-		m := &amd64{v3: target.AVX >= 2}
+		m := &amd64{v2: !target.OnlySSE2, v3: target.AVX >= 2}
 		m.asm.Reserve(24 << 10) // the stubs fit, and they are made at every start
 		return &Emitter{Machine: m, Registers: amd64Registers, Target: target}, nil
 	case jit.ARM64:

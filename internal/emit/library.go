@@ -37,8 +37,8 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/StringLatin1", "indexOf", "([BI[BII)I", indexOfText(U8, U8)},
 	{"java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I", indexOfText(U16, U16)},
 	{"java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I", indexOfText(U16, U8)},
-	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", (*stubGenerator).inflateToChars},
-	{"java/lang/StringLatin1", "inflate", "([BI[BII)V", (*stubGenerator).inflateToBytes},
+	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", needingSSE4((*stubGenerator).inflateToChars)},
+	{"java/lang/StringLatin1", "inflate", "([BI[BII)V", needingSSE4((*stubGenerator).inflateToBytes)},
 	{"java/lang/StringUTF16", "compress", "([CI[BII)I", (*stubGenerator).compressChars},
 	{"java/lang/StringUTF16", "compress", "([BI[BII)I", (*stubGenerator).compressBytes},
 	{"java/lang/StringCoding", "countPositives", "([BII)I", (*stubGenerator).countPositives},
@@ -46,19 +46,30 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", (*stubGenerator).compressASCII},
 	{"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", (*stubGenerator).compressChars},
 	{"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", (*stubGenerator).mismatch},
-	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", (*stubGenerator).hashElements},
-	{"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", (*stubGenerator).encodeBase64},
-	{"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", (*stubGenerator).decodeBase64},
+	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", needingSSE4((*stubGenerator).hashElements)},
+	{"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", needingSSE4((*stubGenerator).encodeBase64)},
+	{"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", needingSSE4((*stubGenerator).decodeBase64)},
 
 	{"java/lang/Integer", "compress", "(II)I", moveBits(I32, false)},
 	{"java/lang/Integer", "expand", "(II)I", moveBits(I32, true)},
 	{"java/lang/Long", "compress", "(JJ)J", moveBits(I64, false)},
 	{"java/lang/Long", "expand", "(JJ)J", moveBits(I64, true)},
 	{"java/util/zip/CRC32", "update", "(II)I", (*stubGenerator).crcOfByte},
-	{"java/util/zip/Adler32", "updateBytes", "(I[BII)I", (*stubGenerator).adler},
+	{"java/util/zip/Adler32", "updateBytes", "(I[BII)I", needingSSE4((*stubGenerator).adler)},
 	{"java/util/zip/Adler32", "update", "(II)I", (*stubGenerator).adlerOfByte},
-	{"com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", "([I[B)I", (*stubGenerator).chaCha},
+	{"com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", "([I[B)I", needingSSE4((*stubGenerator).chaCha)},
 	{"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", (*stubGenerator).multiplyShort},
+}
+
+// needingSSE4 marks a stub that widens, shuffles or multiplies lanes, which SSE2 cannot do.
+func needingSSE4(generate func(*stubGenerator, Label)) func(*stubGenerator, Label) {
+	return func(g *stubGenerator, method Label) {
+		if g.Target.OnlySSE2 {
+			g.Jump(method)
+		} else {
+			generate(g, method)
+		}
+	}
 }
 
 // StubFor returns the stub that CallDirect calls in place of m. A compiler should not inline such a method.

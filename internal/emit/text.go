@@ -93,7 +93,8 @@ func (g *stubGenerator) findMismatch(t Type, x, y, count Reg, found, same Label)
 		vector: func(size int) {
 			g.VectorMove(size, R(vectorTemp(0)), indexed(t, x, at))
 			g.VectorMove(size, R(vectorTemp(1)), indexed(t, y, at))
-			g.VectorFind(Vector{t, size}, lane, vectorTemp(0), NotEqual, vectorTemp(1), inVector)
+			// The first byte that differs lies in the first such element, and SSE2 cannot compare longs.
+			g.VectorFind(Vector{U8, size}, lane, vectorTemp(0), NotEqual, vectorTemp(1), inVector)
 		},
 		scalar: func() {
 			g.Move(t, R(temp), indexed(t, x, at))

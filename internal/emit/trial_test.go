@@ -39,7 +39,8 @@ func runTrials(t *testing.T, n int, build func(*trial)) {
 		n /= 10
 	}
 	best := jit.HostTarget(2)
-	for _, target := range slices.Compact([]jit.Target{{Arch: best.Arch}, best}) {
+	least := jit.Target{Arch: best.Arch, OnlySSE2: best.Arch == jit.AMD64}
+	for _, target := range slices.Compact([]jit.Target{least, jit.HostTarget(0), best}) {
 		h := must(heap.New(8 << 20))
 		cache, world := must(codecache.New(h.Mem, 64<<20)), must(thread.NewWorld(h.Mem))
 		t.Cleanup(func() { cache.Close(); h.Close() })

@@ -25,7 +25,9 @@ type Target struct {
 	Arch Arch
 	// AVX is 0 for SSE alone, 1 for AVX, 2 for AVX2 with FMA, BMI2 and LZCNT, and 3 for AVX-512.
 	AVX int
-	LSE bool // arm64's atomic instructions
+	// OnlySSE2 says that the processor lacks one of SSSE3, SSE4.1, SSE4.2 and POPCNT.
+	OnlySSE2 bool
+	LSE      bool // arm64's atomic instructions
 	// LoadsPassReleases asks for a fence after each volatile store on arm64; see layout.LoadsPassReleases.
 	LoadsPassReleases bool
 }

@@ -16,5 +16,8 @@ func PublishFence() {}
 // Publish32 is PublishFence and then a store. It makes no call, so it suits the interpreter's inner loop.
 func (a Addr) Publish32(v uint32) { *a.Uint32() = v }
 
+// Acquire32 orders a plain load of the word at a, which has been done, before later accesses. It makes no call.
+func (a Addr) Acquire32() {}
+
 // AcquireWords orders a test of Plain or Translated before the loads of what they guard. It makes no call.
 func (m *Method) AcquireWords() {}

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -22,6 +23,9 @@ func PublishFence()
 // Publish32 is PublishFence and then a store. It makes no call, so it suits the interpreter's inner loop.
 func (a Addr) Publish32(v uint32) { a.Atomic32().Store(v) }
 
-// AcquireWords orders a test of Plain or Translated before the loads of what they guard. It makes no call:
-// it reads the word that holds both flags again, with an instruction that acquires.
-func (m *Method) AcquireWords() { (AddrOf(m) + Addr(unsafe.Offsetof(m.Plain)&^3)).Atomic32().Load() }
+// Acquire32 orders a plain load of the word at a, which has been done, before later accesses. It makes no call:
+// it reads the word again, with an instruction that acquires.
+func (a Addr) Acquire32() { atomic.LoadUint32((*uint32)(unsafe.Add(nil, a))) }
+
+// AcquireWords orders a test of Plain or Translated before the loads of what they guard. It makes no call.
+func (m *Method) AcquireWords() { (AddrOf(m) + Addr(unsafe.Offsetof(m.Plain)&^3)).Acquire32() }

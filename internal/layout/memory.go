@@ -76,8 +76,9 @@ func (m Memory) MarkCard(slot Addr) {
 }
 
 // StoreRef stores value at slot, which lies in an object, with the write barrier.
+// It releases, so another thread that finds value also finds its header and its final fields.
 func (m Memory) StoreRef(slot Addr, value Ref) {
-	*slot.Ref() = value
+	slot.Publish32(uint32(value))
 	m.MarkCard(slot)
 }
 

@@ -64,6 +64,7 @@ func CopyRefs(dst, src []Ref) {
 	if len(dst) == 0 {
 		return
 	}
+	PublishFence() // as StoreRef releases
 	src = src[:len(dst)]
 	if AddrOf(&dst[0]) <= AddrOf(&src[0]) {
 		//lint:ignore S1001 copy may tear a reference

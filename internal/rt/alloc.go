@@ -153,10 +153,12 @@ func (t *Thread) Clone(object layout.Ref) layout.Ref {
 	if object = h.Release(); twin == 0 {
 		return 0
 	}
-	start := mem.Field(twin, layout.ClassOffset)
-	copy(start.Bytes(int(size)-layout.ClassOffset), mem.Field(object, layout.ClassOffset).Bytes(int(size)-layout.ClassOffset))
+	*mem.Field(twin, layout.ClassOffset).Offset() = mem.ClassOf(object)
+	// Go's copy keeps words whole only if they are aligned, and another thread may be writing the original.
+	start, length := mem.Field(twin, layout.HeaderSize), int(size)-layout.HeaderSize
+	copy(start.Bytes(length), mem.Field(object, layout.HeaderSize).Bytes(length))
 	if mem.Class(mem.ClassOf(twin)).Shape != layout.PrimitiveArray {
-		t.MarkCards(start, int(size)-layout.ClassOffset)
+		t.MarkCards(start, length)
 	}
 	layout.PublishFence()
 	return t.RegisterFinalizer(twin)

@@ -5,6 +5,9 @@
 // Generated code keeps the card table in R24, the base in R25, the thread block in R26 and the globals in R29.
 // It never writes R28, where a signal handler expects g.
 // See transition_amd64.s for why these functions have no frame.
+//
+// Generated code publishes an object with a plain store. Both ways into it therefore fence what the interpreter
+// and the natives have written: headers, the contents of strings and arrays, and a constructor's final fields.
 
 #define SAVE_GO \
 	MOVD RSP, R2                      \
@@ -26,6 +29,7 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
 	SAVE_GO
 	MOVD block_JavaSP(R26), R2
 	MOVD R2, RSP
+	DMB  $0xa // ISHST
 	JMP  (R1)
 
 TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
@@ -56,6 +60,7 @@ TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24
 	SAVE_GO
 	MOVD R1, RSP
 	MOVD -8(R1), R30
+	DMB  $0xa // ISHST
 	RET
 
 TEXT ·transitions(SB), NOSPLIT, $0-16

@@ -113,7 +113,7 @@ func RestoreCode(c *rt.Config, classes func() *class.Registry) (bool, error) {
 		return false, nil
 	}
 	in := c.Snapshot.Text
-	if jit.CheckHost() != nil || in.String() != fmt.Sprint(jit.HostTarget(o.UseAVX)) {
+	if in.String() != fmt.Sprint(jit.HostTarget(o.UseAVX)) {
 		return false, nil
 	}
 	return c.Code.Restore(c.Snapshot, in, savedBlocks(classes))

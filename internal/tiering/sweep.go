@@ -103,7 +103,7 @@ func (e *Engine) free(code *codecache.Code) {
 	for _, cell := range code.Constants {
 		e.vm.Heap.Cells.Free(cell)
 	}
-	// The space is free even if the kernel will not take its pages back.
+	// A failure costs only memory: the kernel would not take the pages back, or the addresses cannot be reused.
 	_ = e.vm.Code.Free(code)
 }
 

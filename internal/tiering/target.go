@@ -15,9 +15,6 @@ import (
 
 // InstallStubs generates the code that all tiers share. It comes before the first class is loaded.
 func InstallStubs(mem layout.Memory, cache *codecache.Cache, o *flags.Options) error {
-	if err := jit.CheckHost(); err != nil && o.Mode != flags.Interpreted {
-		return err
-	}
 	stubs, err := emit.NewStubs(jit.HostTarget(o.UseAVX))
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 func systemNative(name string) rt.Native {
 	setStream := func(field string) rt.Native {
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			*t.Static("java/lang/System", field).Ref() = a.Ref(0)
+			t.Mem.StoreRef(t.Static("java/lang/System", field), a.Ref(0))
 			return 0
 		}
 	}
