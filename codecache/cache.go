@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -35,7 +36,8 @@ type Cache struct {
 	text text
 	// owners holds, for each granule, the slot of its code in records. Slot 0 is for stubs and free space.
 	owners  []uint32
-	mapping []byte // of owners
+	index   addrspace.Region // of owners
+	indexed *addrspace.Area  // the same
 	records atomic.Pointer[[]atomic.Pointer[Code]]
 	saved   savedCode
 
@@ -55,13 +57,13 @@ func New(mem layout.Memory, size uint64) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	mapping, err := unix.Mmap(-1, 0, 4*granules, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	index, err := addrspace.Reserve(0, 4*uintptr(granules))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("map the code cache's index: %w", err), t.close())
 	}
-	// Advice that a kernel without huge pages refuses, and does not need.
-	_ = unix.Madvise(mapping, unix.MADV_NOHUGEPAGE)
-	c := &Cache{text: t, mapping: mapping, owners: layout.Slice[uint32](layout.AddrOf(&mapping[0]), granules)}
+	index.Advise(unix.MADV_NOHUGEPAGE)
+	c := &Cache{text: t, index: index, owners: layout.Slice[uint32](index.Start, granules)}
+	c.indexed = addrspace.NewArea(index.Start, index.End(), 1<<20)
 	c.space.size = uint32(granules)
 	records := make([]atomic.Pointer[Code], 64)
 	c.records.Store(&records)
@@ -69,7 +71,7 @@ func New(mem layout.Memory, size uint64) (*Cache, error) {
 }
 
 // Close releases what the cache holds. Its addresses go with the reservation.
-func (c *Cache) Close() error { return errors.Join(unix.Munmap(c.mapping), c.text.close()) }
+func (c *Cache) Close() error { return errors.Join(c.index.Unmap(), c.text.close()) }
 
 // AddStubs installs code that is no method and is never freed, and returns its address.
 func (c *Cache) AddStubs(code []byte) (layout.Addr, error) {
@@ -122,6 +124,10 @@ func (c *Cache) address(granule uint32) layout.Addr {
 func (c *Cache) place(code []byte) (extent, error) {
 	e, ok := c.space.allocate(granulesFor(len(code)))
 	if !ok {
+		return e, ErrFull
+	}
+	if !c.indexed.Grow(c.index.Start+4*layout.Addr(e.end()), addrspace.ForVM) {
+		c.space.free(e)
 		return e, ErrFull
 	}
 	err := c.text.write(int(e.start)<<granuleShift, code)

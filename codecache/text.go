@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -78,7 +79,12 @@ func (c *Cache) MakeAnonymous() error {
 // write puts code at offset, where no thread is running.
 func (t text) write(offset int, code []byte) error {
 	if t.refusal != nil {
-		copy((t.start + layout.Addr(offset)).Bytes(len(code)), code)
+		at := t.start + layout.Addr(offset)
+		end := at + layout.Addr(len(code))
+		if !addrspace.NewArea(at, end, layout.Addr(os.Getpagesize())).Grow(end, addrspace.ForVM) {
+			return addrspace.Refusal("the stubs")
+		}
+		copy(at.Bytes(len(code)), code)
 		return nil
 	}
 	position := int64(offset)

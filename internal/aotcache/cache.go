@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/jimage"
@@ -82,6 +83,9 @@ func Open(config Config) (*Cache, error) {
 	contents, err := readFile(config.Path)
 	if err != nil {
 		return nil, err
+	}
+	if !config.Heap.Meta.CanSetAside(metaRoom) {
+		return nil, addrspace.Refusal("its classes")
 	}
 	c := &Cache{Config: config}
 	meta, statics := c.Heap.Meta.SetAside(metaRoom, staticsRoom)

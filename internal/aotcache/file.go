@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
 )
@@ -85,7 +85,7 @@ func readFile(path string) ([]byte, error) {
 func preferHugePages(at layout.Addr, size int) {
 	const hugePage = 2 << 20
 	if start, end := layout.AlignUp(at, hugePage), (at+layout.Addr(size))&^(hugePage-1); start < end {
-		heap.Region{Start: start, Size: uintptr(end - start)}.Advise(unix.MADV_HUGEPAGE)
+		addrspace.Between(start, end).Advise(unix.MADV_HUGEPAGE)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -22,12 +22,12 @@ type compactor struct {
 // compact collects the old space and returns what is left, which lies at its start.
 func (c *Collector) compact(clearSoft bool) census {
 	m := &compactor{marking: c.newMarking(clearSoft), end: c.mem.RefAt(c.heap.Old.Top)}
-	defer m.release()
+	defer c.heap.ClearMarks()
 	m.markRoots()
 	m.finish()
 
 	m.places, m.settled = c.heap.Places[:cardOf(m.end)+1], m.nextDead(firstOldRef, m.end)
-	defer heap.ZeroTable(m.places)
+	defer addrspace.ZeroTable(m.places[firstCard:])
 	for at, place := firstCard, firstOldRef; at <= cardOf(m.end); at++ {
 		m.places[at] = place
 		place += layout.Ref(bits.OnesCount64(m.live[at]))

@@ -141,7 +141,7 @@ func (c *Collector) endCycle(large uint64) {
 	h.ResetOld(c.mem.Object(end), y.marked.bytes, c.sizes.goal)
 	c.cycle, c.sweep = nil, sweep{marks: y.marks, at: firstOldRef, end: end, surplus: h.Old.Used() - min(h.Old.Used(), c.sizes.goal*5/4)}
 	if c.sweep.isOver() {
-		c.sweep.abandon()
+		c.endSweep()
 	}
 	c.unload()
 }
@@ -149,10 +149,10 @@ func (c *Collector) endCycle(large uint64) {
 // abandonCycle drops the marking or the sweep. After the latter, only a full collection can follow.
 func (c *Collector) abandonCycle() {
 	if c.cycle != nil {
-		c.cycle.release()
+		c.heap.ClearMarks()
 		c.cycle = nil
 	}
-	c.sweep.abandon()
+	c.endSweep()
 }
 
 // background is the goroutine that marks and sweeps between pauses.

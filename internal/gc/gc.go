@@ -4,7 +4,7 @@
 // Collect runs while the world is stopped, and first stops the background. The invariants:
 //   - Outside a collection, each reference from the old space to the young one lies in a dirty card's object.
 //   - A root is visited once per phase, since compaction cannot tell a moved reference from an unmoved one.
-//   - A young collection cannot fail: the old space's reservation has room for all that it promotes.
+//   - A young collection cannot fail: the old space has committed room for all that it promotes.
 package gc
 
 import (
@@ -143,7 +143,7 @@ func (c *Collector) collectYoung(large uint64, urgent bool) (done extent) {
 	h, start := c.heap, time.Now()
 	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.last.kept() })
 	round := c.wantsRound(large, urgent)
-	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)))
+	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)), 0)
 	complete := false
 	if c.cycle != nil {
 		complete = c.advanceCycle(round, urgent, time.Since(start), large)
@@ -176,7 +176,10 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	c.sizes.afterMarking(h, live, large)
 	h.ResetOld(h.Old.Start+layout.Addr(live.bytes), live.bytes, c.sizes.goal)
 	h.OldLimit = c.sizes.oldLimit(h, false, large)
-	if h.EmptyEden(c.sizes.fitEden(h, live.bytes+large)); depth == Idle {
+	if !h.EmptyEden(c.sizes.fitEden(h, live.bytes+large), large) {
+		fits = false
+	}
+	if depth == Idle {
 		h.ReleaseUnused()
 		c.residentIdle = h.Resident()
 	}

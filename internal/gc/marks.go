@@ -16,10 +16,8 @@ type marks struct {
 	span layout.Ref // of the old space's reservation
 }
 
-// newMarks returns the heap's one table, which the last user has released.
+// newMarks returns the heap's one table, which the last user has cleared.
 func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.Mem.RefAt(h.Old.End) - firstOldRef} }
-
-func (m *marks) release() { heap.ZeroTable(m.live) }
 
 func (m *marks) isOld(r layout.Ref) bool { return r-firstOldRef < m.span }
 func (m *marks) has(r layout.Ref) bool   { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	firstEden        = 4 << 20
+	firstEden        = heap.FirstEden
 	roomyEden        = 32 << 20
 	firstOld         = 16 << 20
 	maxTenure        = 6
@@ -57,7 +57,7 @@ func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 	h.OldReach = h.Max - leastEden(h)
 	s.afterMarking(h, census{bytes: h.Occupied}, 0)
 	h.OldLimit = s.oldLimit(h, false, 0)
-	h.EmptyEden(s.fitEden(h, h.Occupied))
+	h.EmptyEden(s.fitEden(h, h.Occupied), 0)
 }
 
 // rest starts eden afresh.
@@ -88,7 +88,7 @@ func (s *sizes) age(h *heap.Heap) {
 }
 
 // leastEden is the smallest eden worth running with. The live set may have the rest of the heap.
-func leastEden(h *heap.Heap) uint64 { return min(max(h.Max/64, 512<<10), firstEden) }
+func leastEden(h *heap.Heap) uint64 { return min(max(h.Max/64, heap.LeastEden), firstEden) }
 
 // fitEden returns as much of the wanted eden as the heap's limit leaves beside old bytes.
 func (s *sizes) fitEden(h *heap.Heap, old uint64) uint64 {

@@ -46,8 +46,9 @@ func (c *Collector) sweepSome() {
 		}
 		s.freed += c.heap.Free(&stock, start, end)
 	}
-	if c.heap.Share(&stock); s.isOver() {
-		s.abandon()
+	c.heap.Share(&stock)
+	if s.isOver() {
+		c.endSweep()
 	}
 }
 
@@ -58,9 +59,9 @@ func (c *Collector) sweepUntil(enough func() bool) {
 	}
 }
 
-func (s *sweep) abandon() {
-	if s.live != nil {
-		s.release()
+func (c *Collector) endSweep() {
+	if c.sweep.live != nil {
+		c.heap.ClearMarks()
 	}
-	*s = sweep{}
+	c.sweep = sweep{}
 }

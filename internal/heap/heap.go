@@ -4,7 +4,7 @@
 // a young collection moves are always one range. The invariants:
 //   - Nothing here collects. An allocation that finds eden full can go to the old space, whose
 //     reservation is larger than the heap's limit, and the next chance to collect is then taken.
-//   - Memory is zero when it is handed out.
+//   - Memory is committed and zero when it is handed out.
 //   - Each gap in the old space holds a filler, so it can be walked from any object.
 package heap
 
@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -29,12 +30,13 @@ const (
 	largeObject = 256 << 10
 )
 
-// ErrExhausted is the panic of an allocation that must not collect and has used up the reservation.
-var ErrExhausted = errors.New("the VM's reserved memory is exhausted")
+// ErrExhausted is the panic of an allocation that must not collect and has used up the reservation or the memory.
+var ErrExhausted = errors.New("the VM's memory is exhausted")
 
 // Space is a range that is filled from Start to Top. Only the collector lowers Top.
 type Space struct {
 	Start, Top, End layout.Addr
+	area            *addrspace.Area
 }
 
 // Used returns the bytes allocated in s.
@@ -56,7 +58,7 @@ type Heap struct {
 	// Covering holds, for each card of the old space, the object that its first byte belongs to.
 	Covering []layout.Ref
 	// Marks and Places are the collector's, with an entry for each card from the base to the end of the old space.
-	// They are part of the reservation so that a collection cannot fail for want of addresses.
+	// Only the old space's entries are writable. They are committed with it, so that a collection cannot fail.
 	Marks  []uint64
 	Places []layout.Ref
 
@@ -64,7 +66,9 @@ type Heap struct {
 	Meta  Meta
 
 	mu        sync.Mutex
-	region    Region
+	region    addrspace.Region
+	tables    [4]oldTable
+	starved   bool        // the system has refused the memory for the least eden
 	edenDirty layout.Addr // the memory from here to the end of eden is zero
 	oldDirty  layout.Addr
 	mapped    layout.Addr // the end of the old space that a snapshot's file backs, which the kernel cannot zero
@@ -84,8 +88,9 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
 	survivor := layout.AlignUp(eden/4, hugePage)
 	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + (eden+survivor)*2 + oldSlack
-	cards := int((layout.HeapStart+old)>>layout.CardShift) + 2
-	region, err := mapAt(layout.Addr(wanted), uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor)+16*uintptr(cards))
+	cards := layout.AlignUp(int((layout.HeapStart+old)>>layout.CardShift)+2, tableUnit/4)
+	size := uintptr(2*hugePage+layout.HeapStart+old+eden+2*survivor) + 16*uintptr(cards)
+	region, err := addrspace.Reserve(layout.Addr(wanted), size)
 	if err != nil {
 		return nil, err
 	}
@@ -100,20 +105,17 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 		space *Space
 		size  layout.Addr
 	}{{&h.Old, old}, {&h.Survivors[0], survivor + hugePage - edenHead}, {&h.Eden, eden + edenHead}, {&h.Survivors[1], survivor}} {
-		*part.space = Space{next, next, next + part.size}
+		*part.space = Space{Start: next, Top: next, End: next + part.size}
 		next += part.size
 	}
 	h.Covering = layout.Slice[layout.Ref](next, cards)
 	h.Places = layout.Slice[layout.Ref](next+4*layout.Addr(cards), cards)
 	h.Marks = layout.Slice[uint64](next+8*layout.Addr(cards), cards)
-	h.EdenLimit, h.OldLimit, h.OldReach = h.Eden.End, maxSize, maxSize
+	h.OldLimit, h.OldReach = maxSize, maxSize
 	h.edenDirty, h.oldDirty = h.Eden.Start, h.Old.Start
-	h.Cells.init(h.Mem)
-	h.Meta.init()
-	// A small program touches little of the old space, so its first pages stay small.
-	Region{base, layout.HeapStart + 2*hugePage}.Advise(unix.MADV_NOHUGEPAGE)
-	Region{h.Old.Start + 2*hugePage, uintptr(old - 2*hugePage)}.Advise(unix.MADV_HUGEPAGE)
-	Region{h.Eden.Start + edenHead, uintptr(eden)}.Advise(unix.MADV_HUGEPAGE)
+	if !h.Cells.init(h.Mem) || !h.Meta.init(h.Mem) || !h.makeAreas() {
+		return nil, errors.Join(addrspace.Refusal("the heap"), region.Unmap())
+	}
 	return h, nil
 }
 
@@ -219,7 +221,7 @@ func (h *Heap) HasRoom(size uint64) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	_, ok := h.findRoom(size)
-	return ok
+	return ok && !h.starved
 }
 
 // HasHole reports whether a large object fits below the old space's top.
@@ -229,7 +231,7 @@ func (h *Heap) HasHole(size uint64) bool {
 	return h.holes.fitting(layout.Addr(size)) >= 0
 }
 
-// findRoom returns the wide hole for a large object, or -1 for the top.
+// findRoom returns the wide hole for a large object, or -1 for the top, which it commits if that is within the limits.
 func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	hole, extent := -1, h.Old.Used()
 	if size >= largeObject {
@@ -238,7 +240,10 @@ func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	if hole < 0 {
 		extent += size
 	}
-	return hole, h.Occupied+size <= h.OldLimit && extent <= h.OldReach
+	if h.Occupied+size > h.OldLimit || extent > h.OldReach {
+		return hole, false
+	}
+	return hole, hole >= 0 || h.commitTop(size, addrspace.ForProgram)
 }
 
 func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
@@ -273,6 +278,9 @@ func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr)
 	if h.Old.Used()+size > h.Max+oldSlack {
 		panic(ErrExhausted)
 	}
+	if !h.commitTop(size, addrspace.ForVM) {
+		panic(exhausted("the heap"))
+	}
 	room = Buffer{h.Old.Top, h.Old.Top + layout.Addr(size)}
 	h.Old.Top, h.Occupied = room.End, h.Occupied+size
 	return room, h.oldDirty
@@ -291,52 +299,4 @@ func (h *Heap) Cover(start, end layout.Addr) {
 	for at := layout.AlignUp(start, cardSize); at < end; at += cardSize {
 		h.Covering[(at-h.Old.Start)>>layout.CardShift] = h.Mem.RefAt(start)
 	}
-}
-
-// EmptyEden ends a young collection. Eden is to hold size bytes, and gives back what lies beyond.
-func (h *Heap) EmptyEden(size uint64) {
-	h.edenDirty = max(h.edenDirty, h.Eden.Top)
-	h.Eden.Top, h.EdenLimit = h.Eden.Start, min(h.Eden.Start+edenSize(size), h.Eden.End)
-	h.edenDirty = release(h.EdenLimit, h.edenDirty)
-	h.overdue.Store(false)
-}
-
-// edenSize rounds a size that reaches a huge page to the end of one, since the whole page is resident anyway.
-func edenSize(size uint64) layout.Addr {
-	if size < 2*hugePage {
-		return layout.Addr(size)
-	}
-	return edenHead + layout.Addr(size)&^(hugePage-1)
-}
-
-// ResetOld follows a marking that found live bytes, all below top. It forgets the holes, and gives back
-// what lies beyond both top and the first keep bytes.
-func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.oldDirty = release(max(top, h.Old.Start+layout.Addr(keep), h.mapped), max(h.oldDirty, h.Old.Top))
-	h.Old.Top, h.settledTop, h.Occupied = top, top, live
-	h.holes.forget()
-}
-
-// Resident estimates the memory that the old space and eden have touched.
-func (h *Heap) Resident() uint64 {
-	return uint64(max(h.oldDirty, h.Old.Top) - h.Old.Start + max(h.edenDirty, h.Eden.Top) - h.Eden.Start)
-}
-
-// ReleaseUnused gives back all the memory that holds no object. The young generation is empty.
-func (h *Heap) ReleaseUnused() {
-	h.oldDirty, h.edenDirty = release(max(h.Old.Top, h.mapped), h.oldDirty), release(h.Eden.Start, h.edenDirty)
-	for _, survivor := range h.Survivors {
-		Zero(survivor.Start, survivor.End)
-	}
-}
-
-// release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
-func release(keep, dirty layout.Addr) layout.Addr {
-	if keep = layout.AlignUp(keep, hugePage); keep < dirty {
-		Zero(keep, dirty)
-		return keep
-	}
-	return dirty
 }

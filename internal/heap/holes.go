@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -173,7 +174,11 @@ func (h *Heap) Refill(p *Promoter, size layout.Addr) {
 	h.putBack(p)
 	var narrow bool
 	if p.Buffer, narrow = h.takeNarrow(&p.stock, size); !narrow {
-		p.Buffer = h.takeWide(max(size, wideHole))
+		// A larger object gets just its size, which bounds the gaps that a collection leaves.
+		if size <= wideHole/8 {
+			size = wideHole
+		}
+		p.Buffer = h.takeWide(size)
 	}
 	p.taken += p.Room()
 }
@@ -243,6 +248,9 @@ func (h *Heap) takeWide(size layout.Addr) Buffer {
 	if h.Old.Top += size; h.Old.Top > h.Old.End {
 		panic("the old space's reservation cannot take what a young collection promotes")
 	}
+	if !h.commitOld(h.Old.Top, addrspace.ForVM) { // which has been done ahead, unless there are very many copiers
+		panic(exhausted("the heap"))
+	}
 	return Buffer{h.Old.Top - size, h.Old.Top}
 }
 
@@ -252,6 +260,6 @@ func Discard(start, end layout.Addr) uint64 {
 	if start >= end {
 		return 0
 	}
-	Zero(start, end)
+	addrspace.Zero(start, end)
 	return uint64(end - start)
 }

@@ -1,7 +1,6 @@
 package heap
 
 import (
-	"fmt"
 	"math/bits"
 	"sync"
 	"sync/atomic"
@@ -11,7 +10,7 @@ import (
 
 // Meta hands out the metadata region and the slots of primitive static fields.
 type Meta struct {
-	top, statics atomic.Uint32
+	blocks, statics bumpRegion
 
 	// Only unloading gives anything back.
 	mu          sync.Mutex
@@ -26,14 +25,15 @@ type Piece struct {
 	Size  int
 }
 
-func (m *Meta) init() {
-	m.top.Store(layout.MetaStart)
-	m.statics.Store(layout.StaticsStart)
+func (m *Meta) init(mem layout.Memory) (committed bool) {
+	const first = 12 << 20 // a snapshot's classes, and those of a small program
+	return m.blocks.init(mem, layout.MetaStart, layout.MetaStart, layout.CodeStart, first) &&
+		m.statics.init(mem, layout.StaticsStart, layout.StaticsStart, layout.CardsStart, 2*bumpUnit)
 }
 
 // Alloc returns size bytes of zeroed metadata, aligned to layout.BlockAlign.
 func (m *Meta) Alloc(size int) layout.Offset {
-	return take(&m.top, uint32(layout.AlignUp(size, layout.BlockAlign)), layout.CodeStart)
+	return m.blocks.take(uint32(layout.AlignUp(size, layout.BlockAlign)))
 }
 
 // Static returns a slot of eight bytes that 24 bits, scaled by 4, can name.
@@ -43,7 +43,7 @@ func (m *Meta) Static() layout.Offset {
 	if slot := pop(&m.freeStatics); slot != 0 {
 		return slot
 	}
-	return take(&m.statics, 8, layout.CardsStart)
+	return m.statics.take(8)
 }
 
 // Take is Alloc for metadata that may be given back. Its size is rounded to one of four in each doubling, so that it is soon reused.
@@ -90,10 +90,10 @@ func pop(list *[]layout.Offset) (last layout.Offset) {
 func (m *Meta) InUse() uint64 { return m.Used() - uint64(m.freeBytes.Load()) }
 
 // Used returns the bytes of metadata handed out.
-func (m *Meta) Used() uint64 { return uint64(m.top.Load() - layout.MetaStart) }
+func (m *Meta) Used() uint64 { return uint64(m.blocks.top.Load() - layout.MetaStart) }
 
-// NearlyFull reports whether so little is left of metadata, static fields or cells that no more classes
-// should be defined. The rest is for the classes that there are.
+// NearlyFull reports whether so little is left of metadata, static fields, cells or the system's memory that
+// no more classes should be defined. The rest is for the classes that there are.
 func (h *Heap) NearlyFull() bool {
 	const metadata, statics, cells = layout.CodeStart - layout.MetaStart, layout.CardsStart - layout.StaticsStart, layout.StaticsStart - layout.CellsStart
 	m, c := &h.Meta, &h.Cells
@@ -101,18 +101,11 @@ func (h *Heap) NearlyFull() bool {
 	defer m.mu.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	freeMeta, freeStatics, freeCells := int(m.freeBytes.Load()), 8*len(m.freeStatics), 4*(len(c.free)+len(c.dead))
 	return m.Used() > metadata/8*7 && m.InUse() > metadata/2 || // pieces that are given back suit only their own size
-		int(m.statics.Load()-layout.StaticsStart)-8*len(m.freeStatics) > statics/8*7 ||
-		int(c.top.Load()-layout.CellsStart)-4*(len(c.free)+len(c.dead)) > cells/8*7
-}
-
-func take(top *atomic.Uint32, size, limit uint32) layout.Offset {
-	end := top.Add(size)
-	if end > limit {
-		top.Add(-size)
-		panic(fmt.Errorf("%w: too many classes, constants or references from Go", ErrExhausted))
-	}
-	return layout.Offset(end - size)
+		int(m.statics.top.Load()-layout.StaticsStart)-freeStatics > statics/8*7 ||
+		int(c.top.Load()-layout.CellsStart)-freeCells > cells/8*7 ||
+		!m.blocks.hasRoomForClass(freeMeta) || !m.statics.hasRoomForClass(freeStatics) || !c.hasRoomForClass(freeCells)
 }
 
 // CellGroup is cells that keep their old objects alive only if those in Needs are all reachable.
@@ -121,16 +114,15 @@ type CellGroup struct{ Needs, Cells []layout.Cell }
 // Cells is the table of roots. Any goroutine may take and free cells, but only a thread in the Java state may
 // read or write them.
 type Cells struct {
-	mu   sync.Mutex
-	mem  layout.Memory
-	top  atomic.Uint32
+	mu sync.Mutex
+	bumpRegion
 	free []layout.Cell // null by now
 	dead []layout.Cell // freed since the last collection
 }
 
-func (c *Cells) init(mem layout.Memory) {
-	c.mem = mem
-	c.top.Store(layout.CellsStart)
+// init also commits the globals, which lie just below the cells.
+func (c *Cells) init(mem layout.Memory) (committed bool) {
+	return c.bumpRegion.init(mem, layout.GlobalsStart, layout.CellsStart, layout.StaticsStart, 2*bumpUnit)
 }
 
 // New returns a cell that holds r. Unless r is null, the caller is in the Java state.
@@ -141,7 +133,7 @@ func (c *Cells) New(r layout.Ref) layout.Cell {
 	if n := len(c.free); n > 0 {
 		cell, c.free = c.free[n-1], c.free[:n-1]
 	} else {
-		cell = layout.Cell(take(&c.top, 4, layout.StaticsStart))
+		cell = layout.Cell(c.take(4))
 	}
 	if r != 0 {
 		*c.mem.Cell(cell) = r

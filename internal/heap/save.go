@@ -3,6 +3,7 @@ package heap
 import (
 	"os"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
 )
@@ -13,8 +14,8 @@ func (h *Heap) Save(s *snapshot.State) {
 	for _, part := range [...]struct{ start, end uint32 }{
 		{layout.GlobalsStart, layout.GlobalsStart + layout.GlobalsSize},
 		{layout.CellsStart, h.Cells.top.Load()},
-		{layout.StaticsStart, h.Meta.statics.Load()},
-		{layout.MetaStart, h.Meta.top.Load()},
+		{layout.StaticsStart, h.Meta.statics.top.Load()},
+		{layout.MetaStart, h.Meta.blocks.top.Load()},
 		{layout.HeapStart, layout.HeapStart + uint32(h.Old.Used())},
 	} {
 		s.Ranges = append(s.Ranges, snapshot.Range{Start: layout.Offset(part.start), Size: part.end - part.start})
@@ -29,10 +30,15 @@ func (h *Heap) Restore(f *snapshot.File) error {
 		return err
 	}
 	f.Uint32()
-	h.Cells.top.Store(f.Uint32())
-	h.Meta.statics.Store(f.Uint32())
-	h.Meta.top.Store(f.Uint32())
+	for _, region := range [...]*bumpRegion{&h.Cells.bumpRegion, &h.Meta.statics, &h.Meta.blocks} {
+		if !region.restore(f.Uint32()) {
+			return addrspace.Refusal("classes")
+		}
+	}
 	h.Old.Top = h.Mem.At(layout.Offset(f.Uint32()))
+	if !h.commitTop(0, addrspace.ForVM) {
+		return addrspace.Refusal("the heap")
+	}
 	h.oldDirty, h.Occupied = h.Old.Top, h.Old.Used()
 	h.mapped = layout.AlignUp(h.Old.Top, layout.Addr(os.Getpagesize()))
 	copy(h.Covering, snapshot.ReadSlice[layout.Ref](&f.Reader))

@@ -68,9 +68,12 @@ func (m Memory) RefAt(a Addr) Ref { return Ref((a - Addr(m)) >> RefShift) }
 // Cell returns the reference that c holds.
 func (m Memory) Cell(c Cell) *Ref { return m.At(Offset(c)).Ref() }
 
+// Card returns the address of the card that covers a.
+func (m Memory) Card(a Addr) Addr { return Addr(m) + CardsStart + (a-Addr(m))>>CardShift }
+
 // MarkCard records that a reference was stored at slot, which lies in an object.
 func (m Memory) MarkCard(slot Addr) {
-	if card := (Addr(m) + CardsStart + (slot-Addr(m))>>CardShift).Uint8(); *card != CardDirty { // its cache line may be shared
+	if card := m.Card(slot).Uint8(); *card != CardDirty { // its cache line may be shared
 		*card = CardDirty
 	}
 }

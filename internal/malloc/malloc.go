@@ -1,131 +1,111 @@
 // Package malloc hands out the memory that Java programs address directly, through Unsafe.
 //
-// The memory lies outside the Go heap and the Java heap, and never moves. Small blocks are cut from
-// chunks and reused by size; a large block is a mapping of its own, which Free returns to the kernel.
-// Each block is preceded by its capacity.
+// The memory lies outside the Go heap and the Java heap, and never moves. A large block is a mapping of its
+// own. Small blocks are cut from chunks, where free neighbours join, so that memory moves between sizes.
+// Threads are spread over shards, each with its own lock and chunks.
+//
+// Freed memory goes back to the system, apart from mostSpare bytes of whole mappings, and in each shard
+// leastPurged bytes plus a quarter of what it has in use.
 package malloc
 
 import (
-	"errors"
-	"math"
+	"fmt"
 	"math/bits"
-	"sync"
+	"os"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
 const (
-	align     = 16 // of every block, and so the size of its header
-	maxSmall  = 128 << 10
-	chunkSize = 1 << 20
+	align      = 16
+	maxSmall   = 256 << 10 // with the header
+	maxSize    = 1 << 56   // more than any address space, and far from overflowing
+	shardCount = 16
 
-	stepBits   = 2 // each doubling of size has 1<<stepBits classes
-	numClasses = 18 << stepBits
+	// Sizes are rounded to one of 1<<stepBits in each doubling. A block that grows is thus copied ever more seldom.
+	stepBits = 4
 )
 
 // An Arena is one VM's native memory. The zero value is ready, and any goroutine may use it.
 type Arena struct {
-	mu       sync.Mutex
-	free     [numClasses]layout.Addr // lists linked through each block's first word
-	top, end layout.Addr             // what is left of the newest chunk
-	mappings map[layout.Addr][]byte
+	shards   [shardCount]shard
+	mappings mappings
 }
 
-// sizeClass returns the class of a small block, and the capacity that its blocks have.
-func sizeClass(size int) (class, capacity int) {
-	shift := max(bits.Len(uint(size-1))-1-stepBits, bits.Len(align-1))
-	steps := (size-1)>>shift + 1
-	return shift<<stepBits + steps, steps << shift
+// roundSize returns the size of the block, with its header, for a request.
+func roundSize(request int) int {
+	size := max(request+headerSize, leastBlock)
+	return layout.AlignUp(size, 1<<stepShift(size))
 }
 
-func capacityOf(block layout.Addr) *int64 { return (block - align).Int64() }
+// stepShift returns the logarithm of the distance between the sizes around size.
+func stepShift(size int) int {
+	return max(bits.Len(uint(size))-1-stepBits, bits.TrailingZeros(align))
+}
 
 // Allocate returns a block of at least size bytes, or zero if there is no memory. It is not cleared.
-func (a *Arena) Allocate(size int) layout.Addr {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if size > maxSmall {
-		return a.allocateLarge(size)
+// Callers that pass different numbers for thread seldom wait for each other.
+func (a *Arena) Allocate(size int, thread int64) layout.Addr {
+	if size > maxSize {
+		return 0
 	}
-	class, capacity := sizeClass(max(size, 1))
-	if block := a.free[class]; block != 0 {
-		a.free[class] = *block.Addr()
-		return block
+	if size = roundSize(size); size <= maxSmall {
+		index := uint8(thread % shardCount)
+		return a.shards[index].allocate(uint32(size), index, &a.mappings)
 	}
-	if a.top+align+layout.Addr(capacity) > a.end {
-		chunk := a.mapMemory(chunkSize)
-		if chunk == 0 {
-			return 0
-		}
-		a.top, a.end = chunk, chunk+chunkSize
-	}
-	block := a.top + align
-	a.top, *capacityOf(block) = block+layout.Addr(capacity), int64(capacity)
-	return block
-}
-
-func (a *Arena) allocateLarge(size int) layout.Addr {
-	start := a.mapMemory(min(size, math.MaxInt-align) + align)
+	start, _ := a.mappings.take(uintptr(layout.AlignUp(size, os.Getpagesize())), true)
 	if start == 0 {
 		return 0
 	}
-	*capacityOf(start + align) = int64(size)
-	return start + align
-}
-
-func (a *Arena) mapMemory(size int) layout.Addr {
-	if addrspace.Check(uintptr(size)) != nil {
-		return 0
-	}
-	b, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	if err != nil {
-		return 0
-	}
-	if a.mappings == nil {
-		a.mappings = make(map[layout.Addr][]byte)
-	}
-	start := layout.AddrOf(&b[0])
-	a.mappings[start] = b
-	return start
+	b := block(start)
+	*b.header() = header{state: large}
+	return b.payload()
 }
 
 // Reallocate returns a block of at least size bytes that starts with the old block's contents.
 // If there is no memory, it returns zero and keeps the old block.
-func (a *Arena) Reallocate(old layout.Addr, size int) layout.Addr {
-	capacity := int(*capacityOf(old))
+func (a *Arena) Reallocate(old layout.Addr, size int, thread int64) layout.Addr {
+	b := blockInUse(old)
+	capacity := int(b.header().size) - headerSize
+	if b.header().state == large {
+		capacity = int(a.mappings.sizeOf(layout.Addr(b))) - headerSize
+	}
 	if capacity/2 < size && size <= capacity {
 		return old
 	}
-	block := a.Allocate(size)
-	if block != 0 {
-		copy(block.Bytes(size), old.Bytes(capacity))
+	moved := a.Allocate(size, thread)
+	if moved != 0 {
+		copy(moved.Bytes(size), old.Bytes(capacity))
 		a.Free(old)
 	}
-	return block
+	return moved
 }
 
 // Free releases a block.
-func (a *Arena) Free(block layout.Addr) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if capacity := int(*capacityOf(block)); capacity <= maxSmall {
-		class, _ := sizeClass(capacity)
-		*block.Addr(), a.free[class] = a.free[class], block
-	} else if unix.Munmap(a.mappings[block-align]) == nil {
-		delete(a.mappings, block-align)
+func (a *Arena) Free(payload layout.Addr) {
+	b := blockInUse(payload)
+	if h := b.header(); h.state == large {
+		h.state = free
+		a.mappings.give(layout.Addr(b))
+	} else {
+		a.shards[h.shard].free(b, &a.mappings)
 	}
 }
 
-// Close releases every block.
-func (a *Arena) Close() (err error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, b := range a.mappings {
-		err = errors.Join(err, unix.Munmap(b))
+// blockInUse ends the VM, as the C library would, before a bad address can spoil the lists.
+func blockInUse(payload layout.Addr) block {
+	b := block(payload - headerSize)
+	if state := b.header().state; state != small && state != large {
+		panic(fmt.Sprintf("the program frees native memory at %#x, which is not allocated or was freed before", payload))
 	}
-	a.mappings, a.free, a.top, a.end = nil, [numClasses]layout.Addr{}, 0, 0
-	return err
+	return b
+}
+
+// Trim gives back the mappings that are kept for reuse.
+func (a *Arena) Trim() { a.mappings.trim(0) }
+
+// Close releases every block. Nobody uses the arena any more.
+func (a *Arena) Close() error {
+	a.shards = [shardCount]shard{}
+	return a.mappings.close()
 }

@@ -30,6 +30,9 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 			return
 		}
 		vm.BeforeCollection(depth != gc.Young)
+		if depth >= gc.Full {
+			vm.trim()
+		}
 		fits = vm.GC.Collect(depth, cause, need)
 		vm.collections.Add(1)
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
@@ -48,6 +51,19 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 func (vm *VM) shedImage() {
 	if n := vm.collections.Load(); n <= 16 || n&(n-1) == 0 {
 		vm.Image.Shed()
+	}
+}
+
+// A trimmer is a Library that keeps freed memory for reuse.
+type trimmer interface{ Trim() }
+
+// trim gives back the memory that is kept for reuse outside the heap, which the heap may need.
+func (vm *VM) trim() {
+	vm.World.TrimStacks()
+	for _, library := range vm.Libraries {
+		if library, ok := library.(trimmer); ok {
+			library.Trim()
+		}
 	}
 }
 

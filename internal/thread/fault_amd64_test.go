@@ -5,12 +5,12 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
-	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/addrspace"
 )
 
 // Every opcode that has a memory operand, under each prefix and form of address, is as long as another decoder says.
 func TestSkipAccess(t *testing.T) {
-	page, err := heap.Map(4096)
+	page, err := addrspace.Map(4096, addrspace.ForVM)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,10 @@
 package thread
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
 )
@@ -53,9 +55,9 @@ func (t *Thread) PopLock() layout.LockEntry {
 
 func (t *Thread) growLocks() {
 	old := t.Locks()
-	region, err := heap.Map(max(64<<10, 2*t.locks.Size))
+	region, err := addrspace.Map(max(64<<10, 2*t.locks.Size), addrspace.ForVM)
 	if err != nil {
-		panic(heap.ErrExhausted)
+		panic(fmt.Errorf("%w: %w", heap.ErrExhausted, addrspace.Refusal("a thread's locks")))
 	}
 	t.lockBase = region.Start + lockEntrySize
 	t.Block.LockTop = t.lockBase + layout.Addr(len(old))*lockEntrySize

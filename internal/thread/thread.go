@@ -13,7 +13,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/moka/moka/internal/heap"
+	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/layout"
 )
 
@@ -42,14 +42,14 @@ type Thread struct {
 	Waiting layout.Ref
 
 	helper   Helper
-	stack    heap.Region
+	stack    addrspace.Region
 	index    int  // in World.threads
 	dormant  bool // it has not entered the Java state since a collection found that it holds nothing young
 	alerted  bool // it is dormant, or its clock is to start
 	clock    cpuClock
 	handles  []layout.Ref
 	lockBase layout.Addr
-	locks    heap.Region // of a lock stack that has outgrown its place
+	locks    addrspace.Region // of a lock stack that has outgrown its place
 	hashSeed uint32
 	waiter   Waiter
 	wake     chan struct{}

@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/addrspace"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/layout"
@@ -27,16 +25,16 @@ type World struct {
 	Waiters   Waiters
 
 	mu        sync.Mutex
-	threads   []*Thread                 // the dormant ones last
-	awake     int                       // how many are not dormant
-	spare     map[uintptr][]heap.Region // stacks by size; unmapping them one by one would split the kernel's map
+	threads   []*Thread // the dormant ones last
+	awake     int       // how many are not dormant
+	stacks    stackPool
 	started   uint32
 	allocated uint64 // by the threads that have ended
 }
 
 // NewWorld returns a world with no threads, or an error if this Go release's internals are not the known ones.
 func NewWorld(mem layout.Memory) (*World, error) {
-	return &World{mem: mem, spare: map[uintptr][]heap.Region{}}, checkRuntime()
+	return &World{mem: mem}, checkRuntime()
 }
 
 // Requested returns the flag that is set while a safepoint is wanted.
@@ -47,8 +45,6 @@ const (
 	// The block starts this far below a page boundary, so that a shallow thread touches one page.
 	blockHead = 768
 	stackUnit = 64 << 10
-	// WarmStacks is how many spare stacks keep their pages.
-	WarmStacks = 64
 )
 
 // NewThread adds a thread with a stack of at least size bytes. It starts outside the Java state.
@@ -121,21 +117,17 @@ func (w *World) awakeThreads() []*Thread {
 	return slices.Clone(w.threads[:w.awake])
 }
 
-func (w *World) takeStack(size uintptr) (heap.Region, error) {
+func (w *World) takeStack(size uintptr) (addrspace.Region, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if spare := w.spare[size]; len(spare) > 0 {
-		w.spare[size] = spare[:len(spare)-1]
-		return spare[len(spare)-1], nil
-	}
-	if err := addrspace.Check(size); err != nil {
-		return heap.Region{}, err
-	}
-	stack, err := heap.Map(size)
-	if err == nil {
-		stack.Advise(unix.MADV_NOHUGEPAGE)
-	}
-	return stack, err
+	return w.stacks.take(size)
+}
+
+// TrimStacks gives back the memory of the stacks that are kept for new threads.
+func (w *World) TrimStacks() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.stacks.trim()
 }
 
 // Exit removes t, which is in the Java state unless the world has halted.
@@ -154,11 +146,7 @@ func (t *Thread) Exit() {
 	t.Leave()
 	t.stopClock()
 	t.dropLockRegion()
-	spare := w.spare[t.stack.Size]
-	if len(spare) >= WarmStacks {
-		t.stack.Advise(unix.MADV_DONTNEED)
-	}
-	w.spare[t.stack.Size] = append(spare, t.stack)
+	w.stacks.give(t.stack)
 }
 
 // Allocated returns the bytes of all the objects that threads have made. The world is stopped.
@@ -223,12 +211,4 @@ func (w *World) Halt() {
 }
 
 // Close frees what a halted world holds, once its threads have all exited.
-func (w *World) Close() (err error) {
-	for _, stacks := range w.spare {
-		for _, stack := range stacks {
-			err = errors.Join(err, stack.Unmap())
-		}
-	}
-	clear(w.spare)
-	return errors.Join(err, w.alarm.close())
-}
+func (w *World) Close() error { return errors.Join(w.stacks.close(), w.alarm.close()) }

@@ -22,6 +22,7 @@ type library struct {
 func New(*rt.VM) rt.Library { return new(library) }
 
 // Close frees the native memory that the program has not.
+func (l *library) Trim()        { l.memory.Trim() }
 func (l *library) Close() error { return l.memory.Close() }
 
 func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {

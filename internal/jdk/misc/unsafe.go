@@ -17,10 +17,12 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 	case "registerNatives":
 		return rt.Nothing
 	case "allocateMemory0":
-		return func(_ *rt.Thread, a rt.Args) layout.Value { return layout.Value(l.memory.Allocate(int(a.Long(1)))) }
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			return layout.Value(l.memory.Allocate(int(a.Long(1)), t.WakeID()))
+		}
 	case "reallocateMemory0":
-		return func(_ *rt.Thread, a rt.Args) layout.Value {
-			return layout.Value(l.memory.Reallocate(layout.Addr(a.Long(1)), int(a.Long(2))))
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			return layout.Value(l.memory.Reallocate(layout.Addr(a.Long(1)), int(a.Long(2)), t.WakeID()))
 		}
 	case "freeMemory0":
 		return func(_ *rt.Thread, a rt.Args) layout.Value {

@@ -1,4 +1,5 @@
 import java.io.*;
+import java.lang.foreign.Arena;
 import java.net.*;
 import java.nio.*;
 import java.nio.channels.*;
@@ -14,6 +15,7 @@ public class Resources {
             case "readers" -> readers();
             case "descriptors" -> descriptors();
             case "memory" -> memory();
+            case "commit" -> commit();
             case "pipe" -> pipe();
             case "closed" -> closed();
             case "classes" -> classes(args[1].charAt(0), Integer.parseInt(args[2]));
@@ -133,6 +135,32 @@ public class Resources {
         }
         System.gc();
         hot();
+    }
+
+    /** Each kind of use gets a good share of the memory, which the one before has given back. */
+    static void commit() throws Exception {
+        var kept = new LinkedList<Object>();
+        exhaust("small objects", 1 << 10, () -> kept.add(new byte[1 << 10]), kept::clear);
+        exhaust("arrays", 1 << 20, () -> kept.add(new byte[1 << 20]), kept::clear);
+        var arena = Arena.ofConfined();
+        exhaust("native memory", 1 << 16, () -> arena.allocate(1 << 16), arena::close);
+        var release = new Semaphore(0);
+        var threads = new ArrayList<Thread>();
+        exhaust("threads", 1 << 20, () -> threads.add(Thread.ofPlatform().start(release::acquireUninterruptibly)), () -> release.release(threads.size()));
+        for (Thread thread : threads) thread.join();
+        exhaust("arrays", 1 << 20, () -> kept.add(new byte[1 << 20]), kept::clear);
+        hot();
+    }
+
+    static void exhaust(String what, long step, Runnable take, Runnable giveBack) {
+        long taken = 0;
+        try {
+            for (; ; taken += step) take.run();
+        } catch (OutOfMemoryError e) {
+            giveBack.run();
+            System.gc();
+            System.err.println(what + ": " + (taken > 50 << 20 ? e.getMessage() : "only " + taken + " bytes"));
+        }
     }
 
     static void pipe() {
