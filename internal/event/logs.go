@@ -27,8 +27,13 @@ func StartLogs(s *Stream, o *flags.Options, stdout, stderr io.Writer) (*Logs, er
 	if o.DisplayVMOutputToStderr {
 		l.Out = stderr
 	}
-	for _, warning := range o.Warnings {
-		l.Warn(warning)
+	if o.PrintVMOptions {
+		o.WriteGiven(l.Out)
+	}
+	if o.PrintWarnings {
+		for _, warning := range o.Warnings {
+			l.Warn(warning)
+		}
 	}
 	if o.Commands.Echo != "" {
 		io.WriteString(l.Out, o.Commands.Echo)

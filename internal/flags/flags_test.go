@@ -41,7 +41,7 @@ func TestValues(t *testing.T) {
 		{"-XX:StressSeed=7", "Tier4InvocationThreshold", "5000"},
 		{"-noverify", "BytecodeVerificationRemote", "false"},
 		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
-		{"-XX:+Bogus -Xbogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
+		{"-XX:+Bogus -Xbogus --bogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
 	} {
 		if got, _ := mustParse(t, strings.Fields(c.args)...).Value(c.flag); got != c.want {
 			t.Errorf("%s: %s = %s, want %s", c.args, c.flag, got, c.want)
@@ -72,6 +72,13 @@ func TestRefusals(t *testing.T) {
 		"-XX:VMOptionsFile=/nonexistent": "Could not open options file '/nonexistent'",
 		"-XX:StressSeed=-1": "intx StressSeed=-1 is outside the allowed range [ 0 ... 4294967295 ]\n" +
 			"Improperly specified VM option 'StressSeed=-1'",
+		"-XX:+IgnoreUnrecognizedVMOptions -XX:-IgnoreUnrecognizedVMOptions -foo": "Unrecognized option: -foo",
+
+		"-XX:Flags=/nonexistent": "Could not open settings file /nonexistent",
+		"-Xverify:some":          "Unrecognized verification option: -Xverify:some",
+		"--finalization=":        "Invalid finalization value '', must be 'disabled' or 'enabled'.",
+		"-Xbootclasspath/p:a":    "-Xbootclasspath/p is no longer a supported option.",
+		"-Djava.ext.dirs=a":      "-Djava.ext.dirs=a is not supported.  Use -classpath instead.",
 		"-Xlog:foo": "[0.000s][error][logging] Invalid tag 'foo' in log selection.\n" +
 			"Invalid -Xlog option '-Xlog:foo', see error log for details.",
 	} {

@@ -52,6 +52,7 @@ type Options struct {
 	ReduceSignalUsage                  bool `default:"false"`
 	MaxJavaStackTraceDepth             int  `default:"1024" range:"0 1073741823"` // 0 means no limit
 	ShowCodeDetailsInExceptionMessages bool `default:"true"`
+	ShowHiddenFrames                   bool `default:"false"`
 	OmitStackTraceInFastThrow          bool `default:"true"`
 
 	// UseSharedSpaces starts from the boot snapshot. -Xshare:off turns it off.
@@ -137,6 +138,8 @@ type Options struct {
 	PrintIR                 bool `default:"false"` // of the methods that a print command names
 	PrintCodeCache          bool `default:"false"`
 	PrintFlagsFinal         bool `default:"false"`
+	PrintVMOptions          bool `default:"false"`
+	PrintWarnings           bool `default:"true"` // about the options
 	DisplayVMOutputToStderr bool `default:"false"`
 	CITime                  bool `default:"false"`
 

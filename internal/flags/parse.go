@@ -2,7 +2,6 @@ package flags
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,9 +31,17 @@ func Parse(args []string) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
+	args, err = withSettingsFile(args)
+	if err != nil {
+		return nil, err
+	}
 	p := parser{Options: newOptions(), numbered: map[string]int{}}
 	p.arguments = args
-	p.lenient = slices.Contains(args, "-XX:+IgnoreUnrecognizedVMOptions")
+	for _, arg := range args { // it applies to the options before it too
+		if arg == "-XX:+IgnoreUnrecognizedVMOptions" || arg == "-XX:-IgnoreUnrecognizedVMOptions" {
+			p.lenient = strings.HasPrefix(arg, "-XX:+")
+		}
+	}
 	for _, arg := range args {
 		if err := p.option(arg); err != nil {
 			return nil, err
@@ -48,31 +55,9 @@ func Parse(args []string) (*Options, error) {
 
 type parser struct {
 	*Options
-	lenient   bool           // ignore unknown -X and -XX options
+	lenient   bool           // ignore unknown options
 	numbered  map[string]int // how many properties each repeatable module option has made
 	collector string
-}
-
-// expandOptionsFiles replaces each -XX:VMOptionsFile=path by the words of the file.
-func expandOptionsFiles(args []string) ([]string, *Error) {
-	var all []string
-	for _, arg := range args {
-		path, ok := strings.CutPrefix(arg, "-XX:VMOptionsFile=")
-		if !ok {
-			all = append(all, arg)
-			continue
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, refuse("Could not open options file '%s'", path)
-		}
-		words, ok := SplitWords(string(text))
-		if !ok {
-			return nil, refuse("Unmatched quote in %s", path)
-		}
-		all = append(all, words...)
-	}
-	return all, nil
 }
 
 func (p *parser) option(arg string) *Error {
@@ -88,8 +73,13 @@ func (p *parser) option(arg string) *Error {
 }
 
 func (p *parser) unrecognized(arg string) *Error {
-	if p.lenient && strings.HasPrefix(arg, "-X") {
+	switch {
+	case p.lenient:
 		return nil
+	case strings.HasPrefix(arg, "-Xverify"):
+		return refuse("Unrecognized verification option: %s", arg)
+	case strings.HasPrefix(arg, "-Xcheck"):
+		return refuse("Unrecognized check option: %s", arg)
 	}
 	return refuse("Unrecognized option: %s", arg)
 }
@@ -111,8 +101,6 @@ func (p *parser) switchOption(arg string) bool {
 		p.ClassUnloading = false
 	case "--enable-preview":
 		p.EnablePreview = true
-	case "--finalization=enabled", "--finalization=disabled":
-		p.Finalization = arg == "--finalization=enabled"
 	case "-Xverify", "-Xverify:all", "-Xverify:remote":
 		p.BytecodeVerificationLocal, p.BytecodeVerificationRemote = arg != "-Xverify:remote", true
 	case "-Xverify:none", "-noverify":
@@ -126,8 +114,7 @@ func (p *parser) switchOption(arg string) bool {
 		p.log("gc")
 	case "-Xshare:auto", "-Xshare:on", "-Xshare:off":
 		p.UseSharedSpaces = arg != "-Xshare:off"
-	case "-server", "-client", "-Xcheck:jni",
-		"-verbose:jni", "-verbose:module":
+	case "-server", "-client", "-Xcheck:jni":
 	default:
 		return false
 	}
@@ -138,6 +125,7 @@ var valueOptions = [...]struct {
 	prefix string
 	parse  func(p *parser, value string) *Error
 }{
+	{"-XX:Flags=", (*parser).ignore}, // already read
 	{"-XX:", (*parser).flagOption},
 	{"-D", (*parser).defineProperty},
 	{"-Xmx", (*parser).maxHeap},
@@ -150,6 +138,10 @@ var valueOptions = [...]struct {
 	{"-Xloggc:", (*parser).logGC},
 	{"-Xlog", (*parser).logOption},
 	{"-Xbootclasspath/a:", (*parser).appendBootClassPath},
+	{"-Xbootclasspath:", removedOption("-Xbootclasspath")},
+	{"-Xbootclasspath/p:", removedOption("-Xbootclasspath/p")},
+	{"-verbose", (*parser).ignore},
+	{"--finalization=", (*parser).finalization},
 	{"-javaagent:", (*parser).javaAgent},
 	{"-agentlib:", (*parser).nativeAgent},
 	{"-agentpath:", (*parser).nativeAgent},
@@ -163,6 +155,18 @@ func (p *parser) warn(format string, args ...any) {
 }
 
 func (p *parser) ignore(string) *Error { return nil }
+
+func removedOption(name string) func(*parser, string) *Error {
+	return func(*parser, string) *Error { return refuse("%s is no longer a supported option.", name) }
+}
+
+func (p *parser) finalization(value string) *Error {
+	if value != "enabled" && value != "disabled" {
+		return refuse("Invalid finalization value '%s', must be 'disabled' or 'enabled'.", value)
+	}
+	p.Finalization = value == "enabled"
+	return nil
+}
 
 func (p *parser) codeCacheSize(size string) *Error {
 	return p.flagOption("ReservedCodeCacheSize=" + size)
@@ -244,8 +248,6 @@ func (p *parser) flagAction(name, value string) *Error {
 		}
 	case "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC":
 		return p.chooseCollector(name, value == "true")
-	case "ZGenerational":
-		p.warn("Ignoring option ZGenerational; support was removed in 24.0")
 	}
 	return nil
 }
@@ -263,7 +265,26 @@ func (p *parser) chooseCollector(name string, on bool) *Error {
 	return nil
 }
 
+// removedIn returns the release that removed a flag which HotSpot still accepts with a warning, or else "".
+func removedIn(flag string) string {
+	switch flag {
+	case "DumpSharedSpaces", "DynamicDumpSharedSpaces", "RequireSharedSpaces":
+		return "19.0"
+	case "MetaspaceReclaimPolicy":
+		return "21.0"
+	case "ZGenerational":
+		return "24.0"
+	case "PerfDataSamplingInterval", "UseLinuxPosixThreadCPUClocks", "ZMarkStackSpaceLimit":
+		return "25.0"
+	}
+	return ""
+}
+
 func (p *parser) unknownFlag(name, setting string) *Error {
+	if release := removedIn(name); release != "" {
+		p.warn("Ignoring option %s; support was removed in %s", name, release)
+		return nil
+	}
 	if p.lenient {
 		return nil
 	}
@@ -274,31 +295,4 @@ func (p *parser) unknownFlag(name, setting string) *Error {
 		err.stderr += "Did you mean '" + f.name + "=<value>'?\n"
 	}
 	return err
-}
-
-// SplitWords splits the text of an options file or variable at white space. Quotes of either kind
-// group, and are dropped. It returns false if one is left open.
-func SplitWords(text string) (words []string, ok bool) {
-	var word []byte
-	var quote byte
-	inWord := false
-	for _, c := range []byte(text) {
-		switch {
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote, inWord = c, true
-		case quote == 0 && strings.IndexByte(" \t\r\n\f\v", c) >= 0:
-			if inWord {
-				words = append(words, string(word))
-			}
-			word, inWord = word[:0], false
-		default:
-			word, inWord = append(word, c), true
-		}
-	}
-	if inWord {
-		words = append(words, string(word))
-	}
-	return words, quote == 0
 }

@@ -45,8 +45,48 @@ func (o *Options) DefaultLibraryPath(env []string) {
 
 func (p *parser) defineProperty(text string) *Error {
 	key, value, _ := strings.Cut(text, "=")
-	p.SetProperty(key, value)
+	switch {
+	case describesVM(key):
+	case isModuleProperty(key):
+		p.warn("Ignoring system property options whose names match the '-Djdk.module.*'." +
+			" names that are reserved for internal use.")
+	case key == "java.ext.dirs" && value != "" && value != `""`:
+		return refuse("-Djava.ext.dirs=%s is not supported.  Use -classpath instead.", value)
+	case key == "java.endorsed.dirs" && value != "" && value != `""`:
+		return refuse("-Djava.endorsed.dirs=%s is not supported. Endorsed standards and standalone APIs\n"+
+			"in modular form will be supported via the concept of upgradeable modules.", value)
+	case key == "java.compiler":
+		advice := "."
+		if value == "" || strings.EqualFold(value, "NONE") {
+			advice = ", use -Xint"
+		}
+		p.warn("The java.compiler system property is obsolete and no longer supported%s", advice)
+		fallthrough
+	default:
+		p.SetProperty(key, value)
+	}
 	return nil
+}
+
+// describesVM reports whether a property states a fact about the VM, which -D cannot change.
+func describesVM(key string) bool {
+	switch key {
+	case "java.vm.name", "java.vm.vendor", "java.vm.version", "java.vm.info", "java.vm.compressedOopsMode",
+		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version",
+		"jdk.debug", "jdk.boot.class.path.append", "sun.management.compiler":
+		return true
+	}
+	return false
+}
+
+// isModuleProperty reports whether only a module option may set a property.
+func isModuleProperty(key string) bool {
+	for _, m := range moduleOptions {
+		if strings.HasPrefix(key+".", strings.TrimSuffix(m.key, ".")+".") {
+			return true
+		}
+	}
+	return false
 }
 
 // moduleOptions reach the JDK as properties. A key that ends in a dot is numbered from 0.

@@ -216,6 +216,15 @@ func similarity(a, b string) float64 {
 	return 2 * float64(shared) / float64(len(a)+len(b))
 }
 
+// WriteGiven prints the flags that the user gave, as -XX:+PrintVMOptions does.
+func (o *Options) WriteGiven(w io.Writer) {
+	for _, arg := range o.arguments {
+		if setting, ok := strings.CutPrefix(arg, "-XX:"); ok {
+			fmt.Fprintf(w, "VM option '%s'\n", setting)
+		}
+	}
+}
+
 // WriteFinal prints the flags that have an effect, as -XX:+PrintFlagsFinal does.
 func (o *Options) WriteFinal(w io.Writer) {
 	defaults := newOptions()

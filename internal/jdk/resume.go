@@ -124,7 +124,7 @@ func resumeProperties(t *rt.Thread) {
 		setProperty(t, "sun.management.compiler", t.NewString(lang.CompilerName))
 	}
 	for _, p := range options.Properties {
-		if !IsBootProperty(p.Key) || p.Key == "java.vm.info" {
+		if !IsBootProperty(p.Key) {
 			setProperty(t, p.Key, platform.Argument(t, p.Value))
 		}
 	}

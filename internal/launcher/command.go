@@ -64,6 +64,7 @@ type parser struct {
 	hasClassPath  bool // an option gave one, which may be empty
 	sourceVersion string
 	settings      []setting // of a subcommand
+	deprecated    []string  // the options to warn of
 }
 
 // parse reads the command line and the option variables. Notes about the variables go to stderr.
@@ -74,6 +75,9 @@ func parse(args []string, getenv func(string) string, stderr io.Writer) (*comman
 	}
 	if err := p.read(args); err != nil {
 		return nil, err
+	}
+	for _, option := range p.deprecated {
+		fmt.Fprintf(stderr, "Warning: %s option is deprecated and may be removed in a future release.\n", option)
 	}
 	if err := p.settleTarget(); err != nil {
 		return nil, err
@@ -158,7 +162,7 @@ func (p *parser) option(word string) error {
 	if found, err := p.setting(word); found {
 		return err
 	}
-	if p.switchOption(word) {
+	if p.switchOption(word) || p.deprecatedOption(word) {
 		return nil
 	}
 	if strings.HasPrefix(word, "--source ") { // the kernel passes the options of a #! line as one word
@@ -215,6 +219,31 @@ func (p *parser) switchOption(word string) bool {
 	case strings.HasPrefix(word, "-splash:"): // there is no display to show it on
 	default:
 		return false
+	}
+	return true
+}
+
+// deprecatedOption passes on an old spelling of a VM option in the new one, and reports whether word is one.
+func (p *parser) deprecatedOption(word string) bool {
+	name, current := word, ""
+	switch {
+	case word == "-verify":
+		current = "-Xverify:all"
+	case word == "-verifyremote":
+		current = "-Xverify:remote"
+	case word == "-verbosegc":
+		current = "-verbose:gc"
+	case word == "-noclassgc":
+		current = "-Xnoclassgc"
+	case word == "-debug":
+	case strings.HasPrefix(word, "-ms"), strings.HasPrefix(word, "-mx"), strings.HasPrefix(word, "-ss"):
+		name, current = word[:len("-ms")], "-X"+word[1:]
+	default:
+		return false
+	}
+	p.deprecated = append(p.deprecated, name)
+	if current != "" {
+		p.options = append(p.options, current)
 	}
 	return true
 }

@@ -13,6 +13,11 @@ import (
 // A backtrace is an int array: whether the top frame was hidden, then a method block and a bci for each frame.
 // If a frame's class could be unloaded, it is instead an Object array of that and of the mirrors to keep.
 
+// HidesFramesOf reports whether stack traces leave out a method, as they do lambda forms.
+func (vm *VM) HidesFramesOf(m *class.Method) bool {
+	return m.Hints().Has(class.Hidden) && !vm.Options.ShowHiddenFrames
+}
+
 // FillInStackTrace records the thread's frames in a throwable, from the one that made it.
 func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	c, limit := t.ClassOf(exception), t.VM.Options.MaxJavaStackTraceDepth
@@ -24,7 +29,7 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class); making {
 			continue
 		}
-		if m.Hints().Has(class.Hidden) {
+		if t.VM.HidesFramesOf(m) {
 			if len(trace) == 1 {
 				trace[0] = 1
 			}

@@ -28,7 +28,7 @@ func (as *Agents) Start(t *rt.Thread) error {
 			as.start(t, option.Jar, attributes, "loadClassAndCallPremain", options)
 		}
 		if t.Failed() {
-			t.CallMethod("java/lang/Throwable", "printStackTrace", "()V", layout.RefValue(t.Catch()))
+			printFailure(t)
 			return fmt.Errorf("-javaagent:%s: the agent failed to start", option.Jar)
 		}
 	}
@@ -40,6 +40,15 @@ func (as *Agents) startLauncherAgent(t *rt.Thread, jar string) {
 	if attributes := readManifest(t, jar, "Launcher-Agent-Class"); attributes != nil {
 		as.start(t, jar, attributes, "loadClassAndCallAgentmain", new(string))
 	}
+	if t.Failed() {
+		printFailure(t) // the launcher does not say why
+		t.Throw("java/lang/InternalError", "agent load/agentmain failed")
+	}
+}
+
+// printFailure catches the exception in flight and prints it.
+func printFailure(t *rt.Thread) {
+	t.CallMethod("java/lang/Throwable", "printStackTrace", "()V", layout.RefValue(t.Catch()))
 }
 
 func (as *Agents) start(t *rt.Thread, jar string, attributes *manifest, method string, options *string) {

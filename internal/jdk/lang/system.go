@@ -53,6 +53,7 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 		"java.vm.vendor", rt.Vendor,
 		"java.vm.version", vm.Version,
 		"java.vm.info", vm.Options.Mode.String(),
+		"java.vm.compressedOopsMode", "Non-zero based",
 		"java.vm.specification.name", "Java Virtual Machine Specification",
 		"java.vm.specification.vendor", "Oracle Corporation",
 		"java.vm.specification.version", "25",

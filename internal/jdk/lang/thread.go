@@ -118,7 +118,7 @@ func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 	t.StopWorld(func() {
 		for i, h := range handles {
 			if all := t.FramesOf(h.Ref()); all != nil {
-				frames[i] = visible(all, t.VM.Options.MaxJavaStackTraceDepth)
+				frames[i] = visible(t.VM, all)
 			}
 		}
 	})
@@ -130,14 +130,16 @@ func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 	return traces
 }
 
-// visible returns the frames that are not hidden, up to a limit unless that is zero. It never returns nil.
-func visible(all iter.Seq[stack.Frame], limit int) []stack.Frame {
+// visible returns the frames that are not hidden, up to the limit on stack traces. It never returns nil.
+func visible(vm *rt.VM, all iter.Seq[stack.Frame]) []stack.Frame {
 	frames := []stack.Frame{}
 	for f := range all {
-		if !f.Method.Hints().Has(class.Hidden) {
-			if frames = append(frames, f); len(frames) == limit {
-				break
-			}
+		if vm.HidesFramesOf(f.Method) {
+			continue
+		}
+		frames = append(frames, f)
+		if len(frames) == vm.Options.MaxJavaStackTraceDepth {
+			break
 		}
 	}
 	return frames

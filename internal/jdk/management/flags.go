@@ -7,22 +7,22 @@ import (
 	"github.com/moka/moka/internal/rt"
 )
 
-// layoutFacts are the flags by which libraries estimate the size of objects.
-var layoutFacts = [...]struct{ name, value string }{
+// fixedFlags are those by which libraries estimate the size of objects, and learn that a monitor pins no virtual thread.
+var fixedFlags = [...]struct{ name, value string }{
 	{"UseCompressedOops", "true"}, {"UseCompressedClassPointers", "true"}, {"UseCompactObjectHeaders", "true"},
-	{"ObjectAlignmentInBytes", "8"}, {"CompactStrings", "true"},
+	{"ObjectAlignmentInBytes", "8"}, {"CompactStrings", "true"}, {"LockingMode", "2"},
 }
 
 func flagNames(vm *rt.VM) []string {
 	names := vm.Options.Names()
-	for _, fact := range layoutFacts {
+	for _, fact := range fixedFlags {
 		names = append(names, fact.name)
 	}
 	return names
 }
 
 func flagValue(vm *rt.VM, name string) (string, bool) {
-	for _, fact := range layoutFacts {
+	for _, fact := range fixedFlags {
 		if fact.name == name {
 			return fact.value, true
 		}

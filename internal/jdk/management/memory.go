@@ -1,6 +1,7 @@
 package management
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -72,7 +73,7 @@ func (p pool) in(vm *rt.VM, h heap.Usage) usage {
 	case old:
 		return usage{int64(h.Old), int64(h.OldCapacity), int64(vm.Heap.Max)}
 	case metaspace:
-		return usage{used: int64(vm.Heap.Meta.InUse()), max: -1}
+		return usage{used: int64(vm.Heap.Meta.InUse()), max: cmp.Or(int64(vm.Options.MaxMetaspaceSize), -1)}
 	}
 	code := vm.Code.Usage()
 	return usage{int64(code.Used), int64(code.Top - code.Low), int64(code.Size)}

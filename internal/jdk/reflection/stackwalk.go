@@ -207,7 +207,7 @@ func (w *walkTable) fill(t *rt.Thread, frames *walk, mode int32, buffer layout.R
 		if start+count >= end {
 			return false
 		}
-		if mode&showHiddenFrames == 0 && f.Method.Hints().Has(class.Hidden) {
+		if mode&showHiddenFrames == 0 && t.VM.HidesFramesOf(f.Method) {
 			return true
 		}
 		const memberBits = 0xFFFFFF // the walker keeps its own flags above these

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 	"github.com/moka/moka/internal/stack"
@@ -138,7 +137,7 @@ func newThread(t *rt.Thread, object layout.Ref, status uint32, monitor layout.Re
 		}
 	}
 	for f := range frames {
-		if f.Method.Hints().Has(class.Hidden) {
+		if t.VM.HidesFramesOf(f.Method) {
 			continue
 		}
 		entered := monitorsEntered(f)
