@@ -122,8 +122,11 @@ func checkSite(site *jit.Site) error {
 		if len(scope.Locals) < scope.Method.Code().MaxLocals || site.Resume == jit.Rethrow {
 			continue // only an exception comes back here
 		}
+		live := maps.Liveness.NewSet()
+		maps.Liveness.Before(scope.BCI, live)
 		for i := want.Locals.Next(0); i >= 0; i = want.Locals.Next(i + 1) {
-			if scope.Locals[i].Kind != layout.Reference {
+			dropped := scope.Locals[i].Where == jit.Dead && !live.Has(i)
+			if scope.Locals[i].Kind != layout.Reference && !dropped {
 				return fmt.Errorf("local %d of %v at %d is no reference", i, scope.Method, scope.BCI)
 			}
 		}

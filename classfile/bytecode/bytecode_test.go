@@ -113,10 +113,10 @@ func TestRefMaps(t *testing.T) {
 		stack  []bool
 	}{
 		{0, []int{0, 3}, nil},
-		{3, []int{0}, []bool{true, false, false, true}},
-		{12, []int{0, 4}, []bool{false}},
-		{15, nil, nil},
-		{16, []int{0}, []bool{true}},
+		{3, []int{0, 3}, []bool{true, false, false, true}},
+		{12, []int{0, 3, 4}, []bool{false}},
+		{15, []int{0, 3, 4}, nil},
+		{16, []int{0, 3, 4}, []bool{true}},
 	} {
 		m, _ := maps.At(c.bci)
 		if !slices.Equal(elements(m.Locals), c.locals) || !slices.Equal(m.Stack, c.stack) {

@@ -4,7 +4,7 @@ import "github.com/moka/moka/classfile"
 
 // RefMap tells which slots of a frame hold references before one instruction.
 type RefMap struct {
-	Locals Bits   // the live locals that hold references
+	Locals Bits   // the locals that hold references, whether or not the method reads them again
 	Stack  []bool // one entry per operand slot, the bottom first; its length is the stack's depth
 }
 
@@ -45,13 +45,13 @@ func NewRefMaps(m Method) (*RefMaps, error) {
 
 // At returns the map before the instruction at bci, so a call's arguments are still on the stack.
 // It reports false if the instruction is unreachable.
+//
+// Dead locals are included because programs count on them, as when main keeps a file lock in a variable
+// that it never reads. A compiled frame drops them, so in a deoptimized one they are null.
 func (r *RefMaps) At(bci int) (m RefMap, reachable bool) {
 	if !r.solution.Before(bci, &m) {
 		return RefMap{}, false
 	}
-	live := r.Liveness.NewSet()
-	r.Liveness.Before(bci, live)
-	m.Locals.Intersect(live)
 	return m, true
 }
 

@@ -87,7 +87,7 @@ func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 	return refs
 }
 
-// FindLocal returns the reference in a local of the newest activation that matches and still needs it, or null.
+// FindLocal returns the reference in a local of the newest activation that matches and still has it, or null.
 func (w *Walker) FindLocal(t *thread.Thread, local int, matches func(*class.Method) bool) (found layout.Ref) {
 	w.Physical(t, func(p Physical) bool {
 		if p.Code == nil {
