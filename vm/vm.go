@@ -178,6 +178,7 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 		return err
 	}
 	m.onClose(logs.Close)
+	parts.Logs = logs
 	if c.OnEvent != nil {
 		subscribe(parts.Events, c.OnEvent)
 	}

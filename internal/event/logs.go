@@ -19,11 +19,13 @@ type Logs struct {
 	stderr  io.Writer
 	options *flags.Options
 	files   []*logFile
+
+	onStdout map[string]*TopicLog // by tags
 }
 
 // StartLogs prints what the options ask for at start-up, and subscribes to the events that they ask to see.
 func StartLogs(s *Stream, o *flags.Options, stdout, stderr io.Writer) (*Logs, error) {
-	l := &Logs{Out: stdout, stderr: stderr, options: o}
+	l := &Logs{Out: stdout, stderr: stderr, options: o, onStdout: map[string]*TopicLog{}}
 	if o.DisplayVMOutputToStderr {
 		l.Out = stderr
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -40,18 +42,49 @@ func (l *Logs) startUnified(s *Stream, out *flags.LogOutput, w io.Writer) error 
 		}
 	}
 	for _, t := range topics {
-		if !out.Enabled(t.level, t.tags) {
-			continue
+		log := l.newTopicLog(s, t, out.Decorators, w)
+		log.Set(out.Enabled(t.level, t.tags))
+		if !out.Stderr && out.File == "" {
+			l.onStdout[t.tags] = log
 		}
-		s.Subscribe(t.kinds, func(uptime time.Duration, e Event) {
-			prefix := t.decorate(out.Decorators, s.start.Add(uptime), uptime)
-			for _, line := range l.unifiedLines(e) {
-				io.WriteString(w, prefix+line+"\n")
-			}
-		})
 	}
 	return nil
 }
+
+// A TopicLog prints one topic to one output, while it is on. Any goroutine may use it.
+type TopicLog struct {
+	on        atomic.Bool
+	subscribe func() // only once, and no sooner than needed: events that nobody wants cost nothing
+}
+
+func (l *Logs) newTopicLog(s *Stream, t topic, decorators []flags.Decorator, w io.Writer) *TopicLog {
+	log := new(TopicLog)
+	print := func(uptime time.Duration, e Event) {
+		if !log.On() {
+			return
+		}
+		prefix := t.decorate(decorators, s.start.Add(uptime), uptime)
+		for _, line := range l.unifiedLines(e) {
+			io.WriteString(w, prefix+line+"\n")
+		}
+	}
+	log.subscribe = sync.OnceFunc(func() { s.Subscribe(t.kinds, print) })
+	return log
+}
+
+// On reports whether the topic is printed.
+func (log *TopicLog) On() bool { return log.on.Load() }
+
+// Set starts or stops the printing.
+func (log *TopicLog) Set(on bool) {
+	log.on.Store(on)
+	if on {
+		log.subscribe()
+	}
+}
+
+// OnStdout returns the standard output's log of the topic with those tags, as in "class,load".
+func (l *Logs) OnStdout(tags string) *TopicLog { return l.onStdout[tags] }
 
 func (l *Logs) unifiedLines(e Event) []string {
 	switch e := e.(type) {

@@ -109,7 +109,7 @@ func (p *parser) logOption(text string) *Error {
 	case !ok && text != "":
 		return p.unrecognized("-Xlog" + text)
 	case spec == "disable":
-		p.Logs = nil
+		p.Logs = []LogOutput{{Decorators: defaultDecorators()}} // a bean may switch standard output on again
 	case spec == "async" || strings.HasPrefix(spec, "async:"):
 	default:
 		if err := p.configureLog(spec); err != nil {

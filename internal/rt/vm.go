@@ -80,6 +80,7 @@ type Config struct {
 	Version  string // the JDK's
 	Options  *flags.Options
 	Events   *event.Stream
+	Logs     *event.Logs
 	Image    *jimage.Image
 	Host     *host.Host
 	// Snapshot, if not nil, is what the heap has been restored from.

@@ -6,12 +6,10 @@ package management
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
@@ -109,20 +107,15 @@ func declareSupport(t *rt.Thread, _ rt.Args) layout.Value {
 	return 0
 }
 
-func isLogged(vm *rt.VM, tags string) bool {
-	return slices.ContainsFunc(vm.Options.Logs, func(out flags.LogOutput) bool { return out.Enabled(flags.LogInfo, tags) })
-}
-
 func getVerbose(tags string) rt.Native {
-	return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(isLogged(t.VM, tags)) }
+	return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Logs.OnStdout(tags).On()) }
 }
 
-// setVerbose is a native whose argument at that position must leave a log as it is.
+// setVerbose is a native whose argument at that position switches a log on or off.
 func setVerbose(tags string, position int) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
-		if a.Bool(position) != isLogged(t.VM, tags) {
-			return t.Throw("java/lang/UnsupportedOperationException", "logs are fixed when the VM starts: use -Xlog")
-		}
+		log, on := t.VM.Logs.OnStdout(tags), a.Bool(position)
+		t.Blocking(func() { log.Set(on) }) // a listener may hold the stream's lock while it writes
 		return 0
 	}
 }
