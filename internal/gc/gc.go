@@ -94,6 +94,9 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 	return c
 }
 
+// Workers returns how many threads share a large collection.
+func (c *Collector) Workers() int { return c.helpers + 1 }
+
 // Depth is how hard a collection tries.
 type Depth uint8
 

@@ -26,8 +26,15 @@ func (mem *memory) collectorNative(name string) rt.Native {
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(stats(t, a.Ref(0)).Time.Milliseconds())
 		}
-	case "getNumGcExtAttributes", "fillGcAttributeInfo": // a collection has no attributes beyond the standard ones
-		return rt.Nothing
+	case "getNumGcExtAttributes":
+		return number(func(*rt.VM) int { return 1 })
+	case "fillGcAttributeInfo": // bean, count, names, types, descriptions
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.SetElement(a.Ref(3), 0, t.NewString("GcThreadCount"))
+			t.Mem.Chars(a.Ref(4))[0] = 'I'
+			t.SetElement(a.Ref(5), 0, t.NewString("Number of GC threads"))
+			return 0
+		}
 	case "getLastGcInfo0":
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.RefValue(gcInfo(t, t.Handle(a.Ref(0)), stats(t, a.Ref(1))).Ref())
@@ -55,10 +62,11 @@ func gcInfo(t *rt.Thread, builder rt.Handle, stats gc.Stats) rt.Handle {
 	}
 	last := stats.Last
 	before, after, start := usages(last.Before), usages(last.After), last.Start.Sub(t.VM.Started)
+	threads := construct(t, "java/lang/Integer", "(I)V", layout.Value(t.VM.GC.Workers()))
 	return construct(t, "com/sun/management/GcInfo",
 		"(L"+extended+"GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
 		layout.RefValue(builder.Ref()), layout.Value(stats.Count), layout.Value(start.Milliseconds()), layout.Value((start + last.Pause).Milliseconds()),
-		layout.RefValue(before.Ref()), layout.RefValue(after.Ref()), layout.RefValue(t.NewRefs(t.VM.Classes.Object)))
+		layout.RefValue(before.Ref()), layout.RefValue(after.Ref()), layout.RefValue(t.NewRefs(t.VM.Classes.Object, threads.Ref())))
 }
 
 // A report is a collection that listeners have yet to hear of.

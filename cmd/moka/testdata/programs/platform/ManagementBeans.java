@@ -82,6 +82,7 @@ public class ManagementBeans {
         do info = heard.take(); while (!info.getGcAction().equals("end of major GC"));
         long used = info.getGcInfo().getMemoryUsageAfterGc().values().stream().mapToLong(MemoryUsage::getUsed).sum();
         show("notified", info.getGcCause(), info.getGcInfo().getDuration() >= 0, used >= kept.length);
+        show("threads of a collection", (Integer) info.getGcInfo().get("GcThreadCount") > 0);
     }
 
     static void system() {
