@@ -23,10 +23,14 @@ func (c *Class) build(hidden bool) {
 	}
 	b.Methods = methods
 	if super != nil {
-		b.Shape, b.Flags = super.Block.Shape, super.Block.Flags&(layout.ClassCloneable|layout.ClassFinalizable)
+		const inherited = layout.ClassCloneable | layout.ClassFinalizable | layout.ClassAnchor
+		b.Shape, b.Flags = super.Block.Shape, super.Block.Flags&inherited
 	}
 	if c.Loader.IsBoot() && classfile.PackageOf(c.Name) == "java/lang/ref" {
 		b.Shape = max(b.Shape, referenceShape(c.Name))
+	}
+	if c.Loader.IsBoot() && (c.Name == "java/lang/Class" || c.Name == "java/lang/ClassLoader") {
+		b.Flags |= layout.ClassAnchor
 	}
 	c.placeFields()
 	c.exportOffsets()

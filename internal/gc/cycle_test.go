@@ -72,11 +72,34 @@ func (g groups) CellGroups() []heap.CellGroup { return slices.Clone(g) }
 func (groups) VisitRunning(func(layout.Cell)) {}
 func (groups) Unload()                        {}
 
+// Each group holds the anchor of the one before it, and the root is in the middle. Trying every group for each link would take minutes.
+func TestChainOfGroups(t *testing.T) {
+	const length, root = 400_000, 300_000
+	w := newWorld(t, 1)
+	loader := w.class(layout.Class{Size: 16, Flags: layout.ClassAnchor})
+	var chain groups
+	var previous layout.Ref
+	for i := range length {
+		object := w.allocate(loader, i)
+		anchor := w.heap.Cells.New(object)
+		chain = append(chain, heap.CellGroup{Needs: []layout.Cell{anchor}, Cells: []layout.Cell{anchor, w.heap.Cells.New(previous)}})
+		previous = object
+	}
+	w.roots[0], w.gc.Unloader = *w.mem.Cell(chain[root].Needs[0]), chain
+	w.collect(Full)
+	for i, g := range chain {
+		if alive := *w.mem.Cell(g.Needs[0]) != 0; alive != (i <= root) {
+			t.Fatalf("group %d is alive: %v", i, alive)
+		}
+	}
+}
+
 func TestCycleKeepsTheYoungMirrorOfAnOldObject(t *testing.T) {
 	w := newWorld(t, 1)
 	w.roots[0] = w.allocate(w.small, 1)
 	w.startCycle()
-	used, unused := w.heap.Cells.New(w.allocate(w.small, 2)), w.heap.Cells.New(w.allocate(w.small, 3))
+	mirror := w.class(layout.Class{Size: 16, Flags: layout.ClassAnchor})
+	used, unused := w.heap.Cells.New(w.allocate(mirror, 2)), w.heap.Cells.New(w.allocate(mirror, 3))
 	w.gc.Unloader = groups{{Needs: []layout.Cell{used}, Cells: []layout.Cell{used}}, {Needs: []layout.Cell{unused}, Cells: []layout.Cell{unused}}}
 	instance := w.heap.AllocateOld(16)
 	*w.mem.Field(instance, layout.ClassOffset).Offset() = w.class(layout.Class{Size: 16, Flags: layout.ClassUnloadable, Mirror: used})

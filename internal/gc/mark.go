@@ -24,6 +24,7 @@ type marker struct {
 	work         []layout.Ref         // objects that have been reached, and the numbers of cards whose marked objects are to be scanned
 	left         []layout.Ref         // work that the deadline has put off
 	found        []layout.Ref         // for Collector.discovered
+	anchors      []layout.Ref         // the marked objects that a group of cells may be waiting for
 	youngMirrors map[layout.Cell]bool // of the classes of marked objects: no card would tell of their promotion
 	marked       census
 	_            [64]byte // markers must not share a cache line
@@ -63,6 +64,7 @@ func (m *marker) trace() {
 	}
 	for _, h := range helpers {
 		m.work, m.found = append(m.work, h.left...), append(m.found, h.found...)
+		m.anchors = append(m.anchors, h.anchors...)
 		m.marked = census{m.marked.objects + h.marked.objects, m.marked.bytes + h.marked.bytes}
 		for cell := range h.youngMirrors {
 			m.noteYoungMirror(cell)
@@ -120,8 +122,8 @@ func (m *marker) scanBatch(items []layout.Ref) {
 		}
 		m.marked.objects++
 		m.marked.bytes += size
-		if class.Flags&layout.ClassUnloadable != 0 {
-			m.markMirror(class.Mirror)
+		if class.Flags&(layout.ClassUnloadable|layout.ClassAnchor) != 0 {
+			m.keepClasses(r, class)
 		}
 		if !isPlain(class) {
 			m.scan(r, class)
@@ -158,6 +160,16 @@ func (m *marker) claim(r layout.Ref, words uint64) bool {
 		}
 	}
 	return true
+}
+
+// keepClasses notes the classes that a marked object keeps alive: its own, and those that it is the anchor of.
+func (m *marker) keepClasses(r layout.Ref, class *layout.Class) {
+	if class.Flags&layout.ClassUnloadable != 0 {
+		m.markMirror(class.Mirror)
+	}
+	if class.Flags&layout.ClassAnchor != 0 {
+		m.anchors = append(m.anchors, r)
+	}
 }
 
 func (m *marker) markMirror(cell layout.Cell) {

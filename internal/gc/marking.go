@@ -1,7 +1,6 @@
 package gc
 
 import (
-	"slices"
 	"time"
 
 	"github.com/moka/moka/classfile/bytecode"
@@ -58,23 +57,47 @@ func (m *marking) markRoots() {
 }
 
 // settle marks all that has been reached and that it reaches, through the groups too. It reports false if the deadline came first.
+//
+// Each group waits for one anchor at a time, so a chain of groups costs no more than its length.
 func (m *marking) settle() bool {
-	unreached := func(cell layout.Cell) bool { return m.survivor(*m.mem.Cell(cell)) == 0 }
 	m.trace()
-	for before := -1; before != len(m.waiting); {
-		before = len(m.waiting)
-		m.waiting = slices.DeleteFunc(m.waiting, func(g heap.CellGroup) bool {
-			if slices.ContainsFunc(g.Needs, unreached) {
-				return false
+	m.anchors = m.anchors[:0]
+	byAnchor := map[layout.Ref][]heap.CellGroup{}
+	advance := func(groups []heap.CellGroup) {
+		for _, g := range groups {
+			if g.Needs = m.unreached(g.Needs); len(g.Needs) > 0 {
+				anchor := *m.mem.Cell(g.Needs[0])
+				byAnchor[anchor] = append(byAnchor[anchor], g)
+				continue
 			}
 			for _, cell := range g.Cells {
 				m.markCell(cell)
 			}
-			m.trace()
-			return true
-		})
+		}
+	}
+	advance(m.waiting)
+	for len(m.work) > 0 && !m.isLate() {
+		m.trace()
+		for _, anchor := range m.anchors {
+			groups := byAnchor[anchor]
+			delete(byAnchor, anchor)
+			advance(groups)
+		}
+		m.anchors = m.anchors[:0]
+	}
+	m.waiting = m.waiting[:0]
+	for _, groups := range byAnchor {
+		m.waiting = append(m.waiting, groups...)
 	}
 	return len(m.work) == 0
+}
+
+// unreached returns the cells from the first whose object has not been marked.
+func (m *marking) unreached(cells []layout.Cell) []layout.Cell {
+	for len(cells) > 0 && m.survivor(*m.mem.Cell(cells[0])) != 0 {
+		cells = cells[1:]
+	}
+	return cells
 }
 
 func (m *marking) drain() {

@@ -228,14 +228,14 @@ func (h *Heap) HasRoom(size uint64) bool {
 func (h *Heap) HasHole(size uint64) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.holes.fitting(layout.Addr(size)) >= 0
+	return h.holes.wide.fitting(layout.Addr(size)) >= 0
 }
 
 // findRoom returns the wide hole for a large object, or -1 for the top, which it commits if that is within the limits.
 func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	hole, extent := -1, h.Old.Used()
 	if size >= largeObject {
-		hole = h.holes.fitting(layout.Addr(size))
+		hole = h.holes.wide.fitting(layout.Addr(size))
 	}
 	if hole < 0 {
 		extent += size

@@ -2,7 +2,6 @@ package heap
 
 import (
 	"math/bits"
-	"slices"
 	"sync/atomic"
 
 	"github.com/moka/moka/internal/addrspace"
@@ -39,31 +38,24 @@ func (b *Buffer) Room() layout.Addr { return b.End - b.Top }
 type holes struct {
 	chains [bins][]layout.Ref
 	some   atomic.Uint64 // the bins that have a chain
-	wide   []Buffer      // by address
+	wide   wideHoles
 }
 
 func (s *holes) forget() {
-	s.chains, s.wide = [bins][]layout.Ref{}, nil
+	s.chains, s.wide = [bins][]layout.Ref{}, wideHoles{}
 	s.some.Store(0)
-}
-
-// fitting returns the index of the first wide hole of at least size bytes, or -1.
-func (s *holes) fitting(size layout.Addr) int {
-	return slices.IndexFunc(s.wide, func(hole Buffer) bool { return hole.Room() >= size })
 }
 
 // cutHole takes size bytes from the end of wide hole i, where Covering stays right for the rest.
 // It also returns the rest if that is no longer wide, and is the caller's to use or to pass on.
 func (h *Heap) cutHole(i int, size layout.Addr) (cut, rest Buffer) {
-	hole := &h.holes.wide[i]
+	hole := &h.holes.wide.list[i]
 	cut, hole.End = Buffer{hole.End - size, hole.End}, hole.End-size
 	if hole.Room() >= wideHole {
 		h.Fill(hole.Top, hole.End)
 		return cut, Buffer{cut.Top, cut.Top}
 	}
-	rest = *hole
-	copy(h.holes.wide[1:], h.holes.wide[:i])
-	h.holes.wide = h.holes.wide[1:]
+	rest, *hole = *hole, Buffer{}
 	return cut, rest
 }
 
@@ -110,7 +102,7 @@ func (h *Heap) Free(s *Stock, start, end layout.Addr) uint64 {
 	h.Cover(start, end)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.holes.wide = append(h.holes.wide, Buffer{start, end})
+	h.holes.wide.list = append(h.holes.wide.list, Buffer{start, end})
 	return uint64(end - start)
 }
 
@@ -241,7 +233,7 @@ func (h *Heap) takeNarrow(s *Stock, size layout.Addr) (hole Buffer, ok bool) {
 func (h *Heap) takeWide(size layout.Addr) Buffer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if i := h.holes.fitting(size); i >= 0 {
+	if i := h.holes.wide.fitting(size); i >= 0 {
 		cut, rest := h.cutHole(i, size)
 		return Buffer{rest.Top, cut.End}
 	}

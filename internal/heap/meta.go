@@ -109,6 +109,7 @@ func (h *Heap) NearlyFull() bool {
 }
 
 // CellGroup is cells that keep their old objects alive only if those in Needs are all reachable.
+// The objects in Needs are of classes with layout.ClassAnchor.
 type CellGroup struct{ Needs, Cells []layout.Cell }
 
 // Cells is the table of roots. Any goroutine may take and free cells, but only a thread in the Java state may

@@ -46,6 +46,7 @@ const (
 	ClassHidden
 	ClassConcrete   // Unsafe may make instances: it is not abstract, an array class or java.lang.Class
 	ClassUnloadable // an instance keeps its mirror alive
+	ClassAnchor     // java.lang.Class or a loader: reaching an instance may keep classes alive
 )
 
 // DisplaySize is the depth of inheritance that one compare can check.

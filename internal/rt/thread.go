@@ -296,13 +296,14 @@ func (t *Thread) JavaID() int64 { return *t.Mem.Field(t.Block.Object, t.VM.Known
 func (vm *VM) ThreadsByID(ids []int64) []*Thread {
 	vm.threads.mu.RLock()
 	defer vm.threads.mu.RUnlock()
+	places := make(map[int64][]int, len(ids))
+	for i, id := range ids {
+		places[id] = append(places[id], i)
+	}
 	found := make([]*Thread, len(ids))
 	for _, t := range vm.threads.byID {
-		id := t.JavaID()
-		for i := range ids {
-			if ids[i] == id {
-				found[i] = t
-			}
+		for _, i := range places[t.JavaID()] {
+			found[i] = t
 		}
 	}
 	return found

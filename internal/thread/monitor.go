@@ -7,8 +7,8 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-// A monitor is two bits of its object's header. Threads that block on it or wait on it queue in the
-// bucket of the object's identity hash, so there is nothing to inflate or deflate.
+// A monitor is two bits of its object's header. Threads that block on it or wait on it queue in a
+// table by the object's identity hash, so there is nothing to inflate or deflate.
 //
 // A release that finds the contended bit then clears it and wakes a thread, which competes with
 // newcomers and sets the bit again if others are still queued.
@@ -68,14 +68,14 @@ func (t *Thread) Contend(w *Waiter) (acquired bool) {
 		acquired = t.spin(object)
 		b.mu.Lock()
 		if acquired {
-			if b.blocked.first.find(object) != nil || b.unmounted.first.find(object) != nil {
+			if q := t.queuesOf(b, object); q != nil && q.hasBlocked() {
 				word.Or(layout.MarkContended)
 			}
 			b.mu.Unlock()
 			return true
 		}
 		if mark := word.Load(); mark&layout.MarkLocked != 0 && word.CompareAndSwap(mark, mark|layout.MarkContended) {
-			b.block(w)
+			t.openQueues(b, object).block(w)
 			b.mu.Unlock()
 			break
 		}
@@ -91,7 +91,9 @@ func (t *Thread) withdraw(w *Waiter) bool {
 	defer b.mu.Unlock()
 	queued := w.place.Load() != nil
 	if queued {
+		q := t.queuesOf(b, *w.object)
 		w.remove()
+		q.closeIfEmpty()
 	}
 	return queued
 }
@@ -134,13 +136,16 @@ func (t *Thread) WakeBlocked(object layout.Ref) {
 	var virtual layout.Ref
 	b := t.bucket(object)
 	b.mu.Lock()
-	if w := b.blocked.first.find(object); w != nil {
-		mounted = w.Thread
-		w.remove()
-	}
-	if w := b.unmounted.first.find(object); w != nil {
-		virtual = w.Virtual
-		w.remove()
+	if q := t.queuesOf(b, object); q != nil {
+		if w := q.blocked.first; w != nil {
+			mounted = w.Thread
+			w.remove()
+		}
+		if w := q.unmounted.first; w != nil {
+			virtual = w.Virtual
+			w.remove()
+		}
+		q.closeIfEmpty()
 	}
 	b.mu.Unlock()
 	if mounted != nil {
@@ -170,7 +175,7 @@ func (t *Thread) BeginWait(w *Waiter) {
 	b := t.bucket(*w.object)
 	w.notified.Store(false)
 	b.mu.Lock()
-	b.waiting.push(w)
+	t.openQueues(b, *w.object).waiting.push(w)
 	b.mu.Unlock()
 	t.release(*w.object)
 }
@@ -183,8 +188,9 @@ func (t *Thread) EndWait(w *Waiter) (notified bool) {
 	b := t.bucket(*w.object)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if w.place.Load() == &b.waiting {
+	if q := t.queuesOf(b, *w.object); q != nil && w.place.Load() == &q.waiting {
 		w.remove()
+		q.closeIfEmpty()
 	}
 	return w.notified.Load()
 }
@@ -199,16 +205,16 @@ func (t *Thread) Notify(object layout.Ref, all bool, moved func(*Waiter)) {
 	b := t.bucket(object)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for w := b.waiting.first.find(object); w != nil; {
-		next := w.next
+	q := t.queuesOf(b, object)
+	for q != nil && q.waiting.first != nil {
+		w := q.waiting.first
 		w.remove()
-		b.block(w)
+		q.block(w)
 		w.notified.Store(true)
 		moved(w)
 		word.Or(layout.MarkContended)
 		if !all {
 			return
 		}
-		w = next.find(object)
 	}
 }

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"math/rand/v2"
 	"sync"
 	"testing"
 	"time"
@@ -63,6 +64,31 @@ func TestLocksExclude(t *testing.T) {
 	if total != threads*rounds {
 		t.Error("an increment was lost")
 	}
+}
+
+// Waiters of different monitors never share a queue, even if the objects' hashes are equal.
+func TestEachMonitorHasItsOwnQueues(t *testing.T) {
+	run(t, 1, func(self *Thread, _ int, objects []layout.Ref) {
+		var waiters []*Waiter
+		for i, object := range objects {
+			self.mark(object).Store(uint32(1+i%3*monitorBuckets) << layout.MarkHashShift)
+			w := self.World.Waiters.New(object, object)
+			self.Lock(object)
+			self.BeginWait(w)
+			self.PopLock()
+			waiters = append(waiters, w)
+		}
+		b := self.bucket(objects[0])
+		for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(len(objects)) {
+			if q := self.queuesOf(b, objects[i]); q.waiting != (queue{waiters[i], waiters[i]}) {
+				t.Errorf("monitor %d has other waiters than its own", i)
+			}
+			self.EndWait(waiters[i])
+		}
+		if len(b.byHash) != 0 {
+			t.Errorf("queues are left for %d hashes", len(b.byHash))
+		}
+	})
 }
 
 func TestLockStackGrowsAndReleasesInAnyOrder(t *testing.T) {

@@ -8,28 +8,6 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
-const monitorBuckets = 256
-
-// A bucket holds the queues of the monitors whose identity hashes lead to it.
-type bucket struct {
-	mu                 sync.Mutex
-	blocked, unmounted queue // to enter: threads that sleep, and virtual threads that have left their carrier
-	waiting            queue // for a notification
-	spins              spinRecord
-}
-
-func (t *Thread) bucket(object layout.Ref) *bucket {
-	return &t.World.monitors[uint32(t.IdentityHash(object))%monitorBuckets]
-}
-
-func (b *bucket) block(w *Waiter) {
-	if w.Thread != nil {
-		b.blocked.push(w)
-	} else {
-		b.unmounted.push(w)
-	}
-}
-
 // A Waiter is the place of a thread in a monitor's queue. Its bucket's lock guards the links.
 type Waiter struct {
 	// Thread is nil if the waiter stands for Virtual, an unmounted virtual thread.
@@ -48,42 +26,6 @@ type Waiter struct {
 
 // Object returns the object whose monitor w waits for.
 func (w *Waiter) Object() layout.Ref { return *w.object }
-
-type queue struct{ first, last *Waiter }
-
-func (q *queue) push(w *Waiter) {
-	w.prev, w.next = q.last, nil
-	if q.last == nil {
-		q.first = w
-	} else {
-		q.last.next = w
-	}
-	q.last = w
-	w.place.Store(q)
-}
-
-func (w *Waiter) remove() {
-	q := w.place.Load()
-	if w.prev == nil {
-		q.first = w.next
-	} else {
-		w.prev.next = w.next
-	}
-	if w.next == nil {
-		q.last = w.prev
-	} else {
-		w.next.prev = w.prev
-	}
-	w.place.Store(nil)
-}
-
-// find returns the first waiter for object from w on, or nil.
-func (w *Waiter) find(object layout.Ref) *Waiter {
-	for w != nil && *w.object != object {
-		w = w.next
-	}
-	return w
-}
 
 // Waiters holds the waiters of virtual threads, whose references are roots. Its callers are in the Java state.
 type Waiters struct {

@@ -80,7 +80,7 @@ func (q query) run(t *rt.Thread, wanted layout.Ref) []rt.Handle {
 		t.Collect("Heap Inspection") // which leaves every live object in the old space
 	}
 	samples := map[int64]sample{}
-	threaddump.Snapshot(t, func(threads []*threaddump.Thread) {
+	sampleAll := func(threads []*threaddump.Thread) {
 		var owned map[layout.Ref][]layout.Ref
 		if q.synchronizers {
 			owned = threaddump.Synchronizers(t)
@@ -89,11 +89,16 @@ func (q query) run(t *rt.Thread, wanted layout.Ref) []rt.Handle {
 			if wanted == 0 {
 				ids = append(ids, s.ID)
 			}
-			if wanted == 0 || slices.Contains(ids, s.ID) {
+			if s != nil {
 				samples[s.ID] = q.sample(t, s, owned[s.Object])
 			}
 		}
-	})
+	}
+	if wanted == 0 {
+		threaddump.Snapshot(t, sampleAll)
+	} else {
+		threaddump.SnapshotOf(t, ids, sampleAll)
+	}
 	infos := make([]rt.Handle, len(ids))
 	for i, id := range ids {
 		if s, alive := samples[id]; alive {

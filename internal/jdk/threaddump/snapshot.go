@@ -4,6 +4,7 @@ package threaddump
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/layout"
@@ -94,6 +95,61 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 		}
 		use(threads)
 	})
+}
+
+// SnapshotOf is Snapshot for the threads that have those IDs, with nil for one that is not alive.
+// It walks the stacks of only those and of their Owners, which have no Owner themselves.
+func SnapshotOf(t *rt.Thread, ids []int64, use func([]*Thread)) {
+	owner := ownerOf(t)
+	t.StopWorld(func() {
+		threads := make([]*Thread, len(ids))
+		holder := sync.OnceValue(func() map[layout.Ref]layout.Ref { return monitorHolders(t) })
+		captured := map[layout.Ref]*Thread{0: nil}
+		of := func(object layout.Ref) *Thread {
+			if _, known := captured[object]; !known {
+				captured[object] = Of(t, object)
+			}
+			return captured[object]
+		}
+		for i, other := range t.VM.ThreadsByID(ids) {
+			if other == nil {
+				continue
+			}
+			s := capture(other)
+			switch {
+			case s.Parked():
+				s.Owner = of(owner(s.Awaited))
+			case s.Carried != nil:
+				s.Owner = s.Carried
+			case s.Awaited != 0:
+				s.Owner = of(holder()[s.Awaited])
+			}
+			threads[i] = s
+		}
+		use(threads)
+	})
+}
+
+// monitorHolders returns the java.lang.Thread that holds each monitor, unless that is a virtual thread with no carrier.
+func monitorHolders(t *rt.Thread) map[layout.Ref]layout.Ref {
+	holders := map[layout.Ref]layout.Ref{}
+	for _, base := range t.World.Threads() {
+		other, ok := base.Owner.(*rt.Thread)
+		if !ok || len(base.Locks()) == 0 {
+			continue
+		}
+		virtual, first := other.Carried()
+		for i, lock := range other.Locks() {
+			switch {
+			case lock.Object == other.Waiting: // Object.wait has let go of it
+			case virtual != 0 && i >= first:
+				holders[lock.Object] = virtual
+			default:
+				holders[lock.Object] = other.Block.Object
+			}
+		}
+	}
+	return holders
 }
 
 // Of returns a platform or a virtual thread, without Owner, or nil if it is not alive. The world is stopped.
