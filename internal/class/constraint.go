@@ -1,9 +1,9 @@
 package class
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/moka/moka/classfile"
@@ -15,13 +15,30 @@ type constraint struct {
 	class   *Class // nil until one of them has loaded it
 }
 
+// A loaderName is a name as one loader sees it. It is under one constraint at most.
+type loaderName struct {
+	loader *Loader
+	name   string
+}
+
 func (r *Registry) constraintOn(name string, l *Loader) *constraint {
-	for _, k := range r.constraints[name] {
-		if slices.Contains(k.loaders, l) {
-			return k
-		}
+	return r.constraints[loaderName{l, name}]
+}
+
+// bind puts a name under a constraint for these loaders.
+func (r *Registry) bind(name string, k *constraint, loaders []*Loader) {
+	for _, l := range loaders {
+		r.constraints[loaderName{l, name}] = k
 	}
-	return nil
+}
+
+// allConstraints returns each constraint once, with its name.
+func (r *Registry) allConstraints() map[*constraint]string {
+	names := map[*constraint]string{}
+	for key, k := range r.constraints {
+		names[k] = key.name
+	}
+	return names
 }
 
 // constrain makes two loaders agree on every class that a descriptor names. If they already
@@ -77,11 +94,13 @@ func (r *Registry) unite(name string, a, b *Loader) bool {
 		return true
 	case x.class != nil && y.class != nil:
 		return false
-	case x.class == nil:
-		x.class = y.class
 	}
-	x.loaders = append(x.loaders, y.loaders...)
-	r.constraints[name] = append(slices.DeleteFunc(r.constraints[name], func(k *constraint) bool { return k == x || k == y }), x)
+	if len(x.loaders) < len(y.loaders) { // the smaller one moves, so that many loaders can join one constraint
+		x, y = y, x
+	}
+	x.class, x.loaders = cmp.Or(x.class, y.class), append(x.loaders, y.loaders...)
+	r.bind(name, x, x.loaders[:1]) // which may have had no constraint either
+	r.bind(name, x, y.loaders)
 	return true
 }
 

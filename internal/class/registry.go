@@ -72,7 +72,7 @@ type Registry struct {
 	mu          sync.Mutex
 	loaders     []*Loader // by ID
 	modules     []*Module // the named ones, by ID less one
-	constraints map[string][]*constraint
+	constraints map[loaderName]*constraint
 	defining    map[attempt]bool
 	bootEntries []bootEntry
 
@@ -85,7 +85,7 @@ type Registry struct {
 func NewRegistry(h *heap.Heap, image *jimage.Image, options *flags.Options, events *event.Stream) *Registry {
 	return &Registry{
 		mem: h.Mem, heap: h, image: image, options: options, events: events,
-		constraints: map[string][]*constraint{}, defining: map[attempt]bool{},
+		constraints: map[loaderName]*constraint{}, defining: map[attempt]bool{},
 	}
 }
 

@@ -59,17 +59,14 @@ func (r *Registry) Restore(in *snapshot.Reader) {
 	r.Base = r.Object.Module
 	r.findFields()
 	for range in.Int() {
-		name := in.String()
-		for range in.Int() {
-			k := &constraint{}
-			if id := in.Int(); id >= 0 {
-				k.class = r.byID(uint32(id))
-			}
-			for range in.Int() {
-				k.loaders = append(k.loaders, r.loaders[in.Uint32()])
-			}
-			r.constraints[name] = append(r.constraints[name], k)
+		name, k := in.String(), &constraint{}
+		if id := in.Int(); id >= 0 {
+			k.class = r.byID(uint32(id))
 		}
+		for range in.Int() {
+			k.loaders = append(k.loaders, r.loaders[in.Uint32()])
+		}
+		r.bind(name, k, k.loaders)
 	}
 }
 

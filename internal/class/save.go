@@ -36,16 +36,14 @@ func (r *Registry) Save(w *snapshot.Writer) {
 	}
 	known := []*Class{r.Object, r.String, r.Class}
 	saveClasses(w, slices.Concat(known, r.arrayInterfaces, r.primitives[:]))
-	w.Int(len(r.constraints))
-	for name, list := range r.constraints {
+	constraints := r.allConstraints()
+	w.Int(len(constraints))
+	for k, name := range constraints {
 		w.String(name)
-		w.Int(len(list))
-		for _, k := range list {
-			w.Int(k.class.number())
-			w.Int(len(k.loaders))
-			for _, l := range k.loaders {
-				w.Uint32(l.ID)
-			}
+		w.Int(k.class.number())
+		w.Int(len(k.loaders))
+		for _, l := range k.loaders {
+			w.Uint32(l.ID)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/moka/moka/internal/event"
@@ -105,18 +106,15 @@ func (r *Registry) pruneSubclasses(ended []*lifetime) {
 }
 
 func (r *Registry) pruneConstraints() {
-	for name, list := range r.constraints {
-		list = slices.DeleteFunc(list, func(k *constraint) bool {
-			if k.class != nil && k.class.IsDead() {
-				k.class = nil
-			}
-			k.loaders = slices.DeleteFunc(k.loaders, (*Loader).isDead)
-			return len(k.loaders) < 2
-		})
-		if r.constraints[name] = list; len(list) == 0 {
-			delete(r.constraints, name)
+	for k := range r.allConstraints() {
+		if k.class != nil && k.class.IsDead() {
+			k.class = nil
 		}
+		k.loaders = slices.DeleteFunc(k.loaders, (*Loader).isDead)
 	}
+	maps.DeleteFunc(r.constraints, func(key loaderName, k *constraint) bool {
+		return key.loader.isDead() || len(k.loaders) < 2
+	})
 }
 
 func (r *Registry) pruneModules() {
