@@ -150,6 +150,7 @@ func (c *checker) methods() {
 		case name == "<init>" && c.Access.Has(Interface):
 			c.failWith("Interface cannot have a method named <init>, class file %s", c.name)
 		}
+		c.initializerDescriptor(name, descriptor)
 		c.methodDescriptor(name, m.DescriptorIndex())
 		slots := ParamSlots(descriptor)
 		if !m.Access.Has(Static) {

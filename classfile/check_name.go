@@ -114,7 +114,7 @@ func (c *checker) skipType(s string) (rest string, ok bool) {
 }
 
 func (c *checker) methodDescriptor(name string, i uint16) {
-	if !c.first(i, asMethodDescriptor) && !strings.HasPrefix(name, "<") {
+	if !c.first(i, asMethodDescriptor) {
 		return
 	}
 	descriptor := c.Pool.UTF8(i)
@@ -124,9 +124,17 @@ func (c *checker) methodDescriptor(name string, i uint16) {
 	}
 	if ok && s != ")V" {
 		s, ok = c.skipType(s[1:])
-		ok = ok && s == "" && !strings.HasPrefix(name, "<")
+		ok = ok && s == ""
 	}
-	if !ok || name == "<clinit>" && c.Major >= Java7 && descriptor != "()V" {
+	if !ok {
+		c.illegalDescriptor("Method", name, descriptor)
+	}
+}
+
+// initializerDescriptor checks that a method which is declared or called has a descriptor that suits its name.
+func (c *checker) initializerDescriptor(name, descriptor string) {
+	returnsValue := strings.HasPrefix(name, "<") && !strings.HasSuffix(descriptor, "V")
+	if returnsValue || name == "<clinit>" && c.Major >= Java7 && descriptor != "()V" {
 		c.illegalDescriptor("Method", name, descriptor)
 	}
 }

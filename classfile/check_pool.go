@@ -92,16 +92,24 @@ func (c *checker) constantNames(i uint16) {
 		c.nameAndType(i)
 	case TagFieldref, TagDynamic:
 		if name, descriptor := p.NameAndType(p.second(i)); isMethodDescriptor(descriptor) {
-			c.illegalDescriptor("Field", name, descriptor)
+			kind := "Field"
+			if p.Tag(i) == TagDynamic {
+				kind = "CONSTANT_Dynamic"
+			}
+			c.illegalDescriptor(kind, name, descriptor)
 		}
 	case TagMethodref, TagInterfaceMethodref, TagInvokeDynamic:
 		name, descriptor := p.NameAndType(p.second(i))
 		if !isMethodDescriptor(descriptor) {
 			c.illegalDescriptor("Method", name, descriptor)
 		}
-		if p.Tag(i) == TagMethodref && name == "<clinit>" {
+		if p.Tag(i) != TagMethodref {
+			break
+		}
+		if name == "<clinit>" {
 			c.fail("Bad method name at constant pool index %d", p.first(p.second(i)))
 		}
+		c.initializerDescriptor(name, descriptor)
 	case TagMethodHandle:
 		kind, member := p.MethodHandle(i)
 		_, name, _ := p.Member(member)

@@ -64,7 +64,8 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	}
 	block.AcquireWords()
 	at := stack.FrameAt(first, block)
-	if at-8*layout.Addr(block.MaxStack) < b.StackLimit {
+	lowest := at - 8*layout.Addr(block.MaxStack)
+	if !x.HasStackFor(lowest) {
 		x.ThrowStackOverflow()
 		x.throwTo(caller)
 		return
@@ -73,7 +74,8 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	*f = layout.Frame{Caller: caller, Locals: first, SP: at, Method: m.Offset}
 	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
 	block.Invocations++
-	due := block.Invocations&x.Mem.Globals().InvocationMask == 0
+	inReserve := lowest < b.StackLimit // where compiled code would only come back here
+	due := block.Invocations&x.Mem.Globals().InvocationMask == 0 && !inReserve
 	if due {
 		x.Safepoint()
 		x.VM.Compiler.Invoked(x.Thread.Thread, m)

@@ -45,6 +45,7 @@ func runFast(t *layout.Thread) (why stop) {
 	var seen, wanted, arm layout.Addr
 next:
 	w = uint32At(pc)
+execute:
 	switch op(w) {
 	case opSlow, opLast:
 		goto slow
@@ -865,6 +866,16 @@ next:
 			goto profileType
 		}
 		goto subtype
+	case opCheckedSpecial, opCheckedInterface:
+		seen = refAt(sp + 8*layout.Addr((base+blockIn(w)).Method().ArgSlots) - 8)
+		if seen == 0 {
+			goto null
+		}
+		seen, wanted = offsetAt(base+seen+layout.ClassOffset), layout.Addr(method.Class)
+		if op(w) == opCheckedInterface {
+			wanted = offsetAt(pc + 4*layout.ReceiverWord)
+		}
+		goto lookup
 	case opInvokeStatic:
 		wanted, frame.Step = blockIn(w), 12
 		goto call
@@ -1056,6 +1067,14 @@ notSubtype:
 isSubtype:
 	if op(w) == opStoreRef {
 		goto storeRef
+	}
+	if op(w) == opCheckedSpecial {
+		w += uint32(opInvokeSpecial - opCheckedSpecial)
+		goto execute
+	}
+	if op(w) == opCheckedInterface {
+		w += uint32(opInvokeInterface - opCheckedInterface)
+		goto execute
 	}
 	if op(w) == opInstanceOf {
 		set(sp, 1)

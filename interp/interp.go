@@ -30,7 +30,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 		top = stack.Below(outer)
 	}
 	at := top - layout.FrameSize
-	if at < t.Block.StackLimit {
+	if !t.HasStackFor(at) {
 		return t.ThrowStackOverflow()
 	}
 	entry := stack.MarkCall(t.Block, at)

@@ -158,6 +158,10 @@ const (
 	opCheckCast
 	opInstanceOf
 
+	// These test the receiver for its class.Target.Receiver, and go on as the plain call with the same operand.
+	opCheckedSpecial
+	opCheckedInterface
+
 	opInvokeStatic // the operand is a method block's offset, divided by its alignment
 	opInvokeSpecial
 	opConstructObject // the call of Object.<init>

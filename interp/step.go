@@ -89,7 +89,11 @@ func shuffle(f *layout.Frame, how bc.Op) {
 // linked is step for an instruction that names a constant.
 func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction) {
 	current := *f.PC.Uint32()
-	if op(current) >= opInvokeStatic || in.Op.IsInvoke() && x.quickenPrimitive(f, m, in) {
+	if op(current) == opCheckedSpecial || op(current) == opCheckedInterface {
+		x.checkReceiver(f, m, in)
+		return
+	}
+	if op(current) >= opInvokeStatic || in.Op.IsInvoke() && quickenPrimitive(f, m, in) {
 		return // it has a quick word, perhaps from another thread
 	}
 	link, lasting := x.Link(m, in.BCI)
@@ -115,15 +119,25 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 	}
 }
 
+// checkReceiver throws if the receiver of a call lacks its class.Target.Receiver. Otherwise it leaves the answer
+// where the inner loop finds it.
+func (x *interpreter) checkReceiver(f *layout.Frame, m *class.Method, in bc.Instruction) {
+	_, _, descriptor := m.Pool().Member(in.PoolIndex())
+	receiver := *(f.SP + 8*layout.Addr(classfile.ParamSlots(descriptor))).Ref()
+	switch {
+	case receiver == 0: // another thread has only just linked the call
+	case in.Op == bc.Invokeinterface:
+		x.CheckReceiver(receiver, x.VM.Classes.ClassAt(*x.Mem.At(m.Word(in.BCI, layout.ReceiverWord)).Offset()))
+	case !rt.IsSubtype(x.ClassOf(receiver), m.Class):
+		x.Fail(x.ClassOf(receiver).NotImplementingCaller(m.Class))
+	}
+}
+
 // quickenPrimitive reports whether a call is one of the method handle primitives, and gives it its word if so.
-func (x *interpreter) quickenPrimitive(f *layout.Frame, m *class.Method, in bc.Instruction) bool {
-	kind := polymorphicKind(m, in)
+func quickenPrimitive(f *layout.Frame, m *class.Method, in bc.Instruction) bool {
+	kind := m.PolymorphicKind(in)
 	if kind < class.InvokeBasic {
 		return false
-	}
-	if _, err := m.Target(x.Thread, in); err != nil { // they trust their callers, so access must be checked
-		x.Fail(err)
-		return true
 	}
 	_, _, descriptor := m.Pool().Member(in.PoolIndex())
 	quicken(f.PC, word(opInvokeBasic+op(kind-class.InvokeBasic), classfile.ParamSlots(descriptor)+1))

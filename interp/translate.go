@@ -176,23 +176,24 @@ func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint3
 		if vm.Classes.MethodAt(layout.Offset(link)).IsObjectConstructor() {
 			return word(opConstructObject, block)
 		}
+		if m.SpecialReceiver(in) != nil {
+			return word(opCheckedSpecial, block)
+		}
 		return word(opInvokeSpecial, block)
 	case bc.Invokeinterface:
+		if *vm.Mem.At(m.Word(in.BCI, layout.ReceiverWord)).Offset() != 0 {
+			return word(opCheckedInterface, block)
+		}
 		return word(opInvokeInterface, block)
 	case bc.Invokedynamic:
 		return word(opInvokeAppendix5, block)
 	case bc.Invokevirtual:
-		if polymorphicKind(m, in) == class.Generic {
+		if m.PolymorphicKind(in) == class.Generic {
 			return word(opInvokeAppendix3, block)
 		}
 		return word(opInvokeVirtual, block)
 	}
 	return word(opSlow, 0)
-}
-
-func polymorphicKind(m *class.Method, in bc.Instruction) class.Polymorphic {
-	holder, name, _ := m.Pool().Member(in.PoolIndex())
-	return class.PolymorphicKind(holder, name)
 }
 
 func fieldWord(access bc.Op, k layout.Kind, link uint32) uint32 {

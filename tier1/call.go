@@ -17,8 +17,7 @@ func (c *Compiler) invoke() bool {
 
 	polymorphic := class.Generic
 	if op != bc.Invokedynamic {
-		owner, name, _ := m.Pool().Member(c.in.PoolIndex())
-		polymorphic = class.PolymorphicKind(owner, name)
+		polymorphic = m.PolymorphicKind(c.in)
 	}
 	block := emit.NoReg // the callee's, if it is known only at run time
 	if !site.linked && (polymorphic == class.NotPolymorphic || polymorphic == class.Generic) {
@@ -27,6 +26,7 @@ func (c *Compiler) invoke() bool {
 	if (dispatches || op == bc.Invokespecial) && !c.slots[first].is(nonNull) {
 		c.checkNull(first)
 	}
+	c.checkReceiver(site, first)
 	if dispatches && polymorphic == class.NotPolymorphic && c.task.Level == levelProfiled && !(site.linked && site.link.Method.IsDirect()) {
 		c.countClass(c.reg(first))
 	}
@@ -68,6 +68,25 @@ func (c *Compiler) invoke() bool {
 		c.pushReg(k, emit.ResultReg(emit.TypeOf(k)), 0)
 	}
 	return true
+}
+
+// checkReceiver tests the receiver in a slot, which is not null, for the call's class.Target.Receiver.
+func (c *Compiler) checkReceiver(site *call, slot int) {
+	e, m := c.e, c.scope.method
+	required, helper := site.link.Receiver, layout.HelperCheckReceiver
+	switch {
+	case c.in.Op == bc.Invokespecial:
+		required, helper = m.SpecialReceiver(c.in), layout.HelperThrowSpecialReceiver
+	case c.in.Op == bc.Invokeinterface && !site.linked && m.ChecksReceivers():
+		receiver, named := emit.R(c.reg(slot)), c.intTemp()
+		e.Move(emit.I32, emit.R(named), emit.Mem(e.Global(m.Word(c.in.BCI, layout.ReceiverWord))))
+		c.slowIf(emit.IsZero(emit.R(named)).Not(), c.slow(helper, jit.Reexecute, emit.NoReg, receiver, emit.R(named)))
+	}
+	if required != nil {
+		receiver, temp := c.reg(slot), c.intTemp()
+		fail := c.failure(helper, emit.R(receiver), emit.Imm(required.Offset))
+		e.Branch(e.InstanceTest(receiver, required, temp).Not(), fail)
+	}
 }
 
 // passArguments empties the registers of everything below slot first, and adds the moves of the arguments from there on.

@@ -94,7 +94,7 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 
 func (c *Compiler) enterMethod() {
 	m, e := c.scope.method, c.e
-	e.Prologue(c.code.FrameSize, c.makesCalls)
+	e.Prologue(m.Offset, c.code.FrameSize, c.makesCalls)
 	places, i := e.Arguments(), 0
 	for k := range m.Params() {
 		v := value{kind: k.Widened(), reg: emit.NoReg}

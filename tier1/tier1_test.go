@@ -29,10 +29,11 @@ type library struct {
 func (*library) LoadClass(*class.Loader, string) (*class.Class, error) {
 	return nil, class.ErrUnresolved
 }
-func (*library) RunInitializer(*class.Class) error { return nil }
-func (*library) Blocking(f func())                 { f() }
-func (*library) Linking(*class.Class)              {}
-func (*library) ThreadName() string                { return "" }
+func (*library) RunInitializer(*class.Class) error                                 { return nil }
+func (*library) Blocking(f func())                                                 { f() }
+func (*library) Linking(*class.Class)                                              {}
+func (*library) SetConstantFields(*class.Class)                                    {}
+func (*library) InitializationFailed(_ *class.Class, err error) (now, cause error) { return err, nil }
 
 func (l *library) Link(m *class.Method, bci int) (jit.Link, bool) {
 	in := bytecode.Decode(m.Code().Bytes, bci)

@@ -30,8 +30,8 @@ func (c *Class) mayUse(ctx Context, holder, owner *Class, access classfile.Flags
 		return true, nil
 	case access.Has(classfile.Private):
 		return c.IsNestmate(ctx, owner)
-	case access.Has(classfile.Protected) && c.IsSubtypeOf(owner) &&
-		(access.Has(classfile.Static) || c.IsSubtypeOf(holder) || holder.IsSubtypeOf(c)):
+	case access.Has(classfile.Protected) && c.isSubclassOf(owner) &&
+		(access.Has(classfile.Static) || c.isSubclassOf(holder) || holder.isSubclassOf(c)):
 		return true, nil
 	}
 	return c.SamePackage(owner), nil
@@ -47,58 +47,36 @@ func restriction(access classfile.Flags) string {
 	return ""
 }
 
-// CheckField checks that code in c may use a field that it names through holder.
-func (c *Class) CheckField(ctx Context, holder *Class, f *Field) error {
-	if ok, err := c.mayUse(ctx, holder, f.Class, f.Access); err != nil {
+// checkFieldAccess checks that code in c may use a field that it names through holder.
+func (c *Class) checkFieldAccess(ctx Context, holder *Class, f *Field) error {
+	ok, err := c.mayUse(ctx, holder, f.Class, f.Access)
+	if ok || err != nil {
 		return err
-	} else if !ok {
-		return Errorf(IllegalAccessError, "class %s tried to access %sfield %s (%s)", c, restriction(f.Access), f, JointWhereabouts(c, f.Class))
 	}
-	return c.constrainField(f)
+	return c.denial(f.Class, f.Access, restriction(f.Access)+"field "+f.String())
 }
 
-// CheckMethod checks that code in c may call a method that it names through holder.
-func (c *Class) CheckMethod(ctx Context, holder *Class, m *Method) error {
+// checkMethodAccess checks that code in c may call a method that it names through holder.
+func (c *Class) checkMethodAccess(ctx Context, holder *Class, m *Method) error {
 	if holder.IsArray() && m.Name == "clone" {
 		return nil // which is public on arrays
 	}
-	if ok, err := c.mayUse(ctx, holder, m.Class, m.Access); err != nil {
+	ok, err := c.mayUse(ctx, holder, m.Class, m.Access)
+	if ok || err != nil {
 		return err
-	} else if !ok {
-		kind := restriction(m.Access)
-		if m.IsAbstract() {
-			kind = "abstract " + kind
-		}
-		return Errorf(IllegalAccessError, "class %s tried to access %smethod '%s' (%s)", c, kind, m.Signature(), JointWhereabouts(c, m.Class))
 	}
-	return c.constrainCall(m)
+	member := restriction(m.Access) + "method '" + m.Signature() + "'"
+	if m.IsAbstract() {
+		member = "abstract " + member
+	}
+	return c.denial(m.Class, m.Access, member)
 }
 
-// NestHost returns the host of c's nest. A class whose claim to a host fails is its own host.
-func (c *Class) NestHost(ctx Context) (*Class, error) {
-	if host := c.nestHost.Load(); host != nil {
-		return host, nil
+// denial returns the error of using a member of owner that c may not use.
+func (c *Class) denial(owner *Class, access classfile.Flags, member string) error {
+	detail := ""
+	if access.Has(classfile.Private) {
+		detail = nestErrors(c, owner)
 	}
-	host := c
-	if c.File != nil && !c.IsHidden() && c.File.NestHost() != 0 {
-		claimed, err := c.ResolveClass(ctx, c.File.NestHost())
-		if err == ErrUnresolved || threw(err, "java/lang/VirtualMachineError") {
-			return nil, err
-		}
-		if err == nil && claimed.File != nil && c.SamePackage(claimed) && claimed.lists(claimed.File.NestMembers(), c) {
-			host = claimed
-		}
-	}
-	c.nestHost.CompareAndSwap(nil, host)
-	return c.nestHost.Load(), nil
-}
-
-// IsNestmate reports whether c and other are in one nest.
-func (c *Class) IsNestmate(ctx Context, other *Class) (bool, error) {
-	host, err := c.NestHost(ctx)
-	if err != nil {
-		return false, err
-	}
-	otherHost, err := other.NestHost(ctx)
-	return host == otherHost, err
+	return Errorf(IllegalAccessError, "class %s tried to access %s (%s)%s", c, member, JointWhereabouts(c, owner), detail)
 }

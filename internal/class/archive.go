@@ -139,7 +139,7 @@ func (c *Class) verify(ctx Context) error {
 
 func (c *Class) findsSame(ctx Context, classes []Consulted) (bool, error) {
 	for _, before := range classes {
-		if now, err := c.Named(ctx, before.Name); err != nil || now.Offset != before.Class {
+		if now, err := c.Loader.Load(ctx, before.Name); err != nil || now.Offset != before.Class {
 			return false, err
 		}
 	}

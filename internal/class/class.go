@@ -50,12 +50,14 @@ type Class struct {
 	aliases                 sync.Map // of an interface, by number
 	subclasses              atomic.Pointer[subclass]
 	nestHost                atomic.Pointer[Class]
-	parent                  *Class // the supertype that comes before c in a display
+	nestError               atomic.Pointer[string] // why its claim to a host failed
+	parent                  *Class                 // the supertype that comes before c in a display
 	source                  string
 	checked                 bool // by the verifier, when it is linked
 	lookups                 int  // the entries in the look-up table
 	claim                   *claim
-	failures                map[uint16]*Error // of resolving Class constants, and at index 0 of initialising
+	failures                map[*atomic.Uint32]*Error // of resolving constants and call sites, by their slots
+	initializationError     error                     // the cause that later uses of an erroneous class report
 }
 
 // subclass is a link in a list that only grows at its head.
@@ -166,6 +168,11 @@ func (c *Class) IsSubtypeOf(super *Class) bool {
 		c = c.Super
 	}
 	return c != nil
+}
+
+// isSubclassOf is IsSubtypeOf by superclasses alone.
+func (c *Class) isSubclassOf(super *Class) bool {
+	return c == super || !super.IsInterface() && c.IsSubtypeOf(super)
 }
 
 // Field returns the field of that name in c or its nearest superclass, or nil.

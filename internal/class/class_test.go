@@ -16,10 +16,11 @@ import (
 // A fakeThread counts initialisers instead of running them.
 type fakeThread struct{ initialized *atomic.Int32 }
 
-func (*fakeThread) LoadClass(l *Loader, name string) (*Class, error) { return nil, nil }
-func (*fakeThread) ThreadName() string                               { return "main" }
-func (*fakeThread) Linking(*Class)                                   {}
-func (*fakeThread) Blocking(wait func())                             { wait() }
+func (*fakeThread) LoadClass(l *Loader, name string) (*Class, error)            { return nil, nil }
+func (*fakeThread) SetConstantFields(*Class)                                    {}
+func (*fakeThread) InitializationFailed(_ *Class, err error) (now, cause error) { return err, nil }
+func (*fakeThread) Linking(*Class)                                              {}
+func (*fakeThread) Blocking(wait func())                                        { wait() }
 
 func (f *fakeThread) RunInitializer(c *Class) error {
 	if c.Name == "java/util/ArrayList" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/moka/moka/classfile"
@@ -112,49 +113,113 @@ func (c *Class) lineage() string {
 	return c.Whereabouts() + ", parent loader " + c.Loader.parent.Name
 }
 
-// A party is one of the two classes whose loaders disagree, and the words that a message has for it.
-type party struct {
-	class *Class
-	role  string // takes the class
+// violation returns the error of two classes whose loaders disagree. The format describes the circumstances.
+func violation(a, b *Class, format string, args ...any) error {
+	return Errorf(LinkageError, "loader constraint violation%s (%s; %s)",
+		fmt.Sprintf(format, args...), a.lineage(), b.lineage())
 }
 
-func violation(when string, user, owner party, what string) error {
-	return Errorf(LinkageError, "loader constraint violation%s the class loader %s of the "+user.role+
-		", and the class loader %s for "+owner.role+" have different Class objects for %s (%s; %s)",
-		when, user.class.Loader.Name, user.class, owner.class.Loader.Name, owner.class, what, user.class.lineage(), owner.class.lineage())
-}
-
-func inSignature(name string) string {
-	return "the type " + classfile.BinaryName(name) + " used in the signature"
-}
+const inSignature = " have different Class objects for the type %s used in the signature"
 
 // constrainField makes c agree with the class of a field that it uses.
 func (c *Class) constrainField(f *Field) error {
-	name := c.registry.constrain(f.Descriptor, c.Loader, f.Class.Loader)
+	owner := f.Class
+	name := classfile.BinaryName(c.registry.constrain(f.Descriptor, c.Loader, owner.Loader))
 	if name == "" {
 		return nil
 	}
-	name = classfile.BinaryName(name)
-	return violation(fmt.Sprintf(`: when resolving field "%s" of type %s,`, f.Name, name),
-		party{c, "current class, %s"}, party{f.Class, "the field's defining " + f.Class.noun() + ", %s,"}, "type "+name)
+	return violation(c, owner, `: when resolving field "%s" of type %s, the class loader %s of the current class, %s,`+
+		" and the class loader %s for the field's defining %s, %s, have different Class objects for type %s",
+		f.Name, name, c.Loader.Name, c, owner.Loader.Name, owner.noun(), owner, name)
 }
 
-// constrainCall makes c agree with the class of a method that it calls.
-func (c *Class) constrainCall(m *Method) error {
-	name := c.registry.constrain(m.Descriptor, c.Loader, m.Class.Loader)
+// constrainCall makes c agree with the class of a method that it calls through holder.
+func (c *Class) constrainCall(holder *Class, m *Method) error {
+	owner := m.Class
+	name := c.registry.constrain(m.Descriptor, c.Loader, owner.Loader)
 	if name == "" {
 		return nil
 	}
-	return violation(fmt.Sprintf(": when resolving method '%s'", m.Signature()),
-		party{c, "current class, %s"}, party{m.Class, "the method's defining class, %s,"}, inSignature(name))
+	kind := "method"
+	if holder.IsInterface() {
+		kind = "interface method"
+	}
+	return violation(c, owner, ": when resolving %s '%s' the class loader %s of the current class, %s,"+
+		" and the class loader %s for the method's defining class, %s,"+inSignature,
+		kind, holder.signature(m.Name, m.Descriptor), c.Loader.Name, c.Name, owner.Loader.Name, owner.Name, name)
 }
 
-// constrainOverride makes the class of a method that c selects agree with that of the method it overrides.
+// constrainOverrides makes the class of each method that c selects agree with that of the method which it
+// overrides or implements (JVMS 5.4.2).
+func (c *Class) constrainOverrides() error {
+	if c.Loader.IsBoot() || c.IsInterface() {
+		return nil
+	}
+	for i, old := range c.Super.VTable {
+		if err := c.constrainOverride(c.VTable[i], old); err != nil {
+			return err
+		}
+	}
+	var loader *Loader
+	var foreign []*Class
+	for _, i := range c.AllInterfaces {
+		if i.Loader != loader {
+			loader, foreign = i.Loader, c.supertypesOutside(i.Loader)
+		}
+		if err := c.constrainImplementations(i, foreign); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *Class) constrainOverride(selected, overridden *Method) error {
-	name := c.registry.constrain(selected.Descriptor, selected.Class.Loader, overridden.Class.Loader)
+	owner, super := selected.Class, overridden.Class
+	name := c.registry.constrain(selected.Descriptor, owner.Loader, super.Loader)
 	if name == "" {
 		return nil
 	}
-	return violation(fmt.Sprintf(" for class %s: when selecting overriding method '%s'", c, selected.Signature()),
-		party{selected.Class, "selected method's type %s"}, party{overridden.Class, "its super type %s"}, inSignature(name))
+	return violation(owner, super, " for class %s: when selecting overriding method '%s' the class loader %s"+
+		" of the selected method's type %s, and the class loader %s for its super type %s"+inSignature,
+		c, selected.Signature(), owner.Loader.Name, owner, super.Loader.Name, super, classfile.BinaryName(name))
+}
+
+// supertypesOutside returns those of c and its supertypes that l has not defined, but for Object,
+// whose methods name nothing that loaders could disagree on.
+func (c *Class) supertypesOutside(l *Loader) (types []*Class) {
+	for super := c; super.Super != nil; super = super.Super {
+		if super.Loader != l {
+			types = append(types, super)
+		}
+	}
+	for _, i := range c.AllInterfaces {
+		if i.Loader != l {
+			types = append(types, i)
+		}
+	}
+	return types
+}
+
+// constrainImplementations is constrainOverrides for one interface. Only a method that one of the
+// foreign types declares can have been selected from another loader.
+func (c *Class) constrainImplementations(face *Class, foreign []*Class) error {
+	for i := 0; i < len(face.Methods) && foreign != nil; i++ {
+		m := &face.Methods[i]
+		declares := func(owner *Class) bool { return owner.Method(m.Name, m.Descriptor) != nil }
+		if !m.isVirtual() || !NeedsConstraints(m.Descriptor) || !slices.ContainsFunc(foreign, declares) {
+			continue
+		}
+		selected, err := c.Select(m)
+		if err != nil {
+			continue // a call will throw it
+		}
+		owner := selected.Class
+		if name := c.registry.constrain(m.Descriptor, owner.Loader, face.Loader); name != "" {
+			return violation(face, owner, " in interface itable initialization for class %s: when selecting method '%s'"+
+				" the class loader %s for super interface %s, and the class loader %s of the selected method's %s, %s"+
+				inSignature, c, m.Signature(), face.Loader.Name, face, owner.Loader.Name, owner.noun(), owner,
+				classfile.BinaryName(name))
+		}
+	}
+	return nil
 }

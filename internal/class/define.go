@@ -49,7 +49,7 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 	if err := c.parse(&d); err != nil {
 		return nil, err
 	}
-	if err := c.loadSupertypes(ctx); err != nil {
+	if err := c.loadSupertypes(ctx, d.Hidden); err != nil {
 		return nil, err
 	}
 	if d.Hidden && d.Weak {
@@ -110,10 +110,10 @@ func (c *Class) parse(d *Definition) (err error) {
 	return nil
 }
 
-func (c *Class) loadSupertypes(ctx Context) (err error) {
+func (c *Class) loadSupertypes(ctx Context, hidden bool) (err error) {
 	r, f := c.registry, c.File
 	own := r.image.Holds(f.Bytes)
-	if !own {
+	if !own && !hidden { // no name means a hidden class, so it cannot be its own supertype
 		key := attempt{ctx, c.Loader, c.Name}
 		r.mu.Lock()
 		circular := r.defining[key]
@@ -146,10 +146,10 @@ func (c *Class) loadSupertypes(ctx Context) (err error) {
 	if err != nil || own {
 		return err
 	}
-	return c.checkSupertypes()
+	return c.checkSupertypes(hidden)
 }
 
-func (c *Class) checkSupertypes() error {
+func (c *Class) checkSupertypes(hidden bool) error {
 	for _, i := range c.Interfaces {
 		if !i.IsInterface() {
 			return Errorf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", c, i, i.Whereabouts())
@@ -164,6 +164,9 @@ func (c *Class) checkSupertypes() error {
 		return Errorf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super)
 	}
 	for _, super := range slices.Concat([]*Class{c.Super}, c.Interfaces) {
+		if err := super.checkPermits(c, hidden); err != nil {
+			return err
+		}
 		if err := c.checkMayExtend(super); err != nil {
 			return err
 		}
@@ -178,9 +181,6 @@ func (c *Class) checkMayExtend(super *Class) error {
 	} else if super.IsAbstract() {
 		role = "abstract superclass"
 	}
-	if err := super.checkPermits(c); err != nil {
-		return err
-	}
 	if !super.Access.Has(classfile.Public) && !c.SamePackage(super) {
 		return Errorf(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, role, super, JointWhereabouts(c, super))
 	}
@@ -191,7 +191,7 @@ func (c *Class) checkMayExtend(super *Class) error {
 }
 
 // checkPermits checks that c is not sealed against sub.
-func (c *Class) checkPermits(sub *Class) error {
+func (c *Class) checkPermits(sub *Class, hidden bool) error {
 	inModule := func(c *Class) string {
 		return fmt.Sprintf("%s is in module '%s' with loader %s", c, cmp.Or(c.Module.Name, "unnamed module"), c.Loader.Name)
 	}
@@ -204,7 +204,7 @@ func (c *Class) checkPermits(sub *Class) error {
 		return Errorf(IncompatibleClassChangeError, "Failed same module check: subclass %s, and sealed class %s", inModule(sub), inModule(c))
 	case !sub.Access.Has(classfile.Public) && !c.SamePackage(sub):
 		return Errorf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s, and sealed class %s", inPackage(sub), inPackage(c))
-	case !c.lists(permitted, sub):
+	case hidden || !c.lists(permitted, sub):
 		return Errorf(IncompatibleClassChangeError, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
 	}
 	return nil

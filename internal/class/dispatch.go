@@ -99,48 +99,91 @@ func (c *Class) overridesSlot(slot int) bool {
 }
 
 // Select returns the method that a virtual or interface call of m runs on an instance of c (JVMS 5.4.6).
-func (c *Class) Select(m *Method) (*Method, error) {
+// It takes a call of an interface's method to be an invokeinterface.
+func (c *Class) Select(m *Method) (*Method, error) { return c.selectMethod(m, m.Class.IsInterface()) }
+
+// SelectVirtual is Select for an invokevirtual, which may run a method that is not public.
+func (c *Class) SelectVirtual(m *Method) (*Method, error) { return c.selectMethod(m, false) }
+
+func (c *Class) selectMethod(m *Method, mustBePublic bool) (*Method, error) {
 	named := m.Class
 	if holder := m.Block().Class; holder != named.Offset { // m is an alias
 		named = c.registry.ClassAt(holder)
 	}
 	if !c.IsSubtypeOf(named) {
-		return nil, Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, named)
+		return nil, c.NotImplementing(named)
 	}
 	selected := m
 	switch dispatch := m.Block().Dispatch; {
 	case dispatch == layout.DispatchLookup:
-		return c.selectForInterface(m)
+		var err error
+		selected, err = c.instanceMethod(m.Name, m.Descriptor, classfile.Static|classfile.Private)
+		if err != nil {
+			return nil, err
+		}
+		if mustBePublic && selected != nil && !selected.Access.Has(classfile.Public) {
+			return nil, Errorf(IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
+		}
 	case dispatch != layout.DispatchDirect && !c.IsInterface():
 		selected = c.VTable[m.slot()]
 	}
-	if selected.IsAbstract() {
+	if selected == nil || selected.IsAbstract() {
 		return nil, c.AbstractMethod(m, selected)
 	}
 	return selected, nil
 }
 
-func (c *Class) selectForInterface(m *Method) (selected *Method, err error) {
-	for owner := c; owner != nil && selected == nil; owner = owner.Super {
-		if found := owner.Method(m.Name, m.Descriptor); found != nil && found.isVirtual() {
-			selected = found
-		}
+// selectSpecial returns the method that an invokespecial in c runs, given the instance method that it
+// resolved to through holder.
+func (c *Class) selectSpecial(holder *Class, m *Method) (*Method, error) {
+	if m.IsConstructor() {
+		return m, nil
 	}
-	if selected == nil {
-		if selected, err = c.defaultMethod(m.Name, m.Descriptor); err != nil {
-			return nil, err
-		}
+	if holder.IsInterface() && holder != c && !slices.Contains(c.Interfaces, holder) {
+		return nil, Errorf(IncompatibleClassChangeError,
+			"Interface method reference: '%s', is in an indirect superinterface of %s", m.Signature(), c)
+	}
+	selected := m
+	var err error
+	switch {
+	case holder != c && c.isSubclassOf(holder): // it starts at the direct superclass, whichever ancestor it names
+		selected, err = c.Super.instanceMethod(m.Name, m.Descriptor, classfile.Static)
+	case m.Class.IsInterface() && m.Class != holder:
+		selected, err = holder.defaultMethod(m.Name, m.Descriptor)
 	}
 	switch {
-	case selected != nil && !selected.Access.Has(classfile.Public):
-		return nil, Errorf(IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
-	case selected == nil || selected.IsAbstract():
-		return nil, c.AbstractMethod(m, selected)
-	}
-	if err := c.constrainOverride(selected, m); err != nil {
+	case err != nil:
 		return nil, err
+	case selected == nil:
+		return nil, Errorf(AbstractMethodError, "'%s'", m.Signature())
+	case selected.IsAbstract():
+		return nil, Errorf(AbstractMethodError, "'%s'", holder.signature(m.Name, m.Descriptor))
+	case selected != m:
+		return selected, c.constrainCall(holder, selected)
 	}
-	return selected, nil
+	return m, nil
+}
+
+// instanceMethod returns the method of c or its nearest superclass that has none of the skipped flags,
+// or else the default method, or nil.
+func (c *Class) instanceMethod(name, descriptor string, skipped classfile.Flags) (*Method, error) {
+	for owner := c; owner != nil; owner = owner.Super {
+		if m := owner.Method(name, descriptor); m != nil && !m.Access.Has(skipped) {
+			return m, nil
+		}
+	}
+	return c.defaultMethod(name, descriptor)
+}
+
+// NotImplementing returns the error of an invokeinterface whose receiver, of class c, lacks the interface.
+func (c *Class) NotImplementing(named *Class) error {
+	return Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, named)
+}
+
+// NotImplementingCaller is NotImplementing for an invokespecial in an interface.
+func (c *Class) NotImplementingCaller(caller *Class) error {
+	return Errorf(IllegalAccessError,
+		"Receiver class %s must be the current class or a subtype of interface %s", c, caller)
 }
 
 // mostSpecific returns the maximally specific superinterface methods of c (JVMS 5.4.3.3).
@@ -181,9 +224,8 @@ func (c *Class) AbstractMethod(resolved, selected *Method) error {
 		detail = fmt.Sprintf(" Selected method is 'abstract %s'.", selected.Signature())
 	}
 	return Errorf(AbstractMethodError,
-		"Receiver class %s does not define or inherit an implementation of the resolved method '%s%s %s(%s)' of %s %s.%s",
-		c, modifier, classfile.SourceType(classfile.Result(resolved.Descriptor)), resolved.Name,
-		classfile.SourceParams(resolved.Descriptor), resolved.Class.noun(), resolved.Class, detail)
+		"Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.%s",
+		c, modifier, bareSignature(resolved.Name, resolved.Descriptor), resolved.Class.noun(), resolved.Class, detail)
 }
 
 // Remember adds an entry to c's look-up table. Readers take no lock: an entry is filled by one store,

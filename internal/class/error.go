@@ -14,6 +14,7 @@ const (
 	IllegalAccessError           = "java/lang/IllegalAccessError"
 	IncompatibleClassChangeError = "java/lang/IncompatibleClassChangeError"
 	LinkageError                 = "java/lang/LinkageError"
+	NoSuchMethodError            = "java/lang/NoSuchMethodError"
 	NoClassDefFoundError         = classfile.NoClassDefFoundError
 )
 
@@ -24,7 +25,7 @@ var ErrUnresolved = errors.New("not resolved yet")
 type Error struct {
 	Class   string // the internal name of a class of the boot loader
 	Message string // in modified UTF-8
-	Cause   error  // nil, an *Error or a Thrown
+	Cause   error  // nil, an *Error, or what a Context has returned
 }
 
 func (e *Error) Error() string { return classfile.BinaryName(e.Class) + ": " + e.Message }
@@ -34,6 +35,7 @@ type Thrown interface {
 	error
 	Class() *Class
 	Message() string
+	Cause() Thrown // or nil
 }
 
 // Errorf returns an *Error with no cause.
@@ -67,29 +69,6 @@ func orMissing(err error, name string) error {
 		return &Error{NoClassDefFoundError, name, err}
 	}
 	return err
-}
-
-// lasting returns err in a form that holds no Java object, or nil if it is not a LinkageError.
-// Only those are the outcome of every later attempt too.
-func lasting(err error) *Error {
-	e, _ := err.(*Error)
-	if threw(err, LinkageError) {
-		return copyThrown(err.(Thrown))
-	} else if e == nil {
-		return nil
-	}
-	if cause, ok := e.Cause.(Thrown); ok {
-		return &Error{e.Class, e.Message, copyThrown(cause)}
-	}
-	return e
-}
-
-func copyThrown(t Thrown) *Error {
-	c := t.Class()
-	for !c.Loader.IsBoot() {
-		c = c.Super
-	}
-	return &Error{Class: c.Name, Message: t.Message()}
 }
 
 // Whereabouts says which module and loader c is in, for messages.
@@ -128,5 +107,11 @@ func (c *Class) noun() string {
 func (m *Method) Signature() string { return m.Class.signature(m.Name, m.Descriptor) }
 
 func (c *Class) signature(name, descriptor string) string {
-	return fmt.Sprintf("%s %s.%s(%s)", classfile.SourceType(classfile.Result(descriptor)), c, name, classfile.SourceParams(descriptor))
+	return bareSignature(c.String()+"."+name, descriptor)
+}
+
+// bareSignature is a method's signature without its class.
+func bareSignature(name, descriptor string) string {
+	result := classfile.SourceType(classfile.Result(descriptor))
+	return fmt.Sprintf("%s %s(%s)", result, name, classfile.SourceParams(descriptor))
 }

@@ -6,7 +6,7 @@ import "github.com/moka/moka/internal/layout"
 // So that this costs nothing, the call names an alias: the same method with a block of the inheriting interface's,
 // and thus with a look-up key of its own. The blocks of aliases follow those of the declared methods.
 
-// maxAliases bounds the room that an interface sets aside. Past it, only the declaring interface is checked.
+// maxAliases bounds the room that an interface sets aside. Past it, a call tests its receiver first.
 const maxAliases = 1024
 
 // numBlocks returns the number of c's method blocks, or a few more.

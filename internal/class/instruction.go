@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/layout"
 )
 
 // Target is what an instruction's class, field or method reference resolves to.
@@ -14,6 +15,8 @@ type Target struct {
 	Class  *Class
 	Field  *Field
 	Method *Method // for invokespecial, the selected one
+	// Receiver is an interface that the receiver must be tested for, since neither the verifier nor dispatch does so.
+	Receiver *Class
 	// Needs is the class that must be initialised first, or nil if the running method proves that it is, or is being.
 	Needs *Class
 }
@@ -32,8 +35,9 @@ func (m *Method) Target(ctx Context, in bytecode.Instruction) (t Target, err err
 			t.Class = t.Class.ArrayClass()
 		}
 	case bytecode.New:
-		if t.Class, err = c.ResolveClass(ctx, index); err == nil && t.Class.IsAbstract() {
-			err = &Error{Class: "java/lang/InstantiationError", Message: t.Class.String()}
+		t.Class, err = c.ResolveClass(ctx, index)
+		if err == nil {
+			err = t.Class.checkInstantiable()
 		}
 		t.Needs = t.Class
 	default:
@@ -54,6 +58,16 @@ func (m *Method) Target(ctx Context, in bytecode.Instruction) (t Target, err err
 		t.Needs = nil
 	}
 	return t, nil
+}
+
+func (c *Class) checkInstantiable() error {
+	switch {
+	case c.IsAbstract():
+		return &Error{Class: "java/lang/InstantiationError", Message: c.String()}
+	case c == c.registry.Class:
+		return &Error{Class: IllegalAccessError, Message: c.String()}
+	}
+	return nil
 }
 
 func staticWord(static bool) string {
@@ -96,31 +110,62 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 }
 
 func (m *Method) methodTarget(ctx Context, in bytecode.Instruction, t *Target) (err error) {
-	if t.Method, err = m.Class.ResolveMethod(ctx, in.PoolIndex()); err != nil {
-		return err
+	c, holder := m.Class, t.Class
+	if in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokeinterface {
+		err = holder.checkInterface(in.Op == bytecode.Invokeinterface)
 	}
-	if callee := t.Method; callee.IsStatic() != (in.Op == bytecode.Invokestatic) {
-		name := classfile.SourceMethod(t.Class.Name, callee.Name, callee.Descriptor)
-		words := "Expecting non-static method"
-		switch in.Op {
-		case bytecode.Invokestatic:
-			words = "Expected static method"
-		case bytecode.Invokespecial, bytecode.Invokeinterface:
-			words = "Expected instance not static method"
-		}
-		return &Error{Class: IncompatibleClassChangeError, Message: words + " '" + name + "'"}
+	if err == nil {
+		t.Method, err = c.ResolveMethod(ctx, in.PoolIndex())
+	}
+	if err == nil {
+		err = holder.checkStatic(t.Method, in.Op == bytecode.Invokestatic)
+	}
+	if err != nil {
+		return err
 	}
 	switch in.Op {
 	case bytecode.Invokestatic:
 		t.Needs = t.Method.Class
 	case bytecode.Invokespecial:
-		t.Method, err = m.Class.ResolveSpecial(ctx, in.PoolIndex())
+		t.Receiver = m.SpecialReceiver(in)
+		t.Method, err = c.selectSpecial(holder, t.Method)
 	case bytecode.Invokeinterface:
-		if !m.Class.Trusted { // the JDK is compiled as a whole, so its receivers have the types that it names
-			t.Method = t.Class.alias(t.Method)
+		if !m.ChecksReceivers() {
+			break
+		}
+		t.Method = holder.alias(t.Method)
+		if block := t.Method.Block(); block.Dispatch != layout.DispatchLookup || block.Class != holder.Offset {
+			t.Receiver = holder
 		}
 	}
 	return err
+}
+
+// ChecksReceivers reports whether m's calls may have a Target.Receiver. The JDK is compiled as a whole, so its
+// receivers have the types that it names.
+func (m *Method) ChecksReceivers() bool { return !m.Class.Trusted }
+
+// SpecialReceiver returns the Target.Receiver of an invokespecial, which is known without resolving it.
+func (m *Method) SpecialReceiver(in bytecode.Instruction) *Class {
+	if !m.Class.IsInterface() || !m.ChecksReceivers() {
+		return nil
+	}
+	_, name, _ := m.Pool().Member(in.PoolIndex())
+	if name == "<init>" {
+		return nil
+	}
+	return m.Class
+}
+
+// PolymorphicKind classifies a call of m's, other than an invokedynamic. It loads nothing. The primitives of method
+// handles trust their callers, so outside their package they count as plain methods, to which access is denied.
+func (m *Method) PolymorphicKind(in bytecode.Instruction) Polymorphic {
+	holder, name, _ := m.Pool().Member(in.PoolIndex())
+	kind := PolymorphicKind(holder, name)
+	if kind > Generic && !(m.Class.Loader.IsBoot() && m.Class.Package() == "java/lang/invoke") {
+		return NotPolymorphic
+	}
+	return kind
 }
 
 // LinkWord returns what layout.LinkWord holds for the instruction.

@@ -1,7 +1,6 @@
 package class
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -91,20 +90,6 @@ func (c *Class) Link(ctx Context) error {
 	return nil
 }
 
-func (c *Class) constrainOverrides() error {
-	if c.Super == nil || c.IsInterface() {
-		return nil
-	}
-	for i, old := range c.Super.VTable {
-		if m := c.VTable[i]; m != old {
-			if err := c.constrainOverride(m, old); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // verifiable is a class as the verifier sees it.
 type verifiable struct {
 	class *Class
@@ -112,6 +97,7 @@ type verifiable struct {
 	log   *consultations
 }
 
+func (v verifiable) Name() string          { return v.class.Name }
 func (v verifiable) File() *classfile.File { return v.class.File }
 
 func (v verifiable) Super() verify.Class {
@@ -122,66 +108,11 @@ func (v verifiable) Super() verify.Class {
 }
 
 func (v verifiable) Resolve(name string) (verify.Class, error) {
-	c, err := v.class.Named(v.ctx, name)
+	c, err := v.class.Loader.Load(v.ctx, name)
 	v.log.add(name, c)
 	return verifiable{c, v.ctx, v.log}, err
 }
 
 func (v verifiable) SamePackage(other verify.Class) bool {
 	return v.class.SamePackage(other.(verifiable).class)
-}
-
-// initializerIndex is where failures holds why the initialiser failed. No constant has that index.
-const initializerIndex = 0
-
-// Initialize links and initialises c (JVMS 5.5). It returns at once if ctx is doing so already.
-func (c *Class) Initialize(ctx Context) error {
-	if c.IsInitialized() {
-		return nil
-	} else if ctx == nil {
-		return ErrUnresolved
-	}
-	if err := c.Link(ctx); err != nil {
-		return err
-	}
-	if !c.acquire(ctx, layout.Linked) {
-		if c.State() == layout.Erroneous {
-			return &Error{NoClassDefFoundError, "Could not initialize class " + c.String(), c.Failure(initializerIndex)}
-		}
-		return nil
-	}
-	c.setState(layout.Initializing)
-	outcome := layout.Erroneous
-	defer func() { c.release(outcome) }() // even if the thread is ended
-	err := c.initializeSupertypes(ctx)
-	if err == nil {
-		err = ctx.RunInitializer(c)
-	}
-	if err != nil {
-		c.Fail(initializerIndex, Errorf("java/lang/ExceptionInInitializerError", `Exception %v [in thread "%s"]`, err, ctx.ThreadName()))
-		return err
-	}
-	outcome = layout.Initialized
-	return nil
-}
-
-func (c *Class) initializeSupertypes(ctx Context) error {
-	if c.Super == nil || c.IsInterface() {
-		return nil
-	}
-	if err := c.Super.Initialize(ctx); err != nil {
-		return err
-	}
-	for _, i := range c.AllInterfaces[len(c.Super.AllInterfaces):] {
-		if !i.IsInitialized() && slices.ContainsFunc(i.File.Methods, hasInstanceBody) {
-			if err := i.Initialize(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func hasInstanceBody(m classfile.Member) bool {
-	return !m.Access.Has(classfile.Abstract | classfile.Static)
 }

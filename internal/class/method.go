@@ -174,6 +174,7 @@ const (
 	LambdaForm    // compiled from a lambda form
 	Scoped        // accesses a memory session
 	ChangesThread // Thread.currentThread may change while it runs
+	ReservedStack // may use the stack's reserve, so that an overflow does not leave its work half done
 	stable
 )
 
@@ -202,6 +203,8 @@ func hintsOf(attributes classfile.Attributes) (h Hints) {
 			h |= Scoped
 		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
 			h |= ChangesThread
+		case "Ljdk/internal/vm/annotation/ReservedStackAccess;":
+			h |= ReservedStack
 		case "Ljdk/internal/vm/annotation/Stable;":
 			h |= stable
 		}

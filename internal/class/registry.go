@@ -19,13 +19,16 @@ type Context interface {
 	// LoadClass calls l's loadClass, holding l's lock unless it is parallel capable.
 	// It returns neither a class nor an error if that returns null.
 	LoadClass(l *Loader, name string) (*Class, error)
-	// RunInitializer gives c's static fields their constant values and runs its <clinit>.
+	// SetConstantFields gives c's static fields the values of their ConstantValue attributes.
+	SetConstantFields(c *Class)
+	// RunInitializer runs c's <clinit>.
 	RunInitializer(c *Class) error
+	// InitializationFailed takes the error that has ended c's initialisation. It returns what is to be thrown
+	// now, and the cause for later uses of c to report, which any thread may throw for as long as c lives.
+	InitializationFailed(c *Class, err error) (now, cause error)
 	// Linking is called once for each class, after it has joined its supertypes' Subclasses and
 	// before it can have an instance.
 	Linking(c *Class)
-	// ThreadName returns the name of the java.lang.Thread, for messages.
-	ThreadName() string
 	// Blocking runs wait outside the Java state.
 	Blocking(wait func())
 }

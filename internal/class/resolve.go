@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -13,58 +14,54 @@ func (c *Class) PoolSlot(i uint16) *atomic.Uint32 {
 	return c.registry.mem.At(c.Block.Pool + 4*layout.Offset(i)).Atomic32()
 }
 
-// ResolveClass resolves a Class constant. The first outcome stands, if it is a class or a LinkageError.
+// ResolveClass resolves a Class constant.
 func (c *Class) ResolveClass(ctx Context, i uint16) (*Class, error) {
-	r, slot := c.registry, c.PoolSlot(i)
-	if o := slot.Load(); o != 0 {
-		return r.ClassAt(layout.Offset(o)), nil
+	slot := c.PoolSlot(i)
+	block := slot.Load()
+	if block == 0 {
+		var err error
+		block, err = c.resolveClass(ctx, i, slot)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err := c.Failure(i); err != nil {
-		return nil, err
+	return c.registry.ClassAt(layout.Offset(block)), nil
+}
+
+func (c *Class) resolveClass(ctx Context, i uint16, slot *atomic.Uint32) (uint32, error) {
+	block, err := c.Outcome(slot)
+	if block != 0 || err != nil {
+		return block, err
 	}
-	resolved, err := c.Named(ctx, c.File.Pool.ClassName(i))
+	resolved := c // a hidden class is in no table, and only this constant means it
+	if i != c.File.This {
+		resolved, err = c.Loader.Load(ctx, c.File.Pool.ClassName(i))
+	}
 	if err == nil {
 		err = c.CheckAccess(resolved)
 	}
+	if err == nil {
+		return c.Settle(slot, nil, func() uint32 { return uint32(resolved.Offset) })
+	}
+	failure := Lasting(err)
+	if ctx == nil || failure == nil {
+		return 0, err
+	}
+	failure.Message = cmp.Or(failure.Message, c.File.Pool.ClassName(i))
+	block, earlier := c.Settle(slot, failure, nil)
+	if block != 0 || earlier != nil {
+		return block, earlier
+	}
+	return 0, err
+}
+
+// ResolveType returns the class of a field descriptor or V that is part of a constant, and checks access to it.
+func (c *Class) ResolveType(ctx Context, descriptor string) (*Class, error) {
+	named, err := c.Loader.LoadType(ctx, descriptor)
 	if err != nil {
-		if ctx != nil {
-			c.Fail(i, err)
-		}
 		return nil, err
 	}
-	slot.Store(uint32(resolved.Offset))
-	return resolved, nil
-}
-
-// Named returns the class that a name means in c's code, without checking access.
-func (c *Class) Named(ctx Context, name string) (*Class, error) {
-	if name == c.File.Name() {
-		return c, nil // a hidden class is in no table
-	}
-	return c.Loader.Load(ctx, name)
-}
-
-// Fail remembers that resolving constant i failed, if err is a LinkageError.
-func (c *Class) Fail(i uint16, err error) {
-	e := lasting(err)
-	c.registry.mu.Lock()
-	defer c.registry.mu.Unlock()
-	if e != nil && c.failures[i] == nil {
-		if c.failures == nil {
-			c.failures = map[uint16]*Error{}
-		}
-		c.failures[i] = e
-	}
-}
-
-// Failure returns what Fail has remembered for constant i, or nil.
-func (c *Class) Failure(i uint16) error {
-	c.registry.mu.Lock()
-	defer c.registry.mu.Unlock()
-	if e := c.failures[i]; e != nil {
-		return e
-	}
-	return nil
+	return named, c.CheckAccess(named)
 }
 
 // fieldRecord is what the pool slot of a resolved Fieldref names.
@@ -97,7 +94,10 @@ func (c *Class) ResolveField(ctx Context, i uint16) (*Field, error) {
 	_, name, descriptor := c.File.Pool.Member(i)
 	f, err := holder.LookupField(name, descriptor)
 	if err == nil {
-		err = c.CheckField(ctx, holder, f)
+		err = c.checkFieldAccess(ctx, holder, f)
+	}
+	if err == nil {
+		err = c.constrainField(f)
 	}
 	if err != nil {
 		return nil, err
@@ -139,13 +139,20 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := holder.CheckSort(c.File.Pool.Tag(i) == classfile.TagInterfaceMethodref); err != nil {
-		return nil, err
-	}
 	_, name, descriptor := c.File.Pool.Member(i)
+	if tag := holder.methodTag(); c.File.Pool.Tag(i) != tag {
+		return nil, Errorf(IncompatibleClassChangeError, "Method '%s' must be %s constant",
+			holder.signature(name, descriptor), methodTagName(tag))
+	}
 	m, err := holder.LookupMethod(name, descriptor)
 	if err == nil {
-		err = c.CheckMethod(ctx, holder, m)
+		err = c.checkMethodAccess(ctx, holder, m)
+	}
+	if err == nil {
+		err = c.constrainCall(holder, m)
+	}
+	if err == nil {
+		err = holder.checkOwnConstructor(m)
 	}
 	if err != nil {
 		return nil, err
@@ -154,8 +161,44 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	return m, nil
 }
 
-// CheckSort checks that c is an interface or is not, as a method reference expects.
-func (c *Class) CheckSort(wantInterface bool) error {
+// methodTag returns the kind of constant that names a method through c.
+func (c *Class) methodTag() classfile.Tag {
+	if c.IsInterface() {
+		return classfile.TagInterfaceMethodref
+	}
+	return classfile.TagMethodref
+}
+
+func methodTagName(tag classfile.Tag) string {
+	if tag == classfile.TagInterfaceMethodref {
+		return "InterfaceMethodref"
+	}
+	return "Methodref"
+}
+
+// checkOwnConstructor checks that m, found through c, is not a constructor of a superclass.
+func (c *Class) checkOwnConstructor(m *Method) error {
+	if !m.IsConstructor() || m.Class == c {
+		return nil
+	}
+	return Errorf(NoSuchMethodError, "%s: method 'void <init>(%s)' not found", c, classfile.SourceParams(m.Descriptor))
+}
+
+// checkStatic checks that m, found through c, is static or is not, as a call expects.
+func (c *Class) checkStatic(m *Method, wantStatic bool) error {
+	switch {
+	case m.IsStatic() == wantStatic:
+		return nil
+	case wantStatic:
+		return Errorf(IncompatibleClassChangeError, "Expected static method '%s'", m.Signature())
+	case c.IsInterface():
+		return Errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", m.Signature())
+	}
+	return Errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", m.Signature())
+}
+
+// checkInterface checks that c is an interface or is not, as a dispatched call expects.
+func (c *Class) checkInterface(wantInterface bool) error {
 	switch {
 	case c.IsInterface() == wantInterface:
 		return nil
@@ -170,17 +213,11 @@ func (c *Class) LookupMethod(name, descriptor string) (*Method, error) {
 	if m := c.FindMethod(name, descriptor); m != nil {
 		return m, nil
 	}
-	if name == "<init>" {
-		return nil, Errorf("java/lang/NoSuchMethodError", "%s: method '%s %s(%s)' not found", c, "void", name, classfile.SourceParams(descriptor))
-	}
-	return nil, Errorf("java/lang/NoSuchMethodError", "'%s'", c.signature(name, descriptor))
+	return nil, Errorf(NoSuchMethodError, "'%s'", c.signature(name, descriptor))
 }
 
 // FindMethod is LookupMethod with nil for a method that does not exist.
 func (c *Class) FindMethod(name, descriptor string) *Method {
-	if name == "<init>" {
-		return c.Method(name, descriptor)
-	}
 	for owner := c; owner != nil; owner = owner.Super {
 		if PolymorphicKind(owner.Name, name) != NotPolymorphic {
 			if i := slices.IndexFunc(owner.File.Methods, func(m classfile.Member) bool { return m.Name() == name }); i >= 0 {
@@ -197,36 +234,4 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 		return nil
 	}
 	return candidates[max(0, slices.IndexFunc(candidates, func(m *Method) bool { return !m.IsAbstract() }))]
-}
-
-// ResolveSpecial resolves the operand of an invokespecial, and returns the method that it runs.
-func (c *Class) ResolveSpecial(ctx Context, i uint16) (*Method, error) {
-	m, err := c.ResolveMethod(ctx, i)
-	if err != nil || m.IsConstructor() {
-		return m, err
-	}
-	holder, _ := c.ResolveHolder(ctx, i)
-	return c.SelectSpecial(holder, m)
-}
-
-// SelectSpecial returns the method that a non-virtual call in c runs, given what it resolved to through holder.
-func (c *Class) SelectSpecial(holder *Class, m *Method) (*Method, error) {
-	if m.IsStatic() {
-		return nil, Errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", m.Signature())
-	}
-	if !holder.IsInterface() && holder != c && !c.IsInterface() && c.IsSubtypeOf(holder) {
-		// A call on super starts at the direct superclass, whichever ancestor it names.
-		if found := c.Super.FindMethod(m.Name, m.Descriptor); found != nil && !found.IsStatic() {
-			holder, m = c.Super, found
-		}
-	}
-	if m.Class.IsInterface() && m.Class != holder {
-		if _, err := holder.defaultMethod(m.Name, m.Descriptor); err != nil {
-			return nil, err
-		}
-	}
-	if m.IsAbstract() {
-		return nil, Errorf(AbstractMethodError, "'%s'", m.Signature())
-	}
-	return m, nil
 }

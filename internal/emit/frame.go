@@ -9,16 +9,20 @@ func FrameSize(bytes int) int { return layout.AlignUp(bytes+8, 16) }
 const maxLeafFrame = 1 << 10
 
 // Prologue makes the frame, which must not overflow the stack. For OSR entries and for methods that
-// make no Java call, mayRecurse is false, and the red zone takes a small frame.
-func (e *Emitter) Prologue(frameSize int, mayRecurse bool) {
+// make no Java call, mayRecurse is false, and the red zone takes a small frame. Past the stack's limit
+// the interpreter takes the call, and either throws or runs the method in the stack's reserve.
+func (e *Emitter) Prologue(method layout.Offset, frameSize int, mayRecurse bool) {
 	e.frameSize = int32(frameSize)
 	if mayRecurse || frameSize > maxLeafFrame {
-		lowest := e.SP
+		lowest, stub := e.SP, layout.StubInterpret
 		if frameSize > layout.MaxUncheckedFrame {
-			lowest = e.Scratch
+			lowest, stub = e.Scratch, stubStackOverflow
 			e.Lea(I64, lowest, At(e.SP, -e.frameSize))
 		}
-		overflow := e.Later(func() { e.JumpTo(e.stub(stubStackOverflow)) })
+		overflow := e.Later(func() {
+			e.Move(I32, R(e.Method), Imm(method))
+			e.JumpTo(e.stub(stub))
+		})
 		e.Branch(If(I64, R(lowest), Below, e.inThread(threadStackLimit)), overflow)
 	}
 	e.EnterFrame(e.frameSize)

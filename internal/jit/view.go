@@ -20,6 +20,8 @@ type Link struct {
 	// class.Generic calls it is the static method to call with Appendix as one more argument.
 	Method   *class.Method
 	Appendix Constant
+	// Receiver is an interface that a call must first test its receiver for, or nil.
+	Receiver *class.Class
 	// Value is what ldc pushes, of any kind of constant. A reference is a Constant.
 	Value layout.Value
 	// Needs is set, although Link reports false, if the rest is known and only this class's initialisation is missing.

@@ -80,6 +80,7 @@ const (
 	HelperNewMultiArray // array class block, dimensions; the lengths are in Spill -> array
 	HelperLink          // method block, bci -> link word
 	HelperResolveClass  // method block, constant index -> class block; for catch types
+	HelperCheckReceiver // object, class block of the interface that an invokeinterface names
 	HelperLock          // object, not null; the lock is held when it returns
 	HelperUnlock        // object, not null
 	HelperFinalizable   // object; all that Object.<init> does
@@ -93,6 +94,8 @@ const (
 	HelperThrowIndex      // index, length
 	HelperThrowClassCast  // object, class block
 	HelperThrowArrayStore // object
+	// HelperThrowSpecialReceiver takes the receiver of an invokespecial, and the calling interface that it lacks.
+	HelperThrowSpecialReceiver
 	// HelperThrowStackOverflow runs in place of a method that has no frame yet, with an AnchorCall for its caller.
 	HelperThrowStackOverflow
 

@@ -183,6 +183,9 @@ const (
 	// AppendixWord takes the place of ProfileWord in invokedynamic and in calls of a signature
 	// polymorphic method. It is the Cell of the last argument to the linked method, which is static.
 	AppendixWord = 2
+	// ReceiverWord is, in an invokeinterface, the class block of its class.Target.Receiver, or zero.
+	// It is stored before the link word.
+	ReceiverWord = 3
 )
 
 // LinkVolatile is set in the link word of a volatile field.

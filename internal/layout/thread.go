@@ -29,6 +29,8 @@ const (
 const (
 	StackRedZone      = 96 << 10
 	MaxUncheckedFrame = 16 << 10
+	// StackReserve is the top of the red zone, in which the interpreter finishes the JDK's critical sections.
+	StackReserve = 8 << 10
 )
 
 // AllocBufferSize is the size of a busy thread's allocation buffer, which stays in the first-level cache

@@ -91,16 +91,6 @@ func (t *Thread) keeping(m *class.Method, args []layout.Value, f func()) bool {
 	return !t.Failed()
 }
 
-// Initialize initialises c, and reports whether that succeeded.
-func (t *Thread) Initialize(c *class.Class) bool {
-	if c.IsInitialized() {
-		return true
-	}
-	err := c.Initialize(t)
-	t.Fail(err)
-	return err == nil
-}
-
 // Box returns the object that valueOf gives for a primitive, or the reference itself.
 func (t *Thread) Box(k layout.Kind, v layout.Value) layout.Ref {
 	if k == layout.Reference {

@@ -61,7 +61,7 @@ func (t *Thread) constantPlace(c *class.Class, index uint16) layout.Offset {
 	}
 	defer t.ReleaseHandles(t.HandleMark())
 	var value layout.Ref
-	return layout.Offset(t.once(c, slot, func() { value = t.makeConstant(c, index) }, func() uint32 {
+	return layout.Offset(t.once(c, index, slot, func() { value = t.makeConstant(c, index) }, func() uint32 {
 		if ConstantKind(pool, index) == layout.Reference {
 			return uint32(c.NewCell(value))
 		}
@@ -94,7 +94,7 @@ func (t *Thread) typeObject(c *class.Class, descriptor string) layout.Ref {
 	if descriptor[0] == '(' {
 		return t.MethodType(c, descriptor)
 	}
-	named, err := c.Loader.LoadType(t, descriptor)
+	named, err := c.ResolveType(t, descriptor)
 	if err != nil {
 		return t.Fail(err).Ref()
 	}
@@ -141,6 +141,9 @@ func (t *Thread) memberArguments(c *class.Class, kind classfile.RefKind, member 
 const memberParams = "(" + classType + "I" + classType + "Ljava/lang/String;" + objectType
 
 func (t *Thread) methodHandle(c *class.Class, index uint16) layout.Ref {
+	if err := c.CheckHandleConstant(t, index); err != nil {
+		return t.Fail(err).Ref()
+	}
 	kind, member := c.File.Pool.MethodHandle(index)
 	args := t.memberArguments(c, kind, member)
 	if args == nil {
@@ -164,6 +167,12 @@ func (t *Thread) linkCallSite(c *class.Class, index uint16, appendix Handle) lay
 
 // bootstrap passes a Dynamic or InvokeDynamic constant to one of the JDK's linkers, whose descriptor ends in tail.
 func (t *Thread) bootstrap(c *class.Class, index uint16, linker, tail string, extra ...Handle) layout.Ref {
+	result := t.callLinker(c, index, linker, tail, extra)
+	t.wrapException("java/lang/BootstrapMethodError") // a loader may have thrown anything
+	return result
+}
+
+func (t *Thread) callLinker(c *class.Class, index uint16, linker, tail string, extra []Handle) layout.Ref {
 	number, name, descriptor := c.File.Pool.Dynamic(index)
 	specifier := c.File.BootstrapMethods()[number]
 	method := t.Handle(t.Constant(c, specifier.Handle).Ref())

@@ -103,6 +103,10 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 			return t.Fail(err)
 		}
 		return layout.Value(c.Offset)
+	case layout.HelperCheckReceiver:
+		t.CheckReceiver(x.Ref(), classAt(y))
+	case layout.HelperThrowSpecialReceiver:
+		t.Fail(t.ClassOf(x.Ref()).NotImplementingCaller(classAt(y)))
 	case layout.HelperLock:
 		t.enterMonitorFromCode(x.Ref())
 	case layout.HelperUnlock:
@@ -153,19 +157,4 @@ func IsSubtype(sub, super *class.Class) bool {
 		sub.Remember(super.Offset, layout.Offset(pick(is, uint32(layout.IsSubtype), uint32(layout.NotSubtype))))
 	}
 	return is
-}
-
-// Select returns the method that a call of m runs for a receiver, and leaves it where generated code looks
-// first. It returns nil, having thrown, if there is none; only then may objects move.
-func (t *Thread) Select(receiver layout.Ref, m *class.Method) *class.Method {
-	c := t.ClassOf(receiver)
-	target, err := c.Select(m)
-	if err != nil {
-		t.Fail(err)
-		return nil
-	}
-	if m.Block().Dispatch == layout.DispatchLookup {
-		c.Remember(m.Offset, target.Offset)
-	}
-	return target
 }

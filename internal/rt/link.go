@@ -1,8 +1,7 @@
 package rt
 
 import (
-	"maps"
-	"sync"
+	"cmp"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -10,22 +9,6 @@ import (
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/layout"
 )
-
-// linkTable settles races between threads that link the same call site or dynamic constant.
-type linkTable struct {
-	mu     sync.Mutex
-	failed map[*atomic.Uint32]linkFailure // a LinkageError is the answer for good
-}
-
-type linkFailure struct {
-	owner *class.Class
-	err   *class.Error
-}
-
-// prune forgets the failures of dead classes, whose slots will be used again.
-func (table *linkTable) prune() {
-	maps.DeleteFunc(table.failed, func(_ *atomic.Uint32, f linkFailure) bool { return f.owner.IsDead() })
-}
 
 // Link resolves the instruction at bci and initialises the class that it needs. It returns the link
 // word, and whether that holds for good; or zero, having thrown.
@@ -51,7 +34,11 @@ func (t *Thread) Link(m *class.Method, bci int) (word uint32, lasting bool) {
 		if target.Needs != nil && !t.Initialize(target.Needs) {
 			return 0, false
 		}
-		if word = target.LinkWord(); target.Needs != nil && !target.Needs.IsInitialized() {
+		if target.Receiver != nil && in.Op == bytecode.Invokeinterface {
+			t.Mem.At(m.Word(bci, layout.ReceiverWord)).Atomic32().Store(uint32(target.Receiver.Offset))
+		}
+		word = target.LinkWord()
+		if target.Needs != nil && !target.Needs.IsInitialized() {
 			return word, false // this thread is initialising it, and others must still wait
 		}
 	}
@@ -66,60 +53,64 @@ func (t *Thread) linkWithAppendix(m *class.Method, in bytecode.Instruction, slot
 	defer t.ReleaseHandles(t.HandleMark())
 	appendix := t.Handle(t.NewArray(t.VM.Classes.Object.ArrayClass(), 1))
 	var member layout.Ref
-	return t.once(m.Class, slot, func() {
+	link := func() {
 		if in.Op == bytecode.Invokedynamic {
 			member = t.linkCallSite(m.Class, in.PoolIndex(), appendix)
 		} else {
 			member = t.linkPolymorphic(m.Class, in.PoolIndex(), appendix)
 		}
-	}, func() uint32 {
+	}
+	publish := func() uint32 {
 		cell := m.Class.NewCell(t.Mem.Refs(appendix.Ref())[0])
 		*t.Mem.At(m.Word(in.BCI, layout.AppendixWord)).Uint32() = uint32(cell)
 		target := *t.VM.Classes.Injected(member)
 		m.Class.Keep(t.VM.Classes.MethodAt(target).Class)
 		return uint32(target)
-	})
+	}
+	return t.once(m.Class, in.PoolIndex(), slot, link, publish)
 }
 
-// once fills slot, unless it has been filled or has failed before. Racing threads all run compute, which
-// may throw; only the first to finish runs publish, which must not move objects.
-func (t *Thread) once(owner *class.Class, slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
-	table := &t.VM.linking
-	table.mu.Lock()
-	settled := slot.Load() != 0 || table.failed[slot].err != nil
-	table.mu.Unlock()
-	if !settled {
-		compute()
+// once fills the slot that holds a resolution of owner's constant, unless it has been filled or has failed before.
+// Racing threads all run compute, which may throw; only the first to finish runs publish, which must not move objects.
+func (t *Thread) once(owner *class.Class, index uint16, slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
+	word, earlier := owner.Outcome(slot)
+	if word != 0 || earlier != nil {
+		t.Fail(earlier)
+		return word
 	}
-	// What a cancelled call makes of its Error says nothing of the call site.
-	linkageError := !t.abort.begun && t.IsInstance(t.Block.Exception, "java/lang/LinkageError")
-	table.mu.Lock()
-	failure := table.failed[slot].err
-	switch exception := t.Block.Exception; {
-	case slot.Load() != 0 || failure != nil:
-		t.Catch()
-	case exception == 0:
-		slot.Store(publish())
-	case linkageError:
-		if table.failed == nil {
-			table.failed = map[*atomic.Uint32]linkFailure{}
+	compute()
+	err := t.Err()
+	var failure *class.Error
+	if err != nil {
+		failure, publish = class.Lasting(err), nil
+		// What a cancelled call makes of its Error says nothing of the constant.
+		if failure == nil || t.abort.begun {
+			return uint32(t.Fail(err))
 		}
-		message := t.Name(*t.Mem.Field(exception, t.VM.Known.Message).Ref())
-		table.failed[slot] = linkFailure{owner, &class.Error{Class: t.bootAncestor(exception).Name, Message: message}}
+		rewordFailure(failure, owner.File.Pool, index)
 	}
-	table.mu.Unlock()
-	if failure != nil {
-		t.Fail(failure)
+	word, earlier = owner.Settle(slot, failure, publish)
+	if word == 0 {
+		t.Fail(cmp.Or(earlier, err))
 	}
-	return slot.Load()
+	return word
 }
 
-func (t *Thread) bootAncestor(object layout.Ref) *class.Class {
-	c := t.ClassOf(object)
-	for !c.Loader.IsBoot() {
-		c = c.Super
+// rewordFailure makes the error of later attempts to resolve a constant what it is on HotSpot.
+func rewordFailure(failure *class.Error, pool *classfile.Pool, index uint16) {
+	var subject string
+	switch pool.Tag(index) {
+	case classfile.TagInvokeDynamic:
+		failure.Cause = nil
+	case classfile.TagDynamic:
+		_, subject, _ = pool.Dynamic(index)
+	case classfile.TagMethodType:
+		subject = pool.MethodType(index)
+	case classfile.TagMethodHandle:
+		_, member := pool.MethodHandle(index)
+		_, subject, _ = pool.Member(member)
 	}
-	return c
+	failure.Message = cmp.Or(failure.Message, subject)
 }
 
 // LoadClass asks a loader that is a Java object for a class.
@@ -139,35 +130,6 @@ func (t *Thread) LoadClass(loader *class.Loader, name string) (*class.Class, err
 		return nil, nil
 	}
 	return t.VM.Classes.Mirrored(mirror), nil
-}
-
-// RunInitializer gives c's constant fields their values and runs its static initialiser.
-func (t *Thread) RunInitializer(c *class.Class) error {
-	for i := range c.Fields {
-		if f := &c.Fields[i]; f.IsStatic() {
-			if index := f.Member().ConstantValue(); index != 0 {
-				t.Mem.Store(f.StaticAddr(), f.Kind, t.Constant(c, index))
-			}
-		}
-	}
-	if m := c.Method("<clinit>", "()V"); m != nil {
-		t.runUndisturbed(m)
-	}
-	if t.Failed() && !t.IsInstance(t.Block.Exception, "java/lang/Error") {
-		return initializerError{t.Err().(thrown)}
-	}
-	return t.Err()
-}
-
-// initializerError is an exception from a static initialiser that is to be thrown in an ExceptionInInitializerError.
-type initializerError struct{ thrown }
-
-// ThreadName returns the name of the thread's java.lang.Thread, if it has one yet.
-func (t *Thread) ThreadName() string {
-	if t.Block.Object == 0 {
-		return ""
-	}
-	return t.Name(*t.Mem.Field(t.Block.Object, t.VM.Known.ThreadName).Ref())
 }
 
 // Linking tells the compilers that c is about to be usable.

@@ -24,6 +24,19 @@ func (e thrown) Message() string {
 	return e.t.Name(*e.t.Mem.Field(e.exception.Ref(), e.t.VM.Known.Message).Ref())
 }
 
+func (e thrown) Cause() class.Thrown {
+	cause := *e.t.Mem.Field(e.exception.Ref(), e.t.VM.Known.Cause).Ref()
+	if cause == 0 || cause == e.exception.Ref() {
+		return nil
+	}
+	return thrown{e.t, e.t.Handle(cause)}
+}
+
+// kept is a Java exception in a cell, which any thread may throw.
+type kept struct{ exception layout.Cell }
+
+func (kept) Error() string { return "an exception that was thrown earlier" }
+
 // Err turns the pending exception, if there is one, into a class.Thrown, which Fail throws again.
 func (t *Thread) Err() error {
 	if t.Failed() {
@@ -67,14 +80,21 @@ func (t *Thread) ThrowCaused(className, message string, cause layout.Ref) layout
 	return 0
 }
 
+// wrapException makes the pending exception, if it is not an Error, the cause of a new error of a boot class.
+func (t *Thread) wrapException(className string) {
+	if t.Failed() && !t.IsInstance(t.Block.Exception, "java/lang/Error") {
+		t.ThrowObject(t.New(className, "(Ljava/lang/Throwable;)V", layout.RefValue(t.Catch())))
+	}
+}
+
 // Fail throws what an error of package class or classfile stands for. Nil changes nothing.
 func (t *Thread) Fail(err error) layout.Value {
 	switch e := err.(type) {
 	case nil:
 	case thrown:
 		t.ThrowObject(e.exception.Ref())
-	case initializerError:
-		t.ThrowObject(t.New("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", layout.RefValue(e.exception.Ref())))
+	case kept:
+		t.ThrowObject(*t.Mem.Cell(e.exception))
 	case *class.Error:
 		t.Fail(e.Cause)
 		t.ThrowCaused(e.Class, e.Message, t.Catch())
@@ -135,11 +155,17 @@ func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 	return t.ThrowObject(t.bareError("java/lang/OutOfMemoryError", message))
 }
 
-// PrepareErrors initialises the errors that are thrown when no Java code can run.
+// PrepareErrors initialises the errors that are thrown when no Java code can run, and those whose own
+// initialisers would fail for good if they first ran at the end of a stack.
 func (t *Thread) PrepareErrors() {
-	if t.Initialize(t.BootClass("java/lang/OutOfMemoryError")) && t.Initialize(t.BootClass("java/lang/StackOverflowError")) {
-		t.VM.spareError = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass("java/lang/OutOfMemoryError"), "Java heap space"))
+	for _, name := range [...]string{
+		"java/lang/OutOfMemoryError", "java/lang/StackOverflowError", initializerError, class.ClassNotFoundException,
+	} {
+		if !t.Initialize(t.BootClass(name)) {
+			return
+		}
 	}
+	t.VM.spareError = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass("java/lang/OutOfMemoryError"), "Java heap space"))
 }
 
 // NewStackless returns a throwable on which no constructor has run. It takes no cause, trace or suppressed exception.

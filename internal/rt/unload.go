@@ -41,7 +41,6 @@ func (r roots) Unload() {
 	if vm.Classes.AnyDead() {
 		vm.Compiler.Unloading()
 		vm.Walker.ForgetMaps()
-		vm.linking.prune()
 		vm.Classes.Unload()
 	}
 	vm.metadataLimit.Store(2 * vm.Classes.UnloadableSize())

@@ -125,7 +125,6 @@ type VM struct {
 	threads  threadTable
 	natives  nativeTable
 	interned internTable
-	linking  linkTable
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections  atomic.Uint64
 	watchingIdle atomic.Bool

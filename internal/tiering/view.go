@@ -70,7 +70,7 @@ func (v *view) link(m *class.Method, bci int) (jit.Link, bool) {
 	if callee := target.Method; callee != nil && class.PolymorphicKind(callee.Class.Name, callee.Name) == class.Generic {
 		return v.withAppendix(m, bci, target.Class)
 	}
-	link := jit.Link{Class: target.Class, Field: target.Field, Method: target.Method}
+	link := jit.Link{Class: target.Class, Field: target.Field, Method: target.Method, Receiver: target.Receiver}
 	if target.Needs != nil && !target.Needs.IsInitialized() {
 		link.Needs = target.Needs
 	}

@@ -40,6 +40,7 @@ type loaded struct {
 	super Class
 }
 
+func (c *loaded) Name() string          { return c.file.Name() }
 func (c *loaded) File() *classfile.File { return c.file }
 func (c *loaded) Super() Class          { return c.super }
 

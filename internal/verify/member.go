@@ -8,7 +8,7 @@ import (
 )
 
 func (v *verifier) accessField() {
-	holder, name, descriptor := v.pool.Member(v.in.PoolIndex())
+	holder, name, descriptor := v.member()
 	value := v.typeOf(descriptor)
 	switch v.in.Op {
 	case bytecode.Getstatic:
@@ -45,6 +45,9 @@ func (v *verifier) invoke() {
 	switch {
 	case name == "<init>":
 		v.construct(holder, descriptor)
+		if result != "V" { // the format checks let an InterfaceMethodref through
+			v.fail("Return type must be void in <init> method", "")
+		}
 	case op == bytecode.Invokespecial:
 		v.pop(v.self)
 	case op == bytecode.Invokevirtual:
@@ -84,7 +87,7 @@ func (v *verifier) construct(holder, descriptor string) {
 		v.frame.replace(t, v.self)
 		v.frame.thisUninit = false
 	case uninitialized:
-		created := v.pool.ClassName(bytecode.Decode(v.code.Bytes, t.index()).PoolIndex())
+		created := v.className(bytecode.Decode(v.code.Bytes, t.index()).PoolIndex())
 		if created != holder {
 			v.fail(wrongInit, "Type '"+holder+"' is not assignable to '"+created+"'")
 		} else if v.isProtected(holder, "<init>", descriptor) {

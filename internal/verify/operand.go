@@ -28,7 +28,7 @@ func (v *verifier) checkOperands() {
 		v.needConstant(t != top && t.isWide() == (op == bytecode.Ldc2W))
 	case op >= bytecode.Getstatic && op <= bytecode.Putfield:
 		holder, _ := v.pool.MemberIndexes(in.PoolIndex())
-		if v.needConstant(v.tag() == classfile.TagFieldref); isArray(v.pool.ClassName(holder)) {
+		if v.needConstant(v.tag() == classfile.TagFieldref); isArray(v.className(holder)) {
 			v.fail(fault("Expecting reference to class in class %s at constant pool index %d").with(v.name, in.Operand), "")
 		}
 	case op.IsInvoke():
@@ -88,7 +88,7 @@ func (v *verifier) constantType() vtype {
 
 func (v *verifier) checkClassOperand() {
 	v.needConstant(v.tag() == classfile.TagClass)
-	switch dimensions := classfile.Dimensions(v.pool.ClassName(v.in.PoolIndex())); v.in.Op {
+	switch dimensions := classfile.Dimensions(v.className(v.in.PoolIndex())); v.in.Op {
 	case bytecode.New:
 		if dimensions > 0 {
 			v.fail(badNew, "")
@@ -112,7 +112,7 @@ func (v *verifier) callee() (holder, name, descriptor string) {
 		_, name, descriptor = v.pool.Dynamic(v.in.PoolIndex())
 		return "", name, descriptor
 	}
-	return v.pool.Member(v.in.PoolIndex())
+	return v.member()
 }
 
 func (v *verifier) checkCallOperands() {

@@ -103,7 +103,7 @@ func (r *mapReader) appendTypes(slots []vtype, count int) []vtype {
 		t := vtype(r.u8())
 		switch {
 		case t == class:
-			name := r.pool.ClassName(uint16(r.u16()))
+			name := r.className(uint16(r.u16()))
 			if t = r.named(name); name == "" {
 				r.malformed("bad class index")
 			}

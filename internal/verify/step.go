@@ -61,15 +61,15 @@ func (v *verifier) step() {
 		v.push(v.named(newarrayTypes[in.Operand-firstNewarrayType]))
 	case bytecode.Anewarray:
 		v.pop(integer)
-		v.push(v.named("[" + classfile.DescriptorOf(v.pool.ClassName(in.PoolIndex()))))
+		v.push(v.named("[" + classfile.DescriptorOf(v.className(in.PoolIndex()))))
 	case bytecode.Multianewarray:
 		for range in.Extra {
 			v.pop(integer)
 		}
-		v.push(v.named(v.pool.ClassName(in.PoolIndex())))
+		v.push(v.named(v.className(in.PoolIndex())))
 	case bytecode.Checkcast:
 		v.pop(object)
-		v.push(v.named(v.pool.ClassName(in.PoolIndex())))
+		v.push(v.named(v.className(in.PoolIndex())))
 	case bytecode.Instanceof:
 		v.pop(object)
 		v.push(integer)

@@ -100,7 +100,7 @@ func (v *verifier) commonSuperclass(a, b string) string {
 	other := v.load(b)
 	for c := v.load(a); c != nil; c = c.Super() {
 		if extends(other, c) {
-			return c.File().Name()
+			return c.Name()
 		}
 	}
 	return root

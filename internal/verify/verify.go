@@ -21,6 +21,8 @@ const VerifyError = "java/lang/VerifyError"
 
 // A Class is a loaded class or interface, never an array.
 type Class interface {
+	// Name returns the name in the class file, except for a hidden class, whose name no descriptor can spell.
+	Name() string
 	// File returns the class file, which has passed the format checks.
 	File() *classfile.File
 	// Super returns the superclass, or nil.
@@ -81,9 +83,9 @@ type verifier struct {
 
 func newVerifier(c Class) *verifier {
 	f := c.File()
-	v := &verifier{class: c, file: f, pool: f.Pool, name: f.Name()}
+	v := &verifier{class: c, file: f, pool: f.Pool, name: c.Name()}
 	for super := c.Super(); super != nil; super = super.Super() {
-		v.supers = append(v.supers, superclass{super, super.File().Name()})
+		v.supers = append(v.supers, superclass{super, super.Name()})
 	}
 	return v
 }
@@ -122,18 +124,37 @@ func (v *verifier) enter() {
 	}
 }
 
+// className returns the name of a Class constant. Only the constant of this_class means a hidden class.
+func (v *verifier) className(index uint16) string {
+	if index == v.file.This {
+		return v.name
+	}
+	return v.pool.ClassName(index)
+}
+
+// member returns the field or method that the current instruction names.
+func (v *verifier) member() (holder, name, descriptor string) {
+	holderIndex, nameAndType := v.pool.MemberIndexes(v.in.PoolIndex())
+	name, descriptor = v.pool.NameAndType(nameAndType)
+	return v.className(holderIndex), name, descriptor
+}
+
 // catchType returns what a handler finds on its stack.
 func (v *verifier) catchType(index uint16) vtype {
 	if index == 0 {
 		return throwable
 	}
-	return v.named(v.pool.ClassName(index))
+	return v.named(v.className(index))
 }
 
 // checkCatchTypes checks that every handler catches a Throwable.
 func (v *verifier) checkCatchTypes() {
 	for _, h := range v.code.Handlers {
-		if t := v.catchType(h.CatchType); !v.assignable(t, throwable) {
+		t := v.catchType(h.CatchType)
+		if h.CatchType != 0 && v.nameOf(t) == v.nameOf(throwable) {
+			v.load(v.nameOf(t)) // a loader could not be asked for it once the stack or the heap has run out
+		}
+		if !v.assignable(t, throwable) {
 			v.in.BCI, v.frame = h.Target, nil
 			v.fail(badCatchType.with(h.Target), v.notAssignable(t, "constant pool", throwable))
 		}

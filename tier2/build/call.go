@@ -29,7 +29,7 @@ func (b *Builder) invoke() {
 	} else {
 		className, name, descriptor = pool.Member(b.in.PoolIndex())
 	}
-	kind := class.PolymorphicKind(className, name)
+	kind := b.method.PolymorphicKind(b.in)
 	var link jit.Link
 	if kind == class.NotPolymorphic || kind == class.Generic {
 		var ok bool
@@ -42,6 +42,9 @@ func (b *Builder) invoke() {
 	c := call{args: b.popArguments(descriptor, hasReceiver), result: classfile.Result(descriptor)}
 	if hasReceiver {
 		c.args[0] = b.nullCheck(c.args[0])
+	}
+	if link.Receiver != nil && !b.dead() { // the interpreter throws
+		b.guard(b.block.InstanceOf(c.args[0], link.Receiver, ssa.NotNull), jit.ClassCheck)
 	}
 	count := b.count
 	switch {

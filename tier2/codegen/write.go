@@ -28,7 +28,7 @@ func (g *Generator) writeMethod(near bool) (err error) {
 	case g.task.OSR != jit.NoOSR:
 		g.asm.OSRPrologue(g.result.FrameSize)
 	case !g.keepsReturnAddress():
-		g.asm.Prologue(g.result.FrameSize, g.makesCall)
+		g.asm.Prologue(g.task.Method.Offset, g.result.FrameSize, g.makesCall)
 	}
 	for i, b := range g.order {
 		if i > 0 {

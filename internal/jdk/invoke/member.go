@@ -155,25 +155,25 @@ func (n *natives) resolve(t *rt.Thread, a rt.Args) layout.Value {
 		return t.Throw("java/lang/IllegalArgumentException", "nothing to resolve")
 	}
 	_, kind := n.flagsOf(t, member)
-	r := reference{
-		holder: classes.Mirrored(get(t, member, n.owner)), kind: kind,
-		name: t.Name(get(t, member, n.name)), descriptor: n.descriptor(t, get(t, member, n.typ)),
+	r := class.HandleReference{
+		Holder: classes.Mirrored(get(t, member, n.owner)), Kind: kind, Unconstrained: a.Int(2)&unconditional != 0,
+		Name: t.Name(get(t, member, n.name)), Descriptor: n.descriptor(t, get(t, member, n.typ)),
 	}
-	if a.Ref(1) != 0 && a.Int(2) != unconditional {
-		r.caller = classes.Mirrored(a.Ref(1))
+	if a.Ref(1) != 0 {
+		r.Caller = classes.Mirrored(a.Ref(1))
 	}
 	var err error
 	if kind.IsField() {
 		var f *class.Field
-		if f, err = r.field(t); err == nil {
+		if f, err = r.Field(t); err == nil {
 			n.setField(t, a.Ref(0), f, kind >= classfile.RefPutField)
 		}
 	} else {
 		var m *class.Method
-		if m, err = r.method(t); err == nil {
-			n.setMethod(t, a.Ref(0), r.holder, m, kind == classfile.RefInvokeSpecial)
+		if m, err = r.Method(t); err == nil {
+			n.setMethod(t, a.Ref(0), r.Holder, m, kind == classfile.RefInvokeSpecial)
 			if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
-				err = n.bridges.retarget(t, a, m, r.descriptor)
+				err = n.bridges.retarget(t, a, m, r.Descriptor)
 			}
 		}
 	}

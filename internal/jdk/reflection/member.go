@@ -139,7 +139,7 @@ func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 	exceptions := make([]*class.Class, throws.Len())
 	for i := 0; i < len(exceptions) && !t.Failed(); i++ {
 		var err error
-		exceptions[i], err = c.Named(t, m.Pool().ClassName(throws.At(i)))
+		exceptions[i], err = c.Loader.Load(t, m.Pool().ClassName(throws.At(i)))
 		t.Fail(err)
 	}
 	kind := initialized(t, executableClass(m.IsConstructor()))

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 
 public class LinkageMessages {
     static class Loader extends ClassLoader {
+        static { registerAsParallelCapable(); }
         final Map<String, byte[]> own = new HashMap<>();
         Loader(String name, ClassLoader parent) { super(name, parent); }
         Loader with(String name, Consumer<ClassBuilder> body) {

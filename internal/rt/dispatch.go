@@ -1,0 +1,39 @@
+package rt
+
+import (
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
+
+// Select returns the method that the newest frame's call of m runs for a receiver, and leaves it where generated
+// code looks first. It returns nil, having thrown, if there is none; only then may objects move.
+func (t *Thread) Select(receiver layout.Ref, m *class.Method) *class.Method {
+	c := t.ClassOf(receiver)
+	target, err := c.Select(m)
+	switch {
+	case err == nil && m.Block().Dispatch == layout.DispatchLookup:
+		c.Remember(m.Offset, target.Offset)
+	case err != nil && t.atVirtualCall():
+		target, err = c.SelectVirtual(m) // not remembered, since an invokeinterface has the same key
+	}
+	t.Fail(err)
+	return target
+}
+
+// atVirtualCall reports whether the newest frame stands at an invokevirtual, or at a method handle's twin of that.
+func (t *Thread) atVirtualCall() bool {
+	for f := range t.Frames {
+		in := bytecode.Decode(f.Method.Code().Bytes, f.BCI)
+		_, name, _ := f.Method.Pool().Member(in.PoolIndex())
+		return in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokestatic && name == "linkToVirtual"
+	}
+	return false
+}
+
+// CheckReceiver throws what an invokeinterface does if its receiver lacks the interface that it names.
+func (t *Thread) CheckReceiver(receiver layout.Ref, named *class.Class) {
+	if c := t.ClassOf(receiver); !IsSubtype(c, named) {
+		t.Fail(c.NotImplementing(named))
+	}
+}
