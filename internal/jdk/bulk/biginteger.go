@@ -10,7 +10,10 @@ import (
 )
 
 // numbers is the working memory of one multiplication.
-type numbers struct{ x, y, product big.Int }
+type numbers struct{ x, y, product, carry big.Int }
+
+// mostInts bounds that memory. The JDK passes two long factors only in pieces, but one can have any length.
+const mostInts = 4 << 10
 
 // multiplication is implMultiplyToLen(x, xlen, y, ylen, z), or implSquareToLen(x, len, z, zlen).
 func (l *library) multiplication(squares bool) rt.Native {
@@ -19,15 +22,47 @@ func (l *library) multiplication(squares bool) rt.Native {
 		if n == nil {
 			n = new(numbers)
 		}
-		x := load(&n.x, t.Mem.Ints(a.Ref(0))[:a.Int(1)])
-		y, z, length := x, a.Ref(2), a.Int(3)
-		if !squares {
-			y, z, length = load(&n.y, t.Mem.Ints(a.Ref(2))[:a.Int(3)]), a.Ref(4), a.Int(1)+a.Int(3)
+		x, z := t.Mem.Ints(a.Ref(0))[:a.Int(1)], a.Ref(2)
+		if squares {
+			load(&n.x, x)
+			store(t.Mem.Ints(z)[:a.Int(3)], n.product.Mul(&n.x, &n.x).Bits())
+		} else {
+			y := t.Mem.Ints(a.Ref(2))[:a.Int(3)]
+			z = a.Ref(4)
+			n.multiply(t.Mem.Ints(z)[:len(x)+len(y)], x, y)
 		}
-		store(t.Mem.Ints(z)[:length], n.product.Mul(x, y).Bits())
 		l.numbers.Put(n)
 		return layout.RefValue(z)
 	}
+}
+
+// multiply sets the magnitude z, which is as long as x and y together, to their product.
+func (n *numbers) multiply(z, x, y []int32) {
+	if len(x) < len(y) {
+		x, y = y, x
+	}
+	load(&n.y, y)
+	n.carry.SetBits(n.carry.Bits()[:0])
+	for {
+		rest := max(len(x)-mostInts, 0)
+		n.product.Mul(load(&n.x, x[rest:]), &n.y)
+		if n.carry.Sign() != 0 {
+			n.product.Add(&n.product, &n.carry)
+		}
+		words := n.product.Bits()
+		if rest == 0 {
+			store(z, words)
+			return
+		}
+		store(z[len(z)-mostInts:], words[:min(len(words), mostInts/2)])
+		n.carry.Rsh(&n.product, 32*mostInts)
+		x, z = x[:rest], z[:len(z)-mostInts]
+	}
+}
+
+// newMagnitude returns an int array of a length that the program chose, or throws OutOfMemoryError. Objects may move.
+func newMagnitude(t *rt.Thread, length int) layout.Ref {
+	return t.AllocateArray(t.VM.Classes.Primitive(layout.Int).ArrayClass(), length)
 }
 
 // modularPower is BigInteger.oddModPow(exponent, modulus), in which no number is negative.
@@ -39,7 +74,7 @@ func modularPower(c *class.Class) rt.Native {
 			load(z, t.Mem.Ints(*t.Mem.Field(a.Ref(i), magnitudeField).Ref()))
 		}
 		t.Blocking(func() { power.Exp(&base, &exponent, &modulus) })
-		magnitude := t.NewPrimitiveArray(layout.Int, (power.BitLen()+31)/32)
+		magnitude := newMagnitude(t, (power.BitLen()+31)/32)
 		if t.Failed() {
 			return 0
 		}
@@ -52,16 +87,17 @@ func modularPower(c *class.Class) rt.Native {
 func divideByInt(c *class.Class) rt.Native {
 	valueField, offsetField, lengthField := c.Field("value").Offset, c.Field("offset").Offset, c.Field("intLen").Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
-		m, dividend, quotient := t.Mem, a.Ref(0), a.Ref(2)
-		length, room := int(*m.Field(dividend, lengthField).Int32()), m.Field(quotient, valueField)
-		if m.Length(*room.Ref()) < length {
-			longer := t.NewPrimitiveArray(layout.Int, length)
+		m := t.Mem
+		length := int(*m.Field(a.Ref(0), lengthField).Int32())
+		if m.Length(*m.Field(a.Ref(2), valueField).Ref()) < length {
+			longer := newMagnitude(t, length)
 			if t.Failed() {
 				return 0
 			}
-			m.StoreRef(room, longer)
+			m.StoreRef(m.Field(a.Ref(2), valueField), longer)
 		}
-		digits := m.Ints(*room.Ref())[:length]
+		dividend, quotient := a.Ref(0), a.Ref(2)
+		digits := m.Ints(*m.Field(quotient, valueField).Ref())[:length]
 		rest := divide(digits, m.Ints(*m.Field(dividend, valueField).Ref())[*m.Field(dividend, offsetField).Int32():][:length], uint32(a.Int(1)))
 		for len(digits) > 0 && digits[0] == 0 {
 			digits = digits[1:]

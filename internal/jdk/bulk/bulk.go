@@ -37,7 +37,7 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		return l.compressOne(m.Class)
 	case "java/util/DualPivotQuicksort":
 		if strings.Contains(m.Descriptor, "$Sorter;") {
-			return l.sortInts
+			return l.sortInts(m.Class)
 		}
 		return quicksortStep(m.Name == "partition")
 	case "com/sun/crypto/provider/CounterMode":

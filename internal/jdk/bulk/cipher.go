@@ -115,13 +115,14 @@ func counterMode(c *class.Class) rt.Native {
 		for done, length := 0, int(a.Int(3)); done < length && !t.Failed(); {
 			in, out := t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:], t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:]
 			used, stream := t.Mem.Field(a.Ref(0), usedField).Int32(), t.Mem.Bytes(field(streamField))
-			switch embedded := field(cipherField); {
-			case int(*used) < len(stream):
-				for i, key := range stream[*used:min(len(stream), int(*used)+length-done)] {
+			// The count is read once, since a program may wrongly share the cipher among threads.
+			switch embedded, start := field(cipherField), int(*used); {
+			case start < len(stream):
+				keys := stream[start:min(len(stream), start+length-done)]
+				for i, key := range keys {
 					out[i] = in[i] ^ key
-					*used++
-					done++
 				}
+				*used, done = int32(start+len(keys)), done+len(keys)
 			case length-done >= minRun && isAES(t, embedded):
 				block := newAES(t, embedded)
 				if block == nil {

@@ -3,9 +3,6 @@ package bulk
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
 )
 
 const (
@@ -21,37 +18,22 @@ type radixSpace struct {
 	spare  []int32
 }
 
-// sortInts is DualPivotQuicksort.sort(Sorter, int[] array, int depth, int low, int high).
-// It halves the range of values until a part fits the cache, and sorts that by its digits.
-func (l *library) sortInts(t *rt.Thread, a rt.Args) layout.Value {
-	var sort func(low, high int)
-	sort = func(low, high int) {
-		part := t.Mem.Ints(a.Ref(1))[low:high]
-		switch {
-		case slices.IsSorted(part):
-			return
-		case len(part) < leastForDigits:
-			sortShort(part)
-			return
-		}
-		least, most := slices.Min(part), slices.Max(part)
-		if len(part) <= mostForDigits {
-			space, _ := l.sorts.Get().(*radixSpace)
-			if space == nil {
-				space = new(radixSpace)
-			}
-			space.sort(part, least, bits.Len32(uint32(most-least)))
-			l.sorts.Put(space)
-			return
-		}
-		middle := low + gatherUpTo(part, least+int32(uint32(most-least)/2))
-		if t.Safepoint(); low < middle && middle < high { // or else another thread is changing the array
-			sort(low, middle)
-			sort(middle, high)
-		}
+// sortByDigits sorts at most mostForDigits ints.
+func (l *library) sortByDigits(part []int32) {
+	if len(part) < leastForDigits {
+		sortShort(part)
+		return
 	}
-	sort(int(a.Int(3)), int(a.Int(4)))
-	return 0
+	least, most := bounds(part)
+	if least == most {
+		return
+	}
+	space, _ := l.sorts.Get().(*radixSpace)
+	if space == nil {
+		space = new(radixSpace)
+	}
+	space.sort(part, least, bits.Len32(uint32(most-least)))
+	l.sorts.Put(space)
 }
 
 // sort orders ints whose distance from the least has so many bits, by the lowest digit first.

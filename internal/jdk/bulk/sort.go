@@ -1,6 +1,8 @@
 package bulk
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
 )
@@ -34,7 +36,9 @@ func step[T element](t *rt.Thread, a rt.Args, all []T, partitions bool) layout.V
 	low := int(a.Int(3))
 	part := all[low:a.Int(4)]
 	if !partitions {
-		sortShort(part)
+		if !sortRun(part) {
+			sortShort(part)
+		}
 		return 0
 	}
 	var lower, upper int
@@ -46,6 +50,33 @@ func step[T element](t *rt.Thread, a rt.Args, all []T, partitions bool) layout.V
 	bounds := t.NewPrimitiveArray(layout.Int, 2)
 	copy(t.Mem.Ints(bounds), []int32{int32(low + lower), int32(low + upper)})
 	return layout.RefValue(bounds)
+}
+
+// firstRun returns how many elements at the start of a ascend, or else descend.
+func firstRun[T element](a []T) (length int, descends bool) {
+	length = min(len(a), 1)
+	for length < len(a) && a[length-1] <= a[length] {
+		length++
+	}
+	if length == len(a) || a[0] != a[length-1] {
+		return length, false
+	}
+	for length < len(a) && a[length-1] >= a[length] {
+		length++
+	}
+	return length, true
+}
+
+// sortRun sorts a if it is one run, and reports whether it is.
+func sortRun[T element](a []T) bool {
+	length, descends := firstRun(a)
+	if length < len(a) {
+		return false
+	}
+	if descends {
+		slices.Reverse(a)
+	}
+	return true
 }
 
 func count(holds bool) int {
@@ -95,13 +126,13 @@ func partitionBetween[T element](a []T, first, second int) (lower, upper int) {
 func sortShort[T element](a []T) {
 	const maxInserted = 16
 	for len(a) > maxInserted {
-		x, y, z := a[0], a[len(a)/2], a[len(a)-1]
+		x, y, z := a[len(a)/4], a[len(a)/2], a[len(a)*3/4]
 		pivot := max(min(x, y), min(max(x, y), z))
 		if n := gatherBelow(a, pivot); n > 0 {
 			sortShort(a[:n])
 			a = a[n:]
 		} else {
-			a = a[gatherUpTo(a, pivot):]
+			a = a[max(gatherUpTo(a, pivot), 1):] // it finds none only if another thread has stored a NaN
 		}
 	}
 	for i := 1; i < len(a); i++ {
