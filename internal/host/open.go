@@ -13,7 +13,9 @@ func (h *Host) Open(c Caller, dir int, name string, flags int, permissions uint3
 		raw, err = unix.Openat(dir, name, flags|unix.O_CLOEXEC, permissions)
 		return err
 	}
-	if c != nil && waitsForPeer(dir, name, flags) {
+	// Nothing needs to wake the command from this, so it saves the look at the file while the wait would starve nobody.
+	mayWaitInSlot := c == nil || h.isCommand && h.Threads.hasSlotsToSpare()
+	if !mayWaitInSlot && waitsForPeer(dir, name, flags) {
 		err = Restart(func() error { return h.waitInCall(c, open) })
 	} else {
 		err = Restart(open)

@@ -69,6 +69,8 @@ func (t *Threads) Leave() {
 	}
 }
 
+func (t *Threads) hasSlotsToSpare() bool { return t.freeSlots.Load() >= 2 }
+
 func (t *Threads) addSlots() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -28,7 +28,11 @@ const (
 	writing transfer = true
 )
 
-func (t transfer) on(raw int, buffers [][]byte) (int, error) {
+// attempt makes one system call.
+func (f *File) attempt(t transfer, raw int, buffers [][]byte) (int, error) {
+	if f.stream != nil && f.stream.shared != nil {
+		return f.stream.transferShared(t, buffers)
+	}
 	switch single := len(buffers) == 1; {
 	case t == reading && single:
 		return unix.Read(raw, buffers[0])
@@ -38,13 +42,6 @@ func (t transfer) on(raw int, buffers [][]byte) (int, error) {
 		return unix.Write(raw, buffers[0])
 	}
 	return unix.Writev(raw, buffers)
-}
-
-func (f *File) attempt(t transfer, raw int, buffers [][]byte) (int, error) {
-	if f.stream != nil && f.stream.shared != nil {
-		return f.stream.transferShared(t, buffers)
-	}
-	return t.on(raw, buffers)
 }
 
 // Read reads once into buffers, and returns 0 at the end of the file.

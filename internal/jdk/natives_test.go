@@ -1,19 +1,23 @@
 package jdk
 
 import (
+	"archive/zip"
+	"os"
 	"path"
 	"slices"
 	"testing"
 
+	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/heap"
 	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/jimage"
 	"github.com/moka/moka/internal/rt"
 )
 
-// absent lists the native methods of java.base that have no body, as patterns on Class.method, and why.
+// absent lists the native methods of the core modules that have no body, as patterns on Class.method, and why.
 var absent = map[string][]string{
 	"there is no class data archive":                                {"LambdaProxyClassArchive.*", "CDS.defineArchivedModules", "CDS.dump*", "CDS.logLambdaFormInvoker"},
 	"native libraries cannot be loaded or called":                   {"abi.*", "MethodHandle.linkToNative", "RawNativeLibraries.unload0"},
@@ -21,9 +25,26 @@ var absent = map[string][]string{
 	"no flushing of cache lines is announced":                       {"Unsafe.writeback*"},
 	"HotSpot's tools cannot attach":                                 {"Perf.attach0", "Perf.detach", "VMSupport.*", "Unsafe.getUncompressedObject"},
 	"the JDK does not call it on Linux without GNOME or InfiniBand": {"SdpSupport.*", "DefaultProxySelector.getSystemProxies", "IOUtil.randomBytes"},
+
+	"it is for Windows": {"NTSystem.*"},
+	"there are no diagnostic commands or heap dumps": {"DiagnosticCommandImpl.*", "HotSpotDiagnostic.dumpHeap0"},
+	"no flag is announced as writable":               {"Flag.set*"},
+	"redefining classes is not announced":            {"InstrumentationImpl.redefineClasses0", "InstrumentationImpl.setNativeMethodPrefixes"},
+	"no pool announces thresholds":                   {"MemoryPoolImpl.set*"},
+	"only HotSpot's internal beans ask": {
+		"HotspotThread.*", "VMManagementImpl.getClass*Time", "VMManagementImpl.get*Size", "VMManagementImpl.get*Safepoint*",
+		"VMManagementImpl.getInitializedClassCount", "VMManagementImpl.getTotalApplicationNonStoppedTime",
+	},
 }
 
-func TestEveryNativeOfTheBaseModule(t *testing.T) {
+// coreModules are those whose native methods are written in Go.
+var coreModules = []string{
+	"java.base", "java.management", "jdk.management", "java.instrument", "jdk.net", "java.prefs",
+	"java.rmi", "jdk.security.auth",
+}
+
+// The JDK's updates add and rename native methods, so this is worth running with each as JAVA_HOME.
+func TestEveryNativeOfTheCoreModules(t *testing.T) {
 	memory, err := heap.New(64 << 20)
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +55,9 @@ func TestEveryNativeOfTheBaseModule(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer system.Close()
-	vm, err := rt.New(rt.Config{Heap: memory, Image: javatest.Image(t), Options: flags.Default(), Host: system})
+	image, options := javatest.Image(t), flags.Default()
+	names := classesWithNatives(t, image, options)
+	vm, err := rt.New(rt.Config{Heap: memory, Image: image, Options: options, Host: system, Diagnostics: t.Output()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,10 +69,7 @@ func TestEveryNativeOfTheBaseModule(t *testing.T) {
 	}
 	var missing []string
 	err = thread.Run(func() {
-		for module, name := range vm.Image.Classes() {
-			if module != "java.base" {
-				continue
-			}
+		for _, name := range names {
 			methods := thread.BootClass(name).Methods
 			for i := range methods {
 				if m := &methods[i]; m.IsNative() && class.PolymorphicKind(name, m.Name) == class.NotPolymorphic && thread.FindNative(m) == nil {
@@ -77,4 +97,38 @@ func TestEveryNativeOfTheBaseModule(t *testing.T) {
 	for _, name := range missing {
 		t.Errorf("%s has neither a body nor a reason", name)
 	}
+}
+
+// classesWithNatives lists those of the core modules. A VM that has not booted knows only java.base,
+// so the classes of the others are patched into that.
+func classesWithNatives(t *testing.T, image *jimage.Image, options *flags.Options) (names []string) {
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := os.Create(t.TempDir() + "/modules.jar")
+	check(err)
+	defer file.Close()
+	jar := zip.NewWriter(file)
+	for module, name := range image.Classes() {
+		if !slices.Contains(coreModules, module) {
+			continue
+		}
+		data, err := image.Class(module, name)
+		check(err)
+		parsed, err := classfile.Parse(data)
+		check(err)
+		if slices.ContainsFunc(parsed.Methods, func(m classfile.Member) bool { return m.Access.Has(classfile.Native) }) {
+			names = append(names, name)
+		}
+		if module != "java.base" {
+			entry, err := jar.CreateHeader(&zip.FileHeader{Name: name + ".class"})
+			check(err)
+			entry.Write(data)
+		}
+	}
+	check(jar.Close())
+	options.SetProperty("jdk.module.patch.0", "java.base="+file.Name())
+	return names
 }

@@ -116,7 +116,7 @@ func (p *bufferPool) write(c oscall.Call, f *host.File, s span) (layout.Value, e
 	}
 	defer p.give(b)
 	copy(b.bytes, s.of(c))
-	return 0, c.Block(func() error { return f.WriteAll(c.Thread, b.bytes) })
+	return 0, writeAll(c, f, b.bytes)
 }
 
 // A mover moves a span between the array and an offset in a file, through a buffer of the span's length.

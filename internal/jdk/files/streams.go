@@ -123,11 +123,19 @@ func onOpenStream(body func(oscall.Call, *host.File) (layout.Value, error)) osca
 const endOfStream = -1
 
 func readSome(c oscall.Call, f *host.File, p []byte) (n int, err error) {
-	err = c.Uninterrupted(func() (err error) {
+	c.BeginSystemCalls()
+	for err = unix.EINTR; err == unix.EINTR; {
 		n, err = f.Read(c.Thread, p)
-		return err
-	})
+	}
+	c.EndSystemCalls()
 	return n, err
+}
+
+func writeAll(c oscall.Call, f *host.File, p []byte) error {
+	c.BeginSystemCalls()
+	err := f.WriteAll(c.Thread, p)
+	c.EndSystemCalls()
+	return err
 }
 
 func readByte(c oscall.Call, f *host.File) (layout.Value, error) {
@@ -139,8 +147,7 @@ func readByte(c oscall.Call, f *host.File) (layout.Value, error) {
 }
 
 func writeByte(c oscall.Call, f *host.File) (layout.Value, error) {
-	one := []byte{byte(c.Int(1))}
-	return 0, c.Block(func() error { return f.WriteAll(c.Thread, one) })
+	return 0, writeAll(c, f, []byte{byte(c.Int(1))})
 }
 
 // measure returns what a call on a file counts.

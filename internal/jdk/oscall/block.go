@@ -7,14 +7,24 @@ import (
 	"github.com/moka/moka/internal/layout"
 )
 
+// BeginSystemCalls leaves the Java state, until EndSystemCalls. Hot methods use the pair in place of Block,
+// as a system call makes the processor mispredict the return from every frame that is above it.
+func (c Call) BeginSystemCalls() {
+	c.Thread.Leave()
+	c.Host().Threads.Enter()
+}
+
+// EndSystemCalls enters the Java state again.
+func (c Call) EndSystemCalls() {
+	c.Host().Threads.Leave()
+	c.Thread.Enter()
+}
+
 // Block runs f, which makes system calls, outside the Java state.
-func (c Call) Block(f func() error) (err error) {
-	threads := &c.Host().Threads
-	c.Thread.Blocking(func() {
-		threads.Enter()
-		defer threads.Leave()
-		err = f()
-	})
+func (c Call) Block(f func() error) error {
+	c.BeginSystemCalls()
+	err := f()
+	c.EndSystemCalls()
 	return err
 }
 
@@ -33,11 +43,9 @@ const (
 
 // Status is Block for a call whose result is a count or an IOStatus.
 func (c Call) Status(f func() (int, error)) (layout.Value, error) {
-	var n int
-	err := c.Block(func() (err error) {
-		n, err = f()
-		return err
-	})
+	c.BeginSystemCalls()
+	n, err := f()
+	c.EndSystemCalls()
 	switch err {
 	case unix.EAGAIN:
 		return Long(Unavailable), nil

@@ -22,7 +22,7 @@ type Natives struct {
 // Find returns the native method, or nil.
 func (n *Natives) Find(class, name string) oscall.Func {
 	switch class + "." + name {
-	case "java/lang/ProcessImpl.init", "java/lang/ProcessHandleImpl.initNative", "java/lang/ProcessHandleImpl$Info.initIDs":
+	case "java/lang/ProcessHandleImpl.initNative", "java/lang/ProcessHandleImpl$Info.initIDs":
 		return oscall.Nothing
 	case "java/lang/ProcessEnvironment.environ":
 		return environment

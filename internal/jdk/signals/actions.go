@@ -26,9 +26,15 @@ func restoreInherited() *actions {
 	a := &actions{goHandler: host.ActionOf(unix.SIGURG)}
 	var blocked unix.Sigset_t
 	_ = unix.PthreadSigmask(unix.SIG_BLOCK, nil, &blocked) // fails only on a bad argument
+	isInit := unix.Getpid() == 1                           // as in a container
 	delegate := func(sig unix.Signal) {
-		// One that is blocked is as well dropped, and must not strike when a thread unblocks all to start a child.
-		if blocked.Val[0]>>(sig-1)&1 == 0 && sig != host.WakeSignal {
+		switch {
+		case sig == host.WakeSignal:
+		case blocked.Val[0]>>(sig-1)&1 != 0:
+			// It is as well dropped, and must not strike when a thread unblocks all signals to start a child.
+		case isInit:
+			install(sig, host.DefaultHandler) // the kernel drops it, where Go would exit on finding that it cannot die
+		default:
 			signal.Ignore(sig)
 			a.goHandler.Install(sig)
 			a.delegated[sig] = true
@@ -50,17 +56,35 @@ func restoreInherited() *actions {
 
 func install(sig unix.Signal, handler uintptr) { host.SignalAction{Handler: handler}.Install(sig) }
 
-// isIgnored asks about a signal that the program has not touched. If it is delegated, it is settled for good.
-func (a *actions) isIgnored(sig unix.Signal) bool {
-	if a.delegated[sig] {
-		a.delegated[sig] = false
-		dumpsCore := sig == unix.SIGQUIT || sig == unix.SIGABRT || sig == unix.SIGXCPU
-		if !dumpsCore && host.Survives(sig) {
-			install(sig, host.IgnoreHandler)
-		} else {
-			install(sig, host.DefaultHandler)
+// settle finds out what a delegated signal does, and has the kernel do that itself.
+func (a *actions) settle(sig unix.Signal) {
+	if !a.delegated[sig] {
+		return
+	}
+	a.delegated[sig] = false
+	if !dumpsCore(sig) && host.Survives(sig) {
+		install(sig, host.IgnoreHandler)
+	} else {
+		install(sig, host.DefaultHandler)
+	}
+}
+
+func dumpsCore(sig unix.Signal) bool {
+	return sig == unix.SIGQUIT || sig == unix.SIGABRT || sig == unix.SIGXCPU
+}
+
+// settleNamed lets children inherit the signals that were ignored at the start. Each one costs a process.
+func (a *actions) settleNamed() {
+	for sig := range unix.Signal(firstRealTime) {
+		if !dumpsCore(sig) {
+			a.settle(sig)
 		}
 	}
+}
+
+// isIgnored asks about a signal that the program has not touched.
+func (a *actions) isIgnored(sig unix.Signal) bool {
+	a.settle(sig)
 	return host.ActionOf(sig).Handler == host.IgnoreHandler
 }
 

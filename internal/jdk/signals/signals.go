@@ -62,12 +62,19 @@ func New(vm *rt.VM) rt.Library {
 	}
 	if !vm.Options.ReduceSignalUsage {
 		l.replace(unix.SIGQUIT, byVM)
+	} else if l.kernel != nil {
+		for _, sig := range [...]unix.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGTERM} {
+			l.replace(sig, l.current(sig))
+		}
 	}
 	go l.serve()
 	return l
 }
 
 func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
+	if m.Class.Name == "java/lang/ProcessImpl" && m.Name == "init" {
+		return l.prepareForChildren
+	}
 	if m.Class.Name != signalClass {
 		return nil
 	}
@@ -86,6 +93,15 @@ func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
 		}
 	}
 	return nil
+}
+
+func (l *library) prepareForChildren(*rt.Thread, rt.Args) layout.Value {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.kernel != nil {
+		l.kernel.settleNamed()
+	}
+	return 0
 }
 
 // number returns -1 for a name that is no signal's.

@@ -108,11 +108,35 @@ public class CloseWhileBlocked {
         ended("file", file, "read", () -> file.read(ByteBuffer.allocate(1)));
     }
 
+    /** Each thread opens a file of its own letter, and closes it while the others read it. */
+    static void callsThatAreAboutToStart() throws Exception {
+        var streams = new java.util.concurrent.atomic.AtomicReferenceArray<InputStream>(4);
+        var strangers = new java.util.concurrent.atomic.LongAdder();
+        try (var threads = Executors.newFixedThreadPool(4)) {
+            for (int i = 0; i < 4; i++) {
+                int own = i;
+                File file = Files.writeString(folder.resolve("letter" + i), String.valueOf(i).repeat(100)).toFile();
+                threads.submit(() -> {
+                    for (int round = 0; round < 3000; round++) try (var in = new FileInputStream(file)) {
+                        streams.set(own, in);
+                        for (int other = 0; other < 4; other++) try {
+                            int letter = streams.get(other) == null ? -1 : streams.get(other).read();
+                            if (letter >= 0 && letter != '0' + other) strangers.increment();
+                        } catch (IOException closed) {}
+                    }
+                    return null;
+                });
+            }
+        }
+        System.out.println("bytes of another file " + strangers);
+    }
+
     public static void main(String[] args) throws Exception {
         folder = Files.createTempDirectory("close");
         streamsGoOnWithTheirFile();
         destroyedChildren();
         channelsEndTheirCalls();
+        callsThatAreAboutToStart();
         for (File file : folder.toFile().listFiles()) file.delete();
         Files.delete(folder);
     }
