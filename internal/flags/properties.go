@@ -73,7 +73,7 @@ func describesVM(key string) bool {
 	switch key {
 	case "java.vm.name", "java.vm.vendor", "java.vm.version", "java.vm.info", "java.vm.compressedOopsMode",
 		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version",
-		"jdk.debug", "jdk.boot.class.path.append", "sun.management.compiler":
+		"jdk.debug", "jdk.boot.class.path.append", "sun.management.compiler", "sun.nio.MaxDirectMemorySize":
 		return true
 	}
 	return false

@@ -48,7 +48,11 @@ func makeHome(dir string, jdk jdkhome.Home) error {
 		if _, err := os.Stat(filepath.Join(jdk.Dir, "bin", name)); err != nil && name != "java" {
 			continue // a trimmed runtime lacks the tool's module
 		}
-		command := shellQuote(self) + " " + shellQuote("--java-home="+dir)
+		javaHome := dir
+		if name == "jlink" {
+			javaHome = jdk.Dir // in a JDK without jmods it copies java.home, and refuses a changed bin/java
+		}
+		command := shellQuote(self) + " " + shellQuote("--java-home="+javaHome)
 		if name != "java" {
 			command += " --tool=" + name
 		}
