@@ -5,6 +5,7 @@
 #define SYS_exit 60
 #define SYS_kill 62
 #define SYS_futex 202
+#define SYS_exit_group 231
 
 // The child gets the same stack pointer, and no thread-local storage of its own.
 #define CLONE \
@@ -16,9 +17,9 @@
 	MOVL $SYS_clone, AX  \
 	SYSCALL
 
-#define EXIT \
-	XORL DI, DI        \
-	MOVL $SYS_exit, AX \
+#define EXIT(call) \
+	XORL DI, DI    \
+	MOVL $call, AX \
 	SYSCALL
 
 TEXT ·startIdleThread(SB), NOSPLIT, $0-32
@@ -38,7 +39,7 @@ child:
 	SYSCALL
 	CMPL R13, (R12)
 	JEQ  child
-	EXIT
+	EXIT(SYS_exit)
 
 TEXT ·startSignalledChild(SB), NOSPLIT, $0-24
 	MOVQ  sig+8(FP), R12
@@ -55,4 +56,4 @@ child:
 	MOVQ R12, SI
 	MOVL $SYS_kill, AX
 	SYSCALL
-	EXIT
+	EXIT(SYS_exit_group)

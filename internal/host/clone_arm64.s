@@ -1,6 +1,7 @@
 #include "textflag.h"
 
 #define SYS_exit 93
+#define SYS_exit_group 94
 #define SYS_futex 98
 #define SYS_kill 129
 #define SYS_getpid 172
@@ -16,9 +17,9 @@
 	MOVD $SYS_clone, R8  \
 	SVC
 
-#define EXIT \
-	MOVD ZR, R0        \
-	MOVD $SYS_exit, R8 \
+#define EXIT(call) \
+	MOVD ZR, R0    \
+	MOVD $call, R8 \
 	SVC
 
 TEXT ·startIdleThread(SB), NOSPLIT, $0-32
@@ -38,7 +39,7 @@ child:
 	LDARW (R12), R0
 	CMPW  R0, R13
 	BEQ   child
-	EXIT
+	EXIT(SYS_exit)
 
 TEXT ·startSignalledChild(SB), NOSPLIT, $0-24
 	MOVD sig+8(FP), R12
@@ -53,4 +54,4 @@ child:
 	MOVD R12, R1
 	MOVD $SYS_kill, R8
 	SVC
-	EXIT
+	EXIT(SYS_exit_group) // for a plain exit, qemu takes a lock that its parent may have held

@@ -134,10 +134,15 @@ func isInherited(raw int) bool {
 	return err == nil && flags&unix.FD_CLOEXEC == 0
 }
 
-// CloseFD closes a descriptor. Calls that hold its file go on.
+// CloseFD closes a descriptor. Calls that hold its file go on. A stream's number then names /dev/null.
 func (h *Host) CloseFD(fd FD) error {
 	h.mu.Lock()
 	f := h.descriptors.remove(fd)
+	if f != nil && fd.isStream() { // the JDK keeps these numbers taken
+		if null, err := openNull(); err == nil {
+			h.descriptors.add(fd, &File{host: h, raw: null})
+		}
+	}
 	h.mu.Unlock()
 	if f == nil {
 		return unix.EBADF

@@ -52,13 +52,15 @@ func (f *File) replaceByNull() error {
 	if !f.IsKernelFile() {
 		return nil
 	}
-	null, err := unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0)
+	null, err := openNull()
 	if err != nil {
 		return err
 	}
 	defer unix.Close(null)
 	return unix.Dup3(null, f.Raw(), 0)
 }
+
+func openNull() (int, error) { return unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0) }
 
 // IsOpen reports whether the descriptor named a file when it was held.
 func (f *File) IsOpen() bool { return f.raw >= 0 || f.stream != nil }

@@ -157,8 +157,9 @@ func TestClosingAStreamLeavesItsFileOpen(t *testing.T) {
 	file := must(os.Create(filepath.Join(t.TempDir(), "out")))
 	h := newHost(t, Config{Stdout: file})
 	h.CloseFD(Stdout)
-	if _, err := held(t, h, Stdout).Write(caller{}, []byte("x")); err != unix.EBADF {
-		t.Errorf("a write after the close gives %v", err)
+	h.Print(caller{}, "x")
+	if must(file.Stat()).Size() != 0 {
+		t.Error("a write after the close reaches the file")
 	}
 	h.Close()
 	if err := file.Close(); err != nil {

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -47,7 +46,7 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 		defer f.Release()
 		raw := f.Raw()
 		if raw < 0 {
-			null, _, err := h.Open(nil, unix.AT_FDCWD, os.DevNull, unix.O_RDWR, 0)
+			null, err := h.Own(openNull())
 			if err != nil {
 				return 0, pipes, err
 			}
