@@ -96,15 +96,20 @@ func (v *verifier) methods(check func(*verifier)) error {
 		if v.code = v.method.Code(); v.code == nil {
 			continue
 		}
-		v.names = append(v.names[:0], wellKnown[:]...)
-		v.self, v.result = v.named(v.name), v.typeOf(classfile.Result(v.method.Descriptor()))
-		v.in = bytecode.Instruction{}
-		v.enter()
+		v.startMethod()
 		if check(v); v.err != nil {
 			return v.err
 		}
 	}
 	return nil
+}
+
+// startMethod forgets the last method's types, and enters the current one.
+func (v *verifier) startMethod() {
+	v.names = append(v.names[:0], wellKnown[:]...)
+	v.self, v.result = v.named(v.name), v.typeOf(classfile.Result(v.method.Descriptor()))
+	v.in = bytecode.Instruction{}
+	v.enter()
 }
 
 // enter sets up the frame at the start of the method.

@@ -107,32 +107,13 @@ func (b *Builder) follow(a arm, cond *ssa.Value, truth bool) {
 	slots := b.slots
 	if cond == nil {
 		a.count = min(a.count, b.count)
-	} else if x, facts := implied(cond, truth); x != nil {
+	} else if x, facts := ssa.Implied(cond, truth); x != nil {
 		slots = b.values.take(len(slots))
 		copy(slots, b.slots)
 		substitute(slots, b.block.Refine(x, facts))
 	}
 	b.count = a.count
 	b.jump(a.to, slots)
-}
-
-// implied returns what the outcome of a test tells of a reference, or nil.
-func implied(cond *ssa.Value, truth bool) (*ssa.Value, ssa.Facts) {
-	if cond.Op == ssa.OpInstanceOf && truth {
-		return cond.Args[0], instanceFacts(cond.Class, cond.Flags&ssa.NullPasses == 0)
-	}
-	if cond.Op != ssa.OpCmp || cond.Cond != ssa.Eq && cond.Cond != ssa.Ne {
-		return nil, ssa.Facts{}
-	}
-	switch x, y, equal := cond.Args[0], cond.Args[1], truth == (cond.Cond == ssa.Eq); {
-	case y.IsNull() && !equal:
-		return x, ssa.Facts{NonNull: true}
-	case x.IsBool() && y.IsConst(0):
-		return implied(x, !equal)
-	case x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst && equal:
-		return x.Args[0], exactly(y.Class)
-	}
-	return nil, ssa.Facts{}
 }
 
 // switchOn parses a switch. The arms that never ran share one trap.

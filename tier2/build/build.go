@@ -65,6 +65,7 @@ func (b *Builder) Build(f *ssa.Func, task *jit.Task) ([]event.CallSite, error) {
 		b.exit(ssa.OpThrow, exception)
 	}
 	f.Origin = nil
+	f.ProtectNew() // an instruction has made all its checks before it makes an access
 	return b.sites, nil
 }
 

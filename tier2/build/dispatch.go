@@ -44,7 +44,7 @@ func (b *Builder) callVirtual(c *call, named *class.Class, m *class.Method, prof
 		// The check on the receiver must also prove that it implements the interface.
 		if target = b.view.UniqueTarget(bound, m); target != nil && !target.Class.IsInterface() && target.Class.IsSubtypeOf(named) {
 			b.guard(b.block.InstanceOf(receiver, target.Class, ssa.NotNull), jit.ClassCheck)
-			c.args[0] = b.assume(receiver, instanceFacts(target.Class, true))
+			c.args[0] = b.assume(receiver, ssa.InstanceFacts(target.Class, true))
 			b.callDirect(c, target)
 			return
 		}
@@ -142,7 +142,10 @@ func (b *Builder) invokeBasic(c *call) {
 	}
 	fields := b.view.KnownFields()
 	form := b.loadAt(layout.Reference, handle, fields.HandleForm, ssa.AnyMemory)
-	b.callMember(c, b.loadAt(layout.Reference, form, fields.FormEntry, ssa.AnyMemory), ssa.Linked)
+	form.Facts.NonNull = true // a handle's constructor prepares its form
+	entry := b.loadAt(layout.Reference, form, fields.FormEntry, ssa.AnyMemory)
+	entry.Facts.NonNull = true
+	b.callMember(c, entry, ssa.Linked)
 }
 
 // linkTo calls the method of the MemberName that is the last argument.
@@ -155,6 +158,8 @@ func (b *Builder) linkTo(c *call, dispatches, hasReceiver bool) {
 	var target *class.Method
 	if member.Op == ssa.OpObjectConst {
 		target = b.view.MemberTarget(member.Object())
+	} else {
+		member = b.nullCheck(member)
 	}
 	switch {
 	case b.dead():

@@ -73,7 +73,7 @@ func (b *Builder) throw(exception *ssa.Value) {
 		}
 		yes, no := b.split(matches, 0.75)
 		b.block = yes
-		b.jump(c.Block, b.throwFrame(b.block.Refine(exception, instanceFacts(caught, true))))
+		b.jump(c.Block, b.throwFrame(b.block.Refine(exception, ssa.InstanceFacts(caught, true))))
 		b.block = no
 	}
 	b.arrive(&b.unwinds, exception)

@@ -109,7 +109,7 @@ func (x *expansion) classQuery() (*ssa.Value, bool) {
 		object, word := x.args[1], x.mirrored(x.args[0])
 		x.require(x.isInstance(object, word, true))
 		if word.Op == ssa.OpClassConst && !word.Class.IsPrimitive() {
-			object = x.assume(object, instanceFacts(word.Class, false))
+			object = x.assume(object, ssa.InstanceFacts(word.Class, false))
 		}
 		return object, true
 	case "isHidden":

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/verify"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -29,6 +30,9 @@ func (b *Builder) parseFromLoop(bci int) error {
 		}
 	}
 	b.typeUnchangedParameters()
+	b.at = entry
+	b.begin(bytecode.Decode(m.code.Bytes, bci))
+	b.guardDeclaredLocals()
 	b.jump(entry, b.slots)
 	for _, block := range slices.Backward(m.graph.Order[:entry.Order]) {
 		if l := m.loopAt(block); l != nil && !m.irreducible && l.blocks.Has(entry.Order) {
@@ -59,5 +63,29 @@ func (b *Builder) typeUnchangedParameters() {
 		if v := b.slots[locals[i]]; v != nil && !whole.assigned.Has(locals[i]) {
 			v.Facts = facts
 		}
+	}
+}
+
+// guardDeclaredLocals speculates that the other locals have the classes of the stack map. Without a class,
+// no access to an object could leave a loop.
+func (b *Builder) guardDeclaredLocals() {
+	if b.trapped(jit.ClassCheck) {
+		return
+	}
+	m := b.method
+	for i, name := range verify.DeclaredLocals(m.Class.File, m.Member(), b.in.BCI) {
+		if name == "" || name == "java/lang/Object" {
+			continue
+		}
+		local := b.slots[i]
+		if local == nil || local.Type != ssa.Ref || local.Facts.Class != nil {
+			continue
+		}
+		c := b.view.FindClass(m.Class, name)
+		if c == nil || c.IsInterface() {
+			continue
+		}
+		b.guard(b.block.InstanceOf(local, c, ssa.NullPasses), jit.ClassCheck)
+		b.assume(local, ssa.InstanceFacts(c, false))
 	}
 }

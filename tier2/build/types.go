@@ -12,17 +12,16 @@ import (
 
 func exactly(c *class.Class) ssa.Facts { return ssa.Facts{Class: c, Exact: true, NonNull: true} }
 
-// instanceFacts returns what a type check proves. Unlike a declaration, that holds for interfaces too.
-func instanceFacts(c *class.Class, nonNull bool) ssa.Facts {
-	return ssa.Facts{Class: c, Exact: c.IsLeaf(), NonNull: nonNull}
-}
-
 // declaredFacts returns what holds of a variable that a class declares with a field descriptor.
 func (b *Builder) declaredFacts(from *class.Class, descriptor string) ssa.Facts {
 	if !classfile.IsReference(descriptor) || descriptor == "Ljava/lang/Object;" {
 		return ssa.Facts{}
 	}
-	return ssa.DeclaredFacts(b.view.FindClass(from, classfile.ClassOf(descriptor)))
+	facts := ssa.DeclaredFacts(b.view.FindClass(from, classfile.ClassOf(descriptor)))
+	if facts.Class == nil && descriptor[0] == '[' { // of an interface, or of a class that is not loaded
+		facts.Elements = layout.KindOf(descriptor[1:])
+	}
+	return facts
 }
 
 // parameterFacts yields the position and the facts of each reference that m takes.
@@ -122,7 +121,7 @@ func (b *Builder) checkCast() {
 	}
 	x = b.speculateOn(x, c, true)
 	b.check(b.typeTest(x, c, ssa.NullPasses), jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
-	b.push(b.assume(x, instanceFacts(c, false)))
+	b.push(b.assume(x, ssa.InstanceFacts(c, false)))
 }
 
 func (b *Builder) instanceOf() {

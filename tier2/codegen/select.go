@@ -114,7 +114,7 @@ func (g *Generator) addEdges(blocks []*ssa.Block) regalloc.Span {
 func (g *Generator) selectValue(v *ssa.Value) {
 	switch v.Op {
 	case ssa.OpConst, ssa.OpObjectConst, ssa.OpClassConst, ssa.OpMethodConst, ssa.OpParam, ssa.OpOSRLocal,
-		ssa.OpState, ssa.OpDead, ssa.OpVirtual:
+		ssa.OpState, ssa.OpDead, ssa.OpVirtual, ssa.OpProof:
 
 	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv, ssa.OpRem, ssa.OpUDiv, ssa.OpURem, ssa.OpMulHigh, ssa.OpUMulHigh,
 		ssa.OpMin, ssa.OpMax, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpShl, ssa.OpShr, ssa.OpUshr, ssa.OpRotateRight:

@@ -17,6 +17,9 @@ func (o *Optimizer) expandBoxes() (changed bool) {
 			changed = true
 		}
 	}
+	if changed {
+		o.f.ProtectNew()
+	}
 	return changed
 }
 

@@ -16,7 +16,7 @@ type duplicator struct {
 	borders table[[]*ssa.Block] // each block's dominance frontier
 	joins   table[[]*ssa.Block] // for a copied block, where paths from it and from its copies meet
 	merges  map[mergeKey]*ssa.Value
-	fronts  []*ssa.Value // states that repair has made, to go first in their blocks
+	fronts  []*ssa.Value // what repair has made afresh, to go first in their blocks
 }
 
 type mergeKey struct{ value, block ssa.ID }
@@ -45,7 +45,7 @@ func codeSize(blocks ...*ssa.Block) (size int) {
 		size += len(b.Succs) - 1
 		for _, v := range b.Values {
 			switch {
-			case v.Op.IsDeoptInfo(), v.Op == ssa.OpPoll:
+			case v.Op.IsAnnotation(), v.Op == ssa.OpPoll:
 			case v.Op.NeedsState() && v.Op != ssa.OpGuard:
 				size += heavy
 			default:
@@ -148,6 +148,9 @@ func (d *duplicator) repairUses(v *ssa.Value, b *ssa.Block) {
 	if v.State != nil {
 		v.State = d.reaching(v.State, b)
 	}
+	if v.Proof != nil {
+		v.Proof = d.reaching(v.Proof, b)
+	}
 }
 
 func (d *duplicator) findBorders() {
@@ -203,19 +206,20 @@ func (d *duplicator) reaching(v *ssa.Value, b *ssa.Block) *ssa.Value {
 	return d.merge(v, nearest)
 }
 
-// merge returns a phi of what stands for v in the predecessors of b. A state has no phi: it is made afresh.
+// merge returns a phi of what stands for v in the predecessors of b. A state or a proof has no phi: it is made afresh.
+// So is a test of a reference, since a phi of its outcomes would hide what it shows.
 func (d *duplicator) merge(v *ssa.Value, b *ssa.Block) *ssa.Value {
 	key := mergeKey{v.ID, b.ID}
 	if merged := d.merges[key]; merged != nil {
 		return merged
 	}
-	if v.Op.IsDeoptInfo() {
-		state := d.f.Clone(v)
-		state.Block, d.merges[key] = b, state
-		*d.origins.at(state.ID) = v
-		d.repairUses(state, b)
-		d.fronts = append(d.fronts, state)
-		return state
+	if v.Op.IsAnnotation() || v.IsReferenceTest() {
+		fresh := d.f.Clone(v)
+		fresh.Block, d.merges[key] = b, fresh
+		*d.origins.at(fresh.ID) = v
+		d.repairUses(fresh, b)
+		d.fronts = append(d.fronts, fresh)
+		return fresh
 	}
 	phi := b.NewPhi(v.Type, make([]*ssa.Value, len(b.Preds))...)
 	phi.Facts, d.merges[key] = v.Facts, phi

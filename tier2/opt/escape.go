@@ -81,6 +81,7 @@ func (o *Optimizer) replaceScalars() bool {
 		if !e.conceded {
 			e.rewriting = true
 			e.walk()
+			o.f.ProtectNew() // the stores that fill objects
 			return true
 		}
 	}
@@ -227,6 +228,12 @@ func (p *point) absorb(v *ssa.Value) bool {
 	if v.Op == ssa.OpCmp {
 		return p.absorbComparison(v)
 	}
+	if v.Op == ssa.OpProof && p.find(v.Args[0]) != nil { // an access that stays will name another value
+		if p.rewriting {
+			v.Remove()
+		}
+		return true
+	}
 	s := p.findVirtual(v.Args[0])
 	if s == nil {
 		return false
@@ -333,7 +340,7 @@ func (p *point) keep(v *ssa.Value) {
 		p.calls++
 	}
 	if p.rewriting {
-		p.block.Append(v)
+		p.block.AppendSafe(v)
 	}
 }
 

@@ -101,12 +101,13 @@ func jumpWith(b, to *ssa.Block, values []*ssa.Value) {
 }
 
 // openExit lets other code jump past a loop with one exit, if all that is used after it is the next values of its phis.
-// It returns the block to jump to, which has a phi for each of them, or nil.
+// It returns the block to jump to, which has a phi for each of them, or nil. The caller renews the proofs that it drops.
 func (c countedLoop) openExit() *ssa.Block {
 	if c.x == c.counter || c.endsEarly() {
 		return nil
 	}
 	var uses []**ssa.Value
+	var protected []*ssa.Value // by a proof within the loop
 	note := func(use **ssa.Value) {
 		if *use != nil && !isInvariant(c.Loop, *use) {
 			uses = append(uses, use)
@@ -119,13 +120,19 @@ func (c countedLoop) openExit() *ssa.Block {
 		note(&b.Control)
 		for v := range b.All {
 			note(&v.State)
+			if v.Proof != nil && !isInvariant(c.Loop, v.Proof) {
+				protected = append(protected, v)
+			}
 			for i := range v.Args {
 				note(&v.Args[i])
 			}
 		}
 	}
-	if slices.ContainsFunc(uses, func(use **ssa.Value) bool { return phiFedBy(c.Loop, *use) == nil }) {
+	if slices.ContainsFunc(uses, func(use **ssa.Value) bool { return phiFedBy(c.Loop, *use) == nil || (*use).IsReferenceTest() }) {
 		return nil
+	}
+	for _, v := range protected {
+		v.Proof = nil
 	}
 	exit := c.block.SplitEdge(c.exitEdge())
 	for _, phi := range c.Header.Phis {

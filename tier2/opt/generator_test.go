@@ -37,6 +37,7 @@ names:
   static = LoadStatic ref field=A.static:L
   value = Load int object:8:[LInteger; field=Integer.value:I
   b = New ref class=B
+  own = Load int b field=B.own:I
 `
 
 // generator builds a random structured program, much as the graph builder would.
@@ -54,6 +55,7 @@ type generator struct {
 	skips   *[]edge // to its next round
 
 	x, y, next, static, value *ssa.Field
+	own                       *ssa.Field // of the subclass
 	a, subclass               *class.Class
 	cache                     *ssa.Value
 	params                    []*ssa.Value
@@ -78,12 +80,15 @@ type edge struct {
 
 func newGenerator(t *testing.T, seed uint64) *generator {
 	f := ssatest.Parse(t, prelude)
+	ssatest.DropProofs(f)
 	names := f.Blocks[1].Values
 	g := &generator{
 		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8, arch: targetFor(seed).Arch,
 		x: names[0].Field, y: names[1].Field, next: names[2].Field, static: names[4].Field, value: names[5].Field,
-		cache: names[5].Args[0], subclass: names[6].Class, a: names[0].Field.Class, params: slices.Clone(f.Entry.Values[:boxVar]),
+		cache: names[5].Args[0], subclass: names[6].Class, own: names[7].Field,
+		a: names[0].Field.Class, params: slices.Clone(f.Entry.Values[:boxVar]),
 	}
+	g.own.Offset = g.a.Block.Size
 	g.b.Values, g.vars = nil, slices.Clone(g.params)
 	g.vars = append(g.vars, g.box(g.vars[0]))
 	return g
@@ -171,7 +176,7 @@ func (g *generator) integer(depth int) *ssa.Value {
 		array := g.array()
 		return b.LoadElem(layout.Int, array, g.index(array))
 	case 4:
-		return b.Load(g.value, g.vars[boxVar], ssa.Plain)
+		return b.Load(g.value, g.nonNull(g.vars[boxVar]), ssa.Plain)
 	case 5:
 		return g.length(g.array())
 	case 6:
@@ -219,7 +224,7 @@ func (g *generator) box(x *ssa.Value) *ssa.Value {
 func (g *generator) statement() {
 	g.budget--
 	b, object := g.b, firstObject+g.IntN(numObjects)
-	switch g.IntN(28) {
+	switch g.IntN(32) {
 	case 0, 1, 2:
 		g.vars[firstInt+g.IntN(numInts)] = g.integer(g.IntN(4))
 	case 3:
@@ -256,9 +261,24 @@ func (g *generator) statement() {
 		g.jump()
 	case 20, 21, 22, 23:
 		g.branch()
+	case 24, 25, 26, 27:
+		g.readIfAble()
 	default:
 		g.loop(g.statements)
 	}
+}
+
+// readIfAble reads a field that only a branch protects.
+func (g *generator) readIfAble() {
+	object, sum := g.object(), firstInt+1+g.IntN(numInts-1)
+	test, field := g.b.Cmp(ssa.Ne, object, g.f.Null()), pick(g, g.x, g.y)
+	if g.IntN(2) == 0 {
+		test, field = g.b.InstanceOf(object, g.subclass, 0), g.own
+	}
+	other := g.split(test, g.odds())
+	object = g.b.Refine(object, ssa.Facts{Class: field.Class, NonNull: true})
+	g.vars[sum] = g.b.Binary(ssa.OpAdd, g.vars[sum], g.b.Load(field, object, ssa.Plain))
+	g.merge(g.edge(), other)
 }
 
 func (g *generator) statements() {

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/tier2/ssa"
 	"github.com/moka/moka/tier2/ssa/ssatest"
 )
 
@@ -61,8 +62,24 @@ func TestGolden(t *testing.T) {
 
 func optimized(t *testing.T, text string, passes []pass) string {
 	f := ssatest.Parse(t, text)
-	if err := new(Optimizer).run(f, Options{Verify: true, Target: jit.Target{AVX: 2}}, passes); err != nil {
+	f.Clean()
+	checks := []func(*ssa.Func) error{ssa.Check}
+	if ssa.CheckNullTests(f) == nil { // most cases leave out the null tests that they are not about
+		checks = append(checks, ssa.CheckNullTests)
+	}
+	verify := func(pass string, f *ssa.Func) {
+		for _, check := range checks {
+			if err := check(f); err != nil {
+				t.Fatalf("after %s: %v", pass, err)
+			}
+		}
+	}
+	verify("parsing", f)
+	if err := new(Optimizer).run(f, Options{After: verify, Target: jit.Target{AVX: 2}}, passes); err != nil {
 		t.Fatal(err)
+	}
+	if !strings.Contains(text, "Proof") {
+		ssatest.DropProofs(f)
 	}
 	return ssatest.Print(f)
 }

@@ -42,13 +42,11 @@ func orderTest(l *ssa.Loop) bool {
 
 // hoister decides what may leave one loop.
 //
-// A load is safe only below the tests that protect it. Whatever is known of an object comes from tests that
-// name it, so a field may be read early once no such test is left in the loop. An index or a divisor
-// may be protected by a chain of relations, so those are tested afresh.
+// An access may leave if its proof lies outside the loop, or if what it needs can be proved in the preheader.
+// An index or a divisor may be protected by a chain of relations, so those are tested afresh.
 type hoister struct {
 	bets
 	writes aliasSet
-	tested *table[bool] // the values that some test left in the loop looks at
 	// conditional tells that some test is left in the loop, above the current value.
 	conditional bool
 	carried     []*ssa.Value // a load of each field that is to go round the loop in a phi
@@ -56,8 +54,7 @@ type hoister struct {
 
 // hoist empties the first blocks of l of their invariants.
 func (o *Optimizer) hoist(l *ssa.Loop, blocks []*ssa.Block) (changed bool) {
-	o.marks.reset(o.f.NumValues())
-	h := hoister{bets: bets{loop: l}, writes: writesOf(l.Blocks...), tested: &o.marks}
+	h := hoister{bets: bets{loop: l}, writes: writesOf(l.Blocks...)}
 	preheader := l.Preheader()
 	for _, b := range blocks {
 		worthwhile := b.Loop == l && b.Freq >= preheader.Freq
@@ -68,33 +65,17 @@ func (o *Optimizer) hoist(l *ssa.Loop, blocks []*ssa.Block) (changed bool) {
 				changed = true
 			case worthwhile && len(blocks) > 1 && h.mayCarry(v):
 				h.carried = append(h.carried, v)
-			case v.Op == ssa.OpGuard:
-				h.leaveTest(v.Args[0])
-			case v.Op.Throws():
+			case v.Op == ssa.OpGuard, v.Op.Throws():
 				h.conditional = true
 			}
 		}
 		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool { return v.Block != b })
-		if b.Control != nil {
-			h.leaveTest(b.Control)
-		}
+		h.conditional = h.conditional || b.Control != nil
 	}
 	for _, load := range h.carried {
 		o.carry(l, load)
 	}
 	return changed || len(h.carried) > 0
-}
-
-func (h *hoister) leaveTest(v *ssa.Value) {
-	h.conditional = true
-	if seen := h.tested.at(v.ID); !*seen {
-		*seen = true
-		if v.Type == ssa.Int && v.Op != ssa.OpPhi && v.Op != ssa.OpLength && (!v.Op.IsLoad() || v.Op == ssa.OpLoadMeta) || v.Op == ssa.OpSelect {
-			for _, a := range v.Args {
-				h.leaveTest(a)
-			}
-		}
-	}
 }
 
 // move takes v out of the loop if it can.
@@ -116,11 +97,35 @@ func (h *hoister) move(v *ssa.Value) bool {
 		v.Block = nil
 		return true
 	}
-	if !v.Op.IsPure() && !v.Op.IsPinned() && (!v.Op.IsLoad() || h.changes(v)) || !h.makeSafe(v) {
+	if !v.Op.IsPure() && !v.Op.IsPinned() && (!v.Op.IsLoad() || h.changes(v)) || !h.isSafeInFront(v) {
 		return false
 	}
-	l.Preheader().Append(v)
+	if h.conditional {
+		forgetContext(l, v)
+	}
+	putInFront(l, v)
 	return true
+}
+
+// putInFront appends v, which is safe there, to the preheader.
+func putInFront(l *ssa.Loop, v *ssa.Value) *ssa.Value {
+	if v.Proof != nil && !isInvariant(l, v.Proof) {
+		v.Proof = nil
+	}
+	return l.Preheader().AppendSafe(v)
+}
+
+// forgetContext drops what v may have learned from the tests within the loop.
+func forgetContext(l *ssa.Loop, v *ssa.Value) {
+	switch {
+	case v.Op == ssa.OpDiv, v.Op == ssa.OpRem:
+		v.Aux = 0
+	case v.Op == ssa.OpLoadElem && v.Facts != ssa.Facts{}:
+		elements := ssa.TypeProver(func(array ssa.Facts) bool { return array.Element().Implies(v.Facts) })
+		if !elements.HoldsAfter(v.Args[0], l.Preheader()) {
+			v.Facts = v.Args[0].Facts.Element()
+		}
+	}
 }
 
 // changes reports whether the loop may change what a load reads. A store into an array that cannot be the load's does not.
@@ -136,9 +141,9 @@ func (h *hoister) changes(load *ssa.Value) bool {
 	})
 }
 
-// makeSafe reports whether v can be computed in the preheader, where it may add a guard.
-func (h *hoister) makeSafe(v *ssa.Value) bool {
-	if !h.conditional || v.IsSpeculatable() {
+// isSafeInFront reports whether v can be computed in the preheader, where it may add a guard.
+func (h *hoister) isSafeInFront(v *ssa.Value) bool {
+	if !h.conditional || v.IsSpeculatable() || v.IsAccess() && isInvariant(h.loop, v.Proof) {
 		return true
 	}
 	b, kind := h.loop.Preheader(), betFor(h.loop, v.Block)
@@ -146,14 +151,30 @@ func (h *hoister) makeSafe(v *ssa.Value) bool {
 	case ssa.OpLoadStatic, ssa.OpLoadThread:
 		return true
 	case ssa.OpLoad, ssa.OpLength, ssa.OpClassOf, ssa.OpInstanceOf:
-		return !*h.tested.at(v.Args[0].ID)
+		return objectFits(v, b)
 	case ssa.OpLoadMeta:
 		return v.Args[0].Op == ssa.OpClassOf
 	case ssa.OpLoadElem:
-		array := v.Args[0]
-		return !*h.tested.at(array.ID) && h.allowed(kind) && h.place(kind, b.Cmp(ssa.Below, v.Args[1], b.Unary(ssa.OpLength, ssa.Int, array)))
+		return objectFits(v, b) && h.allowed(kind) && h.place(kind, b.Cmp(ssa.Below, v.Args[1], lengthAt(b, v.Args[0])))
 	case ssa.OpDiv, ssa.OpRem, ssa.OpUDiv, ssa.OpURem:
 		return h.place(kind, b.Cmp(ssa.Ne, v.Args[1], b.Func.Const(v.Type, 0)))
 	}
 	return false
+}
+
+// objectFits reports whether the object of an access is what the access needs at the end of b.
+func objectFits(access *ssa.Value, b *ssa.Block) bool {
+	object := access.Args[0]
+	need, _ := access.Needs()
+	hasType := ssa.TypeProver(func(facts ssa.Facts) bool { return facts.ImpliesType(need) })
+	return hasType.HoldsAfter(object, b) && ssa.NonNullProver().HoldsAfter(object, b)
+}
+
+// lengthAt emits the length of what is known to be an array at the end of b.
+func lengthAt(b *ssa.Block, array *ssa.Value) *ssa.Value {
+	length := b.Func.NewValue(ssa.OpLength, ssa.Int, array)
+	if simpler := b.Simplify(length); simpler != nil {
+		return simpler
+	}
+	return b.AppendSafe(length)
 }

@@ -207,6 +207,8 @@ func (m *machine) execute(v *ssa.Value) bool {
 	case ssa.OpUnlock:
 		m.locks--
 	case ssa.OpPublish:
+	case ssa.OpProof:
+		checkProof(v, args)
 	case ssa.OpParam:
 		*result = m.roots[v.Aux]
 	case ssa.OpObjectConst:
@@ -274,6 +276,17 @@ func (m *machine) execute(v *ssa.Value) bool {
 		result.n = cut(v.Type.Kind(), compute(v, v.Args[0].Type, v.Type, args[0].n, args[len(args)-1].n))
 	}
 	return true
+}
+
+// checkProof stops the machine at a proof that states something false.
+func checkProof(proof *ssa.Value, args []datum) {
+	object := args[0].ref
+	if object == nil || !(ssa.Facts{Class: object.class, Exact: true, NonNull: true}).Implies(proof.Facts) {
+		panic("a false proof: " + proof.Definition())
+	}
+	if len(args) == 2 && proof.Kind == 0 && uint64(args[1].n+proof.Aux) >= uint64(object.length) {
+		panic("a false proof of an index: " + proof.Definition())
+	}
 }
 
 func truth(b bool) int64 {

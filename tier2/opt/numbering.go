@@ -21,6 +21,9 @@ func (n *numbering) reset(values int) {
 
 // isNumbered reports whether v's result depends only on its arguments.
 func isNumbered(v *ssa.Value) bool {
+	if v.Op == ssa.OpProof {
+		return v.Kind == 0
+	}
 	return v.Op.IsPure() || v.Op.IsPinned() || v.Op.IsLoad() && v.Alias == ssa.Immutable && v.Order == ssa.Plain
 }
 
@@ -52,6 +55,9 @@ func (n *numbering) find(v *ssa.Value, b *ssa.Block) *ssa.Value {
 
 func equalValues(v, w *ssa.Value) bool {
 	if v.Op != w.Op || v.Type != w.Type || v.Aux != w.Aux || v.Kind != w.Kind || v.Class != w.Class || (v.Flags^w.Flags)&^ssa.NotNull != 0 {
+		return false
+	}
+	if v.Op == ssa.OpProof && !w.Facts.Implies(v.Facts) {
 		return false
 	}
 	if v.Cond == w.Cond && slices.Equal(v.Args, w.Args) {

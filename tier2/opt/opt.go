@@ -122,7 +122,11 @@ func (o *Optimizer) verify(after string) error {
 	if !o.options.Verify {
 		return nil
 	}
-	if err := ssa.Check(o.f); err != nil {
+	err := ssa.Check(o.f)
+	if err == nil {
+		err = ssa.CheckNullTests(o.f)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: after %s: %w", o.f.Name, after, err)
 	}
 	return nil

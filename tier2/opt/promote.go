@@ -26,7 +26,7 @@ func isOnlyPlace(l *ssa.Loop, access *ssa.Value) bool {
 func (h *hoister) mayCarry(v *ssa.Value) bool {
 	const limit = 4 // each takes a register
 	return v.Op.IsLoad() && h.writes&allMemory == 0 && !h.loop.HasInner && !v.Block.Func.Irreducible && len(h.carried) < limit && v.Block.Freq >= h.loop.Header.Freq/8 &&
-		!slices.ContainsFunc(h.carried, func(w *ssa.Value) bool { return w.Alias == v.Alias }) && isOnlyPlace(h.loop, v) && h.makeSafe(v)
+		!slices.ContainsFunc(h.carried, func(w *ssa.Value) bool { return w.Alias == v.Alias }) && isOnlyPlace(h.loop, v) && h.isSafeInFront(v)
 }
 
 // carry replaces the loop's loads of one field by what was last stored to it. The stores stay.
@@ -34,7 +34,7 @@ func (o *Optimizer) carry(l *ssa.Loop, load *ssa.Value) {
 	like := o.f.Clone(load)
 	atEnd := make([]*ssa.Value, len(l.Blocks))
 	endOf := func(b *ssa.Block) *ssa.Value { return atEnd[b.Index-l.Header.Index] }
-	carried := l.Header.NewPhi(like.Type, l.Preheader().Append(like), nil)
+	carried := l.Header.NewPhi(like.Type, putInFront(l, like), nil)
 	carried.Facts = like.Facts
 	for i, b := range l.Blocks {
 		current := carried

@@ -142,7 +142,7 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 		return
 	}
 	for i, a := range v.Args {
-		if r := p.interval(a); r.isOneValue() && a.Op != ssa.OpConst {
+		if r := p.interval(a); r.isOneValue() && a.Op != ssa.OpConst && !v.Dereferences(i) {
 			v.Args[i] = p.f.Const(a.Type, r.lo)
 		}
 	}
@@ -160,7 +160,7 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 	if v.Op.IsStore() && p.storesWhatIsThere(v) {
 		return
 	}
-	b.Append(v)
+	b.AppendSafe(v)
 	p.memory.record(v)
 	switch v.Op {
 	case ssa.OpLoadElem, ssa.OpStoreElem:

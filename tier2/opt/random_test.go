@@ -31,7 +31,7 @@ func tryPrograms(t *testing.T, build func(*generator) *ssa.Func) {
 		options := Options{Verify: true, Target: targetFor(seed)}
 		plain, optimized := newGenerator(t, seed), newGenerator(t, seed)
 		build(plain).Clean()
-		err := o.Run(build(optimized), options)
+		err := o.Run(protected(build(optimized)), options)
 		if err == nil {
 			err = compareRuns(plain, optimized, seed)
 		}
@@ -43,6 +43,9 @@ func tryPrograms(t *testing.T, build func(*generator) *ssa.Func) {
 		options.After = func(pass string, f *ssa.Func) {
 			err := ssa.Check(f)
 			if err == nil {
+				err = ssa.CheckNullTests(f)
+			}
+			if err == nil {
 				err = compareRuns(plain, again, seed)
 			}
 			if err != nil {
@@ -50,8 +53,13 @@ func tryPrograms(t *testing.T, build func(*generator) *ssa.Func) {
 			}
 			before = f.String()
 		}
-		t.Fatalf("seed %d: %v, then %v", seed, err, o.Run(build(again), options))
+		t.Fatalf("seed %d: %v, then %v", seed, err, o.Run(protected(build(again)), options))
 	}
+}
+
+func protected(f *ssa.Func) *ssa.Func {
+	f.ProtectNew()
+	return f
 }
 
 // compareRuns runs two forms of one program on the same inputs.

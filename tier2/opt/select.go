@@ -57,9 +57,22 @@ func canRunBoth(cond *ssa.Value, x, y arm) bool {
 			return w.Op == ssa.OpLoad && w.Args[0] == v.Args[0] && w.Field.Class == v.Field.Class
 		})
 	}
-	return x.merge == y.merge && len(x.values)+len(y.values) <= workLimit &&
-		!slices.ContainsFunc(x.values, func(v *ssa.Value) bool { return !isCheap(v) && !isPaired(v, y) }) &&
-		!slices.ContainsFunc(y.values, func(v *ssa.Value) bool { return !isCheap(v) && !isPaired(v, x) })
+	if x.merge != y.merge {
+		return false
+	}
+	work := 0
+	for _, pair := range [...][2]arm{{x, y}, {y, x}} {
+		for _, v := range pair[0].values {
+			if v.Op == ssa.OpProof {
+				continue
+			}
+			work++
+			if work > workLimit || !isCheap(v) && !isPaired(v, pair[1]) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func comesFromCall(v *ssa.Value, depth int) bool {
@@ -133,7 +146,11 @@ func convertBranch(b *ssa.Block) bool {
 		return false
 	}
 	for _, v := range slices.Concat(then.values, otherwise.values) {
-		b.Append(v)
+		if v.Op == ssa.OpProof { // it may say more than both arms know
+			v.Remove()
+		} else {
+			b.AppendSafe(v)
+		}
 	}
 	for _, phi := range merge.Phis {
 		phi.Args = append(phi.Args, b.Select(cond, then.input(phi), otherwise.input(phi)))

@@ -53,7 +53,7 @@ func (o *Optimizer) bypass(b *ssa.Block, preds []*ssa.Block) *ssa.Block {
 func (o *Optimizer) threadGuard(b *ssa.Block) bool {
 	size := 0
 	for i, guard := range b.Values {
-		if !guard.Op.IsDeoptInfo() {
+		if !guard.Op.IsAnnotation() {
 			if size++; size > threadLimit || guard.Op.Throws() {
 				break
 			}

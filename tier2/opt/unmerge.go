@@ -57,7 +57,7 @@ func usedIn(l *ssa.Loop, v *ssa.Value, match func(user *ssa.Value, arg int) bool
 
 // letsEscape reports whether a use of an object needs it to exist, whatever becomes of other objects.
 func letsEscape(user *ssa.Value, arg int) bool {
-	return !user.Op.IsDeoptInfo() && (arg > 0 || !inspects(user))
+	return !user.Op.IsAnnotation() && (arg > 0 || !inspects(user))
 }
 
 func (o *Optimizer) unmergeOnce() (changed bool) {

@@ -25,6 +25,9 @@ func (o *Optimizer) unrollLoops() (changed bool) {
 			changed = true
 		}
 	}
+	if changed {
+		o.f.ProtectNew()
+	}
 	return changed
 }
 
@@ -65,7 +68,7 @@ func (o *Optimizer) unroll(fast *fastLoop) {
 			for j, a := range v.Args {
 				clone.Args[j] = copyOf(a)
 			}
-			clone.State = copyOf(v.State)
+			clone.State, clone.Proof = copyOf(v.State), copyOf(v.Proof)
 			copies[v.ID] = b.Emit(clone)
 		}
 		for i, phi := range header.Phis {

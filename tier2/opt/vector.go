@@ -51,6 +51,9 @@ func (o *Optimizer) vectorizeLoops() (changed bool) {
 	for _, p := range plans { // the last first, since a plan may name values of earlier loops that those will replace
 		p.apply(o)
 	}
+	if len(plans) > 0 {
+		o.f.ProtectNew()
+	}
 	return len(plans) > 0
 }
 

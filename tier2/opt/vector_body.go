@@ -109,6 +109,9 @@ func (g *loopBody) walk(l *ssa.Loop) {
 
 func (g *loopBody) walkBlock(b *ssa.Block) {
 	for _, v := range b.Values {
+		if v.IsAccess() && v.Field == nil && !g.isArrayInEveryLane(v) {
+			g.failed = true
+		}
 		switch {
 		case v.Op == ssa.OpGuard:
 			// Vectors load what some rounds would not, so the checks of a load hold for every lane.
@@ -140,15 +143,29 @@ func (g *loopBody) walkBlock(b *ssa.Block) {
 	}
 }
 
-// condition is expr for what a guard or a branch tests. It fails for an invariant test of an object, which may be what makes an access safe at all.
-func (g *loopBody) condition(v *ssa.Value) *expr {
-	if isInvariant(g.Loop, v) && v.IsBool() {
-		g.failed = g.failed || v.Op != ssa.OpCmp || slices.ContainsFunc(v.Args, func(a *ssa.Value) bool {
-			return a.Type == ssa.Ref || a.Op == ssa.OpClassOf || a.Op == ssa.OpLoadMeta
-		})
+// isArrayInEveryLane reports whether the array of an access is what the access needs, whichever way a round goes.
+// Indices, and whether a row is null, are checked as the vector loop runs.
+func (g *loopBody) isArrayInEveryLane(access *ssa.Value) bool {
+	array, depth := access.Args[0], 0
+	for ; !isInvariant(g.Loop, array); array = array.Args[0] {
+		if array.Op != ssa.OpLoadElem {
+			return false
+		}
+		depth++
 	}
-	return g.holds(g.expr(v))
+	need, _ := access.Needs()
+	need = need.And(ssa.Facts{Elements: ssa.AnyElements})
+	holdsArrays := ssa.TypeProver(func(facts ssa.Facts) bool {
+		for range depth {
+			facts = facts.Element()
+		}
+		return facts.ImpliesType(need)
+	})
+	return holdsArrays.HoldsAfter(array, g.Preheader()) && ssa.NonNullProver().HoldsAfter(array, g.Preheader())
 }
+
+// condition is expr for what a guard or a branch tests.
+func (g *loopBody) condition(v *ssa.Value) *expr { return g.holds(g.expr(v)) }
 
 // check makes the vector loops do only the rounds in which a test holds.
 func (g *loopBody) check(test *expr) {

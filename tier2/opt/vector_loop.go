@@ -202,6 +202,7 @@ func (p vectorPlan) writeStage(at progress, s stage) progress {
 	}
 	for _, store := range p.fields {
 		c := after.Append(f.Clone(store))
+		c.Proof = nil // the rounds just done would each have made this store
 		c.Args[len(c.Args)-1] = done.values[slices.Index(p.Header.Phis, phiFedBy(p.Loop, storedValue(store)))]
 	}
 	done.goOnIf(after.Cmp(ssa.AboveEq, done.left, f.Const(ssa.Int, width)), again, out)

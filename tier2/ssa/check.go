@@ -38,6 +38,29 @@ func Check(f *Func) error {
 	return nil
 }
 
+// CheckNullTests proves each claim that a reference is not null from the tests above it. f has passed Check.
+// An access rests on its proof, and so needs no search of its own.
+func CheckNullTests(f *Func) error {
+	prover := NonNullProver()
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis {
+			for edge, a := range phi.Args {
+				if phi.Facts.NonNull && !prover.holdsOnEdge(a.Resolved(), b.Preds[edge], b) {
+					return fmt.Errorf("%v: %s: %v may be null", b, phi.Definition(), a)
+				}
+			}
+		}
+		for place, v := range b.Values {
+			for i, a := range v.Args {
+				if !v.IsAccess() && v.Dereferences(i) && !prover.Holds(a, b, place) {
+					return fmt.Errorf("%v: %s: %v may be null", b, v.Definition(), a)
+				}
+			}
+		}
+	}
+	return nil
+}
+
 type checker struct {
 	place []int32 // of each value in its block, from 1
 }
@@ -152,7 +175,19 @@ func (c *checker) checkValue(v *Value) error {
 	if !wellTyped(v) {
 		return errors.New("wrong types")
 	}
-	return nil
+	return c.checkProof(v)
+}
+
+func (c *checker) checkProof(v *Value) error {
+	switch {
+	case !v.IsAccess() && v.Proof == nil:
+		return nil
+	case !v.IsAccess():
+		return errors.New("a needless proof")
+	case !v.IsProtected():
+		return errors.New("no proof that it is safe")
+	}
+	return c.checkKnown(v.Proof, v.Block, c.place[v.ID])
 }
 
 func wellTyped(v *Value) bool {

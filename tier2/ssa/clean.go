@@ -124,8 +124,14 @@ func (f *Func) removeDeadValues() {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
 		v.ResolveArgs()
+		if v.Op == OpProof { // its accesses use the same values
+			continue
+		}
 		for _, a := range v.Args {
 			use(a)
+		}
+		if v.Proof != nil {
+			use(v.Proof)
 		}
 		if v.State != nil {
 			use(v.State)

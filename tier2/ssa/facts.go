@@ -1,6 +1,9 @@
 package ssa
 
-import "github.com/moka/moka/internal/class"
+import (
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+)
 
 // World reads the running program's constants for the simplifier.
 type World interface {
@@ -13,6 +16,54 @@ type Facts struct {
 	Class   *class.Class // the object, if there is one, is an instance of it; may be nil
 	Exact   bool         // its class is Class itself
 	NonNull bool
+	// Elements, unless it is zero, says that the object is an array of that kind, where Class does not say so.
+	// Booleans and bytes count as one kind.
+	Elements layout.Kind
+}
+
+// AnyElements is the Elements of an array of an unknown kind.
+const AnyElements = layout.Void
+
+// InstanceFacts returns what a type check proves. Unlike a declaration, that holds for interfaces too.
+func InstanceFacts(c *class.Class, nonNull bool) Facts {
+	return Facts{Class: c, Exact: c.IsLeaf(), NonNull: nonNull}
+}
+
+// elements returns the kind of the array's elements, or zero if the object may be no array.
+func (a Facts) elements() layout.Kind {
+	if a.Class != nil && a.Class.IsArray() {
+		return a.Class.Element.Kind
+	}
+	return a.Elements
+}
+
+// withElements returns a with the news that the object is an array of k, unless k is zero.
+func (a Facts) withElements(k layout.Kind) Facts {
+	switch {
+	case a.Class != nil && a.Class.IsArray():
+		a.Elements = 0
+	case k != 0 && (a.Elements == 0 || k != AnyElements):
+		a.Elements = k
+	}
+	return a
+}
+
+// Implies reports whether b holds wherever a does.
+func (a Facts) Implies(b Facts) bool { return (a.NonNull || !b.NonNull) && a.ImpliesType(b) }
+
+// ImpliesType is Implies, without regard to null.
+func (a Facts) ImpliesType(b Facts) bool {
+	if b.Class != nil && (a.Class == nil || !a.Class.IsSubtypeOf(b.Class) || b.Exact && (!a.Exact || a.Class != b.Class)) {
+		return false
+	}
+	switch have := a.elements(); {
+	case b.Elements == 0:
+		return true
+	case have == 0 || have == AnyElements || b.Elements == AnyElements:
+		return have != 0 && b.Elements == AnyElements
+	default:
+		return Elements(have) == Elements(b.Elements)
+	}
 }
 
 // DeclaredFacts returns what holds of a variable declared with class c, which may be nil. The verifier
@@ -38,7 +89,7 @@ func (a Facts) And(b Facts) Facts {
 		b.Class, b.Exact = a.Class, a.Exact
 	}
 	b.NonNull = a.NonNull || b.NonNull
-	return b
+	return b.withElements(a.Elements)
 }
 
 // Or returns what is known of a reference of which a or b holds.
@@ -52,6 +103,9 @@ func (a Facts) Or(b Facts) Facts {
 		either.Class = b.Class
 	case b.Class.IsSubtypeOf(a.Class):
 		either.Class = a.Class
+	}
+	if a.elements() == b.elements() {
+		return either.withElements(a.elements())
 	}
 	return either
 }

@@ -1,10 +1,12 @@
 // Package ssa is the optimising compiler's intermediate form: values in static single assignment,
 // in the blocks of a control-flow graph.
 //
-// The invariants, which Check tests:
+// The invariants, which Check and CheckNullTests test:
 //   - The values of a block run in order, and that order is all that sequences effects.
 //   - A value comes before its uses on every path. A phi uses an argument at the end of its predecessor.
 //   - No operation checks its operands. An OpGuard or a branch above it has, so only a pure value may move up freely.
+//   - An access to an object names an OpProof above it, which states all that the access needs of its very operands.
+//   - Where a reference is stated or taken not to be null, that follows from the tests on every path there.
 //   - There are no lists of uses. A replaced value becomes an OpCopy, and Func.Clean tidies up after a pass.
 //   - A Func is reused: Reset makes all its values and blocks invalid.
 package ssa

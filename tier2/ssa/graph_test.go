@@ -37,6 +37,49 @@ func TestCheckFindsFaults(t *testing.T) {
 	}
 }
 
+func TestCheckFindsUnprotectedAccesses(t *testing.T) {
+	const present, safe = "s = State; c = Cmp int o null cond=ne; ", "p = Proof o facts=A,nonnull; "
+	const load = "y = Load int o field=A.x:I proof=p; Return y"
+	const merge = "s = State; n = New ref class=A state=s; if x l r; l:; goto m; r:; goto m; m: from l r; "
+	for body, want := range map[string]string{
+		present + "Guard c state=s; " + safe + load:                              "",
+		present + "if c l r; r:; Return 0; l:; " + safe + load:                   "",
+		present + "if c l r; l:; Return 0; r:; " + safe + load:                   "may be null",
+		present + safe + "Guard c state=s; " + load:                              "may be null",
+		present + "if x l r; l:; Guard c state=s; goto r; r:; " + safe + load:    "may be null",
+		present + "if c l r; l:; " + safe + "goto r; r:; " + load:                "does not come before it",
+		present + "Guard c state=s; p = Proof o facts=B,nonnull; " + load:        "no proof",
+		present + "Guard c state=s; p = Proof o facts=A; " + load:                "no proof",
+		"p = Proof object:8:A facts=A,nonnull; " + load:                          "no proof",
+		"p = Proof o x facts=[I,nonnull; StoreElem o 1 x kind=I proof=p; Return": "no proof",
+		"p = Proof o x facts=[B,nonnull; StoreElem o x x kind=I proof=p; Return": "no proof",
+		"Throw o": "may be null",
+
+		merge + "q = Phi ref n object:8:A; Throw q":                                          "",
+		merge + "q = Phi ref n o; Throw q":                                                   "may be null",
+		merge + "q = Phi ref n o facts=?,nonnull; Return q":                                  "may be null",
+		present + "q = Select ref c o object:8:A; Throw q":                                   "",
+		present + "q = Select ref c object:8:A o; Throw q":                                   "may be null",
+		"s = State; c = Cmp int o object:8:A cond=eq; Guard c state=s; Throw o":              "",
+		"s = State; c = InstanceOf int o class=A; Guard c state=s; Throw o":                  "",
+		"s = State; c = InstanceOf int o class=A flags=nullpasses; Guard c state=s; Throw o": "may be null",
+
+		present + "Guard c state=s; goto h; h: from start h; q = Phi ref o n; n = Load ref q field=A.n:L; " +
+			"d = Cmp int n null cond=ne; if d h out; out:; Return": "",
+		present + "Guard c state=s; goto h; h: from start h; q = Phi ref o n; n = Load ref q field=A.n:L; " +
+			"if x h out; out:; Return": "may be null",
+	} {
+		f := parse(t, body)
+		err := ssa.Check(f)
+		if err == nil {
+			err = ssa.CheckNullTests(f)
+		}
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", body, err, want)
+		}
+	}
+}
+
 func TestAnalyze(t *testing.T) {
 	for _, test := range []struct{ name, body, want string }{
 		{
@@ -93,7 +136,7 @@ func TestTextParsesBack(t *testing.T) {
 
 // A compilation's time and memory grow with the size of a value.
 func TestValueSize(t *testing.T) {
-	if size := unsafe.Sizeof(ssa.Value{}); size > 160 {
+	if size := unsafe.Sizeof(ssa.Value{}); size > 168 {
 		t.Errorf("a Value takes %d bytes", size)
 	}
 }

@@ -21,6 +21,9 @@ const (
 	OpCopy // x. What a replaced value becomes, until Func.Clean takes it out
 	// OpRefine is x, with the Facts that hold of it from here on. The optimiser removes it.
 	OpRefine
+	// OpProof is object, and perhaps an index or an offset: from here on the Facts hold of the object, and element index+Aux
+	// is within its bounds. With a Kind it instead speaks of one raw or vector access, just here. It emits no code and never moves.
+	OpProof
 
 	// Arithmetic.
 
@@ -76,7 +79,7 @@ const (
 	OpInstanceOf
 	OpIsSubtype // class word sub, class word super: 1 if sub is super or a subtype of it, else 0
 
-	// Memory. An object argument is not null here, and an index is within bounds. Kind is the type in
+	// Memory. An access to an object names the OpProof that makes it safe. Kind is the type in
 	// memory: a load widens it, and a store cuts the value to it (the builder masks booleans).
 	// Alias and Order apply. Storing a reference into an object includes the write barrier.
 
@@ -224,6 +227,7 @@ var ops = [NumOps]opInfo{
 	OpPhi:         {"Phi", variadic, 0},
 	OpCopy:        {"Copy", 1, 0},
 	OpRefine:      {"Refine", 1, 0},
+	OpProof:       {"Proof", variadic, 0},
 
 	OpAdd:         {"Add", 2, pure | commutes},
 	OpSub:         {"Sub", 2, pure},
@@ -373,6 +377,9 @@ func (op Op) Throws() bool { return op.has(throws) }
 
 // IsDeoptInfo reports whether the operation only describes frames, and emits no code.
 func (op Op) IsDeoptInfo() bool { return op == OpState || op == OpDead || op == OpVirtual }
+
+// IsAnnotation reports whether the operation only says something about others, and emits no code.
+func (op Op) IsAnnotation() bool { return op == OpProof || op.IsDeoptInfo() }
 
 // IsRawAccess reports whether the operation addresses memory by an object and a byte offset.
 func (op Op) IsRawAccess() bool {

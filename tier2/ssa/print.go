@@ -125,13 +125,16 @@ func (a Facts) String() string {
 	if a.NonNull {
 		text += ",nonnull"
 	}
+	if a.Elements != 0 {
+		text += ",elements:" + string(a.Elements)
+	}
 	return text
 }
 
 // Definition returns v's line in the text form: its name, operation, type and arguments, and then each field that is set.
 func (v *Value) Definition() string {
 	var w strings.Builder
-	if v.Type != Void || v.Op.IsDeoptInfo() {
+	if v.Type != Void || v.Op.IsAnnotation() {
 		fmt.Fprintf(&w, "v%d = ", v.ID)
 	}
 	w.WriteString(v.Op.String())
@@ -179,5 +182,6 @@ func (v *Value) Definition() string {
 		field("resume", frame.Resume != jit.Reexecute, frame.Resume)
 	}
 	field("state", v.State != nil, v.State)
+	field("proof", v.Proof != nil, v.Proof)
 	return w.String()
 }

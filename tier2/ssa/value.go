@@ -109,10 +109,11 @@ type Value struct {
 	Dispatch Dispatch
 	Alias    Alias
 	Trap     jit.Trap
-	Uses     int32 // as an argument, a State or a Control, when Func.Clean last ran
+	Uses     int32 // as an argument other than a proof's, a State, a Proof or a Control, when Func.Clean last ran
 	Aux      int64
 	Args     []*Value
 	State    *Value // an OpState
+	Proof    *Value // of an access: an OpProof
 	Block    *Block // nil once the value is removed
 	Facts    Facts  // of a Ref, wherever it is defined
 	Class    *class.Class
@@ -181,6 +182,9 @@ func (v *Value) ResolveArgs() {
 	if v.State != nil && v.State.Op == OpCopy {
 		v.State = v.State.Resolved()
 	}
+	if v.Proof != nil && v.Proof.Op == OpCopy {
+		v.Proof = v.Proof.Resolved()
+	}
 }
 
 // ReplaceWith makes every user of v use w, which is known wherever v is.
@@ -188,11 +192,11 @@ func (v *Value) ReplaceWith(w *Value) {
 	if cap(v.Args) == 0 {
 		v.Args = w.Block.Func.args.take(1)
 	}
-	v.Op, v.Args, v.State = OpCopy, append(v.Args[:0], w), nil
+	v.Op, v.Args, v.State, v.Proof = OpCopy, append(v.Args[:0], w), nil, nil
 }
 
 // Remove drops v, which nothing uses.
-func (v *Value) Remove() { v.Op, v.Args, v.State = OpInvalid, v.Args[:0], nil }
+func (v *Value) Remove() { v.Op, v.Args, v.State, v.Proof = OpInvalid, v.Args[:0], nil, nil }
 
 // HasEffect reports whether v must stay even if nothing uses it.
 func (v *Value) HasEffect() bool { return v.Op.has(effect) || v.Order != Plain && v.Op.IsLoad() }

@@ -2,7 +2,7 @@
 //
 // Values and blocks may have any name, and be used before they are defined. Text after // is a comment.
 // The first block is the entry. "class B A" makes A the superclass of B, and other classes extend Object.
-// A field is trusted if its name starts with "final".
+// A field is trusted if its name starts with "final". An access that names no proof gets one just above it.
 //
 //	entry:
 //	  n = Param int
@@ -55,7 +55,18 @@ func Parse(t testing.TB, text string) *ssa.Func {
 			t.Fatalf("%s is never defined", name)
 		}
 	}
+	p.f.ProtectNew()
 	return p.f
+}
+
+// DropProofs takes the proofs out of f, for a test that is about something else. f can then only be printed.
+func DropProofs(f *ssa.Func) {
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool {
+			v.Proof = nil
+			return v.Op == ssa.OpProof
+		})
+	}
 }
 
 // Print returns the text of f with its values and blocks numbered in order. f is of no further use.
@@ -64,7 +75,7 @@ func Print(f *ssa.Func) string {
 	for i, b := range f.Blocks {
 		b.ID = ssa.ID(i)
 		for v := range b.All {
-			if !v.Op.IsConstant() && (v.Type != ssa.Void || v.Op.IsDeoptInfo()) {
+			if !v.Op.IsConstant() && (v.Type != ssa.Void || v.Op.IsAnnotation()) {
 				v.ID = next
 				next++
 			}
@@ -271,6 +282,9 @@ func (p *parser) setField(v *ssa.Value, key, text string) {
 	case "facts":
 		parts := strings.Split(text, ",")
 		v.Facts = ssa.Facts{Exact: slices.Contains(parts, "exact"), NonNull: slices.Contains(parts, "nonnull")}
+		if _, kind, isArray := strings.Cut(text, "elements:"); isArray {
+			v.Facts.Elements = layout.KindOf(kind)
+		}
 		if parts[0] != "?" {
 			v.Facts.Class = p.class(parts[0])
 		}
@@ -291,6 +305,8 @@ func (p *parser) setField(v *ssa.Value, key, text string) {
 		v.Frame.Resume = jit.Resume(p.integer(text))
 	case "state":
 		v.State = p.value(text)
+	case "proof":
+		v.Proof = p.value(text)
 	default:
 		p.fail(key)
 	}
