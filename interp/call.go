@@ -205,7 +205,9 @@ func (x *interpreter) followExit() {
 		}
 	default:
 		x.VM.Compiler.Deoptimize(x.Thread.Thread)
-		if x.translateRebuilt(); b.LostPage {
+		x.translateRebuilt()
+		x.FinishDeoptimization()
+		if b.LostPage {
 			x.ThrowLostPage()
 		}
 	}

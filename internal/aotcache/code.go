@@ -62,6 +62,7 @@ const (
 	hasElement                        // constant, index, and two words or a constant
 	memberCalls                       // constant, method
 	handleCalls                       // constant, method
+	heapHasRoom
 )
 
 func (q question) with(operand int) uint32 { return uint32(q) | uint32(operand)<<8 }

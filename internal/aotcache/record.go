@@ -225,6 +225,14 @@ func (r *Recorder) UniqueSubtype(c *class.Class) *class.Class {
 	return sub
 }
 
+func (r *Recorder) HeapHasRoom() bool {
+	has := r.view.HeapHasRoom()
+	if has {
+		r.step(uint32(heapHasRoom))
+	}
+	return has
+}
+
 func (r *Recorder) ClassOf(object jit.Constant) *class.Class {
 	own, number := r.take(object)
 	c := r.view.ClassOf(own)

@@ -163,6 +163,8 @@ func (p *replay) step() bool {
 	case hasUniqueSubtype:
 		c := p.class()
 		return c != nil && p.isClass(p.UniqueSubtype(c))
+	case heapHasRoom:
+		return p.HeapHasRoom()
 	case hasClass:
 		return p.isClass(p.ClassOf(p.constant()))
 	case hasMirror:

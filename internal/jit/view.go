@@ -52,6 +52,9 @@ type View interface {
 	UniqueTarget(receiver *class.Class, m *class.Method) *class.Method
 	// UniqueSubtype returns the one class that every instance of c has, or nil.
 	UniqueSubtype(c *class.Class) *class.Class
+	// HeapHasRoom bets that the heap will not run out: the code is invalidated when it does, before the error is thrown.
+	// It reports false from then until the heap has emptied. Only code that has made the bet may use a Force helper.
+	HeapHasRoom() bool
 
 	// ClassOf returns the class of an object.
 	ClassOf(object Constant) *class.Class

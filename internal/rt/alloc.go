@@ -53,7 +53,7 @@ func (t *Thread) allocate(size uint64) layout.Ref {
 	if r := t.VM.Heap.Allocate(t.Block, size); r != 0 {
 		return r
 	}
-	return t.VM.Heap.Overflow(size)
+	return t.overdraw(size)
 }
 
 func (t *Thread) stamp(r layout.Ref, c *class.Class, length int) layout.Ref {
@@ -179,6 +179,5 @@ func (t *Thread) MarkCards(start layout.Addr, size int) {
 // forced hands compiled code an object that it will fill in without write barriers, though it may be old.
 func (t *Thread) forced(r layout.Ref) layout.Ref {
 	t.MarkCards(t.Mem.Object(r), int(t.Mem.SizeOf(r)))
-	t.overdrawn = t.VM.Heap.Overdue()
 	return r
 }

@@ -8,11 +8,22 @@ import (
 
 // makeRoom collects until size bytes fit, or throws OutOfMemoryError.
 func (t *Thread) makeRoom(seen, size uint64) bool {
+	if t.collectFor(seen, size) {
+		return true
+	}
+	t.ThrowOutOfMemory("Java heap space")
+	return false
+}
+
+// collectFor collects until size bytes fit, and reports whether they do.
+func (t *Thread) collectFor(seen, size uint64) bool {
 	const cause = "Allocation Failure"
 	if t.collect(seen, gc.Young, cause, size) || t.collect(seen, gc.LastDitch, cause, size) {
 		return true
 	}
-	t.ThrowOutOfMemory("Java heap space")
+	if !t.VM.Heap.IsLarge(size) {
+		t.VM.Compiler.HeapExhausted(t.Thread)
+	}
 	return false
 }
 
@@ -95,6 +106,3 @@ func (t *Thread) AwaitPendingReferences() {
 		t.Sleep(never())
 	}
 }
-
-// catchUp collects once Go code has allocated past a limit. It throws OutOfMemoryError if that does not help.
-func (t *Thread) catchUp() { t.makeRoom(t.VM.collections.Load(), 0) }

@@ -100,9 +100,10 @@ func (t *Thread) Yield() int32 {
 	}
 	native := t.Block.Anchor.Addr().Frame()
 	chunk, entry := t.prepareChunk(native.Caller)
-	if t.VM.Heap.Overdue() { // this is the last point at which the JDK expects an OutOfMemoryError
+	if t.hasOverdrawn() { // this is the last point at which the JDK expects an OutOfMemoryError
 		kept := t.Handle(chunk)
-		if t.catchUp(); t.Failed() {
+		t.repay()
+		if t.Failed() {
 			*t.Mem.Field(kept.Ref(), class.InjectedOffset).Ref() = 0
 			return 0
 		}

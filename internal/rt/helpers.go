@@ -35,6 +35,9 @@ func (t *Thread) newHelper() thread.Helper {
 		to[5], to[4], to[3], to[2], to[1], to[0] = from[0], from[1], from[2], from[3], from[4], from[5]
 		pushNative(b, b.Callee, locals, layout.IntArgRegs)
 		result := bound.body(t, Args(locals))
+		if t.overdrawnBefore != 0 {
+			result = t.finishNative(bound.method, result)
+		}
 		if base.ReleaseHandles(mark); atomic.LoadUint32(&b.Poked) != 0 && t.isCancelled() {
 			result = t.abortNative(bound.method, result)
 		}
@@ -50,7 +53,7 @@ func (t *Thread) runHelper(b *layout.Thread) {
 	if helper >= layout.HelperPoll && helper <= layout.HelperNewArray && t.Failed() {
 		t.VM.Compiler.Surprised(t.Thread)
 	}
-	if t.overdrawn || b.LostPage {
+	if t.VM.Heap.Overdue() || b.LostPage {
 		t.Arm() // last, since Go's next stack check would undo it
 	}
 }
@@ -79,10 +82,8 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 	case layout.HelperForceArray:
 		return layout.RefValue(t.forced(t.NewArray(classAt(x), int(y.Int()))))
 	case layout.HelperPoll:
-		if t.Enter(); t.overdrawn {
-			t.overdrawn = false
-			t.catchUp()
-		}
+		t.Enter()
+		t.catchUp()
 		t.CheckAbort()
 	case layout.HelperNewInstance:
 		return layout.RefValue(t.Instantiate(classAt(x)))
@@ -139,6 +140,14 @@ func (t *Thread) helper(helper layout.Helper, x, y layout.Value) layout.Value {
 		panic(fmt.Sprint("generated code asked for the unknown helper ", helper))
 	}
 	return 0
+}
+
+// Poll lets a requested safepoint happen, and collects if the heap is overdrawn.
+func (t *Thread) Poll() {
+	t.Thread.Poll()
+	if t.VM.Heap.Overdue() {
+		t.catchUp()
+	}
 }
 
 // Safepoint lets a safepoint happen, and under the stress modes may cause one.

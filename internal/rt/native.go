@@ -140,9 +140,7 @@ func (t *Thread) RunNative(m *class.Method) layout.Value {
 // runNative has no body if an exception is pending.
 func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
 	frame := t.Block.Anchor.Addr().Frame()
-	if t.VM.Heap.Overdue() {
-		t.catchUp()
-	}
+	t.catchUp()
 	if !t.Failed() {
 		mark := t.HandleMark()
 		if m.IsSynchronized() {
@@ -153,6 +151,7 @@ func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
 		} else {
 			result = body(t, Args(frame.Locals))
 		}
+		result = t.finishNative(m, result)
 		t.ReleaseHandles(mark)
 		if t.aborting() {
 			result = t.abortNative(m, result)

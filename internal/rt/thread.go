@@ -38,11 +38,13 @@ type Thread struct {
 	abort      abort
 	permit     atomic.Bool
 	upcalls    int
-	overdrawn  bool // compiled code has allocated past the limit, and its next poll must collect
 	elements   *elementCache
 	clock      wallClock
 	scratch    []int32
 	nextStress time.Time
+	// overdrawnBefore is the number of the collection that follows the thread's last overdraft, or zero.
+	overdrawnBefore uint64
+	rebuildFailed   bool // see FinishDeoptimization
 }
 
 // threadTable finds threads by id, and counts those that keep the VM alive.

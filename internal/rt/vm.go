@@ -49,6 +49,8 @@ type Compiler interface {
 	Threw(m *class.Method, bci int)
 	// Linking says that c is about to be usable, so that code which bets against it must go.
 	Linking(t *thread.Thread, c *class.Class)
+	// HeapExhausted says that a collection has left no room, so that code whose allocations cannot fail must go.
+	HeapExhausted(t *thread.Thread)
 	// Unloading says, with the world stopped, that the classes for which IsDead holds are about to go.
 	Unloading()
 	// CallSiteChanged says that a call site has a new target.

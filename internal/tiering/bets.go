@@ -87,6 +87,8 @@ func isInvalid(code *codecache.Code) bool { return code.State() >= codecache.Inv
 type betTable struct {
 	onClasses map[*class.Class][]wager[classBet]
 	onSites   map[int32][]wager[siteBet] // by identity hash
+	onRoom    []*codecache.Code          // see jit.View.HeapHasRoom
+	exhausted bool                       // the heap has been full, and has not emptied since
 	linked    int                        // counts the classes linked so far
 }
 
@@ -96,6 +98,9 @@ func (table *betTable) add(t *rt.Thread, code *codecache.Code, v *view) {
 	}
 	for _, b := range v.classBets {
 		table.onClasses[b.receiver] = addWager(table.onClasses[b.receiver], b, code)
+	}
+	if v.betsOnRoom {
+		table.onRoom = append(table.onRoom, code)
 	}
 	for _, b := range v.siteBets {
 		hash := t.IdentityHash(*t.Mem.Cell(b.site))
@@ -119,6 +124,7 @@ func (e *Engine) witness(b classBet) *class.Class {
 func (table *betTable) prune() {
 	pruneWagers(table.onClasses)
 	pruneWagers(table.onSites)
+	table.onRoom = slices.DeleteFunc(table.onRoom, isInvalid)
 }
 
 func pruneWagers[Key, Bet comparable](table map[Key][]wager[Bet]) {
@@ -150,6 +156,9 @@ func (e *Engine) checkBets(v *view) error {
 	if slices.ContainsFunc(v.siteBets, func(b siteBet) bool { return !b.holds(e.vm.Mem) }) {
 		return setback("call site target change")
 	}
+	if v.betsOnRoom && e.bets.exhausted {
+		return setback("the heap is full")
+	}
 	return nil
 }
 
@@ -173,6 +182,14 @@ func (e *Engine) CallSiteChanged(t *thread.Thread, site layout.Ref) {
 	hash := t.IdentityHash(site)
 	e.invalidate(t, func() []*codecache.Code {
 		return appendLosers(nil, e.bets.onSites[hash], func(b siteBet) bool { return b.holds(t.Mem) })
+	})
+}
+
+// HeapExhausted says that a collection has left no room, so that code whose allocations cannot fail must go.
+func (e *Engine) HeapExhausted(t *thread.Thread) {
+	e.invalidate(t, func() []*codecache.Code {
+		e.bets.exhausted = true
+		return e.bets.onRoom
 	})
 }
 

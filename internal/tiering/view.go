@@ -21,14 +21,15 @@ type view struct {
 	mem   layout.Memory
 	level int
 
-	constants []layout.Cell // one for each object
-	owned     []layout.Cell // those that it made, as opposed to those that a class keeps
-	used      []layout.Cell // the mirrors of the unloadable classes that it has handed out
-	rules     profile.Rules
-	frozen    map[*class.Method]*profile.Snapshot
-	classBets []classBet
-	siteBets  []siteBet
-	linked    int // betTable.linked when the compilation began
+	constants  []layout.Cell // one for each object
+	owned      []layout.Cell // those that it made, as opposed to those that a class keeps
+	used       []layout.Cell // the mirrors of the unloadable classes that it has handed out
+	rules      profile.Rules
+	frozen     map[*class.Method]*profile.Snapshot
+	classBets  []classBet
+	siteBets   []siteBet
+	betsOnRoom bool
+	linked     int // betTable.linked when the compilation began
 
 	unresolved, withheld []reference // see draft
 	starved              bool        // level 2 code has kept a method from getting the profile that was asked for
@@ -177,6 +178,18 @@ func (v *view) UniqueSubtype(c *class.Class) *class.Class {
 		return nil
 	}
 	return v.bet(classBet{receiver: c})
+}
+
+func (v *view) HeapHasRoom() bool {
+	heap := v.e.vm.Heap
+	hasEmptied := heap.Usage().Old < heap.Max/4*3
+	v.e.mu.Lock()
+	defer v.e.mu.Unlock()
+	if hasEmptied {
+		v.e.bets.exhausted = false
+	}
+	v.betsOnRoom = v.betsOnRoom || !v.e.bets.exhausted
+	return !v.e.bets.exhausted
 }
 
 // bet makes a bet on the class hierarchy and returns its witness, or nil if it does not hold.

@@ -42,7 +42,10 @@ type Builder struct {
 	spentBytes int     // of the budget for inlining
 	peak       float32 // the frequency of the compiled method's hottest code
 	makesCalls bool
-	sites      []event.CallSite
+	allocates  bool
+	// needsEntryPoll tells that some return after a call has no poll.
+	needsEntryPoll bool
+	sites          []event.CallSite
 }
 
 // Build resets f to the graph of the task's method. It returns the inlining decisions, if the task asks for them.
@@ -77,7 +80,8 @@ func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
 	}
 	f.Reset(name, &b.world)
 	b.scope, b.f, b.task, b.view, b.limbo = nil, f, task, task.View, f.NewBlock()
-	b.deadSlot, b.spentBytes, b.InlinedBytes, b.makesCalls, b.sites = f.Dead(), 0, 0, false, nil
+	b.deadSlot, b.spentBytes, b.InlinedBytes, b.sites = f.Dead(), 0, 0, nil
+	b.makesCalls, b.allocates, b.needsEntryPoll = false, false, false
 	if b.methods == nil {
 		b.methods = map[*class.Method]*method{}
 	}
@@ -102,9 +106,20 @@ func (b *Builder) parseMethod() {
 	b.receive(args)
 	poll := b.poll()
 	b.parseBody()
-	// Without calls, only a loop can keep a thread from a safepoint, and it has its own poll.
-	if !b.makesCalls {
+	switch {
+	case !b.makesCalls: // only a loop can keep a thread from a safepoint, and it has its own poll
 		poll.Remove()
+	case !b.needsEntryPoll:
+		poll.Aux = ssa.PollAtEntry
+	}
+}
+
+// pollAtReturn follows calls. It offers the optimiser a poll for the allocations that it may move below them.
+func (b *Builder) pollAtReturn() {
+	if b.allocates {
+		b.poll().Aux = ssa.PollAtReturn
+	} else {
+		b.needsEntryPoll = true
 	}
 }
 

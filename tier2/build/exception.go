@@ -94,13 +94,26 @@ func (b *Builder) throwImplicit(thrower layout.Helper, args []*ssa.Value) {
 	if b.dead() {
 		return
 	}
-	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature && b.method.profile.Threw(b.in.BCI) {
+	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature && b.method.profile.Threw(b.in.BCI) && !b.method.needsTraces() {
 		if shared := b.view.SharedException(exceptionThrownBy(thrower)); shared != 0 {
 			b.throw(b.world.object(b.f, shared))
 			return
 		}
 	}
 	b.throwFrom(thrower, args...)
+}
+
+// needsTraces reports whether m may convert the arguments of a reflective call. The JDK reads the stack trace
+// of an exception from such a call, to tell a bad argument from a failure of the method that was called.
+func (m *method) needsTraces() bool {
+	if !m.Class.Loader.IsBoot() {
+		return false
+	}
+	switch m.Class.Package() {
+	case "java/lang/invoke", "java/lang/reflect", "jdk/internal/reflect", "sun/invoke/util":
+		return true
+	}
+	return false
 }
 
 // throwFrom calls a helper that is sure to throw.

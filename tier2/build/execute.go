@@ -26,6 +26,8 @@ func (b *Builder) execute(previous int) {
 	}
 	if b.task.Sampled && in.Op.IsReturn() && (b.caller == nil || b.method.graph.HasLoops) {
 		b.poll()
+	} else if in.Op.IsReturn() && b.caller == nil && b.makesCalls {
+		b.pollAtReturn()
 	}
 	pop, _ := in.Op.Effect()
 	switch op := in.Op; op {

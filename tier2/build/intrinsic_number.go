@@ -122,11 +122,11 @@ func (x *expansion) box() (*ssa.Value, bool) {
 	}
 	state, field := x.stateBefore(), x.field(c.Field("value"))
 	v := x.block.Add(ssa.OpBox, ssa.Ref, x.args[0], cache)
-	v.Class, v.Field, v.State, v.Facts = c, field, state, exactly(c)
+	v.Class, v.Field, v.State = c, field, state
 	if field.Kind != layout.Char {
 		v.Aux = -128
 	}
-	return v, true
+	return x.allocated(v, c), true
 }
 
 func (x *expansion) floatBits() (*ssa.Value, bool) {

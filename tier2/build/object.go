@@ -101,7 +101,8 @@ func (b *Builder) storeElement(kind layout.Kind) {
 }
 
 // allocated completes an allocation. It needs no exception edge: running out of memory deoptimizes the frame.
-func allocated(v *ssa.Value, c *class.Class) *ssa.Value {
+func (b *Builder) allocated(v *ssa.Value, c *class.Class) *ssa.Value {
+	b.allocates = true
 	v.Facts = ssa.Facts{Class: c, Exact: c != nil, NonNull: true}
 	return v
 }
@@ -110,7 +111,7 @@ func (b *Builder) newInstance(c *class.Class) *ssa.Value {
 	state := b.stateBefore()
 	v := b.block.Add(ssa.OpNew, ssa.Ref)
 	v.Class, v.State = c, state
-	return allocated(v, c)
+	return b.allocated(v, c)
 }
 
 // newArray allocates an array of kind, given its class word and a length that is not negative.
@@ -121,7 +122,7 @@ func (b *Builder) newArray(kind layout.Kind, word, length *ssa.Value) *ssa.Value
 	if word.Op == ssa.OpClassConst {
 		v.Class = word.Class
 	}
-	return allocated(v, v.Class)
+	return b.allocated(v, v.Class)
 }
 
 func (b *Builder) isNotNegative(x *ssa.Value) *ssa.Value {

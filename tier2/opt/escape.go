@@ -13,12 +13,16 @@ import (
 // The analysis walks the blocks in order, assuming the best of every loop. Where an assumption proves wrong, or an
 // object would be allocated about as often anyway, it records a concession and walks again. A last walk,
 // which makes the same choices, rewrites the graph. Edges into merges are split first, so that they can hold code.
+//
+// A materialised object is a moved allocation. It has no state, and an error from it would come under the wrong handlers
+// and after effects that it should have prevented. So it never fails, and the code bets that the heap has room.
 type escapeAnalysis struct {
 	*Optimizer
 	liveness
 	concessions map[concession]bool
 	conceded    bool // in this walk
 	rewriting   bool
+	unmovable   bool // an object that would be materialised must stay where it is allocated
 
 	known       table[*ssa.Value] // what a removed load or phi equals
 	exits       table[heap]       // at the end of each block
@@ -72,18 +76,24 @@ func (o *Optimizer) replaceScalars() bool {
 	}
 	splitEdgesIntoMerges(o.f)
 	e.findLiveness(o.f)
-	e.concessions, e.rewriting = map[concession]bool{}, false
+	e.concessions, e.rewriting, e.unmovable = map[concession]bool{}, false, false
 	for range maxWalks {
+		before := e.allocations
 		e.walk()
 		if !slices.ContainsFunc(e.objects, func(obj *object) bool { return !e.hasConceded(obj.origin.Block, obj.origin, wholeObject) }) {
 			break
 		}
-		if !e.conceded {
-			e.rewriting = true
-			e.walk()
-			o.f.ProtectNew() // the stores that fill objects
-			return true
+		if e.conceded {
+			continue
 		}
+		if e.allocations > before && o.options.HeapHasRoom != nil && !o.options.HeapHasRoom() {
+			e.unmovable = true
+			continue
+		}
+		e.rewriting = true
+		e.walk()
+		o.f.ProtectNew() // the stores that fill objects
+		return true
 	}
 	return false
 }
@@ -360,8 +370,7 @@ func (p *point) materialize(s *objectState) {
 	p.allocations++
 	p.states.forget()
 	s.cost += p.block.Freq
-	if s.locks != 0 {
-		// Locks are released in order, so one cannot be taken late.
+	if p.unmovable || s.locks != 0 { // locks are released in order, so one cannot be taken late
 		p.concede(s.origin.Block, s.origin, wholeObject)
 	}
 	s.real = p.f.Clone(s.model)

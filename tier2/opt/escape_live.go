@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -20,7 +21,17 @@ type liveness struct {
 	defined    table[uint64]     // a set for each block
 }
 
-func isRemovable(v *ssa.Value) bool { return v.Op == ssa.OpBox || isSmallAllocation(v) }
+// isRemovable reports whether v makes an object that may be kept virtual. The collector must see a
+// java.lang.ref.Reference, to clear it and to queue it.
+func isRemovable(v *ssa.Value) bool {
+	if v.Op == ssa.OpNew {
+		return v.Class.Block.Shape == layout.Instance
+	}
+	return v.Op == ssa.OpBox || isSmallAllocation(v)
+}
+
+// isMoved reports whether v is an allocation that escape analysis has moved, and that cannot collect.
+func isMoved(v *ssa.Value) bool { return v.State == nil && (v.IsAllocation() || v.Op == ssa.OpBox) }
 
 func (l *liveness) isCandidate(v *ssa.Value) bool {
 	return int(v.ID) < len(l.number) && l.number[v.ID] != 0

@@ -21,6 +21,8 @@ type Options struct {
 	Verify bool
 	// Disabled names passes to leave out, which finds the one that miscompiles.
 	Disabled []string
+	// HeapHasRoom, if set, is asked before an allocation is moved, which it may forbid. See jit.View.
+	HeapHasRoom func() bool
 	// After, if set, is called after each pass that changed the graph.
 	After func(pass string, f *ssa.Func)
 }
@@ -81,6 +83,7 @@ var passes = [...]pass{
 	{name: "mergechecks", run: (*Optimizer).mergeRangeChecks},
 	{name: "unroll", run: (*Optimizer).unrollLoops},
 	{name: "finish", run: (*Optimizer).propagateLast, tidies: true},
+	{name: "methodpolls", run: (*Optimizer).chooseMethodPolls, required: true},
 	{name: "coarsen", run: (*Optimizer).coarsenLocks},
 	{name: "stores", run: (*Optimizer).trimStores},
 	{name: "sink", run: (*Optimizer).sinkValues},

@@ -1,14 +1,55 @@
 package opt
 
-import "github.com/moka/moka/tier2/ssa"
+import (
+	"slices"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// contains reports whether some value of the blocks matches.
+func contains(blocks []*ssa.Block, match func(*ssa.Value) bool) bool {
+	return slices.ContainsFunc(blocks, func(b *ssa.Block) bool { return slices.ContainsFunc(b.Values, match) })
+}
+
+// chooseMethodPolls keeps the polls at the method's returns only if it has moved allocations, which could otherwise
+// overdraw the heap all the way up a deep recursion. The poll at the entry is then needless, unless a handler can recurse.
+func (o *Optimizer) chooseMethodPolls() (changed bool) {
+	isPoll := func(place int64) func(*ssa.Value) bool {
+		return func(v *ssa.Value) bool { return v.Op == ssa.OpPoll && v.Aux == place }
+	}
+	blocks, needless := o.f.Blocks, isPoll(ssa.PollAtReturn)
+	if !contains(blocks, needless) {
+		return false
+	}
+	if contains(blocks, isMoved) {
+		if contains(blocks, func(v *ssa.Value) bool { return v.Op == ssa.OpCatch }) {
+			return false
+		}
+		needless = isPoll(ssa.PollAtEntry)
+	}
+	for _, b := range blocks {
+		for _, v := range b.Values {
+			if needless(v) {
+				v.Remove()
+				changed = true
+			}
+		}
+	}
+	return changed
+}
 
 // thinPolls drops the poll of a small loop that cannot run long: it has few rounds, or walks along an array.
-// One that often walks far keeps a poll between strips of its rounds.
+// One that often walks far keeps a poll between strips of its rounds. A moved allocation leaves its
+// collection to the next poll, so a loop that may come to one keeps its own.
 func (o *Optimizer) thinPolls() (changed bool) {
 	const sizeLimit, far = 48, 100
 	for _, l := range o.f.Loops {
 		poll := headerPoll(l)
-		if poll != nil && !l.HasInner && !o.f.Irreducible && codeSize(l.Blocks...) <= sizeLimit && (hasFewRounds(l) || walksAnArray(l)) {
+		if poll == nil || l.HasInner || o.f.Irreducible || codeSize(l.Blocks...) > sizeLimit {
+			continue
+		}
+		mayOverdraw := contains(l.Blocks, func(v *ssa.Value) bool { return isMoved(v) || v.Op == ssa.OpCall })
+		if !mayOverdraw && (hasFewRounds(l) || walksAnArray(l)) {
 			if c, counted := asCounted(l); counted && l.Trips >= far && !hasFewRounds(l) && entryState(l, o.f.NewBlock()) != nil {
 				c.cutIntoStrips()
 			}
@@ -77,7 +118,7 @@ func hasFewRounds(l *ssa.Loop) bool {
 	return counted && isSmall(c.counter.Args[ssa.EntryEdge]) && isSmall(c.y)
 }
 
-// walksAnArray reports whether each round goes on to another element, and calls nothing.
+// walksAnArray reports whether each round goes on to another element, and calls no helper.
 // A stride that is not a constant may be zero, so then the loop must be counted too.
 func walksAnArray(l *ssa.Loop) bool {
 	c, counted := asCounted(l)
@@ -85,7 +126,7 @@ func walksAnArray(l *ssa.Loop) bool {
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch v.Op {
-			case ssa.OpCall, ssa.OpHelper, ssa.OpLeaf, ssa.OpArrayCopy:
+			case ssa.OpHelper, ssa.OpLeaf, ssa.OpArrayCopy:
 				return false
 			case ssa.OpLoadElem, ssa.OpStoreElem:
 				if index := v.Args[1]; runsEveryRound(l, b) && !isInvariant(l, index) {

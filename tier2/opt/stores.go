@@ -84,6 +84,5 @@ func (o *Optimizer) dropBarriers(b *ssa.Block) {
 
 // isSmallAllocation reports whether v makes an instance, or an array of a known class and a small constant length.
 func isSmallAllocation(v *ssa.Value) bool {
-	const maxLength = 32
-	return v.Op == ssa.OpNew || v.Op == ssa.OpNewArray && v.Class != nil && v.Args[0].Op == ssa.OpConst && uint64(v.Args[0].Aux) <= maxLength
+	return v.Op == ssa.OpNew || v.Op == ssa.OpNewArray && v.Class != nil && v.HasSmallLength()
 }

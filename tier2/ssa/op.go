@@ -116,7 +116,7 @@ const (
 	OpKeepAlive // object: it is reachable up to here. No code
 
 	// Objects. A new one is zeroed. An allocation that fails deoptimizes to its State, which throws the error.
-	// One that the optimiser has moved has no State, and so neither fails nor reaches a safepoint.
+	// One that the optimiser has moved has no State, and so neither fails nor reaches a safepoint: a poll must soon follow.
 
 	OpNew      // an instance of Class, which is initialised and has no finalizer
 	OpNewArray // length, not negative here; array class word. Class is the array class if that is a constant, and Kind its element's
@@ -129,7 +129,9 @@ const (
 	// Control.
 
 	OpGuard // Int c: if it is zero, traps to State, for the reason in Trap
-	OpPoll  // a safepoint poll. One starts every loop header, and its State is at the header's bytecode
+	// OpPoll is a safepoint poll. One starts every loop header, and its State is at the header's bytecode.
+	// A method that calls others needs either the one whose Aux is PollAtEntry, or those with PollAtReturn.
+	OpPoll
 	// OpCall is arguments, the receiver first and not null here. Dispatch says how Method gives the target.
 	OpCall
 	OpHelper // arguments: calls the layout.Helper in Aux, which may throw or reach a safepoint
@@ -184,6 +186,12 @@ const (
 	OpVirtual
 
 	NumOps
+)
+
+// The Aux of the polls that belong to the compiled method itself.
+const (
+	PollAtEntry = 1 + iota
+	PollAtReturn
 )
 
 // trait is a property of an operation.

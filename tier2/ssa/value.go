@@ -198,8 +198,17 @@ func (v *Value) ReplaceWith(w *Value) {
 // Remove drops v, which nothing uses.
 func (v *Value) Remove() { v.Op, v.Args, v.State, v.Proof = OpInvalid, v.Args[:0], nil, nil }
 
-// HasEffect reports whether v must stay even if nothing uses it.
-func (v *Value) HasEffect() bool { return v.Op.has(effect) || v.Order != Plain && v.Op.IsLoad() }
+// HasEffect reports whether v must stay even if nothing uses it. A long array may be too much for the heap.
+func (v *Value) HasEffect() bool {
+	return v.Op.has(effect) || v.Order != Plain && v.Op.IsLoad() || v.Op == OpNewArray && !v.HasSmallLength()
+}
+
+// HasSmallLength reports whether an OpNewArray makes an array of a few elements, whose number is a constant.
+func (v *Value) HasSmallLength() bool {
+	const most = 32
+	length := v.Args[0].Resolved()
+	return length.Op == OpConst && uint64(length.Aux) <= most
+}
 
 // IsSpeculatable reports whether v may be computed wherever its arguments are known.
 func (v *Value) IsSpeculatable() bool {
