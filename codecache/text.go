@@ -12,7 +12,7 @@ import (
 )
 
 // text is executable memory: a memory file that is mapped once, for reading and executing, and
-// changed only through its descriptor. A second, writable view would count twice in resident memory.
+// changed only through its descriptor. So no address of the process can write code.
 type text struct {
 	fd    int
 	start layout.Addr

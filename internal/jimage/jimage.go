@@ -89,15 +89,6 @@ func (m *Image) Close() error {
 	return unix.Munmap(m.all)
 }
 
-// Shed takes the resources' pages out of the process's resident set, which the kernel fills 64 KB at a time.
-// They stay in the page cache, and come back when they are read.
-func (m *Image) Shed() {
-	if m.mapped {
-		index := (len(m.all) - len(m.data)) &^ (os.Getpagesize() - 1)
-		_ = unix.Madvise(m.all[index:], unix.MADV_DONTNEED) // advice that is not taken changes nothing
-	}
-}
-
 // Bytes returns the whole image, which the class library reads for itself too.
 func (m *Image) Bytes() []byte { return m.all }
 

@@ -49,20 +49,11 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
 			handler.Wake()
 		}
-		vm.shedImage()
 		if vm.GC.HasGrown() && !vm.watchingIdle.Swap(true) {
 			vm.watchIdle()
 		}
 	})
 	return fits
-}
-
-// shedImage lets go of the class files that have been read, most of which are not needed again. It follows each of the
-// first collections, when the process is growing, and then ever fewer.
-func (vm *VM) shedImage() {
-	if n := vm.collections.Load(); n <= 16 || n&(n-1) == 0 {
-		vm.Image.Shed()
-	}
 }
 
 // A trimmer is a Library that keeps freed memory for reuse.

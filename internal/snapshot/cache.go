@@ -150,12 +150,7 @@ func writeDurably(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	// The kernel caches a larger write in larger pieces, and counts a whole piece as resident once a byte of it is touched.
-	for piece := range slices.Chunk(data, 32<<10) {
-		if err == nil {
-			_, err = file.Write(piece)
-		}
-	}
+	_, err = file.Write(data)
 	return errors.Join(err, file.Sync(), file.Close())
 }
 

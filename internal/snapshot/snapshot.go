@@ -91,7 +91,6 @@ func checkSum(file *os.File) error {
 	if _, err := io.ReadFull(file, want[:]); err != nil {
 		return err
 	}
-	// Reading, unlike mapping, leaves the pages that the VM never touches out of its resident memory.
 	sum := crc32.NewIEEE()
 	if _, err := io.CopyBuffer(sum, struct{ io.Reader }{file}, make([]byte, 64<<10)); err != nil {
 		return err
