@@ -3,12 +3,14 @@ package thread
 import (
 	"fmt"
 	"runtime"
-	"strings"
 
 	"github.com/moka/moka/internal/layout"
 )
 
-// This file and its assembly are all that knows the Go runtime's internals.
+// This file, fault.go and their assembly are all that knows the Go runtime's internals. They rely on:
+//   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
+//   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
+//   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
 const (
 	gStackLo     = 0
 	gStackHi     = 8
@@ -45,15 +47,38 @@ type Goroutine uintptr
 // CurrentGoroutine returns the calling goroutine.
 func CurrentGoroutine() Goroutine
 
-// checkRuntime refuses a Go release whose goroutines are not laid out as the poll assumes.
+// checkRuntime refuses a Go release whose goroutines do not behave as the poll assumes.
 func checkRuntime() error {
-	sp, lo, hi, guard := stackBounds()
-	known := strings.Contains(runtime.Version(), "go1.26")
-	if !known || sp <= lo || sp >= hi || uint64(guard) != stackPreempt && (guard <= lo || guard >= hi) {
-		return fmt.Errorf("moka does not know the scheduler of %s: build it with Go 1.26", runtime.Version())
+	if !obeysGuard(stackPreempt) {
+		return fmt.Errorf("moka cannot poll the goroutines of %s: build it with Go 1.26 or 1.27", runtime.Version())
 	}
 	return nil
 }
+
+// obeysGuard reports whether the running goroutine's g starts with its stack's bounds and a guard between them, and
+// whether the scheduler takes request in that guard for its own request to yield. It then puts the guard back, while
+// any other value that trips the stack check makes it double the stack.
+func obeysGuard(request uint64) bool {
+	checkStack() // now, if the stack has to grow for it
+	sp, lo, hi, guard := stackBounds()
+	if sp <= lo || sp >= hi || uint64(guard) != request && (guard <= lo || guard >= hi) {
+		return false
+	}
+	// The scheduler may ask for itself just as the guard has been put back, but not time after time.
+	for range 100 {
+		storeGuard(layout.Addr(CurrentGoroutine()), request)
+		checkStack()
+		if _, newLo, newHi, guard := stackBounds(); uint64(guard) != request {
+			return newHi-newLo <= hi-lo && newLo < guard && guard < newHi
+		}
+	}
+	return false
+}
+
+// checkStack does nothing, but it is not a leaf, so it begins with Go's stack check.
+//
+//go:noinline
+func checkStack() { keep(nil) }
 
 //go:noescape
 func enter(h Helper, block *layout.Thread, pc layout.Addr)

@@ -32,7 +32,7 @@ type World struct {
 	allocated uint64 // by the threads that have ended
 }
 
-// NewWorld returns a world with no threads, or an error if this Go release's internals are not the known ones.
+// NewWorld returns a world with no threads, or an error if this Go release's goroutines cannot be polled.
 func NewWorld(mem layout.Memory) (*World, error) {
 	return &World{mem: mem}, checkRuntime()
 }
