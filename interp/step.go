@@ -119,6 +119,14 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 	}
 }
 
+// Quicken links an instruction that has run before, and gives it its quick word if it has one.
+func Quicken(t *rt.Thread, m *class.Method, bci int) {
+	link, _ := t.Link(m, bci)
+	if quick := quickWord(t.VM, m, bc.Decode(m.Code().Bytes, bci), link); op(quick) != opSlow {
+		quicken(t.Mem.At(m.Word(bci, 0)), quick)
+	}
+}
+
 // checkReceiver throws if the receiver of a call lacks its class.Target.Receiver. Otherwise it leaves the answer
 // where the inner loop finds it.
 func (x *interpreter) checkReceiver(f *layout.Frame, m *class.Method, in bc.Instruction) {

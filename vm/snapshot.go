@@ -40,10 +40,11 @@ type bootOptions struct {
 
 func newRecipe(home jdkhome.Home, o *flags.Options, h *host.Host, env []string) *recipe {
 	properties := slices.DeleteFunc(slices.Clone(o.Properties), func(p flags.Property) bool { return !jdk.IsBootProperty(p.Key) })
-	return &recipe{home: home, env: env, platform: platform.New(h).Properties(), boot: bootOptions{
+	boot := bootOptions{
 		properties, o.Assertions, o.ActiveProcessorCount, o.EnablePreview, o.Finalization, !o.ReduceSignalUsage,
 		o.BytecodeVerificationLocal, o.BytecodeVerificationRemote,
-	}}
+	}
+	return &recipe{home, boot, env, platform.New(h).Properties()}
 }
 
 // options returns the options of the template VM, which are the defaults but for the recipe's.
@@ -51,6 +52,7 @@ func (b bootOptions) options() *flags.Options {
 	o := flags.Default()
 	o.Mode, o.UseSharedSpaces, o.MaxHeap = flags.Interpreted, false, 256<<20
 	o.Properties, o.Assertions, o.ActiveProcessorCount = slices.Clone(b.properties), b.assertions, b.processors
+	o.ProcessorsVary = false
 	o.EnablePreview, o.Finalization, o.ReduceSignalUsage = b.preview, b.finalization, !b.signals
 	o.BytecodeVerificationLocal, o.BytecodeVerificationRemote = b.verifyLocal, b.verifyRemote
 	o.ClassUnloading = false // what a snapshot holds is permanent
@@ -64,7 +66,8 @@ func (r *recipe) slot() (snapshot.Slot, error) {
 	if err != nil {
 		return snapshot.Slot{}, err
 	}
-	return snapshot.NewSlot(fmt.Sprintf("%s %d %q %q %#v", identity, os.Getpagesize(), r.home.Dir, r.platform, r.boot))
+	key := fmt.Sprintf("%s %d %q %q %#v", identity, os.Getpagesize(), r.home.Dir, r.platform, r.boot)
+	return snapshot.NewSlot(key)
 }
 
 // openSnapshot returns the snapshot to start from, or nil. If there could be one and is none, it has one made.
@@ -136,18 +139,19 @@ func (r *recipe) build(slot snapshot.Slot) error {
 		}
 		var state snapshot.State
 		halted := t.Run(func() {
+			library := jdk.NewTemplate(t.VM)
 			if err = jdk.Boot(t); err == nil && output > 0 {
 				err = errors.New("booting prints a message")
 			}
 			if err == nil {
 				t.VM.ForgetCounts() // what only booting runs needs no code
-				err = jdk.WarmUp(t, scratch)
+				err = library.WarmUp(t, scratch)
 			}
 			if err == nil {
 				err = template.engine.Save(t, &state.Text, jdk.IsPerRun)
 			}
 			if err == nil {
-				err = jdk.Save(t, &state)
+				err = library.Save(t, &state)
 			}
 		})
 		if err = errors.Join(err, halted); err != nil {

@@ -48,6 +48,9 @@ func (r *Registry) Save(w *snapshot.Writer) {
 	}
 }
 
+// Uninitialize has c initialised again at its next use. No linked instruction and no compiled code may rely on its state.
+func (c *Class) Uninitialize() { c.setState(layout.Linked) }
+
 // A symbolTable holds each name and descriptor once. Comparing those in the class files would touch pages all over the image.
 type symbolTable struct {
 	text      []byte

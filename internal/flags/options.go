@@ -171,6 +171,9 @@ type Options struct {
 	Commands CompileCommands
 	Logs     []LogOutput
 
+	// ProcessorsVary says that ActiveProcessorCount was not given, and is only what the machine had at the start.
+	ProcessorsVary bool
+
 	// Warnings are what to tell the user about the options.
 	Warnings []string
 

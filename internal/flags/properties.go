@@ -30,6 +30,9 @@ func (o *Options) SetProperty(key, value string) {
 	o.Properties = append(o.Properties, Property{key, value})
 }
 
+// BootLibraryPath is the property that -D can only add to. Options holds what is added, from its first colon on.
+const BootLibraryPath = "sun.boot.library.path"
+
 // SystemLibraryPath is the default of java.library.path, after the folders of LD_LIBRARY_PATH.
 const SystemLibraryPath = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
 
@@ -55,6 +58,9 @@ func (p *parser) defineProperty(text string) *Error {
 	case key == "java.endorsed.dirs" && value != "" && value != `""`:
 		return refuse("-Djava.endorsed.dirs=%s is not supported. Endorsed standards and standalone APIs\n"+
 			"in modular form will be supported via the concept of upgradeable modules.", value)
+	case key == BootLibraryPath:
+		earlier, _ := p.Property(key)
+		p.SetProperty(key, earlier+":"+value)
 	case key == "java.compiler":
 		advice := "."
 		if value == "" || strings.EqualFold(value, "NONE") {

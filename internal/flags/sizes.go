@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/addrspace"
+	"github.com/moka/moka/internal/processors"
 )
 
 // HeapLimit is the largest heap: 32-bit references reach 32 GiB, which code and metadata share.
@@ -102,7 +103,8 @@ func (o *Options) deriveDefaults() {
 		o.StackSize = defaultStackSize
 	}
 	if o.ActiveProcessorCount <= 0 {
-		o.ActiveProcessorCount = runtime.GOMAXPROCS(0) // which heeds affinity and cgroup quotas
+		o.ActiveProcessorCount = processors.Available(o.UseContainerSupport)
+		o.ProcessorsVary = true
 	}
 	if o.TieredStopAtLevel == 0 || o.CompileThresholdScaling == 0 {
 		o.Mode = Interpreted
@@ -114,6 +116,9 @@ func (o *Options) deriveDefaults() {
 		o.SetProperty("sun.nio.MaxDirectMemorySize", strconv.FormatUint(o.MaxDirectMemorySize, 10))
 	}
 }
+
+// Parallelism returns how many of the VM's own goroutines can make progress at once.
+func (o *Options) Parallelism() int { return min(o.ActiveProcessorCount, runtime.GOMAXPROCS(0)) }
 
 func (o *Options) defaultMaxHeap() uint64 {
 	memory := o.MaxRAM

@@ -8,6 +8,7 @@ import (
 
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/flags"
+	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/lang"
 	"github.com/moka/moka/internal/jdk/platform"
 	"github.com/moka/moka/internal/layout"
@@ -18,10 +19,12 @@ import (
 // A snapshot is valid for runs that agree on everything that booting and warming up can have read. The
 // rest is replaced here.
 
+// perRunProperties are those of the JDK's that do not decide which snapshot a run gets.
+var perRunProperties = [...]string{"java.class.path", "sun.java.command", "java.io.tmpdir", "user.home", "user.timezone"}
+
 // IsBootProperty reports whether a system property may have been read by then.
 func IsBootProperty(key string) bool {
-	switch key {
-	case "java.class.path", "sun.java.command", "java.io.tmpdir", "user.home", "user.timezone":
+	if slices.Contains(perRunProperties[:], key) {
 		return false
 	}
 	prefix, _, _ := strings.Cut(key, ".")
@@ -58,6 +61,7 @@ func IsPerRun(f *class.Field) bool {
 // resume takes the place of booting in a VM that has been restored from a snapshot.
 func resume(t *rt.Thread) error {
 	relocate(t, t.VM.Snapshot)
+	t.VM.Deferred = deferred.Restore(&t.VM.Snapshot.Reader)
 	t.AdoptMain()
 	salt := rand.Uint32()
 	*t.Static(immutableCollections, "SALT32L").Int64() = int64(salt)

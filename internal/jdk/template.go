@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/warmup"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/rt"
@@ -22,9 +23,38 @@ func newClassPath(t *rt.Thread, path layout.Ref) layout.Ref {
 	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(path), skipCanonicalization)
 }
 
-// WarmUp runs the warm-up program, from its folder, in a template VM that has booted.
-// A second application loader takes the real one's place meanwhile, so that the real one stays empty.
-func WarmUp(t *rt.Thread, dir string) error {
+// Template is the class library of a VM that is to be saved.
+type Template struct {
+	trace    *deferred.Trace
+	deferred *deferred.Table
+}
+
+// NewTemplate comes before Boot.
+func NewTemplate(vm *rt.VM) *Template {
+	return &Template{trace: deferred.StartTrace(vm, templateRules{})}
+}
+
+// WarmUp runs the warm-up program, from its folder, once the VM has booted. It fails if a run could tell that it has.
+func (template *Template) WarmUp(t *rt.Thread, dir string) (err error) {
+	template.trace.WarmUp(t, func() { runWarmUp(t, dir) })
+	for _, step := range [...]func(*rt.Thread){takeSurroundings, forgetThreadLocals, forgetCaches} {
+		if !t.Failed() {
+			step(t) // takeSurroundings, so that its code is linked when each run repeats it
+		}
+	}
+	if t.Failed() {
+		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
+	}
+	initialize(t, "java/lang/Shutdown")
+	if err := checkNothingPerRun(t); err != nil {
+		return err
+	}
+	template.deferred, err = template.trace.Finish(t)
+	return err
+}
+
+// runWarmUp has a second application loader take the real one's place, so that the real one stays empty.
+func runWarmUp(t *rt.Thread, dir string) {
 	defer t.ReleaseHandles(t.HandleMark())
 	jar := filepath.Join(dir, warmup.JarName)
 	path := t.Handle(newClassPath(t, t.NewString(dir+":"+jar)))
@@ -40,19 +70,12 @@ func WarmUp(t *rt.Thread, dir string) error {
 	if !t.Failed() {
 		t.CallMethod(urlClassPath, "closeLoaders", "()Ljava/util/List;", layout.RefValue(path.Ref()))
 	}
-	if !t.Failed() {
-		takeSurroundings(t) // so that its code is linked when each run repeats it
-	}
-	if !t.Failed() { // the thread's native buffers
-		t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V")
-	}
-	if t.Failed() {
-		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
-	}
+}
+
+func forgetThreadLocals(t *rt.Thread) {
+	t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V") // frees the native buffers
 	*t.Field(t.Block.Object, "threadLocals").Ref() = 0
 	*t.Field(*t.Field(t.Block.Object, "holder").Ref(), "terminatingThreadLocals").Ref() = 0
-	initialize(t, "java/lang/Shutdown")
-	return nil
 }
 
 // perRunClasses take something from the run when they are initialised, which resume does not replace.
@@ -64,8 +87,7 @@ var perRunClasses = [...]string{
 	"java/nio/file/Files$FileTypeDetectors",
 }
 
-// Save adds a template VM to a snapshot, unless something of this run would pass to the next.
-func Save(t *rt.Thread, s *snapshot.State) error {
+func checkNothingPerRun(t *rt.Thread) error {
 	for _, name := range perRunClasses {
 		if c := t.VM.Classes.Boot.Find(name); c != nil && c.IsInitialized() {
 			return fmt.Errorf("%v has been initialised", c)
@@ -75,6 +97,11 @@ func Save(t *rt.Thread, s *snapshot.State) error {
 	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
 		return errors.New("the class path has been searched")
 	}
+	return nil
+}
+
+// Save adds the VM, which has warmed up, to a snapshot.
+func (template *Template) Save(t *rt.Thread, s *snapshot.State) error {
 	t.Collect("Snapshot")
 	buffers, err := nativeBuffers(t)
 	if err != nil {
@@ -83,6 +110,7 @@ func Save(t *rt.Thread, s *snapshot.State) error {
 	t.Save(s)
 	s.Uint64(uint64(imageAddress(t)))
 	snapshot.WriteSlice(&s.Writer, buffers)
+	template.deferred.Save(&s.Writer)
 	return nil
 }
 

@@ -73,12 +73,12 @@ func (t *Thread) isCancelled() bool {
 	return true
 }
 
-// runUndisturbed runs a class initialiser, which an error that is not its own would spoil for good.
-func (t *Thread) runUndisturbed(initializer *class.Method) {
+// undisturbed initialises a class, which an error that is not its own would spoil for good.
+func (t *Thread) undisturbed(initialize func()) {
 	lost := t.Block.LostPage
 	t.Block.LostPage = false
 	t.abort.initializers++
-	t.Call(initializer)
+	initialize()
 	if t.abort.initializers--; lost {
 		t.Block.LostPage = true
 		t.poked().Store(1)

@@ -12,6 +12,9 @@ const initializerError = "java/lang/ExceptionInInitializerError"
 
 // Initialize initialises c, and reports whether that succeeded.
 func (t *Thread) Initialize(c *class.Class) bool {
+	if t.VM.Tracer != nil {
+		t.VM.Tracer.Using(c)
+	}
 	if c.IsInitialized() {
 		return true
 	}
@@ -31,11 +34,23 @@ func (t *Thread) SetConstantFields(c *class.Class) {
 	}
 }
 
-// RunInitializer runs c's static initialiser.
+// RunInitializer runs c's static initialiser, unless a snapshot has what that would leave.
 func (t *Thread) RunInitializer(c *class.Class) error {
-	if m := c.Method("<clinit>", "()V"); m != nil {
-		t.runUndisturbed(m)
+	run := func() {
+		if m := c.Method("<clinit>", "()V"); m != nil {
+			t.Call(m)
+		}
 	}
+	t.undisturbed(func() {
+		switch vm := t.VM; {
+		case vm.Tracer != nil:
+			vm.Tracer.Initializing(t, c)
+			run()
+			vm.Tracer.Initialized(t, c)
+		case vm.Deferred == nil || !vm.Deferred.Reuse(t, c):
+			run()
+		}
+	})
 	return t.Err()
 }
 

@@ -38,6 +38,9 @@ func (t *Thread) Link(m *class.Method, bci int) (word uint32, lasting bool) {
 			t.Mem.At(m.Word(bci, layout.ReceiverWord)).Atomic32().Store(uint32(target.Receiver.Offset))
 		}
 		word = target.LinkWord()
+		if t.VM.Tracer != nil && t.VM.Tracer.Watches(t, m, in, target) {
+			return word, false
+		}
 		if target.Needs != nil && !target.Needs.IsInitialized() {
 			return word, false // this thread is initialising it, and others must still wait
 		}

@@ -3,11 +3,29 @@ package rt
 import (
 	"time"
 
+	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
 	"github.com/moka/moka/internal/gc"
 	"github.com/moka/moka/internal/layout"
 	"github.com/moka/moka/internal/snapshot"
 )
+
+// Tracer watches what the class initialisers of a template depend on.
+type Tracer interface {
+	// Initializing and Initialized enclose the run of c's initialiser.
+	Initializing(t *Thread, c *class.Class)
+	Initialized(t *Thread, c *class.Class)
+	// Using says that c would be initialised now, if it were not yet.
+	Using(c *class.Class)
+	// Watches says that an interpreted instruction is about to run, and reports whether it must stay unlinked.
+	Watches(t *Thread, m *class.Method, in bytecode.Instruction, target class.Target) bool
+}
+
+// Deferred knows the classes that a snapshot holds as uninitialised, although their initialisers have run.
+type Deferred interface {
+	// Reuse reports whether c's static fields can stay as they are. If not, all but the constants are zero. Objects may move.
+	Reuse(t *Thread, c *class.Class) bool
+}
 
 // savedState is the part of a VM that is plain numbers.
 type savedState struct {

@@ -119,14 +119,18 @@ type VM struct {
 	Compiler  Compiler
 	Libraries []Library
 	Agents    Agents
+	// Tracer is set only in a template, and Deferred only in a VM that has been restored from one.
+	Tracer   Tracer
+	Deferred Deferred
 	// BeforeCollection runs in the stopped world. A thorough collection is one that the program asked for, or a last resort.
 	BeforeCollection func(thorough bool)
 	// MainGroup holds the thread group of the first thread, which the threads that Go makes join.
 	MainGroup layout.Cell
 
-	threads  threadTable
-	natives  nativeTable
-	interned internTable
+	threads    threadTable
+	natives    nativeTable
+	interned   internTable
+	processors processorCount
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections  atomic.Uint64
 	watchingIdle atomic.Bool
@@ -149,6 +153,7 @@ func New(config Config) (*VM, error) {
 		return nil, err
 	}
 	vm.threads.init()
+	vm.processors.count = vm.Options.ActiveProcessorCount
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
 	vm.GC.Unloader = roots{vm}
 	vm.Classes = class.NewRegistry(vm.Heap, vm.Image, vm.Options, vm.Events)

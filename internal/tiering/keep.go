@@ -201,7 +201,7 @@ func (e *Engine) compileDrafts(drafts []draft, deadline time.Time) {
 	const mostWorkers, draftsEach = 16, 8
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(e.vm.Options.ActiveProcessorCount, mostWorkers, (len(drafts)+draftsEach-1)/draftsEach) {
+	for range min(e.vm.Options.Parallelism(), mostWorkers, (len(drafts)+draftsEach-1)/draftsEach) {
 		workers.Go(func() {
 			base, err := world.NewThread(0)
 			if err != nil {

@@ -41,7 +41,7 @@ type crew struct {
 func newCrew(o *flags.Options) crew {
 	limit := o.CICompilerCount
 	if limit == 0 {
-		limit = max(1, min(o.ActiveProcessorCount-1, bits.Len(uint(o.ActiveProcessorCount))))
+		limit = max(1, min(o.Parallelism()-1, bits.Len(uint(o.Parallelism()))))
 	}
 	return crew{limit: limit, ready: make(chan struct{}, limit)}
 }

@@ -131,7 +131,7 @@ func runtimeNative(name string) rt.Native {
 	switch name {
 	case "availableProcessors":
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.IntValue(int32(t.VM.Options.ActiveProcessorCount))
+			return layout.IntValue(int32(t.VM.AvailableProcessors()))
 		}
 	case "maxMemory":
 		return bytes(func(vm *rt.VM) uint64 { return vm.Heap.Max })

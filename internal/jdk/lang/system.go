@@ -46,7 +46,6 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	vm := t.VM
 	properties := []string{
 		"java.home", vm.JavaHome,
-		"sun.boot.library.path", filepath.Join(vm.JavaHome, "lib"),
 		"java.library.path", flags.SystemLibraryPath,
 		"java.class.path", "",
 		"java.vm.name", rt.Name,
@@ -65,6 +64,8 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	for _, p := range vm.Options.Properties { // a later value of a key wins
 		properties = append(properties, p.Key, p.Value)
 	}
+	added, _ := vm.Options.Property(flags.BootLibraryPath)
+	properties = append(properties, flags.BootLibraryPath, filepath.Join(vm.JavaHome, "lib")+added)
 	return layout.RefValue(platform.Arguments(t, properties))
 }
 

@@ -80,7 +80,7 @@ func runtimeNative(name string) rt.Native {
 	case "getUptime0":
 		return number(func(vm *rt.VM) int64 { return time.Since(vm.Started).Milliseconds() })
 	case "getAvailableProcessors":
-		return number(func(vm *rt.VM) int { return vm.Options.ActiveProcessorCount })
+		return number((*rt.VM).AvailableProcessors)
 	case "getTotalCompileTime":
 		return number(func(vm *rt.VM) int64 { return time.Duration(vm.Counters.CompileTime.Load()).Milliseconds() })
 	case "getTotalClassCount":

@@ -56,7 +56,10 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 			return layout.BoolValue(!c.IsInitialized())
 		})
 	case "ensureClassInitialized0":
-		return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value { return t.Fail(c.Initialize(t)) })
+		return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
+			t.Initialize(c)
+			return 0
+		})
 	case "allocateInstance":
 		return rt.OnClass(1, allocateInstance)
 	case "throwException":

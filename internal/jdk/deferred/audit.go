@@ -1,0 +1,106 @@
+package deferred
+
+import (
+	"encoding/binary"
+	"hash"
+	"hash/fnv"
+
+	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/rt"
+)
+
+// Initialisers are not all that the warm-up leaves behind: it also fills caches and advances counters, which a cold
+// start has not touched when main begins. The audit finds them all. It takes a fingerprint of what each static field
+// reaches when its class has been initialised, and another at the end, and wants a rule for each field that differs.
+
+func (trace *Trace) takeFingerprints(t *rt.Thread, c *class.Class) {
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.IsStatic() && !trace.rules.IsNeutral(f) && !trace.rules.IsSetting(f) {
+			trace.fingerprints[f] = fingerprint(t, f)
+		}
+	}
+}
+
+func (trace *Trace) audit(t *rt.Thread) {
+	for f, before := range trace.fingerprints {
+		if fingerprint(t, f) != before {
+			trace.fault("the warm-up changes %v", f)
+		}
+	}
+}
+
+// fingerprint returns a hash of the shape and the contents of what a static field reaches.
+func fingerprint(t *rt.Thread, f *class.Field) uint64 {
+	h := hasher{t: t, sum: fnv.New64a(), numbers: map[layout.Ref]int{}}
+	h.value(f.StaticAddr(), f.Kind)
+	for i := 0; i < len(h.objects); i++ {
+		h.contents(h.objects[i])
+	}
+	return h.sum.Sum64()
+}
+
+// A hasher numbers the objects as it meets them, since the collector changes their addresses.
+type hasher struct {
+	t       *rt.Thread
+	sum     hash.Hash64
+	objects []layout.Ref
+	numbers map[layout.Ref]int
+}
+
+func (h *hasher) word(v uint64) { h.sum.Write(binary.LittleEndian.AppendUint64(nil, v)) }
+
+func (h *hasher) value(at layout.Addr, k layout.Kind) {
+	value := at.Load(k)
+	if k != layout.Reference || value == 0 {
+		h.word(uint64(value))
+		return
+	}
+	object := value.Ref()
+	if h.numbers[object] == 0 {
+		h.objects = append(h.objects, object)
+		h.numbers[object] = len(h.objects)
+	}
+	h.word(uint64(h.numbers[object]))
+}
+
+func (h *hasher) contents(object layout.Ref) {
+	mem, c := h.t.Mem, h.t.ClassOf(object)
+	h.word(uint64(c.Offset))
+	switch {
+	case isOpaque(c):
+	case c.IsArray():
+		for i := range mem.Length(object) {
+			h.value(mem.Element(object, c.Element.Kind, i), c.Element.Kind)
+		}
+	default:
+		for f := range c.InstanceFields {
+			if !f.IsStable() && !isMemo(f) {
+				h.value(mem.Field(object, f.Offset), f.Kind)
+			}
+		}
+	}
+}
+
+// isOpaque reports whether c's instances are part of the VM's own bookkeeping, through which most of the heap is reached.
+func isOpaque(c *class.Class) bool {
+	for ; c != nil; c = c.Super {
+		switch c.Name {
+		case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/Thread", "java/lang/String":
+			return true
+		}
+		if c.Package() == "java/lang/invoke" {
+			return true
+		}
+	}
+	return false
+}
+
+// isMemo reports whether f is one of the fields in which the JDK's objects remember a hash, a name or a view of themselves.
+func isMemo(f *class.Field) bool {
+	switch f.Name {
+	case "hash", "hashCodeValue", "languageTag", "keySet", "entrySet", "values":
+		return !f.IsFinal()
+	}
+	return false
+}
