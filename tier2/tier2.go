@@ -25,7 +25,13 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := opt.Options{Target: task.Target, Verify: verify, Disabled: task.Options.DisablePasses, HeapHasRoom: task.View.HeapHasRoom}
+	options := opt.Options{
+		Target:       task.Target,
+		Verify:       verify,
+		AssertProofs: verify && task.Options.StressCompilers,
+		Disabled:     task.Options.DisablePasses,
+		HeapHasRoom:  task.View.HeapHasRoom,
+	}
 	if task.Graphs != nil {
 		options.After = func(pass string, f *ssa.Func) { task.Graphs(pass, f.String()) }
 		c.graph.Clean()

@@ -74,7 +74,7 @@ func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Va
 	switch {
 	case base.IsNull():
 		v.Flags = ssa.Absolute
-	case !base.Facts.NonNull && a.kind != layout.Reference: // no reference lies outside the heap
+	case !base.Facts.NonNull:
 		v.Flags = ssa.MaybeAbsolute
 	}
 	if v.Order == ssa.Plain {

@@ -75,7 +75,7 @@ func optimized(t *testing.T, text string, passes []pass) string {
 		}
 	}
 	verify("parsing", f)
-	if err := new(Optimizer).run(f, Options{After: verify, Target: jit.Target{AVX: 2}}, passes); err != nil {
+	if err := new(Optimizer).run(f, Options{After: verify, AssertProofs: true, Target: jit.Target{AVX: 2}}, passes); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(text, "Proof") {

@@ -19,6 +19,8 @@ type Options struct {
 	Target jit.Target
 	// Verify checks the graph before the first pass and after each.
 	Verify bool
+	// AssertProofs makes the code test at run time what its proofs state.
+	AssertProofs bool
 	// Disabled names passes to leave out, which finds the one that miscompiles.
 	Disabled []string
 	// HeapHasRoom, if set, is asked before an allocation is moved, which it may forbid. See jit.View.
@@ -88,6 +90,7 @@ var passes = [...]pass{
 	{name: "stores", run: (*Optimizer).trimStores},
 	{name: "sink", run: (*Optimizer).sinkValues},
 	{name: "traps", run: (*Optimizer).sinkIntoTraps},
+	{name: "assert", run: (*Optimizer).assertProofs, required: true},
 }
 
 // Run optimises f and leaves it clean. It fails only if Options.Verify finds a broken graph.
