@@ -22,7 +22,8 @@ func startSignalledChild(flags uintptr, sig unix.Signal) int
 //
 //go:nosplit
 func startAndEndThreads(ids []int, word *atomic.Uint32) []int {
-	const flags = unix.CLONE_VM | unix.CLONE_FS | unix.CLONE_FILES | unix.CLONE_SIGHAND | unix.CLONE_SYSVSEM | unix.CLONE_THREAD
+	const flags = unix.CLONE_VM | unix.CLONE_FS | unix.CLONE_FILES | unix.CLONE_SIGHAND |
+		unix.CLONE_SYSVSEM | unix.CLONE_THREAD
 	const futexWake = 1
 	n := 0
 	for ; n < len(ids); n++ {

@@ -275,7 +275,8 @@ func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
 }
 
 func TestOtherSources(t *testing.T) {
-	const config = "passwd: files sss\n#hosts: nis\nhosts:\tfiles mdns4_minimal [NOTFOUND=return UNAVAIL=continue] dns myhostname # wins\n"
+	const config = "passwd: files sss\n#hosts: nis\n" +
+		"hosts:\tfiles mdns4_minimal [NOTFOUND=return UNAVAIL=continue] dns myhostname # wins\n"
 	if got := otherSources(config, "hosts"); !slices.Equal(got, []string{"mdns4_minimal", "myhostname"}) {
 		t.Errorf("got %q", got)
 	}

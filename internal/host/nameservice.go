@@ -17,7 +17,8 @@ func AskNameServices(ctx context.Context, database, query, key string) string {
 		return ""
 	}
 	service := "--service=" + database + ":" + strings.Join(sources, " ")
-	answer, _ := exec.CommandContext(ctx, "/usr/bin/getent", service, "--", query, key).Output() // a failure prints nothing
+	getent := exec.CommandContext(ctx, "/usr/bin/getent", service, "--", query, key)
+	answer, _ := getent.Output() // a failure prints nothing
 	return string(answer)
 }
 

@@ -75,7 +75,8 @@ func (h *Host) streamDescriptor(s *stream) int {
 func (s *stream) transferShared(t transfer, buffers [][]byte) (int, error) {
 	copied := slices.Clone(buffers) // the caller's list stays on its stack
 	n, err := 0, error(unix.EBADF)
-	s.shared.Control(func(raw uintptr) { n, err = new(File).attempt(t, int(raw), copied) })
+	var plain File
+	s.shared.Control(func(raw uintptr) { n, err = plain.attempt(t, int(raw), copied) })
 	return n, err
 }
 

@@ -29,10 +29,11 @@ var absent = map[string][]string{
 	"it is for Windows": {"NTSystem.*"},
 	"there are no diagnostic commands or heap dumps": {"DiagnosticCommandImpl.*", "HotSpotDiagnostic.dumpHeap0"},
 	"no flag is announced as writable":               {"Flag.set*"},
-	"redefining classes is not announced":            {"InstrumentationImpl.redefineClasses0", "InstrumentationImpl.setNativeMethodPrefixes"},
+	"redefining classes is not announced":            {"InstrumentationImpl.redefine*", "InstrumentationImpl.*Prefixes"},
 	"no pool announces thresholds":                   {"MemoryPoolImpl.set*"},
 	"only HotSpot's internal beans ask": {
-		"HotspotThread.*", "VMManagementImpl.getClass*Time", "VMManagementImpl.get*Size", "VMManagementImpl.get*Safepoint*",
+		"HotspotThread.*", "VMManagementImpl.getClass*Time", "VMManagementImpl.get*Size",
+		"VMManagementImpl.get*Safepoint*",
 		"VMManagementImpl.getInitializedClassCount", "VMManagementImpl.getTotalApplicationNonStoppedTime",
 	},
 }

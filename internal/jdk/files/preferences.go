@@ -44,7 +44,8 @@ func lockPreferences(c oscall.Call) (layout.Value, error) {
 		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0)
 		if err == unix.ENOENT && kind == unix.F_WRLCK {
 			fd, _, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags|unix.O_CREAT, permissions)
-			_ = unix.Fchmod(c.Hold(fd).Raw(), permissions) // whatever the umask, other users must be able to take the lock
+			// Whatever the umask, other users must be able to take the lock.
+			_ = unix.Fchmod(c.Hold(fd).Raw(), permissions)
 		}
 		if err != nil {
 			return err

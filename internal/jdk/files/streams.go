@@ -34,7 +34,9 @@ func (n *Natives) streamMethod(class, name string) oscall.Func {
 	case "position0", "getFilePointer":
 		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) { return seek(f, 0, unix.SEEK_CUR) })
 	case "seek0":
-		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) { return seek(f, c.Long(1), unix.SEEK_SET) })
+		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) {
+			return seek(f, c.Long(1), unix.SEEK_SET)
+		})
 	case "skip0":
 		return onOpenStream(skip)
 	case "available0":
@@ -88,8 +90,8 @@ func open(c oscall.Call, flags int) error {
 	})
 	if errno, ok := err.(unix.Errno); ok {
 		const nameAndReason = "(Ljava/lang/String;Ljava/lang/String;)V"
-		reason := c.NewText(host.Describe(errno))
-		c.Thread.ThrowObject(c.Thread.New("java/io/FileNotFoundException", nameAndReason, layout.RefValue(c.Ref(1)), reason))
+		path, reason := layout.RefValue(c.Ref(1)), c.NewText(host.Describe(errno))
+		c.Thread.ThrowObject(c.Thread.New("java/io/FileNotFoundException", nameAndReason, path, reason))
 		return c.Thread.Err()
 	}
 	if err != nil {

@@ -50,12 +50,7 @@ func (n *Natives) interfaceMethod(name string) oscall.Func {
 			return oscall.Int(r.number())
 		})
 	case "getMacAddr0":
-		return fromDevice(1, unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)", func(c oscall.Call, r *deviceRequest) layout.Value {
-			if mac := r.mac(); mac != [6]byte{} {
-				return c.NewBytes(string(mac[:]))
-			}
-			return 0
-		})
+		return fromDevice(1, unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)", hardwareAddress)
 	}
 	return nil
 }
@@ -104,8 +99,18 @@ func hasAddress(c oscall.Call, d *device) bool {
 	return inScope && slices.ContainsFunc(d.bindings, func(b binding) bool { return b.prefix.Addr() == e.address })
 }
 
+func hardwareAddress(c oscall.Call, r *deviceRequest) layout.Value {
+	if mac := r.mac(); mac != [6]byte{} {
+		return c.NewBytes(string(mac[:]))
+	}
+	return 0
+}
+
+// A deviceReader turns the kernel's answer into a method's result.
+type deviceReader func(oscall.Call, *deviceRequest) layout.Value
+
 // fromDevice makes a method that describes the interface whose name is argument i.
-func fromDevice(i int, operation uintptr, attempt string, pick func(oscall.Call, *deviceRequest) layout.Value) oscall.Func {
+func fromDevice(i int, operation uintptr, attempt string, pick deviceReader) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		name := c.Text(c.Ref(i))
 		var answer deviceRequest

@@ -32,7 +32,9 @@ func fileMethod(name string) oscall.Func {
 			return 0, unix.Fdatasync(f.Raw())
 		})
 	case "truncate0":
-		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return 0, unix.Ftruncate(f.Raw(), c.Long(1)) })
+		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
+			return 0, unix.Ftruncate(f.Raw(), c.Long(1))
+		})
 	case "seek0":
 		return seek
 	case "size0":
@@ -163,7 +165,9 @@ func transferTo(c oscall.Call) (layout.Value, error) {
 	}
 	return c.Status(func() (int, error) {
 		for sent := 0; ; {
-			n, err := to.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) { return unix.Sendfile(raw, from, &position, count-sent) })
+			n, err := to.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) {
+				return unix.Sendfile(raw, from, &position, count-sent)
+			})
 			switch sent += n; {
 			case sent == 0 && oscall.CannotCopy(err):
 				return oscall.UnsupportedCase, nil

@@ -46,7 +46,8 @@ func (c Call) Encode(s layout.Ref) (string, error) {
 	if t.Failed() {
 		return "", t.Err()
 	}
-	encoded := t.CallMethod("java/lang/String", "getBytes", "(L"+charsetClass+";)[B", layout.RefValue(text.Release()), charset)
+	const descriptor = "(L" + charsetClass + ";)[B"
+	encoded := t.CallMethod("java/lang/String", "getBytes", descriptor, layout.RefValue(text.Release()), charset)
 	if t.Failed() {
 		return "", t.Err()
 	}

@@ -48,7 +48,8 @@ func TestLocales(t *testing.T) {
 	root := t.TempDir()
 	write(t, root+"/de_DE@euro/LC_CTYPE", characterData("ISO-8859-15"))
 	write(t, root+"/hi_IN/LC_CTYPE", characterData("UTF-8"))
-	write(t, root+"/locale-archive", archiveOf([2]string{"sr_RS.utf8@latin", "UTF-8"}, [2]string{"ja_JP.eucjp", "EUC-JP"}))
+	archive := archiveOf([2]string{"sr_RS.utf8@latin", "UTF-8"}, [2]string{"ja_JP.eucjp", "EUC-JP"})
+	write(t, root+"/locale-archive", archive)
 
 	english := locale{language: "en", country: "US"}
 	for _, c := range []struct {

@@ -41,7 +41,8 @@ func restoreInherited() *actions {
 		}
 	}
 	for _, sig := range [...]unix.Signal{
-		unix.SIGQUIT, unix.SIGABRT, unix.SIGUSR1, unix.SIGALRM, unix.SIGTERM, unix.SIGXCPU, unix.SIGVTALRM, unix.SIGIO, unix.SIGPWR,
+		unix.SIGQUIT, unix.SIGABRT, unix.SIGUSR1, unix.SIGALRM, unix.SIGTERM,
+		unix.SIGXCPU, unix.SIGVTALRM, unix.SIGIO, unix.SIGPWR,
 	} {
 		delegate(sig)
 	}

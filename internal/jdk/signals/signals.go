@@ -190,7 +190,8 @@ func (l *library) deliver(sig unix.Signal) {
 	case d == byVM && sig == unix.SIGQUIT:
 		respond = l.dumpThreads
 	case d == byVM && (sig == unix.SIGSEGV || sig == unix.SIGBUS || sig == unix.SIGILL || sig == unix.SIGFPE):
-		respond = func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) } // for the crash report
+		// The panic becomes a crash report.
+		respond = func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) }
 	case d == byDefault && l.kernel != nil && (sig == unix.SIGTRAP || sig == unix.SIGBUS):
 		die(sig)
 	}
