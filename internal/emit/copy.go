@@ -19,8 +19,7 @@ func (g *stubGenerator) repeated(dst Reg, lane Type, pattern ...int64) Reg {
 	return dst
 }
 
-// arraycopy copies between arrays whose types need no check of each element, and checks the
-// elements of the others before it copies any.
+// arraycopy copies between arrays whose types need no check of each element in bulk, and between others one by one.
 func (g *stubGenerator) arraycopy(method Label) {
 	src, srcPos, dst, dstPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
 	class, from, to, temp := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2], g.CallTemps[3]
@@ -42,7 +41,7 @@ func (g *stubGenerator) arraycopy(method Label) {
 	g.Branch(If(I32, R(class), NotEqual, R(to)), g.Later(func() {
 		g.Branch(If(U8, shape, NotEqual, Imm(layout.ReferenceArray)), method)
 		g.Branch(If(U8, Mem(g.Meta(to, classShape)), NotEqual, Imm(layout.ReferenceArray)), method)
-		g.checkElements(class, to, compatible, method)
+		g.copyChecked(class, to, compatible, method)
 	}))
 
 	g.Bind(compatible)
@@ -86,26 +85,36 @@ func copyStub(k layout.Kind) layout.Stub {
 	return stubCopyPrimitives + layout.Stub(k.Shift())
 }
 
-// checkElements goes to ok, with class intact, if arraycopy can store all of its references.
-func (g *stubGenerator) checkElements(class, dstClass Reg, ok, fail Label) {
-	src, srcPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[4]
-	index, element, last := g.CallTemps[1], g.CallTemps[3], g.IntArgs[5]
-	passed, failed, each := g.leaveTo(ok), g.leaveTo(fail), g.NewLabel()
+// copyChecked goes to compatible, with class intact, if arraycopy's source can hold only what suits the destination.
+// Otherwise it stores each reference that it has checked, since another thread may be changing the source, and returns.
+// At one that does not suit it goes to fail, where the copy can start again: arrays of two classes cannot overlap.
+func (g *stubGenerator) copyChecked(class, dstClass Reg, compatible, fail Label) {
+	src, srcPos, dst, dstPos, count := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
+	index, element, temp := g.CallTemps[1], g.CallTemps[3], g.IntArgs[5]
+	each, store := g.NewLabel(), g.NewLabel()
+	slot := func(array, first Reg) Operand {
+		g.Binary(Add, I32, temp, first, R(index))
+		return Mem(g.Element(layout.Reference, array, R(temp), g.Scratch))
+	}
 	g.EnterFrame(callFrame)
 	g.CheckSubtype(class, dstClass, each)
-	g.Jump(passed)
+	g.Jump(g.leaveTo(compatible))
 
 	g.Bind(each)
 	g.Move(I32, R(dstClass), Mem(g.Meta(dstClass, classElement)))
-	g.Move(I32, R(index), R(srcPos))
-	g.Binary(Add, I32, last, srcPos, R(count))
+	g.Lea(I64, temp, g.Element(layout.Reference, dst, R(dstPos), temp))
+	g.Binary(Shl, I64, element, count, Imm(layout.Reference.Shift()))
+	g.markRange(temp, element, class, index)
+	g.Move(I32, R(index), Imm(0))
 	next := g.Here()
-	g.Branch(If(I32, R(index), Equal, R(last)), passed)
-	g.Move(I32, R(element), Mem(g.Element(layout.Reference, src, R(index), element)))
+	g.Branch(If(I32, R(index), Equal, R(count)), g.leaveTo(g.Later(g.Return)))
+	g.Move(I32, R(element), slot(src, srcPos))
+	g.Branch(IsZero(R(element)), store)
+	g.Move(I32, R(class), g.ClassWord(element))
+	g.CheckSubtype(class, dstClass, g.leaveTo(fail))
+	g.Bind(store)
+	g.Move(I32, slot(dst, dstPos), R(element))
 	g.Binary(Add, I32, index, index, Imm(1))
-	g.Branch(IsZero(R(element)), next)
-	g.Move(I32, R(element), g.ClassWord(element))
-	g.CheckSubtype(element, dstClass, failed)
 	g.Jump(next)
 }
 

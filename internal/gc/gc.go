@@ -67,6 +67,7 @@ type Collector struct {
 	events *event.Stream
 	verify bool
 	sizes  sizes
+	soft   softPolicy
 
 	residentIdle uint64
 	helpers      int  // goroutines that may work beside the collecting thread
@@ -89,6 +90,7 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 	c := &Collector{heap: h, mem: h.Mem, roots: roots, events: events, Pending: h.Cells.New(0)}
 	c.verify, c.cyclesALot = options.ScavengeALot || options.FullGCALot, options.ScavengeALot
 	c.helpers = min(cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, mostWorkers)), runtime.GOMAXPROCS(0)) - 1
+	c.soft = softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()}
 	h.MakeFillers()
 	c.sizes.init(h, options)
 	return c
@@ -106,7 +108,7 @@ const (
 	Unloading       // a full collection of a small heap; otherwise a young one that starts a cycle or hurries it on
 	Full
 	Idle      // a full collection that gives back all the memory it can
-	LastDitch // a full collection that clears soft references
+	LastDitch // a full collection that clears every soft reference
 )
 
 // Collect collects the heap, and reports whether an object of need bytes then fits.
@@ -114,6 +116,7 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	start := time.Now()
 	c.interrupt()
 	defer c.resume()
+	defer c.ageSoftReferences()
 	large := uint64(0)
 	if c.heap.IsLarge(need) {
 		large = need

@@ -1,9 +1,35 @@
 package gc
 
-import "github.com/moka/moka/internal/layout"
+import (
+	"time"
 
-// ReferenceFields holds the offsets of the fields of java.lang.ref.Reference.
-type ReferenceFields struct{ Referent, Next, Discovered uint32 }
+	"github.com/moka/moka/internal/layout"
+)
+
+// ReferenceFields holds the offsets of the fields of java.lang.ref.Reference and SoftReference.
+type ReferenceFields struct {
+	Referent, Next, Discovered uint32
+	Timestamp                  uint32        // the clock when a soft reference was last read
+	Clock                      layout.Offset // a static field in milliseconds, which the collector advances
+}
+
+// softPolicy clears the soft references that have gone unread for a time in proportion to the free heap, as HotSpot does.
+type softPolicy struct {
+	millisPerMegabyte int64
+	ticked            time.Time // when the clock was last advanced
+	oldest            int64     // the least timestamp of a reference that keeps its referent
+}
+
+// ageSoftReferences follows a collection.
+func (c *Collector) ageSoftReferences() {
+	if c.References.Clock == 0 {
+		return
+	}
+	clock, elapsed := c.mem.At(c.References.Clock).Int64(), time.Since(c.soft.ticked).Truncate(time.Millisecond)
+	*clock, c.soft.ticked = *clock+elapsed.Milliseconds(), c.soft.ticked.Add(elapsed)
+	free := c.heap.Max - min(c.heap.Max, c.heap.Occupied)
+	c.soft.oldest = *clock - int64(free>>20)*c.soft.millisPerMegabyte
+}
 
 // tracer is a collection that has found everything strongly reachable.
 type tracer interface {
@@ -18,7 +44,7 @@ type tracer interface {
 func (c *Collector) isWeak(object layout.Addr, shape layout.Shape, clearSoft bool) bool {
 	switch shape {
 	case layout.SoftInstance:
-		return clearSoft
+		return clearSoft || *(object + layout.Addr(c.References.Timestamp)).Int64() < c.soft.oldest
 	case layout.FinalInstance: // once its referent awaits finalization, it holds it strongly
 		return *(object + layout.Addr(c.References.Next)).Ref() == 0
 	}

@@ -71,7 +71,7 @@ func (h *Heap) makeAreas() bool {
 	addrspace.Between(h.Eden.Start+edenHead, h.Eden.End).Advise(unix.MADV_HUGEPAGE)
 	h.Old.area.Advice, h.Eden.area.Advice = unix.MADV_HUGEPAGE, unix.MADV_HUGEPAGE
 
-	youngCards, cardsEnd := h.Mem.Card(h.Old.End), h.Mem.Card(h.Survivors[1].End)
+	youngCards, cardsEnd := h.Mem.Card(h.Old.End), h.Mem.Card(h.Survivors[1].End)+1 // a copy may mark one too many
 	return addrspace.NewArea(youngCards, cardsEnd, tableUnit).Grow(cardsEnd, addrspace.ForVM) &&
 		h.commitOld(h.Old.Start+firstOld, addrspace.ForVM) &&
 		h.resizeEden(FirstEden, 0, addrspace.ForVM)

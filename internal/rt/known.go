@@ -29,9 +29,10 @@ func (t *Thread) FindKnown() {
 		Daemon: at(holder, "daemon"), Priority: at(holder, "priority"), StackSize: at(holder, "stackSize"),
 		ThreadStatus: at(holder, "threadStatus"),
 	}
-	const reference = "java/lang/ref/Reference"
+	const reference, soft = "java/lang/ref/Reference", "java/lang/ref/SoftReference"
 	t.VM.GC.References = gc.ReferenceFields{
 		Referent: at(reference, "referent"), Next: at(reference, "next"), Discovered: at(reference, "discovered"),
+		Timestamp: at(soft, "timestamp"), Clock: layout.Offset(at(soft, "clock")),
 	}
 }
 

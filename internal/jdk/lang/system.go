@@ -89,21 +89,17 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 		return t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
 	}
 	k, fitting := source.Element.Kind, count
-	if k == layout.Reference && !rt.IsSubtype(source, target) {
-		for i, r := range mem.Refs(src)[from : from+count] {
-			if r != 0 && !t.ClassOf(r).IsSubtypeOf(target.Element) {
-				fitting = i
-				break
-			}
-		}
+	start := mem.Element(dst, k, to)
+	switch {
+	case k != layout.Reference:
+		copy(start.Bytes(count<<k.Shift()), mem.Element(src, k, from).Bytes(count<<k.Shift()))
+		return 0
+	case rt.IsSubtype(source, target):
+		layout.CopyRefs(mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
+	default:
+		fitting = copyInstancesOf(t, target.Element, mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
 	}
-	start, size := mem.Element(dst, k, to), fitting<<k.Shift()
-	if k == layout.Reference {
-		layout.CopyRefs(mem.Refs(dst)[to:to+fitting], mem.Refs(src)[from:])
-		t.MarkCards(start, size)
-	} else {
-		copy(start.Bytes(size), mem.Element(src, k, from).Bytes(size))
-	}
+	t.MarkCards(start, fitting<<k.Shift())
 	switch {
 	case fitting == count:
 		return 0
@@ -112,6 +108,19 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 			source.Element, target.Element))
 	}
 	return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
+}
+
+// copyInstancesOf fills dst up to the first reference that is not an instance of c, and returns how many it has copied.
+// It reads each only once, since another thread may be changing src.
+func copyInstancesOf(t *rt.Thread, c *class.Class, dst, src []layout.Ref) int {
+	layout.PublishFence()
+	for i, r := range src[:len(dst)] {
+		if r != 0 && !t.ClassOf(r).IsSubtypeOf(c) {
+			return i
+		}
+		dst[i] = r
+	}
+	return len(dst)
 }
 
 func elementWord(array *class.Class) string {
