@@ -544,12 +544,20 @@ execute:
 		setDouble(sp+8, float64(longAt(sp+8)))
 		pc += 4
 		goto next
-	case opF2i:
-		setInt(sp, arith.ToInt32(floatAt(sp)))
+	case opF2i: // NaN and what is out of range are left to the outer loop
+		x := floatAt(sp)
+		if !(x > -1<<31 && x < 1<<31) {
+			goto slow
+		}
+		setInt(sp, int32(x))
 		pc += 4
 		goto next
 	case opF2l:
-		setLong(sp, arith.ToInt64(floatAt(sp)))
+		x := floatAt(sp)
+		if !(x > -1<<63 && x < 1<<63) {
+			goto slow
+		}
+		setLong(sp, int64(x))
 		sp -= 8
 		pc += 4
 		goto next
@@ -559,12 +567,20 @@ execute:
 		pc += 4
 		goto next
 	case opD2i:
-		setInt(sp+8, arith.ToInt32(doubleAt(sp+8)))
+		x := doubleAt(sp + 8)
+		if !(x > -1<<31 && x < 1<<31) {
+			goto slow
+		}
+		setInt(sp+8, int32(x))
 		sp += 8
 		pc += 4
 		goto next
 	case opD2l:
-		setLong(sp+8, arith.ToInt64(doubleAt(sp+8)))
+		x := doubleAt(sp + 8)
+		if !(x > -1<<63 && x < 1<<63) {
+			goto slow
+		}
+		setLong(sp+8, int64(x))
 		pc += 4
 		goto next
 	case opD2f:

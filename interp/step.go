@@ -45,6 +45,14 @@ func (x *interpreter) step(f *layout.Frame) {
 		}
 	case bc.DupX2, bc.Dup2X1, bc.Dup2X2, bc.Swap:
 		shuffle(f, in.Op)
+	case bc.F2i:
+		push(f, layout.Int, layout.IntValue(arith.ToInt32(pop(f, layout.Float).Float())))
+	case bc.F2l:
+		push(f, layout.Long, layout.LongValue(arith.ToInt64(pop(f, layout.Float).Float())))
+	case bc.D2i:
+		push(f, layout.Int, layout.IntValue(arith.ToInt32(pop(f, layout.Double).Double())))
+	case bc.D2l:
+		push(f, layout.Long, layout.LongValue(arith.ToInt64(pop(f, layout.Double).Double())))
 	case bc.Frem:
 		y := pop(f, layout.Float).Float()
 		setFloat(f.SP, arith.FloatRem(floatAt(f.SP), y))
