@@ -84,7 +84,11 @@ func (f *File) PermittedSubclasses() (permitted Indexes, sealed bool) {
 
 // EnclosingMethod returns the Class and NameAndType constants that enclose a local or anonymous class.
 // The class is 0 for other classes, and the method is 0 inside an initialiser.
+// As on HotSpot, the attribute counts only beside an InnerClasses attribute.
 func (f *File) EnclosingMethod() (class, method uint16) {
+	if _, ok := f.Attributes.Find("InnerClasses"); !ok {
+		return 0, 0
+	}
 	r := f.since(Java5).open("EnclosingMethod")
 	return r.u16(), r.u16()
 }

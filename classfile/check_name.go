@@ -78,7 +78,7 @@ func (c *checker) legalName(name string, kind nameKind) bool {
 
 // isIdentifier applies the rule from before Java 5, when names had to be those of the Java language.
 func isIdentifier(name string, qualified bool) bool {
-	if strings.Contains(name, "//") {
+	if strings.Contains(name, "//") || strings.HasSuffix(name, "/") {
 		return false
 	}
 	for i, r := range ToUTF8(name) {

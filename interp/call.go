@@ -55,7 +55,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	b, block := x.Block, m.Block()
 	caller := b.Anchor
 	if m.IsAbstract() {
-		x.Fail(x.ClassOf(*first.Ref()).AbstractMethod(m, nil))
+		x.ThrowAbstractMethod(*first.Ref(), m)
 		x.throwTo(caller)
 		return
 	}

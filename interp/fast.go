@@ -883,6 +883,7 @@ execute:
 		}
 		goto subtype
 	case opCheckedSpecial, opCheckedInterface:
+		pc.Acquire32()
 		seen = refAt(sp + 8*layout.Addr((base+blockIn(w)).Method().ArgSlots) - 8)
 		if seen == 0 {
 			goto null
@@ -920,6 +921,9 @@ execute:
 		wanted, frame.Step = layout.Addr((pc + 4*layout.LinkWord).Atomic32().Load()), 12+8*uint8(op(w)-opInvokeAppendix3)
 		sp -= 8
 		setInt(sp, int32At(base+offsetAt(pc+4*layout.AppendixWord)))
+		if op(w) == opInvokeAppendix3 && refAt(sp+8*layout.Addr((base+wanted).Method().ArgSlots)-8) == 0 {
+			goto null
+		}
 		goto call
 	case opInvokeBasic:
 		at := refAt(sp + 8*unsigned(w) - 8)

@@ -7,8 +7,8 @@ import (
 	"github.com/moka/moka/classfile"
 )
 
-// maxCodeLength is the longest body that a method may have, before and after inlining.
-const maxCodeLength = 65535
+// maxInlinedLength is the longest body that inlining may make, which is 16 times what a class file can hold.
+const maxInlinedLength = 1 << 20
 
 // InlineSubroutines returns code with no jsr or ret: each call gets its own copy of the subroutine,
 // and null stands in for the return address. Code that has none is returned as it is. The result
@@ -166,7 +166,7 @@ func (x *expander) copyBlock(p place) error {
 		x.out.Handlers = append(x.out.Handlers, classfile.Handler{Start: start, End: len(x.out.Bytes), CatchType: c.CatchType})
 		x.handlers = append(x.handlers, place{p.in, c.Block})
 	}
-	if len(x.out.Bytes) > maxCodeLength {
+	if len(x.out.Bytes) > maxInlinedLength {
 		return &Error{b.Start, "Method is too large after inlining subroutines"}
 	}
 	return nil

@@ -214,7 +214,11 @@ func (c *Class) constrainImplementations(face *Class, foreign []*Class) error {
 			continue // a call will throw it
 		}
 		owner := selected.Class
-		if name := c.registry.constrain(m.Descriptor, owner.Loader, face.Loader); name != "" {
+		if owner == c && c.Super.IsSubtypeOf(face) { // HotSpot has such a method in the superclass's vtable
+			if err := c.constrainOverride(selected, m); err != nil {
+				return err
+			}
+		} else if name := c.registry.constrain(m.Descriptor, owner.Loader, face.Loader); name != "" {
 			return violation(face, owner, " in interface itable initialization for class %s: when selecting method '%s'"+
 				" the class loader %s for super interface %s, and the class loader %s of the selected method's %s, %s"+
 				inSignature, c, m.Signature(), face.Loader.Name, face, owner.Loader.Name, owner.noun(), owner,

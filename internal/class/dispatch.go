@@ -89,7 +89,11 @@ func (c *Class) assignSlots(m *Method) uint32 {
 func (m *Method) slot() int { return int(m.Block().Dispatch-layout.VTableOffset) / 4 }
 
 // overridesSlot reports whether c can override any of the methods that have stood in a slot (JVMS 5.4.5).
+// Before Java 7, only the last of them counted.
 func (c *Class) overridesSlot(slot int) bool {
+	if c.File.Major < classfile.Java7 {
+		return c.mayOverride(c.Super.VTable[slot])
+	}
 	for super := c.Super; super != nil && slot < len(super.VTable); super = super.Super {
 		if c.mayOverride(super.VTable[slot]) {
 			return true
@@ -154,9 +158,7 @@ func (c *Class) selectSpecial(holder *Class, m *Method) (*Method, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case selected == nil:
-		return nil, Errorf(AbstractMethodError, "'%s'", m.Signature())
-	case selected.IsAbstract():
+	case selected == nil || selected.IsAbstract():
 		return nil, Errorf(AbstractMethodError, "'%s'", holder.signature(m.Name, m.Descriptor))
 	case selected != m:
 		return selected, c.constrainCall(holder, selected)
@@ -216,6 +218,9 @@ func (c *Class) defaultMethod(name, descriptor string) (*Method, error) {
 
 // AbstractMethod returns the error of calling a method that has no body in c. Selected may be nil.
 func (c *Class) AbstractMethod(resolved, selected *Method) error {
+	if selected == nil && resolved.Class.IsInterface() && slices.ContainsFunc(c.AllInterfaces, hasInstanceBody) {
+		return Errorf(AbstractMethodError, "Method %s.%s%s is abstract", c.Name, resolved.Name, resolved.Descriptor)
+	}
 	modifier, detail := "", ""
 	if resolved.IsAbstract() {
 		modifier = "abstract "

@@ -10,6 +10,7 @@ import (
 // The Java classes that an Error names most often.
 const (
 	AbstractMethodError          = "java/lang/AbstractMethodError"
+	ClassCircularityError        = "java/lang/ClassCircularityError"
 	ClassNotFoundException       = "java/lang/ClassNotFoundException"
 	IllegalAccessError           = "java/lang/IllegalAccessError"
 	IncompatibleClassChangeError = "java/lang/IncompatibleClassChangeError"

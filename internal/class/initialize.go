@@ -61,12 +61,15 @@ func (c *Class) initializeSupertypes(ctx Context) error {
 }
 
 func (c *Class) initializeAsSuperinterface(ctx Context) error {
-	if c.IsInitialized() || !slices.ContainsFunc(c.File.Methods, hasInstanceBody) {
+	if c.IsInitialized() || !hasInstanceBody(c) {
 		return nil
 	}
 	return c.Initialize(ctx)
 }
 
-func hasInstanceBody(m classfile.Member) bool {
-	return !m.Access.Has(classfile.Abstract | classfile.Static)
+// hasInstanceBody reports whether an interface declares a default or a private instance method.
+func hasInstanceBody(i *Class) bool {
+	return slices.ContainsFunc(i.File.Methods, func(m classfile.Member) bool {
+		return !m.Access.Has(classfile.Abstract | classfile.Static)
+	})
 }

@@ -20,6 +20,7 @@ type Loader struct {
 	platform, builtin bool
 	classes           map[string]uint32 // the IDs of those that it has defined or initiated, without arrays and hidden classes
 	packages          map[string]*pack  // of its named modules
+	unnamedPackages   map[string]bool   // those in which it has defined a class of its unnamed module
 	saved             *savedNames       // nil unless it comes from a snapshot
 	life              *lifetime
 }
@@ -156,6 +157,9 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 		return nil, ErrUnresolved
 	case l.IsBoot():
 		return r.loadBootClass(ctx, name)
+	}
+	if c == nil && err == nil {
+		err = l.joinSupertypeWait(ctx, name)
 	}
 	if c == nil && err == nil {
 		c, err = ctx.LoadClass(l, name)

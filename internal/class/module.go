@@ -62,6 +62,14 @@ func (l *Loader) moduleFor(pkg string) *Module {
 	return l.Unnamed
 }
 
+// addUnnamedPackage keeps a package from named modules. The caller holds the registry's lock.
+func (l *Loader) addUnnamedPackage(name string) {
+	if l.unnamedPackages == nil {
+		l.unnamedPackages = map[string]bool{}
+	}
+	l.unnamedPackages[name] = true
+}
+
 // ModuleOfClass returns the module that a class of that name joins if l defines it.
 func (l *Loader) ModuleOfClass(name string) *Module {
 	l.registry.mu.Lock()
@@ -93,6 +101,10 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 		if !l.IsPrivileged() && strings.HasPrefix(name+"/", "java/") {
 			return Errorf("java/lang/IllegalArgumentException", "Class loader (instance of): %s tried to define prohibited package name: %s",
 				r.ClassOf(*r.mem.Cell(l.Object)), classfile.BinaryName(name))
+		}
+		if l.unnamedPackages[name] {
+			return Errorf("java/lang/IllegalStateException",
+				"Package %s for module %s is already in the unnamed module defined to the class loader", name, m.Name)
 		}
 		if p := l.packageNamed(name); p != nil {
 			return Errorf("java/lang/IllegalStateException", "Package %s for module %s is already in another module, %s, defined to the class loader",

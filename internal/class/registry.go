@@ -72,12 +72,12 @@ type Registry struct {
 	published            atomic.Int64
 
 	// mu guards what follows, the tables of every loader and module, and each class's claim and failures.
-	mu          sync.Mutex
-	loaders     []*Loader // by ID
-	modules     []*Module // the named ones, by ID less one
-	constraints map[loaderName]*constraint
-	defining    map[attempt]bool
-	bootEntries []bootEntry
+	mu             sync.Mutex
+	loaders        []*Loader // by ID
+	modules        []*Module // the named ones, by ID less one
+	constraints    map[loaderName]*constraint
+	supertypeWaits map[loaderName][]supertypeWait // by the class that is being defined
+	bootEntries    []bootEntry
 
 	lifetimes              []*lifetime
 	freeIDs, freeLoaderIDs []uint32
@@ -88,7 +88,7 @@ type Registry struct {
 func NewRegistry(h *heap.Heap, image *jimage.Image, options *flags.Options, events *event.Stream) *Registry {
 	return &Registry{
 		mem: h.Mem, heap: h, image: image, options: options, events: events,
-		constraints: map[loaderName]*constraint{}, defining: map[attempt]bool{},
+		constraints: map[loaderName]*constraint{}, supertypeWaits: map[loaderName][]supertypeWait{},
 	}
 }
 

@@ -114,18 +114,25 @@ func (c *Class) LookupField(name, descriptor string) (*Field, error) {
 		if f := owner.declaredField(name, descriptor); f != nil {
 			return f, nil
 		}
-		for _, direct := range owner.Interfaces {
-			if f := direct.declaredField(name, descriptor); f != nil {
-				return f, nil
-			}
-			for _, i := range slices.Backward(direct.AllInterfaces) {
-				if f := i.declaredField(name, descriptor); f != nil {
-					return f, nil
-				}
-			}
+		if f := owner.interfaceField(name, descriptor); f != nil {
+			return f, nil
 		}
 	}
 	return nil, Errorf("java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'", c, classfile.SourceType(descriptor), name)
+}
+
+// interfaceField searches c's superinterfaces depth first, in the order in which each type lists its own.
+func (c *Class) interfaceField(name, descriptor string) *Field {
+	declares := func(i *Class) bool { return i.declaredField(name, descriptor) != nil }
+	for _, direct := range c.Interfaces {
+		if f := direct.declaredField(name, descriptor); f != nil {
+			return f
+		}
+		if slices.ContainsFunc(direct.AllInterfaces, declares) {
+			return direct.interfaceField(name, descriptor)
+		}
+	}
+	return nil
 }
 
 // ResolveMethod resolves a Methodref or an InterfaceMethodref. A signature polymorphic method resolves

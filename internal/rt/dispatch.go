@@ -21,14 +21,31 @@ func (t *Thread) Select(receiver layout.Ref, m *class.Method) *class.Method {
 	return target
 }
 
+// currentCall returns the method of the newest frame, and the call that it stands at.
+func (t *Thread) currentCall() (*class.Method, bytecode.Instruction) {
+	for f := range t.Frames {
+		return f.Method, bytecode.Decode(f.Method.Code().Bytes, f.BCI)
+	}
+	panic("rt: a call with no caller")
+}
+
 // atVirtualCall reports whether the newest frame stands at an invokevirtual, or at a method handle's twin of that.
 func (t *Thread) atVirtualCall() bool {
-	for f := range t.Frames {
-		in := bytecode.Decode(f.Method.Code().Bytes, f.BCI)
-		_, name, _ := f.Method.Pool().Member(in.PoolIndex())
-		return in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokestatic && name == "linkToVirtual"
+	caller, in := t.currentCall()
+	_, name, _ := caller.Pool().Member(in.PoolIndex())
+	return in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokestatic && name == "linkToVirtual"
+}
+
+// ThrowAbstractMethod throws the error of the newest frame's call, for which a vtable has given an abstract method.
+func (t *Thread) ThrowAbstractMethod(receiver layout.Ref, selected *class.Method) {
+	resolved := selected
+	if caller, in := t.currentCall(); in.Op == bytecode.Invokevirtual {
+		named, err := caller.Class.ResolveMethod(nil, in.PoolIndex())
+		if err == nil && named.Name == selected.Name {
+			resolved = named
+		}
 	}
-	return false
+	t.Fail(t.ClassOf(receiver).AbstractMethod(resolved, selected))
 }
 
 // CheckReceiver throws what an invokeinterface does if its receiver lacks the interface that it names.

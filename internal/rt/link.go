@@ -2,6 +2,7 @@ package rt
 
 import (
 	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -116,10 +117,23 @@ func rewordFailure(failure *class.Error, pool *classfile.Pool, index uint16) {
 	failure.Message = cmp.Or(failure.Message, subject)
 }
 
-// LoadClass asks a loader that is a Java object for a class.
+// A loadRequest is a call of a loader's loadClass that the VM has made.
+type loadRequest struct {
+	loader *class.Loader
+	name   string
+}
+
+// LoadClass asks a loader that is a Java object for a class. One that is not parallel capable is locked meanwhile,
+// and may not need the same class in order to load it.
 func (t *Thread) LoadClass(loader *class.Loader, name string) (*class.Class, error) {
 	object := *t.Mem.Cell(loader.Object)
 	if *t.Mem.Field(object, t.FieldOffset("java/lang/ClassLoader", "parallelLockMap")).Ref() == 0 {
+		request := loadRequest{loader, name}
+		if slices.Contains(t.serialLoads, request) {
+			return nil, class.Errorf(class.ClassCircularityError, "%s", name)
+		}
+		t.serialLoads = append(t.serialLoads, request)
+		defer func() { t.serialLoads = slices.Delete(t.serialLoads, len(t.serialLoads)-1, len(t.serialLoads)) }()
 		t.Lock(object)
 		defer t.UnlockTop()
 	}

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -106,7 +105,11 @@ func (t *Thread) bindNative(m *class.Method) Native {
 		body = t.FindNative(m)
 	}
 	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
-		t.Throw("java/lang/UnsupportedOperationException", fmt.Sprintf("%s.%s cannot be invoked reflectively", m.Class.Name[len("java/lang/invoke/"):], m.Name))
+		subject := "MethodHandle." + m.Name
+		if m.Class.Name == "java/lang/invoke/VarHandle" {
+			subject = "VarHandle access mode methods"
+		}
+		t.Throw("java/lang/UnsupportedOperationException", subject+" cannot be invoked reflectively")
 		return nil
 	}
 	if body == nil {

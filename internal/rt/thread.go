@@ -29,19 +29,20 @@ type Thread struct {
 	// Files are those that its native methods are using.
 	Files host.Holds
 
-	contention contention
-	mounts     []mount // the running continuations, the newest last
-	freezer    *stack.Freezer
-	queued     *thread.Waiter // between EnterMonitor and UnmountIfQueued
-	id         int64          // what Thread.eetop holds
-	daemon     bool
-	abort      abort
-	permit     atomic.Bool
-	upcalls    int
-	elements   *elementCache
-	clock      wallClock
-	scratch    []int32
-	nextStress time.Time
+	contention  contention
+	mounts      []mount // the running continuations, the newest last
+	freezer     *stack.Freezer
+	queued      *thread.Waiter // between EnterMonitor and UnmountIfQueued
+	id          int64          // what Thread.eetop holds
+	daemon      bool
+	abort       abort
+	permit      atomic.Bool
+	upcalls     int
+	serialLoads []loadRequest // those under way in loaders that are not parallel capable
+	elements    *elementCache
+	clock       wallClock
+	scratch     []int32
+	nextStress  time.Time
 	// overdrawnBefore is the number of the collection that follows the thread's last overdraft, or zero.
 	overdrawnBefore uint64
 	rebuildFailed   bool // see FinishDeoptimization

@@ -1,6 +1,7 @@
 package tiering
 
 import (
+	"math"
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
@@ -61,7 +62,11 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	if o.StressCompilers {
 		r.scaling *= shuffle.ThresholdScaling(o.StressSeed, m)
 	}
-	if code == nil || directives.NotSelected || r.scaling == 0 || o.DontCompileHugeMethods && len(code.Bytes) > flags.HugeMethod || !m.LocksPair() {
+	mostBytes := math.MaxUint16 // which only a method with inlined subroutines can exceed
+	if o.DontCompileHugeMethods {
+		mostBytes = flags.HugeMethod
+	}
+	if code == nil || directives.NotSelected || r.scaling == 0 || len(code.Bytes) > mostBytes || !m.LocksPair() {
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)
 		return r

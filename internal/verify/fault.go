@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/moka/moka/classfile"
@@ -15,6 +16,7 @@ import (
 type fault string
 
 const (
+	badAnewarray       fault = "Illegal anewarray instruction, array has more than 255 dimensions|Array with too many dimensions"
 	badCatchType       fault = "Catch type is not a subclass of Throwable in exception handler %d|catch_type not a subclass of Throwable"
 	badConstant        fault = "Illegal type at constant pool entry %d in class %s|Illegal type in constant pool"
 	badConstantIndex   fault = "Illegal constant pool index %d in class %s|Illegal constant pool index"
@@ -61,7 +63,16 @@ func (v *verifier) badOperand(got, want vtype) fault {
 	default:
 		old = "Incompatible type for getting or setting field"
 	}
+	if v.in.Op == bytecode.Putfield && len(v.frame.stack) < v.depth-v.fieldSlots() { // the object, and not the value
+		return fault("Bad type on operand stack in putfield|" + old)
+	}
 	return fault("Bad type on operand stack|" + old)
+}
+
+// fieldSlots returns the size of the field that the current instruction names.
+func (v *verifier) fieldSlots() int {
+	_, _, descriptor := v.member()
+	return classfile.Slots(descriptor)
 }
 
 func badLocalIndex(op bytecode.Op) fault {
@@ -138,22 +149,25 @@ func (v *verifier) writeDetails(b *strings.Builder, reason string, declared *map
 	if declared != nil {
 		v.writeFrame(b, "Stackmap Frame", declared.bci, &declared.frame)
 	}
-	b.WriteString("  Bytecode:")
-	for i, c := range v.code.Bytes {
-		if i%16 == 0 {
-			fmt.Fprintf(b, "\n    %07x:", i)
-		}
-		if i%2 == 0 {
-			b.WriteByte(' ')
-		}
-		fmt.Fprintf(b, "%02x", c)
-	}
-	b.WriteByte('\n')
+	v.writeBytecode(b)
 	for i, h := range v.code.Handlers {
 		if i == 0 {
 			b.WriteString("  Exception Handler Table:\n")
 		}
 		fmt.Fprintf(b, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
+	}
+	v.writeStackMap(b)
+}
+
+func (v *verifier) writeBytecode(b *strings.Builder) {
+	const bytesPerLine, lineWidth = 16, 40
+	b.WriteString("  Bytecode:\n")
+	for start := 0; start < len(v.code.Bytes); start += bytesPerLine {
+		var groups strings.Builder
+		for pair := range slices.Chunk(v.code.Bytes[start:min(start+bytesPerLine, len(v.code.Bytes))], 2) {
+			fmt.Fprintf(&groups, " %x", pair)
+		}
+		fmt.Fprintf(b, "    %07x:%-*s\n", start, lineWidth, groups.String())
 	}
 }
 

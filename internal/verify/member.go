@@ -72,7 +72,7 @@ func (v *verifier) checkSpecial(holder string) {
 	}
 	if !v.subclass(v.name, holder) {
 		v.fail(badSpecialClass, "")
-	} else if v.tag() == classfile.TagInterfaceMethodref {
+	} else if holder != v.nameOf(object) && isInterface(v.load(holder)) {
 		v.fail(badSpecialIndirect, "")
 	}
 }

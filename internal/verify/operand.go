@@ -28,7 +28,8 @@ func (v *verifier) checkOperands() {
 		v.needConstant(t != top && t.isWide() == (op == bytecode.Ldc2W))
 	case op >= bytecode.Getstatic && op <= bytecode.Putfield:
 		holder, _ := v.pool.MemberIndexes(in.PoolIndex())
-		if v.needConstant(v.tag() == classfile.TagFieldref); isArray(v.className(holder)) {
+		v.needConstant(v.tag() == classfile.TagFieldref)
+		if op >= bytecode.Getfield && isArray(v.className(holder)) {
 			v.fail(fault("Expecting reference to class in class %s at constant pool index %d").with(v.name, in.Operand), "")
 		}
 	case op.IsInvoke():
@@ -95,7 +96,7 @@ func (v *verifier) checkClassOperand() {
 		}
 	case bytecode.Anewarray:
 		if dimensions >= classfile.MaxDimensions {
-			v.fail("Array with too many dimensions", "")
+			v.fail(badAnewarray, "")
 		}
 	case bytecode.Multianewarray:
 		if dimensions == 0 {

@@ -59,13 +59,9 @@ func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
 func (r *mapReader) next(previous *mapFrame) mapFrame {
 	f := mapFrame{frame{locals: previous.locals}, previous.bci + 1}
 	kind := r.u8()
-	if kind < reservedFrame {
-		f.bci += kind % oneItemFrame
-	} else if kind < oneItemExtendedFrame {
-		r.malformed("reserved frame type")
+	f.bci += r.distance(kind)
+	if r.err != nil {
 		return f
-	} else {
-		f.bci += r.u16()
 	}
 	switch {
 	case kind < oneItemFrame || kind == sameExtendedFrame:
@@ -80,6 +76,18 @@ func (r *mapReader) next(previous *mapFrame) mapFrame {
 		f.stack = r.appendTypes(nil, r.u16())
 	}
 	return f
+}
+
+// distance reads the offset_delta of a frame.
+func (r *mapReader) distance(kind int) int {
+	switch {
+	case kind < reservedFrame:
+		return kind % oneItemFrame
+	case kind < oneItemExtendedFrame:
+		r.malformed("reserved frame type")
+		return 0
+	}
+	return r.u16()
 }
 
 func (r *mapReader) chop(locals []vtype, count int) []vtype {

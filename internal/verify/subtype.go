@@ -55,7 +55,7 @@ func (v *verifier) load(name string) Class {
 	return c
 }
 
-func isInterface(c Class) bool { return c.File().Access.Has(classfile.Interface) }
+func isInterface(c Class) bool { return c != nil && c.File().Access.Has(classfile.Interface) }
 
 func extends(c, ancestor Class) bool {
 	for ; c != nil; c = c.Super() {

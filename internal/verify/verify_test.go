@@ -95,7 +95,7 @@ func TestFaults(t *testing.T) {
 func TestDetails(t *testing.T) {
 	c := subject{classgen.New("Subject", classfile.Java25)}
 	c.static(classgen.Join(Iload0, Fconst1, Iadd, Ireturn))
-	const want = `Bad type on operand stack
+	want := `Bad type on operand stack
 Exception Details:
   Location:
     Subject.m(ILjava/lang/String;J)I @2: iadd
@@ -107,7 +107,8 @@ Exception Details:
     locals: { integer, 'java/lang/String', long, long_2nd }
     stack: { integer, float }
   Bytecode:
-    0000000: 1a0c 60ac
+    0000000: 1a0c 60ac` + strings.Repeat(" ", 30) + `
+  Stackmap Table:
 `
 	if err := newWorld(t).verifyBytes(c.Bytes()); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)

@@ -71,7 +71,11 @@ func (n *natives) setMethod(t *rt.Thread, member layout.Ref, holder *class.Class
 		owner = holder // the JDK expects the owner of a virtual method to be a class
 	}
 	set(t, member, n.method, reflection.NewResolvedMethod(t, m))
-	n.fill(t, member, owner, reflection.MethodFlags(m)|sort, kind, m.Offset)
+	flags := reflection.MethodFlags(m)
+	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
+		flags &^= int32(classfile.Varargs) // the member has the type of its site
+	}
+	n.fill(t, member, owner, flags|sort, kind, m.Offset)
 }
 
 // init fills in a MemberName from a Field, a Method or a Constructor.

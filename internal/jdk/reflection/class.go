@@ -147,7 +147,7 @@ func forName(t *rt.Thread, a rt.Args) layout.Value {
 	var c *class.Class
 	if !strings.Contains(name, "/") {
 		name = classfile.InternalName(name)
-		if element := strings.TrimLeft(name, "["); element != name || !strings.ContainsAny(name, ";[") {
+		if isLoadableName(name) {
 			var err error
 			if c, err = t.VM.Classes.LoaderOf(a.Ref(2)).TryLoad(t, name); err != nil {
 				return t.Fail(err)
@@ -161,6 +161,18 @@ func forName(t *rt.Thread, a rt.Args) layout.Value {
 		return 0
 	}
 	return c.MirrorValue()
+}
+
+// isLoadableName reports whether an internal name or an array's descriptor is well formed enough to ask a loader for.
+func isLoadableName(name string) bool {
+	if dimensions := classfile.Dimensions(name); dimensions > 0 {
+		element, isClass := strings.CutPrefix(name[dimensions:], "L")
+		if !isClass {
+			return true // which no loader is asked for
+		}
+		name = strings.TrimSuffix(element, ";")
+	}
+	return name != "" && name[0] != '/' && !strings.Contains(name, "//") && !strings.ContainsAny(name, ";[")
 }
 
 func getPrimitiveClass(t *rt.Thread, a rt.Args) layout.Value {

@@ -139,7 +139,7 @@ func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 	exceptions := make([]*class.Class, throws.Len())
 	for i := 0; i < len(exceptions) && !t.Failed(); i++ {
 		var err error
-		exceptions[i], err = c.Loader.Load(t, m.Pool().ClassName(throws.At(i)))
+		exceptions[i], err = c.ResolveClass(t, throws.At(i))
 		t.Fail(err)
 	}
 	kind := initialized(t, executableClass(m.IsConstructor()))
@@ -199,6 +199,9 @@ func recordComponents(t *rt.Thread, c *class.Class) layout.Value {
 		}
 		o := newMember(t, kind, c, component.Attributes)
 		o.set("name", t.InternName(name))
+		if generic := component.Attributes.Signature(); generic != "" {
+			o.set("signature", t.InternName(generic)) // a program may compare it by identity
+		}
 		o.set("type", componentType.Mirror())
 		o.set("accessor", accessor)
 		o.set("typeAnnotations", attributeBytes(t, c, component.Attributes, typeAnnotations))

@@ -20,16 +20,24 @@ func enclosingMethod(t *rt.Thread, c *class.Class) layout.Value {
 	return layout.RefValue(t.NewRefs(t.VM.Classes.Object, enclosing.Mirror(), optionalName(t, name), optionalName(t, descriptor)))
 }
 
+// declaringClass returns the class of which c is a member. It checks the class around a local class too.
 func declaringClass(t *rt.Thread, c *class.Class) layout.Value {
-	nesting, _ := c.File.Nesting()
-	if nesting.Outer == 0 {
+	nesting, nested := c.File.Nesting()
+	index, isMember := nesting.Outer, nesting.Outer != 0
+	if !isMember {
+		index, _ = c.File.EnclosingMethod()
+	}
+	if !nested || index == 0 {
 		return 0
 	}
-	outer, err := c.ResolveClass(t, nesting.Outer)
+	outer, err := c.ResolveClass(t, index)
 	if err == nil {
-		err = checkMember(t, outer, c)
+		err = checkInner(t, outer, c, isMember)
 	}
-	return mirrorOrFail(t, outer, err)
+	if err != nil || !isMember {
+		return t.Fail(err)
+	}
+	return outer.MirrorValue()
 }
 
 // declares reports whether an entry of outer's InnerClasses attribute is one of outer's own members.
@@ -37,15 +45,24 @@ func declares(outer *class.Class, entry classfile.InnerClass) bool {
 	return outer.File.Pool.ClassName(entry.Outer) == outer.File.Name()
 }
 
-// checkMember checks that outer agrees that inner is one of its members.
-func checkMember(t *rt.Thread, outer, inner *class.Class) error {
+// checkInner checks that outer agrees that inner is one of its members, or else a local or anonymous class.
+func checkInner(t *rt.Thread, outer, inner *class.Class, isMember bool) error {
+	if outer.IsArray() {
+		return disagreement(outer, inner)
+	}
 	for entry := range outer.File.InnerClasses() {
-		if declares(outer, entry) && outer.File.Pool.ClassName(entry.Inner) == inner.Name {
-			if member, err := outer.ResolveClass(t, entry.Inner); err != nil || member == inner {
+		sameKind := isMember && declares(outer, entry) || !isMember && entry.Outer == 0
+		if sameKind && outer.File.Pool.ClassName(entry.Inner) == inner.Name {
+			listed, err := outer.ResolveClass(t, entry.Inner)
+			if err != nil || listed == inner {
 				return err
 			}
 		}
 	}
+	return disagreement(outer, inner)
+}
+
+func disagreement(outer, inner *class.Class) error {
 	return class.Errorf(class.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, inner)
 }
 
