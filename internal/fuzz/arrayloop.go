@@ -23,7 +23,7 @@ func (g *generator) kernel() *node {
 	if length < 100 && g.chance(10) {
 		loops.kids = append(loops.kids, g.arrayLoop(element, false))
 	}
-	return g.class(ticks, length, append(members, stepMethod(stmt("#return x + y;", loops)))...)
+	return g.class("Frame", ticks, length, append(members, stepMethod(stmt("#return x + y;", loops)))...)
 }
 
 // An arrayLoop is the kind of loop that is predicated, unrolled and vectorised, over arrays that may be the same one.

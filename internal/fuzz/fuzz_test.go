@@ -20,9 +20,9 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed")
-	count     = flag.Int("programs", 200, "how many programs to try")
+	count     = flag.Int("programs", 128, "how many programs to try")
 	batchSize = flag.Int("batch", 1000, "how many programs share a process")
-	onlyKind  = flag.String("kind", "", "skip the seeds of other kinds than source, kernel or assembly")
+	onlyKind  = flag.String("kind", "", fmt.Sprint("try only the seeds of one kind: ", Kinds()))
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
 	jobs      = flag.Int("jobs", runtime.GOMAXPROCS(0), "how many modes run at a time")
 	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
@@ -36,58 +36,94 @@ const (
 	maxExplained = 3
 )
 
+// A campaign is one run of the fuzzer.
+type campaign struct {
+	*testing.T
+	h                      *Harness
+	selected               *regexp.Regexp // the modes
+	cpu                    map[string]time.Duration
+	optimized, deoptimized int
+	explained              []uint64
+}
+
 func TestDifferential(t *testing.T) {
-	h := newHarness(t)
+	if *onlyKind != "" && !slices.Contains(Kinds(), Kind(*onlyKind)) {
+		t.Fatalf("-kind %s is none of %v", *onlyKind, Kinds())
+	}
+	selected, err := regexp.Compile(*onlyModes)
+	if err != nil {
+		t.Fatalf("-modes: %v", err)
+	}
 	if *corpus == "" {
 		*corpus = t.TempDir()
 	}
-	selected, cpu := regexp.MustCompile(*onlyModes), map[string]time.Duration{}
-	var optimized, deoptimized int
-	var explained []uint64
-	if !slices.Contains([]Kind{"", Source, Kernel, Assembly}, Kind(*onlyKind)) {
-		t.Fatalf("-kind %s is not source, kernel or assembly", *onlyKind)
-	}
+	c := &campaign{T: t, h: newHarness(t), selected: selected, cpu: map[string]time.Duration{}}
 	for done, seed := 0, *firstSeed; done < *count; {
-		var programs []Program
-		for ; len(programs) < min(*batchSize, *count-done); seed++ {
-			if *onlyKind == "" || KindOf(seed) == Kind(*onlyKind) {
-				programs = append(programs, Generate(seed))
+		variation := int(seed) / *batchSize
+		var ordinary, collecting []Program
+		for end := min(done+*batchSize, *count); done < end; seed++ {
+			switch kind := KindOf(seed); {
+			case *onlyKind != "" && kind != Kind(*onlyKind):
+				continue
+			case kind.Collects():
+				collecting = append(collecting, Generate(seed))
+			default:
+				ordinary = append(ordinary, Generate(seed))
+			}
+			done++
+		}
+		c.try(ordinary, Modes(variation))
+		c.try(collecting, CollectingModes(variation))
+		t.Logf("%d programs", done)
+	}
+	c.report()
+}
+
+// try runs programs as one batch.
+func (c *campaign) try(programs []Program, modes []Mode) {
+	if len(programs) == 0 {
+		return
+	}
+	b, err := c.h.Oracle.Prepare(*corpus, programs)
+	if err != nil {
+		c.Fatal(err)
+	}
+	modes = slices.DeleteFunc(modes, func(m Mode) bool { return !c.selected.MatchString(m.Name) })
+	for i, o := range runAll(c.h, b, modes) {
+		c.cpu[modes[i].Name] += o.CPU
+		c.optimized += len(o.Optimized)
+		c.deoptimized += len(o.Deoptimized)
+		for _, f := range o.Failures {
+			c.Error(f)
+			if *keep != "" && len(c.explained) < maxExplained && !slices.Contains(c.explained, f.Seed) {
+				c.explained = append(c.explained, f.Seed)
+				explain(c.T, c.h, f)
 			}
 		}
-		b, err := h.Oracle.Prepare(*corpus, programs)
-		if err != nil {
-			t.Fatal(err)
-		}
-		modes := slices.DeleteFunc(Modes(int(programs[0].Seed)/(*batchSize)), func(m Mode) bool { return !selected.MatchString(m.Name) })
-		for i, o := range runAll(h, b, modes) {
-			cpu[modes[i].Name] += o.CPU
-			optimized, deoptimized = optimized+len(o.Optimized), deoptimized+len(o.Deoptimized)
-			for _, f := range o.Failures {
-				if t.Error(f); *keep != "" && len(explained) < maxExplained && !slices.Contains(explained, f.Seed) {
-					explained = append(explained, f.Seed)
-					explain(t, h, f)
-				}
-			}
-		}
-		done += len(programs)
-		t.Logf("%d programs in %d modes", done, len(modes))
 	}
-	if err := h.Oracle.Close(); err != nil {
-		t.Error(err)
+}
+
+func (c *campaign) report() {
+	if err := c.h.Oracle.Close(); err != nil {
+		c.Error(err)
 	}
-	cpu["HotSpot"] = h.Oracle.CPU
+	c.cpu["HotSpot"] = c.h.Oracle.CPU
+	each := func(x float64) float64 { return x / float64(*count) }
 	costs, total := "", time.Duration(0)
-	for _, name := range slices.Sorted(maps.Keys(cpu)) {
-		costs += fmt.Sprintf(", %s %.1f", name, cpu[name].Seconds()*1000/float64(*count))
-		total += cpu[name]
+	for _, name := range slices.Sorted(maps.Keys(c.cpu)) {
+		costs += fmt.Sprintf(", %s %.1f", name, each(c.cpu[name].Seconds()*1000))
+		total += c.cpu[name]
 	}
-	t.Logf("CPU time: %v; in ms for each program: all %.1f%s", total.Round(time.Second), total.Seconds()*1000/float64(*count), costs)
-	if selected.MatchString(countedMode) {
-		t.Logf("in mode %s, %.1f%% of the programs reached level 4 and %.1f%% deoptimized", countedMode,
-			100*float64(optimized)/float64(*count), 100*float64(deoptimized)/float64(*count))
-		if *count >= 100 && (optimized < *count*9/10 || deoptimized < *count/2) {
-			t.Error("too few programs reach level 4 or leave it")
-		}
+	c.Logf("CPU time: %v; in ms for each program: all %.1f%s",
+		total.Round(time.Second), each(total.Seconds()*1000), costs)
+	if !c.selected.MatchString(countedMode) {
+		return
+	}
+	optimized, deoptimized := each(float64(c.optimized)), each(float64(c.deoptimized))
+	c.Logf("in mode %s, %.1f%% of the programs reached level 4 and %.1f%% deoptimized",
+		countedMode, 100*optimized, 100*deoptimized)
+	if *count >= 100 && *onlyKind == "" && (optimized < 0.9 || deoptimized < 0.5) {
+		c.Error("too few programs reach level 4 or leave it")
 	}
 }
 
@@ -143,7 +179,7 @@ func explain(t *testing.T, h *Harness, f Failure) {
 }
 
 func TestGenerateIsRepeatable(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(32) {
 		if first, second := Generate(seed), Generate(seed); first.Text("A") != second.Text("A") {
 			t.Errorf("seed %d gives two programs", seed)
 		}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -102,7 +101,7 @@ func (h *Harness) runOnce(b Batch, mode Mode, maxFailures int) Outcome {
 
 // Command returns the words that run a batch from one of its programs on.
 func (h *Harness) Command(b Batch, mode Mode, first int) []string {
-	return slices.Concat(h.Moka, mode.Flags, []string{"-cp", b.Dir, "Frame", strconv.Itoa(first), strconv.Itoa(len(b.Programs))})
+	return slices.Concat(h.Moka, mode.Flags, b.arguments(first))
 }
 
 // execute runs a command, which gets more time whenever it prints a result.

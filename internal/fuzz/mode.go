@@ -12,6 +12,8 @@ type Mode struct {
 	Flags []string
 	// Kept has the programs run twice with one AOT cache, so that the second time they start in compiled code.
 	Kept bool
+	// Shuffled says that the compilers' choices follow from a program's name, and so from its place in its batch.
+	Shuffled bool
 }
 
 func (m Mode) with(flag string) Mode {
@@ -27,7 +29,7 @@ const countedMode = "level4"
 func Modes(variation int) []Mode {
 	const (
 		// With these thresholds, level 4 is reached within a program's first phase.
-		common = "-XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,F*::far* " +
+		common = "-XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*::far* " +
 			"-XX:CompileCommand=dontinline,Fuzz*::step -XX:MaxJavaStackTraceDepth=4 " +
 			"-XX:Tier0InvokeNotifyFreqLog=1 -XX:Tier3InvokeNotifyFreqLog=2 -XX:Tier2InvokeNotifyFreqLog=2 " +
 			"-XX:Tier3InvocationThreshold=4 -XX:Tier3MinInvocationThreshold=2 " +
@@ -45,6 +47,9 @@ func Modes(variation int) []Mode {
 		last = mode("kept", "-Xbatch")
 		last.Kept = true
 	}
+	shuffled := mode("shuffled", "-XX:+StressCompilers -XX:Tier4BackEdgeThreshold=2000", avx(1),
+		fmt.Sprint("-XX:StressSeed=", variation), oneOf("-XX:+VerifyIR", "-XX:+OmitStackTraceInFastThrow", "-XX:+VerifyIR"))
+	shuffled.Shuffled = true
 	return []Mode{
 		mode("int", "-Xbatch -XX:CompileCommand=exclude,Fuzz*::*"),
 		mode("level1", "-Xbatch -XX:TieredStopAtLevel=1", loops, avx(0)),
@@ -54,6 +59,19 @@ func Modes(variation int) []Mode {
 		mode("comp", "-Xcomp", avx(3)),
 		mode("stress", "-Xbatch -XX:+DeoptimizeALot -Xmn256k", avx(1),
 			oneOf("", "-XX:-TieredCompilation", "-XX:-OmitStackTraceInFastThrow", "-XX:PerMethodTrapLimit=0", "-XX:+ScavengeALot")),
+		shuffled,
 		last,
 	}
+}
+
+// CollectingModes returns those of the Modes that suit programs which collect or fill the heap.
+func CollectingModes(variation int) []Mode {
+	// The lower tiers keep every allocation where it is, so they take turns.
+	lower := []string{"int", "level1", "level3"}
+	resting := slices.Delete(lower, variation%3, variation%3+1)
+	modes := slices.DeleteFunc(Modes(variation), func(m Mode) bool { return slices.Contains(resting, m.Name) })
+	for i := range modes {
+		modes[i] = modes[i].with("-XX:-ScavengeALot") // it would take minutes
+	}
+	return modes
 }

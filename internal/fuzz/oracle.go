@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,14 +20,30 @@ import (
 //go:embed java/Oracle.java
 var oracleSource []byte
 
-//go:embed java/Frame.java
-var frameSource []byte
+// frameSources are what the programs extend and use.
+//
+//go:embed java/*Frame.java java/Part.java
+var frameSources embed.FS
+
+// smallHeap is the heap of programs that collect or fill it.
+const smallHeap = "-Xmx10m"
 
 // A Batch is programs that share a folder of classes, and a process when they run.
 type Batch struct {
 	Programs []Program
 	Dir      string
 	Want     []string // HotSpot's results
+}
+
+func (b Batch) collects() bool { return KindOf(b.Programs[0].Seed).Collects() }
+
+// arguments returns what follows the flags, for either VM to run the batch from one of its programs on.
+func (b Batch) arguments(first int) []string {
+	arguments := []string{"-cp", b.Dir, "Frame", strconv.Itoa(first), strconv.Itoa(len(b.Programs))}
+	if b.collects() {
+		return slices.Insert(arguments, 0, smallHeap)
+	}
+	return arguments
 }
 
 // An Oracle compiles programs and runs them on HotSpot, in one process that starts when it is first needed.
@@ -79,8 +96,13 @@ type file struct {
 
 // batchFiles returns the sources of the Java programs, and the listings and classes of the others.
 func batchFiles(programs []Program) []file {
-	files := []file{{"Frame.java", frameSource}}
-	source := []byte("import java.util.*;\n")
+	var files []file
+	entries, _ := frameSources.ReadDir("java") // embedded files cannot fail
+	for _, entry := range entries {
+		data, _ := frameSources.ReadFile("java/" + entry.Name())
+		files = append(files, file{entry.Name(), data})
+	}
+	source := []byte("import java.lang.ref.*;\nimport java.util.*;\n")
 	for i, p := range programs {
 		class := className(i)
 		if text := p.Text(class); KindOf(p.Seed) == Assembly {
@@ -94,27 +116,70 @@ func batchFiles(programs []Program) []file {
 
 func className(index int) string { return "Fuzz" + strconv.Itoa(index) }
 
-func (o *Oracle) ask(b Batch) (results []string, err error) {
-	if o.cmd == nil {
-		if err := o.start(b.Dir); err != nil {
-			return nil, err
-		}
+// ask compiles a batch, and returns its results.
+func (o *Oracle) ask(b Batch) ([]string, error) {
+	run := o.runBesideJavac
+	if b.collects() {
+		run = o.runApart
 	}
-	if _, err := fmt.Fprintf(o.requests, "%s\n%d\n", b.Dir, len(b.Programs)); err != nil {
-		return nil, err
+	lines, err := run(b)
+	if err != nil {
+		return nil, fmt.Errorf("HotSpot ended on the programs in %s: %w", b.Dir, err)
 	}
-	for _, p := range b.Programs {
-		if !o.answers.Scan() {
-			err := o.Close()
-			return nil, fmt.Errorf("HotSpot ended on the programs in %s: %w\n%s", b.Dir, err, &o.stderr)
-		}
-		result := strings.TrimPrefix(o.answers.Text(), resultPrefix)
+	var results []string
+	for i, line := range lines {
+		result := strings.TrimPrefix(line, resultPrefix)
 		if _, err := strconv.ParseInt(result, 10, 64); err != nil {
-			return nil, errors.Join(fmt.Errorf("seed %d makes a bad program: HotSpot gives %s", p.Seed, result), o.Close())
+			return nil, fmt.Errorf("seed %d makes a bad program: HotSpot gives %s", b.Programs[i].Seed, result)
 		}
 		results = append(results, result)
 	}
 	return results, nil
+}
+
+func (o *Oracle) runBesideJavac(b Batch) ([]string, error) { return o.request(b.Dir, len(b.Programs)) }
+
+// runApart runs a batch in a process of its own, since javac's heap is too large to collect or fill cheaply.
+func (o *Oracle) runApart(b Batch) ([]string, error) {
+	if _, err := o.request(b.Dir, 0); err != nil {
+		return nil, err
+	}
+	cmd := o.command(append([]string{"-XX:TieredStopAtLevel=1"}, b.arguments(0)...)...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, &stderr)
+	}
+	o.CPU += cpuTime(cmd.ProcessState)
+	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
+}
+
+// request has the sources in a folder compiled, and returns the lines that its first programs print.
+func (o *Oracle) request(dir string, programs int) (lines []string, err error) {
+	if o.cmd == nil {
+		if err := o.start(dir); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := fmt.Fprintf(o.requests, "%s\n%d\n", dir, programs); err != nil {
+		return nil, err
+	}
+	for o.answers.Scan() {
+		if o.answers.Text() == "done" {
+			return lines, nil
+		}
+		lines = append(lines, o.answers.Text())
+	}
+	err = o.Close()
+	return nil, fmt.Errorf("%w\n%s", err, &o.stderr)
+}
+
+// command has HotSpot interpret the programs, so that no fault of its own compilers gets into the results.
+func (o *Oracle) command(arguments ...string) *exec.Cmd {
+	flags := []string{"-XX:+UseSerialGC", "-XX:-StackTraceInThrowable",
+		"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Fuzz*::*"}
+	return exec.Command(filepath.Join(o.JavaHome, "bin", "java"), slices.Concat(flags, o.Flags, arguments)...)
 }
 
 func (o *Oracle) start(dir string) error {
@@ -122,9 +187,7 @@ func (o *Oracle) start(dir string) error {
 	if err := os.WriteFile(source, oracleSource, 0o666); err != nil {
 		return err
 	}
-	// HotSpot interprets the programs, so no fault of its own compilers gets into the results.
-	args := append([]string{"-XX:+UseSerialGC", "-Xmn256m", "-XX:-StackTraceInThrowable", "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Fuzz*::*"}, o.Flags...)
-	cmd := exec.Command(filepath.Join(o.JavaHome, "bin", "java"), append(args, source)...)
+	cmd := o.command("-Xmn256m", source)
 	cmd.Stderr = &o.stderr
 	requests, inErr := cmd.StdinPipe()
 	answers, outErr := cmd.StdoutPipe()

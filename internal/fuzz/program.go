@@ -25,24 +25,38 @@ type Kind string
 const (
 	Source   Kind = "source"   // any statements
 	Kernel   Kind = "kernel"   // a loop over arrays
+	Guarded  Kind = "guarded"  // loops over values that must be tested before they are used
 	Assembly Kind = "assembly" // bytecode that javac would not emit
+	Weak     Kind = "weak"     // references and finalizers, with collections
+	FullHeap Kind = "fullheap" // allocations that fail
 )
+
+// Kinds returns them all.
+func Kinds() []Kind { return []Kind{Source, Kernel, Guarded, Assembly, Weak, FullHeap} }
 
 // KindOf returns the kind of a seed's program.
 func KindOf(seed uint64) Kind {
-	return [...]Kind{Source, Source, Source, Source, Kernel, Kernel, Kernel, Assembly}[seed%8]
+	switch seed % 32 {
+	case 4:
+		return Weak
+	case 20:
+		return FullHeap
+	}
+	return [...]Kind{Source, Source, Source, Guarded, Kernel, Kernel, Kernel, Assembly}[seed%8]
 }
+
+// Collects reports whether programs of the kind collect or fill the heap. They share a process only with
+// each other, and its heap is small.
+func (k Kind) Collects() bool { return k == Weak || k == FullHeap }
 
 // Generate returns the program of a seed.
 func Generate(seed uint64) Program {
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0))}
-	switch KindOf(seed) {
-	case Assembly:
-		return Program{seed, g.assembly()}
-	case Kernel:
-		return Program{seed, g.kernel()}
+	generate := map[Kind]func() *node{
+		Source: g.source, Kernel: g.kernel, Guarded: g.guarded,
+		Assembly: g.assembly, Weak: g.weak, FullHeap: g.fullHeap,
 	}
-	return Program{seed, g.source()}
+	return Program{seed, generate[KindOf(seed)]()}
 }
 
 // Text returns the Java source, or the assembly listing, of the program as the named class.

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 )
@@ -14,14 +15,18 @@ var ErrUnrepeatable = errors.New("the failure does not repeat")
 
 // Shrink returns a failure of the same mode with little of the prelude, whose program no single edit makes smaller.
 func (h *Harness) Shrink(f Failure) (Failure, error) {
-	f, err := h.isolate(f)
+	isolate, together := h.isolate, shrinkBatch
+	if f.Mode.Shuffled { // each variant must have the place, and so the name, that the program has
+		isolate, together = h.reseed, 1
+	}
+	f, err := isolate(f)
 	for progress := true; progress && err == nil; {
 		progress = false
 		// next skips the edits that this pass has already found to cure the program.
 		for next := 0; err == nil; {
 			edits := f.tree.edits()
 			edits = edits[min(next, len(edits)):]
-			if edits = edits[:min(shrinkBatch, len(edits))]; len(edits) == 0 {
+			if edits = edits[:min(together, len(edits))]; len(edits) == 0 {
 				break
 			}
 			var made int
@@ -46,6 +51,27 @@ func (h *Harness) isolate(f Failure) (Failure, error) {
 			return f, ErrUnrepeatable
 		}
 	}
+}
+
+// reseed is isolate for a mode that shuffles: it looks for a seed under which the program fails alone.
+func (h *Harness) reseed(f Failure) (Failure, error) {
+	const seeds = 300
+	dir, err := os.MkdirTemp("", "moka-shrink-")
+	if err != nil {
+		return f, err
+	}
+	defer os.RemoveAll(dir)
+	b, err := h.Oracle.Prepare(dir, []Program{f.Program})
+	if err != nil {
+		return f, err
+	}
+	for seed := range seeds {
+		failures := h.Run(b, f.Mode.with(fmt.Sprint("-XX:StressSeed=", seed)), 1).Failures
+		if len(failures) > 0 {
+			return failures[0], nil
+		}
+	}
+	return f, ErrUnrepeatable
 }
 
 // try runs variants of a failure's program after its prelude, and returns those that fail.

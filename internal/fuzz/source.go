@@ -14,6 +14,7 @@ const (
 	virtualBudget = 20
 	helperBudget  = 150
 	stepBudget    = 900
+	guardedCost   = 400 // only step can afford it
 )
 
 type variable struct {
@@ -76,10 +77,10 @@ func (g *generator) variable(t javaType, assignable bool) (name string, ok bool)
 	return name, seen > 0
 }
 
-// class returns a program with the given members. See Frame.java for ticks and length.
-func (g *generator) class(ticks, length int, members ...*node) *node {
-	return stmt(fmt.Sprintf("class PROGRAM extends Frame {\nstatic { program = new PROGRAM(); }\nPROGRAM() { super(%d, %d, %d); }\n#}",
-		ticks, length, g.random.IntN(1000)), block(members...))
+// class returns a subclass of a frame with the given members. See Frame.java for ticks and length.
+func (g *generator) class(frame string, ticks, length int, members ...*node) *node {
+	return stmt(fmt.Sprintf("class PROGRAM extends %s {\nstatic { program = new PROGRAM(); }\nPROGRAM() { super(%d, %d, %d); }\n#}",
+		frame, ticks, length, g.random.IntN(1000)), block(members...))
 }
 
 // lateClass overrides a method when compiled code may assume that nothing does.
@@ -126,7 +127,7 @@ func (g *generator) source() *node {
 		members = append(members, g.helper())
 	}
 	g.enterStep(stepBudget)
-	return g.class(50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), pick(g, 3, 3, 5), pick(g, 2, 3, 3))))...)
+	return g.class("Frame", 50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), pick(g, 3, 3, 5), pick(g, 2, 3, 3))))...)
 }
 
 func (g *generator) enterStep(budget int) {

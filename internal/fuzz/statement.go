@@ -51,6 +51,9 @@ func (g *generator) statement(depth int) *node {
 			g.expression(tObject, 2), g.block(1, 0), g.block(1, 0), g.block(1, 0), g.block(1, 0))
 	case n < 84 && g.affords(200):
 		return g.bareLoop()
+	case n < 86 && g.affords(guardedCost):
+		g.spend(guardedCost)
+		return g.guardedLoops()
 	}
 	return g.simpleStatement()
 }

@@ -32,7 +32,8 @@ func TestProfilesMisleadOnlyAtFirst(t *testing.T) {
 					t.Fatalf("key %d: two answers at bci %d", k, bci)
 				}
 				if types.Count[0] < types.Count[1] || types.Class[1] != nil && types.Class[0] == types.Class[1] ||
-					(types.Class[0] == nil) != (types.Count[0] == 0) || (types.Class[1] == nil) != (types.Count[1] == 0) {
+					(types.Class[0] == nil) != (types.Count[0] == 0) ||
+					(types.Class[1] == nil) != (types.Count[1] == 0) {
 					t.Fatalf("key %d: malformed types %+v", k, types)
 				}
 				hidesArm := branch.Taken == 0 && branch.NotTaken > 0

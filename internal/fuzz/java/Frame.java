@@ -58,7 +58,8 @@ public abstract class Frame implements Shape {
         }
     }
 
-    private final int ticks, length, seed;
+    private final int ticks, length;
+    final int seed;
 
     // A phase has about so many ticks, and the arrays about that length.
     Frame(int ticks, int length, int seed) { this.ticks = ticks; this.length = length; this.seed = seed; }
@@ -69,6 +70,9 @@ public abstract class Frame implements Shape {
     void arrive() { }
     // The length of the arrays in one last call, if there is to be one.
     int finale() { return 0; }
+    // These come before each call, and after the last.
+    void prepare() { }
+    void finish() { }
 
     // skew is zero but for a few ticks of the later phases; kinds is how many classes a call site sees.
     static int phase, tick, clock, skew, kinds;
@@ -161,6 +165,10 @@ public abstract class Frame implements Shape {
         return tick;
     }
 
+    // Hides from the compilers where a value comes from.
+    static <T> T farSame(T x) { return x; }
+    static int farSame(int x) { return x; }
+
     // Under a small eden, this moves the objects that the caller's frame holds.
     static int farLitter() { return (litter = new int[400 + clock]).length; }
     private static int[] litter;
@@ -243,6 +251,7 @@ public abstract class Frame implements Shape {
         shapes[1] = new Sub(2, root);
         shapes[2] = this;
         shapes[3] = new Leaf(3, root);
+        Part.reset();
         Arrays.fill(objects, null);
         Arrays.fill(subs, null);
         for (int i = 0; i < 8; i++) {
@@ -328,10 +337,12 @@ public abstract class Frame implements Shape {
             call(3);
             digest();
         }
+        finish();
         return sum;
     }
 
     private void call(long edge) {
+        prepare();
         try {
             mix(step((int) edge, edge, edge / (double) (tick % 7 + 1 - phase)));
         } catch (RuntimeException | LinkageError e) {

@@ -3,7 +3,8 @@ import java.net.*;
 import java.nio.file.*;
 import javax.tools.ToolProvider;
 
-// Reads lines of a folder and a count. It compiles the folder's sources and runs so many programs, in one process so that javac stays warm.
+// Reads lines of a folder and a count. It compiles the folder's sources and runs so many programs,
+// in one process so that javac stays warm. Then it prints "done".
 public class Oracle {
     public static void main(String[] args) throws Exception {
         var requests = new BufferedReader(new InputStreamReader(System.in));
@@ -15,6 +16,7 @@ public class Oracle {
             try (var loader = new URLClassLoader(new URL[] { Path.of(dir).toUri().toURL() })) {
                 loader.loadClass("Frame").getMethod("main", String[].class).invoke(null, (Object) range);
             }
+            System.out.println("done");
         }
     }
 }
