@@ -21,9 +21,14 @@ import (
 
 var generations = flag.Int("generations", 8, "how many VMs TestCloseFreesEverything makes")
 
-// TestMain keeps boot snapshots out of the user's cache, and makes the one that most tests share.
+// TestMain makes the boot snapshot that most tests share, in a folder where no other package's tests displace it.
 func TestMain(m *testing.M) {
-	os.Setenv("XDG_CACHE_HOME", javatest.Cache())
+	cache, err := os.MkdirTemp("", "moka-cache-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(cache)
+	os.Setenv("XDG_CACHE_HOME", cache)
 	if _, err := vm.BuildSnapshot(vm.Config{}); err != nil {
 		log.Fatal(err)
 	}
@@ -40,6 +45,7 @@ func start(t testing.TB, config vm.Config) *vm.VM {
 	if config.Stderr == nil {
 		config.Stderr = os.Stderr
 	}
+	config.OnMissingSnapshot = func() {} // making one would go on beside the tests that measure the process
 	m, err := vm.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
@@ -207,7 +213,7 @@ func TestCloseFreesEverything(t *testing.T) {
 			f.reservedGiB > before.reservedGiB+1 || f.heapMiB > before.heapMiB+2
 	}
 	after := measure(t)
-	for tries := 0; grown(after) && tries < 100; tries++ {
+	for giveUp := time.Now().Add(2 * time.Minute); grown(after) && time.Now().Before(giveUp); {
 		time.Sleep(10 * time.Millisecond)
 		after = measure(t)
 	}

@@ -150,7 +150,7 @@ func (e *Engine) SaveCache() error {
 		return nil
 	}
 	// Every run makes a little code that the cache lacks, which is no reason to write.
-	const leastShare, longestPromotion = 16, 2 * time.Second
+	const leastShare, leastPromoted, longestPromotion = 16, 16, 2 * time.Second
 	if e.cache.Generation() > 0 && !e.cache.HasNewClasses() && e.gained.Load()*leastShare <= e.reused.Load() {
 		return nil
 	}
@@ -158,7 +158,10 @@ func (e *Engine) SaveCache() error {
 	return e.cache.Save(e.worked(), int(e.vm.Code.Usage().Size/4), func() {
 		quick, promoted := e.plan()
 		e.compileDrafts(quick, time.Time{})
-		e.compileDrafts(promoted, time.Now().Add(min(compiling, longestPromotion)))
+		// What a small program keeps must not hang on how busy the machine is.
+		certain := min(len(promoted), leastPromoted)
+		e.compileDrafts(promoted[:certain], time.Time{})
+		e.compileDrafts(promoted[certain:], time.Now().Add(min(compiling, longestPromotion)))
 		e.exportProfiles()
 	})
 }

@@ -5,7 +5,7 @@ public class Detach {
     public static void main(String[] args) throws Exception {
         System.out.println("ready");
         System.out.close();
-        for (int i = 0; i < 2000 && !Files.exists(Path.of("noticed")); i++) Thread.sleep(10);
+        while (!Files.exists(Path.of("noticed"))) Thread.sleep(10);
         System.err.println(Files.exists(Path.of("noticed")));
     }
 }

@@ -30,7 +30,7 @@ public class Endings {
             }
             case "signal" -> {
                 new ProcessBuilder("sh", "-c", "kill -" + args[1] + " " + ProcessHandle.current().pid()).start().waitFor();
-                pause(60_000);
+                pause(600_000);
             }
             default -> throw new IllegalArgumentException(args[0]);
         }

@@ -1,10 +1,12 @@
+import java.nio.file.*;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.SynchronousQueue;
 import sun.misc.Signal;
 
-/** Signals itself: "handle" to run a handler, and "dump" for a thread dump while one thread spins and two are deadlocked. */
+/** Signals itself: "handle" to run a handler, and "dump FILE", with its output in that file, for a thread dump
+ * while one thread spins and two are deadlocked. */
 public class Signals {
-    static volatile boolean spinning = true;
+    static volatile boolean spinning;
 
     static void daemon(String name, Runnable body) { Thread.ofPlatform().daemon().name(name).start(body); }
 
@@ -16,7 +18,7 @@ public class Signals {
         }
     }
 
-    static void spin() { while (spinning) {} }
+    static void spin() { for (spinning = true; spinning; ) {} }
 
     public static void main(String[] args) throws Exception {
         if (args[0].equals("handle")) {
@@ -32,9 +34,9 @@ public class Signals {
         daemon("two", () -> lockBoth(b, a, both));
         daemon("spinner", Signals::spin);
         var threads = java.lang.management.ManagementFactory.getThreadMXBean();
-        while (threads.findMonitorDeadlockedThreads() == null) Thread.sleep(10);
+        while (!spinning || threads.findMonitorDeadlockedThreads() == null) Thread.sleep(10);
         new ProcessBuilder("sh", "-c", "kill -QUIT " + ProcessHandle.current().pid()).start().waitFor();
-        Thread.sleep(1000);
+        while (!Files.readString(Path.of(args[1])).contains("which is held by \"two\"")) Thread.sleep(10);
         System.out.println("ran on");
     }
 }

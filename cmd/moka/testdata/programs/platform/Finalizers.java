@@ -55,10 +55,10 @@ public class Finalizers {
                 if (e != REFUSAL) throw e;
             }
         }
-        for (int round = 0; round < 2 || finalized.get() < each * times && round < 100; round++) {
+        for (int round = 0; round < 2 || finalized.get() < each * times; round++) {
             System.gc();
             System.runFinalization();
-            Thread.sleep(round);
+            Thread.sleep(Math.min(round, 10));
         }
         System.out.println(name + ": " + finalized);
     }

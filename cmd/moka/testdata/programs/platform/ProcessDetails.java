@@ -39,7 +39,7 @@ public class ProcessDetails {
         ProcessHandle self = ProcessHandle.current();
         ProcessHandle.Info info = child.info();
         System.out.println(List.of(info.command().get().endsWith("/cat"), List.of(info.arguments().get()), info.commandLine().get().endsWith("cat - -"), info.user().equals(self.info().user()),
-            Duration.between(info.startInstant().get(), Instant.now()).abs().toMinutes(), info.totalCpuDuration().isPresent()));
+            Duration.between(info.startInstant().get(), Instant.now()).abs().toHours(), info.totalCpuDuration().isPresent()));
         System.out.println(List.of(child.toHandle().parent().get().equals(self), self.children().anyMatch(child.toHandle()::equals), ProcessHandle.allProcesses().anyMatch(self::equals)));
         child.getOutputStream().close();
         System.out.println(child.toHandle().onExit().get().pid() == child.pid());

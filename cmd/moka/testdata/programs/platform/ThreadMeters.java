@@ -23,7 +23,7 @@ public class ThreadMeters {
     public static void main(String[] args) throws Exception {
         boolean compiles = !System.getProperty("java.vm.info").contains("interpreted");
         System.out.println("a compiler has a bean: " + (compiles == (ManagementFactory.getCompilationMXBean() != null)));
-        long start = THREADS.getCurrentThreadCpuTime(), began = System.nanoTime();
+        long began = System.nanoTime(), start = THREADS.getCurrentThreadCpuTime();
         while (THREADS.getCurrentThreadCpuTime() - start < 30_000_000) Thread.yield();
         long busy = THREADS.getCurrentThreadCpuTime();
         System.out.println("no more time than has passed: " + (busy - start <= System.nanoTime() - began + 1_000_000));

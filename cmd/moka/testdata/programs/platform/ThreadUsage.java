@@ -58,7 +58,7 @@ public class ThreadUsage {
         THREADS.setThreadContentionMonitoringEnabled(true);
         synchronized (lock) {
             Thread blocked = reaching(Thread.State.BLOCKED, Thread.ofPlatform().start(() -> { synchronized (lock) { kept = null; } }));
-            Thread.sleep(40);
+            while (THREADS.getThreadInfo(blocked.threadId()).getBlockedTime() < 30) Thread.sleep(5);
             ThreadInfo info = THREADS.getThreadInfo(blocked.threadId());
             System.out.println("blocked " + info.getBlockedCount() + " " + (info.getBlockedTime() >= 30) + " " + info.getWaitedTime());
         }

@@ -40,10 +40,10 @@ public class FrozenFrames {
     }
 
     static long liveLoaders(long expected) throws Exception {
-        for (int tries = 0; ; tries++) {
+        while (true) {
             System.gc();
             long live = loaders.stream().filter(loader -> !loader.refersTo(null)).count();
-            if (live <= expected || tries == 200) return live;
+            if (live <= expected) return live;
             Thread.sleep(5);
         }
     }

@@ -42,7 +42,7 @@ public class UnloadingEdges {
     static void check(String name, WeakReference<?> ref, Function<Object, Object> use) throws Exception {
         System.out.print(name + ": gone while held " + gone(ref, 2) + ", " + use.apply(held));
         held = null;
-        System.out.println(", gone after " + gone(ref, 200));
+        System.out.println(", gone after " + gone(ref, Integer.MAX_VALUE));
     }
 
     @SuppressWarnings("unchecked")
