@@ -9,7 +9,7 @@ import (
 )
 
 // templateRules is what package deferred needs to be told of the JDK. When a change to the warm-up or to the JDK
-// makes "moka -Xshare:dump" complain of a property or a field, read the JDK's source and add it to one of these lists.
+// makes "moka -Xshare:dump" complain of a property, a field or a method, read the JDK's source and add it to one of these lists.
 type templateRules struct{}
 
 func (templateRules) CoversBootProperty(name string) bool {
@@ -21,6 +21,29 @@ func (templateRules) IsReadLazily(name string) bool {
 }
 
 func (templateRules) IsPerRun(f *class.Field) bool { return IsPerRun(f) }
+
+func (templateRules) IsTimeless(m *class.Method) bool {
+	switch m.Class.Package() {
+	case "java/lang/invoke", "java/lang/ref", "java/lang/reflect", "jdk/internal/reflect", "jdk/internal/loader":
+		return true
+	}
+	switch m.Class.String() {
+	case "java.lang.Object", "java.lang.Class", "java.lang.ClassLoader", "java.lang.Module", "java.lang.String",
+		"java.lang.Float", "java.lang.Double", "java.lang.Throwable", "jdk.internal.misc.Unsafe", "jdk.internal.misc.CDS",
+		"java.math.BigInteger", "jdk.internal.perf.Perf", "jdk.internal.misc.PreviewFeatures":
+		return true
+	}
+	switch m.Name {
+	case "registerNatives", "initIDs", "init", "init0", "iovMax", "writevMax",
+		"arraycopy", "identityHashCode", "mapLibraryName", "currentThread", "setPriority0":
+		return true
+	case "availableProcessors": // it decides which snapshot a run gets
+		return true
+	case "start0", "getNativeMap", "getcwd": // resume starts the thread, moves the buffer and mends the file system
+		return true
+	}
+	return false
+}
 
 func (templateRules) IsSetting(f *class.Field) bool {
 	switch f.String() {

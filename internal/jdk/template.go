@@ -46,8 +46,9 @@ func (template *Template) WarmUp(t *rt.Thread, dir string) (err error) {
 		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
 	}
 	initialize(t, "java/lang/Shutdown")
-	if err := checkNothingPerRun(t); err != nil {
-		return err
+	path := *t.Field(t.SystemLoader(), "ucp").Ref()
+	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
+		return errors.New("the class path has been searched")
 	}
 	template.deferred, err = template.trace.Finish(t)
 	return err
@@ -76,28 +77,6 @@ func forgetThreadLocals(t *rt.Thread) {
 	t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V") // frees the native buffers
 	*t.Field(t.Block.Object, "threadLocals").Ref() = 0
 	*t.Field(*t.Field(t.Block.Object, "holder").Ref(), "terminatingThreadLocals").Ref() = 0
-}
-
-// perRunClasses take something from the run when they are initialised, which resume does not replace.
-var perRunClasses = [...]string{
-	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/lang/Math$RandomNumberGeneratorHolder",
-	"java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/util/UUID$Holder", "java/io/File$TempDirectory",
-	"java/nio/file/TempFileHelper", "java/security/Security", "java/util/TimeZone", "java/time/zone/ZoneRulesProvider",
-	"java/time/Clock", "java/io/FilePermission", "java/io/Console", "java/net/InetAddress", "sun/nio/ch/UnixDomainSockets",
-	"java/nio/file/Files$FileTypeDetectors",
-}
-
-func checkNothingPerRun(t *rt.Thread) error {
-	for _, name := range perRunClasses {
-		if c := t.VM.Classes.Boot.Find(name); c != nil && c.IsInitialized() {
-			return fmt.Errorf("%v has been initialised", c)
-		}
-	}
-	path := *t.Field(t.SystemLoader(), "ucp").Ref()
-	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
-		return errors.New("the class path has been searched")
-	}
-	return nil
 }
 
 // Save adds the VM, which has warmed up, to a snapshot.

@@ -134,6 +134,9 @@ func pushNative(b *layout.Thread, method layout.Offset, locals layout.Addr, coun
 
 // RunNative runs the native method m, whose frame is the newest, and pops the frame.
 func (t *Thread) RunNative(m *class.Method) layout.Value {
+	if t.VM.Tracer != nil {
+		t.VM.Tracer.CallingNative(m)
+	}
 	if bound := t.VM.natives.of(m.Block()); bound != nil {
 		return t.runNative(m, bound.body)
 	}

@@ -17,6 +17,8 @@ type Tracer interface {
 	Initialized(t *Thread, c *class.Class)
 	// Using says that c would be initialised now, if it were not yet.
 	Using(c *class.Class)
+	// CallingNative says that a native method is about to run.
+	CallingNative(m *class.Method)
 	// Watches says that an interpreted instruction is about to run, and reports whether it must stay unlinked.
 	Watches(t *Thread, m *class.Method, in bytecode.Instruction, target class.Target) bool
 }

@@ -10,6 +10,8 @@ type Rules interface {
 	IsReadLazily(name string) bool
 	// IsPerRun reports whether a final static field is replaced in each run.
 	IsPerRun(f *class.Field) bool
+	// IsTimeless reports whether a native method does the same in all the runs that share a snapshot.
+	IsTimeless(m *class.Method) bool
 	// IsSetting reports whether a static field holds a reference that a program can replace.
 	IsSetting(f *class.Field) bool
 	// IsNeutral reports whether no program can tell what the warm-up has left in a static field, or in what it reaches.

@@ -194,6 +194,13 @@ func (trace *Trace) checkBootProperty(name string) {
 	}
 }
 
+// CallingNative records a call that may bring in something of the template's own run, such as the time.
+func (trace *Trace) CallingNative(m *class.Method) {
+	if record := trace.innermost(); record != nil && !trace.rules.IsTimeless(m) {
+		trace.fault("the initialiser of %v calls %v, whose result can differ between runs", record.class, m)
+	}
+}
+
 // readsVariable records the read of a static field that can change.
 func (trace *Trace) readsVariable(f *class.Field) {
 	record := trace.innermost()

@@ -8,8 +8,7 @@ import java.text.DecimalFormatSymbols;
 import java.time.*;
 import java.time.format.*;
 import java.util.*;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.*;
 import java.util.jar.*;
 
 /**
@@ -88,6 +87,8 @@ public class LateSettings extends Properties {
                 return LateSettings.class.getDeclaredMethod("caller").invoke(null);
             case "lambda":
                 return List.of(1, 2).stream().map(n -> n + "!").toList();
+            case "threads":
+                return describeThreads();
             case "handle":
                 return MethodHandles.identity(int.class).toString().contains("=");
             default:
@@ -99,6 +100,17 @@ public class LateSettings extends Properties {
         public ForkJoinWorkerThread newThread(ForkJoinPool pool) {
             return null;
         }
+    }
+
+    static Set<String> describeThreads() {
+        List<Thread> threads = new ArrayList<>(Thread.getAllStackTraces().keySet());
+        threads.addAll(List.of(new Thread(), Executors.defaultThreadFactory().newThread(null)));
+        Set<String> lines = new TreeSet<>();
+        for (Thread thread : threads) {
+            ClassLoader loader = thread.getContextClassLoader();
+            lines.add(List.of(thread, loader == null, loader == ClassLoader.getSystemClassLoader()).toString());
+        }
+        return lines;
     }
 
     static String caller() {
