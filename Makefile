@@ -4,6 +4,7 @@
 # make test-arm64  run the arm64 subset, under qemu on other machines; make test includes it
 # make test-processors  run the replaced methods on older amd64 processors, under qemu; make test includes it
 # make test-race   run the concurrent tests of package vm under the race detector, which needs a C compiler
+# make test-other-go  run the short tests with each supported Go release but the installed one, which go downloads
 # make fuzz    compare every tier with HotSpot on PROGRAMS generated programs, from SEED on
 # make fuzz-arm64     the same under qemu
 # make fuzz-coverage  the same, and print the share of the compilers' statements that ran
@@ -19,7 +20,7 @@ WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export J
 
 GO_BUILD = go build -trimpath
 
-.PHONY: build run test qemu test-arm64 test-processors test-race fuzz fuzz-arm64 fuzz-coverage bench lint dist clean
+.PHONY: build run test qemu test-arm64 test-processors test-race test-other-go fuzz fuzz-arm64 fuzz-coverage bench lint dist clean
 
 build:
 	$(GO_BUILD) -o bin/moka ./cmd/moka
@@ -46,6 +47,11 @@ ifeq ($(shell go env GOHOSTARCH),amd64)
 	@$(MAKE) --no-print-directory qemu
 	@$(WITH_JDK) go test ./cmd/moka -timeout 20m -run TestOtherProcessors -amd64-emulator qemu-x86_64-static
 endif
+
+GO_RELEASES = go1.26.8 go1.27.3
+OTHER_GO = $(filter-out $(basename $(shell go env GOVERSION)).%,$(GO_RELEASES))
+test-other-go:
+	@for release in $(OTHER_GO); do echo "With $$release:"; GOTOOLCHAIN=$$release $(MAKE) --no-print-directory test TESTFLAGS=-short || exit; done
 
 # On an arm64 machine the ordinary tests have done all this.
 test-arm64:
