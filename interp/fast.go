@@ -45,7 +45,6 @@ func runFast(t *layout.Thread) (why stop) {
 	var seen, wanted, arm layout.Addr
 next:
 	w = uint32At(pc)
-execute:
 	switch op(w) {
 	case opSlow, opLast:
 		goto slow
@@ -1089,12 +1088,13 @@ isSubtype:
 		goto storeRef
 	}
 	if op(w) == opCheckedSpecial {
-		w += uint32(opInvokeSpecial - opCheckedSpecial)
-		goto execute
+		wanted, frame.Step = blockIn(w), 12
+		goto call
 	}
 	if op(w) == opCheckedInterface {
 		w += uint32(opInvokeInterface - opCheckedInterface)
-		goto execute
+		wanted, frame.Step = blockIn(w), 20
+		goto receiver
 	}
 	if op(w) == opInstanceOf {
 		set(sp, 1)
