@@ -130,7 +130,7 @@ func (r *recipe) build(slot snapshot.Slot) error {
 		template := newVM(context.Background())
 		template.template = true
 		defer template.Close()
-		if err := template.assembleFrom(&Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: "/"}, r.home, r.boot.options()); err != nil {
+		if err := template.assembleFrom(&Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: scratch}, r.home, r.boot.options()); err != nil {
 			return err
 		}
 		t, err := template.rt.NewThread(0)
