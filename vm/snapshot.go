@@ -120,45 +120,51 @@ func BuildSnapshot(config Config) (path string, err error) {
 	return slot.Path(), err
 }
 
-// build boots a template VM, warms it up and saves it.
+// build gives the slot a snapshot, unless it has one.
 func (r *recipe) build(slot snapshot.Slot) error {
 	return slot.Fill(func(scratch string, save func(*snapshot.State) error) error {
 		if err := warmup.Write(scratch); err != nil {
 			return err
 		}
-		var output byteCounter
-		template := newVM(context.Background())
-		template.template = true
-		defer template.Close()
-		if err := template.assembleFrom(&Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: scratch}, r.home, r.boot.options()); err != nil {
-			return err
-		}
-		t, err := template.rt.NewThread(0)
-		if err != nil {
-			return err
-		}
-		var state snapshot.State
-		halted := t.Run(func() {
-			library := jdk.NewTemplate(t.VM)
-			if err = jdk.Boot(t); err == nil && output > 0 {
-				err = errors.New("booting prints a message")
-			}
-			if err == nil {
-				t.VM.ForgetCounts() // what only booting runs needs no code
-				err = library.WarmUp(t, scratch)
-			}
-			if err == nil {
-				err = template.engine.Save(t, &state.Text, jdk.IsPerRun)
-			}
-			if err == nil {
-				err = library.Save(t, &state)
-			}
-		})
-		if err = errors.Join(err, halted); err != nil {
-			return errors.Join(fmt.Errorf("vm: %w: %w", snapshot.ErrRefused, err), save(nil))
-		}
-		return save(&state)
+		return r.saveTemplate(scratch, save)
 	})
+}
+
+// saveTemplate boots a template VM, runs the warm-up program that lies in scratch, and saves the result.
+func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) error {
+	var output byteCounter
+	template := newVM(context.Background())
+	template.template = true
+	defer template.Close()
+	config := &Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: scratch}
+	if err := template.assembleFrom(config, r.home, r.boot.options()); err != nil {
+		return err
+	}
+	t, err := template.rt.NewThread(0)
+	if err != nil {
+		return err
+	}
+	var state snapshot.State
+	halted := t.Run(func() {
+		library := jdk.NewTemplate(t.VM)
+		if err = jdk.Boot(t); err == nil && output > 0 {
+			err = errors.New("booting prints a message")
+		}
+		if err == nil {
+			t.VM.ForgetCounts() // what only booting runs needs no code
+			err = library.WarmUp(t, scratch)
+		}
+		if err == nil {
+			err = template.engine.Save(t, &state.Text, jdk.IsPerRun)
+		}
+		if err == nil {
+			err = library.Save(t, &state)
+		}
+	})
+	if err = errors.Join(err, halted); err != nil {
+		return errors.Join(fmt.Errorf("vm: %w: %w", snapshot.ErrRefused, err), save(nil))
+	}
+	return save(&state)
 }
 
 type byteCounter int

@@ -9,7 +9,7 @@ import (
 )
 
 // templateRules is what package deferred needs to be told of the JDK. When a change to the warm-up or to the JDK
-// makes "moka -Xshare:dump" complain of a property, a field or a method, read the JDK's source and add it to one of these lists.
+// makes "moka -Xshare:dump" complain of a property, a field or a method, read the JDK's source to see where it belongs.
 type templateRules struct{}
 
 func (templateRules) CoversBootProperty(name string) bool {
@@ -17,7 +17,8 @@ func (templateRules) CoversBootProperty(name string) bool {
 }
 
 func (templateRules) IsReadLazily(name string) bool {
-	return name == "jdk.reflect.useNativeAccessorOnly" || name == "jdk.disableSerialConstructorChecks" // ReflectionFactory.config
+	// They go into ReflectionFactory.config.
+	return name == "jdk.reflect.useNativeAccessorOnly" || name == "jdk.disableSerialConstructorChecks"
 }
 
 func (templateRules) IsPerRun(f *class.Field) bool { return IsPerRun(f) }
@@ -98,7 +99,8 @@ func isNeutralClass(c *class.Class) bool {
 func isNeutralField(f *class.Field) bool {
 	switch f.String() {
 	// Caches of functions of their keys alone, and objects that remember their own names.
-	case "java.lang.Runtime.version", "java.nio.charset.Charset.cache1", "java.nio.charset.Charset.defaultCharset",
+	case "java.lang.Runtime.version",
+		"java.nio.charset.Charset.cache1", "java.nio.charset.Charset.cache2", "java.nio.charset.Charset.defaultCharset",
 		"java.time.ZoneOffset.ID_CACHE", "java.time.ZoneOffset.QUARTER_CACHE", "java.util.Scanner.linePattern",
 		"java.util.Locale$LocaleCache.LOCALE_CACHE", "sun.util.locale.BaseLocale$1InterningCache.CACHE",
 		"java.util.ResourceBundle$Control.CANDIDATES_CACHE", "sun.util.resources.LocaleData.CANDIDATES_MAP",
@@ -109,7 +111,8 @@ func isNeutralField(f *class.Field) bool {
 	case "java.lang.Class.reflectionFactory", "java.nio.Bits.UNALIGNED", "jdk.internal.perf.Perf.instance",
 		"jdk.internal.constant.ConstantUtils.CD_Object_array", "sun.util.locale.BaseLocale.constantBaseLocales",
 		"jdk.internal.misc.VM.initLevel", "jdk.internal.misc.VM.javaLangInvokeInited", "java.lang.ClassLoader.scl",
-		"jdk.internal.ref.CleanerImpl.cleanerImplAccess", "sun.security.util.Debug.args":
+		"jdk.internal.ref.CleanerImpl.cleanerImplAccess", "sun.security.util.Debug.args",
+		"java.util.concurrent.ConcurrentHashMap.NCPU":
 		return true
 	// Registries that initialisers add themselves to.
 	case "jdk.internal.reflect.Reflection.fieldFilterMap", "jdk.internal.reflect.Reflection.methodFilterMap",
@@ -120,7 +123,8 @@ func isNeutralField(f *class.Field) bool {
 	case "java.lang.ClassValue.nextHashCode", "java.lang.ThreadLocal.nextHashCode", "java.lang.ref.SoftReference.clock":
 		return true
 	// Tables and buffers that are empty again.
-	case "java.util.zip.ZipFile$Source.files", "java.lang.System.out", "java.lang.System.err", "java.lang.System.initialErr":
+	case "java.util.zip.ZipFile$Source.files",
+		"java.lang.System.out", "java.lang.System.err", "java.lang.System.initialErr":
 		return true
 	case "java.lang.System.props": // each property is a premise of its own
 		return true
@@ -146,10 +150,12 @@ var forgottenCaches = [...]staticField{
 func forgetCaches(t *rt.Thread) {
 	for _, cache := range forgottenCaches {
 		f := rt.MustField(t.BootClass(cache.class), cache.name)
-		if f.IsFinal() {
-			t.CallMethod("java/util/Map", "clear", "()V", layout.RefValue(*f.StaticAddr().Ref()))
-		} else {
-			*f.StaticAddr().Ref() = 0
+		switch place := f.StaticAddr().Ref(); {
+		case *place == 0:
+		case f.IsFinal():
+			t.CallMethod("java/util/Map", "clear", "()V", layout.RefValue(*place))
+		default:
+			*place = 0
 		}
 	}
 }

@@ -35,8 +35,10 @@ func NewTemplate(vm *rt.VM) *Template {
 }
 
 // WarmUp runs the warm-up program, from its folder, once the VM has booted. It fails if a run could tell that it has.
-func (template *Template) WarmUp(t *rt.Thread, dir string) (err error) {
-	template.trace.WarmUp(t, func() { runWarmUp(t, dir) })
+func (template *Template) WarmUp(t *rt.Thread, dir string) error {
+	if err := template.trace.WarmUp(t, func() { runWarmUp(t, dir) }); err != nil && !t.Failed() {
+		return err
+	}
 	for _, step := range [...]func(*rt.Thread){takeSurroundings, forgetThreadLocals, forgetCaches} {
 		if !t.Failed() {
 			step(t) // takeSurroundings, so that its code is linked when each run repeats it
@@ -50,7 +52,8 @@ func (template *Template) WarmUp(t *rt.Thread, dir string) (err error) {
 	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
 		return errors.New("the class path has been searched")
 	}
-	template.deferred, err = template.trace.Finish(t)
+	table, err := template.trace.Finish(t)
+	template.deferred = table
 	return err
 }
 

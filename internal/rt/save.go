@@ -25,7 +25,8 @@ type Tracer interface {
 
 // Deferred knows the classes that a snapshot holds as uninitialised, although their initialisers have run.
 type Deferred interface {
-	// Reuse reports whether c's static fields can stay as they are. If not, all but the constants are zero. Objects may move.
+	// Reuse reports whether c's static fields can stay as they are. If not, all but the constants are zero.
+	// Objects may move.
 	Reuse(t *Thread, c *class.Class) bool
 }
 

@@ -75,14 +75,15 @@ func (h *hasher) contents(object layout.Ref) {
 		}
 	default:
 		for f := range c.InstanceFields {
-			if !f.IsStable() && !isMemo(f) {
+			isCollectors := f.Class.Package() == "java/lang/ref" // it changes them when it happens to run
+			if !f.IsStable() && !isMemo(f) && !isCollectors {
 				h.value(mem.Field(object, f.Offset), f.Kind)
 			}
 		}
 	}
 }
 
-// isOpaque reports whether c's instances are part of the VM's own bookkeeping, through which most of the heap is reached.
+// isOpaque reports whether c's instances are part of the VM's own bookkeeping, which reaches most of the heap.
 func isOpaque(c *class.Class) bool {
 	for ; c != nil; c = c.Super {
 		switch c.Name {
@@ -96,7 +97,7 @@ func isOpaque(c *class.Class) bool {
 	return false
 }
 
-// isMemo reports whether f is one of the fields in which the JDK's objects remember a hash, a name or a view of themselves.
+// isMemo reports whether f is a field in which the JDK's objects remember a hash, a name or a view of themselves.
 func isMemo(f *class.Field) bool {
 	switch f.Name {
 	case "hash", "hashCodeValue", "languageTag", "keySet", "entrySet", "values":

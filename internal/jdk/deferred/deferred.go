@@ -78,7 +78,7 @@ func Restore(in *snapshot.Reader) *Table {
 	return table
 }
 
-// Reuse reports whether c, which t is about to initialise, has static fields that its initialiser would set no differently.
+// Reuse reports whether c, which t is about to initialise, has static fields that its initialiser would set alike.
 func (table *Table) Reuse(t *rt.Thread, c *class.Class) bool {
 	index, isDeferred := slices.BinarySearchFunc(table.entries, c.Offset, func(e entry, block layout.Offset) int {
 		return cmp.Compare(e.class, block)

@@ -2,7 +2,6 @@ package deferred
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
@@ -13,18 +12,14 @@ import (
 
 // Finish ends the trace. It defers the classes that need it, and links the instructions that need none of them.
 func (trace *Trace) Finish(t *rt.Thread) (*Table, error) {
+	if err := trace.err(); err != nil {
+		return nil, err
+	}
 	closures := map[*class.Class][]*class.Class{}
 	for c := range trace.initializers {
 		if closure := trace.closure(c); len(closure) > 0 {
 			closures[c] = closure
 		}
-	}
-	if len(trace.faults) > 0 {
-		var faults []error
-		for _, fault := range slices.Sorted(maps.Keys(trace.faults)) {
-			faults = append(faults, errors.New(fault))
-		}
-		return nil, errors.Join(faults...)
 	}
 	table := trace.table(closures)
 	t.VM.Tracer = nil

@@ -1,7 +1,10 @@
 package deferred
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/class"
@@ -24,12 +27,19 @@ type initializer struct {
 	premises map[string]premise // by the name of the property or the field
 }
 
+type phase uint8
+
+const (
+	booting phase = iota
+	warmingUp
+	finishing // each run repeats the code, but not the initialisers that it brings about
+)
+
 // Trace watches a template VM, whose only thread interprets. It is an rt.Tracer.
 type Trace struct {
 	rules         Rules
 	unlinked      map[instruction]*class.Class // with the class that each needs, if any
-	warming       bool
-	warmedUp      bool
+	phase         phase
 	readByBooting map[string]bool // the names of properties
 	running       []*initializer  // the innermost last
 	initializers  map[*class.Class]*initializer
@@ -51,9 +61,9 @@ func StartTrace(vm *rt.VM, rules Rules) *Trace {
 	return trace
 }
 
-// WarmUp traces run, once the VM has come as far as a cold start does before main. Each run repeats whatever Java
-// code comes after that.
-func (trace *Trace) WarmUp(t *rt.Thread, run func()) {
+// WarmUp traces run, once the VM has come as far as a cold start does before main. It returns all that the rules do
+// not account for.
+func (trace *Trace) WarmUp(t *rt.Thread, run func()) error {
 	booted := t.Handle(*systemProperties(t))
 	defer booted.Release()
 	trace.hideOptions(t)
@@ -62,14 +72,23 @@ func (trace *Trace) WarmUp(t *rt.Thread, run func()) {
 			trace.takeFingerprints(t, c)
 		}
 	}
-	trace.warming = true
+	trace.phase = warmingUp
 	run()
-	trace.warming, trace.warmedUp = false, true
+	trace.phase = finishing
 	trace.audit(t)
 	if !t.Failed() {
 		trace.completePremises(t)
 	}
 	t.Mem.StoreRef(t.Static(system, "props"), booted.Ref())
+	return trace.err()
+}
+
+func (trace *Trace) err() error {
+	var faults []error
+	for _, fault := range slices.Sorted(maps.Keys(trace.faults)) {
+		faults = append(faults, errors.New(fault))
+	}
+	return errors.Join(faults...)
 }
 
 func systemProperties(t *rt.Thread) *layout.Ref { return t.Static(system, "props").Ref() }
@@ -102,7 +121,7 @@ func (trace *Trace) innermost() *initializer {
 
 // Initializing begins the record of c's initialiser.
 func (trace *Trace) Initializing(t *rt.Thread, c *class.Class) {
-	if !trace.warming || !c.Loader.IsPrivileged() {
+	if trace.phase == booting || !c.Loader.IsPrivileged() {
 		return
 	}
 	record := &initializer{class: c, uses: map[*class.Class]bool{}, premises: map[string]premise{}}
@@ -160,20 +179,21 @@ func (trace *Trace) readsProperties(t *rt.Thread, m *class.Method) {
 		return
 	}
 	if m.Name != "getProperty" {
-		if trace.warming {
+		if trace.phase == warmingUp {
 			trace.fault("the warm-up calls %v on the system properties", m)
 		}
 		return
 	}
 	name := t.GoString(argument(t, 1))
 	switch record := trace.innermost(); {
-	case trace.warmedUp:
-	case !trace.warming:
+	case trace.phase == booting:
 		trace.readByBooting[name] = true
 		trace.checkBootProperty(name)
-	case trace.rules.IsReadLazily(name):
+	case trace.rules.IsReadLazily(name), record == nil && trace.phase == finishing:
 	case record == nil:
 		trace.fault("the warm-up reads the property %s outside an initialiser", name)
+	case trace.phase == finishing:
+		trace.fault("the initialiser of %v reads the property %s, and would run before main", record.class, name)
 	default:
 		record.premises[name] = premise{isProperty: 1}
 	}
@@ -183,7 +203,7 @@ func (trace *Trace) readsProperties(t *rt.Thread, m *class.Method) {
 func (trace *Trace) readsBootProperties(t *rt.Thread, m *class.Method) {
 	if m.Name == "getSavedProperty" {
 		trace.checkBootProperty(t.GoString(argument(t, 0)))
-	} else if trace.warming {
+	} else if trace.phase == warmingUp {
 		trace.fault("the warm-up calls %v", m)
 	}
 }
@@ -206,7 +226,7 @@ func (trace *Trace) readsVariable(f *class.Field) {
 	record := trace.innermost()
 	switch {
 	case record == nil || record.class == f.Class || trace.rules.IsNeutral(f):
-	case trace.rules.IsSetting(f):
+	case trace.rules.IsSetting(f) && trace.phase == warmingUp:
 		record.premises[f.String()] = premise{setting: layout.Cell(f.Offset)}
 	default:
 		trace.fault("the initialiser of %v reads %v, which can change", record.class, f)
