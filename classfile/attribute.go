@@ -34,6 +34,14 @@ func (a Attributes) Find(name string) (body []byte, ok bool) {
 // Signature returns the generic signature, or "".
 func (a Attributes) Signature() string { return a.text("Signature") }
 
+// syntheticFlag returns the flag that the Synthetic attribute stands for, if that is there.
+func (a Attributes) syntheticFlag() Flags {
+	if _, ok := a.Find("Synthetic"); ok {
+		return Synthetic
+	}
+	return 0
+}
+
 func (a Attributes) open(name string) reader {
 	body, _ := a.Find(name)
 	return reader{data: body}
@@ -104,6 +112,9 @@ type InnerClass struct {
 // InnerClasses yields the entries of the InnerClasses attribute.
 func (f *File) InnerClasses() iter.Seq[InnerClass] {
 	return func(yield func(InnerClass) bool) {
+		if f.ignoresInnerClasses {
+			return
+		}
 		r := f.Attributes.open("InnerClasses")
 		for range r.count(8) {
 			if !yield(InnerClass{r.u16(), r.u16(), r.u16(), f.classAccess(Flags(r.u16()), innerClassFlags)}) {
@@ -129,7 +140,7 @@ func (f *File) Modifiers() Flags {
 	if c, ok := f.Nesting(); ok {
 		return c.Access &^ Super
 	}
-	return f.Access &^ Super
+	return f.Access&^Super | f.Attributes.syntheticFlag()
 }
 
 // A BootstrapMethod is an entry of the BootstrapMethods attribute.

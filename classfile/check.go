@@ -144,6 +144,7 @@ func (c *checker) methods() {
 		case name == "<clinit>" && c.Major >= Java7 && !m.Access.Has(Static):
 			c.fail("Method <clinit> is not static")
 		case name == "<clinit>":
+			c.Mended = c.Mended || m.Access&(Static|Synchronized|Native|Abstract) != Static
 			m.Access = Static // JVMS 4.6: its other flags are ignored
 		case !c.legalMethodModifiers(m.Access, name == "<init>"):
 			c.failWith("Method %s in class %s has illegal modifiers: 0x%X", name, c.name, m.Access)

@@ -59,7 +59,7 @@ func (c *checker) nest(a *attribute, rival string) {
 }
 
 func (c *checker) innerClasses(a *attribute) {
-	seen := make(map[InnerClass]bool)
+	entries, ambiguous := make(map[string]InnerClass), false // the first for each inner class
 	for e := range c.InnerClasses() {
 		c.constant(e.Inner, TagClass, "inner_class_info_index %d has bad constant type")
 		if e.Outer != 0 {
@@ -75,14 +75,37 @@ func (c *checker) innerClasses(a *attribute) {
 			c.fail("Class is both outer and inner class")
 		}
 		c.classModifiers(e.Access)
-		if seen[e] && c.Major >= Java5 {
+		switch first, seen := entries[c.Pool.ClassName(e.Inner)]; {
+		case !seen:
+			entries[c.Pool.ClassName(e.Inner)] = e
+		case first == e && c.Major >= Java5:
 			c.fail("Duplicate entry in InnerClasses attribute")
+		case first.Inner == e.Inner:
+			ambiguous = true
 		}
-		seen[e] = true
+	}
+	if ambiguous || c.nestInCycle(entries) {
+		c.ignoresInnerClasses, c.Mended = true, true
 	}
 	if a.bytes(8 * a.count(8)); !a.exhausted() && c.Major >= Java5 {
 		c.fail("Wrong InnerClasses attribute length")
 	}
+}
+
+// nestInCycle reports whether InnerClasses entries make a class its own outer class. It empties the map.
+func (c *checker) nestInCycle(entries map[string]InnerClass) bool {
+	var path []string
+	for name := range entries {
+		path = path[:0]
+		for e, listed := entries[name]; listed; e, listed = entries[name] {
+			delete(entries, name) // a later path that leads here has no cycle either
+			path, name = append(path, name), c.Pool.ClassName(e.Outer)
+		}
+		if slices.Contains(path, name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *checker) enclosingMethod(a *attribute) {

@@ -36,7 +36,11 @@ type File struct {
 	Methods      []Member
 	Attributes   Attributes
 
-	pool Pool // what Pool points at, to save an allocation
+	// Mended says that the format checks have chosen to ignore a part of the file, so [Parse] would read it wrongly.
+	Mended bool
+
+	ignoresInnerClasses bool
+	pool                Pool // what Pool points at, to save an allocation
 }
 
 // Name returns the class's internal name, such as java/lang/String.
@@ -86,6 +90,9 @@ func (m *Member) DescriptorIndex() uint16 { return m.pool.u16(m.offset + 4) }
 func (m *Member) Attributes() Attributes {
 	return Attributes{pool: m.pool, table: m.pool.data[m.offset+6:]}
 }
+
+// Modifiers returns the flags that reflection reports.
+func (m *Member) Modifiers() Flags { return m.Access | m.Attributes().syntheticFlag() }
 
 // ConstantValue returns the index of the constant that initialises a static field, or 0.
 func (m *Member) ConstantValue() uint16 { return m.Attributes().index("ConstantValue") }

@@ -53,7 +53,7 @@ const (
 // takePlot asks the archive, if there is one, for c's plot.
 func (c *Class) takePlot(d Digest, hidden bool) {
 	archive := c.registry.Archive
-	if archive == nil || c.Super == nil {
+	if archive == nil || c.Super == nil || c.File != nil && c.File.Mended { // a file with a plot is not checked again
 		return
 	}
 	size, methods, blocks := PlotSize{Cells: cellSize}, 0, 0

@@ -50,8 +50,9 @@ type Class struct {
 	aliases                 sync.Map // of an interface, by number
 	subclasses              atomic.Pointer[subclass]
 	nestHost                atomic.Pointer[Class]
-	nestError               atomic.Pointer[string] // why its claim to a host failed
-	parent                  *Class                 // the supertype that comes before c in a display
+	nestError               atomic.Pointer[string]          // why its claim to a host failed
+	rewritten               atomic.Pointer[map[string]bool] // see Field.IsRewritten
+	parent                  *Class                          // the supertype that comes before c in a display
 	source                  string
 	checked                 bool // by the verifier, when it is linked
 	lookups                 int  // the entries in the look-up table

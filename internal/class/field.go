@@ -58,7 +58,7 @@ func (f *Field) IsUnmodifiable() bool {
 func (f *Field) IsTrustedFinal() bool {
 	c := f.Class
 	if !f.IsFinal() || !c.Loader.IsBoot() {
-		return f.IsUnmodifiable()
+		return f.IsUnmodifiable() && !f.IsRewritten()
 	}
 	if c.Name == "java/lang/System" { // setIn and its kin write final fields
 		return false

@@ -66,7 +66,7 @@ func (v *verifier) checkSpecial(holder string) {
 		return
 	}
 	for i := range v.file.Interfaces.Len() {
-		if v.file.InterfaceName(i) == holder {
+		if v.file.InterfaceName(i) == holder && !v.inferring {
 			return
 		}
 	}

@@ -73,6 +73,11 @@ func (v *verifier) step() {
 	case bytecode.Instanceof:
 		v.pop(object)
 		v.push(integer)
+	case bytecode.IfAcmpeq, bytecode.IfAcmpne:
+		v.pop(v.comparable())
+		v.pop(v.comparable())
+	case bytecode.Monitorenter, bytecode.Monitorexit:
+		v.pop(v.comparable())
 	case bytecode.Athrow:
 		v.pop(throwable)
 	case bytecode.Jsr, bytecode.Ret:
@@ -86,6 +91,14 @@ func (v *verifier) step() {
 			v.push(letterType(push[0]))
 		}
 	}
+}
+
+// comparable returns the type of what may be compared or locked. Type inference requires it to be initialised.
+func (v *verifier) comparable() vtype {
+	if v.inferring {
+		return object
+	}
+	return anyReference
 }
 
 func (v *verifier) store() {

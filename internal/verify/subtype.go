@@ -34,7 +34,8 @@ func (v *verifier) subclass(from, to string) bool {
 	case target == nil:
 		return false
 	case isInterface(target):
-		return !isArray(from) || to == "java/lang/Cloneable" || to == "java/io/Serializable"
+		countsAsObject := v.inferring && len(from) == len("[I") // to HotSpot's old verifier
+		return !isArray(from) || countsAsObject || to == "java/lang/Cloneable" || to == "java/io/Serializable"
 	}
 	return !isArray(from) && extends(v.load(from), target)
 }
@@ -97,8 +98,12 @@ func (v *verifier) commonSuperclass(a, b string) string {
 		}
 		return root
 	}
+	first := v.load(a)
+	if isInterface(first) {
+		return root // and b need not exist
+	}
 	other := v.load(b)
-	for c := v.load(a); c != nil; c = c.Super() {
+	for c := first; c != nil; c = c.Super() {
 		if extends(other, c) {
 			return c.Name()
 		}

@@ -82,7 +82,7 @@ func (f *Func) Field(declared *class.Field) *Field {
 
 // isWrittenOnce is stricter than IsTrustedFinal: the VM and the JDK do write final fields, such as a call site's target.
 func isWrittenOnce(f *class.Field) bool {
-	return f.IsUnmodifiable() || f.IsFinal() && f.Class.IsLeaf() && f.Class.Package() == "java/lang"
+	return f.IsUnmodifiable() && !f.IsRewritten() || f.IsFinal() && f.Class.IsLeaf() && f.Class.Package() == "java/lang"
 }
 
 // Load emits a read of a field. The object of a static field is nil.

@@ -42,7 +42,7 @@ func (n *natives) fill(t *rt.Thread, member layout.Ref, owner *class.Class, flag
 }
 
 func (n *natives) setField(t *rt.Thread, member layout.Ref, f *class.Field, setter bool) {
-	flags, kind := int32(f.Access)|isField, classfile.RefGetField
+	flags, kind := int32(f.Member().Modifiers())|isField, classfile.RefGetField
 	if f.IsUnmodifiable() {
 		flags |= trustedFinal
 	}
@@ -71,7 +71,7 @@ func (n *natives) setMethod(t *rt.Thread, member layout.Ref, holder *class.Class
 		owner = holder // the JDK expects the owner of a virtual method to be a class
 	}
 	set(t, member, n.method, reflection.NewResolvedMethod(t, m))
-	flags := reflection.MethodFlags(m)
+	flags := reflection.MethodFlags(m) | int32(m.Member().Modifiers())
 	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
 		flags &^= int32(classfile.Varargs) // the member has the type of its site
 	}

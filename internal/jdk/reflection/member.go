@@ -107,7 +107,7 @@ func newField(t *rt.Thread, f *class.Field) layout.Ref {
 	o.set("name", t.InternName(f.Name))
 	o.set("type", fieldType.Mirror())
 	o.setInt("slot", int(f.Index))
-	o.setInt("modifiers", int(f.Access))
+	o.setInt("modifiers", int(f.Member().Modifiers()))
 	t.Mem.Store(t.Field(o.ref, "trustedFinal"), layout.Boolean, layout.BoolValue(f.IsUnmodifiable()))
 	return o.ref
 }
@@ -148,7 +148,7 @@ func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 	}
 	o := newMember(t, kind, c, attributes)
 	o.setInt("slot", int(m.Index))
-	o.setInt("modifiers", int(m.Member().Access)) // the VM may have made it native
+	o.setInt("modifiers", int(m.Member().Modifiers())) // the VM may have made it native
 	o.set("parameterTypes", mirrors(t, params))
 	o.set("exceptionTypes", mirrors(t, exceptions))
 	o.set("parameterAnnotations", attributeBytes(t, c, attributes, "RuntimeVisibleParameterAnnotations"))

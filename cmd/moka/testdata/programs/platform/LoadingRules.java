@@ -78,7 +78,39 @@ public class LoadingRules extends LinkageMessages {
         });
     }
 
+    static void oldClasses() {
+        value("array of ints as an interface", loader(), 49, c -> c.iconst_0().newarray(TypeKind.INT).invokeinterface(CD_List, "getFirst", GET));
+        value("interface merged with a missing class", loader(), 49,
+            c -> c.iconst_0().ifThenElse(x -> x.aconst_null().checkcast(CD_List), x -> x.aconst_null().checkcast(cd("Missing"))));
+        value("locking what is not constructed", loader(), 49, c -> c.new_(CD_Object).monitorenter().aconst_null());
+        show("synthetic by attribute", () -> {
+            Class<?> c = loader().with("A", b -> b.withVersion(46, 0).with(SyntheticAttribute.of()).withField("f", CD_int, f -> f.with(SyntheticAttribute.of()))
+                .withMethod("m", MTD_void, ACC_NATIVE, m -> m.with(SyntheticAttribute.of()))).define("A");
+            return c.isSynthetic() + " " + c.getDeclaredFields()[0].isSynthetic() + " " + c.getDeclaredMethods()[0].isSynthetic();
+        });
+        // Until Java 9, any method of a class could write its final fields, so hot code must not fold them.
+        show("final field that changes", () -> {
+            Object counter = loader().with("A", b -> instantiable(b.withVersion(52, 0), CD_Object).withField("f", CD_int, ACC_STATIC | ACC_FINAL)
+                .withInterfaceSymbols(cd("java.util.function.IntSupplier"), cd("java.lang.Runnable"))
+                .withMethodBody("getAsInt", MethodTypeDesc.of(CD_int), ACC_PUBLIC, c -> c.getstatic(cd("A"), "f", CD_int).ireturn())
+                .withMethodBody("run", MTD_void, ACC_PUBLIC, c -> c.getstatic(cd("A"), "f", CD_int).iconst_1().iadd().putstatic(cd("A"), "f", CD_int).return_()))
+                .define("A").getConstructor().newInstance();
+            long sum = 0;
+            for (int i = 0; i < 100_000; i++) {
+                sum += ((java.util.function.IntSupplier) counter).getAsInt();
+                if (i % 20_000 == 0) ((Runnable) counter).run();
+            }
+            return sum;
+        });
+    }
+
+    static InnerClassInfo inner(String name, String outer, int flags) { return InnerClassInfo.of(cd(name), Optional.of(cd(outer)), Optional.of(name), flags); }
+
     static void nesting() {
+        for (InnerClassInfo second : List.of(inner("B", "A", 0), inner("A", "B", 0), inner("B", "C", 0))) {
+            var entries = InnerClassesAttribute.of(inner("A", "B", ACC_PRIVATE), second);
+            show("nested in a cycle, twice or soundly", () -> loader().with("A", b -> b.with(entries)).define("A").getModifiers());
+        }
         var enclosing = EnclosingMethodAttribute.of(CD_String, Optional.empty(), Optional.empty());
         var local = InnerClassesAttribute.of(InnerClassInfo.of(cd("A"), Optional.empty(), Optional.of("A"), 0));
         show("enclosed, with no InnerClasses", () -> loader().with("A", b -> b.with(enclosing)).define("A").getEnclosingClass());
@@ -144,6 +176,7 @@ public class LoadingRules extends LinkageMessages {
     public static void main(String[] args) throws Exception {
         members();
         verification();
+        oldClasses();
         nesting();
         names();
         cycleInTwoThreads();
