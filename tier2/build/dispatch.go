@@ -135,7 +135,7 @@ func (b *Builder) worthTesting(target *class.Method, share float32) bool {
 func (b *Builder) invokeBasic(c *call) {
 	handle := c.args[0]
 	if handle.Op == ssa.OpObjectConst {
-		if target := b.view.HandleTarget(handle.Object()); target != nil {
+		if target := b.view.HandleTarget(handle.Object()); target != nil && c.fits(target) {
 			b.callDirect(c, target)
 			return
 		}
@@ -161,19 +161,35 @@ func (b *Builder) linkTo(c *call, dispatches, hasReceiver bool) {
 	} else {
 		member = b.nullCheck(member)
 	}
+	if b.dead() {
+		return
+	}
+	known := target != nil && c.fits(target)
 	switch {
-	case b.dead():
-	case target == nil && dispatches:
-		b.callMember(c, member, ssa.LinkedVirtual)
-	case target == nil:
-		b.callMember(c, member, ssa.Linked)
-	case target.Class.Name == "java/lang/invoke/MethodHandle" && target.Name == "invokeBasic":
+	case target != nil && target.Class.Name == "java/lang/invoke/MethodHandle" && target.Name == "invokeBasic":
 		b.invokeBasic(c)
+	case !known && dispatches:
+		b.callMember(c, member, ssa.LinkedVirtual)
+	case !known:
+		b.callMember(c, member, ssa.Linked)
 	case dispatches:
 		b.callVirtual(c, target.Class, target, false)
 	default:
 		b.callDirect(c, target)
 	}
+}
+
+// fits reports whether a method takes the call's arguments and gives its result. Nothing verifies that of the target
+// of a method handle, and a path that never runs may reach one that does not.
+func (c *call) fits(target *class.Method) bool {
+	args := c.args
+	for kind := range target.Params() {
+		if len(args) == 0 || args[0].Type != ssa.TypeOf(kind) {
+			return false
+		}
+		args = args[1:]
+	}
+	return len(args) == 0 && (c.result == "V" || ssa.TypeOf(layout.KindOf(c.result)) == ssa.TypeOf(target.Result()))
 }
 
 // callMember calls the method of a MemberName that is not a constant.
