@@ -65,8 +65,9 @@ func (v *verifier) checkSpecial(holder string) {
 	if holder == v.name || holder == v.file.SuperName() {
 		return
 	}
+	namesClass := v.inferring && v.tag() == classfile.TagMethodref // the old verifier takes the constant's word
 	for i := range v.file.Interfaces.Len() {
-		if v.file.InterfaceName(i) == holder && !v.inferring {
+		if v.file.InterfaceName(i) == holder && !namesClass {
 			return
 		}
 	}
