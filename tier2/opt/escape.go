@@ -225,7 +225,8 @@ func (p *point) allocate(v *ssa.Value) {
 
 // absorb reports whether v is no longer needed, because it acts on a virtual object.
 func (p *point) absorb(v *ssa.Value) bool {
-	if isRemovable(v) {
+	// Rewriting may give a constant length to an array that no earlier walk has followed.
+	if p.isCandidate(v) && isRemovable(v) {
 		if p.hasConceded(v.Block, v, wholeObject) {
 			return false
 		}
