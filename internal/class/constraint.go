@@ -209,21 +209,30 @@ func (c *Class) constrainImplementations(face *Class, foreign []*Class) error {
 		if !m.isVirtual() || !NeedsConstraints(m.Descriptor) || !slices.ContainsFunc(foreign, declares) {
 			continue
 		}
-		selected, err := c.Select(m)
+		selected, err := c.SelectVirtual(m)
 		if err != nil {
 			continue // a call will throw it
 		}
-		owner := selected.Class
-		if owner == c && c.Super.IsSubtypeOf(face) { // HotSpot has such a method in the superclass's vtable
-			if err := c.constrainOverride(selected, m); err != nil {
-				return err
-			}
-		} else if name := c.registry.constrain(m.Descriptor, owner.Loader, face.Loader); name != "" {
-			return violation(face, owner, " in interface itable initialization for class %s: when selecting method '%s'"+
-				" the class loader %s for super interface %s, and the class loader %s of the selected method's %s, %s"+
-				inSignature, c, m.Signature(), face.Loader.Name, face, owner.Loader.Name, owner.noun(), owner,
-				classfile.BinaryName(name))
+		if err := c.constrainImplementation(selected, m); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (c *Class) constrainImplementation(selected, m *Method) error {
+	owner, face := selected.Class, m.Class
+	switch {
+	case owner == c && c.Super.IsSubtypeOf(face): // an invokevirtual through the superclass can reach it too
+		return c.constrainOverride(selected, m)
+	case !selected.Access.Has(classfile.Public):
+		return nil
+	}
+	name := c.registry.constrain(m.Descriptor, owner.Loader, face.Loader)
+	if name == "" {
+		return nil
+	}
+	return violation(face, owner, " in interface itable initialization for class %s: when selecting method '%s'"+
+		" the class loader %s for super interface %s, and the class loader %s of the selected method's %s, %s"+inSignature,
+		c, m.Signature(), face.Loader.Name, face, owner.Loader.Name, owner.noun(), owner, classfile.BinaryName(name))
 }

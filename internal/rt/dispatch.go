@@ -21,19 +21,25 @@ func (t *Thread) Select(receiver layout.Ref, m *class.Method) *class.Method {
 	return target
 }
 
-// currentCall returns the method of the newest frame, and the call that it stands at.
+// currentCall returns the method of the newest frame and the call that it stands at, or nil if it has no bytecode.
 func (t *Thread) currentCall() (*class.Method, bytecode.Instruction) {
 	for f := range t.Frames {
+		if f.Method.IsNative() {
+			break
+		}
 		return f.Method, bytecode.Decode(f.Method.Code().Bytes, f.BCI)
 	}
-	panic("rt: a call with no caller")
+	return nil, bytecode.Instruction{}
 }
 
 // atVirtualCall reports whether the newest frame stands at an invokevirtual, or at a method handle's twin of that.
 func (t *Thread) atVirtualCall() bool {
 	caller, in := t.currentCall()
-	_, name, _ := caller.Pool().Member(in.PoolIndex())
-	return in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokestatic && name == "linkToVirtual"
+	if in.Op == bytecode.Invokestatic {
+		_, name, _ := caller.Pool().Member(in.PoolIndex())
+		return name == "linkToVirtual"
+	}
+	return in.Op == bytecode.Invokevirtual
 }
 
 // ThrowAbstractMethod throws the error of the newest frame's call, for which a vtable has given an abstract method.

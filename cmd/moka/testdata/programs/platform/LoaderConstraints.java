@@ -16,6 +16,7 @@ public class LoaderConstraints extends LinkageMessages {
     static Loader child() throws Exception {
         Loader parent = loader().with("p.T", b -> { })
             .with("p.I", b -> b.withFlags(INTERFACE).withMethod("get", GET, ACC_PUBLIC | ACC_ABSTRACT, m -> { }))
+            .with("p.Partial", b -> b.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withInterfaceSymbols(cd("p.I")))
             .with("p.B", b -> getter(instantiable(b, CD_Object), ACC_PUBLIC).withField("t", T, ACC_PUBLIC | ACC_STATIC));
         parent.loadClass("p.T");
         return new Loader("two", parent).with("p.T", b -> { })
@@ -41,8 +42,10 @@ public class LoaderConstraints extends LinkageMessages {
         linking(b -> b.withSuperclass(cd("p.B")).withInterfaceSymbols(cd("p.J")));
         linking(b -> b.withInterfaceSymbols(cd("p.Default")));
         linking(b -> getter(b.withSuperclass(cd("p.B")), ACC_PUBLIC | ACC_FINAL));
+        linking(b -> getter(b.withSuperclass(cd("p.Partial")), ACC_PROTECTED));
         // None of these is selected for the other loader's method.
         linking(b -> getter(b.withInterfaceSymbols(cd("p.I")), ACC_PRIVATE));
+        linking(b -> getter(b.withInterfaceSymbols(cd("p.I")), ACC_PROTECTED));
         linking(b -> b.withInterfaceSymbols(cd("p.I"), cd("p.J")));
         linking(b -> b.withSuperclass(cd("p.B")).withInterfaceSymbols(cd("p.I")));
 
