@@ -77,10 +77,10 @@ func (c *CompileCommands) For(class, name, descriptor string) Directives {
 			d.Exclude = cmd.enabled
 		case verbCompileOnly:
 			selected = cmd.enabled
-		case verbInline:
-			d.Inline = cmd.enabled
+		case verbInline: // of this and its opposite, the later wins
+			d.Inline, d.DontInline = cmd.enabled, d.DontInline && !cmd.enabled
 		case verbDontInline:
-			d.DontInline = cmd.enabled
+			d.Inline, d.DontInline = d.Inline && !cmd.enabled, cmd.enabled
 		case verbPrint:
 			d.Print = cmd.enabled
 		case verbPrintCompilation:

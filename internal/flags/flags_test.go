@@ -134,6 +134,16 @@ func TestAssertions(t *testing.T) {
 	}
 }
 
+func TestTheLaterInliningCommandWins(t *testing.T) {
+	const inline, dontInline = "-XX:CompileCommand=inline,A::b", "-XX:CompileCommand=dontinline,A::*"
+	if d := mustParse(t, dontInline, inline).Commands.For("A", "b", "()V"); !d.Inline || d.DontInline {
+		t.Errorf("inline last: %+v", d)
+	}
+	if d := mustParse(t, inline, dontInline).Commands.For("A", "b", "()V"); d.Inline || !d.DontInline {
+		t.Errorf("dontinline last: %+v", d)
+	}
+}
+
 func TestCompileCommandPatterns(t *testing.T) {
 	for pattern, want := range map[string]bool{
 		"java.lang.String::indexOf": true, "java/lang/String.indexOf": true, "java/lang/String indexOf": true,
