@@ -185,29 +185,49 @@ func (m *amd64) VectorDistance(size int, dst, x Reg, y Operand) {
 	m.simd3(x86.Psadbw, vectorLength(size), dst, x, y, U8)
 }
 
-// vectorExtreme is Min or Max of floats, with AVX2. It tries both orders, since the instruction gives its second operand for a NaN and for two zeros.
+// vectorExtreme is Min or Max of floats, with AVX2. The instruction gives its second operand for two zeros, so
+// the results of both orders are merged bitwise. That would garble a NaN, which therefore goes out of line.
 func (m *amd64) vectorExtreme(op Op, v Vector, dst, x Reg, y Operand) {
 	const other = amd64FloatScratch
-	do := func(op x86.VecOp, dst, x Reg, y Operand) { m.simd3(op, vectorLength(v.Size), dst, x, y, v.Lane) }
-	extreme := pick(v.Lane, x86.Minps, x86.Minpd)
+	if y == R(dst) {
+		x, y = dst, R(x)
+	}
+	length := vectorLength(v.Size)
+	do := func(op x86.VecOp, dst, x Reg, y Operand) { m.simd3(op, length, dst, x, y, v.Lane) }
+	extreme, merge := pick(v.Lane, x86.Minps, x86.Minpd), x86.Orps
 	if op == Max {
-		extreme = pick(v.Lane, x86.Maxps, x86.Maxpd)
+		extreme, merge = pick(v.Lane, x86.Maxps, x86.Maxpd), x86.Andps
 	}
-	if y.IsReg() {
-		do(extreme, other, y.Reg(), R(x))
-	} else {
+	reversed := func(dst, x Reg) { // the extreme of y and x, in that order
+		if y.IsReg() {
+			do(extreme, dst, y.Reg(), R(x))
+			return
+		}
 		m.VectorMove(v.Size, R(other), y)
-		do(extreme, other, other, R(x))
+		do(extreme, dst, other, R(x))
 	}
+
+	m.VectorCompare(v, other, x, IsUnordered, y)
+	m.simd2(x86.Ptest, length, other, direct(other))
+	done := m.rarelyIf(x86.NotEqual, func(x86.Label) {
+		// Subtracting y where either is a NaN, and +0 elsewhere, puts each NaN in dst and changes no other lane.
+		do(x86.Andps, other, other, y)
+		do(pick(v.Lane, x86.Subps, x86.Subpd), dst, x, R(other))
+		// Merge y only into the lanes that equal it.
+		if op == Min {
+			m.VectorCompare(v, other, dst, IsEqual, y)
+			do(x86.Andps, other, other, y)
+		} else {
+			m.VectorCompare(v, other, dst, IsLess|IsGreater|IsUnordered, y)
+			do(x86.Orps, other, other, y)
+		}
+		do(merge, dst, dst, R(other))
+		reversed(dst, dst)
+	})
+	reversed(other, x)
 	do(extreme, dst, x, y)
-	if op == Min { // a NaN stays one, and a zero keeps a sign
-		do(x86.Orps, dst, dst, R(other))
-		return
-	}
-	// Subtracting the bits in which they differ takes the sign off a zero that had it only once.
-	do(x86.Xorps, dst, dst, R(other))
-	do(x86.Orps, other, other, R(dst))
-	do(pick(v.Lane, x86.Subps, x86.Subpd), dst, other, R(dst))
+	do(merge, dst, dst, R(other))
+	m.asm.Bind(done)
 }
 
 func (m *amd64) VectorFusedMulAdd(v Vector, dst, x, y, z Reg) {
