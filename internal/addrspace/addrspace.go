@@ -25,8 +25,8 @@ const (
 	ForVM Headroom = 0
 )
 
-// isLeft reports whether the system would commit that much now.
-func (h Headroom) isLeft() bool {
+// IsLeft reports whether the system would commit that much now.
+func (h Headroom) IsLeft() bool {
 	if h == 0 {
 		return true
 	}

@@ -67,7 +67,7 @@ func Map(size uintptr, headroom Headroom) (Region, error) {
 
 // Commit makes reserved pages writable. If that is refused, it reports false and leaves them as Uncommit does.
 func (r Region) Commit(headroom Headroom) bool {
-	if unix.Mprotect(r.Start.Bytes(int(r.Size)), writable) == nil && headroom.isLeft() {
+	if unix.Mprotect(r.Start.Bytes(int(r.Size)), writable) == nil && headroom.IsLeft() {
 		return true
 	}
 	r.Uncommit() // a region that spans several of the kernel's mappings may have been refused halfway

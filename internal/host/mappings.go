@@ -16,6 +16,10 @@ func (f *File) Map(offset, length int64, protection, flags int) (address uintptr
 	if err != nil {
 		return 0, err
 	}
+	if flags&unix.MAP_PRIVATE != 0 && !addrspace.ForProgram.IsLeft() { // the kernel has committed it
+		_ = munmap(uintptr(start), uintptr(length)) // fails only for a range that is not a mapping
+		return 0, unix.ENOMEM
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.mappings[uintptr(start)] = uintptr(length)

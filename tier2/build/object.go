@@ -58,7 +58,7 @@ func (b *Builder) putField() {
 	}
 	b.block.Store(b.field(field), holder, value, orderOf(field))
 	if holder != nil {
-		b.wroteFinal = b.wroteFinal || field.IsFinal() && b.method.IsConstructor()
+		b.wroteFinal = b.wroteFinal || (field.IsFinal() || field.IsStable()) && b.method.IsConstructor()
 		b.origins.store(holder, field, value)
 	}
 }
