@@ -19,6 +19,7 @@ type state uint16
 const (
 	free state = 0xb10c + iota
 	small
+	cached // freed, but in a quick list and not joined with its neighbours
 	large
 	sentinel
 )

@@ -101,8 +101,13 @@ func blockInUse(payload layout.Addr) block {
 	return b
 }
 
-// Trim gives back the mappings that are kept for reuse.
-func (a *Arena) Trim() { a.mappings.trim(0) }
+// Trim gives back the blocks and the mappings that are kept for reuse.
+func (a *Arena) Trim() {
+	for i := range a.shards {
+		a.shards[i].trim(&a.mappings)
+	}
+	a.mappings.trim(0)
+}
 
 // Close releases every block. Nobody uses the arena any more.
 func (a *Arena) Close() error {

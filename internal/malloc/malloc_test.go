@@ -52,6 +52,9 @@ func TestSizesAndBins(t *testing.T) {
 	if unsafe.Sizeof(header{}) != headerSize || binOf(wholeChunk) != binCount-1 {
 		t.Fatalf("a header has %d bytes, and the last bin is %d", unsafe.Sizeof(header{}), binOf(wholeChunk))
 	}
+	if bin := binOf(uint32(roundSize(4096))); bin != quickBins-1 {
+		t.Errorf("a page is in bin %d, and there are %d quick lists", bin, quickBins)
+	}
 	for request := range maxSmall {
 		size := roundSize(request)
 		if spare := size - headerSize - request; spare < 0 || spare > max(size>>stepBits, align) || size%align != 0 {
@@ -70,6 +73,7 @@ func TestBlocksKeepTheirContents(t *testing.T) {
 		threads.Go(func() { churn(t, a, rand.New(rand.NewPCG(seed, 1))) })
 	}
 	threads.Wait()
+	a.Trim()
 	for i := range a.shards {
 		if s := &a.shards[i]; s.inUse != 0 || s.chunks > 1 {
 			t.Errorf("shard %d is left with %d bytes in %d chunks", i, s.inUse, s.chunks)

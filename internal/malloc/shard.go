@@ -16,6 +16,9 @@ const (
 
 	leastPurgeable = 16 << 10 // a narrower free block has too few whole pages to be worth a system call
 	leastPurged    = 4 << 20
+
+	quickBins  = 5<<stepBits + 2 // up to a page with its header
+	quickDepth = 8
 )
 
 // A shard is a segregated-fit allocator with boundary tags, after TLSF: each operation takes constant time.
@@ -24,10 +27,30 @@ type shard struct {
 	mu       sync.Mutex
 	bins     [binCount]block // rings of free blocks, the dirty ones first
 	occupied [(binCount + 63) / 64]uint64
+	quick    [quickBins]quickList
 	chunks   int
 	inUse    int
 	dirty    int // of the free blocks that are purgeable
 	_        [64]byte
+}
+
+// A quickList keeps a few freed blocks of one bin as they are, which spares joining and splitting them again.
+type quickList struct {
+	first  block // the others follow by their next links
+	length int
+}
+
+func (q *quickList) push(b block) {
+	b.header().state, b.links().next = cached, q.first
+	q.first = b
+	q.length++
+}
+
+func (q *quickList) pop() block {
+	b := q.first
+	b.header().state, q.first = small, b.links().next
+	q.length--
+	return b
 }
 
 // binOf returns the bin of a free block. Every block in the bin of a rounded size is large enough for that size.
@@ -40,7 +63,11 @@ func binOf(size uint32) int {
 func (s *shard) allocate(size uint32, index uint8, source *mappings) layout.Addr {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b := s.firstFrom(binOf(size))
+	bin := binOf(size)
+	if bin < quickBins && s.quick[bin].length > 0 {
+		return s.quick[bin].pop().payload()
+	}
+	b := s.firstFrom(bin)
 	if b != 0 {
 		s.unlink(b)
 	} else if b = s.newChunk(source); b == 0 {
@@ -87,19 +114,44 @@ func (s *shard) newChunk(source *mappings) block {
 
 func (s *shard) free(b block, source *mappings) {
 	s.mu.Lock()
+	if bin := binOf(b.header().size); bin < quickBins && s.quick[bin].length < quickDepth {
+		s.quick[bin].push(b)
+		s.mu.Unlock()
+		return
+	}
+	chunk := s.release(b)
+	s.mu.Unlock()
+	if chunk != 0 {
+		source.give(chunk)
+	}
+}
+
+// release puts a block in the bins. If that empties a chunk, it returns that instead, for the caller to give back.
+func (s *shard) release(b block) (chunk layout.Addr) {
 	b = s.coalesce(b)
 	// The last chunk stays, so that a program with few blocks never needs the lock of the mappings.
 	if b.header().size == wholeChunk && s.chunks > 1 {
 		s.chunks--
-		s.mu.Unlock()
-		source.give(layout.Addr(b))
-		return
+		return layout.Addr(b)
 	}
 	s.link(b)
 	if s.dirty > leastPurged+s.inUse/4 {
 		s.purge()
 	}
-	s.mu.Unlock()
+	return 0
+}
+
+// trim empties the quick lists, which may be all that holds some chunks.
+func (s *shard) trim(source *mappings) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.quick {
+		for q := &s.quick[i]; q.length > 0; {
+			if chunk := s.release(q.pop()); chunk != 0 {
+				source.give(chunk)
+			}
+		}
+	}
 }
 
 // coalesce joins a block that was in use with its free neighbours, and returns the whole, which is in no bin.

@@ -16,12 +16,29 @@ func (t *Thread) Locks() []layout.LockEntry {
 
 // Holds reports whether the thread owns the object's monitor.
 func (t *Thread) Holds(object layout.Ref) bool {
-	return t.mark(object).Load()&layout.MarkLocked != 0 && t.findLock(object) >= 0
+	return t.mark(object).Load()&layout.MarkLocked != 0 && t.hasAcquired(object)
+}
+
+// hasAcquired reports whether the lock stack has an acquisition of object that is not hidden. It remembers where
+// it found one, or a recursion that enters an outer monitor again at each level would take quadratic time.
+func (t *Thread) hasAcquired(object layout.Ref) bool {
+	hint, locks := &t.lockHints[int(object)%len(t.lockHints)], t.Locks()
+	if *hint > 0 && *hint <= len(locks) && locks[*hint-1].Object == object {
+		return true
+	}
+	i := t.findLock(object)
+	if i >= 0 {
+		*hint = i + 1
+	}
+	return i >= 0
 }
 
 // HideLocks makes the acquisitions so far those of somebody else, as a carrier's are to its virtual thread.
 // Releasing the entry that it pushes undoes that.
-func (t *Thread) HideLocks() { t.PushLock(layout.LockEntry{Nested: 1}) }
+func (t *Thread) HideLocks() {
+	clear(t.lockHints[:])
+	t.PushLock(layout.LockEntry{Nested: 1})
+}
 
 // findLock returns the index of the newest acquisition of object that is not hidden, or -1.
 func (t *Thread) findLock(object layout.Ref) int {

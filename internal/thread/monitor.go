@@ -19,7 +19,7 @@ func (t *Thread) TryLock(object layout.Ref) bool {
 		t.PushLock(layout.LockEntry{Object: object})
 		return true
 	}
-	if t.findLock(object) >= 0 {
+	if t.hasAcquired(object) {
 		t.PushLock(layout.LockEntry{Object: object, Nested: 1})
 		return true
 	}

@@ -41,19 +41,20 @@ type Thread struct {
 	// Waiting is the object whose monitor the thread is blocked on or waits on.
 	Waiting layout.Ref
 
-	helper   Helper
-	stack    addrspace.Region
-	index    int  // in World.threads
-	dormant  bool // it has not entered the Java state since a collection found that it holds nothing young
-	alerted  bool // it is dormant, or its clock is to start
-	clock    cpuClock
-	handles  []layout.Ref
-	lockBase layout.Addr
-	locks    addrspace.Region // of a lock stack that has outgrown its place
-	hashSeed uint32
-	waiter   Waiter
-	wake     chan struct{}
-	timer    *time.Timer
+	helper    Helper
+	stack     addrspace.Region
+	index     int  // in World.threads
+	dormant   bool // it has not entered the Java state since a collection found that it holds nothing young
+	alerted   bool // it is dormant, or its clock is to start
+	clock     cpuClock
+	handles   []layout.Ref
+	lockBase  layout.Addr
+	locks     addrspace.Region // of a lock stack that has outgrown its place
+	lockHints [7]int           // by object: one more than the index at which it was last found in the lock stack
+	hashSeed  uint32
+	waiter    Waiter
+	wake      chan struct{}
+	timer     *time.Timer
 }
 
 func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }

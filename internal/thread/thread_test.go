@@ -91,6 +91,19 @@ func TestEachMonitorHasItsOwnQueues(t *testing.T) {
 	})
 }
 
+func TestHiddenLocksAreNotHeld(t *testing.T) {
+	run(t, 1, func(self *Thread, _ int, objects []layout.Ref) {
+		self.Lock(objects[0])
+		before := self.Holds(objects[0])
+		self.HideLocks()
+		hidden := self.Holds(objects[0])
+		self.UnlockTop()
+		if after := self.Holds(objects[0]); !before || hidden || !after {
+			t.Errorf("the lock is held: before %v, while hidden %v, after %v", before, hidden, after)
+		}
+	})
+}
+
 func TestLockStackGrowsAndReleasesInAnyOrder(t *testing.T) {
 	run(t, 1, func(self *Thread, _ int, objects []layout.Ref) {
 		for _, object := range objects {
