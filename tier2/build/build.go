@@ -114,11 +114,11 @@ func (b *Builder) parseMethod() {
 	}
 }
 
-// pollAtReturn follows calls. It offers the optimiser a poll for the allocations that it may move below them.
+// pollAtReturn offers the optimiser a poll for the allocations that it may move.
 func (b *Builder) pollAtReturn() {
 	if b.allocates {
 		b.poll().Aux = ssa.PollAtReturn
-	} else {
+	} else if b.makesCalls {
 		b.needsEntryPoll = true
 	}
 }

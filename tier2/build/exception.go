@@ -27,6 +27,7 @@ func (b *Builder) mayThrow(expected bool) {
 	exception := handler.Add(ssa.OpCatch, ssa.Ref)
 	exception.Facts.NonNull = true
 	if expected {
+		b.pollAt(b.stateThrowing(exception)) // the frames that the exception has left skipped the polls at their returns
 		b.throw(exception)
 	} else {
 		b.trapThrowing(exception, jit.Unreached)
@@ -46,10 +47,14 @@ func (b *Builder) throwFrame(exception *ssa.Value) []*ssa.Value {
 	return append(append(b.values.take(len(b.locals()) + 1)[:0], b.locals()...), exception)
 }
 
-// trapThrowing has the interpreter throw an exception from the current instruction.
+// stateThrowing returns the state from which the interpreter throws an exception at the current instruction.
+func (b *Builder) stateThrowing(exception *ssa.Value) *ssa.Value {
+	return b.state(b.at, b.in.BCI, b.throwFrame(exception), jit.Rethrow)
+}
+
+// trapThrowing leaves an exception to the interpreter.
 func (b *Builder) trapThrowing(exception *ssa.Value, reason jit.Reason) {
-	state := b.state(b.at, b.in.BCI, b.throwFrame(exception), jit.Rethrow)
-	b.guardState(b.f.Bool(false), reason, state)
+	b.guardState(b.f.Bool(false), reason, b.stateThrowing(exception))
 }
 
 // throw sends an exception that is not null to the handlers of the current instruction, or out of the scope.

@@ -26,7 +26,7 @@ func (b *Builder) execute(previous int) {
 	}
 	if b.task.Sampled && in.Op.IsReturn() && (b.caller == nil || b.method.graph.HasLoops) {
 		b.poll()
-	} else if in.Op.IsReturn() && b.caller == nil && b.makesCalls {
+	} else if in.Op.IsReturn() && b.caller == nil {
 		b.pollAtReturn()
 	}
 	pop, _ := in.Op.Effect()

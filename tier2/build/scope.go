@@ -172,8 +172,9 @@ func substitute(slots []*ssa.Value, refined *ssa.Value) {
 	}
 }
 
-func (b *Builder) poll() *ssa.Value {
-	state := b.stateBefore()
+func (b *Builder) poll() *ssa.Value { return b.pollAt(b.stateBefore()) }
+
+func (b *Builder) pollAt(state *ssa.Value) *ssa.Value {
 	v := b.block.Add(ssa.OpPoll, ssa.Void)
 	v.State = state
 	return v

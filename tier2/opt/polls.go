@@ -12,7 +12,7 @@ func contains(blocks []*ssa.Block, match func(*ssa.Value) bool) bool {
 }
 
 // chooseMethodPolls keeps the polls at the method's returns only if it has moved allocations, which could otherwise
-// overdraw the heap all the way up a deep recursion. The poll at the entry is then needless, unless a handler can recurse.
+// overdraw the heap all the way up a deep recursion. The poll at the entry is then needless.
 func (o *Optimizer) chooseMethodPolls() (changed bool) {
 	isPoll := func(place int64) func(*ssa.Value) bool {
 		return func(v *ssa.Value) bool { return v.Op == ssa.OpPoll && v.Aux == place }
@@ -22,9 +22,6 @@ func (o *Optimizer) chooseMethodPolls() (changed bool) {
 		return false
 	}
 	if contains(blocks, isMoved) {
-		if contains(blocks, func(v *ssa.Value) bool { return v.Op == ssa.OpCatch }) {
-			return false
-		}
 		needless = isPoll(ssa.PollAtEntry)
 	}
 	for _, b := range blocks {

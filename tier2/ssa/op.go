@@ -130,7 +130,8 @@ const (
 
 	OpGuard // Int c: if it is zero, traps to State, for the reason in Trap
 	// OpPoll is a safepoint poll. One starts every loop header, and its State is at the header's bytecode.
-	// A method that calls others needs either the one whose Aux is PollAtEntry, or those with PollAtReturn.
+	// A method with moved allocations keeps those whose Aux is PollAtReturn, and any other the one with PollAtEntry.
+	// One follows each OpCatch that does not trap.
 	OpPoll
 	// OpCall is arguments, the receiver first and not null here. Dispatch says how Method gives the target.
 	OpCall
