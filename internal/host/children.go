@@ -23,10 +23,10 @@ func (h *Host) Wait(c Caller, pid int, reap bool) (status int, err error) {
 		})
 	}
 	if err == unix.ECANCELED {
-		if reap {
-			go reapOrphan(pid)
-		}
 		return 0, err
+	}
+	if reap {
+		h.children.Delete(pid)
 	}
 	h.Flush()
 	return status, err
@@ -63,7 +63,14 @@ func checkChild(pid int, reap bool) (int, error) {
 	return status.ExitStatus(), err
 }
 
-// reapOrphan looks after a child that has outlived its VM.
+// reapOrphans looks after the children that outlive the VM, whether or not a Java thread had begun to wait for them.
+func (h *Host) reapOrphans() {
+	for pid := range h.children.Range {
+		h.children.Delete(pid)
+		go reapOrphan(pid.(int))
+	}
+}
+
 func reapOrphan(pid int) {
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
 		if _, err := checkChild(pid, true); err != unix.EAGAIN {

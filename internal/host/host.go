@@ -53,7 +53,8 @@ type Host struct {
 	pumps    sync.WaitGroup
 	poller   poller
 	deadEnd  atomic.Int32
-	accounts sync.Map // what the name services have said of users and groups
+	accounts sync.Map // what the name services have lately said of users and groups
+	children sync.Map // the ids of those that have not been reaped
 
 	mu          sync.Mutex
 	descriptors descriptorTable
@@ -126,6 +127,7 @@ func (h *Host) Close() {
 	h.Shutdown()
 	h.pumps.Wait()
 	h.poller.close()
+	h.reapOrphans()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for fd := range h.descriptors.all() {

@@ -256,6 +256,7 @@ func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
 		return held(t, h, fd).Lock(caller{}, unix.F_WRLCK, Region{})
 	}
 	lock(newHost(t, Config{Dir: dir}))
+	before := ActionOf(WakeSignal)
 	for name, call := range map[string]func(*Host) error{
 		"lock": lock,
 		"open": func(h *Host) error {
@@ -271,6 +272,24 @@ func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
 		if err := Restart(func() error { return call(h) }); err != unix.ECANCELED {
 			t.Errorf("%s: got %v", name, err)
 		}
+		if after := ActionOf(WakeSignal); after != before || after.Flags&restartCalls == 0 {
+			t.Errorf("%s: the signal's action was %x, and is left as %x", name, before, after)
+		}
+	}
+}
+
+func TestAChildThatNobodyWaitsForIsReaped(t *testing.T) {
+	h := newHost(t, Config{})
+	pid, _, err := h.Spawn(Command{Args: []string{"cat"}, Streams: [3]FD{Closed, Closed, Closed}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.Close()
+	for unix.Kill(pid, 0) == nil { // a zombie can still be signalled
+		time.Sleep(time.Millisecond)
+	}
+	if _, err := checkChild(pid, false); err != unix.ECHILD {
+		t.Errorf("asking for the child gives %v", err)
 	}
 }
 

@@ -28,6 +28,7 @@ func (h *Host) waitInCall(c Caller, call func() error) error {
 	if err := h.beginWait(c, w); err != nil {
 		return err
 	}
+	defer w.resumeRestarts()
 	defer h.endWait(c, w)
 	if c.Stopping() {
 		return unix.ECANCELED
@@ -46,12 +47,24 @@ func (h *Host) interrupt(w *wait) {
 		return
 	}
 	// The kernel looks at the flag when it delivers the signal, so now is soon enough.
-	action.Flags &^= restartCalls
-	action.Install(WakeSignal)
+	if action.Flags&restartCalls != 0 {
+		w.stoppedRestarts = true
+		action.Flags &^= restartCalls
+		action.Install(WakeSignal)
+	}
 	_ = unix.Tgkill(unix.Getpid(), w.thread, WakeSignal) // if the queue of signals is full, the next try may do
 	time.AfterFunc(time.Millisecond, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.interrupt(w)
 	})
+}
+
+// resumeRestarts leaves the signal as interrupt found it. Another wait that is being ended clears the flag again.
+func (w *wait) resumeRestarts() {
+	if w.stoppedRestarts {
+		action := ActionOf(WakeSignal)
+		action.Flags |= restartCalls
+		action.Install(WakeSignal)
+	}
 }

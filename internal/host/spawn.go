@@ -64,6 +64,9 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 	}
 	attributes.Files = h.closeInherited(attributes.Files)
 	pid, err = h.start(c, attributes)
+	if err == nil {
+		h.children.Store(pid, nil)
+	}
 	return pid, pipes, err
 }
 

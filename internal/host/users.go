@@ -4,6 +4,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,6 +29,7 @@ func (h *Host) account(database string, field int, key string) []string {
 	if !known {
 		answer = AskNameServices(h.context, database, database, key)
 		h.accounts.Store(query, answer)
+		time.AfterFunc(time.Second, func() { h.accounts.Delete(query) }) // accounts come and go
 	}
 	return findAccount(answer.(string), field, key)
 }

@@ -35,10 +35,13 @@ const mostInKernel = 16
 
 // A wait is ended by its channel if it is parked, by its event if it is in ppoll, and otherwise by a signal.
 type wait struct {
-	woken  chan struct{}
-	event  int
-	thread int // guarded by Host.mu
-	ended  atomic.Bool
+	woken chan struct{}
+	event int
+	ended atomic.Bool
+
+	// Guarded by Host.mu until the wait is over:
+	thread          int
+	stoppedRestarts bool
 }
 
 // end is called with h.mu held.

@@ -37,12 +37,13 @@ const (
 )
 
 type library struct {
-	vm       *rt.VM
-	incoming chan os.Signal
-	kernel   *actions // nil unless the VM is the command
+	vm     *rt.VM
+	kernel *actions // nil unless the VM is the command
 
 	mu           sync.Mutex
 	dispositions map[unix.Signal]disposition // of those that have been set
+	// incoming has a channel for each signal, as signal.Reset would also end the host program's use of one.
+	incoming [mostSignals]chan os.Signal
 }
 
 // New returns the natives of one VM.
@@ -54,11 +55,12 @@ func New(vm *rt.VM) rt.Library {
 	if !vm.OwnsSignals {
 		return l
 	}
-	l.incoming = make(chan os.Signal, mostSignals)
 	if vm.Host.IsCommand() {
 		l.kernel = restoreInherited()
 		// Of these, Go passes on only the ones that a process has sent.
-		signal.Notify(l.incoming, unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP)
+		for _, sig := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
+			l.listen(sig)
+		}
 	}
 	if !vm.Options.ReduceSignalUsage {
 		l.replace(unix.SIGQUIT, byVM)
@@ -67,7 +69,6 @@ func New(vm *rt.VM) rt.Library {
 			l.replace(sig, l.current(sig))
 		}
 	}
-	go l.serve()
 	return l
 }
 
@@ -156,23 +157,32 @@ func (l *library) replace(sig unix.Signal, d disposition) (old disposition) {
 	switch {
 	case !l.vm.OwnsSignals, sig == unix.SIGURG:
 	case l.kernel == nil && d == byDefault:
-		signal.Reset(sig)
+		signal.Stop(l.incoming[sig])
 	case l.kernel == nil:
-		signal.Notify(l.incoming, sig)
+		l.listen(sig)
 	case !l.kernel.leaveToKernel(sig, d):
-		signal.Notify(l.incoming, sig)
+		l.listen(sig)
 		l.kernel.catch(sig)
 	}
 	return old
 }
 
-func (l *library) serve() {
+func (l *library) listen(sig unix.Signal) {
+	if l.incoming[sig] == nil {
+		const backlog = 16
+		l.incoming[sig] = make(chan os.Signal, backlog)
+		go l.serve(l.incoming[sig])
+	}
+	signal.Notify(l.incoming[sig], sig)
+}
+
+func (l *library) serve(incoming chan os.Signal) {
 	for {
 		select {
 		case <-l.vm.Halted():
-			signal.Stop(l.incoming)
+			signal.Stop(incoming)
 			return
-		case sig := <-l.incoming:
+		case sig := <-incoming:
 			l.deliver(sig.(unix.Signal))
 		}
 	}
