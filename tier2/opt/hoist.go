@@ -120,6 +120,8 @@ func forgetContext(l *ssa.Loop, v *ssa.Value) {
 	switch {
 	case v.Op == ssa.OpDiv, v.Op == ssa.OpRem:
 		v.Aux = 0
+	case v.Op == ssa.OpSelect:
+		v.DeriveSelectFacts()
 	case v.Op == ssa.OpLoadElem && v.Facts != ssa.Facts{}:
 		elements := ssa.TypeProver(func(array ssa.Facts) bool { return array.Element().Implies(v.Facts) })
 		if !elements.HoldsAfter(v.Args[0], l.Preheader()) {

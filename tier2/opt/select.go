@@ -149,6 +149,7 @@ func convertBranch(b *ssa.Block) bool {
 		if v.Op == ssa.OpProof { // it may say more than both arms know
 			v.Remove()
 		} else {
+			v.DeriveSelectFacts()
 			b.AppendSafe(v)
 		}
 	}

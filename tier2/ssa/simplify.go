@@ -45,10 +45,17 @@ func (b *Block) Narrow(k layout.Kind, x *Value) *Value {
 // Select emits the choice of x if cond is not zero, and else of y.
 func (b *Block) Select(cond, x, y *Value) *Value {
 	v := b.Func.NewValue(OpSelect, x.Type, cond, x, y)
-	if v.Type == Ref {
+	v.DeriveSelectFacts()
+	return b.Emit(v)
+}
+
+// DeriveSelectFacts gives a select of references only the facts of its present arms. One that moves up needs this,
+// since its arms may have been replaced by values that have the old facts only below some test.
+func (v *Value) DeriveSelectFacts() {
+	if v.Op == OpSelect && v.Type == Ref {
+		v.ResolveArgs()
 		v.Facts = MergedFacts(v.Args[1:])
 	}
-	return b.Emit(v)
 }
 
 func (op Op) isShift() bool { return OpShl <= op && op <= OpRotateRight }

@@ -60,16 +60,29 @@ public class GuardedAccesses {
         return sum;
     }
 
+    static int chosen(Shape[] shapes, boolean first, int[] xs) {
+        int sum = 0;
+        for (int x : xs) {
+            sum += x;
+            if (shapes instanceof Path[] paths) {
+                Path a = paths[0], b = paths[1];
+                sum += x * (first ? a : b).points[1];
+            }
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         int[] xs = new int[40];
         for (int i = 0; i < xs.length; i++) xs[i] = i * i;
         Scale scale = new Scale();
         Path path = new Path();
-        Dot[] dots = {new Dot()};
+        Dot[] dots = {new Dot(), new Dot()};
+        Path[] paths = {path, new Path()};
         int[][] table = {xs};
         Few[] few = {Few.C, Few.D};
         Many[] many = {Many.A1, Many.B2, Many.C3, Many.D4, Many.E5, Many.F6, Many.G3, Many.G4};
-        long[] sums = new long[5];
+        long[] sums = new long[6];
         for (int i = 0; i < 12_000; i++) {
             boolean usual = i % 32 != 0;
             sums[0] += field(usual, scale, xs);
@@ -78,6 +91,7 @@ public class GuardedAccesses {
             sums[2] += subclass(usual, path, dots[0], xs);
             sums[3] += rows(usual, table, dots, xs);
             sums[4] += usual ? EnumSet.of(Many.A0, many).size() : EnumSet.of(Few.B, few).size();
+            sums[5] += chosen(usual ? paths : dots, i % 3 == 0, xs);
         }
         System.out.println(java.util.Arrays.toString(sums) + " " + seen);
     }
