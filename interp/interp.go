@@ -155,7 +155,13 @@ func (x *interpreter) unwind(f *layout.Frame) {
 		if bci < h.Start || bci >= h.End || x.IsAbort(x.Block.Exception) && !x.TakesAbort(m, bci, h) {
 			continue
 		}
-		if x.catches(m.Class, h.CatchType) {
+		caught, resolved := x.catches(m.Class, h.CatchType)
+		if !resolved {
+			f.PC = x.Mem.At(m.Word(h.Target, 0)) // the handler throws that error
+			x.Poll()
+			return
+		}
+		if caught {
 			push(f, layout.Reference, layout.RefValue(x.Catch()))
 			f.PC = x.Mem.At(m.Word(h.Target, 0))
 			x.Poll() // a handler may lead back to the throw with no back edge
@@ -167,16 +173,17 @@ func (x *interpreter) unwind(f *layout.Frame) {
 
 // catches reports whether the pending exception is of a catch type. If the type cannot be resolved,
 // that error takes the exception's place.
-func (x *interpreter) catches(c *class.Class, catchType uint16) bool {
+func (x *interpreter) catches(c *class.Class, catchType uint16) (caught, resolved bool) {
 	if catchType == 0 {
-		return true
+		return true, true
 	}
 	exception := x.Handle(x.Catch())
-	caught, err := c.ResolveClass(x.Thread, catchType)
-	if x.Fail(err); err != nil {
+	named, err := c.ResolveClass(x.Thread, catchType)
+	if err != nil {
+		x.Fail(err)
 		exception.Release()
-		return false
+		return false, false
 	}
 	x.ThrowObject(exception.Release())
-	return x.ClassOf(x.Block.Exception).IsSubtypeOf(caught)
+	return x.ClassOf(x.Block.Exception).IsSubtypeOf(named), true
 }

@@ -94,7 +94,8 @@ func (c *Class) parse(d *Definition) (err error) {
 	}
 	if strings.HasPrefix(c.Name, "java/") && !c.Loader.IsPrivileged() {
 		return Errorf("java/lang/SecurityException",
-			"Class loader (instance of): %s tried to load prohibited package name: %s", c.Loader.Name, classfile.BinaryName(c.Package()))
+			"Class loader (instance of): %s tried to load prohibited package name: %s",
+			c.Loader.Name, classfile.BinaryName(c.Package()))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -113,7 +114,8 @@ func (c *Class) enter(d *Definition) error {
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s%s%016x", c.Name, hiddenMark, c.Offset)
 	} else if l.known(c.Name) != nil {
-		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", l.Name, c.noun(), c, c.lineage())
+		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
+			l.Name, c.noun(), c, c.lineage())
 	} else if err := l.admit(c); err != nil {
 		return err
 	}

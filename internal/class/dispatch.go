@@ -145,7 +145,7 @@ func (c *Class) selectSpecial(holder *Class, m *Method) (*Method, error) {
 	}
 	if holder.IsInterface() && holder != c && !slices.Contains(c.Interfaces, holder) {
 		return nil, Errorf(IncompatibleClassChangeError,
-			"Interface method reference: '%s', is in an indirect superinterface of %s", m.Signature(), c)
+			"Interface method reference: '%s', is not in a direct superinterface of %s", m.Signature(), c)
 	}
 	selected := m
 	var err error

@@ -129,6 +129,16 @@ func (m *Method) CatchesErrors() bool {
 	})
 }
 
+// CatchesInaccessible reports whether one of m's catch clauses names a class that m may not use. Only the interpreter
+// throws that error from the right place.
+func (m *Method) CatchesInaccessible() bool {
+	c := m.Class
+	return !c.Trusted && slices.ContainsFunc(m.Code().Handlers, func(h classfile.Handler) bool {
+		named := c.Loader.Find(m.Pool().ClassName(h.CatchType)) // the verifier has loaded it
+		return named != nil && c.CheckAccess(named) != nil
+	})
+}
+
 // Bytecode returns m as the analyses of package bytecode take it.
 func (m *Method) Bytecode() bytecode.Method {
 	return bytecode.Method{Code: m.Code(), Pool: m.Pool(), Descriptor: m.Descriptor, Static: m.IsStatic()}

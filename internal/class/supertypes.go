@@ -93,7 +93,8 @@ func (l *Loader) joinSupertypeWait(ctx Context, name string) error {
 func (c *Class) checkSupertypes(hidden bool) error {
 	for _, i := range c.Interfaces {
 		if !i.IsInterface() {
-			return Errorf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", c, i, i.Whereabouts())
+			return Errorf(IncompatibleClassChangeError,
+				"class %s can not implement %s, because it is not an interface (%s)", c, i, i.Whereabouts())
 		}
 	}
 	switch super := c.Super; {
@@ -123,7 +124,8 @@ func (c *Class) checkMayExtend(super *Class) error {
 		role = "abstract superclass"
 	}
 	if !super.Access.Has(classfile.Public) && !c.SamePackage(super) {
-		return Errorf(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, role, super, JointWhereabouts(c, super))
+		return Errorf(IllegalAccessError,
+			"class %s cannot access its %s %s (%s)", c, role, super, JointWhereabouts(c, super))
 	}
 	if why := c.moduleBarrier(super); why != "" {
 		return Errorf(IllegalAccessError, "%s check failed: %s", check, why)
@@ -142,11 +144,15 @@ func (c *Class) checkPermits(sub *Class, hidden bool) error {
 	switch permitted, sealed := c.File.PermittedSubclasses(); {
 	case !sealed:
 	case c.Module != sub.Module:
-		return Errorf(IncompatibleClassChangeError, "Failed same module check: subclass %s, and sealed class %s", inModule(sub), inModule(c))
+		return Errorf(IncompatibleClassChangeError,
+			"Failed same module check: subclass %s, and sealed class %s", inModule(sub), inModule(c))
 	case !sub.Access.Has(classfile.Public) && !c.SamePackage(sub):
-		return Errorf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s, and sealed class %s", inPackage(sub), inPackage(c))
+		return Errorf(IncompatibleClassChangeError,
+			"Failed same package check: non-public subclass %s, and sealed class %s",
+			inPackage(sub), inPackage(c))
 	case hidden || !c.lists(permitted, sub):
-		return Errorf(IncompatibleClassChangeError, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
+		return Errorf(IncompatibleClassChangeError,
+			"Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
 	}
 	return nil
 }
@@ -166,8 +172,10 @@ func (c *Class) checkFinalMethods() error {
 		own := &c.File.Methods[i]
 		name, descriptor := own.Name(), own.Descriptor()
 		for super := c.Super; super != nil && !own.Access.Has(classfile.Private|classfile.Static); super = super.Super {
-			if m := super.Method(name, descriptor); m != nil && m.Access.Has(classfile.Final) && m.isVirtual() && c.mayOverride(m) {
-				return Errorf(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, super, m.Name, m.Descriptor)
+			m := super.Method(name, descriptor)
+			if m != nil && m.Access.Has(classfile.Final) && m.isVirtual() && c.mayOverride(m) {
+				return Errorf(IncompatibleClassChangeError,
+					"class %s overrides final method %s.%s%s", c, super, m.Name, m.Descriptor)
 			}
 		}
 	}

@@ -74,10 +74,10 @@ func (t *Thread) linkWithAppendix(m *class.Method, in bytecode.Instruction, slot
 	return t.once(m.Class, in.PoolIndex(), slot, link, publish)
 }
 
-// once fills the slot that holds a resolution of owner's constant, unless it has been filled or has failed before.
+// once fills the slot that holds a resolution of c's constant, unless it has been filled or has failed before.
 // Racing threads all run compute, which may throw; only the first to finish runs publish, which must not move objects.
-func (t *Thread) once(owner *class.Class, index uint16, slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
-	word, earlier := owner.Outcome(slot)
+func (t *Thread) once(c *class.Class, index uint16, slot *atomic.Uint32, compute func(), publish func() uint32) uint32 {
+	word, earlier := c.Outcome(slot)
 	if word != 0 || earlier != nil {
 		t.Fail(earlier)
 		return word
@@ -91,9 +91,9 @@ func (t *Thread) once(owner *class.Class, index uint16, slot *atomic.Uint32, com
 		if failure == nil || t.abort.begun {
 			return uint32(t.Fail(err))
 		}
-		rewordFailure(failure, owner.File.Pool, index)
+		rewordFailure(failure, c.File.Pool, index)
 	}
-	word, earlier = owner.Settle(slot, failure, publish)
+	word, earlier = c.Settle(slot, failure, publish)
 	if word == 0 {
 		t.Fail(cmp.Or(earlier, err))
 	}

@@ -66,7 +66,8 @@ func (e *Engine) recordOf(m *class.Method) *record {
 	if o.DontCompileHugeMethods {
 		mostBytes = flags.HugeMethod
 	}
-	if code == nil || directives.NotSelected || r.scaling == 0 || len(code.Bytes) > mostBytes || !m.LocksPair() {
+	if code == nil || directives.NotSelected || r.scaling == 0 || len(code.Bytes) > mostBytes ||
+		!m.LocksPair() || m.CatchesInaccessible() {
 		r.barAll(wholeMethod)
 		r.barAll(oneLoop)
 		return r

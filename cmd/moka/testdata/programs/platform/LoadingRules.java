@@ -52,6 +52,13 @@ public class LoadingRules extends LinkageMessages {
         value("made abstract", abstracted, 52, c -> make(c, "C").invokevirtual(cd("A"), "m", GET));
         value("missing beside default methods", loader().with("C", b -> instantiable(b, CD_Object).withInterfaceSymbols(CD_List)), 52,
             c -> make(c, "C").invokeinterface(CD_List, "size", MethodTypeDesc.of(CD_int)).pop().aconst_null());
+        // The error is thrown from the start of the first handler, which only the third covers.
+        value("catching an inaccessible class", loader().with("q.X", b -> b.withFlags(0).withSuperclass(CD_Exception)), 49, c -> {
+            Label start = c.newLabel(), first = c.newLabel(), second = c.newLabel(), third = c.newLabel();
+            c.labelBinding(start).aconst_null().athrow().labelBinding(first).ldc("first").areturn().labelBinding(second).ldc("second").areturn();
+            c.exceptionCatch(start, first, first, cd("q.X")).exceptionCatchAll(start, first, second).exceptionCatchAll(start, third, third);
+            c.labelBinding(third).ldc("third");
+        });
         value("subroutines that inline to 120 KB", loader(), 49, c -> {
             Label subroutine = c.newLabel(), start = c.newLabel();
             c.iconst_0().istore(0).goto_(start).labelBinding(subroutine).astore(1);
