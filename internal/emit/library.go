@@ -46,7 +46,8 @@ var libraryStubs = [...]libraryStub{
 	{"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", (*stubGenerator).compressASCII},
 	{"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", (*stubGenerator).compressChars},
 	{"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", (*stubGenerator).mismatch},
-	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", needingSSE4((*stubGenerator).hashElements)},
+	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I",
+		needingSSE4((*stubGenerator).hashElements)},
 	{"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", needingSSE4((*stubGenerator).encodeBase64)},
 	{"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", needingSSE4((*stubGenerator).decodeBase64)},
 

@@ -72,7 +72,8 @@ func (g groups) CellGroups() []heap.CellGroup { return slices.Clone(g) }
 func (groups) VisitRunning(func(layout.Cell)) {}
 func (groups) Unload()                        {}
 
-// Each group holds the anchor of the one before it, and the root is in the middle. Trying every group for each link would take minutes.
+// Each group holds the anchor of the one before it, and the root is in the middle.
+// Trying every group for each link would take minutes.
 func TestChainOfGroups(t *testing.T) {
 	const length, root = 400_000, 300_000
 	w := newWorld(t, 1)
@@ -82,7 +83,8 @@ func TestChainOfGroups(t *testing.T) {
 	for i := range length {
 		object := w.allocate(loader, i)
 		anchor := w.heap.Cells.New(object)
-		chain = append(chain, heap.CellGroup{Needs: []layout.Cell{anchor}, Cells: []layout.Cell{anchor, w.heap.Cells.New(previous)}})
+		cells := []layout.Cell{anchor, w.heap.Cells.New(previous)}
+		chain = append(chain, heap.CellGroup{Needs: cells[:1], Cells: cells})
 		previous = object
 	}
 	w.roots[0], w.gc.Unloader = *w.mem.Cell(chain[root].Needs[0]), chain

@@ -13,7 +13,7 @@ type ReferenceFields struct {
 	Clock                      layout.Offset // a static field in milliseconds, which the collector advances
 }
 
-// softPolicy clears the soft references that have gone unread for a time in proportion to the free heap, as HotSpot does.
+// softPolicy clears the soft references that have gone unread for a time in proportion to the free heap.
 type softPolicy struct {
 	millisPerMegabyte int64
 	ticked            time.Time // when the clock was last advanced

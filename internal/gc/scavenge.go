@@ -57,7 +57,8 @@ func (c *Collector) scavenge(promoteAll bool) survival {
 	from, to := &h.Survivors[0], &h.Survivors[1]
 	low, high := min(from.Start, h.Eden.Start), max(from.End, h.Eden.End)
 	occupied, result := h.Occupied, survival{fresh: h.Eden.Used(), aged: from.Used()}
-	s := &scavenger{Collector: c, survivors: destination{heap: h, top: to.Start, end: h.PrepareSurvivors(c.sizes.survivor())}}
+	survivorsEnd := h.PrepareSurvivors(c.sizes.survivor())
+	s := &scavenger{Collector: c, survivors: destination{heap: h, top: to.Start, end: survivorsEnd}}
 	first := &copier{
 		scavenger: s, mem: mem, from: mem.RefAt(low), span: mem.RefAt(high) - mem.RefAt(low), young: mem.RefAt(h.Old.End),
 		oldEnd: h.Old.End, tenure: c.sizes.tenure << layout.MarkAgeShift, work: c.spareWork,
