@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -167,7 +168,9 @@ func (c *checker) record(a *attribute) {
 			c.common(inner, &componentOwner)
 		}
 	}
-	if !a.exhausted() {
+	if a.short {
+		c.err = cmp.Or(c.err, truncated())
+	} else if !a.exhausted() {
 		c.fail("Record attribute has wrong length")
 	}
 }

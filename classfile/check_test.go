@@ -67,6 +67,7 @@ func TestFormatChecks(t *testing.T) {
 		{61, func(c class) { c.Method(Abstract|Strict, "m", "()V") }, ""},
 		{55, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, "Wrong NestHost attribute length"},
 		{54, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, ""},
+		{69, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("Record", uint16(1))) }, "Truncated class file"},
 	} {
 		c := classgen.New("Subject", test.major)
 		test.edit(c)

@@ -74,6 +74,8 @@ func TestRefusals(t *testing.T) {
 			"Improperly specified VM option 'StressSeed=-1'",
 		"-XX:+IgnoreUnrecognizedVMOptions -XX:-IgnoreUnrecognizedVMOptions -foo": "Unrecognized option: -foo",
 
+		"--patch-module=java.base=a --patch-module=java.base=b": "Cannot specify java.base more than once to --patch-module",
+
 		"-XX:Flags=/nonexistent": "Could not open settings file /nonexistent",
 		"-Xverify:some":          "Unrecognized verification option: -Xverify:some",
 		"--finalization=":        "Invalid finalization value '', must be 'disabled' or 'enabled'.",

@@ -136,6 +136,16 @@ func (p *parser) moduleOption(arg string) bool {
 	return true
 }
 
+// patchesOf counts the --patch-module options for a module.
+func (o *Options) patchesOf(module string) (n int) {
+	for _, p := range o.Properties {
+		if strings.HasPrefix(p.Key, moduleKey("--patch-module")) && strings.HasPrefix(p.Value, module+"=") {
+			n++
+		}
+	}
+	return n
+}
+
 // InputArguments returns the options as given, without the properties by which the launcher describes the program.
 func (o *Options) InputArguments() []string {
 	return slices.DeleteFunc(slices.Clone(o.arguments), func(arg string) bool {

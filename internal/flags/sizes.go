@@ -71,6 +71,9 @@ func (p *parser) finish() *Error {
 	if p.MaxHeap != 0 && p.InitialHeap > p.MaxHeap {
 		return cannotInitialize("Initial heap size set to a larger value than the maximum heap size")
 	}
+	if p.patchesOf("java.base") > 1 { // the JDK checks the other modules
+		return cannotInitialize("Cannot specify java.base more than once to --patch-module")
+	}
 	if max(p.MaxHeap, p.InitialHeap) > HeapLimit {
 		p.warn("The heap is limited to %dg", HeapLimit>>30)
 	}
