@@ -188,10 +188,14 @@ func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint3
 	case bc.Invokedynamic:
 		return word(opInvokeAppendix5, block)
 	case bc.Invokevirtual:
-		if m.PolymorphicKind(in) == class.Generic {
-			return word(opInvokeAppendix3, block)
+		if m.PolymorphicKind(in) != class.Generic {
+			return word(opInvokeVirtual, block)
 		}
-		return word(opInvokeVirtual, block)
+		arguments, _ := in.StackEffect(m.Pool())
+		if int(vm.Mem.Method(layout.Offset(link)).ArgSlots) == arguments { // too many to leave room for an appendix
+			return word(opInvokeSpecial, block)
+		}
+		return word(opInvokeAppendix3, block)
 	}
 	return word(opSlow, 0)
 }
