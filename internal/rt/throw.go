@@ -138,7 +138,17 @@ func (t *Thread) ThrowClassCast(from, to *class.Class) layout.Value {
 
 // ThrowStackOverflow throws StackOverflowError without running Java code.
 func (t *Thread) ThrowStackOverflow() layout.Value {
+	t.forgetScopedValues()
 	return t.ThrowObject(t.bareError("java/lang/StackOverflowError", ""))
+}
+
+// forgetScopedValues makes the JDK find the thread's bindings on its stack again. An error of the VM may
+// strike the very code that was to take a binding back.
+func (t *Thread) forgetScopedValues() {
+	t.Block.ScopedValueCache = 0
+	if t.Block.Current != 0 {
+		*t.Field(t.Block.Current, "scopedValueBindings").Ref() = 0
+	}
 }
 
 // ThrowOutOfMemory throws OutOfMemoryError without running Java code.
@@ -148,6 +158,7 @@ func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 		vm.Host.Print(t, "Terminating due to java.lang.OutOfMemoryError: "+message+"\n")
 		t.Halt(3)
 	}
+	t.forgetScopedValues()
 	// A program that keeps every error must not be able to fill the reservation with them.
 	if vm.Heap.Usage().EdenCapacity == 0 {
 		return t.ThrowObject(*t.Mem.Cell(vm.spareError))
