@@ -100,3 +100,14 @@ func TestSplitArgFile(t *testing.T) {
 		}
 	}
 }
+
+func TestHomeScript(t *testing.T) {
+	for executable, want := range map[string]string{
+		"/opt/moka":    "#!/opt/moka --home-script\n",
+		"/my bin/moka": "#!/bin/sh\nexec '/my bin/moka' --home-script \"$0\" \"$@\"\n",
+	} {
+		if got := homeScript(executable); got != want {
+			t.Errorf("%s: got %q, want %q", executable, got, want)
+		}
+	}
+}

@@ -48,19 +48,54 @@ func makeHome(dir string, jdk jdkhome.Home) error {
 		if _, err := os.Stat(filepath.Join(jdk.Dir, "bin", name)); err != nil && name != "java" {
 			continue // a trimmed runtime lacks the tool's module
 		}
-		javaHome := dir
-		if name == "jlink" {
-			javaHome = jdk.Dir // in a JDK without jmods it copies java.home, and refuses a changed bin/java
-		}
-		command := shellQuote(self) + " " + shellQuote("--java-home="+javaHome)
-		if name != "java" {
-			command += " --tool=" + name
-		}
-		if err := os.WriteFile(filepath.Join(dir, "bin", name), []byte("#!/bin/sh\nexec "+command+" \"$@\"\n"), 0o777); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, "bin", name), []byte(homeScript(self)), 0o777); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// scriptOption starts the command line that a script in a home's bin folder makes. The script's path follows.
+const scriptOption = "--home-script"
+
+// homeScript returns a script that runs an executable with scriptOption. The kernel does that itself, since a shell
+// would add to the environment and drop variables with names like a.b. But a #! line is short and has no quoting.
+func homeScript(executable string) string {
+	const longestLine = 127
+	line := "#!" + executable + " " + scriptOption
+	if len(line) > longestLine || strings.ContainsAny(executable, " \t\n") {
+		return "#!/bin/sh\nexec " + shellQuote(executable) + " " + scriptOption + ` "$0" "$@"` + "\n"
+	}
+	return line + "\n"
+}
+
+// scriptOptions returns the options that a script in a home's bin folder stands for.
+func scriptOptions(script string) ([]string, error) {
+	path, err := realPath(script)
+	if err != nil {
+		return nil, err
+	}
+	home, name := filepath.Dir(filepath.Dir(path)), filepath.Base(path)
+	if name == "jlink" { // in a JDK without jmods it copies java.home, and refuses a changed bin/java
+		release, err := realPath(filepath.Join(home, "release"))
+		if err != nil {
+			return nil, err
+		}
+		home = filepath.Dir(release)
+	}
+	if name == "java" {
+		return []string{"--java-home=" + home}, nil
+	}
+	return []string{"--java-home=" + home, "--tool=" + name}, nil
+}
+
+// realPath returns an absolute path without symbolic links.
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
 }
 
 func linkJDK(dir string, jdk jdkhome.Home) error {

@@ -34,6 +34,12 @@ func execute(args []string) (status int, err error) {
 		return explainCommand(args[1:])
 	case args[0] == "runtime":
 		return runtimeCommand(args[1:])
+	case args[0] == scriptOption && len(args) > 1:
+		options, err := scriptOptions(args[1])
+		if err != nil {
+			return 0, err
+		}
+		args = append(options, args[2:]...)
 	}
 	c, err := parse(args, os.Getenv, os.Stderr)
 	switch {
