@@ -16,7 +16,7 @@ export CGO_ENABLED = 0
 
 # The folders in which to look for JDK 25. If none has it, run and test install one.
 JDK_SEARCH ?= "$(JAVA_HOME)" "$(dir $(realpath $(shell command -v java))).." /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/*
-WITH_JDK = JAVA_HOME="$$(internal/jdkhome/install.sh $(JDK_SEARCH))" && export JAVA_HOME &&
+WITH_JDK = JAVA_HOME="$$(internal/jdk/jdkhome/install.sh $(JDK_SEARCH))" && export JAVA_HOME &&
 
 GO_BUILD = go build -trimpath
 
@@ -30,7 +30,7 @@ run: build
 	bin/moka -Xbatch -XX:CompileCommand=quiet -XX:CompileCommand='PrintCompilation,Checkout*::*' -cp build/examples Checkout
 
 test:
-	@internal/browsertest/install.sh
+	@internal/testing/browsertest/install.sh
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-arm64 test-processors
 
@@ -57,14 +57,14 @@ test-other-go:
 test-arm64:
 ifneq ($(shell go env GOHOSTARCH),arm64)
 	@$(MAKE) --no-print-directory qemu
-	GOARCH=arm64 go test -exec $(QEMU) ./internal/emit ./codecache
+	GOARCH=arm64 go test -exec $(QEMU) ./internal/compile/emit ./codecache
 	GOARCH=arm64 go build -o build/arm64/moka ./cmd/moka
 	@$(WITH_JDK) go test ./cmd/moka -timeout 60m -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka" $(TESTFLAGS)
 endif
 
 SEED ?= $(shell date +%s)
 PROGRAMS ?= 1000
-FUZZ = $(WITH_JDK) go test ./internal/fuzz -run Differential -v -timeout 0 -count 1 -seed $(SEED) -programs $(PROGRAMS) -corpus "$(CORPUS)" -keep "$(CURDIR)/build/fuzz"
+FUZZ = $(WITH_JDK) go test ./internal/testing/fuzz -run Differential -v -timeout 0 -count 1 -seed $(SEED) -programs $(PROGRAMS) -corpus "$(CORPUS)" -keep "$(CURDIR)/build/fuzz"
 fuzz:
 	@$(FUZZ) $(TESTFLAGS)
 
@@ -83,7 +83,7 @@ fuzz-coverage:
 	@go tool cover -func "$(COVER)/profile" | tail -1
 
 bench: build
-	@$(WITH_JDK) go run ./internal/bench $(BENCHFLAGS)
+	@$(WITH_JDK) go run ./internal/testing/bench $(BENCHFLAGS)
 
 lint:
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}' ./...))"; [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	. "github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classgen"
+	"github.com/moka/moka/internal/runtime/classgen"
 )
 
 func TestFormatChecks(t *testing.T) {

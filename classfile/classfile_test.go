@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/classgen"
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/runtime/classgen"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 func library(t testing.TB, name string) *classfile.File {

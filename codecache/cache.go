@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/addrspace"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // Code is allocated in granules, so every entry starts a cache line.

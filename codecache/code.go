@@ -3,9 +3,9 @@ package codecache
 import (
 	"sync/atomic"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // State is where a compiled method is in its life. It only moves forward.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // savedCode is the code of a snapshot, which lies at the start of the cache and is never freed. A method

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/addrspace"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // text is executable memory: a memory file that is mapped once, for reading and executing, and

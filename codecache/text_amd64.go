@@ -1,6 +1,6 @@
 package codecache
 
-import "github.com/moka/moka/internal/layout"
+import "github.com/moka/moka/internal/runtime/layout"
 
 // These have nothing to do: amd64 keeps its instruction caches and its pipelines coherent with stores.
 

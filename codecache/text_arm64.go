@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // syncInstructions removes the n bytes at start from the instruction cache of every core.

@@ -1,10 +1,10 @@
 package interp
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+	"github.com/moka/moka/internal/runtime/stack"
 )
 
 // dispatch calls the method that the receiver among f's top operands has for m.

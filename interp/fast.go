@@ -3,8 +3,8 @@ package interp
 import (
 	"math"
 
-	"github.com/moka/moka/internal/arith"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // stop is why the inner loop has returned.

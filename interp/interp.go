@@ -9,10 +9,10 @@
 package interp
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+	"github.com/moka/moka/internal/runtime/stack"
 )
 
 // interpreter is one activation of the outer loop.

@@ -3,9 +3,9 @@ package interp
 import (
 	"math"
 
-	"github.com/moka/moka/internal/arith"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // The JDK's own square root and fused multiply-add are slow emulations, which every VM is expected to replace.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // The frame of a method whose locks may not pair counts the entries that it has on top of the thread's

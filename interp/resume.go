@@ -1,8 +1,8 @@
 package interp
 
 import (
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Resume runs thawed frames, down to entry, which marks their call from Go. If the newest is in a call, that returns

@@ -3,7 +3,7 @@ package interp
 import (
 	"math"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // slot is the address of a local or an operand. The accessors are tiny, so that even the

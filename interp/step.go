@@ -5,11 +5,11 @@ import (
 
 	"github.com/moka/moka/classfile"
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/arith"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/stack"
+	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+	"github.com/moka/moka/internal/runtime/stack"
 )
 
 // step runs the instruction that f stands at, or gives it a quick word for the inner loop to run.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/moka/moka/classfile"
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // plainOps holds the op of each opcode whose word needs no operand, or only a branch's.

@@ -2,8 +2,8 @@ package tier1
 
 import (
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // arithmetic compiles the instructions from iadd to i2s, iinc apart.

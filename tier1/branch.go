@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // conditions are those of ifeq to ifle, and of if_icmpeq to if_icmple.

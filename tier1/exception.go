@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // A handler is entered with every live local in its home, and the exception in that of the first operand.

@@ -2,9 +2,9 @@ package tier1
 
 import (
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // fieldAccess is an access to a field that may not be resolved yet.

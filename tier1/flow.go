@@ -2,8 +2,8 @@ package tier1
 
 import (
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // target is a place where edges meet: a block, or the return from an inlined method.

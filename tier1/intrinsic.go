@@ -1,10 +1,10 @@
 package tier1
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // intrinsic is a few instructions that stand for a method of the JDK. They call no Java method.

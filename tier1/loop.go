@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // loop is what a loop header needs to know of the code that can run before control comes back to it.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
 )
 
 // method is what is known of a method from its bytecode alone.

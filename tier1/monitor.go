@@ -1,9 +1,9 @@
 package tier1
 
 import (
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 func (c *Compiler) enterMonitor() { c.monitor(layout.HelperLock, c.e.Lock) }

@@ -3,9 +3,9 @@ package tier1
 import (
 	"unsafe"
 
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 const (

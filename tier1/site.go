@@ -3,9 +3,9 @@ package tier1
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // site is a moment at which the frame can be stopped.

@@ -1,8 +1,8 @@
 package tier1
 
 import (
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 type switchCase struct {

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/disasm"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/heap"
-	"github.com/moka/moka/internal/javatest"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/profile"
+	"github.com/moka/moka/internal/compile/disasm"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/compile/profile"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 // These tests compile the JDK's methods and run none. The Java programs of cmd/moka run them.

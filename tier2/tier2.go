@@ -3,7 +3,7 @@
 package tier2
 
 import (
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/build"
 	"github.com/moka/moka/tier2/codegen"
 	"github.com/moka/moka/tier2/opt"

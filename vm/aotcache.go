@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/aotcache"
-	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/persist/aotcache"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/flags"
 )
 
 // openCache gives a VM that has run no Java code its AOT cache, if it asks for one. A fault only costs it the cache.

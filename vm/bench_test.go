@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 	"github.com/moka/moka/vm"
 )
 

@@ -6,9 +6,9 @@ import (
 	"reflect"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // CallStatic calls a static method of a class on the class path or in the JDK, such as "java.lang.Math".

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/jdkhome"
+	"github.com/moka/moka/internal/jdk/jdkhome"
+	"github.com/moka/moka/internal/runtime/flags"
 )
 
 // Config says how to make a VM. The zero Config is a VM with only the JDK's classes, no input and no output.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/moka/moka/internal/event"
+	"github.com/moka/moka/internal/observe/event"
 )
 
 // An Event is a Compilation, a Deoptimization, an Invalidation or a Collection.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/classgen"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/classgen"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Implement returns a Java object that implements an interface by Go functions, which are as for SetNative.

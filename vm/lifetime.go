@@ -6,8 +6,8 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Each heap refers to the other through a table whose entries are weak on the side that holds them.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // goType returns the Go type that holds a Java primitive.

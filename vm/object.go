@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // An Object is a Java object, which it keeps alive until Go drops it. Any goroutine may use it.

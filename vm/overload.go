@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/runtime/class"
 )
 
 // A binding is a method or a constructor whose types are loaded.

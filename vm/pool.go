@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/moka/moka/internal/thread"
+	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // A call runs on the calling goroutine, with a Java thread that it borrows. The goroutine's identity picks a slot,

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/thread"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+	"github.com/moka/moka/internal/runtime/thread"
 	"github.com/moka/moka/interp"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/internal/jdk"
-	"github.com/moka/moka/internal/jdk/platform"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Run runs the main method of a class, waits until only daemon threads are left, and returns the status that the

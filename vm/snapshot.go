@@ -8,17 +8,17 @@ import (
 	"os"
 	"slices"
 
-	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/heap"
-	"github.com/moka/moka/internal/host"
 	"github.com/moka/moka/internal/jdk"
-	"github.com/moka/moka/internal/jdk/platform"
+	"github.com/moka/moka/internal/jdk/jdkhome"
+	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/jdk/warmup"
-	"github.com/moka/moka/internal/jdkhome"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A recipe is all that a boot snapshot is made from. Runs with equal recipes share one.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/javatest"
-	"github.com/moka/moka/internal/jdkhome"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/jdk/jdkhome"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 func TestAWarmUpThatARunCouldNoticeIsNotSaved(t *testing.T) {

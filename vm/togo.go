@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // Void is the result type of a typed function whose Java result is void, or is to be ignored.

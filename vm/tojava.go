@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"unicode/utf8"
 
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A cost says how far a Go value is from a Java type, so that the nearest overload is chosen.

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // An encoder is toJava for one Go type and one Java type, and a decoder is toGo.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A rawCallback is a Go function whose types are all raw. It has one of the four, and Void for the types that it lacks.

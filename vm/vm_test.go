@@ -15,7 +15,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 	"github.com/moka/moka/vm"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A worker is a Java thread as Go code uses it. Its methods run in the Java state, unless they say otherwise.

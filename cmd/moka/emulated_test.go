@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 var emulated = flag.String("emulated", "", "the command that runs a build for another architecture, for TestEmulated")

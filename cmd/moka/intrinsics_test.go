@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 // replacedMethods reads, from the source, the names that the compilers and the class loader look for,
@@ -31,7 +31,7 @@ func replacedMethods(t *testing.T) (names, stubs []string) {
 		}
 		return list
 	}
-	for _, path := range append(paths, "../../tier1/intrinsic.go", "../../internal/class/replaced.go", "../../internal/emit/library.go") {
+	for _, path := range append(paths, "../../tier1/intrinsic.go", "../../internal/runtime/class/replaced.go", "../../internal/compile/emit/library.go") {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
 		if err != nil {
 			t.Fatal(err)

@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/moka/moka/internal/launcher"
-	"github.com/moka/moka/internal/thread"
+	"github.com/moka/moka/internal/runtime/thread"
+	"github.com/moka/moka/internal/tools/launcher"
 )
 
 func main() {

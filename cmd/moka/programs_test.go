@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 // TestMain puts this binary on the PATH as moka, so that the tests run the real command.

@@ -18,9 +18,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/moka/moka/internal/browsertest"
-	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/javatest"
+	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/testing/browsertest"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to leave pictures of the tools' pages")

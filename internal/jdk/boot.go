@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // ErrBootLayer says that the module system could not start, and that the JDK has printed why.

@@ -1,10 +1,10 @@
 package jdk
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jdk/platform"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Mode says what the launcher was given to run. The values are those of sun.launcher.LauncherHelper.

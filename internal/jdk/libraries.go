@@ -1,17 +1,17 @@
 package jdk
 
 import (
-	"github.com/moka/moka/internal/jdk/bulk"
-	"github.com/moka/moka/internal/jdk/instrument"
-	"github.com/moka/moka/internal/jdk/invoke"
-	"github.com/moka/moka/internal/jdk/lang"
-	"github.com/moka/moka/internal/jdk/loader"
-	"github.com/moka/moka/internal/jdk/management"
-	"github.com/moka/moka/internal/jdk/misc"
-	"github.com/moka/moka/internal/jdk/oslib"
-	"github.com/moka/moka/internal/jdk/reflection"
-	"github.com/moka/moka/internal/jdk/signals"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/jdk/natives/bulk"
+	"github.com/moka/moka/internal/jdk/natives/instrument"
+	"github.com/moka/moka/internal/jdk/natives/invoke"
+	"github.com/moka/moka/internal/jdk/natives/lang"
+	"github.com/moka/moka/internal/jdk/natives/loader"
+	"github.com/moka/moka/internal/jdk/natives/management"
+	"github.com/moka/moka/internal/jdk/natives/misc"
+	"github.com/moka/moka/internal/jdk/natives/oslib"
+	"github.com/moka/moka/internal/jdk/natives/reflection"
+	"github.com/moka/moka/internal/jdk/natives/signals"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Libraries returns the JDK's native methods for one VM, those that start-up needs first.

@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/heap"
-	"github.com/moka/moka/internal/host"
-	"github.com/moka/moka/internal/javatest"
-	"github.com/moka/moka/internal/jimage"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/jdk/jimage"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/rt"
+	"github.com/moka/moka/internal/testing/javatest"
 )
 
 // absent lists the native methods of the core modules that have no body, as patterns on Class.method, and why.

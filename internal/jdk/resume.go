@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/flags"
 	"github.com/moka/moka/internal/jdk/deferred"
-	"github.com/moka/moka/internal/jdk/lang"
-	"github.com/moka/moka/internal/jdk/platform"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/jdk/natives/lang"
+	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A snapshot is valid for runs that agree on everything that booting and warming up can have read. The

@@ -7,9 +7,9 @@ import (
 
 	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/warmup"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	bc "github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

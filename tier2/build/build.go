@@ -12,9 +12,9 @@ package build
 import (
 	"fmt"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/event"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 

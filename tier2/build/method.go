@@ -3,8 +3,8 @@ package build
 import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
 )
 
 // method is what one compilation knows of a method, however often it inlines it.

@@ -1,7 +1,7 @@
 package build
 
 import (
-	"github.com/moka/moka/internal/class"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -2,7 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -1,9 +1,9 @@
 package codegen
 
 import (
-	"github.com/moka/moka/internal/emit"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/emit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
 )

@@ -12,10 +12,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/disasm"
-	"github.com/moka/moka/internal/flags"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/disasm"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/tier2/ssa"
 	"github.com/moka/moka/tier2/ssa/ssatest"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
 )

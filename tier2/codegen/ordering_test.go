@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/moka/moka/internal/disasm"
+	"github.com/moka/moka/internal/compile/disasm"
 )
 
 // No run can show a missing barrier under emulation, so this reads them from the code.

@@ -3,7 +3,7 @@ package codegen
 import (
 	"fmt"
 
-	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
 )

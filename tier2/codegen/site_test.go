@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 func sitesOf(t *testing.T, text string) (sites []*jit.Site) {

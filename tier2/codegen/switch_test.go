@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 

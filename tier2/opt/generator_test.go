@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 	"github.com/moka/moka/tier2/ssa/ssatest"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 	"github.com/moka/moka/tier2/ssa/ssatest"
 )

@@ -3,7 +3,7 @@ package opt
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

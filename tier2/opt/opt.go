@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

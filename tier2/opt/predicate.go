@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 

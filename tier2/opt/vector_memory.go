@@ -3,7 +3,7 @@ package opt
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 

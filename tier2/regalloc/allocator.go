@@ -3,7 +3,7 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/compile/emit"
 )
 
 // Allocator holds the memory that one function after another is allocated in. The zero value is ready to use.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/moka/moka/internal/emit"
+	"github.com/moka/moka/internal/compile/emit"
 )
 
 // connectBlocks adds the transfers that turn the state at the end of a block into the one that its successor expects.

@@ -13,7 +13,7 @@
 // Constants are never stored: they are made again. The allocator knows no instruction set.
 package regalloc
 
-import "github.com/moka/moka/internal/emit"
+import "github.com/moka/moka/internal/compile/emit"
 
 // Value indexes Func.Values. The zero Value is none.
 type Value int32

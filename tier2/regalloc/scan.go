@@ -1,6 +1,6 @@
 package regalloc
 
-import "github.com/moka/moka/internal/emit"
+import "github.com/moka/moka/internal/compile/emit"
 
 const noReg = emit.NoReg
 

@@ -1,8 +1,8 @@
 package ssa
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // Alias names a part of memory. Accesses to different parts never overlap, except that AnyMemory overlaps all that change.

@@ -3,7 +3,7 @@ package ssa
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
 )
 
 // BlockKind is how a block ends.

@@ -1,8 +1,8 @@
 package ssa
 
 import (
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // World reads the running program's constants for the simplifier.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/moka/moka/internal/arith"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // fold returns the constant that v computes from its arguments, which are all OpConst, or nil.

@@ -14,8 +14,8 @@ package ssa
 import (
 	"math"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
 )
 
 // Func is the graph of one compilation.

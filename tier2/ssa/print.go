@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
 )
 
 // String returns the text form, which package ssatest parses. Constants appear where they are used.

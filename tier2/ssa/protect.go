@@ -3,7 +3,7 @@ package ssa
 import (
 	"slices"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // No access checks its operands, so each names an OpProof: the point from which it is known to be safe.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // Emit appends v, which is in no block, unless something simpler equals it. It returns the value to use.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 	"github.com/moka/moka/tier2/ssa/ssatest"
 )

@@ -3,9 +3,9 @@ package ssa
 import (
 	"math"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/jit"
-	"github.com/moka/moka/internal/layout"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // ID numbers the values, or the blocks, of a Func densely from zero.

@@ -5,9 +5,9 @@ import (
 	"hash"
 	"hash/fnv"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Initialisers are not all that the warm-up leaves behind: it also fills caches and advances counters, which a cold

@@ -18,10 +18,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
-	"github.com/moka/moka/internal/snapshot"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // A premise says that a setting is still the very object that an initialiser found.

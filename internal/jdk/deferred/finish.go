@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/interp"
 )
 

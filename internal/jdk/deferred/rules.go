@@ -1,6 +1,6 @@
 package deferred
 
-import "github.com/moka/moka/internal/class"
+import "github.com/moka/moka/internal/runtime/class"
 
 // Rules account for what a trace finds. Anything that they do not account for makes the trace fail.
 type Rules interface {

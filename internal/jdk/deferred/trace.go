@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
-	"github.com/moka/moka/internal/class"
-	"github.com/moka/moka/internal/layout"
-	"github.com/moka/moka/internal/rt"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 const system = "java/lang/System"

@@ -1,0 +1,93 @@
+package files
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+func descriptorMethod(name string) oscall.Func {
+	switch name {
+	case "initIDs":
+		return oscall.Nothing
+	case "getHandle": // only Windows has handles
+		return oscall.Constant(oscall.Long(-1))
+	case "getAppend":
+		return isAppending
+	case "sync0":
+		return syncDescriptor
+	case "close0":
+		return oscall.CloseDescriptor
+	case "cleanupClose0":
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
+	}
+	return nil
+}
+
+// kernelFile returns the raw descriptor, or -1 for a stream that is a Go reader or writer.
+func kernelFile(c oscall.Call, fd host.FD) int {
+	if f := c.Hold(fd); f.IsKernelFile() {
+		return f.Raw()
+	}
+	return -1
+}
+
+func isAppending(c oscall.Call) (layout.Value, error) {
+	flags, err := unix.FcntlInt(uintptr(kernelFile(c, c.FD(0))), unix.F_GETFL, 0)
+	return layout.BoolValue(err == nil && flags&unix.O_APPEND != 0), nil
+}
+
+func syncDescriptor(c oscall.Call) (layout.Value, error) {
+	raw := c.File(0).Raw()
+	if c.Uninterrupted(func() error { return unix.Fsync(raw) }) != nil {
+		return 0, oscall.Exception{Class: "java/io/SyncFailedException", Message: "sync failed"}
+	}
+	return 0, nil
+}
+
+func consoleMethod(name string) oscall.Func {
+	switch name {
+	case "ttyStatus":
+		return terminalStreams
+	case "istty": // before JDK 25.0.3
+		return func(c oscall.Call) (layout.Value, error) {
+			return layout.BoolValue(isTerminal(c, host.Stdin) && isTerminal(c, host.Stdout)), nil
+		}
+	case "echo":
+		return setEcho
+	}
+	return nil
+}
+
+func isTerminal(c oscall.Call, fd host.FD) bool {
+	_, err := unix.IoctlGetTermios(kernelFile(c, fd), unix.TCGETS)
+	return err == nil
+}
+
+// terminalStreams returns a bit for each standard stream that is a terminal.
+func terminalStreams(c oscall.Call) (layout.Value, error) {
+	mask := 0
+	for fd := host.Stdin; fd <= host.Stderr; fd++ {
+		if isTerminal(c, fd) {
+			mask |= 1 << fd
+		}
+	}
+	return oscall.Int(mask), nil
+}
+
+// setEcho returns whether echo was on.
+func setEcho(c oscall.Call) (layout.Value, error) {
+	raw := kernelFile(c, host.Stdin)
+	settings, err := unix.IoctlGetTermios(raw, unix.TCGETS)
+	if err != nil {
+		return 0, err
+	}
+	was := settings.Lflag&unix.ECHO != 0
+	settings.Lflag &^= unix.ECHO
+	if c.Bool(0) {
+		settings.Lflag |= unix.ECHO
+	}
+	return layout.BoolValue(was), unix.IoctlSetTermios(raw, unix.TCSETS, settings)
+}

@@ -1,0 +1,100 @@
+package files
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// linuxMethod serves the mount table and Files.copy.
+func (n *Natives) linuxMethod(name string) oscall.Func {
+	switch name {
+	case "init":
+		return oscall.Nothing
+	case "setmntent0":
+		return n.openMountTable
+	case "getmntent0":
+		return n.nextMount
+	case "endmntent":
+		return func(c oscall.Call) (layout.Value, error) {
+			n.mountTables.Remove(c.Long(0))
+			return 0, nil
+		}
+	case "posix_fadvise":
+		return func(c oscall.Call) (layout.Value, error) {
+			return oscall.Int(host.Errno(unix.Fadvise(c.Raw(0), c.Long(1), c.Long(2), int(c.Int(3))))), nil
+		}
+	case "directCopy0":
+		return copyDirectly
+	case "bufferedCopy0":
+		return copyThroughBuffer
+	}
+	return nil
+}
+
+func (n *Natives) openMountTable(c oscall.Call) (layout.Value, error) {
+	var text []byte
+	err := c.Block(func() (err error) {
+		text, err = os.ReadFile(pathAt(c, 0))
+		return err
+	})
+	if err != nil {
+		return 0, host.Errno(err)
+	}
+	return oscall.Long(n.mountTables.Add(newMountTable(string(text)))), nil
+}
+
+func (n *Natives) nextMount(c oscall.Call) (layout.Value, error) {
+	m, ok := n.mountTables.Get(c.Long(0)).mount()
+	if !ok {
+		return oscall.Int(endOfStream), nil
+	}
+	for i, field := range [...]string{"name", "dir", "fstype", "opts"} {
+		c.Object(1).Set(field, c.NewBytes(m[i]))
+	}
+	return 0, nil
+}
+
+// copyAll repeats a step until it copies nothing, or the int at cancel is set.
+func copyAll(c oscall.Call, cancel layout.Addr, step func() (int, error)) (total int, err error) {
+	err = c.Uninterrupted(func() error {
+		for cancel == 0 || cancel.Atomic32().Load() == 0 {
+			n, err := step()
+			if err != nil || n == 0 {
+				return err
+			}
+			total += n
+		}
+		return unix.ECANCELED
+	})
+	return total, err
+}
+
+func copyDirectly(c oscall.Call) (layout.Value, error) {
+	const mostAtOnce = 8 << 20
+	to, from := c.Raw(0), c.Raw(1)
+	total, err := copyAll(c, c.Address(2), func() (int, error) {
+		return unix.CopyFileRange(from, nil, to, nil, mostAtOnce, 0)
+	})
+	// Some files, as in /proc, look empty to the kernel's copy.
+	if err == nil && total == 0 || oscall.CannotCopy(err) {
+		return oscall.Int(oscall.UnsupportedCase), nil
+	}
+	return 0, err
+}
+
+func copyThroughBuffer(c oscall.Call) (layout.Value, error) {
+	to, from, buffer := c.Hold(c.FD(0)), c.Hold(c.FD(1)), c.Buffer(2)
+	_, err := copyAll(c, c.Address(4), func() (int, error) {
+		n, err := from.Read(c.Thread, buffer)
+		if err != nil {
+			return 0, err
+		}
+		return n, to.WriteAll(c.Thread, buffer[:n])
+	})
+	return 0, err
+}

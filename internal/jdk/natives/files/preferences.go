@@ -1,0 +1,61 @@
+package files
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// preferencesMethod serves java.util.prefs, which takes errors as numbers.
+func preferencesMethod(name string) oscall.Func {
+	switch name {
+	case "lockFile0":
+		return lockPreferences
+	case "unlockFile0":
+		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(host.Errno(c.Close(c.FD(0)))), nil }
+	case "chmod":
+		return func(c oscall.Call) (layout.Value, error) {
+			name, err := c.Encode(c.Ref(0))
+			if err != nil {
+				return 0, err
+			}
+			permissions := uint32(c.Int(1))
+			err = c.Uninterrupted(func() error { return unix.Chmod(c.Host().Path(name), permissions) })
+			return oscall.Int(host.Errno(err)), nil
+		}
+	}
+	return nil
+}
+
+// lockPreferences returns the descriptor that holds the lock, or 0, and the error number.
+func lockPreferences(c oscall.Call) (layout.Value, error) {
+	name, err := c.Encode(c.Ref(0))
+	if err != nil {
+		return 0, err
+	}
+	permissions, flags, kind := uint32(c.Int(1)), unix.O_WRONLY, int16(unix.F_WRLCK)
+	if shared := c.Bool(2); shared {
+		flags, kind = unix.O_RDONLY, unix.F_RDLCK
+	}
+	var holder host.FD
+	err = c.Block(func() error {
+		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0)
+		if err == unix.ENOENT && kind == unix.F_WRLCK {
+			fd, _, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags|unix.O_CREAT, permissions)
+			// Whatever the umask, other users must be able to take the lock.
+			_ = unix.Fchmod(c.Hold(fd).Raw(), permissions)
+		}
+		if err != nil {
+			return err
+		}
+		if err := c.Hold(fd).TryLock(kind, host.Region{}); err != nil {
+			c.Host().CloseFD(fd)
+			return err
+		}
+		holder = fd
+		return nil
+	})
+	return c.NewInts(int32(holder), int32(host.Errno(err))), nil
+}

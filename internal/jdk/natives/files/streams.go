@@ -1,0 +1,201 @@
+package files
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// streamMethod serves FileInputStream, FileOutputStream and RandomAccessFile.
+func (n *Natives) streamMethod(class, name string) oscall.Func {
+	switch name {
+	case "initIDs":
+		return oscall.Nothing
+	case "open0":
+		switch class {
+		case "java/io/FileInputStream":
+			return func(c oscall.Call) (layout.Value, error) { return 0, open(c, unix.O_RDONLY) }
+		case "java/io/FileOutputStream":
+			return openOutput
+		}
+		return openRandomAccess
+	case "read0":
+		return onOpenStream(readByte)
+	case "readBytes", "readBytes0":
+		return onSpan(n.buffers.read)
+	case "write", "write0":
+		return onOpenStream(writeByte)
+	case "writeBytes", "writeBytes0":
+		return onSpan(n.buffers.write)
+	case "length0":
+		return onOpenStream(length)
+	case "position0", "getFilePointer":
+		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) { return seek(f, 0, unix.SEEK_CUR) })
+	case "seek0":
+		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) {
+			return seek(f, c.Long(1), unix.SEEK_SET)
+		})
+	case "skip0":
+		return onOpenStream(skip)
+	case "available0":
+		return onOpenStream(available)
+	case "setLength0":
+		return onOpenStream(setLength)
+	case "isRegularFile0":
+		return func(c oscall.Call) (layout.Value, error) {
+			status, err := c.File(1).Stat()
+			return layout.BoolValue(status.Mode&unix.S_IFMT == unix.S_IFREG), err
+		}
+	}
+	return nil
+}
+
+func openOutput(c oscall.Call) (layout.Value, error) {
+	if c.Bool(2) {
+		return 0, open(c, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND)
+	}
+	return 0, open(c, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
+}
+
+func openRandomAccess(c oscall.Call) (layout.Value, error) {
+	const readOnly, sync, syncData = 1, 4, 8
+	flags := unix.O_RDWR | unix.O_CREAT
+	switch mode := c.Int(2); {
+	case mode&readOnly != 0:
+		flags = unix.O_RDONLY
+	case mode&sync != 0:
+		flags |= unix.O_SYNC
+	case mode&syncData != 0:
+		flags |= unix.O_DSYNC
+	}
+	return 0, open(c, flags)
+}
+
+func open(c oscall.Call, flags int) error {
+	name, err := c.Encode(c.Ref(1))
+	if err != nil {
+		return err
+	}
+	var fd host.FD
+	err = c.Block(func() (err error) {
+		var kind uint32
+		fd, kind, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0o666)
+		if kind == unix.S_IFDIR {
+			c.Host().CloseFD(fd)
+			return unix.EISDIR
+		}
+		return err
+	})
+	if errno, ok := err.(unix.Errno); ok {
+		const nameAndReason = "(Ljava/lang/String;Ljava/lang/String;)V"
+		path, reason := layout.RefValue(c.Ref(1)), c.NewText(host.Describe(errno))
+		c.Thread.ThrowObject(c.Thread.New("java/io/FileNotFoundException", nameAndReason, path, reason))
+		return c.Thread.Err()
+	}
+	if err != nil {
+		return err
+	}
+	descriptor := c.Object(0).Object("fd")
+	descriptor.Set("fd", oscall.Int(fd))
+	descriptor.Set("append", layout.BoolValue(flags&unix.O_APPEND != 0))
+	return nil
+}
+
+// streamFile returns the file of the receiver.
+func streamFile(c oscall.Call) (*host.File, error) {
+	f := c.FileOf(c.Object(0).Object("fd"))
+	if !f.IsOpen() {
+		return nil, oscall.Exception{Class: oscall.IOException, Message: "Stream Closed"}
+	}
+	return f, nil
+}
+
+func onOpenStream(body func(oscall.Call, *host.File) (layout.Value, error)) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		f, err := streamFile(c)
+		if err != nil {
+			return 0, err
+		}
+		return body(c, f)
+	}
+}
+
+const endOfStream = -1
+
+func readSome(c oscall.Call, f *host.File, p []byte) (n int, err error) {
+	c.BeginSystemCalls()
+	for err = unix.EINTR; err == unix.EINTR; {
+		n, err = f.Read(c.Thread, p)
+	}
+	c.EndSystemCalls()
+	return n, err
+}
+
+func writeAll(c oscall.Call, f *host.File, p []byte) error {
+	c.BeginSystemCalls()
+	err := f.WriteAll(c.Thread, p)
+	c.EndSystemCalls()
+	return err
+}
+
+func readByte(c oscall.Call, f *host.File) (layout.Value, error) {
+	var one [1]byte
+	if n, err := readSome(c, f, one[:]); n == 0 {
+		return oscall.Int(endOfStream), err
+	}
+	return oscall.Int(one[0]), nil
+}
+
+func writeByte(c oscall.Call, f *host.File) (layout.Value, error) {
+	return 0, writeAll(c, f, []byte{byte(c.Int(1))})
+}
+
+// measure returns what a call on a file counts.
+func measure(c oscall.Call, call func() (int64, error)) (n int64, err error) {
+	err = c.Block(func() (err error) {
+		n, err = call()
+		return err
+	})
+	return n, err
+}
+
+func length(c oscall.Call, f *host.File) (layout.Value, error) {
+	size, err := measure(c, f.Size)
+	return oscall.Long(size), err
+}
+
+// skip returns how far the position has moved, which on a device may be not at all.
+func skip(c oscall.Call, f *host.File) (layout.Value, error) {
+	before, err := seek(f, 0, unix.SEEK_CUR)
+	if err != nil {
+		return 0, err
+	}
+	after, err := seek(f, c.Long(1), unix.SEEK_CUR)
+	return oscall.Long(after.Long() - before.Long()), err
+}
+
+func seek(f *host.File, offset int64, whence int) (layout.Value, error) {
+	position, err := unix.Seek(f.Raw(), offset, whence)
+	return oscall.Long(position), err
+}
+
+func available(c oscall.Call, f *host.File) (layout.Value, error) {
+	n, err := measure(c, f.Available)
+	return oscall.Count(n), err
+}
+
+func setLength(c oscall.Call, f *host.File) (layout.Value, error) {
+	raw, length := f.Raw(), c.Long(1)
+	return 0, c.Uninterrupted(func() error {
+		position, err := unix.Seek(raw, 0, unix.SEEK_CUR)
+		if err == nil {
+			err = unix.Ftruncate(raw, length)
+		}
+		if err == nil && position > length {
+			_, err = unix.Seek(raw, length, unix.SEEK_SET)
+		}
+		return err
+	})
+}

@@ -1,0 +1,261 @@
+package files
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// unixMethod serves UnixNativeDispatcher, whose methods are C's functions of the same
+// names. Strings and buffers are in native memory, so most run outside the Java state whole.
+func (n *Natives) unixMethod(name string) oscall.Func {
+	if call := systemCall(name); call != nil {
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Uninterrupted(func() error { return call(c) }) }
+	}
+	if call := countingCall(name); call != nil {
+		return func(c oscall.Call) (layout.Value, error) {
+			var count int
+			err := c.Uninterrupted(func() (err error) {
+				count, err = call(c)
+				return err
+			})
+			return oscall.Int(count), err
+		}
+	}
+	if call := n.namingCall(name); call != nil {
+		return func(c oscall.Call) (layout.Value, error) {
+			var text string
+			err := c.Uninterrupted(func() (err error) {
+				text, err = call(c)
+				return err
+			})
+			if err != nil || text == "" {
+				return 0, err
+			}
+			return c.NewBytes(text), nil
+		}
+	}
+	switch name {
+	case "init":
+		const openat, extendedAttributes, birthTime = 1 << 1, 1 << 3, 1 << 16
+		return oscall.Constant(openat | extendedAttributes | birthTime)
+	case "fchmodatNoFollowSupported0": // Linux gives links no permissions
+		return oscall.Constant(layout.BoolValue(false))
+	case "open0":
+		return func(c oscall.Call) (layout.Value, error) { return openAt(c, unix.AT_FDCWD, 0) }
+	case "openat0":
+		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Raw(0), 1) }
+	case "access0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return oscall.Int(host.Errno(c.Uninterrupted(func() error { return unix.Access(pathAt(c, 0), uint32(c.Int(1))) }))), nil
+		}
+	case "stat0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return oscall.Int(host.Errno(stat(c, unix.AT_FDCWD, pathAt(c, 0), 0, 1))), nil
+		}
+	case "lstat0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, stat(c, unix.AT_FDCWD, pathAt(c, 0), unix.AT_SYMLINK_NOFOLLOW, 1)
+		}
+	case "fstat0":
+		return func(c oscall.Call) (layout.Value, error) { return 0, stat(c, c.Raw(0), "", unix.AT_EMPTY_PATH, 1) }
+	case "fstatat0":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, stat(c, c.Raw(0), pathFrom(c, 0), int(c.Int(2)), 3)
+		}
+	case "statvfs0":
+		return statFileSystem
+	case "opendir0":
+		return n.openDirectory
+	case "fdopendir":
+		return n.adoptDirectory
+	case "closedir":
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(n.directories.Remove(c.Long(0)).FD) }
+	case "rewind":
+		return func(c oscall.Call) (layout.Value, error) {
+			n.mountTables.Get(c.Long(0)).next = 0
+			return 0, nil
+		}
+	case "getlinelen":
+		return func(c oscall.Call) (layout.Value, error) {
+			if line, ok := n.mountTables.Get(c.Long(0)).line(); ok {
+				return oscall.Int(len(line)), nil
+			}
+			return oscall.Int(endOfStream), nil
+		}
+	}
+	return nil
+}
+
+// pathAt returns the file that argument i names.
+func pathAt(c oscall.Call, i int) string { return c.Host().Path(c.CString(i)) }
+
+// pathFrom returns the file that argument i+1 names, from the directory that is argument i.
+func pathFrom(c oscall.Call, i int) string {
+	if c.FD(i) == unix.AT_FDCWD {
+		return pathAt(c, i+1)
+	}
+	return c.CString(i + 1)
+}
+
+// systemCall returns a method that has no result.
+func systemCall(name string) func(oscall.Call) error {
+	switch name {
+	case "close0":
+		return func(c oscall.Call) error { return c.Host().CloseFD(c.FD(0)) }
+	case "link0":
+		return func(c oscall.Call) error { return unix.Link(pathAt(c, 0), pathAt(c, 1)) }
+	case "symlink0":
+		return func(c oscall.Call) error { return unix.Symlink(c.CString(0), pathAt(c, 1)) }
+	case "unlink0":
+		return func(c oscall.Call) error { return unix.Unlink(pathAt(c, 0)) }
+	case "unlinkat0":
+		return func(c oscall.Call) error { return unix.Unlinkat(c.Raw(0), pathFrom(c, 0), int(c.Int(2))) }
+	case "mknod0":
+		return func(c oscall.Call) error { return unix.Mknod(pathAt(c, 0), uint32(c.Int(1)), int(c.Long(2))) }
+	case "rename0":
+		return func(c oscall.Call) error { return unix.Rename(pathAt(c, 0), pathAt(c, 1)) }
+	case "renameat0":
+		return func(c oscall.Call) error { return unix.Renameat(c.Raw(0), pathFrom(c, 0), c.Raw(2), pathFrom(c, 2)) }
+	case "mkdir0":
+		return func(c oscall.Call) error { return unix.Mkdir(pathAt(c, 0), uint32(c.Int(1))) }
+	case "rmdir0":
+		return func(c oscall.Call) error { return unix.Rmdir(pathAt(c, 0)) }
+	case "chown0":
+		return func(c oscall.Call) error { return unix.Chown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
+	case "lchown0":
+		return func(c oscall.Call) error { return unix.Lchown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
+	case "fchown0":
+		return func(c oscall.Call) error { return unix.Fchown(c.Raw(0), int(c.Int(1)), int(c.Int(2))) }
+	case "chmod0":
+		return func(c oscall.Call) error { return unix.Chmod(pathAt(c, 0), uint32(c.Int(1))) }
+	case "fchmod0":
+		return func(c oscall.Call) error { return unix.Fchmod(c.Raw(0), uint32(c.Int(1))) }
+	case "fchmodat0":
+		return func(c oscall.Call) error {
+			return unix.Fchmodat(c.Raw(0), pathFrom(c, 0), uint32(c.Int(2)), int(c.Int(3)))
+		}
+	case "futimens0":
+		return func(c oscall.Call) error { return futimens(c.Raw(0), timesAt(c, 1)) }
+	case "utimensat0":
+		return func(c oscall.Call) error {
+			return unix.UtimesNanoAt(c.Raw(0), pathFrom(c, 0), timesAt(c, 2)[:], int(c.Int(4)))
+		}
+	case "fsetxattr0":
+		return func(c oscall.Call) error { return unix.Fsetxattr(c.Raw(0), c.CString(1), c.Buffer(2), 0) }
+	case "fremovexattr0":
+		return func(c oscall.Call) error { return unix.Fremovexattr(c.Raw(0), c.CString(1)) }
+	}
+	return nil
+}
+
+// countingCall returns a method whose result is an int.
+func countingCall(name string) func(oscall.Call) (int, error) {
+	switch name {
+	case "dup":
+		return func(c oscall.Call) (int, error) {
+			fd, err := c.Hold(c.FD(0)).Dup()
+			return int(fd), err
+		}
+	case "read0":
+		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Read(c.Thread, c.Buffer(1)) }
+	case "write0":
+		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, c.Buffer(1)) }
+	case "fgetxattr0":
+		return func(c oscall.Call) (int, error) { return unix.Fgetxattr(c.Raw(0), c.CString(1), c.Buffer(2)) }
+	case "flistxattr":
+		return func(c oscall.Call) (int, error) { return unix.Flistxattr(c.Raw(0), c.Buffer(1)) }
+	case "getpwnam0":
+		return func(c oscall.Call) (int, error) { return c.Host().UserID(c.CString(0)), nil }
+	case "getgrnam0":
+		return func(c oscall.Call) (int, error) { return c.Host().GroupID(c.CString(0)), nil }
+	}
+	return nil
+}
+
+// namingCall returns a method whose result is a byte array, or null for "".
+func (n *Natives) namingCall(name string) func(oscall.Call) (string, error) {
+	switch name {
+	case "getcwd":
+		return func(c oscall.Call) (string, error) { return c.Host().Getwd() }
+	case "readlink0":
+		return func(c oscall.Call) (string, error) { return c.Host().Readlink(c.CString(0)) }
+	case "realpath0":
+		return func(c oscall.Call) (string, error) { return c.Host().RealPath(c.CString(0)) }
+	case "readdir0":
+		return func(c oscall.Call) (string, error) { return c.Host().Next(n.directories.Get(c.Long(0))) }
+	case "strerror":
+		return func(c oscall.Call) (string, error) { return host.Describe(unix.Errno(c.Int(0))), nil }
+	case "getpwuid":
+		return func(c oscall.Call) (string, error) {
+			name, _, err := c.Host().User(uint32(c.Int(0)))
+			return name, err
+		}
+	case "getgrgid":
+		return func(c oscall.Call) (string, error) { return c.Host().Group(uint32(c.Int(0))) }
+	}
+	return nil
+}
+
+// timesAt returns the access and modification times that start at argument i.
+func timesAt(c oscall.Call, i int) *[2]unix.Timespec {
+	return &[2]unix.Timespec{unix.NsecToTimespec(c.Long(i)), unix.NsecToTimespec(c.Long(i + 1))}
+}
+
+// futimens is utimensat with a null name, which package unix cannot pass.
+func futimens(raw int, times *[2]unix.Timespec) error {
+	_, err := host.Result(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(raw), 0, uintptr(unsafe.Pointer(times)), 0, 0, 0))
+	return err
+}
+
+// openAt takes the name, flags and permissions from argument i on.
+func openAt(c oscall.Call, dir, i int) (layout.Value, error) {
+	var fd host.FD
+	err := c.Block(func() (err error) {
+		fd, _, err = c.Host().Open(c.Thread, dir, c.CString(i), kernelFlags(int(c.Int(i+1))), uint32(c.Int(i+2)))
+		return err
+	})
+	return oscall.Int(fd), err
+}
+
+// kernelFlags translates the flags of open. Two differ between x86-64 and arm64, and the
+// library has those of the machine that it was built for. The four values are all different,
+// and the library never passes the flags that they stand for on the other machine.
+func kernelFlags(flags int) int {
+	const noFollow, direct = 0x20000 | 0x8000, 0x4000 | 0x10000
+	translated := flags &^ (noFollow | direct)
+	if flags&noFollow != 0 {
+		translated |= unix.O_NOFOLLOW
+	}
+	if flags&direct != 0 {
+		translated |= unix.O_DIRECT
+	}
+	return translated
+}
+
+func (n *Natives) openDirectory(c oscall.Call) (layout.Value, error) {
+	var directory *host.Directory
+	err := c.Block(func() (err error) {
+		directory, err = c.Host().OpenDirectory(c.CString(0))
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return oscall.Long(n.directories.Add(directory)), nil
+}
+
+func (n *Natives) adoptDirectory(c oscall.Call) (layout.Value, error) {
+	status, err := c.Hold(c.FD(0)).Stat()
+	if err != nil {
+		return 0, err
+	}
+	if status.Mode&unix.S_IFMT != unix.S_IFDIR {
+		return 0, unix.ENOTDIR
+	}
+	return oscall.Long(n.directories.Add(&host.Directory{FD: c.FD(0)})), nil
+}

@@ -1,0 +1,59 @@
+package files
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// watchMethod serves the watch service, which reads inotify's events itself.
+func watchMethod(name string) oscall.Func {
+	switch name {
+	case "eventSize":
+		return oscall.Constant(unix.SizeofInotifyEvent)
+	case "eventOffsets": // of wd, mask, cookie, len and name in struct inotify_event
+		return func(c oscall.Call) (layout.Value, error) { return c.NewInts(0, 4, 8, 12, unix.SizeofInotifyEvent), nil }
+	case "inotifyInit":
+		return func(c oscall.Call) (layout.Value, error) {
+			fd, err := c.Host().Own(unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK))
+			return oscall.Int(fd), err
+		}
+	case "inotifyAddWatch":
+		return func(c oscall.Call) (layout.Value, error) {
+			var watch int
+			err := c.Uninterrupted(func() (err error) {
+				watch, err = unix.InotifyAddWatch(c.Raw(0), pathAt(c, 1), uint32(c.Int(2)))
+				return err
+			})
+			return oscall.Int(watch), err
+		}
+	case "inotifyRmWatch":
+		return func(c oscall.Call) (layout.Value, error) {
+			_, err := unix.InotifyRmWatch(c.Raw(0), uint32(c.Int(1)))
+			return 0, err
+		}
+	case "configureBlocking":
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(0)).SetBlocking(c.Bool(1)) }
+	case "socketpair":
+		return func(c oscall.Call) (layout.Value, error) {
+			a, b, err := c.Host().SocketPair()
+			copy(c.Ints(0), []int32{int32(a), int32(b)})
+			return 0, err
+		}
+	case "poll":
+		return awaitEither
+	}
+	return nil
+}
+
+func awaitEither(c oscall.Call) (layout.Value, error) {
+	fds := []unix.PollFd{{Fd: int32(c.Raw(0)), Events: unix.POLLIN}, {Fd: int32(c.Raw(1)), Events: unix.POLLIN}}
+	var ready int
+	err := c.Uninterrupted(func() (err error) {
+		ready, err = c.Host().Poll(c.Thread, fds, host.Forever)
+		return err
+	})
+	return oscall.Int(ready), err
+}

@@ -1,0 +1,148 @@
+package lang
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+)
+
+func systemNative(name string) rt.Native {
+	setStream := func(field string) rt.Native {
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.Mem.StoreRef(t.Static("java/lang/System", field), a.Ref(0))
+			return 0
+		}
+	}
+	switch name {
+	case "registerNatives":
+		return rt.Nothing
+	case "setIn0":
+		return setStream("in")
+	case "setOut0":
+		return setStream("out")
+	case "setErr0":
+		return setStream("err")
+	case "currentTimeMillis":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.CurrentTimeMillis()) }
+	case "nanoTime":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.VM.NanoTime()) }
+	case "identityHashCode":
+		return identityHashCode
+	case "arraycopy":
+		return arraycopy
+	}
+	return nil
+}
+
+// CompilerName is that of the compilation bean, which a VM that only interprets lacks.
+const CompilerName = "moka 64-Bit Tiered Compilers"
+
+func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
+	vm := t.VM
+	properties := []string{
+		"java.home", vm.JavaHome,
+		"java.library.path", flags.SystemLibraryPath,
+		"java.class.path", "",
+		"java.vm.name", rt.Name,
+		"java.vm.vendor", rt.Vendor,
+		"java.vm.version", vm.Version,
+		"java.vm.info", vm.Options.Mode.String(),
+		"java.vm.compressedOopsMode", "Non-zero based",
+		"java.vm.specification.name", "Java Virtual Machine Specification",
+		"java.vm.specification.vendor", "Oracle Corporation",
+		"java.vm.specification.version", "25",
+		"jdk.debug", "release",
+	}
+	if vm.Options.Mode != flags.Interpreted {
+		properties = append(properties, "sun.management.compiler", CompilerName)
+	}
+	for _, p := range vm.Options.Properties { // a later value of a key wins
+		properties = append(properties, p.Key, p.Value)
+	}
+	added, _ := vm.Options.Property(flags.BootLibraryPath)
+	properties = append(properties, flags.BootLibraryPath, filepath.Join(vm.JavaHome, "lib")+added)
+	return layout.RefValue(platform.Arguments(t, properties))
+}
+
+const arrayStore = "java/lang/ArrayStoreException"
+
+func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
+	mem := t.Mem
+	src, from, dst, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
+	if src == 0 || dst == 0 {
+		return t.ThrowNullPointer()
+	}
+	source, target := t.ClassOf(src), t.ClassOf(dst)
+	switch {
+	case !source.IsArray():
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: source type %v is not an array", source))
+	case !target.IsArray():
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: destination type %v is not an array", target))
+	case source.Element.Kind != target.Element.Kind:
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %s[] into %s[]", elementWord(source), elementWord(target)))
+	case from|to|count < 0 || from+count > mem.Length(src) || to+count > mem.Length(dst):
+		return t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
+	}
+	k, fitting := source.Element.Kind, count
+	start := mem.Element(dst, k, to)
+	switch {
+	case k != layout.Reference:
+		copy(start.Bytes(count<<k.Shift()), mem.Element(src, k, from).Bytes(count<<k.Shift()))
+		return 0
+	case rt.IsSubtype(source, target):
+		layout.CopyRefs(mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
+	default:
+		fitting = copyInstancesOf(t, target.Element, mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
+	}
+	t.MarkCards(start, fitting<<k.Shift())
+	switch {
+	case fitting == count:
+		return 0
+	case target.Element.IsSubtypeOf(source.Element):
+		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: element type mismatch: can not cast one of the elements of %v[] to the type of the destination array, %v",
+			source.Element, target.Element))
+	}
+	return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
+}
+
+// copyInstancesOf fills dst up to the first reference that is not an instance of c, and returns how many it has copied.
+// It reads each only once, since another thread may be changing src.
+func copyInstancesOf(t *rt.Thread, c *class.Class, dst, src []layout.Ref) int {
+	layout.PublishFence()
+	for i, r := range src[:len(dst)] {
+		if r != 0 && !t.ClassOf(r).IsSubtypeOf(c) {
+			return i
+		}
+		dst[i] = r
+	}
+	return len(dst)
+}
+
+func elementWord(array *class.Class) string {
+	if array.Element.IsPrimitive() {
+		return array.Element.Name
+	}
+	return "object array"
+}
+
+func rangeFault(element string, from, srcLength, to, dstLength, count int) string {
+	outside := func(what string, index, length int) string {
+		return fmt.Sprintf("%s index %d out of bounds for %s[%d]", what, index, element, length)
+	}
+	switch {
+	case from < 0:
+		return outside("source", from, srcLength)
+	case to < 0:
+		return outside("destination", to, dstLength)
+	case count < 0:
+		return fmt.Sprintf("length %d is negative", count)
+	case from+count > srcLength:
+		return outside("last source", from+count, srcLength)
+	}
+	return outside("last destination", to+count, dstLength)
+}

@@ -1,0 +1,137 @@
+package management
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+)
+
+const nanosPerTick = 1e9 / 100 // the kernel reports to user space in hundredths of a second
+
+func (l *loads) systemNative(name string) rt.Native {
+	switch name {
+	case "initialize0":
+		return rt.Nothing
+	case "isUseContainerSupport":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.UseContainerSupport) }
+	case "isContainerized0":
+		return func(t *rt.Thread, _ rt.Args) layout.Value {
+			return layout.BoolValue(t.VM.Options.PhysicalMemory() < sysinfo().Totalram)
+		}
+	case "getTotalMemorySize0":
+		return number(func(*rt.VM) uint64 { return sysinfo().Totalram })
+	case "getFreeMemorySize0":
+		return number(func(*rt.VM) uint64 { return sysinfo().Freeram })
+	case "getTotalSwapSpaceSize0", "getTotalSwapSize0":
+		return number(func(*rt.VM) uint64 { return sysinfo().Totalswap })
+	case "getFreeSwapSpaceSize0":
+		return number(func(*rt.VM) uint64 { return sysinfo().Freeswap })
+	case "getCommittedVirtualMemorySize0":
+		return number(virtualMemory)
+	case "getOpenFileDescriptorCount0":
+		return number(openDescriptors)
+	case "getMaxFileDescriptorCount0":
+		return number(descriptorLimit)
+	case "getProcessCpuTime0":
+		return number(func(*rt.VM) int64 { return int64(host.ProcessorTime()) })
+	case "getHostConfiguredCpuCount0", "getHostOnlineCpuCount0":
+		return number(func(*rt.VM) int { return max(len(cpuTimes())-1, 0) })
+	case "getHostTotalCpuTicks0":
+		return number(func(*rt.VM) int64 { return cpuTimes()["cpu"].total })
+	case "getCpuLoad0":
+		return func(*rt.Thread, rt.Args) layout.Value { return l.since("cpu", cpuTimes()["cpu"]) }
+	case "getSingleCpuLoad0":
+		return func(_ *rt.Thread, a rt.Args) layout.Value {
+			cpu := "cpu" + strconv.Itoa(int(a.Int(1)))
+			return l.since(cpu, cpuTimes()[cpu])
+		}
+	case "getProcessCpuLoad0":
+		return func(*rt.Thread, rt.Args) layout.Value {
+			return l.since("process", times{int64(host.ProcessorTime()), cpuTimes()["cpu"].total})
+		}
+	}
+	return nil
+}
+
+// sysinfo's sizes are in bytes on a 64-bit kernel.
+func sysinfo() (info unix.Sysinfo_t) {
+	unix.Sysinfo(&info) // fails only on a bad pointer
+	return info
+}
+
+// The beans take -1 for a figure that is not to be had.
+
+func virtualMemory(*rt.VM) int64 {
+	statm, _ := os.ReadFile("/proc/self/statm")
+	size, _, _ := strings.Cut(string(statm), " ")
+	pages, err := strconv.ParseInt(size, 10, 64)
+	if err != nil {
+		return -1
+	}
+	return pages * int64(os.Getpagesize())
+}
+
+func openDescriptors(*rt.VM) int {
+	entries, _ := os.ReadDir("/proc/self/fd")
+	return len(entries) - 1 // that of the folder itself
+}
+
+func descriptorLimit(*rt.VM) int64 {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil {
+		return -1
+	}
+	return int64(limit.Cur)
+}
+
+// times are nanoseconds since the machine started.
+type times struct{ busy, total int64 }
+
+// cpuTimes returns the times of "cpu0" and the others, and of "cpu", which is their sum.
+func cpuTimes() map[string]times {
+	stat, _ := os.ReadFile("/proc/stat")
+	all := map[string]times{}
+	for line := range strings.Lines(string(stat)) {
+		fields := strings.Fields(line)
+		const idle, ioWait, counted = 3, 4, 8 // the later columns repeat time that these count
+		if len(fields) <= counted || !strings.HasPrefix(line, "cpu") {
+			continue
+		}
+		var sum times
+		for i, field := range fields[1 : 1+counted] {
+			ticks, _ := strconv.ParseInt(field, 10, 64)
+			if sum.total += ticks * nanosPerTick; i != idle && i != ioWait {
+				sum.busy += ticks * nanosPerTick
+			}
+		}
+		all[fields[0]] = sum
+	}
+	return all
+}
+
+// loads remembers the last reading of each load, as a load is an average since then.
+type loads struct {
+	mu   sync.Mutex
+	last map[string]times
+}
+
+func (l *loads) since(what string, now times) layout.Value {
+	if now.total == 0 {
+		return layout.DoubleValue(-1)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.last == nil {
+		l.last = map[string]times{}
+	}
+	last := l.last[what]
+	l.last[what] = now
+	return layout.DoubleValue(min(max(float64(now.busy-last.busy)/float64(max(now.total-last.total, nanosPerTick)), 0), 1))
+}

@@ -1,0 +1,153 @@
+// Package misc holds the native methods of jdk.internal.misc and of the JDK's small questions about the VM.
+package misc
+
+import (
+	"encoding/binary"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/malloc"
+	"github.com/moka/moka/internal/runtime/rt"
+)
+
+type library struct {
+	memory malloc.Arena
+}
+
+// New returns the natives of Unsafe, VM, CDS, Perf and their neighbours.
+func New(*rt.VM) rt.Library { return new(library) }
+
+// Close frees the native memory that the program has not.
+func (l *library) Trim()        { l.memory.Trim() }
+func (l *library) Close() error { return l.memory.Close() }
+
+func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
+	if m.Class.Name == "jdk/internal/misc/Unsafe" {
+		return l.unsafeNative(m)
+	}
+	switch m.Class.Name + "." + m.Name {
+	case "jdk/internal/misc/VM.initialize", "jdk/internal/misc/ScopedMemoryAccess.registerNatives",
+		"jdk/internal/perf/Perf.registerNatives", "jdk/internal/vm/vector/VectorSupport.registerNatives":
+		return rt.Nothing
+	case "jdk/internal/misc/CDS.getCDSConfigStatus", "jdk/internal/misc/CDS.initializeFromArchive",
+		"jdk/internal/misc/CDS.getRandomSeedForDumping", "jdk/internal/misc/CDS.needsClassInitBarrier0":
+		return rt.Nothing // there is no archive, in use or being written
+	case "jdk/internal/vm/ForeignLinkerSupport.isSupported0":
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
+	case "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount": // the Vector API runs as plain Java
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.IntValue(-1) }
+	case "jdk/internal/vm/vector/VectorSupport.getCPUFeatures":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("")) }
+	case "jdk/internal/misc/PreviewFeatures.isPreviewEnabled":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.EnablePreview) }
+	case "java/lang/Object.<init>":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			t.RegisterFinalizer(a.Ref(0))
+			return 0
+		}
+	case "jdk/internal/misc/VM.latestUserDefinedLoader0":
+		return latestUserLoader
+	case "sun/rmi/transport/GC.maxObjectInspectionAge":
+		return func(t *rt.Thread, _ rt.Args) layout.Value {
+			return layout.LongValue(min(time.Since(t.VM.GC.Full.Last.End()), time.Since(t.VM.Started)).Milliseconds())
+		}
+	case "jdk/internal/misc/VM.getuid":
+		return identity(os.Getuid)
+	case "jdk/internal/misc/VM.geteuid":
+		return identity(os.Geteuid)
+	case "jdk/internal/misc/VM.getgid":
+		return identity(os.Getgid)
+	case "jdk/internal/misc/VM.getegid":
+		return identity(os.Getegid)
+	case "jdk/internal/misc/VM.getNanoTimeAdjustment":
+		return nanoTimeAdjustment
+	case "jdk/internal/misc/VM.getRuntimeArguments":
+		return func(t *rt.Thread, _ rt.Args) layout.Value {
+			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
+		}
+	case "jdk/internal/misc/ScopedMemoryAccess.closeScope0":
+		return closeScope
+	case "jdk/internal/perf/Perf.createLong":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			return newCounter(t, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))), 8)
+		}
+	case "jdk/internal/perf/Perf.createByteArray":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			if a.Ref(4) == 0 {
+				return t.ThrowNullPointer()
+			}
+			return newCounter(t, t.Mem.Bytes(a.Ref(4)), int(a.Int(5)))
+		}
+	case "jdk/internal/perf/Perf.highResCounter":
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(time.Since(t.VM.Started)) }
+	case "jdk/internal/perf/Perf.highResFrequency":
+		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(time.Second) }
+	}
+	return nil
+}
+
+func identity(get func() int) rt.Native {
+	return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(get()) }
+}
+
+func latestUserLoader(t *rt.Thread, _ rt.Args) layout.Value {
+	for f := range t.Frames {
+		if l := f.Method.Class.Loader; !l.IsPrivileged() {
+			return layout.RefValue(*t.Mem.Cell(l.Object))
+		}
+	}
+	return 0
+}
+
+// nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that is too far away.
+func nanoTimeAdjustment(_ *rt.Thread, a rt.Args) layout.Value {
+	const farthest = 1 << 32
+	now := time.Now()
+	seconds := now.Unix() - a.Long(0)
+	if seconds >= farthest || seconds <= -farthest {
+		return layout.LongValue(-1)
+	}
+	return layout.LongValue(seconds*int64(time.Second) + int64(now.Nanosecond()))
+}
+
+// newCounter returns a buffer for one of the class library's own statistics.
+func newCounter(t *rt.Thread, initial []byte, size int) layout.Value {
+	block := t.Mem.At(t.VM.Classes.Object.Alloc(max(size, 0), 8)) // so that a snapshot keeps it
+	copy(block.Bytes(max(size, 0)), initial)
+	return layout.RefValue(t.NewDirectBuffer(block, max(size, 0)))
+}
+
+// closeScope waits until no thread can still touch the memory of a shared arena that has just been marked
+// closed. An access checks the mark inside a @Scoped method, so it is enough to see every thread outside those.
+// Optimised code may have checked it once for a whole loop, so each running frame goes back to the interpreter.
+func closeScope(t *rt.Thread, _ rt.Args) layout.Value {
+	waiting := t.VM.Threads()
+	for len(waiting) > 0 && !t.Stopping() {
+		t.StopWorld(func() {
+			live := t.VM.Threads()
+			waiting = slices.DeleteFunc(waiting, func(other *rt.Thread) bool {
+				if !slices.Contains(live, other) {
+					return true
+				}
+				t.VM.Compiler.Surprised(other.Thread)
+				return !inScopedAccess(other)
+			})
+		})
+	}
+	return 0
+}
+
+func inScopedAccess(t *rt.Thread) bool {
+	const deepest = 10 // an access calls little
+	depth := 0
+	for f := range t.Frames {
+		if depth++; depth > deepest || f.Method.Hints().Has(class.Scoped) {
+			return depth <= deepest
+		}
+	}
+	return false
+}

@@ -1,0 +1,124 @@
+// Package net holds the native methods for sockets, names and network interfaces:
+// those of java.net, jdk.net, sun.net and the network half of sun.nio.ch.
+package net
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// Natives holds what one VM has learnt of the network.
+type Natives struct {
+	ipv6 atomic.Pointer[bool] // nil until it is first asked for
+}
+
+// Find returns the native method, or nil.
+func (n *Natives) Find(class, name string) oscall.Func {
+	switch class {
+	case "sun/nio/ch/Net", "sun/nio/ch/UnixAsynchronousSocketChannelImpl":
+		return n.socketMethod(name).MapErrors(socketException)
+	case "sun/nio/ch/DatagramChannelImpl":
+		return datagramMethod(name).MapErrors(socketException)
+	case "sun/nio/ch/UnixDomainSockets":
+		return unixDomainMethod(name).MapErrors(socketException)
+	case "sun/nio/ch/NativeSocketAddress":
+		return sockaddrMethod(name)
+	case "sun/nio/ch/InheritedChannel":
+		return inheritedMethod(name)
+	case "jdk/net/LinuxSocketOptions":
+		return extendedOptionMethod(name)
+	case "java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address":
+		return n.addressMethod(name)
+	case "java/net/Inet4AddressImpl", "java/net/Inet6AddressImpl":
+		return resolverMethod(name, class == "java/net/Inet6AddressImpl")
+	case "java/net/NetworkInterface":
+		return n.interfaceMethod(name).MapErrors(plainSocketException)
+	case "sun/net/PortConfig", "sun/net/dns/ResolverConfigurationImpl", "sun/net/spi/DefaultProxySelector":
+		return settingsMethod(name)
+	}
+	return nil
+}
+
+const socketExceptionClass = "java/net/SocketException"
+
+func socketException(_ oscall.Call, errno unix.Errno) error {
+	return oscall.Exception{Class: exceptionClassOf(errno), Message: host.Describe(errno)}
+}
+
+func plainSocketException(_ oscall.Call, errno unix.Errno) error {
+	return oscall.Exception{Class: socketExceptionClass, Message: host.Describe(errno)}
+}
+
+func exceptionClassOf(errno unix.Errno) string {
+	switch errno {
+	case unix.EPROTO:
+		return "java/net/ProtocolException"
+	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
+		return "java/net/ConnectException"
+	case unix.EHOSTUNREACH:
+		return "java/net/NoRouteToHostException"
+	case unix.EADDRINUSE, unix.EADDRNOTAVAIL, unix.EACCES:
+		return "java/net/BindException"
+	}
+	return socketExceptionClass
+}
+
+func hasFamily(family int) bool {
+	raw, err := unix.Socket(family, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err == nil {
+		unix.Close(raw)
+	}
+	return err == nil
+}
+
+// useIPv6 reports whether the machine has an IPv6 address and the program has not opted out.
+// The first call runs Java code.
+func (n *Natives) useIPv6(c oscall.Call) (layout.Value, error) {
+	if n.ipv6.Load() == nil {
+		optedOut := c.Thread.CallStatic("java/lang/Boolean", "getBoolean", "(Ljava/lang/String;)Z", c.NewText("java.net.preferIPv4Stack")).Bool()
+		if c.Thread.Failed() {
+			return 0, c.Thread.Err()
+		}
+		addresses, _ := os.ReadFile(ipv6Table)
+		n.ipv6.CompareAndSwap(nil, new(!optedOut && len(addresses) > 0 && hasFamily(unix.AF_INET6)))
+	}
+	return layout.BoolValue(*n.ipv6.Load()), nil
+}
+
+func settingsMethod(name string) oscall.Func {
+	switch name {
+	case "getLower0":
+		return ephemeralPort(0)
+	case "getUpper0":
+		return ephemeralPort(1)
+	case "fallbackDomain0":
+		return func(c oscall.Call) (layout.Value, error) {
+			name, _ := os.Hostname()
+			if _, domain, found := strings.Cut(name, "."); found {
+				return c.Decode(domain)
+			}
+			return 0, nil
+		}
+	case "init": // a desktop's proxy settings are behind C libraries
+		return oscall.Constant(layout.BoolValue(false))
+	}
+	return nil
+}
+
+// ephemeralPort returns one end of the range from which the kernel picks ports, or -1.
+func ephemeralPort(end int) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		ports := [2]int{-1, -1}
+		text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
+		fmt.Sscan(string(text), &ports[0], &ports[1])
+		return oscall.Int(ports[end]), nil
+	}
+}

@@ -1,0 +1,224 @@
+package net
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+func optionMethod(name string) oscall.Func {
+	switch name {
+	case "getIntOption0":
+		return oscall.Func(getOption).MapErrors(plainSocketException)
+	case "setIntOption0":
+		return oscall.Func(setOption).MapErrors(plainSocketException)
+	case "joinOrDrop4":
+		return oscall.Func(joinOrDrop4).MapErrors(membershipException)
+	case "blockOrUnblock4":
+		return func(c oscall.Call) (layout.Value, error) {
+			return changeMembership(c, unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, ipv4Request(c))
+		}
+	case "joinOrDrop6":
+		return oscall.Func(joinOrDrop6).MapErrors(membershipException)
+	case "blockOrUnblock6":
+		return func(c oscall.Call) (layout.Value, error) {
+			return changeMembership(c, unix.IPPROTO_IPV6, unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE, ipv6Request(c))
+		}
+	case "setInterface4":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, unix.SetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF, ipv4Of(c.Int(1)).As4())
+		}
+	case "getInterface4":
+		return func(c oscall.Call) (layout.Value, error) {
+			address, err := unix.GetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
+			return oscall.Int(binary.BigEndian.Uint32(address[:])), err
+		}
+	case "setInterface6":
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, unix.SetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, int(c.Int(1)))
+		}
+	case "getInterface6":
+		return func(c oscall.Call) (layout.Value, error) {
+			index, err := unix.GetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF)
+			return oscall.Int(index), err
+		}
+	}
+	return nil
+}
+
+type option struct{ level, name int }
+
+func getOption(c oscall.Call) (layout.Value, error) {
+	raw, convert, o := socketAt(c, 0), c.Bool(1), option{int(c.Int(2)), int(c.Int(3))}
+	if o == (option{unix.SOL_SOCKET, unix.SO_LINGER}) {
+		linger, err := unix.GetsockoptLinger(raw, o.level, o.name)
+		if err != nil || linger.Onoff == 0 {
+			return oscall.Int(-1), err
+		}
+		return oscall.Int(linger.Linger), nil
+	}
+	value, err := unix.GetsockoptInt(raw, o.level, o.name)
+	if convert && o.level == unix.SOL_SOCKET && (o.name == unix.SO_SNDBUF || o.name == unix.SO_RCVBUF) {
+		value /= 2 // the kernel doubles what it is given, for its own overhead
+	}
+	return oscall.Int(value), err
+}
+
+func setOption(c oscall.Call) (layout.Value, error) {
+	raw, convert, o, value := socketAt(c, 0), c.Bool(1), option{int(c.Int(2)), int(c.Int(3))}, c.Int(4)
+	if o == (option{unix.SOL_SOCKET, unix.SO_LINGER}) {
+		var linger unix.Linger
+		if value >= 0 {
+			linger = unix.Linger{Onoff: 1, Linger: value}
+		}
+		return 0, unix.SetsockoptLinger(raw, o.level, o.name, &linger)
+	}
+	if convert && o == (option{unix.IPPROTO_IP, unix.IP_TOS}) {
+		value &= 0xfe // RFC 1349 reserves the lowest bit
+	}
+	return 0, unix.SetsockoptInt(raw, o.level, o.name, int(value))
+}
+
+func joinOrDrop4(c oscall.Call) (layout.Value, error) {
+	join, drop := unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP
+	if c.Int(4) == 0 { // the request is then struct ip_mreqn, with no index
+		join, drop = unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP
+	}
+	return changeMembership(c, unix.IPPROTO_IP, join, drop, ipv4Request(c))
+}
+
+func joinOrDrop6(c oscall.Call) (layout.Value, error) {
+	if c.Ref(4) == 0 {
+		request := binary.NativeEndian.AppendUint32(bytes.Clone(c.Bytes(2)), uint32(c.Int(3))) // struct ipv6_mreq
+		return changeMembership(c, unix.IPPROTO_IPV6, unix.IPV6_JOIN_GROUP, unix.IPV6_LEAVE_GROUP, request)
+	}
+	const join, drop = unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP
+	return changeMembership(c, unix.IPPROTO_IPV6, join, drop, ipv6Request(c))
+}
+
+func membershipException(_ oscall.Call, errno unix.Errno) error {
+	return oscall.Failure(exceptionClassOf(errno), errno, "setsockopt failed")
+}
+
+// ipv4Request returns the group, interface and source arguments as struct ip_mreq_source.
+func ipv4Request(c oscall.Call) (request []byte) {
+	for i := 2; i <= 4; i++ {
+		request = binary.BigEndian.AppendUint32(request, uint32(c.Int(i)))
+	}
+	return request
+}
+
+// ipv6Request returns the group, index and source arguments as struct group_source_req.
+func ipv6Request(c oscall.Call) []byte {
+	const storageSize, addressOffset = 128, 8
+	request := binary.NativeEndian.AppendUint64(nil, uint64(c.Int(3)))
+	for _, address := range [...][]byte{c.Bytes(2), c.Bytes(4)} {
+		var storage [storageSize]byte
+		binary.NativeEndian.PutUint16(storage[:], unix.AF_INET6)
+		copy(storage[addressOffset:], address)
+		request = append(request, storage[:]...)
+	}
+	return request
+}
+
+// changeMembership sets the option on or off, as the first argument says.
+func changeMembership(c oscall.Call, level, on, off int, request []byte) (layout.Value, error) {
+	if !c.Bool(0) {
+		return 0, unix.SetsockoptString(socketAt(c, 1), level, off, string(request))
+	}
+	err := unix.SetsockoptString(socketAt(c, 1), level, on, string(request))
+	if err == unix.ENOPROTOOPT || err == unix.EOPNOTSUPP {
+		return oscall.Int(oscall.Unavailable), nil
+	}
+	return 0, err
+}
+
+// extendedOptionMethod serves jdk.net.ExtendedSocketOptions.
+func extendedOptionMethod(name string) oscall.Func {
+	if name == "keepAliveOptionsSupported0" || name == "quickAckSupported0" {
+		return oscall.Constant(layout.BoolValue(true))
+	}
+	if name == "incomingNapiIdSupported0" { // a kernel may be built without it
+		return func(c oscall.Call) (layout.Value, error) {
+			fd, _ := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+			defer c.Host().CloseFD(fd)
+			_, err := unix.GetsockoptInt(c.Hold(fd).Raw(), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
+			return layout.BoolValue(err == nil), nil
+		}
+	}
+	verb := name[:3]
+	var method oscall.Func
+	plain := func(o option) oscall.Func {
+		return func(c oscall.Call) (layout.Value, error) {
+			if verb == "set" {
+				return 0, unix.SetsockoptInt(c.Raw(0), o.level, o.name, int(c.Int(1)))
+			}
+			value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
+			return oscall.Int(value), err
+		}
+	}
+	switch name[3:] {
+	case "TcpKeepAliveProbes0":
+		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT})
+	case "TcpKeepAliveTime0":
+		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE})
+	case "TcpKeepAliveIntvl0":
+		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL})
+	case "QuickAck0":
+		method = plain(option{unix.IPPROTO_TCP, unix.TCP_QUICKACK})
+	case "IncomingNapiId0":
+		method = plain(option{unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID})
+	case "IpDontFragment0":
+		if method = getDontFragment; verb == "set" {
+			method = setDontFragment
+		}
+	case "SoPeerCred0":
+		method = peerCredentials
+	}
+	return method.MapErrors(func(c oscall.Call, errno unix.Errno) error {
+		if errno == unix.ENOPROTOOPT {
+			return oscall.Exception{Class: "java/lang/UnsupportedOperationException", Message: "unsupported socket option"}
+		}
+		return plainSocketException(c, errno)
+	})
+}
+
+// Both families use the same values for path MTU discovery.
+
+func getDontFragment(c oscall.Call) (layout.Value, error) {
+	o := option{unix.IPPROTO_IP, unix.IP_MTU_DISCOVER}
+	if ipv6 := c.Bool(1); ipv6 {
+		o = option{unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER}
+	}
+	value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
+	return layout.BoolValue(value == unix.IP_PMTUDISC_DO), err
+}
+
+func setDontFragment(c oscall.Call) (layout.Value, error) {
+	value := unix.IP_PMTUDISC_DONT
+	if c.Bool(1) {
+		value = unix.IP_PMTUDISC_DO
+	}
+	if ipv6 := c.Bool(2); ipv6 {
+		if err := unix.SetsockoptInt(c.Raw(0), unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER, value); err != nil {
+			return 0, err
+		}
+	}
+	return 0, unix.SetsockoptInt(c.Raw(0), unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, value)
+}
+
+// peerCredentials returns the user in the high half, and the group in the low.
+func peerCredentials(c oscall.Call) (layout.Value, error) {
+	peer, err := unix.GetsockoptUcred(c.Raw(0), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return 0, err
+	}
+	if int32(peer.Uid) == -1 {
+		return 0, unix.ENOTCONN
+	}
+	return oscall.Long(peer.Uid)<<32 | oscall.Long(peer.Gid), nil
+}

@@ -1,0 +1,166 @@
+package net
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	gonet "net"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// The bits of InetAddressResolver.LookupPolicy.
+const (
+	wantIPv4 = 1 << iota
+	wantIPv6
+	ipv4First
+	ipv6First
+)
+
+const unknownHost = "java/net/UnknownHostException"
+
+// resolverMethod serves Inet4AddressImpl and, if dual is set, Inet6AddressImpl.
+func resolverMethod(name string, dual bool) oscall.Func {
+	switch name {
+	case "getLocalHostName":
+		return func(c oscall.Call) (layout.Value, error) {
+			name, _ := os.Hostname()
+			return c.Decode(cmp.Or(name, "localhost"))
+		}
+	case "lookupAllHostAddr":
+		return func(c oscall.Call) (layout.Value, error) {
+			if dual {
+				return lookUp(c, c.Int(2))
+			}
+			return lookUp(c, wantIPv4)
+		}
+	case "getHostByAddr":
+		return lookUpName
+	case "isReachable0":
+		return func(c oscall.Call) (layout.Value, error) { return isReachable(c, dual) }
+	}
+	return nil
+}
+
+func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
+	name, network := c.Text(c.Ref(1)), "ip"
+	switch policy & (wantIPv4 | wantIPv6) {
+	case wantIPv4:
+		network = "ip4"
+	case wantIPv6:
+		network = "ip6"
+	}
+	var found []netip.Addr
+	var err error
+	c.Thread.Blocking(func() { found, err = findAddresses(c.Host().Context(), network, name) })
+	if err != nil { // the texts are those of getaddrinfo(3)
+		reason := "Name or service not known"
+		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
+			reason = "Temporary failure in name resolution"
+		}
+		return 0, oscall.Exception{Class: unknownHost, Message: name + ": " + reason}
+	}
+	if err := prepareAddresses(c); err != nil {
+		return 0, err
+	}
+	var addresses []layout.Value
+	for _, address := range ordered(found, policy) {
+		e := endpoint{address: address.WithZone("")}
+		if address.Zone() != "" {
+			if index, err := askDevice(unix.SIOCGIFINDEX, address.Zone()); err == nil {
+				e.scope = uint32(index.number())
+			}
+		}
+		addresses = append(addresses, makeAddress(c, e, layout.RefValue(c.Ref(1)), 0))
+	}
+	return c.NewArray(addressClass, addresses), nil
+}
+
+// findAddresses takes the network "ip", "ip4" or "ip6".
+func findAddresses(ctx context.Context, network, name string) ([]netip.Addr, error) {
+	found, err := gonet.DefaultResolver.LookupNetIP(ctx, network, name)
+	if err == nil {
+		return found, nil
+	}
+	for line := range strings.Lines(host.AskNameServices(ctx, "hosts", "ahosts", name)) {
+		first, _, _ := strings.Cut(line, " ")
+		address, _ := netip.ParseAddr(first)
+		if address.Is4() && network != "ip6" || address.Is6() && network != "ip4" {
+			found, err = append(found, address), nil
+		}
+	}
+	return found, err
+}
+
+// findName returns "" for an address that has none.
+func findName(ctx context.Context, address netip.Addr) string {
+	if names, _ := gonet.DefaultResolver.LookupAddr(ctx, address.String()); len(names) > 0 {
+		return strings.TrimSuffix(names[0], ".")
+	}
+	if entry := strings.Fields(host.AskNameServices(ctx, "hosts", "hosts", address.String())); len(entry) > 1 {
+		return entry[1]
+	}
+	return ""
+}
+
+// ordered drops repeated addresses, and puts first the family that the policy prefers.
+func ordered(found []netip.Addr, policy int32) []netip.Addr {
+	var preferred, others []netip.Addr
+	for _, address := range found {
+		address = address.Unmap()
+		list := &preferred
+		if policy&ipv4First != 0 && address.Is6() || policy&ipv6First != 0 && address.Is4() {
+			list = &others
+		}
+		if !slices.Contains(*list, address) {
+			*list = append(*list, address)
+		}
+	}
+	return append(preferred, others...)
+}
+
+func lookUpName(c oscall.Call) (layout.Value, error) {
+	address := addressAt(c, 1)
+	var name string
+	c.Thread.Blocking(func() { name = findName(c.Host().Context(), address) })
+	if name == "" {
+		return 0, oscall.Exception{Class: unknownHost}
+	}
+	return c.NewText(name), nil
+}
+
+// addressAt reads the byte array that is argument i. Null gives an invalid address.
+func addressAt(c oscall.Call, i int) (address netip.Addr) {
+	if c.Ref(i) != 0 {
+		address, _ = netip.AddrFromSlice(c.Bytes(i))
+	}
+	return address
+}
+
+// isReachable takes (address, timeout, source, hops). The dual form adds a scope after the first and the last.
+func isReachable(c oscall.Call, dual bool) (layout.Value, error) {
+	p, timeoutAt := probe{host: c.Host(), caller: c.Thread}, 2
+	if dual {
+		timeoutAt, p.target.scope, p.source.scope = 3, uint32(max(c.Int(2), 0)), uint32(max(c.Int(6), 0))
+	}
+	p.target.address, p.source.address = addressAt(c, 1), addressAt(c, timeoutAt+1)
+	if p.target.address.Is6() && !dual {
+		return layout.BoolValue(false), nil
+	}
+	p.deadline, p.hops = time.Now().Add(host.Millis(int64(c.Int(timeoutAt)))), int(c.Int(timeoutAt+2))
+	var reached bool
+	err := c.Block(func() (err error) {
+		reached, err = p.reaches()
+		return err
+	})
+	return layout.BoolValue(reached), err
+}

@@ -1,0 +1,120 @@
+// Package process holds the native methods behind Process, ProcessHandle and System.getenv.
+package process
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// Natives holds what one VM has learnt of the system's processes.
+type Natives struct {
+	readBoot sync.Once
+	bootTime int64 // read once, as the clock may be set and start times identify processes
+}
+
+// Find returns the native method, or nil.
+func (n *Natives) Find(class, name string) oscall.Func {
+	switch class + "." + name {
+	case "java/lang/ProcessHandleImpl.initNative", "java/lang/ProcessHandleImpl$Info.initIDs":
+		return oscall.Nothing
+	case "java/lang/ProcessEnvironment.environ":
+		return environment
+	case "java/lang/ProcessImpl.forkAndExec":
+		return spawn
+	case "java/lang/ProcessHandleImpl.waitForProcessExit0":
+		return wait
+	case "java/lang/ProcessHandleImpl.getCurrentPid0":
+		return func(c oscall.Call) (layout.Value, error) { return oscall.Long(unix.Getpid()), nil }
+	case "java/lang/ProcessHandleImpl.isAlive0":
+		return func(c oscall.Call) (layout.Value, error) {
+			_, started := n.identify(c.Long(0), anyStart)
+			return oscall.Long(started), nil
+		}
+	case "java/lang/ProcessHandleImpl.parent0":
+		return func(c oscall.Call) (layout.Value, error) {
+			if c.Long(0) == int64(unix.Getpid()) {
+				return oscall.Long(unix.Getppid()), nil
+			}
+			if s, started := n.identify(c.Long(0), c.Long(1)); started != absent {
+				return oscall.Long(s.parent), nil
+			}
+			return oscall.Long(absent), nil
+		}
+	case "java/lang/ProcessHandleImpl.destroy0":
+		return n.destroy
+	case "java/lang/ProcessHandleImpl.getProcessPids0":
+		return n.list
+	case "java/lang/ProcessHandleImpl$Info.info0":
+		return n.describe
+	}
+	return nil
+}
+
+// environment returns names and values in turn.
+func environment(c oscall.Call) (layout.Value, error) {
+	var parts []layout.Value
+	for _, entry := range c.Host().Environ() {
+		if name, value, valid := strings.Cut(entry, "="); valid {
+			parts = append(parts, c.NewBytes(name), c.NewBytes(value))
+		}
+	}
+	return c.NewArray("[B", parts), nil
+}
+
+func spawn(c oscall.Call) (layout.Value, error) {
+	const program, arguments, environment, directory, streams, mergeErrors = 3, 4, 6, 8, 9, 10
+	command := host.Command{
+		Args:        append(nulTerminated(c.Bytes(program)), nulTerminated(c.Bytes(arguments))...),
+		MergeErrors: c.Bool(mergeErrors),
+	}
+	if c.Ref(environment) != 0 {
+		command.Env = nulTerminated(c.Bytes(environment))
+	}
+	if c.Ref(directory) != 0 {
+		command.Dir = unix.ByteSliceToString(c.Bytes(directory))
+	}
+	for i, fd := range c.Ints(streams) {
+		command.Streams[i] = host.FD(fd)
+	}
+	var pid int
+	var pipes [3]host.FD
+	err := c.Block(func() (err error) {
+		pid, pipes, err = c.Host().Spawn(command)
+		return err
+	})
+	if err != nil {
+		step := "Exec failed"
+		if err == unix.EAGAIN || err == unix.ENOMEM {
+			step = "posix_spawn failed"
+		}
+		message := fmt.Sprintf("%s, error: %d (%s) ", step, host.Errno(err), host.Describe(err))
+		return 0, oscall.Exception{Class: oscall.IOException, Message: message}
+	}
+	for i, fd := range pipes {
+		c.Ints(streams)[i] = int32(fd)
+	}
+	return oscall.Int(pid), nil
+}
+
+func wait(c oscall.Call) (layout.Value, error) {
+	const failed, notAChild = -1, -2
+	var status int
+	err := c.Block(func() (err error) {
+		status, err = c.Host().Wait(c.Thread, int(c.Long(0)), c.Bool(1))
+		return err
+	})
+	switch err {
+	case nil:
+		return oscall.Int(status), nil
+	case unix.ECHILD:
+		return oscall.Int(notAChild), nil
+	}
+	return oscall.Int(failed), nil
+}

@@ -1,0 +1,216 @@
+// Package signals implements jdk.internal.misc.Signal, and the thread dump on SIGQUIT.
+//
+// Signals belong to the process. A VM that does not own them keeps its handlers, which only Signal.raise then reaches.
+// One that owns them inside a Go program asks package signal for those it handles. The command also has
+// every other signal do what it would to HotSpot.
+package signals
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/jdk/natives/threaddump"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
+)
+
+const (
+	signalClass = "jdk/internal/misc/Signal"
+	mostSignals = 65
+)
+
+// A disposition is what a signal does, in the numbers of Signal.handle0.
+type disposition int64
+
+const (
+	refused disposition = iota - 1
+	byDefault
+	ignored
+	handled
+	byVM // stands for the address of one of HotSpot's own handlers
+)
+
+type library struct {
+	vm     *rt.VM
+	kernel *actions // nil unless the VM is the command
+
+	mu           sync.Mutex
+	dispositions map[unix.Signal]disposition // of those that have been set
+	// incoming has a channel for each signal, as signal.Reset would also end the host program's use of one.
+	incoming [mostSignals]chan os.Signal
+}
+
+// New returns the natives of one VM.
+func New(vm *rt.VM) rt.Library {
+	l := &library{vm: vm, dispositions: map[unix.Signal]disposition{
+		unix.SIGPIPE: byVM, unix.SIGXFSZ: byVM, unix.SIGUSR2: byVM,
+		unix.SIGSEGV: byVM, unix.SIGBUS: byVM, unix.SIGILL: byVM, unix.SIGFPE: byVM,
+	}}
+	if !vm.OwnsSignals {
+		return l
+	}
+	if vm.Host.IsCommand() {
+		l.kernel = restoreInherited()
+		// Of these, Go passes on only the ones that a process has sent.
+		for _, sig := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
+			l.listen(sig)
+		}
+	}
+	if !vm.Options.ReduceSignalUsage {
+		l.replace(unix.SIGQUIT, byVM)
+	} else if l.kernel != nil {
+		for _, sig := range [...]unix.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGTERM} {
+			l.replace(sig, l.current(sig))
+		}
+	}
+	return l
+}
+
+func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
+	if m.Class.Name == "java/lang/ProcessImpl" && m.Name == "init" {
+		return l.prepareForChildren
+	}
+	if m.Class.Name != signalClass {
+		return nil
+	}
+	switch m.Name {
+	case "findSignal0":
+		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.IntValue(number(t.GoString(a.Ref(0)))) }
+	case "handle0":
+		return func(_ *rt.Thread, a rt.Args) layout.Value {
+			return layout.LongValue(int64(l.handle(unix.Signal(a.Int(0)), disposition(a.Long(1)))))
+		}
+	case "raise0":
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			sig := unix.Signal(a.Int(0))
+			t.Blocking(func() { l.deliver(sig) })
+			return 0
+		}
+	}
+	return nil
+}
+
+func (l *library) prepareForChildren(*rt.Thread, rt.Args) layout.Value {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.kernel != nil {
+		l.kernel.settleNamed()
+	}
+	return 0
+}
+
+// number returns -1 for a name that is no signal's.
+func number(name string) int32 {
+	switch name {
+	case "CLD":
+		return int32(unix.SIGCHLD)
+	case "POLL":
+		return int32(unix.SIGIO)
+	}
+	if sig := unix.SignalNum("SIG" + name); sig != 0 {
+		return int32(sig)
+	}
+	return -1
+}
+
+// handle gives a signal a new disposition, and returns the old one.
+func (l *library) handle(sig unix.Signal, d disposition) (old disposition) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch sig {
+	case unix.SIGKILL, unix.SIGSTOP, unix.SIGSEGV, unix.SIGFPE, unix.SIGILL, unix.SIGQUIT:
+		return refused
+	case unix.SIGURG, unix.SIGPROF:
+		if d == handled { // Go sends the one to itself, and passes the other to nobody
+			return refused
+		}
+	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
+		if l.vm.Options.ReduceSignalUsage {
+			return refused
+		}
+		if l.current(sig) == ignored { // as under nohup
+			return ignored
+		}
+	}
+	return l.replace(sig, d)
+}
+
+func (l *library) current(sig unix.Signal) disposition {
+	if d, set := l.dispositions[sig]; set {
+		return d
+	}
+	if l.kernel != nil && l.kernel.isIgnored(sig) || l.kernel == nil && signal.Ignored(sig) {
+		return ignored
+	}
+	return byDefault
+}
+
+func (l *library) replace(sig unix.Signal, d disposition) (old disposition) {
+	old = l.current(sig)
+	l.dispositions[sig] = d
+	switch {
+	case !l.vm.OwnsSignals, sig == unix.SIGURG:
+	case l.kernel == nil && d == byDefault:
+		signal.Stop(l.incoming[sig])
+	case l.kernel == nil:
+		l.listen(sig)
+	case !l.kernel.leaveToKernel(sig, d):
+		l.listen(sig)
+		l.kernel.catch(sig)
+	}
+	return old
+}
+
+func (l *library) listen(sig unix.Signal) {
+	if l.incoming[sig] == nil {
+		const backlog = 16
+		l.incoming[sig] = make(chan os.Signal, backlog)
+		go l.serve(l.incoming[sig])
+	}
+	signal.Notify(l.incoming[sig], sig)
+}
+
+func (l *library) serve(incoming chan os.Signal) {
+	for {
+		select {
+		case <-l.vm.Halted():
+			signal.Stop(incoming)
+			return
+		case sig := <-incoming:
+			l.deliver(sig.(unix.Signal))
+		}
+	}
+}
+
+// deliver does what a signal that has been caught calls for. The caller is outside the Java state.
+func (l *library) deliver(sig unix.Signal) {
+	l.mu.Lock()
+	d := l.dispositions[sig]
+	l.mu.Unlock()
+	var respond func(*rt.Thread)
+	switch {
+	case d == handled:
+		respond = func(t *rt.Thread) { t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig))) }
+	case d == byVM && sig == unix.SIGQUIT:
+		respond = l.dumpThreads
+	case d == byVM && (sig == unix.SIGSEGV || sig == unix.SIGBUS || sig == unix.SIGILL || sig == unix.SIGFPE):
+		// The panic becomes a crash report.
+		respond = func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) }
+	case d == byDefault && l.kernel != nil && (sig == unix.SIGTRAP || sig == unix.SIGBUS):
+		die(sig)
+	}
+	if respond != nil {
+		_ = l.vm.RunAttached("Signal Dispatcher", true, respond) // fails only once the VM has halted
+	}
+}
+
+func (l *library) dumpThreads(t *rt.Thread) {
+	text := threaddump.Text(t)
+	t.Blocking(func() { io.WriteString(l.vm.Output, text) })
+}

@@ -1,0 +1,118 @@
+package gc
+
+import (
+	"time"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// Unloader is the part of the VM that a collection of the old space lets drop classes and their code.
+type Unloader interface {
+	// CellGroups returns the cells that are roots only on a condition.
+	CellGroups() []heap.CellGroup
+	// VisitRunning passes the mirror's cell of each unloadable class that a frame depends on.
+	VisitRunning(visit func(layout.Cell))
+	// Unload follows the collection, which has cleared the cells of the groups whose condition failed.
+	Unload()
+}
+
+// A marking finds all that is live in the old space.
+type marking struct {
+	marker
+	waiting []heap.CellGroup // those whose needs have not all been marked
+}
+
+func (c *Collector) newMarking(clearSoft bool) *marking {
+	return &marking{marker: marker{Collector: c, marks: newMarks(c.heap), mem: c.mem, clearSoft: clearSoft}}
+}
+
+// markRoots marks what is reachable whatever happens to the groups, and leaves those waiting.
+// The young generation is empty.
+func (m *marking) markRoots() {
+	if m.Unloader != nil {
+		m.waiting = m.Unloader.CellGroups()
+	}
+	cells := m.heap.Cells.All()
+	grouped := bytecode.NewBits(len(cells))
+	for _, g := range m.waiting {
+		for _, cell := range g.Cells {
+			grouped.Add(int(cell-layout.CellsStart) / 4)
+		}
+	}
+	for i, r := range cells {
+		if !grouped.Has(i) {
+			m.mark(r)
+		}
+	}
+	m.roots.VisitRoots(func(root *layout.Ref) { m.mark(*root) })
+	if len(m.waiting) > 0 {
+		m.Unloader.VisitRunning(m.markCell)
+	}
+	for cell := range m.youngMirrors {
+		m.markCell(cell)
+	}
+	m.youngMirrors = nil
+}
+
+// settle marks all that has been reached and that it reaches, through the groups too. It reports false if the deadline came first.
+//
+// Each group waits for one anchor at a time, so a chain of groups costs no more than its length.
+func (m *marking) settle() bool {
+	m.trace()
+	m.anchors = m.anchors[:0]
+	byAnchor := map[layout.Ref][]heap.CellGroup{}
+	advance := func(groups []heap.CellGroup) {
+		for _, g := range groups {
+			if g.Needs = m.unreached(g.Needs); len(g.Needs) > 0 {
+				anchor := *m.mem.Cell(g.Needs[0])
+				byAnchor[anchor] = append(byAnchor[anchor], g)
+				continue
+			}
+			for _, cell := range g.Cells {
+				m.markCell(cell)
+			}
+		}
+	}
+	advance(m.waiting)
+	for len(m.work) > 0 && !m.isLate() {
+		m.trace()
+		for _, anchor := range m.anchors {
+			groups := byAnchor[anchor]
+			delete(byAnchor, anchor)
+			advance(groups)
+		}
+		m.anchors = m.anchors[:0]
+	}
+	m.waiting = m.waiting[:0]
+	for _, groups := range byAnchor {
+		m.waiting = append(m.waiting, groups...)
+	}
+	return len(m.work) == 0
+}
+
+// unreached returns the cells from the first whose object has not been marked.
+func (m *marking) unreached(cells []layout.Cell) []layout.Cell {
+	for len(cells) > 0 && m.survivor(*m.mem.Cell(cells[0])) != 0 {
+		cells = cells[1:]
+	}
+	return cells
+}
+
+func (m *marking) drain() {
+	m.settle()
+	m.discovered, m.found = append(m.discovered, m.found...), m.found[:0]
+}
+
+// finish completes the marks, clears the references to what is dead, and empties the cells of the groups that are.
+func (m *marking) finish() {
+	m.deadline = time.Time{}
+	m.drain()
+	m.processReferences(m)
+	for _, g := range m.waiting {
+		for _, cell := range g.Cells {
+			*m.mem.Cell(cell) = 0
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package gc
+
+import (
+	"math/bits"
+
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// firstOldRef is where the old space starts.
+const firstOldRef = layout.Ref(layout.HeapStart >> layout.RefShift)
+
+// marks has a bit for every word of each live object of the old space, and so a group of bits for each card.
+type marks struct {
+	live []uint64   // by card
+	span layout.Ref // of the old space's reservation
+}
+
+// newMarks returns the heap's one table, which the last user has cleared.
+func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.Mem.RefAt(h.Old.End) - firstOldRef} }
+
+func (m *marks) isOld(r layout.Ref) bool { return r-firstOldRef < m.span }
+func (m *marks) has(r layout.Ref) bool   { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }
+
+// lacks reports whether r is an old object that has not been marked.
+func (m *marks) lacks(r layout.Ref) bool { return m.isOld(r) && !m.has(r) }
+
+func (m *marks) survivor(r layout.Ref) layout.Ref {
+	if m.lacks(r) {
+		return 0
+	}
+	return r
+}
+
+// next returns the first word from r on whose mark differs from flip's bits, or end.
+func (m *marks) next(r, end layout.Ref, flip uint64) layout.Ref {
+	for ; r < end; r = (cardOf(r) + 1).start() {
+		if rest := (m.live[cardOf(r)] ^ flip) >> (r % cardWords); rest != 0 {
+			return min(r+layout.Ref(bits.TrailingZeros64(rest)), end)
+		}
+	}
+	return end
+}
+
+func (m *marks) nextLive(r, end layout.Ref) layout.Ref { return m.next(r, end, 0) }
+func (m *marks) nextDead(r, end layout.Ref) layout.Ref { return m.next(r, end, ^uint64(0)) }
+
+// liveEnd returns the end of the last marked object, which lies below top.
+func (m *marks) liveEnd(top layout.Ref) layout.Ref {
+	for at := cardOf(top); at >= firstCard; at-- {
+		if group := m.live[at]; group != 0 {
+			return at.start() + layout.Ref(bits.Len64(group))
+		}
+	}
+	return firstOldRef
+}

@@ -1,0 +1,208 @@
+package heap
+
+import (
+	"fmt"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// This file commits the spaces as they grow. A collection must not fail, so before the program may fill eden,
+// the old space and its tables are committed for all that could be promoted from there. If the system refuses,
+// eden shrinks. If it refuses the least eden, the heap is full.
+
+const (
+	// hugePage is the size of a transparent huge page, and the alignment of the heap's spaces.
+	hugePage = 2 << 20
+
+	tableUnit = 256 << 10
+	// tableBytes is what the card table, Covering, Places and Marks together have for each card.
+	tableBytes = 1 + 4 + 4 + 8
+
+	// FirstEden is the size that eden starts with, and LeastEden the smallest that is worth running with.
+	FirstEden = 4 << 20
+	LeastEden = 512 << 10
+
+	// firstOld is committed at the start. It takes a snapshot's objects and the first eden's, and never shrinks.
+	firstOld = 16 << 20
+)
+
+// An oldTable has an entry for each card of the old space.
+type oldTable struct {
+	*addrspace.Area
+	first     layout.Addr // the entry of the first of those cards
+	entrySize layout.Addr
+}
+
+// exhausted returns the panic of a request that cannot wait for a collection, and that the system has refused.
+func exhausted(purpose string) error {
+	return fmt.Errorf("%w: %w", ErrExhausted, addrspace.Refusal(purpose))
+}
+
+// makeAreas divides the reservation, commits what a small program needs, and reports false if that is refused.
+func (h *Heap) makeAreas() bool {
+	h.Old.area = addrspace.NewArea(h.Old.Start, h.Old.End, 2*hugePage)
+	h.Eden.area = addrspace.NewArea(h.Eden.Start, h.Eden.End, hugePage)
+	for i := range h.Survivors {
+		s := &h.Survivors[i]
+		s.area = addrspace.NewArea(s.Start, s.End, tableUnit)
+	}
+
+	const firstCard = layout.HeapStart >> layout.CardShift
+	table := func(start, first, entrySize layout.Addr) oldTable {
+		limit := first + entrySize*layout.Addr(len(h.Marks)-firstCard)
+		return oldTable{addrspace.NewArea(start, limit, tableUnit), first, entrySize}
+	}
+	covering := layout.AddrOf(&h.Covering[0])
+	places, marks := layout.AddrOf(&h.Places[firstCard]), layout.AddrOf(&h.Marks[firstCard])
+	h.tables = [...]oldTable{
+		table(h.Mem.At(layout.CardsStart), h.Mem.Card(h.Old.Start), 1), // stores to static fields mark the cards below
+		table(covering, covering, 4),
+		table(places, places, 4),
+		table(marks, marks, 8),
+	}
+
+	// A small program touches little of the old space, so its first pages stay small.
+	base, smallPages := layout.Addr(h.Mem), h.Old.Start+2*hugePage
+	addrspace.Between(base, smallPages).Advise(unix.MADV_NOHUGEPAGE)
+	addrspace.Between(smallPages, h.Old.End).Advise(unix.MADV_HUGEPAGE)
+	addrspace.Between(h.Eden.Start+edenHead, h.Eden.End).Advise(unix.MADV_HUGEPAGE)
+	h.Old.area.Advice, h.Eden.area.Advice = unix.MADV_HUGEPAGE, unix.MADV_HUGEPAGE
+
+	youngCards, cardsEnd := h.Mem.Card(h.Old.End), h.Mem.Card(h.Survivors[1].End)+1 // a copy may mark one too many
+	return addrspace.NewArea(youngCards, cardsEnd, tableUnit).Grow(cardsEnd, addrspace.ForVM) &&
+		h.commitOld(h.Old.Start+firstOld, addrspace.ForVM) &&
+		h.resizeEden(FirstEden, 0, addrspace.ForVM)
+}
+
+// commitOld commits the old space up to end, and its tables, and reports whether it could.
+func (h *Heap) commitOld(end layout.Addr, headroom addrspace.Headroom) bool {
+	if headroom != addrspace.ForVM && end > h.Old.area.End() {
+		headroom += addrspace.Headroom((end - h.Old.area.End()) >> layout.CardShift * tableBytes)
+	}
+	if !h.Old.area.Grow(end, headroom) {
+		return false
+	}
+	cards := (end-h.Old.Start)>>layout.CardShift + 2
+	for _, table := range h.tables {
+		if !table.Grow(table.first+cards*table.entrySize, addrspace.ForVM) {
+			return false
+		}
+	}
+	return true
+}
+
+// promotable returns how far the next young collection can raise the old space's top, with the gaps that
+// copiers leave: under a fifth of each buffer, and their last ones.
+func (h *Heap) promotable() layout.Addr {
+	const lastBuffers = 2 << 20
+	young := h.EdenLimit - h.Eden.Start + layout.Addr(h.Survivors[0].Used())
+	return young + young/4 + lastBuffers
+}
+
+// commitTop commits the old space for size bytes more at its top, and for the next young collection.
+func (h *Heap) commitTop(size uint64, headroom addrspace.Headroom) bool {
+	return h.commitOld(h.Old.Top+layout.Addr(size)+h.promotable(), headroom)
+}
+
+// EmptyEden ends a collection. Eden is to hold size bytes, and gives back what lies beyond. It holds fewer if
+// there is no memory for those and for a large object in the old space. The result is false if that is not enough.
+func (h *Heap) EmptyEden(size, large uint64) (fits bool) {
+	h.edenDirty = max(h.edenDirty, h.Eden.Top)
+	h.Eden.Top = h.Eden.Start
+	h.overdue.Store(false)
+	h.starved = false
+	if h.fitEden(size, large) {
+		return true
+	}
+	if large > 0 && h.fitEden(size, 0) {
+		return false
+	}
+	h.starved = true
+	if !h.resizeEden(min(size, LeastEden), 0, addrspace.ForRecovery) {
+		h.EdenLimit = h.Eden.Start
+	}
+	return false
+}
+
+// fitEden halves eden from size on until the system grants it, and reports false if it never does.
+func (h *Heap) fitEden(size, large uint64) bool {
+	for !h.resizeEden(size, large, addrspace.ForProgram) {
+		if size <= LeastEden {
+			return false
+		}
+		size = max(size/2, LeastEden)
+	}
+	return true
+}
+
+// resizeEden sets the limit of an empty eden, and reports whether the memory for that is committed.
+func (h *Heap) resizeEden(size, large uint64, headroom addrspace.Headroom) bool {
+	h.EdenLimit = min(h.Eden.Start+edenSize(size), h.Eden.End)
+	h.edenDirty = release(h.EdenLimit, h.edenDirty)
+	h.Eden.area.Shrink(h.EdenLimit)
+	return h.Eden.area.Grow(h.EdenLimit, headroom) && h.commitTop(large, headroom)
+}
+
+// edenSize rounds a size that reaches a huge page to the end of one, since the whole page is resident anyway.
+func edenSize(size uint64) layout.Addr {
+	if size < 2*hugePage {
+		return layout.Addr(size)
+	}
+	return edenHead + layout.Addr(size)&^(hugePage-1)
+}
+
+// PrepareSurvivors commits up to size bytes of the empty survivor space, and returns how far it may be filled.
+func (h *Heap) PrepareSurvivors(size uint64) layout.Addr {
+	s := &h.Survivors[1]
+	end := min(s.End, s.Start+min(layout.Addr(size), h.EdenLimit-h.Eden.Start))
+	s.area.Shrink(end)
+	s.area.Grow(end, addrspace.ForProgram) // what does not fit is promoted
+	return min(end, s.area.End())
+}
+
+// ResetOld follows a marking that found live bytes, all below top. It forgets the holes, and gives back
+// what lies beyond both top and the first keep bytes.
+func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.oldDirty = release(max(top, h.Old.Start+layout.Addr(keep), h.mapped), max(h.oldDirty, h.Old.Top))
+	h.Old.Top, h.settledTop, h.Occupied = top, top, live
+	h.holes.forget()
+	h.uncommitOld()
+}
+
+func (h *Heap) uncommitOld() {
+	h.Old.area.Shrink(max(h.oldDirty, h.Old.Top+h.promotable(), h.mapped, h.Old.Start+firstOld))
+}
+
+// ClearMarks zeroes Marks, and gives back its memory.
+func (h *Heap) ClearMarks() {
+	marks := h.tables[len(h.tables)-1]
+	addrspace.Zero(marks.first, marks.End())
+}
+
+// Resident estimates the memory that the old space and eden have touched.
+func (h *Heap) Resident() uint64 {
+	return uint64(max(h.oldDirty, h.Old.Top) - h.Old.Start + max(h.edenDirty, h.Eden.Top) - h.Eden.Start)
+}
+
+// ReleaseUnused gives back all the memory that holds no object. The young generation is empty.
+func (h *Heap) ReleaseUnused() {
+	h.oldDirty, h.edenDirty = release(max(h.Old.Top, h.mapped), h.oldDirty), release(h.Eden.Start, h.edenDirty)
+	h.uncommitOld()
+	for _, survivor := range h.Survivors {
+		survivor.area.Shrink(survivor.Start)
+	}
+}
+
+// release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
+func release(keep, dirty layout.Addr) layout.Addr {
+	if keep = layout.AlignUp(keep, hugePage); keep < dirty {
+		addrspace.Zero(keep, dirty)
+		return keep
+	}
+	return dirty
+}

@@ -1,0 +1,165 @@
+package rt
+
+import (
+	"sync/atomic"
+
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// maxUpcalls bounds the nesting of calls from Go, because overflowing a goroutine's stack is fatal.
+const maxUpcalls = 20_000
+
+// Call runs exactly m, whose class is initialised, with one value for each parameter, the receiver first.
+func (t *Thread) Call(m *class.Method, args ...layout.Value) layout.Value {
+	if t.upcalls >= maxUpcalls {
+		return t.ThrowStackOverflow()
+	}
+	t.upcalls++
+	result := t.VM.Interpret(t, m, args)
+	t.upcalls--
+	return result
+}
+
+// CallVirtual runs the method that a call of m selects for the receiver, args[0], which is not null.
+func (t *Thread) CallVirtual(m *class.Method, args ...layout.Value) layout.Value {
+	target, err := t.ClassOf(args[0].Ref()).Select(m)
+	if err != nil {
+		return t.Fail(err)
+	}
+	return t.Call(target, args...)
+}
+
+// CallMethod is CallVirtual for a method of a boot class or interface, by name.
+func (t *Thread) CallMethod(className, name, descriptor string, args ...layout.Value) layout.Value {
+	return t.CallVirtual(MustMethod(t.BootClass(className), name, descriptor), args...)
+}
+
+// CallStatic initialises a boot class and runs one of its static methods.
+func (t *Thread) CallStatic(className, name, descriptor string, args ...layout.Value) layout.Value {
+	m := MustMethod(t.BootClass(className), name, descriptor)
+	if !m.Class.IsInitialized() && !t.keeping(m, args, func() { t.Initialize(m.Class) }) {
+		return 0
+	}
+	return t.Call(m, args...)
+}
+
+// New initialises a boot class and constructs an instance.
+func (t *Thread) New(className, descriptor string, args ...layout.Value) layout.Ref {
+	return t.Construct(MustMethod(t.BootClass(className), "<init>", descriptor), args...)
+}
+
+// Construct initialises the constructor's class and constructs an instance. The arguments lack the receiver.
+func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layout.Ref {
+	all := append(append(make([]layout.Value, 0, len(args)+1), 0), args...)
+	c := constructor.Class
+	var object layout.Ref
+	ok := t.keeping(constructor, all, func() {
+		if t.Initialize(c) {
+			object = t.NewObject(c)
+		}
+	})
+	if !ok {
+		return 0
+	}
+	h := t.Handle(object)
+	all[0] = layout.RefValue(object)
+	t.Call(constructor, all...)
+	if object = h.Release(); t.Failed() {
+		return 0
+	}
+	return object
+}
+
+// keeping runs f, which may move objects, and updates the references among m's arguments. It reports whether f succeeded.
+func (t *Thread) keeping(m *class.Method, args []layout.Value, f func()) bool {
+	mark := t.HandleMark()
+	kinds := t.VM.Signature(m).Params()
+	handles := make([]Handle, len(args))
+	for i, k := range kinds {
+		if k == layout.Reference {
+			handles[i] = t.Handle(args[i].Ref())
+		}
+	}
+	f()
+	for i, k := range kinds {
+		if k == layout.Reference {
+			args[i] = layout.RefValue(handles[i].Ref())
+		}
+	}
+	t.ReleaseHandles(mark)
+	return !t.Failed()
+}
+
+// Box returns the object that valueOf gives for a primitive, or the reference itself.
+func (t *Thread) Box(k layout.Kind, v layout.Value) layout.Ref {
+	if k == layout.Reference {
+		return v.Ref()
+	}
+	name := BoxName(k)
+	return t.CallStatic(name, "valueOf", "("+string(k)+")L"+name+";", v).Ref()
+}
+
+// Unbox returns the primitive in a box, and its kind; for any other object, layout.Reference.
+func (t *Thread) Unbox(object layout.Ref) (layout.Value, layout.Kind) {
+	if c := t.ClassOf(object); c.Loader.IsBoot() {
+		for _, k := range []layout.Kind("IJDZCFBS") {
+			if c.Name == BoxName(k) {
+				return t.Field(object, "value").Load(k), k
+			}
+		}
+	}
+	return layout.RefValue(object), layout.Reference
+}
+
+// BoxName returns the name of the class that boxes a primitive kind.
+func BoxName(k layout.Kind) string {
+	switch k {
+	case layout.Boolean:
+		return "java/lang/Boolean"
+	case layout.Byte:
+		return "java/lang/Byte"
+	case layout.Char:
+		return "java/lang/Character"
+	case layout.Short:
+		return "java/lang/Short"
+	case layout.Int:
+		return "java/lang/Integer"
+	case layout.Long:
+		return "java/lang/Long"
+	case layout.Float:
+		return "java/lang/Float"
+	}
+	return "java/lang/Double"
+}
+
+// Signature is the kind of a method's result, and then of each argument.
+type Signature []layout.Kind
+
+// Result returns the kind of the result.
+func (s Signature) Result() layout.Kind { return s[0] }
+
+// Params returns the kind of each argument, the receiver first.
+func (s Signature) Params() []layout.Kind { return s[1:] }
+
+// Signature returns m's signature, which it parses once.
+func (vm *VM) Signature(m *class.Method) Signature {
+	stored := layout.Offset(atomic.LoadUint32((*uint32)(&vm.Mem.Method(m.Offset).Signature)))
+	if stored == 0 {
+		stored = vm.storeSignature(m)
+	}
+	at := vm.Mem.At(stored)
+	return layout.Slice[layout.Kind](at+1, int(*at.Uint8())+1)
+}
+
+func (vm *VM) storeSignature(m *class.Method) layout.Offset {
+	kinds := append(make([]layout.Kind, 0, 16), 0, m.Result())
+	for k := range m.Params() {
+		kinds = append(kinds, k)
+	}
+	kinds[0] = layout.Kind(len(kinds) - 2)
+	at := m.Class.Alloc(len(kinds), 1)
+	copy(layout.Slice[layout.Kind](vm.Mem.At(at), len(kinds)), kinds)
+	layout.AddrOf(&m.Block().Signature).Atomic32().Store(uint32(at))
+	return at
+}

@@ -1,0 +1,104 @@
+package rt
+
+import (
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/stack"
+)
+
+const stackTraceElement = "java/lang/StackTraceElement"
+
+// elementRefs names the references of a StackTraceElement, in the order of element.refs.
+const (
+	elementMirror = iota
+	elementClass
+	elementMethod
+	elementFile
+	elementLoader
+	elementModule
+	elementVersion
+	elementRefs
+)
+
+// An element is what a StackTraceElement holds for an instruction.
+type element struct {
+	method layout.Offset
+	bci    int32
+	line   int32
+	refs   [elementRefs]layout.Ref
+}
+
+// An elementCache spares a thread that prints similar stack traces from finding names and lines again.
+// It holds no roots, so it lasts from one collection to the next.
+type elementCache struct {
+	collections      uint64
+	refs             [elementRefs]uint32 // the offsets of the fields
+	line, loaderName uint32
+	elements         [1 << elementCacheBits]element
+}
+
+const elementCacheBits = 7
+
+func (t *Thread) currentElements() *elementCache {
+	c, now := t.elements, t.VM.collections.Load()
+	if c == nil {
+		c = &elementCache{collections: now}
+		holder := t.BootClass(stackTraceElement)
+		for i, name := range [elementRefs]string{"declaringClassObject", "declaringClass", "methodName", "fileName", "classLoaderName", "moduleName", "moduleVersion"} {
+			c.refs[i] = MustField(holder, name).Offset
+		}
+		c.line, c.loaderName = MustField(holder, "lineNumber").Offset, t.FieldOffset("java/lang/ClassLoader", "name")
+		t.elements = c
+	}
+	if c.collections != now {
+		c.collections, c.elements = now, [len(c.elements)]element{}
+	}
+	return c
+}
+
+// NewStackTrace returns an array of java.lang.StackTraceElement, which is initialised.
+func (t *Thread) NewStackTrace(frames []stack.Frame) layout.Ref {
+	c := t.BootClass(stackTraceElement)
+	trace := t.NewArray(c.ArrayClass(), len(frames))
+	for i, f := range frames {
+		object := t.NewObject(c)
+		t.SetStackTraceElement(object, f)
+		t.SetElement(trace, i, object)
+	}
+	return trace
+}
+
+// SetStackTraceElement fills in a java.lang.StackTraceElement.
+func (t *Thread) SetStackTraceElement(object layout.Ref, f stack.Frame) {
+	t.setElement(object, f.Method.Offset, int32(f.BCI))
+}
+
+func (t *Thread) setElement(object layout.Ref, method layout.Offset, bci int32) {
+	mem, c := t.Mem, t.currentElements()
+	e := &c.elements[(uint32(method)+uint32(bci))*0x9e3779b1>>(32-elementCacheBits)]
+	if e.method != method || e.bci != bci {
+		*e = t.describeElement(stack.Frame{Method: t.VM.Classes.MethodAt(method), BCI: int(bci)})
+	}
+	for i, r := range &e.refs {
+		*mem.Field(object, c.refs[i]).Ref() = r
+	}
+	*mem.Field(object, c.line).Int32() = e.line
+	t.MarkCards(mem.Object(object), int(mem.SizeOf(object)))
+}
+
+func (t *Thread) describeElement(f stack.Frame) element {
+	c := f.Method.Class
+	name := func(text string) layout.Ref {
+		if text == "" {
+			return 0
+		}
+		return t.InternName(text)
+	}
+	e := element{f.Method.Offset, int32(f.BCI), int32(f.Line()), [elementRefs]layout.Ref{
+		elementMirror: c.Mirror(), elementClass: name(c.String()), elementMethod: name(f.Method.Name), elementFile: name(c.File.SourceFile()),
+		elementModule: name(c.Module.Name), elementVersion: name(c.Module.Version),
+	}}
+	if !c.Loader.IsBoot() {
+		e.refs[elementLoader] = *t.Mem.Field(*t.Mem.Cell(c.Loader.Object), t.elements.loaderName).Ref()
+	}
+	return e
+}

@@ -1,0 +1,135 @@
+package rt
+
+import (
+	"time"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/gc"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// Tracer watches what the class initialisers of a template depend on.
+type Tracer interface {
+	// Initializing and Initialized enclose the run of c's initialiser.
+	Initializing(t *Thread, c *class.Class)
+	Initialized(t *Thread, c *class.Class)
+	// Using says that c would be initialised now, if it were not yet.
+	Using(c *class.Class)
+	// CallingNative says that a native method is about to run.
+	CallingNative(m *class.Method)
+	// Watches says that an interpreted instruction is about to run, and reports whether it must stay unlinked.
+	Watches(t *Thread, m *class.Method, in bytecode.Instruction, target class.Target) bool
+}
+
+// Deferred knows the classes that a snapshot holds as uninitialised, although their initialisers have run.
+type Deferred interface {
+	// Reuse reports whether c's static fields can stay as they are. If not, all but the constants are zero.
+	// Objects may move.
+	Reuse(t *Thread, c *class.Class) bool
+}
+
+// savedState is the part of a VM that is plain numbers.
+type savedState struct {
+	known                          Known
+	references                     gc.ReferenceFields
+	pending, spareError, mainGroup layout.Cell
+	mainThread                     layout.Cell
+	internedCount                  uint32
+}
+
+// Save adds a template VM to a snapshot. t is its only thread, and has no frames. The VM cannot run afterwards.
+func (t *Thread) Save(s *snapshot.State) {
+	vm := t.VM
+	main := vm.Heap.Cells.New(t.Block.Object)
+	vm.ForgetCounts()
+	for m := range vm.methods {
+		b := m.Block()
+		if b.Native, b.Profile = 0, 0; b.Translated {
+			vm.Signature(m)
+		}
+	}
+	vm.Heap.Save(s)
+	vm.Classes.Save(&s.Writer)
+	vm.interned.rehash(vm)
+	snapshot.WriteSlice(&s.Writer, []savedState{{vm.Known, vm.GC.References, vm.GC.Pending, vm.spareError, vm.MainGroup, main, uint32(vm.interned.used)}})
+	snapshot.WriteSlice(&s.Writer, vm.interned.slots)
+	snapshot.WriteSlice(&s.Writer, vm.unstarted)
+}
+
+// ForgetCounts makes every method as cold as if it had never run.
+func (vm *VM) ForgetCounts() {
+	for m := range vm.methods {
+		m.Block().Invocations, m.Block().BackEdges = 0, 0
+	}
+}
+
+func (vm *VM) methods(yield func(*class.Method) bool) {
+	for c := range vm.Classes.Classes {
+		for i := range c.Methods {
+			if !yield(&c.Methods[i]) {
+				return
+			}
+		}
+	}
+}
+
+// restore is the counterpart of Save, for a VM whose heap has been restored.
+func (vm *VM) restore(in *snapshot.Reader) {
+	vm.Classes.Restore(in)
+	s := snapshot.ReadSlice[savedState](in)[0]
+	vm.Known, vm.GC.References, vm.GC.Pending = s.known, s.references, s.pending
+	vm.spareError, vm.MainGroup, vm.interned.used = s.spareError, s.mainGroup, int(s.internedCount)
+	vm.interned.slots = snapshot.ReadSlice[internSlot](in)
+	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
+}
+
+// Relocate mends the entries of a snapshot's methods: they move with the VM's addresses if it uses the
+// snapshot's code, and otherwise go to its own stubs.
+func (vm *VM) Relocate(savedStubs *layout.Stubs, hasSavedCode bool) {
+	if vm.Snapshot == nil || hasSavedCode && vm.Mem == vm.Snapshot.Base {
+		return
+	}
+	stubs, moved := &vm.Mem.Globals().Stubs, layout.Addr(vm.Mem-vm.Snapshot.Base)
+	if hasSavedCode {
+		for i := range stubs {
+			stubs[i] += moved
+		}
+	}
+	for m := range vm.Classes.SavedMethods {
+		entry := stubs[layout.StubNative]
+		switch {
+		case hasSavedCode:
+			entry = m.Entry + moved
+		case m.Level != 0:
+			m.Level = 0
+			fallthrough
+		case m.Entry == savedStubs[layout.StubInterpret]:
+			entry = stubs[layout.StubInterpret]
+		}
+		if m.Entry != entry { // a store would copy the page
+			m.Entry = entry
+		}
+	}
+}
+
+// AdoptMain makes t the main thread of a restored VM.
+func (t *Thread) AdoptMain() { t.Adopt(t.takeUnstarted(), false) }
+
+// StartSaved starts the threads that the template had asked for. They serve the collector, so they can
+// hold back until a short program is over.
+func (t *Thread) StartSaved() {
+	const delay = 20 * time.Millisecond
+	for len(t.VM.unstarted) > 0 && !t.Failed() {
+		t.start(t.takeUnstarted(), delay)
+	}
+}
+
+func (t *Thread) takeUnstarted() layout.Ref {
+	vm := t.VM
+	cell := vm.unstarted[0]
+	vm.unstarted = vm.unstarted[1:]
+	defer vm.Heap.Cells.Free(cell)
+	return *t.Mem.Cell(cell)
+}

@@ -1,0 +1,69 @@
+package rt
+
+import (
+	"github.com/moka/moka/internal/runtime/gc"
+	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/stack"
+)
+
+// CellGroups adds to the lifetimes of classes the constants of code, which must not keep alive the classes that it uses.
+func (r roots) CellGroups() []heap.CellGroup {
+	groups := r.vm.Classes.CellGroups(nil)
+	if len(groups) == 0 {
+		return nil
+	}
+	for code := range r.vm.Code.All {
+		if len(code.Uses) > 0 {
+			groups = append(groups, heap.CellGroup{Needs: code.Uses, Cells: code.Constants})
+		}
+	}
+	return groups
+}
+
+func (r roots) VisitRunning(visit func(layout.Cell)) {
+	for _, t := range r.vm.World.Threads() {
+		r.vm.Walker.Physical(t, func(p stack.Physical) bool {
+			if p.Code != nil {
+				for _, cell := range p.Code.Uses {
+					visit(cell)
+				}
+			} else if m := p.Anchor.Addr().Frame().Method; m != 0 {
+				visit(r.vm.Mem.Class(r.vm.Mem.Method(m).Class).Mirror)
+			}
+			return true
+		})
+	}
+}
+
+func (r roots) Unload() {
+	vm := r.vm
+	if vm.Classes.AnyDead() {
+		vm.Compiler.Unloading()
+		vm.Walker.ForgetMaps()
+		vm.Classes.Unload()
+	}
+	vm.metadataLimit.Store(2 * vm.Classes.UnloadableSize())
+}
+
+// MakeRoomForClass collects the heap if unloadable classes have piled up, which the heap's own growth
+// does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize, or nearly fill their regions. Objects may move.
+func (t *Thread) MakeRoomForClass() {
+	const least, step = 8 << 20, 1 << 20
+	vm := t.VM
+	full := func() bool {
+		limit := vm.Options.MaxMetaspaceSize
+		return limit != 0 && vm.Heap.Meta.InUse() > limit || vm.Heap.NearlyFull()
+	}
+	const cause = "Metadata GC Threshold"
+	if limit := vm.metadataLimit.Load(); full() {
+		t.Collect(cause)
+	} else if vm.Classes.UnloadableSize() > least+limit && vm.metadataLimit.CompareAndSwap(limit, limit+step) {
+		t.collect(0, gc.Unloading, cause, 0) // in a large heap it takes several
+	}
+	if full() {
+		if t.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0); full() {
+			t.ThrowOutOfMemory("Metaspace")
+		}
+	}
+}

@@ -1,0 +1,164 @@
+// Package stack walks Java stacks, on which the frames of all tiers lie together.
+//
+// A walk starts at the thread's anchor. It is safe for the thread itself, and for any thread while the world is stopped.
+package stack
+
+import (
+	"fmt"
+
+	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/thread"
+)
+
+// Walker walks the stacks of one VM.
+type Walker struct {
+	Mem     layout.Memory
+	Classes *class.Registry
+	Code    *codecache.Cache
+	Leases  Leases
+
+	refMaps map[layout.Addr]bytecode.RefMap // by instruction word; used only while the world is stopped
+}
+
+// Physical is a frame as it lies on the stack.
+type Physical struct {
+	Anchor layout.Anchor
+	// Code and PC, the real return address, are set for a compiled frame. Its stack pointer is the anchor's address.
+	Code *codecache.Code
+	PC   layout.Addr
+}
+
+// Caller returns the anchor of the next older frame. It may name the stub that called this one.
+func (p Physical) Caller() layout.Anchor {
+	if p.Code == nil {
+		return p.Anchor.Addr().Frame().Caller
+	}
+	return layout.Anchor(p.Anchor.Addr()+layout.Addr(p.Code.FrameSize)) | layout.AnchorCall
+}
+
+// Site returns the site at which a compiled frame is stopped.
+func (p Physical) Site() jit.EncodedSite {
+	site, ok := p.Code.Site(p.PC)
+	if !ok {
+		panic(fmt.Sprintf("the level %d code of %v has no site at %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+	}
+	return site
+}
+
+// Place returns the address of a register or a slot of a compiled frame.
+func (p Physical) Place(at jit.Location) layout.Addr {
+	switch {
+	case at.Where == jit.InFrame:
+		return p.Anchor.Addr() + layout.Addr(at.At)
+	case p.Anchor.Kind() != layout.AnchorSaved:
+		panic(fmt.Sprintf("the level %d code of %v names a register at the call before %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+	case at.At >= int64(jit.FirstFloatReg):
+		return layout.AddrOf(&p.Anchor.SavedRegs().Float[at.At-int64(jit.FirstFloatReg)])
+	}
+	return layout.AddrOf(&p.Anchor.SavedRegs().Int[at.At])
+}
+
+// Physical yields t's frames, the newest first, those that mark a call from Go included.
+func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
+	w.walk(t.Block.Anchor, 0, t.Swapped, yield)
+}
+
+// walk yields the frames from anchor on, up to the interpreted frame at end or else the end of the stack.
+func (w *Walker) walk(anchor, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Physical) bool) {
+	for anchor != end {
+		p := w.frameAt(anchor, swapped)
+		if p.Anchor == end || !yield(p) {
+			return
+		}
+		anchor = p.Caller()
+	}
+}
+
+// frameAt returns the frame at anchor or, if that names StubCall, its caller.
+func (w *Walker) frameAt(anchor layout.Anchor, swapped map[layout.Addr]layout.Addr) Physical {
+	if anchor.Kind() == layout.AnchorInterpreted {
+		return Physical{Anchor: anchor}
+	}
+	sp := anchor.Addr()
+	pc := *(sp - 8).Addr()
+	switch pc {
+	case w.Mem.Stub(layout.StubReturned):
+		return Physical{Anchor: layout.Anchor(*sp.Addr())}
+	case w.Mem.Stub(layout.StubDeoptimized):
+		pc = swapped[sp]
+	}
+	code := w.Code.Lookup(pc)
+	if code == nil {
+		panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", pc, sp-8))
+	}
+	return Physical{anchor, code, pc}
+}
+
+// Frame is an activation of a method, as a program sees it.
+type Frame struct {
+	Method *class.Method
+	BCI    int
+}
+
+// Line returns the source line: -1 if it is not known, and -2 in a native method.
+func (f Frame) Line() int {
+	if f.Method.IsNative() {
+		return -2
+	}
+	return f.Method.Code().LineAt(f.BCI)
+}
+
+func (f Frame) String() string {
+	return fmt.Sprintf("%v.%s(%s:%d)", f.Method.Class, f.Method.Name, f.Method.Class.File.SourceFile(), f.Line())
+}
+
+// Frames yields t's activations from the frame at from on, inlined ones included, up to the interpreted frame at end
+// or else the end of the stack. It reports whether yield wanted them all.
+func (w *Walker) Frames(t *thread.Thread, from, end layout.Anchor, yield func(Frame) bool) bool {
+	return w.frames(from, end, t.Swapped, yield)
+}
+
+func (w *Walker) frames(from, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Frame) bool) bool {
+	more := true
+	w.walk(from, end, swapped, func(p Physical) bool {
+		if p.Code != nil {
+			for m, bci := range p.Site().Frames {
+				if more = yield(Frame{m, bci}); !more {
+					break
+				}
+			}
+		} else if f := p.Anchor.Addr().Frame(); f.Method != 0 {
+			more = yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
+		}
+		return more
+	})
+	return more
+}
+
+// Mark makes the compiled frame with the stack pointer sp, which is stopped at pc, return to StubDeoptimized.
+// The caller is t, or has stopped the world.
+func Mark(t *thread.Thread, sp, pc layout.Addr) {
+	if t.Swapped == nil {
+		t.Swapped = map[layout.Addr]layout.Addr{}
+	}
+	t.Swapped[sp] = pc
+	*(sp - 8).Addr() = t.Mem.Stub(layout.StubDeoptimized)
+}
+
+// Unmark gives a marked frame its return address back.
+func Unmark(t *thread.Thread, sp layout.Addr) {
+	*(sp - 8).Addr() = t.Swapped[sp]
+	delete(t.Swapped, sp)
+}
+
+// BCI returns the instruction that an interpreted frame is at.
+func BCI(mem layout.Memory, f *layout.Frame) int {
+	if f.PC == 0 {
+		return 0
+	}
+	return int(f.PC-mem.At(mem.Method(f.Method).Words)) / 4
+}

@@ -1,0 +1,101 @@
+package thread
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// This file, fault.go and their assembly are all that knows the Go runtime's internals. They rely on:
+//   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
+//   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
+//   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
+const (
+	gStackLo     = 0
+	gStackHi     = 8
+	gStackGuard  = layout.PollOffset
+	stackPreempt = ^uint64(1313) // what the scheduler stores in the guard to make a goroutine yield
+)
+
+// Run switches to the Java stack at sp and jumps to the stub. It returns when generated code leaves.
+func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
+	b := t.Block
+	b.JavaSP = sp
+	t.World.raceRelease()
+	enter(t.helper, b, b.Base.Stub(stub))
+	t.World.raceAcquire()
+}
+
+// A Helper runs the slow path that generated code has asked for, and is its one way into Go. The assembly calls it
+// as Go calls a closure, with the argument in a register. It must not be a leaf, so that its stack check obeys the scheduler.
+type Helper func(*layout.Thread)
+
+// SetHelper must come before Run.
+func (t *Thread) SetHelper(h Helper) { t.helper = t.World.raceOrdered(h) }
+
+// Arm trips the poll of t's generated code.
+func (t *Thread) Arm() {
+	if g := layout.Addr(layout.AddrOf(&t.Block.G).Atomic64().Load()); g != 0 {
+		storeGuard(g, stackPreempt)
+	}
+}
+
+// Goroutine tells a goroutine from all others that exist at the same time.
+type Goroutine uintptr
+
+// CurrentGoroutine returns the calling goroutine.
+func CurrentGoroutine() Goroutine
+
+// checkRuntime refuses a Go release whose goroutines do not behave as the poll assumes.
+func checkRuntime() error {
+	if !obeysGuard(stackPreempt) {
+		return fmt.Errorf("moka cannot poll the goroutines of %s: build it with Go 1.26 or 1.27", runtime.Version())
+	}
+	return nil
+}
+
+// obeysGuard reports whether the running goroutine's g starts with its stack's bounds and a guard between them, and
+// whether the scheduler takes request in that guard for its own request to yield. It then puts the guard back, while
+// any other value that trips the stack check makes it double the stack.
+func obeysGuard(request uint64) bool {
+	checkStack() // now, if the stack has to grow for it
+	sp, lo, hi, guard := stackBounds()
+	if sp <= lo || sp >= hi || uint64(guard) != request && (guard <= lo || guard >= hi) {
+		return false
+	}
+	// The scheduler may ask for itself just as the guard has been put back, but not time after time.
+	for range 100 {
+		storeGuard(layout.Addr(CurrentGoroutine()), request)
+		checkStack()
+		if _, newLo, newHi, guard := stackBounds(); uint64(guard) != request {
+			return newHi-newLo <= hi-lo && newLo < guard && guard < newHi
+		}
+	}
+	return false
+}
+
+// checkStack does nothing, but it is not a leaf, so it begins with Go's stack check.
+//
+//go:noinline
+func checkStack() { keep(nil) }
+
+//go:noescape
+func enter(h Helper, block *layout.Thread, pc layout.Addr)
+
+// callGo and fromGo stand in for enter on the goroutine's stack, so they take its arguments. Go never calls them.
+//
+//lint:ignore U1000 only the assembly uses it
+func callGo(h Helper, block *layout.Thread, pc layout.Addr)
+
+//lint:ignore U1000 only the assembly uses it
+func fromGo(h Helper, block *layout.Thread, pc layout.Addr)
+
+func transitions() (leave, toGo layout.Addr)
+func storeGuard(gp layout.Addr, value uint64)
+func stackBounds() (sp, lo, hi, guard layout.Addr)
+
+// The assembly reads the thread block through this type, since it sees only its own package's.
+//
+//lint:ignore U1000 only the assembly uses it
+type block layout.Thread

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	pauseLine      = regexp.MustCompile(`Pause (\w+).* ([\d.]+)ms`)
+	throughputLine = regexp.MustCompile(`trees a second: (\d+)`)
+)
+
+// churn prints the pauses of moka, G1 and Serial once the live set has been built.
+func (b *bench) churn() error {
+	if _, err := execute([]string{filepath.Join(b.home, "bin", "javac"), "-d", b.classes, "internal/testing/bench/churn/Churn.java"}); err != nil {
+		return err
+	}
+	fmt.Print("| Live, MB | VM | Trees a second | Pauses | Full ones | 99th percentile, ms | Longest, ms | Memory, MB |\n|", strings.Repeat("---|", 8), "\n")
+	for _, load := range [...]struct{ megabytes, turnover string }{{"100", "10"}, {"1000", "2"}} {
+		for _, vm := range [...]struct {
+			name    string
+			command []string
+		}{
+			{"moka", b.vms[0]},
+			{"G1", append(slices.Clip(b.vms[1]), "-XX:+UseG1GC")},
+			{"Serial", append(slices.Clip(b.vms[1]), "-XX:+UseSerialGC")},
+		} {
+			r, err := execute(slices.Concat(vm.command, []string{"-Xlog:gc", "-cp", b.classes, "Churn", load.megabytes, load.turnover}))
+			if err != nil {
+				return err
+			}
+			_, steady, _ := strings.Cut(r.stdout, "steady")
+			pauses, full := pausesIn(steady)
+			throughput := throughputLine.FindStringSubmatch(steady)
+			if len(pauses) == 0 || throughput == nil {
+				return fmt.Errorf("%s printed no pause or no throughput: %q", vm.name, steady)
+			}
+			fmt.Printf("| %s | %s | %s | %d | %d | %.1f | %.1f | %.0f |\n",
+				load.megabytes, vm.name, throughput[1], len(pauses), full, pauses[len(pauses)*99/100], slices.Max(pauses), r.memory())
+		}
+	}
+	return nil
+}
+
+// pausesIn returns the milliseconds of a log's pauses, sorted, and how many were full collections.
+func pausesIn(log string) (pauses []float64, full int) {
+	for _, match := range pauseLine.FindAllStringSubmatch(log, -1) {
+		ms, _ := strconv.ParseFloat(match[2], 64) // the pattern admits only numbers
+		if pauses = append(pauses, ms); match[1] == "Full" {
+			full++
+		}
+	}
+	slices.Sort(pauses)
+	return pauses, full
+}

@@ -1,9 +1,0 @@
-package thread
-
-import "github.com/moka/moka/internal/layout"
-
-// The assembly sees only this package's constants.
-const (
-	cardsStart   = layout.CardsStart
-	globalsStart = layout.GlobalsStart
-)
