@@ -46,13 +46,23 @@ func specimens() []specimen {
 		{"long[]", "", []string{"longs"}, []string{"%.length", "(int) %[5]", "(int) %[$ & 7]"}, []string{"%[2] += $;"}},
 		{"Node[]", "", []string{"nodes"},
 			[]string{"%.length", "%[1].f_int", "%[$ & 7].next.f_int"}, []string{"%[9] = root;"}},
+		{"Part.Table[]", "", []string{"Part.tables"},
+			[]string{"%[1].cells[2]", "Part.either(tick > 9 * skew, %[0], %[1]).cells[2]",
+				"Part.either((tick & 1) == 0, %[1], %[0]).inner.tag"}, nil},
+		{"Part.Counter[]", "", []string{"Part.counters"}, []string{"%[0].count", "%[$ & 1].size()"}, nil},
 		{"String", "", []string{"LATIN", "texts[2 + (tick & 3)]"},
 			[]string{"%.length()", "%.charAt(1)", "%.hashCode()"}, nil},
 		{"Integer", "", []string{"list.get(tick & 7)", "Integer.valueOf(x)"}, []string{"%.intValue()"}, nil},
 	}
 }
 
-func (s specimen) isPart() bool { return strings.HasPrefix(s.class, "Part.") }
+// fits reports whether a variable of the declared type can hold the specimen.
+func (s specimen) fits(declared string) bool {
+	if !strings.HasPrefix(declared, "Part") {
+		return true
+	}
+	return strings.HasPrefix(s.class, "Part.") && strings.HasSuffix(s.class, "[]") == strings.HasSuffix(declared, "[]")
+}
 
 // fitness is the condition under which a subject starts out fit. Most have failed now and then in the first profile.
 func (g *generator) fitness() *node {
@@ -62,8 +72,8 @@ func (g *generator) fitness() *node {
 
 // referenceSubject makes a reference that is of one class, or else null or of others.
 func (g *generator) referenceSubject() subject {
-	declared := pick(g, "", "", "Part", "Part", "Object") // with none, it is the class itself
-	all := slices.DeleteFunc(specimens(), func(s specimen) bool { return declared == "Part" && !s.isPart() })
+	declared := pick(g, "", "", "", "Part", "Part", "Part", "Object", "Object", "Part[]") // with none, it is the class itself
+	all := slices.DeleteFunc(specimens(), func(s specimen) bool { return !s.fits(declared) })
 	usual := pick(g, all...)
 	others := slices.DeleteFunc(all, func(s specimen) bool { return s.class == usual.class })
 	fit, unfit := pick(g, usual.values...), "null"
@@ -86,6 +96,10 @@ func (g *generator) referenceSubject() subject {
 		if usual.tag != "" {
 			tests = append(tests, notNull+"%.tag == Part."+usual.tag)
 		}
+	}
+	if declared == "Part[]" {
+		const choice = "if (% instanceof Part.Table[] two) @ += Part.either((tick & 1) == 0, two[0], two[1]).cells[2];"
+		s.always = fillIn([]string{choice}, "%", s.name)
 	}
 	s.tests = g.someTests(fillIn(tests, "%", s.name))
 	s.reads, s.writes = fillIn(usual.reads, "%", s.cast()), fillIn(usual.writes, "%", s.cast())

@@ -7,6 +7,8 @@ abstract class Part {
     static Gauge gauge;
     static Table table;
     static Mask mask;
+    static Table[] tables;
+    static Counter[] counters;
 
     static void reset() {
         bare = new Bare();
@@ -14,7 +16,12 @@ abstract class Part {
         gauge = new Gauge();
         table = new Table();
         mask = new Mask();
+        tables = new Table[] { table, new Table() };
+        counters = new Counter[] { counter, new Counter() };
     }
+
+    // Both operands are read before the choice, so that it can become a select.
+    static Table either(boolean first, Table a, Table b) { return first ? a : b; }
 
     final int tag;
 
