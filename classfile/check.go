@@ -45,7 +45,8 @@ func (c *checker) first(i uint16, use uses) bool {
 func check(f *File, expectedName string) error {
 	c := checker{File: f, name: expectedName, passed: make([]uses, f.Pool.Len())}
 	for _, step := range [...]func(){c.constants, c.header, c.interfaces, c.fields, c.methods, c.classAttributes, c.superclass} {
-		if step(); c.err != nil {
+		step()
+		if c.err != nil {
 			return c.err
 		}
 	}

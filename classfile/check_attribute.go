@@ -126,7 +126,8 @@ func (c *checker) constantValue(descriptor string, i uint16) {
 	case '[':
 		c.fail("Unable to set initial value %d", i)
 	case 'L':
-		if want = TagString; c.Pool.Tag(i) != want || descriptor != "Ljava/lang/String;" {
+		want = TagString
+		if c.Pool.Tag(i) != want || descriptor != "Ljava/lang/String;" {
 			c.fail("Bad string initial value")
 		}
 	}

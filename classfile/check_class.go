@@ -88,7 +88,8 @@ func (c *checker) innerClasses(a *attribute) {
 	if ambiguous || c.nestInCycle(entries) {
 		c.ignoresInnerClasses, c.Mended = true, true
 	}
-	if a.bytes(8 * a.count(8)); !a.exhausted() && c.Major >= Java5 {
+	a.bytes(8 * a.count(8))
+	if !a.exhausted() && c.Major >= Java5 {
 		c.fail("Wrong InnerClasses attribute length")
 	}
 }

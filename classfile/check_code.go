@@ -42,7 +42,8 @@ func (c *checker) body(r *reader, paramSlots int) {
 			c.once(a, "")
 		}
 	}
-	if c.variables = [2][]variable{variables, generics}; len(variables) > 0 && c.Major >= Java5 {
+	c.variables = [2][]variable{variables, generics}
+	if len(variables) > 0 && c.Major >= Java5 {
 		c.matchVariables(variables, generics)
 	}
 }

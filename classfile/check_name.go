@@ -30,7 +30,8 @@ func (c *checker) className(name string) {
 
 // field checks the UTF8 constants that name and describe a field or a variable.
 func (c *checker) field(name, descriptor uint16) {
-	if c.fieldName(name); c.first(descriptor, asFieldDescriptor) {
+	c.fieldName(name)
+	if c.first(descriptor, asFieldDescriptor) {
 		if rest, ok := c.skipType(c.Pool.UTF8(descriptor)); !ok || rest != "" {
 			c.illegalDescriptor("Field", c.Pool.UTF8(name), c.Pool.UTF8(descriptor))
 		}
@@ -97,7 +98,8 @@ func (c *checker) skipType(s string) (rest string, ok bool) {
 	if n > MaxDimensions {
 		c.fail("Array type descriptor has more than 255 dimensions")
 	}
-	switch s = s[n:]; {
+	s = s[n:]
+	switch {
 	case s == "" || s[0] == 'V':
 		return "", false
 	case s[0] != 'L':

@@ -6,7 +6,8 @@ const badIndex = "Invalid constant pool index %d"
 func (c *checker) constants() {
 	for _, pass := range [...]func(uint16){c.constantForm, c.constantLinks, c.constantNames} {
 		for i := range uint16(c.Pool.Len()) {
-			if pass(i); c.err != nil {
+			pass(i)
+			if c.err != nil {
 				return
 			}
 		}

@@ -24,7 +24,8 @@ func (s *space) allocate(length uint32) (extent, bool) {
 	case i >= 0:
 		hole := &s.holes[i]
 		e.start = hole.start
-		if *hole = (extent{e.end(), hole.length - length}); hole.length == 0 {
+		*hole = (extent{e.end(), hole.length - length})
+		if hole.length == 0 {
 			s.holes = slices.Delete(s.holes, i, i+1)
 		}
 	case length <= s.size-s.top:

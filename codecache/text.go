@@ -47,7 +47,8 @@ func mapExecutable(start layout.Addr, size int) (text, error) {
 		return text{}, fmt.Errorf("create the code cache's memory file: %w", err)
 	}
 	t := text{fd: fd, start: start}
-	if err = unix.Ftruncate(fd, int64(size)); err == nil {
+	err = unix.Ftruncate(fd, int64(size))
+	if err == nil {
 		err = t.mapPages(0, size)
 	}
 	if err != nil {
@@ -119,7 +120,8 @@ func (t text) forgetOldCode(from, to int) error {
 // release gives the whole pages between two offsets back to the kernel.
 func (t text) release(from, to int) error {
 	page := os.Getpagesize()
-	if from, to = layout.AlignUp(from, page), to&^(page-1); from >= to {
+	from, to = layout.AlignUp(from, page), to&^(page-1)
+	if from >= to {
 		return nil
 	}
 	if t.anonymous {

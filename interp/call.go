@@ -11,7 +11,8 @@ import (
 func (x *interpreter) dispatch(f *layout.Frame, m *class.Method) {
 	sp := f.SP
 	receiver := *(sp + 8*layout.Addr(m.Block().ArgSlots) - 8).Ref()
-	if dropOperands(f); receiver == 0 {
+	dropOperands(f)
+	if receiver == 0 {
 		x.ThrowNullPointer()
 	} else if target := x.Select(receiver, m); target != nil {
 		f.SP = sp
@@ -93,7 +94,8 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 		x.LockMethod(m, f)
 		f.Locks = 1
 	}
-	if f.PC = x.Mem.At(block.Words); due {
+	f.PC = x.Mem.At(block.Words)
+	if due {
 		x.CheckAbort()
 	}
 	x.UnmountIfQueued()
@@ -231,7 +233,8 @@ func (x *interpreter) translateRebuilt() {
 // looped reports a back edge, and replaces the frame by compiled code if there is some for this loop.
 func (x *interpreter) looped(f *layout.Frame) {
 	x.Safepoint()
-	if x.CheckAbort(); f.SP != layout.AddrOf(f) || x.Failed() {
+	x.CheckAbort()
+	if f.SP != layout.AddrOf(f) || x.Failed() {
 		return
 	}
 	m := x.method(f.Method)

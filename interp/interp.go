@@ -117,7 +117,8 @@ func (x *interpreter) handle(why stop) {
 		}
 	case stopElement:
 		index, array := int32At(f.SP), *(f.SP + 8).Ref()
-		if dropOperands(f); array == 0 {
+		dropOperands(f)
+		if array == 0 {
 			x.ThrowNullPointer()
 		} else {
 			x.ThrowIndex(index, int32(x.Mem.Length(array)))

@@ -10,7 +10,8 @@ import (
 func Resume(t *rt.Thread, entry *layout.Frame, inCall bool, result layout.Kind) {
 	x := interpreter{Thread: t}
 	if top := t.Block.Anchor; inCall {
-		if x.returnTo(top, result, 0); x.stubSP != 0 && x.stub == layout.StubResume {
+		x.returnTo(top, result, 0)
+		if x.stubSP != 0 && x.stub == layout.StubResume {
 			x.stub = layout.StubThawed
 		}
 	} else if top.Kind() == layout.AnchorSaved {

@@ -30,7 +30,8 @@ func (x *interpreter) step(f *layout.Frame) {
 		x.leave(f, m, result)
 		return
 	case bc.Monitorenter:
-		if x.monitorEnter(f, m, pop(f, layout.Reference).Ref()); !x.Failed() {
+		x.monitorEnter(f, m, pop(f, layout.Reference).Ref())
+		if !x.Failed() {
 			f.PC += size
 			x.UnmountIfQueued()
 		}
@@ -122,7 +123,8 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 		}
 		return
 	}
-	if x.runLinked(f, m, in, link); !x.Failed() {
+	x.runLinked(f, m, in, link)
+	if !x.Failed() {
 		f.PC += layout.Addr(size)
 	}
 }
@@ -199,7 +201,8 @@ func (x *interpreter) accessField(f *layout.Frame, access bc.Op, k layout.Kind, 
 	}
 	var object layout.Ref // null stands for the base, which static fields are counted from
 	if access == bc.Getfield || access == bc.Putfield {
-		if object = pop(f, layout.Reference).Ref(); object == 0 {
+		object = pop(f, layout.Reference).Ref()
+		if object == 0 {
 			x.ThrowNullPointer()
 			return
 		}

@@ -55,11 +55,13 @@ func (f *frame) reset(slots int) {
 // set replaces what slot i holds.
 func (f *frame) set(i int, v value) {
 	if old := f.slots[i]; old.inReg() {
-		if f.owners[old.reg]--; f.owners[old.reg] == 0 {
+		f.owners[old.reg]--
+		if f.owners[old.reg] == 0 {
 			f.owned &^= 1 << old.reg
 		}
 	}
-	if f.slots[i] = v; v.inReg() {
+	f.slots[i] = v
+	if v.inReg() {
 		if f.owners[v.reg] == 0 && f.indexes != 0 { // it may have a new value
 			f.forgetBounds(v.reg)
 		}
@@ -126,7 +128,8 @@ func (f *frame) pin(r emit.Reg) emit.Reg {
 func (f *frame) setNonNull(r emit.Reg, known bool) {
 	for i, left := f.top-1, f.owners[r]; left > 0; i-- {
 		if v := &f.slots[i]; v.inReg() && v.reg == r {
-			if left--; known {
+			left--
+			if known {
 				v.flags |= nonNull
 			} else {
 				v.flags &^= nonNull

@@ -162,7 +162,8 @@ func (c *Compiler) expandAccess(x expansion) {
 	switch a.Verb {
 	case jit.Get:
 		dst := c.result(x.first, a.Kind, emit.R(at.Base))
-		if e.Load(t, dst, at, order); a.Kind == layout.Boolean {
+		e.Load(t, dst, at, order)
+		if a.Kind == layout.Boolean {
 			e.Set(dst, emit.IsZero(emit.R(dst)).Not())
 		}
 		return

@@ -83,7 +83,8 @@ func (m *method) instructions(b *bytecode.Block) iter.Seq[bytecode.Instruction] 
 	return func(yield func(bytecode.Instruction) bool) {
 		for bci := b.Start; bci < b.End; {
 			in := bytecode.Decode(m.code.Bytes, bci)
-			if bci = in.Next; !yield(in) {
+			bci = in.Next
+			if !yield(in) {
 				return
 			}
 		}

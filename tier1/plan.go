@@ -111,7 +111,8 @@ func (c *Compiler) planScope(m *method, caller *scope, base int) *scope {
 
 // planCall fills in site, and returns the reason for the inlining log. An inlined scope has only its method so far.
 func (c *Compiler) planCall(s *scope, in invoke, site *call) (reason string) {
-	if site.link, site.linked = c.view.Link(s.method.Method, in.BCI); !site.linked {
+	site.link, site.linked = c.view.Link(s.method.Method, in.BCI)
+	if !site.linked {
 		return "not inlineable"
 	}
 	m := site.link.Method
@@ -123,7 +124,8 @@ func (c *Compiler) planCall(s *scope, in invoke, site *call) (reason string) {
 	if site.target == nil {
 		return "no static binding"
 	}
-	if site.intrinsic = c.intrinsicFor(site.target); site.intrinsic.expand != nil {
+	site.intrinsic = c.intrinsicFor(site.target)
+	if site.intrinsic.expand != nil {
 		return ""
 	}
 	if in.Op == bytecode.Invokedynamic || site.link.Appendix != 0 || m.IsStatic() != (in.Op == bytecode.Invokestatic) {

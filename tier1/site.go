@@ -52,7 +52,8 @@ func (c *Compiler) slow(h layout.Helper, resume jit.Resume, destination emit.Reg
 // failure returns the label of a slow path that throws.
 func (c *Compiler) failure(h layout.Helper, args ...emit.Operand) emit.Label {
 	p := c.addSlowPath(h, c.here(jit.Reexecute), args)
-	if p.slots = nil; c.isCaught() {
+	p.slots = nil
+	if c.isCaught() {
 		p.slots = c.pictures.clone(c.slots[:c.root.method.code.MaxLocals])
 	}
 	return p.entry

@@ -52,7 +52,8 @@ type Compiler struct {
 func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	if c.e == nil || c.e.Target != task.Target {
 		var err error
-		if c.e, err = emit.New(task.Target); err != nil {
+		c.e, err = emit.New(task.Target)
+		if err != nil {
 			return nil, err
 		}
 	}

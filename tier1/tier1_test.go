@@ -162,7 +162,8 @@ func TestSitesAgreeWithTheInterpreter(t *testing.T) {
 				t.Fatalf("%v at %d: %v", m, task.OSR, err)
 			}
 			for site := range code.Maps.All {
-				if sites++; checkSite(site.Decode()) != nil {
+				sites++
+				if checkSite(site.Decode()) != nil {
 					t.Fatalf("%v%s at %d: %v", m, m.Descriptor, task.OSR, checkSite(site.Decode()))
 				}
 			}

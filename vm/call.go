@@ -70,7 +70,8 @@ func (w *worker) findClass(name string) *javaClass {
 		}
 	}
 	c, err := w.VM.Classes.LoaderOf(w.SystemLoader()).TryLoad(w.Thread, classfile.InternalName(modified(name)))
-	if w.Fail(err); c == nil && err == nil {
+	w.Fail(err)
+	if c == nil && err == nil {
 		w.Throw("java/lang/ClassNotFoundException", modified(name))
 	}
 	return c
@@ -92,7 +93,8 @@ func (w *worker) callByName(c *javaClass, name string, receiver *Object, args []
 	first := len(w.args)
 	for i, v := range values {
 		value, err := w.toJava(v, target.params[i])
-		if err = w.stage(target, i, value, err); err != nil {
+		err = w.stage(target, i, value, err)
+		if err != nil {
 			return err
 		}
 	}

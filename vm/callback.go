@@ -52,7 +52,8 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 			return errThrown
 		}
 		var run rt.Native
-		if run, err = callback.bodyFor(w, b); err == nil {
+		run, err = callback.bodyFor(w, b)
+		if err == nil {
 			w.VM.Bind(method, run)
 			bound = true
 		}
@@ -139,7 +140,8 @@ func (w *worker) fail(err error) {
 	if err == nil {
 		return
 	}
-	if w.throw(err); w.Cancelled() { // the function may have seen that before the thread was told
+	w.throw(err)
+	if w.Cancelled() { // the function may have seen that before the thread was told
 		w.Poke()
 	}
 }
@@ -193,7 +195,8 @@ func (w *worker) callReflectively(f reflect.Value, fails bool, args rt.Args, par
 		in = append(in, v)
 	}
 	err := w.outside(func() (err error) {
-		if out = f.Call(in); fails {
+		out = f.Call(in)
+		if fails {
 			err, _ = out[len(out)-1].Interface().(error)
 		}
 		return err

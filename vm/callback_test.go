@@ -118,7 +118,8 @@ func TestFunctionsLiveAsLongAsTheirObjects(t *testing.T) {
 	for range 200 {
 		supplier()
 	}
-	if runtime.GC(); dropped.Value() != nil {
+	runtime.GC()
+	if dropped.Value() != nil {
 		t.Error("the function of a dead object is still held")
 	}
 	if got := must[any](t)(kept.Call(ctx, "getAsInt")); got != int32(7) {

@@ -105,11 +105,13 @@ func (c *Config) options(root string) (*flags.Options, error) {
 func (m *VM) resolve(c *Config) (home jdkhome.Home, options *flags.Options, err error) {
 	root, dir := "", c.JavaHome
 	if c.FS != nil {
-		if root, err = m.unpack(c.FS, c.ClassPath...); err != nil {
+		root, err = m.unpack(c.FS, c.ClassPath...)
+		if err != nil {
 			return home, nil, fmt.Errorf("class path: %w", err)
 		}
 	}
-	if options, err = c.options(root); err != nil {
+	options, err = c.options(root)
+	if err != nil {
 		return home, nil, err
 	}
 	options.DefaultLibraryPath(c.environment())
@@ -117,7 +119,8 @@ func (m *VM) resolve(c *Config) (home jdkhome.Home, options *flags.Options, err 
 		if _, err := jdkhome.Check(c.JDK); err != nil {
 			return home, nil, fmt.Errorf("cannot use Config.JDK: %w", err)
 		}
-		if dir, err = m.unpack(c.JDK, "."); err != nil {
+		dir, err = m.unpack(c.JDK, ".")
+		if err != nil {
 			return home, nil, err
 		}
 	}

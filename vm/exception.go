@@ -46,7 +46,8 @@ func (e *Exception) Format(out fmt.State, verb rune) {
 	}
 	fmt.Fprint(out, e.Error())
 	for _, f := range e.Stack {
-		if fmt.Fprintf(out, "\n\tat %s.%s", f.Class, f.Method); f.Line >= 0 {
+		fmt.Fprintf(out, "\n\tat %s.%s", f.Class, f.Method)
+		if f.Line >= 0 {
 			fmt.Fprintf(out, "(%s:%d)", f.File, f.Line)
 		}
 	}

@@ -71,7 +71,8 @@ func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.V
 		if err != nil {
 			return 0, fmt.Errorf("vm: %v: %w", b, err)
 		}
-		if bodies[i], err = callback.bodyFor(w, b); err != nil {
+		bodies[i], err = callback.bodyFor(w, b)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -102,7 +103,8 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 			methods = abstract // their default overloads are conveniences that call them
 		}
 		for _, m := range methods {
-			if impl.bindings, impl.keys = append(impl.bindings, w.bind(m)), append(impl.keys, key); w.Failed() {
+			impl.bindings, impl.keys = append(impl.bindings, w.bind(m)), append(impl.keys, key)
+			if w.Failed() {
 				return nil, errThrown
 			}
 		}
@@ -111,7 +113,8 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 	if len(missing) > 0 {
 		return nil, fmt.Errorf("vm: no function is given for %v", &binding{method: missing[0]})
 	}
-	if w.define(impl, iface); w.Failed() {
+	w.define(impl, iface)
+	if w.Failed() {
 		return nil, errThrown
 	}
 	w.vm.implementations.Store(cacheKey, impl)
@@ -131,7 +134,8 @@ func (w *worker) define(impl *implementation, iface *javaClass) {
 	}
 	var err error
 	impl.class, err = loader.Define(w.Thread, class.Definition{Name: name, Bytes: file.Bytes(), Source: "Go", Hidden: true})
-	if w.Fail(err); err != nil || !w.Initialize(impl.class) {
+	w.Fail(err)
+	if err != nil || !w.Initialize(impl.class) {
 		return
 	}
 	w.VM.Heap.Cells.New(impl.class.Mirror()) // the class is kept for the next object

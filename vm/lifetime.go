@@ -31,7 +31,8 @@ func (w *worker) keep(object layout.Ref) *Object {
 	r := &w.vm.roots
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.entries = append(r.entries, root{weak.Make(o), o.cell}); len(r.entries) > r.limit {
+	r.entries = append(r.entries, root{weak.Make(o), o.cell})
+	if len(r.entries) > r.limit {
 		r.prune(w.VM)
 	}
 	return o
@@ -86,7 +87,8 @@ func (w *worker) setPeer(object layout.Ref, value any) {
 	p := &w.vm.peers
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.count++; p.count > p.limit {
+	p.count++
+	if p.count > p.limit {
 		p.prune(w)
 	}
 	p.byHash[hash] = append(p.byHash[hash], peer{w.VM.Heap.Cells.New(reference), value})

@@ -146,7 +146,8 @@ func (w *worker) fieldOf(c *javaClass, name string, o *Object) place {
 
 func (w *worker) typeOf(f *class.Field) (*javaClass, error) {
 	c, err := f.Class.Loader.LoadType(w.Thread, f.Descriptor)
-	if w.Fail(err); w.Failed() || !w.Initialize(f.Class) {
+	w.Fail(err)
+	if w.Failed() || !w.Initialize(f.Class) {
 		return nil, errThrown
 	}
 	return c, nil

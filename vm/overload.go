@@ -113,7 +113,8 @@ func (w *worker) overloads(c *javaClass, name string) ([]*binding, error) {
 	if known, ok := w.vm.overloads.Load(key); ok {
 		return known.([]*binding), nil
 	}
-	if w.Fail(c.Link(w.Thread)); w.Failed() {
+	w.Fail(c.Link(w.Thread))
+	if w.Failed() {
 		return nil, errThrown
 	}
 	methods := methodsOf(c, func(m *class.Method) bool { return isCalled(m, name) })

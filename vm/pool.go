@@ -61,7 +61,8 @@ func (m *VM) borrow() (w *worker, nested bool, err error) {
 		return m.borrowSlowly(g, m.pool.slotOf(g))
 	}
 	if s.worker == nil {
-		if s.worker, err = m.newWorker(); err != nil {
+		s.worker, err = m.newWorker()
+		if err != nil {
 			s.release()
 			return nil, false, err
 		}
@@ -79,7 +80,8 @@ func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, 
 	}
 	p := &m.pool
 	p.mu.Lock()
-	if w = p.displaced[g]; w != nil {
+	w = p.displaced[g]
+	if w != nil {
 		p.mu.Unlock()
 		return w, true, nil
 	}
@@ -88,7 +90,8 @@ func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, 
 	}
 	p.mu.Unlock()
 	if w == nil {
-		if w, err = m.newWorker(); err != nil {
+		w, err = m.newWorker()
+		if err != nil {
 			return nil, false, err
 		}
 	}
@@ -99,7 +102,8 @@ func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, 
 // host makes w, a thread that Java started, the worker of the calling goroutine's nested calls.
 // Each call of it needs one of dismiss.
 func (p *pool) host(w *worker) {
-	if w.callbacks++; w.callbacks > 1 {
+	w.callbacks++
+	if w.callbacks > 1 {
 		return
 	}
 	g := thread.CurrentGoroutine()
@@ -111,7 +115,8 @@ func (p *pool) host(w *worker) {
 }
 
 func (p *pool) dismiss(w *worker) {
-	if w.callbacks--; w.callbacks > 0 {
+	w.callbacks--
+	if w.callbacks > 0 {
 		return
 	}
 	if s := w.guestOf; s != nil {

@@ -57,7 +57,8 @@ func (m *VM) callRaw(ctx context.Context, target *rawTarget, a, b, c layout.Valu
 	base.Enter()
 	w.ctx = ctx
 	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c
-	if result = interp.CallCode(t, block, target.method.Offset, target.result); block.Exception != 0 {
+	result = interp.CallCode(t, block, target.method.Offset, target.result)
+	if block.Exception != 0 {
 		return 0, w.catch()
 	}
 	t.Restore(new(rt.Mark))
@@ -70,7 +71,8 @@ func (m *VM) callRaw(ctx context.Context, target *rawTarget, a, b, c layout.Valu
 func (m *VM) visitRaw(ctx context.Context, method *class.Method, a, b, c layout.Value) (result layout.Value, err error) {
 	var v visit
 	defer v.end(&err)
-	if err = v.begin(ctx, m); err == nil {
+	err = v.begin(ctx, m)
+	if err == nil {
 		w := v.worker
 		w.raw = [...]layout.Value{a, b, c}
 		result = w.Call(method, w.raw[:]...)

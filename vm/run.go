@@ -77,13 +77,15 @@ func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args [
 					return err
 				}
 			}
-			if jdk.RunMain(w.Thread, mode, what, args); !w.IsAbort(w.Block.Exception) {
+			jdk.RunMain(w.Thread, mode, what, args)
+			if !w.IsAbort(w.Block.Exception) {
 				uncaught.Set(w.Catch())
 			}
 			return nil
 		})
 	})
-	if w.ThrowObject(uncaught.Ref()); w.Failed() {
+	w.ThrowObject(uncaught.Ref())
+	if w.Failed() {
 		return 1, nil
 	}
 	return 0, err

@@ -104,7 +104,8 @@ func BuildSnapshot(config Config) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if options.UseSharedSpaces = true; !jdk.CanResume(options) || config.JDK != nil {
+	options.UseSharedSpaces = true
+	if !jdk.CanResume(options) || config.JDK != nil {
 		return "", fmt.Errorf("vm: %w", snapshot.ErrRefused)
 	}
 	h, err := host.New(host.Config{Env: config.environment()})
@@ -147,7 +148,8 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 	var state snapshot.State
 	halted := t.Run(func() {
 		library := jdk.NewTemplate(t.VM)
-		if err = jdk.Boot(t); err == nil && output > 0 {
+		err = jdk.Boot(t)
+		if err == nil && output > 0 {
 			err = errors.New("booting prints a message")
 		}
 		if err == nil {
@@ -161,7 +163,8 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 			err = library.Save(t, &state)
 		}
 	})
-	if err = errors.Join(err, halted); err != nil {
+	err = errors.Join(err, halted)
+	if err != nil {
 		return errors.Join(fmt.Errorf("vm: %w: %w", snapshot.ErrRefused, err), save(nil))
 	}
 	return save(&state)
@@ -184,7 +187,8 @@ func (m *VM) reserve(parts *rt.Config) (err error) {
 		const lowest, choices = 1 << 45, 1 << 22
 		base = lowest + rand.N[layout.Memory](choices)<<22
 	}
-	if parts.Heap, err = heap.NewAt(base, parts.Options.MaxHeap); err != nil {
+	parts.Heap, err = heap.NewAt(base, parts.Options.MaxHeap)
+	if err != nil {
 		return err
 	}
 	m.onClose(parts.Heap.Close)

@@ -39,7 +39,8 @@ func concrete(v reflect.Value) reflect.Value {
 }
 
 func describe(v reflect.Value) string {
-	if v = concrete(v); !v.IsValid() {
+	v = concrete(v)
+	if !v.IsValid() {
 		return "nil"
 	}
 	if o, ok := reflect.TypeAssert[*Object](v); ok {
@@ -104,7 +105,8 @@ func boxedKind(c *javaClass) layout.Kind {
 
 // costOf ranks passing v as a Java type. It runs no Java code.
 func (w *worker) costOf(v reflect.Value, target *javaClass, depth int) cost {
-	switch v = concrete(v); {
+	v = concrete(v)
+	switch {
 	case !v.IsValid() && !target.IsPrimitive():
 		return exact
 	case !v.IsValid() || target.Kind == layout.Void || depth > maxNesting:
@@ -151,7 +153,8 @@ func (w *worker) toJava(v reflect.Value, target *javaClass) (layout.Value, error
 }
 
 func asObject(v reflect.Value) (*Object, bool) {
-	if v = concrete(v); !v.IsValid() {
+	v = concrete(v)
+	if !v.IsValid() {
 		return nil, false
 	}
 	return reflect.TypeAssert[*Object](v)
@@ -159,7 +162,8 @@ func asObject(v reflect.Value) (*Object, bool) {
 
 // convert is toJava for a value that is known to fit.
 func (w *worker) convert(v reflect.Value, target *javaClass) (layout.Value, error) {
-	if v = concrete(v); !v.IsValid() {
+	v = concrete(v)
+	if !v.IsValid() {
 		return 0, nil
 	}
 	if target.IsPrimitive() {

@@ -43,7 +43,8 @@ func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 		default:
 			result, err = f.of0(w.ctx)
 		}
-		if whole = true; err != nil || !w.borrowed {
+		whole = true
+		if err != nil || !w.borrowed {
 			w.comeBack()
 			w.fail(err)
 		} else if !base.TryEnter() {

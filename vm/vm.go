@@ -120,18 +120,21 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	if err := m.connectStreams(c, &parts); err != nil {
 		return err
 	}
-	if parts.Image, err = jimage.Open(filepath.Join(home.Dir, "lib", "modules")); err != nil {
+	parts.Image, err = jimage.Open(filepath.Join(home.Dir, "lib", "modules"))
+	if err != nil {
 		return err
 	}
 	m.onClose(parts.Image.Close)
-	if parts.Snapshot = openSnapshot(c, &parts, home); parts.Snapshot != nil {
+	parts.Snapshot = openSnapshot(c, &parts, home)
+	if parts.Snapshot != nil {
 		m.onClose(parts.Snapshot.Close)
 	}
 	if err := m.reserve(&parts); err != nil {
 		return err
 	}
 	savedStubs := parts.Heap.Mem.Globals().Stubs
-	if parts.Code, err = codecache.New(parts.Heap.Mem, options.ReservedCodeCacheSize); err != nil {
+	parts.Code, err = codecache.New(parts.Heap.Mem, options.ReservedCodeCacheSize)
+	if err != nil {
 		return err
 	}
 	m.onClose(parts.Code.Close)
@@ -156,7 +159,8 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 	if err != nil {
 		return err
 	}
-	if m.rt, err = rt.New(parts); err != nil {
+	m.rt, err = rt.New(parts)
+	if err != nil {
 		return err
 	}
 	m.onClose(m.rt.Close)
@@ -228,7 +232,8 @@ func (m *VM) boot(ctx context.Context) error {
 	go t.Run(func() {
 		thread.GrowGoStack()
 		err := jdk.Boot(t)
-		if booted <- err; err != nil {
+		booted <- err
+		if err != nil {
 			return
 		}
 		var program func(*rt.Thread)
@@ -266,7 +271,8 @@ func (e *ExitError) Error() string { return fmt.Sprint("the Java VM exited with 
 
 // ended says why a VM that is halting has ended.
 func (m *VM) ended() error {
-	if <-m.rt.Halted(); m.closed.Load() {
+	<-m.rt.Halted()
+	if m.closed.Load() {
 		return ErrClosed
 	}
 	return &ExitError{m.rt.ExitStatus()}

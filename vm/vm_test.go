@@ -217,7 +217,8 @@ func TestCloseFreesEverything(t *testing.T) {
 		time.Sleep(10 * time.Millisecond)
 		after = measure(t)
 	}
-	if t.Logf("before %+v, after %+v", before, after); grown(after) {
+	t.Logf("before %+v, after %+v", before, after)
+	if grown(after) {
 		t.Error("closed VMs have left something behind")
 	}
 }

@@ -65,7 +65,8 @@ func (w *worker) free() {
 func (m *VM) call(ctx context.Context, body func(*worker) error) (err error) {
 	var v visit
 	defer v.end(&err)
-	if err = v.begin(ctx, m); err == nil {
+	err = v.begin(ctx, m)
+	if err == nil {
 		err = body(v.worker)
 	}
 	return v.outcome(err)
@@ -86,7 +87,8 @@ func (v *visit) begin(ctx context.Context, m *VM) (err error) {
 	if ctx == nil {
 		return errors.New("vm: the context is nil")
 	}
-	if v.worker, v.nested, err = m.borrow(); err != nil {
+	v.worker, v.nested, err = m.borrow()
+	if err != nil {
 		return err
 	}
 	w := v.worker
@@ -145,14 +147,16 @@ func (v *visit) restore(err *error) {
 func (v *visit) leave() {
 	w := v.worker
 	if v.entered {
-		if w.ctx = v.outer; len(w.args) != v.staged {
+		w.ctx = v.outer
+		if len(w.args) != v.staged {
 			w.args, w.held = w.args[:v.staged], w.held[:v.staged]
 		}
 	}
 	if v.own != nil {
 		v.own.end()
 	}
-	if w.Leave(); !v.nested {
+	w.Leave()
+	if !v.nested {
 		w.vm.pool.giveBack(w)
 	}
 }

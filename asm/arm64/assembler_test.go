@@ -157,7 +157,8 @@ func TestMayHaveWritten(t *testing.T) {
 		"call":          {true, func(a *Assembler) { a.Blr(1) }},
 	} {
 		var a Assembler
-		if c.emit(&a); a.MayHaveWritten(0, r) != c.want {
+		c.emit(&a)
+		if a.MayHaveWritten(0, r) != c.want {
 			t.Errorf("%s: got %v", name, !c.want)
 		}
 	}

@@ -8,7 +8,8 @@ func iterate(pending Bits, visit func(position int) error) error {
 		if err := visit(at); err != nil {
 			return err
 		}
-		if at = pending.Next(at + 1); at < 0 {
+		at = pending.Next(at + 1)
+		if at < 0 {
 			at = pending.Next(0)
 		}
 	}
@@ -74,7 +75,8 @@ func Solve[S any](g *Graph, p Problem[S], entry *S) (*Solution[S], error) {
 			if err := p.Step(&state, in); err != nil {
 				return err
 			}
-			if bci, catches = in.Next, nil; in.Op.WritesLocal() || in.Op == New || in.Op == Invokespecial {
+			bci, catches = in.Next, nil
+			if in.Op.WritesLocal() || in.Op == New || in.Op == Invokespecial {
 				catches = b.Catches
 			}
 		}

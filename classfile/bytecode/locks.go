@@ -68,7 +68,8 @@ func (p *lockProof) visit(b *Block) {
 
 func (p *lockProof) throw(a *aliases, b *Block) {
 	for _, c := range b.Catches {
-		if p.flow(&aliases{a.locals, []int{p.fresh()}, a.held}, c.Block); c.CatchType == 0 {
+		p.flow(&aliases{a.locals, []int{p.fresh()}, a.held}, c.Block)
+		if c.CatchType == 0 {
 			return
 		}
 	}

@@ -34,7 +34,8 @@ func InlineAndMark(code *classfile.Code) (*classfile.Code, map[int]Mark, error) 
 	// The first attempt uses 16-bit branches, which nearly always reach.
 	for _, far := range [...]bool{false, true} {
 		x := expander{graph: g, far: far, bodies: map[*Block]Bits{}, marks: map[int]Mark{}}
-		if err = x.expand(); err != nil {
+		err = x.expand()
+		if err != nil {
 			return nil, nil, err
 		}
 		if x.patch() {

@@ -20,7 +20,8 @@ func Boot(t *rt.Thread) error {
 	}
 	t.FindKnown()
 	for _, step := range []func(*rt.Thread){makeMainThread, startCore} {
-		if step(t); t.Failed() {
+		step(t)
+		if t.Failed() {
 			return bootError(t)
 		}
 	}
@@ -75,7 +76,8 @@ func startCore(t *rt.Thread) {
 	if !initialize(t, "java/lang/reflect/Method", "java/lang/ref/Finalizer") {
 		return
 	}
-	if t.CallStatic(system, "initPhase1", "()V"); !t.Failed() {
+	t.CallStatic(system, "initPhase1", "()V")
+	if !t.Failed() {
 		t.PrepareErrors()
 		initialize(t, "java/lang/invoke/MethodHandleNatives") // until then, reflection refuses to read fields
 	}

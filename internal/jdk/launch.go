@@ -40,7 +40,8 @@ func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
 	c := loadMain(t, mode, what)
 	isStatic := t.Static(launcherHelper, "isStaticMain").Load(layout.Boolean).Bool()
 	takesArgs := !t.Static(launcherHelper, "noArgMain").Load(layout.Boolean).Bool()
-	if t.UnlockTop(); c == nil || !t.Initialize(c) {
+	t.UnlockTop()
+	if c == nil || !t.Initialize(c) {
 		return
 	}
 	arguments := t.Handle(platform.Arguments(t, args))

@@ -69,7 +69,8 @@ func resume(t *rt.Thread) error {
 	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
 		*t.Static("jdk/internal/misc/VM", "directMemory").Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
 	}
-	if takeSurroundings(t); !t.Failed() {
+	takeSurroundings(t)
+	if !t.Failed() {
 		t.StartSaved()
 	}
 	if t.Failed() {
@@ -81,7 +82,8 @@ func resume(t *rt.Thread) error {
 // takeSurroundings gives the class library this run's directory, properties, streams and signals.
 func takeSurroundings(t *rt.Thread) {
 	for _, step := range [...]func(*rt.Thread){resumeDirectory, resumeProperties, resumeStreams, resumeSignals} {
-		if step(t); t.Failed() {
+		step(t)
+		if t.Failed() {
 			return
 		}
 	}
@@ -109,7 +111,8 @@ func setProperty(t *rt.Thread, key string, value layout.Ref) {
 func resumeDirectory(t *rt.Thread) {
 	saved := t.Static(staticProperty, "USER_DIR").Ref()
 	if _, given := t.VM.Options.Property("user.dir"); !given {
-		if *saved = platform.WorkingDirectory(t, t.GoString(*t.Static(staticProperty, "SUN_JNU_ENCODING").Ref())); t.Failed() {
+		*saved = platform.WorkingDirectory(t, t.GoString(*t.Static(staticProperty, "SUN_JNU_ENCODING").Ref()))
+		if t.Failed() {
 			return
 		}
 		setProperty(t, "user.dir", *saved)

@@ -68,7 +68,8 @@ func runWarmUp(t *rt.Thread, dir string) {
 	real := t.Handle(*systemLoader)
 	*systemLoader = stand.Ref()
 	c := loadMain(t, ClassMode, warmup.Main)
-	if *systemLoader = real.Ref(); c != nil && t.Initialize(c) {
+	*systemLoader = real.Ref()
+	if c != nil && t.Initialize(c) {
 		callMain(t, c, "([Ljava/lang/String;)V", []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
 	}
 	if !t.Failed() {

@@ -33,7 +33,8 @@ func (b *Builder) invoke() {
 	var link jit.Link
 	if kind == class.NotPolymorphic || kind == class.Generic {
 		var ok bool
-		if link, ok = b.link(); !ok {
+		link, ok = b.link()
+		if !ok {
 			b.logUnloaded(className, name, descriptor)
 			return
 		}

@@ -18,7 +18,8 @@ type world struct {
 }
 
 func (w *world) reset(view jit.View) {
-	if w.view = view; w.stable == nil {
+	w.view = view
+	if w.stable == nil {
 		w.stable, w.mirrors = map[jit.Constant]int{}, map[int64]*class.Class{}
 	}
 	clear(w.stable)

@@ -42,7 +42,8 @@ func (b *Builder) callVirtual(c *call, named *class.Class, m *class.Method, prof
 	}
 	if bound.IsInterface() && !b.trapped(jit.ClassCheck) {
 		// The check on the receiver must also prove that it implements the interface.
-		if target = b.view.UniqueTarget(bound, m); target != nil && !target.Class.IsInterface() && target.Class.IsSubtypeOf(named) {
+		target = b.view.UniqueTarget(bound, m)
+		if target != nil && !target.Class.IsInterface() && target.Class.IsSubtypeOf(named) {
 			b.guard(b.block.InstanceOf(receiver, target.Class, ssa.NotNull), jit.ClassCheck)
 			c.args[0] = b.assume(receiver, ssa.InstanceFacts(target.Class, true))
 			b.callDirect(c, target)

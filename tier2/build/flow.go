@@ -239,10 +239,12 @@ func (b *Builder) choose(cond *ssa.Value, odds float32, then, otherwise func() *
 	b.forked = true
 	yes, no := b.split(cond, odds)
 	edges := make([]edge, 0, 2)
-	if b.block = yes; !b.dead() {
+	b.block = yes
+	if !b.dead() {
 		b.arrive(&edges, then())
 	}
-	if b.block = no; !b.dead() {
+	b.block = no
+	if !b.dead() {
 		b.arrive(&edges, otherwise())
 	}
 	b.forked = wasForked

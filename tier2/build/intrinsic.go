@@ -33,7 +33,8 @@ func (b *Builder) intrinsic(c *call, target *class.Method) bool {
 	}
 	b.log(c, target, true, "(intrinsic)")
 	b.arrive(&c.returns, result)
-	if b.join(x.unmet); !b.dead() {
+	b.join(x.unmet)
+	if !b.dead() {
 		b.emitCall(c, target, ssa.Direct)
 	}
 	return true

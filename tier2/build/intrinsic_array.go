@@ -46,7 +46,8 @@ func (x *expansion) requireReferenceArray(word *ssa.Value) {
 func (x *expansion) arraycopy() bool {
 	c := arrayClass(x.args[0])
 	if c == nil {
-		if c = arrayClass(x.args[2]); c == nil {
+		c = arrayClass(x.args[2])
+		if c == nil {
 			return false
 		}
 	}

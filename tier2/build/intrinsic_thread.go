@@ -15,7 +15,8 @@ func (b *Builder) changesThread() bool { return b.task.Method.Hints().Has(class.
 func (x *expansion) thread() (*ssa.Value, bool) {
 	thread := func(offset int64, changes bool) (*ssa.Value, bool) {
 		v := x.loadThread(layout.Reference, ssa.Ref, offset)
-		if v.Facts = (ssa.Facts{Class: x.callee.Class, NonNull: true}); !changes {
+		v.Facts = (ssa.Facts{Class: x.callee.Class, NonNull: true})
+		if !changes {
 			v.Alias = ssa.Immutable
 		}
 		return v, true

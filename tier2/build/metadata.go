@@ -67,7 +67,8 @@ func (b *Builder) mirrorOf(word *ssa.Value) *ssa.Value {
 
 // classBehind returns the class word that mirrorOf made x from, or nil.
 func classBehind(x *ssa.Value) *ssa.Value {
-	if x = x.Unrefined(); x.Op == ssa.OpLoadMeta && x.Args[0].Op == ssa.OpLoadMeta && x.Args[0].Aux == classMirror {
+	x = x.Unrefined()
+	if x.Op == ssa.OpLoadMeta && x.Args[0].Op == ssa.OpLoadMeta && x.Args[0].Aux == classMirror {
 		return x.Args[0].Args[0]
 	}
 	return nil

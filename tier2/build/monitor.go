@@ -40,7 +40,8 @@ func (m *method) pairMonitors() error {
 				paired = paired && (caught || len(held) == 0 || in.Op == bytecode.Monitorexit)
 			}
 			var ok bool
-			if held, ok = locksAfter(held, in, recent); !ok {
+			held, ok = locksAfter(held, in, recent)
+			if !ok {
 				paired = false
 			}
 			recent = [2]bytecode.Instruction{recent[1], in}

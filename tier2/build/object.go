@@ -87,7 +87,8 @@ func elementKind(kind layout.Kind, array *ssa.Value) layout.Kind {
 func (b *Builder) storeElement(kind layout.Kind) {
 	value := b.pop(ssa.TypeOf(kind))
 	array, index := b.popElement()
-	switch kind = elementKind(kind, array); {
+	kind = elementKind(kind, array)
+	switch {
 	case kind == layout.Reference:
 		b.storeCheck(array, value)
 	case kind == layout.Boolean:

@@ -37,14 +37,16 @@ func (o *origins) of(v *ssa.Value) *ssa.Value {
 
 // store notes a write to a field. Only those of new objects are likely to last.
 func (o *origins) store(object *ssa.Value, field *class.Field, value *ssa.Value) {
-	if object = o.of(object).Unrefined(); object.Op == ssa.OpNew && value.Type == ssa.Ref {
+	object = o.of(object).Unrefined()
+	if object.Op == ssa.OpNew && value.Type == ssa.Ref {
 		o.stored[fieldOf{object, field}] = o.of(value)
 	}
 }
 
 // load notes the result of a read of a field.
 func (o *origins) load(object *ssa.Value, field *class.Field, result *ssa.Value) {
-	if object = o.of(object).Unrefined(); object.Op == ssa.OpNew && result.Type == ssa.Ref {
+	object = o.of(object).Unrefined()
+	if object.Op == ssa.OpNew && result.Type == ssa.Ref {
 		if value := o.stored[fieldOf{object, field}]; value != nil {
 			o.loaded[result] = value
 		}

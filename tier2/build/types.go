@@ -29,7 +29,8 @@ func (b *Builder) parameterFacts(m *class.Method) iter.Seq2[int, ssa.Facts] {
 	return func(yield func(int, ssa.Facts) bool) {
 		i := 0
 		if !m.IsStatic() {
-			if i++; !yield(0, receiverFacts(m)) {
+			i++
+			if !yield(0, receiverFacts(m)) {
 				return
 			}
 		}

@@ -113,7 +113,8 @@ type quotient struct {
 func (g *Generator) selectDivision(v, x *ssa.Value, d int64) {
 	t, q := machineType(v.Type), &g.nodes[x.ID].quotient
 	if q.divisor != d || q.stretch != g.stretch {
-		if *q = (quotient{d, g.value(v), g.stretch}); v.Op == ssa.OpRem {
+		*q = (quotient{d, g.value(v), g.stretch})
+		if v.Op == ssa.OpRem {
 			q.value = g.newValue(t)
 		}
 		g.add(instr{kind: divide, t: t}, 0, q.value, g.reg(x), constant(d), constant(v.Aux), temp())
@@ -164,7 +165,8 @@ func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x, y *ssa.Value) 
 		g.multiply(in.t, def, g.value(x), y)
 	case in.op == emit.Add && g.hasMemoryOperands() && fitsInt32(n):
 		sum, ok := g.asAddress(x)
-		if sum.n = n; ok {
+		sum.n = n
+		if ok {
 			g.add(instr{kind: lea, t: in.t}, 0, def, sum)
 		}
 		return ok

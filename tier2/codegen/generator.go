@@ -86,7 +86,8 @@ func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 
 func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 	if g.asm == nil || g.asm.Target != task.Target {
-		if g.asm, err = emit.New(task.Target); err != nil {
+		g.asm, err = emit.New(task.Target)
+		if err != nil {
 			return err
 		}
 		g.asm.CallerFencesNew = true

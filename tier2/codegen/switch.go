@@ -71,7 +71,8 @@ func (d dispatcher) search(runs []run) {
 	const maxEntriesPerRun = 8
 	n, total, heaviest := len(runs), float32(0), 0
 	for i, r := range runs {
-		if total += r.weight; r.weight > runs[heaviest].weight {
+		total += r.weight
+		if r.weight > runs[heaviest].weight {
 			heaviest = i
 		}
 	}
@@ -115,7 +116,8 @@ func without(runs []run, i int) []run {
 	if i == 0 || i == len(runs) {
 		return runs
 	}
-	if runs[i-1].high++; runs[i-1].succ != runs[i].succ {
+	runs[i-1].high++
+	if runs[i-1].succ != runs[i].succ {
 		return runs
 	}
 	runs[i-1].high, runs[i-1].weight = runs[i].high, runs[i-1].weight+runs[i].weight

@@ -73,7 +73,8 @@ func TestRandomSwitches(t *testing.T) {
 			m := &follower{regs: [2]int32{key}, labels: emit.Label(len(b.Succs))}
 			g.asm = &emit.Emitter{Machine: m}
 			next := emit.Label(1 + r.IntN(len(b.Succs)))
-			if g.writeSwitch(b, 0, 1, next); m.skipping == 0 {
+			g.writeSwitch(b, 0, 1, next)
+			if m.skipping == 0 {
 				m.skipping = next
 			}
 			if want := emit.Label(b.SuccFor(key) + 1); m.skipping != want {

@@ -256,7 +256,8 @@ func (p *point) absorb(v *ssa.Value) bool {
 		if s.model.Op == ssa.OpBox {
 			return false // it may be shared
 		}
-		if s.locks++; v.Op == ssa.OpUnlock {
+		s.locks++
+		if v.Op == ssa.OpUnlock {
 			s.locks -= 2
 		}
 	case ssa.OpPublish:
@@ -313,7 +314,8 @@ func (p *point) absorbAccess(v *ssa.Value, s *objectState) bool {
 	case v.Field == nil || s.model.Op == ssa.OpBox && v.Op == ssa.OpStore:
 		return false
 	default:
-		if slot = slices.Index(s.fields, v.Field); slot < 0 {
+		slot = slices.Index(s.fields, v.Field)
+		if slot < 0 {
 			if v.Op == ssa.OpStore || s.model.Op != ssa.OpNew {
 				return false
 			}
@@ -389,7 +391,8 @@ func (p *point) materialize(s *objectState) {
 
 func (p *point) fill(s *objectState) {
 	for i, v := range s.slots {
-		switch v = p.realize(v); {
+		v = p.realize(v)
+		switch {
 		case !p.rewriting || v.IsConst(0):
 		case s.model.Op == ssa.OpNewArray:
 			p.block.StoreElem(s.slotKind(i), s.real, p.f.Int(int32(i)), v)

@@ -236,7 +236,8 @@ func (p *point) closeLoop(l *ssa.Loop) {
 		if isHeaderPhi(l, v) {
 			v = v.Args[ssa.BackEdge]
 		}
-		if arriving[i] = p.find(v); s.real == nil && arriving[i] != nil && arriving[i].canStandFor(&s) {
+		arriving[i] = p.find(v)
+		if s.real == nil && arriving[i] != nil && arriving[i].canStandFor(&s) {
 			p.closeSlots(header, s, arriving[i])
 		}
 	}

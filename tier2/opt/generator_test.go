@@ -369,7 +369,8 @@ func (g *generator) loop(body func()) {
 	}
 	for _, e := range rounds {
 		g.b, g.vars = e.from, e.vars
-		if g.vars[firstInt] = g.b.BinaryConst(ssa.OpAdd, g.vars[firstInt], step); !atTop {
+		g.vars[firstInt] = g.b.BinaryConst(ssa.OpAdd, g.vars[firstInt], step)
+		if !atTop {
 			test()
 		}
 		g.b.Goto(header)

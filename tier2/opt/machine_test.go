@@ -84,7 +84,8 @@ func (m *machine) run(f *ssa.Func) bool {
 			m.values[phi.ID] = inputs[i]
 		}
 		for _, v := range b.Values {
-			if m.steps++; !m.execute(v) {
+			m.steps++
+			if !m.execute(v) {
 				return true
 			}
 		}
@@ -257,7 +258,8 @@ func (m *machine) execute(v *ssa.Value) bool {
 			array.store(args[1].n+v.Aux, v.Kind, args[2])
 		}
 	case ssa.OpBitcast:
-		if result.n = args[0].n; v.Args[0].Type == ssa.Ref {
+		result.n = args[0].n
+		if v.Args[0].Type == ssa.Ref {
 			result.n = int64(m.steps)
 		}
 	case ssa.OpRefine:

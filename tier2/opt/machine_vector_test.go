@@ -77,7 +77,8 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 		case ssa.OpLaneWiden:
 			n = converted(args[0].lane(v.Kind, int(v.Aux)*count+i))
 		case ssa.OpLaneNarrow:
-			if n = converted(args[2*i/count].lane(v.Kind, i%(count/2))); lane.Size() < 4 && !exactly(n).within(laneInterval(lane)) {
+			n = converted(args[2*i/count].lane(v.Kind, i%(count/2)))
+			if lane.Size() < 4 && !exactly(n).within(laneInterval(lane)) {
 				panic("a lane that does not fit")
 			}
 		case ssa.OpLaneReverse:
@@ -89,7 +90,8 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 		case ssa.OpLaneSlide:
 			n = int64(slices.Concat(args[0].bytes, args[1].bytes)[count-int(v.Aux)+i])
 		case ssa.OpLaneProduct:
-			if n = int64(int32(at(0, i))) * int64(int32(at(1, i))); v.Cond.IsUnsigned() {
+			n = int64(int32(at(0, i))) * int64(int32(at(1, i)))
+			if v.Cond.IsUnsigned() {
 				n = int64(uint32(at(0, i))) * int64(uint32(at(1, i)))
 			}
 		case ssa.OpLaneDot:

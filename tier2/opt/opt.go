@@ -106,7 +106,8 @@ func (o *Optimizer) run(f *ssa.Func, options Options, passes []pass) error {
 	for _, p := range passes {
 		skipped := p.tidies && !untidy || p.follows && !changed || !p.required && slices.Contains(options.Disabled, p.name)
 		made := f.NumValues()
-		if changed = !skipped && p.run(o); !changed {
+		changed = !skipped && p.run(o)
+		if !changed {
 			if f.NumValues() > made {
 				f.Clean() // what it prepared in vain
 			}

@@ -39,7 +39,8 @@ func predicate(c countedLoop) bool {
 			}
 			bet.origin = guard.Origin
 			if repeats == nil {
-				if repeats = c.boundedRepeats(&bet); repeats == nil {
+				repeats = c.boundedRepeats(&bet)
+				if repeats == nil {
 					return true
 				}
 			}

@@ -200,7 +200,8 @@ func (p *propagator) simpler(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	}
 	r := everything(v.Type)
 	if v.Type.IsInteger() {
-		if r = p.evaluate(v); r.isOneValue() && !v.HasEffect() {
+		r = p.evaluate(v)
+		if r.isOneValue() && !v.HasEffect() {
 			return p.f.Const(v.Type, r.lo)
 		}
 	}

@@ -85,7 +85,8 @@ func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 	if bound := saturatedSum(k.interval(y).lo, slack); k.interval(x).hi <= bound && bound != all.lo {
 		return true
 	}
-	if k.fuel--; k.fuel < 0 || x.Op == ssa.OpConst && y.Op == ssa.OpConst {
+	k.fuel--
+	if k.fuel < 0 || x.Op == ssa.OpConst && y.Op == ssa.OpConst {
 		return false
 	}
 	for r := range k.relationsOf(x) {

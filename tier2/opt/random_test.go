@@ -82,7 +82,8 @@ func compareRuns(plain, optimized *generator, seed uint64) (err error) {
 		if last := len(got.seen) - 1; got.lostBet {
 			want = plain.machine(input)
 			want.sought = got.seen[last]
-			if want.run(plain.f); !want.found {
+			want.run(plain.f)
+			if !want.found {
 				return fmt.Errorf("input %d resumes in a state that never was: %s", input, got.seen[last])
 			}
 			got.seen = got.seen[:last]

@@ -89,7 +89,8 @@ func (o *Optimizer) flattenLoops() (changed bool) {
 		}
 		left[l.Header]--
 		poll := headerPoll(l)
-		if o.peel(l); poll != nil {
+		o.peel(l)
+		if poll != nil {
 			o.duplicator.copies[poll.ID].Remove()
 		}
 		return true

@@ -28,7 +28,8 @@ func (o *Optimizer) sinkValues() (changed bool) {
 		before := len(sunk)
 		for _, v := range slices.Backward(b.Values) {
 			if v.Op.IsPure() || v.Op.IsPinned() {
-				if v.Block = sinkTarget(b, o.blocks[v.ID]); v.Block != b {
+				v.Block = sinkTarget(b, o.blocks[v.ID])
+				if v.Block != b {
 					sunk = append(sunk, v)
 				}
 			}

@@ -54,7 +54,8 @@ func (o *Optimizer) threadGuard(b *ssa.Block) bool {
 	size := 0
 	for i, guard := range b.Values {
 		if !guard.Op.IsAnnotation() {
-			if size++; size > threadLimit || guard.Op.Throws() {
+			size++
+			if size > threadLimit || guard.Op.Throws() {
 				break
 			}
 		}

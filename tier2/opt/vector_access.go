@@ -41,7 +41,8 @@ func (g *loopBody) accessOf(v *ssa.Value) *arrayAccess {
 	if v.Op == ssa.OpLoadElem || v.Op == ssa.OpStoreElem {
 		index, ok = v.Args[1], v.Aux == 0
 	}
-	if g.failed = g.failed || !ok; g.failed {
+	g.failed = g.failed || !ok
+	if g.failed {
 		return a
 	}
 	a.array, a.index = g.expr(v.Args[0]), g.straightened(g.expr(index))
@@ -66,7 +67,8 @@ func (g *loopBody) load(a *arrayAccess) *expr {
 	}
 	g.accesses = append(g.accesses, a)
 	var e *expr
-	if a.lags = g.readsLastRound(a); a.lags {
+	a.lags = g.readsLastRound(a)
+	if a.lags {
 		e = g.newPhi(ssa.TypeOf(a.kind), nil)
 		e.span, e.hidden, e.access = intervalOfKind(a.kind, e.t), true, a
 		e.carry = &carry{phi: e, index: -1}
@@ -283,7 +285,8 @@ func (g *loopBody) neighbours(a *arrayAccess) (anchor, low, high int64) {
 	related := slices.DeleteFunc(slices.Clone(g.accesses), func(b *arrayAccess) bool { return !b.regular || b.base != a.base })
 	first := a.offset
 	for _, b := range related {
-		if anchor = min(anchor, b.offset); b.array == a.array && b.kind == a.kind {
+		anchor = min(anchor, b.offset)
+		if b.array == a.array && b.kind == a.kind {
 			first = min(first, b.offset)
 		}
 	}

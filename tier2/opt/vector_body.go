@@ -55,7 +55,8 @@ func analyzeBody(c countedLoop, unit vectorUnit) *loopBody {
 		for i, phi := range c.Header.Phis {
 			g.phis = append(g.phis, g.headerPhi(i, phi))
 		}
-		if g.walk(c.Loop); g.stale && !g.failed {
+		g.walk(c.Loop)
+		if g.stale && !g.failed {
 			continue
 		}
 		if !g.failed && g.needsScalarStores() {
@@ -73,7 +74,8 @@ func analyzeBody(c countedLoop, unit vectorUnit) *loopBody {
 
 func (g *loopBody) newPhi(t ssa.Type, value *ssa.Value) *expr {
 	e := &expr{operation: operation{op: ssa.OpPhi, t: t, loop: g.current}, value: value, motion: varying, span: everything(t)}
-	if g.failed = g.failed || t == ssa.Ref; value != nil {
+	g.failed = g.failed || t == ssa.Ref
+	if value != nil {
 		g.exprs[value] = e
 	}
 	return e
@@ -81,7 +83,8 @@ func (g *loopBody) newPhi(t ssa.Type, value *ssa.Value) *expr {
 
 func (g *loopBody) headerPhi(i int, phi *ssa.Value) *expr {
 	e := g.newPhi(phi.Type, phi)
-	switch e.stride = constantStep(phi); {
+	e.stride = constantStep(phi)
+	switch {
 	case e.stride != 0:
 		e.motion = linear
 	case !isLinear(g.Loop, phi, 1):
@@ -98,7 +101,8 @@ func (g *loopBody) walk(l *ssa.Loop) {
 		case g.failed:
 		case b.Loop == l:
 			before := len(g.checks)
-			if g.walkBlock(b); len(g.checks) > before {
+			g.walkBlock(b)
+			if len(g.checks) > before {
 				g.checkedIn = append(g.checkedIn, b)
 			}
 		case b.IsHeader() && b.Loop.Parent == l:
@@ -206,7 +210,8 @@ func (g *loopBody) walkNest(l *ssa.Loop) {
 	for i, entry := range entries {
 		var phi *expr
 		if i < len(l.Header.Phis) {
-			if phi = g.newPhi(entry.t, l.Header.Phis[i]); entry.isStraight() && !g.uneven[phi.value] {
+			phi = g.newPhi(entry.t, l.Header.Phis[i])
+			if entry.isStraight() && !g.uneven[phi.value] {
 				phi.motion, phi.stride = entry.motion, entry.stride // until the next value says otherwise
 			}
 		} else {
@@ -390,7 +395,8 @@ func (g *loopBody) alwaysReaches(from *ssa.Block, targets ...*ssa.Block) bool {
 		if !g.Contains(b) || slices.Contains(targets, b) || slices.Contains(seen, b) {
 			return false
 		}
-		if seen = append(seen, b); b == b.Loop.Latch() && slices.ContainsFunc(targets, b.Loop.Contains) {
+		seen = append(seen, b)
+		if b == b.Loop.Latch() && slices.ContainsFunc(targets, b.Loop.Contains) {
 			return true
 		}
 		return b != b.Loop.Latch() && slices.ContainsFunc(b.Succs, avoids)

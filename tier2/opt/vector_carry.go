@@ -157,7 +157,8 @@ type splitter struct {
 
 func (s *splitter) split(e *expr) (term, factor *expr, ok bool) {
 	factors := maskType(e.t)
-	switch s.fuel--; {
+	s.fuel--
+	switch {
 	case e == s.phi:
 		return s.identity(s.op, e.t), s.number(factors, 1), true
 	case !dependsOn(e, s.phi, false):
@@ -265,7 +266,8 @@ func (g *loopBody) narrowSum(c *carry) {
 		return
 	}
 	r := c.term.span
-	if c.term = g.conversion(ssa.Int, c.term); r.lo*strip < math.MinInt32 || r.hi*strip > math.MaxInt32 {
+	c.term = g.conversion(ssa.Int, c.term)
+	if r.lo*strip < math.MinInt32 || r.hi*strip > math.MaxInt32 {
 		c.high = g.binary(ssa.OpShr, c.term, g.number(ssa.Int, highShift))
 	}
 }

@@ -65,7 +65,8 @@ func (w *vectorWriter) shiftedRight(lane layout.Kind, signed bool, x *ssa.Value,
 		return w.shifted(ssa.OpUshr, lane, x, count)
 	}
 	top := 8*int(lane.Size()) - 1
-	if lane, count = signedLane(int(lane.Size())), min(count, top); hasLanewise(ssa.OpShr, lane) {
+	lane, count = signedLane(int(lane.Size())), min(count, top)
+	if hasLanewise(ssa.OpShr, lane) {
 		return w.lanewise(ssa.OpShr, lane, x, w.f.Int(int32(count)))
 	}
 	return w.withSignSpread(lane, w.shifted(ssa.OpUshr, lane, x, count), w.constant(lane, 1<<(top-count)))

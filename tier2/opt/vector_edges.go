@@ -54,7 +54,8 @@ func (g *loopBody) between(e *expr, bounds *[]*expr) *expr {
 			assume(g.not(args[0]))
 			return y
 		}
-		if assume(args[0]); y.motion == steady {
+		assume(args[0])
+		if y.motion == steady {
 			return x
 		}
 	case ssa.OpDiv: // the quotient of a remainder

@@ -106,7 +106,8 @@ func (o operation) mayDivideByZero() bool {
 func (g *loopBody) intern(o operation) *expr {
 	e := &expr{operation: o}
 	divides := o.mayDivideByZero()
-	if e.hidden = divides || o.op == ssa.OpLoadElem; e.hidden {
+	e.hidden = divides || o.op == ssa.OpLoadElem
+	if e.hidden {
 		e.loop = g.Loop
 	}
 	for _, a := range e.operands() {
@@ -311,7 +312,8 @@ func (g *loopBody) holds(x *expr) *expr { return g.compare(ssa.Ne, x, g.never) }
 
 // choice returns x where cond is not zero, and else y.
 func (g *loopBody) choice(cond, x, y *expr) *expr {
-	switch cond = g.holds(cond); {
+	cond = g.holds(cond)
+	switch {
 	case x == y, cond == g.always:
 		return x
 	case cond == g.never:

@@ -230,7 +230,8 @@ func (w *vectorWriter) close(rounds *ssa.Value, odds float32) *ssa.Block {
 		}
 		own := w.scalars[slice{e: phi}]
 		next := w.advanced(b, phi, own, step)
-		if own.Args = append(own.Args, next); phi.value == w.counter {
+		own.Args = append(own.Args, next)
+		if phi.value == w.counter {
 			again = b.Cmp(ssa.Ne, next, w.advanced(entry, phi, own.Args[ssa.EntryEdge], rounds))
 		}
 	}

@@ -89,7 +89,8 @@ func (w *vectorWriter) blend(lane layout.Kind, m mask, x, y *ssa.Value) *ssa.Val
 func (w *vectorWriter) compare(c ssa.Cond, lane layout.Kind, x, y *ssa.Value) mask {
 	negated := false
 	if lane.IsFloat() {
-		if negated = c&ssa.Unordered != 0; negated { // so that a test and its opposite share an instruction
+		negated = c&ssa.Unordered != 0
+		if negated { // so that a test and its opposite share an instruction
 			c = c.Negated(ssa.Float)
 		}
 		return mask{w.emit(instruction{op: ssa.OpLaneCmp, lane: lane, cond: c}, x, y), negated}
@@ -98,7 +99,8 @@ func (w *vectorWriter) compare(c ssa.Cond, lane layout.Kind, x, y *ssa.Value) ma
 	if o := c.Outcomes(); (c.IsUnsigned() || lane != signed) && o != ssa.Eq && o != ssa.Ne {
 		x, y = w.withSignFlipped(signed, x), w.withSignFlipped(signed, y)
 	}
-	if c = c.Outcomes(); c == ssa.Ne || c == ssa.Le || c == ssa.Ge {
+	c = c.Outcomes()
+	if c == ssa.Ne || c == ssa.Le || c == ssa.Ge {
 		c, negated = c.Negated(ssa.Int), true
 	}
 	if c == ssa.Lt {

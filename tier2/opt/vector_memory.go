@@ -149,7 +149,8 @@ func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore
 			}
 		}
 	}
-	if w.failed = w.failed || len(values) != stride; w.failed || at.offset != at.low {
+	w.failed = w.failed || len(values) != stride
+	if w.failed || at.offset != at.low {
 		return nil
 	}
 	if value := rerolled(values, int64(stride)); value != nil {
@@ -157,7 +158,8 @@ func (w *vectorWriter) interleave(s *arrayAccess, r rounds) (list []pendingStore
 		all.value = value
 		return w.prepareStore(&all, rounds{r.from * stride, r.to * stride})
 	}
-	if w.failed = stride*elementSize%size != 0; w.failed {
+	w.failed = stride*elementSize%size != 0
+	if w.failed {
 		return nil
 	}
 	lanes, window := blockSize/size, blockSize/elementSize
@@ -190,7 +192,8 @@ func rerolled(values []*expr, stride int64) *expr {
 	var merge func(values []*expr) *expr
 	merge = func(values []*expr) *expr {
 		first := values[0]
-		if fuel--; fuel < 0 || slices.ContainsFunc(values, func(e *expr) bool {
+		fuel--
+		if fuel < 0 || slices.ContainsFunc(values, func(e *expr) bool {
 			return e.op != first.op || e.t != first.t || e.kind != first.kind || e.cond != first.cond || e.carry != nil || e.loop != first.loop
 		}) {
 			return nil
@@ -215,7 +218,8 @@ func rerolled(values []*expr, stride int64) *expr {
 			for _, e := range values {
 				args = append(args, e.args[i])
 			}
-			if merged.args[i] = merge(args); merged.args[i] == nil {
+			merged.args[i] = merge(args)
+			if merged.args[i] == nil {
 				return nil
 			}
 		}

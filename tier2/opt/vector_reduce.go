@@ -117,7 +117,8 @@ func (w *vectorWriter) summands(term *expr) (lane layout.Kind, size int, at func
 			return w.emit(instruction{op: ssa.OpLaneDot, lane: layout.Int}, w.vector(x, 2, i), w.vector(y, 2, i))
 		}
 	}
-	switch size = w.sizeOf(term); {
+	size = w.sizeOf(term)
+	switch {
 	case size == 1 && term.span.lo >= 0:
 		return layout.Long, 1, func(i int) *ssa.Value { return w.sumsOfBytes(w.vector(term, 1, i)) }
 	case term.op == ssa.OpMul && term.carry == nil && isShort(term.args[0]) && isShort(term.args[1]):
@@ -147,7 +148,8 @@ func (w *vectorWriter) advance(c *carry, r rounds) {
 	switch {
 	case c.kind == recurrence, c.kind == scan:
 		for i := range w.registersOf(r, size) {
-			if a.next = w.vector(c.phi.next, size, i); c.kind == scan && !w.failed {
+			a.next = w.vector(c.phi.next, size, i)
+			if c.kind == scan && !w.failed {
 				a.next = a.before[i+1]
 			}
 		}
@@ -263,7 +265,8 @@ func (w *vectorWriter) results(b *ssa.Block, stopped bool) []*ssa.Value {
 	w.at = &level{b: b, emitted: map[instruction]*ssa.Value{}}
 	values := make([]*ssa.Value, len(w.phis))
 	for i, phi := range w.phis {
-		if values[i] = w.scalars[slice{e: phi}]; phi.carry != nil {
+		values[i] = w.scalars[slice{e: phi}]
+		if phi.carry != nil {
 			values[i] = w.result(phi.carry, stopped)
 		}
 	}

@@ -99,7 +99,8 @@ func (l arrayLoop) statement() {
 		other := l.split(l.test(), l.odds())
 		l.statement()
 		first := l.edge()
-		if l.b, l.vars = other.from, other.vars; l.IntN(2) == 0 {
+		l.b, l.vars = other.from, other.vars
+		if l.IntN(2) == 0 {
 			l.statement()
 		}
 		l.merge(first, l.edge())

@@ -49,7 +49,8 @@ func (g *loopBody) findDemands() bool {
 		if (c.kind == recurrence || c.kind == scan) && len(g.nests) > 0 || c.trim != nil && g.mayStop {
 			return false
 		}
-		if g.narrowSum(c); c.kind == reduction {
+		g.narrowSum(c)
+		if c.kind == reduction {
 			g.demand(c.term, allBits)
 		}
 		if c.high != nil {
@@ -61,7 +62,8 @@ func (g *loopBody) findDemands() bool {
 
 // demand notes that the lowest n bits of e matter.
 func (g *loopBody) demand(e *expr, n int) {
-	if n = min(n, e.t.Bits()); e.isInvariant() || n <= e.demand {
+	n = min(n, e.t.Bits())
+	if e.isInvariant() || n <= e.demand {
 		return
 	}
 	e.demand = n
@@ -176,7 +178,8 @@ func (e *expr) findSize() int {
 	case e.test:
 		return size
 	case e.wraps():
-		if size = max(size, min(sizeFor(e.span), sizeOfBits(e.demand))); e.op == ssa.OpMul {
+		size = max(size, min(sizeFor(e.span), sizeOfBits(e.demand)))
+		if e.op == ssa.OpMul {
 			size = max(size, 2)
 		}
 	case (e.op == ssa.OpShr || e.op == ssa.OpUshr && x.span.lo >= 0) && byConstant:
@@ -219,7 +222,8 @@ func shortReciprocal(x, divisor interval) (factor int64, shift int, ok bool) {
 	}
 	for shift := range 16 {
 		scale := int64(1) << (16 + shift)
-		if factor = (scale + n - 1) / n; factor <= math.MaxUint16 && (factor*n-scale)*x.hi < scale {
+		factor = (scale + n - 1) / n
+		if factor <= math.MaxUint16 && (factor*n-scale)*x.hi < scale {
 			return factor, shift, true
 		}
 	}

@@ -168,7 +168,8 @@ func (a *Allocator) annotate(b int32) {
 				continue
 			}
 			l := a.set.find(o.Value)
-			if o.dies = l == nil; o.dies {
+			o.dies = l == nil
+			if o.dies {
 				a.extendLife(o.Value, usePoint(i)+1)
 				a.set.add(o.Value, never)
 				l = &a.set.list[len(a.set.list)-1]

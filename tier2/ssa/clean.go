@@ -71,7 +71,8 @@ func (f *Func) removeTrivialPhis() (madeConstant bool) {
 func (v *Value) OnlyInput() *Value {
 	var only *Value
 	for _, a := range v.Args {
-		if a = a.Resolved(); a != v && a != only {
+		a = a.Resolved()
+		if a != v && a != only {
 			if only != nil {
 				return nil
 			}
@@ -104,13 +105,15 @@ func (f *Func) removeDeadValues() {
 			v.Uses = 0
 		}
 		for _, v := range b.Values {
-			if v.Uses = 0; v.HasEffect() {
+			v.Uses = 0
+			if v.HasEffect() {
 				work = append(work, v)
 			}
 		}
 	}
 	use := func(v *Value) {
-		if v.Uses++; v.Uses == 1 && !v.HasEffect() {
+		v.Uses++
+		if v.Uses == 1 && !v.HasEffect() {
 			work = append(work, v)
 		}
 	}

@@ -191,11 +191,13 @@ func (b *Block) simplifyObjectQuery(v, x *Value) *Value {
 		if x.Facts.Exact {
 			return f.ClassConst(x.Facts.Class)
 		}
-		if x = x.Unrefined(); x.Op == OpNewArray {
+		x = x.Unrefined()
+		if x.Op == OpNewArray {
 			return x.Args[1]
 		}
 	case OpLength:
-		if x = x.Unrefined(); x.Op == OpNewArray {
+		x = x.Unrefined()
+		if x.Op == OpNewArray {
 			return x.Args[0]
 		}
 		return f.foldLoad(v)
@@ -247,7 +249,8 @@ func (f *Func) foldLoad(v *Value) *Value {
 
 // Refine returns x with more facts, which hold from here on.
 func (b *Block) Refine(x *Value, facts Facts) *Value {
-	if facts = x.Facts.And(facts); facts == x.Facts || x.Op.IsConstant() {
+	facts = x.Facts.And(facts)
+	if facts == x.Facts || x.Op.IsConstant() {
 		return x
 	}
 	v := b.Add(OpRefine, Ref, x.Unrefined())

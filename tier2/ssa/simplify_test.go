@@ -58,7 +58,8 @@ func TestSimplify(t *testing.T) {
 		b := f.Blocks[1]
 		v := b.Last()
 		b.Values = b.Values[:len(b.Values)-1]
-		if v = b.Emit(v); !v.Op.IsConstant() {
+		v = b.Emit(v)
+		if !v.Op.IsConstant() {
 			ssatest.Print(f)
 		}
 		got := v.String()

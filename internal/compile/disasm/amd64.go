@@ -12,7 +12,8 @@ func decodeAMD64(code []byte, offset int) (text string, size int) {
 	if bytes.HasPrefix(code, []byte{0xc5, 0xf8, 0x77}) { // the decoder reads past it
 		return "vzeroupper", 3
 	}
-	if text, size = decodeBMI(code); size > 0 {
+	text, size = decodeBMI(code)
+	if size > 0 {
 		return text, size
 	}
 	in, err := x86asm.Decode(code, 64)

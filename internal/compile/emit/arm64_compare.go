@@ -15,7 +15,8 @@ func (m *arm64) prepared(t Test) Test {
 	if t.Type < I32 {
 		// Both sides are widened in the way that keeps their order.
 		value := t.Y.signed(t.Type)
-		if loaded &^= U8; t.Cond < Less || t.Cond >= Below {
+		loaded &^= U8
+		if t.Cond < Less || t.Cond >= Below {
 			loaded, value = loaded|U8, value&(1<<(8*t.Type.Size())-1)
 		}
 		t.Type, t.Y = I32, Imm(value)

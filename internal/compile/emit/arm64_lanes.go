@@ -14,7 +14,8 @@ func sizeOfLanes(v Vector, t Type) a64.Size {
 func (m *arm64) VectorConstant(v Vector, dst Reg, lanes []int64) {
 	words := packLanes(v, lanes)
 	low, high := words[0], words[len(words)-1]
-	if m.Broadcast(Vector{I64, 16}, dst, Imm(low)); high != low {
+	m.Broadcast(Vector{I64, 16}, dst, Imm(low))
+	if high != low {
 		m.Broadcast(Vector{I64, 16}, arm64FloatScratch, Imm(high))
 		m.asm.Vec(a64.Vzip1, a64.Dword, vreg(dst), vreg(dst), vreg(arm64FloatScratch))
 	}
@@ -104,13 +105,15 @@ func (m *arm64) VectorWiden(to Vector, dst Reg, from Type, x Reg, upper bool) {
 		m.asm.Vec(a64.Vfcvtl|half, a64.Dword, vreg(dst), vreg(x), 0)
 		return
 	}
-	if m.asm.VecWiden(half, from != U8 && from != U16, accessSize(from), vreg(dst), vreg(x)); to.Lane == F64 {
+	m.asm.VecWiden(half, from != U8 && from != U16, accessSize(from), vreg(dst), vreg(x))
+	if to.Lane == F64 {
 		m.VectorConvert(to, dst, dst)
 	}
 }
 
 func (m *arm64) VectorReverse(v Vector, dst, x Reg) {
-	if m.asm.Ext(vreg(dst), vreg(x), vreg(x), 8); v.Lane.Size() < 8 {
+	m.asm.Ext(vreg(dst), vreg(x), vreg(x), 8)
+	if v.Lane.Size() < 8 {
 		m.asm.Vec(a64.Vrev64, accessSize(v.Lane), vreg(dst), vreg(dst), 0)
 	}
 }

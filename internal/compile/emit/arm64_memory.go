@@ -131,7 +131,8 @@ func (m *arm64) access(load bool, s a64.Size, r Reg, at Addr) {
 
 func (m *arm64) pairWithLast(this access) (low, high access, ok bool) {
 	last := m.last
-	if low, high = last, this; this.at.Disp < last.at.Disp {
+	low, high = last, this
+	if this.at.Disp < last.at.Disp {
 		low, high = this, last
 	}
 	return low, high, last.end == m.asm.Len() && last.size == this.size && this.size >= a64.Word &&

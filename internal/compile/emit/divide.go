@@ -56,7 +56,8 @@ func reciprocal(d uint64, size, least int) (multiplier uint64, shift int) {
 		if shift >= max(least, size) && d-remainder <= 1<<(shift-size) {
 			return quotient + 1, shift
 		}
-		if quotient, remainder = 2*quotient, 2*remainder; remainder >= d {
+		quotient, remainder = 2*quotient, 2*remainder
+		if remainder >= d {
 			quotient, remainder = quotient+1, remainder-d
 		}
 	}

@@ -220,7 +220,8 @@ func (g *stubGenerator) chaCha(method Label) {
 			for set := range sets {
 				sum, term, mixed := row(set, step%2*2), row(set, step%2*2+1), row(set, 3-step%2*2)
 				g.VectorBinary(Add, v, sum, sum, R(term))
-				if g.VectorBinary(Xor, v, mixed, mixed, R(sum)); bits%8 == 0 {
+				g.VectorBinary(Xor, v, mixed, mixed, R(sum))
+				if bits%8 == 0 {
 					g.VectorShuffle(v.Size, mixed, mixed, R(byBytes[bits/8]))
 					continue
 				}

@@ -196,7 +196,8 @@ func (g *stubGenerator) helpers() {
 			// Go may stop the goroutine at its first stack check, and a safepoint must not wait for that.
 			g.Store(I32, g.inThread(threadState).Addr(), Imm(layout.StateOutside), Ordered)
 		}
-		if g.callGo(); body == safepoint {
+		g.callGo()
+		if body == safepoint {
 			g.alsoStart(layout.StubRestore)
 		}
 		g.eachSaved(g.load)

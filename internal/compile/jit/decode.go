@@ -93,7 +93,8 @@ func (r *reader) int() int {
 	for shift := uint(0); ; shift += 7 { // short enough to be inlined, since every stack trace comes through here
 		b := (*r)[0]
 		*r = (*r)[1:]
-		if v |= int(b&0x7f) << (shift & 63); b < 0x80 {
+		v |= int(b&0x7f) << (shift & 63)
+		if b < 0x80 {
 			return v
 		}
 	}

@@ -78,7 +78,8 @@ func TestMapsRoundTrip(t *testing.T) {
 			}
 			depth := len(want.Scopes)
 			for m, bci := range found.Frames {
-				if depth--; m != want.Scopes[depth].Method || bci != want.Scopes[depth].BCI {
+				depth--
+				if m != want.Scopes[depth].Method || bci != want.Scopes[depth].BCI {
 					t.Fatalf("wrong frame at depth %d of %+v", depth, want)
 				}
 			}

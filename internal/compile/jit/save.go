@@ -32,7 +32,8 @@ func (m *Maps) Save(w *snapshot.Writer) {
 // RestoreMaps reads what Save wrote, and reports whether all that it names is there. The result shares in's memory.
 func RestoreMaps(in *snapshot.Reader, blocks Blocks) (m Maps, ok bool) {
 	m.index, m.data = snapshot.ReadSlice[indexEntry](in), in.Bytes()
-	if m.methods, ok = restoreTable(in, blocks.Method); ok {
+	m.methods, ok = restoreTable(in, blocks.Method)
+	if ok {
 		m.classes, ok = restoreTable(in, blocks.Class)
 	}
 	return m, ok
@@ -41,7 +42,8 @@ func RestoreMaps(in *snapshot.Reader, blocks Blocks) (m Maps, ok bool) {
 func restoreTable[T any](in *snapshot.Reader, find func(layout.Offset) *T) ([]*T, bool) {
 	table := make([]*T, in.Int())
 	for i := range table {
-		if table[i] = find(layout.Offset(in.Uint32())); table[i] == nil {
+		table[i] = find(layout.Offset(in.Uint32()))
+		if table[i] == nil {
 			return nil, false
 		}
 	}

@@ -63,7 +63,8 @@ func UnsafeAccess(m *class.Method) (a Access, ok bool) {
 	}
 	name := m.Name
 	for _, v := range accessVerbs {
-		if name, ok = strings.CutPrefix(name, v.name); ok {
+		name, ok = strings.CutPrefix(name, v.name)
+		if ok {
 			a.Verb = v.verb
 			break
 		}

@@ -90,7 +90,8 @@ func (s *Snapshot) Types(bci int) jit.Types {
 		if c == 0 {
 			continue
 		}
-		if types.Class[row] = s.rules.ClassAt(c); types.Class[row] != nil {
+		types.Class[row] = s.rules.ClassAt(c)
+		if types.Class[row] != nil {
 			types.Count[row] = max(1, seen.Count[row])
 		} else {
 			types.Other = max(1, types.Other)

@@ -42,7 +42,8 @@ func (b *classBet) settle() bool {
 		if b.witness == nil && !c.IsAbstract() {
 			b.witness = c
 		}
-		if budget--; budget < 0 || !b.allows(c) {
+		budget--
+		if budget < 0 || !b.allows(c) {
 			return false
 		}
 		for sub := range c.Subclasses {
@@ -133,7 +134,8 @@ func pruneWagers[Key, Bet comparable](table map[Key][]wager[Bet]) {
 			wagers[i].codes = slices.DeleteFunc(wagers[i].codes, isInvalid)
 		}
 		wagers = slices.DeleteFunc(wagers, func(w wager[Bet]) bool { return len(w.codes) == 0 })
-		if table[key] = wagers; len(wagers) == 0 {
+		table[key] = wagers
+		if len(wagers) == 0 {
 			delete(table, key)
 		}
 	}

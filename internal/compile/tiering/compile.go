@@ -72,7 +72,8 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 			}
 		}
 	})
-	if v.bind(cells); err == nil {
+	v.bind(cells)
+	if err == nil {
 		err = e.install(t, r, code, result, v)
 	}
 	if err == nil && events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
@@ -93,7 +94,8 @@ func (e *Engine) compile(t *rt.Thread, job *task) {
 		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, InlinedBytes: result.InlinedBytes, Elapsed: time.Since(start)})
 	}
 	e.mu.Lock()
-	if *job.slot() = nil; err == nil {
+	*job.slot() = nil
+	if err == nil {
 		e.keep(code, recorded, v)
 	}
 	if _, broken := errors.AsType[*fault](err); !broken {
@@ -111,7 +113,8 @@ func runCompiler(compiler jit.Compiler, task *jit.Task) (code *jit.Code, err err
 			err = &fault{value, debug.Stack()}
 		}
 	}()
-	if code, err = compiler.Compile(task); err == nil && !deopt.Fits(&code.Maps) {
+	code, err = compiler.Compile(task)
+	if err == nil && !deopt.Fits(&code.Maps) {
 		err = jit.Refusal("frames too large to deoptimize")
 	}
 	if err != nil {

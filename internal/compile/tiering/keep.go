@@ -175,12 +175,14 @@ func (e *Engine) plan() (quick, promoted []draft) {
 		if r.kept == nil || !r.kept.reported {
 			continue
 		}
-		if quick = append(quick, r.kept.drafts...); e.wasPassedOver(r) {
+		quick = append(quick, r.kept.drafts...)
+		if e.wasPassedOver(r) {
 			quick = append(quick, draft{m, jit.NoOSR, quickLevel(r.trivial), e.neverLinked(m)})
 		}
 		if e.policy.uses(optimizingTier, e.standingOf(r, wholeMethod)) && !r.trivial && (r.code == nil || !isOptimized(r.code)) &&
 			e.policy.tier2.times(promotedShare*r.scaling).passed(r.counts(), false) {
-			if e.recall(m); e.profiles.Freeze(m, &e.rules).Mature() {
+			e.recall(m)
+			if e.profiles.Freeze(m, &e.rules).Mature() {
 				warm = append(warm, r)
 			}
 		}

@@ -88,7 +88,8 @@ func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
 	if k == nil {
 		return false
 	}
-	if k.reported = true; !r.awaitsKept(osr) {
+	k.reported = true
+	if !r.awaitsKept(osr) {
 		return false
 	} else if k.reviving {
 		return true
@@ -98,7 +99,8 @@ func (e *Engine) revive(t *rt.Thread, r *record, osr int) (settled bool) {
 		if code := k.waiting[i]; r.wants(code, osr) {
 			e.mu.Unlock()
 			spent := e.attempt(t, r, code)
-			if e.mu.Lock(); spent {
+			e.mu.Lock()
+			if spent {
 				k.waiting, i = slices.Delete(k.waiting, i, i+1), i-1
 			}
 			settled = settled || code.installed != nil
@@ -148,7 +150,8 @@ func (e *Engine) attempt(t *rt.Thread, r *record, kept *keptCode) (spent bool) {
 		events.Emit(event.CompileStarted{Compilation: e.describe(code)})
 	}
 	err := e.tryInstall(t, r, code, &result, v)
-	if v.releaseAllBut(code.Constants); err != nil {
+	v.releaseAllBut(code.Constants)
+	if err != nil {
 		events.Emit(event.CompileSkipped{Compilation: e.describe(code), Reason: err.Error()})
 		return true
 	}

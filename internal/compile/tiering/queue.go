@@ -60,7 +60,8 @@ func (e *Engine) request(r *record, osr, level int) *task {
 	case e.space.isResting():
 		return nil
 	}
-	if *job.slot() = job; job.blocking || !e.rouseWorker() {
+	*job.slot() = job
+	if job.blocking || !e.rouseWorker() {
 		return job
 	}
 	job.first, job.firstTime = r.counts(), time.Now()

@@ -140,7 +140,8 @@ func isTrivial(m *class.Method) bool {
 	}
 	in := bytecode.Decode(code, 0)
 	if in.Op == bytecode.Aload && in.Operand == 0 && !m.IsStatic() {
-		if in = bytecode.Decode(code, in.Next); in.Op != bytecode.Getfield {
+		in = bytecode.Decode(code, in.Next)
+		if in.Op != bytecode.Getfield {
 			return in.Op.IsReturn()
 		}
 	} else if in.Op == bytecode.Nop || in.Op > bytecode.Ldc2W {

@@ -72,7 +72,8 @@ func (e *Engine) describeTrap(frame stack.Physical, site *jit.Site) event.Deopti
 	for m, bci := range frame.Site().Frames {
 		d.Frames = append(d.Frames, jit.DescribeFrame(m, bci))
 	}
-	if d.Check = d.Frames[0]; frame.Code.Checks[site.PC] != nil {
+	d.Check = d.Frames[0]
+	if frame.Code.Checks[site.PC] != nil {
 		origin := frame.Code.Checks[site.PC]
 		d.Check = jit.DescribeFrame(origin.Method, origin.BCI)
 	}

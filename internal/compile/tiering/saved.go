@@ -99,7 +99,8 @@ func (e *Engine) compileTimeless(t *rt.Thread, compiler jit.Compiler, m *class.M
 	}
 	v.releaseAllBut(result.Constants)
 	code := &codecache.Code{Method: m, Level: level, FrameSize: result.FrameSize, Maps: result.Maps.Clone()}
-	if err = e.vm.Code.Add(code, result.Bytes); err == nil {
+	err = e.vm.Code.Add(code, result.Bytes)
+	if err == nil {
 		setEntry(m, code.Start, level)
 	}
 	return err

@@ -21,7 +21,8 @@ func (e *Engine) deoptimizeALot(self *rt.Thread) {
 		e.atSafepoint(self.Thread, func() {
 			start = time.Now()
 			e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
-				if deopt.Mark(t, frame); round%discardEvery == 0 {
+				deopt.Mark(t, frame)
+				if round%discardEvery == 0 {
 					e.retire(frame.Code, event.BrokenAssumption)
 				}
 			})

@@ -72,7 +72,8 @@ func (e *Engine) sweep() {
 	running := e.vm.Walker.Leases.Held() // frozen frames are marked when they thaw
 	e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
 		if state := frame.Code.State(); state != codecache.Installed {
-			if running[frame.Code] = true; state == codecache.Invalidated {
+			running[frame.Code] = true
+			if state == codecache.Invalidated {
 				deopt.Mark(t, frame)
 			}
 		}
@@ -164,7 +165,8 @@ func (e *Engine) giveUpForNow() {
 	h.rest = min(max(firstRest, 2*h.rest), longestRest)
 	h.restUntil = time.Now().Add(h.rest)
 	// With flushing the first few rests end in an eviction, and are no news.
-	if h.fullCount++; h.fullCount == 1 && !e.vm.Options.UseCodeCacheFlushing || h.fullCount == 8 && e.vm.Options.UseCodeCacheFlushing {
+	h.fullCount++
+	if h.fullCount == 1 && !e.vm.Options.UseCodeCacheFlushing || h.fullCount == 8 && e.vm.Options.UseCodeCacheFlushing {
 		e.vm.Events.Emit(event.CodeCacheFull{CodeCacheUsage: e.usage()})
 	}
 }

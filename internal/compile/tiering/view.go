@@ -202,7 +202,8 @@ func (v *view) bet(b classBet) *class.Class {
 	v.t.Enter() // no subclass may be unloaded meanwhile
 	defer v.t.Leave()
 	implementedByArrays := b.receiver.Name == "java/lang/Cloneable" || b.receiver.Name == "java/io/Serializable"
-	if b.witness = v.e.witness(b); implementedByArrays || b.witness == nil && !b.settle() {
+	b.witness = v.e.witness(b)
+	if implementedByArrays || b.witness == nil && !b.settle() {
 		return nil
 	}
 	v.classBets = append(v.classBets, b)
@@ -213,7 +214,8 @@ func (v *view) Profile(m *class.Method) jit.Profile {
 	frozen := v.frozen[m]
 	if frozen == nil {
 		v.recall(m)
-		if frozen = v.e.profiles.Freeze(m, &v.rules); v.frozen == nil {
+		frozen = v.e.profiles.Freeze(m, &v.rules)
+		if v.frozen == nil {
 			v.frozen = map[*class.Method]*profile.Snapshot{}
 		}
 		v.frozen[m] = frozen

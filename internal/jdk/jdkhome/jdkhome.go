@@ -56,7 +56,8 @@ func candidates(yield func(string) bool) {
 		return
 	}
 	if java, err := exec.LookPath("java"); err == nil {
-		if java, err = filepath.EvalSymlinks(java); err == nil && !yield(filepath.Dir(filepath.Dir(java))) {
+		java, err = filepath.EvalSymlinks(java)
+		if err == nil && !yield(filepath.Dir(filepath.Dir(java))) {
 			return
 		}
 	}

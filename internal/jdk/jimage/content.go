@@ -28,7 +28,8 @@ func (m *Image) content(loc *location) ([]byte, error) {
 	b := m.data[offset : offset+size : offset+size]
 	for loc[attrCompressedSize] != 0 && len(b) >= compressedHeaderSize && word(b, 0) == compressedMagic {
 		var err error
-		if b, err = m.expand(b); err != nil {
+		b, err = m.expand(b)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -39,7 +39,8 @@ func (w *bitWriter) pending() bool { return w.sent < len(w.bytes) }
 func (w *bitWriter) read(dst []byte) int {
 	w.spill()
 	n := copy(dst, w.bytes[w.sent:])
-	if w.sent += n; !w.pending() {
+	w.sent += n
+	if !w.pending() {
 		w.bytes, w.sent = w.bytes[:0], 0
 	}
 	return n

@@ -149,7 +149,8 @@ func buildTable(table []entry, rootBits uint, a alphabet, lengths []uint8) bool 
 func subtableBits(count []uint16, shortest uint) uint {
 	room, indexBits := 1<<shortest, shortest
 	for _, n := range count {
-		if room -= int(n); room <= 0 {
+		room -= int(n)
+		if room <= 0 {
 			break
 		}
 		room, indexBits = 2*room, indexBits+1

@@ -118,7 +118,8 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 // may first have to be compressed the old way: while dst is too small for that,
 // changed is false and the call must be repeated.
 func (z *Deflater) SetParameters(dst, src []byte, level Level, strategy Strategy) (produced, consumed int, changed bool, err error) {
-	if level, err = checkParameters(level, strategy); err != nil {
+	level, err = checkParameters(level, strategy)
+	if err != nil {
 		return 0, 0, false, err
 	}
 	if (strategy != z.strategy || efforts[level].method != efforts[z.level].method) && z.lastFlush != neverCalled {
@@ -159,7 +160,8 @@ func (z *Deflater) advance(flush Flush) {
 	}
 	if z.stage == writingHeader {
 		z.writeHeader()
-		if z.drain(); z.output.pending() {
+		z.drain()
+		if z.output.pending() {
 			return
 		}
 		z.lastFlush = flush

@@ -73,7 +73,8 @@ func (z *Inflater) readSymbolCounts() outcome {
 func (z *Inflater) readHeaderCode() outcome {
 	for ; z.lengthsRead < z.headerCount; z.lengthsRead++ {
 		if z.count < 3 {
-			if z.refill(); z.count < 3 {
+			z.refill()
+			if z.count < 3 {
 				return needInput
 			}
 		}
@@ -141,7 +142,8 @@ func (z *Inflater) useCodes(literals, distances []uint8) outcome {
 func (z *Inflater) readSymbols() outcome {
 	for {
 		if z.remaining > 0 {
-			if z.writePending(); z.remaining > 0 {
+			z.writePending()
+			if z.remaining > 0 {
 				return stop
 			}
 		}

@@ -51,7 +51,8 @@ func (z *Inflater) readSymbolsFast() {
 		rest := bits >> e.size()
 		d := z.distances[rest&distanceMask]
 		if d&(isSubtable|isInvalid) != 0 {
-			if d = lookup(z.distances[:], distanceRootBits, rest); d&isInvalid != 0 {
+			d = lookup(z.distances[:], distanceRootBits, rest)
+			if d&isInvalid != 0 {
 				break
 			}
 		}

@@ -138,7 +138,8 @@ func (m *matcher) longestMatch(candidate int, e *effort) int {
 			}
 		}
 		candidate = int(m.older[candidate&(windowSize-1)])
-		if tries--; tries == 0 || candidate <= limit {
+		tries--
+		if tries == 0 || candidate <= limit {
 			break
 		}
 	}

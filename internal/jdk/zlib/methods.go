@@ -49,7 +49,8 @@ func (z *Deflater) skip(n int) {
 func (z *Deflater) takeLiterals(flush Flush) bool {
 	for {
 		if z.lookahead == 0 {
-			if z.ready(flush); z.lookahead == 0 {
+			z.ready(flush)
+			if z.lookahead == 0 {
 				break
 			}
 		}

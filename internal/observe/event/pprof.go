@@ -91,7 +91,8 @@ func (p *profileEncoder) stack(stack Stack, frames []SampledFrame) (sample messa
 		f := frames[i]
 		name := Dotted(f.Method.Class) + "." + f.Method.Name
 		function := p.function(fmt.Sprintf("%s [level %d]", name, f.Level), name+f.Method.Descriptor, f.Method.SourcePath())
-		if lines = lines.bytes(locationLine, numbers(function, int64(f.Line))); !f.Inlined {
+		lines = lines.bytes(locationLine, numbers(function, int64(f.Line)))
+		if !f.Inlined {
 			sample, lines = sample.number(sampleLocation, p.location(lines)), nil
 		}
 	}

@@ -37,7 +37,8 @@ func (l *Logs) startUnified(s *Stream, out *flags.LogOutput, w io.Writer) error 
 		w = l.stderr
 	} else if out.File != "" {
 		var err error
-		if w, err = l.create(s, "-Xlog", out.File); err != nil {
+		w, err = l.create(s, "-Xlog", out.File)
+		if err != nil {
 			return err
 		}
 	}

@@ -103,7 +103,8 @@ func (c *Cache) load(in *snapshot.Reader) {
 	if in.String() != c.Key {
 		return
 	}
-	if c.generation = in.Int() % maxGenerations; c.generation == 0 {
+	c.generation = in.Int() % maxGenerations
+	if c.generation == 0 {
 		return
 	}
 	c.longestRun = time.Duration(in.Uint64())

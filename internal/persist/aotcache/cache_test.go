@@ -94,7 +94,8 @@ func TestCompilersReadNoChangingStateBesideTheView(t *testing.T) {
 				return err
 			}
 			text, err := os.ReadFile(path)
-			if files++; changing.Match(text) {
+			files++
+			if changing.Match(text) {
 				t.Errorf("%s uses %s: ask jit.View", path, changing.Find(text))
 			}
 			return err

@@ -173,7 +173,8 @@ func (c *Cache) saveClasses(records *snapshot.Writer, cells cellSet) []plot {
 		if !verified {
 			classes, verified = c.Consulted(i)
 		}
-		if p.taken = false; verified {
+		p.taken = false
+		if verified {
 			p.verified = uint32(records.Len())
 			records.Int(len(classes))
 			for _, k := range classes {

@@ -50,12 +50,14 @@ func checkOurs(f *os.File) (size int64, err error) {
 
 // openOurs returns neither a file nor an error if there is none.
 func openOurs(path string) (f *os.File, size int64, err error) {
-	if f, err = os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0); errors.Is(err, fs.ErrNotExist) {
+	f, err = os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, 0, nil
 	} else if err != nil {
 		return nil, 0, err
 	}
-	if size, err = checkOurs(f); err != nil {
+	size, err = checkOurs(f)
+	if err != nil {
 		f.Close()
 		return nil, 0, err
 	}
@@ -104,7 +106,8 @@ func newDraft(target string) (draft, error) {
 		return draft{}, err
 	}
 	d := draft{f, target}
-	if err = d.lock(); err == nil {
+	err = d.lock()
+	if err == nil {
 		_, err = checkOurs(f)
 	}
 	if err != nil {
@@ -133,7 +136,8 @@ func (d draft) publish(contents [][]byte) error {
 	err := d.fill(contents)
 	if err == nil {
 		var old *os.File
-		if old, _, err = openOurs(d.target); old != nil { // something else may have got that name during the run
+		old, _, err = openOurs(d.target)
+		if old != nil { // something else may have got that name during the run
 			old.Close()
 		}
 	}

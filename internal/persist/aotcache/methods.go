@@ -138,7 +138,8 @@ func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int
 	// The code that runs most shares its pages.
 	slices.SortStableFunc(codes, func(a, b *Code) int { return b.Level - a.Level })
 	for _, code := range codes {
-		if code.Position = -1; len(text)+len(code.Bytes)+codeAlign <= maxText {
+		code.Position = -1
+		if len(text)+len(code.Bytes)+codeAlign <= maxText {
 			code.Position = len(text)
 			text = append(append(text, code.Bytes...), make([]byte, -len(code.Bytes)&(codeAlign-1))...)
 		}

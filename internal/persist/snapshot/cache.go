@@ -92,7 +92,8 @@ func (s Slot) lock(wait bool) (*os.File, error) {
 	if wait {
 		how = unix.LOCK_EX
 	}
-	if err = unix.Access(s.dir, unix.W_OK); err == nil {
+	err = unix.Access(s.dir, unix.W_OK)
+	if err == nil {
 		err = unix.Flock(int(dir.Fd()), how)
 	}
 	if err == unix.EWOULDBLOCK {

@@ -55,7 +55,8 @@ func TestManyFirstRunsBuildOnce(t *testing.T) {
 			}
 		})
 	}
-	if runs.Wait(); builds.Load() != 1 {
+	runs.Wait()
+	if builds.Load() != 1 {
 		t.Errorf("it was built %d times", builds.Load())
 	}
 }
@@ -109,7 +110,8 @@ func TestIdentityFollowsContents(t *testing.T) {
 		path := filepath.Join(home, "lib", "modules")
 		err := errors.Join(os.RemoveAll(filepath.Dir(path)), os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(image), 0o600), os.Chtimes(path, written, written))
 		identity, identityErr := Identity(home)
-		if err = errors.Join(err, identityErr); err != nil {
+		err = errors.Join(err, identityErr)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return identity

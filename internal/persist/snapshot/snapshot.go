@@ -49,7 +49,8 @@ func pageAligned(n int) int { return layout.AlignUp(n, os.Getpagesize()) }
 func encode(key string, s *State) []byte {
 	w := Writer{data: make([]byte, prefixSize)}
 	w.String(key)
-	if w.Bool(s != nil); s == nil {
+	w.Bool(s != nil)
+	if s == nil {
 		s = &State{}
 	}
 	w.Uint64(uint64(s.Mem))

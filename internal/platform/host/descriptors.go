@@ -80,7 +80,8 @@ func (h *Host) Own(raw int, err error) (FD, error) {
 func (h *Host) own(f *File) (fd FD, err error) {
 	if low := f.raw; FD(low).isStream() { // the host program has closed one of its own streams
 		defer unix.Close(low)
-		if f.raw, err = duplicate(low); err != nil {
+		f.raw, err = duplicate(low)
+		if err != nil {
 			return Closed, err
 		}
 	}

@@ -24,8 +24,10 @@ func (h *Host) RealPath(name string) (resolved string, err error) {
 	if name == "" {
 		return "", unix.ENOENT
 	}
-	if resolved = "/"; name[0] != '/' {
-		if resolved, err = h.Getwd(); err != nil {
+	resolved = "/"
+	if name[0] != '/' {
+		resolved, err = h.Getwd()
+		if err != nil {
 			return "", err
 		}
 	}
@@ -47,13 +49,15 @@ func (h *Host) RealPath(name string) (resolved string, err error) {
 		case err != nil:
 			return "", err
 		}
-		if links++; links > mostLinks {
+		links++
+		if links > mostLinks {
 			return "", unix.ELOOP
 		}
 		if path.IsAbs(target) {
 			resolved = "/"
 		}
-		if name = target; more {
+		name = target
+		if more {
 			name += "/" + rest
 		}
 	}

@@ -111,7 +111,8 @@ func (p *poller) forget(fds []unix.PollFd, ready chan<- struct{}) {
 }
 
 func (p *poller) open() (err error) {
-	if p.epoll, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
+	p.epoll, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
 		return err
 	}
 	_ = unix.SetNonblock(p.epoll, true) // which has Go watch it; it fails only on a bad descriptor

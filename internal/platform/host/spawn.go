@@ -37,7 +37,8 @@ func (h *Host) Spawn(c Command) (pid int, pipes [3]FD, err error) {
 			if err != nil {
 				return 0, pipes, err
 			}
-			if fd, pipes[i] = w, r; FD(i) == Stdin {
+			fd, pipes[i] = w, r
+			if FD(i) == Stdin {
 				fd, pipes[i] = r, w
 			}
 			defer h.CloseFD(fd)

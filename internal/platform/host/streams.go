@@ -135,7 +135,8 @@ func (s *stream) write(buffers [][]byte) (written int, err error) {
 	}
 	for _, p := range buffers {
 		n, err := s.writer.Write(p)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

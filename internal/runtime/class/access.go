@@ -11,7 +11,8 @@ func (c *Class) SamePackage(other *Class) bool {
 
 // CheckAccess checks that code in c may name other (JVMS 5.4.4).
 func (c *Class) CheckAccess(other *Class) error {
-	if other = other.Bottom(); other.IsPrimitive() {
+	other = other.Bottom()
+	if other.IsPrimitive() {
 		return nil
 	}
 	if !other.Access.Has(classfile.Public) && !c.SamePackage(other) {

@@ -83,7 +83,8 @@ func (c *Class) newBlocks(size int) layout.Offset {
 		return c.Alloc(size, layout.BlockAlign)
 	}
 	start := c.plot.Meta
-	if c.plot.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign)); c.plot.Meta > c.plot.metaEnd {
+	c.plot.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign))
+	if c.plot.Meta > c.plot.metaEnd {
 		panic("class: " + c.Name + " has outgrown its plot")
 	}
 	return start

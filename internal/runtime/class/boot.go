@@ -66,7 +66,8 @@ func (r *Registry) loadBootClass(ctx Context, name string) (*Class, error) {
 	}
 	if d.Bytes == nil && module.Name != "" {
 		var err error
-		if d.Bytes, err = r.image.Class(module.Name, name); err != nil {
+		d.Bytes, err = r.image.Class(module.Name, name)
+		if err != nil {
 			return nil, Errorf(NoClassDefFoundError, "%s (%v)", name, err)
 		}
 	}

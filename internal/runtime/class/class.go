@@ -109,7 +109,8 @@ func (c *Class) Bottom() *Class {
 
 // Package returns the name of c's package, with slashes.
 func (c *Class) Package() string {
-	if c = c.Bottom(); c.File == nil {
+	c = c.Bottom()
+	if c.File == nil {
 		return "java/lang"
 	}
 	return classfile.PackageOf(c.Name)

@@ -132,7 +132,8 @@ func TestRacingThreadsInitializeOnce(t *testing.T) {
 			}
 		})
 	}
-	if group.Wait(); count.Load() != 1 {
+	group.Wait()
+	if count.Load() != 1 {
 		t.Errorf("the initialiser ran %d times", count.Load())
 	}
 }

@@ -73,7 +73,8 @@ func disputableNames(descriptor string) iter.Seq[string] {
 			}
 			var name string
 			// Only the boot and platform loaders can define classes under java/, and in different packages.
-			if name, s, _ = strings.Cut(s[1:], ";"); !strings.HasPrefix(name, "java/") && !yield(name) {
+			name, s, _ = strings.Cut(s[1:], ";")
+			if !strings.HasPrefix(name, "java/") && !yield(name) {
 				return
 			}
 		}

@@ -119,7 +119,8 @@ func (c *Class) enter(d *Definition) error {
 	} else if err := l.admit(c); err != nil {
 		return err
 	}
-	if r.publish(c); !d.Hidden {
+	r.publish(c)
+	if !d.Hidden {
 		l.classes[c.Name] = c.Block.ID
 	}
 	if c.Module == l.Unnamed {

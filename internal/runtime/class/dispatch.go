@@ -249,7 +249,8 @@ func (c *Class) Remember(key, value layout.Offset) {
 		r.askers[c] = true
 	}
 	table := c.lookupTable()
-	if c.lookups++; 2*c.lookups <= len(table) {
+	c.lookups++
+	if 2*c.lookups <= len(table) {
 		insert(table, uint64(value)<<32|uint64(key))
 		return
 	}

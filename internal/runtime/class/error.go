@@ -86,7 +86,8 @@ func JointWhereabouts(a, b *Class) string {
 func (c *Class) place() string {
 	module := "unnamed module"
 	if m := c.Module; m.Name != "" {
-		if module = "module " + m.Name; m.ShowsVersion() {
+		module = "module " + m.Name
+		if m.ShowsVersion() {
 			module += "@" + m.Version
 		}
 	}

@@ -31,7 +31,8 @@ func (m *Method) Target(ctx Context, in bytecode.Instruction) (t Target, err err
 	case bytecode.Checkcast, bytecode.Instanceof, bytecode.Multianewarray:
 		t.Class, err = c.ResolveClass(ctx, index)
 	case bytecode.Anewarray:
-		if t.Class, err = c.ResolveClass(ctx, index); err == nil {
+		t.Class, err = c.ResolveClass(ctx, index)
+		if err == nil {
 			t.Class = t.Class.ArrayClass()
 		}
 	case bytecode.New:
@@ -41,7 +42,8 @@ func (m *Method) Target(ctx Context, in bytecode.Instruction) (t Target, err err
 		}
 		t.Needs = t.Class
 	default:
-		if t.Class, err = c.ResolveHolder(ctx, index); err != nil {
+		t.Class, err = c.ResolveHolder(ctx, index)
+		if err != nil {
 			break
 		}
 		if in.Op.IsInvoke() {
@@ -86,7 +88,8 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 	if f.IsStatic() != static {
 		return &Error{Class: IncompatibleClassChangeError, Message: fmt.Sprintf("Expected %s field %v.%s", staticWord(static), t.Class, f.Name)}
 	}
-	if t.Field = f; static {
+	t.Field = f
+	if static {
 		t.Needs = f.Class
 	}
 	if !f.IsFinal() || in.Op == bytecode.Getstatic || in.Op == bytecode.Getfield {

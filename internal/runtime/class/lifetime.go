@@ -130,7 +130,8 @@ func (r *Registry) adopt(c *Class) {
 		r.begin(life, c.Block.Mirror)
 	}
 	c.Block.Flags |= layout.ClassUnloadable
-	if life.classes = append(life.classes, c); c.File != nil {
+	life.classes = append(life.classes, c)
+	if c.File != nil {
 		life.Lock()
 		defer life.Unlock()
 		c.charge(len(c.File.Bytes))

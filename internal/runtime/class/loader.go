@@ -40,7 +40,8 @@ func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref,
 	if int(l.ID) == len(r.loaders) {
 		r.loaders = append(r.loaders, nil)
 	}
-	if r.loaders[l.ID] = l; life != nil {
+	r.loaders[l.ID] = l
+	if life != nil {
 		life.loader = l
 		r.begin(life, l.Object)
 	}

@@ -131,7 +131,8 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 // Bind gives m its java.lang.Module. Only java.base can have classes before it has that.
 func (m *Module) Bind(object layout.Ref) {
 	r := m.Loader.registry
-	if *r.mem.Cell(m.Object) = object; m == r.Base {
+	*r.mem.Cell(m.Object) = object
+	if m == r.Base {
 		for c := range r.Classes {
 			r.setInMirror(c, r.mirror.module, object)
 		}

@@ -121,7 +121,8 @@ func (r *Registry) Bootstrap() error {
 	globals.Fields.MirrorClass, globals.Fields.MemberTarget = InjectedOffset, InjectedOffset
 	for i := range r.primitives {
 		c := r.newPrimitive(layout.Kind(primitiveKinds[i]))
-		if r.primitives[i] = c; c.Kind != layout.Void {
+		r.primitives[i] = c
+		if c.Kind != layout.Void {
 			globals.PrimitiveArrays[firstNewarray+i] = c.ArrayClass().Offset
 		}
 	}

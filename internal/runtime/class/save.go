@@ -152,7 +152,8 @@ func (c *Class) save(w, bulk *snapshot.Writer, names *symbolTable) {
 		return
 	}
 	outline, position := c.File.Outline(), c.registry.image.Position(c.File.Bytes)
-	if w.Bool(position >= 0); position < 0 {
+	w.Bool(position >= 0)
+	if position < 0 {
 		bulk.Bytes(c.File.Bytes)
 		position = bulk.Len() - layout.AlignUp(len(c.File.Bytes), 4)
 	}

@@ -68,7 +68,8 @@ func (c *Crash) Details() string {
 		const most = 200
 		count := 0
 		for f := range c.frames {
-			if count++; count > most {
+			count++
+			if count > most {
 				b.WriteString("...\n")
 				break
 			}

@@ -113,7 +113,8 @@ func (c *CompileCommands) addFile(path string) *Error {
 		return refuse("Could not open CompileCommandFile '%s'", path)
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			if err := c.add(line); err != nil {
 				return err
 			}
@@ -171,7 +172,8 @@ func parseCommand(words []string) (command, error) {
 	}
 	cmd := command{enabled: true}
 	for !strings.EqualFold(verbNames[cmd.verb], words[0]) {
-		if cmd.verb++; int(cmd.verb) == len(verbNames) {
+		cmd.verb++
+		if int(cmd.verb) == len(verbNames) {
 			return cmd, syntaxError("Unrecognized option '" + words[0] + "'")
 		}
 	}
@@ -182,7 +184,8 @@ func parseCommand(words []string) (command, error) {
 	last := words[len(words)-1]
 	var err error
 	if cmd.verb == verbScaling {
-		if cmd.scale, err = strconv.ParseFloat(last, 64); err != nil || !(cmd.scale >= 0) {
+		cmd.scale, err = strconv.ParseFloat(last, 64)
+		if err != nil || !(cmd.scale >= 0) {
 			return cmd, errors.New("value cannot be read for option 'CompileThresholdScaling' of type 'double'")
 		}
 		words = words[:len(words)-1]
@@ -210,7 +213,8 @@ func parsePattern(text string) (pattern, error) {
 		text, p.descriptor = strings.TrimSpace(text[:i]), text[i:]
 	}
 	var ok bool
-	if p.class, p.name, ok = strings.Cut(text, "::"); ok {
+	p.class, p.name, ok = strings.Cut(text, "::")
+	if ok {
 		p.class, p.descriptor = strings.ReplaceAll(p.class, ".", "/"), strings.ReplaceAll(p.descriptor, ".", "/")
 	} else if strings.Count(text, ".") > 1 {
 		return p, syntaxError("Method pattern uses multiple '.' in pattern")

@@ -102,7 +102,8 @@ func (o *Options) deriveDefaults() {
 	}
 	o.MaxHeap = (min(o.MaxHeap, HeapLimit) + heapAlignment - 1) &^ (heapAlignment - 1)
 	o.InitialHeap = min(o.InitialHeap, o.MaxHeap)
-	if o.StackSize = uint64(o.ThreadStackSize) << 10; o.StackSize == 0 {
+	o.StackSize = uint64(o.ThreadStackSize) << 10
+	if o.StackSize == 0 {
 		o.StackSize = defaultStackSize
 	}
 	if o.ActiveProcessorCount <= 0 {

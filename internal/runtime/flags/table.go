@@ -105,7 +105,8 @@ func (f flag) set(text string) error {
 		if !ok || n > math.MaxInt {
 			return errSyntax
 		}
-		if *p = int(n); negative {
+		*p = int(n)
+		if negative {
 			*p = -*p
 		}
 		return f.checkRange(float64(*p))

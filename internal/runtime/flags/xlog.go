@@ -159,7 +159,8 @@ func parseLogSelection(text string) (logSelection, error) {
 		}
 		s.level = LogLevel(i)
 	}
-	if tags, s.wildcard = strings.CutSuffix(tags, "*"); tags == "" || tags == "all" {
+	tags, s.wildcard = strings.CutSuffix(tags, "*")
+	if tags == "" || tags == "all" {
 		s.wildcard = true
 		return s, nil
 	}

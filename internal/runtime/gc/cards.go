@@ -77,7 +77,8 @@ func (c *Collector) appendHolders(holders []holder, from, to int) []holder {
 	top, young := mem.RefAt(c.heap.Old.Top), mem.RefAt(c.heap.Old.End)
 	var firsts [cardBatch]layout.Ref
 	for i, at := range dirty[from:to] { // apart, so that the processor waits for the cache misses together
-		if firsts[i] = at.start(); !c.sweep.isDead(at.start()) {
+		firsts[i] = at.start()
+		if !c.sweep.isDead(at.start()) {
 			firsts[i] = c.covering(at)
 		}
 	}
@@ -91,7 +92,8 @@ func (c *Collector) appendHolders(holders []holder, from, to int) []holder {
 			size := uint64(class.Size)
 			switch {
 			case class.Shape.IsArray():
-				if size = class.ArraySize(mem.Length(r)); class.Shape == layout.ReferenceArray {
+				size = class.ArraySize(mem.Length(r))
+				if class.Shape == layout.ReferenceArray {
 					holders = append(holders, holder{r, dirty[i]})
 				}
 			case r >= listed && (!isPlain(class) || refersFrom(mem.Object(r), class, young)):

@@ -106,7 +106,8 @@ func (m *compactor) adjust(r, end layout.Ref) {
 		if to != object {
 			m.heap.Cover(to, to+size)
 		}
-		if to, r = to+size, r+layout.Ref(size>>layout.RefShift); !m.has(r) {
+		to, r = to+size, r+layout.Ref(size>>layout.RefShift)
+		if !m.has(r) {
 			r = m.nextLive(r, end)
 		}
 	}

@@ -55,7 +55,8 @@ func (c *crew) share(work *[]layout.Ref) {
 // the member must touch nothing more.
 func (c *crew) take(work *[]layout.Ref) bool {
 	c.mu.Lock()
-	if c.busy--; c.busy < 0 && len(c.spare) == 0 {
+	c.busy--
+	if c.busy < 0 && len(c.spare) == 0 {
 		c.over.Store(true)
 	}
 	c.mu.Unlock()

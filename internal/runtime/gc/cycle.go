@@ -172,7 +172,8 @@ func (c *Collector) interrupt() {
 
 func (c *Collector) resume() {
 	b, needed := &c.background, c.cycle != nil || !c.sweep.isOver()
-	if b.mu.Unlock(); !needed {
+	b.mu.Unlock()
+	if !needed {
 		return
 	}
 	b.workers.Go(func() {

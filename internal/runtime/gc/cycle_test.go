@@ -51,7 +51,8 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 			w.collect(Full)
 			w.weak, w.roots[3] = []layout.Ref{w.roots[3]}, 0
 			w.startCycle()
-			if w.mem.MarkCard(w.mem.Object(w.roots[0])); hide != nil { // so that the reference is found twice
+			w.mem.MarkCard(w.mem.Object(w.roots[0]))
+			if hide != nil { // so that the reference is found twice
 				hide(w, w.weak[0])
 			}
 			w.endCycle()
@@ -108,7 +109,8 @@ func TestCycleKeepsTheYoungMirrorOfAnOldObject(t *testing.T) {
 	w.mem.StoreRef(w.field(w.roots[0]), instance)
 	w.gc.cycle.mark(instance) // as the background would, had it come to the root only now
 	w.gc.cycle.scanSome()
-	if w.endCycle(); *w.mem.Cell(used) == 0 || *w.mem.Cell(unused) != 0 {
+	w.endCycle()
+	if *w.mem.Cell(used) == 0 || *w.mem.Cell(unused) != 0 {
 		t.Errorf("the mirror with an instance is %#x, and the one without is %#x", *w.mem.Cell(used), *w.mem.Cell(unused))
 	}
 }
@@ -187,7 +189,8 @@ func TestPromotionFillsHolesExactly(t *testing.T) {
 		w.roots[i] = w.allocate(w.array, length)
 	}
 	w.gc.sizes.tenure = 0
-	if w.collect(Young); w.heap.Survivors[0].Used() > 0 || w.heap.Old.Used() > before+64<<10 {
+	w.collect(Young)
+	if w.heap.Survivors[0].Used() > 0 || w.heap.Old.Used() > before+64<<10 {
 		t.Errorf("the old space has grown from %d bytes to %d, and %d were not promoted", before, w.heap.Old.Used(), w.heap.Survivors[0].Used())
 	}
 }

@@ -122,7 +122,8 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 		large = need
 	}
 	if depth == Young || depth == Unloading && (c.cycle != nil || c.sizes.usesCycles(c.heap)) {
-		if c.timed(start, cause, func() extent { return c.collectYoung(large, depth == Unloading) }); c.heap.HasRoom(large) {
+		c.timed(start, cause, func() extent { return c.collectYoung(large, depth == Unloading) })
+		if c.heap.HasRoom(large) {
 			return true
 		}
 		start = time.Now()
@@ -176,7 +177,8 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 		c.sizes.rest()
 		c.remembered, c.spareWork = remembered{}, nil
 	}
-	if fits = live.bytes+large <= h.OldReach; !fits {
+	fits = live.bytes+large <= h.OldReach
+	if !fits {
 		large = 0
 	}
 	c.sizes.afterMarking(h, live, large)

@@ -178,7 +178,8 @@ func TestReferences(t *testing.T) {
 			referent := w.allocate(w.small, 7)
 			w.roots[0] = w.allocate(w.class(layout.Class{Size: 24, Shape: c.shape, RefMap: 0b1100}), 1)
 			w.mem.StoreRef(w.mem.Field(w.roots[0], firstField), referent)
-			if w.weak = []layout.Ref{referent}; c.strong {
+			w.weak = []layout.Ref{referent}
+			if c.strong {
 				w.roots[1] = referent
 			}
 			w.collect(c.depth)
@@ -241,11 +242,13 @@ func TestIdleCollectionGivesMemoryBack(t *testing.T) {
 	w := newWorld(t, 2)
 	w.roots[0], w.roots[1] = w.allocate(w.small, 7), w.allocate(w.array, 6<<20)
 	w.mem.StoreRef(w.mem.Element(w.roots[1], layout.Reference, 5<<20), w.roots[0])
-	if w.collect(Full); !w.gc.HasGrown() {
+	w.collect(Full)
+	if !w.gc.HasGrown() {
 		t.Error("24 MB are not worth an idle collection")
 	}
 	w.roots[1] = 0
-	if w.collect(Idle); w.gc.HasGrown() || w.heap.Resident() > 4<<20 {
+	w.collect(Idle)
+	if w.gc.HasGrown() || w.heap.Resident() > 4<<20 {
 		t.Errorf("%d bytes are still resident", w.heap.Resident())
 	}
 	if again := w.allocate(w.array, 6<<20); slices.Max(w.mem.Refs(again)) != 0 || *w.mem.Field(w.roots[0], serialOffset).Int32() != 7 {

@@ -59,7 +59,8 @@ func (m *marker) trace() {
 			c.recruit(func() { helper.run(&c, nil) })
 		}
 	})
-	if m.shared = false; m.left != nil {
+	m.shared = false
+	if m.left != nil {
 		m.work, m.left = m.left, nil
 	}
 	for _, h := range helpers {
@@ -75,11 +76,13 @@ func (m *marker) trace() {
 // run marks until the crew is out of work, and calls recruit, unless it is nil, once the work has proved large.
 func (m *marker) run(c *crew, recruit func()) {
 	for scanned, rounds := 0, 0; len(m.work) > 0 || c.take(&m.work); c.share(&m.work) {
-		if scanned += m.scanSome(); scanned > manyObjects && recruit != nil {
+		scanned += m.scanSome()
+		if scanned > manyObjects && recruit != nil {
 			recruit()
 			recruit = nil
 		}
-		if rounds++; m.left != nil || rounds%8 == 0 && m.isLate() {
+		rounds++
+		if m.left != nil || rounds%8 == 0 && m.isLate() {
 			m.left, m.work = append(m.work, m.left...), nil
 		}
 	}
@@ -95,7 +98,8 @@ func (m *marker) scanSome() (scanned int) {
 		for i := range next {
 			next[i] = m.work[rest+i]
 		}
-		if m.work = m.work[:rest]; len(next) > 0 {
+		m.work = m.work[:rest]
+		if len(next) > 0 {
 			prefetchObjects(m.mem, &m.live[0], &next[0], len(next))
 		}
 		m.scanBatch(fetched)
@@ -202,7 +206,8 @@ func (m *marker) scan(r layout.Ref, class *layout.Class) {
 			m.work = append(m.work, layout.Ref(at))
 		}
 	default:
-		if eachSlot(m.mem, object, m.keep); !isReference(class) {
+		eachSlot(m.mem, object, m.keep)
+		if !isReference(class) {
 			return
 		}
 		switch referent := *(object + layout.Addr(m.References.Referent)).Ref(); {

@@ -65,7 +65,8 @@ func (m *marking) settle() bool {
 	byAnchor := map[layout.Ref][]heap.CellGroup{}
 	advance := func(groups []heap.CellGroup) {
 		for _, g := range groups {
-			if g.Needs = m.unreached(g.Needs); len(g.Needs) > 0 {
+			g.Needs = m.unreached(g.Needs)
+			if len(g.Needs) > 0 {
 				anchor := *m.mem.Cell(g.Needs[0])
 				byAnchor[anchor] = append(byAnchor[anchor], g)
 				continue

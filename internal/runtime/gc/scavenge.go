@@ -63,7 +63,8 @@ func (c *Collector) scavenge(promoteAll bool) survival {
 		scavenger: s, mem: mem, from: mem.RefAt(low), span: mem.RefAt(high) - mem.RefAt(low), young: mem.RefAt(h.Old.End),
 		oldEnd: h.Old.End, tenure: c.sizes.tenure << layout.MarkAgeShift, work: c.spareWork,
 	}
-	if s.copiers = []*copier{first}; promoteAll {
+	s.copiers = []*copier{first}
+	if promoteAll {
 		first.tenure = 0
 	}
 	c.findHolders()
@@ -170,7 +171,8 @@ func (w *copier) room(b *heap.Buffer, size layout.Addr) *heap.Buffer {
 		if size >= ownBufferMin {
 			which, wanted = 1, size
 		}
-		if b = &w.toSurvivors[which]; b.Room() >= size || w.survivors.refill(b, size, wanted) {
+		b = &w.toSurvivors[which]
+		if b.Room() >= size || w.survivors.refill(b, size, wanted) {
 			return b
 		}
 		if which == 0 {
@@ -261,7 +263,8 @@ func (w *copier) scan(object layout.Addr, class *layout.Class) {
 		w.scanElements(object+elements, object+elements+4*layout.Addr(w.mem.Length(w.mem.RefAt(object))))
 		return
 	}
-	if eachSlot(w.mem, object, w.keep); isReference(class) {
+	eachSlot(w.mem, object, w.keep)
+	if isReference(class) {
 		referent := object + layout.Addr(w.References.Referent)
 		if w.moves(*referent.Ref()) && w.isWeak(object, class.Shape, false) {
 			w.found = append(w.found, w.mem.RefAt(object))

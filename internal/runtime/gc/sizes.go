@@ -74,7 +74,8 @@ func (s *sizes) survivor() uint64 { return s.eden / 4 }
 // If much survives and nearly all of that survives again, it promotes at once for a while, and then looks again.
 func (s *sizes) age(h *heap.Heap) {
 	last := s.last
-	if s.hasty = max(s.hasty-1, 0); last.aged > s.eden/32 && last.agedKept > last.aged/8*7 && last.freshKept > s.eden/32 {
+	s.hasty = max(s.hasty-1, 0)
+	if last.aged > s.eden/32 && last.agedKept > last.aged/8*7 && last.freshKept > s.eden/32 {
 		s.hasty = hastyCollections
 	}
 	switch {
@@ -153,7 +154,8 @@ func (s *sizes) afterMarking(h *heap.Heap, live census, need uint64) {
 	s.goal = min(max(least+growth, s.leastOld), h.OldReach)
 	// Near the heap's limit a cycle could not end in time, and eden would have no room beside the holes.
 	cycleGoal := min(max(least+s.live*3/5, s.leastOld), h.OldReach-min(s.eden*5/4, h.OldReach/4))
-	if s.slides = objectEffort*live.objects+s.goal <= quickSlide || cycleGoal < least+s.live/4; s.slides {
+	s.slides = objectEffort*live.objects+s.goal <= quickSlide || cycleGoal < least+s.live/4
+	if s.slides {
 		return
 	}
 	room := cycleGoal - least

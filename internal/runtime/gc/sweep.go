@@ -35,7 +35,8 @@ func (c *Collector) sweepSome() {
 	var stock heap.Stock
 	for stop := min(s.at+stride, s.end); s.at < stop; {
 		dead := s.nextDead(s.at, stop)
-		if s.at = dead; dead == stop {
+		s.at = dead
+		if dead == stop {
 			break
 		}
 		s.at = s.nextLive(dead, dead+min(heap.WidestHole>>layout.RefShift, s.end-dead))

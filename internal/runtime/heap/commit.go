@@ -200,7 +200,8 @@ func (h *Heap) ReleaseUnused() {
 
 // release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
 func release(keep, dirty layout.Addr) layout.Addr {
-	if keep = layout.AlignUp(keep, hugePage); keep < dirty {
+	keep = layout.AlignUp(keep, hugePage)
+	if keep < dirty {
 		addrspace.Zero(keep, dirty)
 		return keep
 	}

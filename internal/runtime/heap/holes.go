@@ -165,7 +165,8 @@ type Promoter struct {
 func (h *Heap) Refill(p *Promoter, size layout.Addr) {
 	h.putBack(p)
 	var narrow bool
-	if p.Buffer, narrow = h.takeNarrow(&p.stock, size); !narrow {
+	p.Buffer, narrow = h.takeNarrow(&p.stock, size)
+	if !narrow {
 		// A larger object gets just its size, which bounds the gaps that a collection leaves.
 		if size <= wideHole/8 {
 			size = wideHole
@@ -213,7 +214,8 @@ func (h *Heap) takeNarrow(s *Stock, size layout.Addr) (hole Buffer, ok bool) {
 		}
 		start := h.Mem.Object(s.first[bin])
 		hole = Buffer{start, start + fillerBase + 4*layout.Addr(h.Mem.Length(s.first[bin]))}
-		if s.first[bin] = *(start + fillerBase).Ref(); s.first[bin] == 0 {
+		s.first[bin] = *(start + fillerBase).Ref()
+		if s.first[bin] == 0 {
 			s.some &^= 1 << bin
 		}
 		if hole.Room() >= size {
@@ -222,7 +224,8 @@ func (h *Heap) takeNarrow(s *Stock, size layout.Addr) (hole Buffer, ok bool) {
 		// Only the least bin has holes that are too narrow, and the first, whose holes have one size, has none.
 		// They move down, so that they do not hide the others.
 		h.push(s, bin-1, start)
-		if misfits++; misfits == 2 {
+		misfits++
+		if misfits == 2 {
 			some &= some - 1
 		}
 	}
@@ -237,7 +240,8 @@ func (h *Heap) takeWide(size layout.Addr) Buffer {
 		cut, rest := h.cutHole(i, size)
 		return Buffer{rest.Top, cut.End}
 	}
-	if h.Old.Top += size; h.Old.Top > h.Old.End {
+	h.Old.Top += size
+	if h.Old.Top > h.Old.End {
 		panic("the old space's reservation cannot take what a young collection promotes")
 	}
 	if !h.commitOld(h.Old.Top, addrspace.ForVM) { // which has been done ahead, unless there are very many copiers

@@ -49,7 +49,8 @@ func (a *Arena) Allocate(size int, thread int64) layout.Addr {
 	if size > maxSize {
 		return 0
 	}
-	if size = roundSize(size); size <= maxSmall {
+	size = roundSize(size)
+	if size <= maxSmall {
 		index := uint8(thread % shardCount)
 		return a.shards[index].allocate(uint32(size), index, &a.mappings)
 	}

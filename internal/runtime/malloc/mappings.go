@@ -27,13 +27,15 @@ func (m *mappings) take(size uintptr, mayExceed bool) (start layout.Addr, used b
 	if mayExceed {
 		largest += size / 2
 	}
-	if start = m.takeSpare(size, largest); start != 0 {
+	start = m.takeSpare(size, largest)
+	if start != 0 {
 		return start, true
 	}
 	region, err := addrspace.Map(size, addrspace.ForProgram)
 	if err != nil {
 		m.trim(0)
-		if region, err = addrspace.Map(size, addrspace.ForProgram); err != nil {
+		region, err = addrspace.Map(size, addrspace.ForProgram)
+		if err != nil {
 			return 0, false
 		}
 	}

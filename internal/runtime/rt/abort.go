@@ -79,7 +79,8 @@ func (t *Thread) undisturbed(initialize func()) {
 	t.Block.LostPage = false
 	t.abort.initializers++
 	initialize()
-	if t.abort.initializers--; lost {
+	t.abort.initializers--
+	if lost {
 		t.Block.LostPage = true
 		t.poked().Store(1)
 	}
@@ -176,7 +177,8 @@ func closesResource(m *class.Method, bci int) bool {
 				return true
 			}
 		}
-		if bci = in.Next; bci == len(code) || in.Op == bytecode.Athrow {
+		bci = in.Next
+		if bci == len(code) || in.Op == bytecode.Athrow {
 			break
 		}
 	}
@@ -228,7 +230,8 @@ func (t *Thread) Mark(mark *Mark) {
 
 // Restore ends the call that began at mark, however it ended, and reports whether it was being aborted.
 func (t *Thread) Restore(mark *Mark) (aborted bool) {
-	if aborted = t.abort.begun; aborted || t.Block.Anchor != mark.anchor {
+	aborted = t.abort.begun
+	if aborted || t.Block.Anchor != mark.anchor {
 		t.dropFrames(mark)
 	}
 	if mark.outer != nil {

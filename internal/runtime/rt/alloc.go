@@ -98,7 +98,8 @@ func (t *Thread) RegisterFinalizer(object layout.Ref) layout.Ref {
 	}
 	h := t.Handle(object)
 	t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", layout.RefValue(object))
-	if object = h.Release(); t.Failed() {
+	object = h.Release()
+	if t.Failed() {
 		return 0
 	}
 	t.Mem.MarkCard(t.Mem.Object(object)) // it may be old by now, and level 4 code takes it for young
@@ -150,7 +151,8 @@ func (t *Thread) Clone(object layout.Ref) layout.Ref {
 	mem, size := t.Mem, t.Mem.SizeOf(object)
 	h := t.Handle(object)
 	twin := t.allocateOrCollect(size)
-	if object = h.Release(); twin == 0 {
+	object = h.Release()
+	if twin == 0 {
 		return 0
 	}
 	*mem.Field(twin, layout.ClassOffset).Offset() = mem.ClassOf(object)

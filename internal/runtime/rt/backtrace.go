@@ -26,7 +26,8 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	var kept []layout.Ref
 	for f := range t.Frames {
 		m := f.Method
-		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class); making {
+		making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class)
+		if making {
 			continue
 		}
 		if t.VM.HidesFramesOf(m) {
@@ -38,7 +39,8 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 		if m.Class.IsUnloadable() && (len(kept) == 0 || kept[len(kept)-1] != m.Class.Mirror()) {
 			kept = append(kept, m.Class.Mirror())
 		}
-		if trace = append(trace, int32(m.Offset), int32(f.BCI)); len(trace)/2 == limit {
+		trace = append(trace, int32(m.Offset), int32(f.BCI))
+		if len(trace)/2 == limit {
 			break
 		}
 	}

@@ -65,7 +65,8 @@ func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layo
 	h := t.Handle(object)
 	all[0] = layout.RefValue(object)
 	t.Call(constructor, all...)
-	if object = h.Release(); t.Failed() {
+	object = h.Release()
+	if t.Failed() {
 		return 0
 	}
 	return object

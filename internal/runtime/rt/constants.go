@@ -127,7 +127,8 @@ func (t *Thread) memberArguments(c *class.Class, kind classfile.RefKind, member 
 	pool := c.File.Pool
 	_, name, descriptor := pool.Member(member)
 	holder, err := c.ResolveHolder(t, member)
-	if t.Fail(err); err != nil {
+	t.Fail(err)
+	if err != nil {
 		return nil
 	}
 	typ := t.typeObject(c, descriptor)

@@ -189,7 +189,8 @@ func (t *Thread) thaw(chunk layout.Ref) {
 	notified := false
 	if note.Waiter != 0 {
 		waiter = t.World.Waiters.ByID(note.Waiter)
-		if notified = note.Native != 0 && t.EndWait(waiter); !t.Contend(waiter) {
+		notified = note.Native != 0 && t.EndWait(waiter)
+		if !t.Contend(waiter) {
 			t.virtualState().Store(virtualBlocking)
 			return
 		}

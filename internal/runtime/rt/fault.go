@@ -18,7 +18,8 @@ func (t *Thread) fail(fault any) {
 		status = t.report(fault)
 	}
 	t.Block.Anchor = 0 // its frames may be what is broken
-	if t.Leave(); first {
+	t.Leave()
+	if first {
 		vm.Halt(status)
 	}
 	<-vm.halted
@@ -51,7 +52,8 @@ func OnRawMemory(body Native) Native {
 	return func(t *Thread, a Args) layout.Value {
 		survived := false
 		defer func(before bool) {
-			if debug.SetPanicOnFault(before); !survived {
+			debug.SetPanicOnFault(before)
+			if !survived {
 				t.survive(recover())
 			}
 		}(debug.SetPanicOnFault(true))

@@ -38,7 +38,8 @@ func (t *Thread) newHelper() thread.Helper {
 		if t.overdrawnBefore != 0 {
 			result = t.finishNative(bound.method, result)
 		}
-		if base.ReleaseHandles(mark); atomic.LoadUint32(&b.Poked) != 0 && t.isCancelled() {
+		base.ReleaseHandles(mark)
+		if atomic.LoadUint32(&b.Poked) != 0 && t.isCancelled() {
 			result = t.abortNative(bound.method, result)
 		}
 		b.Anchor, b.Result = caller, result

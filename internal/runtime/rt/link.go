@@ -15,7 +15,8 @@ import (
 // word, and whether that holds for good; or zero, having thrown.
 func (t *Thread) Link(m *class.Method, bci int) (word uint32, lasting bool) {
 	slot := t.Mem.At(m.Word(bci, layout.LinkWord)).Atomic32()
-	if word = slot.Load(); word != 0 {
+	word = slot.Load()
+	if word != 0 {
 		return word, true
 	}
 	in := bytecode.Decode(m.Code().Bytes, bci)

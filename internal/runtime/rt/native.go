@@ -150,7 +150,8 @@ func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
 	if !t.Failed() {
 		mark := t.HandleMark()
 		if m.IsSynchronized() {
-			if t.LockMethod(m, frame); !t.Failed() {
+			t.LockMethod(m, frame)
+			if !t.Failed() {
 				result = body(t, Args(frame.Locals))
 			}
 			t.UnlockTop()

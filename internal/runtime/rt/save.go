@@ -46,7 +46,8 @@ func (t *Thread) Save(s *snapshot.State) {
 	vm.ForgetCounts()
 	for m := range vm.methods {
 		b := m.Block()
-		if b.Native, b.Profile = 0, 0; b.Translated {
+		b.Native, b.Profile = 0, 0
+		if b.Translated {
 			vm.Signature(m)
 		}
 	}

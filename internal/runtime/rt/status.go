@@ -75,9 +75,11 @@ func (t *Thread) Status() uint32 {
 func (t *Thread) SetStatus(status uint32) {
 	c := &t.contention
 	t.chargeDelay()
-	if c.timed = nil; status != StatusRunnable {
+	c.timed = nil
+	if status != StatusRunnable {
 		delay := pick(status == StatusBlocked, &c.blocked, &c.waited)
-		if delay.Count++; t.VM.TimesContention() {
+		delay.Count++
+		if t.VM.TimesContention() {
 			c.timed, c.since = delay, t.VM.NanoTime()
 		}
 	}

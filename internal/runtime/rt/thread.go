@@ -91,7 +91,8 @@ func (vm *VM) ResetPeakThreads() {
 // count records that t has started, with a change of 1, or ended, with -1. The caller holds the lock.
 func (table *threadTable) count(t *Thread, change int) {
 	if !t.daemon {
-		if table.nonDaemon += change; table.nonDaemon == 0 {
+		table.nonDaemon += change
+		if table.nonDaemon == 0 {
 			close(table.nonDaemonsGone)
 			table.nonDaemonsGone = nil
 		} else if table.nonDaemonsGone == nil {
@@ -167,7 +168,8 @@ func (vm *VM) RunAttached(name string, daemon bool, body func(*Thread)) error {
 		return err
 	}
 	return t.Run(func() {
-		if t.Attach(name, daemon); !t.Failed() {
+		t.Attach(name, daemon)
+		if !t.Failed() {
 			body(t)
 		}
 		t.Detach()

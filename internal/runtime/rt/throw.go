@@ -74,7 +74,8 @@ func (t *Thread) Throw(className, message string) layout.Value {
 func (t *Thread) ThrowCaused(className, message string, cause layout.Ref) layout.Value {
 	h := t.Handle(cause)
 	t.Throw(className, message)
-	if cause = h.Release(); cause != 0 && t.ClassOf(t.Block.Exception).Name == className {
+	cause = h.Release()
+	if cause != 0 && t.ClassOf(t.Block.Exception).Name == className {
 		t.Mem.StoreRef(t.Mem.Field(t.Block.Exception, t.VM.Known.Cause), cause)
 	}
 	return 0

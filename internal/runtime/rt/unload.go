@@ -62,7 +62,8 @@ func (t *Thread) MakeRoomForClass() {
 		t.collect(0, gc.Unloading, cause, 0) // in a large heap it takes several
 	}
 	if full() {
-		if t.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0); full() {
+		t.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0)
+		if full() {
 			t.ThrowOutOfMemory("Metaspace")
 		}
 	}

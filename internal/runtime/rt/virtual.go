@@ -155,7 +155,8 @@ func (t *Thread) lockOrQueue(object layout.Ref) {
 		return
 	}
 	waiters := &t.World.Waiters
-	if t.queued = waiters.New(t.Block.Current, object); t.Contend(t.queued) {
+	t.queued = waiters.New(t.Block.Current, object)
+	if t.Contend(t.queued) {
 		t.PushLock(layout.LockEntry{Object: object})
 		waiters.Free(t.queued)
 		t.queued = nil
@@ -218,7 +219,8 @@ func (t *Thread) Unblock(virtual layout.Ref) {
 		mem.StoreVolatile(listed, layout.Boolean, layout.BoolValue(true))
 		first := t.unblocked()
 		mem.StoreRef(mem.Field(virtual, known.next), *first)
-		if *first = virtual; v.unblocker != nil {
+		*first = virtual
+		if v.unblocker != nil {
 			v.unblocker.Wake()
 		}
 	}

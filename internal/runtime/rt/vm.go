@@ -149,7 +149,8 @@ type VM struct {
 func New(config Config) (*VM, error) {
 	vm := &VM{Config: config, Mem: config.Heap.Mem, Started: time.Now(), halted: make(chan struct{})}
 	var err error
-	if vm.World, err = thread.NewWorld(vm.Mem); err != nil {
+	vm.World, err = thread.NewWorld(vm.Mem)
+	if err != nil {
 		return nil, err
 	}
 	vm.threads.init()

@@ -146,7 +146,8 @@ func (z *Freezer) scanFrames(anchor layout.Anchor, swapped map[layout.Addr]layou
 				anchor = p.Anchor
 				continue
 			}
-			if site = z.site(p, p.PC); p.PC != pc {
+			site = z.site(p, p.PC)
+			if p.PC != pc {
 				z.add(fixMarked, at)
 			}
 		}
@@ -188,7 +189,8 @@ func (z *Freezer) recentSite(pc layout.Addr) **frozenSite { return &z.recent[uin
 func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
 	recent := z.recentSite(pc)
 	if *recent == nil || (*recent).pc != pc {
-		if *recent = z.sites[pc]; *recent == nil {
+		*recent = z.sites[pc]
+		if *recent == nil {
 			*recent = z.newSite(p, pc)
 			z.sites[pc] = *recent
 		}

@@ -46,7 +46,8 @@ func (w *Walker) visitInterpreted(f *layout.Frame, lowest layout.Addr, visit fun
 			if k == layout.Reference {
 				visit(slot.Ref())
 			}
-			if slot -= 8; k.Slots() == 2 && !m.IsNative() {
+			slot -= 8
+			if k.Slots() == 2 && !m.IsNative() {
 				slot -= 8
 			}
 		}

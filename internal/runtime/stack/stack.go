@@ -127,7 +127,8 @@ func (w *Walker) frames(from, end layout.Anchor, swapped map[layout.Addr]layout.
 	w.walk(from, end, swapped, func(p Physical) bool {
 		if p.Code != nil {
 			for m, bci := range p.Site().Frames {
-				if more = yield(Frame{m, bci}); !more {
+				more = yield(Frame{m, bci})
+				if !more {
 					break
 				}
 			}

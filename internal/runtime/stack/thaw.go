@@ -77,7 +77,8 @@ func (w *Walker) Thaw(t *thread.Thread, f Frozen, start layout.Addr) (entry *lay
 		f.Refs[i] = 0
 	}
 	entry = MarkCall(t.Block, end)
-	if t.Block.Anchor = top; f.header().generation == w.Leases.generation {
+	t.Block.Anchor = top
+	if f.header().generation == w.Leases.generation {
 		return entry
 	}
 	w.walk(top, entry.Caller, t.Swapped, func(p Physical) bool {

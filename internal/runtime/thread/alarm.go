@@ -38,7 +38,8 @@ func (a *alarm) add(deadline time.Time) bool {
 		a.file, a.fd = os.NewFile(uintptr(fd), "alarm"), fd
 	}
 	i, _ := slices.BinarySearchFunc(a.deadlines, deadline, time.Time.Compare)
-	if a.deadlines = slices.Insert(a.deadlines, i, deadline); i == 0 {
+	a.deadlines = slices.Insert(a.deadlines, i, deadline)
+	if i == 0 {
 		a.set()
 	}
 	return true
@@ -48,7 +49,8 @@ func (a *alarm) remove(deadline time.Time) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	i, _ := slices.BinarySearchFunc(a.deadlines, deadline, time.Time.Compare)
-	if a.deadlines = slices.Delete(a.deadlines, i, i+1); i == 0 && len(a.deadlines) > 0 {
+	a.deadlines = slices.Delete(a.deadlines, i, i+1)
+	if i == 0 && len(a.deadlines) > 0 {
 		a.set()
 	}
 }

@@ -43,7 +43,8 @@ func (c *signalContext) saveRegisters(f *layout.Fault) {
 func (c *signalContext) skipAccess() bool {
 	at, wideImmediate := c.pc, layout.Addr(4)
 	for b := *at.Uint8(); b == 0x66 || b == 0xf0 || b == 0xf2 || b == 0xf3; b = *at.Uint8() {
-		if at++; b == 0x66 {
+		at++
+		if b == 0x66 {
 			wideImmediate = 2
 		}
 	}
@@ -70,7 +71,8 @@ func (c *signalContext) skipAccess() bool {
 	}
 	op, modRM := uint(opMap)<<8|uint(*at.Uint8()), *(at + 1).Uint8()
 	mod, reg, base := modRM>>6, modRM>>3&7, modRM&7
-	if at += 2; base == 4 {
+	at += 2
+	if base == 4 {
 		base, at = *at.Uint8()&7, at+1
 	}
 	switch {

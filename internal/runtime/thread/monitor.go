@@ -41,7 +41,8 @@ func (t *Thread) LockUnless(object layout.Ref, cancelled func() bool) (locked bo
 		return true
 	}
 	t.Waiting = object
-	if locked = t.acquire(cancelled); locked {
+	locked = t.acquire(cancelled)
+	if locked {
 		t.PushLock(layout.LockEntry{Object: t.Waiting})
 	}
 	t.Waiting = 0

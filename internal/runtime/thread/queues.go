@@ -55,7 +55,8 @@ func (t *Thread) openQueues(b *bucket, object layout.Ref) *queues {
 	if q != nil {
 		return q
 	}
-	if q, b.spare = b.spare, nil; q == nil {
+	q, b.spare = b.spare, nil
+	if q == nil {
 		q = &queues{bucket: b}
 	}
 	if b.byHash == nil {

@@ -38,7 +38,8 @@ func (p *stackPool) take(size uintptr) (addrspace.Region, error) {
 		stack, found = takeOfSize(&p.cold, size)
 	}
 	if !found {
-		if stack, found = p.commit(size); !found {
+		stack, found = p.commit(size)
+		if !found {
 			return stack, addrspace.Refusal("a thread's stack")
 		}
 		stack.Advise(unix.MADV_NOHUGEPAGE)
@@ -50,7 +51,8 @@ func (p *stackPool) take(size uintptr) (addrspace.Region, error) {
 // takeOfSize looks only among the newest stacks of a list, so that the cost does not grow with it.
 func takeOfSize(list *[]addrspace.Region, size uintptr) (stack addrspace.Region, found bool) {
 	for i := len(*list) - 1; i >= max(0, len(*list)-WarmStacks); i-- {
-		if stack = (*list)[i]; stack.Size == size {
+		stack = (*list)[i]
+		if stack.Size == size {
 			*list = slices.Delete(*list, i, i+1)
 			return stack, true
 		}

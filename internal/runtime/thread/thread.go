@@ -193,7 +193,8 @@ func (t *Thread) Sleep(deadline time.Time) bool {
 	}
 	precise := left < shortSleep && t.World.alarm.add(deadline)
 	<-t.wake
-	if t.timer.Stop(); precise {
+	t.timer.Stop()
+	if precise {
 		t.World.alarm.remove(deadline)
 	}
 	t.Enter()

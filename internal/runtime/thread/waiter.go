@@ -44,7 +44,8 @@ func (ws *Waiters) New(virtual, object layout.Ref) (w *Waiter) {
 		w = &Waiter{ID: uint32(len(ws.all) + 1)}
 		w.object, ws.all = &w.awaited, append(ws.all, w)
 	}
-	if w.Virtual, w.awaited = virtual, object; !w.young {
+	w.Virtual, w.awaited = virtual, object
+	if !w.young {
 		w.young, ws.young = true, append(ws.young, w)
 	}
 	return w

@@ -36,7 +36,8 @@ func (f *frame) replace(old, with vtype) {
 
 func (v *verifier) push(t vtype) {
 	f := v.frame
-	if f.stack = appendValue(f.stack, t); len(f.stack) > v.code.MaxStack {
+	f.stack = appendValue(f.stack, t)
+	if len(f.stack) > v.code.MaxStack {
 		v.fail(stackOverflow, "Exceeded max stack size.")
 	}
 }

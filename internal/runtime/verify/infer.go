@@ -60,7 +60,8 @@ func (v *inference) Catch(f *frame, c bytecode.Catch) error {
 
 func (v *inference) Merge(entry, from *frame, _ *bytecode.Block) (changed bool, err error) {
 	const overhead = 64
-	if v.merged += overhead + len(entry.locals) + len(entry.stack); v.merged > maxMerged {
+	v.merged += overhead + len(entry.locals) + len(entry.stack)
+	if v.merged > maxMerged {
 		v.fail(tooComplex, "")
 		return false, v.err
 	}
@@ -69,7 +70,8 @@ func (v *inference) Merge(entry, from *frame, _ *bytecode.Block) (changed bool, 
 		return false, v.err
 	}
 	for i, t := range entry.stack {
-		if entry.stack[i] = v.join(t, from.stack[i]); entry.stack[i] == top && t != from.stack[i] {
+		entry.stack[i] = v.join(t, from.stack[i])
+		if entry.stack[i] == top && t != from.stack[i] {
 			v.fail("Mismatched stack types", "")
 		}
 		changed = changed || entry.stack[i] != t

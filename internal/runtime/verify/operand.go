@@ -124,11 +124,13 @@ func (v *verifier) checkCallOperands() {
 		if v.inferring {
 			v.fail(badInstruction, "")
 		}
-		if v.needConstant(tag == classfile.TagInvokeDynamic); in.Extra != 0 || v.code.Bytes[in.Next-1] != 0 {
+		v.needConstant(tag == classfile.TagInvokeDynamic)
+		if in.Extra != 0 || v.code.Bytes[in.Next-1] != 0 {
 			v.fail("Third and fourth operand bytes of invokedynamic must be zero", "")
 		}
 	case bytecode.Invokeinterface:
-		if v.needConstant(tag == classfile.TagInterfaceMethodref); in.Extra != 1+classfile.ParamSlots(descriptor) {
+		v.needConstant(tag == classfile.TagInterfaceMethodref)
+		if in.Extra != 1+classfile.ParamSlots(descriptor) {
 			v.fail(badInterfaceCount, "")
 		} else if v.code.Bytes[in.Next-1] != 0 {
 			v.fail("Fourth operand byte of invokeinterface must be zero", "")

@@ -112,12 +112,14 @@ func (r *mapReader) appendTypes(slots []vtype, count int) []vtype {
 		switch {
 		case t == class:
 			name := r.className(uint16(r.u16()))
-			if t = r.named(name); name == "" {
+			t = r.named(name)
+			if name == "" {
 				r.malformed("bad class index")
 			}
 		case t == uninitialized:
 			bci := r.u16()
-			if t = t.indexed(bci); bci >= len(r.code.Bytes) || !r.starts.Has(bci) || bytecode.Op(r.code.Bytes[bci]) != bytecode.New {
+			t = t.indexed(bci)
+			if bci >= len(r.code.Bytes) || !r.starts.Has(bci) || bytecode.Op(r.code.Bytes[bci]) != bytecode.New {
 				r.failFormat(mapError + "bad offset for Uninitialized")
 			}
 		case t > uninitialized:

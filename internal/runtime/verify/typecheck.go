@@ -44,12 +44,14 @@ func (v *verifier) typeCheck() {
 			handlers.moveTo(bci)
 			v.checkHandlers(frames, handlers.active, changed)
 		}
-		if v.checkOperands(); v.err != nil {
+		v.checkOperands()
+		if v.err != nil {
 			return
 		}
 		v.step()
 		op := v.in.Op
-		if changed = op.WritesLocal() || op == bytecode.New; op == bytecode.Invokespecial {
+		changed = op.WritesLocal() || op == bytecode.New
+		if op == bytecode.Invokespecial {
 			v.checkHandlers(frames, handlers.active, true) // a constructor may throw after it has initialised the object
 		}
 		for i := range v.in.NumTargets() {

@@ -38,7 +38,8 @@ func Verify(c Class) error {
 	f, v := c.File(), newVerifier(c)
 	var first error
 	if f.Major >= classfile.Java6 {
-		if first = v.methods((*verifier).typeCheck); !isFault(first) || f.Major > classfile.Java6 || v.unreadable {
+		first = v.methods((*verifier).typeCheck)
+		if !isFault(first) || f.Major > classfile.Java6 || v.unreadable {
 			return first
 		}
 	}
@@ -93,11 +94,13 @@ func newVerifier(c Class) *verifier {
 func (v *verifier) methods(check func(*verifier)) error {
 	for i := range v.file.Methods {
 		v.method = &v.file.Methods[i]
-		if v.code = v.method.Code(); v.code == nil {
+		v.code = v.method.Code()
+		if v.code == nil {
 			continue
 		}
 		v.startMethod()
-		if check(v); v.err != nil {
+		check(v)
+		if v.err != nil {
 			return v.err
 		}
 	}

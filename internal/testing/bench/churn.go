@@ -50,7 +50,8 @@ func (b *bench) churn() error {
 func pausesIn(log string) (pauses []float64, full int) {
 	for _, match := range pauseLine.FindAllStringSubmatch(log, -1) {
 		ms, _ := strconv.ParseFloat(match[2], 64) // the pattern admits only numbers
-		if pauses = append(pauses, ms); match[1] == "Full" {
+		pauses = append(pauses, ms)
+		if match[1] == "Full" {
 			full++
 		}
 	}

@@ -64,10 +64,12 @@ func run() error {
 		append([]string{"bin/moka"}, strings.Fields(*ourFlags)...),
 		append([]string{filepath.Join(home.Dir, "bin", "java")}, strings.Fields(*theirFlags)...),
 	}}
-	if b.only, err = regexp.Compile(*only); err != nil {
+	b.only, err = regexp.Compile(*only)
+	if err != nil {
 		return err
 	}
-	if b.classes, err = os.MkdirTemp("", "moka-bench-"); err != nil {
+	b.classes, err = os.MkdirTemp("", "moka-bench-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.classes)

@@ -100,7 +100,8 @@ func (p *Page) receive() (m message) {
 		p.t.Fatalf("%s: %s", m.Method, m.Params)
 	case "Network.requestWillBeSent":
 		var sent struct{ Request struct{ URL string } }
-		if p.check(json.Unmarshal(m.Params, &sent)); sent.Request.URL != p.url && !strings.HasPrefix(sent.Request.URL, "data:") {
+		p.check(json.Unmarshal(m.Params, &sent))
+		if sent.Request.URL != p.url && !strings.HasPrefix(sent.Request.URL, "data:") {
 			p.t.Errorf("the page asks for %s", sent.Request.URL)
 		}
 	}

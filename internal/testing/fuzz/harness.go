@@ -91,7 +91,8 @@ func (h *Harness) runOnce(b Batch, mode Mode, maxFailures int) Outcome {
 				o.log(number(match[1]), match[2] != "", match[3])
 			}
 		})
-		if o.CPU += cpu; next < len(b.Programs) {
+		o.CPU += cpu
+		if next < len(b.Programs) {
 			note(fmt.Sprintf("a crash (%v)", err))
 		}
 	}
@@ -120,11 +121,13 @@ func (h *Harness) execute(words []string, each func(line string)) (cpu time.Dura
 	}
 	timer := time.AfterFunc(h.Timeout, func() { _ = cmd.Process.Kill() }) // it may just have ended
 	for lines := bufio.NewScanner(out); lines.Scan(); {
-		if each(lines.Text()); strings.HasPrefix(lines.Text(), resultPrefix) {
+		each(lines.Text())
+		if strings.HasPrefix(lines.Text(), resultPrefix) {
 			timer.Reset(h.Timeout)
 		}
 	}
-	if err = cmd.Wait(); !timer.Stop() {
+	err = cmd.Wait()
+	if !timer.Stop() {
 		err = fmt.Errorf("no answer in %v", h.Timeout)
 	} else if err != nil {
 		err = fmt.Errorf("%w: %.600s", err, bytes.TrimSpace(stderr.Bytes()))

@@ -12,12 +12,14 @@ func (g *generator) expand(t javaType, text template, depth int) *node {
 	n := expr(t, "")
 	for rest := string(text); ; {
 		before, after, found := strings.Cut(rest, "{")
-		if n.text += before; !found {
+		n.text += before
+		if !found {
 			return n
 		}
 		var hole string
 		hole, rest, _ = strings.Cut(after, "}")
-		if n.text += "#"; hole == "index" {
+		n.text += "#"
+		if hole == "index" {
 			n.kids = append(n.kids, g.index(depth))
 		} else {
 			n.kids = append(n.kids, g.expression(javaType(hole), depth))

@@ -173,7 +173,8 @@ func (l *arrayLoop) temporary() []*node {
 func (l *arrayLoop) shift() *node {
 	g := l.generator
 	to, from := l.arrays[0], pick(g, l.arrays[:2]...)
-	if l.lead = pick(g, 4, 8, 16); to.typ == tByte && l.arrays[2].typ == tByte {
+	l.lead = pick(g, 4, 8, 16)
+	if to.typ == tByte && l.arrays[2].typ == tByte {
 		l.lead *= pick(g, 2, 4)
 	}
 	distance := fmt.Sprint(l.lead - pick(g, 0, 1, 1))

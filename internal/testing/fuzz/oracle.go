@@ -83,7 +83,8 @@ func (o *Oracle) Prepare(corpus string, programs []Program) (Batch, error) {
 	if err != nil {
 		return b, err
 	}
-	if b.Want, err = o.ask(b); err != nil {
+	b.Want, err = o.ask(b)
+	if err != nil {
 		return b, err
 	}
 	return b, os.WriteFile(results, []byte(strings.Join(b.Want, "\n")+"\n"), 0o666)

@@ -26,7 +26,8 @@ func (h *Harness) Shrink(f Failure) (Failure, error) {
 		for next := 0; err == nil; {
 			edits := f.tree.edits()
 			edits = edits[min(next, len(edits)):]
-			if edits = edits[:min(together, len(edits))]; len(edits) == 0 {
+			edits = edits[:min(together, len(edits))]
+			if len(edits) == 0 {
 				break
 			}
 			var made int
@@ -108,7 +109,8 @@ func (h *Harness) tryEdits(f Failure, edits []edit) (smaller Failure, harmless i
 	}
 	// Each of these runs with the prelude alone, so the result fails without the other variants.
 	for n := len(kept); n > 0; n /= 2 {
-		if failures, err = h.try(f, Program{f.Seed, f.tree.apply(kept[:n])}); err != nil {
+		failures, err = h.try(f, Program{f.Seed, f.tree.apply(kept[:n])})
+		if err != nil {
 			return f, 0, err
 		} else if len(failures) > 0 {
 			return failures[0], len(kept), nil

@@ -69,7 +69,8 @@ func (g *generator) variable(t javaType, assignable bool) (name string, ok bool)
 	seen := 0
 	for _, v := range g.variables {
 		if v.typ == t && (v.assignable || !assignable) {
-			if seen++; g.random.IntN(seen) == 0 {
+			seen++
+			if g.random.IntN(seen) == 0 {
 				name = v.name
 			}
 		}

@@ -189,7 +189,8 @@ func (g *generator) try(depth int) *node {
 		e := g.name("e")
 		s.text += fmt.Sprintf(" catch (%s %s) {\nmix(%[2]s);\n#}", pick(g, "RuntimeException", "RuntimeException", "RuntimeException",
 			"ArithmeticException", "IndexOutOfBoundsException", "NullPointerException | ClassCastException", "Failure"), e)
-		if s.kids = append(s.kids, g.block(2, depth)); g.chance(75) {
+		s.kids = append(s.kids, g.block(2, depth))
+		if g.chance(75) {
 			return s
 		}
 	}

@@ -102,7 +102,8 @@ func indent(source string) string {
 	var out strings.Builder
 	depth := 0
 	for line := range strings.Lines(source) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		outdent := 0
@@ -155,7 +156,8 @@ func (n *node) appendEdits(list []edit, removable bool) []edit {
 // apply returns the tree with the edits made. The first edit of a node wins.
 func (n *node) apply(edits []edit) *node {
 	if i := slices.IndexFunc(edits, func(e edit) bool { return e.old == n }); i >= 0 {
-		if n = edits[i].simpler; n == nil {
+		n = edits[i].simpler
+		if n == nil {
 			return nil
 		}
 		return n.apply(edits)
@@ -163,7 +165,8 @@ func (n *node) apply(edits []edit) *node {
 	changed := *n
 	changed.kids = nil
 	for _, kid := range n.kids {
-		switch kid = kid.apply(edits); {
+		kid = kid.apply(edits)
+		switch {
 		case kid == nil:
 		case kid.typ == tBlock && n.typ == tBlock:
 			changed.kids = append(changed.kids, kid.kids...)

@@ -172,7 +172,8 @@ func (m *mutator) constantLike(in bc.Instruction) int {
 		if i == old || m.pool.Tag(i) != m.pool.Tag(old) {
 			continue
 		}
-		if found = int(i); !isMember {
+		found = int(i)
+		if !isMember {
 			break
 		}
 		_, _, descriptor := m.pool.Member(i)

@@ -127,7 +127,8 @@ const (
 // try returns the verdict on a mutant and, if it links, the outcomes of its calls.
 func (s *subject) try(m Mutant, seed int, patience time.Duration) (verdict, outcomes string) {
 	loaded, err := s.vm.CallStatic(s.t.Context(), "Driver", "load", m.Class, m.Bytes)
-	if verdict = classOf(loaded); verdict == "linked" {
+	verdict = classOf(loaded)
+	if verdict == "linked" {
 		ctx, end := s.limit(patience)
 		var result any
 		result, err = s.vm.CallStatic(ctx, "Driver", "run", m.Method)
@@ -216,7 +217,8 @@ func TestMutants(t *testing.T) {
 	for seed := *first; seed < *first+*mutants; seed++ {
 		m := c.mutant(seed)
 		verdict, want := interpreted.try(m, seed, patience)
-		if counts[verdict]++; verdict != "linked" {
+		counts[verdict]++
+		if verdict != "linked" {
 			continue
 		}
 		allowed := 20 * patience // for the compilers
@@ -233,7 +235,8 @@ func TestMutants(t *testing.T) {
 		}
 	}
 	stats, err := compiled.vm.Stats(t.Context())
-	if t.Logf("%v; %+v", counts, stats); err != nil || *mutants >= 100 && counts["linked"] < *mutants/4 {
+	t.Logf("%v; %+v", counts, stats)
+	if err != nil || *mutants >= 100 && counts["linked"] < *mutants/4 {
 		t.Errorf("too few mutants link (%v)", err)
 	}
 }

@@ -70,7 +70,8 @@ func findChanges(times []float64) (ends []int) {
 		for i := range candidates {
 			c := &candidates[i]
 			c.add(times[end-1])
-			if c.cost = math.Inf(-1); c.count < shortest {
+			c.cost = math.Inf(-1)
+			if c.count < shortest {
 				continue
 			}
 			c.cost = best[c.start] + c.count*math.Log(c.variance()+floor)

@@ -69,7 +69,8 @@ func (p *Plan) Run() (status int, err error) {
 	}
 	defer os.RemoveAll(dir)
 	log := filepath.Join(dir, "events")
-	if status, err = p.runProgram(append(extra, "-XX:EventLog="+log)); err != nil {
+	status, err = p.runProgram(append(extra, "-XX:EventLog="+log))
+	if err != nil {
 		return 0, err
 	}
 	r := newRun(options)

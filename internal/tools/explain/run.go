@@ -157,7 +157,8 @@ func (r *run) add(uptime time.Duration, e event.Event) {
 		r.method(e.Method).note(happening{Uptime: uptime, Compilation: e.ID, Text: codeName(e.Compilation) + " made not entrant: " + e.Reason})
 	case event.NotCompilable:
 		m := r.method(e.Method)
-		if m.refusal = e.Reason; e.Excluded {
+		m.refusal = e.Reason
+		if e.Excluded {
 			m.refusal = "excluded by CompileCommand"
 		}
 		m.note(happening{Uptime: uptime, Text: fmt.Sprintf("barred from level %d: %s", e.Level, m.refusal), Bad: true})
@@ -194,7 +195,8 @@ func (r *run) addTrap(uptime time.Duration, e event.Deoptimization) {
 		r.traps[key] = &trap{line: frame.Line}
 	}
 	t := r.traps[key]
-	if t.count++; !slices.Contains(t.hosts, e.ID) {
+	t.count++
+	if !slices.Contains(t.hosts, e.ID) {
 		t.hosts = append(t.hosts, e.ID)
 	}
 	if c.lost == nil {
@@ -228,7 +230,8 @@ func (r *run) addStack(stack event.Stack, frames []event.SampledFrame) {
 			continue
 		}
 		inNewest = false
-		if m.framed[newest.Level] += stack.CPU; newest.Level < topLevel {
+		m.framed[newest.Level] += stack.CPU
+		if newest.Level < topLevel {
 			m.caught += stack.Count
 		}
 		if depth+1 < len(stack.Frames) {

@@ -46,12 +46,14 @@ func splitArgFile(text string) []string {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	var words []string
 	for {
-		if text = strings.TrimLeft(text, blanks); text == "" {
+		text = strings.TrimLeft(text, blanks)
+		if text == "" {
 			return words
 		}
 		var word string
 		var ok bool
-		if word, text, ok = cutWord(text); ok {
+		word, text, ok = cutWord(text)
+		if ok {
 			words = append(words, word)
 		}
 	}

@@ -185,7 +185,8 @@ func (p *parser) option(word string) error {
 	given := value != ""
 	if !joined {
 		var err error
-		if value, given, err = p.words.next(); err != nil {
+		value, given, err = p.words.next()
+		if err != nil {
 			return err
 		}
 	}

@@ -32,7 +32,8 @@ func makeHome(dir string, jdk jdkhome.Home) error {
 	if err != nil {
 		return err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return err
 	}
 	if existing, _ := os.ReadDir(dir); len(existing) > 0 {

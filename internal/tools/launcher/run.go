@@ -56,7 +56,8 @@ func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
 	case c.mode == moduleMode:
 		return m.RunModule(ctx, c.target, c.args...)
 	}
-	if status, err = m.Run(ctx, c.target, c.args...); err != nil {
+	status, err = m.Run(ctx, c.target, c.args...)
+	if err != nil {
 		err = cmp.Or(c.checkMain(ctx, m), err)
 	}
 	return status, err
@@ -107,7 +108,8 @@ func printFullVersion(ctx context.Context, m *vm.VM, option string) error {
 	const properties = "java.lang.VersionProps"
 	name, nameErr := m.GetStatic(ctx, properties, "launcher_name")
 	version, err := m.GetStatic(ctx, properties, "java_runtime_version")
-	switch err = cmp.Or(nameErr, err); {
+	err = cmp.Or(nameErr, err)
+	switch {
 	case err != nil:
 	case option == "-fullversion":
 		fmt.Fprintf(os.Stderr, "%s full version %q\n", name, version)

@@ -25,7 +25,8 @@ func runtimeCommand(args []string) (status int, err error) {
 	if p.javaHome != "" {
 		jlink = slices.Insert(jlink, 0, "--java-home="+p.javaHome)
 	}
-	if status, err = execute(jlink); status != 0 || err != nil {
+	status, err = execute(jlink)
+	if status != 0 || err != nil {
 		return status, err
 	}
 	return 0, stripNativeCode(p.target)

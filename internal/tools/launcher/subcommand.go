@@ -23,7 +23,8 @@ func (p *parser) setting(word string) (found bool, err error) {
 		return false, nil
 	}
 	if !given {
-		if value, _, err = p.words.next(); err != nil {
+		value, _, err = p.words.next()
+		if err != nil {
 			return true, err
 		}
 	}

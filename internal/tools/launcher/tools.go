@@ -64,7 +64,8 @@ func (p *parser) tool(name string, args []string) error {
 	if p.classPath != "" {
 		p.define("env.class.path", flags.ExpandWildcards(p.classPath))
 	}
-	if p.classPath = ""; tools[i].allModules {
+	p.classPath = ""
+	if tools[i].allModules {
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT")
 	}
 	return p.read(slices.Concat(options, []string{"--module", tools[i].main}, toolArgs))

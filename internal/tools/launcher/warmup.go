@@ -46,7 +46,8 @@ func warmupCommand(args []string) (status int, err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	if err = plan.Run(ctx); errors.Is(err, warmup.ErrInterrupted) {
+	err = plan.Run(ctx)
+	if errors.Is(err, warmup.ErrInterrupted) {
 		report(err)
 		return 128 + int(syscall.SIGINT), nil
 	}

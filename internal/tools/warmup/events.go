@@ -157,7 +157,8 @@ func (f *Fork) highlights(most int) []*Event {
 	}
 	events = slices.DeleteFunc(events, func(e *Event) bool {
 		repeated := seen[key{e.Iteration, e.Text}]
-		if seen[key{e.Iteration, e.Text}] = true; !repeated && !e.own {
+		seen[key{e.Iteration, e.Text}] = true
+		if !repeated && !e.own {
 			others[e.Step]++
 		}
 		return repeated || !e.own && others[e.Step] > fewPerStep

@@ -95,7 +95,8 @@ func (r *Report) terminalPlot(events []*Event) string {
 			}
 		}
 		for col, times := range cells {
-			if slices.Sort(times); len(times) > 0 {
+			slices.Sort(times)
+			if len(times) > 0 {
 				draw(col, times[len(times)-1], '·')
 				draw(col, times[(len(times)-1)/2], glyph(i))
 			}

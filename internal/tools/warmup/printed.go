@@ -118,7 +118,8 @@ func (p *printedTimings) add(uptime time.Duration, text string) {
 		if p.line.Len() == 0 {
 			p.began = uptime
 		}
-		if p.line.WriteString(piece); strings.HasSuffix(piece, "\n") {
+		p.line.WriteString(piece)
+		if strings.HasSuffix(piece, "\n") {
 			p.endLine()
 		}
 	}

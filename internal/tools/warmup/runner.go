@@ -61,7 +61,8 @@ func newRunner(p *Plan) (*runner, error) {
 	}
 	r := &runner{Plan: p, program: p.Program, dir: dir, times: filepath.Join(dir, "times"), events: filepath.Join(dir, "events")}
 	class, method, harnessed := strings.Cut(p.Program.Target, "::")
-	if r.harnessed = harnessed; !harnessed {
+	r.harnessed = harnessed
+	if !harnessed {
 		return r, nil
 	}
 	r.program.ClassPath = p.Program.Classes() + ":" + dir
@@ -126,7 +127,8 @@ func (r *runner) runFork(ctx context.Context, name string, rival Rival) error {
 	}
 	defer times.Close()
 	cmd := r.command(ctx, rival)
-	if cmd.Stdout, cmd.Stderr = times, r.Stderr; r.harnessed {
+	cmd.Stdout, cmd.Stderr = times, r.Stderr
+	if r.harnessed {
 		cmd.Stdout = r.Stderr
 	}
 	// In a group of its own the fork does not see Ctrl-C, which would look like its failure.
@@ -137,7 +139,8 @@ func (r *runner) runFork(ctx context.Context, name string, rival Rival) error {
 	}
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
-	if err = r.showProgress(name, times, done); err != nil && !r.harnessed && ctx.Err() == nil {
+	err = r.showProgress(name, times, done)
+	if err != nil && !r.harnessed && ctx.Err() == nil {
 		const tail = 2000 // a VM that cannot start says why on its standard output
 		output, _ := os.ReadFile(r.times)
 		r.Stderr.Write(output[max(0, len(output)-tail):])

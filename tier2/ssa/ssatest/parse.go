@@ -242,7 +242,8 @@ func (p *parser) define(v *ssa.Value, words []string) {
 	if v.IsAllocation() && v.Class != nil {
 		v.Facts = ssa.Facts{Class: v.Class, Exact: true, NonNull: true}
 	}
-	if v.Block = p.current; v.Op == ssa.OpPhi {
+	v.Block = p.current
+	if v.Op == ssa.OpPhi {
 		p.current.Phis = append(p.current.Phis, v)
 	} else {
 		p.current.Append(v)
@@ -260,7 +261,8 @@ func (p *parser) setField(v *ssa.Value, key, text string) {
 			v.Aux, v.Kind, v.Alias = int64(v.Field.Offset), v.Field.Kind, v.Field.Alias
 		}
 	case "kind":
-		if v.Kind = layout.KindOf(text); !v.Op.IsRawAccess() && (v.Op.IsLoad() || v.Op.IsStore()) {
+		v.Kind = layout.KindOf(text)
+		if !v.Op.IsRawAccess() && (v.Op.IsLoad() || v.Op.IsStore()) {
 			v.Alias = ssa.Elements(v.Kind)
 		}
 	case "aux":

@@ -126,7 +126,8 @@ func divide(q, x []int32, divisor uint32) uint32 {
 		estimate, _ = bits.Add64(estimate, high+1, carry)
 		rest = low - estimate*d
 		_, over := bits.Sub64(fraction, rest, 0)
-		if estimate, rest = estimate-over, rest+d&-over; rest >= d {
+		estimate, rest = estimate-over, rest+d&-over
+		if rest >= d {
 			estimate, rest = estimate+1, rest-d
 		}
 		q[0], q[1] = int32(estimate>>32), int32(estimate)

@@ -64,7 +64,8 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 		crypt, last := t.BootClass("com/sun/crypto/provider/SymmetricCipher").Method(method, "([BI[BI)V"), make([]byte, size)
 		for done := 0; done < length && !t.Failed(); done += size {
 			data, at := take(done, size), layout.IntValue(a.Int(5)+int32(done))
-			if copy(last, data); chains && encrypts {
+			copy(last, data)
+			if chains && encrypts {
 				subtle.XORBytes(data, data, t.Mem.Bytes(field(chainField)))
 			}
 			t.CallVirtual(crypt, layout.RefValue(field(cipherField)), layout.RefValue(a.Ref(4)), at, layout.RefValue(a.Ref(4)), at)

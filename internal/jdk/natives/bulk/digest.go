@@ -67,7 +67,8 @@ func newCompressor(a algorithm) (c *compressor, err error) {
 func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blocks []byte) (err error) {
 	c, _ := l.digests[a].Get().(*compressor)
 	if c == nil {
-		if c, err = newCompressor(a); err != nil {
+		c, err = newCompressor(a)
+		if err != nil {
 			return err
 		}
 	}

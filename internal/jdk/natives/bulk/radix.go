@@ -53,10 +53,12 @@ func (s *radixSpace) sort(part []int32, least int32, width int) {
 		key := uint32(x - least)
 		from[i] = int32(key)
 		s.places[0][key&mask]++
-		if key >>= step; digits > 1 {
+		key >>= step
+		if digits > 1 {
 			s.places[1][key&mask]++
 		}
-		if key >>= step; digits > 2 {
+		key >>= step
+		if digits > 2 {
 			s.places[2][key&mask]++
 		}
 		if digits > 3 {

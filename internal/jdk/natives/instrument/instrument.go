@@ -180,7 +180,8 @@ func (as *Agents) Transform(t *rt.Thread, loader *class.Loader, d *class.Definit
 		changed := t.CallMethod(implementation, "transform", transform, cell(p.instrumentation), cell(module.Object), cell(loader.Object),
 			layout.RefValue(name), 0, layout.RefValue(domain), layout.RefValue(t.NewBytes(d.Bytes)), layout.BoolValue(p.retransformers)).Ref()
 		if changed != 0 {
-			if d.Bytes = slices.Clone(t.Mem.Bytes(changed)); module.Name != "" { // the new code may call the agent's
+			d.Bytes = slices.Clone(t.Mem.Bytes(changed))
+			if module.Name != "" { // the new code may call the agent's
 				t.CallStatic("jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V", cell(module.Object))
 			}
 		}

@@ -20,7 +20,8 @@ func (as *Agents) Start(t *rt.Thread) error {
 		if attributes.class == "" {
 			return fmt.Errorf("-javaagent:%s: the manifest has no Premain-Class", option.Jar)
 		}
-		if appendToClassPath(t, option.Jar); !t.Failed() {
+		appendToClassPath(t, option.Jar)
+		if !t.Failed() {
 			var options *string
 			if option.HasOptions {
 				options = &option.Options

@@ -169,12 +169,14 @@ func (n *natives) resolve(t *rt.Thread, a rt.Args) layout.Value {
 	var err error
 	if kind.IsField() {
 		var f *class.Field
-		if f, err = r.Field(t); err == nil {
+		f, err = r.Field(t)
+		if err == nil {
 			n.setField(t, a.Ref(0), f, kind >= classfile.RefPutField)
 		}
 	} else {
 		var m *class.Method
-		if m, err = r.Method(t); err == nil {
+		m, err = r.Method(t)
+		if err == nil {
 			n.setMethod(t, a.Ref(0), r.Holder, m, kind == classfile.RefInvokeSpecial)
 			if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
 				err = n.bridges.retarget(t, a, m, r.Descriptor)

@@ -85,7 +85,8 @@ func defineByLookup(t *rt.Thread, a rt.Args) layout.Value {
 	}
 	if flags&nestmate != 0 && !t.Failed() {
 		var err error
-		if d.NestHost, err = lookup.NestHost(t); err != nil {
+		d.NestHost, err = lookup.NestHost(t)
+		if err != nil {
 			return t.Fail(err)
 		}
 		d.Source = d.NestHost.String()

@@ -107,7 +107,8 @@ func cpuTimes() map[string]times {
 		var sum times
 		for i, field := range fields[1 : 1+counted] {
 			ticks, _ := strconv.ParseInt(field, 10, 64)
-			if sum.total += ticks * nanosPerTick; i != idle && i != ioWait {
+			sum.total += ticks * nanosPerTick
+			if i != idle && i != ioWait {
 				sum.busy += ticks * nanosPerTick
 			}
 		}

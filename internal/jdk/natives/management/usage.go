@@ -97,7 +97,8 @@ func (m measure) of(t *rt.Thread, ids []int64) []int64 {
 	values := make([]int64, len(ids))
 	t.StopWorld(func() {
 		for i, other := range t.VM.ThreadsByID(ids) {
-			if values[i] = -1; other != nil {
+			values[i] = -1
+			if other != nil {
 				values[i] = m(other)
 			}
 		}

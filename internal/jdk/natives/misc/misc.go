@@ -145,7 +145,8 @@ func inScopedAccess(t *rt.Thread) bool {
 	const deepest = 10 // an access calls little
 	depth := 0
 	for f := range t.Frames {
-		if depth++; depth > deepest || f.Method.Hints().Has(class.Scoped) {
+		depth++
+		if depth > deepest || f.Method.Hints().Has(class.Scoped) {
 			return depth <= deepest
 		}
 	}

@@ -173,7 +173,8 @@ func extendedOptionMethod(name string) oscall.Func {
 	case "IncomingNapiId0":
 		method = plain(option{unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID})
 	case "IpDontFragment0":
-		if method = getDontFragment; verb == "set" {
+		method = getDontFragment
+		if verb == "set" {
 			method = setDontFragment
 		}
 	case "SoPeerCred0":

@@ -31,7 +31,8 @@ func (p *probe) reaches() (bool, error) {
 	fd, err := p.host.Socket(family, unix.SOCK_RAW, icmp)
 	if err != nil {
 		ask, p.target.port = p.knock, echoPort
-		if fd, err = p.host.Socket(family, unix.SOCK_STREAM, 0); err != nil {
+		fd, err = p.host.Socket(family, unix.SOCK_STREAM, 0)
+		if err != nil {
 			return false, err
 		}
 	}

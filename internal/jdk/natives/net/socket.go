@@ -202,7 +202,8 @@ func awaitConnection(c oscall.Call) (layout.Value, error) {
 	if events == 0 {
 		return layout.BoolValue(false), err
 	}
-	if err = pendingError(socketAt(c, 0)); err == nil && events&unix.POLLHUP != 0 {
+	err = pendingError(socketAt(c, 0))
+	if err == nil && events&unix.POLLHUP != 0 {
 		err = unix.ENOTCONN
 	}
 	return layout.BoolValue(true), err

@@ -168,7 +168,8 @@ func transferTo(c oscall.Call) (layout.Value, error) {
 			n, err := to.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) {
 				return unix.Sendfile(raw, from, &position, count-sent)
 			})
-			switch sent += n; {
+			sent += n
+			switch {
 			case sent == 0 && oscall.CannotCopy(err):
 				return oscall.UnsupportedCase, nil
 			case sent == 0:

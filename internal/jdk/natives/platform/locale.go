@@ -62,7 +62,8 @@ func (n localeName) locale() (l locale) {
 		return locale{language: "en", country: "US"}
 	}
 	base, _, modifier := n.parts()
-	if l.language, l.country, _ = strings.Cut(base, "_"); l.language == "C" {
+	l.language, l.country, _ = strings.Cut(base, "_")
+	if l.language == "C" {
 		l.language = "en"
 	}
 	switch modifier {

@@ -149,7 +149,8 @@ func forName(t *rt.Thread, a rt.Args) layout.Value {
 		name = classfile.InternalName(name)
 		if isLoadableName(name) {
 			var err error
-			if c, err = t.VM.Classes.LoaderOf(a.Ref(2)).TryLoad(t, name); err != nil {
+			c, err = t.VM.Classes.LoaderOf(a.Ref(2)).TryLoad(t, name)
+			if err != nil {
 				return t.Fail(err)
 			}
 		}

@@ -24,7 +24,8 @@ func invoke(t *rt.Thread, a rt.Args) layout.Value {
 			return t.Throw(illegalArgument, "object is not an instance of declaring class")
 		}
 		var err error
-		if target, err = receiver.Select(m); err != nil {
+		target, err = receiver.Select(m)
+		if err != nil {
 			t.Fail(err)
 			return wrapThrown(t)
 		}
@@ -33,7 +34,8 @@ func invoke(t *rt.Thread, a rt.Args) layout.Value {
 	if t.Failed() {
 		return 0
 	}
-	if args[0] = a.Value(1); m.IsStatic() {
+	args[0] = a.Value(1)
+	if m.IsStatic() {
 		args = args[1:]
 	}
 	result := t.Call(target, args...)

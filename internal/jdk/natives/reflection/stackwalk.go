@@ -15,7 +15,8 @@ func getCallerClass(t *rt.Thread, _ rt.Args) layout.Value {
 	const own = 2 // this method's frame, and that of the method which asks
 	depth := 0
 	for f := range t.Frames {
-		if depth++; depth > own && !f.Method.IsReflective() {
+		depth++
+		if depth > own && !f.Method.IsReflective() {
 			return f.Method.Class.MirrorValue()
 		}
 	}
@@ -85,10 +86,12 @@ func (w *walk) peek() (f stack.Frame, ok bool) {
 		w.room = slices.Grow(w.room[:0], wanted)
 		w.all, w.pending = nil, w.room
 		for f := range all {
-			if seen++; seen <= w.read {
+			seen++
+			if seen <= w.read {
 				continue
 			}
-			if w.pending = append(w.pending, f); len(w.pending) == wanted {
+			w.pending = append(w.pending, f)
+			if len(w.pending) == wanted {
 				w.all = all
 				break
 			}
@@ -214,7 +217,8 @@ func (w *walkTable) fill(t *rt.Thread, frames *walk, mode int32, buffer layout.R
 		info, member := mem.Refs(buffer)[start+count], f.Method.Class.Mirror()
 		flags := mem.Field(info, w.flags).Int32()
 		*flags = *flags&^memberBits | MethodFlags(f.Method)
-		if count++; mode&classInfoOnly == 0 {
+		count++
+		if mode&classInfoOnly == 0 {
 			member = newResolvedMethod(t, f.Method, w.resolved, w.holder)
 			*mem.Field(info, w.bci).Int32() = int32(f.BCI)
 		}

@@ -87,7 +87,8 @@ func Snapshot(t *rt.Thread, use func([]*Thread)) {
 			}
 		}
 		for _, s := range threads {
-			if s.Owner = byMonitor[s.Awaited]; s.Parked() {
+			s.Owner = byMonitor[s.Awaited]
+			if s.Parked() {
 				s.Owner = byObject[owner(s.Awaited)]
 			} else if s.Carried != nil {
 				s.Owner = s.Carried
@@ -232,7 +233,8 @@ func monitorsEntered(f stack.Frame) (count int) {
 		}
 		for bci, i := h.Target, 0; bci < len(code.Bytes) && i < 3; i++ {
 			in := bytecode.Decode(code.Bytes, bci)
-			if bci = in.Next; in.Op == bytecode.Monitorexit {
+			bci = in.Next
+			if in.Op == bytecode.Monitorexit {
 				count++
 			}
 		}
