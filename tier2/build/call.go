@@ -16,6 +16,8 @@ type call struct {
 	returns []edge
 	// erased tells that the arguments came through a method handle, so their declared classes may be news.
 	erased bool
+	// required is the jit.Link's Receiver. Only the paths that do not prove the receiver's class test for it.
+	required *class.Class
 	// The profile's share in the choice of the target, for the log.
 	seen         *class.Class
 	count, total uint32
@@ -40,12 +42,9 @@ func (b *Builder) invoke() {
 		}
 	}
 	hasReceiver := op != bc.Invokestatic && op != bc.Invokedynamic
-	c := call{args: b.popArguments(descriptor, hasReceiver), result: classfile.Result(descriptor)}
+	c := call{args: b.popArguments(descriptor, hasReceiver), result: classfile.Result(descriptor), required: link.Receiver}
 	if hasReceiver {
 		c.args[0] = b.nullCheck(c.args[0])
-	}
-	if link.Receiver != nil && !b.dead() { // the interpreter throws
-		b.guard(b.block.InstanceOf(c.args[0], link.Receiver, ssa.NotNull), jit.ClassCheck)
 	}
 	count := b.count
 	switch {
@@ -61,11 +60,20 @@ func (b *Builder) invoke() {
 		b.linkTo(&c, kind == class.LinkToDispatch, name != "linkToStatic")
 	case op == bc.Invokevirtual || op == bc.Invokeinterface:
 		b.callVirtual(&c, link.Class, link.Method, true)
-	default:
+	case b.testReceiver(&c):
 		b.callDirect(&c, link.Method)
 	}
 	b.count = count
 	b.finishCall(&c)
+}
+
+// testReceiver leaves a receiver that lacks the required interface to the interpreter, which throws.
+// It reports whether the call can still be reached.
+func (b *Builder) testReceiver(c *call) bool {
+	if c.required != nil {
+		b.guard(b.block.InstanceOf(c.args[0], c.required, ssa.NotNull), jit.ClassCheck)
+	}
+	return !b.dead()
 }
 
 // popArguments returns one value for each argument, with room for an appendix.

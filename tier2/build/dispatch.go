@@ -27,6 +27,9 @@ func (b *Builder) callVirtual(c *call, named *class.Class, m *class.Method, prof
 	var target *class.Method
 	switch {
 	case m.IsDirect():
+		if !b.testReceiver(c) {
+			return
+		}
 		target = m
 	case receiver.Facts.Exact:
 		target = b.selectFor(receiver.Facts.Class, named, m)
@@ -54,6 +57,9 @@ func (b *Builder) callVirtual(c *call, named *class.Class, m *class.Method, prof
 }
 
 func (b *Builder) callUnbound(c *call, m *class.Method) {
+	if !b.testReceiver(c) {
+		return
+	}
 	c.seen = nil
 	b.log(c, m, false, "virtual call")
 	b.emitCall(c, m, ssa.Virtual)
