@@ -54,11 +54,28 @@ func (t *Thread) FillInStackTrace(exception layout.Ref) {
 	*t.Mem.Field(exception, t.VM.Known.Depth).Int32() = int32(len(trace) / 2)
 }
 
+func (t *Thread) keepsClasses(backtrace layout.Ref) bool {
+	return backtrace != 0 && !t.ClassOf(backtrace).Element.IsPrimitive()
+}
+
+// detachBacktrace leaves a throwable of a boot class with a stack trace that keeps no class from being unloaded,
+// and returns it, since it may move. If there is no stack or heap for the trace's elements, it has no trace.
+func (t *Thread) detachBacktrace(exception layout.Ref) layout.Ref {
+	if !t.keepsClasses(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref()) {
+		return exception
+	}
+	held := t.Handle(exception)
+	t.CallMethod("java/lang/Throwable", "getStackTrace", "()[Ljava/lang/StackTraceElement;", layout.RefValue(exception))
+	t.Catch()
+	*t.Mem.Field(held.Ref(), t.VM.Known.Backtrace).Ref() = 0
+	return held.Release()
+}
+
 func (t *Thread) backtraceInts(backtrace layout.Ref) []int32 {
 	if backtrace == 0 {
 		return nil
 	}
-	if !t.ClassOf(backtrace).Element.IsPrimitive() {
+	if t.keepsClasses(backtrace) {
 		backtrace = t.Mem.Refs(backtrace)[0]
 	}
 	return t.Mem.Ints(backtrace)

@@ -59,7 +59,7 @@ func (t *Thread) RunInitializer(c *class.Class) error {
 func (t *Thread) InitializationFailed(c *class.Class, err error) (now, cause error) {
 	t.Fail(err)
 	exception := t.Handle(t.Catch())
-	cause = kept{c.NewCell(t.summarize(exception))}
+	cause = kept{c.NewCell(t.detachBacktrace(t.summarize(exception)))}
 	t.ThrowObject(exception.Ref())
 	t.wrapException(initializerError)
 	return t.Err(), cause

@@ -15,6 +15,7 @@ public class UnloadingEdges {
         public boolean test(Object o) { return o instanceof Marker; }
         public static int collectWhileRunning(Runnable dropAll) { dropAll.run(); System.gc(); return calls + 7; }
     }
+    static class Broken { static int value = Integer.parseInt("no"); }
     public static class Bare implements IntSupplier { public int getAsInt() { return 3; } }
 
     static byte[] bytes(String name) {
@@ -45,6 +46,21 @@ public class UnloadingEdges {
         System.out.println(", gone after " + gone(ref, Integer.MAX_VALUE));
     }
 
+    static Object failToInitializeUnder(Object plugin) {
+        try {
+            return plugin.getClass().getMethod("collectWhileRunning", Runnable.class).invoke(null, (Runnable) () -> Broken.value++);
+        } catch (ReflectiveOperationException e) {
+            return plugin;
+        }
+    }
+    static Object traceNamesPlugin() {
+        try {
+            return Broken.value;
+        } catch (NoClassDefFoundError e) {
+            return Arrays.toString(e.getCause().getStackTrace()).contains("Plugin.collectWhileRunning");
+        }
+    }
+
     @SuppressWarnings("unchecked")
     public static void main(String[] args) throws Throwable {
         check("instance", hold(plugin(), o -> o), o -> spin((IntSupplier) o, 200_000));
@@ -53,6 +69,7 @@ public class UnloadingEdges {
         check("stack trace", hold(plugin(), o -> { try { ((Runnable) o).run(); return null; } catch (IllegalStateException e) { return e; } }),
             o -> ((Throwable) o).getStackTrace()[0].getClassName());
         check("proxy", hold(plugin(), o -> Proxy.newProxyInstance(o.getClass().getClassLoader(), new Class<?>[] {IntSupplier.class}, (p, m, a) -> 5)), o -> spin((IntSupplier) o, 10));
+        check("caller of a failed initialiser", hold(plugin(), o -> failToInitializeUnder(o)), o -> traceNamesPlugin());
         held = plugin().getClass();
         System.out.println(((Class<?>) held).getMethod("collectWhileRunning", Runnable.class).invoke(null, (Runnable) () -> held = null));
 
