@@ -84,6 +84,10 @@ func disputableNames(descriptor string) iter.Seq[string] {
 func (r *Registry) unite(name string, a, b *Loader) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	// Only what both have loaded is settled for good. A constraint that implies it may end with one of its loaders.
+	if c := a.known(name); c != nil && c == b.known(name) {
+		return true
+	}
 	side := func(l *Loader) *constraint {
 		if k := r.constraintOn(name, l); k != nil {
 			return k
@@ -92,9 +96,9 @@ func (r *Registry) unite(name string, a, b *Loader) bool {
 	}
 	x, y := side(a), side(b)
 	switch {
-	case x == y || x.class == y.class && x.class != nil: // nothing can change a meaning that is settled
+	case x == y:
 		return true
-	case x.class != nil && y.class != nil:
+	case x.class != nil && y.class != nil && x.class != y.class:
 		return false
 	}
 	if len(x.loaders) < len(y.loaders) { // the smaller one moves, so that many loaders can join one constraint

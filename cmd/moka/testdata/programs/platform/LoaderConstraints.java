@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.*;
 import java.lang.classfile.*;
 import java.lang.constant.*;
 import java.lang.constant.DirectMethodHandleDesc.Kind;
+import java.lang.ref.WeakReference;
 import java.util.function.Consumer;
 
 public class LoaderConstraints extends LinkageMessages {
@@ -36,6 +37,32 @@ public class LoaderConstraints extends LinkageMessages {
     }
     static void resolving(Consumer<CodeBuilder> use) throws Exception { bothWays(b -> { }, use); }
 
+    /** Returns a loader that has taken its T from the library, and has called the plugin's method that returns one. */
+    static WeakReference<Loader> visit(ClassLoader library, Loader plugin) throws Exception {
+        Loader visitor = new Loader("three", plugin) {
+            @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                return name.equals("p.T") ? library.loadClass(name) : super.loadClass(name, resolve);
+            }
+        };
+        run(visitor, c -> c.ldc(T).invokestatic(cd("A"), "get", GET));
+        return new WeakReference<>(visitor);
+    }
+
+    // The visitor's constraint already implies the plugin's own, which must still hold once the visitor is unloaded.
+    static void outlivingAnother() throws Exception {
+        Loader plugin = child().with("A", b -> getter(b, ACC_PUBLIC | ACC_STATIC));
+        var visitor = visit(plugin.getParent(), plugin);
+        run(plugin, c -> c.getstatic(cd("p.B"), "t", T));
+        while (!visitor.refersTo(null)) {
+            System.gc();
+        }
+        try {
+            System.out.println(plugin.loadClass("p.T"));
+        } catch (LinkageError e) {
+            print(e);
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         linking(b -> getter(b.withInterfaceSymbols(cd("p.I")), ACC_PUBLIC));
         linking(b -> getter(b.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withInterfaceSymbols(cd("p.I")), ACC_PUBLIC));
@@ -52,5 +79,7 @@ public class LoaderConstraints extends LinkageMessages {
         resolving(c -> make(c, "p.B").invokevirtual(cd("p.B"), "get", GET));
         resolving(c -> c.ldc(MethodHandleDesc.ofMethod(Kind.INTERFACE_VIRTUAL, cd("p.I"), "get", GET)));
         resolving(c -> c.ldc(MethodHandleDesc.ofField(Kind.STATIC_GETTER, cd("p.B"), "t", T)));
+
+        outlivingAnother();
     }
 }
