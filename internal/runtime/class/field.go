@@ -57,8 +57,11 @@ func (f *Field) IsUnmodifiable() bool {
 // IsTrustedFinal reports whether a compiler may fold f once its object, or its class, is initialised.
 func (f *Field) IsTrustedFinal() bool {
 	c := f.Class
-	if !f.IsFinal() || !c.Loader.IsBoot() {
-		return f.IsUnmodifiable() && !f.IsRewritten()
+	if !f.IsFinal() || f.IsRewritten() {
+		return false
+	}
+	if !c.Loader.IsBoot() {
+		return f.IsUnmodifiable()
 	}
 	if c.Name == "java/lang/System" { // setIn and its kin write final fields
 		return false
