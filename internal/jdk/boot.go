@@ -29,7 +29,8 @@ func Boot(t *rt.Thread) error {
 	if status := t.CallStatic(system, "initPhase2", "(ZZ)I", onStderr, withStackTrace); status.Int() != 0 {
 		return ErrBootLayer
 	}
-	if !t.Failed() {
+	// The VM reads the trace of a failed initialiser even at the end of a stack, where these would fail for good.
+	if !t.Failed() && initialize(t, stackTraceElement, stackTraceElement+"$HashedModules") {
 		t.CallStatic(system, "initPhase3", "()V")
 	}
 	if t.Failed() {
@@ -38,7 +39,10 @@ func Boot(t *rt.Thread) error {
 	return t.VM.Agents.Start(t)
 }
 
-const system = "java/lang/System"
+const (
+	system            = "java/lang/System"
+	stackTraceElement = "java/lang/StackTraceElement"
+)
 
 func bootError(t *rt.Thread) error {
 	return fmt.Errorf("the class library could not start: %s", t.DescribeTrace(t.Catch()))
