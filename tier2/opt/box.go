@@ -29,7 +29,7 @@ func expandBox(b *ssa.Block, at int) {
 	rest, cached, fresh := b.SplitAt(at+1), f.NewBlock(), f.NewBlock()
 	b.Values = b.Values[:at]
 	index := b.BinaryConst(ssa.OpSub, x, box.Aux)
-	size := asUnsigned(b, b.Unary(ssa.OpLength, ssa.Int, cache), x.Type)
+	size := b.AsUnsigned(b.Unary(ssa.OpLength, ssa.Int, cache), x.Type)
 	b.If(b.Cmp(ssa.Below, index, size), cached, fresh, 0.4)
 
 	old := cached.Add(ssa.OpLoadElem, ssa.Ref, cache, cached.Unary(ssa.OpConvert, ssa.Int, index))

@@ -35,25 +35,7 @@ func (d *duplicator) canCopy(limit int, blocks ...*ssa.Block) bool {
 			return false
 		}
 	}
-	return codeSize(blocks...) <= limit
-}
-
-// codeSize estimates the instructions of the blocks.
-func codeSize(blocks ...*ssa.Block) (size int) {
-	const heavy = 10
-	for _, b := range blocks {
-		size += len(b.Succs) - 1
-		for _, v := range b.Values {
-			switch {
-			case v.Op.IsAnnotation(), v.Op == ssa.OpPoll:
-			case v.Op.NeedsState() && v.Op != ssa.OpGuard:
-				size += heavy
-			default:
-				size++
-			}
-		}
-	}
-	return size
+	return ssa.CodeSize(blocks...) <= limit
 }
 
 // copyRegion copies the blocks, with the edges among them and those that leave. The edge from entry, which

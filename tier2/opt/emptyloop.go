@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -24,45 +25,37 @@ func (o *Optimizer) removeEmptyLoops() (changed bool) {
 }
 
 func (o *Optimizer) skipToLastRound(l *ssa.Loop) bool {
-	c, ok := asCounted(l)
+	c, ok := loop.AsCounted(l)
 	if !ok || l.HasInner || o.f.Irreducible || !isIdle(c) || !o.needsOnlyLinearPhis(l) {
 		return false
 	}
 	b, bet := l.Preheader(), bets{loop: l}
-	if !bet.place(safeBet, c.cannotWrap(b)) {
+	if !bet.place(safeBet, c.CannotWrap(b)) {
 		return false
 	}
-	repeats := c.repeats(b)
+	repeats := c.BackEdgeCount(b)
 	for _, phi := range l.Header.Phis {
-		if isLinear(l, phi, 1) {
-			first, stride := progression(l, b, phi)
-			phi.Args[ssa.EntryEdge] = b.Binary(ssa.OpAdd, first, b.Binary(ssa.OpMul, asUnsigned(b, repeats, phi.Type), stride))
+		if loop.IsLinear(l, phi, 1) {
+			first, stride := loop.Progression(l, b, phi)
+			phi.Args[ssa.EntryEdge] = b.Binary(ssa.OpAdd, first, b.Binary(ssa.OpMul, b.AsUnsigned(repeats, phi.Type), stride))
 		}
 	}
-	if poll := headerPoll(l); poll != nil {
+	if poll := loop.HeaderPoll(l); poll != nil {
 		poll.Remove()
 	}
-	c.block.KeepOnly(c.exitEdge())
+	c.Block.KeepOnly(c.ExitEdge())
 	return true
 }
 
-// asUnsigned emits the unsigned v as an integer of type t.
-func asUnsigned(b *ssa.Block, v *ssa.Value, t ssa.Type) *ssa.Value {
-	if v.Type == ssa.Int && t == ssa.Long {
-		return b.Unary(ssa.OpZeroExtend, t, v)
-	}
-	return b.Unary(ssa.OpConvert, t, v)
-}
-
 // isIdle reports whether the loop has no effect but its poll, and no exit but its test.
-func isIdle(c countedLoop) bool {
-	poll := headerPoll(c.Loop)
+func isIdle(c loop.Counted) bool {
+	poll := loop.HeaderPoll(c.Loop)
 	for _, b := range c.Blocks {
 		if slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v != poll && (v.HasEffect() || v.Op.NeedsState()) }) {
 			return false
 		}
 	}
-	return !c.endsEarly()
+	return !c.EndsEarly()
 }
 
 // needsOnlyLinearPhis reports whether the loop's branches and the code after it depend on no other phi of its header.
@@ -77,12 +70,12 @@ func (o *Optimizer) needsOnlyLinearPhis(l *ssa.Loop) bool {
 		need(v.State)
 	}
 	need = func(v *ssa.Value) {
-		if v == nil || isInvariant(l, v) || o.marks[v.ID] {
+		if v == nil || loop.IsInvariant(l, v) || o.marks[v.ID] {
 			return
 		}
 		o.marks[v.ID] = true
-		if isHeaderPhi(l, v) {
-			linear = linear && isLinear(l, v, 1)
+		if loop.IsHeaderPhi(l, v) {
+			linear = linear && loop.IsLinear(l, v, 1)
 		} else {
 			needOperands(v)
 		}

@@ -326,7 +326,7 @@ func (p *point) absorbAccess(v *ssa.Value, s *objectState) bool {
 	switch {
 	case v.Op.IsStore():
 		s.slots = p.copySlots(s.slots...)
-		s.slots[slot] = p.resolve(storedValue(v))
+		s.slots[slot] = p.resolve(v.StoredValue())
 		s.savesBarriers = s.savesBarriers || v.Kind == layout.Reference && p.calls > s.calls
 		p.states.forget()
 	case v.Kind.Widened() == v.Kind:

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -233,7 +234,7 @@ func (p *point) closeLoop(l *ssa.Loop) {
 	arriving := make([]*objectState, len(entry.heap))
 	for i, s := range entry.heap {
 		v := s.origin
-		if isHeaderPhi(l, v) {
+		if loop.IsHeaderPhi(l, v) {
 			v = v.Args[ssa.BackEdge]
 		}
 		arriving[i] = p.find(v)
@@ -243,7 +244,7 @@ func (p *point) closeLoop(l *ssa.Loop) {
 	}
 	for i, s := range entry.heap {
 		next := arriving[i]
-		shared := isHeaderPhi(l, s.origin) && slices.Index(arriving, next) != i
+		shared := loop.IsHeaderPhi(l, s.origin) && slices.Index(arriving, next) != i
 		if s.real == nil && (next == nil || !next.canStandFor(&s) || shared) {
 			p.concede(header, s.origin, wholeObject)
 		}

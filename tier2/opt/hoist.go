@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -18,22 +19,22 @@ func (o *Optimizer) hoistInvariants() (changed bool) {
 // orderTest turns the test that a counter has not reached its limit, as an iterator makes it, into the test that
 // it is short of it. The loop is then counted.
 func orderTest(l *ssa.Loop) bool {
-	for t := range testsOf(l) {
-		counter := phiFedBy(l, t.x)
-		if t.cond != ssa.Ne || counter == nil || !isInvariant(l, t.y) || t.block != lastTest(l) {
+	for t := range loop.Tests(l) {
+		counter := loop.PhiFedBy(l, t.X)
+		if t.Cond != ssa.Ne || counter == nil || !loop.IsInvariant(l, t.Y) || t.Block != loop.LastTest(l) {
 			continue
 		}
 		short, bet := ssa.Lt, bets{loop: l}
-		if step := constantStep(counter); step == -1 {
+		if step := loop.ConstantStep(counter); step == -1 {
 			short = ssa.Gt
 		} else if step != 1 {
 			continue
 		}
-		if bet.place(riskyBet, l.Preheader().Cmp(short, counter.Args[ssa.EntryEdge], t.y)) {
-			if !l.Contains(t.block.Succs[0]) {
-				short = short.Negated(t.x.Type)
+		if bet.place(riskyBet, l.Preheader().Cmp(short, counter.Args[ssa.EntryEdge], t.Y)) {
+			if !l.Contains(t.Block.Succs[0]) {
+				short = short.Negated(t.X.Type)
 			}
-			t.block.Control = t.block.Cmp(short, t.x, t.y)
+			t.Block.Control = t.Block.Cmp(short, t.X, t.Y)
 			return true
 		}
 	}
@@ -81,7 +82,7 @@ func (o *Optimizer) hoist(l *ssa.Loop, blocks []*ssa.Block) (changed bool) {
 // move takes v out of the loop if it can.
 func (h *hoister) move(v *ssa.Value) bool {
 	l := h.loop
-	if !areInvariant(l, v.Args) {
+	if !loop.AreInvariant(l, v.Args) {
 		return false
 	}
 	h.origin = v.Origin
@@ -109,7 +110,7 @@ func (h *hoister) move(v *ssa.Value) bool {
 
 // putInFront appends v, which is safe there, to the preheader.
 func putInFront(l *ssa.Loop, v *ssa.Value) *ssa.Value {
-	if v.Proof != nil && !isInvariant(l, v.Proof) {
+	if v.Proof != nil && !loop.IsInvariant(l, v.Proof) {
 		v.Proof = nil
 	}
 	return l.Preheader().AppendSafe(v)
@@ -132,7 +133,7 @@ func forgetContext(l *ssa.Loop, v *ssa.Value) {
 
 // changes reports whether the loop may change what a load reads. A store into an array that cannot be the load's does not.
 func (h *hoister) changes(load *ssa.Value) bool {
-	if changes := h.writes.changes(load); !changes || load.Op != ssa.OpLoadElem || !isTracked(load) || h.writes&allMemory != 0 {
+	if changes := h.writes.changes(load); !changes || load.Op != ssa.OpLoadElem || !load.IsPlainAccess() || h.writes&allMemory != 0 {
 		return changes
 	}
 	return slices.ContainsFunc(h.loop.Blocks, func(b *ssa.Block) bool {
@@ -145,7 +146,7 @@ func (h *hoister) changes(load *ssa.Value) bool {
 
 // isSafeInFront reports whether v can be computed in the preheader, where it may add a guard.
 func (h *hoister) isSafeInFront(v *ssa.Value) bool {
-	if !h.conditional || v.IsSpeculatable() || v.IsAccess() && isInvariant(h.loop, v.Proof) {
+	if !h.conditional || v.IsSpeculatable() || v.IsAccess() && loop.IsInvariant(h.loop, v.Proof) {
 		return true
 	}
 	b, kind := h.loop.Preheader(), betFor(h.loop, v.Block)

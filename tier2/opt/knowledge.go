@@ -13,7 +13,7 @@ type knowledge struct {
 
 // belief is what is known of one value.
 type belief struct {
-	interval interval
+	interval ssa.Interval
 	facts    ssa.Facts
 	newest   int32 // one more than the index of the newest relation
 	set      bool
@@ -49,16 +49,16 @@ func (k *knowledge) forget(mark int) {
 func (k *knowledge) belief(v *ssa.Value) *belief {
 	b := k.of.at(v.ID)
 	if !b.set {
-		*b = belief{interval: everything(v.Type), facts: v.Facts, set: true}
+		*b = belief{interval: ssa.IntervalOf(v.Type), facts: v.Facts, set: true}
 		if v.Op == ssa.OpConst {
-			b.interval = exactly(v.Aux)
+			b.interval = ssa.Exactly(v.Aux)
 		}
 	}
 	return b
 }
 
-func (k *knowledge) interval(v *ssa.Value) interval { return k.belief(v).interval }
-func (k *knowledge) facts(v *ssa.Value) ssa.Facts   { return k.belief(v).facts }
+func (k *knowledge) interval(v *ssa.Value) ssa.Interval { return k.belief(v).interval }
+func (k *knowledge) facts(v *ssa.Value) ssa.Facts       { return k.belief(v).facts }
 
 // revise returns v's belief for a change that holds in the current subtree only.
 func (k *knowledge) revise(v *ssa.Value) *belief {
@@ -68,9 +68,9 @@ func (k *knowledge) revise(v *ssa.Value) *belief {
 }
 
 // narrow ignores a contradiction, which only unreachable code can meet.
-func (k *knowledge) narrow(v *ssa.Value, to interval) {
-	if old := k.interval(v); !old.within(to) {
-		if r := old.intersect(to); r.lo <= r.hi {
+func (k *knowledge) narrow(v *ssa.Value, to ssa.Interval) {
+	if old := k.interval(v); !old.Within(to) {
+		if r := old.Intersect(to); r.Lo <= r.Hi {
 			k.revise(v).interval = r
 		}
 	}
@@ -87,7 +87,7 @@ func (k *knowledge) learn(cond *ssa.Value, holds bool) {
 	if holds {
 		k.exclude(cond, 0)
 	} else {
-		k.narrow(cond, exactly(0))
+		k.narrow(cond, ssa.Exactly(0))
 	}
 	switch cond.Op {
 	case ssa.OpCmp:
@@ -120,10 +120,10 @@ func (k *knowledge) learnEdge(from, to *ssa.Block) {
 		if from.Succs[0] == to {
 			return
 		}
-		keys := interval{1 << 32, -1 << 32}
+		keys := ssa.Between(1<<32, -1<<32)
 		for _, c := range from.Cases {
 			if from.Succs[c.Succ] == to {
-				keys = keys.union(exactly(int64(c.Key)))
+				keys = keys.Union(ssa.Exactly(int64(c.Key)))
 			}
 		}
 		k.narrow(from.Control, keys)
@@ -133,11 +133,11 @@ func (k *knowledge) learnEdge(from, to *ssa.Block) {
 // exclude records that v is not n, which an interval can tell only at its ends.
 func (k *knowledge) exclude(v *ssa.Value, n int64) {
 	switch r := k.interval(v); {
-	case r.isOneValue():
-	case r.lo == n:
-		k.narrow(v, interval{n + 1, r.hi})
-	case r.hi == n:
-		k.narrow(v, interval{r.lo, n - 1})
+	case r.IsOneValue():
+	case r.Lo == n:
+		k.narrow(v, ssa.Between(n+1, r.Hi))
+	case r.Hi == n:
+		k.narrow(v, ssa.Between(r.Lo, n-1))
 	}
 }
 
@@ -148,8 +148,8 @@ func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
 	if c.Outcomes() == ssa.Gt || c.Outcomes() == ssa.Ge {
 		c, x, y = c.Swapped(), y, x
 	}
-	if c.IsUnsigned() && k.interval(y).lo >= 0 {
-		k.narrow(x, interval{0, everything(x.Type).hi})
+	if c.IsUnsigned() && k.interval(y).Lo >= 0 {
+		k.narrow(x, ssa.Between(0, ssa.IntervalOf(x.Type).Hi))
 		c = c.Outcomes()
 	}
 	rx, ry := k.interval(x), k.interval(y)
@@ -163,26 +163,18 @@ func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
 	case c == ssa.Eq:
 		k.narrow(x, ry)
 		k.narrow(y, rx)
-	case c == ssa.Ne && ry.isOneValue():
-		k.exclude(x, ry.lo)
+	case c == ssa.Ne && ry.IsOneValue():
+		k.exclude(x, ry.Lo)
 	case c == ssa.Lt || c == ssa.Le:
-		gap := gapOf(c)
-		k.narrow(x, interval{rx.lo, saturatedSum(ry.hi, -gap)})
-		k.narrow(y, interval{saturatedSum(rx.lo, gap), ry.hi})
+		gap := c.Gap()
+		k.narrow(x, ssa.Between(rx.Lo, ssa.SaturatedSum(ry.Hi, -gap)))
+		k.narrow(y, ssa.Between(ssa.SaturatedSum(rx.Lo, gap), ry.Hi))
 	}
 	if !c.IsUnsigned() && c != ssa.Ne && (x.Op == ssa.OpConst || y.Op == ssa.OpConst) {
 		return // the intervals say it all
 	}
 	k.relate(x, c, y)
 	k.relate(y, c.Swapped(), x)
-}
-
-// gapOf is the least difference between two integers in relation c.
-func gapOf(c ssa.Cond) int64 {
-	if c&ssa.Equal == 0 {
-		return 1
-	}
-	return 0
 }
 
 func (k *knowledge) relate(v *ssa.Value, c ssa.Cond, other *ssa.Value) {
@@ -208,7 +200,7 @@ func (k *knowledge) learnOfReferences(c ssa.Cond, x, y *ssa.Value) {
 	case y.IsNull() && c == ssa.Ne:
 		k.learnFacts(x, ssa.Facts{NonNull: true})
 	case y.IsNull():
-		k.narrow(x, exactly(0))
+		k.narrow(x, ssa.Exactly(0))
 	case c == ssa.Eq:
 		k.learnFacts(x, k.facts(y))
 		k.learnFacts(y, k.facts(x))

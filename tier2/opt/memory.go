@@ -113,13 +113,8 @@ func (m *memory) forget(mark int) {
 	m.accesses = m.accesses[:mark]
 }
 
-// isTracked reports whether v is a plain load or store of a known part of memory.
-func isTracked(v *ssa.Value) bool {
-	return (v.Op.IsLoad() || v.Op.IsStore()) && v.Order == ssa.Plain && v.Alias > ssa.Immutable
-}
-
 func (m *memory) record(v *ssa.Value) {
-	if isTracked(v) {
+	if v.IsPlainAccess() {
 		m.push(aliasBit(v.Alias), v)
 	} else if alias, ok := v.Clobbers(); ok {
 		m.push(aliasBit(alias), nil)
@@ -137,7 +132,7 @@ func (m *memory) lastAccess(f *ssa.Func, v *ssa.Value) *ssa.Value {
 		switch w := m.accesses[i].value; {
 		case w == nil:
 			return nil
-		case sameAddress(v, w):
+		case v.SameAddress(w):
 			return w
 		case w.Op.IsStore() && mayOverlap(f, v, w):
 			return nil
@@ -146,23 +141,8 @@ func (m *memory) lastAccess(f *ssa.Func, v *ssa.Value) *ssa.Value {
 	return nil
 }
 
-func addressOf(access *ssa.Value) []*ssa.Value {
-	if access.Op.IsStore() {
-		return access.Args[:len(access.Args)-1]
-	}
-	return access.Args
-}
-
-func storedValue(store *ssa.Value) *ssa.Value { return store.Args[len(store.Args)-1] }
-
-func sameAddress(v, w *ssa.Value) bool {
-	a, b := addressOf(v), addressOf(w)
-	return v.Alias == w.Alias && v.Aux == w.Aux && v.Kind == w.Kind && len(a) == len(b) &&
-		(len(a) == 0 || a[0] == b[0] && a[len(a)-1] == b[len(a)-1])
-}
-
 func mayOverlap(f *ssa.Func, v, w *ssa.Value) bool {
-	a, b := addressOf(v), addressOf(w)
+	a, b := v.Address(), w.Address()
 	switch {
 	case v.Alias != w.Alias:
 		return false
@@ -171,20 +151,9 @@ func mayOverlap(f *ssa.Func, v, w *ssa.Value) bool {
 	case f.Distinct(a[0], b[0]):
 		return false
 	case len(a) == 2 && len(b) == 2:
-		x, m := splitOffset(a[1])
-		y, n := splitOffset(b[1])
+		x, m := a[1].SplitOffset()
+		y, n := b[1].SplitOffset()
 		return x != y || int32(m+v.Aux) == int32(n+w.Aux)
 	}
 	return true
-}
-
-// splitOffset writes v as a base, which is nil for a constant, plus a constant.
-func splitOffset(v *ssa.Value) (base *ssa.Value, offset int64) {
-	if v.Op == ssa.OpConst {
-		return nil, v.Aux
-	}
-	if n, ok := v.ConstOperand(ssa.OpAdd); ok {
-		return v.Args[0], n
-	}
-	return v, 0
 }

@@ -10,7 +10,7 @@ import (
 // checkGroup is the range checks in one block of indices that differ by small constants.
 type checkGroup struct {
 	base, length *ssa.Value // the base of constants is nil
-	offsets      interval
+	offsets      ssa.Interval
 	guards       []*ssa.Value
 }
 
@@ -54,14 +54,14 @@ func findCheckGroups(b *ssa.Block, groups []checkGroup) []checkGroup {
 		} else if cmp.Cond != ssa.Below {
 			continue
 		}
-		base, offset := splitOffset(index)
+		base, offset := index.SplitOffset()
 		if length.Op != ssa.OpLength || offset > nearby || offset < -nearby || base == nil && offset < 0 {
 			continue
 		}
 		if i := slices.IndexFunc(groups, func(g checkGroup) bool { return g.base == base && g.length == length }); i >= 0 {
-			groups[i].offsets, groups[i].guards = groups[i].offsets.union(exactly(offset)), append(groups[i].guards, v)
+			groups[i].offsets, groups[i].guards = groups[i].offsets.Union(ssa.Exactly(offset)), append(groups[i].guards, v)
 		} else if len(groups) < limit {
-			groups = append(groups, checkGroup{base, length, exactly(offset), []*ssa.Value{v}})
+			groups = append(groups, checkGroup{base, length, ssa.Exactly(offset), []*ssa.Value{v}})
 		}
 	}
 	return slices.DeleteFunc(groups, func(g checkGroup) bool { return len(g.guards) < 2 || len(g.guards) < 3 && g.base != nil })
@@ -72,9 +72,9 @@ func (g checkGroup) checkEnds(b *ssa.Block) {
 		b.Guard(b.Cmp(ssa.Below, index, g.length), g.guards[0].State, g.guards[0].Trap)
 	}
 	if g.base == nil {
-		check(b.Func.Const(ssa.Int, g.offsets.hi))
+		check(b.Func.Const(ssa.Int, g.offsets.Hi))
 		return
 	}
-	check(b.BinaryConst(ssa.OpAdd, g.base, g.offsets.lo))
-	check(b.BinaryConst(ssa.OpAdd, g.base, g.offsets.hi))
+	check(b.BinaryConst(ssa.OpAdd, g.base, g.offsets.Lo))
+	check(b.BinaryConst(ssa.OpAdd, g.base, g.offsets.Hi))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/ssa"
+	"github.com/moka/moka/tier2/vector"
 )
 
 // Options steer one run.
@@ -92,6 +93,8 @@ var passes = [...]pass{
 	{name: "traps", run: (*Optimizer).sinkIntoTraps},
 	{name: "assert", run: (*Optimizer).assertProofs, required: true},
 }
+
+func (o *Optimizer) vectorizeLoops() (changed bool) { return vector.Run(o.f, o.options.Target) }
 
 // Run optimises f and leaves it clean. It fails only if Options.Verify finds a broken graph.
 func (o *Optimizer) Run(f *ssa.Func, options Options) error { return o.run(f, options, passes[:]) }

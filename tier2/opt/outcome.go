@@ -87,8 +87,8 @@ func (a arrival) decide(cond *ssa.Value) (holds, known bool) {
 func (a arrival) successor() int {
 	b := a.merge
 	if b.Kind == ssa.BlockSwitch {
-		if key := a.interval(a.input(b.Control)); key.isOneValue() {
-			return b.SuccFor(int32(key.lo))
+		if key := a.interval(a.input(b.Control)); key.IsOneValue() {
+			return b.SuccFor(int32(key.Lo))
 		}
 		return -1
 	}

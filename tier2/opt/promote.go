@@ -3,30 +3,15 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
-
-// isOnlyPlace reports whether the loop touches no other memory that could be the invariant field that access does.
-func isOnlyPlace(l *ssa.Loop, access *ssa.Value) bool {
-	if access.Field == nil || !isTracked(access) || !areInvariant(l, addressOf(access)) {
-		return false
-	}
-	for _, b := range l.Blocks {
-		for _, v := range b.Values {
-			overlaps := (v.Op.Reads() || v.Op.Writes()) && (v.Alias == access.Alias || v.Alias == ssa.AnyMemory || v.Order != ssa.Plain)
-			if overlaps && !(isTracked(v) && sameAddress(v, access)) {
-				return false
-			}
-		}
-	}
-	return true
-}
 
 // mayCarry reports whether the field that v loads, and the loop changes, can be read once in front of it.
 func (h *hoister) mayCarry(v *ssa.Value) bool {
 	const limit = 4 // each takes a register
 	return v.Op.IsLoad() && h.writes&allMemory == 0 && !h.loop.HasInner && !v.Block.Func.Irreducible && len(h.carried) < limit && v.Block.Freq >= h.loop.Header.Freq/8 &&
-		!slices.ContainsFunc(h.carried, func(w *ssa.Value) bool { return w.Alias == v.Alias }) && isOnlyPlace(h.loop, v) && h.isSafeInFront(v)
+		!slices.ContainsFunc(h.carried, func(w *ssa.Value) bool { return w.Alias == v.Alias }) && loop.IsOnlyPlace(h.loop, v) && h.isSafeInFront(v)
 }
 
 // carry replaces the loop's loads of one field by what was last stored to it. The stores stay.
@@ -47,9 +32,9 @@ func (o *Optimizer) carry(l *ssa.Loop, load *ssa.Value) {
 		for _, v := range o.takeValues(b) {
 			b.Append(v)
 			switch {
-			case !isTracked(v) || v.Alias != like.Alias:
+			case !v.IsPlainAccess() || v.Alias != like.Alias:
 			case v.Op.IsStore():
-				current = b.Narrow(v.Kind, storedValue(v))
+				current = b.Narrow(v.Kind, v.StoredValue())
 			default:
 				v.ReplaceWith(current)
 			}
@@ -62,15 +47,15 @@ func (o *Optimizer) carry(l *ssa.Loop, load *ssa.Value) {
 // sinkStores leaves only the last of the stores that a loop makes to a field, if nothing in it can look or stop.
 func (o *Optimizer) sinkStores() (changed bool) {
 	for _, l := range o.f.Loops {
-		exit := lastTest(l)
+		exit := loop.LastTest(l)
 		if exit == nil || slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-			return b != exit && hasExit(l, b) || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op.NeedsState() })
+			return b != exit && loop.HasExit(l, b) || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op.NeedsState() })
 		}) {
 			continue
 		}
 		var after *ssa.Block
 		for _, v := range exit.Values {
-			if v.Op.IsStore() && isOnlyPlace(l, v) && isOnlyAccess(l, v) {
+			if v.Op.IsStore() && loop.IsOnlyPlace(l, v) && loop.IsOnlyAccess(l, v) {
 				if after == nil {
 					after = exit.SplitEdge(1 - slices.Index(exit.Succs, l.Latch()))
 				}
@@ -81,10 +66,4 @@ func (o *Optimizer) sinkStores() (changed bool) {
 		}
 	}
 	return changed
-}
-
-func isOnlyAccess(l *ssa.Loop, access *ssa.Value) bool {
-	return !slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v != access && isTracked(v) && v.Alias == access.Alias })
-	})
 }

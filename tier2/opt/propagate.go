@@ -142,8 +142,8 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 		return
 	}
 	for i, a := range v.Args {
-		if r := p.interval(a); r.isOneValue() && a.Op != ssa.OpConst && !v.Dereferences(i) {
-			v.Args[i] = p.f.Const(a.Type, r.lo)
+		if r := p.interval(a); r.IsOneValue() && a.Op != ssa.OpConst && !v.Dereferences(i) {
+			v.Args[i] = p.f.Const(a.Type, r.Lo)
 		}
 	}
 	before := len(b.Values)
@@ -164,9 +164,9 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 	p.memory.record(v)
 	switch v.Op {
 	case ssa.OpLoadElem, ssa.OpStoreElem:
-		p.narrow(v.Args[1], interval{0, everything(ssa.Int).hi})
+		p.narrow(v.Args[1], ssa.Between(0, ssa.IntervalOf(ssa.Int).Hi))
 	case ssa.OpNewArray:
-		p.narrow(v.Args[0], interval{0, layout.MaxArrayLength})
+		p.narrow(v.Args[0], ssa.Between(0, layout.MaxArrayLength))
 	}
 }
 
@@ -190,19 +190,19 @@ func (p *propagator) simpler(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	if w := p.reduce(b, v); w != nil {
 		return w
 	}
-	if isTracked(v) && v.Op.IsLoad() {
+	if v.IsPlainAccess() && v.Op.IsLoad() {
 		if earlier := p.memory.lastAccess(p.f, v); earlier != nil {
 			if earlier.Op.IsStore() {
-				return b.Narrow(v.Kind, storedValue(earlier))
+				return b.Narrow(v.Kind, earlier.StoredValue())
 			}
 			return earlier
 		}
 	}
-	r := everything(v.Type)
+	r := ssa.IntervalOf(v.Type)
 	if v.Type.IsInteger() {
 		r = p.evaluate(v)
-		if r.isOneValue() && !v.HasEffect() {
-			return p.f.Const(v.Type, r.lo)
+		if r.IsOneValue() && !v.HasEffect() {
+			return p.f.Const(v.Type, r.Lo)
 		}
 	}
 	if isNumbered(v) {
@@ -216,14 +216,14 @@ func (p *propagator) simpler(b *ssa.Block, v *ssa.Value) *ssa.Value {
 }
 
 func (p *propagator) storesWhatIsThere(store *ssa.Value) bool {
-	if !isTracked(store) {
+	if !store.IsPlainAccess() {
 		return false
 	}
 	earlier := p.memory.lastAccess(p.f, store)
 	if earlier != nil && earlier.Op.IsStore() {
-		earlier = storedValue(earlier)
+		earlier = earlier.StoredValue()
 	}
-	return earlier == storedValue(store)
+	return earlier == store.StoredValue()
 }
 
 func (p *propagator) visitEnding(b *ssa.Block) {
@@ -236,8 +236,8 @@ func (p *propagator) visitEnding(b *ssa.Block) {
 			b.Control = p.f.Bool(holds)
 		}
 	case ssa.BlockSwitch:
-		if r := p.interval(b.Control); r.isOneValue() {
-			b.Control = p.f.Const(ssa.Int, r.lo)
+		if r := p.interval(b.Control); r.IsOneValue() {
+			b.Control = p.f.Const(ssa.Int, r.Lo)
 		}
 	}
 	for _, s := range b.Succs {
@@ -253,7 +253,7 @@ func (p *propagator) mergeInto(to, from *ssa.Block) {
 	p.learnEdge(from, to)
 	for _, phi := range to.Phis {
 		input, merged := *p.belief(phi.Args[edge].Resolved()), p.merged.at(phi.ID)
-		null := exactly(0)
+		null := ssa.Exactly(0)
 		switch {
 		case !merged.set:
 			*merged = input
@@ -266,7 +266,7 @@ func (p *propagator) mergeInto(to, from *ssa.Block) {
 		default:
 			merged.facts = merged.facts.Or(input.facts)
 		}
-		merged.interval = merged.interval.union(input.interval)
+		merged.interval = merged.interval.Union(input.interval)
 	}
 	p.forget(learned)
 }

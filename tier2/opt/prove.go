@@ -5,9 +5,9 @@ import "github.com/moka/moka/tier2/ssa"
 // decide tells, if it can, whether cond is other than zero here.
 func (k *knowledge) decide(cond *ssa.Value) (holds, known bool) {
 	switch r := k.interval(cond); {
-	case r.lo > 0 || r.hi < 0:
+	case r.Lo > 0 || r.Hi < 0:
 		return true, true
-	case r.isOneValue():
+	case r.IsOneValue():
 		return false, true
 	case cond.Op == ssa.OpCmp:
 		return k.compare(cond.Cond, cond.Args[0], cond.Args[1])
@@ -20,7 +20,7 @@ func (k *knowledge) decide(cond *ssa.Value) (holds, known bool) {
 // isInstance tells, if it can, whether x passes the test of an OpInstanceOf.
 func (k *knowledge) isInstance(x, test *ssa.Value) (holds, known bool) {
 	nullPasses, facts := test.Flags&ssa.NullPasses != 0, k.facts(x)
-	if k.interval(x) == exactly(0) {
+	if k.interval(x) == ssa.Exactly(0) {
 		return nullPasses, true
 	}
 	is, known := facts.IsInstance(test.Class)
@@ -54,26 +54,26 @@ func (k *knowledge) proves(c ssa.Cond, x, y *ssa.Value) bool {
 	rx, ry := k.interval(x), k.interval(y)
 	switch {
 	case c == ssa.Eq:
-		return x == y || rx.isOneValue() && rx == ry
+		return x == y || rx.IsOneValue() && rx == ry
 	case x.Type == ssa.Ref:
 		return y.IsNull() && k.facts(x).NonNull || x != y && x.Op == ssa.OpObjectConst && y.Op == ssa.OpObjectConst
 	case c == ssa.Ne && x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst:
 		return !k.facts(x.Args[0]).MayHaveClass(y.Class)
 	case c == ssa.Ne:
-		return rx.hi < ry.lo || ry.hi < rx.lo
+		return rx.Hi < ry.Lo || ry.Hi < rx.Lo
 	case c.IsUnsigned() && !k.isNonNegative(x):
 		return false
 	}
 	k.fuel = proofSteps
-	return k.atMost(x, y, -gapOf(c))
+	return k.atMost(x, y, -c.Gap())
 }
 
 func (k *knowledge) isNonNegative(v *ssa.Value) bool {
-	if k.interval(v).lo >= 0 {
+	if k.interval(v).Lo >= 0 {
 		return true
 	}
 	// A difference is not negative if its operands are in order, and it cannot overflow.
-	return v.Op == ssa.OpSub && k.interval(v.Args[1]).lo >= 0 && k.proves(ssa.Le, v.Args[1], v.Args[0])
+	return v.Op == ssa.OpSub && k.interval(v.Args[1]).Lo >= 0 && k.proves(ssa.Le, v.Args[1], v.Args[0])
 }
 
 // atMost tries to prove that x <= y+slack, as mathematical integers. It follows upper bounds of x and lower bounds of y.
@@ -81,8 +81,8 @@ func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 	if x == y {
 		return slack >= 0
 	}
-	all := everything(ssa.Long)
-	if bound := saturatedSum(k.interval(y).lo, slack); k.interval(x).hi <= bound && bound != all.lo {
+	all := ssa.IntervalOf(ssa.Long)
+	if bound := ssa.SaturatedSum(k.interval(y).Lo, slack); k.interval(x).Hi <= bound && bound != all.Lo {
 		return true
 	}
 	k.fuel--
@@ -90,18 +90,18 @@ func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 		return false
 	}
 	for r := range k.relationsOf(x) {
-		if r.other == y && isUpperBound(r.cond) && slack+gapOf(r.cond) >= 0 {
+		if r.other == y && isUpperBound(r.cond) && slack+r.cond.Gap() >= 0 {
 			return true
 		}
 	}
 	if k.boundedByOperands(x, y, slack) {
 		return true
 	}
-	if n, ok := smallOffset(y); ok && (n < 0 || k.interval(y.Args[0]).hi <= everything(y.Type).hi-n) && k.atMost(x, y.Args[0], slack+n) {
+	if n, ok := smallOffset(y); ok && (n < 0 || k.interval(y.Args[0]).Hi <= ssa.IntervalOf(y.Type).Hi-n) && k.atMost(x, y.Args[0], slack+n) {
 		return true
 	}
 	for r := range k.relationsOf(x) {
-		if isUpperBound(r.cond) && k.fuel > 0 && k.atMost(r.other, y, slack+gapOf(r.cond)) {
+		if isUpperBound(r.cond) && k.fuel > 0 && k.atMost(r.other, y, slack+r.cond.Gap()) {
 			return true
 		}
 	}
@@ -127,21 +127,21 @@ func (k *knowledge) boundedByOperands(x, y *ssa.Value, slack int64) bool {
 	case ssa.OpAdd:
 		// A sum that wraps upwards only gets smaller.
 		n, ok := smallOffset(x)
-		return ok && (n > 0 || ra.lo >= everything(x.Type).lo-n) && k.atMost(a, y, slack-n)
+		return ok && (n > 0 || ra.Lo >= ssa.IntervalOf(x.Type).Lo-n) && k.atMost(a, y, slack-n)
 	case ssa.OpSub:
-		return ra.lo >= -1 && rb.lo >= 0 && k.atMost(a, y, slack+min(rb.lo, 1))
+		return ra.Lo >= -1 && rb.Lo >= 0 && k.atMost(a, y, slack+min(rb.Lo, 1))
 	case ssa.OpMin:
 		return k.atMost(a, y, slack) || k.atMost(b, y, slack)
 	case ssa.OpMax:
 		return k.atMost(a, y, slack) && k.atMost(b, y, slack)
 	case ssa.OpAnd:
-		return ra.lo >= 0 && k.atMost(a, y, slack) || rb.lo >= 0 && k.atMost(b, y, slack)
+		return ra.Lo >= 0 && k.atMost(a, y, slack) || rb.Lo >= 0 && k.atMost(b, y, slack)
 	case ssa.OpShr, ssa.OpUshr:
-		return ra.lo >= 0 && k.atMost(a, y, slack)
+		return ra.Lo >= 0 && k.atMost(a, y, slack)
 	case ssa.OpDiv:
-		return ra.lo >= 0 && rb.lo >= 0 && k.atMost(a, y, slack)
+		return ra.Lo >= 0 && rb.Lo >= 0 && k.atMost(a, y, slack)
 	case ssa.OpRem, ssa.OpURem:
-		return rb.lo >= 0 && k.atMost(b, y, slack+1)
+		return rb.Lo >= 0 && k.atMost(b, y, slack+1)
 	}
 	return false
 }

@@ -32,7 +32,7 @@ func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 			return b.Select(f.Bool(holds), v.Args[1], v.Args[2])
 		}
 	case ssa.OpOverflows:
-		if _, ok := exactResult(ssa.Op(v.Aux), v.Args[0].Type, p.interval(v.Args[0]), p.interval(v.Args[1])); ok {
+		if _, ok := ssa.ExactInterval(ssa.Op(v.Aux), v.Args[0].Type, p.interval(v.Args[0]), p.interval(v.Args[1])); ok {
 			return f.Bool(false)
 		}
 	case ssa.OpLoadElem, ssa.OpStoreElem:
@@ -52,38 +52,38 @@ func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 func (p *propagator) foldIndex(access *ssa.Value) {
 	const limit = 1 << 16
 	index := access.Args[1]
-	if n, ok := index.ConstOperand(ssa.OpAdd); ok && p.last && -limit < n && n < limit && p.interval(index.Args[0]).lo >= 0 {
+	if n, ok := index.ConstOperand(ssa.OpAdd); ok && p.last && -limit < n && n < limit && p.interval(index.Args[0]).Lo >= 0 {
 		access.Args[1], access.Aux = index.Args[0], access.Aux+n
 	}
 }
 
-func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r interval) *ssa.Value {
+func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r ssa.Interval) *ssa.Value {
 	x, y := v.Args[0], v.Args[len(v.Args)-1]
 	switch v.Op {
 	case ssa.OpDiv, ssa.OpRem:
-		if r.lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 && bits.OnesCount64(uint64(y.Aux)) == 1 {
+		if r.Lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 && bits.OnesCount64(uint64(y.Aux)) == 1 {
 			if v.Op == ssa.OpDiv {
 				return b.Binary(ssa.OpUDiv, x, y)
 			}
 			return b.Binary(ssa.OpURem, x, y)
 		}
-		if r.lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 {
-			v.Aux = int64(max(bits.Len64(uint64(r.hi)), 1))
+		if r.Lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 {
+			v.Aux = int64(max(bits.Len64(uint64(r.Hi)), 1))
 		}
 	case ssa.OpConvert:
-		if v.Type == ssa.Long && r.lo >= 0 {
+		if v.Type == ssa.Long && r.Lo >= 0 {
 			return b.Unary(ssa.OpZeroExtend, ssa.Long, x)
 		}
 	case ssa.OpAnd:
-		if y.Op == ssa.OpConst && r.lo >= 0 && (uint64(1)<<r.magnitudeBits()-1)&^uint64(y.Aux) == 0 {
+		if y.Op == ssa.OpConst && r.Lo >= 0 && (uint64(1)<<r.MagnitudeBits()-1)&^uint64(y.Aux) == 0 {
 			return x
 		}
 	case ssa.OpNarrow:
-		if r.within(intervalOfKind(v.Kind, ssa.Int)) {
+		if r.Within(ssa.IntervalOfKind(v.Kind, ssa.Int)) {
 			return x
 		}
 	case ssa.OpAbs:
-		if r.lo >= 0 {
+		if r.Lo >= 0 {
 			return x
 		}
 	case ssa.OpMin, ssa.OpMax:

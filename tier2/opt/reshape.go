@@ -3,7 +3,9 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
+	"github.com/moka/moka/tier2/vector"
 )
 
 // reshapeLoops offers each loop to a change that copies blocks, and repairs the graph if any took it.
@@ -30,8 +32,8 @@ func (o *Optimizer) rotateLoops() bool {
 		hoisted = o.hoist(l, l.Blocks[:1]) || hoisted
 	}
 	return o.reshapeLoops(func(l *ssa.Loop) bool {
-		header, poll := l.Header, headerPoll(l)
-		if !isHot(l, 1.2) || poll == nil || !leaves(l, header) || lastTest(l) != nil || !o.duplicator.canCopy(sizeLimit, header) {
+		header, poll := l.Header, loop.HeaderPoll(l)
+		if !loop.IsHot(l, 1.2) || poll == nil || !loop.IsExitBranch(l, header) || loop.LastTest(l) != nil || !o.duplicator.canCopy(sizeLimit, header) {
 			return false
 		}
 		// The poll starts the new header. Resuming at the old one repeats it, so it must change nothing.
@@ -57,8 +59,8 @@ func (o *Optimizer) rotateLoops() bool {
 func (o *Optimizer) peelLoops() bool {
 	const sizeLimit = 100
 	return o.reshapeLoops(func(l *ssa.Loop) bool {
-		poll := headerPoll(l)
-		if l.HasInner || !isHot(l, 4) || poll == nil || poll.Flags&ssa.NoHoisting == 0 ||
+		poll := loop.HeaderPoll(l)
+		if l.HasInner || !loop.IsHot(l, 4) || poll == nil || poll.Flags&ssa.NoHoisting == 0 ||
 			!hasInvariantGuard(l) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
 			return false
 		}
@@ -79,7 +81,7 @@ func (o *Optimizer) flattenLoops() (changed bool) {
 	const sizeLimit = 128
 	left := map[*ssa.Block]int{}
 	for _, l := range o.f.Loops {
-		if rounds := constantRounds(l); rounds > 0 && !l.HasInner && l.Header.Freq >= 1 && rounds*codeSize(l.Blocks...) <= sizeLimit {
+		if rounds := constantRounds(l); rounds > 0 && !l.HasInner && l.Header.Freq >= 1 && rounds*ssa.CodeSize(l.Blocks...) <= sizeLimit {
 			left[l.Header] = rounds
 		}
 	}
@@ -88,7 +90,7 @@ func (o *Optimizer) flattenLoops() (changed bool) {
 			return false
 		}
 		left[l.Header]--
-		poll := headerPoll(l)
+		poll := loop.HeaderPoll(l)
 		o.peel(l)
 		if poll != nil {
 			o.duplicator.copies[poll.ID].Remove()
@@ -103,15 +105,15 @@ func (o *Optimizer) flattenLoops() (changed bool) {
 // constantRounds returns how often a loop that tests at its top goes round, or zero if that is unknown or more than a few.
 func constantRounds(l *ssa.Loop) int {
 	const few = 8
-	for t := range testsOf(l) {
-		if !isHeaderPhi(l, t.x) || t.block != l.Header {
+	for t := range loop.Tests(l) {
+		if !loop.IsHeaderPhi(l, t.X) || t.Block != l.Header {
 			continue
 		}
-		first, step := t.x.Args[ssa.EntryEdge], constantStep(t.x)
-		if first.Op != ssa.OpConst || t.y.Op != ssa.OpConst || t.x.Type != ssa.Int || !runsInto(t.cond, step) {
+		first, step := t.X.Args[ssa.EntryEdge], loop.ConstantStep(t.X)
+		if first.Op != ssa.OpConst || t.Y.Op != ssa.OpConst || t.X.Type != ssa.Int || !loop.RunsInto(t.Cond, step) {
 			continue
 		}
-		if distance := (t.y.Aux-first.Aux)*step/max(step, -step) - gapOf(t.cond); distance >= 0 && distance/max(step, -step) < few {
+		if distance := (t.Y.Aux-first.Aux)*step/max(step, -step) - t.Cond.Gap(); distance >= 0 && distance/max(step, -step) < few {
 			return int(distance/max(step, -step)) + 1
 		}
 	}
@@ -122,14 +124,14 @@ func hasInvariantGuard(l *ssa.Loop) bool {
 	writes := writesOf(l.Blocks...)
 	var invariant func(v *ssa.Value, depth int) bool
 	invariant = func(v *ssa.Value, depth int) bool {
-		if isInvariant(l, v) {
+		if loop.IsInvariant(l, v) {
 			return true
 		}
 		return depth > 0 && (isNumbered(v) || v.Op.IsLoad() && !writes.changes(v)) &&
 			!slices.ContainsFunc(v.Args, func(a *ssa.Value) bool { return !invariant(a, depth-1) })
 	}
 	return slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-		return runsEveryRound(l, b) && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
+		return loop.RunsEveryIteration(l, b) && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
 			return v.Op == ssa.OpGuard && invariant(v.Args[0], 4)
 		})
 	})
@@ -139,11 +141,11 @@ func hasInvariantGuard(l *ssa.Loop) bool {
 func (o *Optimizer) unswitchLoops() bool {
 	const sizeLimit = 100
 	return o.reshapeLoops(func(l *ssa.Loop) bool {
-		if l.HasInner || !isHot(l, 4) {
+		if l.HasInner || !loop.IsHot(l, 4) {
 			return false
 		}
 		i := slices.IndexFunc(l.Blocks, func(b *ssa.Block) bool {
-			return b.Kind == ssa.BlockIf && isInvariant(l, b.Control) && b.Freq >= l.Header.Freq/2
+			return b.Kind == ssa.BlockIf && loop.IsInvariant(l, b.Control) && b.Freq >= l.Header.Freq/2
 		})
 		if i < 0 || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
 			return false
@@ -172,7 +174,7 @@ func (o *Optimizer) separateLoops() (changed bool) {
 func rarePreds(l *ssa.Loop) (rare []*ssa.Block) {
 	const rareShare = 0.03
 	latch := l.Latch()
-	if !isHot(l, 8) || headerPoll(l) == nil {
+	if !loop.IsHot(l, 8) || loop.HeaderPoll(l) == nil {
 		return nil
 	}
 	for _, p := range latch.Preds {
@@ -191,7 +193,7 @@ func edgeFrequency(from, to *ssa.Block) float32 {
 func (o *Optimizer) splitLatches() bool {
 	return o.reshapeLoops(func(l *ssa.Loop) bool {
 		latch, rare := l.Latch(), rarePreds(l)
-		if l.HasInner || len(rare) == 0 || len(latch.Values) == 0 || suitsVectors(l, rare) || !o.duplicator.canCopy(threadLimit, latch) {
+		if l.HasInner || len(rare) == 0 || len(latch.Values) == 0 || vector.Suits(l, rare) || !o.duplicator.canCopy(threadLimit, latch) {
 			return false
 		}
 		o.bypass(latch, rare)
@@ -200,7 +202,7 @@ func (o *Optimizer) splitLatches() bool {
 }
 
 func (o *Optimizer) separate(l *ssa.Loop) bool {
-	header, latch, poll, preds := l.Header, l.Latch(), headerPoll(l), rarePreds(l)
+	header, latch, poll, preds := l.Header, l.Latch(), loop.HeaderPoll(l), rarePreds(l)
 	if len(preds) == 0 || len(latch.Values) > 0 {
 		return false
 	}
@@ -215,7 +217,7 @@ func (o *Optimizer) separate(l *ssa.Loop) bool {
 		merged.Facts, phi.Args[ssa.EntryEdge] = phi.Facts, merged
 	}
 	rare.Redirect(0, outer)
-	if state := entryState(l, outer); state != nil {
+	if state := loop.EntryState(l, outer); state != nil {
 		outer.Append(o.f.Clone(poll)).State = state
 	}
 	return true

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -85,7 +86,7 @@ func splitRareEdges(f *ssa.Func) (changed bool) {
 		for edge, pred := range b.Preds {
 			if l := pred.Loop; l != nil && len(pred.Succs) > 1 && !l.Contains(b) && slices.ContainsFunc(b.Phis, func(phi *ssa.Value) bool {
 				v := phi.Args[edge]
-				return v.Op.IsPure() && l.Contains(v.Block) && phiFedBy(l, v) == nil
+				return v.Op.IsPure() && l.Contains(v.Block) && loop.PhiFedBy(l, v) == nil
 			}) {
 				pred.SplitEdge(slices.Index(pred.Succs, b))
 				changed = true

@@ -23,14 +23,14 @@ func (o *Optimizer) dropOverwritten(b *ssa.Block) (changed bool) {
 	later := o.scratch[:0]
 	for _, v := range slices.Backward(b.Values) {
 		switch {
-		case isTracked(v) && v.Op.IsStore():
-			if slices.ContainsFunc(later, func(w *ssa.Value) bool { return sameAddress(v, w) }) {
+		case v.IsPlainAccess() && v.Op.IsStore():
+			if slices.ContainsFunc(later, func(w *ssa.Value) bool { return v.SameAddress(w) }) {
 				v.Remove()
 				changed = true
 			} else if len(later) < limit {
 				later = append(later, v)
 			}
-		case isTracked(v):
+		case v.IsPlainAccess():
 			later = slices.DeleteFunc(later, func(w *ssa.Value) bool { return mayOverlap(o.f, v, w) })
 		case v.HasEffect() || v.State != nil || v.Op.Reads():
 			later = later[:0]
@@ -50,7 +50,7 @@ func dropZeroStores(b *ssa.Block) (changed bool) {
 		case v.IsAllocation():
 			newest, stored = v, 0
 		case !clobbers:
-		case isTracked(v) && v.Args[0] == newest && storedValue(v).IsConst(0) && stored&(allMemory|1<<aliasBit(alias)) == 0:
+		case v.IsPlainAccess() && v.Args[0] == newest && v.StoredValue().IsConst(0) && stored&(allMemory|1<<aliasBit(alias)) == 0:
 			v.Remove()
 			changed = true
 		default:
@@ -72,7 +72,7 @@ func (o *Optimizer) dropBarriers(b *ssa.Block) {
 		switch {
 		case isSmallAllocation(v):
 			covered = append(covered, v)
-		case v.Op != ssa.OpStore && v.Op != ssa.OpStoreElem || v.Kind != layout.Reference || storedValue(v).IsNull():
+		case v.Op != ssa.OpStore && v.Op != ssa.OpStoreElem || v.Kind != layout.Reference || v.StoredValue().IsNull():
 		case slices.Contains(covered, v.Args[0]):
 			v.Flags |= ssa.NoBarrier
 		case v.Op == ssa.OpStore:

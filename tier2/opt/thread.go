@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -144,10 +145,10 @@ func (o *Optimizer) threadBranch(b *ssa.Block) bool {
 func (o *Optimizer) threadRestarts() bool {
 	return !o.f.Irreducible && o.reshapeLoops(func(l *ssa.Loop) bool {
 		header, key := l.Header, l.Header.Control
-		if header.Kind != ssa.BlockSwitch || !isHeaderPhi(l, key) || key.Args[ssa.EntryEdge].Op != ssa.OpConst {
+		if header.Kind != ssa.BlockSwitch || !loop.IsHeaderPhi(l, key) || key.Args[ssa.EntryEdge].Op != ssa.OpConst {
 			return false
 		}
-		latch, poll := l.Latch(), headerPoll(l)
+		latch, poll := l.Latch(), loop.HeaderPoll(l)
 		restarts := restartsOf(latch, key.Args[ssa.BackEdge])
 		if restarts == nil || poll == nil || !o.duplicator.canCopy(2*threadLimit+len(header.Succs), latch, header) {
 			return false

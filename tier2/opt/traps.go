@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -11,7 +12,7 @@ import (
 func (o *Optimizer) sinkIntoTraps() (changed bool) {
 	var blocks []*ssa.Block
 	for _, l := range o.f.Loops {
-		if !l.HasInner && isHot(l, 4) {
+		if !l.HasInner && loop.IsHot(l, 4) {
 			blocks = append(blocks, l.Blocks...)
 		}
 	}

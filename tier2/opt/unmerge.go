@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -30,9 +31,9 @@ func (o *Optimizer) unmergeObjects() (changed bool) {
 // as a sum of immutable values does. The rest of the loop then sees only its own objects.
 func (o *Optimizer) unmergeHeader(l *ssa.Loop) bool {
 	const sizeLimit = 160
-	if l.HasInner || !isHot(l, 3) || !slices.ContainsFunc(l.Header.Phis, func(phi *ssa.Value) bool {
+	if l.HasInner || !loop.IsHot(l, 3) || !slices.ContainsFunc(l.Header.Phis, func(phi *ssa.Value) bool {
 		first, next := phi.Args[ssa.EntryEdge], phi.Args[ssa.BackEdge]
-		return isRemovable(next) && !isInvariant(l, next) && !usedIn(l, next, letsEscape) && !usedIn(l, phi, letsEscape) &&
+		return isRemovable(next) && !loop.IsInvariant(l, next) && !usedIn(l, next, letsEscape) && !usedIn(l, phi, letsEscape) &&
 			(!isRemovable(first) || usedIn(l, first, func(*ssa.Value, int) bool { return true }))
 	}) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
 		return false

@@ -212,3 +212,37 @@ func (b *Block) NewPhi(t Type, args ...*Value) *Value {
 	b.Phis = append(b.Phis, phi)
 	return phi
 }
+
+// GotoWith ends b with a jump, and gives each phi of to its value.
+func (b *Block) GotoWith(to *Block, values []*Value) {
+	b.Goto(to)
+	for i, phi := range to.Phis {
+		phi.Args = append(phi.Args, values[i])
+	}
+}
+
+// AsUnsigned emits the unsigned v as an integer of type t.
+func (b *Block) AsUnsigned(v *Value, t Type) *Value {
+	if v.Type == Int && t == Long {
+		return b.Unary(OpZeroExtend, t, v)
+	}
+	return b.Unary(OpConvert, t, v)
+}
+
+// CodeSize estimates the instructions of the blocks.
+func CodeSize(blocks ...*Block) (size int) {
+	const heavy = 10
+	for _, b := range blocks {
+		size += len(b.Succs) - 1
+		for _, v := range b.Values {
+			switch {
+			case v.Op.IsAnnotation(), v.Op == OpPoll:
+			case v.Op.NeedsState() && v.Op != OpGuard:
+				size += heavy
+			default:
+				size++
+			}
+		}
+	}
+	return size
+}

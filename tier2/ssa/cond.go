@@ -59,3 +59,11 @@ func (c Cond) String() string {
 	}
 	return name
 }
+
+// Gap is the least difference between two integers in relation c.
+func (c Cond) Gap() int64 {
+	if c&Equal == 0 {
+		return 1
+	}
+	return 0
+}

@@ -1,4 +1,4 @@
-package opt
+package ssatest
 
 import (
 	"cmp"
@@ -184,7 +184,7 @@ func (m *machine) execute(v *ssa.Value) bool {
 		if v.Op == ssa.OpGuard && args[0].n != 0 {
 			return true
 		}
-		m.lostBet = v.Trap.Reason == safeBet || v.Trap.Reason == riskyBet
+		m.lostBet = v.Trap.Reason == jit.Predicate || v.Trap.Reason == jit.ProfilePredicate
 		m.seen = append(m.seen, m.snapshot(v.State))
 		return false
 	case ssa.OpReturn:

@@ -1,9 +1,10 @@
-package opt
+package vector
 
 import (
 	"math"
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -87,9 +88,9 @@ func (g *loopBody) asBound(test *expr) *expr {
 	from, to := least, least // the range, which may wrap round; one that would be all ints is empty, which is safe
 	switch test.cond {
 	case ssa.Lt, ssa.Le:
-		to = plus(limit, 1-gapOf(test.cond))
+		to = plus(limit, 1-test.cond.Gap())
 	case ssa.Gt, ssa.Ge:
-		from = plus(limit, gapOf(test.cond))
+		from = plus(limit, test.cond.Gap())
 	case ssa.Ne:
 		from, to = plus(limit, 1), limit
 	default:
@@ -108,10 +109,10 @@ func (g *loopBody) retryAtEdges() (tries *ssa.Value, finish func(tries *ssa.Valu
 	tries = outer.NewPhi(ssa.Int, g.f.Int(edgeRounds))
 	return tries, func(left *ssa.Value) {
 		const seldom = 0.1
-		next, latch, back := phiInputs(g.Loop, ssa.BackEdge), g.Latch(), g.f.NewBlock()
+		next, latch, back := loop.PhiInputs(g.Loop, ssa.BackEdge), g.Latch(), g.f.NewBlock()
 		onward := latch.SplitEdge(0)
 		latch.Detach()
 		latch.If(left, back, onward, seldom)
-		jumpWith(back, outer, append(next, back.BinaryConst(ssa.OpSub, left, 1)))
+		back.GotoWith(outer, append(next, back.BinaryConst(ssa.OpSub, left, 1)))
 	}
 }

@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"slices"
@@ -111,7 +111,7 @@ func (w *vectorWriter) summands(term *expr) (lane layout.Kind, size int, at func
 	for term.op == ssa.OpConvert && term.t == ssa.Int && term.wraps() && term.carry == nil && sizeFor(term.args[0].span) <= 4 {
 		term = term.args[0]
 	}
-	isShort := func(e *expr) bool { return w.sizeOf(e) <= 2 && e.span.within(laneInterval(layout.Short)) }
+	isShort := func(e *expr) bool { return w.sizeOf(e) <= 2 && e.span.Within(laneInterval(layout.Short)) }
 	dot := func(x, y *expr) func(int) *ssa.Value {
 		return func(i int) *ssa.Value {
 			return w.emit(instruction{op: ssa.OpLaneDot, lane: layout.Int}, w.vector(x, 2, i), w.vector(y, 2, i))
@@ -119,7 +119,7 @@ func (w *vectorWriter) summands(term *expr) (lane layout.Kind, size int, at func
 	}
 	size = w.sizeOf(term)
 	switch {
-	case size == 1 && term.span.lo >= 0:
+	case size == 1 && term.span.Lo >= 0:
 		return layout.Long, 1, func(i int) *ssa.Value { return w.sumsOfBytes(w.vector(term, 1, i)) }
 	case term.op == ssa.OpMul && term.carry == nil && isShort(term.args[0]) && isShort(term.args[1]):
 		return layout.Int, 2, dot(term.args[0], term.args[1])
@@ -295,7 +295,7 @@ func (w *vectorWriter) result(c *carry, stopped bool) *ssa.Value {
 	case c.high != nil: // what the high parts leave of the sum has no sign, and fits an int
 		high := b.Unary(ssa.OpConvert, ssa.Int, w.reduce(c.op, w.running[c][1].lane, w.running[c][1].now(stopped)))
 		low := b.Binary(ssa.OpSub, b.Unary(ssa.OpConvert, ssa.Int, w.reduce(c.op, a.lane, x)), b.BinaryConst(ssa.OpShl, high, highShift))
-		total = b.Binary(ssa.OpAdd, b.BinaryConst(ssa.OpShl, b.Unary(ssa.OpConvert, t, high), highShift), asUnsigned(b, low, t))
+		total = b.Binary(ssa.OpAdd, b.BinaryConst(ssa.OpShl, b.Unary(ssa.OpConvert, t, high), highShift), b.AsUnsigned(low, t))
 		total = b.Binary(c.op, w.first[c.index], total)
 	default:
 		total = b.Binary(c.op, w.first[c.index], b.Unary(ssa.OpConvert, t, w.reduce(c.op, a.lane, x)))

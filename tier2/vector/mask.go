@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"github.com/moka/moka/internal/runtime/layout"
@@ -167,24 +167,24 @@ func (w *vectorWriter) comparisonMask(test *expr, size, i int) mask {
 		return w.compare(c, x.t.Kind(), w.vector(x, size, i), w.vector(y, size, i))
 	}
 	r, lane := test.comparedInterval(), signedLane(size)
-	if r.lo >= 0 {
+	if r.Lo >= 0 {
 		c = c.Outcomes()
 	}
-	if !r.within(laneInterval(lane)) {
+	if !r.Within(laneInterval(lane)) {
 		lane = integerLane(size, r)
 	}
-	if y.span.within(laneInterval(lane)) {
+	if y.span.Within(laneInterval(lane)) {
 		return w.compare(c, lane, w.vector(x, size, i), w.vector(y, size, i))
 	}
 	// If the limit does not fit a lane, all lanes compare with it alike.
 	m := w.compare(c, lane, w.vector(x, size, i), w.vector(y, size, i))
 	limit, leave := w.scalar(y, 0), w.within(y.loop)
 	b, lanes := w.at.b, laneInterval(lane)
-	fits := b.Cmp(ssa.BelowEq, b.BinaryConst(ssa.OpSub, limit, lanes.lo), w.f.Const(y.t, lanes.hi-lanes.lo))
+	fits := b.Cmp(ssa.BelowEq, b.BinaryConst(ssa.OpSub, limit, lanes.Lo), w.f.Const(y.t, lanes.Hi-lanes.Lo))
 	if m.negated {
 		c = c.Negated(y.t)
 	}
-	fitting, otherwise := w.steadyMask(fits, size), w.steadyMask(b.Cmp(c, w.f.Const(y.t, r.lo), limit), size)
+	fitting, otherwise := w.steadyMask(fits, size), w.steadyMask(b.Cmp(c, w.f.Const(y.t, r.Lo), limit), size)
 	leave()
 	return mask{w.blend(lane, fitting, m.bits, otherwise.bits), m.negated}
 }

@@ -1,9 +1,10 @@
-package opt
+package vector
 
 import (
 	"math"
 	"slices"
 
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -91,23 +92,23 @@ func (g *loopBody) identity(op ssa.Op, t ssa.Type) *expr {
 	if t.IsFloat() {
 		x := math.Copysign(0, -1)
 		if op != ssa.OpAdd {
-			x = math.Inf(int(identityIn(op, interval{-1, 1})))
+			x = math.Inf(int(identityIn(op, ssa.Between(-1, 1))))
 		}
 		return g.conversion(t, g.invariant(g.f.Double(x)))
 	}
-	return g.number(t, identityIn(op, everything(t)))
+	return g.number(t, identityIn(op, ssa.IntervalOf(t)))
 }
 
-func identityIn(op ssa.Op, r interval) int64 {
+func identityIn(op ssa.Op, r ssa.Interval) int64 {
 	switch op {
 	case ssa.OpMul:
 		return 1
 	case ssa.OpAnd:
 		return -1
 	case ssa.OpMin:
-		return r.hi
+		return r.Hi
 	case ssa.OpMax:
-		return r.lo
+		return r.Lo
 	}
 	return 0
 }
@@ -139,7 +140,7 @@ func (g *loopBody) asReduction(c *carry) bool {
 
 // hasSlowTerms reports whether a round takes longer than the addition of floats that it must wait for anyway.
 func (g *loopBody) hasSlowTerms() bool {
-	return codeSize(g.Blocks...) > 16 || len(g.Blocks) > 2 ||
+	return ssa.CodeSize(g.Blocks...) > 16 || len(g.Blocks) > 2 ||
 		slices.ContainsFunc(g.Header.Values, func(v *ssa.Value) bool { return v.Op == ssa.OpDiv || v.Op == ssa.OpSqrt })
 }
 
@@ -267,7 +268,7 @@ func (g *loopBody) narrowSum(c *carry) {
 	}
 	r := c.term.span
 	c.term = g.conversion(ssa.Int, c.term)
-	if r.lo*strip < math.MinInt32 || r.hi*strip > math.MaxInt32 {
+	if r.Lo*loop.Strip < math.MinInt32 || r.Hi*loop.Strip > math.MaxInt32 {
 		c.high = g.binary(ssa.OpShr, c.term, g.number(ssa.Int, highShift))
 	}
 }

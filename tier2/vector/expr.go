@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"math"
@@ -39,7 +39,7 @@ type expr struct {
 	hidden bool // it takes a load or an inner loop to compute, and so cannot be known before the loop
 	test   bool // it is 0 or 1, and its vector form is a mask
 	byLane bool // it takes a scalar instruction for each lane
-	span   interval
+	span   ssa.Interval
 	needs  []*expr // the tests that make it safe to compute
 
 	next   *expr        // of a phi, the value for the next round
@@ -79,7 +79,7 @@ func (g *loopBody) invariant(v *ssa.Value) *expr {
 		if v.Op == ssa.OpConst {
 			e.op = v.Op
 		}
-		e.test = v.Type == ssa.Int && e.span.within(interval{0, 1})
+		e.test = v.Type == ssa.Int && e.span.Within(ssa.Between(0, 1))
 		g.exprs[v] = e
 	}
 	return g.exprs[v]
@@ -133,7 +133,7 @@ func (g *loopBody) intern(o operation) *expr {
 	}
 	g.interned[e.operation] = e
 	e.findStride()
-	e.span = resultInterval(o.op, o.t, o.kind, e.operands(), func(a *expr) interval { return a.span })
+	e.span = resultInterval(o.op, o.t, o.kind, e.operands(), func(a *expr) ssa.Interval { return a.span })
 	e.test = o.op == ssa.OpCmp || o.op >= ssa.OpAnd && o.op <= ssa.OpXor && o.args[0].test && o.args[1].test
 	if divides && e.motion == steady {
 		g.need(e, g.compare(ssa.Ne, o.args[1], g.number(o.t, 0)))
@@ -183,7 +183,7 @@ func (g *loopBody) compare(c ssa.Cond, x, y *expr) *expr {
 
 // cut returns x as an array of k gives it back.
 func (g *loopBody) cut(k layout.Kind, x *expr) *expr {
-	if k.Widened() == k || x.span.within(intervalOfKind(k, ssa.Int)) {
+	if k.Widened() == k || x.span.Within(ssa.IntervalOfKind(k, ssa.Int)) {
 		return x
 	}
 	return g.intern(operation{op: ssa.OpNarrow, t: ssa.Int, kind: k, args: [3]*expr{x}})
@@ -225,21 +225,21 @@ func (g *loopBody) simplified(o operation) *expr {
 	case o.op == ssa.OpRotateRight:
 		return g.binary(ssa.OpOr, g.binary(ssa.OpUshr, x, y), g.binary(ssa.OpShl, x, g.unary(ssa.OpNeg, ssa.Int, y)))
 	case o.op == ssa.OpDiv && isConstant && n > 1 && n&(n-1) == 0:
-		if x.span.lo < 0 {
+		if x.span.Lo < 0 {
 			x = g.binary(ssa.OpAdd, x, g.binary(ssa.OpAnd, g.binary(ssa.OpShr, x, g.number(ssa.Int, int64(o.t.Bits()-1))), g.number(o.t, n-1)))
 		}
 		return g.binary(ssa.OpShr, x, g.number(ssa.Int, int64(bits.TrailingZeros64(uint64(n)))))
 	case o.op == ssa.OpRem && max(x.motion, y.motion) != steady:
 		rest := g.binary(ssa.OpSub, x, g.binary(ssa.OpMul, g.binary(ssa.OpDiv, x, y), y))
 		if isConstant && n != 0 {
-			rest.span = rest.span.intersect(evaluateBinary(ssa.OpRem, o.t, x.span, y.span))
+			rest.span = rest.span.Intersect(ssa.BinaryInterval(ssa.OpRem, o.t, x.span, y.span))
 		}
 		return rest
-	case o.op == ssa.OpAbs && x.span.lo >= 0:
+	case o.op == ssa.OpAbs && x.span.Lo >= 0:
 		return x
-	case o.op == ssa.OpAbs && x.op == ssa.OpSub && sizeFor(x.args[0].span.union(x.args[1].span)) < 4: // a distance needs no wider lanes
+	case o.op == ssa.OpAbs && x.op == ssa.OpSub && sizeFor(x.args[0].span.Union(x.args[1].span)) < 4: // a distance needs no wider lanes
 		distance := g.binary(ssa.OpSub, g.binary(ssa.OpMax, x.args[0], x.args[1]), g.binary(ssa.OpMin, x.args[0], x.args[1]))
-		distance.span.lo = max(distance.span.lo, 0)
+		distance.span.Lo = max(distance.span.Lo, 0)
 		return distance
 	}
 	return g.intern(o)
@@ -339,65 +339,65 @@ func (g *loopBody) choice(cond, x, y *expr) *expr {
 const visibleDepth = 4
 
 // visibleInterval is what a look at v and the few values before it tells of it.
-func visibleInterval(v *ssa.Value, depth int) interval {
+func visibleInterval(v *ssa.Value, depth int) ssa.Interval {
 	switch {
 	case !v.Type.IsInteger():
-		return everything(ssa.Long)
+		return ssa.IntervalOf(ssa.Long)
 	case v.Op == ssa.OpConst:
-		return exactly(v.Aux)
+		return ssa.Exactly(v.Aux)
 	case depth == 0:
-		return everything(v.Type)
+		return ssa.IntervalOf(v.Type)
 	case v.Op == ssa.OpPhi && !v.Block.IsHeader():
 		r := visibleInterval(v.Args[0], depth-1)
 		for _, a := range v.Args[1:] {
-			r = r.union(visibleInterval(a, depth-1))
+			r = r.Union(visibleInterval(a, depth-1))
 		}
 		return r
 	case v.Op.IsLoad():
-		return intervalOfKind(v.Kind, v.Type)
+		return ssa.IntervalOfKind(v.Kind, v.Type)
 	case !v.Op.IsPure() && !v.Op.IsPinned():
-		return everything(v.Type)
+		return ssa.IntervalOf(v.Type)
 	}
-	return resultInterval(v.Op, v.Type, v.Kind, v.Args, func(a *ssa.Value) interval { return visibleInterval(a, depth-1) })
+	return resultInterval(v.Op, v.Type, v.Kind, v.Args, func(a *ssa.Value) ssa.Interval { return visibleInterval(a, depth-1) })
 }
 
 // resultInterval bounds an operation by its arguments alone, so that the bounds also hold in a lane whose round would not have come to it.
-func resultInterval[T any](op ssa.Op, t ssa.Type, k layout.Kind, args []T, of func(T) interval) interval {
-	all := everything(t)
+func resultInterval[T any](op ssa.Op, t ssa.Type, k layout.Kind, args []T, of func(T) ssa.Interval) ssa.Interval {
+	all := ssa.IntervalOf(t)
 	if !t.IsInteger() {
-		return everything(ssa.Long)
+		return ssa.IntervalOf(ssa.Long)
 	}
 	switch op {
 	case ssa.OpCmp:
-		return interval{0, 1}
+		return ssa.Between(0, 1)
 	case ssa.OpLoadElem, ssa.OpNarrow:
-		return intervalOfKind(k, t)
+		return ssa.IntervalOfKind(k, t)
 	case ssa.OpLength:
-		return interval{0, layout.MaxArrayLength}
+		return ssa.Between(0, layout.MaxArrayLength)
 	case ssa.OpBitCount:
-		return interval{0, 64}
+		return ssa.Between(0, 64)
 	case ssa.OpSelect:
-		return of(args[1]).union(of(args[2]))
+		return of(args[1]).Union(of(args[2]))
 	case ssa.OpZeroExtend:
-		if x := of(args[0]); x.lo >= 0 {
+		if x := of(args[0]); x.Lo >= 0 {
 			return x
 		}
-		return interval{0, math.MaxUint32}
+		return ssa.Between(0, math.MaxUint32)
 	case ssa.OpConvert:
-		if x := of(args[0]); x.within(all) {
+		if x := of(args[0]); x.Within(all) {
 			return x
 		}
 	case ssa.OpNeg:
-		if x := of(args[0]); x.lo > all.lo {
-			return interval{-x.hi, -x.lo}
+		if x := of(args[0]); x.Lo > all.Lo {
+			return ssa.Between(-x.Hi, -x.Lo)
 		}
 	case ssa.OpAbs:
-		if x := of(args[0]); x.lo > all.lo {
-			return interval{0, max(x.hi, -x.lo)}
+		if x := of(args[0]); x.Lo > all.Lo {
+			return ssa.Between(0, max(x.Hi, -x.Lo))
 		}
 	default:
 		if len(args) == 2 {
-			return evaluateBinary(op, t, of(args[0]), of(args[1]))
+			return ssa.BinaryInterval(op, t, of(args[0]), of(args[1]))
 		}
 	}
 	return all

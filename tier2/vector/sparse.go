@@ -1,10 +1,11 @@
-package opt
+package vector
 
 import (
 	"math/bits"
 	"slices"
 
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -163,13 +164,13 @@ func (r roundWriter) value(e *expr) *ssa.Value {
 	return r.values[e]
 }
 
-// suitsVectors reports whether the rare ways through a loop only store elements and add to sums. A vector loop
+// Suits reports whether the rare ways through a loop only store elements and add to sums. A vector loop
 // does that better by itself than by stopping each time.
-func suitsVectors(l *ssa.Loop, rare []*ssa.Block) bool {
+func Suits(l *ssa.Loop, rare []*ssa.Block) bool {
 	latch := l.Latch()
 	for _, p := range rare {
 		for _, phi := range latch.Phis {
-			v, own := phi.Args[latch.PredIndex(p)], phiFedBy(l, phi)
+			v, own := phi.Args[latch.PredIndex(p)], loop.PhiFedBy(l, phi)
 			if own != nil && v != own && (v.Op != ssa.OpAdd || v.Args[0] != own) {
 				return false
 			}

@@ -1,9 +1,10 @@
-package opt
+package vector
 
 import (
 	"slices"
 
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -70,7 +71,7 @@ func (g *loopBody) load(a *arrayAccess) *expr {
 	a.lags = g.readsLastRound(a)
 	if a.lags {
 		e = g.newPhi(ssa.TypeOf(a.kind), nil)
-		e.span, e.hidden, e.access = intervalOfKind(a.kind, e.t), true, a
+		e.span, e.hidden, e.access = ssa.IntervalOfKind(a.kind, e.t), true, a
 		e.carry = &carry{phi: e, index: -1}
 		g.carries = append(g.carries, e.carry)
 	} else if e = g.intern(operation{op: ssa.OpLoadElem, t: ssa.TypeOf(a.kind), kind: a.kind, args: [3]*expr{a.array, a.index}}); e.access == nil {
@@ -109,10 +110,10 @@ func (g *loopBody) readsLastRound(a *arrayAccess) bool {
 		return false
 	}
 	s := stores[0]
-	if s.Op != ssa.OpStoreElem || s.Args[0] != a.array.value || s.Kind != a.kind || !runsEveryRound(g.Loop, s.Block) {
+	if s.Op != ssa.OpStoreElem || s.Args[0] != a.array.value || s.Kind != a.kind || !loop.RunsEveryIteration(g.Loop, s.Block) {
 		return false
 	}
-	base, offset := splitOffset(s.Args[1])
+	base, offset := s.Args[1].SplitOffset()
 	return base != nil && g.exprs[base] == a.base && offset == a.offset+a.index.stride
 }
 
@@ -156,7 +157,7 @@ func (g *loopBody) checkAccesses() bool {
 		}
 	}
 	for _, a := range g.accesses {
-		conditional := !runsEveryRound(g.Loop, a.blocks[0])
+		conditional := !loop.RunsEveryIteration(g.Loop, a.blocks[0])
 		g.hasEdges = g.hasEdges || a.regular && conditional && a.offset*a.index.stride < 0
 		if a.regular && (g.mayStop || len(g.bounds) > 0 || conditional) { // a lane may come to what its round never would
 			g.check(a.inRange)
@@ -248,7 +249,7 @@ func (g *loopBody) keepsDistance(s, a *arrayAccess, before bool, rounds int) *ex
 
 // neverMeets tests that two accesses keep to different parts of an array.
 func (g *loopBody) neverMeets(x, y *arrayAccess) *expr {
-	repeats := g.invariant(asUnsigned(g.Preheader(), g.repeats(g.Preheader()), ssa.Long))
+	repeats := g.invariant(g.Preheader().AsUnsigned(g.BackEdgeCount(g.Preheader()), ssa.Long))
 	ends := func(a *arrayAccess) (low, high *expr) {
 		first := g.conversion(ssa.Long, g.atStart(a.index))
 		last := g.binary(ssa.OpAdd, first, g.binary(ssa.OpMul, g.binary(ssa.OpAnd, repeats, g.number(ssa.Long, 1<<32-1)), g.number(ssa.Long, a.index.stride)))

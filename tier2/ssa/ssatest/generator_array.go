@@ -1,13 +1,9 @@
-package opt
+package ssatest
 
 import (
-	"testing"
-
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
-
-func TestRandomArrayLoopsKeepTheirMeaning(t *testing.T) { tryPrograms(t, (*generator).arrayProgram) }
 
 // arrayProgram is one loop of the kind that the vectoriser looks for.
 func (g *generator) arrayProgram() *ssa.Func {

@@ -1,16 +1,17 @@
-package opt
+package vector
 
 import (
 	"slices"
 
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
 // loopBody is what one round of a counted loop does.
 type loopBody struct {
-	countedLoop
+	loop.Counted
 	vectorUnit
 	f *ssa.Func
 
@@ -44,11 +45,11 @@ type nest struct {
 }
 
 // analyzeBody returns nil for a loop that cannot run on vectors.
-func analyzeBody(c countedLoop, unit vectorUnit) *loopBody {
+func analyzeBody(c loop.Counted, unit vectorUnit) *loopBody {
 	uneven := map[*ssa.Value]bool{}
 	for {
 		g := &loopBody{
-			countedLoop: c, vectorUnit: unit, f: c.Header.Func, current: c.Loop, uneven: uneven,
+			Counted: c, vectorUnit: unit, f: c.Header.Func, current: c.Loop, uneven: uneven,
 			exprs: map[*ssa.Value]*expr{}, interned: map[operation]*expr{}, paths: map[[2]*ssa.Block]*expr{},
 		}
 		g.always, g.never = g.number(ssa.Int, 1), g.number(ssa.Int, 0)
@@ -73,7 +74,7 @@ func analyzeBody(c countedLoop, unit vectorUnit) *loopBody {
 }
 
 func (g *loopBody) newPhi(t ssa.Type, value *ssa.Value) *expr {
-	e := &expr{operation: operation{op: ssa.OpPhi, t: t, loop: g.current}, value: value, motion: varying, span: everything(t)}
+	e := &expr{operation: operation{op: ssa.OpPhi, t: t, loop: g.current}, value: value, motion: varying, span: ssa.IntervalOf(t)}
 	g.failed = g.failed || t == ssa.Ref
 	if value != nil {
 		g.exprs[value] = e
@@ -83,13 +84,13 @@ func (g *loopBody) newPhi(t ssa.Type, value *ssa.Value) *expr {
 
 func (g *loopBody) headerPhi(i int, phi *ssa.Value) *expr {
 	e := g.newPhi(phi.Type, phi)
-	e.stride = constantStep(phi)
+	e.stride = loop.ConstantStep(phi)
 	switch {
 	case e.stride != 0:
 		e.motion = linear
-	case !isLinear(g.Loop, phi, 1):
+	case !loop.IsLinear(g.Loop, phi, 1):
 		e.carry, e.hidden = &carry{phi: e, index: i}, true
-		e.span = visibleInterval(phi.Args[ssa.EntryEdge], visibleDepth).union(visibleInterval(phi.Args[ssa.BackEdge], visibleDepth))
+		e.span = visibleInterval(phi.Args[ssa.EntryEdge], visibleDepth).Union(visibleInterval(phi.Args[ssa.BackEdge], visibleDepth))
 		g.carries = append(g.carries, e.carry)
 	}
 	return e
@@ -128,15 +129,15 @@ func (g *loopBody) walkBlock(b *ssa.Block) {
 			}
 			g.check(cond)
 		case v.Field != nil && v.Op.IsStore():
-			g.failed = g.failed || b != g.block || !isOnlyPlace(g.Loop, v) || !isOnlyAccess(g.Loop, v) || phiFedBy(g.Loop, storedValue(v)) == nil
+			g.failed = g.failed || b != g.Block || !loop.IsOnlyPlace(g.Loop, v) || !loop.IsOnlyAccess(g.Loop, v) || loop.PhiFedBy(g.Loop, v.StoredValue()) == nil
 			g.fields = append(g.fields, v)
 		case v.Op.IsStore():
-			g.store(g.accessOf(v), g.expr(storedValue(v)))
+			g.store(g.accessOf(v), g.expr(v.StoredValue()))
 		case v.Op.IsLoad():
 			g.exprs[v] = g.load(g.accessOf(v))
 		}
 	}
-	if b.Control == nil || b == g.block {
+	if b.Control == nil || b == g.Block {
 		return
 	}
 	g.condition(b.Control)
@@ -151,7 +152,7 @@ func (g *loopBody) walkBlock(b *ssa.Block) {
 // Indices, and whether a row is null, are checked as the vector loop runs.
 func (g *loopBody) isArrayInEveryLane(access *ssa.Value) bool {
 	array, depth := access.Args[0], 0
-	for ; !isInvariant(g.Loop, array); array = array.Args[0] {
+	for ; !loop.IsInvariant(g.Loop, array); array = array.Args[0] {
 		if array.Op != ssa.OpLoadElem {
 			return false
 		}
@@ -253,7 +254,7 @@ func (g *loopBody) storesWithin(l *ssa.Loop) (elements []*arrayAccess) {
 			if !v.Op.IsStore() {
 				continue
 			}
-			if v.Op != ssa.OpStoreElem || !areInvariant(l, addressOf(v)) || !g.alwaysReaches(g.Header, b) {
+			if v.Op != ssa.OpStoreElem || !loop.AreInvariant(l, v.Address()) || !g.alwaysReaches(g.Header, b) {
 				g.failed = true
 				return nil
 			}
@@ -265,7 +266,7 @@ func (g *loopBody) storesWithin(l *ssa.Loop) (elements []*arrayAccess) {
 
 // expr returns the expression of a value whose loads have been walked.
 func (g *loopBody) expr(v *ssa.Value) *expr {
-	if isInvariant(g.Loop, v) {
+	if loop.IsInvariant(g.Loop, v) {
 		return g.invariant(v)
 	}
 	if g.exprs[v] == nil {

@@ -1,4 +1,4 @@
-package opt
+package ssatest
 
 import (
 	"math"
@@ -10,7 +10,6 @@ import (
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
-	"github.com/moka/moka/tier2/ssa/ssatest"
 )
 
 // prelude names the parameters, classes and fields of every random program.
@@ -79,8 +78,8 @@ type edge struct {
 }
 
 func newGenerator(t *testing.T, seed uint64) *generator {
-	f := ssatest.Parse(t, prelude)
-	ssatest.DropProofs(f)
+	f := Parse(t, prelude)
+	DropProofs(f)
 	names := f.Blocks[1].Values
 	g := &generator{
 		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8, arch: targetFor(seed).Arch,
@@ -382,8 +381,8 @@ func (g *generator) loop(body func()) {
 	g.merge(exits...)
 }
 
-// machine returns one with fresh, random parameters.
-func (g *generator) machine(seed uint64) *machine {
+// newMachine returns one with fresh, random parameters.
+func (g *generator) newMachine(seed uint64) *machine {
 	r := rand.New(rand.NewPCG(seed, 2))
 	m := &machine{boxField: g.value, arch: g.arch}
 	size := int64(2 + r.IntN(2)*r.IntN(40) + r.IntN(2)*r.IntN(g.longest))

@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"math"
@@ -104,13 +104,13 @@ func (e *expr) wraps() bool {
 }
 
 // sizeFor returns the size of the smallest lanes that hold all of r.
-func sizeFor(r interval) int {
+func sizeFor(r ssa.Interval) int {
 	for size := 1; size < 4; size *= 2 {
-		if r.within(laneInterval(integerLane(size, r))) {
+		if r.Within(laneInterval(integerLane(size, r))) {
 			return size
 		}
 	}
-	if r.within(everything(ssa.Int)) {
+	if r.Within(ssa.IntervalOf(ssa.Int)) {
 		return 4
 	}
 	return 8
@@ -119,8 +119,8 @@ func sizeFor(r interval) int {
 func sizeOfBits(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)/8) }
 
 // integerLane returns the lanes of a size for the integers in r. Only the narrow ones come without a sign.
-func integerLane(size int, r interval) layout.Kind {
-	if r.lo >= 0 {
+func integerLane(size int, r ssa.Interval) layout.Kind {
+	if r.Lo >= 0 {
 		return [...]layout.Kind{1: layout.Boolean, 2: layout.Char, 4: layout.Int, 8: layout.Long}[size]
 	}
 	return signedLane(size)
@@ -130,7 +130,7 @@ func signedLane(size int) layout.Kind {
 	return [...]layout.Kind{1: layout.Byte, 2: layout.Short, 4: layout.Int, 8: layout.Long}[size]
 }
 
-func laneInterval(k layout.Kind) interval { return intervalOfKind(k, ssa.TypeOf(k)) }
+func laneInterval(k layout.Kind) ssa.Interval { return ssa.IntervalOfKind(k, ssa.TypeOf(k)) }
 
 func (e *expr) lane(size int) layout.Kind {
 	if e.t.IsFloat() {
@@ -182,12 +182,12 @@ func (e *expr) findSize() int {
 		if e.op == ssa.OpMul {
 			size = max(size, 2)
 		}
-	case (e.op == ssa.OpShr || e.op == ssa.OpUshr && x.span.lo >= 0) && byConstant:
+	case (e.op == ssa.OpShr || e.op == ssa.OpUshr && x.span.Lo >= 0) && byConstant:
 		size = max(size, min(sizeFor(x.span), sizeOfBits(e.demand+e.shiftCount())))
 	case e.op == ssa.OpUshr && byConstant:
 		size = max(size, sizeOfBits(e.demand+e.shiftCount()))
 	case e.op == ssa.OpMin, e.op == ssa.OpMax:
-		size = max(size, sizeFor(x.span.union(y.span)))
+		size = max(size, sizeFor(x.span.Union(y.span)))
 	case e.op == ssa.OpAbs:
 		size = max(size, sizeFor(x.span), sizeFor(e.span))
 	case e.op == ssa.OpDiv:
@@ -202,12 +202,12 @@ func (e *expr) findSize() int {
 }
 
 // comparedInterval returns the values that the lanes of a comparison of integers must hold. A steady limit need not fit.
-func (e *expr) comparedInterval() interval {
+func (e *expr) comparedInterval() ssa.Interval {
 	x, y := e.args[0], e.args[1]
-	r := x.span.union(y.span)
+	r := x.span.Union(y.span)
 	switch {
-	case e.cond.IsUnsigned() && r.lo < 0:
-		return everything(x.t)
+	case e.cond.IsUnsigned() && r.Lo < 0:
+		return ssa.IntervalOf(x.t)
 	case y.motion == steady && y.op != ssa.OpConst && sizeFor(x.span) < 4:
 		return x.span
 	}
@@ -215,15 +215,15 @@ func (e *expr) comparedInterval() interval {
 }
 
 // shortReciprocal returns how the upper half of a product of 16 bits, shifted right, divides by a constant.
-func shortReciprocal(x, divisor interval) (factor int64, shift int, ok bool) {
-	n := divisor.lo
-	if !divisor.isOneValue() || n < 2 || n > math.MaxUint16 || !x.within(laneInterval(layout.Char)) {
+func shortReciprocal(x, divisor ssa.Interval) (factor int64, shift int, ok bool) {
+	n := divisor.Lo
+	if !divisor.IsOneValue() || n < 2 || n > math.MaxUint16 || !x.Within(laneInterval(layout.Char)) {
 		return 0, 0, false
 	}
 	for shift := range 16 {
 		scale := int64(1) << (16 + shift)
 		factor = (scale + n - 1) / n
-		if factor <= math.MaxUint16 && (factor*n-scale)*x.hi < scale {
+		if factor <= math.MaxUint16 && (factor*n-scale)*x.Hi < scale {
 			return factor, shift, true
 		}
 	}

@@ -1,4 +1,4 @@
-package opt
+package ssatest
 
 import (
 	"encoding/binary"
@@ -8,6 +8,9 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
+
+// shuffleBlock is the bytes of a vector that a shuffle can reach.
+const shuffleBlock = 16
 
 // lane returns lane i of a vector, or a scalar as it is.
 func (d datum) lane(k layout.Kind, i int) int64 {
@@ -37,6 +40,7 @@ func elementOf(v *ssa.Value, index int64, i int) int64 {
 func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 	lane, count := v.Shape.Lane, v.Shape.Count
 	t, result := ssa.TypeOf(lane), make([]byte, 0, v.Shape.Size())
+	signed := [...]layout.Kind{layout.Byte, layout.Short, layout.Int, layout.Long}
 	at := func(arg, i int) int64 { return args[arg].lane(lane, i) }
 	converted := func(n int64) int64 {
 		from := ssa.TypeOf(v.Kind)
@@ -69,7 +73,7 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 		case ssa.OpLaneCmp:
 			n = -truth(related(v.Cond, t, at(0, i), at(1, i)))
 		case ssa.OpBlend:
-			n = at(2+int(args[0].lane(signedLane(int(lane.Size())), i)), i)
+			n = at(2+int(args[0].lane(signed[lane.Shift()], i)), i)
 		case ssa.OpLaneMix:
 			n = at(int(v.Aux>>i&1), i)
 		case ssa.OpLaneConvert:
@@ -78,14 +82,14 @@ func (m *machine) executeVector(v *ssa.Value, args []datum) datum {
 			n = converted(args[0].lane(v.Kind, int(v.Aux)*count+i))
 		case ssa.OpLaneNarrow:
 			n = converted(args[2*i/count].lane(v.Kind, i%(count/2)))
-			if lane.Size() < 4 && !exactly(n).within(laneInterval(lane)) {
+			if lane.Size() < 4 && !ssa.Exactly(n).Within(ssa.IntervalOfKind(lane, t)) {
 				panic("a lane that does not fit")
 			}
 		case ssa.OpLaneReverse:
 			n = at(0, count-1-i)
 		case ssa.OpLaneShuffle:
 			if pick := at(1, i); pick >= 0 {
-				n = at(0, i&^(blockSize-1)+int(pick))
+				n = at(0, i&^(shuffleBlock-1)+int(pick))
 			}
 		case ssa.OpLaneSlide:
 			n = int64(slices.Concat(args[0].bytes, args[1].bytes)[count-int(v.Aux)+i])

@@ -1,4 +1,4 @@
-package opt
+package vector
 
 import (
 	"math"
@@ -51,7 +51,7 @@ func (w *vectorWriter) shifted(op ssa.Op, lane layout.Kind, x *ssa.Value, count 
 	case count >= 8*size:
 		return w.constant(lane, 0)
 	case size > 1:
-		return w.lanewise(op, integerLane(size, exactly(0)), x, w.f.Int(int32(count)))
+		return w.lanewise(op, integerLane(size, ssa.Exactly(0)), x, w.f.Int(int32(count)))
 	}
 	kept := int64(math.MaxUint8) >> count
 	if op == ssa.OpShl {
@@ -113,7 +113,7 @@ func (w *vectorWriter) divide(e *expr, size, i int) *ssa.Value {
 		const oddWords = 0b10101010
 		high := w.mix(w.upperWords(w.product(0, x, factor)), w.product(0, w.upperWords(x), factor), oddWords)
 		quotient := w.shiftedRight(lane, true, w.lanewise(ssa.OpAdd, lane, high, x), shift)
-		if dividend.span.lo < 0 {
+		if dividend.span.Lo < 0 {
 			quotient = w.lanewise(ssa.OpSub, lane, quotient, w.shiftedRight(lane, true, x, 31))
 		}
 		if n < 0 {

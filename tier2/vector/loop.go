@@ -1,10 +1,11 @@
-package opt
+package vector
 
 import (
 	"math"
 	"slices"
 
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -28,7 +29,7 @@ func (at progress) meeting() progress {
 	return progress{b, slices.Clone(b.Phis[:n]), b.Phis[n], b.Phis[n+1]}
 }
 
-func (at progress) jumpTo(meeting progress) { jumpWith(at.b, meeting.b, at.all()) }
+func (at progress) jumpTo(meeting progress) { at.b.GotoWith(meeting.b, at.all()) }
 
 // goOnIf jumps to a meeting unless cond holds.
 func (at *progress) goOnIf(cond *ssa.Value, odds float32, otherwise progress) {
@@ -47,7 +48,7 @@ func lesserUnsigned(b *ssa.Block, x, y *ssa.Value) *ssa.Value {
 }
 
 // apply puts a main vector loop in front of the counted loop, and perhaps a shorter one for what that leaves.
-func (p vectorPlan) apply(o *Optimizer) {
+func (p vectorPlan) apply() {
 	const likely = 0.98
 	width, rest, trips := p.width(), p, p.Trips
 	mayRepeat := p.repeatable() != p.never && (p.count() >= 8 || p.size >= 16) // else the scalar rounds are quicker
@@ -60,15 +61,15 @@ func (p vectorPlan) apply(o *Optimizer) {
 	if p.hasEdges {
 		tries, retry = p.retryAtEdges()
 	} else {
-		p.align(o)
+		p.align()
 	}
 	tests, repeatable := p.dependences(p.batch(width)), p.never.value
 	if mayRepeat {
 		repeatable = p.repeatable().value
 	}
-	exit := p.openExit()
+	exit := p.OpenExit()
 	at := p.start(exit != nil)
-	tests = append(tests, p.invariant(p.cannotWrap(at.b)))
+	tests = append(tests, p.invariant(p.CannotWrap(at.b)))
 	for _, bound := range p.bounds {
 		tests = append(tests, p.atStart(bound))
 	}
@@ -91,28 +92,28 @@ func (p vectorPlan) apply(o *Optimizer) {
 			odds = 0.9
 		}
 		end.b.If(end.b.Binary(ssa.OpAnd, end.last, end.b.Not(end.left)), finished, unfinished, odds)
-		jumpWith(finished, exit, end.values)
+		finished.GotoWith(exit, end.values)
 		end.b = unfinished
 	}
-	counter := slices.Index(p.Header.Phis, p.counter)
+	counter := slices.Index(p.Header.Phis, p.Counter)
 	tries = end.b.Select(end.b.Cmp(ssa.Eq, end.values[counter], first[counter]), tries, p.never.value)
 	end.b.Goto(join)
-	enterWith(p.Loop, end.values)
+	loop.EnterWith(p.Loop, end.values)
 	// A few rounds are left for the counted loop.
 	p.Trips = float32(width+1) / 2
-	out := p.exitEdge()
-	p.block.Odds[out], p.block.Odds[1-out] = 1/p.Trips, 1-1/p.Trips
+	out := p.ExitEdge()
+	p.Block.Odds[out], p.Block.Odds[1-out] = 1/p.Trips, 1-1/p.Trips
 	retry(tries)
 }
 
 // start counts the rounds for the vector loops: those whose indices are in range, and the last only if the counted loop can be skipped.
 func (g *loopBody) start(skips bool) progress {
 	b := g.Preheader()
-	all := g.repeats(b)
+	all := g.BackEdgeCount(b)
 	if skips {
 		all = b.BinaryConst(ssa.OpAdd, all, 1)
 	}
-	at := progress{b: b, values: phiInputs(g.Loop, ssa.EntryEdge), left: all}
+	at := progress{b: b, values: loop.PhiInputs(g.Loop, ssa.EntryEdge), left: all}
 	if all.Type == ssa.Long {
 		at.left = b.Unary(ssa.OpConvert, ssa.Int, lesserUnsigned(b, all, g.f.Long(math.MaxUint32)))
 	}
@@ -127,12 +128,12 @@ func (g *loopBody) start(skips bool) progress {
 		}
 		at.left = lesserUnsigned(b, at.left, b.BinaryConst(ssa.OpAdd, b.BinaryConst(ssa.OpUDiv, room, max(index.stride, -index.stride)), 1))
 	}
-	at.last = b.Cmp(ssa.Eq, asUnsigned(b, at.left, all.Type), all)
+	at.last = b.Cmp(ssa.Eq, b.AsUnsigned(at.left, all.Type), all)
 	return at
 }
 
 // align runs the first few rounds of a long loop apart, so that no vector of one access straddles a cache line. It prefers a store.
-func (p vectorPlan) align(o *Optimizer) {
+func (p vectorPlan) align() {
 	const leastVectors = 64
 	accesses := slices.Concat(p.stores, p.accesses)
 	i := slices.IndexFunc(accesses, func(a *arrayAccess) bool {
@@ -149,9 +150,9 @@ func (p vectorPlan) align(o *Optimizer) {
 	}
 	array := b.BinaryConst(ssa.OpShl, b.Unary(ssa.OpBitcast, ssa.Int, a.array.value), layout.RefShift-shift)
 	position := b.BinaryConst(ssa.OpAdd, b.Binary(ssa.OpAdd, array, p.atStart(a.index).value), int64(layout.ArrayBase(a.kind))>>shift)
-	rounds, repeats := b.BinaryConst(ssa.OpAnd, b.Unary(ssa.OpNeg, ssa.Int, position), lanes-1), p.repeats(b)
+	rounds, repeats := b.BinaryConst(ssa.OpAnd, b.Unary(ssa.OpNeg, ssa.Int, position), lanes-1), p.BackEdgeCount(b)
 	p.Trips = float32(lanes) / 2
-	o.unroll(newFastLoop(p.countedLoop, 1, lesserUnsigned(b, asUnsigned(b, rounds, repeats.Type), repeats)))
+	p.AddPreLoop(lesserUnsigned(b, b.AsUnsigned(rounds, repeats.Type), repeats))
 	p.Trips = trips
 }
 
@@ -167,7 +168,7 @@ type stage struct {
 // writeStage emits a vector loop that does a strip of rounds, within one that polls and goes on to the next strip.
 func (p vectorPlan) writeStage(at progress, s stage) progress {
 	const usually, seldom = 0.9, 0.001
-	f, width, most, out := p.f, int64(s.width), int64(strip), at.meeting()
+	f, width, most, out := p.f, int64(s.width), int64(loop.Strip), at.meeting()
 	if len(p.nests) > 0 {
 		most = max(width, nestStrip)
 	}
@@ -203,10 +204,10 @@ func (p vectorPlan) writeStage(at progress, s stage) progress {
 	for _, store := range p.fields {
 		c := after.Append(f.Clone(store))
 		c.Proof = nil // the rounds just done would each have made this store
-		c.Args[len(c.Args)-1] = done.values[slices.Index(p.Header.Phis, phiFedBy(p.Loop, storedValue(store)))]
+		c.Args[len(c.Args)-1] = done.values[slices.Index(p.Header.Phis, loop.PhiFedBy(p.Loop, store.StoredValue()))]
 	}
 	done.goOnIf(after.Cmp(ssa.AboveEq, done.left, f.Const(ssa.Int, width)), again, out)
-	pollBefore(p.Loop, done.b, done.values)
+	loop.PollBefore(p.Loop, done.b, done.values)
 	done.jumpTo(first)
 	if w.failed {
 		panic("opt: a loop that passed its trial has no vector form")
@@ -216,7 +217,7 @@ func (p vectorPlan) writeStage(at progress, s stage) progress {
 
 // advanced returns what a linear phi of the header is so many rounds after it was from.
 func (g *loopBody) advanced(b *ssa.Block, phi *expr, from, rounds *ssa.Value) *ssa.Value {
-	return b.Binary(ssa.OpAdd, from, b.Binary(ssa.OpMul, asUnsigned(b, rounds, phi.t), invariantStep(g.Loop, phi.value)))
+	return b.Binary(ssa.OpAdd, from, b.Binary(ssa.OpMul, b.AsUnsigned(rounds, phi.t), loop.InvariantStep(g.Loop, phi.value)))
 }
 
 // close ends a vector loop that does so many rounds, and returns the block after it.
@@ -231,7 +232,7 @@ func (w *vectorWriter) close(rounds *ssa.Value, odds float32) *ssa.Block {
 		own := w.scalars[slice{e: phi}]
 		next := w.advanced(b, phi, own, step)
 		own.Args = append(own.Args, next)
-		if phi.value == w.counter {
+		if phi.value == w.Counter {
 			again = b.Cmp(ssa.Ne, next, w.advanced(entry, phi, own.Args[ssa.EntryEdge], rounds))
 		}
 	}

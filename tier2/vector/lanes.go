@@ -1,9 +1,10 @@
-package opt
+package vector
 
 import (
 	"math"
 
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -57,8 +58,8 @@ func (w *vectorWriter) resized(e *expr, size, i int) *ssa.Value {
 	}
 	x, y, from := w.vector(e, 2*size, 2*i), w.vector(e, 2*size, 2*i+1), signedLane(2*size)
 	if size < 4 && (!e.isWhole() || sizeFor(e.span) > size) {
-		lane = integerLane(size, exactly(0))
-		low := w.constant(from, laneInterval(lane).hi)
+		lane = integerLane(size, ssa.Exactly(0))
+		low := w.constant(from, laneInterval(lane).Hi)
 		x, y = w.lanewise(ssa.OpAnd, from, x, low), w.lanewise(ssa.OpAnd, from, y, low)
 	}
 	return w.narrowed(lane, from, x, y)
@@ -71,7 +72,7 @@ func (e *expr) asLoad() (*expr, layout.Kind) {
 	}
 	if n, ok := e.args[1].constant(); ok && e.op == ssa.OpAnd && e.carry == nil {
 		if load, from := e.args[0].asLoad(); load == e.args[0] && from.Size() < 4 && n == 1<<(8*from.Size())-1 {
-			return load, integerLane(int(from.Size()), exactly(n))
+			return load, integerLane(int(from.Size()), ssa.Exactly(n))
 		}
 	}
 	return nil, 0
@@ -97,7 +98,7 @@ func (w *vectorWriter) translate(e *expr, size, i int) *ssa.Value {
 		step := func() *ssa.Value {
 			defer w.within(nil)()
 			rounds := w.sequence(lane, func(n int) int64 { return int64(i*w.bytes/size + n) })
-			return w.lanewise(ssa.OpMul, lane, rounds, w.splat(lane, invariantStep(w.Loop, e.value)))
+			return w.lanewise(ssa.OpMul, lane, rounds, w.splat(lane, loop.InvariantStep(w.Loop, e.value)))
 		}
 		return w.lanewise(ssa.OpAdd, lane, w.splat(lane, w.scalar(e, 0)), step())
 	case ssa.OpLoadElem:
@@ -114,7 +115,7 @@ func (w *vectorWriter) translate(e *expr, size, i int) *ssa.Value {
 		if unused <= 0 || e.demand <= 8*int(e.kind.Size()) {
 			return arg(0)
 		}
-		return w.shiftedRight(integerLane(size, e.span), e.span.lo < 0, w.shifted(ssa.OpShl, lane, arg(0), unused), unused)
+		return w.shiftedRight(integerLane(size, e.span), e.span.Lo < 0, w.shifted(ssa.OpShl, lane, arg(0), unused), unused)
 	case ssa.OpZeroExtend:
 		return w.lanewise(ssa.OpAnd, lane, arg(0), w.constant(lane, math.MaxUint32))
 	case ssa.OpShl, ssa.OpShr, ssa.OpUshr:
@@ -124,10 +125,10 @@ func (w *vectorWriter) translate(e *expr, size, i int) *ssa.Value {
 		if e.op == ssa.OpShl {
 			return w.shifted(e.op, lane, arg(0), e.shiftCount())
 		}
-		return w.shiftedRight(lane, e.op == ssa.OpShr && x.span.lo < 0 && e.demand+e.shiftCount() > 8*size, arg(0), e.shiftCount())
+		return w.shiftedRight(lane, e.op == ssa.OpShr && x.span.Lo < 0 && e.demand+e.shiftCount() > 8*size, arg(0), e.shiftCount())
 	case ssa.OpMin, ssa.OpMax:
 		if e.t.IsInteger() {
-			lane = integerLane(size, x.span.union(y.span))
+			lane = integerLane(size, x.span.Union(y.span))
 		}
 	case ssa.OpAbs:
 		lane = x.lane(size)
@@ -136,7 +137,7 @@ func (w *vectorWriter) translate(e *expr, size, i int) *ssa.Value {
 			return w.divide(e, size, i)
 		}
 	case ssa.OpMul:
-		if lane == layout.Long && sizeFor(x.span.union(y.span)) <= 4 && x.isWhole() && (y.isWhole() || y.isInvariant()) {
+		if lane == layout.Long && sizeFor(x.span.Union(y.span)) <= 4 && x.isWhole() && (y.isWhole() || y.isInvariant()) {
 			return w.product(0, arg(0), arg(1))
 		}
 	case ssa.OpBitCount:

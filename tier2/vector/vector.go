@@ -1,9 +1,11 @@
-package opt
+// Package vector is the loop vectoriser.
+package vector
 
 import (
 	"slices"
 
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
@@ -32,15 +34,16 @@ func vectorUnitOf(t jit.Target) (vectorUnit, bool) {
 	return vectorUnit{bytes: 32, wide: true}, t.AVX >= 2
 }
 
-func (o *Optimizer) vectorizeLoops() (changed bool) {
-	unit, ok := vectorUnitOf(o.options.Target)
-	if !ok || o.f.Irreducible {
+// Run puts vector loops in front of those loops of f that gain from them.
+func Run(f *ssa.Func, target jit.Target) (changed bool) {
+	unit, ok := vectorUnitOf(target)
+	if !ok || f.Irreducible {
 		return false
 	}
 	// Inner loops come first. One that fills its vectors is better off alone than as part of the loop around it.
 	const filled = 32
 	var plans []vectorPlan
-	for _, l := range slices.Backward(o.f.Loops) {
+	for _, l := range slices.Backward(f.Loops) {
 		if slices.ContainsFunc(plans, func(p vectorPlan) bool { return l.Contains(p.Header) && p.Trips >= filled && !p.addsInOrder() }) {
 			continue
 		}
@@ -49,10 +52,10 @@ func (o *Optimizer) vectorizeLoops() (changed bool) {
 		}
 	}
 	for _, p := range plans { // the last first, since a plan may name values of earlier loops that those will replace
-		p.apply(o)
+		p.apply()
 	}
 	if len(plans) > 0 {
-		o.f.ProtectNew()
+		f.ProtectNew()
 	}
 	return len(plans) > 0
 }
@@ -72,8 +75,8 @@ const maxVectorSize = 400
 
 func planVectors(l *ssa.Loop, unit vectorUnit) (vectorPlan, bool) {
 	const sizeLimit = 200
-	c, counted := asCounted(l)
-	if !counted || !isHot(l, 8) || codeSize(l.Blocks...) > sizeLimit || !onlyComputes(l) || entryState(l, l.Header.Func.NewBlock()) == nil {
+	c, counted := loop.AsCounted(l)
+	if !counted || !loop.IsHot(l, 8) || ssa.CodeSize(l.Blocks...) > sizeLimit || !onlyComputes(l) || loop.EntryState(l, l.Header.Func.NewBlock()) == nil {
 		return vectorPlan{}, false
 	}
 	body := analyzeBody(c, unit)
@@ -95,7 +98,7 @@ func planVectors(l *ssa.Loop, unit vectorUnit) (vectorPlan, bool) {
 func onlyComputes(l *ssa.Loop) bool {
 	for _, b := range l.Blocks {
 		if b.Kind == ssa.BlockTry || b.Loop.Depth > l.Depth+2 || slices.ContainsFunc(b.Values, func(v *ssa.Value) bool {
-			plain := v.Op == ssa.OpGuard || v.Op == ssa.OpPoll || v.Op.IsStore() && storedValue(v).Type != ssa.Ref
+			plain := v.Op == ssa.OpGuard || v.Op == ssa.OpPoll || v.Op.IsStore() && v.StoredValue().Type != ssa.Ref
 			return v.Order != ssa.Plain || !plain && (v.HasEffect() || v.Op.NeedsState())
 		}) {
 			return false
@@ -120,7 +123,7 @@ func (g *loopBody) try(narrowest int) (vectorPlan, bool) {
 	if g.Trips < float32(p.count()) || !p.allows(p.count()) {
 		return p, false
 	}
-	w := p.newWriter(g.f.NewBlock(), phiInputs(g.Loop, ssa.EntryEdge), p.count())
+	w := p.newWriter(g.f.NewBlock(), loop.PhiInputs(g.Loop, ssa.EntryEdge), p.count())
 	w.writeRounds()
 	w.results(w.levels[g.Loop].b, false)
 	var cost float32
@@ -143,7 +146,7 @@ func (p vectorPlan) allows(width int) bool {
 func (g *loopBody) scalarCost() (cost float32) {
 	const floatChain = 8
 	for _, b := range g.Blocks {
-		size := codeSize(b)
+		size := ssa.CodeSize(b)
 		if b.IsHeader() && slices.ContainsFunc(b.Phis, func(phi *ssa.Value) bool { return phi.Type.IsFloat() }) {
 			size += floatChain
 		}

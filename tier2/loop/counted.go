@@ -1,0 +1,179 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// Test is a comparison that holds whenever a loop goes round again.
+type Test struct {
+	Block *ssa.Block // which leaves the loop if the test fails
+	Cond  ssa.Cond
+	X, Y  *ssa.Value
+}
+
+// Tests yields the signed comparisons that l leaves by, the last first. Each comes twice, once with its sides swapped.
+func Tests(l *ssa.Loop) func(yield func(Test) bool) {
+	return func(yield func(Test) bool) {
+		for b := l.Latch(); l.Contains(b); b = b.Idom {
+			if !IsExitBranch(l, b) {
+				continue
+			}
+			cmp := b.Control.Resolved()
+			if cmp.Op != ssa.OpCmp || !cmp.Args[0].Type.IsInteger() || cmp.Cond.IsUnsigned() {
+				continue
+			}
+			c, x, y := cmp.Cond, cmp.Args[0].Resolved(), cmp.Args[1].Resolved()
+			if !l.Contains(b.Succs[0]) {
+				c = c.Negated(x.Type)
+			}
+			if !yield(Test{b, c, x, y}) || !yield(Test{b, c.Swapped(), y, x}) {
+				return
+			}
+		}
+	}
+}
+
+// RunsInto reports whether adding step again and again makes "x c limit" fail.
+func RunsInto(c ssa.Cond, step int64) bool {
+	return step > 0 && (c == ssa.Lt || c == ssa.Le) || step < 0 && (c == ssa.Gt || c == ssa.Ge)
+}
+
+// SafeLimits returns the limits for which x+step cannot overflow while "x c limit" holds.
+func SafeLimits(t ssa.Type, c ssa.Cond, step int64) ssa.Interval {
+	r := ssa.IntervalOf(t)
+	if step > 0 {
+		r.Hi -= step - c.Gap()
+	} else {
+		r.Lo -= step + c.Gap()
+	}
+	return r
+}
+
+// Counted is a loop that ends in a test of a counter against an invariant limit.
+type Counted struct {
+	*ssa.Loop
+	Test    // x is the counter, or its next value
+	Counter *ssa.Value
+	Step    int64
+}
+
+// LastTest returns the block that chooses between the back edge and leaving the loop, if there is one.
+func LastTest(l *ssa.Loop) *ssa.Block {
+	latch := l.Latch()
+	if b := latch.Preds[0]; len(latch.Values) == 0 && len(latch.Preds) == 1 && IsExitBranch(l, b) {
+		return b
+	}
+	return nil
+}
+
+// HasExit reports whether an edge from b leaves l.
+func HasExit(l *ssa.Loop, b *ssa.Block) bool {
+	return slices.ContainsFunc(b.Succs, func(s *ssa.Block) bool { return !l.Contains(s) })
+}
+
+// IsExitBranch reports whether b is a branch of l's own with one way out of it.
+func IsExitBranch(l *ssa.Loop, b *ssa.Block) bool {
+	return b.Kind == ssa.BlockIf && b.Loop == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1])
+}
+
+// AsCounted returns l if nothing happens between such a test and the header.
+func AsCounted(l *ssa.Loop) (Counted, bool) {
+	for t := range Tests(l) {
+		counter := t.X
+		if !IsHeaderPhi(l, counter) {
+			counter = PhiFedBy(l, t.X)
+		}
+		if counter == nil || !IsInvariant(l, t.Y) || t.Block != LastTest(l) {
+			continue
+		}
+		if step := ConstantStep(counter); RunsInto(t.Cond, step) {
+			return Counted{l, t, counter, step}, true
+		}
+	}
+	return Counted{}, false
+}
+
+// EndsEarly reports whether the loop has an exit besides its test.
+func (c Counted) EndsEarly() bool {
+	return slices.ContainsFunc(c.Blocks, func(b *ssa.Block) bool { return b != c.Block && HasExit(c.Loop, b) })
+}
+
+// ExitEdge is the index of the successor by which the loop's test leaves it.
+func (c Counted) ExitEdge() int { return 1 - slices.Index(c.Block.Succs, c.Latch()) }
+
+// CannotWrap emits into b the test that the counter stops before it overflows.
+func (c Counted) CannotWrap(b *ssa.Block) *ssa.Value {
+	t := c.Counter.Type
+	switch safe := SafeLimits(t, c.Cond, c.Step); {
+	case safe == ssa.IntervalOf(t):
+		return b.Func.Bool(true)
+	case c.Step > 0:
+		return b.Cmp(ssa.Le, c.Y, b.Func.Const(t, safe.Hi))
+	default:
+		return b.Cmp(ssa.Ge, c.Y, b.Func.Const(t, safe.Lo))
+	}
+}
+
+// BackEdgeCount emits into b how often the back edge is taken, an unsigned number, if the counter cannot wrap and
+// the loop leaves no other way.
+func (c Counted) BackEdgeCount(b *ssa.Block) *ssa.Value {
+	first, end := c.Counter.Args[ssa.EntryEdge], c.Y
+	if c.X != c.Counter {
+		first = b.BinaryConst(ssa.OpAdd, first, c.Step)
+	}
+	size, direction := max(c.Step, -c.Step), max(-1, min(c.Step, 1))
+	end = b.BinaryConst(ssa.OpAdd, end, direction*(1-c.Cond.Gap()))
+	var distance *ssa.Value
+	if c.Step > 0 {
+		distance = b.Binary(ssa.OpSub, b.Binary(ssa.OpMax, end, first), first)
+	} else {
+		distance = b.Binary(ssa.OpSub, first, b.Binary(ssa.OpMin, end, first))
+	}
+	return b.BinaryConst(ssa.OpUDiv, b.BinaryConst(ssa.OpAdd, distance, size-1), size)
+}
+
+// OpenExit lets other code jump past a loop with one exit, if all that is used after it is the next values of its phis.
+// It returns the block to jump to, which has a phi for each of them, or nil. The caller renews the proofs that it drops.
+func (c Counted) OpenExit() *ssa.Block {
+	if c.X == c.Counter || c.EndsEarly() {
+		return nil
+	}
+	var uses []**ssa.Value
+	var protected []*ssa.Value // by a proof within the loop
+	note := func(use **ssa.Value) {
+		if *use != nil && !IsInvariant(c.Loop, *use) {
+			uses = append(uses, use)
+		}
+	}
+	for _, b := range c.Header.Func.Blocks {
+		if c.Contains(b) || len(b.Preds) == 0 {
+			continue
+		}
+		note(&b.Control)
+		for v := range b.All {
+			note(&v.State)
+			if v.Proof != nil && !IsInvariant(c.Loop, v.Proof) {
+				protected = append(protected, v)
+			}
+			for i := range v.Args {
+				note(&v.Args[i])
+			}
+		}
+	}
+	if slices.ContainsFunc(uses, func(use **ssa.Value) bool { return PhiFedBy(c.Loop, *use) == nil || (*use).IsReferenceTest() }) {
+		return nil
+	}
+	for _, v := range protected {
+		v.Proof = nil
+	}
+	exit := c.Block.SplitEdge(c.ExitEdge())
+	for _, phi := range c.Header.Phis {
+		exit.NewPhi(phi.Type, phi.Args[ssa.BackEdge])
+	}
+	for _, use := range uses {
+		*use = exit.Phis[slices.Index(c.Header.Phis, PhiFedBy(c.Loop, *use))]
+	}
+	return exit
+}
