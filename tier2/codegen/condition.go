@@ -39,7 +39,7 @@ func (g *Generator) selectCondition(v *ssa.Value, mayBranch bool) fused {
 	}
 	var f fused
 	switch _, isRelation := relation(v); {
-	case isRelation:
+	case isRelation && v.IsRepeatable():
 		f = g.selectComparison(v, sole)
 	case mayBranch && isBranchingTest(v) && (v.Op == ssa.OpOverflows || sole && v.Block.Loop == g.block.Loop):
 		f = g.selectBranchingTest(v)

@@ -89,6 +89,7 @@ var passes = [...]pass{
 	{name: "methodpolls", run: (*Optimizer).chooseMethodPolls, required: true},
 	{name: "coarsen", run: (*Optimizer).coarsenLocks},
 	{name: "stores", run: (*Optimizer).trimStores},
+	{name: "answers", run: (*Optimizer).keepAnswers, required: true},
 	{name: "sink", run: (*Optimizer).sinkValues},
 	{name: "traps", run: (*Optimizer).sinkIntoTraps},
 	{name: "assert", run: (*Optimizer).assertProofs, required: true},

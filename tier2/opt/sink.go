@@ -62,7 +62,7 @@ func (o *Optimizer) separateConditions() (changed bool) {
 			continue
 		}
 		own := func(cond **ssa.Value) {
-			if v := *cond; v.Op == ssa.OpCmp && v.Uses > 1 && v.Block.Loop == b.Loop {
+			if v := *cond; v.IsRepeatable() && v.Uses > 1 && v.Block.Loop == b.Loop {
 				v.Uses--
 				*cond, changed = b.Append(o.f.Clone(v)), true
 			}

@@ -10,6 +10,12 @@ func (b *Block) Cmp(c Cond, x, y *Value) *Value {
 // Not emits the test that cond is zero.
 func (b *Block) Not(cond *Value) *Value { return b.Cmp(Eq, cond, b.Func.Int(0)) }
 
+// ComparedOnce is the Aux of an OpCmp whose users must take its result, and not compare again.
+const ComparedOnce = 1
+
+// IsRepeatable reports whether v is a comparison that each of its users may make for itself.
+func (v *Value) IsRepeatable() bool { return v.Op == OpCmp && v.Aux != ComparedOnce }
+
 // IsBool reports whether v is a test, whose result is 0 or 1.
 func (v *Value) IsBool() bool {
 	switch v.Op {

@@ -68,7 +68,7 @@ const (
 
 	// Tests. The back end fuses one into the branch, guard or select that uses it.
 
-	OpCmp // x, y of one type: 1 if Cond holds, else 0
+	OpCmp // x, y of one type: 1 if Cond holds, else 0. Aux may be ComparedOnce
 	// OpCmp3 is x, y: -1, 0 or 1, as lcmp. For floats Aux, -1 or 1, is the result if either is NaN.
 	// For integers Cond is Lt, or Below to compare without sign.
 	OpCmp3

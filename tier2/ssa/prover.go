@@ -148,6 +148,8 @@ func (p *Prover) follows(x *Value, o outcomeOf, b *Block, count int) bool {
 	switch {
 	case test.Op == OpConst:
 		return (test.Aux != 0) != o.truth // that outcome never comes
+	case test.Op == OpCmp && test.Args[0].IsBool() && test.Args[1].IsConst(0) && (test.Cond == Eq || test.Cond == Ne):
+		return p.follows(x, outcomeOf{test.Args[0], o.truth == (test.Cond == Ne)}, b, count)
 	case test.Op == OpAnd && o.truth, test.Op == OpOr && !o.truth:
 		return slices.ContainsFunc(test.Args, func(a *Value) bool { return p.follows(x, outcomeOf{a, o.truth}, b, count) })
 	case test.Op == OpCmp && test.Args[0].Type == Ref && (test.Cond == Eq) == o.truth:
