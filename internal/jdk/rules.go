@@ -123,8 +123,7 @@ func isNeutralField(f *class.Field) bool {
 	case "java.lang.ClassValue.nextHashCode", "java.lang.ThreadLocal.nextHashCode", "java.lang.ref.SoftReference.clock":
 		return true
 	// Tables and buffers that are empty again.
-	case "java.util.zip.ZipFile$Source.files",
-		"java.lang.System.out", "java.lang.System.err", "java.lang.System.initialErr":
+	case "java.util.zip.ZipFile$Source.files", "java.lang.System.out":
 		return true
 	case "java.lang.System.props": // each property is a premise of its own
 		return true

@@ -28,6 +28,9 @@ public class WarmUp {
     record Label(String text, int size) implements Shape {}
     enum Colour { RED, GREEN }
 
+    // System.out is given only bytes. Its own encoder would remember having written a byte order mark.
+    static final PrintStream OUT = new PrintStream(System.out, true, System.out.charset());
+
     int count;
 
     public static void main(String[] args) throws Exception {
@@ -44,7 +47,7 @@ public class WarmUp {
     }
 
     static void print(Object... values) {
-        for (Object value : values) System.out.println(value);
+        for (Object value : values) OUT.println(value);
     }
 
     static void concatenation(int n, String s) {
@@ -87,8 +90,8 @@ public class WarmUp {
     }
 
     static void formatting(int n) {
-        System.out.printf("%s %-5s %5d %,d %x %.2f %8.3f %b %c%n", "a", "b", n, 1234567L, n, n / 3.0, 1.5f, true, 'c');
-        System.err.print(String.format(Locale.ROOT, "%d %.1f%n", n, 0.5) + String.format(Locale.US, "%d %.1f%n", n, 0.5));
+        OUT.printf("%s %-5s %5d %,d %x %.2f %8.3f %b %c%n", "a", "b", n, 1234567L, n, n / 3.0, 1.5f, true, 'c');
+        OUT.print(String.format(Locale.ROOT, "%d %.1f%n", n, 0.5) + String.format(Locale.US, "%d %.1f%n", n, 0.5));
         print(Double.parseDouble("1.5"), Integer.parseInt("15"), new BigDecimal("1.25").multiply(BigDecimal.TEN), Duration.ofMillis(n), Instant.ofEpochSecond(n));
         ZonedDateTime time = LocalDate.parse("2001-02-03").atTime(n, n).atZone(ZoneOffset.UTC).plusHours(n);
         for (Locale locale : List.of(Locale.getDefault(Locale.Category.FORMAT), Locale.US)) {
