@@ -933,12 +933,16 @@ next:
 		at = refAt(base + refAt(base+at+layout.Addr(fields.HandleForm)) + layout.Addr(fields.FormEntry))
 		wanted, frame.Step = offsetAt(base+at+layout.Addr(fields.MemberTarget)), 12
 		goto call
-	case opLinkToDirect, opLinkToDispatch:
+	case opLinkToStatic, opLinkToSpecial, opLinkToDispatch:
 		wanted, frame.Step = offsetAt(base+refAt(sp)+layout.Addr((base+layout.GlobalsStart).Globals().Fields.MemberTarget)), 12
-		if sp += 8; op(w) == opLinkToDirect {
-			goto call
+		sp += 8
+		if op(w) == opLinkToDispatch {
+			goto receiver
 		}
-		goto receiver
+		if op(w) == opLinkToSpecial && refAt(sp+8*layout.Addr((base+wanted).Method().ArgSlots)-8) == 0 {
+			goto null
+		}
+		goto call
 	case opReturn:
 		if frame.Caller&7 != layout.AnchorInterpreted {
 			goto slow

@@ -170,7 +170,8 @@ const (
 	opInvokeAppendix3
 	opInvokeAppendix5
 	opInvokeBasic // the operand is the number of argument slots
-	opLinkToDirect
+	opLinkToStatic
+	opLinkToSpecial
 	opLinkToDispatch
 
 	opReturn

@@ -131,7 +131,7 @@ func (c *Compiler) followHandle(kind class.Polymorphic, first int) emit.Reg {
 		e.Load(emit.I32, block, e.Field(block, int32(fields.FormEntry)), emit.Plain)
 		member = block
 	} else {
-		if _, name, _ := c.scope.method.Pool().Member(c.in.PoolIndex()); name != "linkToStatic" {
+		if kind != class.LinkToStatic {
 			c.checkNull(first)
 		}
 		member = c.reg(c.top - 1)

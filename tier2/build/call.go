@@ -57,7 +57,7 @@ func (b *Builder) invoke() {
 	case kind == class.InvokeBasic:
 		b.invokeBasic(&c)
 	case kind != class.NotPolymorphic:
-		b.linkTo(&c, kind == class.LinkToDispatch, name != "linkToStatic")
+		b.linkTo(&c, kind == class.LinkToDispatch, kind != class.LinkToStatic)
 	case op == bc.Invokevirtual || op == bc.Invokeinterface:
 		b.callVirtual(&c, link.Class, link.Method, true)
 	case b.testReceiver(&c):

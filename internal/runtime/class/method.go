@@ -232,9 +232,11 @@ const (
 	Generic
 	// InvokeBasic calls the static method receiver.form.vmentry names, with the same arguments.
 	InvokeBasic
-	// LinkToDirect is linkToStatic and linkToSpecial: it drops the last argument, a MemberName, and calls its method.
-	LinkToDirect
-	// LinkToDispatch is linkToVirtual and linkToInterface: as LinkToDirect, obeying the method's Dispatch.
+	// LinkToStatic drops the last argument, a MemberName, and calls its method.
+	LinkToStatic
+	// LinkToSpecial does the same, with a receiver that it tests for null.
+	LinkToSpecial
+	// LinkToDispatch is linkToVirtual and linkToInterface: as LinkToSpecial, obeying the method's Dispatch.
 	LinkToDispatch
 )
 
@@ -247,8 +249,10 @@ func PolymorphicKind(class, name string) Polymorphic {
 			return Generic
 		case "invokeBasic":
 			return InvokeBasic
-		case "linkToStatic", "linkToSpecial":
-			return LinkToDirect
+		case "linkToStatic":
+			return LinkToStatic
+		case "linkToSpecial":
+			return LinkToSpecial
 		case "linkToVirtual", "linkToInterface":
 			return LinkToDispatch
 		}
