@@ -50,8 +50,19 @@ var verbNames = [...]string{
 	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining", "LogGraphs", "CompileThresholdScaling",
 }
 
-// noEffectCommands tune HotSpot's compilers only. Its blackhole command is refused instead: benchmarks rely on it, and test for it.
-const noEffectCommands = "log break option memlimit memstat maxnodelimit disableintrinsic controlintrinsic backgroundcompilation"
+// noEffectCommands tune or debug HotSpot's compilers only. Its blackhole command is refused instead: benchmarks rely
+// on it, and test for it.
+var noEffectCommands = [...]string{
+	"BackgroundCompilation", "BlockLayoutByFrequency", "break", "BreakAtCompile", "BreakAtExecute", "CloneMapDebug",
+	"ControlIntrinsic", "DisableIntrinsic", "DumpInline", "DumpReplay", "IncrementalInlineForceCleanup", "log",
+	"MaxNodeLimit", "MemLimit", "MemStat", "option", "PrintAssembly", "PrintDebugInfo", "PrintDependencies",
+	"PrintIntrinsics", "PrintNMethods", "PrintOptoAssembly", "PrintRelocations", "RepeatCompilation", "ReplayInline",
+	"TraceOptoOutput", "TraceOptoPipelining", "TraceSpilling", "Vectorize",
+}
+
+func hasNoEffect(command string) bool {
+	return slices.ContainsFunc(noEffectCommands[:], func(name string) bool { return strings.EqualFold(name, command) })
+}
 
 type command struct {
 	verb    verb
@@ -140,7 +151,7 @@ func (c *CompileCommands) add(line string) *Error {
 		c.Quiet = true
 		return nil
 	}
-	if len(words) > 1 && slices.Contains(strings.Fields(noEffectCommands), strings.ToLower(words[0])) {
+	if len(words) > 1 && hasNoEffect(words[0]) {
 		return nil
 	}
 	cmd, err := parseCommand(words)

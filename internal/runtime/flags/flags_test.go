@@ -41,6 +41,7 @@ func TestValues(t *testing.T) {
 		{"-XX:StressSeed=7", "Tier4InvocationThreshold", "5000"},
 		{"-noverify", "BytecodeVerificationRemote", "false"},
 		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
+		{"-XX:CompileCommand=Vectorize,A::b,true -XX:CompileCommand=printintrinsics,A::b", "UseAVX", "3"},
 		{"-XX:+Bogus -Xbogus --bogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
 	} {
 		if got, _ := mustParse(t, strings.Fields(c.args)...).Value(c.flag); got != c.want {
