@@ -161,15 +161,23 @@ func (t *Thread) Free() {
 	t.VM.threads.alive.Done()
 }
 
-// RunAttached runs body on a new Java thread, on the calling goroutine. What it leaves pending is uncaught.
-func (vm *VM) RunAttached(name string, daemon bool, body func(*Thread)) error {
+// RunUnattached runs body on a new thread, on the calling goroutine. The thread has no java.lang.Thread, so it needs
+// no room in the heap, and cannot run Java code.
+func (vm *VM) RunUnattached(body func(*Thread)) error {
 	t, err := vm.NewThread(0)
 	if err != nil {
 		return err
 	}
-	return t.Run(func() {
+	return t.Run(func() { body(t) })
+}
+
+// RunAttached runs body on a new Java thread, on the calling goroutine. What it leaves pending is uncaught.
+func (vm *VM) RunAttached(name string, daemon bool, body func(*Thread)) error {
+	return vm.RunUnattached(func(t *Thread) {
 		t.Attach(name, daemon)
-		if !t.Failed() {
+		if t.Failed() { // a Thread that is half made has no handler for uncaught exceptions
+			fmt.Fprintf(vm.Diagnostics, "The thread %q could not start: %s\n", name, t.Describe(t.Catch()))
+		} else {
 			body(t)
 		}
 		t.Detach()

@@ -193,20 +193,19 @@ func (l *library) deliver(sig unix.Signal) {
 	l.mu.Lock()
 	d := l.dispositions[sig]
 	l.mu.Unlock()
-	var respond func(*rt.Thread)
+	// Running a thread fails only once the VM has halted.
 	switch {
 	case d == handled:
-		respond = func(t *rt.Thread) { t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig))) }
+		_ = l.vm.RunAttached("Signal Dispatcher", true, func(t *rt.Thread) {
+			t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig)))
+		})
 	case d == byVM && sig == unix.SIGQUIT:
-		respond = l.dumpThreads
+		_ = l.vm.RunUnattached(l.dumpThreads) // which works when the heap is full
 	case d == byVM && (sig == unix.SIGSEGV || sig == unix.SIGBUS || sig == unix.SIGILL || sig == unix.SIGFPE):
 		// The panic becomes a crash report.
-		respond = func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) }
+		_ = l.vm.RunUnattached(func(*rt.Thread) { panic(fmt.Errorf("%s was sent by a process", unix.SignalName(sig))) })
 	case d == byDefault && l.kernel != nil && (sig == unix.SIGTRAP || sig == unix.SIGBUS):
 		die(sig)
-	}
-	if respond != nil {
-		_ = l.vm.RunAttached("Signal Dispatcher", true, respond) // fails only once the VM has halted
 	}
 }
 

@@ -10,15 +10,13 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-// Text returns a thread dump in HotSpot's format. It leaves out t itself.
+// Text returns a thread dump in HotSpot's format.
 func Text(t *rt.Thread) string {
 	p := printer{t: t}
 	p.printf("%s\nFull thread dump %s (%s %v):\n\n", time.Now().Format(time.DateTime), rt.Name, t.VM.Version, t.VM.Options.Mode)
 	Snapshot(t, func(threads []*Thread) {
 		for _, s := range threads {
-			if s.Object != t.Block.Object {
-				p.thread(s)
-			}
+			p.thread(s)
 		}
 		for _, cycle := range Deadlocks(threads, true) {
 			p.deadlock(cycle)
