@@ -192,8 +192,12 @@ func (t *Thread) EnterMonitor(object layout.Ref) bool {
 		return true
 	}
 	if t.canUnmount() && !t.inNative() {
-		t.lockOrQueue(object)
-		return true
+		var hasRoom bool
+		object, hasRoom = t.hasRoomToUnmount(object)
+		if hasRoom {
+			t.lockOrQueue(object)
+			return true
+		}
 	}
 	if t.lock(object, t.mustNotWait) {
 		return true

@@ -46,6 +46,9 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 		}
 		fits = vm.GC.Collect(depth, cause, need)
 		vm.collections.Add(1)
+		if fits || !vm.Heap.IsLarge(need) {
+			vm.heapFull.Store(!fits)
+		}
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
 			handler.Wake()
 		}

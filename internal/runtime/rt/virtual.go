@@ -143,6 +143,19 @@ func (t *Thread) canUnmount() bool {
 	return n > 0 && t.mounts[n-1].virtual && t.pinned() == notPinned && t.virtualState().Load() == virtualRunning
 }
 
+// hasRoomToUnmount reports whether the heap can take the frozen frames of a thread that waits for a monitor, and what
+// the scheduler then allocates. An OutOfMemoryError there would lose the thread for good, so without room it keeps
+// its carrier. Objects may move, so it returns the monitor's too.
+func (t *Thread) hasRoomToUnmount(object layout.Ref) (moved layout.Ref, hasRoom bool) {
+	seen := t.VM.collections.Load()
+	if !t.VM.heapFull.Load() {
+		return object, true
+	}
+	kept := t.Handle(object)
+	hasRoom = t.collectFor(seen, 0) && !t.VM.heapFull.Load()
+	return kept.Release(), hasRoom
+}
+
 // inNative reports whether the newest frame is a native method's, which cannot be frozen.
 func (t *Thread) inNative() bool {
 	top := t.Block.Anchor

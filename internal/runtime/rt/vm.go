@@ -133,6 +133,7 @@ type VM struct {
 	processors processorCount
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections  atomic.Uint64
+	heapFull     atomic.Bool // the last collection left no room even for a small object
 	watchingIdle atomic.Bool
 	spareError   layout.Cell
 	// metadataLimit is how large the unloadable classes may grow, beyond a fixed allowance, before they cause a collection.

@@ -81,8 +81,12 @@ func (t *Thread) Wait(object layout.Ref, millis int64) {
 		return
 	}
 	if t.canUnmount() {
-		t.waitUnmounted(object, millis)
-		return
+		var hasRoom bool
+		object, hasRoom = t.hasRoomToUnmount(object)
+		if hasRoom {
+			t.waitUnmounted(object, millis)
+			return
+		}
 	}
 	deadline := never()
 	if millis != 0 {
