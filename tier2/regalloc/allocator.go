@@ -13,21 +13,24 @@ type Allocator struct {
 	values      []valueState
 	blocks      []blockState
 
-	live     []liveValue // the lists of all blocks
-	set      valueSet
-	lifetime [][]Span // by value, latest first; kept for the values that phis link
+	live     []liveValue // backs the live sets of all blocks
+	set      valueSet    // the live set that is being worked on
+	lifetime [][]Span    // the live ranges of each linked value, latest first
 
 	// The state of the scan.
-	holder    [64]Value
+	holder    [firstSlot]Value // what each register in used holds
 	used      emit.RegSet
-	residents emit.RegSet // what the header of the current loop has in registers
-	traced    valueSet
-	at        int32    // the current instruction
-	now       distance // its distance from the start of its block
+	residents emit.RegSet // the registers that are occupied at the header of the current loop
+	traced    valueSet    // the live values that the collector must find
+	at        int32       // the current instruction
+	now       distance    // its distance from the start of its block
 
-	held       []heldValue // the entry and exit states of all blocks
-	transfers  []transfer
-	roots      []root
+	// The results of the scan.
+	held      []heldValue // the entry and exit states of all blocks
+	transfers []transfer
+	roots     []root
+
+	// Scratch lists.
 	candidates []Value
 	links      []link
 	merged     []Span
@@ -36,44 +39,55 @@ type Allocator struct {
 
 // valueState is what the allocator knows of a value.
 type valueState struct {
-	block int32 // of the definition
+	block int32 // of the definition, or noBlock for a constant
 	phi   int32 // where its arguments are in PhiArgs, or notPhi
-	hull  Span  // covers its life, or its group's; see usePoint
-	group Value // the representative of those that share its slot
+	hull  Span  // one span of points (see usePoint) that covers all its live ranges, or its group's
+	group Value // the representative of the coalesced values that share its slot
 	// leader is the value whose preferred register this one should take: its group, or what it is computed into.
 	leader    Value
 	preferred emit.Reg
-	linked    bool // it is a phi or an argument of one
+	linked    bool // it is a phi or an argument of one, and so may be coalesced
 
 	// During the scan.
-	reg    emit.Reg
-	stored bool // its slot holds it
-	next   distance
-	weight float32 // of its uses in the loop that is being entered
+	reg     emit.Reg
+	spilled bool     // its slot holds it, whether or not a register does
+	next    distance // of its next use
+	weight  float32  // the frequency of its uses in the loop that is being entered
 
-	storeCost  float32 // the frequency of the stores at its evictions
-	storeAtDef bool
+	// After the scan.
+	spillCost  float32 // the frequency of the spills at its evictions
+	spillAtDef bool    // one spill at the definition replaces those
 	needsSlot  bool
 }
 
-const notPhi = -1
+const (
+	noBlock = -1
+	notPhi  = -1
+)
+
+// perClass counts something for each class of register; see class.
+type perClass [2]int
+
+func (p perClass) max(q perClass) perClass  { return perClass{max(p[0], q[0]), max(p[1], q[1])} }
+func (p perClass) plus(q perClass) perClass { return perClass{p[0] + q[0], p[1] + q[1]} }
 
 // blockState is what the allocator knows of a block.
 type blockState struct {
-	exposed, liveIn Span // in live; both include the block's phis
+	// The upward-exposed uses and the live-in set, in Allocator.live. Both include the block's phis.
+	exposed, liveIn Span
 	length          distance
-	stale           bool
-	// pressure is, for a header, the most values of each class that are both defined and wanted in its loop at once.
-	pressure    [2]int
-	entry, exit Span // in held
-	residents   emit.RegSet
+	stale           bool // a successor's live-in set has changed since this one was computed
+	// pressure is, for a header, the most values that are both defined and wanted in its loop at once.
+	pressure    perClass
+	entry, exit Span        // what the registers hold there, in Allocator.held
+	residents   emit.RegSet // for a header, the registers that are occupied at its entry
 }
 
-// heldValue is a register's content at the edge of a block. The live values that no register holds are stored.
+// heldValue is a register's content at the edge of a block. The live values that no register holds are spilled.
 type heldValue struct {
-	value  Value
-	reg    emit.Reg
-	stored bool
+	value   Value
+	reg     emit.Reg
+	spilled bool
 }
 
 // Allocate fills in f's registers, slots, moves and roots.
@@ -83,12 +97,12 @@ func (a *Allocator) Allocate(f *Func, allocatable emit.RegSet) {
 	for b := int32(len(f.Blocks)) - 1; b >= 0; b-- {
 		a.annotate(b)
 	}
-	a.groupPhis()
+	a.coalescePhis()
 	for b := range int32(len(f.Blocks)) {
 		a.scanBlock(b)
 	}
-	a.connectBlocks()
-	a.placeStores()
+	a.resolveEdges()
+	a.placeSpills()
 	a.assignSlots()
 	a.writeMoves()
 	a.writeRoots()
@@ -97,18 +111,26 @@ func (a *Allocator) Allocate(f *Func, allocatable emit.RegSet) {
 func (a *Allocator) reset(f *Func, allocatable emit.RegSet) {
 	a.f, a.allocatable, a.used = f, allocatable, 0
 	a.live, a.held, a.transfers, a.roots = a.live[:0], a.held[:0], a.transfers[:0], a.roots[:0]
-	a.blocks, a.values = resized(a.blocks, len(f.Blocks)), resized(a.values, len(f.Values))
+	a.blocks = resized(a.blocks, len(f.Blocks))
 	clear(a.blocks)
+	a.values = resized(a.values, len(f.Values))
 	a.lifetime = resized(a.lifetime, len(f.Values))
 	a.set.reset(len(f.Values))
 	a.traced.reset(len(f.Values))
 	for i := range a.values {
 		a.values[i] = valueState{
-			block: -1, phi: notPhi, group: Value(i), leader: Value(i), preferred: f.Values[i].Hint, reg: emit.NoReg,
+			block: noBlock, phi: notPhi, group: Value(i), leader: Value(i),
+			preferred: f.Values[i].Hint, reg: noReg,
 			hull: Span{Start: usePoint(int32(len(f.Instrs)))},
 		}
 		a.lifetime[i] = a.lifetime[i][:0]
 	}
+	a.findDefinitions()
+}
+
+// findDefinitions notes the block that defines each value, and which values phis link.
+func (a *Allocator) findDefinitions() {
+	f := a.f
 	for b, block := range f.Blocks {
 		for _, phi := range Of(f.Phis, block.Phis) {
 			s := &a.values[phi.Def]
@@ -139,10 +161,6 @@ func (a *Allocator) source(v Value, b, edge int32) Value {
 	return v
 }
 
-func (f *Func) edgeNumber(from, to int32) int32 {
-	return int32(slices.Index(Of(f.Edges, f.Blocks[to].Preds), from))
-}
-
 // only returns the set of r alone, which is empty for NoReg.
 func only(r emit.Reg) emit.RegSet { return 1 << r }
 
@@ -156,45 +174,14 @@ func class(float bool) int {
 
 // registers returns those that a value of the class may have.
 func (a *Allocator) registers(float bool) emit.RegSet {
-	return a.allocatable & ((1<<32 - 1) << (32 * class(float)))
+	const classSize = 32 // a RegSet has the general registers in its lower half
+	const general = 1<<classSize - 1
+	return a.allocatable & (general << (classSize * class(float)))
 }
 
-// liveValue is a value and the distance to its next use.
-type liveValue struct {
-	value Value
-	next  distance
+// freeRegisters returns the empty registers that v may have.
+func (a *Allocator) freeRegisters(v Value) emit.RegSet {
+	return a.registers(a.f.Values[v].Float) &^ a.used
 }
 
-// valueSet is a sparse set of live values, which is emptied in constant time.
-type valueSet struct {
-	list  []liveValue
-	index []int32
-}
-
-func (s *valueSet) reset(values int) { s.list, s.index = s.list[:0], resized(s.index, values) }
-func (s *valueSet) clear()           { s.list = s.list[:0] }
-
-func (s *valueSet) find(v Value) *liveValue {
-	if i := s.index[v]; int(i) < len(s.list) && s.list[i].value == v {
-		return &s.list[i]
-	}
-	return nil
-}
-
-// add puts v in the set, with the nearer of its distances.
-func (s *valueSet) add(v Value, next distance) {
-	if e := s.find(v); e != nil {
-		e.next = min(e.next, next)
-		return
-	}
-	s.index[v] = int32(len(s.list))
-	s.list = append(s.list, liveValue{v, next})
-}
-
-func (s *valueSet) remove(v Value) {
-	if e := s.find(v); e != nil {
-		last := s.list[len(s.list)-1]
-		*e, s.index[last.value] = last, s.index[v]
-		s.list = s.list[:len(s.list)-1]
-	}
-}
+func (a *Allocator) classOf(v Value) int { return class(a.f.Values[v].Float) }

@@ -207,7 +207,8 @@ func TestAConversionGivesNoHintAcrossClasses(t *testing.T) {
 		b.vars[merged] = outer
 	})
 	f := b.allocate(t, new(Allocator), 4)
-	if i := slices.IndexFunc(f.Moves, func(m Move) bool { return m.To.IsReg() && m.To.Reg().IsFloat() != f.Values[m.Value].Float }); i >= 0 {
+	changesClass := func(m Move) bool { return m.To.IsReg() && m.To.Reg().IsFloat() != f.Values[m.Value].Float }
+	if i := slices.IndexFunc(f.Moves, changesClass); i >= 0 {
 		t.Errorf("a move changes class: %v", f.Moves[i])
 	}
 }
@@ -269,7 +270,11 @@ func TestRandomFunctions(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		kinds, all := make([]ValueInfo, 2+r.IntN(14)), []int(nil)
 		for i := range kinds {
-			kinds[i] = [...]ValueInfo{{Size: 8}, {Size: 8}, {Size: 4, Traced: true}, {Size: 4, Traced: true}, {Size: 8, Float: true}, {Size: 32, Float: true}}[r.IntN(6)]
+			kinds[i] = [...]ValueInfo{
+				{Size: 8}, {Size: 8},
+				{Size: 4, Traced: true}, {Size: 4, Traced: true},
+				{Size: 8, Float: true}, {Size: 32, Float: true},
+			}[r.IntN(6)]
 			all = append(all, i)
 		}
 		b := newBuilder(kinds...)

@@ -9,8 +9,8 @@ import (
 // contents says which values each location is known to hold. The lists are never changed in place.
 type contents map[Location][]Value
 
-// Check proves an allocation right by running it on the names of values: every operand and every
-// root must be found where the allocator says, on every path, and in a register of its class. It is slow, and meant for tests.
+// Check proves an allocation right by running it on the names of values: every operand and every root must be
+// found where the allocator says, on every path, and in a register of its class. It is slow, and meant for tests.
 func Check(f *Func) error {
 	entry := make([]contents, len(f.Blocks))
 	entry[0] = contents{}
@@ -26,15 +26,17 @@ func Check(f *Func) error {
 				after := c.across(b, s)
 				if entry[s] == nil {
 					entry[s] = after
-				} else if entry[s].intersect(after) && s <= b {
-					again = true
+					continue
 				}
+				changed := entry[s].intersect(after)
+				again = again || changed && s <= b
 			}
 		}
 	}
 	return nil
 }
 
+// intersect keeps only what other holds too.
 func (c contents) intersect(other contents) (changed bool) {
 	for l, list := range c {
 		kept := slices.DeleteFunc(slices.Clone(list), func(v Value) bool { return !slices.Contains(other[l], v) })
@@ -59,6 +61,7 @@ type checker struct {
 	err  error
 }
 
+// read returns what a location holds, and notes an error unless v is among that.
 func (c *checker) read(v Value, l Location, at int32) []Value {
 	if l == Remade && c.f.Values[v].Constant {
 		return []Value{v}
@@ -94,11 +97,11 @@ func (c *checker) instr(i int32) {
 	f, in := c.f, &c.f.Instrs[i]
 	operands := Of(f.Operands, in.Operands)
 	for _, o := range operands {
-		if o.Use == Temp || o.Use == FloatTemp {
+		if o.isTemp() {
 			delete(c.held, Location(o.Reg))
 		}
 	}
-	if in.Def != 0 && (in.Flags&EarlyDef != 0 || in.Flags&(Safepoint|Call) == Safepoint) {
+	if in.Def != 0 && in.keepsInputs() {
 		delete(c.held, Location(in.Reg))
 	}
 	for _, o := range operands {
@@ -109,7 +112,8 @@ func (c *checker) instr(i int32) {
 		}
 	}
 	maps.DeleteFunc(c.held, func(l Location, list []Value) bool {
-		return l.IsReg() && (in.Flags&Call != 0 || in.Flags&Safepoint != 0 && len(list) > 0 && f.Values[list[0]].Size > 8)
+		isWide := len(list) > 0 && f.Values[list[0]].isWide()
+		return l.IsReg() && (in.Flags&Call != 0 || in.Flags&Safepoint != 0 && isWide)
 	})
 	if in.Flags&Safepoint != 0 {
 		c.collect(i)
@@ -132,13 +136,15 @@ func (c *checker) collect(i int32) {
 		c.read(r.Value, r.At, i)
 	}
 	maps.DeleteFunc(c.held, func(l Location, list []Value) bool {
-		return len(list) > 0 && c.f.Values[list[0]].Traced && !slices.ContainsFunc(roots, func(r Root) bool { return r.At == l })
+		isTraced := len(list) > 0 && c.f.Values[list[0]].Traced
+		return isTraced && !slices.ContainsFunc(roots, func(r Root) bool { return r.At == l })
 	})
 }
 
 // across returns the contents after the edge to s, where the arguments of its phis take their names.
 func (c *checker) across(b, s int32) contents {
-	after, phis, edge := maps.Clone(c.held), Of(c.f.Phis, c.f.Blocks[s].Phis), c.f.edgeNumber(b, s)
+	after := maps.Clone(c.held)
+	phis, edge := Of(c.f.Phis, c.f.Blocks[s].Phis), c.f.edgeNumber(b, s)
 	for _, phi := range phis {
 		after.forget(phi.Def)
 	}

@@ -1,19 +1,32 @@
 // Package regalloc gives the values of a function in SSA form registers and stack slots.
 //
-// It is a linear scan over the blocks that splits a value's life wherever it has to:
+// It is a linear scan over the blocks that splits a value's live range wherever it has to:
 //
-//  1. Liveness finds, for every live value, how far off its next use is. Unlikely edges, loop exits
-//     and calls count as long ways.
-//  2. Phis join their arguments in groups that share a slot and aim for one register.
-//  3. The scan evicts the value that is needed last. A merge continues from its most frequent
-//     predecessor, so the others pay for the difference. A loop decides at its header, by frequency
-//     of use, which values stay in registers, so that the spills and reloads of the others lie outside it.
-//  4. A value is stored either where it is evicted or once where it is defined, whichever runs less often.
+//  1. Liveness (liveness.go) finds, for every live value, the distance to its next use. Unlikely edges, loop exits
+//     and calls count as long distances.
+//  2. Coalescing (coalesce.go) joins phis and their arguments in groups that share a slot and aim for one register.
+//  3. The scan (scan.go) evicts the value whose next use is furthest away. A merge (merge.go) continues from its
+//     most frequent predecessor, so the others pay for the difference. A loop (loop.go) decides at its header, by
+//     frequency of use, which values stay in registers, so that the spills and reloads of the others lie outside it.
+//  4. Resolution (resolve.go) adds the moves on the edges into merges. A value is spilled either where it is evicted
+//     or once where it is defined, whichever runs less often.
 //
-// Constants are never stored: they are made again. The allocator knows no instruction set.
+// With two registers, a is evicted when c needs one, since b is used sooner:
+//
+//	a = ...             r0 = ...
+//	b = ...             r1 = ...
+//	c = ...             slot0 = r0; r0 = ...
+//	d = b + c           r1 = r1 + r0
+//	e = d + a           r0 = slot0; r1 = r1 + r0
+//
+// Constants are never spilled: they are rematerialised. The allocator knows no instruction set.
 package regalloc
 
-import "github.com/moka/moka/internal/compile/emit"
+import (
+	"slices"
+
+	"github.com/moka/moka/internal/compile/emit"
+)
 
 // Value indexes Func.Values. The zero Value is none.
 type Value int32
@@ -28,6 +41,9 @@ type ValueInfo struct {
 }
 
 func (v *ValueInfo) slotSize() uint8 { return max(v.Size, 8) }
+
+// isWide reports whether the value is larger than what a safepoint saves of a register.
+func (v *ValueInfo) isWide() bool { return v.Size > 8 }
 
 // Use is how an instruction needs an operand.
 type Use uint8
@@ -51,9 +67,11 @@ type Operand struct {
 	// Reg is the allocator's answer. If it is NoReg, the value is in its slot or is a constant.
 	Reg emit.Reg
 
-	dies bool
+	dies bool     // this is the value's last use
 	next distance // of the following use, from the start of the block
 }
+
+func (o Operand) isTemp() bool { return o.Use == Temp || o.Use == FloatTemp }
 
 // Flags are the properties of an instruction.
 type Flags uint8
@@ -87,6 +105,12 @@ type Instr struct {
 	Roots Span
 }
 
+// keepsInputs reports whether the inputs must outlast the writing of the result, which then needs another register.
+func (in *Instr) keepsInputs() bool {
+	hasSlowPath := in.Flags&(Safepoint|Call) == Safepoint
+	return hasSlowPath || in.Flags&EarlyDef != 0
+}
+
 // Phi merges Func.PhiArgs[Args+i] from predecessor i.
 type Phi struct {
 	Def  Value
@@ -110,9 +134,10 @@ type Block struct {
 // Location is a register, a slot or Remade.
 type Location int32
 
-// Remade is the location of a constant that is in no register.
+// Remade is the location of a constant that is in no register, and so is rematerialised where it is needed.
 const Remade Location = -1
 
+// firstSlot is the Location of the slot at offset zero. Those below it are registers.
 const firstSlot = 64
 
 // IsReg reports whether l is a register.
@@ -189,3 +214,9 @@ func spanFrom[T any](start int, list []T) Span { return Span{int32(start), int32
 func (f *Func) isHeader(b int32) bool {
 	return f.Blocks[b].Loop.Len() > 0 && f.Blocks[b].Loop.Start == b
 }
+
+// edgeNumber returns the place of from among the predecessors of to.
+func (f *Func) edgeNumber(from, to int32) int32 { return int32(slices.Index(f.preds(to), from)) }
+
+func (f *Func) preds(b int32) []int32 { return Of(f.Edges, f.Blocks[b].Preds) }
+func (f *Func) succs(b int32) []int32 { return Of(f.Edges, f.Blocks[b].Succs) }

@@ -16,11 +16,12 @@ func (t transfer) isSpill() bool { return t.to == noReg && t.dst == t.src }
 
 // root is a live traced value at a safepoint.
 type root struct {
-	value  Value
-	reg    emit.Reg
-	stored bool
+	value   Value
+	reg     emit.Reg
+	spilled bool
 }
 
+// scanBlock allocates the instructions of a block in order. The blocks before it have been scanned.
 func (a *Allocator) scanBlock(b int32) {
 	block := &a.f.Blocks[b]
 	a.enterBlock(b)
@@ -34,18 +35,12 @@ func (a *Allocator) scanBlock(b int32) {
 }
 
 func (a *Allocator) scanInstr(in *Instr) {
-	inputs := Of(a.f.Operands, in.Operands)
-	n := 0
-	for n < len(inputs) && inputs[n].Use != Observed {
-		n++
-	}
-	inputs, observed := inputs[:n], inputs[n:]
-
+	inputs, observed := splitObserved(Of(a.f.Operands, in.Operands))
 	taken, temps := a.placeInputs(inputs, in.Flags&Call != 0)
-	keepsInputs := in.Flags&EarlyDef != 0 || in.Flags&(Safepoint|Call) == Safepoint
+	keepsInputs := in.keepsInputs()
 	if !keepsInputs {
 		a.advance(inputs)
-		taken = temps
+		taken = temps // the result may take the register of an input that dies
 	}
 	if in.Flags&(Call|Safepoint) != 0 {
 		a.evictDestroyed(in.Flags)
@@ -63,28 +58,38 @@ func (a *Allocator) scanInstr(in *Instr) {
 		a.advance(inputs)
 	}
 	a.advance(observed)
-	if v := in.Def; v != 0 && a.values[v].next >= 0 {
+	if v := in.Def; v != 0 && a.values[v].next != unused {
 		a.hold(v, in.Reg)
-		a.values[v].stored = false
+		a.values[v].spilled = false
 		if a.f.Values[v].Traced {
 			a.traced.add(v, 0)
 		}
 	}
 }
 
-// placeInputs finds the registers of an instruction's inputs and temporaries, and returns all of them and the latter.
+func splitObserved(operands []Operand) (inputs, observed []Operand) {
+	n := 0
+	for n < len(operands) && operands[n].Use != Observed {
+		n++
+	}
+	return operands[:n], operands[n:]
+}
+
+// placeInputs gives an instruction's inputs and temporaries their registers. It returns all of those registers,
+// and the ones of the temporaries.
 func (a *Allocator) placeInputs(inputs []Operand, isCall bool) (taken, temps emit.RegSet) {
 	for _, o := range inputs {
 		taken |= only(a.values[o.Value].reg)
 	}
 	for i := range inputs {
 		switch o := &inputs[i]; {
-		case o.Use == Temp || o.Use == FloatTemp:
+		case o.isTemp():
 			o.Reg = a.choose(o.Use == FloatTemp, noReg, taken)
 			temps |= only(o.Reg)
 			taken |= only(o.Reg)
 		case o.Use == InRegister && a.values[o.Value].reg == noReg:
-			taken |= only(a.load(o.Value, taken))
+			r := a.reload(o.Value, taken)
+			taken |= only(r)
 		}
 	}
 	for i := range inputs {
@@ -92,15 +97,21 @@ func (a *Allocator) placeInputs(inputs []Operand, isCall bool) (taken, temps emi
 		if o.Value == 0 {
 			continue
 		}
-		// Loading pays if the value is used again soon and takes a register that nothing else wants.
-		const soon = 64
-		if a.values[o.Value].reg == noReg && !isCall && o.next-a.now < soon &&
-			(a.registers(a.f.Values[o.Value].Float)&^(a.used|taken|a.residents)).Len() > 1 {
-			taken |= only(a.load(o.Value, taken))
+		if a.values[o.Value].reg == noReg && !isCall && a.isWorthReloading(o, taken) {
+			r := a.reload(o.Value, taken)
+			taken |= only(r)
 		}
 		o.Reg = a.values[o.Value].reg
 	}
 	return taken, temps
+}
+
+// isWorthReloading reports whether an operand that could stay in its slot is used again soon, and can have
+// a register that nothing else wants.
+func (a *Allocator) isWorthReloading(o *Operand, taken emit.RegSet) bool {
+	const soon = 64
+	spare := a.freeRegisters(o.Value) &^ (taken | a.residents)
+	return o.next-a.now < soon && spare.Len() > 1
 }
 
 // advance moves past the uses, and frees the values that die in them.
@@ -117,31 +128,37 @@ func (a *Allocator) advance(operands []Operand) {
 // evictDestroyed empties the registers whose values a call or a safepoint does not keep.
 func (a *Allocator) evictDestroyed(flags Flags) {
 	for s := a.used; s != 0; s &= s - 1 {
-		if v := a.holder[s.First()]; flags&Call != 0 || a.f.Values[v].Size > 8 {
+		if v := a.holder[s.First()]; flags&Call != 0 || a.f.Values[v].isWide() {
 			a.evict(v)
 		}
 	}
 }
 
+// chooseResult returns the register for an instruction's result.
 func (a *Allocator) chooseResult(in *Instr, inputs []Operand, taken emit.RegSet) emit.Reg {
-	float, leader := a.f.Values[in.Def].Float, &a.values[a.values[in.Def].leader]
-	free, wish := a.registers(float)&^(a.used|taken), leader.preferred
+	leader := &a.values[a.values[in.Def].leader]
+	wish := leader.preferred
 	if in.Flags&InPlace != 0 {
+		free := a.freeRegisters(in.Def) &^ taken
+		commutes := in.Flags&Commutes != 0
 		first, second := inputs[0].Reg, noReg
 		if len(inputs) > 1 {
 			second = inputs[1].Reg
 		}
+		// Overwriting the second operand would cost two moves, so avoid it if there is a choice.
+		avoidsSecond := !commutes && first != second && free&^only(second) != 0
 		switch {
-		case in.Flags&Commutes == 0 && first != second && free&^only(second) != 0 && (wish == second || !free.Has(wish)):
-			wish, taken = first, taken|only(second) // overwriting the second operand would cost two moves
-		case free.Has(wish):
+		case avoidsSecond && (wish == second || !free.Has(wish)):
+			wish = first
+			taken |= only(second)
+		case free.Has(wish): // the preferred register saves a move later
 		case free.Has(first):
 			wish = first
-		case in.Flags&Commutes != 0:
+		case commutes:
 			wish = second
 		}
 	}
-	r := a.choose(float, wish, taken)
+	r := a.choose(a.f.Values[in.Def].Float, wish, taken)
 	if leader.preferred == noReg {
 		leader.preferred = r
 	}
@@ -173,8 +190,8 @@ func (a *Allocator) choose(float bool, wish emit.Reg, taken emit.RegSet) emit.Re
 func (a *Allocator) evictionScore(r emit.Reg) int64 {
 	s := &a.values[a.holder[r]]
 	score := int64(max(s.next-a.now, 0))
-	if s.stored {
-		score *= 2
+	if s.spilled {
+		score *= 2 // it needs no store
 	}
 	if !a.residents.Has(r) || a.values[s.leader].preferred != r {
 		score *= 4 // it need not be back in this register by the end of the loop
@@ -182,18 +199,20 @@ func (a *Allocator) evictionScore(r emit.Reg) int64 {
 	return score
 }
 
-func (a *Allocator) load(v Value, taken emit.RegSet) emit.Reg {
+// reload brings v from its slot, or rematerialises it, into a register that is not taken.
+func (a *Allocator) reload(v Value, taken emit.RegSet) emit.Reg {
 	r := a.choose(a.f.Values[v].Float, a.values[a.values[v].leader].preferred, taken)
-	a.transfers = append(a.transfers, transfer{a.at, v, v, r, noReg})
+	a.transfers = append(a.transfers, transfer{before: a.at, dst: v, src: v, to: r, from: noReg})
 	a.hold(v, r)
-	a.values[v].stored = true
+	a.values[v].spilled = true
 	return r
 }
 
+// evict empties v's register, and spills v unless its slot has it already.
 func (a *Allocator) evict(v Value) {
-	if s := &a.values[v]; !s.stored {
-		a.transfers = append(a.transfers, transfer{a.at, v, v, noReg, s.reg})
-		s.stored = true
+	if s := &a.values[v]; !s.spilled {
+		a.transfers = append(a.transfers, transfer{before: a.at, dst: v, src: v, to: noReg, from: s.reg})
+		s.spilled = true
 	}
 	a.release(v)
 }
@@ -208,10 +227,11 @@ func (a *Allocator) release(v Value) {
 	a.values[v].reg = noReg
 }
 
+// recordRoots lists where the live references are. A constant is a root only while a register holds it.
 func (a *Allocator) recordRoots() Span {
 	start := len(a.roots)
 	for _, l := range a.traced.list {
-		a.roots = append(a.roots, root{l.value, a.values[l.value].reg, a.values[l.value].stored})
+		a.roots = append(a.roots, root{l.value, a.values[l.value].reg, a.values[l.value].spilled})
 	}
 	for s := a.used; s != 0; s &= s - 1 {
 		if v := a.holder[s.First()]; a.f.Values[v].Constant && a.f.Values[v].Traced {
@@ -221,11 +241,12 @@ func (a *Allocator) recordRoots() Span {
 	return spanFrom(start, a.roots)
 }
 
+// saveState records what the registers hold.
 func (a *Allocator) saveState() Span {
 	start := len(a.held)
 	for s := a.used; s != 0; s &= s - 1 {
 		v := a.holder[s.First()]
-		a.held = append(a.held, heldValue{v, s.First(), a.values[v].stored})
+		a.held = append(a.held, heldValue{v, s.First(), a.values[v].spilled})
 	}
 	return spanFrom(start, a.held)
 }
@@ -234,7 +255,7 @@ func (a *Allocator) restoreState(state Span) {
 	a.releaseAll()
 	for _, h := range Of(a.held, state) {
 		a.hold(h.value, h.reg)
-		a.values[h.value].stored = h.stored
+		a.values[h.value].spilled = h.spilled
 	}
 }
 
@@ -244,8 +265,8 @@ func (a *Allocator) releaseAll() {
 	}
 }
 
-// lookUp returns where a live value is in a saved state.
-func (a *Allocator) lookUp(state Span, v Value) heldValue {
+// findIn returns where a live value is in a saved state.
+func (a *Allocator) findIn(state Span, v Value) heldValue {
 	for _, h := range Of(a.held, state) {
 		if h.value == v {
 			return h
@@ -257,5 +278,5 @@ func (a *Allocator) lookUp(state Span, v Value) heldValue {
 // current returns where a live value is now.
 func (a *Allocator) current(v Value) heldValue {
 	s := &a.values[v]
-	return heldValue{v, s.reg, s.stored || s.reg == noReg}
+	return heldValue{v, s.reg, s.spilled || s.reg == noReg}
 }
