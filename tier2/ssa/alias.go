@@ -5,7 +5,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Alias names a part of memory. Accesses to different parts never overlap, except that AnyMemory overlaps all that change.
+// Alias is an alias class: a part of memory. Accesses to different parts never overlap, except that AnyMemory
+// overlaps all that change.
 type Alias uint16
 
 // The aliases that are not a field's.
@@ -74,55 +75,20 @@ type Field struct {
 func (f *Func) Field(declared *class.Field) *Field {
 	field := f.fields[declared]
 	if field == nil {
-		field = &Field{Field: declared, Trusted: isWrittenOnce(declared), Alias: firstField + Alias(len(f.fields)%(1<<16-int(firstField)))}
+		// If the aliases run out, fields share them, which only costs precision.
+		const fieldAliases = 1<<16 - int(firstField)
+		alias := firstField + Alias(len(f.fields)%fieldAliases)
+		field = &Field{Field: declared, Trusted: isWrittenOnce(declared), Alias: alias}
 		f.fields[declared] = field
 	}
 	return field
 }
 
-// isWrittenOnce is stricter than IsTrustedFinal: the VM and the JDK do write final fields, such as a call site's target.
+// isWrittenOnce is stricter than IsTrustedFinal: the VM and the JDK do write final fields, such as the target
+// of a call site.
 func isWrittenOnce(f *class.Field) bool {
-	return f.IsUnmodifiable() && !f.IsRewritten() || f.IsFinal() && f.Class.IsLeaf() && f.Class.Package() == "java/lang"
-}
-
-// Load emits a read of a field. The object of a static field is nil.
-func (b *Block) Load(field *Field, object *Value, order Order) *Value {
-	var v *Value
-	if field.IsStatic() {
-		v = b.Func.NewValue(OpLoadStatic, TypeOf(field.Kind))
-	} else {
-		v = b.Func.NewValue(OpLoad, TypeOf(field.Kind), object)
+	if f.IsUnmodifiable() && !f.IsRewritten() {
+		return true
 	}
-	v.Facts = field.Facts
-	return b.Emit(v.accessField(field, order))
-}
-
-// Store emits a write of a field. The object of a static field is nil.
-func (b *Block) Store(field *Field, object, value *Value, order Order) *Value {
-	if field.IsStatic() {
-		return b.Add(OpStoreStatic, Void, value).accessField(field, order)
-	}
-	return b.Add(OpStore, Void, object, value).accessField(field, order)
-}
-
-func (v *Value) accessField(field *Field, order Order) *Value {
-	v.Field, v.Aux, v.Kind, v.Alias, v.Order = field, int64(field.Offset), field.Kind, field.Alias, order
-	return v
-}
-
-// LoadElem emits a read of an array of k.
-func (b *Block) LoadElem(k layout.Kind, array, index *Value) *Value {
-	v := b.Func.NewValue(OpLoadElem, TypeOf(k), array, index)
-	v.Kind, v.Alias = k, Elements(k)
-	if k == layout.Reference {
-		v.Facts = array.Facts.Element()
-	}
-	return b.Emit(v)
-}
-
-// StoreElem emits a write of an array of k.
-func (b *Block) StoreElem(k layout.Kind, array, index, value *Value) *Value {
-	v := b.Add(OpStoreElem, Void, array, index, value)
-	v.Kind, v.Alias = k, Elements(k)
-	return v
+	return f.IsFinal() && f.Class.IsLeaf() && f.Class.Package() == "java/lang"
 }

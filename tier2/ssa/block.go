@@ -45,15 +45,15 @@ type Block struct {
 	Control *Value
 	Preds   []*Block
 	Succs   []*Block
-	// Odds holds, for each successor, the share of the block's runs that goes there.
+	// Odds holds the probability of each successor: the share of the block's runs that goes there.
 	Odds  []float32
 	Cases []Case // in the order of their keys
 
 	// Func.Analyze sets the rest.
 
-	Index    int32   // the place in Func.Blocks
-	Freq     float32 // the runs for each entry to the method
-	Idom     *Block
+	Index    int32    // the place in Func.Blocks
+	Freq     float32  // the runs for each entry to the method
+	Idom     *Block   // the immediate dominator
 	Children []*Block // in the dominator tree, in the order of Func.Blocks
 	Loop     *Loop    // the innermost that holds the block, or nil
 
@@ -78,14 +78,14 @@ func (b *Block) Goto(to *Block) {
 	b.AddEdge(to, 1)
 }
 
-// If ends b with a branch. odds is the share of runs in which cond is not zero.
+// If ends b with a branch. odds is the probability that cond is not zero.
 func (b *Block) If(cond *Value, then, otherwise *Block, odds float32) {
 	b.Kind, b.Control = BlockIf, cond
 	b.AddEdge(then, odds)
 	b.AddEdge(otherwise, 1-odds)
 }
 
-// Try ends b, whose last value may throw. odds is the share of runs in which it does.
+// Try ends b, whose last value may throw. odds is the probability that it does.
 func (b *Block) Try(normal, handler *Block, odds float32) {
 	b.Kind = BlockTry
 	b.AddEdge(normal, 1-odds)
@@ -124,7 +124,8 @@ func (b *Block) Detach() {
 }
 
 func (b *Block) clearEnding() {
-	b.Kind, b.Succs, b.Odds, b.Cases, b.Control = BlockGoto, b.Succs[:0], b.Odds[:0], nil, nil
+	b.Kind, b.Control, b.Cases = BlockGoto, nil, nil
+	b.Succs, b.Odds = b.Succs[:0], b.Odds[:0]
 }
 
 // KeepOnly turns b into a jump to its successor i.
@@ -135,8 +136,9 @@ func (b *Block) KeepOnly(i int) {
 			s.removePred(b)
 		}
 	}
-	b.Kind, b.Cases, b.Control = BlockGoto, nil, nil
-	b.Succs, b.Odds = append(b.Succs[:0], kept), append(b.Odds[:0], 1)
+	b.clearEnding()
+	b.Succs = append(b.Succs, kept)
+	b.Odds = append(b.Odds, 1)
 }
 
 // Redirect points b's edge i at another block, as its last predecessor.
@@ -150,16 +152,33 @@ func (b *Block) Redirect(i int, to *Block) {
 func (b *Block) SwapSuccessors(i int, other *Block, j int) {
 	x, y := b.Succs[i], other.Succs[j]
 	x.Preds[x.PredIndex(b)], y.Preds[y.PredIndex(other)] = other, b
-	b.Succs[i], other.Succs[j], b.Func.analyzed = y, x, false
+	b.Succs[i], other.Succs[j] = y, x
+	b.Func.analyzed = false
 }
 
 // SplitEdge puts a new, empty block on the edge to successor i.
 func (b *Block) SplitEdge(i int) *Block {
 	to, mid := b.Succs[i], b.Func.NewBlock()
-	b.Succs[i], to.Preds[to.PredIndex(b)] = mid, mid
-	mid.Preds, mid.Succs, mid.Odds = append(mid.Preds, b), append(mid.Succs, to), append(mid.Odds, 1)
+	b.Succs[i] = mid
+	to.Preds[to.PredIndex(b)] = mid
+	mid.Preds = append(mid.Preds, b)
+	mid.Succs = append(mid.Succs, to)
+	mid.Odds = append(mid.Odds, 1)
 	mid.Freq = b.Freq * b.Odds[i]
 	return mid
+}
+
+// SplitCriticalEdges splits each edge from a block with several successors to one with several predecessors,
+// so that every edge has a block for code of its own. It leaves f analysed.
+func (f *Func) SplitCriticalEdges() {
+	for _, b := range f.Blocks {
+		for i, s := range b.Succs {
+			if len(b.Succs) > 1 && len(s.Preds) > 1 {
+				b.SplitEdge(i)
+			}
+		}
+	}
+	f.Analyze()
 }
 
 // SplitAt moves the values from i on, and b's ending, to a new block. It leaves b without an ending.
@@ -177,7 +196,8 @@ func (b *Block) SplitAt(i int) *Block {
 // TakeEnding moves the ending of from to b, which has none.
 func (b *Block) TakeEnding(from *Block) {
 	b.Kind, b.Control, b.Cases = from.Kind, from.Control, from.Cases
-	b.Succs, b.Odds = append(b.Succs[:0], from.Succs...), append(b.Odds[:0], from.Odds...)
+	b.Succs = append(b.Succs[:0], from.Succs...)
+	b.Odds = append(b.Odds[:0], from.Odds...)
 	for _, s := range b.Succs {
 		s.Preds[s.PredIndex(from)] = b
 	}
@@ -192,17 +212,18 @@ func (b *Block) Append(v *Value) *Value {
 	return v
 }
 
-// Add appends a new value to b, as it is.
+// Add appends a new value to b. Unlike Emit, it does not simplify it.
 func (b *Block) Add(op Op, t Type, args ...*Value) *Value {
 	return b.Append(b.Func.NewValue(op, t, args...))
 }
 
 // Guard emits a trap to state for when cond is zero, unless it never is.
 func (b *Block) Guard(cond, state *Value, trap jit.Trap) {
-	if cond.Op != OpConst || cond.Aux == 0 {
-		v := b.Add(OpGuard, Void, cond)
-		v.State, v.Trap = state, trap
+	if cond.Op == OpConst && cond.Aux != 0 {
+		return
 	}
+	v := b.Add(OpGuard, Void, cond)
+	v.State, v.Trap = state, trap
 }
 
 // NewPhi gives b a phi.
@@ -221,14 +242,6 @@ func (b *Block) GotoWith(to *Block, values []*Value) {
 	}
 }
 
-// AsUnsigned emits the unsigned v as an integer of type t.
-func (b *Block) AsUnsigned(v *Value, t Type) *Value {
-	if v.Type == Int && t == Long {
-		return b.Unary(OpZeroExtend, t, v)
-	}
-	return b.Unary(OpConvert, t, v)
-}
-
 // CodeSize estimates the instructions of the blocks.
 func CodeSize(blocks ...*Block) (size int) {
 	const heavy = 10
@@ -237,7 +250,7 @@ func CodeSize(blocks ...*Block) (size int) {
 		for _, v := range b.Values {
 			switch {
 			case v.Op.IsAnnotation(), v.Op == OpPoll:
-			case v.Op.NeedsState() && v.Op != OpGuard:
+			case v.MayReachSafepoint():
 				size += heavy
 			default:
 				size++
@@ -245,4 +258,23 @@ func CodeSize(blocks ...*Block) (size int) {
 		}
 	}
 	return size
+}
+
+// All yields the phis and then the values.
+func (b *Block) All(yield func(*Value) bool) {
+	for _, list := range [...][]*Value{b.Phis, b.Values} {
+		for _, v := range list {
+			if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// SuccFor returns the index of the successor that a switch takes for key.
+func (b *Block) SuccFor(key int32) int {
+	if i := slices.IndexFunc(b.Cases, func(c Case) bool { return c.Key == key }); i >= 0 {
+		return int(b.Cases[i].Succ)
+	}
+	return 0
 }

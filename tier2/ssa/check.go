@@ -3,6 +3,7 @@ package ssa
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -65,11 +66,15 @@ type checker struct {
 	place []int32 // of each value in its block, from 1
 }
 
+// atEnd is a place after all the values of a block.
+const atEnd = math.MaxInt32
+
 func checkEdges(b *Block) error {
 	if len(b.Preds) == 0 && len(b.Succs) == 0 && b != b.Func.Entry {
 		return nil // never used
 	}
-	want := [...]int{BlockGoto: 1, BlockIf: 2, BlockSwitch: max(1, len(b.Succs)), BlockTry: 2, BlockExit: 0}[b.Kind]
+	successors := [...]int{BlockGoto: 1, BlockIf: 2, BlockSwitch: max(1, len(b.Succs)), BlockTry: 2, BlockExit: 0}
+	want := successors[b.Kind]
 	if len(b.Succs) != want || len(b.Odds) != want {
 		return fmt.Errorf("a %v has %d successors and %d odds", b.Kind, len(b.Succs), len(b.Odds))
 	}
@@ -100,13 +105,14 @@ func (c *checker) checkEnding(b *Block) error {
 		if b.Control == nil || b.Control.Type != Int {
 			return errors.New("the control is not an int")
 		}
-		return c.checkKnown(b.Control, b, int32(len(c.place)+1))
+		return c.checkAvailable(b.Control, b, atEnd)
 	case BlockTry:
 		handler := b.Succs[1]
 		if len(b.Values) == 0 || !b.Last().Op.Throws() {
 			return errors.New("the last value does not throw")
 		}
-		if len(b.Succs[0].Preds) != 1 || len(handler.Preds) != 1 || len(handler.Values) == 0 || handler.Values[0].Op != OpCatch {
+		catches := len(handler.Values) > 0 && handler.Values[0].Op == OpCatch
+		if len(b.Succs[0].Preds) != 1 || len(handler.Preds) != 1 || !catches {
 			return errors.New("a successor is shared, or the handler does not start with Catch")
 		}
 	case BlockExit:
@@ -117,8 +123,8 @@ func (c *checker) checkEnding(b *Block) error {
 	return nil
 }
 
-// checkKnown tests that v is defined before a place in b.
-func (c *checker) checkKnown(v *Value, b *Block, place int32) error {
+// checkAvailable tests that v is defined before a place in b.
+func (c *checker) checkAvailable(v *Value, b *Block, place int32) error {
 	switch {
 	case v == nil || v.Op == OpInvalid || c.place[v.ID] == 0:
 		return fmt.Errorf("%v is in no block", v)
@@ -131,6 +137,16 @@ func (c *checker) checkKnown(v *Value, b *Block, place int32) error {
 }
 
 func (c *checker) checkValue(v *Value) error {
+	for _, check := range [...]func(*Value) error{c.checkForm, c.checkState, c.checkArguments, c.checkProof} {
+		if err := check(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkForm tests that v has the parts that its operation needs, and lies where that may.
+func (c *checker) checkForm(v *Value) error {
 	b := v.Block
 	switch want := ops[v.Op].args; {
 	case want != variadic && int(want) != len(v.Args):
@@ -150,22 +166,28 @@ func (c *checker) checkValue(v *Value) error {
 	case v.Op == OpVirtual && len(v.Slots) != len(v.Args):
 		return errors.New("the slots do not fit the arguments")
 	}
-	if v.State != nil {
-		if v.State.Resolved().Op != OpState || !v.Op.NeedsState() && v.Op != OpState {
-			return errors.New("a wrong state")
-		}
-		if err := c.checkKnown(v.State, b, c.place[v.ID]); err != nil {
-			return err
-		}
+	return nil
+}
+
+func (c *checker) checkState(v *Value) error {
+	if v.State == nil {
+		return nil
 	}
+	if v.State.Resolved().Op != OpState || !v.Op.NeedsState() && v.Op != OpState {
+		return errors.New("a wrong state")
+	}
+	return c.checkAvailable(v.State, v.Block, c.place[v.ID])
+}
+
+func (c *checker) checkArguments(v *Value) error {
 	for i, a := range v.Args {
-		in, place := b, c.place[v.ID]
+		in, place := v.Block, c.place[v.ID]
 		if v.Op == OpPhi {
-			in, place = b.Preds[i], int32(len(c.place)+1)
-		} else if v.Op == OpVirtual && a.Op == OpVirtual {
-			place = int32(len(c.place) + 1)
+			in, place = v.Block.Preds[i], atEnd
+		} else if v.Op == OpVirtual && a.Op == OpVirtual { // they may form cycles
+			place = atEnd
 		}
-		if err := c.checkKnown(a, in, place); err != nil {
+		if err := c.checkAvailable(a, in, place); err != nil {
 			return err
 		}
 		if (a.Type == Void || a.Op == OpVirtual) && !v.Op.IsDeoptInfo() && v.Op != OpCopy {
@@ -175,7 +197,7 @@ func (c *checker) checkValue(v *Value) error {
 	if !wellTyped(v) {
 		return errors.New("wrong types")
 	}
-	return c.checkProof(v)
+	return nil
 }
 
 func (c *checker) checkProof(v *Value) error {
@@ -187,7 +209,7 @@ func (c *checker) checkProof(v *Value) error {
 	case !v.IsProtected():
 		return errors.New("no proof that it is safe")
 	}
-	return c.checkKnown(v.Proof, v.Block, c.place[v.ID])
+	return c.checkAvailable(v.Proof, v.Block, c.place[v.ID])
 }
 
 func wellTyped(v *Value) bool {

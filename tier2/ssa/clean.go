@@ -40,15 +40,8 @@ func (b *Block) foldEnding() {
 	}
 }
 
-// SuccFor returns the index of the successor that a switch takes for key.
-func (b *Block) SuccFor(key int32) int {
-	if i := slices.IndexFunc(b.Cases, func(c Case) bool { return c.Key == key }); i >= 0 {
-		return int(b.Cases[i].Succ)
-	}
-	return 0
-}
-
-// removeTrivialPhis reports whether it made a constant of any, so that a branch may fold.
+// removeTrivialPhis replaces the phis that merge only one value. It reports whether any became a constant,
+// so that a branch may fold.
 func (f *Func) removeTrivialPhis() (madeConstant bool) {
 	for again := true; again; {
 		again = false
@@ -59,7 +52,8 @@ func (f *Func) removeTrivialPhis() (madeConstant bool) {
 				}
 				if only := phi.OnlyInput(); only != nil {
 					phi.ReplaceWith(only)
-					again, madeConstant = true, madeConstant || only.Op == OpConst
+					again = true
+					madeConstant = madeConstant || only.Op == OpConst
 				}
 			}
 		}
@@ -82,10 +76,14 @@ func (v *Value) OnlyInput() *Value {
 	return only
 }
 
-// AbsorbSuccessors appends to b the blocks that it jumps to and nothing else does, up to one that has more than so many values.
+// AbsorbSuccessors appends to b the blocks that it jumps to and nothing else does.
+// It stops at one that has more values than largest.
 func (b *Block) AbsorbSuccessors(largest int) {
-	for b.Kind == BlockGoto && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && len(b.Succs[0].Values) <= largest {
+	for b.Kind == BlockGoto && len(b.Succs) == 1 {
 		next := b.Succs[0]
+		if len(next.Preds) != 1 || len(next.Values) > largest {
+			return
+		}
 		for _, phi := range next.Phis {
 			phi.ReplaceWith(phi.Args[0])
 		}
@@ -97,7 +95,8 @@ func (b *Block) AbsorbSuccessors(largest int) {
 	}
 }
 
-// removeDeadValues marks from the effects and the branches, and counts uses on the way.
+// removeDeadValues is dead code elimination by mark and sweep. It marks from the effects and the branches,
+// and on the way counts uses and resolves copies.
 func (f *Func) removeDeadValues() {
 	work := f.spareValues[:0]
 	for _, b := range f.Blocks {

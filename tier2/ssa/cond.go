@@ -38,8 +38,11 @@ func (c Cond) Negated(t Type) Cond {
 	return c ^ ordered
 }
 
-// Swapped is the relation of y to x, if c is that of x to y.
-func (c Cond) Swapped() Cond { return c&^Ne | c&Less<<2 | c&Greater>>2 }
+// Swapped is the relation of y to x, if c is that of x to y. The bits Less and Greater change places.
+func (c Cond) Swapped() Cond { return (c &^ Ne) | (c&Less)<<2 | (c&Greater)>>2 }
+
+// IsEquality reports whether c is Eq or Ne.
+func (c Cond) IsEquality() bool { return c == Eq || c == Ne }
 
 // Outcomes is c without Unsigned.
 func (c Cond) Outcomes() Cond { return c &^ Unsigned }

@@ -5,13 +5,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// World reads the running program's constants for the simplifier.
-type World interface {
-	// Fold returns the constant that a load or an OpLength gives, or nil. Every argument is a constant, and none is null.
-	Fold(f *Func, v *Value) *Value
-}
-
-// Facts is what is known of a reference. The zero Facts knows nothing.
+// Facts is what is known of a reference: its static type, and whether it may be null. The zero Facts knows nothing.
+// Facts form a lattice, in which And is the meet and Or the join.
 type Facts struct {
 	Class   *class.Class // the object, if there is one, is an instance of it; may be nil
 	Exact   bool         // its class is Class itself
@@ -52,17 +47,28 @@ func (a Facts) withElements(k layout.Kind) Facts {
 func (a Facts) Implies(b Facts) bool { return (a.NonNull || !b.NonNull) && a.ImpliesType(b) }
 
 // ImpliesType is Implies, without regard to null.
-func (a Facts) ImpliesType(b Facts) bool {
-	if b.Class != nil && (a.Class == nil || !a.Class.IsSubtypeOf(b.Class) || b.Exact && (!a.Exact || a.Class != b.Class)) {
-		return false
-	}
-	switch have := a.elements(); {
-	case b.Elements == 0:
+func (a Facts) ImpliesType(b Facts) bool { return a.impliesClass(b) && a.impliesElements(b.Elements) }
+
+func (a Facts) impliesClass(b Facts) bool {
+	switch {
+	case b.Class == nil:
 		return true
-	case have == 0 || have == AnyElements || b.Elements == AnyElements:
-		return have != 0 && b.Elements == AnyElements
+	case b.Exact:
+		return a.Exact && a.Class == b.Class
+	}
+	return a.Class != nil && a.Class.IsSubtypeOf(b.Class)
+}
+
+func (a Facts) impliesElements(want layout.Kind) bool {
+	switch have := a.elements(); {
+	case want == 0:
+		return true
+	case want == AnyElements:
+		return have != 0
+	case have == 0 || have == AnyElements:
+		return false
 	default:
-		return Elements(have) == Elements(b.Elements)
+		return Elements(have) == Elements(want)
 	}
 }
 
@@ -85,7 +91,7 @@ func (a Facts) Element() Facts {
 
 // And returns what is known of a reference of which a and b hold. It prefers b's class if neither is narrower.
 func (a Facts) And(b Facts) Facts {
-	if b.Class == nil || a.Exact || !b.Exact && a.Class != nil && a.Class.IsSubtypeOf(b.Class) {
+	if b.Class == nil || a.Exact || !b.Exact && a.impliesClass(b) {
 		b.Class, b.Exact = a.Class, a.Exact
 	}
 	b.NonNull = a.NonNull || b.NonNull
@@ -136,8 +142,12 @@ func (a Facts) IsInstance(c *class.Class) (is, known bool) {
 	case a.Class.IsSubtypeOf(c):
 		return true, true
 	}
+	if a.Exact {
+		return false, true
+	}
 	// Two classes that are not interfaces share an instance only if one extends the other.
-	return false, a.Exact || !c.IsSubtypeOf(a.Class) && !a.Class.Bottom().IsInterface() && !c.Bottom().IsInterface()
+	anyInterface := a.Class.Bottom().IsInterface() || c.Bottom().IsInterface()
+	return false, !anyInterface && !c.IsSubtypeOf(a.Class)
 }
 
 // MayHaveClass reports whether the facts allow an object's class to be c itself.
@@ -152,108 +162,15 @@ func (v *Value) IsAllocation() bool { return v.Op == OpNew || v.Op == OpNewArray
 func (f *Func) Distinct(x, y *Value) bool {
 	a, b := x.Facts, y.Facts
 	x, y = x.Unrefined(), y.Unrefined()
-	older := func(v *Value) bool { return v.IsAllocation() || v.Block == f.Entry }
+	// An allocation differs from every other, and from the parameters and constants.
+	hasOwnOrigin := func(v *Value) bool { return v.IsAllocation() || v.Block == f.Entry }
 	switch {
 	case x == y:
 		return false
-	case x.IsAllocation() && older(y), y.IsAllocation() && older(x), x.Op == OpObjectConst && y.Op == OpObjectConst:
+	case x.IsAllocation() && hasOwnOrigin(y), y.IsAllocation() && hasOwnOrigin(x):
+		return true
+	case x.Op == OpObjectConst && y.Op == OpObjectConst:
 		return true
 	}
 	return a.Exact && !b.MayHaveClass(a.Class) || b.Exact && !a.MayHaveClass(b.Class)
-}
-
-func (b *Block) simplifyRefCmp(c Cond, x, y *Value) *Value {
-	f := b.Func
-	switch {
-	case x.Unrefined() == y.Unrefined():
-		return f.Bool(c == Eq)
-	case y.IsNull() && x.Facts.NonNull, x.IsNull() && y.Facts.NonNull,
-		(x.Facts.NonNull || y.Facts.NonNull) && f.Distinct(x, y):
-		return f.Bool(c == Ne)
-	}
-	return nil
-}
-
-func (b *Block) simplifyObjectQuery(v, x *Value) *Value {
-	f := b.Func
-	switch v.Op {
-	case OpInstanceOf:
-		return b.DecideInstanceOf(v, x.Facts)
-	case OpIsSubtype:
-		if y := v.Args[1]; x == y {
-			return f.Bool(true)
-		} else if x.Op == OpClassConst && y.Op == OpClassConst {
-			return f.Bool(x.Class.IsSubtypeOf(y.Class))
-		} else if x.Op == OpClassOf && y.Op == OpClassConst {
-			return b.InstanceOf(x.Args[0], y.Class, NotNull)
-		}
-	case OpClassOf:
-		if x.Facts.Exact {
-			return f.ClassConst(x.Facts.Class)
-		}
-		x = x.Unrefined()
-		if x.Op == OpNewArray {
-			return x.Args[1]
-		}
-	case OpLength:
-		x = x.Unrefined()
-		if x.Op == OpNewArray {
-			return x.Args[0]
-		}
-		return f.foldLoad(v)
-	}
-	return nil
-}
-
-// InstanceOf emits a type test.
-func (b *Block) InstanceOf(object *Value, c *class.Class, flags Flags) *Value {
-	v := b.Func.NewValue(OpInstanceOf, Int, object)
-	v.Class, v.Flags = c, flags
-	return b.Emit(v)
-}
-
-// DecideInstanceOf returns a simpler form of the type test v, given facts of its object, or nil.
-func (b *Block) DecideInstanceOf(v *Value, facts Facts) *Value {
-	f, x, nullPasses := b.Func, v.Args[0], v.Flags&NullPasses != 0
-	if x.IsNull() {
-		return f.Bool(nullPasses)
-	}
-	if facts.NonNull {
-		v.Flags = NotNull
-	}
-	switch is, known := facts.IsInstance(v.Class); {
-	case !known:
-		return nil
-	case v.Flags&NotNull != 0 || is == nullPasses:
-		return f.Bool(is)
-	case is:
-		return b.Cmp(Ne, x, f.Null())
-	}
-	return b.Cmp(Eq, x, f.Null())
-}
-
-// foldLoad reads from a box or from a constant.
-func (f *Func) foldLoad(v *Value) *Value {
-	if v.Op == OpLoad {
-		if box := v.Args[0].Unrefined(); box.Op == OpBox && box.Field == v.Field {
-			return box.Args[0]
-		}
-	}
-	for _, a := range v.Args {
-		if !a.Op.IsConstant() || a.IsNull() {
-			return nil
-		}
-	}
-	return f.World.Fold(f, v)
-}
-
-// Refine returns x with more facts, which hold from here on.
-func (b *Block) Refine(x *Value, facts Facts) *Value {
-	facts = x.Facts.And(facts)
-	if facts == x.Facts || x.Op.IsConstant() {
-		return x
-	}
-	v := b.Add(OpRefine, Ref, x.Unrefined())
-	v.Facts = facts
-	return v
 }

@@ -15,7 +15,7 @@ func (f *Func) fold(v *Value) *Value {
 	y := v.Args[min(1, len(v.Args)-1)]
 	switch v.Op {
 	case OpCmp:
-		return f.Bool(v.Cond&outcome(x, y, v.Cond) != 0)
+		return f.Bool(v.Cond.holds(x, y))
 	case OpCmp3:
 		return f.Int(threeWay(outcome(x, y, v.Cond), int32(v.Aux)))
 	case OpOverflows:
@@ -58,15 +58,20 @@ func outcome(x, y *Value, c Cond) Cond {
 	default:
 		order = cmp.Compare(x.Aux, y.Aux)
 	}
-	return Less << (order + 1)
+	return Less << (order + 1) // Less, Equal or Greater
 }
 
 // threeWay is the result of OpCmp3 for an outcome.
 func threeWay(outcome Cond, ifNaN int32) int32 {
-	if outcome == Unordered {
-		return ifNaN
+	switch outcome {
+	case Less:
+		return -1
+	case Equal:
+		return 0
+	case Greater:
+		return 1
 	}
-	return int32(bits.TrailingZeros8(uint8(outcome))) - 1
+	return ifNaN
 }
 
 func overflows(op Op, t Type, x, y int64) bool {
@@ -75,16 +80,17 @@ func overflows(op Op, t Type, x, y int64) bool {
 	case t == Int:
 		return r != int64(int32(r))
 	case op == OpAdd:
-		return (x^r)&(y^r) < 0
+		return (x^r)&(y^r) < 0 // the sum has the sign of neither operand
 	case op == OpSub:
-		return (x^y)&(x^r) < 0
+		return (x^y)&(x^r) < 0 // the signs differ, and the difference lacks that of x
 	}
 	return mulHigh(x, y) != r>>63
 }
 
+// mulHigh corrects the unsigned product, which is too great by one operand times 2^64 if the other is negative.
 func mulHigh(x, y int64) int64 {
 	high, _ := bits.Mul64(uint64(x), uint64(y))
-	return int64(high) - x>>63&y - y>>63&x
+	return int64(high) - (x >> 63 & y) - (y >> 63 & x)
 }
 
 func narrow(x int64, k layout.Kind) int64 {

@@ -11,7 +11,8 @@ import (
 )
 
 func parse(t *testing.T, body string) *ssa.Func {
-	return ssatest.Parse(t, strings.ReplaceAll("entry:; x = Param int; o = Param ref aux=1; goto start; start:; "+body, "; ", "\n"))
+	const entry = "entry:; x = Param int; o = Param ref aux=1; goto start; start:; "
+	return ssatest.Parse(t, strings.ReplaceAll(entry+body, "; ", "\n"))
 }
 
 func TestCheckFindsFaults(t *testing.T) {
@@ -31,7 +32,8 @@ func TestCheckFindsFaults(t *testing.T) {
 		"s = State; c = Call int state=s; try n h; n:; Return; h:; Return": "does not start with Catch",
 		"s = State; c = Call int state=s; try n h; n:; Return; h:; e = Catch ref; Return c": "may have thrown",
 	} {
-		if err := ssa.Check(parse(t, body)); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		err := ssa.Check(parse(t, body))
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", body, err, want)
 		}
 	}
@@ -87,8 +89,10 @@ func TestAnalyze(t *testing.T) {
 			"goto outer; outer:; if x done inner odds=0.25; done:; Return; inner:; if x inner outer odds=0.5",
 			"1 1 [4 3 [6 3] 3] 1",
 		},
-		{"two back edges share a latch", "goto head; head:; if x a b; a:; if x head done; b:; goto head; done:; Return", "1 1 1 [4 2 2 3] 1"},
-		{"a cycle with two entries is no loop", "if x a b; a:; goto b; b:; if x a done; done:; Return", "irreducible 1 1 0.5 0.75 0.25"},
+		{"two back edges share a latch",
+			"goto head; head:; if x a b; a:; if x head done; b:; goto head; done:; Return", "1 1 1 [4 2 2 3] 1"},
+		{"a cycle with two entries is no loop",
+			"if x a b; a:; goto b; b:; if x a done; done:; Return", "irreducible 1 1 0.5 0.75 0.25"},
 	} {
 		f := parse(t, test.body)
 		if err := ssa.Check(f); err != nil {
@@ -127,8 +131,10 @@ func TestClean(t *testing.T) {
 func TestTextParsesBack(t *testing.T) {
 	text := ssatest.Print(parse(t, "v = Virtual ref x class=A flags=boxed slot=8:I; outer = State o _ at=A.m@4 stack=1; "+
 		"s = State v +1.5F o at=A.n@2 locks=1 resume=1 state=outer; y = Load long o field=A.y:J order=volatile; "+
-		"c = Cmp int y -1L cond=ule; Guard c trap=range_check state=s; r = Call ref o class:A method=A.m dispatch=virtual facts=A,exact state=s; "+
-		"try ok failed; failed:; e = Catch ref; Throw e; ok:; switch x other one 1=one 5=one; other:; Return null; one:; Return r"))
+		"c = Cmp int y -1L cond=ule; Guard c trap=range_check state=s; "+
+		"r = Call ref o class:A method=A.m dispatch=virtual facts=A,exact state=s; "+
+		"try ok failed; failed:; e = Catch ref; Throw e; "+
+		"ok:; switch x other one 1=one 5=one; other:; Return null; one:; Return r"))
 	if again := ssatest.Print(ssatest.Parse(t, text)); again != text {
 		t.Errorf("got\n%s\nwant\n%s", again, text)
 	}

@@ -21,8 +21,9 @@ const (
 	OpCopy // x. What a replaced value becomes, until Func.Clean takes it out
 	// OpRefine is x, with the Facts that hold of it from here on. The optimiser removes it.
 	OpRefine
-	// OpProof is object, and perhaps an index or an offset: from here on the Facts hold of the object, and element index+Aux
-	// is within its bounds. With a Kind it instead speaks of one raw or vector access, just here. It emits no code and never moves.
+	// OpProof is object, and perhaps an index or an offset: from here on the Facts hold of the object, and element
+	// index+Aux is within its bounds. With a Kind it instead speaks of one raw or vector access, just here.
+	// It emits no code and never moves.
 	OpProof
 
 	// Arithmetic.
@@ -64,7 +65,9 @@ const (
 	OpConvert    // x: Java's cast between int, long, float and double, from x's type to Type
 	OpZeroExtend // Int x: the Long of its unsigned value
 	OpNarrow     // Int x: cut to Kind (byte, char or short) and widened again
-	OpBitcast    // x: the same bits, between Int and Float or Long and Double; or from a Ref to Int, until the object moves
+	// OpBitcast is x: the same bits, between Int and Float or Long and Double; or from a Ref to Int, until
+	// the object moves.
+	OpBitcast
 
 	// Tests. The back end fuses one into the branch, guard or select that uses it.
 
@@ -92,7 +95,8 @@ const (
 	OpLoadStatic  // the static field at the Offset Aux, which is Field
 	OpStoreStatic // value. A reference goes to a cell, which needs no barrier
 	// OpLoadRaw is object, Long offset: what lies offset+Aux bytes into the object, perhaps unaligned.
-	// With Absolute, the offset is an address and the object is null. With MaybeAbsolute, that is so if the object is null.
+	// With Absolute, the offset is an address and the object is null.
+	// With MaybeAbsolute, that is so if the object is null.
 	OpLoadRaw
 	OpStoreRaw    // object, offset, value
 	OpLoadMeta    // Int Offset x: what lies at the Offset x+Aux, in a class block, a method block or a cell
@@ -116,10 +120,13 @@ const (
 	OpKeepAlive // object: it is reachable up to here. No code
 
 	// Objects. A new one is zeroed. An allocation that fails deoptimizes to its State, which throws the error.
-	// One that the optimiser has moved has no State, and so neither fails nor reaches a safepoint: a poll must soon follow.
+	// One that the optimiser has moved has no State, and so neither fails nor reaches a safepoint: a poll must
+	// soon follow.
 
-	OpNew      // an instance of Class, which is initialised and has no finalizer
-	OpNewArray // length, not negative here; array class word. Class is the array class if that is a constant, and Kind its element's
+	OpNew // an instance of Class, which is initialised and has no finalizer
+	// OpNewArray is length, not negative here; array class word. Class is the array class if that is a constant,
+	// and Kind its element's.
+	OpNewArray
 	// OpBox is x, cache: what Integer.valueOf and its like return. It is element x-Aux of the constant array cache
 	// if there is such an element, and else a new Class with x in Field. The optimiser expands it.
 	OpBox
@@ -146,29 +153,33 @@ const (
 	OpTrap        // traps to State, for the reason in Trap
 	OpUnreachable // control never gets here
 
-	// Vectors. Each fills a register, and Shape says how to see the result, or else the vector argument: the same bits may
-	// be any lanes. A Boolean lane is a byte without sign. A mask has lanes of all ones or all zeros.
+	// Vectors. Each fills a register, and Shape says how to see the result, or else the vector argument: the same
+	// bits may be any lanes. A Boolean lane is a byte without sign. A mask has lanes of all ones or all zeros.
 	// No vector lives across a safepoint, so nothing moves or merges these.
 
 	OpVectorConst // the Constants of its Shape
 	OpSplat       // x: in every lane, cut to fit
 	OpVectorLoad  // array, index: as OpLoadElem, for that element and those after it. Kind may be narrower than a lane
-	OpVectorStore // array, index, vector, and perhaps a mask of the lanes to store, which are then 4 or 8 bytes (amd64 only)
-	OpLanewise    // up to three vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
-	OpLaneCmp     // x, y: the mask of Cond, which for integers is Eq or the signed Gt
-	OpBlend       // mask, x, y: x where the mask is set, else y
-	OpLaneMix     // x, y: the words of 4 bytes whose bits are set in Aux from y, the others from x (amd64 only)
+	// OpVectorStore is array, index, vector, and on amd64 perhaps a mask of the lanes to store, which are then
+	// 4 or 8 bytes.
+	OpVectorStore
+	OpLanewise // up to three vectors: Op(Aux) in each lane. The count of a shift may be an Int constant
+	OpLaneCmp  // x, y: the mask of Cond, which for integers is Eq or the signed Gt
+	OpBlend    // mask, x, y: x where the mask is set, else y
+	OpLaneMix  // x, y: the words of 4 bytes whose bits are set in Aux from y, the others from x (amd64 only)
 	// OpLaneConvert is x, whose lanes are of Kind: OpConvert between an int and a float, or on arm64 a long and a double.
 	// On amd64, a float that no int can hold gives the least int.
 	OpLaneConvert
 	OpLaneWiden // x, whose lanes are of Kind: those of its half number Aux, as integers or doubles of twice the size
-	// OpLaneNarrow is x, y, whose lanes are of Kind: all of them at half the size. A narrow integer must fit, a long is cut,
-	// and a double becomes a float, or an int as in OpLaneConvert.
+	// OpLaneNarrow is x, y, whose lanes are of Kind: all of them at half the size. A narrow integer must fit,
+	// a long is cut, and a double becomes a float, or an int as in OpLaneConvert.
 	OpLaneNarrow
-	OpLaneReverse  // x: in the opposite order
-	OpLaneShuffle  // x, picks: each byte is the one that picks names within the same 16 bytes of x, or zero for a negative pick
+	OpLaneReverse // x: in the opposite order
+	// OpLaneShuffle is x, picks: each byte is the one that picks names within the same 16 bytes of x, or zero for
+	// a negative pick.
+	OpLaneShuffle
 	OpLaneSlide    // x, y: the last Aux bytes of x, at most half of them, and then the first of y
-	OpLaneProduct  // x, y, of longs: the whole product of each lane's lower halves, which have no sign if Cond is Unsigned
+	OpLaneProduct  // x, y, of longs: the whole product of each lane's lower halves, unsigned if Cond is Unsigned
 	OpLaneDot      // x, y, of shorts: the int sum of each two neighbouring products
 	OpLaneDistance // x, y, of bytes without sign: the long sum of each eight neighbouring distances
 	OpLane         // x, whose lanes are 4 or 8 bytes: lane Aux
@@ -178,11 +189,11 @@ const (
 	// Deoptimization. These lie in blocks, above their users, but emit no code:
 	// whatever names one as its State uses its arguments, there. Many values may share one.
 
-	// OpState is the locals, the operand stack and the locked objects of the frame that Frame describes.
+	// OpState is a frame state: the locals, the operand stack and the locked objects that Frame describes.
 	// Its own State is the caller's frame, if the method was inlined.
 	OpState
 	OpDead // a slot of an OpState that holds nothing, or the second half of a long or a double
-	// OpVirtual is the values of the Slots of a removed object of Class; the other slots are zero. An array's
+	// OpVirtual is the values of the Slots of a scalar-replaced object of Class; the others are zero. An array's
 	// length is Aux. Within one chain of states one object is one OpVirtual, and they may form cycles.
 	OpVirtual
 
@@ -194,203 +205,3 @@ const (
 	PollAtEntry = 1 + iota
 	PollAtReturn
 )
-
-// trait is a property of an operation.
-type trait uint16
-
-const (
-	// pure: the result depends only on the arguments, so the value may go wherever they are known.
-	pure trait = 1 << iota
-	// pinned: as pure, but safe only below the tests that protect it.
-	pinned
-	commutes
-	constant
-	reads
-	writes
-	// effect: the value stays even if nothing uses it.
-	effect
-	// stateful: the value has a State.
-	stateful
-	// throws: the value may end a BlockTry.
-	throws
-	exits
-)
-
-// variadic is the argument count of an operation that takes any number.
-const variadic = -1
-
-type opInfo struct {
-	name   string
-	args   int8
-	traits trait
-}
-
-var ops = [NumOps]opInfo{
-	OpInvalid:     {"Invalid", 0, 0},
-	OpConst:       {"Const", 0, constant},
-	OpObjectConst: {"ObjectConst", 0, constant},
-	OpClassConst:  {"ClassConst", 0, constant},
-	OpMethodConst: {"MethodConst", 0, constant},
-	OpParam:       {"Param", 0, 0},
-	OpOSRLocal:    {"OSRLocal", 0, 0},
-	OpPhi:         {"Phi", variadic, 0},
-	OpCopy:        {"Copy", 1, 0},
-	OpRefine:      {"Refine", 1, 0},
-	OpProof:       {"Proof", variadic, 0},
-
-	OpAdd:         {"Add", 2, pure | commutes},
-	OpSub:         {"Sub", 2, pure},
-	OpMul:         {"Mul", 2, pure | commutes},
-	OpDiv:         {"Div", 2, pinned},
-	OpRem:         {"Rem", 2, pinned},
-	OpUDiv:        {"UDiv", 2, pinned},
-	OpURem:        {"URem", 2, pinned},
-	OpMulHigh:     {"MulHigh", 2, pure | commutes},
-	OpUMulHigh:    {"UMulHigh", 2, pure | commutes},
-	OpNeg:         {"Neg", 1, pure},
-	OpAbs:         {"Abs", 1, pure},
-	OpMin:         {"Min", 2, pure | commutes},
-	OpMax:         {"Max", 2, pure | commutes},
-	OpAnd:         {"And", 2, pure | commutes},
-	OpOr:          {"Or", 2, pure | commutes},
-	OpXor:         {"Xor", 2, pure | commutes},
-	OpShl:         {"Shl", 2, pure},
-	OpShr:         {"Shr", 2, pure},
-	OpUshr:        {"Ushr", 2, pure},
-	OpRotateRight: {"RotateRight", 2, pure},
-
-	OpBitCount:      {"BitCount", 1, pure},
-	OpLeadingZeros:  {"LeadingZeros", 1, pure},
-	OpTrailingZeros: {"TrailingZeros", 1, pure},
-	OpReverseBytes:  {"ReverseBytes", 1, pure},
-
-	OpSqrt:  {"Sqrt", 1, pure},
-	OpFloor: {"Floor", 1, pure},
-	OpCeil:  {"Ceil", 1, pure},
-	OpRint:  {"Rint", 1, pure},
-	OpFMA:   {"FMA", 3, pure},
-
-	OpConvert:    {"Convert", 1, pure},
-	OpZeroExtend: {"ZeroExtend", 1, pure},
-	OpNarrow:     {"Narrow", 1, pure},
-	OpBitcast:    {"Bitcast", 1, pure},
-
-	OpCmp:        {"Cmp", 2, pure},
-	OpCmp3:       {"Cmp3", 2, pure},
-	OpOverflows:  {"Overflows", 2, pure},
-	OpSelect:     {"Select", 3, pure},
-	OpInstanceOf: {"InstanceOf", 1, pure},
-	OpIsSubtype:  {"IsSubtype", 2, pinned},
-
-	OpClassOf:     {"ClassOf", 1, pinned},
-	OpLength:      {"Length", 1, pinned},
-	OpLoad:        {"Load", 1, reads},
-	OpStore:       {"Store", 2, writes | effect},
-	OpLoadElem:    {"LoadElem", 2, reads},
-	OpStoreElem:   {"StoreElem", 3, writes | effect},
-	OpLoadStatic:  {"LoadStatic", 0, reads},
-	OpStoreStatic: {"StoreStatic", 1, writes | effect},
-	OpLoadRaw:     {"LoadRaw", 2, reads},
-	OpStoreRaw:    {"StoreRaw", 3, writes | effect},
-	OpLoadMeta:    {"LoadMeta", 1, reads},
-	OpLoadThread:  {"LoadThread", 0, reads},
-	OpArrayCopy:   {"ArrayCopy", 5, reads | writes | effect},
-	OpStoreThread: {"StoreThread", 1, writes | effect},
-
-	OpCompareAndSet:      {"CompareAndSet", 4, reads | writes | effect},
-	OpCompareAndExchange: {"CompareAndExchange", 4, reads | writes | effect},
-	OpGetAndAdd:          {"GetAndAdd", 3, reads | writes | effect},
-	OpGetAndSet:          {"GetAndSet", 3, reads | writes | effect},
-	OpFence:              {"Fence", 0, reads | writes | effect},
-	OpPublish:            {"Publish", 1, effect},
-	OpKeepAlive:          {"KeepAlive", 1, effect},
-
-	OpNew:      {"New", 0, stateful},
-	OpNewArray: {"NewArray", 2, stateful},
-	OpBox:      {"Box", 2, stateful},
-	OpLock:     {"Lock", 1, reads | writes | effect | stateful},
-	OpUnlock:   {"Unlock", 1, reads | effect},
-
-	OpGuard:  {"Guard", 1, effect | stateful},
-	OpPoll:   {"Poll", 0, effect | stateful},
-	OpCall:   {"Call", variadic, reads | writes | effect | stateful | throws},
-	OpHelper: {"Helper", variadic, reads | writes | effect | stateful | throws},
-	OpLeaf:   {"Leaf", variadic, reads | writes | effect},
-	OpCatch:  {"Catch", 0, effect},
-
-	OpReturn:      {"Return", variadic, effect | exits},
-	OpThrow:       {"Throw", 1, effect | exits},
-	OpTrap:        {"Trap", 0, effect | stateful | exits},
-	OpUnreachable: {"Unreachable", 0, effect | exits},
-
-	OpVectorConst:  {"VectorConst", 0, 0},
-	OpSplat:        {"Splat", 1, 0},
-	OpVectorLoad:   {"VectorLoad", 2, reads},
-	OpVectorStore:  {"VectorStore", variadic, reads | writes | effect},
-	OpLanewise:     {"Lanewise", variadic, 0},
-	OpLaneCmp:      {"LaneCmp", 2, 0},
-	OpBlend:        {"Blend", 3, 0},
-	OpLaneConvert:  {"LaneConvert", 1, 0},
-	OpLaneReverse:  {"LaneReverse", 1, 0},
-	OpLaneMix:      {"LaneMix", 2, 0},
-	OpLaneWiden:    {"LaneWiden", 1, 0},
-	OpLaneNarrow:   {"LaneNarrow", 2, 0},
-	OpLaneShuffle:  {"LaneShuffle", 2, 0},
-	OpLaneSlide:    {"LaneSlide", 2, 0},
-	OpLaneDot:      {"LaneDot", 2, 0},
-	OpLaneDistance: {"LaneDistance", 2, 0},
-	OpLaneProduct:  {"LaneProduct", 2, 0},
-	OpLane:         {"Lane", 1, 0},
-	OpLaneBits:     {"LaneBits", 1, 0},
-	OpReduce:       {"Reduce", 1, 0},
-
-	OpState:   {"State", variadic, 0},
-	OpDead:    {"Dead", 0, constant},
-	OpVirtual: {"Virtual", variadic, 0},
-}
-
-func (op Op) String() string { return ops[op].name }
-
-func (op Op) has(t trait) bool { return ops[op].traits&t != 0 }
-
-// IsPure reports whether the result depends only on the arguments and computing it is safe anywhere.
-func (op Op) IsPure() bool { return op.has(pure) }
-
-// IsPinned reports whether the result depends only on the arguments, but computing it is safe
-// only below the tests that protect it.
-func (op Op) IsPinned() bool { return op.has(pinned) }
-
-// IsConstant reports whether values are made by the constant constructors of Func.
-func (op Op) IsConstant() bool { return op.has(constant) }
-
-// Commutes reports whether the two arguments may change places.
-func (op Op) Commutes() bool { return op.has(commutes) }
-
-// Reads reports whether the operation may read the memory of its Alias.
-func (op Op) Reads() bool { return op.has(reads) }
-
-// Writes reports whether the operation may write the memory of its Alias.
-func (op Op) Writes() bool { return op.has(writes) }
-
-// IsLoad reports whether reading memory is all that the operation does.
-func (op Op) IsLoad() bool { return ops[op].traits == reads }
-
-// IsStore reports whether writing its last argument to memory is all that the operation does.
-func (op Op) IsStore() bool { return ops[op].traits == writes|effect }
-
-// NeedsState reports whether the operation may trap or reach a safepoint.
-func (op Op) NeedsState() bool { return op.has(stateful) }
-
-// Throws reports whether the operation may end a BlockTry.
-func (op Op) Throws() bool { return op.has(throws) }
-
-// IsDeoptInfo reports whether the operation only describes frames, and emits no code.
-func (op Op) IsDeoptInfo() bool { return op == OpState || op == OpDead || op == OpVirtual }
-
-// IsAnnotation reports whether the operation only says something about others, and emits no code.
-func (op Op) IsAnnotation() bool { return op == OpProof || op.IsDeoptInfo() }
-
-// IsRawAccess reports whether the operation addresses memory by an object and a byte offset.
-func (op Op) IsRawAccess() bool {
-	return op == OpLoadRaw || op == OpStoreRaw || OpCompareAndSet <= op && op <= OpGetAndSet
-}

@@ -29,17 +29,6 @@ func (f *Func) String() string {
 	return w.String()
 }
 
-// All yields the phis and then the values.
-func (b *Block) All(yield func(*Value) bool) {
-	for _, list := range [...][]*Value{b.Phis, b.Values} {
-		for _, v := range list {
-			if !yield(v) {
-				return
-			}
-		}
-	}
-}
-
 func writeAll[T fmt.Stringer](w *strings.Builder, list []T) {
 	for _, x := range list {
 		w.WriteString(" " + x.String())
@@ -96,7 +85,9 @@ func (v *Value) String() string {
 func methodName(m *class.Method) string { return m.Class.Name + "." + m.Name }
 
 var (
-	flagNames     = [...]string{"nullpasses", "notnull", "absolute", "maybeabsolute", "nobarrier", "boxed", "nohoisting", "noriskyhoisting"}
+	flagNames = [...]string{
+		"nullpasses", "notnull", "absolute", "maybeabsolute", "nobarrier", "boxed", "nohoisting", "noriskyhoisting",
+	}
 	orderNames    = [...]string{"plain", "opaque", "acquire", "release", "volatile"}
 	dispatchNames = [...]string{"direct", "virtual", "linked", "linkedvirtual"}
 )
@@ -131,9 +122,10 @@ func (a Facts) String() string {
 	return text
 }
 
-// Definition returns v's line in the text form: its name, operation, type and arguments, and then each field that is set.
+// Definition returns v's line in the text form: its name, operation, type and arguments, and then each field
+// that is set and does not follow from the others.
 func (v *Value) Definition() string {
-	var w strings.Builder
+	var w lineWriter
 	if v.Type != Void || v.Op.IsAnnotation() {
 		fmt.Fprintf(&w, "v%d = ", v.ID)
 	}
@@ -141,47 +133,67 @@ func (v *Value) Definition() string {
 	if v.Type != Void {
 		w.WriteString(" " + v.Type.String())
 	}
-	writeAll(&w, v.Args)
-	field := func(name string, set bool, value any) {
-		if set {
-			fmt.Fprintf(&w, " %s=%v", name, value)
-		}
+	writeAll(&w.Builder, v.Args)
+	w.writeOperation(v)
+	w.writeModifiers(v)
+	w.writeDeoptInfo(v)
+	w.fieldIf(v.State != nil, "state", v.State)
+	w.fieldIf(v.Proof != nil, "proof", v.Proof)
+	return w.String()
+}
+
+// lineWriter writes the line of one value.
+type lineWriter struct{ strings.Builder }
+
+func (w *lineWriter) fieldIf(set bool, name string, value any) {
+	if set {
+		fmt.Fprintf(w, " %s=%v", name, value)
 	}
-	field("cond", v.Cond != 0, v.Cond)
+}
+
+// writeOperation writes the fields that say what v computes or accesses.
+func (w *lineWriter) writeOperation(v *Value) {
+	w.fieldIf(v.Cond != 0, "cond", v.Cond)
 	if v.Field != nil {
-		fmt.Fprintf(&w, " field=%s.%s:%c", v.Field.Class.Name, v.Field.Name, v.Field.Kind)
+		fmt.Fprintf(w, " field=%s.%s:%c", v.Field.Class.Name, v.Field.Name, v.Field.Kind)
 	}
-	field("kind", v.Kind != 0 && v.Field == nil, string(v.Kind))
-	namesOp := v.Op == OpLanewise || v.Op == OpReduce || v.Op == OpOverflows
-	field("op", namesOp, Op(v.Aux))
+	w.fieldIf(v.Kind != 0 && v.Field == nil, "kind", string(v.Kind))
+	auxIsOp := v.Op == OpLanewise || v.Op == OpReduce || v.Op == OpOverflows
+	w.fieldIf(auxIsOp, "op", Op(v.Aux))
 	if s := v.Shape; s != nil {
-		fmt.Fprintf(&w, " lanes=%d%c", s.Count, s.Lane)
-		field("constants", s.Constants != nil, s.Constants)
-		field("gap", s.Gap != 0, s.Gap)
+		fmt.Fprintf(w, " lanes=%d%c", s.Count, s.Lane)
+		w.fieldIf(s.Constants != nil, "constants", s.Constants)
+		w.fieldIf(s.Gap != 0, "gap", s.Gap)
 	}
-	field("aux", v.Aux != 0 && !namesOp && (v.Field == nil || v.Op == OpBox), v.Aux)
-	field("alias", v.Alias != AnyMemory && v.Field == nil && (v.Kind == 0 || v.Alias != Elements(v.Kind) || v.Op.IsRawAccess()), v.Alias)
+	auxIsOffset := v.Field != nil && v.Op != OpBox
+	w.fieldIf(v.Aux != 0 && !auxIsOp && !auxIsOffset, "aux", v.Aux)
+	aliasFollows := v.Field != nil || v.Kind != 0 && v.Alias == Elements(v.Kind) && !v.Op.IsRawAccess()
+	w.fieldIf(v.Alias != AnyMemory && !aliasFollows, "alias", v.Alias)
 	if v.Class != nil {
-		field("class", true, v.Class.Name)
+		w.WriteString(" class=" + v.Class.Name)
 	}
 	if v.Method != nil {
-		field("method", true, methodName(v.Method))
+		w.WriteString(" method=" + methodName(v.Method))
 	}
-	field("dispatch", v.Dispatch != Direct, v.Dispatch)
-	field("order", v.Order != Plain, v.Order)
-	field("flags", v.Flags != 0, v.Flags)
-	field("facts", v.Facts != Facts{} && v.Op != OpVirtual && (!v.IsAllocation() || v.Class == nil), v.Facts)
-	field("trap", v.Trap.Reason != jit.NoTrap, v.Trap.Reason)
+}
+
+func (w *lineWriter) writeModifiers(v *Value) {
+	w.fieldIf(v.Dispatch != Direct, "dispatch", v.Dispatch)
+	w.fieldIf(v.Order != Plain, "order", v.Order)
+	w.fieldIf(v.Flags != 0, "flags", v.Flags)
+	factsFollow := v.Op == OpVirtual || v.IsAllocation() && v.Class != nil
+	w.fieldIf(v.Facts != Facts{} && !factsFollow, "facts", v.Facts)
+}
+
+func (w *lineWriter) writeDeoptInfo(v *Value) {
+	w.fieldIf(v.Trap.Reason != jit.NoTrap, "trap", v.Trap.Reason)
 	for _, s := range v.Slots {
-		fmt.Fprintf(&w, " slot=%d:%c", s.Offset, s.Kind)
+		fmt.Fprintf(w, " slot=%d:%c", s.Offset, s.Kind)
 	}
 	if frame := v.Frame; frame != nil {
-		fmt.Fprintf(&w, " at=%s@%d", methodName(frame.Method), frame.BCI)
-		field("stack", frame.Stack != 0, frame.Stack)
-		field("locks", len(v.Locks()) != 0, len(v.Locks()))
-		field("resume", frame.Resume != jit.Reexecute, frame.Resume)
+		fmt.Fprintf(w, " at=%s@%d", methodName(frame.Method), frame.BCI)
+		w.fieldIf(frame.Stack != 0, "stack", frame.Stack)
+		w.fieldIf(len(v.Locks()) != 0, "locks", len(v.Locks()))
+		w.fieldIf(frame.Resume != jit.Reexecute, "resume", frame.Resume)
 	}
-	field("state", v.State != nil, v.State)
-	field("proof", v.Proof != nil, v.Proof)
-	return w.String()
 }

@@ -66,7 +66,8 @@ func (v *Value) IsProtected() bool {
 	if proof.Op != OpProof || !slices.EqualFunc(proof.Args, v.Args[:operands], same) {
 		return false
 	}
-	return proof.Facts.Implies(need) && (operands == 1 || proof.Aux == v.Aux && proof.Kind == v.extent())
+	coversPlace := operands == 1 || proof.Aux == v.Aux && proof.Kind == v.extent()
+	return coversPlace && proof.Facts.Implies(need)
 }
 
 // extent is the Kind of the proof of an access with two operands. That of a whole element has none.
@@ -81,7 +82,8 @@ func (v *Value) extent() layout.Kind {
 func (f *Func) newProof(v *Value) *Value {
 	need, operands := v.Needs()
 	proof := f.NewValue(OpProof, Void, v.Args[:operands]...)
-	proof.Facts, proof.Origin = v.Args[0].Resolved().Facts.And(need), v.Origin
+	proof.Origin = v.Origin
+	proof.Facts = v.Args[0].Resolved().Facts.And(need)
 	if !proof.Facts.Implies(need) { // the two contradict each other, so this code never runs
 		proof.Facts = need
 	}
@@ -101,24 +103,8 @@ func (b *Block) AppendSafe(v *Value) *Value {
 }
 
 // ProtectNew gives a proof to each access that has none. The caller knows them to be safe where they are.
-// If the object is an OpRefine that says enough, the proof goes there: just below the test or the cast.
 func (f *Func) ProtectNew() {
-	var atRefine map[*Value]*Value
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			need, operands := v.Needs()
-			if operands != 1 || v.Proof != nil || v.Args[0].Op != OpRefine || !v.Args[0].Facts.Implies(need) {
-				continue
-			}
-			if atRefine == nil {
-				atRefine = map[*Value]*Value{}
-			}
-			if atRefine[v.Args[0]] == nil {
-				atRefine[v.Args[0]] = f.newProof(v)
-			}
-			v.Proof = atRefine[v.Args[0]]
-		}
-	}
+	atRefine := f.proveAtRefines()
 	for _, b := range f.Blocks {
 		f.spareValues = append(f.spareValues[:0], b.Values...)
 		b.Values = b.Values[:0]
@@ -133,4 +119,29 @@ func (f *Func) ProtectNew() {
 			}
 		}
 	}
+}
+
+// proveAtRefines gives a proof to each access whose object is an OpRefine that says enough. It returns the proof of
+// each such OpRefine, which belongs there: just below the test or the cast, where it holds the accesses back least.
+func (f *Func) proveAtRefines() (proofs map[*Value]*Value) {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			need, operands := v.Needs()
+			if operands != 1 || v.Proof != nil {
+				continue
+			}
+			object := v.Args[0]
+			if object.Op != OpRefine || !object.Facts.Implies(need) {
+				continue
+			}
+			if proofs == nil {
+				proofs = map[*Value]*Value{}
+			}
+			if proofs[object] == nil {
+				proofs[object] = f.newProof(v)
+			}
+			v.Proof = proofs[object]
+		}
+	}
+	return proofs
 }

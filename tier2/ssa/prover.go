@@ -4,7 +4,7 @@ import "slices"
 
 // Prover decides whether a property of a reference follows from the graph itself: on every path to a point, the
 // reference is defined with the property, or passes a test or a proof that shows it. It walks the paths backwards.
-// A path that comes round to a goal again is taken to be fine, which is induction over the rounds of a loop.
+// A path that comes back to a goal is taken to be fine, which is induction over the iterations of a loop.
 //
 // Its answers stay true while the graph only gains values.
 type Prover struct {
@@ -57,8 +57,10 @@ func (p *Prover) attempt(search func() bool) bool {
 	return false
 }
 
+// holdsWithin searches backwards from the first count values of b, and then through its predecessors.
 func (p *Prover) holdsWithin(x *Value, b *Block, count int) bool {
-	// An OpRefine only repeats what the builder took a test to show, so it counts for nothing where there must be one.
+	// An OpRefine only repeats what the builder took a test to show. That is trusted for classes, where the bytecode
+	// verifier may vouch for it, but for null the test itself must be found.
 	if x.Op == OpRefine && !p.ofNull {
 		x = x.Unrefined()
 	}
@@ -68,7 +70,7 @@ func (p *Prover) holdsWithin(x *Value, b *Block, count int) bool {
 	for i, v := range slices.Backward(b.Values[:count]) {
 		switch {
 		case v == x && !x.Op.IsConstant():
-			return false
+			return false // its definition, above which nothing can be known of it
 		case v.Op == OpProof && v.Args[0].Unrefined() == x && p.property(v.Facts):
 			return true
 		case v.Op == OpGuard && p.follows(x, outcomeOf{v.Args[0], true}, b, i):
@@ -87,6 +89,7 @@ func (p *Prover) holdsWithin(x *Value, b *Block, count int) bool {
 	return len(b.Preds) > 0
 }
 
+// holdsOnEdge is holdsAtEnd, helped by the outcome of the branch that leads along an edge.
 func (p *Prover) holdsOnEdge(x *Value, from, to *Block) bool {
 	var known []outcomeOf
 	if from.Kind == BlockIf {
@@ -101,6 +104,7 @@ func (p *Prover) holdsOnEdge(x *Value, from, to *Block) bool {
 	return p.holdsAtEnd(x, from)
 }
 
+// holdsAtEnd remembers its answers. A goal that is still open counts as true.
 func (p *Prover) holdsAtEnd(x *Value, b *Block) bool {
 	g := goal{x, b}
 	if answer, known := p.answers[g]; known {
@@ -116,16 +120,20 @@ func (p *Prover) holdsAtEnd(x *Value, b *Block) bool {
 	return holds
 }
 
-// holdsOfArms proves the property of each value that x may select: from the tests that choose it, or else by elsewhere.
+// holdsOfArms proves the property of each value that the OpSelect x may give: from the tests that choose it,
+// or else by elsewhere.
 func (p *Prover) holdsOfArms(x *Value, known []outcomeOf, elsewhere func(arm *Value) bool) bool {
+	place := slices.Index(x.Block.Values, x)
 	for i, arm := range x.Args[1:] {
 		arm = arm.Resolved()
 		chosen := append(slices.Clip(known), outcomeOf{x.Args[0], i == 0})
-		place := slices.Index(x.Block.Values, x)
-		switch {
-		case slices.ContainsFunc(chosen, func(o outcomeOf) bool { return p.follows(arm, o, x.Block, place) }):
-		case arm.Op == OpSelect && p.holdsOfArms(arm, chosen, elsewhere):
-		case !p.attempt(func() bool { return elsewhere(arm) }):
+		if slices.ContainsFunc(chosen, func(o outcomeOf) bool { return p.follows(arm, o, x.Block, place) }) {
+			continue
+		}
+		if arm.Op == OpSelect && p.holdsOfArms(arm, chosen, elsewhere) {
+			continue
+		}
+		if !p.attempt(func() bool { return elsewhere(arm) }) {
 			return false
 		}
 	}
@@ -148,11 +156,15 @@ func (p *Prover) follows(x *Value, o outcomeOf, b *Block, count int) bool {
 	switch {
 	case test.Op == OpConst:
 		return (test.Aux != 0) != o.truth // that outcome never comes
-	case test.Op == OpCmp && test.Args[0].IsBool() && test.Args[1].IsConst(0) && (test.Cond == Eq || test.Cond == Ne):
+	case test.ComparesTestWithZero():
 		return p.follows(x, outcomeOf{test.Args[0], o.truth == (test.Cond == Ne)}, b, count)
 	case test.Op == OpAnd && o.truth, test.Op == OpOr && !o.truth:
-		return slices.ContainsFunc(test.Args, func(a *Value) bool { return p.follows(x, outcomeOf{a, o.truth}, b, count) })
+		// Both operands had that outcome.
+		return slices.ContainsFunc(test.Args, func(a *Value) bool {
+			return p.follows(x, outcomeOf{a, o.truth}, b, count)
+		})
 	case test.Op == OpCmp && test.Args[0].Type == Ref && (test.Cond == Eq) == o.truth:
+		// Two references are equal, so x has the property if the other does.
 		for i, a := range test.Args {
 			if a.Unrefined() == x {
 				return p.attempt(func() bool { return p.holdsWithin(test.Args[1-i].Resolved(), b, count) })
@@ -169,10 +181,11 @@ func Implied(test *Value, truth bool) (*Value, Facts) {
 		return test.Args[0], InstanceFacts(test.Class, test.Flags&NullPasses == 0)
 	case test.Op == OpInstanceOf && test.Flags&NullPasses != 0:
 		return test.Args[0], Facts{NonNull: true}
-	case test.Op != OpCmp || test.Cond != Eq && test.Cond != Ne:
+	case test.Op != OpCmp || !test.Cond.IsEquality():
 		return nil, Facts{}
 	}
-	x, y, equal := test.Args[0].Resolved(), test.Args[1].Resolved(), truth == (test.Cond == Eq)
+	x, y := test.Args[0].Resolved(), test.Args[1].Resolved()
+	equal := truth == (test.Cond == Eq)
 	switch {
 	case y.IsNull() && !equal:
 		return x, Facts{NonNull: true}

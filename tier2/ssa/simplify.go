@@ -7,61 +7,13 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Emit appends v, which is in no block, unless something simpler equals it. It returns the value to use.
-func (b *Block) Emit(v *Value) *Value {
-	if simpler := b.Simplify(v); simpler != nil {
-		return simpler
-	}
-	return b.Append(v)
-}
-
-// Unary emits an operation with one argument and a result of type t.
-func (b *Block) Unary(op Op, t Type, x *Value) *Value { return b.Emit(b.Func.NewValue(op, t, x)) }
-
-// Binary emits an operation whose result has the type of x.
-func (b *Block) Binary(op Op, x, y *Value) *Value { return b.Emit(b.Func.NewValue(op, x.Type, x, y)) }
-
-// BinaryConst emits x op n, for an integer x.
-func (b *Block) BinaryConst(op Op, x *Value, n int64) *Value {
-	if op.isShift() {
-		return b.Binary(op, x, b.Func.Const(Int, n))
-	}
-	return b.Binary(op, x, b.Func.Const(x.Type, n))
-}
-
-// Narrow emits x cut to k. A kind that fills its type leaves x as it is.
-func (b *Block) Narrow(k layout.Kind, x *Value) *Value {
-	if k.Widened() == k {
-		return x
-	}
-	if k == layout.Boolean {
-		return b.BinaryConst(OpAnd, x, math.MaxUint8)
-	}
-	v := b.Func.NewValue(OpNarrow, Int, x)
-	v.Kind = k
-	return b.Emit(v)
-}
-
-// Select emits the choice of x if cond is not zero, and else of y.
-func (b *Block) Select(cond, x, y *Value) *Value {
-	v := b.Func.NewValue(OpSelect, x.Type, cond, x, y)
-	v.DeriveSelectFacts()
-	return b.Emit(v)
-}
-
-// DeriveSelectFacts gives a select of references only the facts of its present arms. One that moves up needs this,
-// since its arms may have been replaced by values that have the old facts only below some test.
-func (v *Value) DeriveSelectFacts() {
-	if v.Op == OpSelect && v.Type == Ref {
-		v.ResolveArgs()
-		v.Facts = MergedFacts(v.Args[1:])
-	}
-}
-
 func (op Op) isShift() bool { return OpShl <= op && op <= OpRotateRight }
 
 // Simplify returns a value that equals v and is simpler, or nil. It appends to b what that value needs,
-// and may put v's arguments in their usual order: a constant comes second.
+// and may put v's arguments in their canonical order: a constant comes second.
+//
+// This is constant folding and the algebraic rules that look only at a value and its arguments. The builder
+// applies them to each value that it makes, and the optimiser again whenever an argument may have changed.
 func (b *Block) Simplify(v *Value) *Value {
 	if !v.Op.has(pure | pinned) {
 		if v.Op.IsLoad() && v.Type != Vector {
@@ -70,14 +22,12 @@ func (b *Block) Simplify(v *Value) *Value {
 		return nil
 	}
 	x, y := v.Args[0], v.Args[len(v.Args)-1]
-	if x.Op == OpConst {
-		if y.Op == OpConst && len(v.Args) <= 2 {
-			if c := b.Func.fold(v); c != nil {
-				return c
-			}
-		} else if v.Op.Commutes() {
-			v.Args[0], v.Args[1] = y, x
+	if x.Op == OpConst && y.Op == OpConst && len(v.Args) <= 2 {
+		if c := b.Func.fold(v); c != nil {
+			return c
 		}
+	} else if x.Op == OpConst && v.Op.Commutes() {
+		v.Args[0], v.Args[1] = y, x
 	}
 	switch v.Op {
 	case OpCmp:
@@ -114,23 +64,17 @@ func (b *Block) simplifyFloat(op Op, x, y *Value) *Value {
 	if math.Abs(fraction) != 0.5 || exponent < -limit || exponent > limit {
 		return nil
 	}
-	return b.Binary(OpMul, x, b.Func.convert(b.Func.Double(1/y.widenedFloat()), x.Type))
+	reciprocal := b.Func.Double(1 / y.widenedFloat())
+	return b.Binary(OpMul, x, b.Func.convert(reciprocal, x.Type))
 }
 
-// ConstOperand returns n if v is op applied to something and the constant n.
-func (v *Value) ConstOperand(op Op) (n int64, ok bool) {
-	if v.Op == op && v.Args[1].Op == OpConst {
-		return v.Args[1].Aux, true
-	}
-	return 0, false
-}
-
+// simplifyWithConstant simplifies x op n, for integers.
 func (b *Block) simplifyWithConstant(op Op, x *Value, n int64) *Value {
 	if op.isShift() {
 		return b.simplifyShift(op, x, n)
 	}
 	f, t := b.Func, x.Type
-	power := bits.OnesCount64(t.Unsigned(n)) == 1
+	power := bits.OnesCount64(t.Unsigned(n)) == 1 // n is a power of two
 	switch {
 	case n == 0 && (op == OpAdd || op == OpOr || op == OpXor),
 		n == 1 && (op == OpMul || op == OpDiv || op == OpUDiv):
@@ -154,58 +98,35 @@ func (b *Block) simplifyWithConstant(op Op, x *Value, n int64) *Value {
 	case op == OpAnd && n == math.MaxUint32 && x.Op == OpConvert && x.Args[0].Type == Int:
 		return b.Unary(OpZeroExtend, Long, x.Args[0])
 	}
-	if m, ok := x.ConstOperand(op); ok && op.Commutes() && op != OpMulHigh && op != OpUMulHigh {
+	associates := op.Commutes() && op != OpMulHigh && op != OpUMulHigh
+	if m, ok := x.ConstOperand(op); ok && associates { // (a+1)+2 is a+3
 		both, _ := foldInteger(op, t, m, n)
 		return b.BinaryConst(op, x.Args[0], both)
 	}
-	if op == OpAnd && x.Op == OpNarrow && uint64(n)>>(8*x.Kind.Size()) == 0 {
+	if op == OpAnd && x.Op == OpNarrow && uint64(n)>>(8*x.Kind.Size()) == 0 { // (byte) a & 255 is a & 255
 		return b.BinaryConst(OpAnd, x.Args[0], n)
 	}
 	return nil
 }
 
-// PossibleBits returns the bits of an integer that may be set, from a look at v alone.
-func (v *Value) PossibleBits() uint64 {
-	all := v.Type.Unsigned(-1)
-	if n, ok := v.ConstOperand(OpAnd); ok {
-		return all & uint64(n)
-	}
-	if n, ok := v.ConstOperand(OpUshr); ok {
-		return all >> (n & int64(v.Type.Bits()-1))
-	}
-	switch {
-	case v.IsBool():
-		return 1
-	case v.Op == OpZeroExtend:
-		return math.MaxUint32
-	case v.NarrowKind() == layout.Char:
-		return math.MaxUint16
-	}
-	return all
-}
-
-// NarrowKind returns the Kind that v was widened from, or zero.
-func (v *Value) NarrowKind() layout.Kind {
-	if v.Type == Int && (v.Op == OpNarrow || v.Op.IsLoad()) {
-		return v.Kind
-	}
-	return 0
-}
-
+// simplifyShift simplifies a shift or a rotation of x by the constant n.
 func (b *Block) simplifyShift(op Op, x *Value, n int64) *Value {
 	width := int64(x.Type.Bits())
-	if count := n & (width - 1); count == 0 {
+	count := n & (width - 1)
+	if count == 0 {
 		return x
-	} else if count != n {
+	}
+	if count != n {
 		return b.BinaryConst(op, x, count)
 	}
-	if m, ok := x.ConstOperand(op); ok && op != OpRotateRight {
-		if total := m&(width-1) + n; total < width || op == OpShr {
-			return b.BinaryConst(op, x.Args[0], min(total, width-1))
+	if m, ok := x.ConstOperand(op); ok && op != OpRotateRight { // a<<1<<2 is a<<3
+		total := m&(width-1) + n
+		if total >= width && op != OpShr {
+			return b.Func.Const(x.Type, 0)
 		}
-		return b.Func.Const(x.Type, 0)
+		return b.BinaryConst(op, x.Args[0], min(total, width-1))
 	}
-	if m, ok := x.ConstOperand(OpShl); ok && m == n && op == OpUshr {
+	if m, ok := x.ConstOperand(OpShl); ok && m == n && op == OpUshr { // a<<24>>>24 is a & 255
 		return b.BinaryConst(OpAnd, x.Args[0], int64(x.Type.Unsigned(-1)>>n))
 	}
 	return nil
@@ -255,7 +176,7 @@ func (b *Block) simplifyInteger(op Op, x, y *Value) *Value {
 		return b.simplifyRotation(x, y)
 	case OpShl, OpShr, OpUshr, OpRotateRight:
 		mask := int64(x.Type.Bits() - 1)
-		if n, ok := y.ConstOperand(OpAnd); ok && n&mask == mask {
+		if n, ok := y.ConstOperand(OpAnd); ok && n&mask == mask { // the shift masks its count anyway
 			return b.Binary(op, x, y.Args[0])
 		}
 	}
@@ -269,7 +190,8 @@ func (b *Block) simplifyRotation(x, y *Value) *Value {
 	}
 	left, isLeft := x.ConstOperand(OpShl)
 	right, isRight := y.ConstOperand(OpUshr)
-	if isLeft && isRight && x.Args[0] == y.Args[0] && left > 0 && right > 0 && left+right == int64(x.Type.Bits()) {
+	fillsWord := left > 0 && right > 0 && left+right == int64(x.Type.Bits())
+	if isLeft && isRight && fillsWord && x.Args[0] == y.Args[0] {
 		return b.BinaryConst(OpRotateRight, x.Args[0], right)
 	}
 	return nil
@@ -295,15 +217,26 @@ func (b *Block) simplifyConversion(v, x *Value) *Value {
 			return x.Args[0]
 		}
 	case OpNarrow:
-		signBit := uint64(1) << (8*v.Kind.Size() - 1)
-		if from := x.NarrowKind(); from == v.Kind || from == layout.Byte && v.Kind == layout.Short ||
-			x.PossibleBits() < signBit || v.Kind == layout.Char && x.PossibleBits() <= math.MaxUint16 {
-			return x
-		}
-		kept := int64(2*signBit - 1)
-		if n, ok := x.ConstOperand(OpAnd); ok && n&kept == kept || x.Op == OpNarrow && x.Kind.Size() >= v.Kind.Size() {
-			return b.Narrow(v.Kind, x.Args[0])
-		}
+		return b.simplifyNarrow(v.Kind, x)
+	}
+	return nil
+}
+
+// simplifyNarrow simplifies x cut to k.
+func (b *Block) simplifyNarrow(k layout.Kind, x *Value) *Value {
+	kept := int64(1)<<(8*k.Size()) - 1
+	greatest := kept >> 1
+	if k == layout.Char {
+		greatest = kept
+	}
+	from := x.NarrowKind()
+	if from == k || from == layout.Byte && k == layout.Short || x.PossibleBits() <= uint64(greatest) {
+		return x // it fits already
+	}
+	// An operation that changes only bits which are cut off is needless.
+	mask, isMasked := x.ConstOperand(OpAnd)
+	if isMasked && mask&kept == kept || x.Op == OpNarrow && x.Kind.Size() >= k.Size() {
+		return b.Narrow(k, x.Args[0])
 	}
 	return nil
 }

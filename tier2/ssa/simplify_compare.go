@@ -1,37 +1,13 @@
 package ssa
 
-// Cmp emits the test that x and y stand in relation c.
-func (b *Block) Cmp(c Cond, x, y *Value) *Value {
-	v := b.Func.NewValue(OpCmp, Int, x, y)
-	v.Cond = c
-	return b.Emit(v)
-}
-
-// Not emits the test that cond is zero.
-func (b *Block) Not(cond *Value) *Value { return b.Cmp(Eq, cond, b.Func.Int(0)) }
-
-// ComparedOnce is the Aux of an OpCmp whose users must take its result, and not compare again.
-const ComparedOnce = 1
-
-// IsRepeatable reports whether v is a comparison that each of its users may make for itself.
-func (v *Value) IsRepeatable() bool { return v.Op == OpCmp && v.Aux != ComparedOnce }
-
-// IsBool reports whether v is a test, whose result is 0 or 1.
-func (v *Value) IsBool() bool {
-	switch v.Op {
-	case OpCmp, OpInstanceOf, OpIsSubtype, OpOverflows, OpCompareAndSet:
-		return true
-	}
-	return false
-}
-
 func (b *Block) simplifyCmp(v *Value) *Value {
 	if v.Args[0].Op.IsConstant() && !v.Args[1].Op.IsConstant() {
-		v.Args[0], v.Args[1], v.Cond = v.Args[1], v.Args[0], v.Cond.Swapped()
+		v.Args[0], v.Args[1] = v.Args[1], v.Args[0]
+		v.Cond = v.Cond.Swapped()
 	}
 	f, c, x, y := b.Func, v.Cond, v.Args[0], v.Args[1]
 	switch {
-	case c == 0 || c == Unsigned:
+	case c.Outcomes() == 0:
 		return f.Bool(false)
 	case c.Negated(x.Type).Outcomes() == 0:
 		return f.Bool(true)
@@ -41,9 +17,9 @@ func (b *Block) simplifyCmp(v *Value) *Value {
 		return f.Bool(c&Equal != 0)
 	case x.Type == Ref:
 		return b.simplifyRefCmp(c, x, y)
-	case x.Op == OpClassConst && (y.Op == OpClassConst || y.IsConst(0)) && (c == Eq || c == Ne):
+	case x.Op == OpClassConst && (y.Op == OpClassConst || y.IsConst(0)) && c.IsEquality():
 		return f.Bool(c == Ne)
-	case x.Op == OpClassOf && y.Op == OpClassConst && (c == Eq || c == Ne) && !x.Args[0].Facts.MayHaveClass(y.Class):
+	case x.Op == OpClassOf && y.Op == OpClassConst && c.IsEquality() && !x.Args[0].Facts.MayHaveClass(y.Class):
 		return f.Bool(c == Ne)
 	case y.Op == OpConst:
 		return b.simplifyCmpWithConstant(c, x, y)
@@ -53,40 +29,60 @@ func (b *Block) simplifyCmp(v *Value) *Value {
 
 func (b *Block) simplifyCmpWithConstant(c Cond, x, y *Value) *Value {
 	f := b.Func
-	holds := func(of *Value) bool { return c&outcome(of, y, c) != 0 }
 	switch {
 	case x.Op == OpCmp3:
-		inner := x.Cond & Unsigned
-		for o := Less; o <= Unordered; o <<= 1 {
-			if (o != Unordered || x.Args[0].Type.IsFloat()) && holds(f.Int(threeWay(o, int32(x.Aux)))) {
-				inner |= o
-			}
-		}
-		if inner.Outcomes() == Eq || inner.Outcomes() == Ne {
-			inner = inner.Outcomes()
-		}
-		return b.Cmp(inner, x.Args[0], x.Args[1])
+		return b.simplifyCmpOfThreeWay(c, x, y)
 	case x.IsBool():
-		switch ifTrue, ifFalse := holds(f.Int(1)), holds(f.Int(0)); {
-		case ifTrue == ifFalse:
-			return f.Bool(ifTrue)
-		case ifTrue:
-			return x
-		case x.Op == OpCmp:
-			return b.Cmp(x.Cond.Negated(x.Args[0].Type), x.Args[0], x.Args[1])
-		}
+		return b.simplifyCmpOfTest(c, x, y)
 	case x.Op == OpSelect && x.Args[1].Op == OpConst && x.Args[2].Op == OpConst:
-		return b.Select(x.Args[0], f.Bool(holds(x.Args[1])), f.Bool(holds(x.Args[2])))
+		return b.Select(x.Args[0], f.Bool(c.holds(x.Args[1], y)), f.Bool(c.holds(x.Args[2], y)))
 	case y.Aux == 0 && (c == Below || c == AboveEq):
 		return f.Bool(c == AboveEq)
-	case y.Aux != 0 || c != Eq && c != Ne:
-	case x.Op == OpSub || x.Op == OpXor:
+	case y.Aux != 0 || !c.IsEquality():
+		return nil
+	case x.Op == OpSub || x.Op == OpXor: // a-b == 0 is a == b
 		return b.Cmp(c, x.Args[0], x.Args[1])
-	case x.Op == OpRem:
-		// Whether a power of two divides a number does not depend on its sign.
-		if n, ok := x.ConstOperand(OpRem); ok && n > 0 && n&(n-1) == 0 {
-			return b.Cmp(c, b.BinaryConst(OpAnd, x.Args[0], n-1), y)
+	}
+	// Whether a power of two divides a number does not depend on its sign.
+	if n, ok := x.ConstOperand(OpRem); ok && n > 0 && n&(n-1) == 0 {
+		return b.Cmp(c, b.BinaryConst(OpAnd, x.Args[0], n-1), y)
+	}
+	return nil
+}
+
+// holds reports whether two constants stand in relation c.
+func (c Cond) holds(x, y *Value) bool { return c&outcome(x, y, c) != 0 }
+
+// simplifyCmpOfThreeWay compares the operands of the OpCmp3 x directly: lcmp(a, b) >= 0 is a >= b.
+func (b *Block) simplifyCmpOfThreeWay(c Cond, x, y *Value) *Value {
+	last := Greater
+	if x.Args[0].Type.IsFloat() {
+		last = Unordered
+	}
+	direct := x.Cond & Unsigned
+	for o := Less; o <= last; o <<= 1 {
+		if result := b.Func.Int(threeWay(o, int32(x.Aux))); c.holds(result, y) {
+			direct |= o
 		}
+	}
+	if direct.Outcomes().IsEquality() {
+		direct = direct.Outcomes()
+	}
+	return b.Cmp(direct, x.Args[0], x.Args[1])
+}
+
+// simplifyCmpOfTest takes an x that is 0 or 1.
+func (b *Block) simplifyCmpOfTest(c Cond, x, y *Value) *Value {
+	f := b.Func
+	ifTrue := c.holds(f.Int(1), y)
+	ifFalse := c.holds(f.Int(0), y)
+	switch {
+	case ifTrue == ifFalse:
+		return f.Bool(ifTrue)
+	case ifTrue:
+		return x
+	case x.Op == OpCmp:
+		return b.Cmp(x.Cond.Negated(x.Args[0].Type), x.Args[0], x.Args[1])
 	}
 	return nil
 }
@@ -104,6 +100,7 @@ func (b *Block) simplifySelect(cond, x, y *Value) *Value {
 	case cond.Op != OpCmp || !x.Type.IsInteger() || cond.Cond.IsUnsigned():
 		return nil
 	}
+	// A choice between the very values that were compared is a minimum, a maximum or one of them.
 	c := cond.Cond
 	switch left, right := cond.Args[0], cond.Args[1]; {
 	case left == y && right == x:

@@ -54,7 +54,8 @@ func TestSimplify(t *testing.T) {
 		"a = NewArray ref i class:[I class=[I; Length int a": "Param int",
 	} {
 		lines := strings.Split(in, "; ")
-		f := ssatest.Parse(t, "class B A\nentry:\ni = Param int\no = Param ref facts=A\nd = Param double\ngoto b\nb:\n"+strings.Join(lines, "\n"))
+		const entry = "class B A\nentry:\ni = Param int\no = Param ref facts=A\nd = Param double\ngoto b\nb:\n"
+		f := ssatest.Parse(t, entry+strings.Join(lines, "\n"))
 		b := f.Blocks[1]
 		v := b.Last()
 		b.Values = b.Values[:len(b.Values)-1]
@@ -79,7 +80,10 @@ type expression struct {
 	made []*ssa.Value
 }
 
-var edgeValues = [...]int64{0, 1, -1, 2, 3, 8, 16, 24, 31, 32, 56, 63, 255, 65535, -256, math.MaxInt32, math.MinInt32, math.MaxUint32, math.MaxInt64, math.MinInt64}
+var edgeValues = [...]int64{
+	0, 1, -1, 2, 3, 8, 16, 24, 31, 32, 56, 63, 255, 65535, -256,
+	math.MaxInt32, math.MinInt32, math.MaxUint32, math.MaxInt64, math.MinInt64,
+}
 
 func edgeValue(f *ssa.Func, r *rand.Rand, t ssa.Type) *ssa.Value {
 	n := edgeValues[r.IntN(len(edgeValues))]
@@ -115,7 +119,8 @@ func (e *expression) operation(t ssa.Type, depth int) *ssa.Value {
 	case n == 3:
 		return b.Binary(ssa.OpShl+ssa.Op(e.IntN(4)), e.of(t, depth), e.of(ssa.Int, e.IntN(2)*depth))
 	case n == 4:
-		return b.BinaryConst(ssa.OpDiv+ssa.Op(e.IntN(4)), e.of(t, depth), [...]int64{1, -1, 2, 8, 7, math.MinInt32}[e.IntN(6)])
+		divisors := [...]int64{1, -1, 2, 8, 7, math.MinInt32}
+		return b.BinaryConst(ssa.OpDiv+ssa.Op(e.IntN(4)), e.of(t, depth), divisors[e.IntN(len(divisors))])
 	case n == 5 && t == ssa.Long:
 		return b.Unary(ssa.OpZeroExtend, t, e.of(ssa.Int, depth))
 	case n == 5:
@@ -143,7 +148,8 @@ func TestSimplifyKeepsValues(t *testing.T) {
 		b, r := f.NewBlock(), rand.New(rand.NewPCG(seed, 0))
 		var params, constants []*ssa.Value
 		for i := range 2 * len(inputTypes) {
-			params, constants = append(params, f.Entry.Add(ssa.OpParam, inputTypes[i%3])), append(constants, edgeValue(&f, r, inputTypes[i%3]))
+			params = append(params, f.Entry.Add(ssa.OpParam, inputTypes[i%3]))
+			constants = append(constants, edgeValue(&f, r, inputTypes[i%3]))
 		}
 		build := func(inputs []*ssa.Value) *ssa.Value {
 			e := expression{Rand: rand.New(rand.NewPCG(seed, 1)), b: b, made: inputs[:len(inputs):len(inputs)]}

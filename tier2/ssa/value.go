@@ -11,62 +11,6 @@ import (
 // ID numbers the values, or the blocks, of a Func densely from zero.
 type ID int32
 
-// Type is what a value holds.
-type Type uint8
-
-// The types. Booleans, bytes, chars and shorts are Int, as are the Offsets of class and method blocks.
-const (
-	Void Type = iota
-	Int
-	Long
-	Float
-	Double
-	Ref
-	Vector
-	NumTypes
-)
-
-var typeNames = [...]string{"void", "int", "long", "float", "double", "ref", "vector"}
-
-func (t Type) String() string { return typeNames[t] }
-
-// TypeOf returns the type of a value of kind k.
-func TypeOf(k layout.Kind) Type {
-	switch k {
-	case layout.Void:
-		return Void
-	case layout.Long:
-		return Long
-	case layout.Float:
-		return Float
-	case layout.Double:
-		return Double
-	case layout.Reference:
-		return Ref
-	}
-	return Int
-}
-
-// Kind returns the kind that fills t.
-func (t Type) Kind() layout.Kind { return layout.Kind("VIJFDL"[t]) }
-
-// IsInteger reports whether t is Int or Long.
-func (t Type) IsInteger() bool { return t == Int || t == Long }
-
-// IsFloat reports whether t is Float or Double.
-func (t Type) IsFloat() bool { return t == Float || t == Double }
-
-// Bits is the width of t.
-func (t Type) Bits() int {
-	if t == Long || t == Double {
-		return 64
-	}
-	return 32
-}
-
-// Unsigned returns the bits of n that fit t.
-func (t Type) Unsigned(n int64) uint64 { return uint64(n) & (math.MaxUint64 >> (64 - t.Bits())) }
-
 // Flags modify an operation.
 type Flags uint8
 
@@ -80,9 +24,9 @@ const (
 	NoBarrier
 	// Boxed marks an OpVirtual that stands for an OpBox.
 	Boxed
-	// NoHoisting marks the OpPoll of a loop at whose header a jit.Predicate trap has been taken.
+	// NoHoisting marks the OpPoll of a loop in front of which a hoisted guard has failed, with a jit.Predicate trap.
 	NoHoisting
-	// NoRiskyHoisting is the same for jit.ProfilePredicate, the reason of a guard that the loop might never have come to.
+	// NoRiskyHoisting is the same for jit.ProfilePredicate: the loop might never have come to that guard.
 	NoRiskyHoisting
 )
 
@@ -101,27 +45,27 @@ const (
 type Value struct {
 	ID       ID
 	Op       Op
-	Type     Type
-	Kind     layout.Kind
+	Type     Type        // of the result
+	Kind     layout.Kind // of an access: the type in memory
 	Cond     Cond
 	Flags    Flags
 	Order    Order
 	Dispatch Dispatch
-	Alias    Alias
+	Alias    Alias // the memory that it reads or writes
 	Trap     jit.Trap
 	Uses     int32 // as an argument other than a proof's, a State, a Proof or a Control, when Func.Clean last ran
-	Aux      int64
+	Aux      int64 // an immediate operand, such as a constant's bits or a field's offset
 	Args     []*Value
-	State    *Value // an OpState
+	State    *Value // the frame state, an OpState
 	Proof    *Value // of an access: an OpProof
 	Block    *Block // nil once the value is removed
 	Facts    Facts  // of a Ref, wherever it is defined
 	Class    *class.Class
 	Field    *Field
 	Method   *class.Method
-	Frame    *Frame
-	Shape    *Shape
-	Slots    []Slot
+	Frame    *Frame      // of an OpState
+	Shape    *Shape      // of an operation on vectors
+	Slots    []Slot      // of an OpVirtual
 	Origin   *jit.Origin // nil unless the task traces origins
 }
 
@@ -130,7 +74,8 @@ type Shape struct {
 	Lane      layout.Kind
 	Count     int
 	Constants []int64 // of an OpVectorConst, as Aux holds them
-	Gap       int64   // of a load or a store on amd64, unless it is zero: the elements from its lower 16 bytes to its upper
+	// Gap, unless it is zero, splits a load or a store on amd64: it is the elements from its lower 16 bytes to its upper.
+	Gap int64
 }
 
 // Size is the vector's size in bytes.
@@ -187,21 +132,30 @@ func (v *Value) ResolveArgs() {
 	}
 }
 
-// ReplaceWith makes every user of v use w, which is known wherever v is.
+// ReplaceWith makes every user of v use w, which is available wherever v is.
 func (v *Value) ReplaceWith(w *Value) {
 	if cap(v.Args) == 0 {
 		v.Args = w.Block.Func.args.take(1)
 	}
-	v.Op, v.Args, v.State, v.Proof = OpCopy, append(v.Args[:0], w), nil, nil
+	v.Op = OpCopy
+	v.Args = append(v.Args[:0], w)
+	v.State, v.Proof = nil, nil
 }
 
-// Remove drops v, which nothing uses.
-func (v *Value) Remove() { v.Op, v.Args, v.State, v.Proof = OpInvalid, v.Args[:0], nil, nil }
+// Remove drops v, which nothing uses. It stays in its block, as an OpInvalid, until Func.Clean.
+func (v *Value) Remove() {
+	v.Op = OpInvalid
+	v.Args, v.State, v.Proof = v.Args[:0], nil, nil
+}
 
-// HasEffect reports whether v must stay even if nothing uses it. A long array may be too much for the heap.
+// HasEffect reports whether v must stay even if nothing uses it. That includes an ordered load,
+// and the allocation of a long array, which may be too much for the heap.
 func (v *Value) HasEffect() bool {
 	return v.Op.has(effect) || v.Order != Plain && v.Op.IsLoad() || v.Op == OpNewArray && !v.HasSmallLength()
 }
+
+// MayReachSafepoint reports whether the code may stop at a safepoint in v, and then go on. A guard never goes on.
+func (v *Value) MayReachSafepoint() bool { return v.Op.NeedsState() && v.Op != OpGuard }
 
 // HasSmallLength reports whether an OpNewArray makes an array of a few elements, whose number is a constant.
 func (v *Value) HasSmallLength() bool {
@@ -210,7 +164,7 @@ func (v *Value) HasSmallLength() bool {
 	return length.Op == OpConst && uint64(length.Aux) <= most
 }
 
-// IsSpeculatable reports whether v may be computed wherever its arguments are known.
+// IsSpeculatable reports whether v may be computed wherever its arguments are available, even above a test.
 func (v *Value) IsSpeculatable() bool {
 	switch v.Op {
 	case OpDiv, OpRem, OpUDiv, OpURem:
@@ -244,4 +198,60 @@ func (v *Value) widenedFloat() float64 {
 		return float64(v.Float())
 	}
 	return v.Double()
+}
+
+// IsBool reports whether v is a test, whose result is 0 or 1.
+func (v *Value) IsBool() bool {
+	switch v.Op {
+	case OpCmp, OpInstanceOf, OpIsSubtype, OpOverflows, OpCompareAndSet:
+		return true
+	}
+	return false
+}
+
+// ConstOperand returns n if v is op applied to something and the constant n.
+func (v *Value) ConstOperand(op Op) (n int64, ok bool) {
+	if v.Op == op && v.Args[1].Op == OpConst {
+		return v.Args[1].Aux, true
+	}
+	return 0, false
+}
+
+// PossibleBits returns the bits of an integer that may be set, from a look at v alone.
+func (v *Value) PossibleBits() uint64 {
+	all := v.Type.Unsigned(-1)
+	if n, ok := v.ConstOperand(OpAnd); ok {
+		return all & uint64(n)
+	}
+	if n, ok := v.ConstOperand(OpUshr); ok {
+		return all >> (n & int64(v.Type.Bits()-1))
+	}
+	switch {
+	case v.IsBool():
+		return 1
+	case v.Op == OpZeroExtend:
+		return math.MaxUint32
+	case v.NarrowKind() == layout.Char:
+		return math.MaxUint16
+	}
+	return all
+}
+
+// NarrowKind returns the Kind that v was widened from, or zero.
+func (v *Value) NarrowKind() layout.Kind {
+	if v.Type == Int && (v.Op == OpNarrow || v.Op.IsLoad()) {
+		return v.Kind
+	}
+	return 0
+}
+
+// ComparedOnce is the Aux of an OpCmp whose users must take its result, and not compare again.
+const ComparedOnce = 1
+
+// IsRepeatable reports whether v is a comparison that each of its users may make for itself.
+func (v *Value) IsRepeatable() bool { return v.Op == OpCmp && v.Aux != ComparedOnce }
+
+// ComparesTestWithZero reports whether v only repeats its first argument, which is a test, or negates it.
+func (v *Value) ComparesTestWithZero() bool {
+	return v.Op == OpCmp && v.Args[0].IsBool() && v.Args[1].IsConst(0) && v.Cond.IsEquality()
 }
