@@ -16,84 +16,29 @@ var machineOps = [...]emit.Op{
 	ssa.OpAnd: emit.And, ssa.OpOr: emit.Or, ssa.OpXor: emit.Xor,
 	ssa.OpShl: emit.Shl, ssa.OpShr: emit.Sar, ssa.OpUshr: emit.Shr, ssa.OpRotateRight: emit.Ror,
 	ssa.OpBitCount: emit.BitCount, ssa.OpLeadingZeros: emit.LeadingZeros, ssa.OpTrailingZeros: emit.TrailingZeros,
-	ssa.OpReverseBytes: emit.ReverseBytes, ssa.OpSqrt: emit.Sqrt, ssa.OpFloor: emit.Floor, ssa.OpCeil: emit.Ceil, ssa.OpRint: emit.Rint,
-}
-
-// bitsOf returns a constant that is not an object.
-func bitsOf(v *ssa.Value) (n int64, ok bool) {
-	switch v.Op {
-	case ssa.OpClassConst:
-		return int64(v.Class.Offset), true
-	case ssa.OpMethodConst:
-		return int64(v.Method.Offset), true
-	}
-	return v.Aux, v.Op == ssa.OpConst
-}
-
-func fitsInt32(n int64) bool { return n == int64(int32(n)) }
-
-// reg returns v as an operand that must be in a register.
-func (g *Generator) reg(v *ssa.Value) operand { return inReg(g.value(v)) }
-
-// source returns v as an operand of op that may stay where it is: a small constant, a register or a slot.
-func (g *Generator) source(op emit.Op, v *ssa.Value) operand {
-	n, isConstant := bitsOf(v)
-	isConstant = isConstant && !v.Type.IsFloat()
-	switch {
-	case g.hasMemoryOperands() && isConstant && fitsInt32(n):
-		return constant(n)
-	case g.hasMemoryOperands():
-		return operand{mode: anywhere, value: g.value(v)}
-	case isConstant && g.loadStore.FitsImmediate(op, machineType(v.Type), n):
-		return constant(n)
-	}
-	return g.reg(v)
-}
-
-// The operations by which source judges the constants of what is no arithmetic.
-const (
-	compared = emit.Sub
-	copied   = emit.Max
-)
-
-// sourceOrLoad is source, but it also takes over a load that nothing else uses.
-func (g *Generator) sourceOrLoad(op emit.Op, v *ssa.Value) operand {
-	if g.canFoldLoad(v) && g.nodes[v.ID].loaded == machineType(v.Type) {
-		return g.nodes[v.ID].address
-	}
-	return g.source(op, v)
-}
-
-// canFoldLoad reports whether the only user of v may do its load, because memory is still as it was.
-func (g *Generator) canFoldLoad(v *ssa.Value) bool {
-	return g.hasMemoryOperands() && v.Uses == 1 && g.nodes[v.ID].loadEpoch == g.epoch
-}
-
-// isPart reports whether v is an op that its only user may compute as part of itself.
-func (g *Generator) isPart(v *ssa.Value, op ssa.Op) bool {
-	return v.Op == op && v.Uses == 1 && v.Block == g.block
-}
-
-// asShift splits a shift by a constant that its user may compute.
-func (g *Generator) asShift(v *ssa.Value) (x *ssa.Value, count int64, ok bool) {
-	if v.Op < ssa.OpShl || v.Op > ssa.OpUshr || !g.isPart(v, v.Op) || v.Args[1].Op != ssa.OpConst {
-		return nil, 0, false
-	}
-	return v.Args[0], v.Args[1].Aux & int64(v.Type.Bits()-1), true
+	ssa.OpReverseBytes: emit.ReverseBytes,
+	ssa.OpSqrt:         emit.Sqrt, ssa.OpFloor: emit.Floor, ssa.OpCeil: emit.Ceil, ssa.OpRint: emit.Rint,
 }
 
 func (g *Generator) selectUnary(v *ssa.Value) {
-	g.add(instr{kind: unary, op: machineOps[v.Op], t: machineType(v.Args[0].Type)}, regalloc.InPlace, g.value(v), g.reg(v.Args[0]))
+	x := v.Args[0]
+	g.add(instr{kind: unary, op: machineOps[v.Op], t: machineType(x.Type)}, regalloc.InPlace, g.value(v), g.reg(x))
 }
 
 func (g *Generator) selectBinary(v *ssa.Value) {
 	x, y := v.Args[0], v.Args[1]
-	if v.Op.Commutes() && (x.Op.IsConstant() || g.canFoldLoad(x) && !y.Op.IsConstant() && !g.canFoldLoad(y)) {
+	if v.Op.Commutes() && g.isBetterSecond(x, y) {
 		x, y = y, x
 	}
-	in, def := instr{kind: binary, op: machineOps[v.Op], t: machineType(v.Type)}, g.value(v)
-	if v.Type.IsInteger() && (y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y) || g.selectShifted(v, in, x, y) || g.selectMulAdd(v, in, x, y)) {
-		return
+	in := instr{kind: binary, op: machineOps[v.Op], t: machineType(v.Type)}
+	def := g.value(v)
+	if v.Type.IsInteger() {
+		if y.Op == ssa.OpConst && g.selectWithConstant(v, in, x, y) {
+			return
+		}
+		if g.selectShifted(v, in, x, y) || g.selectMulAdd(v, in, x, y) {
+			return
+		}
 	}
 	flags := regalloc.InPlace
 	if v.Op.Commutes() {
@@ -102,55 +47,73 @@ func (g *Generator) selectBinary(v *ssa.Value) {
 	g.add(in, flags, def, g.reg(x), g.sourceOrLoad(in.op, y))
 }
 
-// quotient is the result of the newest division of a value by a constant.
+// isBetterSecond reports whether x gains more than y from being the second operand, which may be a constant or a load.
+func (g *Generator) isBetterSecond(x, y *ssa.Value) bool {
+	return x.Op.IsConstant() || g.canFoldLoad(x) && !y.Op.IsConstant() && !g.canFoldLoad(y)
+}
+
+// quotient is the result of the newest division of a value by a constant. It is reused within one gcEpoch.
 type quotient struct {
 	divisor int64
 	value   regalloc.Value
-	stretch int32
+	gcEpoch int32
 }
 
-// selectDivision divides by a constant, once for both the quotient and the remainder.
+// selectDivision divides x by a constant, once for both the quotient and the remainder.
 func (g *Generator) selectDivision(v, x *ssa.Value, d int64) {
-	t, q := machineType(v.Type), &g.nodes[x.ID].quotient
-	if q.divisor != d || q.stretch != g.stretch {
-		*q = (quotient{d, g.value(v), g.stretch})
+	t, def := machineType(v.Type), g.value(v)
+	q := &g.nodes[x.ID].quotient
+	if q.divisor != d || q.gcEpoch != g.gcEpoch {
+		*q = quotient{divisor: d, value: def, gcEpoch: g.gcEpoch}
 		if v.Op == ssa.OpRem {
 			q.value = g.newValue(t)
 		}
 		g.add(instr{kind: divide, t: t}, 0, q.value, g.reg(x), constant(d), constant(v.Aux), temp())
 	}
-	switch {
-	case q.value == g.value(v):
-	case v.Op == ssa.OpDiv:
-		g.add(instr{kind: move, t: t}, regalloc.InPlace, g.value(v), inReg(q.value))
-	case g.hasMemoryOperands() || isPowerOfTwo(d):
+	if v.Op == ssa.OpDiv {
+		if q.value != def {
+			g.add(instr{kind: move, t: t}, regalloc.InPlace, def, inReg(q.value))
+		}
+		return
+	}
+	// The remainder is x - q*d.
+	if g.hasMemoryOperands() || isPowerOfTwo(d) {
 		product := g.multiply(t, g.newValue(t), q.value, v.Args[1])
-		g.add(instr{kind: binary, op: emit.Sub, t: t}, regalloc.InPlace, g.value(v), g.reg(x), inReg(product))
-	default:
-		g.add(instr{kind: mulAdd, op: emit.Sub, t: t}, 0, g.value(v), g.reg(x), inReg(q.value), g.reg(v.Args[1]))
+		g.add(instr{kind: binary, op: emit.Sub, t: t}, regalloc.InPlace, def, g.reg(x), inReg(product))
+	} else {
+		g.add(instr{kind: mulAdd, op: emit.Sub, t: t}, 0, def, g.reg(x), inReg(q.value), g.reg(v.Args[1]))
 	}
 }
 
-// multiply defines def as x times a constant. Two quick instructions beat a multiplication in a chain, as of a hash function.
+// multiply defines def as x times a constant, with strength reduction: two quick instructions beat
+// a multiplication in a chain of dependent ones, as in a hash function.
 func (g *Generator) multiply(t emit.Type, def, x regalloc.Value, factor *ssa.Value) regalloc.Value {
-	apply := func(op emit.Op, flags regalloc.Flags, def, x regalloc.Value, y operand) regalloc.Value {
-		return g.add(instr{kind: binary, op: op, t: t}, flags, def, inReg(x), y)
+	first := func(op emit.Op, n int64) regalloc.Value {
+		return g.compute(instr{kind: binary, op: op, t: t}, 0, inReg(x), constant(n))
+	}
+	last := func(op emit.Op, a regalloc.Value, b operand) regalloc.Value {
+		return g.add(instr{kind: binary, op: op, t: t}, regalloc.InPlace, def, inReg(a), b)
 	}
 	n := factor.Aux
-	switch zeros := bits.TrailingZeros64(uint64(n)); {
-	case n == 7 && g.hasMemoryOperands():
-		eightfold := g.add(instr{kind: lea, t: t}, 0, g.newValue(t), at(emit.NoReg, 0).indexedBy(x, 3))
-		return apply(emit.Sub, regalloc.InPlace, def, eightfold, inReg(x))
-	case n > 3 && isPowerOfTwo(n+1):
-		scaled := apply(emit.Shl, 0, g.newValue(t), x, constant(int64(bits.Len64(uint64(n)))))
-		return apply(emit.Sub, regalloc.InPlace, def, scaled, inReg(x))
-	case n > 0 && zeros > 0 && n>>zeros <= 9 && isPowerOfTwo(n>>zeros-1):
-		return apply(emit.Shl, regalloc.InPlace, def, apply(emit.Mul, 0, g.newValue(t), x, constant(n>>zeros)), constant(int64(zeros)))
+	zeros := int64(bits.TrailingZeros64(uint64(n)))
+	switch {
+	case n == 7 && g.hasMemoryOperands(): // 8x - x, where an address scales without a copy
+		eightfold := g.compute(instr{kind: lea, t: t}, 0, at(emit.NoReg, 0).indexedBy(x, maxScale))
+		return last(emit.Sub, eightfold, inReg(x))
+	case n > 3 && isPowerOfTwo(n+1): // 31x is 32x - x
+		scaled := first(emit.Shl, int64(bits.Len64(uint64(n))))
+		return last(emit.Sub, scaled, inReg(x))
+	case n > 0 && zeros > 0 && isScalePlusOne(n>>zeros): // 10x is 5x << 1
+		odd := first(emit.Mul, n>>zeros)
+		return last(emit.Shl, odd, constant(zeros))
 	case isPowerOfTwo(n):
-		return apply(emit.Shl, regalloc.InPlace, def, x, constant(int64(zeros)))
+		return last(emit.Shl, x, constant(zeros))
 	}
-	return apply(emit.Mul, regalloc.InPlace, def, x, g.source(emit.Mul, factor))
+	return last(emit.Mul, x, g.source(emit.Mul, factor))
 }
+
+// isScalePlusOne reports whether n is 2, 3, 5 or 9, so that n*x is x plus a scaled x.
+func isScalePlusOne(n int64) bool { return n <= 1<<maxScale+1 && isPowerOfTwo(n-1) }
 
 // selectWithConstant reports whether it found a better way to apply an integer operation to a constant.
 func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x, y *ssa.Value) bool {
@@ -165,11 +128,11 @@ func (g *Generator) selectWithConstant(v *ssa.Value, in instr, x, y *ssa.Value) 
 		g.multiply(in.t, def, g.value(x), y)
 	case in.op == emit.Add && g.hasMemoryOperands() && fitsInt32(n):
 		sum, ok := g.asAddress(x)
-		sum.n = n
-		if ok {
-			g.add(instr{kind: lea, t: in.t}, 0, def, sum)
+		if !ok {
+			return false
 		}
-		return ok
+		sum.n = n
+		g.add(instr{kind: lea, t: in.t}, 0, def, sum)
 	default:
 		return false
 	}
@@ -180,17 +143,17 @@ func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
 
 // asAddress returns a sum of two registers, of which one may be scaled, as an address.
 func (g *Generator) asAddress(v *ssa.Value) (operand, bool) {
-	if n, ok := v.ConstOperand(ssa.OpMul); ok && g.isPart(v, ssa.OpMul) && n <= 9 && isPowerOfTwo(n-1) {
+	if n, ok := v.ConstOperand(ssa.OpMul); ok && g.canAbsorb(v, ssa.OpMul) && isScalePlusOne(n) {
 		x := g.value(v.Args[0])
 		return from(x, 0).indexedBy(x, uint8(bits.TrailingZeros64(uint64(n-1)))), true
 	}
-	if !g.isPart(v, ssa.OpAdd) {
+	if !g.canAbsorb(v, ssa.OpAdd) {
 		return operand{}, false
 	}
 	for i := range 2 {
 		base, index := v.Args[i], v.Args[1-i]
-		if scaled, count, ok := g.asShift(index); ok && index.Op == ssa.OpShl && count <= 3 {
-			return from(g.value(base), 0).indexedBy(g.value(scaled), uint8(count)), true
+		if scaled, shift, ok := g.asScaled(index); ok {
+			return from(g.value(base), 0).indexedBy(g.value(scaled), shift), true
 		}
 	}
 	x, y := v.Args[0], v.Args[1]
@@ -200,7 +163,7 @@ func (g *Generator) asAddress(v *ssa.Value) (operand, bool) {
 	return from(g.value(x), 0).indexedBy(g.value(y), 0), true
 }
 
-// selectShifted reports whether it could take over a shift of one of the operands.
+// selectShifted reports whether it could absorb a shift of one of the operands.
 func (g *Generator) selectShifted(v *ssa.Value, in instr, x, y *ssa.Value) bool {
 	switch in.op {
 	case emit.Add, emit.Sub, emit.And, emit.Or, emit.Xor:
@@ -211,7 +174,11 @@ func (g *Generator) selectShifted(v *ssa.Value, in instr, x, y *ssa.Value) bool 
 		x, y = y, x
 	}
 	z, count, ok := g.asShift(y)
-	if !ok || x.Op.IsConstant() || g.hasMemoryOperands() && (in.op != emit.Add || y.Op != ssa.OpShl || count > 3) {
+	if !ok || x.Op.IsConstant() {
+		return false
+	}
+	isAddress := in.op == emit.Add && y.Op == ssa.OpShl && count <= maxScale
+	if g.hasMemoryOperands() && !isAddress { // amd64 shifts an operand only in an address
 		return false
 	}
 	in.kind, in.shift = shifted, machineOps[y.Op]
@@ -219,12 +186,12 @@ func (g *Generator) selectShifted(v *ssa.Value, in instr, x, y *ssa.Value) bool 
 	return true
 }
 
-// selectMulAdd reports whether it could take over a product that is added or subtracted.
+// selectMulAdd reports whether it could absorb a product that is added or subtracted.
 func (g *Generator) selectMulAdd(v *ssa.Value, in instr, x, y *ssa.Value) bool {
-	if in.op == emit.Add && !g.isPart(y, ssa.OpMul) {
+	if in.op == emit.Add && !g.canAbsorb(y, ssa.OpMul) {
 		x, y = y, x
 	}
-	if g.hasMemoryOperands() || in.op != emit.Add && in.op != emit.Sub || !g.isPart(y, ssa.OpMul) {
+	if g.hasMemoryOperands() || in.op != emit.Add && in.op != emit.Sub || !g.canAbsorb(y, ssa.OpMul) {
 		return false
 	}
 	in.kind = mulAdd
@@ -234,6 +201,7 @@ func (g *Generator) selectMulAdd(v *ssa.Value, in instr, x, y *ssa.Value) bool {
 
 func (g *Generator) selectConversion(v *ssa.Value) {
 	x := v.Args[0]
+	// The conversion is free if it can share x's virtual register, unless a phi has given it one of its own already.
 	if g.nodes[v.ID].value == 0 && g.keepsBits(v) {
 		g.nodes[v.ID].value = g.value(x)
 		g.virtuals[g.value(x)].t = emit.I64
@@ -249,8 +217,8 @@ func (g *Generator) selectConversion(v *ssa.Value) {
 	g.add(in, regalloc.InPlace, g.value(v), g.reg(x))
 }
 
-// keepsBits reports whether a conversion between int and long can share the value of its operand, if that is
-// stored whole. An int phi cannot be, since its arguments are not.
+// keepsBits reports whether a conversion between int and long leaves all 64 bits of a register as they are. The shared
+// value is then spilled as a long. An int phi cannot be, since its arguments are not.
 func (g *Generator) keepsBits(v *ssa.Value) bool {
 	x := v.Args[0]
 	switch {
@@ -260,22 +228,4 @@ func (g *Generator) keepsBits(v *ssa.Value) bool {
 		return x.Op != ssa.OpPhi
 	}
 	return v.Op == ssa.OpConvert && v.Type == ssa.Int && x.Type == ssa.Long && x.PossibleBits()>>32 == 0
-}
-
-func (g *Generator) selectThreeWay(v *ssa.Value) {
-	x, y, t := v.Args[0], v.Args[1], machineType(v.Args[0].Type)
-	if !v.Cond.IsUnsigned() {
-		g.add(instr{kind: threeWay, t: t, origin: v}, 0, g.value(v), g.reg(x), g.source(compared, y))
-		return
-	}
-	g.combineTests(g.value(v), emit.Sub, emit.Above, emit.Below, x, y)
-}
-
-// combineTests defines def as op of two relations between x and y, each 1 or 0.
-func (g *Generator) combineTests(def regalloc.Value, op emit.Op, first, second emit.Cond, x, y *ssa.Value) regalloc.Value {
-	test := func(c emit.Cond) operand {
-		in := instr{kind: set, cond: condition{cond: c, t: machineType(x.Type)}}
-		return inReg(g.add(in, 0, g.newValue(emit.I32), g.reg(x), g.source(compared, y)))
-	}
-	return g.add(instr{kind: binary, op: op, t: emit.I32}, regalloc.InPlace, def, test(first), test(second))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// selectParameters defines those in registers first, before a load can take one of the registers.
+// selectParameters defines the parameters. Those in registers come first, before a load can take one of the registers.
 func (g *Generator) selectParameters(entry *ssa.Block) {
 	g.args = g.args[:0]
 	arguments := g.asm.Arguments()
@@ -46,8 +46,8 @@ func (g *Generator) resultOf(v *ssa.Value) regalloc.Value {
 	return g.value(v)
 }
 
-// passed returns v as an operand that is copied to a place of the instruction's choosing.
-func (g *Generator) passed(v *ssa.Value, place emit.Operand) operand {
+// argument returns v as an operand that the instruction copies to place. If that is a register, v aims for it.
+func (g *Generator) argument(v *ssa.Value, place emit.Operand) operand {
 	if n, ok := bitsOf(v); ok {
 		return constant(n)
 	}
@@ -67,9 +67,10 @@ func (g *Generator) argumentPlace(call *ssa.Value, i int, arguments *emit.Argume
 }
 
 func (g *Generator) selectCall(v *ssa.Value) {
-	operands, arguments := make([]operand, 0, 16), g.asm.Arguments()
+	operands := make([]operand, 0, 16)
+	arguments := g.asm.Arguments()
 	for i, arg := range v.Args {
-		operands = append(operands, g.passed(arg, g.argumentPlace(v, i, &arguments)))
+		operands = append(operands, g.argument(arg, g.argumentPlace(v, i, &arguments)))
 	}
 	if class := g.receiverClass(v); class != 0 {
 		g.code.Values[class].Hint = g.asm.Method
@@ -77,12 +78,13 @@ func (g *Generator) selectCall(v *ssa.Value) {
 	}
 	flags := regalloc.Call
 	if v.Op == ssa.OpCall {
-		flags, g.makesCall = flags|regalloc.Safepoint, true
+		flags |= regalloc.Safepoint
+		g.makesCall = true
 	}
 	g.add(instr{kind: call, origin: v}, flags, g.resultOf(v), operands...)
 	g.fixResult(emit.ResultReg(machineType(v.Type)))
 	if !isRare(g.block) {
-		g.calls = int32(len(g.instrs))
+		g.lastCall = int32(len(g.instrs))
 	}
 }
 
@@ -91,7 +93,7 @@ func (g *Generator) receiverClass(call *ssa.Value) regalloc.Value {
 	if call.Op != ssa.OpCall || call.Dispatch != ssa.Virtual || call.Method.Block().Dispatch == layout.DispatchDirect {
 		return 0
 	}
-	return g.atHand(g.nodes[call.Args[0].ID].class)
+	return g.reusable(g.nodes[call.Args[0].ID].class)
 }
 
 func (g *Generator) writeCall(i int32, args []emit.Operand) {
@@ -104,20 +106,24 @@ func (g *Generator) writeCall(i int32, args []emit.Operand) {
 		g.asm.AddMove(machineType(v.Args[n].Type), g.argumentPlace(v, n, &arguments), arg)
 	}
 	g.asm.FlushMoves()
-	switch pad := g.landingPad(v); {
-	case v.Op == ssa.OpArrayCopy:
+	if v.Op == ssa.OpArrayCopy {
 		g.asm.CopyElements(v.Kind)
-	case v.Dispatch == ssa.Direct && v.Method == g.task.Method && g.task.OSR == jit.NoOSR:
-		g.addSite(i, g.asm.CallSelf(g.entry, pad))
-	case v.Dispatch == ssa.Direct:
-		g.addSite(i, g.asm.CallDirect(v.Method, pad))
-	case hasClass:
-		g.addSite(i, g.asm.CallInClass(v.Method, pad))
-	case v.Dispatch == ssa.Virtual:
-		g.addSite(i, g.asm.CallDispatched(v.Method, pad))
-	default:
-		g.addSite(i, g.asm.CallBlock(v.Dispatch != ssa.Linked, pad))
+		return
 	}
+	var returnAddress int
+	switch pad := g.landingPad(v); {
+	case v.Dispatch == ssa.Direct && v.Method == g.task.Method && g.task.OSR == jit.NoOSR:
+		returnAddress = g.asm.CallSelf(g.entry, pad)
+	case v.Dispatch == ssa.Direct:
+		returnAddress = g.asm.CallDirect(v.Method, pad)
+	case hasClass:
+		returnAddress = g.asm.CallInClass(v.Method, pad)
+	case v.Dispatch == ssa.Virtual:
+		returnAddress = g.asm.CallDispatched(v.Method, pad)
+	default:
+		returnAddress = g.asm.CallBlock(v.Dispatch == ssa.LinkedVirtual, pad)
+	}
+	g.addSite(i, returnAddress)
 }
 
 // landingPad returns where an exception from v goes, or zero if it leaves the method.
@@ -129,10 +135,11 @@ func (g *Generator) landingPad(v *ssa.Value) emit.Label {
 }
 
 func (g *Generator) selectHelper(v *ssa.Value) {
-	operands, flags := make([]operand, 0, len(layout.Thread{}.Args)), regalloc.Flags(0)
+	operands := make([]operand, 0, len(layout.Thread{}.Args))
 	for _, arg := range v.Args {
-		operands = append(operands, g.passed(arg, emit.Imm(0)))
+		operands = append(operands, g.argument(arg, emit.Imm(0))) // it goes to memory, so no register is better
 	}
+	var flags regalloc.Flags
 	if v.Op == ssa.OpHelper {
 		flags = regalloc.Safepoint
 	}
@@ -153,11 +160,11 @@ func (g *Generator) writeHelper(i int32, dst emit.Reg, args []emit.Operand) {
 func (g *Generator) selectExit(v *ssa.Value) {
 	switch {
 	case v.Op == ssa.OpThrow:
-		g.add(instr{kind: throw}, 0, 0, g.source(copied, v.Args[0]))
+		g.addEffect(instr{kind: throw}, g.source(copied, v.Args[0]))
 	case len(v.Args) == 0:
-		g.add(instr{kind: leave}, 0, 0)
+		g.addEffect(instr{kind: ret})
 	default:
 		t := machineType(v.Args[0].Type)
-		g.add(instr{kind: leave, t: t}, 0, 0, g.passed(v.Args[0], emit.R(emit.ResultReg(t))))
+		g.addEffect(instr{kind: ret, t: t}, g.argument(v.Args[0], emit.R(emit.ResultReg(t))))
 	}
 }

@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"math"
+
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/tier2/regalloc"
 	"github.com/moka/moka/tier2/ssa"
@@ -11,7 +13,8 @@ type condition struct {
 	cond    emit.Cond
 	t       emit.Type
 	negated bool
-	// of is an OpOverflows, OpInstanceOf or OpIsSubtype, which can only branch. It is nil for a comparison of two operands.
+	// of is an OpOverflows, OpInstanceOf or OpIsSubtype, which can only branch.
+	// It is nil for a comparison of two operands.
 	of *ssa.Value
 }
 
@@ -22,8 +25,9 @@ type fused struct {
 	n    int
 }
 
-func fuse(c condition, operands ...operand) (f fused) {
-	f.condition, f.n = c, copy(f.list[:], operands)
+func fuse(c condition, operands ...operand) fused {
+	f := fused{condition: c}
+	f.n = copy(f.list[:], operands)
 	return f
 }
 
@@ -31,17 +35,22 @@ func (f *fused) operands() []operand { return f.list[:f.n] }
 
 // selectCondition returns the test that v is not zero. Unless mayBranch, it is a comparison.
 func (g *Generator) selectCondition(v *ssa.Value, mayBranch bool) fused {
-	// A test that is done again for each user must not take a load with it.
-	negated, sole := false, v.Uses == 1
-	for v.Op == ssa.OpCmp && v.Args[0].IsBool() && v.Args[1].IsConst(0) && (v.Cond == ssa.Eq || v.Cond == ssa.Ne) {
-		negated, v = negated != (v.Cond == ssa.Eq), v.Args[0]
-		sole = sole && v.Uses == 1
+	// A test with other users is done again for each, and so must not absorb a load.
+	negated, onlyUser := false, v.Uses == 1
+	for v.ComparesTestWithZero() {
+		if v.Cond == ssa.Eq {
+			negated = !negated
+		}
+		v = v.Args[0]
+		onlyUser = onlyUser && v.Uses == 1
 	}
+	// A type test is too long to repeat, or to pull into a loop.
+	worthFusing := v.Op == ssa.OpOverflows || onlyUser && v.Block.Loop == g.block.Loop
 	var f fused
 	switch _, isRelation := relation(v); {
 	case isRelation && v.IsRepeatable():
-		f = g.selectComparison(v, sole)
-	case mayBranch && isBranchingTest(v) && (v.Op == ssa.OpOverflows || sole && v.Block.Loop == g.block.Loop):
+		f = g.selectComparison(v, onlyUser)
+	case mayBranch && isBranchingTest(v) && worthFusing:
 		f = g.selectBranchingTest(v)
 	default:
 		f = fuse(condition{cond: emit.NotEqual, t: emit.I32}, g.source(compared, v), constant(0))
@@ -96,13 +105,15 @@ func relation(v *ssa.Value) (emit.Cond, bool) {
 	return 0, false
 }
 
+// selectComparison takes an OpCmp that has a relation. With mayLoad, one of its operands may be in memory.
 func (g *Generator) selectComparison(v *ssa.Value, mayLoad bool) fused {
 	x, y := v.Args[0], v.Args[1]
 	c := condition{t: machineType(x.Type)}
 	c.cond, _ = relation(v)
-	isEquality, op := c.cond <= emit.NotEqual, compared
-	if isEquality && y.IsConst(0) && g.isPart(x, ssa.OpAnd) {
-		c.cond += emit.NoBits - emit.Equal
+	isEquality := c.cond == emit.Equal || c.cond == emit.NotEqual
+	op := compared
+	if isEquality && y.IsConst(0) && g.canAbsorb(x, ssa.OpAnd) {
+		c.cond += emit.NoBits - emit.Equal // a bit test, whose two conditions are in the same order
 		x, y, op = x.Args[0], x.Args[1], emit.And
 	}
 	source := g.source
@@ -110,14 +121,17 @@ func (g *Generator) selectComparison(v *ssa.Value, mayLoad bool) fused {
 		source = g.sourceOrLoad
 	}
 	right := source(op, y)
+	if c.t.IsFloat() {
+		return fuse(c, g.reg(x), right)
+	}
+	leftInMemory := mayLoad && g.canFoldLoad(x)
 	switch {
-	case c.t.IsFloat():
-	case right.mode == immediate && mayLoad && isEquality && g.canFoldLoad(x) && uint64(right.n) < 0x80:
-		c.t = g.nodes[x.ID].loaded // it may be narrow
+	case leftInMemory && right.mode == immediate && isEquality && uint64(right.n) <= math.MaxInt8:
+		c.t = g.nodes[x.ID].loaded // so small a constant equals a narrow value however that is widened
 		return fuse(c, g.nodes[x.ID].address, right)
 	case right.mode == immediate:
 		return fuse(c, source(op, x), right)
-	case right.mode != memory && mayLoad && g.canFoldLoad(x):
+	case leftInMemory && right.mode != memory:
 		return fuse(c, source(op, x), g.reg(y))
 	}
 	return fuse(c, g.reg(x), right)
@@ -133,13 +147,13 @@ func (g *Generator) selectTest(v *ssa.Value) {
 	case isBranchingTest(v):
 		f, flags = g.selectBranchingTest(v), regalloc.EarlyDef
 	default:
-		f = g.selectOddComparison(v)
+		f = g.selectTwoComparisons(v)
 	}
 	g.add(instr{kind: set, cond: f.condition}, flags, g.value(v), f.operands()...)
 }
 
-// selectOddComparison handles the relations of floats that take two comparisons.
-func (g *Generator) selectOddComparison(v *ssa.Value) fused {
+// selectTwoComparisons handles the relations of floats that take two comparisons.
+func (g *Generator) selectTwoComparisons(v *ssa.Value) fused {
 	c, result := v.Cond, emit.NotEqual
 	if c&ssa.Unordered != 0 {
 		c, result = c.Negated(v.Args[0].Type), emit.Equal
@@ -148,7 +162,8 @@ func (g *Generator) selectOddComparison(v *ssa.Value) fused {
 	if c&ssa.Equal != 0 {
 		less = emit.LessEqual
 	}
-	either := g.combineTests(g.newValue(emit.I32), emit.Or, less, emit.Greater, v.Args[0], v.Args[1])
+	either := g.newValue(emit.I32)
+	g.combineTests(either, emit.Or, less, emit.Greater, v.Args[0], v.Args[1])
 	return fuse(condition{cond: result, t: emit.I32}, inReg(either), constant(0))
 }
 
@@ -158,7 +173,8 @@ func (g *Generator) selectSelect(v *ssa.Value) {
 	if v.Type.IsFloat() {
 		yes, no = g.reg(v.Args[1]), g.reg(v.Args[2])
 	}
-	g.add(instr{kind: choose, t: machineType(v.Type), cond: f.condition}, 0, g.value(v), f.list[0], f.list[1], yes, no)
+	in := instr{kind: choose, t: machineType(v.Type), cond: f.condition}
+	g.add(in, 0, g.value(v), f.list[0], f.list[1], yes, no)
 }
 
 // test returns a comparison with its allocated operands.
@@ -173,4 +189,24 @@ func (c condition) test(args []emit.Operand) emit.Test {
 func (c condition) not() condition {
 	c.negated = !c.negated
 	return c
+}
+
+func (g *Generator) selectThreeWay(v *ssa.Value) {
+	x, y, t := v.Args[0], v.Args[1], machineType(v.Args[0].Type)
+	if !v.Cond.IsUnsigned() {
+		g.add(instr{kind: threeWay, t: t, origin: v}, 0, g.value(v), g.reg(x), g.source(compared, y))
+		return
+	}
+	g.combineTests(g.value(v), emit.Sub, emit.Above, emit.Below, x, y)
+}
+
+// combineTests defines def as op of two relations between x and y, each 1 or 0.
+func (g *Generator) combineTests(def regalloc.Value, op emit.Op, first, second emit.Cond, x, y *ssa.Value) {
+	test := func(c emit.Cond) operand {
+		in := instr{kind: set, cond: condition{cond: c, t: machineType(x.Type)}}
+		return inReg(g.add(in, 0, g.newValue(emit.I32), g.reg(x), g.source(compared, y)))
+	}
+	a := test(first)
+	b := test(second)
+	g.add(instr{kind: binary, op: op, t: emit.I32}, regalloc.InPlace, def, a, b)
 }

@@ -2,11 +2,22 @@
 //
 // It works in four steps, for any instruction set that package emit has:
 //
-//  1. Selection turns values into instructions on virtual registers. It folds constants, addresses, loads,
-//     shifts and comparisons into their users, and decodes the references that a loop uses before the loop.
+//  1. Instruction selection (select.go) turns values into instructions on virtual registers. It folds constants,
+//     addresses, loads, shifts and comparisons into their users, and decodes the references that a loop uses before
+//     the loop.
 //  2. Package regalloc assigns registers and stack slots.
-//  3. Layout orders the blocks by frequency.
-//  4. Writing emits the instructions and describes the frame at each site. Traps and slow paths go last.
+//  3. Block layout (layout.go) orders the blocks by frequency.
+//  4. Writing (write.go) emits the instructions and describes the frame at each site. Traps and slow paths go last.
+//
+// Selection gives every value an instruction, in order. A user may then absorb its operand, by doing that work
+// itself, and an instruction that is left without users is removed. On amd64:
+//
+//	v1 = Load int o field=T.n        r1 = load [o+12]       (removed)
+//	v2 = Cmp int v1 0 cond=lt        r2 = set r1 < 0        (removed)
+//	if v2 b1 b2                      branch [o+12] < 0
+//
+// The functions select* belong to the first step and write* to the last. Those for calls, objects, switches and
+// vectors lie side by side in a file each.
 package codegen
 
 import (
@@ -23,25 +34,29 @@ type Generator struct {
 	f    *ssa.Func
 	task *jit.Task
 	asm  *emit.Emitter
-	// loadStore is nil if arithmetic can read memory, and one address can decode a reference.
+	// loadStore is the machine if it has a load-store architecture, as arm64 does. It is nil if arithmetic can read
+	// memory and one address can decode a reference, as on amd64.
 	loadStore emit.LoadStoreMachine
 
-	// Selection.
-	nodes      []node    // by ssa.ID
-	virtuals   []virtual // by regalloc.Value
-	instrs     []instr
-	operands   []operand
-	block      *ssa.Block
-	epoch      int32   // changes wherever memory may
-	stretch    int32   // changes wherever the collector may have run
-	calls      int32   // the place in instrs of the latest call that is not rare, on the ways here
-	callsAfter []int32 // the same at the end of each block
-	// unfenced tells that stores to new objects or to final fields must be ordered before an object escapes.
+	// What selection makes.
+	nodes     []node    // by ssa.ID
+	virtuals  []virtual // by regalloc.Value
+	instrs    []instr
+	operands  []operand
+	makesCall bool
+
+	// Where selection is.
+	block *ssa.Block
+	// memoryEpoch changes wherever memory may, and gcEpoch wherever the collector may have run.
+	// Both change at the start of each block.
+	memoryEpoch, gcEpoch int32
+	lastCall             int32   // the place in instrs of the latest call that is not rare, on the paths here
+	lastCallAfter        []int32 // the same at the end of each block
+	// unfenced tells that stores to new objects or to final fields must be ordered before an object is published.
 	unfenced   bool
 	fences     int32 // counts the fences that have ended that state, from one
-	makesCall  bool
 	indexed    []indexedPointer
-	soonLocked []*ssa.Value
+	soonLocked []*ssa.Value // see findSharing
 
 	code      regalloc.Func
 	allocator regalloc.Allocator
@@ -59,12 +74,14 @@ type Generator struct {
 	result jit.Code
 }
 
-// Generate compiles f, which is clean and has no OpBox or OpRefine. It changes f. The result is valid until the next call.
+// Generate compiles f, which is clean and has no OpBox or OpRefine. It changes f.
+// The result is valid until the next call.
 func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 	if err := g.reset(f, task); err != nil {
 		return nil, err
 	}
-	splitCriticalEdges(f)
+	f.Analyze()
+	f.SplitCriticalEdges() // to make room for the moves on each edge
 	g.countStateUses()
 	g.findSharing()
 	for _, b := range f.Blocks {
@@ -78,10 +95,13 @@ func (g *Generator) Generate(f *ssa.Func, task *jit.Task) (*jit.Code, error) {
 		}
 	}
 	g.layOut()
-	if g.loadStore != nil && g.writeMethod(true) == nil {
-		return &g.result, nil
+	if g.loadStore != nil {
+		// Short branches reach far enough in all but huge methods, which are written a second time.
+		if err := g.writeMethod(shortBranches); err == nil {
+			return &g.result, nil
+		}
 	}
-	return &g.result, g.writeMethod(false)
+	return &g.result, g.writeMethod(anyBranches)
 }
 
 func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
@@ -96,11 +116,12 @@ func (g *Generator) reset(f *ssa.Func, task *jit.Task) (err error) {
 	g.result = jit.Code{Maps: g.result.Maps, Constants: g.result.Constants[:0]}
 	g.f, g.task = f, task
 	g.loadStore, _ = g.asm.Machine.(emit.LoadStoreMachine)
-	g.epoch, g.stretch, g.callsAfter, g.makesCall = 0, 0, g.callsAfter[:0], false
+	g.memoryEpoch, g.gcEpoch, g.makesCall = 0, 0, false
 	g.nodes = resized(g.nodes, f.NumValues())
 	clear(g.nodes)
-	g.indexed, g.unfenced, g.fences = g.indexed[:0], false, 1
-	g.virtuals, g.instrs, g.operands = append(g.virtuals[:0], virtual{}), g.instrs[:0], g.operands[:0]
+	g.unfenced, g.fences = false, 1
+	g.instrs, g.operands, g.indexed, g.lastCallAfter = g.instrs[:0], g.operands[:0], g.indexed[:0], g.lastCallAfter[:0]
+	g.virtuals = append(g.virtuals[:0], virtual{}) // the zero regalloc.Value is none
 	return nil
 }
 

@@ -56,7 +56,7 @@ func generate(t *testing.T, text string, target jit.Target) *jit.Code {
 	return code
 }
 
-// steady leaves out what other packages decide: the places of stubs and of the thread's fields, and the data at the end.
+// steady leaves out what other packages decide: the places of stubs and of the thread's fields, and the final data.
 func steady(listing string) string {
 	listing = regexp.MustCompile(`(r15\+|r12\+0x10|x26,#|x16, \[x17,#)\w+`).ReplaceAllString(listing, "$1…")
 	return regexp.MustCompile(`(?s) *\w+: (int3|brk).*`).ReplaceAllString(listing, "")

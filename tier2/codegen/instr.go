@@ -19,7 +19,7 @@ const (
 	binary   // x, y
 	shifted  // x, y, count
 	mulAdd   // x, y, z
-	divide   // x, constant divisor, the size of an x without sign or zero, temp
+	divide   // x, constant divisor, the bits of x if it is not negative or else zero, temp
 	fma      // x, y, z
 	convert  // x
 	threeWay // x, y
@@ -43,10 +43,10 @@ const (
 	catch    //
 
 	// These end a block.
-	onward      // to the first successor
+	jump        // to the first successor
 	branch      // condition
-	multiway    // key, temp
-	leave       // the result, if any
+	switchOn    // key, temp
+	ret         // the result, if any
 	throw       // exception
 	trap        //
 	unreachable //
@@ -56,14 +56,14 @@ const (
 type instr struct {
 	kind     kind
 	op       emit.Op
-	shift    emit.Op
+	shift    emit.Op // of a shifted operand
 	t        emit.Type
 	from     emit.Type // of a conversion's source
 	order    emit.Order
 	fence    emit.Fence
 	cond     condition
 	operands regalloc.Span // in Generator.operands
-	origin   *ssa.Value
+	origin   *ssa.Value    // if writing needs it, or it has a frame state or an effect
 }
 
 // mode is the form of an operand.
@@ -71,7 +71,7 @@ type mode uint8
 
 const (
 	inRegister mode = iota
-	anywhere
+	anywhere        // a register, a slot or a constant, as the allocator likes
 	temporary
 	immediate
 	memory
@@ -104,26 +104,29 @@ func (o operand) indexedBy(index regalloc.Value, shift uint8) operand {
 	return o
 }
 
-// virtual is what the generator knows of a regalloc.Value.
+// virtual is what the generator knows of a virtual register, which is a regalloc.Value.
 type virtual struct {
 	t      emit.Type
 	uses   int32
-	origin *ssa.Value // nil for those that selection makes up
-	at     regalloc.Location
+	origin *ssa.Value        // nil for those that selection makes up
+	at     regalloc.Location // at the site that is being described
+}
+
+var machineTypes = [...]emit.Type{
+	ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64,
+	ssa.Ref: emit.I32, ssa.Vector: emit.Vec,
 }
 
 // machineType returns the type of a value in a register.
-func machineType(t ssa.Type) emit.Type {
-	return [...]emit.Type{ssa.Int: emit.I32, ssa.Long: emit.I64, ssa.Float: emit.F32, ssa.Double: emit.F64, ssa.Ref: emit.I32, ssa.Vector: emit.Vec}[t]
-}
+func machineType(t ssa.Type) emit.Type { return machineTypes[t] }
 
-// newValue makes a register's worth of type t.
+// newValue makes a virtual register of type t.
 func (g *Generator) newValue(t emit.Type) regalloc.Value {
 	g.virtuals = append(g.virtuals, virtual{t: t})
 	return g.code.NewValue(regalloc.ValueInfo{Size: uint8(t.Size()), Float: t.IsFloat(), Hint: emit.NoReg})
 }
 
-// value returns the allocator's name for v.
+// value returns the virtual register of v.
 func (g *Generator) value(v *ssa.Value) regalloc.Value {
 	n := &g.nodes[v.ID]
 	if n.value == 0 {
@@ -140,7 +143,8 @@ func (g *Generator) add(in instr, flags regalloc.Flags, def regalloc.Value, oper
 	in.operands.Start = int32(len(g.operands))
 	g.operands = append(g.operands, operands...)
 	in.operands.End = int32(len(g.operands))
-	start := int32(len(g.code.Operands))
+
+	needs := regalloc.Span{Start: int32(len(g.code.Operands))}
 	for _, o := range operands {
 		switch o.mode {
 		case temporary:
@@ -148,71 +152,42 @@ func (g *Generator) add(in instr, flags regalloc.Flags, def regalloc.Value, oper
 		case anywhere:
 			g.need(o.value, regalloc.Anywhere)
 		case inRegister, memory:
-			for _, v := range [...]regalloc.Value{o.value, o.index} {
-				if v != 0 {
-					g.need(v, regalloc.InRegister)
-				}
+			if o.value != 0 {
+				g.need(o.value, regalloc.InRegister)
+			}
+			if o.index != 0 {
+				g.need(o.index, regalloc.InRegister)
 			}
 		}
-	}
-	if len(operands) == 0 || operands[0].mode > anywhere {
-		flags &^= regalloc.InPlace
 	}
 	if v := in.origin; v != nil && v.State != nil {
 		g.observe(v.State)
 	}
+	needs.End = int32(len(g.code.Operands))
+
+	if len(operands) == 0 || operands[0].mode > anywhere {
+		flags &^= regalloc.InPlace // there is no value whose register the result could take
+	}
 	g.instrs = append(g.instrs, in)
-	g.code.Instrs = append(g.code.Instrs, regalloc.Instr{
-		Operands: regalloc.Span{Start: start, End: int32(len(g.code.Operands))}, Def: def, Reg: emit.NoReg, Flags: flags,
-	})
+	g.code.Instrs = append(g.code.Instrs, regalloc.Instr{Operands: needs, Def: def, Reg: emit.NoReg, Flags: flags})
 	return def
 }
 
+// compute appends an instruction that defines a new virtual register of its type, and returns that.
+func (g *Generator) compute(in instr, flags regalloc.Flags, operands ...operand) regalloc.Value {
+	return g.add(in, flags, g.newValue(in.t), operands...)
+}
+
+// addEffect appends an instruction that has no result and no flags.
+func (g *Generator) addEffect(in instr, operands ...operand) { g.add(in, 0, 0, operands...) }
+
+// need tells the allocator of an operand of the instruction that is being added.
 func (g *Generator) need(v regalloc.Value, use regalloc.Use) {
 	g.code.Operands = append(g.code.Operands, regalloc.Operand{Value: v, Use: use})
 	g.virtuals[v].uses++
 }
 
-// observe makes the next instruction keep alive all that a state names, each value once.
-func (g *Generator) observe(state *ssa.Value) {
-	mark := int32(len(g.instrs)) + 1
-	for ; state != nil; state = state.State {
-		for _, v := range state.Args {
-			v, _ = g.asOffset(v)
-			if n := &g.nodes[v.ID]; n.observed != mark && !v.Op.IsConstant() {
-				n.observed = mark
-				if v.Op == ssa.OpVirtual {
-					g.observe(v)
-				} else {
-					g.need(g.value(v), regalloc.Observed)
-				}
-			}
-		}
-	}
-}
-
-// countStateUses finds how many of the uses of each value are by states.
-func (g *Generator) countStateUses() {
-	for _, b := range g.f.Blocks {
-		for _, v := range b.Values {
-			if v.Op.IsDeoptInfo() {
-				for _, arg := range v.Args {
-					g.nodes[arg.ID].stateUses++
-				}
-			}
-		}
-	}
-}
-
-// asOffset splits a constant off an int that only states use, so that deoptimization does the addition.
-func (g *Generator) asOffset(v *ssa.Value) (x *ssa.Value, addend int32) {
-	if n, ok := v.ConstOperand(ssa.OpAdd); ok && v.Type == ssa.Int && v.Uses == g.nodes[v.ID].stateUses && !v.Args[0].Op.IsConstant() {
-		return v.Args[0], int32(n)
-	}
-	return v, 0
-}
-
-// removeUnused drops the instructions whose work all their users have taken over.
+// removeUnused drops the instructions that all their users have absorbed.
 func (g *Generator) removeUnused() {
 	code := &g.code
 	unused := func(i int) bool {

@@ -24,7 +24,11 @@ func TestOrderingInstructions(t *testing.T) {
 		{ir: "Fence order=volatile", amd64: "lock add", arm64: "dmb ish"},
 		{ir: "Publish o", arm64: "dmb ishst"},
 		{ir: "v = New ref class=P state=s\n StoreStatic v field=P.s:L", arm64: "dmb ishst"},
-		{ir: "v = New ref class=P state=s\n w = New ref class=P state=s\n Store v w field=P.a:L\n Publish v\n Store o v field=P.a:L", arm64: "dmb ishst"},
+		{
+			ir: "v = New ref class=P state=s\n w = New ref class=P state=s\n" +
+				" Store v w field=P.a:L\n Publish v\n Store o v field=P.a:L",
+			arm64: "dmb ishst",
+		},
 		{ir: "v = NewArray ref x class:[I class=[I kind=I state=s\n StoreStatic v field=P.s:L", arm64: "dmb ishst"},
 		{"v = CompareAndSet int o 8L x 1 kind=I order=volatile", "lock cmpxchg", "casal", "ldaxr, stlxr, dmb ish"},
 		{"v = GetAndAdd int o 8L x kind=I order=volatile", "lock xadd", "ldaddal", "ldaxr, stlxr, dmb ish"},

@@ -10,49 +10,55 @@ import (
 
 // node is what the generator knows of an ssa.Value.
 type node struct {
-	value   regalloc.Value
-	pointer derived // the 64-bit address of an object, so that several accesses decode its reference once
-	class   derived // of an object, once it has been loaded
+	value    regalloc.Value
+	pointer  derived // the 64-bit address of an object, so that several accesses decode its reference once
+	class    derived // of an object, once it has been loaded
+	quotient quotient
 
-	// A plain load may be taken over by its user while the epoch lasts.
+	// A plain load may be absorbed by its user while the memory epoch lasts.
 	address   operand
 	loaded    emit.Type
 	loadEpoch int32
 
-	born      int32 // Generator.fences at its allocation
-	quotient  quotient
+	allocatedAt int32 // Generator.fences at its allocation
+
+	// For frame states.
 	stateUses int32
 	observed  int32 // the last instruction whose state names it, plus one
 	object    int32 // the index of an OpVirtual among the objects of the last site that named it
 	listed    bool  // it is among the code's constants
 }
 
-// splitCriticalEdges makes room for the moves on each edge.
-func splitCriticalEdges(f *ssa.Func) {
-	f.Analyze()
-	for _, b := range f.Blocks {
-		for i, s := range b.Succs {
-			if len(b.Succs) > 1 && len(s.Preds) > 1 {
-				b.SplitEdge(i)
-			}
-		}
-	}
-	f.Analyze()
-}
-
 // selectBlock turns a block into instructions. Every value gets some, even if its users
-// compute it themselves; removeUnused takes those out again.
+// absorb it; removeUnused takes those out again.
 func (g *Generator) selectBlock(b *ssa.Block) {
-	code := &g.code
 	g.block = b
-	g.epoch++
-	g.stretch++
-	g.calls = g.callsBefore(b)
-	block := regalloc.Block{Freq: b.Freq, Preds: g.addEdges(b.Preds), Succs: g.addEdges(b.Succs)}
+	g.memoryEpoch++
+	g.gcEpoch++
+	g.lastCall = g.lastCallBefore(b)
+
+	block := regalloc.Block{Freq: b.Freq}
+	block.Preds = g.addEdges(b.Preds)
+	block.Succs = g.addEdges(b.Succs)
 	if l := b.Loop; l != nil {
 		block.Loop = regalloc.Span{Start: l.Header.Index, End: l.Header.Index + int32(len(l.Blocks))}
 	}
-	block.Phis.Start = int32(len(code.Phis))
+	block.Phis = g.addPhis(b)
+	block.Instrs.Start = int32(len(g.instrs))
+	if b == g.f.Entry {
+		g.selectParameters(b)
+	}
+	g.selectValues(b)
+	g.selectEnding(b)
+	block.Instrs.End = int32(len(g.instrs))
+
+	g.code.Blocks = append(g.code.Blocks, block)
+	g.lastCallAfter = append(g.lastCallAfter, g.lastCall)
+}
+
+func (g *Generator) addPhis(b *ssa.Block) regalloc.Span {
+	code := &g.code
+	start := len(code.Phis)
 	for _, phi := range b.Phis {
 		code.Phis = append(code.Phis, regalloc.Phi{Def: g.value(phi), Args: int32(len(code.PhiArgs))})
 		for _, arg := range phi.Args {
@@ -61,12 +67,10 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 			g.virtuals[v].uses++
 		}
 	}
-	block.Phis.End = int32(len(code.Phis))
+	return regalloc.Span{Start: int32(start), End: int32(len(code.Phis))}
+}
 
-	block.Instrs.Start = int32(len(code.Instrs))
-	if b == g.f.Entry {
-		g.selectParameters(b)
-	}
+func (g *Generator) selectValues(b *ssa.Block) {
 	for i, v := range b.Values {
 		if g.loadStore != nil {
 			pairLoads(b.Values[i:])
@@ -75,29 +79,26 @@ func (g *Generator) selectBlock(b *ssa.Block) {
 			g.fenceStores()
 		}
 		g.selectValue(v)
-		if v.Op.NeedsState() && v.Op != ssa.OpGuard {
-			g.epoch++
-			g.stretch++
+		if v.MayReachSafepoint() {
+			g.memoryEpoch++
+			g.gcEpoch++
 		} else if _, clobbers := v.Clobbers(); clobbers {
-			g.epoch++
+			g.memoryEpoch++
 		}
 	}
 	if g.unfenced {
 		g.fenceStores()
 	}
-	g.selectEnding(b)
-	block.Instrs.End = int32(len(code.Instrs))
-	code.Blocks, g.callsAfter = append(code.Blocks, block), append(g.callsAfter, g.calls)
 }
 
-// callsBefore returns the latest call on the ways to b. A loop that keeps making calls counts as one.
-func (g *Generator) callsBefore(b *ssa.Block) (latest int32) {
-	if b.IsHeader() && keepsCalling(b.Loop) {
+// lastCallBefore returns the latest call on the paths to b. The header of a loop that calls often counts as one.
+func (g *Generator) lastCallBefore(b *ssa.Block) (latest int32) {
+	if b.IsHeader() && callsOften(b.Loop) {
 		return int32(len(g.instrs))
 	}
 	for _, p := range b.Preds {
 		if p.Index < b.Index {
-			latest = max(latest, g.callsAfter[p.Index])
+			latest = max(latest, g.lastCallAfter[p.Index])
 		}
 	}
 	return latest
@@ -115,6 +116,7 @@ func (g *Generator) selectValue(v *ssa.Value) {
 	switch v.Op {
 	case ssa.OpConst, ssa.OpObjectConst, ssa.OpClassConst, ssa.OpMethodConst, ssa.OpParam, ssa.OpOSRLocal,
 		ssa.OpState, ssa.OpDead, ssa.OpVirtual, ssa.OpProof:
+		// These need no instruction here.
 
 	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv, ssa.OpRem, ssa.OpUDiv, ssa.OpURem, ssa.OpMulHigh, ssa.OpUMulHigh,
 		ssa.OpMin, ssa.OpMax, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpShl, ssa.OpShr, ssa.OpUshr, ssa.OpRotateRight:
@@ -123,7 +125,8 @@ func (g *Generator) selectValue(v *ssa.Value) {
 		ssa.OpSqrt, ssa.OpFloor, ssa.OpCeil, ssa.OpRint:
 		g.selectUnary(v)
 	case ssa.OpFMA:
-		g.add(instr{kind: fma, t: machineType(v.Type)}, 0, g.value(v), g.reg(v.Args[0]), g.reg(v.Args[1]), g.reg(v.Args[2]))
+		in := instr{kind: fma, t: machineType(v.Type)}
+		g.add(in, 0, g.value(v), g.reg(v.Args[0]), g.reg(v.Args[1]), g.reg(v.Args[2]))
 	case ssa.OpConvert, ssa.OpZeroExtend, ssa.OpNarrow, ssa.OpBitcast:
 		g.selectConversion(v)
 
@@ -134,18 +137,19 @@ func (g *Generator) selectValue(v *ssa.Value) {
 	case ssa.OpSelect:
 		g.selectSelect(v)
 
-	case ssa.OpClassOf, ssa.OpLength, ssa.OpLoad, ssa.OpLoadElem, ssa.OpLoadStatic, ssa.OpLoadRaw, ssa.OpLoadMeta, ssa.OpLoadThread:
+	case ssa.OpClassOf, ssa.OpLength, ssa.OpLoad, ssa.OpLoadElem, ssa.OpLoadStatic,
+		ssa.OpLoadRaw, ssa.OpLoadMeta, ssa.OpLoadThread:
 		g.selectLoad(v)
 	case ssa.OpStore, ssa.OpStoreElem, ssa.OpStoreStatic, ssa.OpStoreRaw, ssa.OpStoreThread:
 		g.selectStore(v)
 	case ssa.OpCompareAndSet, ssa.OpCompareAndExchange, ssa.OpGetAndAdd, ssa.OpGetAndSet:
 		g.selectAtomic(v)
 	case ssa.OpFence:
-		g.add(instr{kind: fence, fence: [...]emit.Fence{ssa.Acquire: emit.AcquireFence, ssa.Release: emit.ReleaseFence, ssa.Volatile: emit.FullFence}[v.Order]}, 0, 0)
+		g.addEffect(instr{kind: fence, fence: machineFences[v.Order]})
 	case ssa.OpPublish:
 		g.unfenced = true
 	case ssa.OpKeepAlive:
-		g.add(instr{kind: nothing}, 0, 0, operand{mode: anywhere, value: g.value(v.Args[0])})
+		g.addEffect(instr{kind: nothing}, operand{mode: anywhere, value: g.value(v.Args[0])})
 
 	case ssa.OpNew, ssa.OpNewArray:
 		g.selectAllocation(v)
@@ -153,7 +157,7 @@ func (g *Generator) selectValue(v *ssa.Value) {
 		g.selectMonitor(v)
 	case ssa.OpGuard:
 		f := g.selectCondition(v.Args[0], true)
-		g.add(instr{kind: guard, cond: f.condition, origin: v}, 0, 0, f.operands()...)
+		g.addEffect(instr{kind: guard, cond: f.condition, origin: v}, f.operands()...)
 	case ssa.OpPoll:
 		g.add(instr{kind: poll, origin: v}, regalloc.Safepoint, 0)
 	case ssa.OpCall, ssa.OpArrayCopy:
@@ -166,9 +170,9 @@ func (g *Generator) selectValue(v *ssa.Value) {
 	case ssa.OpReturn, ssa.OpThrow:
 		g.selectExit(v)
 	case ssa.OpTrap:
-		g.add(instr{kind: trap, origin: v}, 0, 0)
+		g.addEffect(instr{kind: trap, origin: v})
 	case ssa.OpUnreachable:
-		g.add(instr{kind: unreachable}, 0, 0)
+		g.addEffect(instr{kind: unreachable})
 	default:
 		if v.Shape == nil {
 			panic(fmt.Sprintf("codegen: no instruction for %v", v.Op))
@@ -183,17 +187,17 @@ func (g *Generator) selectEnding(b *ssa.Block) {
 		if s := b.Succs[0]; s.IsHeader() && s.Loop.Preheader() == b {
 			g.hoistPointers(s.Loop)
 		}
-		g.add(instr{kind: onward}, 0, 0)
+		g.addEffect(instr{kind: jump})
 	case ssa.BlockTry:
-		g.add(instr{kind: onward}, 0, 0)
+		g.addEffect(instr{kind: jump})
 	case ssa.BlockIf:
 		f := g.selectCondition(b.Control, true)
-		g.add(instr{kind: branch, cond: f.condition}, 0, 0, f.operands()...)
+		g.addEffect(instr{kind: branch, cond: f.condition}, f.operands()...)
 	case ssa.BlockSwitch:
-		g.add(instr{kind: multiway}, 0, 0, g.reg(b.Control), temp())
+		g.addEffect(instr{kind: switchOn}, g.reg(b.Control), temp())
 	case ssa.BlockExit:
 		if b.Last().Op.Throws() {
-			g.add(instr{kind: unreachable}, 0, 0)
+			g.addEffect(instr{kind: unreachable})
 		}
 	}
 }

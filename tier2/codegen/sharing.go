@@ -6,8 +6,9 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// findSharing looks for signs that other threads write what this code writes, where moving
-// cache lines between processors costs more than all else.
+// findSharing looks for signs that other threads write what this code writes, where moving cache lines between
+// processors costs more than all else. Locks and atomics make the write barrier test a card before it marks it,
+// and an object that is nearly always locked some blocks after it is loaded gets a prefetch.
 func (g *Generator) findSharing() {
 	const rare, mostly = 0.01, 0.75
 	g.asm.SharesCards, g.soonLocked = false, g.soonLocked[:0]
@@ -31,10 +32,10 @@ func (g *Generator) findSharing() {
 	}
 }
 
-// prefetchIfLocked asks for the sole use of an object that has just been loaded, and that is looked at
-// and then locked. Otherwise its line would come twice: to be read, and to be written.
+// prefetchIfLocked prefetches for writing an object that has just been loaded, and that is read and then locked.
+// Otherwise its cache line would come twice: to be read, and to be written.
 func (g *Generator) prefetchIfLocked(object *ssa.Value) {
 	if slices.Contains(g.soonLocked, object) {
-		g.add(instr{kind: prefetch}, 0, 0, g.field(object, 0))
+		g.addEffect(instr{kind: prefetch}, g.field(object, 0))
 	}
 }

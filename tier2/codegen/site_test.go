@@ -80,7 +80,8 @@ start:
 	}
 	root := site.Objects[site.Scopes[0].Locals[0].At]
 	leaf := site.Objects[root.Fields[0].Value.At]
-	if root.Fields[0].Value != root.Fields[1].Value || leaf.Class.Name != "Leaf" || leaf.Fields[0].Value.Where != jit.InRegister {
+	sharesLeaf := root.Fields[0].Value == root.Fields[1].Value
+	if !sharesLeaf || leaf.Class.Name != "Leaf" || leaf.Fields[0].Value.Where != jit.InRegister {
 		t.Errorf("the objects are %+v", site.Objects)
 	}
 	if want := []jit.Lock{{Object: site.Scopes[0].Locals[0], Elided: true}}; !slices.Equal(site.Locks, want) {

@@ -8,6 +8,9 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// A switch is lowered to a search among runs of keys: a tree of comparisons that is weighted by the profile,
+// whose leaves may be jump tables.
+
 // minTableRuns is where one indirect jump starts to cost less than a tree of comparisons, which is easier to predict.
 const minTableRuns = 12
 
@@ -18,7 +21,8 @@ type run struct {
 	weight    float32
 }
 
-// runsOf divides all ints among the successors of a switch. Every run has some weight, so that a tree of them stays shallow.
+// runsOf divides all ints among the successors of a switch. Every run has some weight, so that a tree of them
+// stays shallow.
 func runsOf(b *ssa.Block) (runs []run) {
 	add := func(low, high int64, succ int32) {
 		switch n := len(runs); {
@@ -68,45 +72,73 @@ func (d dispatcher) branch(c emit.Cond, key int32, l emit.Label) {
 // search emits the choice among runs, one of which has the key. It tests for a key that has
 // most of the weight, uses a table for many runs that lie close, and otherwise halves the weight.
 func (d dispatcher) search(runs []run) {
-	const maxEntriesPerRun = 8
-	n, total, heaviest := len(runs), float32(0), 0
+	if len(runs) == 1 {
+		if d.target(runs[0]) != d.next {
+			d.asm.Jump(d.target(runs[0]))
+		}
+		return
+	}
+	if oneKeyDiffers := len(runs) == 3 && isIsolated(runs, 1) && runs[1].isOneKey(); oneKeyDiffers {
+		if d.target(runs[1]) == d.next {
+			d.branch(emit.NotEqual, runs[1].low, d.target(runs[0]))
+		} else {
+			d.singleOut(runs, 1)
+		}
+		return
+	}
+	total, heaviest := float32(0), 0
 	for i, r := range runs {
 		total += r.weight
 		if r.weight > runs[heaviest].weight {
 			heaviest = i
 		}
 	}
-	isolated := n == 3 && runs[0].succ == runs[2].succ && runs[1].low == runs[1].high
-	if isolated {
-		heaviest = 1
-	}
-	// A key between two runs of the default takes a tree two more tests to single out.
+	// An isolated key takes a tree two more tests to single out.
 	share := float32(0.5)
-	if n < minTableRuns && heaviest > 0 && heaviest < n-1 && runs[heaviest-1].succ == runs[heaviest+1].succ {
+	if len(runs) < minTableRuns && isIsolated(runs, heaviest) {
 		share = 0.2
 	}
 	switch r := runs[heaviest]; {
-	case n == 1:
-		if d.target(r) != d.next {
-			d.asm.Jump(d.target(r))
-		}
-	case isolated && d.target(r) == d.next:
-		d.branch(emit.NotEqual, r.low, d.target(runs[0]))
-	case r.low == r.high && (isolated || r.weight > share*total):
-		d.branch(emit.Equal, r.low, d.target(r))
-		d.search(without(runs, heaviest))
-	case n >= minTableRuns && int64(runs[n-1].low)-int64(runs[0].high) <= maxEntriesPerRun*int64(n):
+	case r.isOneKey() && r.weight > share*total:
+		d.singleOut(runs, heaviest)
+	case suitsTable(runs):
 		d.table(runs)
 	default:
-		half, lower := 1, runs[0].weight
-		for ; half < n-1 && 2*lower+runs[half].weight < total; half++ {
-			lower += runs[half].weight
-		}
-		if 2*lower > total {
-			d.split(emit.GreaterEqual, runs[half].low, runs[half:], runs[:half])
-		} else {
-			d.split(emit.Less, runs[half].low, runs[:half], runs[half:])
-		}
+		d.halve(runs, total)
+	}
+}
+
+func (r run) isOneKey() bool { return r.low == r.high }
+
+// isIsolated reports whether run i lies between two that go to the same successor.
+func isIsolated(runs []run, i int) bool {
+	return i > 0 && i < len(runs)-1 && runs[i-1].succ == runs[i+1].succ
+}
+
+func suitsTable(runs []run) bool {
+	const maxEntriesPerRun = 8
+	n := len(runs)
+	entries := int64(runs[n-1].low) - int64(runs[0].high)
+	return n >= minTableRuns && entries <= maxEntriesPerRun*int64(n)
+}
+
+// singleOut tests for the one key of run i, and then searches the others.
+func (d dispatcher) singleOut(runs []run, i int) {
+	d.branch(emit.Equal, runs[i].low, d.target(runs[i]))
+	d.search(without(runs, i))
+}
+
+// halve splits runs of a total weight in the middle of that weight. The heavier part falls through.
+func (d dispatcher) halve(runs []run, total float32) {
+	half, lower := 1, runs[0].weight
+	for half < len(runs)-1 && 2*lower+runs[half].weight < total {
+		lower += runs[half].weight
+		half++
+	}
+	if 2*lower > total {
+		d.split(emit.GreaterEqual, runs[half].low, runs[half:], runs[:half])
+	} else {
+		d.split(emit.Less, runs[half].low, runs[:half], runs[half:])
 	}
 }
 
@@ -120,7 +152,8 @@ func without(runs []run, i int) []run {
 	if runs[i-1].succ != runs[i].succ {
 		return runs
 	}
-	runs[i-1].high, runs[i-1].weight = runs[i].high, runs[i-1].weight+runs[i].weight
+	runs[i-1].high = runs[i].high
+	runs[i-1].weight += runs[i].weight
 	return slices.Delete(runs, i, i+1)
 }
 
@@ -131,7 +164,11 @@ func (d dispatcher) split(c emit.Cond, pivot int32, taken, rest []run) {
 		d.branch(c, pivot, d.target(taken[0]))
 		d.search(rest)
 	case len(rest) == 1:
-		d.split(c^emit.Less^emit.GreaterEqual, pivot, rest, taken)
+		opposite := emit.Less
+		if c == emit.Less {
+			opposite = emit.GreaterEqual
+		}
+		d.split(opposite, pivot, rest, taken)
 	default:
 		l := d.asm.NewLabel()
 		d.branch(c, pivot, l)

@@ -36,7 +36,11 @@ func (m *follower) Jump(l emit.Label) {
 
 func (m *follower) Branch(t emit.Test, l emit.Label) {
 	x, y := m.regs[t.X.Reg()], int32(t.Y.Imm())
-	if map[emit.Cond]bool{emit.Equal: x == y, emit.NotEqual: x != y, emit.Less: x < y, emit.GreaterEqual: x >= y, emit.AboveEqual: uint32(x) >= uint32(y)}[t.Cond] {
+	holds := map[emit.Cond]bool{
+		emit.Equal: x == y, emit.NotEqual: x != y, emit.Less: x < y, emit.GreaterEqual: x >= y,
+		emit.AboveEqual: uint32(x) >= uint32(y),
+	}
+	if holds[t.Cond] {
 		m.Jump(l)
 	}
 }

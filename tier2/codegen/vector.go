@@ -11,49 +11,56 @@ func vectorOf(v *ssa.Value) emit.Vector {
 
 // selectLanes handles the operations on vectors.
 func (g *Generator) selectLanes(v *ssa.Value) {
-	in := instr{kind: lanes, origin: v}
-	var operands []operand
+	operands := g.laneOperands(v)
+	g.add(instr{kind: lanes, origin: v}, 0, g.resultOf(v), operands...)
+}
+
+func (g *Generator) laneOperands(v *ssa.Value) []operand {
 	switch v.Op {
 	case ssa.OpVectorLoad:
 		a := g.address(v)
-		if n := &g.nodes[v.ID]; v.Kind.Size() == v.Shape.Lane.Size() && v.Shape.Gap == 0 {
-			n.address, n.loaded, n.loadEpoch = a, emit.Vec, g.epoch
+		if v.Kind.Size() == v.Shape.Lane.Size() && v.Shape.Gap == 0 {
+			g.offerLoad(v, a, emit.Vec)
 		}
-		operands = append(operands, a)
+		return []operand{a}
 	case ssa.OpVectorStore:
-		operands = append(operands, g.address(v))
-		for _, a := range v.Args[2:] {
-			operands = append(operands, g.reg(a))
-		}
-		g.add(in, 0, 0, operands...)
-		return
+		return g.appendRegs([]operand{g.address(v)}, v.Args[2:])
 	case ssa.OpSplat:
 		x := v.Args[0]
 		if n := &g.nodes[x.ID]; g.canFoldLoad(x) && n.loaded.Size() == int(v.Shape.Lane.Size()) {
-			operands = append(operands, n.address)
-		} else {
-			operands = append(operands, g.reg(x))
+			return []operand{n.address}
 		}
-	case ssa.OpLaneNarrow, ssa.OpLaneSlide:
-		operands = append(operands, g.reg(v.Args[0]), g.reg(v.Args[1]))
-	case ssa.OpReduce: // it destroys its operand
-		operands = append(operands, inReg(g.add(instr{kind: move, t: emit.Vec}, 0, g.newValue(emit.Vec), g.source(copied, v.Args[0]))))
-	default:
-		if len(v.Args) != 2 {
-			for _, a := range v.Args {
-				operands = append(operands, g.reg(a))
-			}
-			break
-		}
-		x, y := v.Args[0], v.Args[1]
-		commutes := v.Op == ssa.OpLanewise && ssa.Op(v.Aux).Commutes() || v.Op == ssa.OpLaneCmp && v.Cond == v.Cond.Swapped() ||
-			v.Op == ssa.OpLaneDot || v.Op == ssa.OpLaneDistance
-		if commutes && g.canFoldLoad(x) {
-			x, y = y, x
-		}
-		operands = append(operands, g.reg(x), g.sourceOrLoad(emit.Shl, y))
+	case ssa.OpReduce: // it destroys its operand, so it gets a copy
+		scratch := g.newValue(emit.Vec)
+		g.add(instr{kind: move, t: emit.Vec}, 0, scratch, g.source(copied, v.Args[0]))
+		return []operand{inReg(scratch)}
 	}
-	g.add(in, 0, g.value(v), operands...)
+	if len(v.Args) != 2 || v.Op == ssa.OpLaneNarrow || v.Op == ssa.OpLaneSlide {
+		return g.appendRegs(nil, v.Args)
+	}
+	x, y := v.Args[0], v.Args[1]
+	if lanesCommute(v) && g.canFoldLoad(x) {
+		x, y = y, x
+	}
+	return []operand{g.reg(x), g.sourceOrLoad(emit.Shl, y)} // a constant here is the count of a shift
+}
+
+func (g *Generator) appendRegs(operands []operand, values []*ssa.Value) []operand {
+	for _, v := range values {
+		operands = append(operands, g.reg(v))
+	}
+	return operands
+}
+
+// lanesCommute reports whether the two arguments of a vector operation may change places.
+func lanesCommute(v *ssa.Value) bool {
+	switch v.Op {
+	case ssa.OpLanewise:
+		return ssa.Op(v.Aux).Commutes()
+	case ssa.OpLaneCmp:
+		return v.Cond == v.Cond.Swapped()
+	}
+	return v.Op == ssa.OpLaneDot || v.Op == ssa.OpLaneDistance
 }
 
 func (g *Generator) writeLanes(v *ssa.Value, dst emit.Reg, args []emit.Operand) {

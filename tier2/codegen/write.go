@@ -1,8 +1,6 @@
 package codegen
 
 import (
-	"slices"
-
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -10,26 +8,27 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// writeMethod emits the code. If near, it bets that all branches are short, and fails if not.
-func (g *Generator) writeMethod(near bool) (err error) {
+// reach says how far the branches of a method may have to go.
+type reach bool
+
+const (
+	shortBranches reach = false // writing fails if one does not reach its target
+	anyBranches   reach = true
+)
+
+// writeMethod emits the prologue, the blocks in their order, and then the traps of the guards.
+func (g *Generator) writeMethod(branches reach) (err error) {
 	g.asm.Reset()
 	g.result.Maps.Reset()
 	g.result.Ranges = nil
 	g.traps = g.traps[:0]
-	if near {
+	if branches == shortBranches {
 		g.loadStore.AssumeNear()
 	}
 	for _, b := range g.order {
 		g.places[b.Index].label = g.asm.NewLabel()
 	}
-	g.entry = g.asm.Here()
-	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
-	switch {
-	case g.task.OSR != jit.NoOSR:
-		g.asm.OSRPrologue(g.result.FrameSize)
-	case !g.keepsReturnAddress():
-		g.asm.Prologue(g.task.Method.Offset, g.result.FrameSize, g.makesCall)
-	}
+	g.writePrologue()
 	for i, b := range g.order {
 		if i > 0 {
 			g.asm.Align(g.alignment(g.order[i-1], b))
@@ -41,18 +40,23 @@ func (g *Generator) writeMethod(near bool) (err error) {
 		g.asm.Bind(g.labelOf(b))
 		g.writeBlock(b, next)
 	}
-	for _, t := range g.traps {
-		g.asm.Bind(t.label)
-		if g.task.TraceOrigins {
-			g.result.StartRange(g.asm.Offset(), g.instrs[t.instr].origin.Origin)
-		}
-		g.addSite(t.instr, g.asm.Trap())
-	}
+	g.writeTraps()
 	if g.task.TraceOrigins {
 		g.result.StartRange(g.asm.Offset(), nil)
 	}
 	g.result.Bytes, err = g.asm.Finish()
 	return err
+}
+
+func (g *Generator) writePrologue() {
+	g.entry = g.asm.Here()
+	g.result.FrameSize = emit.FrameSize(int(g.code.SlotBytes))
+	switch {
+	case g.task.OSR != jit.NoOSR:
+		g.asm.OSRPrologue(g.result.FrameSize)
+	case !g.keepsReturnAddress():
+		g.asm.Prologue(g.task.Method.Offset, g.result.FrameSize, g.makesCall)
+	}
 }
 
 // keepsReturnAddress reports whether the method can leave its return address in the link register, and make
@@ -62,13 +66,13 @@ func (g *Generator) keepsReturnAddress() bool {
 	for _, in := range g.instrs {
 		switch {
 		case in.cond.of != nil && (in.cond.of.Op != ssa.OpInstanceOf || !in.cond.of.Class.IsLeaf()):
-			return false
+			return false // the test may call a stub
 		case in.kind == guard || in.kind == trap:
 			spare--
-		case in.kind == leave:
+		case in.kind == ret:
 			spare++
-		case in.kind >= atomic && in.kind != fence && in.kind != onward && in.kind != branch:
-			return false
+		case in.kind >= atomic && in.kind != fence && in.kind != jump && in.kind != branch:
+			return false // any other kind from atomic on may call
 		}
 	}
 	return g.loadStore != nil && g.code.SlotBytes == 0 && spare >= 0
@@ -77,37 +81,21 @@ func (g *Generator) keepsReturnAddress() bool {
 // writeBlock emits b, which is followed by the label next.
 func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 	block := &g.code.Blocks[b.Index]
-	jump := func(l emit.Label) {
-		if l != next {
-			g.asm.Jump(l)
-		}
-	}
 	for i := block.Instrs.Start; i < block.Instrs.End; i++ {
+		in := &g.instrs[i]
 		if g.task.TraceOrigins {
-			g.startRange(b, &g.instrs[i])
+			g.startRange(b, in)
 		}
 		for _, m := range regalloc.Of(g.code.Moves, g.code.Instrs[i].Moves) {
 			g.writeMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
 		}
-		switch in, args := &g.instrs[i], g.allocated(i); in.kind {
-		case onward:
-			for _, m := range regalloc.Of(g.code.Moves, block.EdgeMoves) {
-				g.asm.AddMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
-			}
-			g.asm.FlushMoves()
-			if to := g.places[b.Succs[0].Index].target; g.labelOf(to) != next && g.repaysCopying(b, to) {
-				g.writeBlock(to, next)
-			} else {
-				jump(g.labelOf(to))
-			}
+		args := g.allocated(i)
+		switch in.kind {
+		case jump:
+			g.writeJump(b, next)
 		case branch:
-			c, yes, no := in.cond, g.labelOf(b.Succs[0]), g.labelOf(b.Succs[1])
-			if yes == next || no != next && b.Odds[1] > b.Odds[0] {
-				c, yes, no = c.not(), no, yes
-			}
-			g.branchIf(c, args, yes)
-			jump(no)
-		case multiway:
+			g.writeBranch(b, in.cond, args, next)
+		case switchOn:
 			g.writeSwitch(b, args[0].Reg(), args[1].Reg(), next)
 		default:
 			g.writeInstr(i, args)
@@ -115,10 +103,37 @@ func (g *Generator) writeBlock(b *ssa.Block, next emit.Label) {
 	}
 }
 
+// writeJump emits the moves on the edge from b to its first successor, and goes there.
+func (g *Generator) writeJump(b *ssa.Block, next emit.Label) {
+	for _, m := range regalloc.Of(g.code.Moves, g.code.Blocks[b.Index].EdgeMoves) {
+		g.asm.AddMove(g.virtuals[m.Value].t, g.operandAt(m.Value, m.To), g.operandAt(m.Value, m.From))
+	}
+	g.asm.FlushMoves()
+	switch to := g.places[b.Succs[0].Index].target; {
+	case g.labelOf(to) == next: // it falls through
+	case g.isWorthDuplicating(b, to):
+		g.writeBlock(to, next)
+	default:
+		g.asm.Jump(g.labelOf(to))
+	}
+}
+
+// writeBranch ends a BlockIf. It falls through if it can, and otherwise branches to the likelier successor.
+func (g *Generator) writeBranch(b *ssa.Block, c condition, args []emit.Operand, next emit.Label) {
+	yes, no := g.labelOf(b.Succs[0]), g.labelOf(b.Succs[1])
+	if yes == next || no != next && b.Odds[1] > b.Odds[0] {
+		c, yes, no = c.not(), no, yes
+	}
+	g.branchIf(c, args, yes)
+	if no != next {
+		g.asm.Jump(no)
+	}
+}
+
 // startRange notes where an instruction of b comes from. What a pass has made goes with the code before it.
 func (g *Generator) startRange(b *ssa.Block, in *instr) {
 	v := in.origin
-	if in.kind == branch || in.kind == multiway {
+	if in.kind == branch || in.kind == switchOn {
 		v = b.Control
 	}
 	if v != nil && v.Origin != nil {
@@ -134,7 +149,7 @@ func (g *Generator) writeMove(t emit.Type, dst, src emit.Operand) {
 	g.asm.Move(t, dst, src)
 }
 
-// operandAt returns a location of v.
+// operandAt returns a location of v as an operand of the emitter's.
 func (g *Generator) operandAt(v regalloc.Value, l regalloc.Location) emit.Operand {
 	switch {
 	case l.IsReg():
@@ -150,9 +165,15 @@ func (g *Generator) operandAt(v regalloc.Value, l regalloc.Location) emit.Operan
 	return emit.Mem(g.asm.Global(layout.Offset(c.Object())))
 }
 
-// allocated returns the operands of instruction i. They are valid until the next call.
+// allocated returns the operands of instruction i with their registers. They are valid until the next call.
 func (g *Generator) allocated(i int32) []emit.Operand {
+	// The allocator's operands are in the order in which add has asked for them.
 	chosen := regalloc.Of(g.code.Operands, g.code.Instrs[i].Operands)
+	take := func() regalloc.Operand {
+		o := chosen[0]
+		chosen = chosen[1:]
+		return o
+	}
 	g.args = g.args[:0]
 	for _, o := range regalloc.Of(g.operands, g.instrs[i].operands) {
 		var arg emit.Operand
@@ -162,20 +183,21 @@ func (g *Generator) allocated(i int32) []emit.Operand {
 		case memory:
 			a := emit.Addr{Base: o.fixed, Index: emit.NoReg, Shift: o.shift, Disp: int32(o.n)}
 			if o.value != 0 {
-				a.Base, chosen = chosen[0].Reg, chosen[1:]
+				a.Base = take().Reg
 			}
 			if o.index != 0 {
-				a.Index, chosen = chosen[0].Reg, chosen[1:]
+				a.Index = take().Reg
 			}
 			arg = emit.Mem(a)
 		default:
-			arg, chosen = g.operandAt(o.value, g.code.Location(chosen[0])), chosen[1:]
+			arg = g.operandAt(o.value, g.code.Location(take()))
 		}
 		g.args = append(g.args, arg)
 	}
 	return g.args
 }
 
+// writeInstr emits instruction i, unless it has successors. The list of kinds says what args holds.
 func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 	m, in, dst := g.asm, &g.instrs[i], g.code.Instrs[i].Reg
 	switch in.kind {
@@ -243,7 +265,7 @@ func (g *Generator) writeInstr(i int32, args []emit.Operand) {
 		g.writeLanes(in.origin, dst, args)
 	case catch:
 		m.TakeException(dst)
-	case leave:
+	case ret:
 		if len(args) > 0 {
 			m.Move(in.t, emit.R(emit.ResultReg(in.t)), args[0])
 		}
@@ -298,32 +320,4 @@ func (g *Generator) writeAtomic(in *instr, dst emit.Reg, args []emit.Operand) {
 	default:
 		g.asm.Exchange(in.t, dst, a, args[1])
 	}
-}
-
-// pendingTrap is the way out of a guard, which is emitted after all the blocks.
-type pendingTrap struct {
-	label emit.Label
-	instr int32
-}
-
-// trapLabel returns where guard i goes when it fails. It shares the trap of the guard before it if it can.
-func (g *Generator) trapLabel(i int32) emit.Label {
-	if n := len(g.traps); n > 0 {
-		last := g.traps[n-1]
-		if v, w := g.instrs[i].origin, g.instrs[last.instr].origin; v.State == w.State && v.Trap == w.Trap &&
-			slices.EqualFunc(g.observed(i), g.observed(last.instr), func(a, b regalloc.Operand) bool { return a.Reg == b.Reg }) {
-			return last.label
-		}
-	}
-	g.traps = append(g.traps, pendingTrap{g.asm.NewLabel(), i})
-	return g.traps[len(g.traps)-1].label
-}
-
-// observed returns the operands that instruction i has for its state.
-func (g *Generator) observed(i int32) []regalloc.Operand {
-	list := regalloc.Of(g.code.Operands, g.code.Instrs[i].Operands)
-	for len(list) > 0 && list[0].Use != regalloc.Observed {
-		list = list[1:]
-	}
-	return list
 }
