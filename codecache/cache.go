@@ -39,7 +39,8 @@ type Cache struct {
 	index   addrspace.Region // of owners
 	indexed *addrspace.Area  // the same
 	records atomic.Pointer[[]atomic.Pointer[Code]]
-	saved   savedCode
+
+	fromSnapshot snapshotCode
 
 	mu         sync.Mutex
 	space      space
@@ -113,6 +114,8 @@ func (c *Cache) Add(record *Code, code []byte) (err error) {
 
 func granulesFor(size int) uint32 { return uint32(layout.AlignUp(size, granuleSize) >> granuleShift) }
 
+func bytesIn(granules uint32) int { return int(granules) << granuleShift }
+
 func (c *Cache) extentAt(start layout.Addr, size int) extent {
 	return extent{uint32((start - c.text.start) >> granuleShift), granulesFor(size)}
 }
@@ -179,8 +182,9 @@ func (c *Cache) Lookup(pc layout.Addr) *Code {
 	granule := (pc - 1 - c.text.start) >> granuleShift // a call may be the last instruction
 	if granule >= layout.Addr(len(c.owners)) {
 		return nil
-	} else if uint32(granule) < c.saved.granules {
-		return c.lookupSaved(uint32(granule))
+	}
+	if uint32(granule) < c.fromSnapshot.granules {
+		return c.fromSnapshot.lookup(uint32(granule), c.text.start)
 	}
 	slot := atomic.LoadUint32(&c.owners[granule])
 	return (*c.records.Load())[slot].Load()

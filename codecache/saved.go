@@ -1,73 +1,65 @@
 package codecache
 
 import (
-	"os"
-	"slices"
-	"sync/atomic"
-
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// savedCode is the code of a snapshot, which lies at the start of the cache and is never freed. A method
-// gets its record only when one of its frames is first looked at.
-type savedCode struct {
-	granules  uint32
-	starts    []uint32 // in granules, in order
-	positions []uint32 // in records
-	records   snapshot.Reader
-	blocks    jit.Blocks
-	revived   []atomic.Pointer[Code]
+// Saved is compiled code as a file describes it, be that a boot snapshot or an AOT cache. The machine code
+// of all of a file's methods lies apart, in one block: the text.
+type Saved struct {
+	Level, OSR, FrameSize int
+	Position, Size        int    // of the machine code in the text
+	maps                  []byte // as jit.Maps.Save writes them
 }
 
-// Save adds the stubs and the code of a cache that has freed nothing to a snapshot.
-func (c *Cache) Save(s *snapshot.Text) {
-	s.Size = uint32(layout.AlignUp(int(c.space.top)<<granuleShift, os.Getpagesize()))
-	var starts, positions []uint32
-	s.Nested(func(w *snapshot.Writer) {
-		for code := range c.All {
-			starts, positions = append(starts, c.extentAt(code.Start, code.Size).start), append(positions, uint32(w.Len()))
-			for _, n := range [...]int{int(code.Method.Offset), code.Level, code.FrameSize, code.Size} {
-				w.Int(n)
-			}
-			code.Maps.Save(w)
-		}
-	})
-	snapshot.WriteSlice(&s.Writer, starts)
-	snapshot.WriteSlice(&s.Writer, positions)
+// Alignment is what each Position in a text is a multiple of.
+const Alignment = granuleSize
+
+// SetMaps gives s a copy of its code's maps.
+func (s *Saved) SetMaps(m *jit.Maps) {
+	var w snapshot.Writer
+	m.Save(&w)
+	s.maps = w.Data()
 }
 
-// Restore fills an empty cache from a snapshot, and reports whether it could. Blocks must work before any of the code runs.
-func (c *Cache) Restore(f *snapshot.File, in snapshot.Reader, blocks jit.Blocks) (bool, error) {
-	const largestShare = 8
-	granules := granulesFor(f.TextSize())
-	if granules > c.space.size/largestShare || c.text.refusal != nil || c.text.anonymous {
-		return false, nil
-	}
-	if f.MapText(c.text.start) != nil { // as where the folder is mounted noexec
-		return false, c.text.mapPages(0, f.TextSize())
-	}
-	c.space.allocate(granules)
-	c.stubs++
-	c.saved = savedCode{granules: granules, records: in.Nested(), starts: snapshot.ReadSlice[uint32](&in), positions: snapshot.ReadSlice[uint32](&in), blocks: blocks}
-	c.saved.revived = make([]atomic.Pointer[Code], len(c.saved.starts))
-	return true, nil
+// Write adds s to a file.
+func (s *Saved) Write(w *snapshot.Writer) {
+	w.Int(s.Level)
+	w.Int(s.OSR)
+	w.Int(s.FrameSize)
+	w.Int(s.Position)
+	w.Int(s.Size)
+	w.Bytes(s.maps)
 }
 
-// lookupSaved is Lookup for a granule of the snapshot's.
-func (c *Cache) lookupSaved(granule uint32) *Code {
-	s := &c.saved
-	after, _ := slices.BinarySearch(s.starts, granule+1)
-	if after == 0 {
-		return nil // a stub
+// ReadSaved reads what Write wrote. The result shares in's memory.
+func ReadSaved(in *snapshot.Reader) (s Saved) {
+	s.Level = in.Int()
+	s.OSR = in.Int()
+	s.FrameSize = in.Int()
+	s.Position = in.Int()
+	s.Size = in.Int()
+	s.maps = in.Bytes()
+	return s
+}
+
+// Restore returns the record of s as the code of m, with the text at an address in the cache.
+// It returns nil if a class or a method that the maps name is not there.
+func (s *Saved) Restore(m *class.Method, text layout.Addr, blocks jit.Blocks) *Code {
+	restored, ok := jit.RestoreMaps(snapshot.NewReader(s.maps), blocks)
+	if !ok {
+		return nil
 	}
-	i := after - 1
-	if s.revived[i].Load() == nil {
-		in := s.records.At(int(s.positions[i]))
-		code := &Code{Method: s.blocks.Method(layout.Offset(in.Int())), Level: in.Int(), FrameSize: in.Int(), Size: in.Int(), OSR: jit.NoOSR, Start: c.address(s.starts[i])}
-		code.Maps, _ = jit.RestoreMaps(in, s.blocks) // a snapshot's classes are never unloaded
-		s.revived[i].CompareAndSwap(nil, code)
+	return &Code{
+		Method:    m,
+		Level:     s.Level,
+		OSR:       s.OSR,
+		FrameSize: s.FrameSize,
+		Maps:      restored,
+		Start:     text + layout.Addr(s.Position),
+		Size:      s.Size,
 	}
-	return s.revived[i].Load()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/persist/aotcache"
+	"github.com/moka/moka/internal/persist/aotcode"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/flags"
 )
@@ -32,8 +33,13 @@ func (m *VM) openCache(c *Config) error {
 		m.warn("the AOT cache is not used", err)
 		return nil
 	}
-	m.cache, m.rt.Classes.Archive = cache, cache
-	return m.engine.UseCache(cache)
+	m.aot, err = aotcode.Start(m.rt, m.engine.Services(), cache)
+	if err != nil {
+		return err
+	}
+	m.rt.Classes.Archive = cache
+	m.engine.UseArchive(m.aot)
+	return nil
 }
 
 func wantsCache(o *flags.Options) bool { return o.AOTCache != "" && o.AOTMode != "off" }
@@ -70,7 +76,10 @@ func (m *VM) cacheKey() (string, error) {
 
 // saveCache follows the halt. A cache that is in place but cannot be improved, as on a read-only disk, is no news.
 func (m *VM) saveCache() {
-	if err := m.engine.SaveCache(); err != nil && m.cache.Generation() == 0 {
+	if m.aot == nil {
+		return
+	}
+	if err := m.aot.Save(); err != nil && m.aot.StartedEmpty() {
 		m.warn("cannot write the AOT cache", err)
 	}
 }

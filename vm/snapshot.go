@@ -13,6 +13,7 @@ import (
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/jdk/warmup"
 	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/persist/bootcode"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -157,7 +158,7 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 			err = library.WarmUp(t, scratch)
 		}
 		if err == nil {
-			err = template.engine.Save(t, &state.Text, jdk.IsPerRun)
+			err = bootcode.Save(t, template.engine.Services(), &state.Text, jdk.IsPerRun)
 		}
 		if err == nil {
 			err = library.Save(t, &state)

@@ -45,7 +45,8 @@ import (
 	"github.com/moka/moka/internal/jdk/jimage"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/observe/sampler"
-	"github.com/moka/moka/internal/persist/aotcache"
+	"github.com/moka/moka/internal/persist/aotcode"
+	"github.com/moka/moka/internal/persist/bootcode"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -58,7 +59,7 @@ import (
 type VM struct {
 	rt       *rt.VM
 	engine   *tiering.Engine
-	cache    *aotcache.Cache  // nil without -XX:AOTCache
+	aot      *aotcode.Session // nil without -XX:AOTCache
 	sampler  *sampler.Sampler // nil unless someone wants samples
 	template bool             // it exists to be saved as a snapshot
 	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
@@ -149,7 +150,7 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 			return err
 		}
 	}
-	hasSavedCode, err := tiering.RestoreCode(&parts, func() *class.Registry { return m.rt.Classes })
+	hasSavedCode, err := bootcode.Restore(&parts, func() *class.Registry { return m.rt.Classes })
 	if parts.Snapshot != nil {
 		parts.Snapshot.EndMapping()
 	}

@@ -122,6 +122,3 @@ func addTypes(to, from *layout.TypeProfile, isLoaded func(layout.Offset) bool) {
 		}
 	}
 }
-
-// Rejuvenate makes the profile as young as a new one, for a method whose code has counted without filling it.
-func (p *Profile) Rejuvenate(m *class.Method) { p.born = CountsOf(m) }

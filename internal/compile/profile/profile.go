@@ -122,6 +122,12 @@ func (s *Store) CounterOffset(m *class.Method, bci int) layout.Offset {
 	return *s.Mem.At(m.Word(bci, layout.ProfileWord)).Offset()
 }
 
+// Age returns the counts since the profile began.
+func (p *Profile) Age(m *class.Method) Counts { return CountsOf(m).Since(p.born) }
+
+// ResetAge makes the profile as young as a new one, for a method whose code has counted without filling it.
+func (p *Profile) ResetAge(m *class.Method) { p.born = CountsOf(m) }
+
 // Fresh returns the counts since the profile began, or was last restarted.
 func (p *Profile) Fresh(m *class.Method) Counts { return CountsOf(m).Since(p.restarted) }
 

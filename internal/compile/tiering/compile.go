@@ -3,150 +3,176 @@ package tiering
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/moka/moka/codecache"
-	"github.com/moka/moka/internal/compile/deopt"
-	"github.com/moka/moka/internal/compile/disasm"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/compile/shuffle"
 	"github.com/moka/moka/internal/observe/event"
-	"github.com/moka/moka/internal/persist/aotcache"
 	"github.com/moka/moka/internal/runtime/rt"
-	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// A setback is a failure that another attempt may not meet.
-type setback string
-
-func (s setback) Error() string { return string(s) }
-
-// A fault is the panic of a compiler.
-type fault struct {
-	value any
-	stack []byte
+// A driver takes one task from bytecode to installed code. It has no state of its own, and any number of
+// threads may be in it.
+//
+// The thread leaves the Java state while the compiler runs, so classes may be linked and objects may move
+// meanwhile. The view keeps alive what the compiler has seen, and the installer checks that it still holds.
+type driver struct {
+	vm        *rt.VM
+	target    jit.Target
+	methods   *methodTable
+	queue     *compileQueue
+	compilers *compilerPool
+	views     *viewSource
+	installer *installer
+	sweeper   *sweeper
+	reporter  *reporter
+	archive   Archive
 }
 
-func (f *fault) Error() string { return fmt.Sprint("internal error: ", f.value) }
+// A compilation is a task that is running.
+type compilation struct {
+	*task
+	compiler jit.Compiler
+	view     *View
+	code     *codecache.Code
+	log      compileLog
+	observer Observer
+	result   *jit.Code // shares the compiler's buffers
+}
 
-// compile runs a task and installs its code. The thread is in the Java state, and leaves it meanwhile.
-func (e *Engine) compile(t *rt.Thread, job *task) {
-	r, q, events := job.record, &e.queues[tierOf(job.level)], e.vm.Events
-	e.mu.Lock()
-	code := &codecache.Code{ID: int(e.lastID.Add(1)), Method: r.method, Level: job.level, OSR: job.osr}
-	compiler, recompiles := e.borrow(tierOf(job.level)), int(r.recompiles)
-	e.mu.Unlock()
+// A transientError is a failure that another attempt may not meet.
+type transientError string
 
-	var about event.Compilation
-	if events.Wants(event.KindCompileStarted | event.KindCompileSkipped | event.KindInlining | event.KindAssembly | event.KindInstalled | event.KindCode) {
-		about = e.describe(code)
-		about.Blocking = job.blocking
-	}
-	v, start := newView(e, t, job.level), time.Now()
-	v.uses(r.method.Class)
-	var result *jit.Code
-	var recorded *aotcache.Code
-	var cells []aotcache.Binding
+func (e transientError) Error() string { return string(e) }
+
+// compile runs a task and installs its code. The thread is in the Java state.
+func (d *driver) compile(t *rt.Thread, job *task) {
+	m := job.record.method
+	c := &compilation{task: job, compiler: d.compilers.get(tierOf(job.level))}
+	c.code = &codecache.Code{ID: d.installer.newID(), Method: m, Level: job.level, OSR: job.osr}
+	c.log = newCompileLog(d.vm.Events, c.code, job.blocking)
+	c.view = d.views.open(t, m, job.level)
+	start := time.Now()
+
 	var err error
-	t.Blocking(func() {
-		events.Emit(event.CompileStarted{Compilation: about})
-		work := &jit.Task{Method: r.method, Level: job.level, OSR: job.osr, Target: e.target,
-			Options: e.vm.Options, View: v, TraceInlining: events.Wants(event.KindInlining),
-			TraceOrigins: events.Wants(event.KindCode) || isOptimized(code) && events.Wants(event.KindDeoptimization),
-			Sampled:      events.Wants(event.KindSamples), Graphs: e.graphListener(code, v)}
-		if work.Options.StressCompilers {
-			shuffle.Task(work, recompiles)
-		}
-		if recorder := e.recorderFor(r.method, v); recorder != nil {
-			work.View = recorder
-			result, err = runCompiler(compiler, work)
-			recorded, cells = recorder.Finish(work, result)
-		} else {
-			result, err = runCompiler(compiler, work)
-		}
-		if err == nil {
-			code.FrameSize, code.Maps, code.Checks = result.FrameSize, result.Maps.Clone(), checkOrigins(result)
-			if len(result.Inlining) > 0 {
-				events.Emit(event.Inlining{Compilation: about, Sites: append([]event.CallSite(nil), result.Inlining...)})
-			}
-		}
-	})
-	v.bind(cells)
+	t.Blocking(func() { err = d.generate(c) })
 	if err == nil {
-		err = e.install(t, r, code, result, v)
+		err = d.install(t, c)
 	}
-	if err == nil && events.Wants(event.KindAssembly) && (e.vm.Options.PrintAssembly || v.Directives(r.method).Print) {
-		t.Blocking(func() {
-			events.Emit(event.Assembly{Compilation: about, Start: uintptr(code.Start), Listing: disasm.Listing(e.target.Arch, result)})
-		})
+	if err == nil {
+		d.reporter.machineCode(t, c, d.target.Arch)
 	}
-	if err == nil && events.Wants(event.KindCode) {
-		e.reportCode(t, about, result, code.Checks, v)
-	}
-	v.releaseAllBut(code.Constants)
+	// The method's class may be unloaded at the first safepoint after this.
+	c.view.close(c.code.Constants)
 
-	e.vm.Counters.Compilations.Add(1)
-	e.vm.Counters.CompileTime.Add(int64(time.Since(start)))
-	if err != nil {
-		e.skip(t, job, event.CompileSkipped{Compilation: about, Elapsed: time.Since(start)}, err)
-	} else if events.Wants(event.KindInstalled) {
-		events.Emit(event.Installed{Compilation: about, Start: uintptr(code.Start), CodeBytes: code.Size, InlinedBytes: result.InlinedBytes, Elapsed: time.Since(start)})
-	}
-	e.mu.Lock()
-	*job.slot() = nil
+	elapsed := time.Since(start)
+	d.vm.Counters.Compilations.Add(1)
+	d.vm.Counters.CompileTime.Add(int64(elapsed))
 	if err == nil {
-		e.keep(code, recorded, v)
+		c.log.installed(c.code, c.result.InlinedBytes, elapsed)
+		c.observer.Installed(c.code)
+	} else {
+		d.fail(t, c, err, elapsed)
 	}
-	if _, broken := errors.AsType[*fault](err); !broken {
-		q.spare = append(q.spare, compiler)
+	d.queue.finish(job)
+	if _, panicked := errors.AsType[*compilerPanic](err); !panicked {
+		d.compilers.put(tierOf(job.level), c.compiler)
 	}
-	e.mu.Unlock()
-	e.tidy(t.Thread)
+	d.sweeper.afterCompilation(t.Thread)
 }
 
-func runCompiler(compiler jit.Compiler, task *jit.Task) (code *jit.Code, err error) {
-	defer func() {
-		if value := recover(); value == thread.ErrHalted {
-			panic(value)
-		} else if value != nil {
-			err = &fault{value, debug.Stack()}
-		}
-	}()
-	code, err = compiler.Compile(task)
-	if err == nil && !deopt.Fits(&code.Maps) {
-		err = jit.Refusal("frames too large to deoptimize")
+// generate runs the compiler. The thread is outside the Java state.
+func (d *driver) generate(c *compilation) (err error) {
+	c.log.started()
+	work := d.newTask(c)
+	c.observer = d.archive.Observe(work, c.view)
+	if work.Options.StressCompilers {
+		shuffle.Task(work, d.recompiles(c.record))
 	}
+	c.result, err = runCompiler(c.compiler, work)
+	c.observer.Compiled(c.result)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return code, nil
+	c.code.FrameSize = c.result.FrameSize
+	c.code.Maps = c.result.Maps.Clone()
+	c.code.Checks = checkOrigins(c.result)
+	c.log.inlined(c.result.Inlining)
+	return nil
 }
 
-// skip reports a compilation that gave no code, and keeps it from being tried again if that would not help.
-func (e *Engine) skip(t *rt.Thread, job *task, report event.CompileSkipped, err error) {
-	r, u := job.record, unitOf(job.osr)
-	report.Reason = err.Error()
-	if _, passing := errors.AsType[setback](err); passing {
-		e.vm.Events.Emit(report)
+func (d *driver) newTask(c *compilation) *jit.Task {
+	events := d.vm.Events
+	explainsTraps := isOptimized(c.code) && events.Wants(event.KindDeoptimization)
+	return &jit.Task{
+		Method:        c.code.Method,
+		Level:         c.level,
+		OSR:           c.osr,
+		Target:        d.target,
+		Options:       d.vm.Options,
+		View:          c.view,
+		TraceInlining: events.Wants(event.KindInlining),
+		TraceOrigins:  events.Wants(event.KindCode) || explainsTraps,
+		Sampled:       events.Wants(event.KindSamples),
+		Graphs:        d.reporter.graphListener(c),
+	}
+}
+
+func (d *driver) recompiles(r *record) int {
+	d.methods.mu.Lock()
+	defer d.methods.mu.Unlock()
+	return r.traps.recompiles
+}
+
+// install installs the code, and makes room for it if the cache is full.
+func (d *driver) install(t *rt.Thread, c *compilation) error {
+	err := d.installer.install(c.view, c.code, c.result)
+	if errors.Is(err, codecache.ErrFull) {
+		d.sweeper.makeRoom(t.Thread)
+		err = d.installer.install(c.view, c.code, c.result)
+	}
+	if errors.Is(err, codecache.ErrFull) {
+		d.sweeper.pauseCompilers()
+		return transientError(err.Error())
+	}
+	return err
+}
+
+// fail reports a compilation that gave no code, and keeps it from being tried again if that would not help.
+func (d *driver) fail(t *rt.Thread, c *compilation, err error, elapsed time.Duration) {
+	if _, transient := errors.AsType[transientError](err); transient {
+		c.log.skipped(err.Error(), elapsed)
 		return
 	}
-	e.mu.Lock()
-	r.barred[u][tierOf(job.level)] = true
-	if e.policy.uses(quickTier, e.standingOf(r, u)) || e.policy.uses(optimizingTier, e.standingOf(r, u)) {
-		report.Reason += " (retry at different tier)"
-	} else {
-		report.Reason += " (not retryable)"
+	outlook := " (not retryable)"
+	if d.giveUpTier(c.task) {
+		outlook = " (retry at different tier)"
 	}
-	e.mu.Unlock()
-	e.vm.Events.Emit(report)
+	c.log.skipped(err.Error()+outlook, elapsed)
 
-	if _, refused := errors.AsType[jit.Refusal](err); !refused && e.vm.Options.AbortVMOnCompilationFailure {
-		fmt.Fprintf(e.vm.Diagnostics, "# Not compilable at level %d: %v%s: %v\n", job.level, r.method, r.method.Descriptor, err)
-		if f, ok := errors.AsType[*fault](err); ok {
-			e.vm.Diagnostics.Write(f.stack)
-		}
-		const aborted = 134 // as a shell reports SIGABRT
-		t.Halt(aborted)
+	_, refused := errors.AsType[jit.Refusal](err)
+	if !refused && d.vm.Options.AbortVMOnCompilationFailure {
+		d.abort(t, c.code, err)
 	}
+}
+
+// giveUpTier keeps the task's compiler from trying its unit again, and reports whether the other one may.
+func (d *driver) giveUpTier(job *task) (otherRemains bool) {
+	d.methods.mu.Lock()
+	defer d.methods.mu.Unlock()
+	u := unitOf(job.osr)
+	job.record.notCompilable[u][tierOf(job.level)] = true
+	c := d.methods.candidateLocked(job.record, u)
+	return d.methods.policy.uses(quickTier, c) || d.methods.policy.uses(optimizingTier, c)
+}
+
+func (d *driver) abort(t *rt.Thread, code *codecache.Code, err error) {
+	m := code.Method
+	fmt.Fprintf(d.vm.Diagnostics, "# Not compilable at level %d: %v%s: %v\n", code.Level, m, m.Descriptor, err)
+	if p, panicked := errors.AsType[*compilerPanic](err); panicked {
+		d.vm.Diagnostics.Write(p.stack)
+	}
+	const aborted = 134 // as a shell reports SIGABRT
+	t.Halt(aborted)
 }

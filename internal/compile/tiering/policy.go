@@ -25,72 +25,52 @@ import (
 //
 // s is 1 + queue/(feedback*threads) for the compiler that would run, so a busy compiler gets only
 // the hottest methods. Tier 1's also grows once the code cache is half full.
+//
+// A policy never changes, so it needs no lock.
 type policy struct {
 	tier1, tier2 thresholds
 	// profileStart is the share of the tier 1 thresholds at which the interpreter starts a profile.
-	profileStart      float64
-	feedback          [tiers]float64
+	profileStart float64
+	feedback     [numTiers]float64
+	// Level 2 stands in for level 3 from delayOn tier 2 tasks for each thread, and until there are delayOff.
 	delayOn, delayOff float64
-	highest           int
+	highest           int // level
 	tiered            bool
 	background        bool // the thread that asks for a compilation does not wait for it
 	eager             bool // -Xcomp: every threshold is passed
 	// The report intervals, as masks of the counters, by level.
-	callMask, loopMask [levelProfiled + 1]uint32
-}
-
-const (
-	levelInterpreted = iota
-	levelSimple
-	levelCounted
-	levelProfiled
-	levelOptimized
-)
-
-// A tier is one of the compilers.
-type tier int
-
-const (
-	quickTier tier = iota
-	optimizingTier
-	tiers
-)
-
-func tierOf(level int) tier {
-	if level == levelOptimized {
-		return optimizingTier
-	}
-	return quickTier
+	callMask, loopMask [LevelProfiled + 1]uint32
 }
 
 type thresholds struct{ calls, minCalls, total, loops float64 }
 
-// A standing is what the policy knows of one method, or of one of its loops.
-type standing struct {
+// A candidate is what the policy knows of one method, or of one of its loops.
+type candidate struct {
 	level         int  // of the code that reports
 	loop          bool // the question is about on-stack replacement
 	all, profiled profile.Counts
 	trivial       bool // it has nothing to optimise
-	heated        bool // one of its loops runs at level 4, and it has been called again
-	barred        [tiers]bool
+	followsLoop   bool // one of its loops runs at level 4, and it has been called again
+	notCompilable [numTiers]bool
 	scaling       float64 // of its thresholds, by a compile command
 }
 
 // A load is how busy the compilers are.
 type load struct {
-	queued [tiers]float64 // tasks for each thread
-	filled float64        // the share of the code cache that is in use
+	queued [numTiers]float64 // tasks for each thread
+	filled float64           // the share of the code cache that is in use
+}
+
+// UsesAllTiers reports whether, with these options, methods go through the tiers as they get hot.
+func UsesAllTiers(o *flags.Options) bool {
+	p := newPolicy(o)
+	return p.tiered && p.highest == LevelOptimized && !p.eager
 }
 
 func newPolicy(o *flags.Options) policy {
-	of := func(calls, minCalls, total, loops int) thresholds {
-		return thresholds{float64(calls), float64(minCalls), float64(total), float64(loops)}
-	}
 	p := policy{
-		tier1:        of(o.Tier3InvocationThreshold, o.Tier3MinInvocationThreshold, o.Tier3CompileThreshold, o.Tier3BackEdgeThreshold),
-		tier2:        of(o.Tier4InvocationThreshold, o.Tier4MinInvocationThreshold, o.Tier4CompileThreshold, o.Tier4BackEdgeThreshold),
 		profileStart: float64(o.Tier0ProfilingStartPercentage) / 100,
-		feedback:     [tiers]float64{float64(o.Tier3LoadFeedback), float64(o.Tier4LoadFeedback)},
+		feedback:     [numTiers]float64{float64(o.Tier3LoadFeedback), float64(o.Tier4LoadFeedback)},
 		delayOn:      float64(o.Tier3DelayOn),
 		delayOff:     float64(o.Tier3DelayOff),
 		highest:      o.TieredStopAtLevel,
@@ -98,33 +78,54 @@ func newPolicy(o *flags.Options) policy {
 		background:   o.BackgroundCompilation && o.Mode != flags.Compiled,
 		eager:        o.Mode == flags.Compiled,
 	}
-	if n := o.CompileThreshold; o.IsSet("CompileThreshold") && (!p.tiered || p.highest == levelSimple) {
+	if !p.tiered {
+		p.profileStart = float64(o.InterpreterProfilePercentage) / 100
+		p.highest = LevelOptimized
+	}
+	if o.Mode == flags.Interpreted || o.CompileThresholdScaling == 0 || o.TieredStopAtLevel == 0 {
+		p.highest = LevelInterpreted
+	}
+	p.setThresholds(o)
+	p.setReportMasks(o)
+	return p
+}
+
+func (p *policy) setThresholds(o *flags.Options) {
+	of := func(calls, minCalls, total, loops int) thresholds {
+		unscaled := thresholds{float64(calls), float64(minCalls), float64(total), float64(loops)}
+		return unscaled.times(o.CompileThresholdScaling)
+	}
+	p.tier1 = of(o.Tier3InvocationThreshold, o.Tier3MinInvocationThreshold,
+		o.Tier3CompileThreshold, o.Tier3BackEdgeThreshold)
+	p.tier2 = of(o.Tier4InvocationThreshold, o.Tier4MinInvocationThreshold,
+		o.Tier4CompileThreshold, o.Tier4BackEdgeThreshold)
+	hasOneStep := !p.tiered || o.TieredStopAtLevel == LevelSimple
+	if n := o.CompileThreshold; hasOneStep && o.IsSet("CompileThreshold") {
 		p.tier1 = of(n, n, n, n*o.OnStackReplacePercentage/100)
 		p.tier2 = p.tier1
 	}
 	if !p.tiered {
-		p.tier1, p.profileStart, p.highest = p.tier2, float64(o.InterpreterProfilePercentage)/100, levelOptimized
+		p.tier1 = p.tier2
 	}
-	scaling := o.CompileThresholdScaling
-	if o.Mode == flags.Interpreted || scaling == 0 || o.TieredStopAtLevel == 0 {
-		p.highest = levelInterpreted
+}
+
+func (p *policy) setReportMasks(o *flags.Options) {
+	set := func(level, callsLog, loopsLog int) {
+		p.callMask[level] = reportMask(callsLog, o.CompileThresholdScaling)
+		p.loopMask[level] = reportMask(loopsLog, o.CompileThresholdScaling)
 	}
-	p.tier1, p.tier2 = p.tier1.times(scaling), p.tier2.times(scaling)
-	for level, logs := range [...][2]int{
-		levelInterpreted: {o.Tier0InvokeNotifyFreqLog, o.Tier0BackedgeNotifyFreqLog},
-		levelCounted:     {o.Tier2InvokeNotifyFreqLog, o.Tier2BackedgeNotifyFreqLog},
-		levelProfiled:    {o.Tier3InvokeNotifyFreqLog, o.Tier3BackedgeNotifyFreqLog},
-	} {
-		p.callMask[level], p.loopMask[level] = reportMask(logs[0], scaling), reportMask(logs[1], scaling)
-	}
+	set(LevelInterpreted, o.Tier0InvokeNotifyFreqLog, o.Tier0BackedgeNotifyFreqLog)
+	set(LevelCounted, o.Tier2InvokeNotifyFreqLog, o.Tier2BackedgeNotifyFreqLog)
+	set(LevelProfiled, o.Tier3InvokeNotifyFreqLog, o.Tier3BackedgeNotifyFreqLog)
+
 	// The interpreter's reports are also its safepoint polls, so they must not be rare.
 	const longestInterval = 1 << 12
-	p.callMask[levelInterpreted] &= longestInterval - 1
-	p.loopMask[levelInterpreted] &= longestInterval - 1
+	p.callMask[LevelInterpreted] &= longestInterval - 1
+	p.loopMask[LevelInterpreted] &= longestInterval - 1
 	if p.eager {
-		p.callMask[levelInterpreted], p.callMask[levelProfiled] = 0, 3 // the first calls resolve what tier 2 needs
+		p.callMask[LevelInterpreted] = 0
+		p.callMask[LevelProfiled] = 3 // the first calls resolve what tier 2 needs
 	}
-	return p
 }
 
 // reportMask returns the mask for the largest power of two in 2^log * scaling.
@@ -145,8 +146,13 @@ func (t thresholds) passed(c profile.Counts, loop bool) bool {
 	return calls >= t.calls || calls >= t.minCalls && calls+loops >= t.total
 }
 
-// factor is s for a compiler.
-func (p *policy) factor(t tier, l load) float64 {
+// passedEither reports whether the counts are enough for the method or for a loop of it.
+func (t thresholds) passedEither(c profile.Counts) bool {
+	return t.passed(c, false) || t.passed(c, true)
+}
+
+// loadFactor is s for a compiler.
+func (p *policy) loadFactor(t tier, l load) float64 {
 	s := 1.0
 	if p.feedback[t] > 0 {
 		s += l.queued[t] / p.feedback[t]
@@ -158,53 +164,64 @@ func (p *policy) factor(t tier, l load) float64 {
 }
 
 // uses reports whether a compiler may get the method.
-func (p *policy) uses(t tier, m standing) bool {
+func (p *policy) uses(t tier, m candidate) bool {
 	if t == quickTier {
-		return p.tiered && p.highest > levelInterpreted && !m.barred[t]
+		return p.tiered && p.highest > LevelInterpreted && !m.notCompilable[t]
 	}
-	return p.highest == levelOptimized && !m.barred[t]
+	return p.highest == LevelOptimized && !m.notCompilable[t]
+}
+
+// isWarm reports whether the method has run enough for tier 1.
+func (p *policy) isWarm(m candidate, l load) bool {
+	needed := p.tier1.times(m.scaling * p.loadFactor(quickTier, l))
+	return p.eager || needed.passed(m.all, m.loop)
+}
+
+// isHot reports whether the method has run enough for tier 2. Level 2 code counts, but fills no profile.
+func (p *policy) isHot(m candidate, l load) bool {
+	needed := p.tier2.times(m.scaling * p.loadFactor(optimizingTier, l))
+	return m.followsLoop || m.level != LevelCounted && needed.passed(m.profiled, m.loop)
 }
 
 // next returns the level at which the method should run, which may be the one that it has.
-func (p *policy) next(m standing, l load) int {
+func (p *policy) next(m candidate, l load) int {
 	quick, optimizing := p.uses(quickTier, m), p.uses(optimizingTier, m)
-	warm := p.eager || p.tier1.times(m.scaling*p.factor(quickTier, l)).passed(m.all, m.loop)
-	hot := m.level != levelCounted && p.tier2.times(m.scaling*p.factor(optimizingTier, l)).passed(m.profiled, m.loop)
+	hot := optimizing && p.isHot(m, l)
+	forced := optimizing && p.eager && (m.level > LevelInterpreted || !quick)
 	switch {
-	case m.level == levelSimple || m.level == levelOptimized:
+	case m.level == LevelSimple || m.level == LevelOptimized:
 		return m.level
 	case quick && m.trivial:
-		return levelSimple
-	case quick && optimizing && (hot || m.heated) && m.level == levelInterpreted && p.background:
-		return levelProfiled
-	case optimizing && (hot || m.heated || p.eager && (m.level > levelInterpreted || !quick)):
-		return levelOptimized
-	case !quick || !warm:
+		return LevelSimple
+	case quick && hot && m.level == LevelInterpreted && p.background:
+		return LevelProfiled
+	case hot || forced:
+		return LevelOptimized
+	case !quick || !p.isWarm(m, l):
 		return m.level
-	case p.highest < levelOptimized:
+	case p.highest < LevelOptimized:
 		return p.highest
 	case !optimizing:
-		return levelSimple
-	case m.level == levelInterpreted && l.queued[optimizingTier] > p.delayOn:
-		return levelCounted
-	case m.level == levelCounted && l.queued[optimizingTier] > p.delayOff:
-		return levelCounted
+		return LevelSimple
+	case m.level == LevelInterpreted && l.queued[optimizingTier] > p.delayOn:
+		return LevelCounted
+	case m.level == LevelCounted && l.queued[optimizingTier] > p.delayOff:
+		return LevelCounted
 	}
-	return levelProfiled
+	return LevelProfiled
 }
 
-// profiles reports whether the interpreter should profile a method that it is still running.
-func (p *policy) profiles(m standing, l load) bool {
-	if !p.uses(optimizingTier, m) || p.tiered && l.queued[optimizingTier] > p.delayOn {
+// profilesInInterpreter reports whether the interpreter should profile a method that it is still running.
+func (p *policy) profilesInInterpreter(m candidate, l load) bool {
+	tier2IsBehind := p.tiered && l.queued[optimizingTier] > p.delayOn
+	if !p.uses(optimizingTier, m) || tier2IsBehind {
 		return false
 	}
-	start := p.tier1.times(m.scaling * p.profileStart)
-	return start.passed(m.all, false) || start.passed(m.all, true)
+	return p.tier1.times(m.scaling * p.profileStart).passedEither(m.all)
 }
 
-// mature reports whether a profile of that age is worth betting on.
-func (p *policy) mature(age profile.Counts) bool {
+// isMature reports whether a profile of that age is worth speculating on.
+func (p *policy) isMature(age profile.Counts) bool {
 	const share = 0.04 // of the tier 2 thresholds
-	enough := p.tier2.times(share)
-	return !p.eager && (enough.passed(age, false) || enough.passed(age, true))
+	return !p.eager && p.tier2.times(share).passedEither(age)
 }

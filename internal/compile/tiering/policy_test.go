@@ -12,8 +12,10 @@ import (
 // policyFor starts from HotSpot's thresholds, so that the cases do not move when the defaults are tuned.
 func policyFor(t *testing.T, options string) policy {
 	o, err := flags.Parse(strings.Fields(`
-		-XX:Tier3InvocationThreshold=200 -XX:Tier3MinInvocationThreshold=100 -XX:Tier3CompileThreshold=2000 -XX:Tier3BackEdgeThreshold=60000
-		-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600 -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000
+		-XX:Tier3InvocationThreshold=200 -XX:Tier3MinInvocationThreshold=100 -XX:Tier3CompileThreshold=2000
+		-XX:Tier3BackEdgeThreshold=60000
+		-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600 -XX:Tier4CompileThreshold=15000
+		-XX:Tier4BackEdgeThreshold=40000
 		-XX:Tier3LoadFeedback=5 -XX:Tier4LoadFeedback=3 -XX:Tier3DelayOn=5 -XX:Tier3DelayOff=2
 		-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0ProfilingStartPercentage=200 ` + options))
 	if err != nil {
@@ -24,20 +26,22 @@ func policyFor(t *testing.T, options string) policy {
 
 func TestNextLevel(t *testing.T) {
 	type counts = profile.Counts
-	ran := func(level int, calls, loops uint32) standing {
-		return standing{level: level, all: counts{Calls: calls, Loops: loops}, scaling: 1}
+	ran := func(level int, calls, loops uint32) candidate {
+		return candidate{level: level, all: counts{Calls: calls, Loops: loops}, scaling: 1}
 	}
-	profiled := func(level int, calls, loops uint32) standing {
+	profiled := func(level int, calls, loops uint32) candidate {
 		s := ran(level, calls, loops)
 		s.profiled = s.all
 		return s
 	}
-	with := func(s standing, change func(*standing)) standing { change(&s); return s }
-	loop := func(s *standing) { s.loop = true }
-	queued := func(tier1, tier2 float64) load { return load{queued: [tiers]float64{tier1, tier2}} }
+	with := func(s candidate, change func(*candidate)) candidate { change(&s); return s }
+	loop := func(s *candidate) { s.loop = true }
+	refusedBy := func(t tier) func(*candidate) { return func(s *candidate) { s.notCompilable[t] = true } }
+	afterLoop := func(s *candidate) { s.followsLoop = true }
+	queued := func(tier1, tier2 float64) load { return load{queued: [numTiers]float64{tier1, tier2}} }
 	for _, c := range []struct {
 		name, options string
-		method        standing
+		method        candidate
 		load          load
 		want          int
 	}{
@@ -51,8 +55,8 @@ func TestNextLevel(t *testing.T) {
 		{"hot", "", profiled(3, 5000, 0), load{}, 4},
 		{"straight back after a deoptimization", "-Xbatch", profiled(0, 5000, 0), load{}, 4},
 		{"but not interpreted meanwhile", "", profiled(0, 5000, 0), load{}, 3},
-		{"called again after a hot loop", "", with(ran(3, 2, 0), func(s *standing) { s.heated = true }), load{}, 4},
-		{"trivial", "", with(ran(0, 1, 0), func(s *standing) { s.trivial = true }), load{}, 1},
+		{"called again after a hot loop", "", with(ran(3, 2, 0), afterLoop), load{}, 4},
+		{"trivial", "", with(ran(0, 1, 0), func(s *candidate) { s.trivial = true }), load{}, 1},
 		{"level 1 is final", "", profiled(1, 100000, 0), load{}, 1},
 		{"a long tier 1 queue", "", ran(0, 399, 0), queued(5, 0), 0},
 		{"a long tier 2 queue", "", profiled(3, 9999, 0), queued(0, 3), 3},
@@ -60,12 +64,12 @@ func TestNextLevel(t *testing.T) {
 		{"level 2 waits", "", profiled(2, 100000, 0), queued(0, 3), 2},
 		{"level 2 is left through level 3", "", profiled(2, 100000, 0), queued(0, 2), 3},
 		{"a crowded cache", "", ran(0, 1000, 0), load{filled: 0.8}, 0},
-		{"tier 2 refused", "", with(profiled(3, 5000, 0), func(s *standing) { s.barred[optimizingTier] = true }), load{}, 1},
-		{"tier 1 refused", "", with(profiled(0, 5000, 0), func(s *standing) { s.barred[quickTier] = true }), load{}, 4},
-		{"scaled by a command", "", with(ran(0, 20, 0), func(s *standing) { s.scaling = 0.1 }), load{}, 3},
+		{"tier 2 refused", "", with(profiled(3, 5000, 0), refusedBy(optimizingTier)), load{}, 1},
+		{"tier 1 refused", "", with(profiled(0, 5000, 0), refusedBy(quickTier)), load{}, 4},
+		{"scaled by a command", "", with(ran(0, 20, 0), func(s *candidate) { s.scaling = 0.1 }), load{}, 3},
 		{"scaled by the flag", "-XX:CompileThresholdScaling=2", ran(0, 399, 0), load{}, 0},
 		{"stop at 1", "-XX:TieredStopAtLevel=1", ran(0, 200, 0), load{}, 1},
-		{"stop at 1, with a threshold", "-XX:TieredStopAtLevel=1 -XX:CompileThreshold=1000", ran(0, 999, 0), load{}, 0},
+		{"a threshold at 1", "-XX:TieredStopAtLevel=1 -XX:CompileThreshold=1000", ran(0, 999, 0), load{}, 0},
 		{"stop at 3", "-XX:TieredStopAtLevel=3", profiled(3, 100000, 0), load{}, 3},
 		{"the threshold is ignored with tiers", "-XX:CompileThreshold=1000", ran(0, 200, 0), load{}, 3},
 		{"no tiers, warm", "-XX:-TieredCompilation", profiled(0, 4999, 0), load{}, 0},
@@ -82,20 +86,26 @@ func TestNextLevel(t *testing.T) {
 }
 
 func TestReportIntervalsScale(t *testing.T) {
-	for options, want := range map[string]uint32{"": 127, "-XX:CompileThresholdScaling=0.1": 7, "-XX:CompileThresholdScaling=0.0001": 0,
-		"-XX:CompileThresholdScaling=1e300": 1<<12 - 1, "-Xcomp": 0, "-Xint": 127} {
-		if got := policyFor(t, options).callMask[levelInterpreted]; got != want {
+	for options, want := range map[string]uint32{
+		"":                                   127,
+		"-XX:CompileThresholdScaling=0.1":    7,
+		"-XX:CompileThresholdScaling=0.0001": 0,
+		"-XX:CompileThresholdScaling=1e300":  1<<12 - 1,
+		"-Xcomp":                             0,
+		"-Xint":                              127,
+	} {
+		if got := policyFor(t, options).callMask[LevelInterpreted]; got != want {
 			t.Errorf("%q: the mask is %d, want %d", options, got, want)
 		}
 	}
 }
 
 func TestOutranks(t *testing.T) {
-	worstFirst := []int{levelInterpreted, levelCounted, levelProfiled, levelSimple, levelOptimized}
+	worstFirst := []int{LevelInterpreted, LevelCounted, LevelProfiled, LevelSimple, LevelOptimized}
 	for i, level := range worstFirst {
 		for j, other := range worstFirst {
-			if outranks(level, other) != (i > j) {
-				t.Errorf("outranks(%d, %d) is %v", level, other, i <= j)
+			if Outranks(level, other) != (i > j) {
+				t.Errorf("Outranks(%d, %d) is %v", level, other, i <= j)
 			}
 		}
 	}
@@ -114,7 +124,7 @@ func TestTrapsUntilNotEntrant(t *testing.T) {
 		{jit.Trap{Reason: jit.UnstableIf, Action: jit.Reinterpret}, false, 1},
 	} {
 		n := 1
-		for !endsCode(c.trap, profile.History{Trapped: n > 1, Threw: c.throws && n > 1, Traps: n}, 4, 100) {
+		for !retiresCode(c.trap, profile.History{Trapped: n > 1, Threw: c.throws && n > 1, Traps: n}, 4, 100) {
 			n++
 		}
 		if n != c.want {

@@ -3,13 +3,11 @@ package tiering
 import (
 	"math/bits"
 	"slices"
+	"sync"
 	"time"
 
-	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/compile/profile"
-	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/rt"
-	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // A task is a compilation that is waiting or running.
@@ -18,194 +16,223 @@ type task struct {
 	osr, level int
 	blocking   bool
 
-	// The method's counters at two times: when the task was made, and when they were last seen to move.
-	first, last         profile.Counts
-	firstTime, lastTime time.Time
+	queued reading // when it began to wait
+	active reading // when the counters were last seen to move; the queue's lock guards it
 }
 
-func (job *task) slot() **task { return &job.record.pending[unitOf(job.osr)][tierOf(job.level)] }
-
-// A queue holds the waiting tasks and the idle compilers of one tier. The engine's lock guards it.
-type queue struct {
-	tasks []*task
-	spare []jit.Compiler
+// A reading is a method's counters at some time.
+type reading struct {
+	counts profile.Counts
+	time   time.Time
 }
 
-// A crew is the goroutines that compile in the background. Each serves both tiers, so that
-// together they leave the program a processor. The engine's lock guards it.
-type crew struct {
-	size, idle, limit int
-	ready             chan struct{} // takes a token for each idle worker that is to go on
+// A method has at most one task for each unit and tier.
+type taskKey struct {
+	record *record
+	unit   unit
+	tier   tier
 }
 
-func newCrew(o *flags.Options) crew {
-	limit := o.CICompilerCount
-	if limit == 0 {
-		limit = max(1, min(o.Parallelism()-1, bits.Len(uint(o.Parallelism()))))
+func (job *task) key() taskKey { return taskKey{job.record, unitOf(job.osr), tierOf(job.level)} }
+
+// A compileQueue holds the tasks, and runs the workers that compile them in the background. Each worker serves
+// both tiers, so that together they leave the program a processor.
+//
+// A task is pending from submit to finish. For the first part of that it may be waiting, until a worker takes it,
+// a Java thread takes it back, or it is dropped because its method has stopped running. The queue has no order:
+// a worker takes the task that should pay back soonest.
+//
+// A worker that finds no task counts itself idle, in the same step, and then sleeps until it gets a token from
+// wakeUp. submit sends one token for each idle worker that it uncounts. So no task is left while a worker sleeps,
+// and a send never blocks.
+type compileQueue struct {
+	vm         *rt.VM
+	compilers  *compilerPool
+	run        func(*rt.Thread, *task) // what a worker does with a task
+	maxWorkers int
+	wakeUp     chan struct{}
+
+	mu            sync.Mutex
+	pending       map[taskKey]*task
+	waiting       [numTiers][]*task
+	workers, idle int
+}
+
+func newCompileQueue(vm *rt.VM, compilers *compilerPool) *compileQueue {
+	maxWorkers := vm.Options.CICompilerCount
+	if maxWorkers == 0 {
+		processors := vm.Options.Parallelism()
+		maxWorkers = max(1, min(processors-1, bits.Len(uint(processors))))
 	}
-	return crew{limit: limit, ready: make(chan struct{}, limit)}
+	return &compileQueue{
+		vm:         vm,
+		compilers:  compilers,
+		maxWorkers: maxWorkers,
+		wakeUp:     make(chan struct{}, maxWorkers),
+		pending:    map[taskKey]*task{},
+	}
 }
 
-// request orders a compilation. It returns the task if the caller is to compile it itself.
-func (e *Engine) request(r *record, osr, level int) *task {
-	job := &task{record: r, osr: osr, level: level, blocking: !e.policy.background}
-	switch {
-	case *job.slot() != nil:
-		return e.overdue(*job.slot())
-	case r.excluded:
-		e.bar(r, unitOf(osr), level, "")
-		r.barAll(wholeMethod)
-		r.barAll(oneLoop)
-		return nil
-	case e.space.isResting():
-		return nil
-	}
-	*job.slot() = job
-	if job.blocking || !e.rouseWorker() {
-		return job
-	}
-	job.first, job.firstTime = r.counts(), time.Now()
-	job.last, job.lastTime = job.first, job.firstTime
-	q := &e.queues[tierOf(level)]
-	q.tasks = append(q.tasks, job)
-	return nil
+// find returns the pending task with that key, or nil.
+func (q *compileQueue) find(key taskKey) *task {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.pending[key]
 }
 
-// overdue takes a tier 1 task out of its queue once waiting has cost about as much as compiling would.
-// The workers may be deep in tier 2, or have no processor.
-func (e *Engine) overdue(job *task) *task {
-	breakEven := profile.Counts{Calls: 256, Loops: 4096}
-	if job.record.level() == levelCounted { // waiting costs it only its profile
-		breakEven = profile.Counts{Calls: 4096, Loops: 32768}
+// submit makes a task pending, and reports whether it has been left to the workers. If not, the caller compiles it.
+func (q *compileQueue) submit(job *task) (queued bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pending[job.key()] = job
+	if job.blocking || !q.ensureWorker() {
+		return false
 	}
-	run := job.record.counts().Since(job.first)
-	if (run.Calls >= breakEven.Calls || run.Loops >= breakEven.Loops) && e.queues[quickTier].remove(job) {
-		return job
-	}
-	return nil
+	job.queued = reading{job.record.counts(), time.Now()}
+	job.active = job.queued
+	t := tierOf(job.level)
+	q.waiting[t] = append(q.waiting[t], job)
+	return true
 }
 
-// rouseWorker sees to it that a worker will look at the queues, and reports false if there can be none.
-func (e *Engine) rouseWorker() bool {
-	switch c := &e.crew; {
-	case c.idle > 0:
-		c.idle--
-		c.ready <- struct{}{}
-	case c.size < c.limit && len(e.queues[quickTier].tasks)+len(e.queues[optimizingTier].tasks) >= c.size && e.startThread(e.work):
-		c.size++
-	}
-	return e.crew.size > 0
+// takeBack reports whether a task was still waiting. It is then the caller's to compile.
+func (q *compileQueue) takeBack(job *task) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.stopWaiting(job)
 }
 
-// startThread runs body on a thread of the engine's own, which Java code does not see, if there can be one.
-func (e *Engine) startThread(body func(*rt.Thread)) bool {
-	const noJavaFrames = 1 // the smallest stack will do
-	t, err := e.vm.NewThread(noJavaFrames)
-	if err == nil {
-		go t.Run(func() { body(t) })
-	}
-	return err == nil
+// finish says that a task has been compiled, or has failed.
+func (q *compileQueue) finish(job *task) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	delete(q.pending, job.key())
 }
 
-// work compiles tasks until the VM halts.
-func (e *Engine) work(t *rt.Thread) {
+// tasksPerWorker returns how many tasks of each tier are waiting, for each worker that there may be.
+func (q *compileQueue) tasksPerWorker() (lengths [numTiers]float64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for t, tasks := range q.waiting {
+		lengths[t] = float64(len(tasks)) / float64(q.maxWorkers)
+	}
+	return lengths
+}
+
+// dropDead drops the waiting tasks of the classes that are being unloaded. A running task keeps its class alive.
+func (q *compileQueue) dropDead() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.dropWaiting(func(job *task) bool { return job.record.method.Class.IsDead() })
+}
+
+// work compiles tasks until the VM halts, which unwinds it.
+func (q *compileQueue) work(t *rt.Thread) {
 	for {
-		e.mu.Lock()
-		job := e.take()
+		job := q.takeOrIdle(time.Now())
 		if job == nil {
-			e.crew.idle++
-		}
-		e.mu.Unlock()
-		if job != nil {
-			e.compileNow(t.Thread, job)
+			t.Blocking(q.sleep)
 			continue
 		}
-		t.Blocking(e.awaitWork)
+		q.run(t, job)
 	}
 }
 
-// awaitWork blocks an idle worker. A compiler's buffers are as large as its largest method, so a long wait lets them go.
-func (e *Engine) awaitWork() {
-	const longWait = 2 * time.Second
-	release := time.AfterFunc(longWait, func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		for t := range e.queues {
-			e.queues[t].spare = nil
-		}
-	})
+// sleep blocks an idle worker. A compiler's buffers are as large as its largest method, so a long sleep lets them go.
+func (q *compileQueue) sleep() {
+	const longSleep = 2 * time.Second
+	release := time.AfterFunc(longSleep, q.compilers.clear)
 	defer release.Stop()
 	select {
-	case <-e.crew.ready:
-	case <-e.vm.Halted():
+	case <-q.wakeUp:
+	case <-q.vm.Halted():
 	}
 }
 
-// take removes the task that should pay back soonest, and drops those whose methods have stopped running.
-func (e *Engine) take() (best *task) {
-	// Tier 1 is ten times as quick as tier 2, and gains over twenty times as much on each call or trip.
-	worth := [tiers]float64{quickTier: 256, optimizingTier: 1}
-	now, patience := time.Now(), time.Duration(e.vm.Options.TieredCompileTaskTimeout)*time.Millisecond
+// takeOrIdle returns the best task for a worker. If there is none, it counts the worker as idle.
+func (q *compileQueue) takeOrIdle(now time.Time) *task {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.dropStale(now)
+	job := q.mostUrgent(now)
+	if job == nil {
+		q.idle++
+		return nil
+	}
+	q.stopWaiting(job)
+	return job
+}
+
+// The remaining methods need the queue's lock.
+
+// ensureWorker sees to it that a worker will look at the queue, and reports false if there can be none.
+func (q *compileQueue) ensureWorker() bool {
+	if q.idle > 0 {
+		q.idle--
+		q.wakeUp <- struct{}{}
+		return true
+	}
+	backlog := len(q.waiting[quickTier]) + len(q.waiting[optimizingTier])
+	if q.workers < q.maxWorkers && backlog >= q.workers && startThread(q.vm, q.work) {
+		q.workers++
+	}
+	return q.workers > 0
+}
+
+// dropStale takes a new reading for each waiting task, and drops those whose methods have stopped running.
+func (q *compileQueue) dropStale(now time.Time) {
+	timeout := time.Duration(q.vm.Options.TieredCompileTaskTimeout) * time.Millisecond
+	q.dropWaiting(func(job *task) bool {
+		if counts := job.record.counts(); counts != job.active.counts {
+			job.active = reading{counts, now}
+			return false
+		}
+		return now.Sub(job.active.time) > timeout
+	})
+}
+
+// mostUrgent returns the waiting task that should pay back soonest, or nil.
+func (q *compileQueue) mostUrgent(now time.Time) (best *task) {
+	// Tier 1 is ten times as quick as tier 2, and gains over twenty times as much on each call or iteration.
+	weight := [numTiers]float64{quickTier: 256, optimizingTier: 1}
 	bestGain := 0.0
-	for t := range e.queues {
-		e.queues[t].tasks = slices.DeleteFunc(e.queues[t].tasks, func(job *task) bool {
-			if counts := job.record.counts(); counts != job.last {
-				job.last, job.lastTime = counts, now
-			} else if now.Sub(job.lastTime) > patience {
-				*job.slot() = nil
-				return true
-			}
-			run := job.last.Since(job.first)
-			rate := (1 + float64(run.Calls) + float64(run.Loops)) / float64(now.Sub(job.firstTime)+time.Millisecond)
-			if gain := rate * worth[t]; gain > bestGain {
+	for t, tasks := range q.waiting {
+		for _, job := range tasks {
+			if gain := weight[t] * job.rate(now); gain > bestGain {
 				best, bestGain = job, gain
 			}
-			return false
-		})
-	}
-	if best != nil {
-		e.queues[tierOf(best.level)].remove(best)
+		}
 	}
 	return best
 }
 
-// remove reports whether the task was waiting.
-func (q *queue) remove(job *task) bool {
-	i := slices.Index(q.tasks, job)
-	if i >= 0 {
-		q.tasks = slices.Delete(q.tasks, i, i+1)
-	}
-	return i >= 0
+// rate returns how fast the method has run since its task was queued. It is positive.
+func (job *task) rate(now time.Time) float64 {
+	run := job.active.counts.Since(job.queued.counts)
+	events := 1 + float64(run.Calls) + float64(run.Loops)
+	waited := max(0, now.Sub(job.queued.time))
+	return events / float64(waited+time.Millisecond)
 }
 
-// compileNow runs a task, if there is one. Level 3 code may be only a stopgap, so the policy is then asked again.
-func (e *Engine) compileNow(t *thread.Thread, job *task) {
-	for job != nil {
-		e.compile(owner(t), job)
-		if job.level != levelProfiled || !e.policy.background {
-			return
-		}
-		e.mu.Lock()
-		switch r := job.record; {
-		case r.codeAt(job.osr) == nil:
-			job = nil
-		case job.osr == jit.NoOSR:
-			job = e.considerMethod(r, true)
-		default:
-			job = e.considerLoop(r, job.osr, levelProfiled)
-		}
-		e.mu.Unlock()
+func (q *compileQueue) dropWaiting(unwanted func(*task) bool) {
+	for t := range q.waiting {
+		q.waiting[t] = slices.DeleteFunc(q.waiting[t], func(job *task) bool {
+			if !unwanted(job) {
+				return false
+			}
+			delete(q.pending, job.key())
+			return true
+		})
 	}
 }
 
-// borrow returns a compiler that nobody else is using.
-func (e *Engine) borrow(t tier) jit.Compiler {
-	q := &e.queues[t]
-	n := len(q.spare) - 1
-	if n < 0 {
-		return newCompiler(t)
+// stopWaiting reports whether the task was waiting.
+func (q *compileQueue) stopWaiting(job *task) bool {
+	t := tierOf(job.level)
+	i := slices.Index(q.waiting[t], job)
+	if i < 0 {
+		return false
 	}
-	c := q.spare[n]
-	q.spare = q.spare[:n]
-	return c
+	q.waiting[t] = slices.Delete(q.waiting[t], i, i+1)
+	return true
 }

@@ -1,100 +1,194 @@
 package tiering
 
 import (
+	"maps"
 	"math"
-	"slices"
+	"sync"
+	"sync/atomic"
 
-	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/compile/profile"
 	"github.com/moka/moka/internal/compile/shuffle"
-	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// A unit is what a compilation is of.
-type unit int
+// A methodTable holds what is known of the methods that have been warm: their records and their profiles,
+// and the policy that reads them.
+type methodTable struct {
+	vm       *rt.VM
+	policy   policy
+	profiles profile.Store
 
-const (
-	wholeMethod unit = iota
-	oneLoop
-	units
-)
-
-func unitOf(osr int) unit {
-	if osr == jit.NoOSR {
-		return wholeMethod
-	}
-	return oneLoop
+	mu      sync.Mutex
+	records map[*class.Method]*record
 }
 
-// A record is what the engine knows of a method whose counters have reported. The engine's lock guards it.
+// A record is the state of a method whose counters have reported.
 type record struct {
-	method  *class.Method
-	code    *codecache.Code   // what calls go to, unless it is asleep
-	loops   []*codecache.Code // at most one for each loop header
-	pending [units][tiers]*task
-	kept    *keptMethod // nil if the AOT cache cannot have it
-	scaling float64
-	origin  profile.Counts // the reading of its counters that stands for none
-	// recompiles counts the code lost to traps, and relapses that lost where code had been lost before.
-	recompiles, relapses int32
-	// stragglers counts the reports from loops in older frames since its code was installed.
-	stragglers int32
-	lostAt     []trapSite
-	barred     [units][tiers]bool
+	// These never change.
+	method     *class.Method
+	scaling    float64 // of its thresholds
+	compilable bool    // unless a compiler refuses it
 	trivial    bool
 	excluded   bool // by a compile command, which is reported when the method first gets hot
-	asleep     bool // its code is installed, but calls go to the interpreter to show that it is in use
+
+	// origin is the reading of its counters that stands for none. The queue reads it without the table's lock.
+	origin atomicCounts
+
+	// The table's lock guards the rest.
+	code          *codecache.Code   // what calls go to, unless it is asleep
+	asleep        bool              // see sweeper
+	osrCode       []*codecache.Code // at most one for each loop header
+	notCompilable [numUnits][numTiers]bool
+	traps         trapHistory
+	// oldFrameReports counts the reports from loops in older frames since its code was installed.
+	oldFrameReports int32
 }
 
-func (e *Engine) recordOf(m *class.Method) *record {
-	if r := e.methods[m]; r != nil {
-		return r
+type atomicCounts struct{ packed atomic.Uint64 }
+
+func (a *atomicCounts) load() profile.Counts {
+	packed := a.packed.Load()
+	return profile.Counts{Calls: uint32(packed), Loops: uint32(packed >> 32)}
+}
+
+func (a *atomicCounts) store(c profile.Counts) { a.packed.Store(uint64(c.Loops)<<32 | uint64(c.Calls)) }
+
+func newMethodTable(vm *rt.VM) *methodTable {
+	return &methodTable{
+		vm:       vm,
+		policy:   newPolicy(vm.Options),
+		profiles: profile.Store{Mem: vm.Mem},
+		records:  map[*class.Method]*record{},
 	}
-	o, code := e.vm.Options, m.Code()
+}
+
+// record returns m's record, which it makes if there is none.
+func (table *methodTable) record(m *class.Method) *record {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	return table.recordLocked(m)
+}
+
+func (table *methodTable) recordLocked(m *class.Method) *record {
+	r := table.records[m]
+	if r == nil {
+		r = newRecord(m, table.vm.Options)
+		table.records[m] = r
+	}
+	return r
+}
+
+func newRecord(m *class.Method, o *flags.Options) *record {
 	directives := o.Commands.For(m.Class.Name, m.Name, m.Descriptor)
 	r := &record{method: m, scaling: directives.ThresholdScaling, excluded: directives.Exclude}
-	e.methods[m] = r
 	if o.StressCompilers {
 		r.scaling *= shuffle.ThresholdScaling(o.StressSeed, m)
 	}
+	r.compilable = !directives.NotSelected && r.scaling != 0 && hasCompilableBytecode(m, o)
+	if !r.compilable {
+		r.neverCompile(wholeMethod)
+		r.neverCompile(oneLoop)
+		return r
+	}
+	if !o.UseOnStackReplacement || m.Code().MaxLocals > layout.SpillSlots {
+		r.neverCompile(oneLoop)
+	}
+	r.trivial = isTrivial(m)
+	return r
+}
+
+func hasCompilableBytecode(m *class.Method, o *flags.Options) bool {
 	mostBytes := math.MaxUint16 // which only a method with inlined subroutines can exceed
 	if o.DontCompileHugeMethods {
 		mostBytes = flags.HugeMethod
 	}
-	if code == nil || directives.NotSelected || r.scaling == 0 || len(code.Bytes) > mostBytes ||
-		!m.LocksPair() || m.CatchesInaccessible() {
-		r.barAll(wholeMethod)
-		r.barAll(oneLoop)
-		return r
-	}
-	if !o.UseOnStackReplacement || code.MaxLocals > layout.SpillSlots {
-		r.barAll(oneLoop)
-	}
-	r.trivial, r.kept = isTrivial(m), e.openKept(m)
-	return r
+	code := m.Code()
+	return code != nil && len(code.Bytes) <= mostBytes && m.LocksPair() && !m.CatchesInaccessible()
 }
 
-func (r *record) barAll(u unit) { r.barred[u] = [tiers]bool{true, true} }
-
-// counts returns how much the method has run.
-func (r *record) counts() profile.Counts { return profile.CountsOf(r.method).Since(r.origin) }
-
-// makeDue makes the next count of each counter report under its mask.
-func (e *Engine) makeDue(r *record, masks profile.Counts) {
-	r.origin = r.origin.Plus(e.profiles.MakeDue(r.method, masks))
+// candidateLocked describes a unit of the method to the policy, as if it were interpreted.
+func (table *methodTable) candidateLocked(r *record, u unit) candidate {
+	c := candidate{
+		loop:          u == oneLoop,
+		all:           r.counts(),
+		trivial:       r.trivial,
+		notCompilable: r.notCompilable[u],
+		scaling:       r.scaling,
+	}
+	if p := table.profiles.Of(r.method); p != nil {
+		c.profiled = p.Fresh(r.method)
+	}
+	return c
 }
 
-// forget makes a method as cold as one that has never run. What its profile has learnt stays.
-func (e *Engine) forget(r *record) {
-	r.origin = profile.CountsOf(r.method)
-	if p := e.profiles.Of(r.method); p != nil {
+// profileRules returns how compilers and reports read a profile, given how they find its classes.
+func (table *methodTable) profileRules(classAt func(layout.Offset) *class.Class) profile.Rules {
+	return profile.Rules{
+		ClassAt:   classAt,
+		Mature:    table.policy.isMature,
+		TrapLimit: table.vm.Options.PerMethodTrapLimit,
+	}
+}
+
+// makeDueLocked makes the next count of each counter report under its mask. What that skips does not count as run.
+func (table *methodTable) makeDueLocked(r *record, masks profile.Counts) {
+	skipped := table.profiles.MakeDue(r.method, masks)
+	r.origin.store(r.origin.load().Plus(skipped))
+}
+
+// resetCountsLocked makes a method as cold as one that has never run. What its profile has learnt stays.
+func (table *methodTable) resetCountsLocked(r *record) {
+	r.origin.store(profile.CountsOf(r.method))
+	if p := table.profiles.Of(r.method); p != nil {
 		p.Restart(r.method)
 	}
+}
+
+// installedCode returns the code for an entry of m, or nil.
+func (table *methodTable) installedCode(m *class.Method, osr int) *codecache.Code {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if r := table.records[m]; r != nil {
+		return r.codeAt(osr)
+	}
+	return nil
+}
+
+// methodsOf returns the methods that have records, among those of the selected classes.
+func (table *methodTable) methodsOf(selected func(*class.Class) bool) (list []*class.Method) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	for m := range table.records {
+		if selected(m.Class) {
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+// dropDead forgets the methods of the classes that are being unloaded.
+func (table *methodTable) dropDead() {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	maps.DeleteFunc(table.records, func(m *class.Method, _ *record) bool { return m.Class.IsDead() })
+}
+
+// counts returns how much the method has run. It alone of a record's methods needs no lock.
+func (r *record) counts() profile.Counts { return profile.CountsOf(r.method).Since(r.origin.load()) }
+
+func (r *record) neverCompile(u unit) { r.notCompilable[u] = [numTiers]bool{true, true} }
+
+// level returns that of the method's code. Code from the boot snapshot is known only to the method's block.
+func (r *record) level() int {
+	if r.code != nil {
+		return r.code.Level
+	}
+	return int(r.method.Block().Level)
 }
 
 // codeAt returns the installed code for an entry, or nil.
@@ -102,62 +196,10 @@ func (r *record) codeAt(osr int) *codecache.Code {
 	if osr == jit.NoOSR {
 		return r.code
 	}
-	if i := slices.IndexFunc(r.loops, func(c *codecache.Code) bool { return c.OSR == osr }); i >= 0 {
-		return r.loops[i]
+	for _, code := range r.osrCode {
+		if code.OSR == osr {
+			return code
+		}
 	}
 	return nil
-}
-
-// returnsToBetterCode reports whether a loop will probably end soon, and its method then be called again at that level.
-func (r *record) returnsToBetterCode(level int) bool {
-	const longCall, fewReports = 10_000, 4 // in back edges, and from frames that have outlived the old code
-	if counts := r.counts(); counts.Loops/max(1, counts.Calls) >= longCall {
-		return false
-	}
-	if r.code != nil && !outranks(level, r.code.Level) {
-		r.stragglers++
-		return r.stragglers <= fewReports
-	}
-	return r.pending[wholeMethod][tierOf(level)] != nil
-}
-
-// canEnterAt reports whether a frame at that loop header has only its locals to hand over.
-func (r *record) canEnterAt(bci int) bool {
-	maps, err := r.method.RefMaps()
-	if err != nil {
-		return false
-	}
-	at, _ := maps.At(bci)
-	return len(at.Stack) == 0
-}
-
-// isTrivial reports whether m only returns a field of its receiver, a constant or nothing.
-func isTrivial(m *class.Method) bool {
-	code := m.Code().Bytes
-	const longest = 5
-	if len(code) > longest || m.IsSynchronized() {
-		return false
-	}
-	in := bytecode.Decode(code, 0)
-	if in.Op == bytecode.Aload && in.Operand == 0 && !m.IsStatic() {
-		in = bytecode.Decode(code, in.Next)
-		if in.Op != bytecode.Getfield {
-			return in.Op.IsReturn()
-		}
-	} else if in.Op == bytecode.Nop || in.Op > bytecode.Ldc2W {
-		return in.Op.IsReturn()
-	}
-	return bytecode.Decode(code, in.Next).Op.IsReturn()
-}
-
-func (e *Engine) describe(code *codecache.Code) event.Compilation {
-	return event.Compilation{ID: code.ID, Level: code.Level, Method: jit.Describe(code.Method), OSR: code.OSR != jit.NoOSR, BCI: code.OSR, Cached: code.Cached}
-}
-
-// bar keeps a tier from compiling a unit of the method again.
-func (e *Engine) bar(r *record, u unit, level int, reason string) {
-	r.barred[u][tierOf(level)] = true
-	if events := e.vm.Events; events.Wants(event.KindNotCompilable) {
-		events.Emit(event.NotCompilable{Method: jit.Describe(r.method), Level: level, OSR: u == oneLoop, Excluded: r.excluded, Reason: reason})
-	}
 }

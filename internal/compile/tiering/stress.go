@@ -13,22 +13,27 @@ import (
 )
 
 // deoptimizeALot has every compiled frame of every thread rebuilt, as often as leaves the program most of
-// the time, until the VM halts. Now and then it discards their code too, so that recompilation gets its share.
-func (e *Engine) deoptimizeALot(self *rt.Thread) {
-	const leastPause, discardEvery = 100 * time.Microsecond, 128
-	for round := 1; ; round++ {
+// the time, until the VM halts. Now and then it retires their code too, so that recompilation gets its share.
+func (s *sweeper) deoptimizeALot(self *rt.Thread) {
+	const shortestPause, longestPause, retireEvery = 100 * time.Microsecond, time.Second, 128
+	for pass := 1; ; pass++ {
 		var start time.Time
-		e.atSafepoint(self.Thread, func() {
+		s.sweepAfter(self.Thread, func() {
 			start = time.Now()
-			e.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
+			s.eachCompiledFrame(func(t *thread.Thread, frame stack.Physical) {
 				deopt.Mark(t, frame)
-				if round%discardEvery == 0 {
-					e.retire(frame.Code, event.BrokenAssumption)
+				if pass%retireEvery == 0 {
+					s.installer.retireLocked(frame.Code, event.BrokenAssumption)
 				}
 			})
 		})
-		pause := unix.NsecToTimespec(int64(min(max(4*time.Since(start), leastPause), time.Second)))
-		// Go's timers are too coarse, and a sleep that a signal cuts short does no harm.
-		self.Blocking(func() { _ = unix.Nanosleep(&pause, nil) })
+		pause := min(max(4*time.Since(start), shortestPause), longestPause)
+		self.Blocking(func() { sleepPrecisely(pause) })
 	}
+}
+
+// sleepPrecisely does without Go's timers, which are too coarse. A signal may cut it short.
+func sleepPrecisely(d time.Duration) {
+	length := unix.NsecToTimespec(int64(d))
+	_ = unix.Nanosleep(&length, nil)
 }

@@ -9,81 +9,119 @@ import (
 	"github.com/moka/moka/internal/compile/profile"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
-	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// A trapSite is a bet at one instruction.
+// A trapHandler deoptimizes frames, and learns from the speculations that fail.
+//
+// An uncommon trap is recorded in the profile of the method that it belongs to, which may be an inlined one, so
+// the next compilation does not speculate there. The code is retired at once, or after a few traps if they may be
+// rare. A null check that fails once, say, costs one deoptimization; the third time, the code goes.
+type trapHandler struct {
+	vm        *rt.VM
+	methods   *methodTable
+	installer *installer
+	archive   Archive
+}
+
+// A trapSite is a speculation at one instruction.
 type trapSite struct {
 	method *class.Method
 	bci    int
 	reason jit.Reason
 }
 
-// Deoptimize replaces the compiled frame at t's anchor by interpreter frames, and leaves the anchor at the newest.
-func (e *Engine) Deoptimize(t *thread.Thread) {
-	if t.Block.Exit == layout.ExitDeoptimized {
-		deopt.Unmark(t)
+// A trapHistory tells whether the recompilation of a method converges.
+type trapHistory struct {
+	sites      []trapSite // where traps have retired its code
+	recompiles int        // how often they have
+	repeats    int        // how often at a site that had done so before
+}
+
+func (h *trapHistory) add(at trapSite) {
+	h.recompiles++
+	if slices.Contains(h.sites, at) {
+		h.repeats++
+	} else {
+		h.sites = append(h.sites, at)
 	}
-	frame := e.newestFrame(t)
+}
+
+func (h *trapHistory) isPastCutoff(o *flags.Options) bool {
+	exceeds := func(count, cutoff int) bool { return cutoff >= 0 && count > cutoff }
+	return exceeds(h.recompiles, o.PerMethodRecompilationCutoff) || exceeds(h.repeats, o.PerBytecodeRecompilationCutoff)
+}
+
+// deoptimize rebuilds t's newest frame, which has trapped or was marked. It reaches no safepoint.
+func (h *trapHandler) deoptimize(t *rt.Thread) {
+	if t.Block.Exit == layout.ExitDeoptimized {
+		deopt.Unmark(t.Thread)
+	}
+	frame := newestFrame(h.vm, t.Thread)
 	site := frame.Site().Decode()
 	if t.Block.Exit == layout.ExitTrap {
-		e.trapped(frame, site)
+		h.trapped(frame, site)
 	}
-	deopt.Rebuild(t, frame, site, owner(t))
+	deopt.Rebuild(t.Thread, frame, site, t)
 }
 
-// trapped counts a lost bet, so that the next compilation does not make it, and carries out the trap's action.
-func (e *Engine) trapped(frame stack.Physical, site *jit.Site) {
-	code, trap, inner := frame.Code, site.Trap, site.Scopes[len(site.Scopes)-1]
-	e.vm.Counters.Traps.Add(1)
-	if events := e.vm.Events; events.Wants(event.KindDeoptimization) {
-		events.Emit(e.describeTrap(frame, site))
+// trapped records a failed speculation, and carries out the trap's action.
+func (h *trapHandler) trapped(frame stack.Physical, site *jit.Site) {
+	h.vm.Counters.Traps.Add(1)
+	if events := h.vm.Events; events.Wants(event.KindDeoptimization) {
+		events.Emit(describeTrap(frame, site))
 	}
-	if e.pardon(code) {
+	if h.archive.IgnoresTrap(frame.Code) {
 		return
 	}
-	history := e.profiles.Trap(inner.Method, inner.BCI, trap.Reason)
-	if !endsCode(trap, history, e.vm.Options.PerBytecodeTrapLimit, e.vm.Options.PerMethodTrapLimit) {
-		return
+	innermost := site.Scopes[len(site.Scopes)-1]
+	at := trapSite{innermost.Method, innermost.BCI, site.Trap.Reason}
+	history := h.methods.profiles.Trap(at.method, at.bci, at.reason)
+	o := h.vm.Options
+	if retiresCode(site.Trap, history, o.PerBytecodeTrapLimit, o.PerMethodTrapLimit) {
+		h.retire(frame.Code, at, site.Trap.Action)
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !e.retire(code, "uncommon trap") {
-		return
-	}
-	if trap.Action == jit.Reinterpret {
-		e.profiles.Start(code.Method).Restart(code.Method)
-	}
-	e.countRecompile(code, trapSite{inner.Method, inner.BCI, trap.Reason})
 }
 
-// endsCode reports whether a trap makes its code not entrant.
-func endsCode(trap jit.Trap, h profile.History, siteLimit, methodLimit int) bool {
-	switch {
-	case trap.Action == jit.Keep:
+// retiresCode reports whether a trap makes its code not entrant.
+func retiresCode(trap jit.Trap, history profile.History, siteLimit, methodLimit int) bool {
+	if trap.Action == jit.Keep {
 		return false
-	case trap.Action != jit.MaybeRecompile || trap.Reason == jit.Predicate || trap.Reason == jit.ProfilePredicate:
+	}
+	if trap.Action != jit.MaybeRecompile || isHoisted(trap.Reason) {
 		return true
 	}
-	if h.Threw {
-		h.Traps++ // the exception that the interpreter went on to throw cost as much
+	traps := history.Traps
+	if history.Threw {
+		traps++ // the exception that the interpreter went on to throw cost as much
 	}
-	return h.Trapped && h.Traps >= siteLimit || h.Traps >= methodLimit
+	return history.Trapped && traps >= siteLimit || traps >= methodLimit
 }
 
-// countRecompile bars tier 2 from a method whose recompilation does not converge.
-func (e *Engine) countRecompile(code *codecache.Code, at trapSite) {
-	r, o := e.methods[code.Method], e.vm.Options
-	r.recompiles++
-	if slices.Contains(r.lostAt, at) {
-		r.relapses++
-	} else {
-		r.lostAt = append(r.lostAt, at)
+// isHoisted reports whether the reason is that of a check which was moved in front of a loop.
+func isHoisted(reason jit.Reason) bool {
+	return reason == jit.Predicate || reason == jit.ProfilePredicate
+}
+
+// retire retires code that has trapped, and keeps tier 2 from a method whose recompilation does not converge.
+func (h *trapHandler) retire(code *codecache.Code, at trapSite, action jit.Action) {
+	h.methods.mu.Lock()
+	defer h.methods.mu.Unlock()
+	wasInstalled := h.installer.retireLocked(code, "uncommon trap")
+	if !wasInstalled {
+		return
 	}
-	past := func(count int32, cutoff int) bool { return cutoff >= 0 && int(count) > cutoff }
-	if past(r.recompiles, o.PerMethodRecompilationCutoff) || past(r.relapses, o.PerBytecodeRecompilationCutoff) {
-		e.bar(r, unitOf(code.OSR), code.Level, "give up compiling")
+	if action == jit.Reinterpret {
+		h.methods.profiles.Start(code.Method).Restart(code.Method)
+	}
+	r := h.methods.records[code.Method]
+	r.traps.add(at)
+	if r.traps.isPastCutoff(h.vm.Options) {
+		u := unitOf(code.OSR)
+		r.notCompilable[u][tierOf(code.Level)] = true
+		reportNotCompilable(h.vm.Events, r, u, code.Level, "give up compiling")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -48,10 +49,14 @@ func TestAFileStartsAfreshWhenItIsOldOrAnothers(t *testing.T) {
 	}
 }
 
+func codeOf(level, size int) *Code {
+	return &Code{Saved: codecache.Saved{Level: level, Size: size}, Bytes: make([]byte, size)}
+}
+
 func TestSizeIsBounded(t *testing.T) {
 	path, m := filepath.Join(t.TempDir(), "app.aot"), &class.Method{Offset: layout.MetaStart}
 	c := open(t, path, "key")
-	c.Method(m).Codes = []*Code{{Level: 2, Bytes: make([]byte, 600)}, {Level: 4, Bytes: make([]byte, 500)}}
+	c.Method(m).Codes = []*Code{codeOf(2, 600), codeOf(4, 500)}
 	save(t, c, 1000)
 	c = open(t, path, "key")
 	if codes := c.Method(m).Codes; len(codes) != 1 || codes[0].Level != 4 || len(codes[0].Bytes) != 500 {

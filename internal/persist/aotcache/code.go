@@ -1,26 +1,22 @@
 package aotcache
 
 import (
+	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-const codeAlign = 64
-
 // Code is a compilation, with all that another run must check before using it.
 type Code struct {
-	Level, OSR, FrameSize int
-	Bytes                 []byte
+	codecache.Saved
+	Bytes []byte
 	// Provisional says that the compiler knew less than it would in a long run.
 	Provisional bool
-	// Position is where the code of an earlier run lies in the Text.
-	Position int
 
 	// facts stay true once they are, so each is checked once. steps concern objects and bets, and are
 	// all taken again at each attempt. Both are lists of questions with their operands and answers.
 	facts, steps []uint32
 	cells        []layout.Cell // where the code loads each constant of the steps from, or zero
-	maps         []byte
 
 	// The facts before proved are known to hold, and those from there on are about subject.
 	proved  int
@@ -68,14 +64,11 @@ const (
 func (q question) with(operand int) uint32 { return uint32(q) | uint32(operand)<<8 }
 
 func (c *Code) save(w *snapshot.Writer, named cellSet) {
-	for _, n := range [...]int{c.Level, c.OSR, c.FrameSize, c.Position, len(c.Bytes)} {
-		w.Int(n)
-	}
+	c.Saved.Write(w)
 	w.Bool(c.Provisional)
 	snapshot.WriteSlice(w, c.facts)
 	snapshot.WriteSlice(w, c.steps)
 	snapshot.WriteSlice(w, c.cells)
-	w.Bytes(c.maps)
 	for _, cell := range c.cells {
 		if cell != 0 {
 			named.add(cell, cellSize)
@@ -84,10 +77,12 @@ func (c *Code) save(w *snapshot.Writer, named cellSet) {
 }
 
 func restoreCode(in *snapshot.Reader, text []byte) *Code {
-	c := &Code{Level: in.Int(), OSR: in.Int(), FrameSize: in.Int(), Position: in.Int()}
-	c.Bytes, c.Provisional = text[c.Position:][:in.Int()], in.Bool()
-	c.facts, c.steps = snapshot.ReadSlice[uint32](in), snapshot.ReadSlice[uint32](in)
-	c.cells, c.maps = snapshot.ReadSlice[layout.Cell](in), in.Bytes()
+	c := &Code{Saved: codecache.ReadSaved(in)}
+	c.Bytes = text[c.Position:][:c.Size]
+	c.Provisional = in.Bool()
+	c.facts = snapshot.ReadSlice[uint32](in)
+	c.steps = snapshot.ReadSlice[uint32](in)
+	c.cells = snapshot.ReadSlice[layout.Cell](in)
 	return c
 }
 

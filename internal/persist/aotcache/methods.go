@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -131,7 +132,7 @@ func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int
 	size := 0
 	for _, method := range methods {
 		for _, code := range t.opened[method].Codes {
-			codes, size = append(codes, code), size+len(code.Bytes)+codeAlign
+			codes, size = append(codes, code), size+len(code.Bytes)+codecache.Alignment
 		}
 	}
 	text = make([]byte, 0, min(size, maxText))
@@ -139,9 +140,9 @@ func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int
 	slices.SortStableFunc(codes, func(a, b *Code) int { return b.Level - a.Level })
 	for _, code := range codes {
 		code.Position = -1
-		if len(text)+len(code.Bytes)+codeAlign <= maxText {
+		if len(text)+len(code.Bytes)+codecache.Alignment <= maxText {
 			code.Position = len(text)
-			text = append(append(text, code.Bytes...), make([]byte, -len(code.Bytes)&(codeAlign-1))...)
+			text = append(append(text, code.Bytes...), make([]byte, -len(code.Bytes)&(codecache.Alignment-1))...)
 		}
 	}
 	for _, method := range methods {

@@ -3,8 +3,8 @@ package aotcache
 import (
 	"slices"
 
+	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/jit"
-	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -42,7 +42,7 @@ func (c *Cache) NewRecorder(m *class.Method, view jit.View) *Recorder {
 
 // Finish returns the code to keep, which is nil if there can be none, and the cells that the result
 // needs filled. A nil result says that the compiler has failed.
-func (r *Recorder) Finish(task *jit.Task, result *jit.Code) (*Code, []Binding) {
+func (r *Recorder) Finish(level, osr int, result *jit.Code) (*Code, []Binding) {
 	c, cache := &r.code, r.cache
 	cache.mu.Lock()
 	for i, cell := range c.cells {
@@ -63,10 +63,10 @@ func (r *Recorder) Finish(task *jit.Task, result *jit.Code) (*Code, []Binding) {
 	if r.spoiled {
 		return nil, c.bindings(r.constants)
 	}
-	var maps snapshot.Writer
-	result.Maps.Save(&maps)
-	return &Code{Level: task.Level, OSR: task.OSR, FrameSize: result.FrameSize, Bytes: slices.Clone(result.Bytes),
-		facts: c.facts, steps: c.steps, cells: c.cells, maps: maps.Data()}, c.bindings(r.constants)
+	code := &Code{Bytes: slices.Clone(result.Bytes), facts: c.facts, steps: c.steps, cells: c.cells}
+	code.Saved = codecache.Saved{Level: level, OSR: osr, FrameSize: result.FrameSize, Size: len(result.Bytes)}
+	code.SetMaps(&result.Maps)
+	return code, c.bindings(r.constants)
 }
 
 // isNew reports whether an entry has yet to be written.

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/internal/compile/jit"
-	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -17,8 +16,8 @@ type World interface {
 	jit.Blocks
 }
 
-// Ripe checks the facts that it has not checked before, and reports whether all of them hold by now.
-func (c *Code) Ripe(mem layout.Memory, w World) bool {
+// FactsHold checks the facts that it has not checked before, and reports whether all of them hold by now.
+func (c *Code) FactsHold(mem layout.Memory, w World) bool {
 	p := replay{World: w, mem: mem, words: c.facts[c.proved:], subject: c.subject}
 	for len(p.words) > 0 && p.fact() {
 		c.proved, c.subject = len(c.facts)-len(p.words), p.subject
@@ -27,15 +26,14 @@ func (c *Code) Ripe(mem layout.Memory, w World) bool {
 }
 
 // Replay takes the steps of ripe code. If all lead where they led before, it returns what the code needs to be installed.
-func (c *Code) Replay(w World) (maps jit.Maps, cells []Binding, ok bool) {
+func (c *Code) Replay(w World) (cells []Binding, ok bool) {
 	p := replay{World: w, words: c.steps, constants: make([]jit.Constant, 0, len(c.cells))}
 	for len(p.words) > 0 {
 		if !p.step() {
-			return maps, nil, false
+			return nil, false
 		}
 	}
-	maps, ok = jit.RestoreMaps(snapshot.NewReader(c.maps), w)
-	return maps, c.bindings(p.constants), ok
+	return c.bindings(p.constants), true
 }
 
 type replay struct {

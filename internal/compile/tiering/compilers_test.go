@@ -15,9 +15,9 @@ func (p panicking) Compile(*jit.Task) (*jit.Code, error) { panic(p.value) }
 
 func TestCompilerPanicIsAnError(t *testing.T) {
 	_, err := runCompiler(panicking{"lost a block"}, nil)
-	f, ok := errors.AsType[*fault](err)
+	f, ok := errors.AsType[*compilerPanic](err)
 	if !ok || err.Error() != "internal error: lost a block" || !strings.Contains(string(f.stack), "panicking.Compile") {
-		t.Errorf("got %v, want a fault with its stack", err)
+		t.Errorf("got %v, want the panic with its stack", err)
 	}
 }
 

@@ -9,8 +9,6 @@ import (
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
-	"github.com/moka/moka/tier1"
-	"github.com/moka/moka/tier2"
 )
 
 // InstallStubs generates the code that all tiers share. It comes before the first class is loaded.
@@ -31,14 +29,7 @@ func InstallStubs(mem layout.Memory, cache *codecache.Cache, o *flags.Options) e
 func enterThroughStubs(c *class.Class, mem layout.Memory) {
 	for i := range c.Methods {
 		if stub, ok := emit.StubFor(&c.Methods[i]); ok {
-			setEntry(&c.Methods[i], mem.Stub(stub), levelInterpreted)
+			setEntry(&c.Methods[i], mem.Stub(stub), LevelInterpreted)
 		}
 	}
-}
-
-func newCompiler(t tier) jit.Compiler {
-	if t == quickTier {
-		return new(tier1.Compiler)
-	}
-	return new(tier2.Compiler)
 }
