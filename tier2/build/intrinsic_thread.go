@@ -29,6 +29,8 @@ func (x *expansion) thread() (*ssa.Value, bool) {
 	case "setCurrentThread":
 		x.storeThread(layout.Reference, threadCurrent, x.args[1])
 		return nil, true
+	case "onSpinWait": // the loop around it waits for a change, even of a field that is not volatile
+		return x.fence(ssa.Acquire)
 	case "scopedValueCache":
 		return x.loadThread(layout.Reference, ssa.Ref, threadScopedValues), true
 	case "setScopedValueCache":

@@ -304,6 +304,7 @@ public class Cases {
         for (String query : List.of("getSuperclass(", "isHidden(")) direct("java.lang.Class", query, () -> of(odd() ? ((Runnable) () -> {}).getClass() : type()));
         for (String query : List.of("currentThread(", "currentCarrierThread(")) direct("java.lang.Thread", query, () -> of(), (given, result) -> ((Thread) result).getName());
         run("scopedValueCache setScopedValueCache", CALLS, () -> ScopedValue.where(SCOPED, call).call(() -> SCOPED.get() + SCOPED.get()));
+        direct("java.lang.Thread", "onSpinWait(", () -> of());
         run("setCurrentThread pin unpin", CALLS, () -> {
             var task = new java.util.concurrent.FutureTask<>(() -> { Thread.yield(); return Thread.currentThread().getName(); });
             Thread.ofVirtual().name("v" + call).start(task);
