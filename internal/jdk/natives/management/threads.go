@@ -73,6 +73,10 @@ func (q query) run(t *rt.Thread, wanted layout.Ref) []rt.Handle {
 	if wanted != 0 {
 		ids = slices.Clone(t.Mem.Longs(wanted))
 	}
+	if slices.ContainsFunc(ids, func(id int64) bool { return id <= 0 }) {
+		t.Throw("java/lang/IllegalArgumentException", "Invalid thread ID entry")
+		return nil
+	}
 	if !t.Initialize(t.BootClass("java/lang/StackTraceElement")) {
 		return nil
 	}

@@ -123,6 +123,11 @@ public class ManagementBeans {
         }
         blocked.join();
         show("ended", threads.getThreadInfo(blocked.threadId()), threads.findDeadlockedThreads());
+        try {
+            threads.getThreadInfo(new long[] {0}, true, true);
+        } catch (IllegalArgumentException e) {
+            show("bad id", e.getMessage());
+        }
     }
 
     static void deadlocks() throws InterruptedException {
