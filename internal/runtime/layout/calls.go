@@ -66,7 +66,8 @@ const (
 	HelperFloatRem                   // x, y -> x % y
 	HelperDoubleRem                  // x, y -> x % y
 	HelperNanoTime                   // -> System.nanoTime
-	// These two allocate past the heap's limit if they must, and leave the collection to the next poll. See jit.View.HeapHasRoom.
+	// These two allocate past the heap's limit if they must, and leave the collection to the next poll.
+	// See jit.View.HeapHasRoom.
 	HelperForceInstance // class block of an initialised class -> object
 	HelperForceArray    // array class block, small length -> array
 	FirstSafepointHelper

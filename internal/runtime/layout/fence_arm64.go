@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// LoadsPassReleases is set on a CPU whose ldar can overtake an earlier stlr, so that a volatile store needs a fence after it.
-// The architecture forbids that, but qemu on an amd64 host does it. Implementer 0 is reserved for CPUs made of software.
+// LoadsPassReleases is set on a CPU whose ldar can overtake an earlier stlr, so that a volatile store needs a fence
+// after it. The architecture forbids that, but qemu on an amd64 host does it. Implementer 0 is reserved for CPUs made
+// of software.
 var LoadsPassReleases = cpu.ARM64.HasCPUID && mainID()>>24&0xff == 0
 
 // mainID reads MIDR_EL1.

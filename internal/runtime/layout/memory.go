@@ -29,8 +29,9 @@ const (
 	BlockAlign = 1 << BlockShift
 )
 
-// A card covers 1<<CardShift bytes. A store of a reference writes CardDirty to the card of the
-// slot or, for a field of an instance, to the card of the object's first byte.
+// The card table has a byte for each card, which is 1<<CardShift bytes of the reservation. The write barrier follows
+// each store of a reference. It writes CardDirty for the card of the slot or, for a field of an instance, for the
+// card of the object's first byte.
 const (
 	CardShift = 9
 	CardDirty = 1
@@ -49,6 +50,9 @@ type Ref uint32
 
 // RefShift converts between a Ref and a distance in bytes.
 const RefShift = 3
+
+// RefSize is the size in bytes of a Ref in a field, an array or a cell.
+const RefSize = 4
 
 // Memory is the base address of one VM's reservation.
 type Memory Addr

@@ -33,15 +33,15 @@ const (
 	StackReserve = 8 << 10
 )
 
-// AllocBufferSize is the size of a busy thread's allocation buffer, which stays in the first-level cache
-// between being zeroed and being used.
+// AllocBufferSize is the size of a busy thread's thread-local allocation buffer (TLAB), which stays in the
+// first-level cache between being zeroed and being used.
 const AllocBufferSize = 32 << 10
 
 // Thread is a thread block.
 type Thread struct {
-	// The allocation buffer, in the units of a Ref. It is already zeroed.
+	// The TLAB, in the units of a Ref. It is already zeroed.
 	AllocTop, AllocEnd uint64
-	BufferSize         uint64 // of the last allocation buffer, in bytes
+	BufferSize         uint64 // of the last TLAB, in bytes
 	StackLimit         Addr
 
 	// The lock stack grows up. LockTop is past the last LockEntry, and an entry for no object lies below the first.
@@ -76,7 +76,7 @@ type Thread struct {
 	Pins             int32 // how often the newest continuation has asked not to be frozen
 	ScopedValueCache Ref   // what Thread.setScopedValueCache stores
 
-	// Taken is the bytes that the thread has taken from the heap, less what it has left of earlier buffers.
+	// Taken is the bytes that the thread has taken from the heap, less what it has left of earlier TLABs.
 	Taken uint64
 
 	// Poked is not zero while the thread may have to throw at its polls: LostPage is set, or its call is cancelled.
@@ -140,6 +140,15 @@ type Frame struct {
 	Awaits Kind   // the result of a running call of compiled code
 	Locks  uint16 // how many it holds, if its method is Unpaired
 }
+
+// Local returns the address of local variable i.
+func (f *Frame) Local(i int) Addr { return f.Locals - Addr(SlotSize*i) }
+
+// Operand returns the address of slot i of the operand stack, counted from the bottom.
+func (f *Frame) Operand(i int) Addr { return AddrOf(f) - Addr(SlotSize*(i+1)) }
+
+// MarksGoCall reports whether f is no method's frame, but marks a call from Go.
+func (f *Frame) MarksGoCall() bool { return f.Method == 0 }
 
 // FrameSize is the size of a Frame.
 const FrameSize = Addr(unsafe.Sizeof(Frame{}))

@@ -69,6 +69,9 @@ func (k Kind) Widened() Kind {
 // Value is a Java value of any kind. One of 32 bits or fewer is in the low half.
 type Value uint64
 
+// SlotSize is the size in bytes of a local variable or an operand stack slot, which holds a Value.
+const SlotSize = 8
+
 // The constructors zero the high half, as compiled code expects of its arguments.
 
 func IntValue(v int32) Value      { return Value(uint32(v)) }

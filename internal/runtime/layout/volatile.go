@@ -19,9 +19,12 @@ func (m Memory) StoreVolatile(a Addr, k Kind, v Value) {
 			m.MarkCard(a)
 		}
 	default: // Go has no atomic store of less than a word
-		word, shift := (a &^ 3).Atomic32(), a&3*8
+		word := (a &^ 3).Atomic32()
+		shift := a & 3 * 8
 		mask := (uint32(1)<<(8*k.Size()) - 1) << shift
-		for old := word.Load(); !word.CompareAndSwap(old, old&^mask|uint32(v.Narrow(k))<<shift&mask); {
+		bits := uint32(v.Narrow(k)) << shift & mask
+		old := word.Load()
+		for !word.CompareAndSwap(old, old&^mask|bits) {
 			old = word.Load()
 		}
 	}

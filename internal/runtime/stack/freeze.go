@@ -9,9 +9,24 @@ import (
 )
 
 // A continuation that yields is frozen: its frames, from the newest down to the one that marks its call from Go,
-// move to the heap with its locks. They become two ordinary arrays, so the collector knows nothing about them.
-// One holds the references. The other holds a header, the bytes of the frames, and a list of fixups,
-// by which they thaw at any address of any stack without being walked.
+// move to the heap with its locks. To go on it is thawed, at any address of any thread's stack.
+//
+// Freezing has two steps. Scan walks the frames and lists the fixups: each place that holds a reference or an address
+// within the stack. The caller then finds two arrays of the right size, and Store fills them:
+//
+//	long[]     a frozenHeader, the bytes of the frames, the fixups
+//	Object[]   the references in the order of their fixups, then what keeps the frames' code and classes alive
+//
+// Thawing copies the bytes back and applies the fixups in one pass, with no walk. For example, an interpreted frame
+// with a reference in local 0 has two: a fixFrame moves its Caller, Locals and SP by the distance that the frames
+// have moved, and a fixRef stores the first element of the Object[] in the local.
+//
+// The invariants:
+//   - Both arrays are ordinary ones, so the collector knows nothing about frozen frames. The references among the
+//     bytes go stale, and nothing reads them.
+//   - There is no safepoint between Scan and Store, since the freezer holds raw references.
+//   - Code with a frozen frame is not freed: see Leases. If it is invalidated, the frame is marked for
+//     deoptimization as it thaws.
 
 type frozenHeader struct {
 	origin     layout.Addr // where the frames began
@@ -28,24 +43,35 @@ type Note struct {
 	Waiter uint32        // for a monitor, if any
 }
 
-const headerSize = int(unsafe.Sizeof(frozenHeader{}))
+const (
+	headerSize = int(unsafe.Sizeof(frozenHeader{}))
+	fixupSize  = int(unsafe.Sizeof(fixup(0)))
+)
 
 // MaxFrozen bounds the bytes of frames that a fixup can reach.
 const MaxFrozen = 1 << 30
 
-// A fixup is an offset into the frames, doubled, and one of these in its low bits.
+// A fixup has its kind in the low three bits. The rest is twice its offset in the frames, which is a multiple of 4.
 type fixup uint32
 
+// The kinds of fixup.
 const (
-	fixFrame      fixup = iota // a layout.Frame has moved
-	fixLink                    // and so has what an anchor names
-	fixMarked                  // the compiled frame with this stack pointer is to be deoptimized
-	fixRef                     // the next reference goes here
-	fixWideRef                 // its address goes here
-	fixLock                    // it goes on the lock stack
-	fixNestedLock              // again
+	fixFrame      fixup = iota // a layout.Frame, whose addresses are to be moved
+	fixLink                    // the anchor that StubCall keeps, which is to be moved
+	fixMarked                  // the stack pointer of a compiled frame that is marked for deoptimization
+	fixRef                     // a slot that takes the next reference
+	fixWideRef                 // a slot that takes the address of the next reference's object
+	fixLock                    // no place: the next reference goes on the lock stack
+	fixNestedLock              // the same, as a nested entry
 	fixKindMask   = 7
 )
+
+func (f fixup) kind() fixup { return f & fixKindMask }
+
+// lockEntry returns the entry that a fixLock or a fixNestedLock stands for.
+func (f fixup) lockEntry(object layout.Ref) layout.LockEntry {
+	return layout.LockEntry{Object: object, Nested: uint32(f.kind() - fixLock)}
+}
 
 func (f fixup) offset() layout.Addr { return layout.Addr(f&^fixKindMask) >> 1 }
 
@@ -56,12 +82,13 @@ type Freezer struct {
 	newRefs    func(refs ...layout.Ref) layout.Ref
 	generation uint32
 	sites      map[layout.Addr]*frozenSite // by return address or instruction word
-	recent     [256]*frozenSite
+	recent     [256]*frozenSite            // a direct-mapped cache of sites
 
 	// What Scan has found.
-	header      frozenHeader
-	fixups      []fixup
-	refs, keeps []layout.Ref // for the fixups; and only to be kept alive
+	header frozenHeader
+	fixups []fixup
+	refs   []layout.Ref // for the fixups
+	keeps  []layout.Ref // only to be kept alive
 }
 
 // A frozenSite is what all frames that are stopped at one place have in common.
@@ -75,15 +102,21 @@ type frozenSite struct {
 
 // NewFreezer returns a freezer. It makes arrays with newRefs, which must not move objects.
 func (w *Walker) NewFreezer(newRefs func(refs ...layout.Ref) layout.Ref) *Freezer {
-	return &Freezer{walker: Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code}, leases: &w.Leases, newRefs: newRefs, sites: map[layout.Addr]*frozenSite{}}
+	return &Freezer{
+		walker:  Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code},
+		leases:  &w.Leases,
+		newRefs: newRefs,
+		sites:   map[layout.Addr]*frozenSite{},
+	}
 }
 
 // Scan looks at the caller's own frames from top on, and at its locks. It returns the lengths of the
 // arrays that Store then needs, and the anchor of the frame that marks the call from Go.
-func (z *Freezer) Scan(t *thread.Thread, top layout.Anchor, locks []layout.LockEntry) (words, refs int, entry layout.Anchor) {
+func (z *Freezer) Scan(
+	t *thread.Thread, top layout.Anchor, locks []layout.LockEntry,
+) (words, refs int, entry layout.Anchor) {
 	if z.generation != z.leases.generation {
-		z.generation, z.walker.refMaps, z.recent = z.leases.generation, nil, [len(z.recent)]*frozenSite{}
-		clear(z.sites)
+		z.forgetSites()
 	}
 	origin := lowest(top)
 	z.header = frozenHeader{origin: origin, top: uint32(layout.Addr(top) - origin), generation: z.generation}
@@ -92,8 +125,18 @@ func (z *Freezer) Scan(t *thread.Thread, top layout.Anchor, locks []layout.LockE
 	for _, lock := range locks {
 		z.addRef(fixLock+fixup(lock.Nested), origin, lock.Object)
 	}
-	z.header.size, z.header.fixups = uint32(entry.Addr()-origin), uint32(len(z.fixups))
-	return (headerSize + int(z.header.size) + 4*len(z.fixups) + 7) / 8, len(z.refs) + len(z.keeps), entry
+	z.header.size = uint32(entry.Addr() - origin)
+	z.header.fixups = uint32(len(z.fixups))
+	bytes := headerSize + int(z.header.size) + fixupSize*len(z.fixups)
+	return (bytes + 7) / 8, len(z.refs) + len(z.keeps), entry
+}
+
+// forgetSites drops what is known by address, since code or bytecode may have been freed.
+func (z *Freezer) forgetSites() {
+	z.generation = z.leases.generation
+	z.walker.refMaps = nil
+	clear(z.recent[:])
+	clear(z.sites)
 }
 
 // lowest returns the lowest address that matters to the newest frame.
@@ -125,20 +168,20 @@ func (z *Freezer) keep(r layout.Ref) {
 }
 
 // scanFrames returns the frame that marks the call from Go.
-func (z *Freezer) scanFrames(anchor layout.Anchor, swapped map[layout.Addr]layout.Addr) layout.Anchor {
+func (z *Freezer) scanFrames(anchor layout.Anchor, swapped swappedReturns) layout.Anchor {
 	for {
 		at := anchor.Addr()
 		if anchor.Kind() == layout.AnchorInterpreted {
 			f := at.Frame()
-			if f.Method == 0 {
+			if f.MarksGoCall() {
 				return anchor
 			}
 			z.scanInterpreted(f, z.site(Physical{Anchor: anchor}, f.PC))
 			anchor = f.Caller
 			continue
 		}
-		pc := *(at - 8).Addr()
-		site := *z.recentSite(pc)
+		pc := *returnAddress(at)
+		site := *z.recentSite(pc) // spares most frames the search for their code
 		if site == nil || site.pc != pc {
 			p := z.walker.frameAt(anchor, swapped)
 			if p.Code == nil { // StubCall lies between
@@ -199,22 +242,30 @@ func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
 }
 
 func (z *Freezer) newSite(p Physical, pc layout.Addr) *frozenSite {
-	mem, base, site := z.walker.Mem, p.Anchor.Addr(), &frozenSite{pc: pc, code: p.Code}
 	if p.Code == nil {
-		z.walker.visitInterpreted(base.Frame(), 0, func(slot *layout.Ref) { site.refs = append(site.refs, int32(layout.AddrOf(slot)-base)) })
-		if c := mem.Class(mem.Method(base.Frame().Method).Class); c.Flags&layout.ClassUnloadable != 0 {
-			site.mirror = c.Mirror
-		}
-		return site
+		return z.newInterpretedSite(p.Anchor.Addr().Frame())
 	}
+	site := &frozenSite{pc: pc, code: p.Code, lease: z.leases.of(p.Code)}
 	for at := range p.Site().Refs {
-		if distance := int32(p.Place(at) - base); at.Wide {
+		distance := int32(p.Place(at) - p.Anchor.Addr())
+		if at.Wide {
 			site.wide = append(site.wide, distance)
 		} else {
 			site.refs = append(site.refs, distance)
 		}
 	}
-	site.lease = z.leases.of(p.Code)
+	return site
+}
+
+func (z *Freezer) newInterpretedSite(f *layout.Frame) *frozenSite {
+	site := &frozenSite{pc: f.PC}
+	z.walker.visitInterpreted(f, 0, func(slot *layout.Ref) {
+		site.refs = append(site.refs, int32(layout.AddrOf(slot)-layout.AddrOf(f)))
+	})
+	mem := z.walker.Mem
+	if c := mem.Class(mem.Method(f.Method).Class); c.Flags&layout.ClassUnloadable != 0 {
+		site.mirror = c.Mirror
+	}
 	return site
 }
 
@@ -232,7 +283,7 @@ func (z *Freezer) Store(t *thread.Thread, into Frozen, note Note) {
 	origin := z.header.origin
 	if len(t.Swapped) > 0 {
 		for _, f := range z.fixups {
-			if sp := origin + f.offset(); f&fixKindMask == fixMarked {
+			if sp := origin + f.offset(); f.kind() == fixMarked {
 				Unmark(t, sp)
 			}
 		}

@@ -16,7 +16,7 @@ func (w *Walker) VisitRoots(t *thread.Thread, visit func(*layout.Ref)) {
 	w.Physical(t, func(p Physical) bool {
 		if p.Code != nil {
 			w.visitCompiled(p, visit)
-		} else if f := p.Anchor.Addr().Frame(); f.Method != 0 {
+		} else if f := p.Interpreted(); f != nil {
 			w.visitInterpreted(f, f.SP, visit)
 		}
 		return true
@@ -30,7 +30,7 @@ func (w *Walker) visitCompiled(p Physical, visit func(*layout.Ref)) {
 			visit(place.Ref())
 			continue
 		}
-		// The slot itself holds the narrow form meanwhile.
+		// A wide slot holds the object's address. It holds the compressed reference while it is visited.
 		*place.Value() = layout.RefValue(w.Mem.RefAt(*place.Addr()))
 		visit(place.Ref())
 		*place.Addr() = w.Mem.Object(*place.Ref())
@@ -41,25 +41,31 @@ func (w *Walker) visitCompiled(p Physical, visit func(*layout.Ref)) {
 func (w *Walker) visitInterpreted(f *layout.Frame, lowest layout.Addr, visit func(*layout.Ref)) {
 	m := w.Classes.MethodAt(f.Method)
 	if f.PC == 0 {
-		slot := f.Locals
-		for k := range m.Params() {
-			if k == layout.Reference {
-				visit(slot.Ref())
-			}
-			slot -= 8
-			if k.Slots() == 2 && !m.IsNative() {
-				slot -= 8
-			}
-		}
+		visitArguments(m, f, visit)
 		return
 	}
 	refs := w.refMap(m, f)
 	for i := refs.Locals.Next(0); i >= 0; i = refs.Locals.Next(i + 1) {
-		visit((f.Locals - layout.Addr(8*i)).Ref())
+		visit(f.Local(i).Ref())
 	}
 	for i, isRef := range refs.Stack {
-		if slot := layout.AddrOf(f) - layout.Addr(8*(i+1)); isRef && slot >= lowest {
+		if slot := f.Operand(i); isRef && slot >= lowest {
 			visit(slot.Ref())
+		}
+	}
+}
+
+// visitArguments is for a native method, or one that has yet to run its first instruction.
+func visitArguments(m *class.Method, f *layout.Frame, visit func(*layout.Ref)) {
+	local := 0
+	for k := range m.Params() {
+		if k == layout.Reference {
+			visit(f.Local(local).Ref())
+		}
+		if m.IsNative() {
+			local++
+		} else {
+			local += k.Slots()
 		}
 	}
 }
@@ -80,8 +86,8 @@ func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 		panic(fmt.Sprintf("%v has no reference maps: %v", m, err))
 	}
 	refs, _ = maps.At(BCI(w.Mem, f))
-	const mostCached = 4096
-	if w.refMaps == nil || len(w.refMaps) == mostCached {
+	const maxCached = 4096
+	if w.refMaps == nil || len(w.refMaps) == maxCached {
 		w.refMaps = map[layout.Addr]bytecode.RefMap{}
 	}
 	w.refMaps[f.PC] = refs
@@ -91,23 +97,39 @@ func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 // FindLocal returns the reference in a local of the newest activation that matches and still has it, or null.
 func (w *Walker) FindLocal(t *thread.Thread, local int, matches func(*class.Method) bool) (found layout.Ref) {
 	w.Physical(t, func(p Physical) bool {
-		if p.Code == nil {
-			if f := p.Anchor.Addr().Frame(); f.Method != 0 && f.PC != 0 && matches(w.Classes.MethodAt(f.Method)) {
-				maps, _ := w.Classes.MethodAt(f.Method).RefMaps()
-				if refs, _ := maps.At(BCI(w.Mem, f)); refs.Locals.Has(local) {
-					found = *(f.Locals - layout.Addr(8*local)).Ref()
-				}
-			}
-			return found == 0
-		}
-		for _, scope := range slices.Backward(p.Site().Decode().Scopes) {
-			if found == 0 && matches(scope.Method) && local < len(scope.Locals) {
-				found = w.readRef(p, scope.Locals[local])
-			}
+		if p.Code != nil {
+			found = w.compiledLocal(p, local, matches)
+		} else if f := p.Interpreted(); f != nil {
+			found = w.interpretedLocal(f, local, matches)
 		}
 		return found == 0
 	})
 	return found
+}
+
+func (w *Walker) interpretedLocal(f *layout.Frame, local int, matches func(*class.Method) bool) layout.Ref {
+	m := w.Classes.MethodAt(f.Method)
+	if f.PC == 0 || !matches(m) {
+		return 0
+	}
+	maps, _ := m.RefMaps()
+	refs, _ := maps.At(BCI(w.Mem, f))
+	if !refs.Locals.Has(local) {
+		return 0
+	}
+	return *f.Local(local).Ref()
+}
+
+func (w *Walker) compiledLocal(p Physical, local int, matches func(*class.Method) bool) layout.Ref {
+	for _, scope := range slices.Backward(p.Site().Decode().Scopes) {
+		if !matches(scope.Method) || local >= len(scope.Locals) {
+			continue
+		}
+		if r := w.readRef(p, scope.Locals[local]); r != 0 {
+			return r
+		}
+	}
+	return 0
 }
 
 func (w *Walker) readRef(p Physical, at jit.Location) layout.Ref {

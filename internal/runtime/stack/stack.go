@@ -1,6 +1,22 @@
-// Package stack walks Java stacks, on which the frames of all tiers lie together.
+// Package stack walks Java stacks, on which the frames of all tiers lie together. It also builds interpreted frames,
+// finds the roots in frames, and freezes and thaws continuations.
 //
-// A walk starts at the thread's anchor. It is safe for the thread itself, and for any thread while the world is stopped.
+// A walk starts at the thread's anchor, which names the newest frame. An interpreted frame holds the anchor of its
+// caller. A compiled frame has only a return address below its stack pointer: that finds its code, which gives the
+// frame's size, and so the caller's stack pointer. When the interpreter calls compiled code, StubCall lies between
+// the two, and keeps the interpreted caller's anchor at its own stack pointer.
+//
+// For example, Go calls the interpreted method a, which calls the compiled b, which calls the interpreted c:
+//
+//	high   layout.Frame with no method     marks the call from Go
+//	       a's locals, Frame and operands
+//	       the anchor of a's Frame         StubCall's stack pointer
+//	       return address: StubReturned
+//	       b's spill slots                 b's stack pointer, which c's Frame has as its caller
+//	       return address: into b
+//	low    c's locals, Frame and operands  the thread's anchor
+//
+// A walk is safe for the thread itself, and for any thread while the world is stopped.
 package stack
 
 import (
@@ -24,7 +40,13 @@ type Walker struct {
 	refMaps map[layout.Addr]bytecode.RefMap // by instruction word; used only while the world is stopped
 }
 
-// Physical is a frame as it lies on the stack.
+// swappedReturns holds the real return addresses of the frames that are marked for deoptimization, by stack pointer.
+type swappedReturns = map[layout.Addr]layout.Addr
+
+// wordSize is the size of the instruction word that each byte of bytecode has.
+const wordSize = 4
+
+// Physical is a frame as it lies on the stack. A compiled one stands for several activations if methods are inlined.
 type Physical struct {
 	Anchor layout.Anchor
 	// Code and PC, the real return address, are set for a compiled frame. Its stack pointer is the anchor's address.
@@ -44,10 +66,25 @@ func (p Physical) Caller() layout.Anchor {
 func (p Physical) Site() jit.EncodedSite {
 	site, ok := p.Code.Site(p.PC)
 	if !ok {
-		panic(fmt.Sprintf("the level %d code of %v has no site at %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+		panic(p.describe() + " has no site")
 	}
 	return site
 }
+
+func (p Physical) describe() string {
+	return fmt.Sprintf("the level %d code of %v at %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start)
+}
+
+// Interpreted returns the frame of an interpreted or native method, and nil for any other.
+func (p Physical) Interpreted() *layout.Frame {
+	if p.Code != nil || p.Anchor.Addr().Frame().MarksGoCall() {
+		return nil
+	}
+	return p.Anchor.Addr().Frame()
+}
+
+// returnAddress returns the slot that says where the compiled frame with the stack pointer sp goes on.
+func returnAddress(sp layout.Addr) *layout.Addr { return (sp - 8).Addr() }
 
 // Place returns the address of a register or a slot of a compiled frame.
 func (p Physical) Place(at jit.Location) layout.Addr {
@@ -55,7 +92,7 @@ func (p Physical) Place(at jit.Location) layout.Addr {
 	case at.Where == jit.InFrame:
 		return p.Anchor.Addr() + layout.Addr(at.At)
 	case p.Anchor.Kind() != layout.AnchorSaved:
-		panic(fmt.Sprintf("the level %d code of %v names a register at the call before %#x", p.Code.Level, p.Code.Method, p.PC-p.Code.Start))
+		panic(p.describe() + " names a register at a call")
 	case at.At >= int64(jit.FirstFloatReg):
 		return layout.AddrOf(&p.Anchor.SavedRegs().Float[at.At-int64(jit.FirstFloatReg)])
 	}
@@ -68,7 +105,7 @@ func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
 }
 
 // walk yields the frames from anchor on, up to the interpreted frame at end or else the end of the stack.
-func (w *Walker) walk(anchor, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Physical) bool) {
+func (w *Walker) walk(anchor, end layout.Anchor, swapped swappedReturns, yield func(Physical) bool) {
 	for anchor != end {
 		p := w.frameAt(anchor, swapped)
 		if p.Anchor == end || !yield(p) {
@@ -79,12 +116,12 @@ func (w *Walker) walk(anchor, end layout.Anchor, swapped map[layout.Addr]layout.
 }
 
 // frameAt returns the frame at anchor or, if that names StubCall, its caller.
-func (w *Walker) frameAt(anchor layout.Anchor, swapped map[layout.Addr]layout.Addr) Physical {
+func (w *Walker) frameAt(anchor layout.Anchor, swapped swappedReturns) Physical {
 	if anchor.Kind() == layout.AnchorInterpreted {
 		return Physical{Anchor: anchor}
 	}
 	sp := anchor.Addr()
-	pc := *(sp - 8).Addr()
+	pc := *returnAddress(sp)
 	switch pc {
 	case w.Mem.Stub(layout.StubReturned):
 		return Physical{Anchor: layout.Anchor(*sp.Addr())}
@@ -122,7 +159,7 @@ func (w *Walker) Frames(t *thread.Thread, from, end layout.Anchor, yield func(Fr
 	return w.frames(from, end, t.Swapped, yield)
 }
 
-func (w *Walker) frames(from, end layout.Anchor, swapped map[layout.Addr]layout.Addr, yield func(Frame) bool) bool {
+func (w *Walker) frames(from, end layout.Anchor, swapped swappedReturns, yield func(Frame) bool) bool {
 	more := true
 	w.walk(from, end, swapped, func(p Physical) bool {
 		if p.Code != nil {
@@ -132,7 +169,7 @@ func (w *Walker) frames(from, end layout.Anchor, swapped map[layout.Addr]layout.
 					break
 				}
 			}
-		} else if f := p.Anchor.Addr().Frame(); f.Method != 0 {
+		} else if f := p.Interpreted(); f != nil {
 			more = yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
 		}
 		return more
@@ -147,12 +184,12 @@ func Mark(t *thread.Thread, sp, pc layout.Addr) {
 		t.Swapped = map[layout.Addr]layout.Addr{}
 	}
 	t.Swapped[sp] = pc
-	*(sp - 8).Addr() = t.Mem.Stub(layout.StubDeoptimized)
+	*returnAddress(sp) = t.Mem.Stub(layout.StubDeoptimized)
 }
 
 // Unmark gives a marked frame its return address back.
 func Unmark(t *thread.Thread, sp layout.Addr) {
-	*(sp - 8).Addr() = t.Swapped[sp]
+	*returnAddress(sp) = t.Swapped[sp]
 	delete(t.Swapped, sp)
 }
 
@@ -161,5 +198,5 @@ func BCI(mem layout.Memory, f *layout.Frame) int {
 	if f.PC == 0 {
 		return 0
 	}
-	return int(f.PC-mem.At(mem.Method(f.Method).Words)) / 4
+	return int(f.PC-mem.At(mem.Method(f.Method).Words)) / wordSize
 }

@@ -21,7 +21,8 @@ func (f Frozen) frames() []byte {
 }
 
 func (f Frozen) fixups() []fixup {
-	return layout.Slice[fixup](f.start()+layout.Addr(headerSize)+layout.Addr(f.header().size), int(f.header().fixups))
+	h := f.header()
+	return layout.Slice[fixup](f.start()+layout.Addr(headerSize)+layout.Addr(h.size), int(h.fixups))
 }
 
 // Note returns what was stored with the frames.
@@ -34,43 +35,49 @@ func (f Frozen) Place(limit layout.Addr) layout.Addr {
 	return start - (start-h.origin)%16 // compiled frames keep their alignment
 }
 
-// copyTo moves the frames to start. It returns the anchor of the newest, and where the frame that marks the call from Go belongs.
-// It passes the fixups that concern a thread to other.
-func (f Frozen) copyTo(mem layout.Memory, start layout.Addr, other func(kind fixup, at layout.Addr, r layout.Ref)) (top layout.Anchor, entry layout.Addr) {
+// copyTo moves the frames to start. It returns the anchor of the newest, and where the frame that marks the call from
+// Go belongs. It leaves to threadFixup the fixups that change a thread: marks and locks.
+func (f Frozen) copyTo(
+	mem layout.Memory, start layout.Addr, threadFixup func(kind fixup, at layout.Addr, r layout.Ref),
+) (top layout.Anchor, entry layout.Addr) {
 	h := f.header()
 	copy(start.Bytes(int(h.size)), f.frames())
-	moved, next := start-h.origin, 0
+	distance := start - h.origin
+	nextRef := 0
 	for _, fix := range f.fixups() {
-		switch at, kind := start+fix.offset(), fix&fixKindMask; kind {
+		at := start + fix.offset()
+		switch kind := fix.kind(); kind {
 		case fixRef:
-			*at.Ref() = f.Refs[next]
-			next++
+			*at.Ref() = f.Refs[nextRef]
+			nextRef++
 		case fixWideRef:
-			*at.Addr() = mem.Object(f.Refs[next])
-			next++
+			*at.Addr() = mem.Object(f.Refs[nextRef])
+			nextRef++
 		case fixFrame:
 			frame := at.Frame()
-			frame.Caller, frame.Locals, frame.SP = frame.Caller+layout.Anchor(moved), frame.Locals+moved, frame.SP+moved
+			frame.Caller += layout.Anchor(distance)
+			frame.Locals += distance
+			frame.SP += distance
 		case fixLink:
-			*at.Addr() += moved
+			*at.Addr() += distance
 		case fixMarked:
-			other(kind, at, 0)
-		default:
-			other(kind, at, f.Refs[next])
-			next++
+			threadFixup(kind, at, 0)
+		case fixLock, fixNestedLock:
+			threadFixup(kind, at, f.Refs[nextRef])
+			nextRef++
 		}
 	}
 	return layout.Anchor(start) + layout.Anchor(h.top), start + layout.Addr(h.size)
 }
 
-// Thaw makes the frames the newest of the caller's thread, from start on, and gives it their locks. The arrays are then empty.
-// It returns the frame that marks their call from Go.
+// Thaw makes the frames the newest of the caller's thread, from start on, and gives it their locks. The arrays are
+// then empty. It returns the frame that marks their call from Go.
 func (w *Walker) Thaw(t *thread.Thread, f Frozen, start layout.Addr) (entry *layout.Frame) {
 	top, end := f.copyTo(w.Mem, start, func(kind fixup, at layout.Addr, r layout.Ref) {
 		if kind == fixMarked {
-			Mark(t, at, *(at - 8).Addr())
+			Mark(t, at, *returnAddress(at))
 		} else {
-			t.PushLock(layout.LockEntry{Object: r, Nested: uint32(kind - fixLock)})
+			t.PushLock(kind.lockEntry(r))
 		}
 	})
 	for i := len(f.Refs) - 1; i >= 0; i-- { // the collector may be reading them, and clear may tear one
@@ -97,9 +104,10 @@ func (w *Walker) Describe(f Frozen) (frames []Frame, locks []layout.LockEntry) {
 	var pinner runtime.Pinner // the frames hold its address
 	pinner.Pin(&room[0])
 	defer pinner.Unpin()
-	top, entry := f.copyTo(w.Mem, f.Place(layout.AddrOf(&room[0])+layout.Addr(len(room))), func(kind fixup, _ layout.Addr, r layout.Ref) {
+	start := f.Place(layout.AddrOf(&room[0]) + layout.Addr(len(room)))
+	top, entry := f.copyTo(w.Mem, start, func(kind fixup, _ layout.Addr, r layout.Ref) {
 		if kind != fixMarked {
-			locks = append(locks, layout.LockEntry{Object: r, Nested: uint32(kind - fixLock)})
+			locks = append(locks, kind.lockEntry(r))
 		}
 	})
 	*entry.Frame() = layout.Frame{}
@@ -118,7 +126,8 @@ func (w *Walker) Describe(f Frozen) (frames []Frame, locks []layout.LockEntry) {
 func Abandon(mem layout.Memory, top, entry layout.Anchor) layout.Anchor {
 	entry.Addr().Frame().Awaits = layout.Void
 	if sp := top.Addr(); top.Kind() != layout.AnchorInterpreted {
-		*(sp - 8).Addr(), *sp.Addr() = mem.Stub(layout.StubReturned), layout.Addr(entry)
+		*returnAddress(sp) = mem.Stub(layout.StubReturned) // as if StubCall had made the call
+		*sp.Addr() = layout.Addr(entry)
 	}
 	return entry
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // An idle Go process waits for its timers in whole milliseconds, which is most of a short sleep. An alarm is a kernel
-// timer that Go's poller watches. Nobody reads it: it only ends the poller's wait, and Go then sees that its timer is due.
+// timer that Go's poller watches. Nobody reads it: it only ends the poller's wait, and Go then sees that its own timer
+// is due.
 type alarm struct {
 	mu        sync.Mutex
 	file      *os.File // nil until it is needed
@@ -20,14 +21,14 @@ type alarm struct {
 
 const (
 	shortSleep = 4 * time.Millisecond
-	mostAlarms = 32 // with more sleepers than this, the poller's waits end soon anyway
+	maxAlarms  = 32 // with more sleepers than this, the poller's waits end soon anyway
 )
 
 // add has the poller woken at a deadline, and reports whether remove must follow.
 func (a *alarm) add(deadline time.Time) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if len(a.deadlines) == mostAlarms {
+	if len(a.deadlines) == maxAlarms {
 		return false
 	}
 	if a.file == nil {
@@ -58,7 +59,8 @@ func (a *alarm) remove(deadline time.Time) {
 func (a *alarm) set() {
 	const margin = 2 * time.Microsecond // so that Go's timer, which was set a moment apart, is due
 	left := max(time.Until(a.deadlines[0]), 0) + margin
-	_ = unix.TimerfdSettime(a.fd, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(left))}, nil) // fails only on bad arguments
+	spec := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(left))}
+	_ = unix.TimerfdSettime(a.fd, 0, &spec, nil) // fails only on bad arguments
 }
 
 func (a *alarm) close() error {

@@ -13,8 +13,8 @@ import (
 // So a thread whose CPU time is asked for takes a kernel thread for itself from then on, which makes it
 // as slow to wake as the kernel is. Its time counts from that moment.
 
-// mostClocks keeps a VM far from the number of kernel threads at which Go ends the process.
-const mostClocks = 1000
+// maxClocks keeps a VM far from the number of kernel threads at which Go ends the process.
+const maxClocks = 1000
 
 type cpuClock struct {
 	allowed, wanted bool
@@ -31,7 +31,8 @@ const (
 
 func (c *cpuClock) read(kind int32) time.Duration {
 	var now unix.Timespec
-	_ = unix.ClockGettime(^int32(c.tid)<<3|kind, &now) // fails only for a thread that has ended
+	clockID := ^int32(c.tid)<<3 | kind
+	_ = unix.ClockGettime(clockID, &now) // fails only for a thread that has ended
 	return time.Duration(now.Nano())
 }
 
@@ -41,20 +42,31 @@ func (t *Thread) KeepGoroutine() { t.clock.allowed = true }
 // CPUTime returns how long t has run since this was first called, in all or only in user mode, unless that
 // cannot be measured. The thread is the caller's own, or the world is stopped.
 func (t *Thread) CPUTime(userOnly bool, threads *host.Threads) (spent time.Duration, measured bool) {
-	switch c := &t.clock; {
-	case c.tid != 0 && userOnly:
-		return min(c.read(userClock)-c.user, c.read(totalClock)-c.total), true // the first grows by whole ticks
-	case c.tid != 0:
-		return c.read(totalClock) - c.total, true
-	case c.allowed && !c.wanted:
-		c.threads = threads
-		c.wanted = t.World.clocks.Add(1) <= mostClocks && threads.Pin()
-		if !c.wanted {
-			t.World.clocks.Add(-1)
-		}
-		t.alerted = true
+	c := &t.clock
+	if c.tid == 0 {
+		t.requestClock(threads)
+		return 0, c.wanted
 	}
-	return 0, t.clock.wanted
+	if !userOnly {
+		return c.read(totalClock) - c.total, true
+	}
+	user := c.read(userClock) - c.user // grows by whole ticks, so it may be ahead of the total
+	return min(user, c.read(totalClock)-c.total), true
+}
+
+// requestClock has the thread start its clock when it next enters the Java state, if it may have one.
+func (t *Thread) requestClock(threads *host.Threads) {
+	c := &t.clock
+	if !c.allowed || c.wanted {
+		return
+	}
+	c.threads = threads
+	clocks := t.World.clocks.Add(1)
+	c.wanted = clocks <= maxClocks && threads.Pin()
+	if !c.wanted {
+		t.World.clocks.Add(-1)
+	}
+	t.alerted = true
 }
 
 // startClock runs when the thread enters the Java state after an alert.

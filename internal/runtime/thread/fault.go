@@ -7,9 +7,15 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Go's handler cannot deal with a fault in generated code, which runs on a stack that Go does not know.
-// Ours stands in front of it, and takes only those. It runs on the signal stack, so it must not grow
-// the stack, allocate or write a pointer.
+// Go's signal handler cannot deal with a fault in generated code, which runs on a stack that Go does not know.
+// Ours stands in front of it, takes only those faults, and passes on the rest.
+//
+// The handler runs on the signal stack, at any instruction and without Go's runtime knowing. So takeFault and all
+// that it calls obey these rules:
+//   - They do not grow the stack: each is go:nosplit, and the linker checks that their frames fit.
+//   - They do not allocate, write a Go pointer, panic or use a map.
+//   - They do not call the race detector or the pointer checker: each is go:norace and go:nocheckptr, or is small
+//     enough to be inlined in one that is.
 
 // siginfo is the start of the kernel's struct of that name, for a fault.
 type siginfo struct {
@@ -24,10 +30,13 @@ const busNoPage = 2
 func CatchFaults() {
 	handler, previous := faultHandler()
 	for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
-		if action := host.ActionOf(signal); action.Handler != handler {
-			previous[signal], action.Handler = action.Handler, handler
-			action.Install(signal)
+		action := host.ActionOf(signal)
+		if action.Handler == handler {
+			continue
 		}
+		previous[signal] = action.Handler
+		action.Handler = handler
+		action.Install(signal)
 	}
 }
 
@@ -44,22 +53,31 @@ func faultHandler() (handler uintptr, previous *[32]uintptr)
 //go:norace
 //go:nocheckptr
 func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
-	sent := info.code <= 0 // by a process
-	if sp := context.sp(); sent || g == 0 || *(g + gStackLo).Addr() <= sp && sp <= *(g + gStackHi).Addr() {
+	sentByProcess := info.code <= 0
+	if sentByProcess || g == 0 {
+		return false
+	}
+	sp := context.sp()
+	if inGoCode := *(g + gStackLo).Addr() <= sp && sp <= *(g + gStackHi).Addr(); inGoCode {
 		return false
 	}
 	b := context.block()
-	inCode := context.pc-layout.Addr(b.Base)-layout.CodeStart < layout.HeapStart-layout.CodeStart
-	inVM := info.address-layout.Addr(b.Base) < layout.HeapStart
-	if info.signal == int32(unix.SIGBUS) && info.code == busNoPage && inCode && !inVM && context.skipAccess() {
-		b.LostPage, b.Poked = true, 1
+	base := layout.Addr(b.Base)
+	lostPage := info.signal == int32(unix.SIGBUS) && info.code == busNoPage
+	inCodeCache := base+layout.CodeStart <= context.pc && context.pc < base+layout.HeapStart
+	touchesVM := base <= info.address && info.address < base+layout.HeapStart
+	if lostPage && inCodeCache && !touchesVM && context.skipAccess() {
+		b.LostPage = true
+		b.Poked = 1
 		*(g + gStackGuard).Uint64() = stackPreempt
 		return true
 	}
 	f := b.Fault()
-	f.Signal, f.Code, f.Address, f.PC, f.SP = info.signal, info.code, info.address, context.pc, context.sp()
+	f.Signal, f.Code, f.Address = info.signal, info.code, info.address
+	f.PC, f.SP = context.pc, sp
 	context.saveRegisters(f)
-	b.Helper, context.pc = layout.HelperFault, b.ToGo
-	context.setSP(b.StackLimit) // the code's own may be what is wrong
+	b.Helper = layout.HelperFault
+	context.pc = b.ToGo
+	context.setSP(b.StackLimit) // the code's own stack pointer may be what is wrong
 	return true
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Locks returns the thread's acquisitions, the oldest first.
+// Locks returns the thread's lock stack: an entry for each time that it has entered a monitor, the oldest first.
 func (t *Thread) Locks() []layout.LockEntry {
 	return layout.Slice[layout.LockEntry](t.lockBase, int((t.Block.LockTop-t.lockBase)/lockEntrySize))
 }
@@ -22,7 +22,8 @@ func (t *Thread) Holds(object layout.Ref) bool {
 // hasAcquired reports whether the lock stack has an acquisition of object that is not hidden. It remembers where
 // it found one, or a recursion that enters an outer monitor again at each level would take quadratic time.
 func (t *Thread) hasAcquired(object layout.Ref) bool {
-	hint, locks := &t.lockHints[int(object)%len(t.lockHints)], t.Locks()
+	hint := &t.lockHints[int(object)%len(t.lockHints)]
+	locks := t.Locks()
 	if *hint > 0 && *hint <= len(locks) && locks[*hint-1].Object == object {
 		return true
 	}
@@ -45,7 +46,8 @@ func (t *Thread) findLock(object layout.Ref) int {
 	for i, entry := range slices.Backward(t.Locks()) {
 		if entry.Object == object {
 			return i
-		} else if entry.Object == 0 {
+		}
+		if entry.Object == 0 { // the entries below are hidden
 			break
 		}
 	}

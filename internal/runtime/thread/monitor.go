@@ -1,17 +1,32 @@
 package thread
 
 import (
-	"slices"
 	"time"
 
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// A monitor is two bits of its object's header. Threads that block on it or wait on it queue in a
-// table by the object's identity hash, so there is nothing to inflate or deflate.
+// A monitor is two bits of its object's mark word, locked and contended. Its owner is the thread that has the object
+// on its lock stack. Threads that block on it or wait on it queue in a table by the object's identity hash, so there
+// is no inflation: an object never points to a monitor structure.
 //
-// A release that finds the contended bit then clears it and wakes a thread, which competes with
-// newcomers and sets the bit again if others are still queued.
+// To enter, a thread sets the locked bit by compare-and-swap. If that fails it spins for a while. It then sets the
+// contended bit, joins the monitor's queue and sleeps. To exit, the owner clears the locked bit. If it finds the
+// contended bit, it clears that too and wakes the first in the queue, which competes with newcomers.
+//
+// The invariants:
+//   - A thread sets the contended bit and joins the queue under the bucket's lock, and only while the locked bit is
+//     set. So the owner's release sees the bit and then finds the thread: no wake-up is lost.
+//   - A thread that has been woken sets the contended bit again if others are still queued. It must therefore contend
+//     until it has the monitor or is queued again, and may give up only while it is queued.
+//   - Object.wait clears the locked bit but leaves the lock stack as it is, so the recursion count needs no saving.
+//
+// For example, with A as the owner while B and C arrive:
+//
+//	B and C queue      locked, contended   queue B C
+//	A exits, wakes B                       queue C
+//	B enters           locked, contended   queue C
+//	B exits, wakes C                       no queue
 
 // TryLock enters the object's monitor if it can do so without blocking.
 func (t *Thread) TryLock(object layout.Ref) bool {
@@ -49,8 +64,7 @@ func (t *Thread) LockUnless(object layout.Ref, cancelled func() bool) (locked bo
 	return locked
 }
 
-// acquire sets the locked bit of t.Waiting. The thread may already be queued for it.
-// It gives up only while it is queued: one that a release has woken must pass the turn on.
+// acquire sets the locked bit of t.Waiting, and reports false if it is cancelled. The thread may already be queued.
 func (t *Thread) acquire(cancelled func() bool) bool {
 	for !t.Contend(&t.waiter) {
 		if cancelled != nil && cancelled() && t.withdraw(&t.waiter) {
@@ -64,25 +78,40 @@ func (t *Thread) acquire(cancelled func() bool) bool {
 // Contend sets the locked bit of w's object, or else leaves w queued until a release wakes it.
 func (t *Thread) Contend(w *Waiter) (acquired bool) {
 	object := *w.object
-	b, word := t.bucket(object), t.mark(object)
-	for w.place.Load() == nil {
-		acquired = t.spin(object)
-		b.mu.Lock()
-		if acquired {
-			if q := t.queuesOf(b, object); q != nil && q.hasBlocked() {
-				word.Or(layout.MarkContended)
-			}
-			b.mu.Unlock()
+	b := t.bucket(object)
+	for !w.isQueued() {
+		if t.spin(object) {
+			t.restoreContended(b, object)
 			return true
 		}
-		if mark := word.Load(); mark&layout.MarkLocked != 0 && word.CompareAndSwap(mark, mark|layout.MarkContended) {
-			t.openQueues(b, object).block(w)
-			b.mu.Unlock()
+		if t.queueIfLocked(b, w) {
 			break
 		}
-		b.mu.Unlock()
 	}
 	return false
+}
+
+// restoreContended sets the contended bit of a monitor that t has just acquired, if others are blocked on it.
+func (t *Thread) restoreContended(b *bucket, object layout.Ref) {
+	b.mu.Lock()
+	if q := t.queuesOf(b, object); q != nil && q.hasBlocked() {
+		t.mark(object).Or(layout.MarkContended)
+	}
+	b.mu.Unlock()
+}
+
+// queueIfLocked queues w for its monitor, and reports false if the mark word has changed meanwhile.
+func (t *Thread) queueIfLocked(b *bucket, w *Waiter) (queued bool) {
+	object := *w.object
+	word := t.mark(object)
+	b.mu.Lock()
+	mark := word.Load()
+	queued = mark&layout.MarkLocked != 0 && word.CompareAndSwap(mark, mark|layout.MarkContended)
+	if queued {
+		t.openQueues(b, object).block(w)
+	}
+	b.mu.Unlock()
+	return queued
 }
 
 // withdraw takes w out of its queue, and reports false if it has been woken instead.
@@ -90,7 +119,7 @@ func (t *Thread) withdraw(w *Waiter) bool {
 	b := t.bucket(*w.object)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	queued := w.place.Load() != nil
+	queued := w.isQueued()
 	if queued {
 		q := t.queuesOf(b, *w.object)
 		w.remove()
@@ -107,7 +136,8 @@ func (t *Thread) Unlock(object layout.Ref) bool {
 	}
 	if locks := t.Locks(); i != len(locks)-1 { // bytecode may release in any order
 		entry := locks[i]
-		_ = append(slices.Delete(locks, i, i+1), entry)
+		copy(locks[i:], locks[i+1:])
+		locks[len(locks)-1] = entry
 	}
 	t.UnlockTop()
 	return true
@@ -124,7 +154,8 @@ func (t *Thread) UnlockTop() {
 }
 
 func (t *Thread) release(object layout.Ref) {
-	if t.mark(object).Add(^uint32(layout.MarkLocked-1))&layout.MarkContended != 0 {
+	const minusLocked = ^uint32(layout.MarkLocked - 1)
+	if t.mark(object).Add(minusLocked)&layout.MarkContended != 0 {
 		t.WakeBlocked(object)
 	}
 }
@@ -162,7 +193,8 @@ func (t *Thread) WakeBlocked(object layout.Ref) {
 func (t *Thread) Wait(object layout.Ref, deadline time.Time, cancelled func() bool, retaking func()) (notified bool) {
 	t.Waiting = object
 	t.BeginWait(&t.waiter)
-	for !t.waiter.notified.Load() && !cancelled() && t.Sleep(deadline) {
+	for inTime := true; inTime && !t.waiter.notified.Load() && !cancelled(); {
+		inTime = t.Sleep(deadline)
 	}
 	notified = t.EndWait(&t.waiter)
 	retaking()
@@ -189,7 +221,7 @@ func (t *Thread) EndWait(w *Waiter) (notified bool) {
 	b := t.bucket(*w.object)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if q := t.queuesOf(b, *w.object); q != nil && w.place.Load() == &q.waiting {
+	if q := t.queuesOf(b, *w.object); q != nil && w.queue.Load() == &q.waiting {
 		w.remove()
 		q.closeIfEmpty()
 	}

@@ -13,7 +13,7 @@ type bucket struct {
 	mu     sync.Mutex
 	byHash map[int32]*queues // those with the same hash are chained
 	spare  *queues
-	spins  spinRecord
+	spins  spinHistory
 }
 
 func (t *Thread) bucket(object layout.Ref) *bucket {
@@ -55,7 +55,8 @@ func (t *Thread) openQueues(b *bucket, object layout.Ref) *queues {
 	if q != nil {
 		return q
 	}
-	q, b.spare = b.spare, nil
+	q = b.spare
+	b.spare = nil
 	if q == nil {
 		q = &queues{bucket: b}
 	}
@@ -85,7 +86,8 @@ func (q *queues) closeIfEmpty() {
 	default:
 		delete(b.byHash, q.hash)
 	}
-	q.next, b.spare = nil, q
+	q.next = nil
+	b.spare = q
 }
 
 // block queues w to enter the monitor.
@@ -109,12 +111,12 @@ func (q *queue) push(w *Waiter) {
 		q.last.next = w
 	}
 	q.last = w
-	w.place.Store(q)
+	w.queue.Store(q)
 }
 
 // remove takes w out of its queue. Its thread may go on at once, and use it for another monitor.
 func (w *Waiter) remove() {
-	q := w.place.Load()
+	q := w.queue.Load()
 	if w.prev == nil {
 		q.first = w.next
 	} else {
@@ -125,5 +127,5 @@ func (w *Waiter) remove() {
 	} else {
 		w.next.prev = w.prev
 	}
-	w.place.Store(nil)
+	w.queue.Store(nil)
 }

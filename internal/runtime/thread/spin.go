@@ -8,16 +8,17 @@ import (
 )
 
 // A thread that finds a monitor taken spins for about as long as being woken on another processor would take.
-// It looks ever more seldom, so that an owner who comes back again and again keeps the cache line.
+// It backs off exponentially, so that an owner who comes back again and again keeps the cache line.
 const (
-	firstLook   = 100 * time.Nanosecond
-	slowestLook = 2 * time.Microsecond
-	longestSpin = 50 * time.Microsecond
-	mostSkips   = 255
+	firstSpinPause = 100 * time.Nanosecond
+	maxSpinPause   = 2 * time.Microsecond
+	maxSpinTime    = 50 * time.Microsecond
+	maxSpinSkips   = 255
 )
 
-// A spinRecord makes threads skip spinning, ever more often while it proves to be in vain. Lost updates do no harm.
-type spinRecord struct{ skips, penalty atomic.Int32 }
+// A spinHistory makes spinning adaptive. Each spin that fails doubles the penalty, which is the number of times that
+// threads then skip spinning, and each success halves it. Lost updates do no harm.
+type spinHistory struct{ skips, penalty atomic.Int32 }
 
 // SpinLock enters the monitor of an object that another thread holds, if that lets go soon.
 func (t *Thread) SpinLock(object layout.Ref) bool {
@@ -33,24 +34,28 @@ func (t *Thread) spin(object layout.Ref) bool {
 	if t.tryAcquire(object) {
 		return true
 	}
-	record := &t.bucket(object).spins
-	if skips := record.skips.Load(); skips > 0 {
-		record.skips.Store(skips - 1)
+	history := &t.bucket(object).spins
+	if skips := history.skips.Load(); skips > 0 {
+		history.skips.Store(skips - 1)
 		return false
 	}
-	start, penalty := time.Now(), record.penalty.Load()
-	for look := firstLook; look < longestSpin && !t.World.requested.Load(); look += min(look, slowestLook) {
-		for time.Since(start) < look {
+	start := time.Now()
+	penalty := history.penalty.Load()
+	for nextTry := firstSpinPause; nextTry < maxSpinTime; nextTry += min(nextTry, maxSpinPause) {
+		if t.World.requested.Load() {
+			break
+		}
+		for time.Since(start) < nextTry {
 		}
 		if t.tryAcquire(object) {
 			if penalty > 0 {
-				record.penalty.Store(penalty / 2)
+				history.penalty.Store(penalty / 2)
 			}
 			return true
 		}
 	}
-	penalty = min(2*penalty+1, mostSkips)
-	record.penalty.Store(penalty)
-	record.skips.Store(penalty)
+	penalty = min(2*penalty+1, maxSpinSkips)
+	history.penalty.Store(penalty)
+	history.skips.Store(penalty)
 	return false
 }

@@ -13,12 +13,12 @@ import (
 const (
 	// WarmStacks is how many spare stacks keep their pages.
 	WarmStacks = 64
-	// largestWarm keeps out the stacks of threads that asked for much, and are likely to have filled it.
-	largestWarm = 4 << 20
+	// maxWarmSize keeps out the stacks of threads that asked for much, and are likely to have filled it.
+	maxWarmSize = 4 << 20
 
-	// mostSplits bounds the stacks in use while spare ones are uncommitted. Each may then need two entries
+	// maxSplitStacks bounds the stacks in use while spare ones are uncommitted. Each may then need two entries
 	// in the kernel's map of the process, which by default has 65,530.
-	mostSplits = 8 << 10
+	maxSplitStacks = 8 << 10
 )
 
 // A stackPool keeps the stacks of threads that have ended. World.mu guards it.
@@ -77,20 +77,21 @@ func (p *stackPool) commit(size uintptr) (stack addrspace.Region, granted bool) 
 // give takes back a stack. The cold ones are uncommitted together, once they outnumber those in use.
 func (p *stackPool) give(stack addrspace.Region) {
 	p.inUse--
-	if len(p.warm) < WarmStacks && stack.Size <= largestWarm {
+	if len(p.warm) < WarmStacks && stack.Size <= maxWarmSize {
 		p.warm = append(p.warm, stack)
 		return
 	}
 	stack.Advise(unix.MADV_DONTNEED)
 	p.cold = append(p.cold, stack)
-	if p.inUse <= mostSplits && (len(p.cold) > p.inUse || stack.Size > largestWarm) {
+	if p.inUse <= maxSplitStacks && (len(p.cold) > p.inUse || stack.Size > maxWarmSize) {
 		p.uncommitCold()
 	}
 }
 
 func (p *stackPool) trim() {
-	if p.inUse <= mostSplits {
-		p.warm, p.cold = nil, append(p.cold, p.warm...)
+	if p.inUse <= maxSplitStacks {
+		p.cold = append(p.cold, p.warm...)
+		p.warm = nil
 		p.uncommitCold()
 	}
 }
@@ -113,8 +114,10 @@ func eachRun(stacks []addrspace.Region, do func(addrspace.Region)) {
 	slices.SortFunc(stacks, func(a, b addrspace.Region) int { return cmp.Compare(a.Start, b.Start) })
 	for len(stacks) > 0 {
 		run := stacks[0]
-		for stacks = stacks[1:]; len(stacks) > 0 && stacks[0].Start == run.End(); stacks = stacks[1:] {
+		stacks = stacks[1:]
+		for len(stacks) > 0 && stacks[0].Start == run.End() {
 			run.Size += stacks[0].Size
+			stacks = stacks[1:]
 		}
 		do(run)
 	}

@@ -57,97 +57,6 @@ type Thread struct {
 	timer     *time.Timer
 }
 
-func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
-
-// InJava reports whether t is in the Java state, which may have changed by the time the caller looks.
-func (t *Thread) InJava() bool { return t.state().Load() == layout.StateJava }
-
-// Leave leaves the Java state. Until Enter, objects may move.
-func (t *Thread) Leave() {
-	t.World.raceRelease()
-	layout.AddrOf(&t.Block.State).Publish32(layout.StateOutside) // nobody needs to see it sooner than what came before
-}
-
-// Enter enters the Java state, waiting out any safepoint.
-func (t *Thread) Enter() {
-	if !t.TryEnter() {
-		t.yield()
-		t.World.raceAcquire()
-	}
-}
-
-// TryEnter is the common case of Enter, and small enough to be inlined. If it reports false, Enter must follow.
-func (t *Thread) TryEnter() bool {
-	atomic.StoreUint32(&t.Block.State, layout.StateJava)
-	entered := !t.World.requested.Load() && !t.alerted
-	t.World.raceAcquire()
-	return entered
-}
-
-// Poll lets a requested safepoint happen.
-func (t *Thread) Poll() {
-	if t.World.requested.Load() {
-		t.yield()
-	}
-}
-
-func (t *Thread) yield() {
-	w := t.World
-	for w.requested.Load() || t.alerted {
-		t.Leave()
-		w.stop.RLock()
-		halted := w.halted
-		if !halted {
-			w.rouse(t)
-			t.startClock()
-			t.alerted = false
-			t.state().Store(layout.StateJava)
-		}
-		w.stop.RUnlock()
-		if halted {
-			panic(ErrHalted)
-		}
-	}
-}
-
-// Blocking runs f outside the Java state. It must not touch the heap.
-func (t *Thread) Blocking(f func()) {
-	t.Leave()
-	f()
-	t.Enter()
-}
-
-// Handle is a reference that survives collections, until its thread releases it.
-type Handle struct {
-	t     *Thread
-	index int
-}
-
-// Handle keeps r. The handles that a native method makes are released when it returns.
-func (t *Thread) Handle(r layout.Ref) Handle {
-	t.handles = append(t.handles, r)
-	return Handle{t, len(t.handles) - 1}
-}
-
-// Ref returns the object's present place.
-func (h Handle) Ref() layout.Ref { return h.t.handles[h.index] }
-
-// Set makes h keep another object.
-func (h Handle) Set(r layout.Ref) { h.t.handles[h.index] = r }
-
-// Release drops h and every newer handle, and returns h's object.
-func (h Handle) Release() layout.Ref {
-	r := h.Ref()
-	h.t.ReleaseHandles(h.index)
-	return r
-}
-
-// HandleMark returns the argument with which ReleaseHandles drops the handles made from now on.
-func (t *Thread) HandleMark() int { return len(t.handles) }
-
-// ReleaseHandles drops the handles made since mark.
-func (t *Thread) ReleaseHandles(mark int) { t.handles = t.handles[:mark] }
-
 // VisitRoots passes every reference that t holds outside its frames to visit. The world is stopped.
 func (t *Thread) VisitRoots(visit func(*layout.Ref)) {
 	visit(&t.Block.Object)
@@ -164,43 +73,6 @@ func (t *Thread) VisitRoots(visit func(*layout.Ref)) {
 	}
 }
 
-// Wake ends the thread's present or next Sleep. Any goroutine may call it.
-func (t *Thread) Wake() {
-	select {
-	case t.wake <- struct{}{}:
-	default:
-	}
-}
-
-// Sleep waits outside the Java state for Wake or the deadline, if that is not zero. It may return for no
-// reason, and reports false once the deadline has passed.
-func (t *Thread) Sleep(deadline time.Time) bool {
-	if deadline.IsZero() {
-		t.Leave()
-		<-t.wake
-		t.Enter()
-		return true
-	}
-	left := time.Until(deadline)
-	if left <= 0 {
-		return false
-	}
-	t.Leave()
-	if t.timer == nil {
-		t.timer = time.AfterFunc(left, t.Wake)
-	} else {
-		t.timer.Reset(left)
-	}
-	precise := left < shortSleep && t.World.alarm.add(deadline)
-	<-t.wake
-	t.timer.Stop()
-	if precise {
-		t.World.alarm.remove(deadline)
-	}
-	t.Enter()
-	return true
-}
-
 // IdentityHash returns the object's hash, and gives it one if it has none.
 func (t *Thread) IdentityHash(object layout.Ref) int32 {
 	word := t.mark(object)
@@ -209,7 +81,7 @@ func (t *Thread) IdentityHash(object layout.Ref) int32 {
 		if hash := mark >> layout.MarkHashShift; hash != 0 {
 			return int32(hash)
 		}
-		t.hashSeed ^= t.hashSeed << 13
+		t.hashSeed ^= t.hashSeed << 13 // xorshift
 		t.hashSeed ^= t.hashSeed >> 17
 		t.hashSeed ^= t.hashSeed << 5
 		word.CompareAndSwap(mark, mark|t.hashSeed<<layout.MarkHashShift)

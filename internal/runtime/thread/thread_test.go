@@ -42,11 +42,11 @@ func run(t *testing.T, n int, body func(self *Thread, i int, objects []layout.Re
 }
 
 func TestLocksExclude(t *testing.T) {
-	const threads, rounds = 6, 5000
+	const threads, iterations = 6, 5000
 	total := 0
 	run(t, threads, func(self *Thread, _ int, objects []layout.Ref) {
 		count := self.Mem.Field(objects[0], 8).Int64()
-		for range rounds {
+		for range iterations {
 			self.Lock(objects[0])
 			self.Lock(objects[0])
 			seen := *count
@@ -55,13 +55,13 @@ func TestLocksExclude(t *testing.T) {
 				self.Sleep(time.Now().Add(time.Microsecond))
 			}
 			*count = seen + 1
-			if *count == threads*rounds {
+			if *count == threads*iterations {
 				total = int(*count)
 			}
 			self.Unlock(objects[0])
 		}
 	})
-	if total != threads*rounds {
+	if total != threads*iterations {
 		t.Error("an increment was lost")
 	}
 }
@@ -118,18 +118,18 @@ func TestLockStackGrowsAndReleasesInAnyOrder(t *testing.T) {
 }
 
 func TestWaitersTakeTurns(t *testing.T) {
-	const threads, rounds = 4, 300
+	const threads, iterations = 4, 300
 	run(t, threads, func(self *Thread, i int, objects []layout.Ref) {
 		turn := self.Mem.Field(objects[0], 8).Int64()
-		for round := range rounds {
+		for iteration := range iterations {
 			self.Lock(objects[0])
 			for *turn%threads != int64(i) {
 				if !self.Wait(objects[0], time.Time{}, func() bool { return false }, func() {}) {
 					t.Error("a wait with no deadline ended without a notification")
 				}
 			}
-			if *turn != int64(round*threads+i) {
-				t.Errorf("thread %d has turn %d in round %d", i, *turn, round)
+			if *turn != int64(iteration*threads+i) {
+				t.Errorf("thread %d has turn %d in iteration %d", i, *turn, iteration)
 			}
 			*turn++
 			self.Notify(objects[0], true, func(*Waiter) {})

@@ -7,7 +7,7 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// This file, fault.go and their assembly are all that knows the Go runtime's internals. They rely on:
+// This file, fault.go and their assembly are all that knows the Go runtime's internals. They rely on these:
 //   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
 //   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
@@ -28,7 +28,8 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 }
 
 // A Helper runs the slow path that generated code has asked for, and is its one way into Go. The assembly calls it
-// as Go calls a closure, with the argument in a register. It must not be a leaf, so that its stack check obeys the scheduler.
+// as Go calls a closure, with the argument in a register. It must not be a leaf, so that it has a stack check, at
+// which it obeys the scheduler.
 type Helper func(*layout.Thread)
 
 // SetHelper must come before Run.
@@ -61,7 +62,9 @@ func checkRuntime() error {
 func obeysGuard(request uint64) bool {
 	checkStack() // now, if the stack has to grow for it
 	sp, lo, hi, guard := stackBounds()
-	if sp <= lo || sp >= hi || uint64(guard) != request && (guard <= lo || guard >= hi) {
+	onStack := lo < sp && sp < hi
+	guardIsValid := uint64(guard) == request || lo < guard && guard < hi
+	if !onStack || !guardIsValid {
 		return false
 	}
 	// The scheduler may ask for itself just as the guard has been put back, but not time after time.

@@ -17,7 +17,7 @@ type Waiter struct {
 	ID uint32
 
 	object     *layout.Ref
-	place      atomic.Pointer[queue] // nil once it is woken
+	queue      atomic.Pointer[queue] // nil once it is woken
 	prev, next *Waiter
 	notified   atomic.Bool
 	awaited    layout.Ref // where object points, for a virtual thread
@@ -26,6 +26,8 @@ type Waiter struct {
 
 // Object returns the object whose monitor w waits for.
 func (w *Waiter) Object() layout.Ref { return *w.object }
+
+func (w *Waiter) isQueued() bool { return w.queue.Load() != nil }
 
 // Waiters holds the waiters of virtual threads, whose references are roots. Its callers are in the Java state.
 type Waiters struct {
@@ -39,14 +41,17 @@ func (ws *Waiters) New(virtual, object layout.Ref) (w *Waiter) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	if n := len(ws.spare); n > 0 {
-		w, ws.spare = ws.spare[n-1], ws.spare[:n-1]
+		w = ws.spare[n-1]
+		ws.spare = ws.spare[:n-1]
 	} else {
 		w = &Waiter{ID: uint32(len(ws.all) + 1)}
-		w.object, ws.all = &w.awaited, append(ws.all, w)
+		w.object = &w.awaited
+		ws.all = append(ws.all, w)
 	}
 	w.Virtual, w.awaited = virtual, object
 	if !w.young {
-		w.young, ws.young = true, append(ws.young, w)
+		w.young = true
+		ws.young = append(ws.young, w)
 	}
 	return w
 }
@@ -62,7 +67,8 @@ func (ws *Waiters) ByID(id uint32) *Waiter {
 func (ws *Waiters) Free(w *Waiter) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
-	w.Virtual, w.awaited, ws.spare = 0, 0, append(ws.spare, w)
+	w.Virtual, w.awaited = 0, 0
+	ws.spare = append(ws.spare, w)
 }
 
 // VisitRoots passes every reference to visit. The world is stopped.

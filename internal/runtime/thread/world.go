@@ -2,11 +2,9 @@ package thread
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/heap"
@@ -37,9 +35,9 @@ func NewWorld(mem layout.Memory) (*World, error) {
 	return &World{mem: mem}, checkRuntime()
 }
 
-// Requested returns the flag that is set while a safepoint is wanted.
-func (w *World) Requested() bool { return w.requested.Load() }
-
+// The top of a thread's mapping holds its lock stack and its thread block. From low addresses to high:
+//
+//	red zone | frames, growing down | lock stack, growing up | thread block
 const (
 	inlineLocks = 32 * lockEntrySize
 	// The block starts this far below a page boundary, so that a shallow thread touches one page.
@@ -49,29 +47,22 @@ const (
 
 // NewThread adds a thread with a stack of at least size bytes. It starts outside the Java state.
 func (w *World) NewThread(size uint64) (*Thread, error) {
-	tail := layout.AlignUp(blockSize-blockHead, 16<<10)
-	stack, err := w.takeStack(layout.AlignUp(uintptr(size)+layout.StackRedZone+tail, stackUnit))
+	const largestPage = 16 << 10
+	blockTail := layout.AlignUp(blockSize-blockHead, largestPage)
+	stack, err := w.takeStack(layout.AlignUp(uintptr(size)+layout.StackRedZone+blockTail, stackUnit))
 	if err != nil {
 		return nil, err
 	}
-	at := stack.Start + layout.Addr(stack.Size-tail-blockHead)
-	t := &Thread{Block: at.Thread(), Mem: w.mem, World: w, stack: stack, wake: make(chan struct{}, 1)}
-	t.waiter.Thread, t.waiter.object = t, &t.Waiting
-	t.lockBase = at - inlineLocks
-	t.StackTop = t.lockBase - 16
-	clear(t.StackTop.Bytes(int(at + blockHead - t.StackTop)))
-	b := t.Block
-	b.Base, b.StackLimit = w.mem, stack.Start+layout.StackRedZone
-	b.LockTop, b.LockLimit = t.lockBase, at
-	b.Leave, b.ToGo = transitions()
+	t := w.newThread(stack, stack.End()-layout.Addr(blockTail+blockHead))
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.halted {
 		return nil, errors.Join(ErrHalted, stack.Unmap())
 	}
+	const goldenRatio = 0x9e3779b9
 	w.started++
-	t.hashSeed = w.started*0x9e3779b9 | 1
+	t.hashSeed = w.started*goldenRatio | 1
 	t.index = len(w.threads)
 	w.threads = append(w.threads, t)
 	w.move(t, w.awake)
@@ -79,42 +70,27 @@ func (w *World) NewThread(size uint64) (*Thread, error) {
 	return t, nil
 }
 
+// newThread lays a thread out on a stack that may have been used before, with its thread block at blockAt.
+func (w *World) newThread(stack addrspace.Region, blockAt layout.Addr) *Thread {
+	t := &Thread{Block: blockAt.Thread(), Mem: w.mem, World: w, stack: stack, wake: make(chan struct{}, 1)}
+	t.waiter.Thread = t
+	t.waiter.object = &t.Waiting
+	t.lockBase = blockAt - inlineLocks
+	t.StackTop = t.lockBase - 16 // room for the empty entry below the first lock, aligned as a stack pointer
+	clear(t.StackTop.Bytes(int(blockAt + blockHead - t.StackTop)))
+	b := t.Block
+	b.Base = w.mem
+	b.StackLimit = stack.Start + layout.StackRedZone
+	b.LockTop, b.LockLimit = t.lockBase, blockAt
+	b.Leave, b.ToGo = transitions()
+	return t
+}
+
 // move makes t change places with the thread at index. The caller holds mu.
 func (w *World) move(t *Thread, index int) {
 	other := w.threads[index]
 	w.threads[t.index], w.threads[index] = other, t
 	other.index, t.index = t.index, index
-}
-
-// rouse ends t's dormancy, if it is dormant. The world is not stopped.
-func (w *World) rouse(t *Thread) {
-	if t.dormant {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.move(t, w.awake)
-		w.awake++
-		t.dormant = false
-	}
-}
-
-// VisitAwake calls visit for each thread that is not dormant, and makes dormant those for which it returns
-// false. Safepoints and young collections then spend nothing on them until they run again. The world is stopped.
-func (w *World) VisitAwake(visit func(*Thread) (staysAwake bool)) {
-	for _, t := range w.awakeThreads() {
-		if !visit(t) {
-			w.mu.Lock()
-			w.awake--
-			w.move(t, w.awake)
-			t.dormant, t.alerted = true, true
-			w.mu.Unlock()
-		}
-	}
-}
-
-func (w *World) awakeThreads() []*Thread {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clone(w.threads[:w.awake])
 }
 
 func (w *World) takeStack(size uintptr) (addrspace.Region, error) {
@@ -165,49 +141,6 @@ func (w *World) Threads() []*Thread {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Clone(w.threads)
-}
-
-// Stop runs f while no thread is in the Java state. The caller is outside it. Once the world has halted, f does not run.
-func (w *World) Stop(f func()) {
-	w.stop.Lock()
-	defer w.stop.Unlock()
-	if w.halted {
-		return
-	}
-	w.requested.Store(true)
-	defer func() { w.requested.Store(w.halted) }()
-	running := w.awakeThreads()
-	for round := 0; ; round++ {
-		running = slices.DeleteFunc(running, func(t *Thread) bool { return t.state().Load() == layout.StateOutside })
-		if len(running) == 0 {
-			break
-		}
-		if round%64 == 0 { // the runtime may have overwritten the last request
-			for _, t := range running {
-				t.Arm()
-			}
-		}
-		switch {
-		case round > 20_000:
-			time.Sleep(20 * time.Microsecond)
-		case round%256 == 255: // a thread may be waiting for this very processor
-			runtime.Gosched()
-		}
-	}
-	w.raceAcquire()
-	f()
-}
-
-// StopWorld is World.Stop for a thread in the Java state.
-func (t *Thread) StopWorld(f func()) { t.Blocking(func() { t.World.Stop(f) }) }
-
-// Halt stops every thread for good. The caller is outside the Java state.
-func (w *World) Halt() {
-	w.Stop(func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.halted = true
-	})
 }
 
 // Close frees what a halted world holds, once its threads have all exited.

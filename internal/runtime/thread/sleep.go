@@ -1,0 +1,49 @@
+package thread
+
+import "time"
+
+// Parking, sleeping and blocking on a monitor all rest on one binary semaphore for each thread. Wake fills it and
+// Sleep empties it, so a wake-up that comes first is not lost, but one that was meant for an earlier wait may end a
+// later one. A waker therefore changes the condition before it calls Wake, and a sleeper tests it in a loop:
+//
+//	waker                      sleeper
+//	permit.Store(true)         for !permit.Swap(false) {
+//	t.Wake()                       t.Sleep(deadline)
+//	                           }
+
+// Wake ends the thread's present or next Sleep. Any goroutine may call it.
+func (t *Thread) Wake() {
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Sleep waits outside the Java state for Wake or the deadline, if that is not zero. It may return for no
+// reason, and reports false once the deadline has passed.
+func (t *Thread) Sleep(deadline time.Time) bool {
+	if deadline.IsZero() {
+		t.Leave()
+		<-t.wake
+		t.Enter()
+		return true
+	}
+	left := time.Until(deadline)
+	if left <= 0 {
+		return false
+	}
+	t.Leave()
+	if t.timer == nil {
+		t.timer = time.AfterFunc(left, t.Wake)
+	} else {
+		t.timer.Reset(left)
+	}
+	precise := left < shortSleep && t.World.alarm.add(deadline)
+	<-t.wake
+	t.timer.Stop()
+	if precise {
+		t.World.alarm.remove(deadline)
+	}
+	t.Enter()
+	return true
+}
