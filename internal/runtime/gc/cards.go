@@ -7,12 +7,25 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// The remembered set is the old objects that may refer to young ones. The program records them in the card table: the
+// write barrier dirties a card at each store of a reference. A young collection begins by turning the dirty cards
+// into a list of objects, its sources, and cleans the cards. It dirties again those that still refer to young objects
+// afterwards.
+//
+// A card may start in the middle of an object, so heap.Covering gives the object that its first word belongs to.
+// The barrier may have marked the card of an instance's header in place of the slot's, so an instance is scanned whole.
+// A reference array is scanned only within the dirty card. For example, with cards 1 and 2 dirty:
+//
+//	cards     |    0    |    1    |    2    |    3    |
+//	objects   [ instance a   ][b][ array c          ]
+//	sources   a, b, c within card 1, c within card 2
+
 const (
 	cardSize  = 1 << layout.CardShift
 	cardWords = cardSize >> layout.RefShift
 
-	cardBatch   = 64
-	manyBatches = 16 // take about as long as waking a helper
+	cardBatch       = 64
+	parallelBatches = 16 // take about as long as waking a helper
 )
 
 // A card is the number of a card, counted from the base. It is below every Ref of the heap.
@@ -34,75 +47,88 @@ func (c *Collector) cards() []byte {
 
 // elementsIn returns the range of the slots of a reference array that lie in a card.
 func elementsIn(mem layout.Memory, array layout.Ref, at card) (start, end layout.Addr) {
-	first, from := mem.Field(array, elements), mem.Object(at.start())
-	return max(first, from), min(first+4*layout.Addr(mem.Length(array)), from+cardSize)
+	first := mem.Field(array, elements)
+	cardStart := mem.Object(at.start())
+	return max(first, cardStart), min(first+layout.RefSize*layout.Addr(mem.Length(array)), cardStart+cardSize)
 }
 
-// remembered is what the dirty cards held when the last young collection began.
-type remembered struct {
+// A rememberedSet is what the dirty cards held when the last young collection began.
+type rememberedSet struct {
 	dirty   []card     // in order
-	holders [][]holder // for each batch of them
+	sources [][]source // for each batch of cards
 }
 
-// A holder is an old object that may refer to a young one.
-type holder struct {
+// A source is an old object that may refer to a young one.
+type source struct {
 	object layout.Ref
 	card   card // the dirty part of an array; zero for an instance
 }
 
-// findHolders cleans the dirty cards and lists their objects. It does so before anything is copied, since
-// promotion into holes makes cards unwalkable, and so that no copier can clean what another has marked.
-func (c *Collector) findHolders() {
-	r, cards := &c.remembered, c.cards()
-	r.dirty = r.dirty[:0]
-	for i := 0; ; {
-		next := bytes.IndexByte(cards[i:], layout.CardDirty)
-		if next < 0 {
-			break
-		}
-		for i += next; i < len(cards) && cards[i] != 0; i++ {
-			cards[i], r.dirty = 0, append(r.dirty, firstCard+card(i))
-		}
-	}
-	batches := (len(r.dirty) + cardBatch - 1) / cardBatch
-	r.holders = slices.Grow(r.holders[:0], batches)[:batches]
-	inParallel(min(c.helpers, batches/(2*manyBatches)), batches, func(batch int) {
-		r.holders[batch] = c.appendHolders(r.holders[batch][:0], batch*cardBatch, min((batch+1)*cardBatch, len(r.dirty)))
+// buildRememberedSet cleans the dirty cards and lists their objects. It does so before anything is copied, since
+// promotion into holes makes cards unwalkable, and so that no copier can clean a card that another has dirtied.
+func (c *Collector) buildRememberedSet() {
+	set := &c.remembered
+	set.dirty = takeDirtyCards(c.cards(), set.dirty[:0])
+	batches := (len(set.dirty) + cardBatch - 1) / cardBatch
+	set.sources = slices.Grow(set.sources[:0], batches)[:batches]
+	helpers := min(c.helpers, batches/(2*parallelBatches))
+	inParallel(helpers, batches, func(batch int) {
+		from := batch * cardBatch
+		to := min(from+cardBatch, len(set.dirty))
+		set.sources[batch] = c.appendSources(set.sources[batch][:0], from, to)
 	})
 }
 
-// appendHolders lists the holders in the dirty cards of those indexes. An instance goes with the first that it lies in.
-func (c *Collector) appendHolders(holders []holder, from, to int) []holder {
-	mem, dirty := c.mem, c.remembered.dirty
-	top, young := mem.RefAt(c.heap.Old.Top), mem.RefAt(c.heap.Old.End)
-	var firsts [cardBatch]layout.Ref
-	for i, at := range dirty[from:to] { // apart, so that the processor waits for the cache misses together
-		firsts[i] = at.start()
+// takeDirtyCards cleans the old space's card table, and appends the cards that were dirty.
+func takeDirtyCards(table []byte, dirty []card) []card {
+	for i := 0; ; {
+		clean := bytes.IndexByte(table[i:], layout.CardDirty)
+		if clean < 0 {
+			return dirty
+		}
+		for i += clean; i < len(table) && table[i] != 0; i++ {
+			table[i] = 0
+			dirty = append(dirty, firstCard+card(i))
+		}
+	}
+}
+
+// appendSources lists the sources in remembered.dirty[from:to]. An instance goes with its first dirty card.
+func (c *Collector) appendSources(sources []source, from, to int) []source {
+	mem := c.mem
+	dirty := c.remembered.dirty
+	top := mem.RefAt(c.heap.Old.Top)
+	firstYoung := mem.RefAt(c.heap.Old.End)
+	var firstObjects [cardBatch]layout.Ref
+	for i, at := range dirty[from:to] { // in a loop of its own, so that the cache misses overlap
+		firstObjects[i] = at.start()
 		if !c.sweep.isDead(at.start()) {
-			firsts[i] = c.covering(at)
+			firstObjects[i] = c.covering(at)
 		}
 	}
 	for i := from; i < to; i++ {
-		end, listed := min((dirty[i]+1).start(), top), layout.Ref(0)
+		end := min((dirty[i] + 1).start(), top)
+		previousEnd := layout.Ref(0) // an instance that starts below this went with the previous dirty card
 		if i > 0 {
-			listed = (dirty[i-1] + 1).start()
+			previousEnd = (dirty[i-1] + 1).start()
 		}
-		for r := c.sweep.skipDead(firsts[i-from], end); r < end; {
+		for r := c.sweep.skipDead(firstObjects[i-from], end); r < end; {
 			class := mem.Class(mem.ClassOf(r))
 			size := uint64(class.Size)
 			switch {
 			case class.Shape.IsArray():
 				size = class.ArraySize(mem.Length(r))
 				if class.Shape == layout.ReferenceArray {
-					holders = append(holders, holder{r, dirty[i]})
+					sources = append(sources, source{r, dirty[i]})
 				}
-			case r >= listed && (!isPlain(class) || refersFrom(mem.Object(r), class, young)):
-				holders = append(holders, holder{object: r})
+			case r < previousEnd:
+			case !isPlain(class) || refersFrom(mem.Object(r), class, firstYoung):
+				sources = append(sources, source{object: r})
 			}
-			r = c.sweep.skipDead(r+layout.Ref(size>>layout.RefShift), end)
+			r = c.sweep.skipDead(r+words(size), end)
 		}
 	}
-	return holders
+	return sources
 }
 
 // refersFrom reports whether a plain object holds a reference that is at least low.

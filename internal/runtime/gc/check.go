@@ -3,79 +3,98 @@ package gc
 import (
 	"fmt"
 
-	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// check panics unless the heap is sound. It runs after a collection, when eden is empty.
+// This file verifies the heap under the stress modes. Each check panics at the first fault.
+
+func checkFailed(format string, args ...any) { panic("heap check: " + fmt.Sprintf(format, args...)) }
+
+// check verifies every reference, the card table and heap.Covering. It runs after a collection, when eden is empty.
 func (c *Collector) check() {
-	h, mem := c.heap, c.mem
-	within := func(s heap.Space, r layout.Ref) bool { return mem.Object(r) >= s.Start && mem.Object(r) < s.Top }
-	valid := func(r layout.Ref) bool {
-		if mem.Object(r) < h.Old.Start {
-			return r == 0 || mem.Object(r) == mem.At(layout.GlobalsStart)
-		}
-		if !within(h.Old, r) && !within(h.Survivors[0], r) {
-			return false
-		}
-		class := uint64(mem.ClassOf(r))
-		return class%layout.BlockAlign == 0 && class-layout.MetaStart < h.Meta.Used() && !h.IsFiller(r) && !c.sweep.isDead(r)
-	}
 	c.visitRoots(func(root *layout.Ref) {
-		if !valid(*root) {
-			panic(fmt.Sprintf("heap check: the root at %p holds %#x, which is no object", root, *root))
+		if !c.isValid(*root) {
+			checkFailed("the root at %p holds %#x, which is no object", root, *root)
 		}
 	})
-	cards := c.cards()
-	dirty := func(a layout.Addr) bool { return cards[(a-h.Old.Start)>>layout.CardShift] != 0 }
-	var object layout.Addr
-	checkSlot := func(slot layout.Addr) {
-		r := *slot.Ref()
-		if !valid(r) {
-			panic(fmt.Sprintf("heap check: offset %d of an object of class block %#x holds %#x, which is no object",
-				slot-object, mem.ClassOf(mem.RefAt(object)), r))
-		}
-		if object < h.Old.Top && mem.Object(r) >= h.Old.End && !dirty(slot) && !dirty(object) {
-			panic(fmt.Sprintf("heap check: the old slot %#x refers to a young object from a clean card", slot))
-		}
+	for r := range c.walk(c.heap.Old) {
+		size := c.checkSlots(r)
+		c.checkCovering(r, r+words(uint64(size)))
 	}
-	for _, space := range [...]heap.Space{h.Old, h.Survivors[0]} {
-		for r := range c.walk(space) {
-			object = mem.Object(r)
-			size := c.eachReference(object, checkSlot)
-			for at := cardOf(r + cardWords - 1); object < h.Old.Top && mem.Object(at.start()) < object+size; at++ {
-				if c.covering(at) != r {
-					panic(fmt.Sprintf("heap check: the object %#x covers the card %#x, for which the table has %#x", r, at, c.covering(at)))
-				}
-			}
+	for r := range c.walk(c.heap.Survivors[0]) {
+		c.checkSlots(r)
+	}
+}
+
+// isValid reports whether r is null, the base of the static fields, or what looks like a live object.
+func (c *Collector) isValid(r layout.Ref) bool {
+	h := c.heap
+	object := c.mem.Object(r)
+	if object < h.Old.Start {
+		return r == 0 || object == c.mem.At(layout.GlobalsStart)
+	}
+	if !h.Old.Holds(object) && !h.Survivors[0].Holds(object) {
+		return false
+	}
+	class := uint64(c.mem.ClassOf(r))
+	hasClass := class%layout.BlockAlign == 0 && class-layout.MetaStart < h.Meta.Used()
+	return hasClass && !h.IsFiller(r) && !c.sweep.isDead(r)
+}
+
+// checkSlots returns the object's size.
+func (c *Collector) checkSlots(r layout.Ref) layout.Addr {
+	object := c.mem.Object(r)
+	isDirty := func(a layout.Addr) bool { return *c.mem.Card(a).Uint8() != 0 }
+	return c.eachReference(object, func(slot layout.Addr) {
+		target := *slot.Ref()
+		if !c.isValid(target) {
+			checkFailed("offset %d of an object of class block %#x holds %#x, which is no object",
+				slot-object, c.mem.ClassOf(r), target)
+		}
+		oldToYoung := object < c.heap.Old.Top && c.mem.Object(target) >= c.heap.Old.End
+		if oldToYoung && !isDirty(slot) && !isDirty(object) {
+			checkFailed("the old slot %#x refers to a young object from a clean card", slot)
+		}
+	})
+}
+
+func (c *Collector) checkCovering(r, end layout.Ref) {
+	for at := cardOf(r + cardWords - 1); at.start() < end; at++ {
+		if c.covering(at) != r {
+			checkFailed("the object %#x covers the card %#x, for which the table has %#x", r, at, c.covering(at))
 		}
 	}
 }
 
-// check panics unless the marks are complete. The young generation is empty.
+// check verifies that the marks are complete. The young generation is empty.
 func (y *cycle) check() {
 	y.visitRoots(func(root *layout.Ref) {
-		if y.lacks(*root) {
-			panic(fmt.Sprintf("heap check: the root at %p holds %#x, which is not marked", root, *root))
+		if y.isUnmarked(*root) {
+			checkFailed("the root at %p holds %#x, which is not marked", root, *root)
 		}
 	})
 	var bytes uint64
 	for r := range y.walk(y.heap.Old) {
-		if !y.has(r) {
-			continue
+		if y.isMarked(r) {
+			bytes += uint64(y.checkMarked(r))
 		}
-		block := y.mem.ClassOf(r)
-		if class := y.mem.Class(block); class.Flags&layout.ClassUnloadable != 0 && *y.mem.Cell(class.Mirror) == 0 {
-			panic(fmt.Sprintf("heap check: the class block %#x is to be unloaded, and has a marked object", block))
-		}
-		bytes += uint64(y.eachReference(y.mem.Object(r), func(slot layout.Addr) {
-			if y.lacks(*slot.Ref()) {
-				panic(fmt.Sprintf("heap check: offset %d of a marked object of class block %#x holds %#x, which is not marked",
-					slot-y.mem.Object(r), block, *slot.Ref()))
-			}
-		}))
 	}
 	if bytes != y.marked.bytes {
-		panic(fmt.Sprintf("heap check: %d bytes are marked, and %d were counted", bytes, y.marked.bytes))
+		checkFailed("%d bytes are marked, and %d were counted", bytes, y.marked.bytes)
 	}
+}
+
+// checkMarked verifies that a marked object's class and all that it refers to survive. It returns the object's size.
+func (y *cycle) checkMarked(r layout.Ref) layout.Addr {
+	object := y.mem.Object(r)
+	block := y.mem.ClassOf(r)
+	if class := y.mem.Class(block); class.Flags&layout.ClassUnloadable != 0 && *y.mem.Cell(class.Mirror) == 0 {
+		checkFailed("the class block %#x is to be unloaded, and has a marked object", block)
+	}
+	return y.eachReference(object, func(slot layout.Addr) {
+		if y.isUnmarked(*slot.Ref()) {
+			checkFailed("offset %d of a marked object of class block %#x holds %#x, which is not marked",
+				slot-object, block, *slot.Ref())
+		}
+	})
 }

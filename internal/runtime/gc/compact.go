@@ -9,59 +9,85 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// compactor slides the live old objects down, in order. The young generation is empty.
+// A full collection is a sliding mark-compact of the old space. A young collection has just promoted everything.
 //
-// An object's new place is the number of live words before it, which a running total for each card makes quick to count.
+//  1. Mark. The bitmap has a bit for every word of each live object.
+//  2. Plan. An object's new address is the number of live words before it. A table has that count for the start of
+//     each card, and the bitmap gives the rest, so objects need no forwarding pointer.
+//  3. Update the roots.
+//  4. Update the references in each stripe of the space, and slide it down. Workers take the stripes in order.
+//
+// For example, with 8 words in a card:
+//
+//	marks        11100110 00111100
+//	destination  0        5          so the object at word 10 goes to 5, and the one at word 5 goes to 3
+//
+// The invariants:
+//   - Objects keep their order.
+//   - A stripe slides only after all those that lie where it is going have left.
+//   - The dense prefix, which is all before the first dead word, does not move, and its pages stay clean unless they
+//     refer to what does.
+
+// A compactor is one full collection.
 type compactor struct {
 	*marking
-	places  []layout.Ref // for each card, where its first live word is going
-	settled layout.Ref   // nothing below this moves, so its pages can stay clean
-	end     layout.Ref
+	destinations []layout.Ref // for each card, where its first live word is going
+	denseEnd     layout.Ref   // the end of the dense prefix
+	end          layout.Ref   // the old space's top
 }
 
 // compact collects the old space and returns what is left, which lies at its start.
-func (c *Collector) compact(clearSoft bool) census {
+func (c *Collector) compact(clearSoft bool) liveStats {
 	m := &compactor{marking: c.newMarking(clearSoft), end: c.mem.RefAt(c.heap.Old.Top)}
 	defer c.heap.ClearMarks()
 	m.markRoots()
 	m.finish()
 
-	m.places, m.settled = c.heap.Places[:cardOf(m.end)+1], m.nextDead(firstOldRef, m.end)
-	defer addrspace.ZeroTable(m.places[firstCard:])
-	for at, place := firstCard, firstOldRef; at <= cardOf(m.end); at++ {
-		m.places[at] = place
-		place += layout.Ref(bits.OnesCount64(m.live[at]))
-	}
-	c.visitRoots(func(root *layout.Ref) { *root = m.moved(*root) })
-	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.moved(m.survivor(r)) })
-	if m.settled < m.liveEnd(m.end) {
+	m.plan()
+	defer addrspace.ZeroTable(m.destinations[firstCard:])
+	c.visitRoots(func(root *layout.Ref) { *root = m.newPlace(*root) })
+	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.newPlace(m.survivor(r)) })
+	if m.denseEnd < m.liveEnd(m.end) {
 		m.relocate()
 	}
 	clear(c.cards())
 	return m.marked
 }
 
-func (m *compactor) moves(r layout.Ref) bool { return r-m.settled < m.end-m.settled }
+func (m *compactor) plan() {
+	lastCard := cardOf(m.end)
+	m.denseEnd = m.nextDead(firstOldRef, m.end)
+	m.destinations = m.heap.Destinations[:lastCard+1]
+	next := firstOldRef
+	for at := firstCard; at <= lastCard; at++ {
+		m.destinations[at] = next
+		next += layout.Ref(bits.OnesCount64(m.live[at]))
+	}
+}
 
-// moved returns where the live object r is going.
-func (m *compactor) moved(r layout.Ref) layout.Ref {
+// moves reports whether r lies between the dense prefix and the top, by one unsigned comparison.
+func (m *compactor) moves(r layout.Ref) bool { return r-m.denseEnd < m.end-m.denseEnd }
+
+// newPlace returns where the live object r is going.
+func (m *compactor) newPlace(r layout.Ref) layout.Ref {
 	if !m.moves(r) {
 		return r
 	}
-	return m.places[r/cardWords] + layout.Ref(bits.OnesCount64(m.live[r/cardWords]&(1<<(r%cardWords)-1)))
+	marksBefore := m.live[r/cardWords] & (1<<(r%cardWords) - 1)
+	return m.destinations[r/cardWords] + layout.Ref(bits.OnesCount64(marksBefore))
 }
 
 func (m *compactor) update(slot layout.Addr) {
 	if r := *slot.Ref(); m.moves(r) {
-		*slot.Ref() = m.moved(r)
+		*slot.Ref() = m.newPlace(r)
 	}
 }
 
 // stripes divides the live objects into parts that fit a cache. It returns the first object of each, and the end.
 func (m *compactor) stripes() (starts []layout.Ref) {
-	const stripe = 256 << 10 >> layout.CardShift // in cards
-	for at := firstCard; at.start() < m.end; at += stripe {
-		end := min((at + stripe).start(), m.end)
+	const stripeCards = 256 << 10 >> layout.CardShift
+	for at := firstCard; at.start() < m.end; at += stripeCards {
+		end := min((at + stripeCards).start(), m.end)
 		if r := m.firstMarked(at, end); r < end {
 			starts = append(starts, r)
 		}
@@ -69,35 +95,41 @@ func (m *compactor) stripes() (starts []layout.Ref) {
 	return append(slices.Compact(starts), m.end)
 }
 
-// relocate adjusts and slides the stripes in order. One slides once those that lie where it is going have left.
+// relocate updates and slides every stripe.
 func (m *compactor) relocate() {
+	const stripesPerHelper = 16
 	starts := m.stripes()
-	left := make([]atomic.Bool, len(starts))
-	inParallel(min(m.helpers, len(starts)/16), len(starts)-1, func(part int) {
-		start, end := starts[part], starts[part+1]
-		m.adjust(start, end)
-		under, _ := slices.BinarySearch(starts, m.moved(start)+1)
-		limit := m.moved(end-1) + 1
-		for i := max(under-1, 0); i < part && starts[i] < limit; i++ {
-			for spins := 0; !left[i].Load(); spins++ {
+	hasLeft := make([]atomic.Bool, len(starts))
+	helpers := min(m.helpers, len(starts)/stripesPerHelper)
+	inParallel(helpers, len(starts)-1, func(stripe int) {
+		start, end := starts[stripe], starts[stripe+1]
+		m.updateStripe(start, end)
+		// Wait for the stripes that lie at the destination, from the one that holds its first word.
+		after, _ := slices.BinarySearch(starts, m.newPlace(start)+1)
+		destinationEnd := m.newPlace(end-1) + 1
+		for i := max(after-1, 0); i < stripe && starts[i] < destinationEnd; i++ {
+			for spins := 0; !hasLeft[i].Load(); spins++ {
 				backOff(spins)
 			}
 		}
 		m.slide(start, end)
-		left[part].Store(true)
+		hasLeft[stripe].Store(true)
 	})
 }
 
-// adjust points every reference in the live objects from r to end, and the covering table, to where things are going.
-func (m *compactor) adjust(r, end layout.Ref) {
-	mem, update := m.mem, m.update
-	for to := mem.Object(m.moved(r)); r < end; {
-		object, class := mem.Object(r), mem.Class(mem.ClassOf(r))
+// updateStripe points each reference in the live objects from r to end, and heap.Covering, to where things are going.
+func (m *compactor) updateStripe(r, end layout.Ref) {
+	mem := m.mem
+	update := m.update
+	to := mem.Object(m.newPlace(r))
+	for r < end {
+		object := mem.Object(r)
+		class := mem.Class(mem.ClassOf(r))
 		size := layout.Addr(class.Size)
 		if isPlain(class) {
 			for refs := class.RefMap; refs != 0; refs &= refs - 1 {
 				if slot := firstSlot(object, refs).Ref(); m.moves(*slot) {
-					*slot = m.moved(*slot)
+					*slot = m.newPlace(*slot)
 				}
 			}
 		} else {
@@ -106,8 +138,9 @@ func (m *compactor) adjust(r, end layout.Ref) {
 		if to != object {
 			m.heap.Cover(to, to+size)
 		}
-		to, r = to+size, r+layout.Ref(size>>layout.RefShift)
-		if !m.has(r) {
+		to += size
+		r += words(uint64(size))
+		if !m.isMarked(r) {
 			r = m.nextLive(r, end)
 		}
 	}
@@ -115,11 +148,14 @@ func (m *compactor) adjust(r, end layout.Ref) {
 
 // slide moves each run of live objects as one block.
 func (m *compactor) slide(start, limit layout.Ref) {
-	for to := m.moved(start); start < limit; {
+	to := m.newPlace(start)
+	for start < limit {
 		end := m.nextDead(start, limit)
-		if size := int(end-start) << layout.RefShift; to != start {
+		if to != start {
+			size := int(end-start) << layout.RefShift
 			copy(m.mem.Object(to).Bytes(size), m.mem.Object(start).Bytes(size))
 		}
-		to, start = to+end-start, m.nextLive(end, limit)
+		to += end - start
+		start = m.nextLive(end, limit)
 	}
 }

@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -9,9 +10,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// startCycle collects until the background has marked all that it can, so that the next collection is a round.
+// startCycle collects until the background has marked all that it can, so that the next collection is a remark.
 func (w *world) startCycle() {
-	for w.collect(Young); w.gc.cycle == nil; {
+	w.collect(Young)
+	for w.gc.cycle == nil {
 		w.collect(Young)
 	}
 	w.gc.background.workers.Wait()
@@ -36,11 +38,13 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 			*w.mem.Field(w.roots[1], 1000).Ref() = r
 			w.mem.MarkCard(w.mem.Object(w.roots[1]))
 		},
-		"in a long array": func(w *world, r layout.Ref) { w.mem.StoreRef(w.mem.Element(w.roots[2], layout.Reference, 4000), r) },
+		"in a long array": func(w *world, r layout.Ref) {
+			w.mem.StoreRef(w.mem.Element(w.roots[2], layout.Reference, 4000), r)
+		},
 		"in a young object": func(w *world, r layout.Ref) {
-			holder := w.allocate(w.small, 1)
-			*w.field(holder).Ref() = r
-			w.mem.StoreRef(w.field(w.roots[1]), holder)
+			source := w.allocate(w.small, 1)
+			*w.field(source).Ref() = r
+			w.mem.StoreRef(w.field(w.roots[1]), source)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -57,11 +61,14 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 			}
 			w.endCycle()
 			referent, pending := *w.field(w.roots[0]).Ref(), *w.mem.Cell(w.gc.Pending)
-			if hide == nil && (referent != 0 || w.weak[0] != 0 || pending != w.roots[0] || *w.mem.Field(pending, 20).Ref() != 0) {
-				t.Errorf("referent %#x, weak root %#x, pending %#x: want the reference cleared, and pending once", referent, w.weak[0], pending)
+			got := fmt.Sprintf("referent %#x, weak root %#x, pending %#x", referent, w.weak[0], pending)
+			pendingOnce := pending == w.roots[0] && *w.mem.Field(pending, w.gc.References.Discovered).Ref() == 0
+			if hide == nil && (referent != 0 || w.weak[0] != 0 || !pendingOnce) {
+				t.Errorf("%s: want the reference cleared, and pending once", got)
 			}
-			if hide != nil && (referent == 0 || referent != w.weak[0] || pending != 0 || *w.mem.Field(referent, serialOffset).Int32() != 7) {
-				t.Errorf("referent %#x, weak root %#x, pending %#x: want the object alive", referent, w.weak[0], pending)
+			alive := referent != 0 && referent == w.weak[0] && *w.mem.Field(referent, serialOffset).Int32() == 7
+			if hide != nil && (!alive || pending != 0) {
+				t.Errorf("%s: want the object alive", got)
 			}
 		})
 	}
@@ -103,15 +110,20 @@ func TestCycleKeepsTheYoungMirrorOfAnOldObject(t *testing.T) {
 	w.startCycle()
 	mirror := w.class(layout.Class{Size: 16, Flags: layout.ClassAnchor})
 	used, unused := w.heap.Cells.New(w.allocate(mirror, 2)), w.heap.Cells.New(w.allocate(mirror, 3))
-	w.gc.Unloader = groups{{Needs: []layout.Cell{used}, Cells: []layout.Cell{used}}, {Needs: []layout.Cell{unused}, Cells: []layout.Cell{unused}}}
+	w.gc.Unloader = groups{
+		{Needs: []layout.Cell{used}, Cells: []layout.Cell{used}},
+		{Needs: []layout.Cell{unused}, Cells: []layout.Cell{unused}},
+	}
 	instance := w.heap.AllocateOld(16)
-	*w.mem.Field(instance, layout.ClassOffset).Offset() = w.class(layout.Class{Size: 16, Flags: layout.ClassUnloadable, Mirror: used})
+	unloadable := w.class(layout.Class{Size: 16, Flags: layout.ClassUnloadable, Mirror: used})
+	*w.mem.Field(instance, layout.ClassOffset).Offset() = unloadable
 	w.mem.StoreRef(w.field(w.roots[0]), instance)
 	w.gc.cycle.mark(instance) // as the background would, had it come to the root only now
 	w.gc.cycle.scanSome()
 	w.endCycle()
 	if *w.mem.Cell(used) == 0 || *w.mem.Cell(unused) != 0 {
-		t.Errorf("the mirror with an instance is %#x, and the one without is %#x", *w.mem.Cell(used), *w.mem.Cell(unused))
+		t.Errorf("the mirror with an instance is %#x, and the one without is %#x",
+			*w.mem.Cell(used), *w.mem.Cell(unused))
 	}
 }
 
@@ -141,7 +153,7 @@ func TestHolesAreUsedAgain(t *testing.T) {
 			set(i, w.mem.Refs(w.roots[0])[j], table.fields[j])
 			set(j, moved, model)
 		}
-		w.gc.sizes.tenure = 0
+		w.gc.sizes.tenuringThreshold = 0
 		w.collect(Young)
 		if w.gc.Young.Count%8 > 2 { // a busy machine may not have run the background
 			w.gc.background.workers.Wait()
@@ -149,7 +161,8 @@ func TestHolesAreUsedAgain(t *testing.T) {
 	}
 	w.compare(w.roots[0], table, map[*node]layout.Ref{})
 	if live := w.gc.sizes.live; w.gc.Full.Count < 5 || w.heap.Old.Used() > 4*live {
-		t.Errorf("after %d cycles the old space has %d bytes, for %d that are live", w.gc.Full.Count, w.heap.Old.Used(), live)
+		t.Errorf("after %d cycles the old space has %d bytes, for %d that are live",
+			w.gc.Full.Count, w.heap.Old.Used(), live)
 	}
 }
 
@@ -165,12 +178,14 @@ func TestLargeObjectGoesToAHole(t *testing.T) {
 	w.endCycle()
 	again := w.allocate(w.array, 1<<20-1000)
 	if w.roots[1] != stays || again > stays || slices.Max(w.mem.Refs(again)) != 0 {
-		t.Errorf("the live array went from %#x to %#x, and the new one is at %#x or is not zero", stays, w.roots[1], again)
+		t.Errorf("the live array went from %#x to %#x, and the new one is at %#x or is not zero",
+			stays, w.roots[1], again)
 	}
 	w.collect(Young)
 }
 
-// The old space gets holes of one size, between live objects. Objects of that size fill them, though one narrower hole comes first in their bin.
+// The old space gets holes of one size, between live objects. Objects of that size fill them,
+// though one narrower hole comes first in their bin.
 func TestPromotionFillsHolesExactly(t *testing.T) {
 	const count, length = 2000, 121
 	w := newWorld(t, 2*count)
@@ -188,16 +203,17 @@ func TestPromotionFillsHolesExactly(t *testing.T) {
 	for i := 0; i < count; i += 2 {
 		w.roots[i] = w.allocate(w.array, length)
 	}
-	w.gc.sizes.tenure = 0
+	w.gc.sizes.tenuringThreshold = 0
 	w.collect(Young)
 	if w.heap.Survivors[0].Used() > 0 || w.heap.Old.Used() > before+64<<10 {
-		t.Errorf("the old space has grown from %d bytes to %d, and %d were not promoted", before, w.heap.Old.Used(), w.heap.Survivors[0].Used())
+		t.Errorf("the old space has grown from %d bytes to %d, and %d were not promoted",
+			before, w.heap.Old.Used(), w.heap.Survivors[0].Used())
 	}
 }
 
 func TestUnloadingStartsACycleInALargeHeap(t *testing.T) {
 	w := newWorld(t, 1)
-	w.gc.cyclesALot, w.gc.sizes.slides = false, false
+	w.gc.cyclesALot, w.gc.sizes.compacts = false, false
 	w.roots[0] = w.allocate(w.small, 1)
 	doomed := w.heap.Cells.New(w.allocate(w.small, 2))
 	w.gc.Unloader = groups{{Needs: []layout.Cell{doomed}, Cells: []layout.Cell{doomed}}}
@@ -208,6 +224,7 @@ func TestUnloadingStartsACycleInALargeHeap(t *testing.T) {
 		}
 	}
 	if *w.mem.Cell(doomed) != 0 || w.heap.Occupied == w.heap.Old.Used() {
-		t.Errorf("the cell holds %#x, and %d bytes of the old space's %d are live: want null, and a hole", *w.mem.Cell(doomed), w.heap.Occupied, w.heap.Old.Used())
+		t.Errorf("the cell holds %#x, and %d bytes of the old space's %d are live: want null, and a hole",
+			*w.mem.Cell(doomed), w.heap.Occupied, w.heap.Old.Used())
 	}
 }

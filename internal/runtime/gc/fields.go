@@ -13,7 +13,8 @@ func eachSlot(mem layout.Memory, a layout.Addr, visit func(layout.Addr)) (*layou
 	if class.Shape.IsArray() {
 		length := int(*(a + layout.LengthOffset).Int32())
 		if class.Shape == layout.ReferenceArray {
-			for slot, end := a+elements, a+elements+4*layout.Addr(length); slot < end; slot += 4 {
+			end := a + elements + layout.RefSize*layout.Addr(length)
+			for slot := a + elements; slot < end; slot += layout.RefSize {
 				visit(slot)
 			}
 		}
@@ -42,6 +43,16 @@ func (c *Collector) eachReference(a layout.Addr, visit func(layout.Addr)) layout
 // elements is the offset of a reference array's first element.
 const elements = 12
 
+// elementsOf returns the range of the slots of a reference array.
+func elementsOf(mem layout.Memory, array layout.Ref) (start, end layout.Addr) {
+	start = mem.Field(array, elements)
+	return start, start + layout.RefSize*layout.Addr(mem.Length(array))
+}
+
+// words converts a size in bytes to the distance between two references.
+func words(bytes uint64) layout.Ref { return layout.Ref(bytes >> layout.RefShift) }
+
+// isReference reports whether the class is java.lang.ref.Reference or one of its subclasses.
 func isReference(class *layout.Class) bool {
 	return class.Shape != layout.Instance && !class.Shape.IsArray()
 }
@@ -52,5 +63,5 @@ func isPlain(class *layout.Class) bool { return class.Shape == layout.Instance &
 
 // firstSlot returns the slot of a plain object that the lowest bit of refs stands for.
 func firstSlot(object layout.Addr, refs uint64) layout.Addr {
-	return object + layout.HeaderSize + 4*layout.Addr(bits.TrailingZeros64(refs))
+	return object + layout.HeaderSize + layout.RefSize*layout.Addr(bits.TrailingZeros64(refs))
 }

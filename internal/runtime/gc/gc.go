@@ -1,8 +1,21 @@
-// Package gc is the collector. It copies the young generation. It marks and slides an old space that is
-// small, and marks and sweeps a large one while the program runs.
+// Package gc is the garbage collector. It is precise and generational, and its only barrier is a card mark.
 //
-// Collect runs while the world is stopped, and first stops the background. The invariants:
-//   - Outside a collection, each reference from the old space to the young one lies in a dirty card's object.
+// Each of its parts opens with its algorithm:
+//
+//	scavenge.go     a young collection evacuates eden and a survivor space
+//	cards.go        the card table gives it the remembered set
+//	compact.go      a full collection is a mark-compact of the old space, in one pause
+//	cycle.go        a cycle marks a large old space concurrently, by incremental update
+//	sweep.go        and then sweeps it concurrently
+//	mark.go         the marker, which both use
+//	marking.go      the roots of a marking, and class unloading
+//	references.go   java.lang.ref
+//	sizes.go        the sizes of the generations, and the choice between compaction and a cycle
+//	gang.go         parallel work
+//
+// Collect runs at a safepoint, and first stops the background goroutine. The invariants:
+//   - Outside a collection, each reference from the old space to the young generation lies in an object that has a
+//     dirty card.
 //   - A root is visited once per phase, since compaction cannot tell a moved reference from an unmoved one.
 //   - A young collection cannot fail: the old space has committed room for all that it promotes.
 package gc
@@ -24,29 +37,12 @@ type Roots interface {
 	// VisitRoots passes each root outside the heap's cells to visit.
 	VisitRoots(visit func(*layout.Ref))
 	// VisitYoungRoots is VisitRoots for the start of a collection. It may skip roots to the old space,
-	// and it takes away the threads' allocation buffers.
+	// and it takes away the threads' TLABs.
 	VisitYoungRoots(visit func(*layout.Ref))
 	// UpdateWeak replaces each weak root by what survivor returns for it, null if its object is dead.
 	// With youngOnly, roots to the old space may be skipped.
 	UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref)
 }
-
-// Stats counts the collections of one kind.
-type Stats struct {
-	Count int
-	Time  time.Duration
-	Last  Record
-}
-
-// Record describes one collection.
-type Record struct {
-	Start         time.Time
-	Pause         time.Duration
-	Before, After heap.Usage
-}
-
-// End returns when the collection was over.
-func (r Record) End() time.Time { return r.Start.Add(r.Pause) }
 
 // Collector collects one heap.
 type Collector struct {
@@ -77,20 +73,28 @@ type Collector struct {
 	cycle      *cycle // nil unless the old space is being marked
 	sweep      sweep
 
-	remembered remembered
+	remembered rememberedSet
 	spareWork  []layout.Ref // kept between young collections
-	discovered []layout.Ref // the references whose referents await judgement
+	discovered []layout.Ref // the references whose referents are yet to be kept or cleared
 }
 
-// mostWorkers bounds the default number of workers: more are held back by memory and by sharing.
-const mostWorkers = 8
+// maxDefaultWorkers bounds the default number of workers: more are held back by memory and by sharing.
+const maxDefaultWorkers = 8
 
 // New returns the collector of h.
 func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream) *Collector {
-	c := &Collector{heap: h, mem: h.Mem, roots: roots, events: events, Pending: h.Cells.New(0)}
-	c.verify, c.cyclesALot = options.ScavengeALot || options.FullGCALot, options.ScavengeALot
-	c.helpers = min(cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, mostWorkers)), runtime.GOMAXPROCS(0)) - 1
-	c.soft = softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()}
+	workers := cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, maxDefaultWorkers))
+	c := &Collector{
+		Pending:    h.Cells.New(0),
+		heap:       h,
+		mem:        h.Mem,
+		roots:      roots,
+		events:     events,
+		verify:     options.ScavengeALot || options.FullGCALot,
+		cyclesALot: options.ScavengeALot,
+		helpers:    min(workers, runtime.GOMAXPROCS(0)) - 1,
+		soft:       softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()},
+	}
 	h.MakeFillers()
 	c.sizes.init(h, options)
 	return c
@@ -117,55 +121,56 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	c.interrupt()
 	defer c.resume()
 	defer c.ageSoftReferences()
-	large := uint64(0)
+	large := uint64(0) // the size of an object that is waiting for room in the old space
 	if c.heap.IsLarge(need) {
 		large = need
 	}
-	if depth == Young || depth == Unloading && (c.cycle != nil || c.sizes.usesCycles(c.heap)) {
-		c.timed(start, cause, func() extent { return c.collectYoung(large, depth == Unloading) })
+	concurrent := c.cycle != nil || c.sizes.usesCycles(c.heap)
+	if depth == Young || depth == Unloading && concurrent {
+		before := c.heap.Usage()
+		kind := c.collectYoung(large, depth == Unloading)
+		c.endPause(kind, cause, start, before)
 		if c.heap.HasRoom(large) {
 			return true
 		}
 		start = time.Now()
 	}
-	fits := false
-	c.timed(start, cause, func() extent {
-		fits = c.collectFull(depth, large)
-		return everything
-	})
+	before := c.heap.Usage()
+	fits := c.collectFull(depth, large)
+	c.endPause(fullPause, cause, start, before)
 	return fits
 }
 
-// An extent is what a pause has collected.
-type extent uint8
-
-const (
-	youngOnly extent = iota
-	endOfCycle
-	everything
-)
-
 // collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.
-func (c *Collector) collectYoung(large uint64, urgent bool) (done extent) {
-	h, start := c.heap, time.Now()
-	c.sweepUntil(func() bool { return c.sizes.live+c.sweep.freed >= h.Occupied+2*c.sizes.last.kept() })
-	round := c.wantsRound(large, urgent)
-	h.EmptyEden(c.sizes.afterYoung(h, start, c.scavenge(round)), 0)
+func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
+	h := c.heap
+	start := time.Now()
+	c.sweepUntil(c.hasSweptForPromotion)
+	marksRoots := c.mustMarkRoots(large, urgent)
+	survived := c.scavenge(marksRoots)
+	h.EmptyEden(c.sizes.afterYoung(h, start, survived), 0)
+
 	complete := false
 	if c.cycle != nil {
-		complete = c.advanceCycle(round, urgent, time.Since(start), large)
-	} else if round {
+		complete = c.advanceCycle(marksRoots, urgent, time.Since(start), large)
+	} else if marksRoots {
 		complete = c.startCycle()
 	}
+	kind := youngPause
 	if complete {
 		c.endCycle(large)
-		done = endOfCycle
+		kind = remarkPause
 	}
 	h.OldLimit = c.sizes.oldLimit(h, c.cycle != nil, large)
 	if large > 0 {
 		c.sweepUntil(func() bool { return h.HasHole(large) })
 	}
-	return done
+	return kind
+}
+
+// hasSweptForPromotion reports whether the holes can take twice what the last young collection copied.
+func (c *Collector) hasSweptForPromotion() bool {
+	return c.sizes.live+c.sweep.freed >= c.heap.Occupied+2*c.sizes.last.copied()
 }
 
 func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
@@ -174,8 +179,8 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	c.abandonCycle()
 	live := c.compact(depth == LastDitch)
 	if depth == Idle {
-		c.sizes.rest()
-		c.remembered, c.spareWork = remembered{}, nil
+		c.sizes.resetEden()
+		c.remembered, c.spareWork = rememberedSet{}, nil
 	}
 	fits = live.bytes+large <= h.OldReach
 	if !fits {
@@ -184,7 +189,7 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	c.sizes.afterMarking(h, live, large)
 	h.ResetOld(h.Old.Start+layout.Addr(live.bytes), live.bytes, c.sizes.goal)
 	h.OldLimit = c.sizes.oldLimit(h, false, large)
-	if !h.EmptyEden(c.sizes.fitEden(h, live.bytes+large), large) {
+	if !h.EmptyEden(c.sizes.cappedEden(h, live.bytes+large), large) {
 		fits = false
 	}
 	if depth == Idle {
@@ -216,8 +221,9 @@ func (c *Collector) Objects(yield func(layout.Ref) bool) {
 func (c *Collector) walk(space heap.Space) iter.Seq[layout.Ref] {
 	return func(yield func(layout.Ref) bool) {
 		end := c.mem.RefAt(space.Top)
-		for r := c.sweep.skipDead(c.mem.RefAt(space.Start), end); r < end && yield(r); {
-			r = c.sweep.skipDead(r+layout.Ref(c.mem.SizeOf(r)>>layout.RefShift), end)
+		r := c.sweep.skipDead(c.mem.RefAt(space.Start), end)
+		for r < end && yield(r) {
+			r = c.sweep.skipDead(r+words(c.mem.SizeOf(r)), end)
 		}
 	}
 }
@@ -226,24 +232,6 @@ func (c *Collector) walk(space heap.Space) iter.Seq[layout.Ref] {
 func (c *Collector) HasGrown() bool {
 	const worthwhile = 16 << 20
 	return c.heap.Resident() > c.residentIdle+worthwhile
-}
-
-func (c *Collector) timed(start time.Time, cause string, collect func() extent) {
-	before := c.heap.Usage()
-	done, stats := collect(), &c.Full
-	if done == youngOnly {
-		stats = &c.Young
-	}
-	pause, after := time.Since(start), c.heap.Usage()
-	*stats = Stats{stats.Count + 1, stats.Time + pause, Record{start, pause, before, after}}
-	c.Peak.Eden, c.Peak.Survivor, c.Peak.Old = max(c.Peak.Eden, before.Eden), max(c.Peak.Survivor, before.Survivor), max(c.Peak.Old, before.Old)
-	if c.events.Wants(event.KindCollection) {
-		c.events.Emit(event.Collection{ID: c.Young.Count + c.Full.Count - 1, Full: done != youngOnly, Remark: done == endOfCycle, Cause: cause,
-			Before: before.Used(), After: after.Used(), Capacity: after.Capacity(), Pause: pause})
-	}
-	if c.verify {
-		c.check()
-	}
 }
 
 func (c *Collector) visitRoots(visit func(*layout.Ref)) {

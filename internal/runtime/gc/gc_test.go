@@ -217,7 +217,7 @@ func TestHelpersShareLargeWork(t *testing.T) {
 	const width = 60_000
 	w.roots[0] = w.allocate(w.array, width)
 	table := &node{width, make([]*node, width)}
-	for round := range 6 {
+	for iteration := range 6 {
 		for serial := range width / 2 {
 			class := w.small
 			if serial%1000 == 0 {
@@ -233,7 +233,7 @@ func TestHelpersShareLargeWork(t *testing.T) {
 			w.mem.StoreRef(w.mem.Element(w.roots[0], layout.Reference, i), r)
 			table.fields[i] = n
 		}
-		w.collect(Depth(round % 3 / 2))
+		w.collect(Depth(iteration % 3 / 2))
 		w.compare(w.roots[0], table, map[*node]layout.Ref{})
 	}
 }
@@ -251,7 +251,8 @@ func TestIdleCollectionGivesMemoryBack(t *testing.T) {
 	if w.gc.HasGrown() || w.heap.Resident() > 4<<20 {
 		t.Errorf("%d bytes are still resident", w.heap.Resident())
 	}
-	if again := w.allocate(w.array, 6<<20); slices.Max(w.mem.Refs(again)) != 0 || *w.mem.Field(w.roots[0], serialOffset).Int32() != 7 {
+	again := w.allocate(w.array, 6<<20)
+	if slices.Max(w.mem.Refs(again)) != 0 || *w.mem.Field(w.roots[0], serialOffset).Int32() != 7 {
 		t.Error("released memory is not zero, or a live object has changed")
 	}
 }

@@ -19,6 +19,11 @@ type Unloader interface {
 }
 
 // A marking finds all that is live in the old space.
+//
+// The cells of a class that can be unloaded are roots only on a condition, as the value of an ephemeron is. They form
+// a group, which needs some anchors: the loader, or the mirrors of the classes that compiled code uses. The marking
+// starts from the other roots, and adds a group's cells once it has marked all its anchors. The groups that are still
+// waiting at the end are dead, and their cells are cleared.
 type marking struct {
 	marker
 	waiting []heap.CellGroup // those whose needs have not all been marked
@@ -38,7 +43,7 @@ func (m *marking) markRoots() {
 	grouped := bytecode.NewBits(len(cells))
 	for _, g := range m.waiting {
 		for _, cell := range g.Cells {
-			grouped.Add(int(cell-layout.CellsStart) / 4)
+			grouped.Add(int(cell-layout.CellsStart) / layout.RefSize)
 		}
 	}
 	for i, r := range cells {
@@ -56,10 +61,11 @@ func (m *marking) markRoots() {
 	m.youngMirrors = nil
 }
 
-// settle marks all that has been reached and that it reaches, through the groups too. It reports false if the deadline came first.
+// markClosure marks all that has been reached and all that it reaches, through the groups too. It reports false if
+// the deadline came first.
 //
 // Each group waits for one anchor at a time, so a chain of groups costs no more than its length.
-func (m *marking) settle() bool {
+func (m *marking) markClosure() bool {
 	m.trace()
 	m.anchors = m.anchors[:0]
 	byAnchor := map[layout.Ref][]heap.CellGroup{}
@@ -77,7 +83,7 @@ func (m *marking) settle() bool {
 		}
 	}
 	advance(m.waiting)
-	for len(m.work) > 0 && !m.isLate() {
+	for len(m.work) > 0 && !m.pastDeadline() {
 		m.trace()
 		for _, anchor := range m.anchors {
 			groups := byAnchor[anchor]
@@ -102,8 +108,9 @@ func (m *marking) unreached(cells []layout.Cell) []layout.Cell {
 }
 
 func (m *marking) drain() {
-	m.settle()
-	m.discovered, m.found = append(m.discovered, m.found...), m.found[:0]
+	m.markClosure()
+	m.discovered = append(m.discovered, m.found...)
+	m.found = m.found[:0]
 }
 
 // finish completes the marks, clears the references to what is dead, and empties the cells of the groups that are.

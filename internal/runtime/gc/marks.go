@@ -10,7 +10,7 @@ import (
 // firstOldRef is where the old space starts.
 const firstOldRef = layout.Ref(layout.HeapStart >> layout.RefShift)
 
-// marks has a bit for every word of each live object of the old space, and so a group of bits for each card.
+// marks is the mark bitmap. It has a bit for every word of each live old object, and so one uint64 for each card.
 type marks struct {
 	live []uint64   // by card
 	span layout.Ref // of the old space's reservation
@@ -19,14 +19,14 @@ type marks struct {
 // newMarks returns the heap's one table, which the last user has cleared.
 func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.Mem.RefAt(h.Old.End) - firstOldRef} }
 
-func (m *marks) isOld(r layout.Ref) bool { return r-firstOldRef < m.span }
-func (m *marks) has(r layout.Ref) bool   { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }
+func (m *marks) isOld(r layout.Ref) bool    { return r-firstOldRef < m.span }
+func (m *marks) isMarked(r layout.Ref) bool { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }
 
-// lacks reports whether r is an old object that has not been marked.
-func (m *marks) lacks(r layout.Ref) bool { return m.isOld(r) && !m.has(r) }
+// isUnmarked reports whether r is an old object that has not been marked.
+func (m *marks) isUnmarked(r layout.Ref) bool { return m.isOld(r) && !m.isMarked(r) }
 
 func (m *marks) survivor(r layout.Ref) layout.Ref {
-	if m.lacks(r) {
+	if m.isUnmarked(r) {
 		return 0
 	}
 	return r

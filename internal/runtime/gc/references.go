@@ -6,6 +6,16 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// Tracing does not follow the referent of a java.lang.ref.Reference. It discovers the reference: it adds it to a list,
+// which is processed once all that is strongly reachable has been found.
+//
+//  1. A soft or weak reference whose referent has not been reached is cleared.
+//  2. A final reference whose referent has not been reached keeps it for its finalizer, and all that it refers to.
+//  3. A phantom reference whose referent has still not been reached is cleared.
+//
+// Each of them then joins the pending list, for the JDK's reference handler. So a weak reference to a finalizable
+// object is cleared before the finalizer runs, and a phantom one only in a later collection.
+
 // ReferenceFields holds the offsets of the fields of java.lang.ref.Reference and SoftReference.
 type ReferenceFields struct {
 	Referent, Next, Discovered uint32
@@ -25,8 +35,10 @@ func (c *Collector) ageSoftReferences() {
 	if c.References.Clock == 0 {
 		return
 	}
-	clock, elapsed := c.mem.At(c.References.Clock).Int64(), time.Since(c.soft.ticked).Truncate(time.Millisecond)
-	*clock, c.soft.ticked = *clock+elapsed.Milliseconds(), c.soft.ticked.Add(elapsed)
+	clock := c.mem.At(c.References.Clock).Int64()
+	elapsed := time.Since(c.soft.ticked).Truncate(time.Millisecond)
+	*clock += elapsed.Milliseconds()
+	c.soft.ticked = c.soft.ticked.Add(elapsed)
 	free := c.heap.Max - min(c.heap.Max, c.heap.Occupied)
 	c.soft.oldest = *clock - int64(free>>20)*c.soft.millisPerMegabyte
 }
@@ -40,7 +52,7 @@ type tracer interface {
 	drain()
 }
 
-// isWeak reports whether the reference object must leave its referent's fate to others.
+// isWeak reports whether the reference object does not keep its referent alive in this collection.
 func (c *Collector) isWeak(object layout.Addr, shape layout.Shape, clearSoft bool) bool {
 	switch shape {
 	case layout.SoftInstance:
@@ -53,15 +65,17 @@ func (c *Collector) isWeak(object layout.Addr, shape layout.Shape, clearSoft boo
 
 // processReferences clears the discovered references in the order that java.lang.ref specifies.
 func (c *Collector) processReferences(t tracer) {
-	c.judge(t, layout.SoftInstance, layout.WeakInstance)
-	c.judge(t, layout.FinalInstance, layout.FinalInstance)
-	for t.drain(); len(c.discovered) > 0; t.drain() { // finalizable objects may have brought more references
-		c.judge(t, layout.SoftInstance, layout.PhantomInstance)
+	c.processShapes(t, layout.SoftInstance, layout.WeakInstance)
+	c.processShapes(t, layout.FinalInstance, layout.FinalInstance)
+	t.drain()
+	for len(c.discovered) > 0 { // finalizable objects may have brought more references
+		c.processShapes(t, layout.SoftInstance, layout.PhantomInstance)
+		t.drain()
 	}
 }
 
-// judge settles the discovered references whose shape is from first to last.
-func (c *Collector) judge(t tracer, first, last layout.Shape) {
+// processShapes keeps or clears the discovered references whose shape is from first to last.
+func (c *Collector) processShapes(t tracer, first, last layout.Shape) {
 	mem, fields := c.mem, c.References
 	var revived []layout.Addr
 	rest := c.discovered[:0]

@@ -7,35 +7,57 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// A young collection, or scavenge, evacuates the live objects of eden and of the full survivor space, which together
+// are the from-space. An object goes to the empty survivor space or, once it is old enough, is promoted.
+//
+//  1. Build the remembered set from the dirty cards.
+//  2. Evacuate what the roots refer to.
+//  3. Scan the copies and the remembered set, and evacuate what they refer to, until nothing is left. The order is
+//     depth first, so that what is used together stays together. Helpers join in if there is much to do.
+//  4. Process the discovered references and the weak roots, and swap the survivor spaces.
+//
+// Evacuating an object leaves a forwarding pointer in its header, so that each later visit finds the same copy:
+//
+//	before   original [ mark word | class block    ]
+//	after    original [ the copy  | forwardedClass ]   copy [ mark word, one older | class block ]
+//
+// The invariants:
+//   - The copier that installs the forwarding pointer owns the copy. No other reads it during the collection.
+//   - An old slot that still refers to a young object afterwards has a dirty card.
+
 const (
-	// forwarded is the class word of an object that has been copied. Its mark word is then the copy.
-	forwarded = 1
+	// forwardedClass is the class word of an object that has been evacuated.
+	forwardedClass = 1
+	// classShift is the position of the class word in a header that is read as one uint64.
+	classShift = 8 * layout.ClassOffset
 
 	// Waking a helper takes about as long as scanning this many objects.
-	manyObjects = 8 << 10
+	parallelObjects = 8 << 10
 
 	// What an object refers to was often allocated within this many bytes of it.
 	nearby = 512
+	// Up to this many bytes, a loop copies faster than a call.
+	smallCopy = 64
 )
 
 // scavenger is one young collection.
 type scavenger struct {
 	*Collector
-	survivors destination
-	nextBatch atomic.Int64 // of remembered.holders
+	survivors survivorSpace
+	nextBatch atomic.Int64 // of remembered.sources
 	copiers   []*copier    // the first is the collecting thread's
 }
 
-// A copier copies live young objects, depth first so that what is used together stays together.
+// A copier is one thread's part of a young collection.
 type copier struct {
 	*scavenger
 	mem        layout.Memory
-	from, span layout.Ref  // the range that is being emptied
-	young      layout.Ref  // references below this are not young
+	from, span layout.Ref  // the start and the length of the from-space
+	firstYoung layout.Ref  // references below this are not young
 	oldEnd     layout.Addr // and slots below this are old
-	tenure     uint32      // the age, as in the mark word, at which an object is promoted
-	fetched    layout.Ref  // the start of the range that was last prefetched
-	again      layout.Addr // the bytes that have survived before
+	promoteAge uint32      // the tenuring threshold, shifted as in the mark word
+	prefetched layout.Ref  // the start of the range that was last prefetched
+	agedCopied layout.Addr // the bytes that it has copied from the survivor space
 	shared     bool        // other copiers may be at work
 
 	toSurvivors [2]heap.Buffer // for small objects, and for a large one
@@ -45,138 +67,175 @@ type copier struct {
 	_           [64]byte     // copiers must not share a cache line
 }
 
-// survival is the bytes that a young collection found and that it copied, of eden and of the survivor space.
-type survival struct{ fresh, freshKept, aged, agedKept uint64 }
+// The indexes of copier.toSurvivors.
+const (
+	forSmall = 0
+	forLarge = 1
+)
 
-func (s survival) kept() uint64 { return s.freshKept + s.agedKept }
-func (s survival) isMost() bool { return s.kept() > (s.fresh+s.aged)/3*2 }
+// survival is the bytes that a young collection found and that it copied, in eden and in the survivor space.
+type survival struct{ eden, edenCopied, aged, agedCopied uint64 }
+
+func (s survival) copied() uint64     { return s.edenCopied + s.agedCopied }
+func (s survival) mostSurvived() bool { return s.copied() > (s.eden+s.aged)/3*2 }
 
 // scavenge empties eden and the full survivor space.
 func (c *Collector) scavenge(promoteAll bool) survival {
-	h, mem := c.heap, c.mem
+	h := c.heap
 	from, to := &h.Survivors[0], &h.Survivors[1]
-	low, high := min(from.Start, h.Eden.Start), max(from.End, h.Eden.End)
-	occupied, result := h.Occupied, survival{fresh: h.Eden.Used(), aged: from.Used()}
-	survivorsEnd := h.PrepareSurvivors(c.sizes.survivor())
-	s := &scavenger{Collector: c, survivors: destination{heap: h, top: to.Start, end: survivorsEnd}}
-	first := &copier{
-		scavenger: s, mem: mem, from: mem.RefAt(low), span: mem.RefAt(high) - mem.RefAt(low), young: mem.RefAt(h.Old.End),
-		oldEnd: h.Old.End, tenure: c.sizes.tenure << layout.MarkAgeShift, work: c.spareWork,
-	}
-	s.copiers = []*copier{first}
-	if promoteAll {
-		first.tenure = 0
-	}
-	c.findHolders()
-	cells := h.Cells.All()
-	for i, r := range cells {
-		if first.moves(r) {
-			cells[i] = first.forward(r)
-		}
-	}
-	c.roots.VisitYoungRoots(func(root *layout.Ref) {
-		if first.moves(*root) {
-			*root = first.forward(*root)
-		}
-	})
+	occupiedBefore := h.Occupied
+	result := survival{eden: h.Eden.Used(), aged: from.Used()}
+
+	s := c.newScavenger(promoteAll)
+	first := s.copiers[0]
+	c.buildRememberedSet()
+	first.evacuateRoots()
 	first.drain()
 	c.processReferences(first)
 	c.roots.UpdateWeak(true, first.survivor)
 	for _, w := range s.copiers {
-		s.survivors.retire(&w.toSurvivors[1])
-		s.survivors.retire(&w.toSurvivors[0])
+		s.survivors.retire(&w.toSurvivors[forLarge])
+		s.survivors.retire(&w.toSurvivors[forSmall])
 		h.RetirePromoter(&w.toOld)
-		result.agedKept += uint64(w.again)
+		result.agedCopied += uint64(w.agedCopied)
 	}
 	c.spareWork = first.work
 
-	to.Top, from.Top = s.survivors.top, from.Start
+	to.Top = s.survivors.top
+	from.Top = from.Start
+	promoted := h.Occupied - occupiedBefore
+	result.edenCopied = to.Used() + promoted - result.agedCopied
 	*from, *to = *to, *from
-	result.freshKept = from.Used() + h.Occupied - occupied - result.agedKept
 	return result
 }
 
-func (w *copier) moves(r layout.Ref) bool { return r-w.from < w.span }
+// newScavenger returns a scavenger with one copier.
+func (c *Collector) newScavenger(promoteAll bool) *scavenger {
+	h, mem := c.heap, c.mem
+	survivorsEnd := h.PrepareSurvivors(c.sizes.survivor())
+	s := &scavenger{Collector: c, survivors: survivorSpace{heap: h, top: h.Survivors[1].Start, end: survivorsEnd}}
+	start := mem.RefAt(min(h.Survivors[0].Start, h.Eden.Start))
+	end := mem.RefAt(max(h.Survivors[0].End, h.Eden.End))
+	first := &copier{
+		scavenger:  s,
+		mem:        mem,
+		from:       start,
+		span:       end - start,
+		firstYoung: mem.RefAt(h.Old.End),
+		oldEnd:     h.Old.End,
+		work:       c.spareWork,
+	}
+	if !promoteAll {
+		first.promoteAge = c.sizes.tenuringThreshold << layout.MarkAgeShift
+	}
+	s.copiers = []*copier{first}
+	return s
+}
+
+func (w *copier) evacuateRoots() {
+	cells := w.heap.Cells.All()
+	for i, r := range cells {
+		if w.inFromSpace(r) {
+			cells[i] = w.evacuate(r)
+		}
+	}
+	w.roots.VisitYoungRoots(func(root *layout.Ref) {
+		if w.inFromSpace(*root) {
+			*root = w.evacuate(*root)
+		}
+	})
+}
+
+func (w *copier) inFromSpace(r layout.Ref) bool { return r-w.from < w.span }
 
 func (w *copier) survivor(r layout.Ref) layout.Ref {
 	switch {
-	case !w.moves(r):
+	case !w.inFromSpace(r):
 		return r
-	case w.mem.ClassOf(r) == forwarded:
+	case w.mem.ClassOf(r) == forwardedClass:
 		return *w.mem.Field(r, layout.MarkOffset).Ref()
 	}
 	return 0
 }
 
-// forward returns the copy of r, which it makes if there is none.
-func (w *copier) forward(r layout.Ref) layout.Ref {
+// evacuate returns the copy of r, which it makes if there is none. It is the hottest code of the collector, so
+// its common path makes no call but the prefetches.
+func (w *copier) evacuate(r layout.Ref) layout.Ref {
 	mem := w.mem
 	from := mem.Object(r)
-	if r-w.fetched > 2*nearby>>layout.RefShift {
-		w.fetched = r - nearby>>layout.RefShift
+	if r-w.prefetched > 2*nearby>>layout.RefShift {
+		w.prefetched = r - nearby>>layout.RefShift
 		prefetchRange(from-nearby, from+nearby)
 	}
 	header := *from.Uint64()
-	if header>>32 == forwarded {
+	if header>>classShift == forwardedClass {
 		return layout.Ref(header)
 	}
-	class := mem.Class(layout.Offset(header >> 32))
+	class := mem.Class(layout.Offset(header >> classShift))
 	size := layout.Addr(class.Size)
 	if class.Shape.IsArray() {
 		size = layout.Addr(class.ArraySize(mem.Length(r)))
 	}
-	b, aged := &w.toOld.Buffer, header
-	if uint32(header)&layout.MarkAgeMask < w.tenure {
-		b, aged = &w.toSurvivors[0], header+1<<layout.MarkAgeShift
+
+	// Choose the place of the copy.
+	buffer := &w.toOld.Buffer
+	newHeader := header
+	if uint32(header)&layout.MarkAgeMask < w.promoteAge {
+		buffer = &w.toSurvivors[forSmall]
+		newHeader += 1 << layout.MarkAgeShift
 	}
-	if b.Room() < size {
-		b = w.room(b, size)
+	if buffer.Room() < size {
+		buffer = w.refill(buffer, size)
 	}
-	to := b.Top
-	moved := mem.RefAt(to)
-	// The object is claimed before it is copied, since no copier reads a copy that another has made.
+	to := buffer.Top
+	copied := mem.RefAt(to)
+
+	// Claim the object. That can come before the copying, since no other copier reads the copy.
+	forwarding := forwardedClass<<classShift | uint64(copied)
 	if !w.shared {
-		*from.Uint64() = forwarded<<32 | uint64(moved)
-	} else if !from.Atomic64().CompareAndSwap(header, forwarded<<32|uint64(moved)) {
-		return *from.Ref()
+		*from.Uint64() = forwarding
+	} else if !from.Atomic64().CompareAndSwap(header, forwarding) {
+		return *from.Ref() // another copier has won
 	}
-	b.Top += size
+	buffer.Top += size
 	if header&layout.MarkAgeMask != 0 {
-		w.again += size
+		w.agedCopied += size
 	}
-	*to.Uint64() = aged
-	if size <= 64 {
-		for i := layout.Addr(8); i < size; i += 8 {
+
+	*to.Uint64() = newHeader
+	if size <= smallCopy {
+		for i := layout.Addr(layout.HeaderSize); i < size; i += 8 {
 			*(to + i).Uint64() = *(from + i).Uint64()
 		}
 	} else {
-		copy((to + 8).Bytes(int(size-8)), (from + 8).Bytes(int(size-8)))
+		body := int(size - layout.HeaderSize)
+		copy((to + layout.HeaderSize).Bytes(body), (from + layout.HeaderSize).Bytes(body))
 	}
-	if (to-1)^(to+size-1) >= cardSize && to < w.oldEnd {
+	if coversCardStart := (to-1)^(to+size-1) >= cardSize; coversCardStart && to < w.oldEnd {
 		w.heap.Cover(to, to+size)
 	}
 	if class.RefMap != 0 {
 		prefetchReferents(mem, from, class.RefMap, w.from, w.span)
 	} else if class.MoreRefs == 0 && class.Shape != layout.ReferenceArray {
-		return moved
+		return copied // it has nothing to scan
 	}
-	w.work = append(w.work, moved)
-	return moved
+	w.work = append(w.work, copied)
+	return copied
 }
 
-// room returns a buffer with size bytes free, in place of b. What the survivor space cannot take is promoted.
-func (w *copier) room(b *heap.Buffer, size layout.Addr) *heap.Buffer {
-	if b == &w.toSurvivors[0] {
-		which, wanted := 0, size+bufferSize
-		if size >= ownBufferMin {
-			which, wanted = 1, size
+// refill returns a buffer with size bytes free, in place of b. What the survivor space cannot take is promoted.
+func (w *copier) refill(b *heap.Buffer, size layout.Addr) *heap.Buffer {
+	if b == &w.toSurvivors[forSmall] {
+		wanted := size + copyBufferSize
+		if size >= largeCopy {
+			b = &w.toSurvivors[forLarge]
+			wanted = size
 		}
-		b = &w.toSurvivors[which]
 		if b.Room() >= size || w.survivors.refill(b, size, wanted) {
 			return b
 		}
-		if which == 0 {
-			w.tenure = 0
+		if size < largeCopy {
+			w.promoteAge = 0 // the survivor space is full
 		}
 	}
 	if w.toOld.Room() < size {
@@ -188,54 +247,59 @@ func (w *copier) room(b *heap.Buffer, size layout.Addr) *heap.Buffer {
 // keep makes the reference at slot, which lies in a copied or an old object, point to a live copy.
 func (w *copier) keep(slot layout.Addr) {
 	r := *slot.Ref()
-	if w.moves(r) {
-		r = w.forward(r)
+	if w.inFromSpace(r) {
+		r = w.evacuate(r)
 		*slot.Ref() = r
 	}
-	if r >= w.young && slot < w.oldEnd {
+	if r >= w.firstYoung && slot < w.oldEnd {
 		w.mem.MarkCard(slot)
 	}
 }
 
-// drain copies all that the dirty cards and the copies so far reach.
+// drain evacuates all that the remembered set and the copies so far reach.
 func (w *copier) drain() {
-	w.run(&crew{}, w.helpers > 0)
+	w.run(&gang{}, w.helpers > 0)
 	w.shared = false
 	for _, other := range w.copiers {
-		w.discovered, other.found = append(w.discovered, other.found...), other.found[:0]
+		w.discovered = append(w.discovered, other.found...)
+		other.found = other.found[:0]
 	}
 }
 
-func (w *copier) run(c *crew, mayRecruit bool) {
+func (w *copier) run(g *gang, mayRecruit bool) {
 	for scanned := 0; ; {
-		if mayRecruit && (scanned > manyObjects || len(w.remembered.holders)-int(w.nextBatch.Load()) > manyBatches) {
-			w.recruit(c)
+		if mayRecruit && (scanned > parallelObjects || w.batchesLeft() > parallelBatches) {
+			w.recruit(g)
 			mayRecruit = false
 		}
-		if len(w.work) == 0 && !w.takeHolders() && !c.take(&w.work) {
+		if len(w.work) == 0 && !w.takeSources() && !g.take(&w.work) {
 			return
 		}
 		scanned += w.scanSome()
-		c.share(&w.work)
+		g.share(&w.work)
 	}
 }
 
-func (w *copier) recruit(c *crew) {
+func (w *copier) batchesLeft() int { return len(w.remembered.sources) - int(w.nextBatch.Load()) }
+
+func (w *copier) recruit(g *gang) {
 	w.shared = true
 	for len(w.copiers) <= w.helpers {
-		helper := *w
-		helper.toSurvivors, helper.toOld, helper.work, helper.found, helper.again = [2]heap.Buffer{}, heap.Promoter{}, nil, nil, 0
-		w.copiers = append(w.copiers, &helper)
+		w.copiers = append(w.copiers, &copier{
+			scavenger: w.scavenger, mem: w.mem, from: w.from, span: w.span,
+			firstYoung: w.firstYoung, oldEnd: w.oldEnd, promoteAge: w.promoteAge, shared: true,
+		})
 	}
 	for _, helper := range w.copiers[1:] {
-		c.recruit(func() { helper.run(c, false) })
+		g.recruit(func() { helper.run(g, false) })
 	}
 }
 
 // scanSome scans a few of the copies, and returns how many.
 func (w *copier) scanSome() (scanned int) {
+	const enough = 128
 	mem := w.mem
-	for ; scanned < 128 && len(w.work) > 0; scanned++ {
+	for ; scanned < enough && len(w.work) > 0; scanned++ {
 		object := mem.Object(w.work[len(w.work)-1])
 		w.work = w.work[:len(w.work)-1]
 		class := mem.Class(*(object + layout.ClassOffset).Offset())
@@ -243,12 +307,12 @@ func (w *copier) scanSome() (scanned int) {
 			w.scan(object, class)
 			continue
 		}
-		for refs := class.RefMap; refs != 0; refs &= refs - 1 {
+		for refs := class.RefMap; refs != 0; refs &= refs - 1 { // this is keep, which is too large to be inlined
 			slot := firstSlot(object, refs)
-			if r := *slot.Ref(); w.moves(r) {
-				r = w.forward(r)
+			if r := *slot.Ref(); w.inFromSpace(r) {
+				r = w.evacuate(r)
 				*slot.Ref() = r
-				if r >= w.young && slot < w.oldEnd {
+				if r >= w.firstYoung && slot < w.oldEnd {
 					mem.MarkCard(slot)
 				}
 			}
@@ -260,44 +324,44 @@ func (w *copier) scanSome() (scanned int) {
 // scan keeps what the object refers to.
 func (w *copier) scan(object layout.Addr, class *layout.Class) {
 	if class.Shape == layout.ReferenceArray {
-		w.scanElements(object+elements, object+elements+4*layout.Addr(w.mem.Length(w.mem.RefAt(object))))
+		w.scanElements(elementsOf(w.mem, w.mem.RefAt(object)))
 		return
 	}
 	eachSlot(w.mem, object, w.keep)
-	if isReference(class) {
-		referent := object + layout.Addr(w.References.Referent)
-		if w.moves(*referent.Ref()) && w.isWeak(object, class.Shape, false) {
-			w.found = append(w.found, w.mem.RefAt(object))
-		} else {
-			w.keep(referent)
-		}
+	if !isReference(class) {
+		return
+	}
+	referent := object + layout.Addr(w.References.Referent)
+	if w.inFromSpace(*referent.Ref()) && w.isWeak(object, class.Shape, false) {
+		w.found = append(w.found, w.mem.RefAt(object))
+	} else {
+		w.keep(referent)
 	}
 }
 
 func (w *copier) scanElements(slot, end layout.Addr) {
-	for young := w.young; slot < end; slot += 4 {
-		if *slot.Ref() >= young {
+	firstYoung := w.firstYoung
+	for ; slot < end; slot += layout.RefSize {
+		if *slot.Ref() >= firstYoung {
 			w.keep(slot)
 		}
 	}
 }
 
-// takeHolders treats the next batch of holders as roots: arrays card by card, and instances whole.
-// It reports false if no batch is left.
-func (w *copier) takeHolders() bool {
-	batches := w.remembered.holders
-	if int(w.nextBatch.Load()) >= len(batches) {
+// takeSources treats the next batch of the remembered set as roots, and reports false if no batch is left.
+func (w *copier) takeSources() bool {
+	if w.batchesLeft() <= 0 {
 		return false
 	}
 	batch := int(w.nextBatch.Add(1)) - 1
-	if batch >= len(batches) {
+	if batch >= len(w.remembered.sources) {
 		return false
 	}
-	for _, h := range batches[batch] {
-		if h.card == 0 {
-			w.work = append(w.work, h.object)
+	for _, s := range w.remembered.sources[batch] {
+		if s.card == 0 {
+			w.work = append(w.work, s.object)
 		} else {
-			w.scanElements(elementsIn(w.mem, h.object, h.card))
+			w.scanElements(elementsIn(w.mem, s.object, s.card))
 		}
 	}
 	return true

@@ -22,7 +22,9 @@ const bumpUnit = 1 << 20
 // init commits the memory from first to size bytes past start, and reports whether it could.
 func (r *bumpRegion) init(mem layout.Memory, first, start, limit, size layout.Offset) bool {
 	r.top.Store(uint32(start))
-	r.limit, r.mem, r.area = uint32(limit), mem, addrspace.NewArea(mem.At(first), mem.At(limit), bumpUnit)
+	r.limit = uint32(limit)
+	r.mem = mem
+	r.area = addrspace.NewArea(mem.At(first), mem.At(limit), bumpUnit)
 	return r.area.Grow(mem.At(start+size), addrspace.ForVM)
 }
 

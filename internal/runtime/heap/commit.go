@@ -18,8 +18,9 @@ const (
 	hugePage = 2 << 20
 
 	tableUnit = 256 << 10
-	// tableBytes is what the card table, Covering, Places and Marks together have for each card.
-	tableBytes = 1 + 4 + 4 + 8
+	// sideTableBytes is what Covering, Destinations and Marks have for each card, and tableBytes adds the card table.
+	sideTableBytes = 2*layout.RefSize + 8
+	tableBytes     = 1 + sideTableBytes
 
 	// FirstEden is the size that eden starts with, and LeastEden the smallest that is worth running with.
 	FirstEden = 4 << 20
@@ -49,38 +50,48 @@ func (h *Heap) makeAreas() bool {
 		s := &h.Survivors[i]
 		s.area = addrspace.NewArea(s.Start, s.End, tableUnit)
 	}
+	h.makeTables()
+	h.adviseHugePages()
 
+	cardsStart := h.Mem.Card(h.Old.End)
+	cardsEnd := h.Mem.Card(h.Survivors[1].End) + 1 // a copy may mark one too many
+	youngCards := addrspace.NewArea(cardsStart, cardsEnd, tableUnit)
+	return youngCards.Grow(cardsEnd, addrspace.ForVM) &&
+		h.commitOld(h.Old.Start+firstOld, addrspace.ForVM) &&
+		h.resizeEden(FirstEden, 0, addrspace.ForVM)
+}
+
+func (h *Heap) makeTables() {
 	const firstCard = layout.HeapStart >> layout.CardShift
 	table := func(start, first, entrySize layout.Addr) oldTable {
 		limit := first + entrySize*layout.Addr(len(h.Marks)-firstCard)
 		return oldTable{addrspace.NewArea(start, limit, tableUnit), first, entrySize}
 	}
 	covering := layout.AddrOf(&h.Covering[0])
-	places, marks := layout.AddrOf(&h.Places[firstCard]), layout.AddrOf(&h.Marks[firstCard])
+	destinations := layout.AddrOf(&h.Destinations[firstCard])
+	marks := layout.AddrOf(&h.Marks[firstCard])
 	h.tables = [...]oldTable{
 		table(h.Mem.At(layout.CardsStart), h.Mem.Card(h.Old.Start), 1), // stores to static fields mark the cards below
-		table(covering, covering, 4),
-		table(places, places, 4),
+		table(covering, covering, layout.RefSize),
+		table(destinations, destinations, layout.RefSize),
 		table(marks, marks, 8),
 	}
+}
 
-	// A small program touches little of the old space, so its first pages stay small.
-	base, smallPages := layout.Addr(h.Mem), h.Old.Start+2*hugePage
-	addrspace.Between(base, smallPages).Advise(unix.MADV_NOHUGEPAGE)
-	addrspace.Between(smallPages, h.Old.End).Advise(unix.MADV_HUGEPAGE)
+// adviseHugePages leaves the first pages of each space small, since a small program touches few of them.
+func (h *Heap) adviseHugePages() {
+	smallPagesEnd := h.Old.Start + 2*hugePage
+	addrspace.Between(layout.Addr(h.Mem), smallPagesEnd).Advise(unix.MADV_NOHUGEPAGE)
+	addrspace.Between(smallPagesEnd, h.Old.End).Advise(unix.MADV_HUGEPAGE)
 	addrspace.Between(h.Eden.Start+edenHead, h.Eden.End).Advise(unix.MADV_HUGEPAGE)
 	h.Old.area.Advice, h.Eden.area.Advice = unix.MADV_HUGEPAGE, unix.MADV_HUGEPAGE
-
-	youngCards, cardsEnd := h.Mem.Card(h.Old.End), h.Mem.Card(h.Survivors[1].End)+1 // a copy may mark one too many
-	return addrspace.NewArea(youngCards, cardsEnd, tableUnit).Grow(cardsEnd, addrspace.ForVM) &&
-		h.commitOld(h.Old.Start+firstOld, addrspace.ForVM) &&
-		h.resizeEden(FirstEden, 0, addrspace.ForVM)
 }
 
 // commitOld commits the old space up to end, and its tables, and reports whether it could.
 func (h *Heap) commitOld(end layout.Addr, headroom addrspace.Headroom) bool {
 	if headroom != addrspace.ForVM && end > h.Old.area.End() {
-		headroom += addrspace.Headroom((end - h.Old.area.End()) >> layout.CardShift * tableBytes)
+		newCards := (end - h.Old.area.End()) >> layout.CardShift
+		headroom += addrspace.Headroom(newCards * tableBytes)
 	}
 	if !h.Old.area.Grow(end, headroom) {
 		return false
@@ -168,8 +179,10 @@ func (h *Heap) PrepareSurvivors(size uint64) layout.Addr {
 func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.oldDirty = release(max(top, h.Old.Start+layout.Addr(keep), h.mapped), max(h.oldDirty, h.Old.Top))
-	h.Old.Top, h.settledTop, h.Occupied = top, top, live
+	keptEnd := max(top, h.Old.Start+layout.Addr(keep), h.mapped)
+	h.oldDirty = release(keptEnd, max(h.oldDirty, h.Old.Top))
+	h.Old.Top, h.settledTop = top, top
+	h.Occupied = live
 	h.holes.forget()
 	h.uncommitOld()
 }
@@ -186,12 +199,15 @@ func (h *Heap) ClearMarks() {
 
 // Resident estimates the memory that the old space and eden have touched.
 func (h *Heap) Resident() uint64 {
-	return uint64(max(h.oldDirty, h.Old.Top) - h.Old.Start + max(h.edenDirty, h.Eden.Top) - h.Eden.Start)
+	old := max(h.oldDirty, h.Old.Top) - h.Old.Start
+	eden := max(h.edenDirty, h.Eden.Top) - h.Eden.Start
+	return uint64(old + eden)
 }
 
 // ReleaseUnused gives back all the memory that holds no object. The young generation is empty.
 func (h *Heap) ReleaseUnused() {
-	h.oldDirty, h.edenDirty = release(max(h.Old.Top, h.mapped), h.oldDirty), release(h.Eden.Start, h.edenDirty)
+	h.oldDirty = release(max(h.Old.Top, h.mapped), h.oldDirty)
+	h.edenDirty = release(h.Eden.Start, h.edenDirty)
 	h.uncommitOld()
 	for _, survivor := range h.Survivors {
 		survivor.area.Shrink(survivor.Start)

@@ -43,12 +43,14 @@ func (m *Meta) Static() layout.Offset {
 	if slot := pop(&m.freeStatics); slot != 0 {
 		return slot
 	}
-	return m.statics.take(8)
+	return m.statics.take(staticSlotSize)
 }
 
-// Take is Alloc for metadata that may be given back. Its size is rounded to one of four in each doubling, so that it is soon reused.
+// Take is Alloc for metadata that may be given back. Its size is rounded to one of four in each doubling,
+// so that it is soon reused.
 func (m *Meta) Take(size int) Piece {
-	size = layout.AlignUp(size, max(layout.BlockAlign, 1<<bits.Len(uint(size))>>3))
+	nextPowerOfTwo := 1 << bits.Len(uint(size))
+	size = layout.AlignUp(size, max(layout.BlockAlign, nextPowerOfTwo/8))
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	free := m.free[size]
@@ -81,7 +83,8 @@ func (m *Meta) Give(mem layout.Memory, pieces []Piece, statics []layout.Offset) 
 // pop removes the last offset of a list, or returns zero.
 func pop(list *[]layout.Offset) (last layout.Offset) {
 	if n := len(*list) - 1; n >= 0 {
-		last, *list = (*list)[n], (*list)[:n]
+		last = (*list)[n]
+		*list = (*list)[:n]
 	}
 	return last
 }
@@ -95,67 +98,30 @@ func (m *Meta) Used() uint64 { return uint64(m.blocks.top.Load() - layout.MetaSt
 // NearlyFull reports whether so little is left of metadata, static fields, cells or the system's memory that
 // no more classes should be defined. The rest is for the classes that there are.
 func (h *Heap) NearlyFull() bool {
-	const metadata, statics, cells = layout.CodeStart - layout.MetaStart, layout.CardsStart - layout.StaticsStart, layout.StaticsStart - layout.CellsStart
+	const (
+		metaSize    = layout.CodeStart - layout.MetaStart
+		staticsSize = layout.CardsStart - layout.StaticsStart
+		cellsSize   = layout.StaticsStart - layout.CellsStart
+	)
 	m, c := &h.Meta, &h.Cells
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	freeMeta, freeStatics, freeCells := int(m.freeBytes.Load()), 8*len(m.freeStatics), 4*(len(c.free)+len(c.dead))
-	return m.Used() > metadata/8*7 && m.InUse() > metadata/2 || // pieces that are given back suit only their own size
-		int(m.statics.top.Load()-layout.StaticsStart)-freeStatics > statics/8*7 ||
-		int(c.top.Load()-layout.CellsStart)-freeCells > cells/8*7 ||
-		!m.blocks.hasRoomForClass(freeMeta) || !m.statics.hasRoomForClass(freeStatics) || !c.hasRoomForClass(freeCells)
-}
-
-// CellGroup is cells that keep their old objects alive only if those in Needs are all reachable.
-// The objects in Needs are of classes with layout.ClassAnchor.
-type CellGroup struct{ Needs, Cells []layout.Cell }
-
-// Cells is the table of roots. Any goroutine may take and free cells, but only a thread in the Java state may
-// read or write them.
-type Cells struct {
-	mu sync.Mutex
-	bumpRegion
-	free []layout.Cell // null by now
-	dead []layout.Cell // freed since the last collection
-}
-
-// init also commits the globals, which lie just below the cells.
-func (c *Cells) init(mem layout.Memory) (committed bool) {
-	return c.bumpRegion.init(mem, layout.GlobalsStart, layout.CellsStart, layout.StaticsStart, 2*bumpUnit)
-}
-
-// New returns a cell that holds r. Unless r is null, the caller is in the Java state.
-func (c *Cells) New(r layout.Ref) layout.Cell {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var cell layout.Cell
-	if n := len(c.free); n > 0 {
-		cell, c.free = c.free[n-1], c.free[:n-1]
-	} else {
-		cell = layout.Cell(c.take(4))
+	freeMeta := int(m.freeBytes.Load())
+	freeStatics := staticSlotSize * len(m.freeStatics)
+	freeCells := layout.RefSize * (len(c.free) + len(c.dead))
+	usedStatics := int(m.statics.top.Load()-layout.StaticsStart) - freeStatics
+	usedCells := int(c.top.Load()-layout.CellsStart) - freeCells
+	// Pieces of metadata that are given back suit only their own size, so they count for less.
+	metaIsFull := m.Used() > metaSize/8*7 && m.InUse() > metaSize/2
+	if metaIsFull || usedStatics > staticsSize/8*7 || usedCells > cellsSize/8*7 {
+		return true
 	}
-	if r != 0 {
-		*c.mem.Cell(cell) = r
-	}
-	return cell
+	canCommit := m.blocks.hasRoomForClass(freeMeta) && m.statics.hasRoomForClass(freeStatics) &&
+		c.hasRoomForClass(freeCells)
+	return !canCommit
 }
 
-// Free lets go of a cell and its object.
-func (c *Cells) Free(cell layout.Cell) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.dead = append(c.dead, cell)
-}
-
-// All returns every cell, the unused ones null. The world is stopped.
-func (c *Cells) All() []layout.Ref {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, cell := range c.dead {
-		*c.mem.Cell(cell) = 0
-	}
-	c.free, c.dead = append(c.free, c.dead...), c.dead[:0]
-	return layout.Slice[layout.Ref](c.mem.At(layout.CellsStart), int(c.top.Load()-layout.CellsStart)/4)
-}
+// staticSlotSize is the size of the slot of a static field of primitive type.
+const staticSlotSize = 8

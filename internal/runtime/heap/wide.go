@@ -33,7 +33,7 @@ func (w *wideHoles) fitting(size layout.Addr) int {
 // firstFrom returns the index of the first hole in that bin or a higher one, or the length of the list.
 func (w *wideHoles) firstFrom(bin int) int {
 	i := w.start[bin]
-	for i < len(w.list) && binOf(max(w.list[i].Room(), leastHole)) < bin {
+	for i < len(w.list) && binOf(max(w.list[i].Room(), minHole)) < bin {
 		i++
 	}
 	w.start[bin] = i

@@ -1,0 +1,169 @@
+package heap
+
+import (
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// Overdue reports whether an allocation has gone past a limit since the last collection.
+func (h *Heap) Overdue() bool { return h.overdue.Load() }
+
+// Allocate returns size zeroed bytes for thread t, or null if that needs a collection first.
+// The caller writes the header before its next safepoint.
+func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
+	words := size >> layout.RefShift
+	if top := t.AllocTop; top+words <= t.AllocEnd {
+		t.AllocTop += words
+		return layout.Ref(top)
+	}
+	if size > layout.AllocBufferSize/4 { // not worth giving up the rest of the TLAB
+		return h.allocateOutsideTLAB(t, size)
+	}
+	// TLABs grow with use, so that thousands of threads that allocate little do not fill eden.
+	t.BufferSize = min(max(2*t.BufferSize, firstTLAB, 4*size), layout.AllocBufferSize)
+	r := h.allocateEden(t.BufferSize)
+	if r != 0 {
+		t.Taken = AllocatedBy(t) + t.BufferSize
+		t.AllocTop = uint64(r) + words
+		t.AllocEnd = uint64(r) + t.BufferSize>>layout.RefShift
+	}
+	return r
+}
+
+func (h *Heap) allocateOutsideTLAB(t *layout.Thread, size uint64) (r layout.Ref) {
+	if h.IsLarge(size) {
+		r = h.allocateOld(size, false)
+	} else {
+		r = h.allocateEden(size)
+	}
+	if r != 0 {
+		t.Taken += size
+	}
+	return r
+}
+
+// AllocatedBy returns the bytes of the objects that a thread has made.
+func AllocatedBy(t *layout.Thread) uint64 { return t.Taken - (t.AllocEnd-t.AllocTop)<<layout.RefShift }
+
+// Retire takes away a thread's TLAB at a collection. Its next one is smaller.
+func Retire(t *layout.Thread) {
+	if t.AllocEnd != 0 {
+		t.Taken = AllocatedBy(t)
+		t.AllocTop, t.AllocEnd = 0, 0
+		t.BufferSize = t.BufferSize / 4 &^ (layout.ObjectAlign - 1)
+	}
+}
+
+// IsLarge reports whether an object of that size starts its life in the old space.
+func (h *Heap) IsLarge(size uint64) bool {
+	return size >= largeObject && size >= uint64(h.EdenLimit-h.Eden.Start)/4
+}
+
+// AllocateOld returns size zeroed bytes in the old space, past its limit if need be.
+func (h *Heap) AllocateOld(size uint64) layout.Ref { return h.allocateOld(size, true) }
+
+// Overflow is AllocateOld for an object that Allocate refused.
+func (h *Heap) Overflow(size uint64) layout.Ref {
+	h.overdue.Store(true)
+	return h.allocateOld(size, true)
+}
+
+func (h *Heap) allocateEden(size uint64) layout.Ref {
+	h.mu.Lock()
+	start := h.Eden.Top
+	end := start + layout.Addr(size)
+	if end > h.EdenLimit {
+		h.mu.Unlock()
+		return 0
+	}
+	h.Eden.Top = end
+	h.mu.Unlock()
+	return h.zeroed(start, min(end, h.edenDirty))
+}
+
+// HasRoom reports whether the old space can take size bytes more within its limits.
+func (h *Heap) HasRoom(size uint64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	_, ok := h.findRoom(size)
+	return ok && !h.starved
+}
+
+// HasHole reports whether a large object fits below the old space's top.
+func (h *Heap) HasHole(size uint64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.holes.wide.fitting(layout.Addr(size)) >= 0
+}
+
+// findRoom returns the wide hole for a large object, or -1 for the top, which it commits if that is within the limits.
+func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
+	hole = -1
+	extent := h.Old.Used()
+	if size >= largeObject {
+		hole = h.holes.wide.fitting(layout.Addr(size))
+	}
+	if hole < 0 {
+		extent += size
+	}
+	if h.Occupied+size > h.OldLimit || extent > h.OldReach {
+		return hole, false
+	}
+	return hole, hole >= 0 || h.commitTop(size, addrspace.ForProgram)
+}
+
+func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
+	room, dirty := h.takeOld(size, force)
+	if room.Room() == 0 {
+		return 0
+	}
+	h.Cover(room.Top, room.End)
+	return h.zeroed(room.Top, min(room.End, dirty))
+}
+
+// takeOld returns size bytes or none, and an address from which they are zero.
+func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	hole, ok := h.findRoom(size)
+	if !ok {
+		if !force {
+			return Buffer{}, 0
+		}
+		h.overdue.Store(true)
+	}
+	if hole >= 0 {
+		room, rest := h.cutHole(hole, layout.Addr(size))
+		var s FreeLists
+		h.addNarrow(&s, rest.Top, rest.End)
+		h.share(&s)
+		h.Occupied += size
+		return room, room.End
+	}
+	// What is left must take a young generation that survives whole, and the gaps between copiers.
+	if h.Old.Used()+size > h.Max+oldSlack {
+		panic(ErrExhausted)
+	}
+	if !h.commitTop(size, addrspace.ForVM) {
+		panic(exhausted("the heap"))
+	}
+	room = Buffer{h.Old.Top, h.Old.Top + layout.Addr(size)}
+	h.Old.Top = room.End
+	h.Occupied += size
+	return room, h.oldDirty
+}
+
+func (h *Heap) zeroed(start, dirtyEnd layout.Addr) layout.Ref {
+	if dirtyEnd > start {
+		clear(start.Bytes(int(dirtyEnd - start)))
+	}
+	return h.Mem.RefAt(start)
+}
+
+// Cover records the object from start to end of the old space in Covering.
+func (h *Heap) Cover(start, end layout.Addr) {
+	const cardSize = 1 << layout.CardShift
+	for at := layout.AlignUp(start, cardSize); at < end; at += cardSize {
+		h.Covering[(at-h.Old.Start)>>layout.CardShift] = h.Mem.RefAt(start)
+	}
+}
