@@ -102,5 +102,6 @@ func (c *Class) member(access classfile.Flags, name, descriptor string, attribut
 // Bytes returns the class file.
 func (c *Class) Bytes() []byte {
 	return Join(uint32(0xCAFEBABE), c.Minor, c.Major, uint16(len(c.constants)+1), slices.Concat(c.constants...),
-		uint16(c.Access), c.This, c.Super, Table(c.Interfaces...), Table(c.fields...), Table(c.methods...), Table(c.Attributes...))
+		uint16(c.Access), c.This, c.Super, Table(c.Interfaces...),
+		Table(c.fields...), Table(c.methods...), Table(c.Attributes...))
 }

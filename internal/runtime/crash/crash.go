@@ -42,7 +42,9 @@ func (c *Crash) Summary() string {
 func (c *Crash) cause() string {
 	switch cause := c.Cause.(type) {
 	case layout.Fault:
-		return fmt.Sprintf("%s (%#x) at pc=%#x, code %d, address %#x", unix.SignalName(unix.Signal(cause.Signal)), cause.Signal, cause.PC, cause.Code, cause.Address)
+		name := unix.SignalName(unix.Signal(cause.Signal))
+		return fmt.Sprintf("%s (%#x) at pc=%#x, code %d, address %#x",
+			name, cause.Signal, cause.PC, cause.Code, cause.Address)
 	case interface{ Addr() uintptr }:
 		return fmt.Sprintf("Invalid memory access in the VM, address %#x", cause.Addr())
 	}
@@ -93,7 +95,8 @@ func attempt(w io.Writer, part func()) {
 	part()
 }
 
-// Report writes the summary to w, and the whole report to the file at path. With no path, or if that fails, w gets it all.
+// Report writes the summary to w, and the whole report to the file at path. With no path, or if that fails,
+// w gets it all.
 func (c *Crash) Report(w io.Writer, path string) {
 	summary, details := c.Summary(), c.Details()
 	if path != "" {

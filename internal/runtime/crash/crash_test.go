@@ -15,12 +15,14 @@ func TestAnEmbeddedVMEndsAlone(t *testing.T) {
 	classes := javatest.Compile(t, "../../../cmd/moka/testdata/scripts")
 	dir := t.TempDir()
 	var stderr strings.Builder
-	m, err := vm.New(t.Context(), vm.Config{ClassPath: []string{classes}, Options: []string{"-Xint", "-Xshare:off"}, Dir: dir, Stderr: &stderr})
+	config := vm.Config{ClassPath: []string{classes}, Options: []string{"-Xint", "-Xshare:off"}, Dir: dir, Stderr: &stderr}
+	m, err := vm.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	status, err := m.Run(t.Context(), "Crash", "0")
-	if closed := m.Close(); status != 134 || err != nil || closed != nil {
+	closed := m.Close()
+	if status != 134 || err != nil || closed != nil {
 		t.Errorf("status %d, error %v, and %v from Close", status, err, closed)
 	}
 	if !regexp.MustCompile(`(?s)address 0x1230.*Crash\.peek.*Go frames`).MatchString(stderr.String()) {

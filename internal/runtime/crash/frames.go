@@ -27,11 +27,15 @@ func (c *Crash) frames(yield func(string) bool) {
 	w := c.Walker
 	w.Physical(c.Thread, func(p stack.Physical) bool {
 		if p.Code == nil {
-			f := p.Anchor.Addr().Frame()
-			return f.Method == 0 || yield(line("j", stack.Frame{Method: w.Classes.MethodAt(f.Method), BCI: stack.BCI(w.Mem, f)}))
+			f := p.Interpreted()
+			if f == nil {
+				return true
+			}
+			return yield(line("j", stack.Frame{Method: w.Classes.MethodAt(f.Method), BCI: stack.BCI(w.Mem, f)}))
 		}
+		kind := fmt.Sprintf("J %d level %d", p.Code.ID, p.Code.Level)
 		for m, bci := range p.Site().Frames {
-			if !yield(line(fmt.Sprintf("J %d level %d", p.Code.ID, p.Code.Level), stack.Frame{Method: m, BCI: bci})) {
+			if !yield(line(kind, stack.Frame{Method: m, BCI: bci})) {
 				return false
 			}
 		}
@@ -53,11 +57,15 @@ func (c *Crash) callerOf(f *layout.Fault) layout.Anchor {
 		at += layout.Addr(code.FrameSize) - 8
 	}
 	// On arm64 it has not even that. After a call, the link register leads back into the code itself.
-	if link := f.Regs[linkRegister]; runtime.GOARCH == "arm64" && c.isReturnAddress(link) && *(at | 8).Addr() != link &&
-		(code == nil || c.Walker.Code.Lookup(link) != code) {
-		at = f.SP - 8
-		*at.Addr() = link
+	if link := f.Regs[linkRegister]; runtime.GOARCH == "arm64" && c.isReturnAddress(link) {
+		isSaved := *(at | 8).Addr() == link
+		leadsToCaller := code == nil || c.Walker.Code.Lookup(link) != code
+		if !isSaved && leadsToCaller {
+			at = f.SP - 8
+			*at.Addr() = link
+		}
 	}
+	// A stack pointer is a multiple of 16, and the return address lies just below it.
 	for at |= 8; at < end; at += 16 {
 		if c.isReturnAddress(*at.Addr()) {
 			return layout.Anchor(at+8) | layout.AnchorCall
@@ -80,7 +88,8 @@ func (c *Crash) describe(pc layout.Addr) string {
 		if code.OSR != jit.NoOSR {
 			entry = fmt.Sprintf(", entered at %d", code.OSR)
 		}
-		return fmt.Sprintf("J %d level %d  %v%s%s [%#x+%#x]", code.ID, code.Level, code.Method, code.Method.Descriptor, entry, code.Start, pc-code.Start)
+		return fmt.Sprintf("J %d level %d  %v%s%s [%#x+%#x]",
+			code.ID, code.Level, code.Method, code.Method.Descriptor, entry, code.Start, pc-code.Start)
 	}
 	if number, start := c.stubAt(pc); start != 0 {
 		return fmt.Sprintf("v  stub %d [%#x+%#x]", number, start, pc-start)
@@ -124,7 +133,8 @@ func (c *Crash) writeInstructions(w io.Writer, pc layout.Addr) {
 	var code jit.Code
 	_, start := c.stubAt(pc)
 	if record := c.Walker.Code.Lookup(pc + 1); record != nil {
-		start, code.Bytes, code.Maps = record.Start, record.Bytes(), record.Maps
+		start = record.Start
+		code = jit.Code{Bytes: record.Bytes(), Maps: record.Maps}
 	} else if start != 0 {
 		code.Bytes = start.Bytes(int(min(pc+64, c.Walker.Code.Usage().Top) - start))
 	} else {
@@ -132,7 +142,8 @@ func (c *Crash) writeInstructions(w io.Writer, pc layout.Addr) {
 	}
 	arch := jit.HostTarget(0).Arch
 	lines := slices.Collect(strings.Lines(disasm.Listing(arch, &code)))
-	at, _ := slices.BinarySearchFunc(disasm.Decode(arch, code.Bytes), int(pc-start), func(in disasm.Instruction, offset int) int { return in.Offset - offset })
+	byOffset := func(in disasm.Instruction, offset int) int { return in.Offset - offset }
+	at, _ := slices.BinarySearchFunc(disasm.Decode(arch, code.Bytes), int(pc-start), byOffset)
 	fmt.Fprintf(w, "\nInstructions, from %#x:\n", start)
 	for i := max(0, at-before); i < min(len(lines), at+after); i++ {
 		mark := "  "

@@ -29,7 +29,7 @@ type links struct{ next, previous block }
 
 const (
 	headerSize = 16
-	leastBlock = headerSize + 16
+	minBlock   = headerSize + 16
 )
 
 func (b block) header() *header      { return (*header)(layout.Addr(b).Pointer()) }

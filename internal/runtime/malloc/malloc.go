@@ -4,8 +4,8 @@
 // own. Small blocks are cut from chunks, where free neighbours join, so that memory moves between sizes.
 // Threads are spread over shards, each with its own lock and chunks.
 //
-// Freed memory goes back to the system, apart from mostSpare bytes of whole mappings, and in each shard
-// leastPurged bytes plus a quarter of what it has in use.
+// Freed memory goes back to the system, apart from maxSpare bytes of whole mappings, and in each shard
+// purgeThreshold bytes plus a quarter of what it has in use.
 package malloc
 
 import (
@@ -34,7 +34,7 @@ type Arena struct {
 
 // roundSize returns the size of the block, with its header, for a request.
 func roundSize(request int) int {
-	size := max(request+headerSize, leastBlock)
+	size := max(request+headerSize, minBlock)
 	return layout.AlignUp(size, 1<<stepShift(size))
 }
 

@@ -126,12 +126,12 @@ func TestMemoryMovesBetweenSizes(t *testing.T) {
 }
 
 func TestFreedMemoryIsReturned(t *testing.T) {
-	for _, size := range []int{4 << 10, 3 << 20, mostSpare + 1<<20} {
+	for _, size := range []int{4 << 10, 3 << 20, maxSpare + 1<<20} {
 		a := newArena(t)
-		for _, at := range fill(a, size, mostSpare+32<<20) {
+		for _, at := range fill(a, size, maxSpare+32<<20) {
 			a.Free(at)
 		}
-		if got := resident(t, a); got > mostSpare+chunkSize {
+		if got := resident(t, a); got > maxSpare+chunkSize {
 			t.Errorf("%d MB of freed blocks of %d bytes are resident", got>>20, size)
 		}
 	}
@@ -144,7 +144,7 @@ func TestSurvivorsDoNotPinTheirChunks(t *testing.T) {
 			a.Free(at)
 		}
 	}
-	if got := resident(t, a); got > 2*leastPurged {
+	if got := resident(t, a); got > 2*purgeThreshold {
 		t.Errorf("%d MB are resident", got>>20)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// mostSpare is how many bytes of freed mappings are kept. Reusing one spares a fault for each of its pages.
-const mostSpare = 64 << 20
+// maxSpare is how many bytes of freed mappings are kept. Reusing one spares a fault for each of its pages.
+const maxSpare = 64 << 20
 
 // mappings are the chunks and the large blocks. No system call is made under the lock.
 type mappings struct {
@@ -75,7 +75,7 @@ func (m *mappings) sizeOf(start layout.Addr) uintptr {
 func (m *mappings) give(start layout.Addr) {
 	m.mu.Lock()
 	region := addrspace.Region{Start: start, Size: m.sizes[start]}
-	if region.Size > mostSpare {
+	if region.Size > maxSpare {
 		delete(m.sizes, start)
 		m.mu.Unlock()
 		m.unmap(region)
@@ -84,7 +84,7 @@ func (m *mappings) give(start layout.Addr) {
 	m.spare = append(m.spare, region)
 	m.spareBytes += region.Size
 	m.mu.Unlock()
-	m.trim(mostSpare)
+	m.trim(maxSpare)
 }
 
 // trim unmaps the oldest spare mappings until at most keep bytes are left.

@@ -14,8 +14,8 @@ const (
 	wholeChunk = chunkSize - headerSize // the block that fills one up to the sentinel
 	binCount   = (chunkShift - 7) << stepBits
 
-	leastPurgeable = 16 << 10 // a narrower free block has too few whole pages to be worth a system call
-	leastPurged    = 4 << 20
+	minPurgeable   = 16 << 10 // a narrower free block has too few whole pages to be worth a system call
+	purgeThreshold = 4 << 20
 
 	quickBins  = 5<<stepBits + 2 // up to a page with its header
 	quickDepth = 8
@@ -41,14 +41,16 @@ type quickList struct {
 }
 
 func (q *quickList) push(b block) {
-	b.header().state, b.links().next = cached, q.first
+	b.header().state = cached
+	b.links().next = q.first
 	q.first = b
 	q.length++
 }
 
 func (q *quickList) pop() block {
 	b := q.first
-	b.header().state, q.first = small, b.links().next
+	b.header().state = small
+	q.first = b.links().next
 	q.length--
 	return b
 }
@@ -70,11 +72,14 @@ func (s *shard) allocate(size uint32, index uint8, source *mappings) layout.Addr
 	b := s.firstFrom(bin)
 	if b != 0 {
 		s.unlink(b)
-	} else if b = s.newChunk(source); b == 0 {
+	} else {
+		b = s.newChunk(source)
+	}
+	if b == 0 {
 		return 0
 	}
 	h := b.header()
-	if restSize := h.size - size; restSize >= leastBlock {
+	if restSize := h.size - size; restSize >= minBlock {
 		b.resize(size)
 		rest := b.above()
 		rest.resize(restSize)
@@ -88,7 +93,7 @@ func (s *shard) allocate(size uint32, index uint8, source *mappings) layout.Addr
 
 // firstFrom returns a block from the lowest bin that has any, from bin on, or zero.
 func (s *shard) firstFrom(bin int) block {
-	for ; bin < binCount; bin = bin&^63 + 64 {
+	for ; bin < binCount; bin = layout.AlignUp(bin+1, 64) {
 		if rest := s.occupied[bin/64] >> (bin % 64); rest != 0 {
 			return s.bins[bin+bits.TrailingZeros64(rest)]
 		}
@@ -135,7 +140,7 @@ func (s *shard) release(b block) (chunk layout.Addr) {
 		return layout.Addr(b)
 	}
 	s.link(b)
-	if s.dirty > leastPurged+s.inUse/4 {
+	if s.dirty > purgeThreshold+s.inUse/4 {
 		s.purge()
 	}
 	return 0
@@ -161,12 +166,15 @@ func (s *shard) coalesce(b block) block {
 	size, dirty := h.size, h.size
 	if above := b.above(); above.header().state == free {
 		s.unlink(above)
-		size, dirty = size+above.header().size, dirty+above.header().dirty
+		size += above.header().size
+		dirty += above.header().dirty
 	}
 	h.state = free
 	if below := b.below(); below != b && below.header().state == free {
 		s.unlink(below)
-		b, size, dirty = below, size+below.header().size, dirty+below.header().dirty
+		size += below.header().size
+		dirty += below.header().dirty
+		b = below
 	}
 	b.resize(size)
 	b.header().dirty = dirty
@@ -179,13 +187,15 @@ func (s *shard) link(b block) {
 	s.dirty += h.purgeable()
 	first := s.bins[bin]
 	if first == 0 {
-		*b.links(), s.bins[bin] = links{b, b}, b
+		*b.links() = links{b, b}
+		s.bins[bin] = b
 		s.occupied[bin/64] |= 1 << (bin % 64)
 		return
 	}
 	last := first.links().previous
 	*b.links() = links{next: first, previous: last}
-	first.links().previous, last.links().next = b, b
+	first.links().previous = b
+	last.links().next = b
 	if h.dirty > 0 {
 		s.bins[bin] = b
 	}
@@ -199,7 +209,8 @@ func (s *shard) unlink(b block) {
 		s.occupied[bin/64] &^= 1 << (bin % 64)
 		return
 	}
-	l.previous.links().next, l.next.links().previous = l.next, l.previous
+	l.previous.links().next = l.next
+	l.next.links().previous = l.previous
 	if s.bins[bin] == b {
 		s.bins[bin] = l.next
 	}
@@ -207,7 +218,7 @@ func (s *shard) unlink(b block) {
 
 // purgeable returns how many bytes purge would give back of a free block.
 func (h *header) purgeable() int {
-	if h.size < leastPurgeable {
+	if h.size < minPurgeable {
 		return 0
 	}
 	return int(h.dirty)
@@ -215,10 +226,11 @@ func (h *header) purgeable() int {
 
 // purge gives the system the pages of the wide free blocks. Turning a ring moves each to its end.
 func (s *shard) purge() {
-	for bin := binOf(leastPurgeable); bin < binCount; bin++ {
+	for bin := binOf(minPurgeable); bin < binCount; bin++ {
 		for b := s.bins[bin]; b != 0 && b.header().dirty > 0; b = s.bins[bin] {
-			addrspace.Discard(layout.Addr(b)+leastBlock, layout.Addr(b.above()))
-			b.header().dirty, s.bins[bin] = 0, b.links().next
+			addrspace.Discard(layout.Addr(b)+minBlock, layout.Addr(b.above()))
+			b.header().dirty = 0
+			s.bins[bin] = b.links().next
 		}
 	}
 	s.dirty = 0

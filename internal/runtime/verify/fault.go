@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/moka/moka/classfile"
@@ -16,34 +15,42 @@ import (
 type fault string
 
 const (
-	badAnewarray       fault = "Illegal anewarray instruction, array has more than 255 dimensions|Array with too many dimensions"
-	badCatchType       fault = "Catch type is not a subclass of Throwable in exception handler %d|catch_type not a subclass of Throwable"
-	badConstant        fault = "Illegal type at constant pool entry %d in class %s|Illegal type in constant pool"
-	badConstantIndex   fault = "Illegal constant pool index %d in class %s|Illegal constant pool index"
-	badDimensions      fault = "Illegal dimension in multianewarray instruction: %d|Illegal dimension argument"
-	badInitCall        fault = "Bad <init> method call|Call to wrong initialization method"
-	badInitOperand     fault = "Bad operand type when invoking <init>|Expecting to find uninitialized object on stack"
-	badInstruction     fault = "Bad instruction|invokedynamic bytecode is not supported in this class file version"
-	badInterfaceCount  fault = "Inconsistent args count operand in invokeinterface|Inconsistent args_size for invokeinterface"
-	badLookupswitch    fault = "Bad lookupswitch instruction|Unsorted lookup switch"
-	badMultiarray      fault = "Illegal constant pool index in multianewarray instruction|Illegal dimension argument"
+	badAnewarray fault = "Illegal anewarray instruction, array has more than 255 dimensions|" +
+		"Array with too many dimensions"
+	badCatchType fault = "Catch type is not a subclass of Throwable in exception handler %d|" +
+		"catch_type not a subclass of Throwable"
+	badConstant       fault = "Illegal type at constant pool entry %d in class %s|Illegal type in constant pool"
+	badConstantIndex  fault = "Illegal constant pool index %d in class %s|Illegal constant pool index"
+	badDimensions     fault = "Illegal dimension in multianewarray instruction: %d|Illegal dimension argument"
+	badInitCall       fault = "Bad <init> method call|Call to wrong initialization method"
+	badInitOperand    fault = "Bad operand type when invoking <init>|Expecting to find uninitialized object on stack"
+	badInstruction    fault = "Bad instruction|invokedynamic bytecode is not supported in this class file version"
+	badInterfaceCount fault = "Inconsistent args count operand in invokeinterface|" +
+		"Inconsistent args_size for invokeinterface"
+	badLookupswitch fault = "Bad lookupswitch instruction|Unsorted lookup switch"
+	badMultiarray   fault = "Illegal constant pool index in multianewarray instruction|" +
+		"Illegal dimension argument"
 	badNew             fault = "Illegal new instruction|Illegal creation of multi-dimensional array"
 	badNewarray        fault = "Illegal newarray instruction|Bad type passed to newarray"
 	badPadding         fault = "Nonzero padding byte in lookupswitch or tableswitch|Non zero padding bytes in switch"
 	badProtectedAccess fault = "Bad access to protected data in %s|Bad access to protected data"
 	badProtectedInit   fault = "Bad access to protected <init> method|Bad access to protected data"
 	badReturnType      fault = "Bad return type|Wrong return type in function"
-	badSpecialClass    fault = "Bad invokespecial instruction: current class isn't assignable to reference class.|Illegal use of nonvirtual function call"
-	badSpecialIndirect fault = "Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.|Illegal use of nonvirtual function call"
-	fallsOffEnd        fault = "Control flow falls through code end|Falling off the end of the code"
-	missingResult      fault = "Method expects a return value|Wrong return type in function"
-	missingSuperCall   fault = "Constructor must call super() or this() before return|Constructor must call super() or this()"
-	splitValue         fault = "Bad type on operand stack|Attempt to split long or double on the stack"
-	stackOverflow      fault = "Operand stack overflow|Stack size too large"
-	stackUnderflow     fault = "Operand stack underflow|Unable to pop operand off an empty stack"
-	tooComplex         fault = "Method is too large to verify"
-	unwantedResult     fault = "Method does not expect a return value|Wrong return type in function"
-	wrongInit          fault = "Call to wrong <init> method|Call to wrong initialization method"
+	badSpecialClass    fault = "Bad invokespecial instruction: current class isn't assignable to reference class.|" +
+		"Illegal use of nonvirtual function call"
+	badSpecialIndirect fault = "Bad invokespecial instruction: interface method to invoke " +
+		"is not in a direct superinterface.|Illegal use of nonvirtual function call"
+	fieldOfArray     fault = "Expecting reference to class in class %s at constant pool index %d"
+	fallsOffEnd      fault = "Control flow falls through code end|Falling off the end of the code"
+	missingResult    fault = "Method expects a return value|Wrong return type in function"
+	missingSuperCall fault = "Constructor must call super() or this() before return|" +
+		"Constructor must call super() or this()"
+	splitValue     fault = "Bad type on operand stack|Attempt to split long or double on the stack"
+	stackOverflow  fault = "Operand stack overflow|Stack size too large"
+	stackUnderflow fault = "Operand stack underflow|Unable to pop operand off an empty stack"
+	tooComplex     fault = "Method is too large to verify"
+	unwantedResult fault = "Method does not expect a return value|Wrong return type in function"
+	wrongInit      fault = "Call to wrong <init> method|Call to wrong initialization method"
 )
 
 // with fills in the verbs, which only the first wording has.
@@ -63,7 +70,8 @@ func (v *verifier) badOperand(got, want vtype) fault {
 	default:
 		old = "Incompatible type for getting or setting field"
 	}
-	if v.in.Op == bytecode.Putfield && len(v.frame.stack) < v.depth-v.fieldSlots() { // the object, and not the value
+	popsReceiver := v.in.Op == bytecode.Putfield && len(v.frame.stack) < v.depth-v.fieldSlots()
+	if popsReceiver {
 		return fault("Bad type on operand stack in putfield|" + old)
 	}
 	return fault("Bad type on operand stack|" + old)
@@ -126,64 +134,11 @@ func (v *verifier) failAgainst(f fault, reason string, declared *mapFrame) {
 	headline, old, _ := strings.Cut(string(f), "|")
 	var b strings.Builder
 	if v.inferring {
-		fmt.Fprintf(&b, "(class: %s, method: %s signature: %s) %s", v.name, v.method.Name(), v.method.Descriptor(), cmp.Or(old, headline))
+		fmt.Fprintf(&b, "(class: %s, method: %s signature: %s) %s",
+			v.name, v.method.Name(), v.method.Descriptor(), cmp.Or(old, headline))
 	} else {
 		b.WriteString(headline)
 		v.writeDetails(&b, reason, declared)
 	}
 	v.err = &classfile.Error{Class: VerifyError, Message: b.String()}
-}
-
-func (v *verifier) writeDetails(b *strings.Builder, reason string, declared *mapFrame) {
-	bci, opcode := v.in.BCI, "<invalid>"
-	if bci < len(v.code.Bytes) {
-		opcode = bytecode.Op(v.code.Bytes[bci]).String()
-	}
-	fmt.Fprintf(b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n", v.name, v.method.Name(), v.method.Descriptor(), bci, opcode)
-	fmt.Fprintf(b, "  Reason:\n    %s\n", cmp.Or(reason, "Error exists in the bytecode"))
-	if v.frame != nil && reason != "" {
-		before := *v.frame
-		before.stack = before.stack[:min(v.depth, cap(before.stack))] // popping leaves the slots in place
-		v.writeFrame(b, "Current Frame", bci, &before)
-	}
-	if declared != nil {
-		v.writeFrame(b, "Stackmap Frame", declared.bci, &declared.frame)
-	}
-	v.writeBytecode(b)
-	for i, h := range v.code.Handlers {
-		if i == 0 {
-			b.WriteString("  Exception Handler Table:\n")
-		}
-		fmt.Fprintf(b, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
-	}
-	v.writeStackMap(b)
-}
-
-func (v *verifier) writeBytecode(b *strings.Builder) {
-	const bytesPerLine, lineWidth = 16, 40
-	b.WriteString("  Bytecode:\n")
-	for start := 0; start < len(v.code.Bytes); start += bytesPerLine {
-		var groups strings.Builder
-		for pair := range slices.Chunk(v.code.Bytes[start:min(start+bytesPerLine, len(v.code.Bytes))], 2) {
-			fmt.Fprintf(&groups, " %x", pair)
-		}
-		fmt.Fprintf(b, "    %07x:%-*s\n", start, lineWidth, groups.String())
-	}
-}
-
-func (v *verifier) writeFrame(b *strings.Builder, title string, bci int, f *frame) {
-	flags := ""
-	if f.thisUninit {
-		flags = " flagThisUninit"
-	}
-	fmt.Fprintf(b, "  %s:\n    bci: @%d\n    flags: {%s }\n    locals: {%s }\n    stack: {%s }\n",
-		title, bci, flags, v.describeAll(f.locals), v.describeAll(f.stack))
-}
-
-func (v *verifier) describeAll(types []vtype) string {
-	words := make([]string, len(types))
-	for i, t := range types {
-		words[i] = " " + v.describe(t)
-	}
-	return strings.Join(words, ",")
 }

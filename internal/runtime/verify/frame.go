@@ -23,6 +23,14 @@ func (f *frame) local(i int) vtype {
 	return f.locals[i]
 }
 
+// peek returns the type of the top slot of the stack, or the type top if the stack is empty.
+func (f *frame) peek() vtype {
+	if len(f.stack) == 0 {
+		return top
+	}
+	return f.stack[len(f.stack)-1]
+}
+
 // replace changes every occurrence of a type.
 func (f *frame) replace(old, with vtype) {
 	for _, slots := range [...][]vtype{f.locals, f.stack} {

@@ -6,7 +6,8 @@ import (
 	"github.com/moka/moka/classfile/bytecode"
 )
 
-// infer verifies a method by dataflow (JVMS 4.10.2).
+// infer verifies a method that has no stack map, by forward dataflow (JVMS 4.10.2). The frames that meet at a block are
+// joined, a String and an Integer into an Object for example, and the block is checked again until no frame changes.
 func (v *verifier) infer() {
 	code, marks, err := bytecode.InlineAndMark(v.code)
 	if err != nil {
@@ -34,7 +35,7 @@ type inference struct {
 	merged int // slots, so far
 }
 
-// maxMerged ends a dataflow that goes round its blocks thousands of times.
+// maxMerged ends a dataflow that iterates over its blocks thousands of times.
 const maxMerged = 4 * bytecode.MaxCells
 
 func (*inference) Copy(dst, src *frame) { dst.copyFrom(src) }

@@ -169,7 +169,9 @@ func TestInferenceAcceptsCollections(t *testing.T) {
 
 func TestDamagedClassesGetAnError(t *testing.T) {
 	w, random, refused := newWorld(t), rand.New(rand.NewPCG(1, 2)), 0
-	names := []string{"java/util/ArrayDeque", "java/util/Optional", "java/util/concurrent/FutureTask", "java/util/StringTokenizer"}
+	names := []string{
+		"java/util/ArrayDeque", "java/util/Optional", "java/util/concurrent/FutureTask", "java/util/StringTokenizer",
+	}
 	const rounds = 4000
 	for i := range rounds {
 		data := slices.Clone(w.read(names[i%len(names)]))

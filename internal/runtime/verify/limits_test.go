@@ -28,7 +28,7 @@ func TestLimits(t *testing.T) {
 	jumps := func(n int) func(subject) []byte {
 		return func(c subject) []byte {
 			frames := append([][]byte{{3}}, slices.Repeat([][]byte{{2}}, n-1)...)
-			return c.Code(join(slices.Repeat(join(Goto, 0, 3), n), Return), nil, c.Attribute("StackMapTable", classgen.Table(frames...)))
+			return c.Code(join(slices.Repeat(join(Goto, 0, 3), n), Return), nil, c.stackMap(frames...))
 		}
 	}
 	for _, test := range []struct {
@@ -48,7 +48,8 @@ func TestLimits(t *testing.T) {
 			c := subject{classgen.New("Subject", major)}
 			c.Slots = test.slots
 			c.Method(classfile.Static, "m", "(I)V", test.code(c))
-			if err := w.verifyBytes(c.Bytes()); (err != nil) != test.refused || err != nil && !strings.Contains(err.Error(), string(tooComplex)) {
+			err := w.verifyBytes(c.Bytes())
+			if (err != nil) != test.refused || err != nil && !strings.Contains(err.Error(), string(tooComplex)) {
 				t.Errorf("%s, version %d: got %.200v", test.name, major, err)
 			}
 		}

@@ -21,7 +21,7 @@ func (v *verifier) accessField() {
 	case bytecode.Putfield:
 		v.pop(value)
 		// A constructor may set its own class's fields before it calls another constructor.
-		if s := v.frame.stack; len(s) > 0 && s[len(s)-1] == uninitializedThis && holder == v.name && v.file.Field(name, descriptor) != nil {
+		if v.frame.peek() == uninitializedThis && holder == v.name && v.file.Field(name, descriptor) != nil {
 			v.pop(uninitializedThis)
 		} else {
 			v.checkProtected(v.pop(v.named(holder)), holder, name, descriptor)
@@ -35,9 +35,11 @@ func (v *verifier) invoke() {
 	if op == bytecode.Invokespecial && name != "<init>" {
 		v.checkSpecial(holder)
 	}
-	params, result := make([]vtype, 0, 16), descriptor[len("()"):]
+	params := make([]vtype, 0, 16)
+	result := descriptor[len("()"):] // once the parameters are cut off too
 	for p := range classfile.Params(descriptor) {
-		params, result = append(params, v.typeOf(p)), result[len(p):]
+		params = append(params, v.typeOf(p))
+		result = result[len(p):]
 	}
 	for _, p := range slices.Backward(params) {
 		v.pop(p)
@@ -80,7 +82,8 @@ func (v *verifier) checkSpecial(holder string) {
 
 // construct pops the object on which a constructor is called, and makes all its copies initialised.
 func (v *verifier) construct(holder, descriptor string) {
-	switch t := v.pop(anyReference); t.kind() {
+	t := v.pop(anyReference)
+	switch t.kind() {
 	case uninitializedThis:
 		if holder != v.name && holder != v.file.SuperName() {
 			v.fail(badInitCall, "Type '"+holder+"' is not assignable to "+v.describe(v.self))

@@ -30,7 +30,7 @@ func (v *verifier) checkOperands() {
 		holder, _ := v.pool.MemberIndexes(in.PoolIndex())
 		v.needConstant(v.tag() == classfile.TagFieldref)
 		if op >= bytecode.Getfield && isArray(v.className(holder)) {
-			v.fail(fault("Expecting reference to class in class %s at constant pool index %d").with(v.name, in.Operand), "")
+			v.fail(fieldOfArray.with(v.name, in.Operand), "")
 		}
 	case op.IsInvoke():
 		v.checkCallOperands()
@@ -136,8 +136,8 @@ func (v *verifier) checkCallOperands() {
 			v.fail("Fourth operand byte of invokeinterface must be zero", "")
 		}
 	default:
-		v.needConstant(tag == classfile.TagMethodref ||
-			tag == classfile.TagInterfaceMethodref && in.Op != bytecode.Invokevirtual && v.file.Major >= classfile.Java8)
+		mayNameInterface := in.Op != bytecode.Invokevirtual && v.file.Major >= classfile.Java8
+		v.needConstant(tag == classfile.TagMethodref || tag == classfile.TagInterfaceMethodref && mayNameInterface)
 	}
 	if strings.HasPrefix(name, "<") && (in.Op != bytecode.Invokespecial || name != "<init>") {
 		v.fail("Illegal call to internal method", "")

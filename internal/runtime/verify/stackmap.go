@@ -37,18 +37,22 @@ func (v *verifier) readStackMap(starts bytecode.Bits) []mapFrame {
 	}
 	r := mapReader{v, table, starts}
 	frames := make([]mapFrame, min(r.u16(), len(table)))
-	previous, cells := mapFrame{frame{locals: slices.Clone(v.frame.locals)}, -1}, 0
+	previous := mapFrame{frame{locals: slices.Clone(v.frame.locals)}, -1}
+	cells := 0
 	for i := 0; i < len(frames) && v.err == nil; i++ {
 		f := r.next(&previous)
-		if len(f.locals) > v.code.MaxLocals || len(f.stack) > v.code.MaxStack {
+		cells += len(f.locals)
+		switch {
+		case len(f.locals) > v.code.MaxLocals || len(f.stack) > v.code.MaxStack:
 			v.failFormat(mapError + "bad type array size")
-		} else if f.bci >= len(v.code.Bytes) || !starts.Has(f.bci) {
+		case f.bci >= len(v.code.Bytes) || !starts.Has(f.bci):
 			v.fail("StackMapTable error: bad offset", "Invalid stackmap specification.")
-		} else if cells += len(f.locals); cells > bytecode.MaxCells {
+		case cells > bytecode.MaxCells:
 			v.fail(tooComplex, "")
 		}
 		f.thisUninit = slices.Contains(f.locals, uninitializedThis)
-		frames[i], previous = f, f
+		frames[i] = f
+		previous = f
 	}
 	if len(frames) > 0 && len(r.data) > 0 { // HotSpot does not look at the rest of a table with no frames
 		r.malformed("wrong attribute size")

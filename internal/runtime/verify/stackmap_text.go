@@ -48,7 +48,8 @@ func (r *mapReader) typesText(count int) string {
 	plain := [...]string{"Top", "Integer", "Float", "Double", "Long", "Null", "UninitializedThis"}
 	var words []string
 	for len(words) < count && r.err == nil {
-		switch t := vtype(r.u8()); {
+		t := vtype(r.u8())
+		switch {
 		case t < class:
 			words = append(words, plain[t])
 		case t == class:

@@ -38,7 +38,8 @@ func (v *verifier) step() {
 		v.pop(integer)
 		v.popArray(kind)
 	case bytecode.Arraylength:
-		if t := v.pop(anyReference); t != null && !isArray(v.nameOf(t)) {
+		t := v.pop(anyReference)
+		if t != null && !isArray(v.nameOf(t)) {
 			v.failArray(t, "array")
 		}
 		v.push(integer)
@@ -49,7 +50,8 @@ func (v *verifier) step() {
 		v.leave()
 	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
 		v.accessField()
-	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface, bytecode.Invokedynamic:
+	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic,
+		bytecode.Invokeinterface, bytecode.Invokedynamic:
 		v.invoke()
 	case bytecode.New:
 		// An object that an earlier pass left unconstructed must not be confused with this one.
@@ -104,10 +106,11 @@ func (v *verifier) comparable() vtype {
 func (v *verifier) store() {
 	pop, _ := v.in.Op.Effect()
 	want := letterType(pop[0])
-	if s := v.frame.stack; want == anyReference && len(s) > 0 && s[len(s)-1].kind() == returnAddress {
-		want = s[len(s)-1]
+	if stored := v.frame.peek(); want == anyReference && stored.kind() == returnAddress {
+		want = stored
 	}
-	if t := v.pop(want); v.err == nil {
+	t := v.pop(want)
+	if v.err == nil {
 		v.setLocal(v.in.Operand, t)
 	}
 }
@@ -122,15 +125,24 @@ func (v *verifier) popArray(kind byte) vtype {
 	if kind == 'A' {
 		if element, ok := elementClass(name); ok {
 			return v.named(element)
-		} else if t != null {
+		}
+		if t != null {
 			v.failArray(t, "array of objects or arrays")
 		}
 		return null
 	}
-	if t != null && (len(name) != 2 || !isArray(name) || name[1] != kind && (kind != 'B' || name[1] != 'Z')) {
+	if t != null && !isArrayOf(name, kind) {
 		v.failArray(t, "array of "+classfile.PrimitiveName(kind)+"s")
 	}
 	return letterType(kind)
+}
+
+// isArrayOf reports whether the loads and stores of a primitive kind suit a class. Those of bytes suit booleans too.
+func isArrayOf(name string, kind byte) bool {
+	if len(name) != len("[I") || !isArray(name) {
+		return false
+	}
+	return name[1] == kind || kind == 'B' && name[1] == 'Z'
 }
 
 func (v *verifier) failArray(got vtype, want string) {
@@ -138,7 +150,7 @@ func (v *verifier) failArray(got vtype, want string) {
 		fmt.Sprintf("Invalid type: %s (%s)", v.describe(got), v.stackSlot()))
 }
 
-// shuffle checks that the groups of slots that move are made of whole values.
+// shuffle checks pop, dup, swap and their variants: the groups of slots that move must be made of whole values.
 func (v *verifier) shuffle() {
 	f := v.frame
 	pop, push := v.in.Op.Effect()
@@ -147,13 +159,17 @@ func (v *verifier) shuffle() {
 		return
 	}
 	moved := f.stack[len(f.stack)-len(pop):]
-	upper := max(1, len(push)-len(pop))
+	upperGroup := max(1, len(push)-len(pop)) // the slots that are duplicated, swapped or dropped
 	if push == "" {
-		upper = len(pop)
+		upperGroup = len(pop)
 	}
-	if moved[0].isHigh() || moved[len(moved)-upper].isHigh() || slices.Contains(moved, top) {
+	splitsValue := moved[0].isHigh() || moved[len(moved)-upperGroup].isHigh()
+	if splitsValue || slices.Contains(moved, top) {
 		v.fail(splitValue, fmt.Sprintf("The types on the stack do not fit %s", v.in.Op))
-	} else if f.stack = bytecode.Shuffle(v.in.Op, f.stack); len(f.stack) > v.code.MaxStack {
+		return
+	}
+	f.stack = bytecode.Shuffle(v.in.Op, f.stack)
+	if len(f.stack) > v.code.MaxStack {
 		v.fail(stackOverflow, "Exceeded max stack size.")
 	}
 }
@@ -168,7 +184,8 @@ func (v *verifier) leave() {
 		}
 		return
 	}
-	if t := v.pop(letterType(pop[0])); v.result == top {
+	t := v.pop(letterType(pop[0]))
+	if v.result == top {
 		v.fail(unwantedResult, fmt.Sprintf("Invalid type: %s (%s)", v.describe(t), v.stackSlot()))
 	} else if !v.assignable(t, v.result) {
 		v.fail(badReturnType, v.notAssignable(t, v.stackSlot(), v.result)+" (from method signature)")

@@ -138,7 +138,8 @@ func (v *verifier) isProtected(holder, name, descriptor string) bool {
 // checkProtected checks the object on which a member is used, just popped from the stack.
 func (v *verifier) checkProtected(receiver vtype, holder, name, descriptor string) {
 	actual := v.nameOf(receiver)
-	if receiver == null || actual == v.name || isArray(actual) && name == "clone" || !v.isProtected(holder, name, descriptor) {
+	clonesArray := isArray(actual) && name == "clone"
+	if receiver == null || actual == v.name || clonesArray || !v.isProtected(holder, name, descriptor) {
 		return
 	}
 	// In an interface any class would fit, but a plain Object must not.

@@ -4,10 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
 )
+
+// Type checking verifies a method against its stack map, in one pass over the code (JVMS 4.10.1). The map declares a
+// frame of types at each branch target and handler. The pass carries a current frame, and at each instruction:
+//
+//  1. If the map has a frame there, the current one must be assignable to it, and is replaced by it.
+//  2. The current locals must be assignable to the frame of each handler that covers the instruction.
+//  3. The instruction is applied to the current frame.
+//  4. The result must be assignable to the frame at each target of a branch.
+//
+// So every edge into a declared frame is checked once, and nothing is iterated. For example, if one path brings a
+// String in local 1 and another an Integer, the map must declare Object, an interface, or top there.
 
 // typeCheck verifies a method against its stack map, in one pass over the code (JVMS 4.10.1).
 func (v *verifier) typeCheck() {
@@ -20,29 +32,32 @@ func (v *verifier) typeCheck() {
 	if err := bytecode.CheckLimits(v.code); err != nil {
 		v.failStructure(err)
 	}
-	if v.err != nil {
-		return
+	if v.err == nil {
+		v.checkInstructions(v.readStackMap(starts))
 	}
-	frames, handlers := v.readStackMap(starts), newCover(v.code.Handlers)
-	ahead, reached := frames, true
+}
+
+func (v *verifier) checkInstructions(frames []mapFrame) {
+	handlers := newCover(v.code.Handlers)
+	ahead := frames
+	reached := true // by falling through from the previous instruction
 	// Handlers see only the locals, so they are checked again only when those may have changed.
-	changed := true
+	localsChanged := true
 	for bci := 0; bci < len(v.code.Bytes) && v.err == nil; bci = v.in.Next {
-		v.in, v.depth = bytecode.Decode(v.code.Bytes, bci), len(v.frame.stack)
+		v.in = bytecode.Decode(v.code.Bytes, bci)
+		v.depth = len(v.frame.stack)
 		if len(ahead) > 0 && ahead[0].bci == bci {
-			if reached {
-				v.match(v.frame, &ahead[0], "Instruction type does not match stack map")
-			}
-			v.frame.copyFrom(&ahead[0].frame)
-			ahead, changed, v.depth = ahead[1:], true, len(v.frame.stack)
+			v.adopt(&ahead[0], reached)
+			ahead = ahead[1:]
+			localsChanged = true
 		} else if !reached {
 			v.frame = nil
-			v.fail("Expecting a stack map frame", "Expected stackmap frame at this location.")
+			v.fail("Expecting a stack map frame", expectedFrame)
 			return
 		}
 		if v.code.Handlers != nil {
 			handlers.moveTo(bci)
-			v.checkHandlers(frames, handlers.active, changed)
+			v.checkHandlers(frames, handlers.active, localsChanged)
 		}
 		v.checkOperands()
 		if v.err != nil {
@@ -50,9 +65,9 @@ func (v *verifier) typeCheck() {
 		}
 		v.step()
 		op := v.in.Op
-		changed = op.WritesLocal() || op == bytecode.New
-		if op == bytecode.Invokespecial {
-			v.checkHandlers(frames, handlers.active, true) // a constructor may throw after it has initialised the object
+		localsChanged = op.WritesLocal() || op == bytecode.New
+		if op == bytecode.Invokespecial { // a constructor may throw after it has initialised the object
+			v.checkHandlers(frames, handlers.active, true)
 		}
 		for i := range v.in.NumTargets() {
 			v.checkJump(frames, v.in.Target(v.code.Bytes, i))
@@ -63,6 +78,17 @@ func (v *verifier) typeCheck() {
 		v.in.BCI = len(v.code.Bytes)
 		v.fail(fallsOffEnd, "")
 	}
+}
+
+const expectedFrame = "Expected stackmap frame at this location."
+
+// adopt makes a declared frame the current one.
+func (v *verifier) adopt(declared *mapFrame, reached bool) {
+	if reached {
+		v.match(v.frame, declared, "Instruction type does not match stack map")
+	}
+	v.frame.copyFrom(&declared.frame)
+	v.depth = len(v.frame.stack)
 }
 
 // instructionStarts returns where instructions start, and where the last one ends.
@@ -89,7 +115,8 @@ func (v *verifier) instructionStarts() bytecode.Bits {
 func (v *verifier) checkRanges(starts bytecode.Bits) {
 	check := func(bci int, what string, shown int) {
 		if !starts.Has(bci) {
-			v.failFormat(fmt.Sprintf("Illegal %s %d in method '%s'", what, shown, classfile.SourceMethod(v.name, v.method.Name(), v.method.Descriptor())))
+			method := classfile.SourceMethod(v.name, v.method.Name(), v.method.Descriptor())
+			v.failFormat(fmt.Sprintf("Illegal %s %d in method '%s'", what, shown, method))
 		}
 	}
 	for _, h := range v.code.Handlers {
@@ -104,7 +131,8 @@ func (v *verifier) checkRanges(starts bytecode.Bits) {
 }
 
 func frameAt(frames []mapFrame, bci int) *mapFrame {
-	if i := sort.Search(len(frames), func(i int) bool { return frames[i].bci >= bci }); i < len(frames) && frames[i].bci == bci {
+	i := sort.Search(len(frames), func(i int) bool { return frames[i].bci >= bci })
+	if i < len(frames) && frames[i].bci == bci {
 		return &frames[i]
 	}
 	return nil
@@ -119,7 +147,7 @@ func (v *verifier) checkJump(frames []mapFrame, target int) {
 }
 
 func (v *verifier) failNoFrame(target int) {
-	v.fail(fault("Expecting a stackmap frame at branch target %d").with(target), "Expected stackmap frame at this location.")
+	v.fail(fault("Expecting a stackmap frame at branch target %d").with(target), expectedFrame)
 }
 
 // A cover follows which handlers cover the instructions, one after another.
@@ -134,11 +162,12 @@ func newCover(handlers []classfile.Handler) cover {
 func (c *cover) moveTo(bci int) {
 	c.active = slices.DeleteFunc(c.active, func(h classfile.Handler) bool { return h.End <= bci })
 	for len(c.ahead) > 0 && c.ahead[0].Start <= bci {
-		c.active, c.ahead = append(c.active, c.ahead[0]), c.ahead[1:]
+		c.active = append(c.active, c.ahead[0])
+		c.ahead = c.ahead[1:]
 	}
 }
 
-// checkHandlers checks those of the current instruction's handlers whose range starts at it, or with all set, every one.
+// checkHandlers checks the handlers of the current instruction: all, or only those whose range starts at it.
 func (v *verifier) checkHandlers(frames []mapFrame, handlers []classfile.Handler, all bool) {
 	for _, h := range handlers {
 		if h.Start != v.in.BCI && !all {
@@ -159,7 +188,7 @@ func (v *verifier) match(from *frame, to *mapFrame, headline fault) {
 	if reason == "" {
 		return
 	}
-	if headline[len(headline)-2] == '%' {
+	if strings.HasSuffix(string(headline), "%d") {
 		headline = headline.with(to.bci)
 	}
 	v.failAgainst(headline, reason, to)

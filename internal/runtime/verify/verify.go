@@ -110,7 +110,8 @@ func (v *verifier) methods(check func(*verifier)) error {
 // startMethod forgets the last method's types, and enters the current one.
 func (v *verifier) startMethod() {
 	v.names = append(v.names[:0], wellKnown[:]...)
-	v.self, v.result = v.named(v.name), v.typeOf(classfile.Result(v.method.Descriptor()))
+	v.self = v.named(v.name)
+	v.result = v.typeOf(classfile.Result(v.method.Descriptor()))
 	v.in = bytecode.Instruction{}
 	v.enter()
 }
@@ -123,7 +124,8 @@ func (v *verifier) enter() {
 	switch {
 	case v.method.Access.Has(classfile.Static):
 	case v.method.Name() == "<init>" && v.name != wellKnown[object.index()]:
-		f.locals, f.thisUninit = append(f.locals, uninitializedThis), true
+		f.locals = append(f.locals, uninitializedThis)
+		f.thisUninit = true
 	default:
 		f.locals = append(f.locals, v.self)
 	}
