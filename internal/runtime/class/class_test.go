@@ -78,7 +78,8 @@ func TestEveryBaseClassIsLaidOutSoundly(t *testing.T) {
 			continue
 		}
 		c := load(name)
-		if r.Mirrored(c.Mirror()) != c || len(c.Methods) > 0 && r.MethodAt(c.Methods[len(c.Methods)-1].Offset).Index != uint16(len(c.Methods)-1) {
+		last := len(c.Methods) - 1
+		if r.Mirrored(c.Mirror()) != c || last >= 0 && r.MethodAt(c.Methods[last].Offset) != &c.Methods[last] {
 			t.Fatalf("%s is not found from its mirror or its method", c)
 		}
 		used := make([]bool, c.Block.Size)
@@ -101,7 +102,8 @@ func TestSelect(t *testing.T) {
 		{"java/util/Stack", "java/util/SequencedCollection", "getFirst", "()Ljava/lang/Object;", "java/util/List"},
 		{"[I", "java/lang/Object", "hashCode", "()I", "java/lang/Object"},
 	} {
-		if m, err := load(test[0]).Select(load(test[1]).Method(test[2], test[3])); err != nil || m.Class.Name != test[4] {
+		m, err := load(test[0]).Select(load(test[1]).Method(test[2], test[3]))
+		if err != nil || m.Class.Name != test[4] {
 			t.Errorf("%v: got %v, %v", test, m, err)
 		}
 	}
