@@ -10,22 +10,27 @@ import (
 func (c *Compiler) arithmetic() {
 	op := c.in.Op
 	pop, push := op.Effect()
-	first, k := c.top-bc.Slots(pop), layout.Kind(push[0])
-	switch {
-	case op >= bc.I2b:
-		c.narrow(layout.Kind("BCS"[op-bc.I2b]))
-	case op >= bc.I2l:
+	first := c.top - bc.Slots(pop)
+	k := layout.Kind(push[0])
+	switch op {
+	case bc.I2b:
+		c.narrow(layout.Byte)
+	case bc.I2c:
+		c.narrow(layout.Char)
+	case bc.I2s:
+		c.narrow(layout.Short)
+	case bc.I2l, bc.I2f, bc.I2d, bc.L2i, bc.L2f, bc.L2d, bc.F2i, bc.F2l, bc.F2d, bc.D2i, bc.D2l, bc.D2f:
 		c.convert(first, k)
-	case op >= bc.Ishl:
-		c.binary([...]emit.Op{emit.Shl, emit.Sar, emit.Shr, emit.And, emit.Or, emit.Xor}[(op-bc.Ishl)/2], first, k)
-	case op >= bc.Ineg:
+	case bc.Ineg, bc.Lneg, bc.Fneg, bc.Dneg:
 		c.unary(emit.Neg, first, k)
-	case op == bc.Frem || op == bc.Drem:
+	case bc.Idiv, bc.Ldiv:
+		c.divide(emit.Div, first, k)
+	case bc.Irem, bc.Lrem:
+		c.divide(emit.Rem, first, k)
+	case bc.Frem, bc.Drem:
 		c.floatRemainder(first, k)
-	case op >= bc.Idiv && !k.IsFloat():
-		c.divide([...]emit.Op{emit.Div, emit.Rem}[(op-bc.Idiv)/4], first, k)
 	default:
-		c.binary([...]emit.Op{emit.Add, emit.Sub, emit.Mul, emit.Div}[(op-bc.Iadd)/4], first, k)
+		c.binary(binaryOps[op], first, k)
 	}
 }
 
@@ -35,28 +40,36 @@ func (c *Compiler) binary(op emit.Op, first int, k layout.Kind) {
 	if op.Commutes() && !c.slots[left].inReg() {
 		left, right = right, left
 	}
-	y, x := c.operand(right), c.reg(left)
+	y := c.operand(right)
+	x := c.reg(left)
 	reusable := []emit.Operand{emit.R(x), y}
-	if !op.Commutes() && !k.IsFloat() {
+	if !op.Commutes() && !k.IsFloat() { // a result in y's register would cost extra moves
 		reusable = reusable[:1]
 	}
-	c.e.Binary(op, emit.TypeOf(k), c.result(first, k, reusable...), x, y)
+	dst := c.result(first, k, reusable...)
+	c.e.Binary(op, emit.TypeOf(k), dst, x, y)
 }
 
 // unary replaces the operand at slot first with the result of op, which has kind k.
 func (c *Compiler) unary(op emit.Op, first int, k layout.Kind) {
-	t, x := c.slots[first].machineType(), c.reg(first)
-	c.e.Unary(op, t, c.result(first, k, emit.R(x)), x)
+	t := c.slots[first].machineType()
+	x := c.reg(first)
+	dst := c.result(first, k, emit.R(x))
+	c.e.Unary(op, t, dst, x)
 }
 
+// divide compiles an integer quotient or remainder.
 func (c *Compiler) divide(op emit.Op, first int, k layout.Kind) {
 	t, second := emit.TypeOf(k), first+k.Slots()
-	if d := c.slots[second]; d.is(constant) && d.bits != 0 {
-		x, temp := c.reg(first), c.intTemp()
-		emit.DivideByConstant(c.e, op, t, c.result(first, k, emit.R(x)), x, d.bits, temp)
+	if divisor := c.slots[second]; divisor.is(constant) && divisor.bits != 0 {
+		x := c.reg(first)
+		temp := c.intTemp()
+		dst := c.result(first, k, emit.R(x))
+		emit.DivideByConstant(c.e, op, t, dst, x, divisor.bits, temp)
 		return
 	}
-	c.e.Branch(emit.If(t, emit.R(c.reg(second)), emit.Equal, emit.Imm(0)), c.failure(layout.HelperThrowDivideByZero))
+	isZero := emit.If(t, emit.R(c.reg(second)), emit.Equal, emit.Imm(0))
+	c.e.Branch(isZero, c.throwPath(layout.HelperThrowDivideByZero))
 	c.binary(op, first, k)
 }
 
@@ -95,4 +108,18 @@ func (c *Compiler) narrow(k layout.Kind) {
 	default:
 		c.convert(first, k)
 	}
+}
+
+// binaryOps holds the operation of each instruction that is one plain operation on two operands.
+var binaryOps = [...]emit.Op{
+	bc.Iadd: emit.Add, bc.Ladd: emit.Add, bc.Fadd: emit.Add, bc.Dadd: emit.Add,
+	bc.Isub: emit.Sub, bc.Lsub: emit.Sub, bc.Fsub: emit.Sub, bc.Dsub: emit.Sub,
+	bc.Imul: emit.Mul, bc.Lmul: emit.Mul, bc.Fmul: emit.Mul, bc.Dmul: emit.Mul,
+	bc.Fdiv: emit.Div, bc.Ddiv: emit.Div,
+	bc.Ishl: emit.Shl, bc.Lshl: emit.Shl,
+	bc.Ishr: emit.Sar, bc.Lshr: emit.Sar,
+	bc.Iushr: emit.Shr, bc.Lushr: emit.Shr,
+	bc.Iand: emit.And, bc.Land: emit.And,
+	bc.Ior: emit.Or, bc.Lor: emit.Or,
+	bc.Ixor: emit.Xor, bc.Lxor: emit.Xor,
 }

@@ -10,64 +10,83 @@ import (
 
 // invoke compiles a call, and reports whether it can return.
 func (c *Compiler) invoke() bool {
-	e, m, op := c.e, c.scope.method, c.in.Op
+	m, op := c.scope.method, c.in.Op
 	site := c.scope.callAt(c.in.BCI)
 	popped, push := c.in.StackEffect(m.Pool())
-	first, dispatches := c.top-popped, op == bc.Invokevirtual || op == bc.Invokeinterface
-
-	polymorphic := class.Generic
+	first := c.top - popped
+	dispatches := op == bc.Invokevirtual || op == bc.Invokeinterface
+	polymorphic := class.Generic // invokedynamic is linked like a generic call of a method handle
 	if op != bc.Invokedynamic {
 		polymorphic = m.PolymorphicKind(c.in)
 	}
-	block := emit.NoReg // the callee's, if it is known only at run time
-	if !site.linked && (polymorphic == class.NotPolymorphic || polymorphic == class.Generic) {
+	isHandlePrimitive := polymorphic > class.Generic // invokeBasic or a linkTo method
+
+	block := emit.NoReg // the callee's method block, if it is known only at run time
+	if !site.linked && !isHandlePrimitive {
 		block = c.linkLater(c.intTemp())
 	}
 	if (dispatches || op == bc.Invokespecial) && !c.slots[first].is(nonNull) {
 		c.checkNull(first)
 	}
 	c.checkReceiver(site, first)
-	if dispatches && polymorphic == class.NotPolymorphic && c.task.Level == levelProfiled && !(site.linked && site.link.Method.IsDirect()) {
-		c.countClass(c.reg(first))
+	if dispatches && polymorphic == class.NotPolymorphic {
+		c.profileReceiver(site, first)
 	}
+
 	switch {
 	case site.inlined != nil:
 		return c.inline(site.inlined, first)
 	case site.intrinsic.expand != nil:
 		site.intrinsic.expand(c, expansion{site.intrinsic, site.target, first})
 		return true
-	case polymorphic > class.Generic:
-		block, dispatches = c.followHandle(polymorphic, first), polymorphic == class.LinkToDispatch
-	}
-
-	if polymorphic == class.Generic {
+	case isHandlePrimitive:
+		block = c.followHandle(polymorphic, first)
+		dispatches = polymorphic == class.LinkToDispatch
+		c.passArguments(first)
+	case polymorphic == class.Generic:
+		dispatches = false
 		appendix := c.appendix(site)
 		places := c.passArguments(first)
-		e.AddMove(emit.I32, places.Next(emit.I32), appendix)
-		dispatches = false
-	} else {
+		c.e.AddMove(emit.I32, places.Next(emit.I32), appendix)
+	default:
 		c.passArguments(first)
 	}
-	if block != emit.NoReg {
-		e.AddMove(emit.I32, emit.R(e.Method), emit.R(block))
-	}
-	e.FlushMoves()
-	c.popTo(first)
-	var pc int
-	switch {
-	case block != emit.NoReg:
-		pc = e.CallBlock(dispatches, c.pad())
-	case site.target != nil:
-		pc = e.CallDirect(site.target, c.pad())
-	default:
-		pc = e.CallDispatched(site.link.Method, c.pad())
-	}
-	c.record(pc, c.here(jit.After))
+	c.emitCall(site, first, block, dispatches)
 	if push != "" {
 		k := kindOf(push[0])
 		c.pushReg(k, emit.ResultReg(emit.TypeOf(k)), 0)
 	}
 	return true
+}
+
+// profileReceiver records the class of a virtual call's receiver, unless the call has only one possible target.
+func (c *Compiler) profileReceiver(site *call, slot int) {
+	if c.task.Level != levelProfiled || site.linked && site.link.Method.IsDirect() {
+		return
+	}
+	c.countClass(c.reg(slot))
+}
+
+// emitCall makes the queued moves of the arguments, pops them, and calls. If block is a register, it has
+// the method to call or, if the call dispatches, the one to select an override of.
+func (c *Compiler) emitCall(site *call, first int, block emit.Reg, dispatches bool) {
+	e := c.e
+	if block != emit.NoReg {
+		e.AddMove(emit.I32, emit.R(e.Method), emit.R(block))
+	}
+	e.FlushMoves()
+	c.popTo(first)
+	pad := c.pad()
+	var pc int
+	switch {
+	case block != emit.NoReg:
+		pc = e.CallBlock(dispatches, pad)
+	case site.target != nil:
+		pc = e.CallDirect(site.target, pad)
+	default:
+		pc = e.CallDispatched(site.link.Method, pad)
+	}
+	c.record(pc, c.here(jit.After))
 }
 
 // checkReceiver tests the receiver in a slot, which is not null, for the call's class.Target.Receiver.
@@ -78,18 +97,23 @@ func (c *Compiler) checkReceiver(site *call, slot int) {
 	case c.in.Op == bc.Invokespecial:
 		required, helper = m.SpecialReceiver(c.in), layout.HelperThrowSpecialReceiver
 	case c.in.Op == bc.Invokeinterface && !site.linked && m.ChecksReceivers():
-		receiver, named := emit.R(c.reg(slot)), c.intTemp()
-		e.Move(emit.I32, emit.R(named), emit.Mem(e.Global(m.Word(c.in.BCI, layout.ReceiverWord))))
-		c.slowIf(emit.IsZero(emit.R(named)).Not(), c.slow(helper, jit.Reexecute, emit.NoReg, receiver, emit.R(named)))
+		// Linking has left the interface to test for, or zero, in the instruction's words.
+		receiver := emit.R(c.reg(slot))
+		named := emit.R(c.intTemp())
+		e.Move(emit.I32, named, emit.Mem(e.Global(m.Word(c.in.BCI, layout.ReceiverWord))))
+		check := c.slowPath(helper, jit.Reexecute, emit.NoReg, receiver, named)
+		c.slowIf(emit.IsZero(named).Not(), check)
 	}
 	if required != nil {
-		receiver, temp := c.reg(slot), c.intTemp()
-		fail := c.failure(helper, emit.R(receiver), emit.Imm(required.Offset))
+		receiver := c.reg(slot)
+		temp := c.intTemp()
+		fail := c.throwPath(helper, emit.R(receiver), emit.Imm(required.Offset))
 		e.Branch(e.InstanceTest(receiver, required, temp).Not(), fail)
 	}
 }
 
-// passArguments empties the registers of everything below slot first, and adds the moves of the arguments from there on.
+// passArguments queues the moves of the arguments from slot first on, and returns the place for one more.
+// No register survives a call, so the slots below them give up theirs.
 func (c *Compiler) passArguments(first int) emit.Arguments {
 	for i, v := range c.slots[:first] {
 		if v.inReg() {
@@ -144,45 +168,57 @@ func (c *Compiler) followHandle(kind class.Polymorphic, first int) emit.Reg {
 // inline compiles a callee whose arguments start at slot first, and reports whether it can return.
 func (c *Compiler) inline(callee *scope, first int) bool {
 	caller, in := c.scope, c.in
-	callee.base, callee.callBCI, callee.exit = first, in.BCI, target{edges: callee.method.returns}
-	c.scope, c.top = callee, first+callee.method.code.MaxLocals
+	callee.base = first
+	callee.callBCI = in.BCI
+	callee.exit = target{edges: callee.method.returns}
+	c.scope = callee
+	c.top = first + callee.method.code.MaxLocals
 	c.countInlinedCall()
 	c.compileBlocks(callee.method.graph.Order)
 	if callee.exit.reached {
-		c.arrive(&callee.exit)
+		c.bindTarget(&callee.exit)
 	}
 	c.scope, c.in = caller, in
 	return callee.exit.reached
 }
 
-// leave compiles a return.
-func (c *Compiler) leave() {
-	s, e := c.scope, c.e
-	k := s.method.Result()
-	if k != k.Widened() && !s.method.Class.Trusted { // the JDK's compiler has narrowed the JDK's results
+// compileReturn compiles a return instruction.
+func (c *Compiler) compileReturn() {
+	m := c.scope.method
+	k := m.Result()
+	if k != k.Widened() && !m.Class.Trusted { // the JDK's compiler has narrowed the JDK's results
 		c.narrow(k)
 	}
-	if s.method.IsConstructor() {
-		e.Fence(emit.StoreStoreFence) // publishes the final fields
+	if m.IsConstructor() {
+		c.e.Fence(emit.StoreStoreFence) // publishes the final fields
 	}
-	slot := c.top - k.Slots()
-	if s.caller == nil {
-		if t := emit.TypeOf(k.Widened()); k != layout.Void {
-			e.Move(t, emit.R(emit.ResultReg(t)), c.operand(slot))
-		}
-		if s.method.IsSynchronized() {
-			c.unlockMethod()
-		}
-		e.Epilogue()
-		return
+	if c.scope.caller == nil {
+		c.returnFromMethod(k)
+	} else {
+		c.returnFromInlined(k)
 	}
+}
+
+func (c *Compiler) returnFromMethod(k layout.Kind) {
+	if k != layout.Void {
+		t := emit.TypeOf(k.Widened())
+		c.e.Move(t, emit.R(emit.ResultReg(t)), c.operand(c.top-k.Slots()))
+	}
+	if c.root.method.IsSynchronized() {
+		c.unlockMethod()
+	}
+	c.e.Epilogue()
+}
+
+// returnFromInlined replaces the scope's slots by its result, and jumps to the code after the call.
+func (c *Compiler) returnFromInlined(k layout.Kind) {
 	var result value
 	if k != layout.Void {
-		result = c.movable(slot)
+		result = c.movable(c.top - k.Slots())
 	}
-	c.popTo(s.base)
+	c.popTo(c.scope.base)
 	if result.isLive() {
 		c.push(result)
 	}
-	c.jump(&s.exit)
+	c.jump(&c.scope.exit)
 }

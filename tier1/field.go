@@ -18,11 +18,13 @@ type fieldAccess struct {
 func (c *Compiler) startAccess() fieldAccess {
 	a := fieldAccess{word: emit.NoReg, object: emit.NoReg}
 	if link, ok := c.link(); ok {
-		a.field, a.kind = link.Field, link.Field.Kind
-	} else {
-		_, _, descriptor := c.scope.method.Pool().Member(c.in.PoolIndex())
-		a.kind, a.word = layout.KindOf(descriptor), c.linkLater(c.intTemp())
+		a.field = link.Field
+		a.kind = link.Field.Kind
+		return a
 	}
+	_, _, descriptor := c.scope.method.Pool().Member(c.in.PoolIndex())
+	a.kind = layout.KindOf(descriptor)
+	a.word = c.linkLater(c.intTemp())
 	return a
 }
 
@@ -43,7 +45,8 @@ func (c *Compiler) address(a fieldAccess, temp emit.Reg) emit.Addr {
 }
 
 func (c *Compiler) getField() {
-	a, first := c.startAccess(), c.top
+	a := c.startAccess()
+	first := c.top
 	if c.in.Op == bc.Getfield {
 		first--
 		a.object = c.checkNull(first)
@@ -54,11 +57,12 @@ func (c *Compiler) getField() {
 		}
 	}
 	order := emit.Plain
-	if a.field == nil || a.field.IsVolatile() {
+	if a.field == nil || a.field.IsVolatile() { // a volatile load is cheaper than a test of the link word
 		order = emit.Volatile
 	}
 	at := c.address(a, a.word)
-	c.e.Load(emit.TypeOf(a.kind), c.result(first, a.kind, emit.R(a.object), emit.R(a.word)), at, order)
+	dst := c.result(first, a.kind, emit.R(a.object), emit.R(a.word))
+	c.e.Load(emit.TypeOf(a.kind), dst, at, order)
 }
 
 func (c *Compiler) putField() {
@@ -75,8 +79,10 @@ func (c *Compiler) putField() {
 	t, v := emit.TypeOf(a.kind), c.regOrImm(slot)
 	switch {
 	case a.field == nil:
-		at, done := c.address(a, c.intTemp()), e.NewLabel()
-		e.Branch(emit.If(emit.I32, emit.R(a.word), emit.Less, emit.Imm(0)), e.Later(func() { // layout.LinkVolatile
+		at := c.address(a, c.intTemp())
+		done := e.NewLabel()
+		isVolatile := emit.If(emit.I32, emit.R(a.word), emit.Less, emit.Imm(0)) // LinkVolatile is the sign bit
+		e.Branch(isVolatile, e.Later(func() {
 			e.Store(t, at, v, emit.Volatile)
 			e.Jump(done)
 		}))

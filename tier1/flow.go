@@ -2,103 +2,130 @@ package tier1
 
 import (
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/compile/arena"
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// Blocks are compiled in reverse postorder, so that all of a block's forward edges are seen before its code.
+// The first edge to a block defines the frame state at its entry, and each later edge moves values to match:
+//
+//	if (c) x = 5;      the first edge: x cannot stay a constant, so it gets r1
+//	else   x = y;      a later edge, with y in r2: r1 = r2
+//	use(x);            starts with x in r1
+//
+// A block with one edge, from the block just before it, simply goes on in the current state. A loop header
+// has a second state, for its back edges (loop.go). A handler has every local in its home (exception.go).
+
 // target is a place where edges meet: a block, or the return from an inlined method.
 type target struct {
 	block *bytecode.Block // nil for a return
-	order int             // of the block in its scope
+	order int             // the block's position in the order of compilation
 	edges int             // how many lead to it
-	depth int             // in loops
+	depth int             // how many loops it lies in
 	loop  *loop           // if it is a loop header
 
-	reached bool
-	entry   point         // where edges go until the block is compiled, and exceptions always
-	header  point         // where back edges go
-	polled  emit.Label    // past the header's poll, if that is all that the header does
-	counter layout.Offset // a branch counter that the block's one edge has left to it
+	reached   bool
+	entry     entryPoint    // where edges go until the block is compiled, and exceptions always
+	header    entryPoint    // where back edges go
+	afterPoll emit.Label    // past the header's poll, if that is all that the header does
+	counter   layout.Offset // a branch counter that the block's one edge has left for it to increment
 }
 
-// point is a label, and the picture of the frame that edges to it must match.
-type point struct {
+// entryPoint is a label, and the frame state that edges to it must establish.
+type entryPoint struct {
 	label emit.Label
 	slots []value
-	// fixed says that code relies on the picture. Until then an edge may weaken it, and save a move.
+	// fixed says that code relies on the state. Until then an edge may weaken it, and save a move.
 	fixed bool
+}
+
+// destination returns where an edge to t goes now.
+func (t *target) destination() *entryPoint {
+	if t.header.fixed {
+		return &t.header
+	}
+	return &t.entry
 }
 
 // flow is the state of the walk over the blocks.
 type flow struct {
-	// falling is the target of a jump that is not yet emitted, since its block may come next.
-	falling   *target
-	inPlace   bool // falling has no picture of its own: the current one is it
-	loopDepth int
+	// pendingJump is the target of a jump that is not yet emitted, since its block may come next.
+	pendingJump *target
+	keepsState  bool // pendingJump has no snapshot, and goes on in the current state
+	loopDepth   int
 	// irreducible says that some loop has several entries. A block may then be reached only from later
 	// ones, so no branch may be folded away.
 	irreducible bool
 
-	targetPool arena[target]
-	pictures   arena[value]
+	targetPool arena.Arena[target]
+	snapshots  arena.Arena[value]
 }
 
 func (f *flow) reset() {
-	f.falling, f.inPlace, f.loopDepth, f.irreducible = nil, false, 0, false
-	f.targetPool.reset()
-	f.pictures.reset()
+	*f = flow{targetPool: f.targetPool, snapshots: f.snapshots}
+	f.targetPool.Reset()
+	f.snapshots.Reset()
 }
 
 // compileBlocks compiles the current scope, which is entered at the first of the blocks.
 func (c *Compiler) compileBlocks(order []*bytecode.Block) {
 	s := c.scope
-	s.targets = c.targetPool.take(len(s.method.graph.Blocks))
-	s.targets[order[0].Index].edges = 1
-	for i, b := range order {
-		s.targets[b.Index].block, s.targets[b.Index].order = b, i
-		for e := range b.NumEdges() {
-			s.targets[b.Edge(e).Index].edges++
-		}
-	}
+	s.targets = c.makeTargets(order)
 	if s.method.graph.HasLoops {
 		c.findLoops(order)
 	}
 	s.block = nil
-	c.jump(&s.targets[order[0].Index])
+	c.jump(s.targetOf(order[0]))
 	for _, b := range order {
-		t := &s.targets[b.Index]
+		t := s.targetOf(b)
 		if t.reached && t.loop != nil && c.gainsByPeeling(t) {
 			c.peel(t)
 		}
 		c.compileIfReached(t)
 	}
 	if s.caller == nil {
-		c.finishJump()
+		c.emitPendingJump()
 	}
+}
+
+// makeTargets returns a target for each block of the current scope, by index, with its edges counted.
+func (c *Compiler) makeTargets(order []*bytecode.Block) []target {
+	targets := c.targetPool.Take(len(c.scope.method.graph.Blocks))
+	targets[order[0].Index].edges = 1
+	for position, b := range order {
+		targets[b.Index].block = b
+		targets[b.Index].order = position
+		for i := range b.NumEdges() {
+			targets[b.Edge(i).Index].edges++
+		}
+	}
+	return targets
 }
 
 func (c *Compiler) compileIfReached(t *target) {
 	if t.reached {
-		c.arrive(t)
+		c.bindTarget(t)
 		c.compileBlock(t)
 	}
 }
 
 func (c *Compiler) compileBlock(t *target) {
 	s, b := c.scope, t.block
-	s.block, c.in, c.pinned = b, bytecode.Instruction{BCI: b.Start, Next: b.Start}, 0
+	s.block = b
+	c.in = bytecode.Instruction{BCI: b.Start, Next: b.Start}
+	c.pinned = 0
 	if s.caller == nil {
 		c.loopDepth = t.depth
 		c.enterRange()
 	}
-	if t.counter != 0 {
-		c.e.Count(t.counter)
-	}
+	c.count(t.counter)
 	if t.loop != nil {
 		c.startLoop(t)
 	}
 	for c.in.Next < b.End {
-		c.in, c.pinned = bytecode.Decode(s.method.code.Bytes, c.in.Next), 0
+		c.in = bytecode.Decode(s.method.code.Bytes, c.in.Next)
+		c.pinned = 0
 		if c.task.TraceOrigins {
 			c.code.StartRange(c.e.Offset(), s.position(c.in.BCI))
 		}
@@ -109,167 +136,81 @@ func (c *Compiler) compileBlock(t *target) {
 			return
 		}
 	}
-	c.pinned = 0
-	c.jump(&s.targets[b.Index+1])
+	c.fallThrough()
 }
+
+// fallThrough ends the current block with an edge to the one that follows it in the bytecode.
+func (c *Compiler) fallThrough() {
+	c.pinned = 0
+	c.jump(&c.scope.targets[c.scope.block.Index+1])
+}
+
+func (s *scope) targetOf(b *bytecode.Block) *target { return &s.targets[b.Index] }
 
 func (c *Compiler) targetAt(bci int) *target {
-	return &c.scope.targets[c.scope.method.graph.BlockAt(bci).Index]
+	return c.scope.targetOf(c.scope.method.graph.BlockAt(bci))
 }
 
-// arrive starts the code of a target that has been reached.
-func (c *Compiler) arrive(t *target) {
-	if c.falling == t {
-		c.falling = nil
-		if c.inPlace {
-			c.inPlace = false
+// bindTarget starts the code of a target that has been reached, in the state of its entry.
+func (c *Compiler) bindTarget(t *target) {
+	if c.pendingJump == t {
+		c.pendingJump = nil
+		if c.keepsState {
+			c.keepsState = false
 			return
 		}
 	}
-	c.finishJump()
+	c.emitPendingJump()
 	c.e.Bind(t.entry.label)
 	t.entry.fixed = true
 	c.load(t.entry.slots)
 }
 
-func (c *Compiler) finishJump() {
-	if t := c.falling; t != nil {
-		if t.polled != 0 { // one branch both polls and loops
-			c.e.Branch(c.e.PollDue().Not(), t.polled)
-		}
-		c.e.Jump(t.point().label)
-		c.falling = nil
+func (c *Compiler) emitPendingJump() {
+	t := c.pendingJump
+	if t == nil {
+		return
 	}
-}
-
-// point returns where an edge to t goes now.
-func (t *target) point() *point {
-	if t.header.fixed {
-		return &t.header
+	if t.afterPoll != 0 { // one branch both polls and loops
+		c.e.Branch(c.e.PollDue().Not(), t.afterPoll)
 	}
-	return &t.entry
+	c.e.Jump(t.destination().label)
+	c.pendingJump = nil
 }
 
 // jump ends the current block with an edge to t.
 func (c *Compiler) jump(t *target) {
 	if t.edges == 1 && c.comesNext(t) {
-		for i := range c.scope.method.code.MaxLocals {
-			if c.scope.base+i < c.top && !c.isLiveAt(t, c.scope.base+i) {
-				c.set(c.scope.base+i, value{})
-			}
-		}
-		t.reached, c.inPlace = true, true
+		c.dropLocalsDeadAt(t)
+		t.reached = true
+		c.keepsState = true
 	} else {
-		c.prepare(t)
-		c.match(t)
+		c.defineEntry(t)
+		c.addEdgeMoves(t)
 		c.e.FlushMoves()
 	}
-	c.falling = t
+	c.pendingJump = t
+}
+
+func (c *Compiler) dropLocalsDeadAt(t *target) {
+	s := c.scope
+	end := min(s.base+s.method.code.MaxLocals, c.top)
+	for i := s.base; i < end; i++ {
+		if !c.isLiveAt(t, i) {
+			c.set(i, value{})
+		}
+	}
 }
 
 // comesNext reports whether no code can lie between the current block's and that of t.
 func (c *Compiler) comesNext(t *target) bool {
 	s := c.scope
-	switch {
-	case s.block == nil:
+	if s.block == nil { // the scope's entry
 		return true
-	case t.block == nil:
-		return s.targets[s.block.Index].order == len(s.method.graph.Order)-1
 	}
-	return !t.block.IsHandler && t.order == s.targets[s.block.Index].order+1
-}
-
-// isLiveAt reports whether the code at t may read slot i.
-func (c *Compiler) isLiveAt(t *target, i int) bool {
-	s := c.scope
-	local := i - s.base
-	return t.block == nil || local < 0 || local >= s.method.code.MaxLocals || s.method.liveness.AtEntry(t.block).Has(local)
-}
-
-// mayDiffer reports whether slot i can hold different values on different edges to t.
-func (c *Compiler) mayDiffer(t *target, i int) bool {
-	s := c.scope
-	local := i - s.base
-	return local >= 0 && (t.block == nil || local >= s.method.code.MaxLocals || s.method.assigned.Has(local))
-}
-
-// prepare gives t its picture, if this is the first edge to it. The code that it emits only
-// writes free registers and homes, so it may come before a branch.
-func (c *Compiler) prepare(t *target) {
-	if t.reached {
-		return
+	next := s.targetOf(s.block).order + 1
+	if t.block == nil { // a return, which follows the last block
+		return next == len(s.method.graph.Order)
 	}
-	if t.block != nil && t.block.IsHandler {
-		c.prepareHandler(t, c.slots[:c.top])
-		return
-	}
-	if t.edges > 1 {
-		for i := c.top - 1; i >= c.scope.base; i-- {
-			if c.slots[i].isLive() && c.isLiveAt(t, i) && c.mayDiffer(t, i) {
-				c.separate(i)
-			}
-		}
-	}
-	t.reached, t.entry = true, point{label: c.e.NewLabel(), slots: c.pictures.clone(c.slots[:c.top])}
-	for i := range t.entry.slots {
-		if v := &t.entry.slots[i]; !c.isLiveAt(t, i) {
-			*v = value{}
-		} else if v.is(constant) {
-			v.reg, v.flags = emit.NoReg, v.flags&^inHome
-		}
-	}
-}
-
-// separate gives slot i a place of its own, in which another edge can put another value.
-func (c *Compiler) separate(i int) {
-	v := c.slots[i]
-	switch free := c.free(v.kind); {
-	case v.inReg() && c.owners[v.reg] == 1, !v.inReg() && v.is(inHome):
-	case free != 0:
-		c.e.Move(v.machineType(), emit.R(free.First()), c.place(i, v))
-		c.setReg(i, free.First())
-		c.usedAt[free.First()] = c.clock
-	default:
-		c.writeHome(i)
-		c.setReg(i, emit.NoReg)
-	}
-	c.slots[i].flags &^= constant
-}
-
-// match adds the moves that take the current picture to that of t, and reports whether there are any.
-func (c *Compiler) match(t *target) bool {
-	p := t.point()
-	var filled emit.RegSet
-	for i := range p.slots {
-		want, have := &p.slots[i], c.slots[i]
-		if !want.isLive() || want.is(constant) {
-			continue
-		}
-		if !p.fixed {
-			c.weaken(want, have)
-		}
-		if want.inReg() && !filled.Has(want.reg) && want.reg != have.reg {
-			c.e.AddMove(want.machineType(), emit.R(want.reg), c.place(i, have))
-		}
-		if want.inReg() {
-			filled |= 1 << want.reg
-		}
-		if want.is(inHome) && !have.is(inHome) {
-			c.e.AddMove(want.machineType(), c.home(i), c.place(i, have))
-		}
-	}
-	return c.e.HasMoves()
-}
-
-// weaken gives up what earlier edges provided and this one does not, where that is free for them.
-func (c *Compiler) weaken(want *value, have value) {
-	want.flags &^= nonNull &^ have.flags
-	if !want.inReg() || !want.is(inHome) {
-		return
-	}
-	if !have.is(inHome) {
-		want.flags &^= inHome
-	} else if !have.inReg() && c.loopDepth == 0 { // in a loop, a call on one path should not slow the others
-		want.reg = emit.NoReg
-	}
+	return !t.block.IsHandler && t.order == next
 }

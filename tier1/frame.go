@@ -8,6 +8,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// The frame state doubles as the register allocator. A value gets a register when an instruction needs it in one,
+// and keeps it until its slot dies or the register is taken for something else, least recently used first.
+// An instruction pins the registers that it has asked for, so that it cannot lose them to its own later requests.
+
 const slotSize = 8
 
 // value is what one slot of the frame holds. A long or a double is in the first of its two slots.
@@ -21,30 +25,33 @@ type value struct {
 type valueFlags uint8
 
 const (
-	inHome valueFlags = 1 << iota
-	constant
+	inHome   valueFlags = 1 << iota // the slot's home holds the value
+	constant                        // bits holds the value
 	nonNull
 )
+
+func valueInHome(k layout.Kind) value { return value{kind: k, reg: emit.NoReg, flags: inHome} }
 
 func (v value) is(f valueFlags) bool   { return v.flags&f != 0 }
 func (v value) isLive() bool           { return v.kind != 0 }
 func (v value) inReg() bool            { return v.isLive() && v.reg != emit.NoReg }
 func (v value) machineType() emit.Type { return emit.TypeOf(v.kind) }
 
-// frame is the picture of the frame at the instruction being compiled.
+// frame is the frame state at the instruction being compiled. A snapshot is a copy of its slots.
 type frame struct {
-	slots []value
-	top   int // the slots from here on are dead
+	slots []value // the locals and then the operands of each scope, the outermost first
+	top   int     // the slots from here on are dead
 
-	owners [64]uint16 // how many slots have each register
-	owned  emit.RegSet
+	owners [64]uint16  // how many slots have each register
+	owned  emit.RegSet // the registers that have any owner
 	pinned emit.RegSet // the current instruction needs these
-	clock  uint32
-	usedAt [64]uint32
+	clock  uint32      // ticks at each use of a register
+	usedAt [64]uint32  // the clock at each register's last use
 
-	// bounded holds, for a register with an index, those with arrays that it has been checked against on every path to here.
-	bounded [jit.FirstFloatReg]emit.RegSet
-	indexes emit.RegSet // the registers that have any
+	// rangeChecked holds, for a register with an index, the registers with the arrays that it has been
+	// checked against on every path to here. An entry counts only if its register is in checkedIndexes.
+	rangeChecked   [jit.FirstFloatReg]emit.RegSet
+	checkedIndexes emit.RegSet
 }
 
 func (f *frame) reset(slots int) {
@@ -62,30 +69,30 @@ func (f *frame) set(i int, v value) {
 	}
 	f.slots[i] = v
 	if v.inReg() {
-		if f.owners[v.reg] == 0 && f.indexes != 0 { // it may have a new value
-			f.forgetBounds(v.reg)
+		if f.owners[v.reg] == 0 && f.checkedIndexes != 0 { // it may have a new value
+			f.forgetRangeChecks(v.reg)
 		}
 		f.owners[v.reg]++
 		f.owned |= 1 << v.reg
 	}
 }
 
-func (f *frame) isBounded(index, array emit.Reg) bool {
-	return f.indexes.Has(index) && f.bounded[index].Has(array)
+func (f *frame) isRangeChecked(index, array emit.Reg) bool {
+	return f.checkedIndexes.Has(index) && f.rangeChecked[index].Has(array)
 }
 
-func (f *frame) setBounded(index, array emit.Reg) {
-	if !f.indexes.Has(index) {
-		f.bounded[index] = 0
+func (f *frame) setRangeChecked(index, array emit.Reg) {
+	if !f.checkedIndexes.Has(index) {
+		f.rangeChecked[index] = 0
 	}
-	f.indexes |= 1 << index
-	f.bounded[index] |= 1 << array
+	f.checkedIndexes |= 1 << index
+	f.rangeChecked[index] |= 1 << array
 }
 
-func (f *frame) forgetBounds(r emit.Reg) {
-	f.indexes &^= 1 << r
-	for index := range f.indexes.All {
-		f.bounded[index] &^= 1 << r
+func (f *frame) forgetRangeChecks(r emit.Reg) {
+	f.checkedIndexes &^= 1 << r
+	for index := range f.checkedIndexes.All {
+		f.rangeChecked[index] &^= 1 << r
 	}
 }
 
@@ -95,14 +102,14 @@ func (f *frame) setReg(i int, r emit.Reg) {
 	f.set(i, v)
 }
 
-// load replaces the whole picture.
-func (f *frame) load(picture []value) {
-	f.indexes = 0
-	f.popTo(len(picture))
-	for i, v := range picture {
+// load replaces the frame state by a snapshot.
+func (f *frame) load(snapshot []value) {
+	f.checkedIndexes = 0
+	f.popTo(len(snapshot))
+	for i, v := range snapshot {
 		f.set(i, v)
 	}
-	f.top = len(picture)
+	f.top = len(snapshot)
 }
 
 func (f *frame) push(v value) {
@@ -118,22 +125,27 @@ func (f *frame) popTo(i int) {
 	}
 }
 
+// pin keeps r from being given away during the current instruction, and returns it.
 func (f *frame) pin(r emit.Reg) emit.Reg {
 	f.clock++
-	f.pinned, f.usedAt[r] = f.pinned|1<<r, f.clock
+	f.usedAt[r] = f.clock
+	f.pinned |= 1 << r
 	return r
 }
 
 // setNonNull records what is known of the reference in r, for every slot that has it.
 func (f *frame) setNonNull(r emit.Reg, known bool) {
-	for i, left := f.top-1, f.owners[r]; left > 0; i-- {
-		if v := &f.slots[i]; v.inReg() && v.reg == r {
-			left--
-			if known {
-				v.flags |= nonNull
-			} else {
-				v.flags &^= nonNull
-			}
+	remaining := f.owners[r]
+	for i := f.top - 1; remaining > 0; i-- {
+		v := &f.slots[i]
+		if !v.inReg() || v.reg != r {
+			continue
+		}
+		remaining--
+		if known {
+			v.flags |= nonNull
+		} else {
+			v.flags &^= nonNull
 		}
 	}
 }
@@ -190,6 +202,7 @@ func (c *Compiler) registers(k layout.Kind) emit.RegSet {
 	return c.e.Ints
 }
 
+// free returns the registers for kind k that can be taken without an eviction.
 func (c *Compiler) free(k layout.Kind) emit.RegSet { return c.registers(k) &^ c.owned &^ c.pinned }
 
 // temp takes a register for this instruction. If none is free, it empties the one that was used longest ago.

@@ -6,9 +6,6 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// elementKinds are the kinds of iaload to saload, and of iastore to sastore.
-const elementKinds = "IJFDLBCS"
-
 // instruction compiles the current instruction, and reports whether control goes on to the next by itself.
 func (c *Compiler) instruction() bool {
 	switch in, op := &c.in, c.in.Op; op {
@@ -40,12 +37,11 @@ func (c *Compiler) instruction() bool {
 		c.shuffle()
 
 	case bc.Iaload, bc.Laload, bc.Faload, bc.Daload, bc.Aaload, bc.Baload, bc.Caload, bc.Saload:
-		c.loadElement(layout.Kind(elementKinds[op-bc.Iaload]))
+		c.loadElement(layout.Kind(op.ElementKind()))
 	case bc.Iastore, bc.Lastore, bc.Fastore, bc.Dastore, bc.Aastore, bc.Bastore, bc.Castore, bc.Sastore:
-		c.storeElement(layout.Kind(elementKinds[op-bc.Iastore]))
+		c.storeElement(layout.Kind(op.ElementKind()))
 	case bc.Arraylength:
-		array := c.checkNull(c.top - 1)
-		c.e.Move(emit.I32, emit.R(c.result(c.top-1, layout.Int, emit.R(array))), c.e.Length(array))
+		c.arrayLength()
 	case bc.Getfield, bc.Getstatic:
 		c.getField()
 	case bc.Putfield, bc.Putstatic:
@@ -68,10 +64,14 @@ func (c *Compiler) instruction() bool {
 
 	case bc.Lcmp:
 		return c.compare(layout.Long, 0)
-	case bc.Fcmpl, bc.Fcmpg:
-		return c.compare(layout.Float, 2*int(op-bc.Fcmpl)-1)
-	case bc.Dcmpl, bc.Dcmpg:
-		return c.compare(layout.Double, 2*int(op-bc.Dcmpl)-1)
+	case bc.Fcmpl:
+		return c.compare(layout.Float, -1)
+	case bc.Fcmpg:
+		return c.compare(layout.Float, 1)
+	case bc.Dcmpl:
+		return c.compare(layout.Double, -1)
+	case bc.Dcmpg:
+		return c.compare(layout.Double, 1)
 	case bc.Invokevirtual, bc.Invokespecial, bc.Invokestatic, bc.Invokeinterface, bc.Invokedynamic:
 		return c.invoke()
 	default:
@@ -92,8 +92,10 @@ func (c *Compiler) transfer() {
 		c.branchOnOne(conditions[op-bc.Ifeq])
 	case op == bc.Ifnull || op == bc.Ifnonnull:
 		c.branchOnOne(conditions[op-bc.Ifnull])
-	case op >= bc.IfIcmpeq && op <= bc.IfAcmpne:
-		c.branchOnTwo(c.top-2, c.top-1, conditions[int(op-bc.IfIcmpeq)%len(conditions)])
+	case op >= bc.IfIcmpeq && op <= bc.IfIcmple:
+		c.branchOnTwo(c.top-2, c.top-1, conditions[op-bc.IfIcmpeq])
+	case op == bc.IfAcmpeq || op == bc.IfAcmpne:
+		c.branchOnTwo(c.top-2, c.top-1, conditions[op-bc.IfAcmpeq])
 	case op == bc.Goto:
 		c.jump(c.targetAt(c.in.Operand))
 	case op.IsSwitch():
@@ -101,10 +103,11 @@ func (c *Compiler) transfer() {
 	case op == bc.Athrow:
 		c.throw()
 	default:
-		c.leave()
+		c.compileReturn()
 	}
 }
 
+// isLastUse reports whether the local that the current instruction names is dead after it.
 func (c *Compiler) isLastUse() bool { return c.scope.method.lastUses.Has(c.in.BCI) }
 
 func (c *Compiler) loadLocal() {
@@ -132,7 +135,8 @@ func (c *Compiler) increment() {
 	case c.isLastUse():
 		c.set(local, value{})
 	case v.is(constant):
-		c.set(local, value{bits: int64(int32(v.bits) + int32(c.in.Extra)), kind: layout.Int, reg: emit.NoReg, flags: constant})
+		sum := int32(v.bits) + int32(c.in.Extra)
+		c.set(local, value{bits: int64(sum), kind: layout.Int, reg: emit.NoReg, flags: constant})
 	default:
 		old := c.reg(local)
 		sum := old
@@ -144,6 +148,7 @@ func (c *Compiler) increment() {
 	}
 }
 
+// shuffle compiles swap and the forms of dup.
 func (c *Compiler) shuffle() {
 	popped, _ := c.in.Op.Effect()
 	first := c.top - len(popped)

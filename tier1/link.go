@@ -10,11 +10,13 @@ import (
 func (c *Compiler) link() (jit.Link, bool) { return c.view.Link(c.scope.method.Method, c.in.BCI) }
 
 // linkLater emits the code that resolves the current instruction when it first runs, and leaves its link word in dst.
-// Objects may move meanwhile, so the instruction's operands are still on the stack and no temporary holds a reference.
+// Objects may move meanwhile, so the instruction's operands must still be on the stack, and no temporary may
+// hold a reference.
 func (c *Compiler) linkLater(dst emit.Reg) emit.Reg {
 	m := c.scope.method
 	c.e.Load(emit.I32, dst, c.e.Global(m.Word(c.in.BCI, layout.LinkWord)), emit.Ordered)
-	c.slowIf(emit.IsZero(emit.R(dst)), c.slow(layout.HelperLink, jit.Reexecute, dst, emit.Imm(m.Offset), emit.Imm(c.in.BCI)))
+	resolve := c.slowPath(layout.HelperLink, jit.Reexecute, dst, emit.Imm(m.Offset), emit.Imm(c.in.BCI))
+	c.slowIf(emit.IsZero(emit.R(dst)), resolve)
 	return dst
 }
 
@@ -26,5 +28,6 @@ func (c *Compiler) loadConstant() {
 		return
 	}
 	place := c.linkLater(c.intTemp())
-	c.e.Move(emit.TypeOf(k), emit.R(c.result(c.top, k, emit.R(place))), emit.Mem(c.e.Meta(place, 0)))
+	dst := c.result(c.top, k, emit.R(place))
+	c.e.Move(emit.TypeOf(k), emit.R(dst), emit.Mem(c.e.Meta(place, 0)))
 }

@@ -9,46 +9,52 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// A loop header is compiled before its back edges are seen, so it must choose a frame state that holds on
+// every iteration. A walk over the loop's bytecode tells which locals it writes and which it uses most. The header
+// forgets what it knew of the first, and gives the registers to the second. Back edges then move values to match.
+//
+// Only the outermost scope has loops: a method with one is never inlined.
+
 // loop is what a loop header needs to know of the code that can run before control comes back to it.
 type loop struct {
-	blocks   []*bytecode.Block // the header first
-	assigned bytecode.Bits     // the locals that it writes
-	uses     []int             // of each local
-	calls    bool              // it makes calls, which empty the registers, on its common paths
-	// sideEntry says that it can be entered past its header, so what is known on entry does not last.
-	sideEntry bool
+	bytecode.LoopSpan
+	assigned bytecode.Bits // the locals that it writes
+	uses     []int         // how many instructions on its common paths name each local
+	calls    bool          // it makes calls, which empty the registers, on its common paths
 }
 
-// findLoops describes the loops of the outermost scope. It takes a loop to be the blocks from its header to
-// the last one that can lead back, which may be a few too many.
+// findLoops describes the loops among the blocks, which are in the order of compilation.
 func (c *Compiler) findLoops(order []*bytecode.Block) {
-	s := c.scope
-	type sources struct{ first, last int }
-	from := make([]sources, len(order))
-	for i := range from {
-		from[i] = sources{i, -1}
-	}
-	for i, b := range order {
-		for e := range b.NumEdges() {
-			to := &from[s.targets[b.Edge(e).Index].order]
-			to.first, to.last = min(to.first, i), max(to.last, i)
-		}
-	}
+	m := c.scope.method
 	c.markDepths()
-	for h, header := range order {
-		if from[h].last < h {
-			continue
+	for span := range m.graph.LoopSpans(order) {
+		header := c.scope.targetOf(span.Header())
+		l := &loop{LoopSpan: span, assigned: m.liveness.NewSet(), uses: make([]int, m.code.MaxLocals)}
+		for _, b := range span.Blocks {
+			c.summarize(l, b, header.depth)
 		}
-		t := &s.targets[header.Index]
-		t.loop = &loop{assigned: s.method.liveness.NewSet(), uses: make([]int, s.method.code.MaxLocals)}
-		for i, end := h, h; i <= end; i++ {
-			end = max(end, from[i].last)
-			t.loop.sideEntry = t.loop.sideEntry || i > h && from[i].first < h
-			t.loop.blocks = order[h : i+1]
-			c.include(t.loop, order[i], t.depth)
+		if l.SideEntry { // code outside the span may run before control comes back
+			c.irreducible = true
+			l.assigned = m.assigned
 		}
-		if t.loop.sideEntry {
-			c.irreducible, t.loop.assigned = true, s.method.assigned
+		header.loop = l
+	}
+}
+
+// summarize adds what a block does to a loop whose header is at that depth.
+func (c *Compiler) summarize(l *loop, b *bytecode.Block, depth int) {
+	s := c.scope
+	common := s.targetOf(b).depth >= depth && !b.IsHandler && !s.method.endsInThrow(b)
+	for in := range s.method.graph.Instructions(b) {
+		if in.Op.WritesLocal() {
+			in.AddWrittenLocals(l.assigned)
+		}
+		switch {
+		case !common:
+		case in.Op.ReadsLocal() || in.Op.WritesLocal():
+			l.uses[in.Operand]++
+		case in.Op.IsInvoke():
+			l.calls = l.calls || s.callAt(in.BCI).makesCall()
 		}
 	}
 }
@@ -72,91 +78,95 @@ func (c *Compiler) markDepths() {
 	}
 }
 
-// include adds a block to a loop whose header is at that depth.
-func (c *Compiler) include(l *loop, b *bytecode.Block, depth int) {
-	s := c.scope
-	common := s.targets[b.Index].depth >= depth && !b.IsHandler && !s.method.endsInThrow(b)
-	for in := range s.method.instructions(b) {
-		if in.Op.WritesLocal() {
-			addWritten(l.assigned, in)
-		}
-		switch {
-		case !common:
-		case in.Op.ReadsLocal() || in.Op.WritesLocal():
-			l.uses[in.Operand]++
-		case in.Op.IsInvoke():
-			l.calls = l.calls || s.callAt(in.BCI).leaves()
-		}
-	}
-}
-
-// leaves reports whether the call, or what is inlined for it, calls other code on a path that does not throw.
-func (site *call) leaves() bool {
+// makesCall reports whether the call, or what is inlined for it, calls other code on a path that does not throw.
+func (site *call) makesCall() bool {
 	if site.inlined == nil {
 		return site.intrinsic.expand == nil
 	}
 	for i := range site.inlined.calls {
-		if !site.inlined.method.invokes[i].throws && site.inlined.calls[i].leaves() {
+		if !site.inlined.method.invokes[i].throws && site.inlined.calls[i].makesCall() {
 			return true
 		}
 	}
 	return false
 }
 
-// gainsByPeeling reports whether t heads a small inner loop that would check some unchanging reference for
-// null on every trip. The counting levels do not last long enough to care.
+// gainsByPeeling reports whether t heads a small inner loop that would check some loop-invariant reference for
+// null on every iteration. The code of the counting levels does not last long enough to care.
 func (c *Compiler) gainsByPeeling(t *target) bool {
 	const largest = 120 // bytes of bytecode
-	l, size := t.loop, 0
+	l := t.loop
 	if c.task.Level >= levelCounted || l.calls || c.irreducible {
 		return false
 	}
-	for i, b := range l.blocks {
+	size := 0
+	for i, b := range l.Blocks {
 		size += b.End - b.Start
-		if size > largest || len(b.Catches) > 0 || b.IsHandler || i > 0 && c.scope.targets[b.Index].loop != nil {
+		headsInnerLoop := i > 0 && c.scope.targetOf(b).loop != nil
+		if size > largest || len(b.Catches) > 0 || b.IsHandler || headsInnerLoop {
 			return false
 		}
 	}
-	for i, uses := range l.uses {
-		if v := t.entry.slots[i]; uses > 0 && v.kind == layout.Reference && !v.is(nonNull) && !l.assigned.Has(i) {
+	for local, uses := range l.uses {
+		v := t.entry.slots[local]
+		if uses > 0 && v.kind == layout.Reference && !v.is(nonNull) && !l.assigned.Has(local) {
 			return true
 		}
 	}
 	return false
 }
 
-// peel compiles the first trip of a loop by itself, so that the loop is entered with what that trip has checked.
+// peel compiles the first iteration of a loop by itself, so that the loop starts with what that has checked.
 func (c *Compiler) peel(header *target) {
-	l, targets := header.loop, c.scope.targets
-	for _, b := range l.blocks {
+	s, l := c.scope, header.loop
+	end := header.order + len(l.Blocks)
+	for _, b := range l.Blocks {
 		for _, to := range b.Succs {
-			if t := &targets[to.Index]; t.order >= header.order+len(l.blocks) {
-				t.edges++
+			if exit := s.targetOf(to); exit.order >= end {
+				exit.edges++ // from the copy
 			}
 		}
 	}
-	c.arrive(header)
-	header.loop, header.reached = nil, false // its back edges lead forward, to the loop
+	c.bindTarget(header)
+	// The copy is no loop: its back edges lead forward, and give the header a new entry state.
+	header.loop = nil
+	header.reached = false
 	c.compileBlock(header)
-	for _, b := range l.blocks[1:] {
-		c.compileIfReached(&targets[b.Index])
-		targets[b.Index].reached = false
+	for _, b := range l.Blocks[1:] {
+		t := s.targetOf(b)
+		c.compileIfReached(t)
+		t.reached = false
 	}
 	header.loop = l
 }
 
-// startLoop turns the picture at a loop's entry into one that holds on every trip, and starts the trip.
-// Like every place where edges meet, the entry has given each slot that can change a place of its own.
+// startLoop emits a loop's header: the place where back edges go, its counter and its poll.
 func (c *Compiler) startLoop(t *target) {
-	l, locals := t.loop, c.scope.method.code.MaxLocals
-	hot := c.hottest(l)
+	c.generalizeState(t.loop)
+	t.header = entryPoint{label: c.e.Here(), slots: c.snapshot(), fixed: true}
+	stackIsEmpty := c.top == c.scope.method.code.MaxLocals // as OSR needs it
+	if c.task.Level >= levelCounted && stackIsEmpty {
+		c.countBackEdge()
+	}
+	c.poll()
+	if c.task.Level < levelCounted {
+		c.e.Align(16)
+		t.afterPoll = c.e.Here()
+	}
+}
+
+// generalizeState turns the frame state at a loop's entry into one that holds on every iteration. Like every
+// place where edges meet, the entry has given each slot that can change a place of its own.
+func (c *Compiler) generalizeState(l *loop) {
+	locals := c.scope.method.code.MaxLocals
 	changes := func(i int) bool { return i >= locals || l.assigned.Has(i) }
+	hot := c.hottest(l)
 	for i := range c.top {
 		v := &c.slots[i]
 		if !v.isLive() {
 			continue
 		}
-		if changes(i) || l.sideEntry {
+		if changes(i) || l.SideEntry {
 			v.flags &^= nonNull
 		}
 		if v.inReg() && !slices.Contains(hot, i) {
@@ -170,21 +180,12 @@ func (c *Compiler) startLoop(t *target) {
 		if changes(i) {
 			c.slots[i].flags &^= inHome
 		} else if l.calls {
-			c.writeHome(i) // once, and not at a call on every trip
+			c.writeHome(i) // once, and not at a call on every iteration
 		}
 	}
 	c.trustReceiver(c.slots)
 	c.pinned = 0
-	c.indexes = 0
-	t.header = point{c.e.Here(), c.pictures.clone(c.slots[:c.top]), true}
-	if c.task.Level >= levelCounted && c.top == locals {
-		c.countTrip()
-	}
-	c.poll()
-	if c.task.Level < levelCounted {
-		c.e.Align(16)
-		t.polled = c.e.Here()
-	}
+	c.checkedIndexes = 0
 }
 
 // hottest returns the live locals that are to stay in registers throughout the loop.

@@ -1,8 +1,6 @@
 package tier1
 
 import (
-	"iter"
-
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/compile/jit"
@@ -18,7 +16,7 @@ type method struct {
 	lastUses bytecode.Bits // by bci
 	assigned bytecode.Bits // the locals that some instruction writes
 	invokes  []invoke      // the reachable ones, in bytecode order
-	returns  int
+	returns  int           // how many reachable instructions return
 }
 
 type invoke struct {
@@ -35,16 +33,23 @@ func analyze(m *class.Method) (*method, error) {
 		return nil, err
 	}
 	liveness := bytecode.NewLiveness(graph)
-	a := &method{Method: m, code: graph.Code, graph: graph, liveness: liveness, lastUses: liveness.LastUses(), assigned: liveness.NewSet()}
+	a := &method{
+		Method:   m,
+		code:     graph.Code,
+		graph:    graph,
+		liveness: liveness,
+		lastUses: liveness.LastUses(),
+		assigned: liveness.NewSet(),
+	}
 	for i := range graph.Blocks {
 		b := &graph.Blocks[i]
 		if b.Order < 0 {
 			continue
 		}
-		for in := range a.instructions(b) {
+		for in := range graph.Instructions(b) {
 			switch {
 			case in.Op.WritesLocal():
-				addWritten(a.assigned, in)
+				in.AddWrittenLocals(a.assigned)
 			case in.Op.IsInvoke():
 				a.invokes = append(a.invokes, invoke{in, a.endsInThrow(b)})
 			case in.Op.IsReturn():
@@ -69,24 +74,6 @@ func (c *Compiler) analyzeSmall(m *class.Method) *method {
 	return a
 }
 
-func addWritten(locals bytecode.Bits, in bytecode.Instruction) {
-	for i := range in.Op.LocalSlots() {
-		locals.Add(in.Operand + i)
-	}
-}
-
 func (m *method) endsInThrow(b *bytecode.Block) bool {
 	return bytecode.Op(m.code.Bytes[b.Last]) == bytecode.Athrow
-}
-
-func (m *method) instructions(b *bytecode.Block) iter.Seq[bytecode.Instruction] {
-	return func(yield func(bytecode.Instruction) bool) {
-		for bci := b.Start; bci < b.End; {
-			in := bytecode.Decode(m.code.Bytes, bci)
-			bci = in.Next
-			if !yield(in) {
-				return
-			}
-		}
-	}
 }

@@ -9,10 +9,12 @@ import (
 func (c *Compiler) enterMonitor() { c.monitor(layout.HelperLock, c.e.Lock) }
 func (c *Compiler) exitMonitor()  { c.monitor(layout.HelperUnlock, c.e.Unlock) }
 
+// monitor pops an object and emits a fast path on it, which falls back to a helper.
 func (c *Compiler) monitor(helper layout.Helper, fast func(object, temp1, temp2 emit.Reg, slow emit.Label)) {
-	object, temp1, temp2 := c.checkNull(c.top-1), c.intTemp(), c.intTemp()
+	object := c.checkNull(c.top - 1)
+	temp1, temp2 := c.intTemp(), c.intTemp()
 	c.popTo(c.top - 1)
-	slow := c.slow(helper, jit.After, emit.NoReg, emit.R(object))
+	slow := c.slowPath(helper, jit.After, emit.NoReg, emit.R(object))
 	fast(object, temp1, temp2, slow.entry)
 	c.e.Bind(slow.back)
 }
@@ -27,7 +29,7 @@ func (c *Compiler) lockMethod() {
 		object = c.reg(0)
 	}
 	temp1, temp2 := c.intTemp(), c.intTemp()
-	slow := c.slow(layout.HelperLock, jit.Reexecute, emit.NoReg, emit.R(object))
+	slow := c.slowPath(layout.HelperLock, jit.Reexecute, emit.NoReg, emit.R(object))
 	slow.pad = 0 // if it throws, the lock is not held
 	c.e.Lock(object, temp1, temp2, slow.entry)
 	c.e.Bind(slow.back)

@@ -8,7 +8,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// namedClass returns the class of the current instruction if it is resolved, and where its block's offset is in any case.
+// namedClass returns the class of the current instruction, or nil if it is not resolved yet.
+// In either case the operand has the offset of its class block at run time.
 func (c *Compiler) namedClass() (*class.Class, emit.Operand) {
 	if link, ok := c.link(); ok {
 		return link.Class, emit.Imm(link.Class.Offset)
@@ -19,7 +20,7 @@ func (c *Compiler) namedClass() (*class.Class, emit.Operand) {
 func (c *Compiler) newObject() {
 	known, block := c.namedClass()
 	dst := c.intTemp()
-	slow := c.slow(layout.HelperNewInstance, jit.Reexecute, dst, block)
+	slow := c.slowPath(layout.HelperNewInstance, jit.Reexecute, dst, block)
 	if known == nil {
 		c.e.NewInstance(dst, block.Reg(), slow.entry)
 	} else {
@@ -33,7 +34,8 @@ func (c *Compiler) newObject() {
 func (c *Compiler) constructObject(expansion) {
 	object, temp := c.reg(c.top-1), c.intTemp()
 	c.popTo(c.top - 1)
-	c.slowIf(c.e.IsFinalizable(object, temp), c.slow(layout.HelperFinalizable, jit.After, emit.NoReg, emit.R(object)))
+	isFinalizable := c.e.IsFinalizable(object, temp)
+	c.slowIf(isFinalizable, c.slowPath(layout.HelperFinalizable, jit.After, emit.NoReg, emit.R(object)))
 }
 
 func (c *Compiler) newArray() {
@@ -43,7 +45,7 @@ func (c *Compiler) newArray() {
 		element = known.Element.Kind
 	}
 	length, dst := c.regOrImm(c.top-1), c.intTemp()
-	slow := c.slow(layout.HelperNewArray, jit.Reexecute, dst, block, length)
+	slow := c.slowPath(layout.HelperNewArray, jit.Reexecute, dst, block, length)
 	c.e.NewArray(dst, element, block, length, slow.entry)
 	c.e.Bind(slow.back)
 	c.popTo(c.top - 1)
@@ -56,7 +58,7 @@ func (c *Compiler) newMultiArray() {
 	for i, v := range c.slots[first:c.top] {
 		c.e.Move(emit.I32, emit.Mem(c.e.Spill(i)), c.place(first+i, v))
 	}
-	slow := c.slow(layout.HelperNewMultiArray, jit.Reexecute, dst, block, emit.Imm(c.in.Extra))
+	slow := c.slowPath(layout.HelperNewMultiArray, jit.Reexecute, dst, block, emit.Imm(c.in.Extra))
 	c.e.Jump(slow.entry)
 	c.e.Bind(slow.back)
 	c.popTo(first)
@@ -90,10 +92,12 @@ func (c *Compiler) startTypeTest(null emit.Label) typeTest {
 
 func (c *Compiler) checkCast() {
 	e, done := c.e, c.e.NewLabel()
-	if t := c.startTypeTest(done); t.class == nil {
-		e.CheckSubtype(t.temp, t.super, c.failure(layout.HelperThrowClassCast, emit.R(t.object), emit.R(t.super)))
+	t := c.startTypeTest(done)
+	if t.class == nil {
+		fail := c.throwPath(layout.HelperThrowClassCast, emit.R(t.object), emit.R(t.super))
+		e.CheckSubtype(t.temp, t.super, fail)
 	} else {
-		fail := c.failure(layout.HelperThrowClassCast, emit.R(t.object), emit.Imm(t.class.Offset))
+		fail := c.throwPath(layout.HelperThrowClassCast, emit.R(t.object), emit.Imm(t.class.Offset))
 		e.Branch(e.InstanceTest(t.object, t.class, t.temp).Not(), fail)
 	}
 	e.Bind(done)

@@ -5,12 +5,21 @@ import (
 	"sort"
 
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/compile/arena"
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
+
+// Planning walks the invoke instructions of the compiled method, and of each callee that it inlines, before any
+// code is emitted. The result is a tree of scopes. It fixes the size of the frame, and tells a loop header
+// whether its loop makes calls. For "int f() { return g() + h(); }" with a small g:
+//
+//	scope f
+//	    call at 1: target g, inlined as scope g
+//	    call at 5: target h
 
 const (
 	maxInlinedBytes = 2000 // in one compilation; past it only trivial methods are inlined
@@ -21,23 +30,23 @@ const (
 // plan is what is settled before any code is emitted.
 type plan struct {
 	root         *scope
-	maxSlots     int // no picture of the frame has more
+	maxSlots     int // no frame state has more
 	inlinedBytes int
 	makesCalls   bool
-	// keepsValues says that every site must describe the interpreter's frames, and not just the references.
-	keepsValues bool
+	// needsFrameStates says that every site must describe the interpreter's frames, and not just the references.
+	needsFrameStates bool
 
-	scopePool arena[scope]
-	callPool  arena[call]
+	scopePool arena.Arena[scope]
+	callPool  arena.Arena[call]
 }
 
 // scope is one activation of the compiled method or of an inlined one.
 type scope struct {
-	method *method
-	caller *scope
-	depth  int
-	calls  []call // one for each of method.invokes
-	reach  int    // the most slots that the frame can have while this scope is the innermost
+	method    *method
+	caller    *scope
+	depth     int
+	calls     []call // one for each of method.invokes
+	slotLimit int    // the most slots that the frame can have while this scope is the innermost
 
 	// The rest is set as the scope is compiled.
 	base    int // the slot of local 0
@@ -71,25 +80,27 @@ func (s *scope) callAt(bci int) *call {
 }
 
 func (c *Compiler) makePlan(m *method) *scope {
-	c.scopePool.reset()
-	c.callPool.reset()
+	c.scopePool.Reset()
+	c.callPool.Reset()
 	c.maxSlots, c.inlinedBytes, c.makesCalls = 0, 0, false
-	c.keepsValues = c.task.Options.DeoptimizeALot || m.CatchesErrors() // a cancelled call must get past those
-	c.root = c.planScope(m, nil, 0)
-	return c.root
+	// A cancelled call gets past the handlers of errors by deoptimizing.
+	c.needsFrameStates = c.task.Options.DeoptimizeALot || m.CatchesErrors()
+	return c.planScope(m, nil, 0)
 }
 
 // planScope plans a method whose locals start at slot base, or below it.
 func (c *Compiler) planScope(m *method, caller *scope, base int) *scope {
-	s := &c.scopePool.take(1)[0]
-	s.method, s.caller, s.calls = m, caller, c.callPool.take(len(m.invokes))
-	if caller != nil {
+	s := c.scopePool.New()
+	*s = scope{method: m, caller: caller, calls: c.callPool.Take(len(m.invokes))}
+	if caller == nil {
+		c.root = s
+	} else {
 		s.depth = caller.depth + 1
 	}
-	s.reach = base + m.code.MaxLocals + m.code.MaxStack
-	c.maxSlots = max(c.maxSlots, s.reach)
+	s.slotLimit = base + m.code.MaxLocals + m.code.MaxStack
+	c.maxSlots = max(c.maxSlots, s.slotLimit)
 	// The runtime reads the bindings of scoped values from these frames.
-	c.keepsValues = c.keepsValues || m.Name == "runWith" && m.Class.Trusted
+	c.needsFrameStates = c.needsFrameStates || m.Name == "runWith" && m.Class.Trusted
 	for i, in := range m.invokes {
 		site := &s.calls[i]
 		site.bci = in.BCI
@@ -101,7 +112,7 @@ func (c *Compiler) planScope(m *method, caller *scope, base int) *scope {
 		if site.inlined != nil {
 			callee := site.inlined.method
 			c.inlinedBytes += len(callee.code.Bytes)
-			site.inlined = c.planScope(callee, s, s.reach-int(callee.Block().ArgSlots))
+			site.inlined = c.planScope(callee, s, s.slotLimit-int(callee.Block().ArgSlots))
 		} else if site.intrinsic.expand == nil {
 			c.makesCalls = true
 		}
@@ -116,10 +127,11 @@ func (c *Compiler) planCall(s *scope, in invoke, site *call) (reason string) {
 		return "not inlineable"
 	}
 	m := site.link.Method
-	if in.Op == bytecode.Invokedynamic || in.Op == bytecode.Invokestatic || in.Op == bytecode.Invokespecial || m.IsStatic() || m.IsDirect() {
+	dispatches := in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokeinterface
+	if !dispatches || m.IsStatic() || m.IsDirect() {
 		site.target = m
 	} else if in.Op == bytecode.Invokevirtual {
-		site.target = c.bindByHierarchy(s, in, site.link)
+		site.target = c.bindByCHA(s, in, site.link)
 	}
 	if site.target == nil {
 		return "no static binding"
@@ -128,20 +140,21 @@ func (c *Compiler) planCall(s *scope, in invoke, site *call) (reason string) {
 	if site.intrinsic.expand != nil {
 		return ""
 	}
+	// A call that the JDK links goes to a static adapter, whose arguments are not just those on the stack.
 	if in.Op == bytecode.Invokedynamic || site.link.Appendix != 0 || m.IsStatic() != (in.Op == bytecode.Invokestatic) {
 		return "not inlineable"
 	}
 	callee, reason := c.inlinable(s, in, site.target)
 	if callee != nil {
-		site.inlined = &c.scopePool.take(1)[0]
+		site.inlined = c.scopePool.New()
 		site.inlined.method = callee
 	}
 	return reason
 }
 
-// bindByHierarchy returns the one method that a virtual call can run, or nil. A lost bet costs a
-// recompilation, so it bets only where that is likely to allow inlining.
-func (c *Compiler) bindByHierarchy(s *scope, in invoke, link jit.Link) *class.Method {
+// bindByCHA returns the one method that a virtual call can run, or nil. A new subclass may then cost a
+// recompilation, so it speculates only where that is likely to allow inlining.
+func (c *Compiler) bindByCHA(s *scope, in invoke, link jit.Link) *class.Method {
 	if link.Class.IsLeaf() {
 		return c.view.Select(link.Class, link.Method)
 	}
@@ -152,7 +165,7 @@ func (c *Compiler) bindByHierarchy(s *scope, in invoke, link jit.Link) *class.Me
 	} else if callee, _ := c.inlinable(s, in, link.Method); callee == nil {
 		return nil
 	}
-	c.keepsValues = true // even an answer of nil may be a bet
+	c.needsFrameStates = true // even an answer of nil may record a dependency
 	return c.view.UniqueTarget(link.Class, link.Method)
 }
 
@@ -167,7 +180,7 @@ func (c *Compiler) inlinable(s *scope, in invoke, m *class.Method) (*method, str
 	}
 	code, directives := m.Code(), c.view.Directives(m)
 	limit, reason := options.C1MaxInlineSize, "inline"
-	for range s.depth {
+	for range s.depth { // a tenth less at each depth
 		limit = limit * 9 / 10
 	}
 	switch {
@@ -192,37 +205,41 @@ func (c *Compiler) inlinable(s *scope, in invoke, m *class.Method) (*method, str
 		return nil, "callee is too large"
 	case s.depth >= options.C1MaxInlineLevel:
 		return nil, "inlining too deep"
-	case s.runs(m) > options.MaxRecursiveInlineLevel:
+	case s.recursionDepth(m) > options.MaxRecursiveInlineLevel:
 		return nil, "recursive inlining too deep"
-	case s.reach+code.MaxLocals+code.MaxStack > s.outermost().reach+maxInlinedSlots:
+	case s.slotLimit+code.MaxLocals+code.MaxStack > c.root.slotLimit+maxInlinedSlots:
 		return nil, "callee uses too much stack"
 	case m.IsConstructor() && isThrowable(m.Class):
 		return nil, "don't inline Throwable constructors"
 	}
-	// Only the outermost scope has handlers, locks and loops.
-	if _, replaced := emit.StubFor(m); !replaced && len(code.Handlers) == 0 && !m.IsSynchronized() {
-		if callee := c.analyzeSmall(m); callee != nil && !callee.graph.HasLoops && !callee.graph.HasMonitors {
-			return callee, reason
-		}
+	callee := c.analyzeIfSimple(m)
+	if callee == nil {
+		return nil, "not inlineable"
 	}
-	return nil, "not inlineable"
+	return callee, reason
 }
 
-// runs counts the scopes of m from s outwards.
-func (s *scope) runs(m *class.Method) (n int) {
+// analyzeIfSimple returns m's analysis, or nil if a stub replaces m or it has handlers, locks or loops.
+// Only the outermost scope may have those.
+func (c *Compiler) analyzeIfSimple(m *class.Method) *method {
+	if _, replaced := emit.StubFor(m); replaced || len(m.Code().Handlers) > 0 || m.IsSynchronized() {
+		return nil
+	}
+	callee := c.analyzeSmall(m)
+	if callee == nil || callee.graph.HasLoops || callee.graph.HasMonitors {
+		return nil
+	}
+	return callee
+}
+
+// recursionDepth counts the scopes of m from s outwards.
+func (s *scope) recursionDepth(m *class.Method) (n int) {
 	for ; s != nil; s = s.caller {
 		if s.method.Method == m {
 			n++
 		}
 	}
 	return n
-}
-
-func (s *scope) outermost() *scope {
-	for s.caller != nil {
-		s = s.caller
-	}
-	return s
 }
 
 func isThrowable(c *class.Class) bool {

@@ -8,10 +8,13 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// The offsets of the counters in a method block, a type profile and a branch profile.
 const (
-	invocations = layout.Offset(unsafe.Offsetof(layout.Method{}.Invocations))
-	backEdges   = layout.Offset(unsafe.Offsetof(layout.Method{}.BackEdges))
-	nulls       = layout.Offset(unsafe.Offsetof(layout.TypeProfile{}.Nulls))
+	invocations   = layout.Offset(unsafe.Offsetof(layout.Method{}.Invocations))
+	backEdges     = layout.Offset(unsafe.Offsetof(layout.Method{}.BackEdges))
+	nulls         = layout.Offset(unsafe.Offsetof(layout.TypeProfile{}.Nulls))
+	takenCount    = layout.Offset(unsafe.Offsetof(layout.BranchProfile{}.Taken))
+	notTakenCount = layout.Offset(unsafe.Offsetof(layout.BranchProfile{}.NotTaken))
 )
 
 // countCall counts an invocation of the compiled method, and reports to the policy now and then.
@@ -21,23 +24,26 @@ func (c *Compiler) countCall() {
 		c.view.Counters(m.Method)
 	}
 	mask, _ := c.view.ReportMasks()
-	report := c.slow(layout.HelperInvoked, jit.Reexecute, emit.NoReg, emit.Imm(m.Offset))
+	report := c.slowPath(layout.HelperInvoked, jit.Reexecute, emit.NoReg, emit.Imm(m.Offset))
 	c.slowIf(c.e.CountAndTest(m.Offset+invocations, mask), report)
 }
 
-// countTrip does the same for a loop, which may then move to better code by way of the interpreter.
-func (c *Compiler) countTrip() {
+// countBackEdge does the same for a loop, which may then move to better code by way of the interpreter.
+func (c *Compiler) countBackEdge() {
 	m := c.root.method
 	_, mask := c.view.ReportMasks()
-	report := c.slow(layout.HelperLooped, jit.Reexecute, emit.NoReg, emit.Imm(m.Offset), emit.Imm(c.in.BCI))
-	report.values = true
+	report := c.slowPath(layout.HelperLooped, jit.Reexecute, emit.NoReg, emit.Imm(m.Offset), emit.Imm(c.in.BCI))
+	report.deoptimizes = true
 	c.slowIf(c.e.CountAndTest(m.Offset+backEdges, mask), report)
 }
 
 // countInlinedCall counts an invocation of the current scope, by which tier 2 weighs its other counts.
 func (c *Compiler) countInlinedCall() {
-	const accessorSize = 5 // has nothing to count
-	if m := c.scope.method; c.task.Level == levelProfiled && len(m.code.Bytes) > 1 && (len(m.code.Bytes) > accessorSize || len(m.invokes) > 0) {
+	const accessorSize = 5 // bytes of aload_0, getfield and a return
+	m := c.scope.method
+	size := len(m.code.Bytes)
+	hasNoCounters := size == 1 || size <= accessorSize && len(m.invokes) == 0
+	if c.task.Level == levelProfiled && !hasNoCounters {
 		c.view.Counters(m.Method)
 		c.e.Count(m.Offset + invocations)
 	}
@@ -71,8 +77,13 @@ func (c *Compiler) countNullThen(next emit.Label) emit.Label {
 	if profile == 0 {
 		return next
 	}
+	return c.countThen(profile+nulls, next)
+}
+
+// countThen returns the label of code, out of line, that increments a counter and goes on to next.
+func (c *Compiler) countThen(counter layout.Offset, next emit.Label) emit.Label {
 	return c.e.Later(func() {
-		c.e.Count(profile + nulls)
+		c.e.Count(counter)
 		c.e.Jump(next)
 	})
 }

@@ -1,6 +1,8 @@
 package tier1
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -10,53 +12,60 @@ type switchCase struct {
 	label emit.Label
 }
 
-// switchOn compiles tableswitch and lookupswitch.
+// switchOn compiles tableswitch and lookupswitch. An edge that has values to move goes by way of a detour,
+// which the cases with one target share.
 func (c *Compiler) switchOn() {
-	code, in, s := c.scope.method.code.Bytes, c.in, c.scope
-	key, temp := c.reg(c.top-1), c.intTemp()
+	s, in := c.scope, c.in
+	key := c.reg(c.top - 1)
+	temp := c.intTemp()
 	c.popTo(c.top - 1)
 	for _, to := range s.block.Succs {
-		c.prepare(&s.targets[to.Index])
+		c.defineEntry(s.targetOf(to))
 	}
-	// An edge that has work to do, to count or to move values, goes by way of a few instructions of its own.
-	counters, detours := c.counters(), map[*target]emit.Label{}
-	edge := func(i int) emit.Label {
-		t := c.targetAt(in.Target(code, i))
-		if _, known := detours[t]; !known {
-			detours[t] = t.point().label
-			if c.match(t) {
-				c.e.DropMoves()
-				detours[t] = c.e.NewLabel()
-			}
-		}
-		if counters == 0 {
-			return detours[t]
-		}
-		counter, then := counters+4*layout.Offset((i+1)%in.NumTargets()), detours[t]
-		return c.e.Later(func() {
-			c.e.Count(counter)
-			c.e.Jump(then)
-		})
-	}
+	labels := map[*target]emit.Label{} // a target's detour, or else its own label
 	cases := make([]switchCase, in.Extra)
 	for i := range cases {
-		cases[i].key, _ = in.Case(code, i)
-		cases[i].label = edge(i)
+		cases[i].key, _ = in.Case(s.method.code.Bytes, i)
+		cases[i].label = c.switchEdge(i, labels)
 	}
-	c.search(key, temp, cases, edge(in.Extra))
+	otherwise := c.switchEdge(len(cases), labels)
+	c.search(key, temp, cases, otherwise)
 	for _, to := range s.block.Succs {
-		if t := &s.targets[to.Index]; detours[t] != t.point().label {
-			c.e.Bind(detours[t])
-			c.match(t)
+		t := s.targetOf(to)
+		if detour := labels[t]; detour != t.destination().label {
+			c.e.Bind(detour)
+			c.addEdgeMoves(t)
 			c.e.FlushMoves()
-			c.e.Jump(t.point().label)
+			c.e.Jump(t.destination().label)
 		}
 	}
 }
 
-// search jumps to the case for key: by a table where the keys are dense, and otherwise by halving.
+// switchEdge returns where the current switch jumps for its target i, of which the default is the last.
+func (c *Compiler) switchEdge(i int, labels map[*target]emit.Label) emit.Label {
+	t := c.targetAt(c.in.Target(c.scope.method.code.Bytes, i))
+	label, known := labels[t]
+	if !known {
+		label = t.destination().label
+		if c.addEdgeMoves(t) {
+			c.e.DropMoves()
+			label = c.e.NewLabel()
+		}
+		labels[t] = label
+	}
+	profile := c.counters()
+	if profile == 0 {
+		return label
+	}
+	const counterSize = 4
+	position := (i + 1) % c.in.NumTargets() // in the profile, the default is the first
+	return c.countThen(profile+counterSize*layout.Offset(position), label)
+}
+
+// search jumps to the case for key: by a table where the keys are dense, and otherwise by binary search.
 func (c *Compiler) search(key, temp emit.Reg, cases []switchCase, otherwise emit.Label) {
-	const fewCases, sparsest = 4, 3
+	const fewCases = 4
+	const mostEntriesPerCase = 3
 	e, n := c.e, len(cases)
 	if n < fewCases {
 		for _, sc := range cases {
@@ -65,11 +74,10 @@ func (c *Compiler) search(key, temp emit.Reg, cases []switchCase, otherwise emit
 		e.Jump(otherwise)
 		return
 	}
-	if low, span := cases[0].key, int(cases[n-1].key)-int(cases[0].key)+1; span <= sparsest*n {
-		table := make([]emit.Label, span)
-		for i := range table {
-			table[i] = otherwise
-		}
+	low := cases[0].key
+	span := int(cases[n-1].key) - int(low) + 1
+	if span <= mostEntriesPerCase*n {
+		table := slices.Repeat([]emit.Label{otherwise}, span)
 		for _, sc := range cases {
 			table[sc.key-low] = sc.label
 		}

@@ -1,19 +1,31 @@
 // Package tier1 is the quick compiler. Level 1 is plain code, level 2 also counts calls and loops,
 // and level 3 also profiles branches and classes.
 //
-// A short walk first decides what to inline, which fixes the size of the frame. Then one pass over the
-// blocks, in reverse postorder, emits the code. It keeps a picture of the frame, in which each local
-// and operand is a constant, in a register, in its home in the frame, or several of these at once.
-// The first edge into a block fixes the picture there, and later edges move values to match it. A
-// loop header gives the registers to the locals that the loop uses most.
+// It builds no graph. A compilation has three steps:
+//
+//  1. Planning (plan.go) walks the calls and decides what to inline, which fixes the size of the frame.
+//  2. One pass over the blocks, in reverse postorder (flow.go), emits the code of each instruction.
+//  3. The rare paths follow the method's body: exception dispatches (exception.go) and calls of helpers (site.go).
+//
+// The pass interprets the bytecode abstractly on a frame state (frame.go), which says where each local and
+// operand is: a constant, in a register, in its home, or several of these at once. A slot's home is its own
+// place in the machine's stack frame. Loads, stores and constants mostly just change the state:
+//
+//	bytecode    code           local 0    local 1    operands
+//	                           r1
+//	iload_0                    r1                    r1
+//	iconst_5                   r1                    r1, 5
+//	iadd        r2 = r1 + 5    r1                    r2
+//	istore_1                   r1         r2
 //
 // The invariants:
-//   - Slot i of the picture has its home 8*i bytes above the stack pointer. An inlined method's
-//     locals start at its arguments, on its caller's operand stack.
+//   - Slot i has its home 8*i bytes above the stack pointer. An inlined method's locals start at its
+//     arguments, on its caller's operand stack.
 //   - Slots may share a register. A register that a slot has is never written.
 //   - An instruction takes all of its registers before its first branch, so that every path through
-//     it ends with the same picture.
-//   - It compiles every verified method within jit.CheckLimits, and its only bets are on the class hierarchy.
+//     it ends in the same state.
+//   - It compiles every verified method within jit.CheckLimits. It has no uncommon traps, and its only
+//     speculation is class hierarchy analysis (CHA).
 package tier1
 
 import (
@@ -44,8 +56,8 @@ type Compiler struct {
 	sites
 	handlers
 
-	scope *scope
-	in    bytecode.Instruction
+	scope *scope               // the method being compiled, which may be an inlined one
+	in    bytecode.Instruction // and its current instruction
 }
 
 // Compile compiles a method, or one of its loops.
@@ -61,28 +73,11 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.task, c.view = task, task.View
-	c.e.Reset()
-	c.code.Maps.Reset()
-	c.code.Ranges = nil
-	c.code.Constants, c.code.Inlining = c.code.Constants[:0], c.code.Inlining[:0]
+	c.reset(task)
 	c.scope = c.makePlan(m)
 	c.frame.reset(c.maxSlots)
-	c.flow.reset()
-	c.sites.reset()
-	c.handlers.reset()
-
 	c.code.FrameSize = emit.FrameSize(slotSize * c.maxSlots)
-	c.top, c.in = m.code.MaxLocals, bytecode.Instruction{}
-	c.prepareUnwinding()
-	if task.OSR == jit.NoOSR {
-		c.enterMethod()
-		c.compileBlocks(m.graph.Order)
-	} else {
-		entry := m.graph.BlockAt(task.OSR)
-		c.enterLoop(entry)
-		c.compileBlocks(m.graph.ReversePostorder(entry))
-	}
+	c.compileBody()
 	if task.TraceOrigins {
 		c.code.StartRange(c.e.Offset(), nil)
 	}
@@ -93,20 +88,52 @@ func (c *Compiler) Compile(task *jit.Task) (*jit.Code, error) {
 	return &c.code, err
 }
 
+// reset forgets the last compilation, and keeps its buffers.
+func (c *Compiler) reset(task *jit.Task) {
+	c.task, c.view = task, task.View
+	c.in = bytecode.Instruction{}
+	c.e.Reset()
+	c.code.Maps.Reset()
+	c.code.Ranges = nil
+	c.code.Constants = c.code.Constants[:0]
+	c.code.Inlining = c.code.Inlining[:0]
+	c.flow.reset()
+	c.sites.reset()
+	c.handlers.reset()
+}
+
+// compileBody emits the entry, and the blocks that it can reach.
+func (c *Compiler) compileBody() {
+	m := c.root.method
+	c.top = m.code.MaxLocals
+	c.prepareUnwinding()
+	if c.task.OSR == jit.NoOSR {
+		c.enterMethod()
+		c.compileBlocks(m.graph.Order)
+		return
+	}
+	header := m.graph.BlockAt(c.task.OSR)
+	c.enterLoop(header)
+	c.compileBlocks(m.graph.ReversePostorder(header))
+}
+
+// enterMethod emits the ordinary entry. Arguments that come in registers stay there.
 func (c *Compiler) enterMethod() {
 	m, e := c.scope.method, c.e
 	e.Prologue(m.Offset, c.code.FrameSize, c.makesCalls)
-	places, i := e.Arguments(), 0
+	places := e.Arguments()
+	local := 0
 	for k := range m.Params() {
 		v := value{kind: k.Widened(), reg: emit.NoReg}
-		if place := places.Next(v.machineType()); place.IsReg() {
+		place := places.Next(v.machineType())
+		if place.IsReg() {
 			v.reg = place.Reg()
 		} else {
-			e.Move(v.machineType(), c.home(i), place)
+			e.Move(v.machineType(), c.home(local), place)
 			v.flags = inHome
 		}
-		c.set(i, v)
-		i += k.Slots()
+		c.set(local, v)
+		local += k.Slots()
 	}
 	c.trustReceiver(c.slots)
 	if m.IsSynchronized() {
@@ -120,23 +147,19 @@ func (c *Compiler) enterMethod() {
 	}
 }
 
-// enterLoop emits an OSR entry.
+// enterLoop emits an OSR entry, which copies the live locals from Thread.Spill to their homes.
 func (c *Compiler) enterLoop(header *bytecode.Block) {
 	m := c.scope.method
 	c.e.OSRPrologue(c.code.FrameSize)
-	live := m.liveness.AtEntry(header)
-	for i := 0; i < m.code.MaxLocals; i++ {
-		if live.Has(i) {
-			v := value{kind: kindOf(m.liveness.TypeAt(header, i)), reg: emit.NoReg, flags: inHome}
-			c.e.Move(v.machineType().Bits(), c.home(i), emit.Mem(c.e.Spill(i)))
-			c.set(i, v)
-			i += v.kind.Slots() - 1
-		}
+	for local, letter := range m.liveness.TypesAtEntry(header) {
+		v := valueInHome(kindOf(letter))
+		c.e.Move(v.machineType().Bits(), c.home(local), emit.Mem(c.e.Spill(local)))
+		c.set(local, v)
 	}
 	c.trustReceiver(c.slots)
 }
 
-// trustReceiver marks the compiled method's receiver as not null in a picture, if local 0 always holds it.
+// trustReceiver marks the compiled method's receiver as not null in a frame state, if local 0 always holds it.
 func (c *Compiler) trustReceiver(slots []value) {
 	if m := c.root.method; !m.IsStatic() && !m.assigned.Has(0) && slots[0].isLive() {
 		slots[0].flags |= nonNull

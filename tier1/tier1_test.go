@@ -41,7 +41,8 @@ func (l *library) Link(m *class.Method, bci int) (jit.Link, bool) {
 		return jit.Link{}, false
 	}
 	t, err := m.Target(nil, in)
-	linked := err == nil && (t.Method == nil || class.PolymorphicKind(t.Method.Class.Name, t.Method.Name) != class.Generic)
+	generic := t.Method != nil && class.PolymorphicKind(t.Method.Class.Name, t.Method.Name) == class.Generic
+	linked := err == nil && !generic
 	return jit.Link{Class: t.Class, Field: t.Field, Method: t.Method}, linked
 }
 
@@ -105,7 +106,10 @@ func (l *library) task(m *class.Method, level int, options *flags.Options) *jit.
 	return &jit.Task{Method: m, Level: level, OSR: jit.NoOSR, Target: jit.Target{AVX: 2}, Options: options, View: l}
 }
 
-var samplePackages = []string{"java/lang/String", "java/lang/invoke/Invokers", "java/math/", "java/util/regex/", "java/util/concurrent/Concurrent"}
+var samplePackages = []string{
+	"java/lang/String", "java/lang/invoke/Invokers", "java/math/", "java/util/regex/",
+	"java/util/concurrent/Concurrent",
+}
 
 // checkSite compares a site with the interpreter's maps, which are found by another analysis.
 func checkSite(site *jit.Site) error {
@@ -116,7 +120,8 @@ func checkSite(site *jit.Site) error {
 		}
 		want, _ := maps.At(scope.BCI)
 		for i, at := range slices.Concat(scope.Locals, scope.Stack) {
-			if at.Kind == layout.Reference && (at.Where == jit.InRegister || at.Where == jit.InFrame) && !slices.Contains(site.Refs, at) {
+			movable := at.Kind == layout.Reference && (at.Where == jit.InRegister || at.Where == jit.InFrame)
+			if movable && !slices.Contains(site.Refs, at) {
 				return fmt.Errorf("the collector is not told of slot %d of %v", i, scope.Method)
 			}
 		}
@@ -186,7 +191,12 @@ func TestInliningLog(t *testing.T) {
 	for _, s := range code.Inlining {
 		got = append(got, fmt.Sprint(s.Depth, " ", s.Callee.Name, " ", s.Inlined, " ", s.Reason))
 	}
-	for _, want := range []string{"0 isLatin1 true inline", "1 checkIndex true inline", "3 checkIndex false not inlineable", "1 getChar true intrinsic"} {
+	for _, want := range []string{
+		"0 isLatin1 true inline",
+		"1 checkIndex true inline",
+		"3 checkIndex false not inlineable",
+		"1 getChar true intrinsic",
+	} {
 		if !slices.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
@@ -195,7 +205,8 @@ func TestInliningLog(t *testing.T) {
 
 func TestSimpleLoopStaysInRegisters(t *testing.T) {
 	l, _ := load(t, "java/util/Arrays")
-	code, err := new(Compiler).Compile(l.task(l.FindClass(nil, "java/util/Arrays").Method("fill", "([JJ)V"), 1, flags.Default()))
+	fill := l.FindClass(nil, "java/util/Arrays").Method("fill", "([JJ)V")
+	code, err := new(Compiler).Compile(l.task(fill, 1, flags.Default()))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,6 +38,15 @@ func (b Bits) Next(i int) int {
 	return -1
 }
 
+// All yields the members in ascending order.
+func (b Bits) All(yield func(int) bool) {
+	for i := b.Next(0); i >= 0; i = b.Next(i + 1) {
+		if !yield(i) {
+			return
+		}
+	}
+}
+
 // Union adds other's members and reports whether any was new.
 func (b Bits) Union(other Bits) (changed bool) {
 	for i, w := range other {

@@ -54,7 +54,10 @@ func TestDecodeNormalises(t *testing.T) {
 }
 
 func TestSwitchCases(t *testing.T) {
-	code := body(0, Nop, Tableswitch, 0, 0, 0, 0, 0, 40, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0, 0, 0, 0, 30, 0, 0, 0, 35).Bytes
+	code := body(0, Nop, Tableswitch, 0, 0,
+		0, 0, 0, 40, // the default
+		0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0, // the keys -1 to 0
+		0, 0, 0, 30, 0, 0, 0, 35).Bytes
 	in := Decode(code, 1)
 	key, target := in.Case(code, 1)
 	if in.Next != len(code) || in.Operand != 41 || in.Extra != 2 || key != 0 || target != 36 {
@@ -78,21 +81,17 @@ func TestNewGraphRejects(t *testing.T) {
 
 func TestArbitraryBytesNeverPanic(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		likely := rapid.SampledFrom([]byte{0, 0, 1, 3, byte(Jsr), byte(Ret), byte(Astore1), byte(Return), byte(Ifeq), byte(Lookupswitch)})
-		code := &classfile.Code{MaxLocals: 4, Bytes: rapid.SliceOf(rapid.OneOf(likely, likely, rapid.Byte())).Draw(t, "code")}
+		likely := rapid.SampledFrom([]byte{
+			0, 0, 1, 3, byte(Jsr), byte(Ret), byte(Astore1), byte(Return), byte(Ifeq), byte(Lookupswitch),
+		})
+		bytes := rapid.SliceOf(rapid.OneOf(likely, likely, rapid.Byte())).Draw(t, "code")
+		code := &classfile.Code{MaxLocals: 4, Bytes: bytes}
 		if out, err := InlineSubroutines(code); err == nil {
 			if g, err := NewGraph(out); err != nil || g.HasSubroutines {
 				t.Fatalf("inlining gave % x: %v", out.Bytes, err)
 			}
 		}
 	})
-}
-
-func elements(b Bits) (list []int) {
-	for i := b.Next(0); i >= 0; i = b.Next(i + 1) {
-		list = append(list, i)
-	}
-	return list
 }
 
 func TestRefMaps(t *testing.T) {
@@ -119,8 +118,9 @@ func TestRefMaps(t *testing.T) {
 		{16, []int{0, 3, 4}, []bool{true}},
 	} {
 		m, _ := maps.At(c.bci)
-		if !slices.Equal(elements(m.Locals), c.locals) || !slices.Equal(m.Stack, c.stack) {
-			t.Errorf("at %d: locals %v and stack %v, want %v and %v", c.bci, elements(m.Locals), m.Stack, c.locals, c.stack)
+		locals := slices.Collect(m.Locals.All)
+		if !slices.Equal(locals, c.locals) || !slices.Equal(m.Stack, c.stack) {
+			t.Errorf("at %d: locals %v and stack %v, want %v and %v", c.bci, locals, m.Stack, c.locals, c.stack)
 		}
 	}
 	if b := maps.Graph.BlockAt(7); !b.LoopHeader || b.NumPreds != 2 {
@@ -143,7 +143,8 @@ func TestInlineSubroutines(t *testing.T) {
 	if diff := cmp.Diff(want.Bytes, got.Bytes); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff([]classfile.Handler{{Start: 10, End: 13, Target: 8}, {Start: 17, End: 20, Target: 8}}, got.Handlers); diff != "" {
+	wantHandlers := []classfile.Handler{{Start: 10, End: 13, Target: 8}, {Start: 17, End: 20, Target: 8}}
+	if diff := cmp.Diff(wantHandlers, got.Handlers); diff != "" {
 		t.Error(diff)
 	}
 	if got.LineAt(8) != 1 || got.LineAt(17) != 2 {
@@ -152,7 +153,8 @@ func TestInlineSubroutines(t *testing.T) {
 }
 
 func TestInlineSubroutinesWidensBranches(t *testing.T) {
-	code := body(1, slices.Concat([]Op{Jsr, 0, 10, Jsr, 0, 7, Jsr, 0, 4, Return, Astore0}, make([]Op, 20000), []Op{Ret, 0})...)
+	calls := []Op{Jsr, 0, 10, Jsr, 0, 7, Jsr, 0, 4, Return}
+	code := body(1, slices.Concat(calls, []Op{Astore0}, make([]Op, 20000), []Op{Ret, 0})...)
 	got, err := InlineSubroutines(code)
 	if err != nil {
 		t.Fatal(err)

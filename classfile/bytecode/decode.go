@@ -25,6 +25,13 @@ type Instruction struct {
 // PoolIndex returns the constant pool entry that the instruction names.
 func (in Instruction) PoolIndex() uint16 { return uint16(in.Operand) }
 
+// AddWrittenLocals adds the locals that a store or iinc writes to a set.
+func (in Instruction) AddWrittenLocals(locals Bits) {
+	for i := range in.Op.LocalSlots() {
+		locals.Add(in.Operand + i)
+	}
+}
+
 // Case returns the key and absolute target of a switch's case i, for 0 <= i < in.Extra. Keys
 // ascend with i.
 func (in Instruction) Case(code []byte, i int) (key int32, target int) {
@@ -52,17 +59,22 @@ func (in Instruction) Target(code []byte, i int) int {
 	return target
 }
 
-// A shortForm says how an operand comes out of the two bytes after the opcode.
+// A shortForm says how an operand comes out of the two bytes after the opcode, taken as a signed number.
 type shortForm struct {
 	isShort bool
-	shift   uint8 // to the right, with the sign
-	origin  int8  // all ones if it counts from the instruction
-	mask    int32
+	shift   uint8 // to the right, with the sign: 8 keeps only the first byte
+	origin  int8  // all ones if the operand counts from the instruction
+	mask    int32 // all ones for a signed operand, and zero if there is none
 }
 
 var shortForms = [len(formLengths)]shortForm{
-	FormNone: {true, 0, 0, 0}, FormByte: {true, 8, 0, -1}, FormShort: {true, 0, 0, -1}, FormLocal: {true, 8, 0, 0xff},
-	FormPoolByte: {true, 8, 0, 0xff}, FormPoolIndex: {true, 0, 0, 0xffff}, FormBranch: {true, 0, -1, -1},
+	FormNone:      {isShort: true},
+	FormByte:      {isShort: true, shift: 8, mask: -1},
+	FormShort:     {isShort: true, mask: -1},
+	FormLocal:     {isShort: true, shift: 8, mask: 0xff},
+	FormPoolByte:  {isShort: true, shift: 8, mask: 0xff},
+	FormPoolIndex: {isShort: true, mask: 0xffff},
+	FormBranch:    {isShort: true, mask: -1, origin: -1},
 }
 
 // Decode returns the instruction at bci, which must be well formed. Every walk of a method goes through

@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
@@ -53,32 +54,53 @@ func NewGraph(code *classfile.Code) (*Graph, error) {
 	if !fitsLimits(code, len(g.Blocks)) {
 		return nil, &Error{0, "Method is too large to verify"}
 	}
-	g.link()
+	g.linkSuccessors()
+	g.linkHandlers()
 	g.Order = g.ReversePostorder(&g.Blocks[0])
 	for i, b := range g.Order {
 		b.Order = i
 	}
+	if last := &g.Blocks[len(g.Blocks)-1]; last.Order >= 0 {
+		op := Decode(code.Bytes, last.Last).Op
+		if op.FallsThrough() && op != Jsr {
+			return nil, &Error{last.Last, "Control flow falls through code end"}
+		}
+	}
+	g.countEdges()
+	return g, nil
+}
+
+// countEdges sets NumPreds and LoopHeader.
+func (g *Graph) countEdges() {
 	g.Blocks[0].NumPreds++
 	for _, b := range g.Order {
-		if b.End == len(code.Bytes) {
-			if op := Decode(code.Bytes, b.Last).Op; op.FallsThrough() && op != Jsr {
-				return nil, &Error{b.Last, "Control flow falls through code end"}
-			}
-		}
 		for i := range b.NumEdges() {
 			to := b.Edge(i)
 			to.NumPreds++
 			if to.Order <= b.Order {
-				to.LoopHeader, g.HasLoops = true, true
+				to.LoopHeader = true
+				g.HasLoops = true
 			}
 		}
 	}
-	return g, nil
 }
 
 // BlockAt returns the block that holds bci.
 func (g *Graph) BlockAt(bci int) *Block {
 	return &g.Blocks[sort.Search(len(g.Blocks), func(i int) bool { return g.Blocks[i].End > bci })]
+}
+
+// Instructions yields the instructions of a block.
+func (g *Graph) Instructions(b *Block) iter.Seq[Instruction] {
+	return func(yield func(Instruction) bool) {
+		for bci := b.Start; bci < b.End; {
+			in := Decode(g.Code.Bytes, bci)
+			if !yield(in) {
+				return
+			}
+			bci = in.Next
+		}
+	}
 }
 
 // NumEdges returns the number of b's successors and handlers together.
@@ -145,6 +167,7 @@ func (g *Graph) findLeaders() (leaders, starts Bits, err error) {
 	return leaders, starts, nil
 }
 
+// split makes a block of the code from each leader to the next.
 func (g *Graph) split(leaders, starts Bits) {
 	count := 0
 	for bci := leaders.Next(1); bci >= 0; bci = leaders.Next(bci + 1) {
@@ -163,7 +186,7 @@ func (g *Graph) split(leaders, starts Bits) {
 	}
 }
 
-func (g *Graph) link() {
+func (g *Graph) linkSuccessors() {
 	code := g.Code.Bytes
 	edges := make([]*Block, 0, 2*len(g.Blocks))
 	linked := NewBits(len(g.Blocks))
@@ -187,6 +210,9 @@ func (g *Graph) link() {
 			linked.Remove(to.Index)
 		}
 	}
+}
+
+func (g *Graph) linkHandlers() {
 	for _, h := range g.Code.Handlers {
 		handler := g.BlockAt(h.Target)
 		handler.IsHandler = true

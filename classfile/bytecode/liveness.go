@@ -1,6 +1,13 @@
 package bytecode
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
+
+// Liveness is a backward dataflow problem. A local is live before an instruction that reads it, and dead
+// before one that only writes it. What a handler needs is live throughout the blocks that it covers.
+// Only the sets at the starts of blocks are kept; the others are found by a walk back from a block's end.
 
 // Liveness tells which locals may still be read, by the code that follows or by its handlers.
 // Both slots of a long or double are live together.
@@ -12,38 +19,56 @@ type Liveness struct {
 	first    []int32  // where each block's accesses begin; one more than there are blocks
 }
 
+// An access is a load, store or iinc.
 type access struct {
 	bci   int32
 	local uint16
-	wide  bool
+	wide  bool // it is of a long or a double
 	reads bool
+}
+
+func (a access) touches(local int) bool {
+	return int(a.local) == local || a.wide && int(a.local)+1 == local
 }
 
 // NewLiveness analyses a graph that has no subroutines.
 func NewLiveness(g *Graph) *Liveness {
 	l := &Liveness{graph: g, words: wordsFor(g.Code.MaxLocals), first: make([]int32, len(g.Blocks)+1)}
 	l.entries = make(Bits, l.words*len(g.Blocks))
-	l.accesses = make([]access, 0, len(g.Code.Bytes)/3)
-	for i := range g.Blocks {
-		for bci := g.Blocks[i].Start; bci < g.Blocks[i].End; {
-			in := Decode(g.Code.Bytes, bci)
-			if in.Op.ReadsLocal() || in.Op.WritesLocal() {
-				l.accesses = append(l.accesses, access{int32(bci), uint16(in.Operand), in.Op.LocalSlots() == 2, in.Op.ReadsLocal()})
-			}
-			bci = in.Next
-		}
-		l.first[i+1] = int32(len(l.accesses))
-	}
+	l.collectAccesses()
 	live := l.NewSet()
-	for changed := true; changed; changed = changed && g.HasLoops {
-		changed = false
-		for i := len(g.Order) - 1; i >= 0; i-- {
-			b := g.Order[i]
+	for {
+		changed := false
+		for _, b := range slices.Backward(g.Order) {
 			l.Within(b, b.Start, live)
 			changed = l.AtEntry(b).Union(live) || changed
 		}
+		if !changed || !g.HasLoops { // without loops, one pass sees each block after its successors
+			return l
+		}
 	}
-	return l
+}
+
+func (l *Liveness) collectAccesses() {
+	g := l.graph
+	l.accesses = make([]access, 0, len(g.Code.Bytes)/3)
+	for i := range g.Blocks {
+		for in := range g.Instructions(&g.Blocks[i]) {
+			if in.Op.ReadsLocal() || in.Op.WritesLocal() {
+				l.accesses = append(l.accesses, access{
+					bci:   int32(in.BCI),
+					local: uint16(in.Operand),
+					wide:  in.Op.LocalSlots() == 2,
+					reads: in.Op.ReadsLocal(),
+				})
+			}
+		}
+		l.first[i+1] = int32(len(l.accesses))
+	}
+}
+
+func (l *Liveness) accessesOf(b *Block) []access {
+	return l.accesses[l.first[b.Index]:l.first[b.Index+1]]
 }
 
 // NewSet returns a set of the size that Before fills.
@@ -62,7 +87,7 @@ func (l *Liveness) Within(b *Block, bci int, live Bits) {
 	for _, to := range b.Succs {
 		live.Union(l.AtEntry(to))
 	}
-	accesses := l.accesses[l.first[b.Index]:l.first[b.Index+1]]
+	accesses := l.accessesOf(b)
 	for i := len(accesses) - 1; i >= 0 && int(accesses[i].bci) >= bci; i-- {
 		a := accesses[i]
 		live.Set(int(a.local), a.reads)
@@ -84,7 +109,7 @@ func (l *Liveness) LastUses() Bits {
 		for _, c := range b.Catches {
 			caught.Union(l.AtEntry(c.Block))
 		}
-		for _, a := range slices.Backward(l.accesses[l.first[b.Index]:l.first[b.Index+1]]) {
+		for _, a := range slices.Backward(l.accessesOf(b)) {
 			last.Set(int(a.bci), !live.Has(int(a.local)) && !caught.Has(int(a.local)))
 			live.Set(int(a.local), a.reads)
 		}
@@ -92,9 +117,29 @@ func (l *Liveness) LastUses() Bits {
 	return last
 }
 
-// TypeAt returns the type of a local that is live at the start of a block, in the letters of Op.Effect.
-// It comes from an instruction that reads the local.
-func (l *Liveness) TypeAt(from *Block, local int) byte {
+// TypesAtEntry yields each local that is live at the start of b, with its type in the letters of Op.Effect.
+// It leaves out the second slot of a long or a double.
+func (l *Liveness) TypesAtEntry(b *Block) iter.Seq2[int, byte] {
+	return func(yield func(int, byte) bool) {
+		secondSlot := -1
+		for local := range l.AtEntry(b).All {
+			if local == secondSlot {
+				continue
+			}
+			letter := l.typeAt(b, local)
+			if letter == 'J' || letter == 'D' {
+				secondSlot = local + 1
+			}
+			if !yield(local, letter) {
+				return
+			}
+		}
+	}
+}
+
+// typeAt returns the type of a local that is live at the start of a block. It searches breadth first
+// for an instruction that reads the local.
+func (l *Liveness) typeAt(from *Block, local int) byte {
 	seen := NewBits(len(l.graph.Blocks))
 	for work := []*Block{from}; ; work = work[1:] {
 		b := work[0]
@@ -102,13 +147,16 @@ func (l *Liveness) TypeAt(from *Block, local int) byte {
 			continue
 		}
 		seen.Add(b.Index)
-		accesses := l.accesses[l.first[b.Index]:l.first[b.Index+1]]
-		i := slices.IndexFunc(accesses, func(a access) bool { return int(a.local) == local || a.wide && int(a.local)+1 == local })
+		accesses := l.accessesOf(b)
+		i := slices.IndexFunc(accesses, func(a access) bool { return a.touches(local) })
 		if i < 0 {
 			work = append(work, b.Succs...)
-		} else if op := Decode(l.graph.Code.Bytes, int(accesses[i].bci)).Op; op == Iinc {
-			return 'I'
-		} else if _, push := op.Effect(); accesses[i].reads {
+		} else if accesses[i].reads {
+			op := Decode(l.graph.Code.Bytes, int(accesses[i].bci)).Op
+			if op == Iinc {
+				return 'I'
+			}
+			_, push := op.Effect()
 			return push[0]
 		}
 		for _, c := range b.Catches {

@@ -5,141 +5,277 @@ import (
 	"slices"
 )
 
-// LocksPair reports whether a verified method provably exits just the monitors that it has entered,
-// on every path. Such a method needs no check of its locking at run time.
+// The analysis of lock pairing is a forward dataflow over value numbers. Every local, operand and held lock
+// has a number, and places with equal numbers surely hold the same object. A monitorenter adds its operand's
+// number to the held locks, and a monitorexit must find its operand's number among them:
+//
+//	                 locals  stack  held
+//	aload_0          1 2     1
+//	dup; astore_1    1 1     1
+//	monitorenter     1 1            1
+//	aload_1          1 1     1      1
+//	monitorexit      1 1
+//
+// Where paths meet, two places stay equal only if they are so on both. Equalities are only ever lost,
+// so the analysis ends.
+
+// mayLock reports false for nearly all code without monitors, at far less cost than a graph.
+func mayLock(code []byte) bool {
+	if bytes.IndexByte(code, byte(Monitorenter)) < 0 && bytes.IndexByte(code, byte(Monitorexit)) < 0 {
+		return false
+	}
+	for bci := 0; bci < len(code); { // in a long method, those bytes are mostly operands
+		in, err := DecodeChecked(code, bci)
+		if err != nil || in.Op == Monitorenter || in.Op == Monitorexit {
+			return true
+		}
+		bci = in.Next
+	}
+	return false
+}
+
+// Pairing is how well a method's monitorenter and monitorexit instructions match.
+type Pairing uint8
+
+const (
+	// Unpaired locks may break the rules of structured locking (JVMS 2.11.10). Only the interpreter runs
+	// such a method, and it counts the locks of each frame.
+	Unpaired Pairing = iota
+	// Paired says that every path exits just the monitors that it has entered, in any order. Tier 1 needs that.
+	Paired
+	// Nested locks are also used as a synchronized statement uses them: the newest is exited first, and one
+	// local, the lock's holder, keeps the object from entry to exit. Tier 2 needs that.
+	Nested
+)
+
+// Locks is the result of the analysis.
+type Locks struct {
+	Pairing Pairing
+	entries []*lockState // by position in Graph.Order; nil for a block that no path reaches
+}
+
+// HoldersAt returns the holders of the locks that are held at the start of b, oldest first. It has
+// a meaning only for Nested locks. The caller must not change the result.
+func (l *Locks) HoldersAt(b *Block) []int {
+	if entry := l.entries[b.Order]; entry != nil {
+		return entry.holders
+	}
+	return nil
+}
+
+// LocksPair reports whether the locks of a verified method are at least Paired. It is quick for a method with none.
 func LocksPair(m Method) bool {
 	if !mayLock(m.Code.Bytes) {
 		return true
 	}
 	g, err := NewGraph(m.Code)
-	if err != nil || !g.HasMonitors {
-		return err == nil
+	if err != nil {
+		return false
 	}
-	p := lockProof{Method: m, entries: make([]*aliases, len(g.Order)), pending: NewBits(len(g.Order)), budget: 1 << 24}
-	entry := aliases{locals: make([]int, m.Code.MaxLocals)}
+	return !g.HasMonitors || AnalyzeLocks(g, m.Pool).Pairing >= Paired
+}
+
+// AnalyzeLocks analyses a verified method.
+func AnalyzeLocks(g *Graph, pool Pool) *Locks {
+	const mostMergedPlaces = 1 << 24
+	a := lockAnalysis{
+		Locks:   Locks{Pairing: Nested, entries: make([]*lockState, len(g.Order))},
+		graph:   g,
+		pool:    pool,
+		pending: NewBits(len(g.Order)),
+		budget:  mostMergedPlaces,
+	}
+	entry := lockState{locals: make([]int, g.Code.MaxLocals)}
 	for i := range entry.locals {
-		entry.locals[i] = p.fresh()
+		entry.locals[i] = a.newNumber()
 	}
-	p.flow(&entry, g.Order[0])
-	iterate(p.pending, func(position int) error {
-		if !p.failed {
-			p.visit(g.Order[position])
+	a.flow(&entry, g.Order[0])
+	iterate(a.pending, func(position int) error {
+		if a.Pairing != Unpaired {
+			a.visit(g.Order[position])
 		}
 		return nil
 	})
-	return !p.failed
+	return &a.Locks
 }
 
-// aliases numbers what a frame holds. Places with equal numbers surely hold the same value.
-type aliases struct{ locals, stack, held []int }
-
-func (a *aliases) clone() *aliases {
-	return &aliases{slices.Clone(a.locals), slices.Clone(a.stack), slices.Clone(a.held)}
+// lockState holds the value numbers of a frame at one instruction.
+type lockState struct {
+	locals, stack []int
+	held          []int // oldest first
+	holders       []int // for each of held, the index of the local that it was taken from
 }
 
-type lockProof struct {
-	Method
-	entries []*aliases // by position in Graph.Order
-	pending Bits
-	last    int // the newest number
-	budget  int // of places to merge
-	failed  bool
+func (s *lockState) clone() *lockState {
+	return &lockState{slices.Clone(s.locals), slices.Clone(s.stack), slices.Clone(s.held), slices.Clone(s.holders)}
 }
 
-func (p *lockProof) fresh() int {
-	p.last++
-	return p.last
+type lockAnalysis struct {
+	Locks      // its Pairing only ever goes down
+	graph      *Graph
+	pool       Pool
+	pending    Bits // the blocks to visit, by position in Graph.Order
+	lastNumber int
+	budget     int // how many more places may be merged before the method counts as Unpaired
 }
 
-func (p *lockProof) visit(b *Block) {
-	a := p.entries[b.Order].clone()
-	for bci := b.Start; bci < b.End && !p.failed; {
-		in := Decode(p.Code.Bytes, bci)
-		if in.Op.MayThrow() && in.Op != Monitorexit && !in.Op.IsReturn() { // those two cannot throw if the locks pair
-			p.throw(a, b)
+func (a *lockAnalysis) newNumber() int {
+	a.lastNumber++
+	return a.lastNumber
+}
+
+// require lowers the result below a level unless its condition holds.
+func (a *lockAnalysis) require(level Pairing, holds bool) {
+	if !holds {
+		a.Pairing = min(a.Pairing, level-1)
+	}
+}
+
+func (a *lockAnalysis) visit(b *Block) {
+	s := a.entries[b.Order].clone()
+	var previous, beforePrevious Instruction
+	// The handlers see only the locals and the locks, so they need to hear again only when those change.
+	handlersKnow := false
+	for in := range a.graph.Instructions(b) {
+		if in.Op.MayThrowIfLocksPair() && !handlersKnow {
+			a.throw(s, b)
+			handlersKnow = true
 		}
-		p.step(a, in)
-		bci = in.Next
+		popped, push := in.StackEffect(a.pool)
+		a.require(Paired, popped <= len(s.stack))
+		if a.Pairing == Unpaired {
+			return
+		}
+		switch {
+		case in.Op == Monitorenter:
+			a.enter(s, previous, beforePrevious)
+			handlersKnow = false
+		case in.Op == Monitorexit:
+			a.exit(s, previous)
+			handlersKnow = false
+		case in.Op.WritesLocal():
+			a.store(s, in)
+			handlersKnow = false
+		case in.Op.IsReturn():
+			a.require(Paired, len(s.held) == 0)
+		}
+		a.updateStack(s, in, popped, push)
+		beforePrevious, previous = previous, in
 	}
 	for _, to := range b.Succs {
-		p.flow(a, to)
+		a.flow(s, to)
 	}
 }
 
-func (p *lockProof) throw(a *aliases, b *Block) {
+// throw follows an exception from b. It must not leave the method while a lock is held.
+func (a *lockAnalysis) throw(s *lockState, b *Block) {
 	for _, c := range b.Catches {
-		p.flow(&aliases{a.locals, []int{p.fresh()}, a.held}, c.Block)
+		caught := *s
+		caught.stack = []int{a.newNumber()}
+		a.flow(&caught, c.Block)
 		if c.CatchType == 0 {
 			return
 		}
 	}
-	p.failed = p.failed || len(a.held) > 0
+	a.require(Paired, len(s.held) == 0)
 }
 
-func (p *lockProof) step(a *aliases, in Instruction) {
-	popped, push := in.StackEffect(p.Pool)
-	rest := len(a.stack) - popped
-	switch {
-	case rest < 0 || in.Op.IsReturn() && len(a.held) > 0:
-		p.failed = true
+// enter applies a monitorenter. Its object has a holder if it comes from "aload n" or "dup; astore n".
+func (a *lockAnalysis) enter(s *lockState, previous, beforePrevious Instruction) {
+	a.require(Nested, previous.Op == Aload || previous.Op == Astore && beforePrevious.Op == Dup)
+	s.held = append(s.held, s.stack[len(s.stack)-1])
+	s.holders = append(s.holders, previous.Operand)
+}
+
+// exit applies a monitorexit. Of an object that is locked several times, it releases the newest entry.
+func (a *lockAnalysis) exit(s *lockState, previous Instruction) {
+	object := s.stack[len(s.stack)-1]
+	newest := len(s.held) - 1
+	i := newest
+	for i >= 0 && s.held[i] != object {
+		i--
+	}
+	if i < 0 {
+		a.Pairing = Unpaired
 		return
-	case in.Op.Shuffles():
-		a.stack = Shuffle(in.Op, a.stack)
-		return
-	case in.Op == Checkcast:
-		return
-	case in.Op == Aload:
-		a.stack = append(a.stack, a.locals[in.Operand])
-		return
-	case in.Op == Astore:
-		a.locals[in.Operand] = a.stack[rest]
-	case in.Op.WritesLocal():
-		for i := range in.Op.LocalSlots() {
-			a.locals[in.Operand+i] = p.fresh()
-		}
-	case in.Op == Monitorenter:
-		a.held = append(a.held, a.stack[rest])
-	case in.Op == Monitorexit:
-		if i := slices.Index(a.held, a.stack[rest]); i >= 0 {
-			a.held = slices.Delete(a.held, i, i+1)
+	}
+	a.require(Nested, i == newest && previous.Op == Aload && previous.Operand == s.holders[i])
+	s.held = slices.Delete(s.held, i, i+1)
+	s.holders = slices.Delete(s.holders, i, i+1)
+}
+
+func (a *lockAnalysis) store(s *lockState, in Instruction) {
+	for i := range in.Op.LocalSlots() {
+		local := in.Operand + i
+		a.require(Nested, !slices.Contains(s.holders, local))
+		if in.Op == Astore {
+			s.locals[local] = s.stack[len(s.stack)-1]
 		} else {
-			p.failed = true
+			s.locals[local] = a.newNumber()
 		}
-	}
-	a.stack = a.stack[:rest]
-	for range Slots(push) {
-		a.stack = append(a.stack, p.fresh())
 	}
 }
 
-// flow keeps, at the start of a block, only the equalities that also hold in from.
-func (p *lockProof) flow(from *aliases, to *Block) {
-	entry := p.entries[to.Order]
-	p.budget -= 1 + len(from.locals) + len(from.stack)
+func (a *lockAnalysis) updateStack(s *lockState, in Instruction, popped int, push string) {
 	switch {
-	case p.budget < 0 || entry != nil && (len(entry.held) != len(from.held) || len(entry.stack) != len(from.stack)):
-		p.failed = true
-		return
-	case entry == nil:
-		p.entries[to.Order] = from.clone()
-		p.pending.Add(to.Order)
-		return
+	case in.Op == Checkcast: // leaves the same object
+	case in.Op == Aload:
+		s.stack = append(s.stack, s.locals[in.Operand])
+	case in.Op.Shuffles():
+		s.stack = Shuffle(in.Op, s.stack)
+	default:
+		s.stack = s.stack[:len(s.stack)-popped]
+		for range Slots(push) {
+			s.stack = append(s.stack, a.newNumber())
+		}
 	}
-	partner, split := map[int]int{}, map[[2]int]int{}
-	for _, places := range [...][2][]int{{entry.locals, from.locals}, {entry.stack, from.stack}, {entry.held, from.held}} {
-		for i, old := range places[0] {
-			pair := [2]int{old, places[1][i]}
-			if first, seen := partner[old]; !seen {
-				partner[old] = pair[1]
-			} else if first != pair[1] {
-				if split[pair] == 0 {
-					split[pair] = p.fresh()
+}
+
+// flow follows an edge, and has its target visited if that brings news.
+func (a *lockAnalysis) flow(from *lockState, to *Block) {
+	entry := a.entries[to.Order]
+	a.budget -= 1 + len(from.locals) + len(from.stack)
+	switch {
+	case a.budget < 0:
+		a.Pairing = Unpaired
+	case entry == nil:
+		a.entries[to.Order] = from.clone()
+		a.pending.Add(to.Order)
+	case len(entry.held) != len(from.held) || len(entry.stack) != len(from.stack):
+		a.Pairing = Unpaired
+	default:
+		a.require(Nested, slices.Equal(entry.holders, from.holders))
+		if a.merge(entry, from) {
+			a.pending.Add(to.Order)
+		}
+	}
+}
+
+// merge keeps in entry only the equalities that also hold in from, and reports whether any was lost.
+// Of the places that share a number, those that agree with the first in from keep it. Each other group gets a new one.
+func (a *lockAnalysis) merge(entry, from *lockState) (changed bool) {
+	type pair struct{ old, incoming int }
+	firstIncoming := map[int]int{}
+	renumbered := map[pair]int{}
+	mergePlaces := func(places, incoming []int) {
+		for i, old := range places {
+			first, seen := firstIncoming[old]
+			if !seen {
+				firstIncoming[old] = incoming[i]
+			} else if first != incoming[i] {
+				group := pair{old, incoming[i]}
+				if renumbered[group] == 0 {
+					renumbered[group] = a.newNumber()
 				}
-				places[0][i] = split[pair]
-				p.pending.Add(to.Order)
+				places[i] = renumbered[group]
+				changed = true
 			}
 		}
 	}
+	mergePlaces(entry.locals, from.locals)
+	mergePlaces(entry.stack, from.stack)
+	mergePlaces(entry.held, from.held)
+	return changed
 }
 
 // mayLock reports false for nearly all code without monitors, at far less cost than a graph.

@@ -120,13 +120,16 @@ func (d describer) describe(bci, depth, detail int) string {
 	}
 	switch in.Op {
 	case Iload, Aload:
-		return d.localName(in, in.Operand < 64 && written>>in.Operand&1 == 0)
+		unwritten := in.Operand < 64 && written&(1<<in.Operand) == 0
+		return d.localName(in, unwritten)
 	case AconstNull:
 		return "null"
 	case Sipush:
 		return strconv.Itoa(in.Operand)
 	case Iaload, Aaload:
-		return cmp.Or(d.describe(in.BCI, 1, detail-1), "<array>") + "[" + cmp.Or(d.describe(in.BCI, 0, detail), "...") + "]"
+		array := cmp.Or(d.describe(in.BCI, 1, detail-1), "<array>")
+		index := cmp.Or(d.describe(in.BCI, 0, detail), "...")
+		return array + "[" + index + "]"
 	case Getstatic:
 		class, name, _ := d.Pool.Member(in.PoolIndex())
 		return classText(class) + "." + name

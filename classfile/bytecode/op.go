@@ -86,6 +86,20 @@ func (op Op) Shuffles() bool { return ops[op].flags&shuffles != 0 }
 // MayThrow reports whether op can throw an exception or a linkage error.
 func (op Op) MayThrow() bool { return ops[op].flags&mayThrow != 0 }
 
+// MayThrowIfLocksPair is MayThrow in a method whose locks pair. There a monitorexit and a return cannot
+// throw, since their only exception is IllegalMonitorStateException.
+func (op Op) MayThrowIfLocksPair() bool { return op.MayThrow() && op != Monitorexit && !op.IsReturn() }
+
+// ElementKind returns the descriptor letter of what an array load or store accesses. It is L for
+// references, and B for both bytes and booleans.
+func (op Op) ElementKind() byte {
+	const kinds = "IJFDLBCS"
+	if op >= Iastore {
+		return kinds[op-Iastore]
+	}
+	return kinds[op-Iaload]
+}
+
 // FallsThrough reports whether the next instruction can run after op.
 func (op Op) FallsThrough() bool { return ops[op].flags&endsFlow == 0 }
 

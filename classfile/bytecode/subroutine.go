@@ -7,6 +7,17 @@ import (
 	"github.com/moka/moka/classfile"
 )
 
+// Old class files compile a finally block as a subroutine, which jsr calls and ret leaves. No tier knows
+// those two. Instead each call gets its own copy of the subroutine, an expansion:
+//
+//	    jsr S              aconst_null; goto S1
+//	A:  jsr S          A:  aconst_null; goto S2
+//	B:  return         B:  return
+//	S:  astore_1       S1: astore_1; ...; goto A
+//	    ...; ret 1     S2: astore_1; ...; goto B
+//
+// Expansions are copied in the order in which their calls are met. The jumps are patched at the end.
+
 // maxInlinedLength is the longest body that inlining may make, which is 16 times what a class file can hold.
 const maxInlinedLength = 1 << 20
 
@@ -150,9 +161,7 @@ func (x *expander) copyBlock(p place) error {
 	p.in.starts[b] = start
 	for bci := b.Start; bci < b.End; {
 		in := Decode(code.Bytes, bci)
-		if line := code.LineAt(bci); line >= 0 && (len(x.out.Lines) == 0 || x.out.Lines[len(x.out.Lines)-1].Number != line) {
-			x.out.Lines = append(x.out.Lines, classfile.Line{Start: len(x.out.Bytes), Number: line})
-		}
+		x.startLine(code.LineAt(bci))
 		if err := x.copyInstruction(p, in); err != nil {
 			return err
 		}
@@ -164,13 +173,23 @@ func (x *expander) copyBlock(p place) error {
 		}
 	}
 	for _, c := range b.Catches {
-		x.out.Handlers = append(x.out.Handlers, classfile.Handler{Start: start, End: len(x.out.Bytes), CatchType: c.CatchType})
+		handler := classfile.Handler{Start: start, End: len(x.out.Bytes), CatchType: c.CatchType}
+		x.out.Handlers = append(x.out.Handlers, handler)
 		x.handlers = append(x.handlers, place{p.in, c.Block})
 	}
 	if len(x.out.Bytes) > maxInlinedLength {
 		return &Error{b.Start, "Method is too large after inlining subroutines"}
 	}
 	return nil
+}
+
+// startLine notes the source line of the next instruction, which is negative if it has none.
+func (x *expander) startLine(line int) {
+	lines := x.out.Lines
+	continues := len(lines) > 0 && lines[len(lines)-1].Number == line
+	if line >= 0 && !continues {
+		x.out.Lines = append(lines, classfile.Line{Start: len(x.out.Bytes), Number: line})
+	}
 }
 
 func (x *expander) copyInstruction(p place, in Instruction) error {

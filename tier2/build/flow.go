@@ -33,7 +33,7 @@ func (b *Builder) parseBody() {
 // parsePending parses the blocks that have edges waiting; if within is not nil, only those in that loop but its header.
 func (b *Builder) parsePending(within *loop) {
 	for next := b.pending.Next(0); next >= 0; {
-		if within != nil && (!within.blocks.Has(next) || next == within.header.Order) {
+		if within != nil && (!within.Blocks.Has(next) || next == within.Header.Order) {
 			next = b.pending.Next(next + 1)
 			continue
 		}
@@ -50,7 +50,7 @@ func (b *Builder) parseBlock(block *bytecode.Block) {
 	b.at, b.count = block, entry.count
 	b.slots = append(b.slots[:0], entry.slots...)
 	if b.method.locks != nil {
-		b.held = b.method.locks[block.Index]
+		b.held = b.method.locks.HoldersAt(block)
 	}
 	code := b.method.code.Bytes
 	b.begin(bytecode.Decode(code, block.Start))

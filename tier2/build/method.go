@@ -1,6 +1,8 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/compile/jit"
@@ -14,19 +16,36 @@ type method struct {
 	graph    *bytecode.Graph
 	liveness *bytecode.Liveness
 	profile  jit.Profile
-	mature   bool
+	mature   bool  // the profile has seen enough to speculate on
 	refusal  error // why it cannot be parsed
 
-	loops       []*loop // by the index of the header; nil if there are none
-	irreducible bool
-	locks       [][]int // by block index: the locals whose objects are locked at its start, oldest first
+	loops       []*loop         // by the index of the header; nil if there are none
+	irreducible bool            // some loop has several entries
+	locks       *bytecode.Locks // nil if it has no monitorenter or monitorexit
 }
 
 // loop is a natural loop of the bytecode.
 type loop struct {
-	header   *bytecode.Block
-	blocks   bytecode.Bits // by position in the graph's order
+	*bytecode.Loop
 	assigned bytecode.Bits // the locals that it stores to
+}
+
+// analyzeLocks refuses a method that does not lock as synchronized statements do. A frame state finds
+// each locked object in the local that holds it, so that local must also stay live.
+func (m *method) analyzeLocks() error {
+	const unbalanced = jit.Refusal("not compilable (unbalanced monitors)")
+	m.locks = bytecode.AnalyzeLocks(m.graph, m.Pool())
+	if m.locks.Pairing != bytecode.Nested {
+		return unbalanced
+	}
+	for _, block := range m.graph.Order {
+		for _, holder := range m.locks.HoldersAt(block) {
+			if !m.liveness.AtEntry(block).Has(holder) {
+				return unbalanced
+			}
+		}
+	}
+	return nil
 }
 
 func (b *Builder) analyze(m *class.Method) *method {
@@ -46,7 +65,7 @@ func (b *Builder) analyze(m *class.Method) *method {
 	}
 	a.graph, a.liveness = maps.Graph, maps.Liveness
 	if a.graph.HasMonitors {
-		a.refusal = a.pairMonitors()
+		a.refusal = a.analyzeLocks()
 	}
 	if a.graph.HasLoops {
 		a.findLoops()
@@ -54,27 +73,23 @@ func (b *Builder) analyze(m *class.Method) *method {
 	return a
 }
 
-// instructions yields those of a block.
-func (m *method) instructions(block *bytecode.Block) func(func(bytecode.Instruction) bool) {
-	return func(yield func(bytecode.Instruction) bool) {
-		for bci := block.Start; bci < block.End; {
-			in := bytecode.Decode(m.code.Bytes, bci)
-			if !yield(in) {
-				return
-			}
-			bci = in.Next
-		}
-	}
-}
-
-// canThrow reports whether compiled code for the block can reach a handler. A paired monitorexit cannot.
+// canThrow reports whether compiled code for the block can reach a handler.
 func (m *method) canThrow(block *bytecode.Block) bool {
-	for in := range m.instructions(block) {
-		if in.Op.MayThrow() && in.Op != bytecode.Monitorexit && !in.Op.IsReturn() {
+	for in := range m.graph.Instructions(block) {
+		if in.Op.MayThrowIfLocksPair() {
 			return true
 		}
 	}
 	return false
+}
+
+// addAssigned adds the locals that a block stores to.
+func (m *method) addAssigned(locals bytecode.Bits, block *bytecode.Block) {
+	for in := range m.graph.Instructions(block) {
+		if in.Op.WritesLocal() {
+			in.AddWrittenLocals(locals)
+		}
+	}
 }
 
 // loopAt returns the loop that a block heads, or nil.
@@ -86,48 +101,24 @@ func (m *method) loopAt(block *bytecode.Block) *loop {
 }
 
 func (m *method) findLoops() {
-	g := m.graph
-	preds := make([][]*bytecode.Block, len(g.Blocks))
-	for _, from := range g.Order {
-		for i := range from.NumEdges() {
-			// The handler that ends a synchronized block covers itself, but is no loop.
-			if to := from.Edge(i); to != from || i < len(from.Succs) || m.canThrow(from) {
-				preds[to.Index] = append(preds[to.Index], from)
-			}
-		}
-	}
-	m.loops = make([]*loop, len(g.Blocks))
-	var work []*bytecode.Block
-	for _, header := range g.Order {
-		for _, p := range preds[header.Index] {
-			if p.Order >= header.Order {
-				work = append(work, p)
-			}
-		}
-		if len(work) == 0 {
+	m.loops = make([]*loop, len(m.graph.Blocks))
+	for i, natural := range m.graph.NaturalLoops() {
+		if natural == nil || m.neverRepeats(natural) {
 			continue
 		}
-		l := &loop{header, bytecode.NewBits(len(g.Order)), m.liveness.NewSet()}
-		m.loops[header.Index] = l
-		m.include(l, header)
-		for len(work) > 0 {
-			block := work[len(work)-1]
-			work = work[:len(work)-1]
-			if block.Order < header.Order {
-				m.irreducible = true // there is a way in that avoids the header
-			} else if !l.blocks.Has(block.Order) {
-				m.include(l, block)
-				work = append(work, preds[block.Index]...)
-			}
+		l := &loop{Loop: natural, assigned: m.liveness.NewSet()}
+		for position := range l.Blocks.All {
+			m.addAssigned(l.assigned, m.graph.Order[position])
 		}
+		m.loops[i] = l
+		m.irreducible = m.irreducible || l.Irreducible
 	}
 }
 
-func (m *method) include(l *loop, block *bytecode.Block) {
-	l.blocks.Add(block.Order)
-	for in := range m.instructions(block) {
-		if in.Op.WritesLocal() {
-			l.assigned.Add(in.Operand)
-		}
-	}
+// neverRepeats reports whether a loop is only a handler that covers itself and cannot throw.
+// Every synchronized statement ends in one.
+func (m *method) neverRepeats(l *bytecode.Loop) bool {
+	header := l.Header
+	hasBody := l.Blocks.Next(header.Order+1) >= 0
+	return !hasBody && !slices.Contains(header.Succs, header) && !m.canThrow(header)
 }

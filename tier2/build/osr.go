@@ -9,59 +9,76 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// parseFromLoop parses the compiled method from an OSR entry. The rest of the current trip of each
-// enclosing loop gets its own copy, so that every loop keeps a single entry and its own header.
+// On-stack replacement (OSR) enters a method at a loop header, with the interpreter's locals. If that loop lies
+// inside another, the entry would be a second way into the outer loop, and make it irreducible. So the rest
+// of the current iteration of each enclosing loop is parsed as a copy of its own:
+//
+//	outer: while (p) {              entry: while (q) B;     the copy
+//	    A;                                 C;
+//	    entry: while (q) B;         outer: while (p) {      the whole loop, entered at its header
+//	    C;                                 A; while (q) B; C;
+//	}                                      }
+
+// parseFromLoop parses the compiled method from an OSR entry.
 func (b *Builder) parseFromLoop(bci int) error {
 	m := b.method
 	entry := m.graph.BlockAt(bci)
 	maps, _ := m.RefMaps()
-	if frame, reachable := maps.At(bci); !reachable || entry.Start != bci || len(frame.Stack) > 0 {
+	frame, reachable := maps.At(bci)
+	if !reachable || entry.Start != bci || len(frame.Stack) > 0 {
 		return jit.Refusal("OSR starts with non-empty stack")
 	}
-	live := m.liveness.AtEntry(entry)
-	for i := live.Next(0); i >= 0; {
-		v := b.f.Entry.Add(ssa.OpOSRLocal, typeOf(m.liveness.TypeAt(entry, i)))
-		v.Aux = int64(i)
-		b.slots[i] = v
-		if next := i + v.Type.Kind().Slots(); next < m.code.MaxLocals {
-			i = live.Next(next)
-		} else {
-			break
-		}
+	for local, letter := range m.liveness.TypesAtEntry(entry) {
+		v := b.f.Entry.Add(ssa.OpOSRLocal, typeOf(letter))
+		v.Aux = int64(local)
+		b.slots[local] = v
 	}
 	b.typeUnchangedParameters()
 	b.at = entry
 	b.begin(bytecode.Decode(m.code.Bytes, bci))
 	b.guardDeclaredLocals()
 	b.jump(entry, b.slots)
-	for _, block := range slices.Backward(m.graph.Order[:entry.Order]) {
-		if l := m.loopAt(block); l != nil && !m.irreducible && l.blocks.Has(entry.Order) {
-			b.parsePending(l)
-			for i := l.blocks.Next(block.Order + 1); i >= 0; i = l.blocks.Next(i + 1) {
-				b.targets[m.graph.Order[i].Index] = target{}
-			}
-		}
+	if !m.irreducible {
+		b.peelEnclosingLoops(entry)
 	}
 	b.parsePending(nil)
 	return nil
 }
 
+// peelEnclosingLoops parses the rest of the current iteration of each loop around the entry, innermost first.
+func (b *Builder) peelEnclosingLoops(entry *bytecode.Block) {
+	order := b.method.graph.Order
+	for _, header := range slices.Backward(order[:entry.Order]) {
+		l := b.method.loopAt(header)
+		if l == nil || !l.Blocks.Has(entry.Order) {
+			continue
+		}
+		b.parsePending(l)
+		for position := range l.Blocks.All {
+			if position != header.Order { // forget the copy, so that the loop is parsed afresh
+				b.targets[order[position].Index] = target{}
+			}
+		}
+	}
+}
+
 // typeUnchangedParameters gives the locals that still hold parameters their declared classes.
 func (b *Builder) typeUnchangedParameters() {
 	m := b.method
-	whole := loop{blocks: bytecode.NewBits(len(m.graph.Order)), assigned: m.liveness.NewSet()}
+	assigned := m.liveness.NewSet()
 	for _, block := range m.graph.Order {
-		m.include(&whole, block)
+		m.addAssigned(assigned, block)
 	}
-	var locals []int
-	local := 0
+	var localOf []int // by parameter
+	next := 0
 	for kind := range m.Params() {
-		locals = append(locals, local)
-		local += kind.Slots()
+		localOf = append(localOf, next)
+		next += kind.Slots()
 	}
 	for i, facts := range b.parameterFacts(m.Method) {
-		if v := b.slots[locals[i]]; v != nil && !whole.assigned.Has(locals[i]) {
-			v.Facts = facts
+		local := localOf[i]
+		if b.slots[local] != nil && !assigned.Has(local) {
+			b.slots[local].Facts = facts
 		}
 	}
 }

@@ -44,12 +44,13 @@ func Compile(t testing.TB, dir string) string {
 	t.Helper()
 	sources, javac := Sources(t, dir), Tool(t, "javac")
 	key := sha256.New()
-	fmt.Fprintln(key, javac, sources)
+	fmt.Fprintln(key, javac)
 	for _, source := range sources {
 		text, err := os.ReadFile(source)
 		if err != nil {
 			t.Fatal(err)
 		}
+		fmt.Fprintln(key, filepath.Base(source), len(text))
 		key.Write(text)
 	}
 	classes := filepath.Join(os.TempDir(), fmt.Sprintf("moka-classes-%d-%x", os.Getuid(), key.Sum(nil)[:8]))
