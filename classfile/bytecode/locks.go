@@ -19,21 +19,6 @@ import (
 // Where paths meet, two places stay equal only if they are so on both. Equalities are only ever lost,
 // so the analysis ends.
 
-// mayLock reports false for nearly all code without monitors, at far less cost than a graph.
-func mayLock(code []byte) bool {
-	if bytes.IndexByte(code, byte(Monitorenter)) < 0 && bytes.IndexByte(code, byte(Monitorexit)) < 0 {
-		return false
-	}
-	for bci := 0; bci < len(code); { // in a long method, those bytes are mostly operands
-		in, err := DecodeChecked(code, bci)
-		if err != nil || in.Op == Monitorenter || in.Op == Monitorexit {
-			return true
-		}
-		bci = in.Next
-	}
-	return false
-}
-
 // Pairing is how well a method's monitorenter and monitorexit instructions match.
 type Pairing uint8
 

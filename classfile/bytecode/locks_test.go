@@ -2,6 +2,7 @@ package bytecode
 
 import (
 	"slices"
+	"testing"
 
 	"github.com/moka/moka/classfile"
 )
@@ -22,7 +23,9 @@ func pairingOf(t *testing.T, parts ...[]Op) Pairing {
 	ops = append(ops, Return)
 	for bci, op := range ops {
 		if op == Monitorenter {
-			handlers = append(handlers, classfile.Handler{Start: bci, End: bci + 1, Target: len(ops) + 3*len(handlers)})
+			end := bci + 1
+			start := end - len(lockAndHold(0, 0))
+			handlers = append(handlers, classfile.Handler{Start: start, End: end, Target: len(ops) + 3*len(handlers)})
 		}
 	}
 	code := body(6, append(ops, slices.Repeat([]Op{Goto, 0, 0}, len(handlers))...)...)

@@ -1,17 +1,38 @@
-// Package build turns a method's bytecode into SSA by abstract interpretation. It folds constants,
-// inlines calls and makes bets on the profile as it goes.
+// Package build turns a method's bytecode into SSA. It folds constants, inlines calls and speculates on the
+// profile as it goes.
+//
+// It is an abstract interpreter: it runs each instruction once on a frame whose slots hold SSA values.
+// A load or a store only moves a value between slots, and arithmetic adds a value to the current block:
+//
+//	bytecode       graph                                   operands
+//	aload_0                                                v0
+//	arraylength    v1 = State ...                          the frame, for deoptimization
+//	               Guard (v0 != null) state=v1
+//	               v2 = Refine v0 facts=nonnull            replaces v0 in every slot
+//	               v3 = Length v2                          v3
+//
+// A speculation is such a guard. If it fails, an uncommon trap rebuilds interpreter frames from the guard's
+// frame state and notes the reason in the profile, and the next compilation emits the general case there.
+//
+//	flow.go, branch.go, osr.go         control flow, phis and loops
+//	instruction.go, arithmetic.go      single instructions
+//	object.go, types.go, monitor.go    fields, arrays, type checks and locks
+//	scope.go, state.go, check.go       frames, frame states and guards
+//	call.go, dispatch.go, policy.go    calls, their binding and their inlining
+//	exception.go                       exception edges
 //
 // The invariants:
 //   - Bytecode blocks are parsed in reverse postorder, so only a loop header gets an edge after it is parsed.
 //   - An instruction makes all its checks before it has any effect or pushes anything, so a trap
 //     can run it again in the interpreter.
-//   - No bet is made where one of its kind has failed, so recompilation converges.
+//   - No speculation is made where one of its kind has failed, so recompilation converges.
 //   - A value carries only the facts that hold wherever it is used; OpRefine adds those of a path.
 package build
 
 import (
 	"fmt"
 
+	"github.com/moka/moka/internal/compile/arena"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/class"
@@ -24,28 +45,30 @@ type Builder struct {
 
 	InlinedBytes int // of bytecode, in the last graph
 
-	f       *ssa.Func
-	task    *jit.Task
-	view    jit.View
-	world   world
-	origins origins
+	f     *ssa.Func
+	task  *jit.Task
+	view  jit.View
+	world world
+	hints fieldHints
 
-	// block is where values go. Once control cannot go on it is limbo, which is never part of the
-	// graph, so that an instruction need not test for that after each of its steps.
-	block, limbo *ssa.Block
-	deadSlot     *ssa.Value
+	block *ssa.Block // where values go
+	// unreachable stands in for block once control cannot go on. It is never part of the graph,
+	// so an instruction need not test for that after each of its steps.
+	unreachable *ssa.Block
+	deadSlot    *ssa.Value // stands for a dead local in a frame state
 
-	methods    map[*class.Method]*method
-	scopes     []*scope // by depth
-	values     slab[*ssa.Value]
-	frames     slab[ssa.Frame]
-	spentBytes int     // of the budget for inlining
-	peak       float32 // the frequency of the compiled method's hottest code
-	makesCalls bool
-	allocates  bool
-	// needsEntryPoll tells that some return after a call has no poll.
-	needsEntryPoll bool
-	sites          []event.CallSite
+	methods map[*class.Method]*method
+	scopes  []*scope // by depth, for reuse
+	values  arena.Arena[*ssa.Value]
+	frames  arena.Arena[ssa.Frame]
+
+	spentBytes  int     // of the budget for inlining
+	peak        float32 // the frequency of the compiled method's hottest code
+	inliningLog []event.CallSite
+
+	makesCalls     bool
+	allocates      bool
+	needsEntryPoll bool // some return after a call has no poll
 }
 
 // Build resets f to the graph of the task's method. It returns the inlining decisions, if the task asks for them.
@@ -69,7 +92,7 @@ func (b *Builder) Build(f *ssa.Func, task *jit.Task) ([]event.CallSite, error) {
 	}
 	f.Origin = nil
 	f.ProtectNew() // an instruction has made all its checks before it makes an access
-	return b.sites, nil
+	return b.inliningLog, nil
 }
 
 func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
@@ -79,16 +102,20 @@ func (b *Builder) reset(f *ssa.Func, task *jit.Task) {
 		name = fmt.Sprintf("%s @ %d", name, task.OSR)
 	}
 	f.Reset(name, &b.world)
-	b.scope, b.f, b.task, b.view, b.limbo = nil, f, task, task.View, f.NewBlock()
-	b.deadSlot, b.spentBytes, b.InlinedBytes, b.sites = f.Dead(), 0, 0, nil
+	b.f, b.task, b.view = f, task, task.View
+	b.scope = nil
+	b.unreachable = f.NewBlock()
+	b.deadSlot = f.Dead()
+	b.spentBytes, b.InlinedBytes = 0, 0
+	b.inliningLog = nil
 	b.makesCalls, b.allocates, b.needsEntryPoll = false, false, false
 	if b.methods == nil {
 		b.methods = map[*class.Method]*method{}
 	}
 	clear(b.methods)
-	b.origins.reset()
-	b.values.reset()
-	b.frames.reset()
+	b.hints.reset()
+	b.values.Reset()
+	b.frames.Reset()
 }
 
 // parseMethod parses the compiled method from its start.
@@ -97,7 +124,8 @@ func (b *Builder) parseMethod() {
 	var args []*ssa.Value
 	for kind := range m.Params() {
 		param := b.f.Entry.Add(ssa.OpParam, ssa.TypeOf(kind))
-		param.Aux, param.Kind = int64(len(args)), kind
+		param.Aux = int64(len(args))
+		param.Kind = kind
 		args = append(args, param)
 	}
 	for i, facts := range b.parameterFacts(m) {
@@ -114,7 +142,8 @@ func (b *Builder) parseMethod() {
 	}
 }
 
-// pollAtReturn offers the optimiser a poll for the allocations that it may move.
+// pollAtReturn ends a path through the compiled method. If that allocates, it gets a safepoint poll, whose
+// frame state the optimiser can use for the allocations that it moves. Otherwise the poll at the entry serves.
 func (b *Builder) pollAtReturn() {
 	if b.allocates {
 		b.poll().Aux = ssa.PollAtReturn
@@ -124,40 +153,12 @@ func (b *Builder) pollAtReturn() {
 }
 
 // dead reports whether control cannot reach the point being parsed.
-func (b *Builder) dead() bool { return b.block == b.limbo }
+func (b *Builder) dead() bool { return b.block == b.unreachable }
 
 // exit ends the current block with a value that never completes.
 func (b *Builder) exit(op ssa.Op, args ...*ssa.Value) *ssa.Value {
 	v := b.block.Add(op, ssa.Void, args...)
 	b.block.Exit()
-	b.block = b.limbo
+	b.block = b.unreachable
 	return v
-}
-
-// slab hands out slices that live until the next reset.
-type slab[T any] struct {
-	chunk []T
-	used  int
-}
-
-func (s *slab[T]) reset() {
-	clear(s.chunk[:s.used])
-	s.used = 0
-}
-
-// take returns n zero values.
-func (s *slab[T]) take(n int) []T {
-	if s.used+n > len(s.chunk) {
-		s.chunk, s.used = make([]T, max(256, 2*len(s.chunk), n)), 0
-	}
-	s.used += n
-	return s.chunk[s.used-n : s.used : s.used]
-}
-
-// position returns the instruction being parsed, and the calls that lead to it.
-func (s *scope) position() *jit.Origin {
-	if s == nil {
-		return nil
-	}
-	return &jit.Origin{Method: s.method.Method, BCI: s.in.BCI, Caller: s.caller.position()}
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// A call is first bound to its targets (dispatch.go). Each target is then expanded as an intrinsic, inlined
+// (policy.go) or really called. To inline a method is to parse it in a new scope, with the arguments as its
+// locals. All the ways in which the call returns are joined at the end.
+
 // call is a call site being parsed. Each way in which it returns adds an edge that carries the result, or nil.
 type call struct {
 	args    []*ssa.Value
@@ -18,7 +22,8 @@ type call struct {
 	erased bool
 	// required is the jit.Link's Receiver. Only the paths that do not prove the receiver's class test for it.
 	required *class.Class
-	// The profile's share in the choice of the target, for the log.
+
+	// For the log: the receiver's class that the profile chose, which it saw count times of total.
 	seen         *class.Class
 	count, total uint32
 }
@@ -42,7 +47,11 @@ func (b *Builder) invoke() {
 		}
 	}
 	hasReceiver := op != bc.Invokestatic && op != bc.Invokedynamic
-	c := call{args: b.popArguments(descriptor, hasReceiver), result: classfile.Result(descriptor), required: link.Receiver}
+	c := call{
+		args:     b.popArguments(descriptor, hasReceiver),
+		result:   classfile.Result(descriptor),
+		required: link.Receiver,
+	}
 	if hasReceiver {
 		c.args[0] = b.nullCheck(c.args[0])
 	}
@@ -82,7 +91,7 @@ func (b *Builder) popArguments(descriptor string, hasReceiver bool) []*ssa.Value
 	if hasReceiver {
 		slots++
 	}
-	args, base := b.values.take(slots + 1)[:0], len(b.slots)-slots
+	args, base := b.values.Take(slots + 1)[:0], len(b.slots)-slots
 	for _, v := range b.slots[base:] {
 		if v != nil {
 			args = append(args, v)
@@ -92,33 +101,45 @@ func (b *Builder) popArguments(descriptor string, hasReceiver bool) []*ssa.Value
 	return args
 }
 
-// finishCall goes on after a call. If the next instruction only tests or returns the result, the paths
-// on which that is a constant run it on their own, so that no boolean is made just to be tested.
+// finishCall joins the ways in which a call returns, and pushes its result.
 func (b *Builder) finishCall(c *call) {
-	count, returns := b.count, c.returns
-	if len(returns) > 1 && b.in.Next < b.at.End {
-		invoke, next, depth := b.in, bc.Decode(b.method.code.Bytes, b.in.Next), len(b.slots)
-		if threads := next.Op >= bc.Ifeq && next.Op <= bc.Ifle || next.Op == bc.Ireturn && b.caller != nil; threads && c.result != "V" {
-			returns = returns[:0]
-			for _, e := range c.returns {
-				if e.slots[0].Op != ssa.OpConst {
-					returns = append(returns, e)
-					continue
-				}
-				b.block, b.count = e.block, e.count
-				b.push(e.slots[0])
-				b.begin(next)
-				b.execute(0)
-				b.slots = b.slots[:depth]
-			}
-			b.begin(invoke)
-		}
-	}
-	result := b.joinValue(returns)
+	count := b.count
+	result := b.joinValue(b.threadConstantResults(c))
 	b.count = count
 	if !b.dead() && c.result != "V" {
 		b.push(result)
 	}
+}
+
+// threadConstantResults is jump threading for "if (isEmpty())": if the next instruction only tests or returns
+// the result, each path that returns a constant runs it on its own, so that no boolean is made just to be
+// tested. It returns the paths that are left.
+func (b *Builder) threadConstantResults(c *call) []edge {
+	if len(c.returns) <= 1 || c.result == "V" || b.in.Next >= b.at.End {
+		return c.returns
+	}
+	next := bc.Decode(b.method.code.Bytes, b.in.Next)
+	tests := next.Op >= bc.Ifeq && next.Op <= bc.Ifle
+	passesOn := next.Op == bc.Ireturn && b.caller != nil
+	if !tests && !passesOn {
+		return c.returns
+	}
+	invoke, depth := b.in, len(b.slots)
+	left := c.returns[:0]
+	for _, e := range c.returns {
+		result := e.slots[0]
+		if result.Op != ssa.OpConst {
+			left = append(left, e)
+			continue
+		}
+		b.block, b.count = e.block, e.count
+		b.push(result)
+		b.begin(next)
+		b.parseInstruction(0)
+		b.slots = b.slots[:depth]
+	}
+	b.begin(invoke)
+	return left
 }
 
 // callDirect calls a known method: as an intrinsic, inlined, or for real.
@@ -140,7 +161,8 @@ func (b *Builder) emitCall(c *call, target *class.Method, dispatch ssa.Dispatch)
 	if b.task.Sampled {
 		b.poll()
 	}
-	kind, state := layout.KindOf(c.result), b.stateAfter()
+	kind := layout.KindOf(c.result)
+	state := b.stateAfter()
 	v := b.block.Add(ssa.OpCall, ssa.TypeOf(kind), c.args...)
 	v.Method, v.Dispatch, v.State = target, dispatch, state
 	if target != nil && kind == layout.Reference {
@@ -155,26 +177,20 @@ func (b *Builder) emitCall(c *call, target *class.Method, dispatch ssa.Dispatch)
 
 // inline parses target in place of the call.
 func (b *Builder) inline(c *call, target *class.Method, forced bool) {
-	callee, caller, count, origin := b.analyze(target), b.scope, b.count, b.f.Origin
-	args := b.values.take(len(c.args))
-	copy(args, c.args)
-	if c.erased {
-		for i, facts := range b.parameterFacts(target) {
-			args[i] = b.block.Refine(args[i], facts)
-		}
-	} else if !target.IsStatic() {
-		args[0] = b.block.Refine(args[0], receiverFacts(target))
-	}
+	caller, origin, count := b.scope, b.f.Origin, b.count
+	callee := b.analyze(target)
+	args := b.refineArguments(c, target)
 	b.enterScope(callee, b.weight*b.frequency())
 	b.InlinedBytes += len(callee.code.Bytes)
 	if !forced {
-		b.level++
+		b.unforcedDepth++
 		b.spentBytes += len(callee.code.Bytes)
 	}
 	b.receive(args)
 	b.parseBody()
 
-	var returned float32 = rarely
+	// The callee's counts are those of all its callers. Scale them to this site's.
+	returned := float32(rarely)
 	for _, e := range b.returns {
 		returned += e.count
 	}
@@ -182,18 +198,29 @@ func (b *Builder) inline(c *call, target *class.Method, forced bool) {
 		e.count *= count / returned
 		c.returns = append(c.returns, e)
 	}
-	var thrown float32
+	var thrownShare float32
 	for _, e := range b.unwinds {
-		thrown += e.count / callee.invocations()
+		thrownShare += e.count / callee.invocations()
 	}
+
 	exception := b.joinUnwinds()
 	b.scope, b.f.Origin = caller, origin
 	if exception != nil {
-		b.count = count * min(1, thrown)
+		b.count = count * min(1, thrownShare)
 		b.throw(exception)
 		b.count = count
 	}
 }
 
-// frequency is how often the current instruction runs for each run of its method.
-func (s *scope) frequency() float32 { return s.count / s.method.invocations() }
+// refineArguments returns the call's arguments with what the target's declaration adds to their facts.
+func (b *Builder) refineArguments(c *call, target *class.Method) []*ssa.Value {
+	args := b.values.Clone(c.args)
+	if c.erased {
+		for i, facts := range b.parameterFacts(target) {
+			args[i] = b.block.Refine(args[i], facts)
+		}
+	} else if !target.IsStatic() {
+		args[0] = b.block.Refine(args[0], receiverFacts(target))
+	}
+	return args
+}

@@ -6,10 +6,14 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// trapped reports whether a bet of this kind has failed at the current instruction.
+// A guard is a speculation: it deoptimizes unless its condition holds. A check is a test that Java requires,
+// such as that for null. It starts out as a guard, so that the code has no path that throws. Once it has
+// trapped at an instruction, it becomes a branch there, to code that throws.
+
+// trapped reports whether a speculation of this kind has failed at the current instruction.
 func (s *scope) trapped(reason jit.Reason) bool { return s.method.profile.Trapped(s.in.BCI, reason) }
 
-// actionFor says what a failed bet does to the code. One that a single odd value can lose gets a few chances.
+// actionFor says what a failed speculation does to the code. One that a single odd value can break gets a few chances.
 func actionFor(reason jit.Reason) jit.Action {
 	switch reason {
 	case jit.UnstableIf, jit.Unreached, jit.Unloaded:
@@ -20,7 +24,7 @@ func actionFor(reason jit.Reason) jit.Action {
 	return jit.MaybeRecompile
 }
 
-// guardState bets that cond holds, and traps to state if not.
+// guardState speculates that cond holds, and traps to state if not.
 func (b *Builder) guardState(cond *ssa.Value, reason jit.Reason, state *ssa.Value) {
 	var v *ssa.Value
 	switch {
@@ -31,16 +35,18 @@ func (b *Builder) guardState(cond *ssa.Value, reason jit.Reason, state *ssa.Valu
 	default:
 		v = b.block.Add(ssa.OpGuard, ssa.Void, cond)
 	}
-	v.State, v.Trap = state, jit.Trap{Reason: reason, Action: actionFor(reason)}
+	v.State = state
+	v.Trap = jit.Trap{Reason: reason, Action: actionFor(reason)}
 }
 
-// guard bets that cond holds. If not, the interpreter runs the current instruction.
+// guard speculates that cond holds. If not, the interpreter runs the current instruction.
 func (b *Builder) guard(cond *ssa.Value, reason jit.Reason) {
 	if !holds(cond) {
 		b.guardState(cond, reason, b.stateBefore())
 	}
 }
 
+// holds reports whether cond is the constant true.
 func holds(cond *ssa.Value) bool { return cond.Op == ssa.OpConst && cond.Aux != 0 }
 
 // trap leaves the current instruction to the interpreter.
@@ -73,7 +79,7 @@ func (b *Builder) linkSlowly() {
 	b.mayThrow(true)
 }
 
-// check is a test that Java requires. It is a bet until it has failed here; then the code throws by itself.
+// check throws unless ok holds. thrower is the helper that makes the exception from args.
 func (b *Builder) check(ok *ssa.Value, reason jit.Reason, thrower layout.Helper, args ...*ssa.Value) {
 	if holds(ok) || !b.trapped(reason) {
 		b.guard(ok, reason)
@@ -103,7 +109,7 @@ func (b *Builder) nullCheck(x *ssa.Value) *ssa.Value {
 	return b.assume(x, ssa.Facts{NonNull: true})
 }
 
-// guardNotNull bets that x is not null, and returns it known not to be.
+// guardNotNull speculates that x is not null, and returns it known not to be.
 func (b *Builder) guardNotNull(x *ssa.Value, reason jit.Reason) *ssa.Value {
 	b.guard(b.isNotNull(x), reason)
 	return b.assume(x, ssa.Facts{NonNull: true})

@@ -41,7 +41,7 @@ func (w *world) constant(f *ssa.Func, t ssa.Type, v layout.Value) *ssa.Value {
 	return f.Const(t, int64(v))
 }
 
-// Fold implements ssa.World.
+// Fold implements ssa.World. It returns the constant that a load with constant arguments gives, or nil.
 func (w *world) Fold(f *ssa.Func, v *ssa.Value) *ssa.Value {
 	switch v.Op {
 	case ssa.OpLoadStatic:
@@ -58,13 +58,24 @@ func (w *world) Fold(f *ssa.Func, v *ssa.Value) *ssa.Value {
 	case ssa.OpLoadElem:
 		return w.element(f, v)
 	case ssa.OpLoadRaw:
-		if v.Args[0].Op == ssa.OpObjectConst && v.Alias == ssa.Immutable && v.Args[1].Aux+v.Aux == int64(w.view.KnownFields().MirrorClass) {
-			if c := w.view.Mirrored(v.Args[0].Object()); c != nil {
-				return f.ClassConst(c)
-			}
-		}
+		return w.mirroredClass(f, v)
 	case ssa.OpLoadMeta:
 		return w.metadata(f, v)
+	}
+	return nil
+}
+
+// mirroredClass folds a load of the class word that a constant java.lang.Class holds.
+func (w *world) mirroredClass(f *ssa.Func, load *ssa.Value) *ssa.Value {
+	object, offset := load.Args[0], load.Args[1].Aux+load.Aux
+	if object.Op != ssa.OpObjectConst || load.Alias != ssa.Immutable {
+		return nil
+	}
+	if offset != int64(w.view.KnownFields().MirrorClass) {
+		return nil
+	}
+	if c := w.view.Mirrored(object.Object()); c != nil {
+		return f.ClassConst(c)
 	}
 	return nil
 }
@@ -80,14 +91,20 @@ func (w *world) field(f *ssa.Func, object jit.Constant, field *class.Field) *ssa
 	return w.constant(f, ssa.TypeOf(field.Kind), value)
 }
 
+// element folds a load from a @Stable array. A zero is no constant, since it may yet be set.
 func (w *world) element(f *ssa.Func, load *ssa.Value) *ssa.Value {
-	array, index := load.Args[0].Object(), int(load.Args[1].Aux+load.Aux)
+	array := load.Args[0].Object()
+	index := int(load.Args[1].Aux + load.Aux)
 	dimensions := w.stable[array]
-	if dimensions == 0 || index < 0 || index >= w.view.ArrayLength(array) || load.Args[0].Facts.Class.Element.Kind.Size() != load.Kind.Size() {
+	if dimensions == 0 || index < 0 || index >= w.view.ArrayLength(array) {
+		return nil
+	}
+	kind := load.Args[0].Facts.Class.Element.Kind
+	if kind.Size() != load.Kind.Size() {
 		return nil
 	}
 	value := w.view.Element(array, index)
-	if value == 0 || ssa.TypeOf(load.Args[0].Facts.Class.Element.Kind) != load.Type {
+	if value == 0 || ssa.TypeOf(kind) != load.Type {
 		return nil
 	}
 	if dimensions > 1 {
@@ -96,6 +113,7 @@ func (w *world) element(f *ssa.Func, load *ssa.Value) *ssa.Value {
 	return w.constant(f, load.Type, value)
 }
 
+// metadata folds a load from a constant class block, or from the cell of a mirror.
 func (w *world) metadata(f *ssa.Func, load *ssa.Value) *ssa.Value {
 	switch x := load.Args[0]; {
 	case x.Op == ssa.OpConst && w.mirrors[x.Aux] != nil:

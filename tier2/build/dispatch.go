@@ -3,9 +3,20 @@ package build
 import (
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/runtime/class"
-	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
+
+// A virtual or interface call is bound by the first of these that applies:
+//
+//  1. The method is private or final, or the receiver's exact class is known. That costs nothing.
+//  2. Class hierarchy analysis (CHA) finds one target for a receiver of some class. That needs no test, only
+//     a dependency, which invalidates the code when a class that overrides the method is loaded.
+//  3. The type profile has seen one or two classes (monomorphic or bimorphic), or mostly one. The code tests for each:
+//     "if class(r) == A { A.m(r) } else { guard class(r) == B; B.m(r) }".
+//  4. CHA finds one target for a receiver of some interface. A guard must prove that the receiver has that
+//     method's class, since the verifier does not check interfaces.
+//
+// Any other call goes through the vtable or the look-up table.
 
 // callVirtual binds a virtual or interface call of m through the class named, as far as the receiver's
 // facts, the class hierarchy and, if the instruction has one, the profile allow.
@@ -40,20 +51,30 @@ func (b *Builder) callVirtual(c *call, named *class.Class, m *class.Method, prof
 		b.callDirect(c, target)
 		return
 	}
-	if profiled && b.callSeenTargets(c, named, m) {
+	if profiled && b.callProfiledTargets(c, named, m) {
 		return
 	}
-	if bound.IsInterface() && !b.trapped(jit.ClassCheck) {
-		// The check on the receiver must also prove that it implements the interface.
-		target = b.view.UniqueTarget(bound, m)
-		if target != nil && !target.Class.IsInterface() && target.Class.IsSubtypeOf(named) {
-			b.guard(b.block.InstanceOf(receiver, target.Class, ssa.NotNull), jit.ClassCheck)
-			c.args[0] = b.assume(receiver, ssa.InstanceFacts(target.Class, true))
-			b.callDirect(c, target)
-			return
-		}
+	if bound.IsInterface() && b.callOnlyImplementation(c, named, bound, m) {
+		return
 	}
 	b.callUnbound(c, m)
+}
+
+// callOnlyImplementation binds a call on a receiver of the interface bound by CHA, and reports whether it could.
+func (b *Builder) callOnlyImplementation(c *call, named, bound *class.Class, m *class.Method) bool {
+	if b.trapped(jit.ClassCheck) {
+		return false
+	}
+	target := b.view.UniqueTarget(bound, m)
+	// The guard must also prove that the receiver implements the interface named.
+	if target == nil || target.Class.IsInterface() || !target.Class.IsSubtypeOf(named) {
+		return false
+	}
+	receiver := c.args[0]
+	b.guard(b.block.InstanceOf(receiver, target.Class, ssa.NotNull), jit.ClassCheck)
+	c.args[0] = b.assume(receiver, ssa.InstanceFacts(target.Class, true))
+	b.callDirect(c, target)
+	return true
 }
 
 func (b *Builder) callUnbound(c *call, m *class.Method) {
@@ -73,29 +94,26 @@ func (b *Builder) selectFor(receiver, named *class.Class, m *class.Method) *clas
 	return b.view.Select(receiver, m)
 }
 
-// callSeenTargets tests the receiver for the classes that the profile saw, and reports whether any was worth it.
+// callProfiledTargets tests the receiver for the classes that the profile saw, and reports whether any was worth it.
 // If it saw no others, a miss is a trap; otherwise it is a virtual call.
-func (b *Builder) callSeenTargets(c *call, named *class.Class, m *class.Method) bool {
+func (b *Builder) callProfiledTargets(c *call, named *class.Class, m *class.Method) bool {
 	receiver := c.args[0]
-	seen := b.seenTypes(receiver)
-	// The profile is that of all the method's callers. What this one stored in the receiver's place is a better guide.
-	if likely := b.origins.likelyClass(receiver); likely != nil && (seen.Class[0] != likely || seen.Class[1] != nil || seen.Other != 0) {
-		seen = jit.Types{Class: [2]*class.Class{likely}, Count: [2]uint32{999}, Other: 1}
-	}
+	seen := b.receiverTypes(receiver)
 	total := float32(seen.Count[0]) + float32(seen.Count[1]) + float32(seen.Other)
 	reason := jit.ClassCheck
 	if seen.Class[1] != nil {
 		reason = jit.BimorphicCheck
 	}
-	closed := seen.Other == 0 && !b.trapped(reason) && !b.trapped(jit.BimorphicCheck)
+	missTraps := seen.Other == 0 && !b.trapped(reason) && !b.trapped(jit.BimorphicCheck)
 	targets := make([]*class.Method, 0, len(seen.Class))
 	for i, receiverClass := range seen.Class {
 		if receiverClass == nil {
 			break
 		}
 		target := b.selectFor(receiverClass, named, m)
-		if target == nil || !closed && !b.worthTesting(target, float32(seen.Count[i])/total) {
-			closed = false
+		share := float32(seen.Count[i]) / total
+		if target == nil || !missTraps && !b.worthGuarding(target, share) {
+			missTraps = false
 			break
 		}
 		targets = append(targets, target)
@@ -103,104 +121,58 @@ func (b *Builder) callSeenTargets(c *call, named *class.Class, m *class.Method) 
 	if len(targets) == 0 {
 		return false
 	}
-	count, left := b.count, total
+
+	siteCount := b.count
+	untested := total // the profile's calls that no test has taken yet
 	c.total = uint32(min(total, 1<<31))
 	for i, target := range targets {
-		matches, share := b.hasClass(receiver, seen.Class[i]), float32(seen.Count[i])
-		otherwise := b.limbo
-		if closed && i == len(targets)-1 {
+		matches := b.hasClass(receiver, seen.Class[i])
+		calls := float32(seen.Count[i])
+		otherwise := b.unreachable
+		if missTraps && i == len(targets)-1 {
 			b.guard(matches, reason)
 		} else {
 			b.forked = true
-			b.block, otherwise = b.split(matches, min(share/max(left, 1), 1-rarely))
+			odds := min(calls/max(untested, 1), 1-rarely)
+			b.block, otherwise = b.split(matches, odds)
 		}
 		if !b.dead() {
 			c.args[0] = b.assume(receiver, exactly(seen.Class[i]))
-			c.seen, c.count, b.count = seen.Class[i], seen.Count[i], count*share/max(total, 1)
+			c.seen, c.count = seen.Class[i], seen.Count[i]
+			b.count = siteCount * calls / max(total, 1)
 			b.callDirect(c, target)
 		}
-		b.block, left = otherwise, left-share
+		b.block = otherwise
+		untested -= calls
 	}
 	if !b.dead() {
-		c.args[0], b.count = receiver, count*left/max(total, 1)
+		c.args[0] = receiver
+		b.count = siteCount * untested / max(total, 1)
 		b.callUnbound(c, m)
 	}
 	return true
 }
 
-// worthTesting reports whether a target that gets this share of a site's calls should be tested for before the virtual call.
-func (b *Builder) worthTesting(target *class.Method, share float32) bool {
+// receiverTypes returns the classes to expect of a receiver. The profile is that of all the method's callers,
+// so a hint from what this caller stored is the better guide. It is only a guess, so a miss must not trap.
+func (b *Builder) receiverTypes(receiver *ssa.Value) jit.Types {
+	seen := b.profiledTypes(receiver)
+	likely := b.hints.likelyClass(receiver)
+	profileAgrees := seen.Class[0] == likely && seen.Class[1] == nil && seen.Other == 0
+	if likely == nil || profileAgrees {
+		return seen
+	}
+	return jit.Types{Class: [2]*class.Class{likely}, Count: [2]uint32{999}, Other: 1}
+}
+
+// worthGuarding reports whether a target that gets this share of a site's calls should be tested for
+// before the virtual call.
+func (b *Builder) worthGuarding(target *class.Method, share float32) bool {
 	const minorShare = 0.25
 	options := b.task.Options
 	if share*100 >= float32(options.TypeProfileMajorReceiverPercent) {
 		return true
 	}
-	return share >= minorShare && target.Code() != nil && len(target.Code().Bytes) <= 2*options.MaxInlineSize
-}
-
-// invokeBasic calls the compiled lambda form of a method handle.
-func (b *Builder) invokeBasic(c *call) {
-	handle := c.args[0]
-	if handle.Op == ssa.OpObjectConst {
-		if target := b.view.HandleTarget(handle.Object()); target != nil && c.fits(target) {
-			b.callDirect(c, target)
-			return
-		}
-	}
-	fields := b.view.KnownFields()
-	form := b.loadAt(layout.Reference, handle, fields.HandleForm, ssa.AnyMemory)
-	form.Facts.NonNull = true // a handle's constructor prepares its form
-	entry := b.loadAt(layout.Reference, form, fields.FormEntry, ssa.AnyMemory)
-	entry.Facts.NonNull = true
-	b.callMember(c, entry, ssa.Linked)
-}
-
-// linkTo calls the method of the MemberName that is the last argument.
-func (b *Builder) linkTo(c *call, dispatches, hasReceiver bool) {
-	member := c.args[len(c.args)-1]
-	c.args, c.erased = c.args[:len(c.args)-1], true
-	if hasReceiver {
-		c.args[0] = b.nullCheck(c.args[0])
-	}
-	var target *class.Method
-	if member.Op == ssa.OpObjectConst {
-		target = b.view.MemberTarget(member.Object())
-	} else {
-		member = b.nullCheck(member)
-	}
-	if b.dead() {
-		return
-	}
-	known := target != nil && c.fits(target)
-	switch {
-	case target != nil && target.Class.Name == "java/lang/invoke/MethodHandle" && target.Name == "invokeBasic":
-		b.invokeBasic(c)
-	case !known && dispatches:
-		b.callMember(c, member, ssa.LinkedVirtual)
-	case !known:
-		b.callMember(c, member, ssa.Linked)
-	case dispatches:
-		b.callVirtual(c, target.Class, target, false)
-	default:
-		b.callDirect(c, target)
-	}
-}
-
-// fits reports whether a method takes the call's arguments and gives its result. Nothing verifies that of the target
-// of a method handle, and a path that never runs may reach one that does not.
-func (c *call) fits(target *class.Method) bool {
-	args := c.args
-	for kind := range target.Params() {
-		if len(args) == 0 || args[0].Type != ssa.TypeOf(kind) {
-			return false
-		}
-		args = args[1:]
-	}
-	return len(args) == 0 && (c.result == "V" || ssa.TypeOf(layout.KindOf(c.result)) == ssa.TypeOf(target.Result()))
-}
-
-// callMember calls the method of a MemberName that is not a constant.
-func (b *Builder) callMember(c *call, member *ssa.Value, dispatch ssa.Dispatch) {
-	c.args = append(c.args, b.loadAt(layout.Int, member, b.view.KnownFields().MemberTarget, ssa.AnyMemory))
-	b.emitCall(c, nil, dispatch)
+	isSmall := target.Code() != nil && len(target.Code().Bytes) <= 2*options.MaxInlineSize
+	return share >= minorShare && isSmall
 }

@@ -6,9 +6,16 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// Exceptions are ordinary edges of the graph. A value that may throw ends its block, and the second successor
+// takes the exception (OpCatch) and tests it for each handler's class in turn. What no handler catches joins
+// the scope's unwinds, and is thrown again at the call that the scope was inlined for.
+//
+// A call needs no such edge unless some scope has a handler or a lock around it: an exception then simply
+// leaves the compiled code.
+
 // catches reports whether an exception at the current instruction needs more than leaving the compiled code.
 func (s *scope) catches() bool {
-	return s.watched || len(s.at.Catches) > 0 || s.method.IsSynchronized()
+	return s.callerCatches || len(s.at.Catches) > 0 || s.method.IsSynchronized()
 }
 
 // mayThrow gives the value just emitted its exception edge, if it needs one. If no exception is
@@ -21,13 +28,15 @@ func (b *Builder) mayThrow(expected bool) {
 	if expected && b.method.mature {
 		odds = 0.05
 	}
-	normal, handler, count := b.f.NewBlock(), b.f.NewBlock(), b.count
+	count := b.count
+	normal, handler := b.f.NewBlock(), b.f.NewBlock()
 	b.block.Try(normal, handler, odds)
 	b.block, b.count = handler, count*odds
 	exception := handler.Add(ssa.OpCatch, ssa.Ref)
 	exception.Facts.NonNull = true
 	if expected {
-		b.pollAt(b.stateThrowing(exception)) // the frames that the exception has left skipped the polls at their returns
+		// The frames that the exception has left skipped the polls at their returns.
+		b.pollAt(b.stateThrowing(exception))
 		b.throw(exception)
 	} else {
 		b.trapThrowing(exception, jit.Unreached)
@@ -35,16 +44,22 @@ func (b *Builder) mayThrow(expected bool) {
 	b.block, b.count = normal, count
 }
 
-// callMayThrow is mayThrow for a call, which the profile speaks of.
+// callMayThrow is mayThrow for a call. It speculates that one which has never thrown does not.
 func (b *Builder) callMayThrow() {
-	if b.catches() {
-		b.mayThrow(!b.method.mature || b.method.profile.Threw(b.in.BCI) || b.trapped(jit.Unreached))
+	if !b.catches() {
+		return
 	}
+	neverThrew := b.method.mature && !b.method.profile.Threw(b.in.BCI) && !b.trapped(jit.Unreached)
+	b.mayThrow(!neverThrew)
 }
 
-// throwFrame returns the frame in which a handler starts.
+// throwFrame returns the slots with which a handler starts: the locals, and the exception as the only operand.
 func (b *Builder) throwFrame(exception *ssa.Value) []*ssa.Value {
-	return append(append(b.values.take(len(b.locals()) + 1)[:0], b.locals()...), exception)
+	locals := b.locals()
+	slots := b.values.Take(len(locals) + 1)
+	copy(slots, locals)
+	slots[len(locals)] = exception
+	return slots
 }
 
 // stateThrowing returns the state from which the interpreter throws an exception at the current instruction.
@@ -78,7 +93,8 @@ func (b *Builder) throw(exception *ssa.Value) {
 		}
 		yes, no := b.split(matches, 0.75)
 		b.block = yes
-		b.jump(c.Block, b.throwFrame(b.block.Refine(exception, ssa.InstanceFacts(caught, true))))
+		refined := b.block.Refine(exception, ssa.InstanceFacts(caught, true))
+		b.jump(c.Block, b.throwFrame(refined))
 		b.block = no
 	}
 	b.arrive(&b.unwinds, exception)
@@ -99,7 +115,8 @@ func (b *Builder) throwImplicit(thrower layout.Helper, args []*ssa.Value) {
 	if b.dead() {
 		return
 	}
-	if b.task.Options.OmitStackTraceInFastThrow && b.method.mature && b.method.profile.Threw(b.in.BCI) && !b.method.needsTraces() {
+	isHot := b.method.mature && b.method.profile.Threw(b.in.BCI)
+	if isHot && b.task.Options.OmitStackTraceInFastThrow && !b.method.needsTraces() {
 		if shared := b.view.SharedException(exceptionThrownBy(thrower)); shared != 0 {
 			b.throw(b.world.object(b.f, shared))
 			return
@@ -129,7 +146,7 @@ func (b *Builder) throwFrom(thrower layout.Helper, args ...*ssa.Value) {
 		b.exit(ssa.OpUnreachable)
 	} else {
 		b.block.Exit()
-		b.block = b.limbo
+		b.block = b.unreachable
 	}
 }
 

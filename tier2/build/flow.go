@@ -9,6 +9,17 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// A path that reaches the end of its bytecode block is suspended as an edge, with a copy of its slots. When the
+// target's turn comes, in reverse postorder, all its forward edges are known, and a slot that differs among
+// them gets a phi. A loop header is parsed before its back edges, so it gets a phi at once for each local that
+// the loop stores to, and a back edge adds its inputs later:
+//
+//	s = 0;                b1: goto b2
+//	for (; n > 0; n--)    b2: vs = phi 0 vs'; vn = phi n vn'; poll; if vn > 0 b3 b4
+//	    s += k;           b3: vs' = vs + k; vn' = vn - 1; goto b2       k has no phi
+//
+// Code that no edge reaches is never parsed.
+
 // edge is a path that waits to go on: a block with no ending, and the values that it carries.
 type edge struct {
 	block *ssa.Block
@@ -44,43 +55,54 @@ func (b *Builder) parsePending(within *loop) {
 }
 
 func (b *Builder) parseBlock(block *bytecode.Block) {
-	t := &b.targets[block.Index]
+	m, t := b.method, &b.targets[block.Index]
 	entry := b.join(t.edges)
 	t.edges = nil
-	b.at, b.count = block, entry.count
+	b.at = block
+	b.count = entry.count
 	b.slots = append(b.slots[:0], entry.slots...)
-	if b.method.locks != nil {
-		b.held = b.method.locks.HoldersAt(block)
+	if m.locks != nil {
+		b.lockHolders = m.locks.HoldersAt(block)
 	}
-	code := b.method.code.Bytes
-	b.begin(bytecode.Decode(code, block.Start))
-	l := b.method.loopAt(block)
-	if l != nil || b.method.irreducible && (block.NumPreds > 1 || block.IsHandler) {
+	b.begin(bytecode.Decode(m.code.Bytes, block.Start))
+	l := m.loopAt(block)
+	isMerge := block.NumPreds > 1 || block.IsHandler
+	if l != nil || m.irreducible && isMerge {
 		b.openHeader(t, l)
 	}
-	previous := 0
-	for b.execute(previous); !b.dead() && b.in.Next < block.End; b.execute(previous) {
-		previous = b.in.Operand
-		b.begin(bytecode.Decode(code, b.in.Next))
-	}
-	if !b.dead() {
-		b.jump(block.Succs[0], b.slots)
+	previousOperand := 0
+	for {
+		b.parseInstruction(previousOperand)
+		if b.dead() {
+			return
+		}
+		if b.in.Next == block.End {
+			b.jump(block.Succs[0], b.slots)
+			return
+		}
+		previousOperand = b.in.Operand
+		b.begin(bytecode.Decode(m.code.Bytes, b.in.Next))
 	}
 }
 
 // begin makes in the current instruction.
 func (s *scope) begin(in bytecode.Instruction) {
-	s.in, s.operands, s.before, s.forked = in, len(s.slots), nil, false
+	s.in = in
+	s.operands = len(s.slots)
+	s.cachedState = nil
+	s.forked = false
 }
 
 // openHeader starts a block that will get more edges, with a phi for each slot that they may change.
 // In a method with an irreducible loop that is any merge and any slot, and l may be nil.
 func (b *Builder) openHeader(t *target, l *loop) {
-	t.header, t.phis = b.f.NewBlock(), b.values.take(len(b.slots))
+	t.header = b.f.NewBlock()
+	t.phis = b.values.Take(len(b.slots))
 	b.block.Goto(t.header)
 	b.block = t.header
 	for i, v := range b.slots {
-		if v != nil && (b.method.irreducible || i >= b.method.code.MaxLocals || l.assigned.Has(i)) {
+		isOperand := i >= b.method.code.MaxLocals
+		if v != nil && (b.method.irreducible || isOperand || l.assigned.Has(i)) {
 			t.phis[i] = t.header.NewPhi(v.Type, v)
 			b.slots[i] = t.phis[i]
 		}
@@ -89,36 +111,38 @@ func (b *Builder) openHeader(t *target, l *loop) {
 		return
 	}
 	b.count = b.headerCount()
-	if poll := b.poll(); b.trapped(jit.Predicate) {
+	// Guards that are hoisted out of the loop trap to this poll's frame state, so their failures are noted here.
+	poll := b.poll()
+	if b.trapped(jit.Predicate) {
 		poll.Flags = ssa.NoHoisting
 	} else if b.trapped(jit.ProfilePredicate) {
 		poll.Flags = ssa.NoRiskyHoisting
 	}
 }
 
-// headerCount estimates how often the current block, a loop header, ran: as often as the first branch that it leads to.
+// headerCount estimates how often the current block, a loop header, ran: as often as the first branch that it
+// leads to. Without a profile it guesses.
 func (b *Builder) headerCount() float32 {
-	const usualTrips, lookAhead = 8, 8
+	const usualIterations, lookAhead = 8, 8
 	const most = 1e15 // guesses multiply from loop to loop, and infinite counts would give odds that are no number
 	block := b.at
 	for range lookAhead {
-		if last := bytecode.Decode(b.method.code.Bytes, block.Last); b.method.mature && last.Op.IsIf() {
-			counts := b.method.profile.Branch(last.BCI)
-			return max(b.count, float32(counts.Taken)+float32(counts.NotTaken))
+		last := bytecode.Decode(b.method.code.Bytes, block.Last)
+		if b.method.mature && last.Op.IsIf() {
+			return max(b.count, b.method.branchCount(last.BCI))
 		}
 		if len(block.Succs) != 1 {
 			break
 		}
 		block = block.Succs[0]
 	}
-	return min(usualTrips*b.count, most)
+	return min(usualIterations*b.count, most)
 }
 
 // suspend ends the current path for now, and returns it with a copy of slots.
 func (b *Builder) suspend(slots ...*ssa.Value) edge {
-	e := edge{b.block, b.values.take(len(slots)), b.count}
-	copy(e.slots, slots)
-	b.block = b.limbo
+	e := edge{block: b.block, slots: b.values.Clone(slots), count: b.count}
+	b.block = b.unreachable
 	return e
 }
 
@@ -136,13 +160,13 @@ func (b *Builder) jump(to *bytecode.Block, slots []*ssa.Value) {
 	}
 	// Each arm of "return a < b" returns its own constant, for the caller to branch on.
 	if b.caller != nil && bytecode.Op(b.method.code.Bytes[to.Start]) == bytecode.Ireturn {
-		b.leave(slots[len(slots)-1])
+		b.parseReturn(slots[len(slots)-1])
 		return
 	}
 	t := &b.targets[to.Index]
-	if t.header != nil {
+	if t.header != nil { // a back edge
 		b.block.Goto(t.header)
-		b.block = b.limbo
+		b.block = b.unreachable
 		for i, phi := range t.phis {
 			if phi != nil {
 				phi.Args = append(phi.Args, slots[i])
@@ -164,7 +188,7 @@ func (b *Builder) jump(to *bytecode.Block, slots []*ssa.Value) {
 // join goes on from all the edges at once, and returns what they carry, merged.
 func (b *Builder) join(edges []edge) edge {
 	if len(edges) == 0 {
-		b.block = b.limbo
+		b.block = b.unreachable
 		return edge{}
 	}
 	merged := edges[0]
@@ -172,12 +196,13 @@ func (b *Builder) join(edges []edge) edge {
 	if len(edges) == 1 {
 		return merged
 	}
-	b.block, merged.count = b.f.NewBlock(), 0
+	b.block = b.f.NewBlock()
+	merged.count = 0
 	for _, e := range edges {
 		e.block.Goto(b.block)
 		merged.count += e.count
 	}
-	inputs := b.values.take(len(edges))
+	inputs := b.values.Take(len(edges))
 	for i := range merged.slots {
 		for j, e := range edges {
 			inputs[j] = e.slots[i]
@@ -214,26 +239,31 @@ func (b *Builder) merge(inputs []*ssa.Value) *ssa.Value {
 	phi := b.block.NewPhi(first.Type, inputs...)
 	if phi.Type == ssa.Ref {
 		phi.Facts = ssa.MergedFacts(inputs)
-	} else if phi.Type == ssa.Int && !slices.ContainsFunc(inputs, func(v *ssa.Value) bool { return !fits(layout.Boolean, v) }) {
+	} else if phi.Type == ssa.Int && allBoolean(inputs) {
 		phi.Kind = layout.Boolean
 	}
 	return phi
 }
 
-// split ends the current block with a branch, and returns its arms. An arm that cannot run is limbo.
+func allBoolean(values []*ssa.Value) bool {
+	return !slices.ContainsFunc(values, func(v *ssa.Value) bool { return !fits(layout.Boolean, v) })
+}
+
+// split ends the current block with a branch, and returns its arms. odds is the probability that cond holds.
+// An arm that cannot run is b.unreachable.
 func (b *Builder) split(cond *ssa.Value, odds float32) (yes, no *ssa.Block) {
 	switch {
 	case b.dead() || cond.IsConst(0):
-		return b.limbo, b.block
+		return b.unreachable, b.block
 	case cond.Op == ssa.OpConst:
-		return b.block, b.limbo
+		return b.block, b.unreachable
 	}
 	yes, no = b.f.NewBlock(), b.f.NewBlock()
 	b.block.If(cond, yes, no, odds)
 	return yes, no
 }
 
-// choose returns what then gives if cond holds, and else what otherwise gives. Both may give nil.
+// choose builds "cond ? then() : otherwise()" within one instruction. Both functions may give nil.
 func (b *Builder) choose(cond *ssa.Value, odds float32, then, otherwise func() *ssa.Value) *ssa.Value {
 	wasForked := b.forked
 	b.forked = true

@@ -19,7 +19,7 @@ func arrayClass(v *ssa.Value) *class.Class {
 func (x *expansion) copyElements(kind layout.Kind, from, fromIndex, to, toIndex, length *ssa.Value) {
 	// A few elements go one by one, which the passes can see through. All are read first, as the ranges may overlap.
 	if length.Op == ssa.OpConst && uint64(length.Aux) <= maxUnrolled {
-		elements := x.values.take(int(length.Aux))
+		elements := x.values.Take(int(length.Aux))
 		for i := range elements {
 			elements[i] = x.block.LoadElem(kind, from, x.block.BinaryConst(ssa.OpAdd, fromIndex, int64(i)))
 		}

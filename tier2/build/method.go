@@ -100,6 +100,12 @@ func (m *method) loopAt(block *bytecode.Block) *loop {
 	return m.loops[block.Index]
 }
 
+// branchCount returns how often the if at bci ran.
+func (m *method) branchCount(bci int) float32 {
+	counts := m.profile.Branch(bci)
+	return float32(counts.Taken) + float32(counts.NotTaken)
+}
+
 func (m *method) findLoops() {
 	m.loops = make([]*loop, len(m.graph.Blocks))
 	for i, natural := range m.graph.NaturalLoops() {
@@ -121,4 +127,12 @@ func (m *method) neverRepeats(l *bytecode.Loop) bool {
 	header := l.Header
 	hasBody := l.Blocks.Next(header.Order+1) >= 0
 	return !hasBody && !slices.Contains(header.Succs, header) && !m.canThrow(header)
+}
+
+// invocations is the count that the method's other counts are relative to.
+func (m *method) invocations() float32 {
+	if !m.mature {
+		return 1
+	}
+	return float32(max(1, m.profile.Invocations()))
 }

@@ -7,16 +7,19 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// Only methods whose locks are bytecode.Nested are parsed. So the locks that are held at an instruction are
+// the same on every path to it, and a frame state finds each object in the local that holds it.
+
 // monitorEnter locks an object that the previous instruction left in a local.
 func (b *Builder) monitorEnter(local int) {
 	object := b.nullCheck(b.pop(ssa.Ref))
-	b.held = append(slices.Clip(b.held), local)
+	b.lockHolders = append(slices.Clip(b.lockHolders), local)
 	state := b.stateAfter()
 	b.block.Add(ssa.OpLock, ssa.Void, object).State = state
 }
 
 func (b *Builder) monitorExit() {
-	b.held = b.held[:len(b.held)-1]
+	b.lockHolders = b.lockHolders[:len(b.lockHolders)-1]
 	b.block.Add(ssa.OpUnlock, ssa.Void, b.pop(ssa.Ref))
 }
 

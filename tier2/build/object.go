@@ -39,7 +39,7 @@ func (b *Builder) getField() {
 		holder := b.popHolder(link.Field)
 		value := b.block.Load(b.field(link.Field), holder, orderOf(link.Field))
 		if holder != nil {
-			b.origins.load(holder, link.Field, value)
+			b.hints.load(holder, link.Field, value)
 		}
 		b.push(value)
 	}
@@ -54,13 +54,16 @@ func (b *Builder) putField() {
 	value := b.pop(ssa.TypeOf(field.Kind))
 	holder := b.popHolder(field)
 	if field.Kind == layout.Boolean {
-		value = b.fit(layout.Boolean, value)
+		value = b.narrowTo(layout.Boolean, value)
 	}
 	b.block.Store(b.field(field), holder, value, orderOf(field))
-	if holder != nil {
-		b.wroteFinal = b.wroteFinal || (field.IsFinal() || field.IsStable()) && b.method.IsConstructor()
-		b.origins.store(holder, field, value)
+	if holder == nil {
+		return
 	}
+	if b.method.IsConstructor() && (field.IsFinal() || field.IsStable()) {
+		b.wroteFinal = true
+	}
+	b.hints.store(holder, field, value)
 }
 
 // popElement pops an index and an array, and checks both.
@@ -92,10 +95,11 @@ func (b *Builder) storeElement(kind layout.Kind) {
 	case kind == layout.Reference:
 		b.storeCheck(array, value)
 	case kind == layout.Boolean:
-		value = b.fit(kind, value)
-	case kind == layout.Byte && !array.Facts.Exact:
-		if masked := b.fit(layout.Boolean, value); masked != value {
-			value = b.block.Select(b.hasClass(array, b.view.FindClass(nil, "[Z")), masked, value)
+		value = b.narrowTo(kind, value)
+	case kind == layout.Byte && !array.Facts.Exact: // bastore also stores into an array of boolean
+		if masked := b.narrowTo(layout.Boolean, value); masked != value {
+			isBooleans := b.hasClass(array, b.view.FindClass(nil, "[Z"))
+			value = b.block.Select(isBooleans, masked, value)
 		}
 	}
 	b.block.StoreElem(kind, array, index, value)
@@ -133,6 +137,7 @@ func (b *Builder) isNotNegative(x *ssa.Value) *ssa.Value {
 	return b.block.Cmp(ssa.Ge, x, b.f.Const(x.Type, 0))
 }
 
+// newArrayChecked allocates an array of class c, and throws if the length is negative.
 func (b *Builder) newArrayChecked(c *class.Class, length *ssa.Value) *ssa.Value {
 	valid, word := b.isNotNegative(length), b.f.ClassConst(c)
 	if !holds(valid) && b.trapped(jit.RangeCheck) {
@@ -151,21 +156,35 @@ func (b *Builder) newMultiArray() {
 	if !ok {
 		return
 	}
-	if rows := b.slots[len(b.slots)-b.in.Extra]; b.in.Extra == 2 && rows.Op == ssa.OpConst && 0 < rows.Aux && rows.Aux <= maxUnrolled {
-		columns := b.pop(ssa.Int)
-		grid := b.newArrayChecked(link.Class, b.pop(ssa.Int))
-		for i := range int32(rows.Aux) {
-			b.block.StoreElem(layout.Reference, grid, b.f.Int(i), b.newArrayChecked(link.Class.Element, columns))
-		}
-		b.push(grid)
+	dimensions := b.in.Extra
+	rows := b.slots[len(b.slots)-dimensions]
+	hasFewRows := rows.Op == ssa.OpConst && 0 < rows.Aux && rows.Aux <= maxUnrolled
+	if dimensions == 2 && hasFewRows {
+		b.newGrid(link.Class)
 		return
 	}
-	for i := b.in.Extra - 1; i >= 0; i-- {
-		v := b.block.Add(ssa.OpStoreThread, ssa.Void, b.block.Unary(ssa.OpZeroExtend, ssa.Long, b.pop(ssa.Int)))
-		v.Kind, v.Aux, v.Alias = layout.Long, threadSpill+8*int64(i), ssa.ThreadMemory
+	for i := dimensions - 1; i >= 0; i-- { // the helper finds the lengths in Thread.Spill
+		length := b.block.Unary(ssa.OpZeroExtend, ssa.Long, b.pop(ssa.Int))
+		store := b.block.Add(ssa.OpStoreThread, ssa.Void, length)
+		store.Kind = layout.Long
+		store.Aux = threadSpill + 8*int64(i)
+		store.Alias = ssa.ThreadMemory
 	}
-	v := b.helper(layout.HelperNewMultiArray, ssa.Ref, b.f.ClassConst(link.Class), b.f.Int(int32(b.in.Extra)))
+	v := b.helper(layout.HelperNewMultiArray, ssa.Ref, b.f.ClassConst(link.Class), b.f.Int(int32(dimensions)))
 	v.Facts = exactly(link.Class)
 	b.callMayThrow()
 	b.push(v)
+}
+
+// newGrid parses a multianewarray of a few rows as one plain allocation for each, which the passes can see through.
+func (b *Builder) newGrid(c *class.Class) {
+	columns := b.pop(ssa.Int)
+	rows := b.pop(ssa.Int)
+	grid := b.newArrayChecked(c, rows)
+	for i := range int32(rows.Aux) {
+		index := b.f.Int(i)
+		row := b.newArrayChecked(c.Element, columns)
+		b.block.StoreElem(layout.Reference, grid, index, row)
+	}
+	b.push(grid)
 }

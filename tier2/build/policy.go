@@ -12,9 +12,17 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// The inlining policy. A callee may have MaxTrivialSize bytes at any site, MaxInlineSize at one that is
-// not cold, and FreqInlineSize at a hot one. A site's frequency is its runs for each run of its method,
-// and its weight those for each run of the compiled method.
+// The inlining policy decides at each call, as the parse meets it. It asks three questions in turn:
+//
+//  1. decide: can the callee be inlined at all?
+//  2. weigh: does a directive, an annotation or a limit on the compilation settle it?
+//  3. weighByProfile: is the site hot enough for the callee's size?
+//
+// A callee may have MaxTrivialSize bytes at any site, MaxInlineSize at one that is not cold, and FreqInlineSize
+// at a hot one. A site's frequency is its runs for each run of its method, and its weight those for each run of
+// the compiled method. If f calls g ten times, and g calls h on one run in five, then in a compilation
+// of f the call of h has a frequency of 0.2 and a weight of 2.
+
 const (
 	hotFrequency  = 0.25
 	hotWeight     = 0.05
@@ -28,11 +36,13 @@ const (
 
 // decision says whether a call is inlined, and why, in the words of HotSpot's log.
 type decision struct {
-	inline, forced bool
-	reason         string
+	inline bool
+	forced bool // it counts against neither the budget nor the limit on depth
+	reason string
 }
 
 func refuse(reason string) decision { return decision{reason: reason} }
+func force(reason string) decision  { return decision{inline: true, forced: true, reason: reason} }
 
 func (b *Builder) decide(c *call, target *class.Method) decision {
 	switch {
@@ -46,8 +56,10 @@ func (b *Builder) decide(c *call, target *class.Method) decision {
 		return refuse("method holder not initialized")
 	}
 	d := b.weigh(c, target)
-	if d.inline && b.analyze(target).refusal != nil {
-		return refuse(b.analyze(target).refusal.Error())
+	if d.inline {
+		if refusal := b.analyze(target).refusal; refusal != nil {
+			return refuse(refusal.Error())
+		}
 	}
 	return d
 }
@@ -74,16 +86,16 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 	case b.recursions(c, target) > maxRecursion:
 		return refuse("recursive inlining is too deep")
 	case directives.Inline:
-		return decision{true, true, "force inline by CompileCommand"}
+		return force("force inline by CompileCommand")
 	case hints.Has(class.ForceInline):
-		return decision{true, true, "force inline by annotation"}
+		return force("force inline by annotation")
 	case !options.Inline:
 		return refuse("not inlining")
 	case isAccessor(target):
-		return decision{true, true, "accessor"}
+		return force("accessor")
 	case size <= options.MaxTrivialSize:
-		return decision{true, true, "inline (hot)"}
-	case b.level >= options.MaxInlineLevel:
+		return force("inline (hot)")
+	case b.unforcedDepth >= options.MaxInlineLevel:
 		return refuse("inlining too deep")
 	case b.spentBytes+size > b.budget(size):
 		return refuse("size > DesiredMethodLimit")
@@ -96,9 +108,14 @@ func (b *Builder) weigh(c *call, target *class.Method) decision {
 // budget is how many bytes the compilation may have inlined, forced inlining apart, after a callee of this
 // size at the current site. Sites are met in the code's order, so the cooler ones must leave room for the hottest.
 func (b *Builder) budget(size int) int {
-	const usual, nearPeak, inLoop = 8000, 0.1, 4
+	const (
+		usual    = 8000
+		nearPeak = 0.1 // of the frequency of the method's hottest code
+		inLoop   = 4   // a weight
+	)
 	budget := usual
-	if weight := b.weight * b.frequency(); weight < nearPeak*b.peak {
+	weight := b.weight * b.frequency()
+	if weight < nearPeak*b.peak {
 		budget /= 2
 	} else if weight >= inLoop {
 		budget += usual / 2
@@ -109,13 +126,15 @@ func (b *Builder) budget(size int) int {
 	return budget
 }
 
-// peakFrequency is how often the method's busiest branch runs for each call.
+// peakFrequency is how often the method's busiest branch runs for each call, and at least 1.
 func (m *method) peakFrequency() float32 {
 	peak := float32(1)
+	if !m.mature || !m.graph.HasLoops {
+		return peak
+	}
 	for _, block := range m.graph.Order {
-		if m.mature && m.graph.HasLoops && bc.Op(m.code.Bytes[block.Last]).IsIf() {
-			counts := m.profile.Branch(block.Last)
-			peak = max(peak, (float32(counts.Taken)+float32(counts.NotTaken))/m.invocations())
+		if bc.Op(m.code.Bytes[block.Last]).IsIf() {
+			peak = max(peak, m.branchCount(block.Last)/m.invocations())
 		}
 	}
 	return peak
@@ -125,11 +144,13 @@ func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decisi
 	options, frequency := b.task.Options, b.frequency()
 	weight := b.weight * frequency
 	// A new object can only be removed if every method that it is passed to is inlined.
-	takesNew := slices.ContainsFunc(c.args, func(v *ssa.Value) bool { return b.origins.of(v).Unrefined().Op == ssa.OpNew })
-	hot := b.profiled && (frequency >= hotFrequency && weight >= hotWeight || takesNew && weight >= hotWeight)
+	takesNew := slices.ContainsFunc(c.args, func(v *ssa.Value) bool {
+		return b.hints.of(v).Unrefined().Op == ssa.OpNew
+	})
+	hot := b.profiled && weight >= hotWeight && (frequency >= hotFrequency || takesNew)
 	// A callee that is passed a lambda mostly calls it, and on its own cannot know which.
 	takesLambda := slices.ContainsFunc(c.args, func(v *ssa.Value) bool {
-		likely := b.origins.likelyClass(v)
+		likely := b.hints.likelyClass(v)
 		return likely != nil && likely.IsHidden()
 	})
 	sizeLimit, codeLimit := options.FreqInlineSize, options.InlineSmallCode
@@ -156,18 +177,17 @@ func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decisi
 // recursions counts the scopes of target that are being parsed. Adapters that are shared by many handles or
 // lambdas are told apart by their first argument, if that is a constant.
 func (b *Builder) recursions(c *call, target *class.Method) int {
+	isAdapter := target.Hints().Has(class.LambdaForm|class.ForceInline) || target.Class.IsHidden()
 	var identity *ssa.Value
-	if len(c.args) > 0 {
-		if v := c.args[0].Unrefined(); v.Op == ssa.OpObjectConst && (target.Hints().Has(class.LambdaForm|class.ForceInline) || target.Class.IsHidden()) {
-			identity = v
-		}
+	if isAdapter && len(c.args) > 0 && c.args[0].Unrefined().Op == ssa.OpObjectConst {
+		identity = c.args[0].Unrefined()
 	}
 	if identity == nil && target.Hints().Has(class.LambdaForm) {
 		return 0 // a real recursion also passes through an ordinary method
 	}
 	n := 0
 	for s := b.scope; s != nil; s = s.caller {
-		if s.method.Method == target && (identity == nil || s.first == identity) {
+		if s.method.Method == target && (identity == nil || s.firstArg == identity) {
 			n++
 		}
 	}
@@ -190,16 +210,25 @@ func (b *Builder) log(c *call, callee *class.Method, inlined bool, reason string
 	if !b.task.TraceInlining {
 		return
 	}
-	site := event.CallSite{Depth: b.depth, BCI: b.in.BCI, Opcode: uint8(b.in.Op), Callee: jit.Describe(callee), Inlined: inlined, Reason: reason}
+	site := b.callSite(jit.Describe(callee), reason)
+	site.Inlined = inlined
 	if c.seen != nil {
-		site.Receiver, site.Count, site.Total = c.seen.LogName(), int(c.count), int(c.total)
+		site.Receiver = c.seen.LogName()
+		site.Count, site.Total = int(c.count), int(c.total)
 	}
-	b.sites = append(b.sites, site)
+	b.inliningLog = append(b.inliningLog, site)
 }
 
+// logUnloaded records a call that is not resolved. className is empty for invokedynamic, which is not logged.
 func (b *Builder) logUnloaded(className, name, descriptor string) {
-	if b.task.TraceInlining && className != "" {
-		callee := event.Method{Class: className, Name: name, Descriptor: descriptor}
-		b.sites = append(b.sites, event.CallSite{Depth: b.depth, BCI: b.in.BCI, Opcode: uint8(b.in.Op), Callee: callee, Unloaded: true, Reason: "not inlineable"})
+	if !b.task.TraceInlining || className == "" {
+		return
 	}
+	site := b.callSite(event.Method{Class: className, Name: name, Descriptor: descriptor}, "not inlineable")
+	site.Unloaded = true
+	b.inliningLog = append(b.inliningLog, site)
+}
+
+func (b *Builder) callSite(callee event.Method, reason string) event.CallSite {
+	return event.CallSite{Depth: b.depth, BCI: b.in.BCI, Opcode: uint8(b.in.Op), Callee: callee, Reason: reason}
 }

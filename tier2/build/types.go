@@ -49,9 +49,9 @@ func receiverFacts(m *class.Method) ssa.Facts {
 	return facts
 }
 
-// seenTypes returns the type profile of the current instruction, without the classes that x cannot have.
+// profiledTypes returns the type profile of the current instruction, without the classes that x cannot have.
 // Those come from other callers of an inlined method.
-func (b *Builder) seenTypes(x *ssa.Value) jit.Types {
+func (b *Builder) profiledTypes(x *ssa.Value) jit.Types {
 	if !b.method.mature {
 		return jit.Types{}
 	}
@@ -66,12 +66,13 @@ func (b *Builder) seenTypes(x *ssa.Value) jit.Types {
 	return seen
 }
 
-// speculateOn bets that the operand of a test for class c is as the profile saw it: not null, and of one class.
+// speculateOn guards that the operand of a test for class c is as the profile saw it: not null, and of one class.
+// The test then folds. For a cast, mustPass is true, and a class that would fail it is no use.
 func (b *Builder) speculateOn(x *ssa.Value, c *class.Class, mustPass bool) *ssa.Value {
 	if _, known := x.Facts.IsInstance(c); known || x.IsNull() {
 		return x
 	}
-	seen := b.seenTypes(x)
+	seen := b.profiledTypes(x)
 	if float32(seen.Count[0])+float32(seen.Other) < minSamples {
 		return x
 	}
@@ -79,15 +80,20 @@ func (b *Builder) speculateOn(x *ssa.Value, c *class.Class, mustPass bool) *ssa.
 		x = b.guardNotNull(x, jit.NullCheck)
 	}
 	only := seen.Class[0]
-	if x.Facts.NonNull && seen.Class[1] == nil && seen.Other == 0 && !c.IsLeaf() &&
-		(!mustPass || only.IsSubtypeOf(c)) && !b.trapped(jit.BimorphicCheck) {
+	monomorphic := seen.Class[1] == nil && seen.Other == 0
+	switch {
+	case !x.Facts.NonNull || !monomorphic:
+	case c.IsLeaf(): // the plain test is one comparison too
+	case mustPass && !only.IsSubtypeOf(c):
+	case !b.trapped(jit.BimorphicCheck):
 		b.guard(b.hasClass(x, only), jit.BimorphicCheck)
 		x = b.assume(x, exactly(only))
 	}
 	return x
 }
 
-// testedClass resolves the class of a checkcast or an instanceof. If it cannot, only null goes on, which needs no class.
+// testedClass resolves the class of a checkcast or an instanceof. If it cannot, it returns nil, and only
+// a null operand goes on, which needs no class.
 func (b *Builder) testedClass(x *ssa.Value) *class.Class {
 	link, ok := b.view.Link(b.method.Method, b.in.BCI)
 	if ok {
@@ -105,9 +111,11 @@ func (b *Builder) testedClass(x *ssa.Value) *class.Class {
 	return nil
 }
 
-// typeTest tests whether x is an instance of c. While c has no subclass, one comparison does that.
+// typeTest tests whether x is an instance of c. If CHA says that c has no subclass, one comparison does that.
 func (b *Builder) typeTest(x *ssa.Value, c *class.Class, flags ssa.Flags) *ssa.Value {
-	if _, known := x.Facts.IsInstance(c); !known && x.Facts.NonNull && !c.IsLeaf() && !c.IsAbstract() && b.view.UniqueSubtype(c) == c {
+	_, known := x.Facts.IsInstance(c)
+	gainsByCHA := !known && x.Facts.NonNull && !c.IsLeaf() && !c.IsAbstract()
+	if gainsByCHA && b.view.UniqueSubtype(c) == c {
 		return b.hasClass(x, c)
 	}
 	return b.block.InstanceOf(x, c, flags)
@@ -121,14 +129,16 @@ func (b *Builder) checkCast() {
 		return
 	}
 	x = b.speculateOn(x, c, true)
-	b.check(b.typeTest(x, c, ssa.NullPasses), jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
+	passes := b.typeTest(x, c, ssa.NullPasses)
+	b.check(passes, jit.ClassCheck, layout.HelperThrowClassCast, x, b.f.ClassConst(c))
 	b.push(b.assume(x, ssa.InstanceFacts(c, false)))
 }
 
 func (b *Builder) instanceOf() {
 	x := b.pop(ssa.Ref)
 	if c := b.testedClass(x); c != nil {
-		b.push(b.typeTest(b.speculateOn(x, c, false), c, 0))
+		x = b.speculateOn(x, c, false)
+		b.push(b.typeTest(x, c, 0))
 	} else {
 		b.push(b.f.Bool(false))
 	}
@@ -137,8 +147,9 @@ func (b *Builder) instanceOf() {
 // isInstance tests x against a class word, which may be a constant. Null gives ifNull.
 func (b *Builder) isInstance(x, word *ssa.Value, ifNull bool) *ssa.Value {
 	if word.Op == ssa.OpClassConst {
-		if word.Class.Super == nil && !word.Class.IsPrimitive() && !word.Class.IsInterface() && ifNull {
-			return b.f.Bool(true) // anything passes for Object
+		isObject := word.Class.Super == nil && !word.Class.IsPrimitive() && !word.Class.IsInterface()
+		if isObject && ifNull {
+			return b.f.Bool(true)
 		}
 		var flags ssa.Flags
 		if ifNull {
@@ -146,7 +157,8 @@ func (b *Builder) isInstance(x, word *ssa.Value, ifNull bool) *ssa.Value {
 		}
 		return b.block.InstanceOf(x, word.Class, flags)
 	}
-	result := b.choose(b.isNotNull(x), 0.9, func() *ssa.Value { return b.isSubtype(b.classOf(x), word) }, just(b.f.Bool(ifNull)))
+	testClass := func() *ssa.Value { return b.isSubtype(b.classOf(x), word) }
+	result := b.choose(b.isNotNull(x), 0.9, testClass, just(b.f.Bool(ifNull)))
 	return b.orZero(result, ssa.Int)
 }
 
@@ -160,22 +172,26 @@ func (b *Builder) orZero(v *ssa.Value, t ssa.Type) *ssa.Value {
 
 // storeCheck throws unless value may be stored in an array that is not null.
 func (b *Builder) storeCheck(array, value *ssa.Value) {
-	if from := value.Unrefined(); value.IsNull() || from.Op == ssa.OpLoadElem && from.Args[0].Unrefined() == array.Unrefined() {
+	source := value.Unrefined()
+	fromSameArray := source.Op == ssa.OpLoadElem && source.Args[0].Unrefined() == array.Unrefined()
+	if value.IsNull() || fromSameArray {
 		return
 	}
-	// Most arrays have just the class that they are declared with.
-	if declared := array.Facts.Class; declared != nil && declared.IsArray() && !array.Facts.Exact && !b.trapped(jit.BimorphicCheck) {
-		b.guard(b.hasClass(array, declared), jit.BimorphicCheck)
-		array = b.assume(array, exactly(declared))
+	// Most arrays have just the class that they are declared with, which makes the element class a constant.
+	if declared := array.Facts.Class; declared != nil && declared.IsArray() {
+		if !array.Facts.Exact && !b.trapped(jit.BimorphicCheck) {
+			b.guard(b.hasClass(array, declared), jit.BimorphicCheck)
+			array = b.assume(array, exactly(declared))
+		}
 	}
 	element := b.loadMeta(layout.Int, b.classOf(array), classElement)
-	require := func(ok *ssa.Value) *ssa.Value {
-		b.check(ok, jit.ArrayCheck, layout.HelperThrowArrayStore, value)
-		return nil
-	}
 	if element.Op == ssa.OpClassConst {
-		require(b.isInstance(value, element, true))
+		b.check(b.isInstance(value, element, true), jit.ArrayCheck, layout.HelperThrowArrayStore, value)
 		return
 	}
-	b.choose(b.isNotNull(value), 0.9, func() *ssa.Value { return require(b.isSubtype(b.classOf(value), element)) }, just(nil))
+	checkClass := func() *ssa.Value {
+		b.check(b.isSubtype(b.classOf(value), element), jit.ArrayCheck, layout.HelperThrowArrayStore, value)
+		return nil
+	}
+	b.choose(b.isNotNull(value), 0.9, checkClass, just(nil))
 }
