@@ -134,6 +134,9 @@ func (e *Engine) CallSiteChanged(t *thread.Thread, site layout.Ref) {
 // HeapExhausted says that a collection has left no room, so the code whose allocations cannot fail must go.
 func (e *Engine) HeapExhausted(t *thread.Thread) { e.invalidator.heapExhausted(t) }
 
+// FreeRetired frees the code that can no longer run, whose constants would outlive a collection. The world is stopped.
+func (e *Engine) FreeRetired() { e.invalidator.sweeper.freeRetired() }
+
 // Unloading drops all that names a dead class. The world is stopped, and no frame runs such code.
 func (e *Engine) Unloading() { e.invalidator.unloading() }
 

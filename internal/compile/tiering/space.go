@@ -78,6 +78,12 @@ func (s *codeSpace) takeRetired(hasFrames map[*codecache.Code]bool) (unused []*c
 	return unused
 }
 
+func (s *codeSpace) hasRetired() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.retired) > 0
+}
+
 func (s *codeSpace) needsSweep() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

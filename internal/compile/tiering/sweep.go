@@ -11,8 +11,8 @@ import (
 )
 
 // A sweeper frees code, which only a stopped world allows. A sweep walks every stack, marks the frames of
-// invalidated code, and frees the retired code that has no frames. One follows each invalidation, and
-// there is a safepoint for it alone once enough retired code has piled up.
+// invalidated code, and frees the retired code that has no frames. One follows each invalidation, one
+// precedes each full collection, and there is a safepoint for it alone once enough retired code has piled up.
 //
 // Level 1 and level 4 code counts nothing, so cold code is found by giving it a second chance. When the cache is
 // crowded, each method is put to sleep: its code stays installed, but a call goes to the interpreter, whose first
@@ -59,6 +59,16 @@ func (s *sweeper) sweepAfter(t *thread.Thread, f func()) {
 		f()
 		s.sweepLocked()
 	})
+}
+
+// freeRetired sweeps if there is retired code. The world is stopped.
+func (s *sweeper) freeRetired() {
+	if !s.space.hasRetired() {
+		return
+	}
+	s.methods.mu.Lock()
+	defer s.methods.mu.Unlock()
+	s.sweepLocked()
 }
 
 // invalidate retires code whose frames must not run on either, and sweeps. The world is stopped.

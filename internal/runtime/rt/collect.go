@@ -40,6 +40,9 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 		if (depth == gc.Young || depth == gc.Idle) && vm.collections.Load() != seen {
 			return
 		}
+		if depth != gc.Young {
+			vm.Compiler.FreeRetired()
+		}
 		vm.BeforeCollection(depth != gc.Young)
 		if depth >= gc.Full {
 			vm.trim()

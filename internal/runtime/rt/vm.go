@@ -51,6 +51,8 @@ type Compiler interface {
 	Linking(t *thread.Thread, c *class.Class)
 	// HeapExhausted says that a collection has left no room, so that code whose allocations cannot fail must go.
 	HeapExhausted(t *thread.Thread)
+	// FreeRetired frees, with the world stopped, the code that can no longer run, and so lets go of its constants.
+	FreeRetired()
 	// Unloading says, with the world stopped, that the classes for which IsDead holds are about to go.
 	Unloading()
 	// CallSiteChanged says that a call site has a new target.
