@@ -4,24 +4,21 @@ import (
 	"math"
 
 	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // The JDK's own square root and fused multiply-add are slow emulations, which every VM is expected to replace.
 
-func isMath(m *class.Method) bool {
-	return m.Class.Loader.IsBoot() && (m.Class.Name == "java/lang/Math" || m.Class.Name == "java/lang/StrictMath")
-}
-
 // staticWord returns the word of a linked invokestatic.
 func staticWord(callee *class.Method) uint32 {
-	switch {
-	case isMath(callee) && callee.Name == "sqrt":
+	switch callee.Binding(binding.Intrinsic) {
+	case binding.MathSqrt:
 		return word(opSqrt, 0)
-	case isMath(callee) && callee.Name == "fma":
+	case binding.MathFMA:
 		return word(opSlow, 0)
-	case callee.IsNative() && callee.Class.Loader.IsBoot() && (callee.Class.Name == "java/lang/Float" || callee.Class.Name == "java/lang/Double"):
+	case binding.BitCast:
 		return word(opSkip3, 0) // they turn a value into its bits and back
 	}
 	return word(opInvokeStatic, int(callee.Offset>>layout.BlockShift))
@@ -29,7 +26,7 @@ func staticWord(callee *class.Method) uint32 {
 
 // fusedMultiplyAdd does what a call of callee would, if that is Math.fma.
 func fusedMultiplyAdd(f *layout.Frame, callee *class.Method) bool {
-	if callee.Name != "fma" || !isMath(callee) {
+	if !callee.Is(binding.MathFMA) {
 		return false
 	}
 	k := callee.Result()

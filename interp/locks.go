@@ -4,14 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // The frame of a method whose locks may not pair counts the entries that it has on top of the thread's
 // lock stack. It may exit only those, and must end with none but its method's own.
-
-const illegalMonitorState = "java/lang/IllegalMonitorStateException"
 
 func (x *interpreter) monitorEnter(f *layout.Frame, m *class.Method, object layout.Ref) {
 	counted := m.Block().Unpaired
@@ -31,7 +30,7 @@ func (x *interpreter) monitorExit(f *layout.Frame, m *class.Method, object layou
 	case object == 0:
 		x.ThrowNullPointer()
 	case counted && !slices.ContainsFunc(locks[len(locks)-int(f.Locks):], func(e layout.LockEntry) bool { return e.Object == object }):
-		x.Throw(illegalMonitorState, "")
+		x.Throw(binding.IllegalMonitorStateException, "")
 	case !x.Unlock(object):
 		x.ThrowNotOwner()
 	case counted:
@@ -59,6 +58,6 @@ func (x *interpreter) abandonLocks(f *layout.Frame) {
 	}
 	if !x.IsAbort(x.Block.Exception) {
 		x.Catch()
-		x.Throw(illegalMonitorState, "")
+		x.Throw(binding.IllegalMonitorStateException, "")
 	}
 }

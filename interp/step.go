@@ -6,6 +6,7 @@ import (
 	"github.com/moka/moka/classfile"
 	bc "github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/compile/arith"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -20,7 +21,7 @@ func (x *interpreter) step(f *layout.Frame) {
 	switch in.Op {
 	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
 		if !mayEnd(f, m) {
-			x.Throw(illegalMonitorState, "")
+			x.Throw(binding.IllegalMonitorStateException, "")
 			return
 		}
 		var result layout.Value

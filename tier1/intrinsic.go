@@ -3,6 +3,7 @@ package tier1
 import (
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -22,81 +23,63 @@ type expansion struct {
 }
 
 func (c *Compiler) intrinsicFor(m *class.Method) intrinsic {
-	if !m.Class.Loader.IsBoot() || !m.Hints().Has(class.IntrinsicCandidate) {
-		return intrinsic{}
-	}
 	unary := func(op emit.Op) intrinsic { return intrinsic{expand: (*Compiler).expandUnary, op: op} }
 	binary := func(op emit.Op) intrinsic { return intrinsic{expand: (*Compiler).expandBinary, op: op} }
 	fence := func(f emit.Fence) intrinsic { return intrinsic{expand: (*Compiler).expandFence, fence: f} }
-	switch m.Class.Name {
-	case "java/lang/Math", "java/lang/StrictMath", "java/lang/Integer", "java/lang/Long":
-		switch m.Name {
-		case "sqrt":
-			return unary(emit.Sqrt)
-		case "abs":
-			return unary(emit.Abs)
-		case "floor":
-			return unary(emit.Floor)
-		case "ceil":
-			return unary(emit.Ceil)
-		case "rint":
-			return unary(emit.Rint)
-		case "bitCount":
-			return unary(emit.BitCount)
-		case "numberOfLeadingZeros":
-			return unary(emit.LeadingZeros)
-		case "numberOfTrailingZeros":
-			return unary(emit.TrailingZeros)
-		case "reverseBytes":
-			return unary(emit.ReverseBytes)
-		case "min":
-			return binary(emit.Min)
-		case "max":
-			return binary(emit.Max)
-		case "multiplyHigh":
-			return binary(emit.MulHigh)
-		case "unsignedMultiplyHigh":
-			return binary(emit.UMulHigh)
-		case "fma":
-			if c.e.HasFusedMulAdd() {
-				return intrinsic{expand: (*Compiler).expandFusedMulAdd}
-			}
+	switch m.Binding(binding.Intrinsic) {
+	case binding.None:
+		return intrinsic{}
+	case binding.MathSqrt:
+		return unary(emit.Sqrt)
+	case binding.MathAbs:
+		return unary(emit.Abs)
+	case binding.MathFloor:
+		return unary(emit.Floor)
+	case binding.MathCeil:
+		return unary(emit.Ceil)
+	case binding.MathRint:
+		return unary(emit.Rint)
+	case binding.IntegerBitCount:
+		return unary(emit.BitCount)
+	case binding.IntegerLeadingZeros:
+		return unary(emit.LeadingZeros)
+	case binding.IntegerTrailingZeros:
+		return unary(emit.TrailingZeros)
+	case binding.IntegerReverseBytes:
+		return unary(emit.ReverseBytes)
+	case binding.MathMin:
+		return binary(emit.Min)
+	case binding.MathMax:
+		return binary(emit.Max)
+	case binding.MathMultiplyHigh:
+		return binary(emit.MulHigh)
+	case binding.MathUnsignedMultiplyHigh:
+		return binary(emit.UMulHigh)
+	case binding.MathFMA:
+		if c.e.HasFusedMulAdd() {
+			return intrinsic{expand: (*Compiler).expandFusedMulAdd}
 		}
-	case "java/lang/Float", "java/lang/Double":
-		switch m.Name {
-		case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
-			return intrinsic{expand: (*Compiler).expandBits}
-		}
-	case "java/lang/Object":
-		if m.Name == "getClass" {
-			return intrinsic{expand: (*Compiler).expandGetClass}
-		} else if m.IsConstructor() {
-			return intrinsic{expand: (*Compiler).constructObject}
-		}
-	case "java/lang/Thread":
-		if m.Name == "currentThread" || m.Name == "currentCarrierThread" {
-			return intrinsic{expand: (*Compiler).expandCurrentThread}
-		}
-	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
-		if m.Name == "refersTo0" {
-			return intrinsic{expand: (*Compiler).expandRefersTo}
-		}
-	case "java/lang/StringUTF16":
-		if m.Name == "getChar" || m.Name == "putChar" {
-			return intrinsic{expand: (*Compiler).expandChar}
-		}
-	case "jdk/internal/misc/Unsafe":
-		switch m.Name {
-		case "loadFence":
-			return fence(emit.AcquireFence)
-		case "storeFence", "storeStoreFence":
-			return fence(emit.ReleaseFence)
-		case "fullFence":
-			return fence(emit.FullFence)
-		}
-		if _, ok := jit.UnsafeAccess(m); ok {
-			return intrinsic{expand: (*Compiler).expandAccess}
-		}
+	case binding.BitCast:
+		return intrinsic{expand: (*Compiler).expandBits}
+	case binding.ObjectGetClass:
+		return intrinsic{expand: (*Compiler).expandGetClass}
+	case binding.ObjectInit:
+		return intrinsic{expand: (*Compiler).constructObject}
+	case binding.ThreadCurrent, binding.ThreadCurrentCarrier:
+		return intrinsic{expand: (*Compiler).expandCurrentThread}
+	case binding.ReferenceRefersTo:
+		return intrinsic{expand: (*Compiler).expandRefersTo}
+	case binding.UTF16GetChar, binding.UTF16PutChar:
+		return intrinsic{expand: (*Compiler).expandChar}
+	case binding.UnsafeLoadFence:
+		return fence(emit.AcquireFence)
+	case binding.UnsafeStoreFence, binding.UnsafeStoreStoreFence:
+		return fence(emit.ReleaseFence)
+	case binding.UnsafeFullFence:
+		return fence(emit.FullFence)
+	}
+	if _, ok := jit.UnsafeAccess(m); ok {
+		return intrinsic{expand: (*Compiler).expandAccess}
 	}
 	return intrinsic{}
 }
@@ -128,14 +111,14 @@ func (c *Compiler) expandGetClass(x expansion) {
 
 func (c *Compiler) expandCurrentThread(x expansion) {
 	thread := c.e.CurrentThread()
-	if x.callee.Name == "currentCarrierThread" {
+	if x.callee.Is(binding.ThreadCurrentCarrier) {
 		thread = c.e.CarrierThread()
 	}
 	c.e.Move(emit.I32, emit.R(c.pushReg(layout.Reference, c.intTemp(), nonNull)), thread)
 }
 
 func (c *Compiler) expandRefersTo(x expansion) {
-	referent := c.e.Field(c.reg(x.first), int32(x.callee.Class.Field("referent").Offset))
+	referent := c.e.Field(c.reg(x.first), int32(x.callee.Class.KnownField(binding.ReferenceReferent).Offset))
 	test := emit.If(emit.I32, c.regOrImm(x.first+1), emit.Equal, emit.Mem(referent))
 	c.e.Set(c.result(x.first, layout.Boolean), test)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/moka/moka/internal/compile/arena"
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -100,7 +101,7 @@ func (c *Compiler) planScope(m *method, caller *scope, base int) *scope {
 	s.slotLimit = base + m.code.MaxLocals + m.code.MaxStack
 	c.maxSlots = max(c.maxSlots, s.slotLimit)
 	// The runtime reads the bindings of scoped values from these frames.
-	c.needsFrameStates = c.needsFrameStates || m.Name == "runWith" && m.Class.Trusted
+	c.needsFrameStates = c.needsFrameStates || m.Is(binding.RunWithScopedValues)
 	for i, in := range m.invokes {
 		site := &s.calls[i]
 		site.bci = in.BCI
@@ -243,7 +244,7 @@ func (s *scope) recursionDepth(m *class.Method) (n int) {
 }
 
 func isThrowable(c *class.Class) bool {
-	for c != nil && c.Name != "java/lang/Throwable" {
+	for c != nil && c.Name != binding.Throwable {
 		c = c.Super
 	}
 	return c != nil

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -72,7 +73,7 @@ func (w *worker) findClass(name string) *javaClass {
 	c, err := w.VM.Classes.LoaderOf(w.SystemLoader()).TryLoad(w.Thread, classfile.InternalName(modified(name)))
 	w.Fail(err)
 	if c == nil && err == nil {
-		w.Throw("java/lang/ClassNotFoundException", modified(name))
+		w.Throw(binding.ClassNotFoundException, modified(name))
 	}
 	return c
 }
@@ -86,7 +87,7 @@ func (w *worker) callByName(c *javaClass, name string, receiver *Object, args []
 	for _, arg := range args {
 		values = append(values, reflect.ValueOf(arg))
 	}
-	target, values, err := w.choose(c, name, values, func(b *binding) bool { return b.hasReceiver() == (receiver != nil) })
+	target, values, err := w.choose(c, name, values, func(b *overload) bool { return b.hasReceiver() == (receiver != nil) })
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (w *worker) callByName(c *javaClass, name string, receiver *Object, args []
 }
 
 // stage adds the i-th argument of a call, unless converting it has failed.
-func (w *worker) stage(target *binding, i int, value layout.Value, err error) error {
+func (w *worker) stage(target *overload, i int, value layout.Value, err error) error {
 	if err != nil {
 		return target.badArgument(i, err)
 	}
@@ -119,7 +120,7 @@ func (w *worker) stage(target *binding, i int, value layout.Value, err error) er
 }
 
 // invoke calls a method with the arguments staged from first on. It returns errThrown if that throws.
-func (w *worker) invoke(target *binding, first int) (result layout.Value, err error) {
+func (w *worker) invoke(target *overload, first int) (result layout.Value, err error) {
 	args, method := w.args[first:], target.method
 	for i, h := range w.held[first:] {
 		if h != (rt.Handle{}) {

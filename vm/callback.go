@@ -75,7 +75,7 @@ func (m *VM) native(run body) rt.Native {
 }
 
 // bodyFor adapts the callback to a method, if its types fit.
-func (c Callback) bodyFor(w *worker, b *binding) (rt.Native, error) {
+func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
 	params, skip := b.params, b.hasReceiver() && len(c.params) == len(b.params)-1
 	if skip {
 		params = params[1:]

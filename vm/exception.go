@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -65,7 +66,6 @@ type PanicError struct {
 func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
 
 const (
-	throwable = "java/lang/Throwable"
 	maxCauses = 32 // they may form a cycle
 )
 
@@ -86,14 +86,14 @@ func (w *worker) describeException(object layout.Ref, causes int) *Exception {
 		e.Stack = append(e.Stack, Frame{nameOf(c), clone(f.Method.Name), clone(c.File.SourceFile()), f.Line()})
 	}
 	// Subclasses override these, and an override that throws gives nothing.
-	ask := func(method, result string) layout.Ref {
+	ask := func(method binding.Method) layout.Ref {
 		defer w.Catch()
-		return w.CallMethod(throwable, method, "()L"+result+";", layout.RefValue(e.Object.ref(w))).Ref()
+		return w.CallMethod(method, layout.RefValue(e.Object.ref(w))).Ref()
 	}
-	e.Message = w.GoString(ask("getMessage", "java/lang/String"))
+	e.Message = w.GoString(ask(binding.ThrowableGetMessage))
 	if err, ok := w.peerOf(e.Object.ref(w)).(error); ok {
 		e.Cause = err
-	} else if cause := ask("getCause", throwable); cause != 0 && causes > 0 {
+	} else if cause := ask(binding.ThrowableGetCause); cause != 0 && causes > 0 {
 		e.Cause = w.describeException(cause, causes-1)
 	}
 	return e
@@ -107,7 +107,7 @@ func (w *worker) throw(err error) {
 	className, message := "java.lang.RuntimeException", fmt.Sprint(err) // which survives a panic in Error
 	e, _ := errors.AsType[*Exception](err)
 	isJava := e != nil
-	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), throwable) {
+	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), binding.Throwable) {
 		w.ThrowObject(e.Object.ref(w))
 		return
 	} else if isJava {
@@ -118,7 +118,7 @@ func (w *worker) throw(err error) {
 		return
 	}
 	var made *Object
-	if !c.IsSubtypeOf(w.BootClass(throwable)) || c.IsAbstract() {
+	if !c.IsSubtypeOf(w.BootClass(binding.Throwable)) || c.IsAbstract() {
 		w.throw(fmt.Errorf("%s cannot be thrown: %s", className, message))
 	} else if failure := w.callByName(c, "<init>(java.lang.String)", nil, []any{strings.ToValidUTF8(message, "\uFFFD")}, &made); failure != nil {
 		w.throw(fmt.Errorf("%s cannot be made from a message: %s", className, message))

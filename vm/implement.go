@@ -56,8 +56,8 @@ func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
 // An implementation is a class whose native methods call the functions in the receiver's peer, a []rt.Native.
 type implementation struct {
 	class    *javaClass
-	bindings []*binding
-	keys     []string // for each binding, the key of its function
+	bindings []*overload
+	keys     []string // for each overload, the key of its function
 }
 
 func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.Value, error) {
@@ -111,7 +111,7 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 		missing = slices.DeleteFunc(missing, func(m *class.Method) bool { return isCalled(m, key) })
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("vm: no function is given for %v", &binding{method: missing[0]})
+		return nil, fmt.Errorf("vm: no function is given for %v", &overload{method: missing[0]})
 	}
 	w.define(impl, iface)
 	if w.Failed() {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -80,7 +81,7 @@ func (p peer) object(w *worker) layout.Ref {
 // setPeer keeps value for as long as Java keeps object. Objects may move.
 func (w *worker) setPeer(object layout.Ref, value any) {
 	hash := w.IdentityHash(object)
-	reference := w.New("java/lang/ref/WeakReference", "(Ljava/lang/Object;)V", layout.RefValue(object))
+	reference := w.New(binding.NewWeakReference, layout.RefValue(object))
 	if reference == 0 {
 		return
 	}

@@ -8,31 +8,32 @@ import (
 	"unicode/utf16"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 )
 
-// A binding is a method or a constructor whose types are loaded.
-type binding struct {
+// An overload is a method or a constructor whose types are loaded.
+type overload struct {
 	method *class.Method
 	params []*javaClass // with the receiver, if the caller passes one
 	result *javaClass
 }
 
-func (b *binding) hasReceiver() bool { return !b.method.IsStatic() && !b.method.IsConstructor() }
+func (b *overload) hasReceiver() bool { return !b.method.IsStatic() && !b.method.IsConstructor() }
 
-func (b *binding) String() string {
+func (b *overload) String() string {
 	m := b.method
 	return classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)
 }
 
-func (b *binding) badArgument(i int, err error) error {
+func (b *overload) badArgument(i int, err error) error {
 	if b.hasReceiver() {
 		i--
 	}
 	return fmt.Errorf("vm: %v: argument %d: %w", b, i+1, err)
 }
 
-func (b *binding) badResult(err error) error {
+func (b *overload) badResult(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -40,8 +41,8 @@ func (b *binding) badResult(err error) error {
 }
 
 // bind loads the types of a method. It returns nil if that throws.
-func (w *worker) bind(m *class.Method) *binding {
-	b := &binding{method: m, result: m.Class}
+func (w *worker) bind(m *class.Method) *overload {
+	b := &overload{method: m, result: m.Class}
 	if b.hasReceiver() {
 		b.params = append(b.params, m.Class)
 	}
@@ -108,10 +109,10 @@ type overloadKey struct {
 }
 
 // overloads returns the methods of c that a name may mean. It returns errThrown if it throws.
-func (w *worker) overloads(c *javaClass, name string) ([]*binding, error) {
+func (w *worker) overloads(c *javaClass, name string) ([]*overload, error) {
 	key := overloadKey{c, name}
 	if known, ok := w.vm.overloads.Load(key); ok {
-		return known.([]*binding), nil
+		return known.([]*overload), nil
 	}
 	w.Fail(c.Link(w.Thread))
 	if w.Failed() {
@@ -122,11 +123,11 @@ func (w *worker) overloads(c *javaClass, name string) ([]*binding, error) {
 	if public := slices.DeleteFunc(slices.Clone(methods), isHidden); len(public) > 0 {
 		methods = public
 	}
-	var bindings []*binding
+	var bindings []*overload
 	for _, m := range methods {
 		if b := w.bind(m); b != nil {
 			bindings = append(bindings, b)
-		} else if len(methods) > 1 && w.IsInstance(w.Block.Exception, "java/lang/LinkageError") {
+		} else if len(methods) > 1 && w.IsInstance(w.Block.Exception, binding.LinkageError) {
 			w.Catch() // an overload for a library that is not on the class path
 		} else {
 			return nil, errThrown
@@ -138,13 +139,13 @@ func (w *worker) overloads(c *javaClass, name string) ([]*binding, error) {
 
 // choose picks the eligible method of that name that takes the arguments at the least cost. If it takes
 // a variable number of them, those are packed into a slice.
-func (w *worker) choose(c *javaClass, name string, args []reflect.Value, eligible func(*binding) bool) (*binding, []reflect.Value, error) {
+func (w *worker) choose(c *javaClass, name string, args []reflect.Value, eligible func(*overload) bool) (*overload, []reflect.Value, error) {
 	all, err := w.overloads(c, name)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, packing := range []bool{false, true} {
-		var best []*binding
+		var best []*overload
 		least := impossible
 		for _, b := range all {
 			if total := w.costOfCall(b, packed(b, args, packing)); !eligible(b) || total > least || total == impossible {
@@ -155,7 +156,7 @@ func (w *worker) choose(c *javaClass, name string, args []reflect.Value, eligibl
 			best = append(best, b)
 		}
 		for _, b := range best {
-			if !slices.ContainsFunc(best, func(other *binding) bool { return !b.isAsSpecificAs(other) }) {
+			if !slices.ContainsFunc(best, func(other *overload) bool { return !b.isAsSpecificAs(other) }) {
 				return b, packed(b, args, packing), nil
 			}
 		}
@@ -167,7 +168,7 @@ func (w *worker) choose(c *javaClass, name string, args []reflect.Value, eligibl
 }
 
 // packed returns args, with those from b's last parameter on as one slice if packing is set and b allows it.
-func packed(b *binding, args []reflect.Value, packing bool) []reflect.Value {
+func packed(b *overload, args []reflect.Value, packing bool) []reflect.Value {
 	fixed := len(b.params) - 1
 	if !packing || !b.method.Access.Has(classfile.Varargs) || fixed < 0 || len(args) < fixed {
 		return args
@@ -181,7 +182,7 @@ func packed(b *binding, args []reflect.Value, packing bool) []reflect.Value {
 	return append(slices.Clip(args[:fixed]), reflect.ValueOf(rest))
 }
 
-func (w *worker) costOfCall(b *binding, args []reflect.Value) (total cost) {
+func (w *worker) costOfCall(b *overload, args []reflect.Value) (total cost) {
 	if len(args) != len(b.params) {
 		return impossible
 	}
@@ -194,7 +195,7 @@ func (w *worker) costOfCall(b *binding, args []reflect.Value) (total cost) {
 	return total
 }
 
-func (b *binding) isAsSpecificAs(other *binding) bool {
+func (b *overload) isAsSpecificAs(other *overload) bool {
 	mine, theirs := b.params, other.params
 	if b.hasReceiver() && other.hasReceiver() {
 		mine, theirs = mine[1:], theirs[1:]
@@ -202,7 +203,7 @@ func (b *binding) isAsSpecificAs(other *binding) bool {
 	return slices.EqualFunc(mine, theirs, (*javaClass).IsSubtypeOf)
 }
 
-func mismatch(c *javaClass, name string, args []reflect.Value, why string, candidates []*binding) error {
+func mismatch(c *javaClass, name string, args []reflect.Value, why string, candidates []*overload) error {
 	if len(candidates) == 0 {
 		return fmt.Errorf("vm: %v has no method %s", c, name)
 	}

@@ -19,7 +19,7 @@ type rawTarget struct {
 	floats bool // some arguments travel in floating-point registers
 }
 
-func rawTargetOf(b *binding) *rawTarget {
+func rawTargetOf(b *overload) *rawTarget {
 	floats := slices.ContainsFunc(b.params, func(c *javaClass) bool { return c.Kind.IsFloat() })
 	return &rawTarget{b.method, b.method.Block(), b.result.Kind, floats}
 }

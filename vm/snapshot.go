@@ -67,7 +67,7 @@ func (r *recipe) slot() (snapshot.Slot, error) {
 	if err != nil {
 		return snapshot.Slot{}, err
 	}
-	key := fmt.Sprintf("%s %d %q %q %#v", identity, os.Getpagesize(), r.home.Dir, r.platform, r.boot)
+	key := fmt.Sprintf("%s %d %q %#v %#v", identity, os.Getpagesize(), r.home.Dir, r.platform, r.boot)
 	return snapshot.NewSlot(key)
 }
 

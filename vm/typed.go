@@ -100,7 +100,7 @@ func decoderFor[T any](w *worker, c *javaClass) decoder[T] {
 
 // A function is a Java method whose result Go takes as an R.
 type function[R any] struct {
-	*binding
+	*overload
 	decode decoder[R]
 	raw    bool // it is static, and its result is raw
 	target *rawTarget
@@ -113,7 +113,7 @@ func bindFunction[R any](ctx context.Context, m *VM, class, method string, prepa
 		for i, t := range params {
 			zeros[i] = reflect.Zero(t)
 		}
-		b, _, err := w.choose(c, method, zeros, func(b *binding) bool { return w.costOfCall(b, zeros) != impossible })
+		b, _, err := w.choose(c, method, zeros, func(b *overload) bool { return w.costOfCall(b, zeros) != impossible })
 		if err != nil {
 			return err
 		}
@@ -132,7 +132,7 @@ func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error)
 		if err := stage(w); err != nil {
 			return err
 		}
-		value, err := w.invoke(f.binding, first)
+		value, err := w.invoke(f.overload, first)
 		if err != nil {
 			return err
 		}
@@ -144,13 +144,13 @@ func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error)
 
 // A parameter stages one argument of a function.
 type parameter[T any] struct {
-	target *binding
+	target *overload
 	index  int
 	encode encoder[T]
 	raw    bool
 }
 
-func parameterOf[T any](w *worker, b *binding, i int) parameter[T] {
+func parameterOf[T any](w *worker, b *overload, i int) parameter[T] {
 	return parameter[T]{b, i, encoderFor[T](w, b.params[i]), isRaw[T](b.params[i])}
 }
 
@@ -184,7 +184,7 @@ func Func0[R any](ctx context.Context, m *VM, class, method string) (fn func(con
 // Func1 is Func0 with one argument.
 func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
-		pa := parameterOf[A](w, f.binding, 0)
+		pa := parameterOf[A](w, f.overload, 0)
 		fn = func(ctx context.Context, a A) (R, error) {
 			if f.raw && pa.raw {
 				result, err := m.callRaw(ctx, f.target, toRaw(a), 0, 0)
@@ -199,7 +199,7 @@ func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(
 // Func2 is Func0 with two arguments.
 func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
-		pa, pb := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1)
+		pa, pb := parameterOf[A](w, f.overload, 0), parameterOf[B](w, f.overload, 1)
 		fn = func(ctx context.Context, a A, b B) (R, error) {
 			if f.raw && pa.raw && pb.raw {
 				result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), 0)
@@ -214,7 +214,7 @@ func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn fu
 // Func3 is Func0 with three arguments.
 func Func3[A, B, C, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B, C) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
-		pa, pb, pc := parameterOf[A](w, f.binding, 0), parameterOf[B](w, f.binding, 1), parameterOf[C](w, f.binding, 2)
+		pa, pb, pc := parameterOf[A](w, f.overload, 0), parameterOf[B](w, f.overload, 1), parameterOf[C](w, f.overload, 2)
 		fn = func(ctx context.Context, a A, b B, c C) (R, error) {
 			if f.raw && pa.raw && pb.raw && pc.raw {
 				result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), toRaw(c))

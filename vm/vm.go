@@ -70,7 +70,7 @@ type VM struct {
 	workers         atomic.Int64 // how many the pool has made
 	roots           roots
 	peers           peers
-	overloads       sync.Map // of overloadKey to []*binding
+	overloads       sync.Map // of overloadKey to []*overload
 	implementations sync.Map // of overloadKey to *implementation
 
 	lifetime context.Context // ends when the VM is closed

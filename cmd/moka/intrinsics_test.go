@@ -1,58 +1,29 @@
 package main
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/testing/javatest"
 )
 
-// replacedMethods reads, from the source, the names that the compilers and the class loader look for,
-// and each row of the table of stubs as its class, name and descriptor.
-func replacedMethods(t *testing.T) (names, stubs []string) {
-	paths, err := filepath.Glob("../../tier2/build/intrinsic*.go")
-	if err != nil {
-		t.Fatal(err)
+// replacedMethods returns the names of the methods that the VM expands or replaces, and each method that has a stub as
+// its class, name and descriptor.
+func replacedMethods() (names, stubs []string) {
+	for m, symbol := range binding.Methods(binding.Intrinsic | binding.Replaced | binding.Stub) {
+		if symbol != binding.VirtualThreadNotifyDebugger { // these do nothing
+			names = append(names, m.Name)
+		}
 	}
-	texts := func(expressions ...ast.Expr) (list []string) {
-		for _, e := range expressions {
-			if literal, ok := e.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				text, _ := strconv.Unquote(literal.Value)
-				list = append(list, text)
-			}
-		}
-		return list
-	}
-	for _, path := range append(paths, "../../tier1/intrinsic.go", "../../internal/runtime/class/replaced.go", "../../internal/compile/emit/library.go") {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for node := range ast.Preorder(file) {
-			switch n := node.(type) {
-			case *ast.CaseClause:
-				names = append(names, texts(n.List...)...)
-			case *ast.BinaryExpr:
-				if n.Op == token.EQL || n.Op == token.NEQ {
-					names = append(names, texts(n.Y)...)
-				}
-			case *ast.CompositeLit:
-				if row := texts(n.Elts...); len(row) == 3 {
-					names, stubs = append(names, row[1]), append(stubs, strings.Join(row, " "))
-				}
-			}
-		}
+	for m := range binding.Methods(binding.Stub) {
+		stubs = append(stubs, m.Class+" "+m.Name+" "+m.Descriptor)
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.ContainsAny(name, "/(") }), stubs
+	return slices.Compact(names), stubs
 }
 
 func TestIntrinsics(t *testing.T) {
@@ -63,7 +34,7 @@ func TestIntrinsics(t *testing.T) {
 
 // testIntrinsics compares what the replaced methods do under each set of flags with what their Java bodies do.
 func testIntrinsics(t *testing.T, vm string, flagSets ...string) {
-	names, stubs := replacedMethods(t)
+	names, stubs := replacedMethods()
 	p := program{name: "Cases", classes: javatest.Compile(t, "testdata/intrinsics"), directives: map[string][]string{"args": names}}
 	lines := func(t *testing.T, vm, flags string) []string {
 		const access = "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED "

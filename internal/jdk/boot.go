@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -26,23 +27,18 @@ func Boot(t *rt.Thread) error {
 		}
 	}
 	const onStderr, withStackTrace = 0, 0
-	if status := t.CallStatic(system, "initPhase2", "(ZZ)I", onStderr, withStackTrace); status.Int() != 0 {
+	if status := t.CallStatic(binding.SystemInitPhase2, onStderr, withStackTrace); status.Int() != 0 {
 		return ErrBootLayer
 	}
 	// The VM reads the trace of a failed initialiser even at the end of a stack, where these would fail for good.
-	if !t.Failed() && initialize(t, stackTraceElement, stackTraceElement+"$HashedModules") {
-		t.CallStatic(system, "initPhase3", "()V")
+	if !t.Failed() && initialize(t, binding.StackTraceElement, binding.StackTraceElement+"$HashedModules") {
+		t.CallStatic(binding.SystemInitPhase3)
 	}
 	if t.Failed() {
 		return bootError(t)
 	}
 	return t.VM.Agents.Start(t)
 }
-
-const (
-	system            = "java/lang/System"
-	stackTraceElement = "java/lang/StackTraceElement"
-)
 
 func bootError(t *rt.Thread) error {
 	return fmt.Errorf("the class library could not start: %s", t.DescribeTrace(t.Catch()))
@@ -58,31 +54,29 @@ func initialize(t *rt.Thread, names ...string) bool {
 }
 
 func makeMainThread(t *rt.Thread) {
-	const group = "java/lang/ThreadGroup"
-	if !initialize(t, "java/lang/String", system, "java/lang/Class", group, "java/lang/Thread") {
+	if !initialize(t, binding.String, binding.System, binding.Class, binding.ThreadGroup, binding.Thread) {
 		return
 	}
-	root := t.New(group, "()V")
-	main := t.New(group, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", layout.RefValue(root), layout.RefValue(t.NewString("main")))
+	root := t.New(binding.NewSystemThreadGroup)
+	main := t.New(binding.NewThreadGroup, layout.RefValue(root), layout.RefValue(t.NewString("main")))
 	t.VM.MainGroup = t.VM.Heap.Cells.New(main)
 	t.Attach("main", false)
 }
 
 func startCore(t *rt.Thread) {
-	const constants = "jdk/internal/misc/UnsafeConstants"
-	if !initialize(t, "java/lang/Module", constants) {
+	if !initialize(t, binding.Module, binding.UnsafeConstants) {
 		return
 	}
 	// Its initialiser has stored zeros, so that no compiler of Java source folds them.
-	*t.Static(constants, "ADDRESS_SIZE0").Int32() = 8
-	*t.Static(constants, "PAGE_SIZE").Int32() = int32(os.Getpagesize())
-	*t.Static(constants, "UNALIGNED_ACCESS").Uint8() = 1
-	if !initialize(t, "java/lang/reflect/Method", "java/lang/ref/Finalizer") {
+	*t.Static(binding.UnsafeConstantsAddressSize0).Int32() = 8
+	*t.Static(binding.UnsafeConstantsPageSize).Int32() = int32(os.Getpagesize())
+	*t.Static(binding.UnsafeConstantsUnalignedAccess).Uint8() = 1
+	if !initialize(t, binding.ReflectMethod, binding.Finalizer) {
 		return
 	}
-	t.CallStatic(system, "initPhase1", "()V")
+	t.CallStatic(binding.SystemInitPhase1)
 	if !t.Failed() {
 		t.PrepareErrors()
-		initialize(t, "java/lang/invoke/MethodHandleNatives") // until then, reflection refuses to read fields
+		initialize(t, binding.Handles) // until then, reflection refuses to read fields
 	}
 }

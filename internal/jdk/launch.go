@@ -1,6 +1,7 @@
 package jdk
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -17,8 +18,6 @@ const (
 	ModuleMode
 )
 
-const launcherHelper = "sun/launcher/LauncherHelper"
-
 // loadMain loads the main class. If there is none with a main method, the JDK says why and exits.
 func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
@@ -26,7 +25,7 @@ func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	if t.Failed() {
 		return nil
 	}
-	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+	mirror := t.CallStatic(binding.LauncherHelperCheckAndLoadMain,
 		onStderr, layout.IntValue(int32(mode)), layout.RefValue(name)).Ref()
 	if t.Failed() {
 		return nil
@@ -36,10 +35,10 @@ func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 
 // RunMain loads the main class and runs its main method. What that throws is left pending.
 func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
-	t.Lock(t.BootClass(launcherHelper).Mirror()) // it leaves part of its answer in static fields
+	t.Lock(t.BootClass(binding.LauncherHelper).Mirror()) // it leaves part of its answer in static fields
 	c := loadMain(t, mode, what)
-	isStatic := t.Static(launcherHelper, "isStaticMain").Load(layout.Boolean).Bool()
-	takesArgs := !t.Static(launcherHelper, "noArgMain").Load(layout.Boolean).Bool()
+	isStatic := t.Static(binding.LauncherHelperIsStaticMain).Load(layout.Boolean).Bool()
+	takesArgs := !t.Static(binding.LauncherHelperNoArgMain).Load(layout.Boolean).Bool()
 	t.UnlockTop()
 	if c == nil || !t.Initialize(c) {
 		return
@@ -70,4 +69,4 @@ func callMain(t *rt.Thread, c *class.Class, descriptor string, args []layout.Val
 }
 
 // Shutdown runs the shutdown hooks.
-func Shutdown(t *rt.Thread) { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }
+func Shutdown(t *rt.Thread) { t.CallStatic(binding.ShutdownShutdown) }

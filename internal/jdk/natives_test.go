@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/jimage"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/class"
@@ -73,8 +74,13 @@ func TestEveryNativeOfTheCoreModules(t *testing.T) {
 		for _, name := range names {
 			methods := thread.BootClass(name).Methods
 			for i := range methods {
-				if m := &methods[i]; m.IsNative() && class.PolymorphicKind(name, m.Name) == class.NotPolymorphic && thread.FindNative(m) == nil {
+				m := &methods[i]
+				switch {
+				case !m.IsNative() || class.PolymorphicKind(name, m.Name) != class.NotPolymorphic:
+				case m.Binding(binding.Native) == binding.None:
 					missing = append(missing, m.Class.String()+"."+m.Name)
+				case thread.FindNative(m) == nil:
+					t.Errorf("%v is in the table of bindings, but no package of natives has a case for it", m)
 				}
 			}
 		}
@@ -96,7 +102,7 @@ func TestEveryNativeOfTheCoreModules(t *testing.T) {
 	}
 	slices.Sort(missing)
 	for _, name := range missing {
-		t.Errorf("%s has neither a body nor a reason", name)
+		t.Errorf("%s has neither a row in the table of bindings nor a reason", name)
 	}
 }
 
@@ -120,7 +126,11 @@ func classesWithNatives(t *testing.T, image *jimage.Image, options *flags.Option
 		check(err)
 		parsed, err := classfile.Parse(data)
 		check(err)
-		if slices.ContainsFunc(parsed.Methods, func(m classfile.Member) bool { return m.Access.Has(classfile.Native) }) {
+		isNative := func(m classfile.Member) bool {
+			replaced := binding.RowsOf(name).Find(m.Name(), m.Descriptor(), binding.Replaced) != binding.None
+			return replaced || m.Access.Has(classfile.Native)
+		}
+		if slices.ContainsFunc(parsed.Methods, isNative) {
 			names = append(names, name)
 		}
 		if module != "java.base" {

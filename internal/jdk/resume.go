@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/natives/lang"
 	"github.com/moka/moka/internal/jdk/natives/platform"
@@ -40,22 +41,16 @@ func CanResume(o *flags.Options) bool {
 	return o.UseSharedSpaces && len(o.Agents) == 0 && len(o.BootClassPath) == 0 && !slices.ContainsFunc(o.Properties, readsFiles)
 }
 
-const (
-	immutableCollections = "java/util/ImmutableCollections"
-	threadIdentifiers    = "java/lang/Thread$ThreadIdentifiers"
-	systemProps          = "jdk/internal/util/SystemProps"
-	staticProperty       = "jdk/internal/util/StaticProperty"
-)
-
 // IsPerRun reports whether f is one of the final static fields that resuming changes, and that saved code must not fold.
 func IsPerRun(f *class.Field) bool {
-	switch f.Class.Name {
-	case immutableCollections:
-		return f.Name == "SALT32L" || f.Name == "REVERSE"
-	case threadIdentifiers:
-		return f.Name == "NEXT_TID_OFFSET"
-	}
-	return f.Class.Name == staticProperty && (f.Name == "USER_DIR" || f.Name == "USER_HOME" || f.Name == "JAVA_IO_TMPDIR")
+	return slices.ContainsFunc([]binding.Field{
+		binding.ImmutableCollectionsSalt32l,
+		binding.ImmutableCollectionsReverse,
+		binding.ThreadIdentifiersNextTidOffset,
+		binding.StaticPropertyUserDir,
+		binding.StaticPropertyUserHome,
+		binding.StaticPropertyJavaIoTmpdir,
+	}, f.Is)
 }
 
 // resume takes the place of booting in a VM that has been restored from a snapshot.
@@ -64,10 +59,10 @@ func resume(t *rt.Thread) error {
 	t.VM.Deferred = deferred.Restore(&t.VM.Snapshot.Reader)
 	t.AdoptMain()
 	salt := rand.Uint32()
-	*t.Static(immutableCollections, "SALT32L").Int64() = int64(salt)
-	*t.Static(immutableCollections, "REVERSE").Uint8() = uint8(^salt & 1)
+	*t.Static(binding.ImmutableCollectionsSalt32l).Int64() = int64(salt)
+	*t.Static(binding.ImmutableCollectionsReverse).Uint8() = uint8(^salt & 1)
 	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
-		*t.Static("jdk/internal/misc/VM", "directMemory").Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
+		*t.Static(binding.VMDirectMemory).Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
 	}
 	takeSurroundings(t)
 	if !t.Failed() {
@@ -92,36 +87,35 @@ func takeSurroundings(t *rt.Thread) {
 // relocate mends the few absolute addresses that Java objects hold.
 func relocate(t *rt.Thread, f *snapshot.File) {
 	moved := [2]layout.Addr{layout.Addr(t.Mem - f.Base), imageAddress(t) - layout.Addr(f.Uint64())}
-	address := t.FieldOffset("java/nio/Buffer", "address")
+	address := t.FieldOffset(binding.BufferAddress)
 	for _, b := range snapshot.ReadSlice[nativeBuffer](&f.Reader) {
 		*t.Mem.Field(b.object, address).Addr() += moved[b.inImage]
 	}
-	*t.Static(threadIdentifiers, "NEXT_TID_OFFSET").Addr() += moved[0]
+	*t.Static(binding.ThreadIdentifiersNextTidOffset).Addr() += moved[0]
 }
 
 func setProperty(t *rt.Thread, key string, value layout.Ref) {
 	held, name := t.Handle(value), t.Handle(platform.Argument(t, key))
-	for _, table := range [...]layout.Addr{t.Static(system, "props"), t.Static("jdk/internal/misc/VM", "savedProps")} {
-		t.CallMethod("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+	for _, table := range [...]layout.Addr{t.Static(binding.SystemPropertyTable), t.Static(binding.VMSavedProps)} {
+		t.CallMethod(binding.MapPut,
 			layout.RefValue(*table.Ref()), layout.RefValue(name.Ref()), layout.RefValue(held.Ref()))
 	}
 	held.Release()
 }
 
 func resumeDirectory(t *rt.Thread) {
-	saved := t.Static(staticProperty, "USER_DIR").Ref()
+	saved := t.Static(binding.StaticPropertyUserDir).Ref()
 	if _, given := t.VM.Options.Property("user.dir"); !given {
-		*saved = platform.WorkingDirectory(t, t.GoString(*t.Static(staticProperty, "SUN_JNU_ENCODING").Ref()))
+		*saved = platform.WorkingDirectory(t, t.GoString(*t.Static(binding.StaticPropertySunJnuEncoding).Ref()))
 		if t.Failed() {
 			return
 		}
 		setProperty(t, "user.dir", *saved)
 	}
-	t.Mem.StoreRef(t.Field(*t.Static("java/io/File", "FS").Ref(), "userDir"), *saved)
-	const unixFileSystem = "sun/nio/fs/UnixFileSystem"
-	provider := *t.Static("sun/nio/fs/DefaultFileSystemProvider", "INSTANCE").Ref()
-	t.Call(rt.MustMethod(t.BootClass(unixFileSystem), "<init>", "(L"+unixFileSystem+"Provider;Ljava/lang/String;)V"),
-		layout.RefValue(*t.Field(provider, "theFileSystem").Ref()), layout.RefValue(provider), layout.RefValue(*saved))
+	t.Mem.StoreRef(t.Field(*t.Static(binding.FileFs).Ref(), binding.UnixFileSystemUserDir), *saved)
+	provider := *t.Static(binding.DefaultFileSystemProviderInstance).Ref()
+	t.Call(t.BootMethod(binding.NewUnixFileSystem),
+		layout.RefValue(*t.Field(provider, binding.UnixFileSystemProviderTheFileSystem).Ref()), layout.RefValue(provider), layout.RefValue(*saved))
 }
 
 func resumeProperties(t *rt.Thread) {
@@ -136,11 +130,11 @@ func resumeProperties(t *rt.Thread) {
 		}
 	}
 	if home, given := options.Property("user.home"); given {
-		*t.Static(staticProperty, "USER_HOME").Ref() = platform.Argument(t, home)
+		*t.Static(binding.StaticPropertyUserHome).Ref() = platform.Argument(t, home)
 	}
 	if name, given := options.Property("java.io.tmpdir"); given {
 		dir := platform.Argument(t, name)
-		*t.Static(staticProperty, "JAVA_IO_TMPDIR").Ref(), *t.Static(systemProps, "customTmpdir").Ref() = dir, dir
+		*t.Static(binding.StaticPropertyJavaIoTmpdir).Ref(), *t.Static(binding.SystemPropsCustomTmpdir).Ref() = dir, dir
 	}
 	classPath, _ := options.Property("java.class.path")
 	setProperty(t, "java.class.path", platform.Argument(t, classPath))
@@ -149,23 +143,23 @@ func resumeProperties(t *rt.Thread) {
 		text = 0 // no class path at all, where an empty one is the working directory
 	}
 	if path := newClassPath(t, text); path != 0 {
-		t.Mem.StoreRef(t.Field(t.SystemLoader(), "ucp"), path)
+		t.Mem.StoreRef(t.Field(t.SystemLoader(), binding.BuiltinClassLoaderUcp), path)
 	}
 }
 
 func resumeStreams(t *rt.Thread) {
-	const descriptor = "java/io/FileDescriptor"
-	for fd, name := range [...]string{"in", "out", "err"} {
-		appends := t.CallStatic(descriptor, "getAppend", "(I)Z", layout.Value(fd))
-		t.Mem.Store(t.Field(*t.Static(descriptor, name).Ref(), "append"), layout.Boolean, appends)
+	for fd, stream := range [...]binding.Field{binding.DescriptorIn, binding.DescriptorOut, binding.DescriptorErr} {
+		appends := t.CallStatic(binding.DescriptorGetAppend, layout.Value(fd))
+		t.Mem.Store(t.Field(*t.Static(stream).Ref(), binding.DescriptorAppend), layout.Boolean, appends)
 	}
-	if t.CallStatic(systemProps, "isBadIoTmpdir", "()Z").Bool() {
-		t.CallMethod("java/io/PrintStream", "println", "(Ljava/lang/String;)V",
-			layout.RefValue(*t.Static(system, "err").Ref()), layout.RefValue(t.NewString("WARNING: java.io.tmpdir directory does not exist")))
+	if t.CallStatic(binding.SystemPropsIsBadIoTmpdir).Bool() {
+		t.CallMethod(binding.PrintStreamPrintln,
+			layout.RefValue(*t.Static(binding.SystemErr).Ref()),
+			layout.RefValue(t.NewString("WARNING: java.io.tmpdir directory does not exist")))
 	}
 }
 
 func resumeSignals(t *rt.Thread) {
-	*t.Static("java/lang/Terminator", "handler").Ref() = 0
-	t.CallStatic("java/lang/Terminator", "setup", "()V")
+	*t.Static(binding.TerminatorHandler).Ref() = 0
+	t.CallStatic(binding.TerminatorSetup)
 }

@@ -3,6 +3,7 @@ package jdk
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -71,7 +72,7 @@ func (templateRules) StandsAlone(c *class.Class) bool {
 }
 
 func (templateRules) IsNeutral(f *class.Field) bool {
-	isForgotten := slices.Contains(forgottenCaches[:], staticField{f.Class.Name, f.Name})
+	isForgotten := slices.ContainsFunc(forgottenCaches[:], f.Is)
 	return isForgotten || isNeutralPackage(f.Class.Package()) || isNeutralClass(f.Class) || isNeutralField(f)
 }
 
@@ -135,24 +136,22 @@ func isNeutralField(f *class.Field) bool {
 	return false
 }
 
-type staticField struct{ class, name string }
-
 // forgottenCaches hold what depends on a property, and would answer without asking the class that has read it.
-var forgottenCaches = [...]staticField{
-	{"jdk/internal/reflect/ReflectionFactory", "config"},
-	{"java/util/Formatter", "DFS"},
-	{"java/time/format/DateTimeTextProvider", "CACHE"},
-	{"sun/util/locale/provider/LocaleServiceProviderPool", "poolOfPools"},
+var forgottenCaches = [...]binding.Field{
+	binding.ReflectionFactoryConfig,
+	binding.FormatterDfs,
+	binding.DateTimeTextProviderCache,
+	binding.LocaleServiceProviderPoolPoolOfPools,
 }
 
 // forgetCaches empties those that are maps, and makes the others null.
 func forgetCaches(t *rt.Thread) {
 	for _, cache := range forgottenCaches {
-		f := rt.MustField(t.BootClass(cache.class), cache.name)
+		f := t.BootField(cache)
 		switch place := f.StaticAddr().Ref(); {
 		case *place == 0:
 		case f.IsFinal():
-			t.CallMethod("java/util/Map", "clear", "()V", layout.RefValue(*place))
+			t.CallMethod(binding.MapClear, layout.RefValue(*place))
 		default:
 			*place = 0
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/warmup"
 	"github.com/moka/moka/internal/persist/snapshot"
@@ -12,15 +13,9 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-const (
-	classLoaders  = "jdk/internal/loader/ClassLoaders"
-	urlClassPath  = "jdk/internal/loader/URLClassPath"
-	builtinLoader = "jdk/internal/loader/BuiltinClassLoader"
-)
-
 func newClassPath(t *rt.Thread, path layout.Ref) layout.Ref {
 	const skipCanonicalization = 0
-	return t.New(urlClassPath, "(Ljava/lang/String;Z)V", layout.RefValue(path), skipCanonicalization)
+	return t.New(binding.NewURLClassPath, layout.RefValue(path), skipCanonicalization)
 }
 
 // Template is the class library of a VM that is to be saved.
@@ -47,9 +42,9 @@ func (template *Template) WarmUp(t *rt.Thread, dir string) error {
 	if t.Failed() {
 		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
 	}
-	initialize(t, "java/lang/Shutdown")
-	path := *t.Field(t.SystemLoader(), "ucp").Ref()
-	if *t.Field(*t.Field(path, "loaders").Ref(), "size").Int32() != 0 {
+	initialize(t, binding.Shutdown)
+	path := *t.Field(t.SystemLoader(), binding.BuiltinClassLoaderUcp).Ref()
+	if *t.Field(*t.Field(path, binding.URLClassPathLoaders).Ref(), binding.ArrayListSize).Int32() != 0 {
 		return errors.New("the class path has been searched")
 	}
 	table, err := template.trace.Finish(t)
@@ -62,9 +57,9 @@ func runWarmUp(t *rt.Thread, dir string) {
 	defer t.ReleaseHandles(t.HandleMark())
 	jar := filepath.Join(dir, warmup.JarName)
 	path := t.Handle(newClassPath(t, t.NewString(dir+":"+jar)))
-	stand := t.Handle(t.New(classLoaders+"$AppClassLoader", "(L"+builtinLoader+";L"+urlClassPath+";)V",
-		layout.RefValue(*t.Static(classLoaders, "PLATFORM_LOADER").Ref()), layout.RefValue(path.Ref())))
-	systemLoader := t.Static("java/lang/ClassLoader", "scl").Ref()
+	stand := t.Handle(t.New(binding.NewAppClassLoader,
+		layout.RefValue(*t.Static(binding.ClassLoadersPlatformLoader).Ref()), layout.RefValue(path.Ref())))
+	systemLoader := t.Static(binding.ClassLoaderScl).Ref()
 	real := t.Handle(*systemLoader)
 	*systemLoader = stand.Ref()
 	c := loadMain(t, ClassMode, warmup.Main)
@@ -73,14 +68,14 @@ func runWarmUp(t *rt.Thread, dir string) {
 		callMain(t, c, "([Ljava/lang/String;)V", []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
 	}
 	if !t.Failed() {
-		t.CallMethod(urlClassPath, "closeLoaders", "()Ljava/util/List;", layout.RefValue(path.Ref()))
+		t.CallMethod(binding.URLClassPathCloseLoaders, layout.RefValue(path.Ref()))
 	}
 }
 
 func forgetThreadLocals(t *rt.Thread) {
-	t.CallStatic("jdk/internal/misc/TerminatingThreadLocal", "threadTerminated", "()V") // frees the native buffers
-	*t.Field(t.Block.Object, "threadLocals").Ref() = 0
-	*t.Field(*t.Field(t.Block.Object, "holder").Ref(), "terminatingThreadLocals").Ref() = 0
+	t.CallStatic(binding.TerminatingThreadLocalThreadTerminated) // frees the native buffers
+	*t.Field(t.Block.Object, binding.ThreadThreadLocals).Ref() = 0
+	*t.Field(*t.Field(t.Block.Object, binding.ThreadHolder).Ref(), binding.ThreadHolderTerminatingThreadLocals).Ref() = 0
 }
 
 // Save adds the VM, which has warmed up, to a snapshot.
@@ -106,7 +101,7 @@ type nativeBuffer struct {
 }
 
 func nativeBuffers(t *rt.Thread) (buffers []nativeBuffer, err error) {
-	direct, address := t.BootClass("sun/nio/ch/DirectBuffer"), t.FieldOffset("java/nio/Buffer", "address")
+	direct, address := t.BootClass(binding.DirectBuffer), t.FieldOffset(binding.BufferAddress)
 	for object := range t.VM.GC.Objects {
 		if !t.ClassOf(object).IsSubtypeOf(direct) {
 			continue

@@ -3,6 +3,7 @@ package build
 import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -136,10 +137,10 @@ func (w *world) metadata(f *ssa.Func, load *ssa.Value) *ssa.Value {
 }
 
 // staticConstant returns the value of a constant static field of a boot class, or nil if it is not set yet.
-func (b *Builder) staticConstant(className, name string) *ssa.Value {
+func (b *Builder) staticConstant(className string, field binding.Field) *ssa.Value {
 	c := b.view.FindClass(nil, className)
 	if c == nil || !b.view.IsInitialized(c) {
 		return nil
 	}
-	return b.world.field(b.f, 0, c.Field(name))
+	return b.world.field(b.f, 0, c.KnownField(field))
 }

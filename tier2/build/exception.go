@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -88,7 +89,7 @@ func (b *Builder) throw(exception *ssa.Value) {
 			return
 		}
 		matches := b.f.Bool(true)
-		if caught.Name != "java/lang/Throwable" {
+		if caught.Name != binding.Throwable {
 			matches = b.block.InstanceOf(exception, caught, ssa.NotNull)
 		}
 		yes, no := b.split(matches, 0.75)
@@ -153,15 +154,15 @@ func (b *Builder) throwFrom(thrower layout.Helper, args ...*ssa.Value) {
 func exceptionThrownBy(thrower layout.Helper) string {
 	switch thrower {
 	case layout.HelperThrowNullPointer:
-		return "java/lang/NullPointerException"
+		return binding.NullPointerException
 	case layout.HelperThrowDivideByZero:
-		return "java/lang/ArithmeticException"
+		return binding.ArithmeticException
 	case layout.HelperThrowIndex:
-		return "java/lang/ArrayIndexOutOfBoundsException"
+		return binding.ArrayIndexOutOfBoundsException
 	case layout.HelperThrowClassCast:
-		return "java/lang/ClassCastException"
+		return binding.ClassCastException
 	}
-	return "java/lang/ArrayStoreException"
+	return binding.ArrayStoreException
 }
 
 // helper calls a slow path for the current instruction. The caller adds the exception edge.

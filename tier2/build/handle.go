@@ -1,6 +1,7 @@
 package build
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -45,7 +46,7 @@ func (b *Builder) linkTo(c *call, dispatches, hasReceiver bool) {
 	}
 	known := target != nil && c.fits(target)
 	switch {
-	case target != nil && target.Class.Name == "java/lang/invoke/MethodHandle" && target.Name == "invokeBasic":
+	case target != nil && target.Is(binding.InvokeBasic):
 		b.invokeBasic(c)
 	case !known && dispatches:
 		b.callMember(c, member, ssa.LinkedVirtual)

@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -12,6 +13,7 @@ import (
 // declines before it emits anything, and states its requirements before it has any effect.
 type expansion struct {
 	*Builder
+	symbol binding.Method
 	callee *class.Method
 	args   []*ssa.Value
 	unmet  []edge // the paths on which a requirement fails
@@ -19,15 +21,12 @@ type expansion struct {
 
 // intrinsic expands a call of target if it can.
 func (b *Builder) intrinsic(c *call, target *class.Method) bool {
-	if !target.Class.Loader.IsBoot() {
+	symbol := target.Binding(binding.Intrinsic)
+	if symbol == binding.None {
 		return false
 	}
-	expand := expanderFor(target.Class.Name)
-	if expand == nil {
-		return false
-	}
-	x := &expansion{Builder: b, callee: target, args: c.args}
-	result, ok := expand(x)
+	x := &expansion{Builder: b, symbol: symbol, callee: target, args: c.args}
+	result, ok := x.expand()
 	if !ok {
 		return false
 	}
@@ -40,42 +39,21 @@ func (b *Builder) intrinsic(c *call, target *class.Method) bool {
 	return true
 }
 
-func expanderFor(className string) func(*expansion) (*ssa.Value, bool) {
-	switch className {
-	case "java/lang/Math", "java/lang/StrictMath":
-		return (*expansion).math
-	case "java/lang/Integer", "java/lang/Long", "java/lang/Short", "java/lang/Character":
-		return (*expansion).integer
-	case "java/lang/Float", "java/lang/Double":
-		return (*expansion).floatBits
-	case "java/lang/Object":
-		return (*expansion).object
-	case "java/lang/System":
-		return (*expansion).system
-	case "java/lang/Class":
-		return (*expansion).classQuery
-	case "jdk/internal/reflect/Reflection":
-		return (*expansion).callerClass
-	case "java/lang/Thread":
-		return (*expansion).thread
-	case "java/lang/VirtualThread", "jdk/internal/vm/Continuation":
-		return (*expansion).virtualThread
-	case "java/lang/ref/Reference":
-		return (*expansion).reference
-	case "java/lang/invoke/MethodHandleImpl":
-		return (*expansion).handleSupport
-	case "java/lang/reflect/Array":
-		return (*expansion).reflectArray
-	case "java/util/Arrays":
-		return (*expansion).copyOf
-	case "jdk/internal/util/Preconditions":
-		return (*expansion).checkIndex
-	case "java/lang/StringUTF16":
-		return (*expansion).utf16
-	case "jdk/internal/misc/Unsafe":
-		return (*expansion).unsafe
+// expand offers the call to each group of expanders.
+func (x *expansion) expand() (*ssa.Value, bool) {
+	groups := [...]func() (*ssa.Value, bool){
+		x.object, x.system, x.classQuery, x.reference, // intrinsic_object.go
+		x.math, x.primitive, // intrinsic_number.go
+		x.copyOf, x.reflectArray, x.utf16, // intrinsic_array.go
+		x.thread, x.virtualThread, // intrinsic_thread.go
+		x.checkIndex, x.handleSupport, x.unsafe,
 	}
-	return nil
+	for _, group := range groups {
+		if result, ok := group(); ok {
+			return result, true
+		}
+	}
+	return nil, false
 }
 
 // require goes on only if cond holds. That is a bet until it has failed here; then the other case calls the method.
@@ -101,7 +79,7 @@ func (x *expansion) present(v *ssa.Value) *ssa.Value {
 
 // checkIndex makes Preconditions.checkIndex a range check like an array's.
 func (x *expansion) checkIndex() (*ssa.Value, bool) {
-	if x.callee.Name != "checkIndex" {
+	if x.symbol != binding.CheckIndex {
 		return nil, false
 	}
 	index, length := x.args[0], x.args[1]
@@ -111,10 +89,10 @@ func (x *expansion) checkIndex() (*ssa.Value, bool) {
 }
 
 func (x *expansion) handleSupport() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "isCompileConstant":
+	switch x.symbol {
+	case binding.HandlesIsCompileConstant:
 		return x.f.Bool(x.args[0].Op.IsConstant()), true
-	case "profileBoolean":
+	case binding.HandlesProfileBoolean:
 		return x.args[0], true
 	}
 	return nil, false

@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -72,10 +73,10 @@ func (x *expansion) arraycopy() bool {
 // copyOf expands the forms of Arrays.copyOf and copyOfRange that take a class. The others are plain enough to inline.
 func (x *expansion) copyOf() (*ssa.Value, bool) {
 	var start, end *ssa.Value
-	switch {
-	case x.callee.Name == "copyOf" && len(x.args) == 3:
+	switch x.symbol {
+	case binding.ArraysCopyOf:
 		start, end = x.f.Int(0), x.args[1]
-	case x.callee.Name == "copyOfRange" && len(x.args) == 4:
+	case binding.ArraysCopyOfRange:
 		start, end = x.args[1], x.args[2]
 	default:
 		return nil, false
@@ -98,20 +99,20 @@ func (x *expansion) copyOf() (*ssa.Value, bool) {
 func (x *expansion) newReferenceArray(word, length *ssa.Value) *ssa.Value {
 	array := x.newArray(layout.Reference, word, length)
 	if array.Facts.Class == nil {
-		array.Facts.Class = x.view.FindClass(nil, "[Ljava/lang/Object;")
+		array.Facts.Class = x.view.FindClass(nil, "[L"+binding.Object+";")
 	}
 	return array
 }
 
 func (x *expansion) reflectArray() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "getLength":
+	switch x.symbol {
+	case binding.ReflectArrayGetLength:
 		array := x.present(x.args[0])
 		if arrayClass(array) == nil {
 			x.require(x.block.Cmp(ssa.Ge, x.loadMeta(layout.Byte, x.classOf(array), classShape), x.f.Int(int32(layout.ReferenceArray))))
 		}
 		return x.length(array), true
-	case "newArray":
+	case binding.ReflectArrayNew:
 		if x.args[0].Op == ssa.OpObjectConst {
 			return x.newArrayOf(x.constantClass(0), x.args[1])
 		}
@@ -138,9 +139,9 @@ func (x *expansion) newArrayOf(element *class.Class, length *ssa.Value) (*ssa.Va
 // utf16 reads and writes a char of a string's bytes. The callers have checked the index.
 func (x *expansion) utf16() (*ssa.Value, bool) {
 	op, t := ssa.OpLoadRaw, ssa.Int
-	if x.callee.Name == "putChar" {
+	if x.symbol == binding.UTF16PutChar {
 		op, t = ssa.OpStoreRaw, ssa.Void
-	} else if x.callee.Name != "getChar" {
+	} else if x.symbol != binding.UTF16GetChar {
 		return nil, false
 	}
 	bytes := x.present(x.args[0])

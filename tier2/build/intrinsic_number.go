@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -12,42 +13,42 @@ func (x *expansion) apply(op ssa.Op) (*ssa.Value, bool) {
 }
 
 func (x *expansion) math() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "abs":
+	switch x.symbol {
+	case binding.MathAbs:
 		return x.apply(ssa.OpAbs)
-	case "min":
+	case binding.MathMin:
 		return x.apply(ssa.OpMin)
-	case "max":
+	case binding.MathMax:
 		return x.apply(ssa.OpMax)
-	case "sqrt":
+	case binding.MathSqrt:
 		return x.apply(ssa.OpSqrt)
-	case "floor":
+	case binding.MathFloor:
 		return x.apply(ssa.OpFloor)
-	case "ceil":
+	case binding.MathCeil:
 		return x.apply(ssa.OpCeil)
-	case "rint":
+	case binding.MathRint:
 		return x.apply(ssa.OpRint)
-	case "fma":
+	case binding.MathFMA:
 		if target := x.task.Target; target.Arch == jit.ARM64 || target.AVX >= 2 {
 			return x.apply(ssa.OpFMA)
 		}
-	case "round":
+	case binding.MathRound:
 		return x.round()
-	case "exp":
+	case binding.MathExp:
 		return x.exp()
-	case "log":
+	case binding.MathLog:
 		return x.logarithm()
-	case "pow":
+	case binding.MathPow:
 		return x.pow()
-	case "multiplyHigh":
+	case binding.MathMultiplyHigh:
 		return x.apply(ssa.OpMulHigh)
-	case "unsignedMultiplyHigh":
+	case binding.MathUnsignedMultiplyHigh:
 		return x.apply(ssa.OpUMulHigh)
-	case "addExact":
+	case binding.MathAddExact:
 		return x.exact(ssa.OpAdd)
-	case "subtractExact":
+	case binding.MathSubtractExact:
 		return x.exact(ssa.OpSub)
-	case "multiplyExact":
+	case binding.MathMultiplyExact:
 		return x.exact(ssa.OpMul)
 	}
 	return nil, false
@@ -62,49 +63,42 @@ func (x *expansion) round() (*ssa.Value, bool) {
 }
 
 func (x *expansion) exact(op ssa.Op) (*ssa.Value, bool) {
-	if x.args[0].Type != x.args[1].Type {
-		return nil, false
-	}
 	overflows := x.f.NewValue(ssa.OpOverflows, ssa.Int, x.args...)
 	overflows.Aux = int64(op)
 	x.require(x.block.Not(x.block.Emit(overflows)))
 	return x.apply(op)
 }
 
-func (x *expansion) integer() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "valueOf":
+func (x *expansion) primitive() (*ssa.Value, bool) {
+	switch x.symbol {
+	case binding.IntegerValueOf, binding.LongValueOf, binding.ShortValueOf, binding.CharacterValueOf:
 		return x.box()
-	case "reverseBytes":
-		if kind := x.callee.Result(); kind.Size() == 2 {
-			swapped := x.block.Unary(ssa.OpReverseBytes, ssa.Int, x.args[0])
-			return x.block.Narrow(kind, x.block.BinaryConst(ssa.OpShr, swapped, 16)), true
-		}
+	case binding.ShortReverseBytes:
+		swapped := x.block.Unary(ssa.OpReverseBytes, ssa.Int, x.args[0])
+		return x.block.Narrow(x.callee.Result(), x.block.BinaryConst(ssa.OpShr, swapped, 16)), true
+	case binding.IntegerReverseBytes:
 		return x.apply(ssa.OpReverseBytes)
-	case "bitCount":
+	case binding.BitCast:
+		return x.apply(ssa.OpBitcast)
+	case binding.IntegerBitCount:
 		return x.apply(ssa.OpBitCount)
-	case "numberOfLeadingZeros":
+	case binding.IntegerLeadingZeros:
 		return x.apply(ssa.OpLeadingZeros)
-	case "numberOfTrailingZeros":
+	case binding.IntegerTrailingZeros:
 		return x.apply(ssa.OpTrailingZeros)
-	case "rotateRight":
+	case binding.IntegerRotateRight:
 		return x.apply(ssa.OpRotateRight)
-	case "rotateLeft":
+	case binding.IntegerRotateLeft:
 		return x.block.Binary(ssa.OpRotateRight, x.args[0], x.block.Unary(ssa.OpNeg, ssa.Int, x.args[1])), true
-	case "divideUnsigned":
+	case binding.IntegerDivideUnsigned:
 		x.require(x.isNonZero(x.args[1]))
 		return x.divide(ssa.OpUDiv, x.args[0], x.args[1]), true
-	case "remainderUnsigned":
+	case binding.IntegerRemainderUnsigned:
 		x.require(x.isNonZero(x.args[1]))
 		return x.divide(ssa.OpURem, x.args[0], x.args[1]), true
-	case "compare", "compareUnsigned":
-		// Short and Character return the difference instead.
-		if kind := layout.KindOf(x.callee.Descriptor[1:]); kind.Widened() != kind {
-			break
-		}
-		if x.callee.Name == "compare" {
-			return x.compare(ssa.Lt, x.args[0], x.args[1], 0), true
-		}
+	case binding.IntegerCompare:
+		return x.compare(ssa.Lt, x.args[0], x.args[1], 0), true
+	case binding.IntegerCompareUnsigned:
 		return x.compare(ssa.Below, x.args[0], x.args[1], 0), true
 	}
 	return nil, false
@@ -112,27 +106,16 @@ func (x *expansion) integer() (*ssa.Value, bool) {
 
 // box keeps valueOf as one value, which can go whether or not its result would have come from the cache.
 func (x *expansion) box() (*ssa.Value, bool) {
-	if x.args[0].Type == ssa.Ref {
-		return nil, false
-	}
 	c := x.callee.Class
-	cache := x.staticConstant(c.Name+"$"+c.Name[len("java/lang/"):]+"Cache", "cache")
+	cache := x.staticConstant(binding.CacheOf(c.Name), binding.BoxCache)
 	if cache == nil || !x.view.IsInitialized(c) {
 		return nil, false
 	}
-	state, field := x.stateBefore(), x.field(c.Field("value"))
+	state, field := x.stateBefore(), x.field(c.KnownField(binding.BoxValue))
 	v := x.block.Add(ssa.OpBox, ssa.Ref, x.args[0], cache)
 	v.Class, v.Field, v.State = c, field, state
 	if field.Kind != layout.Char {
 		v.Aux = -128
 	}
 	return x.allocated(v, c), true
-}
-
-func (x *expansion) floatBits() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
-		return x.apply(ssa.OpBitcast)
-	}
-	return nil, false
 }

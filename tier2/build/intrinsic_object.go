@@ -3,6 +3,7 @@ package build
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -12,35 +13,35 @@ import (
 const maxClonedFields = 32
 
 func (x *expansion) object() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "<init>":
+	switch x.symbol {
+	case binding.ObjectInit:
 		if facts := x.args[0].Facts; facts.Exact {
 			return nil, facts.Class.Block.Flags&layout.ClassFinalizable == 0
 		}
 		x.require(x.block.Cmp(ssa.Eq, x.hasFlag(x.classOf(x.args[0]), layout.ClassFinalizable), x.f.Int(0)))
 		return nil, true
-	case "getClass":
+	case binding.ObjectGetClass:
 		return x.mirrorOf(x.classOf(x.args[0])), true
-	case "hashCode":
+	case binding.ObjectHashCode:
 		return x.identityHash(x.args[0]), true
-	case "notify", "notifyAll":
+	case binding.ObjectNotify, binding.ObjectNotifyAll:
 		return nil, x.notify(x.args[0])
-	case "clone":
+	case binding.ObjectClone:
 		return x.clone(x.args[0])
 	}
 	return nil, false
 }
 
 func (x *expansion) system() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "identityHashCode":
+	switch x.symbol {
+	case binding.SystemIdentityHashCode:
 		object := x.args[0]
 		return x.choose(x.isNotNull(object), 0.99, func() *ssa.Value { return x.identityHash(object) }, just(x.f.Int(0))), true
-	case "nanoTime":
+	case binding.SystemNanoTime:
 		v := x.leaf(layout.HelperNanoTime, ssa.Long)
 		v.Alias = ssa.AnyMemory // what is timed stays between the readings
 		return v, true
-	case "arraycopy":
+	case binding.SystemArraycopy:
 		return nil, x.arraycopy()
 	}
 	return nil, false
@@ -100,21 +101,23 @@ func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
 }
 
 func (x *expansion) classQuery() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "isInstance":
+	switch x.symbol {
+	case binding.ClassIsInstance:
 		return x.isInstance(x.args[1], x.mirrored(x.args[0]), false), true
-	case "isAssignableFrom":
+	case binding.ClassIsAssignableFrom:
 		return x.isSubtype(x.mirrored(x.present(x.args[1])), x.mirrored(x.args[0])), true
-	case "cast":
+	case binding.ClassCast:
 		object, word := x.args[1], x.mirrored(x.args[0])
 		x.require(x.isInstance(object, word, true))
 		if word.Op == ssa.OpClassConst && !word.Class.IsPrimitive() {
 			object = x.assume(object, ssa.InstanceFacts(word.Class, false))
 		}
 		return object, true
-	case "isHidden":
+	case binding.ReflectionGetCallerClass:
+		return x.callerClass()
+	case binding.ClassIsHidden:
 		return x.hasFlag(x.mirrored(x.args[0]), layout.ClassHidden), true
-	case "getSuperclass":
+	case binding.ClassGetSuperclass:
 		word := x.mirrored(x.args[0])
 		super := x.block.Select(x.hasFlag(word, layout.ClassInterface), x.f.Int(0), x.loadMeta(layout.Int, word, classSuper))
 		return x.choose(x.isNonZero(super), 0.9, func() *ssa.Value { return x.mirrorOf(super) }, just(x.f.Null())), true
@@ -128,9 +131,6 @@ func (x *expansion) hasFlag(word *ssa.Value, flag layout.ClassFlags) *ssa.Value 
 
 // callerClass knows who called the current method, if that is inlined.
 func (x *expansion) callerClass() (*ssa.Value, bool) {
-	if x.callee.Name != "getCallerClass" {
-		return nil, false
-	}
 	for s := x.caller; s != nil; s = s.caller {
 		if !s.method.IsReflective() {
 			return x.mirror(s.method.Class), true
@@ -148,14 +148,14 @@ func (x *expansion) constantClass(i int) *class.Class {
 }
 
 func (x *expansion) reference() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "reachabilityFence":
+	switch x.symbol {
+	case binding.ReachabilityFence:
 		x.block.Add(ssa.OpKeepAlive, ssa.Void, x.args[0])
 		return nil, true
-	case "get", "refersTo0":
+	case binding.ReferenceGet, binding.ReferenceRefersTo:
 		// The collector clears the field, so a loop must read it afresh.
-		referent := x.block.Load(x.field(x.callee.Class.Field("referent")), x.args[0], ssa.Opaque)
-		if x.callee.Name == "get" {
+		referent := x.block.Load(x.field(x.callee.Class.KnownField(binding.ReferenceReferent)), x.args[0], ssa.Opaque)
+		if x.symbol == binding.ReferenceGet {
 			return referent, true
 		}
 		return x.block.Cmp(ssa.Eq, referent, x.args[1]), true

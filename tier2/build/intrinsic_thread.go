@@ -1,8 +1,7 @@
 package build
 
 import (
-	"strings"
-
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -21,19 +20,19 @@ func (x *expansion) thread() (*ssa.Value, bool) {
 		}
 		return v, true
 	}
-	switch x.callee.Name {
-	case "currentThread":
+	switch x.symbol {
+	case binding.ThreadCurrent:
 		return thread(threadCurrent, x.changesThread())
-	case "currentCarrierThread":
+	case binding.ThreadCurrentCarrier:
 		return thread(threadObject, true)
-	case "setCurrentThread":
+	case binding.ThreadSetCurrent:
 		x.storeThread(layout.Reference, threadCurrent, x.args[1])
 		return nil, true
-	case "onSpinWait": // the loop around it waits for a change, even of a field that is not volatile
+	case binding.ThreadOnSpinWait: // the loop around it waits for a change, even of a field that is not volatile
 		return x.fence(ssa.Acquire)
-	case "scopedValueCache":
+	case binding.ThreadScopedValueCache:
 		return x.loadThread(layout.Reference, ssa.Ref, threadScopedValues), true
-	case "setScopedValueCache":
+	case binding.ThreadSetScopedValueCache:
 		x.storeThread(layout.Reference, threadScopedValues, x.args[0])
 		return nil, true
 	}
@@ -45,13 +44,15 @@ func (x *expansion) virtualThread() (*ssa.Value, bool) {
 		x.storeThread(layout.Int, threadPins, x.block.BinaryConst(ssa.OpAdd, x.loadThread(layout.Int, ssa.Int, threadPins), change))
 		return nil, true
 	}
-	switch x.callee.Name {
-	case "pin":
+	switch x.symbol {
+	case binding.ContinuationPin:
 		return pin(1)
-	case "unpin":
+	case binding.ContinuationUnpin:
 		return pin(-1)
+	case binding.VirtualThreadNotifyDebugger: // there is none to tell
+		return nil, true
 	}
-	return nil, strings.HasPrefix(x.callee.Name, "notifyJvmti") // there is no debugger to tell
+	return nil, false
 }
 
 func (x *expansion) loadThread(k layout.Kind, t ssa.Type, offset int64) *ssa.Value {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -9,20 +10,20 @@ import (
 
 // unsafe expands the methods of jdk.internal.misc.Unsafe. Argument 0 is the instance.
 func (x *expansion) unsafe() (*ssa.Value, bool) {
-	switch x.callee.Name {
-	case "loadFence":
+	switch x.symbol {
+	case binding.UnsafeLoadFence:
 		return x.fence(ssa.Acquire)
-	case "storeFence", "storeStoreFence":
+	case binding.UnsafeStoreFence, binding.UnsafeStoreStoreFence:
 		return x.fence(ssa.Release)
-	case "fullFence":
+	case binding.UnsafeFullFence:
 		return x.fence(ssa.Volatile)
-	case "allocateInstance":
+	case binding.UnsafeAllocateInstance:
 		c := x.constantClass(1)
-		if c == nil || c.IsAbstract() || c.File == nil || c.Name == "java/lang/Class" || !x.view.IsInitialized(c) {
+		if c == nil || c.IsAbstract() || c.File == nil || c.Name == binding.Class || !x.view.IsInitialized(c) {
 			return nil, false
 		}
 		return x.newInstance(c), true
-	case "allocateUninitializedArray0":
+	case binding.UnsafeAllocateUninitializedArray:
 		if c := x.constantClass(1); c != nil && c.IsPrimitive() {
 			return x.newArrayOf(c, x.args[2])
 		}

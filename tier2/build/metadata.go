@@ -3,6 +3,7 @@ package build
 import (
 	"unsafe"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -61,7 +62,7 @@ func (b *Builder) mirror(c *class.Class) *ssa.Value { return b.world.object(b.f,
 // mirrorOf returns the java.lang.Class for a class word.
 func (b *Builder) mirrorOf(word *ssa.Value) *ssa.Value {
 	v := b.loadMeta(layout.Reference, b.loadMeta(layout.Int, word, classMirror), 0)
-	v.Facts = exactly(b.view.FindClass(nil, "java/lang/Class"))
+	v.Facts = exactly(b.view.FindClass(nil, binding.Class))
 	return v
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/verify"
 	"github.com/moka/moka/tier2/ssa"
 )
@@ -91,7 +92,7 @@ func (b *Builder) guardDeclaredLocals() {
 	}
 	m := b.method
 	for i, name := range verify.DeclaredLocals(m.Class.File, m.Member(), b.in.BCI) {
-		if name == "" || name == "java/lang/Object" {
+		if name == "" || name == binding.Object {
 			continue
 		}
 		local := b.slots[i]

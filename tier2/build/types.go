@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
@@ -14,7 +15,7 @@ func exactly(c *class.Class) ssa.Facts { return ssa.Facts{Class: c, Exact: true,
 
 // declaredFacts returns what holds of a variable that a class declares with a field descriptor.
 func (b *Builder) declaredFacts(from *class.Class, descriptor string) ssa.Facts {
-	if !classfile.IsReference(descriptor) || descriptor == "Ljava/lang/Object;" {
+	if !classfile.IsReference(descriptor) || descriptor == "L"+binding.Object+";" {
 		return ssa.Facts{}
 	}
 	facts := ssa.DeclaredFacts(b.view.FindClass(from, classfile.ClassOf(descriptor)))

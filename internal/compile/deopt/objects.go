@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -38,28 +39,30 @@ func (s *state) storeFields(object layout.Ref, fields []jit.ObjectField) {
 func (s *state) box(o *jit.Object, alloc Allocator) layout.Ref {
 	fresh := alloc.NewObject(o.Class)
 	s.storeFields(fresh, o.Fields)
-	mem, field := s.t.Mem, o.Class.Field("value")
+	mem, field := s.t.Mem, o.Class.KnownField(binding.BoxValue)
 	value := mem.Field(fresh, field.Offset).Load(field.Kind)
 	index := int64(value.Int()) + 128
 	switch field.Kind {
 	case layout.Boolean:
-		return static(o.Class, [...]string{"FALSE", "TRUE"}[value])
+		return static(o.Class, [...]binding.Field{binding.BooleanFalse, binding.BooleanTrue}[value])
 	case layout.Char:
 		index -= 128
 	case layout.Long:
 		index = value.Long() + 128
 	}
-	holder := o.Class.Loader.Find(o.Class.Name + "$" + o.Class.Name[len("java/lang/"):] + "Cache")
+	holder := o.Class.Loader.Find(binding.CacheOf(o.Class.Name))
 	if holder == nil || !holder.IsInitialized() {
 		return fresh
 	}
-	if cache := mem.Refs(static(holder, "cache")); index >= 0 && index < int64(len(cache)) {
+	if cache := mem.Refs(static(holder, binding.BoxCache)); index >= 0 && index < int64(len(cache)) {
 		return cache[index]
 	}
 	return fresh
 }
 
-func static(c *class.Class, field string) layout.Ref { return *c.Field(field).StaticAddr().Ref() }
+func static(c *class.Class, field binding.Field) layout.Ref {
+	return *c.KnownField(field).StaticAddr().Ref()
+}
 
 // restoreLocks takes the elided locks, and puts each in its place among those that the frame really took.
 func (s *state) restoreLocks(locks []jit.Lock) {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -8,58 +9,57 @@ import (
 // A libraryStub does the work of a method of the JDK, with no frame and no safepoint. It is called as
 // the method is. What it cannot do it leaves to the method itself.
 type libraryStub struct {
-	class, name, descriptor string
+	symbol binding.Method
 	// generate emits the stub, which may jump to method with the arguments and the Method register intact.
 	generate func(g *stubGenerator, method Label)
 }
 
 var libraryStubs = [...]libraryStub{
-	{"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", (*stubGenerator).arraycopy},
-	{"java/lang/Object", "hashCode", "()I", (*stubGenerator).identityHash},
-	{"java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", (*stubGenerator).identityHash},
-	{"java/lang/Object", "clone", "()Ljava/lang/Object;", (*stubGenerator).clone},
-	{"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", (*stubGenerator).isInstance},
-	{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", (*stubGenerator).isAssignableFrom},
-	{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", (*stubGenerator).newArray},
-	{"java/lang/System", "nanoTime", "()J", (*stubGenerator).nanoTime},
-	{"java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", (*stubGenerator).superclass},
-	{"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", (*stubGenerator).allocateInstance},
-	{"jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", (*stubGenerator).copyMemory},
-	{"jdk/internal/misc/Unsafe", "setMemory0", "(Ljava/lang/Object;JJB)V", (*stubGenerator).setMemory},
+	{binding.SystemArraycopy, (*stubGenerator).arraycopy},
+	{binding.ObjectHashCode, (*stubGenerator).identityHash},
+	{binding.SystemIdentityHashCode, (*stubGenerator).identityHash},
+	{binding.ObjectClone, (*stubGenerator).clone},
+	{binding.ClassIsInstance, (*stubGenerator).isInstance},
+	{binding.ClassIsAssignableFrom, (*stubGenerator).isAssignableFrom},
+	{binding.ReflectArrayNew, (*stubGenerator).newArray},
+	{binding.SystemNanoTime, (*stubGenerator).nanoTime},
+	{binding.ClassGetSuperclass, (*stubGenerator).superclass},
+	{binding.UnsafeAllocateInstance, (*stubGenerator).allocateInstance},
+	{binding.UnsafeCopyMemory, (*stubGenerator).copyMemory},
+	{binding.UnsafeSetMemory, (*stubGenerator).setMemory},
 
-	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
-	{"java/util/Arrays", "equals", "([B[B)Z", (*stubGenerator).bytesEqual},
-	{"java/util/Arrays", "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", (*stubGenerator).fillReferences},
-	{"java/lang/StringLatin1", "compareTo", "([B[B)I", (*stubGenerator).compareLatin1},
-	{"java/lang/StringUTF16", "compareTo", "([B[B)I", (*stubGenerator).compareUTF16},
-	{"java/lang/StringLatin1", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfLatin1Char},
-	{"java/lang/StringUTF16", "indexOfChar", "([BIII)I", (*stubGenerator).indexOfUTF16Char},
-	{"java/lang/StringLatin1", "indexOf", "([BI[BII)I", indexOfText(U8, U8)},
-	{"java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I", indexOfText(U16, U16)},
-	{"java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I", indexOfText(U16, U8)},
-	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", needingSSE4((*stubGenerator).inflateToChars)},
-	{"java/lang/StringLatin1", "inflate", "([BI[BII)V", needingSSE4((*stubGenerator).inflateToBytes)},
-	{"java/lang/StringUTF16", "compress", "([CI[BII)I", (*stubGenerator).compressChars},
-	{"java/lang/StringUTF16", "compress", "([BI[BII)I", (*stubGenerator).compressBytes},
-	{"java/lang/StringCoding", "countPositives", "([BII)I", (*stubGenerator).countPositives},
-	{"java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I", (*stubGenerator).compressBytes},
-	{"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", (*stubGenerator).compressASCII},
-	{"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", (*stubGenerator).compressChars},
-	{"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", (*stubGenerator).mismatch},
-	{"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I",
-		needingSSE4((*stubGenerator).hashElements)},
-	{"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", needingSSE4((*stubGenerator).encodeBase64)},
-	{"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", needingSSE4((*stubGenerator).decodeBase64)},
+	{binding.Latin1Equals, (*stubGenerator).bytesEqual},
+	{binding.ArraysEquals, (*stubGenerator).bytesEqual},
+	{binding.ArraysFill, (*stubGenerator).fillReferences},
+	{binding.Latin1CompareTo, (*stubGenerator).compareLatin1},
+	{binding.UTF16CompareTo, (*stubGenerator).compareUTF16},
+	{binding.Latin1IndexOfChar, (*stubGenerator).indexOfLatin1Char},
+	{binding.UTF16IndexOfChar, (*stubGenerator).indexOfUTF16Char},
+	{binding.Latin1IndexOf, indexOfText(U8, U8)},
+	{binding.UTF16IndexOfUnsafe, indexOfText(U16, U16)},
+	{binding.UTF16IndexOfLatin1Unsafe, indexOfText(U16, U8)},
+	{binding.Latin1InflateToChars, needingSSE4((*stubGenerator).inflateToChars)},
+	{binding.Latin1InflateToBytes, needingSSE4((*stubGenerator).inflateToBytes)},
+	{binding.UTF16CompressChars, (*stubGenerator).compressChars},
+	{binding.UTF16CompressBytes, (*stubGenerator).compressBytes},
+	{binding.CodingCountPositives, (*stubGenerator).countPositives},
+	{binding.CodingEncodeISOArray, (*stubGenerator).compressBytes},
+	{binding.CodingEncodeAsciiArray, (*stubGenerator).compressASCII},
+	{binding.ISOEncoderEncodeISOArray, (*stubGenerator).compressChars},
+	{binding.ArraysVectorizedMismatch, (*stubGenerator).mismatch},
+	{binding.ArraysVectorizedHashCode, needingSSE4((*stubGenerator).hashElements)},
+	{binding.Base64EncodeBlock, needingSSE4((*stubGenerator).encodeBase64)},
+	{binding.Base64DecodeBlock, needingSSE4((*stubGenerator).decodeBase64)},
 
-	{"java/lang/Integer", "compress", "(II)I", moveBits(I32, false)},
-	{"java/lang/Integer", "expand", "(II)I", moveBits(I32, true)},
-	{"java/lang/Long", "compress", "(JJ)J", moveBits(I64, false)},
-	{"java/lang/Long", "expand", "(JJ)J", moveBits(I64, true)},
-	{"java/util/zip/CRC32", "update", "(II)I", (*stubGenerator).crcOfByte},
-	{"java/util/zip/Adler32", "updateBytes", "(I[BII)I", needingSSE4((*stubGenerator).adler)},
-	{"java/util/zip/Adler32", "update", "(II)I", (*stubGenerator).adlerOfByte},
-	{"com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", "([I[B)I", needingSSE4((*stubGenerator).chaCha)},
-	{"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", (*stubGenerator).multiplyShort},
+	{binding.IntegerCompress, moveBits(I32, false)},
+	{binding.IntegerExpand, moveBits(I32, true)},
+	{binding.LongCompress, moveBits(I64, false)},
+	{binding.LongExpand, moveBits(I64, true)},
+	{binding.CRC32UpdateByte, (*stubGenerator).crcOfByte},
+	{binding.Adler32UpdateBytes, needingSSE4((*stubGenerator).adler)},
+	{binding.Adler32UpdateByte, (*stubGenerator).adlerOfByte},
+	{binding.ChaCha20Block, needingSSE4((*stubGenerator).chaCha)},
+	{binding.BigMultiply, (*stubGenerator).multiplyShort},
 }
 
 // needingSSE4 marks a stub that widens, shuffles or multiplies lanes, which SSE2 cannot do.
@@ -75,9 +75,9 @@ func needingSSE4(generate func(*stubGenerator, Label)) func(*stubGenerator, Labe
 
 // StubFor returns the stub that CallDirect calls in place of m. A compiler should not inline such a method.
 func StubFor(m *class.Method) (layout.Stub, bool) {
-	if m.Class.Loader.IsBoot() {
+	if symbol := m.Binding(binding.Stub); symbol != binding.None {
 		for i := range libraryStubs {
-			if s := &libraryStubs[i]; s.name == m.Name && s.class == m.Class.Name && s.descriptor == m.Descriptor {
+			if libraryStubs[i].symbol == symbol {
 				return firstLibraryStub + layout.Stub(i), true
 			}
 		}

@@ -1,21 +1,27 @@
 package emit
 
 import (
+	"slices"
 	"testing"
 
-	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/compile/jit"
-	"github.com/moka/moka/internal/testing/javatest"
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
-// A row that names no method would only make programs slower, and no other test would notice.
-func TestEveryLibraryStubNamesAMethod(t *testing.T) {
-	image := javatest.Image(t)
+// A stub without a row would only make programs slower, and no other test would notice.
+func TestLibraryStubsMatchTheBindings(t *testing.T) {
+	var generated []binding.Method
 	for _, s := range libraryStubs {
-		file := must(classfile.Parse(must(image.Class("java.base", s.class))))
-		if file.Method(s.name, s.descriptor) == nil {
-			t.Errorf("the JDK has no %s.%s%s", s.class, s.name, s.descriptor)
+		generated = append(generated, s.symbol)
+	}
+	bound := binding.Methods(binding.Stub)
+	for member, symbol := range bound {
+		if !slices.Contains(generated, symbol) {
+			t.Errorf("%v has the role stub, but no generator", member)
 		}
+	}
+	if len(generated) != len(bound) {
+		t.Errorf("%d stubs are generated for %d rows", len(generated), len(bound))
 	}
 }
 

@@ -1,8 +1,7 @@
 package jit
 
 import (
-	"strings"
-
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -40,58 +39,35 @@ const (
 	VolatileAccess
 )
 
-var accessVerbs = [...]struct {
-	name string
-	verb Verb
-}{
-	{"getAndAdd", GetAndAdd}, {"getAndSet", GetAndSet}, {"get", Get}, {"put", Put},
-	{"compareAndSet", CompareAndSet}, {"weakCompareAndSet", CompareAndSet}, {"compareAndExchange", CompareAndExchange},
-}
-
-var accessTypes = [...]struct {
-	name string
-	kind layout.Kind
-}{
-	{"Reference", layout.Reference}, {"Int", layout.Int}, {"Long", layout.Long}, {"Boolean", layout.Boolean}, {"Byte", layout.Byte},
-	{"Short", layout.Short}, {"Char", layout.Char}, {"Float", layout.Float}, {"Double", layout.Double},
-}
-
-// UnsafeAccess reports whether m, a method of jdk.internal.misc.Unsafe, is an accessor that compilers expand.
-func UnsafeAccess(m *class.Method) (a Access, ok bool) {
-	if !m.Hints().Has(class.IntrinsicCandidate) || !strings.HasPrefix(m.Descriptor, "(Ljava/lang/Object;J") {
-		return a, false
+// UnsafeAccess reports whether m is one of the accessors of jdk.internal.misc.Unsafe that compilers expand.
+// The atomics on narrow types are not: they are written in Java, on top of these.
+func UnsafeAccess(m *class.Method) (Access, bool) {
+	access := func(verb Verb, order AccessOrder) (Access, bool) { return Access{verb, m.AccessedKind(), order}, true }
+	switch m.Binding(binding.Intrinsic) {
+	case binding.UnsafeGet:
+		return access(Get, PlainAccess)
+	case binding.UnsafeGetOpaque:
+		return access(Get, OpaqueAccess)
+	case binding.UnsafeGetAcquire:
+		return access(Get, AcquireAccess)
+	case binding.UnsafeGetVolatile:
+		return access(Get, VolatileAccess)
+	case binding.UnsafePut:
+		return access(Put, PlainAccess)
+	case binding.UnsafePutOpaque:
+		return access(Put, OpaqueAccess)
+	case binding.UnsafePutRelease:
+		return access(Put, ReleaseAccess)
+	case binding.UnsafePutVolatile:
+		return access(Put, VolatileAccess)
+	case binding.UnsafeGetAndAdd:
+		return access(GetAndAdd, VolatileAccess)
+	case binding.UnsafeGetAndSet:
+		return access(GetAndSet, VolatileAccess)
+	case binding.UnsafeCompareAndSet:
+		return access(CompareAndSet, VolatileAccess)
+	case binding.UnsafeCompareAndExchange:
+		return access(CompareAndExchange, VolatileAccess)
 	}
-	name := m.Name
-	for _, v := range accessVerbs {
-		name, ok = strings.CutPrefix(name, v.name)
-		if ok {
-			a.Verb = v.verb
-			break
-		}
-	}
-	for _, t := range accessTypes {
-		if rest, found := strings.CutPrefix(name, t.name); found {
-			name, a.Kind = rest, t.kind
-			break
-		}
-	}
-	if !ok || a.Kind == 0 {
-		return a, false
-	}
-	if a.Verb > Put {
-		// The narrower atomics are written in Java, on top of these.
-		a.Order = VolatileAccess
-		return a, a.Kind == layout.Int || a.Kind == layout.Long || a.Kind == layout.Reference
-	}
-	switch name {
-	case "Volatile":
-		a.Order = VolatileAccess
-	case "Acquire":
-		a.Order = AcquireAccess
-	case "Release":
-		a.Order = ReleaseAccess
-	case "Opaque":
-		a.Order = OpaqueAccess
-	}
-	return a, true
+	return Access{}, false
 }

@@ -3,6 +3,7 @@ package tiering
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 )
 
@@ -35,7 +36,7 @@ func (v *View) assumeHierarchy(receiver *class.Class, call *class.Method) *class
 			return d.witness
 		}
 	}
-	implementedByArrays := receiver.Name == "java/lang/Cloneable" || receiver.Name == "java/io/Serializable"
+	implementedByArrays := receiver.Name == binding.Cloneable || receiver.Name == binding.Serializable
 	if implementedByArrays {
 		return nil
 	}

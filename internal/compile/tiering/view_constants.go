@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/moka/moka/internal/compile/jit"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -82,7 +83,7 @@ func (v *View) ArrayLength(array jit.Constant) int {
 }
 
 func (v *View) FieldValue(object jit.Constant, f *class.Field) (layout.Value, bool) {
-	isTarget := f.Name == "target" && f.Class.Name == "java/lang/invoke/CallSite"
+	isTarget := f.Is(binding.CallSiteTarget)
 	stable := f.IsStable()
 	foldable := stable || f.IsTrustedFinal() || isTarget
 	if !foldable || f.IsStatic() != (object == 0) {

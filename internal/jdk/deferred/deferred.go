@@ -18,6 +18,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -133,7 +134,7 @@ func (p premise) current(t *rt.Thread) layout.Ref {
 	if p.isProperty == 0 {
 		return held
 	}
-	return t.CallStatic(system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", layout.RefValue(held)).Ref()
+	return t.CallStatic(binding.SystemGetProperty, layout.RefValue(held)).Ref()
 }
 
 // decide settles an entry, unless another thread has done so meanwhile.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -79,7 +80,7 @@ func (trace *Trace) WarmUp(t *rt.Thread, run func()) error {
 	if !t.Failed() {
 		trace.completePremises(t)
 	}
-	t.Mem.StoreRef(t.Static(system, "props"), booted.Ref())
+	t.Mem.StoreRef(t.Static(binding.SystemPropertyTable), booted.Ref())
 	return trace.err()
 }
 
@@ -91,18 +92,18 @@ func (trace *Trace) err() error {
 	return errors.Join(faults...)
 }
 
-func systemProperties(t *rt.Thread) *layout.Ref { return t.Static(system, "props").Ref() }
+func systemProperties(t *rt.Thread) *layout.Ref { return t.Static(binding.SystemPropertyTable).Ref() }
 
 // hideOptions replaces the system properties by a copy, without those of the options that booting has not read. One may
 // name a class of the program's, or ask for output. So the warm-up is the same for all, and such a premise never holds.
 func (trace *Trace) hideOptions(t *rt.Thread) {
 	const properties, object = "java/util/Properties", "Ljava/lang/Object;"
-	copied := t.CallMethod(properties, "clone", "()"+object, layout.RefValue(*systemProperties(t)))
-	t.Mem.StoreRef(t.Static(system, "props"), copied.Ref())
+	copied := t.CallMethod(binding.PropertiesClone, layout.RefValue(*systemProperties(t)))
+	t.Mem.StoreRef(t.Static(binding.SystemPropertyTable), copied.Ref())
 	for _, p := range t.VM.Options.Properties {
 		if !trace.readByBooting[p.Key] {
 			name := layout.RefValue(t.NewString(p.Key))
-			t.CallMethod(properties, "remove", "("+object+")"+object, layout.RefValue(*systemProperties(t)), name)
+			t.CallMethod(binding.PropertiesRemove, layout.RefValue(*systemProperties(t)), name)
 		}
 	}
 }
@@ -154,9 +155,9 @@ func (trace *Trace) Using(c *class.Class) {
 func (trace *Trace) Watches(t *rt.Thread, m *class.Method, in bytecode.Instruction, target class.Target) bool {
 	f := target.Field
 	switch {
-	case in.Op == bytecode.Getfield && f.Class.Name == "java/util/Properties" && f.Name == "map":
+	case in.Op == bytecode.Getfield && f.Is(binding.PropertiesMap):
 		trace.readsProperties(t, m)
-	case in.Op == bytecode.Getstatic && f.Class.Name == "jdk/internal/misc/VM" && f.Name == "savedProps":
+	case in.Op == bytecode.Getstatic && f.Is(binding.VMSavedProps):
 		trace.readsBootProperties(t, m)
 	case in.Op == bytecode.Getstatic && (!f.IsFinal() || f.Class.Name == system || trace.rules.IsPerRun(f)):
 		trace.readsVariable(f)

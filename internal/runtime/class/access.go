@@ -2,6 +2,7 @@ package class
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
 // SamePackage reports whether c and other are in one run-time package.
@@ -16,10 +17,10 @@ func (c *Class) CheckAccess(other *Class) error {
 		return nil
 	}
 	if !other.Access.Has(classfile.Public) && !c.SamePackage(other) {
-		return Errorf(IllegalAccessError, "failed to access class %s from class %s (%s)", other, c, JointWhereabouts(other, c))
+		return Errorf(binding.IllegalAccessError, "failed to access class %s from class %s (%s)", other, c, JointWhereabouts(other, c))
 	}
 	if why := c.moduleBarrier(other); why != "" {
-		return Errorf(IllegalAccessError, "%s", why)
+		return Errorf(binding.IllegalAccessError, "%s", why)
 	}
 	return nil
 }
@@ -79,5 +80,5 @@ func (c *Class) denial(owner *Class, access classfile.Flags, member string) erro
 	if access.Has(classfile.Private) {
 		detail = nestErrors(c, owner)
 	}
-	return Errorf(IllegalAccessError, "class %s tried to access %s (%s)%s", c, member, JointWhereabouts(c, owner), detail)
+	return Errorf(binding.IllegalAccessError, "class %s tried to access %s (%s)%s", c, member, JointWhereabouts(c, owner), detail)
 }

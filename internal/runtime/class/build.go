@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -29,7 +30,7 @@ func (c *Class) build(hidden bool) {
 	if c.Loader.IsBoot() && classfile.PackageOf(c.Name) == "java/lang/ref" {
 		b.Shape = max(b.Shape, referenceShape(c.Name))
 	}
-	if c.Loader.IsBoot() && (c.Name == "java/lang/Class" || c.Name == "java/lang/ClassLoader") {
+	if c.Loader.IsBoot() && (c.Name == binding.Class || c.Name == binding.ClassLoader) {
 		b.Flags |= layout.ClassAnchor
 	}
 	c.placeFields()
@@ -41,10 +42,10 @@ func (c *Class) build(hidden bool) {
 		b.Flags |= layout.ClassInterface
 		c.declareAliases()
 	}
-	if !c.IsAbstract() && c.Name != "java/lang/Class" {
+	if !c.IsAbstract() && c.Name != binding.Class {
 		b.Flags |= layout.ClassConcrete
 	}
-	if slices.ContainsFunc(c.AllInterfaces, func(i *Class) bool { return i.Name == "java/lang/Cloneable" }) {
+	if slices.ContainsFunc(c.AllInterfaces, func(i *Class) bool { return i.Name == binding.Cloneable }) {
 		b.Flags |= layout.ClassCloneable
 	}
 	if m := c.Method("finalize", "()V"); m != nil && m.isVirtual() && !c.IsInterface() && c.registry.options.Finalization {
@@ -59,22 +60,22 @@ func (c *Class) build(hidden bool) {
 func (c *Class) exportOffsets() {
 	switch known := &c.registry.mem.Globals().Fields; {
 	case !c.Loader.IsBoot():
-	case c.Name == "java/lang/invoke/MethodHandle":
-		known.HandleForm = c.Field("form").Offset
-	case c.Name == "java/lang/invoke/LambdaForm":
-		known.FormEntry = c.Field("vmentry").Offset
+	case c.Name == binding.MethodHandle:
+		known.HandleForm = c.KnownField(binding.MethodHandleForm).Offset
+	case c.Name == binding.LambdaForm:
+		known.FormEntry = c.KnownField(binding.LambdaFormVmentry).Offset
 	}
 }
 
 func referenceShape(name string) layout.Shape {
 	switch name {
-	case "java/lang/ref/SoftReference":
+	case binding.SoftReference:
 		return layout.SoftInstance
-	case "java/lang/ref/WeakReference":
+	case binding.WeakReference:
 		return layout.WeakInstance
-	case "java/lang/ref/FinalReference":
+	case binding.FinalReference:
 		return layout.FinalInstance
-	case "java/lang/ref/PhantomReference":
+	case binding.PhantomReference:
 		return layout.PhantomInstance
 	}
 	return layout.Instance
@@ -188,12 +189,12 @@ func (c *Class) placeFields() {
 
 // mapReferences tells the collector which of an instance's fields are references.
 func (c *Class) mapReferences() {
-	if c.Name == stackChunk && c.Loader.IsBoot() {
+	if c.Name == binding.StackChunk && c.Loader.IsBoot() {
 		c.Block.RefMap |= 1 << ((InjectedOffset - layout.HeaderSize) / 4)
 	}
 	var more []uint32
 	for f := range c.InstanceFields {
-		if f.Kind != layout.Reference || f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference" {
+		if f.Kind != layout.Reference || f.Is(binding.ReferenceReferent) {
 			continue
 		}
 		if bit := (f.Offset - layout.HeaderSize) / 4; bit < 64 {

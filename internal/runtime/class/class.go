@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -42,6 +43,7 @@ type Class struct {
 	Trusted bool
 
 	registry                *Registry
+	bindings                binding.Rows
 	methodIndex, fieldIndex memberIndex
 	life                    *lifetime
 	plot                    Plot

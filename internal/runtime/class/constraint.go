@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
 // A constraint says that a name must mean the same class to several loaders (JVMS 5.3.4).
@@ -120,7 +121,7 @@ func (c *Class) lineage() string {
 
 // violation returns the error of two classes whose loaders disagree. The format describes the circumstances.
 func violation(a, b *Class, format string, args ...any) error {
-	return Errorf(LinkageError, "loader constraint violation%s (%s; %s)",
+	return Errorf(binding.LinkageError, "loader constraint violation%s (%s; %s)",
 		fmt.Sprintf(format, args...), a.lineage(), b.lineage())
 }
 

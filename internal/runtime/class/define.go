@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -93,7 +94,7 @@ func (c *Class) parse(d *Definition) (err error) {
 		return Errorf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, c.Name)
 	}
 	if strings.HasPrefix(c.Name, "java/") && !c.Loader.IsPrivileged() {
-		return Errorf("java/lang/SecurityException",
+		return Errorf(binding.SecurityException,
 			"Class loader (instance of): %s tried to load prohibited package name: %s",
 			c.Loader.Name, classfile.BinaryName(c.Package()))
 	}
@@ -114,7 +115,7 @@ func (c *Class) enter(d *Definition) error {
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s%s%016x", c.Name, hiddenMark, c.Offset)
 	} else if l.known(c.Name) != nil {
-		return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
+		return Errorf(binding.LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
 			l.Name, c.noun(), c, c.lineage())
 	} else if err := l.admit(c); err != nil {
 		return err

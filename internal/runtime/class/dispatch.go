@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -23,12 +24,13 @@ func (c *Class) mayOverride(m *Method) bool {
 
 // nameMethods makes c's methods, whose blocks start at first.
 func (c *Class) nameMethods(first layout.Offset) {
+	c.findBindings()
 	c.Methods = make([]Method, len(c.File.Methods))
 	for i := range c.Methods {
 		m, member := &c.Methods[i], &c.File.Methods[i]
 		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
 		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
-		if c.Loader.IsBoot() && isReplaced(c.Name, m.Name, m.Descriptor) {
+		if m.Binding(binding.Replaced) != binding.None {
 			m.Access |= classfile.Native
 		}
 	}
@@ -126,7 +128,7 @@ func (c *Class) selectMethod(m *Method, mustBePublic bool) (*Method, error) {
 			return nil, err
 		}
 		if mustBePublic && selected != nil && !selected.Access.Has(classfile.Public) {
-			return nil, Errorf(IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
+			return nil, Errorf(binding.IllegalAccessError, "'%s'", c.signature(m.Name, m.Descriptor))
 		}
 	case dispatch != layout.DispatchDirect && !c.IsInterface():
 		selected = c.VTable[m.slot()]
@@ -144,7 +146,7 @@ func (c *Class) selectSpecial(holder *Class, m *Method) (*Method, error) {
 		return m, nil
 	}
 	if holder.IsInterface() && holder != c && !slices.Contains(c.Interfaces, holder) {
-		return nil, Errorf(IncompatibleClassChangeError,
+		return nil, Errorf(binding.IncompatibleClassChangeError,
 			"Interface method reference: '%s', is not in a direct superinterface of %s", m.Signature(), c)
 	}
 	selected := m
@@ -159,7 +161,7 @@ func (c *Class) selectSpecial(holder *Class, m *Method) (*Method, error) {
 	case err != nil:
 		return nil, err
 	case selected == nil || selected.IsAbstract():
-		return nil, Errorf(AbstractMethodError, "'%s'", holder.signature(m.Name, m.Descriptor))
+		return nil, Errorf(binding.AbstractMethodError, "'%s'", holder.signature(m.Name, m.Descriptor))
 	case selected != m:
 		return selected, c.constrainCall(holder, selected)
 	}
@@ -179,12 +181,12 @@ func (c *Class) instanceMethod(name, descriptor string, skipped classfile.Flags)
 
 // NotImplementing returns the error of an invokeinterface whose receiver, of class c, lacks the interface.
 func (c *Class) NotImplementing(named *Class) error {
-	return Errorf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, named)
+	return Errorf(binding.IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, named)
 }
 
 // NotImplementingCaller is NotImplementing for an invokespecial in an interface.
 func (c *Class) NotImplementingCaller(caller *Class) error {
-	return Errorf(IllegalAccessError,
+	return Errorf(binding.IllegalAccessError,
 		"Receiver class %s must be the current class or a subtype of interface %s", c, caller)
 }
 
@@ -213,13 +215,13 @@ func (c *Class) defaultMethod(name, descriptor string) (*Method, error) {
 	for i, m := range found {
 		names[i] = m.Class.Name + "." + name
 	}
-	return nil, Errorf(IncompatibleClassChangeError, "Conflicting default methods: %s", strings.Join(names, " "))
+	return nil, Errorf(binding.IncompatibleClassChangeError, "Conflicting default methods: %s", strings.Join(names, " "))
 }
 
 // AbstractMethod returns the error of calling a method that has no body in c. Selected may be nil.
 func (c *Class) AbstractMethod(resolved, selected *Method) error {
 	if selected == nil && resolved.Class.IsInterface() && slices.ContainsFunc(c.AllInterfaces, hasInstanceBody) {
-		return Errorf(AbstractMethodError, "Method %s.%s%s is abstract", c.Name, resolved.Name, resolved.Descriptor)
+		return Errorf(binding.AbstractMethodError, "Method %s.%s%s is abstract", c.Name, resolved.Name, resolved.Descriptor)
 	}
 	modifier, detail := "", ""
 	if resolved.IsAbstract() {
@@ -228,7 +230,7 @@ func (c *Class) AbstractMethod(resolved, selected *Method) error {
 	if selected != nil && selected != resolved {
 		detail = fmt.Sprintf(" Selected method is 'abstract %s'.", selected.Signature())
 	}
-	return Errorf(AbstractMethodError,
+	return Errorf(binding.AbstractMethodError,
 		"Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.%s",
 		c, modifier, bareSignature(resolved.Name, resolved.Descriptor), resolved.Class.noun(), resolved.Class, detail)
 }

@@ -5,18 +5,12 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
 // The Java classes that an Error names most often.
 const (
-	AbstractMethodError          = "java/lang/AbstractMethodError"
-	ClassCircularityError        = "java/lang/ClassCircularityError"
-	ClassNotFoundException       = "java/lang/ClassNotFoundException"
-	IllegalAccessError           = "java/lang/IllegalAccessError"
-	IncompatibleClassChangeError = "java/lang/IncompatibleClassChangeError"
-	LinkageError                 = "java/lang/LinkageError"
-	NoSuchMethodError            = "java/lang/NoSuchMethodError"
-	NoClassDefFoundError         = classfile.NoClassDefFoundError
+	NoClassDefFoundError = classfile.NoClassDefFoundError
 )
 
 // ErrUnresolved answers a question asked with a nil Context that cannot be answered without running Java code.
@@ -66,7 +60,7 @@ func threw(err error, name string) bool {
 
 // orMissing turns the outcome of a load that gave no class into what resolution throws.
 func orMissing(err error, name string) error {
-	if err == nil || threw(err, ClassNotFoundException) {
+	if err == nil || threw(err, binding.ClassNotFoundException) {
 		return &Error{NoClassDefFoundError, name, err}
 	}
 	return err

@@ -1,13 +1,17 @@
 package class
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/moka/moka/internal/jdk/binding"
+)
 
 // The first outcome of resolving a constant or a call site stands, if it is a value or a LinkageError (JVMS 5.4.3).
 // A value is kept in the slot of the constant or the site, and an error in the class's table of failures.
 
 // Lasting returns err in a form that holds no Java object, or nil if it is not a LinkageError.
 func Lasting(err error) *Error {
-	if threw(err, LinkageError) {
+	if threw(err, binding.LinkageError) {
 		thrown := err.(Thrown)
 		return copyThrown(thrown).withCause(thrown.Cause())
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -63,7 +64,7 @@ func (f *Field) IsTrustedFinal() bool {
 	if !c.Loader.IsBoot() {
 		return f.IsUnmodifiable()
 	}
-	if c.Name == "java/lang/System" { // setIn and its kin write final fields
+	if c.Name == binding.System { // setIn and its kin write final fields
 		return false
 	}
 	switch c.Package() {

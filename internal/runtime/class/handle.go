@@ -1,6 +1,9 @@
 package class
 
-import "github.com/moka/moka/classfile"
+import (
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
+)
 
 // A HandleReference names the member of a method handle. Resolving it leaves to the JDK the checks of access
 // to a field, and of whether that is static.
@@ -38,7 +41,7 @@ func (r *HandleReference) Method(ctx Context) (*Method, error) {
 	}
 	m, err := holder.LookupMethod(r.Name, r.Descriptor)
 	if r.Name == "<clinit>" || err == nil && PolymorphicKind(m.Class.Name, m.Name) == Generic {
-		return nil, Errorf(NoSuchMethodError, "method resolution failed") // the JDK links the latter itself
+		return nil, Errorf(binding.NoSuchMethodError, "method resolution failed") // the JDK links the latter itself
 	}
 	if err == nil && r.Caller != nil {
 		err = r.Caller.checkMethodAccess(ctx, holder, m)
@@ -77,7 +80,7 @@ func (c *Class) CheckHandleConstant(ctx Context, i uint16) error {
 		if holder.IsInterface() {
 			is, shouldBe = shouldBe, is
 		}
-		err = Errorf(IncompatibleClassChangeError, "Inconsistent constant pool data in classfile for class %s. "+
+		err = Errorf(binding.IncompatibleClassChangeError, "Inconsistent constant pool data in classfile for class %s. "+
 			"Method '%s' at index %d is CONSTANT_%s and should be CONSTANT_%s",
 			holder.Name, bareSignature(name, descriptor), i, is, shouldBe)
 	case kind != classfile.RefInvokeVirtual || PolymorphicKind(holder.Name, name) != Generic:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -65,9 +66,9 @@ func (m *Method) Target(ctx Context, in bytecode.Instruction) (t Target, err err
 func (c *Class) checkInstantiable() error {
 	switch {
 	case c.IsAbstract():
-		return &Error{Class: "java/lang/InstantiationError", Message: c.String()}
+		return &Error{Class: binding.InstantiationError, Message: c.String()}
 	case c == c.registry.Class:
-		return &Error{Class: IllegalAccessError, Message: c.String()}
+		return &Error{Class: binding.IllegalAccessError, Message: c.String()}
 	}
 	return nil
 }
@@ -86,7 +87,7 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 	}
 	static := in.Op == bytecode.Getstatic || in.Op == bytecode.Putstatic
 	if f.IsStatic() != static {
-		return &Error{Class: IncompatibleClassChangeError, Message: fmt.Sprintf("Expected %s field %v.%s", staticWord(static), t.Class, f.Name)}
+		return &Error{Class: binding.IncompatibleClassChangeError, Message: fmt.Sprintf("Expected %s field %v.%s", staticWord(static), t.Class, f.Name)}
 	}
 	t.Field = f
 	if static {
@@ -108,7 +109,7 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 	default:
 		return nil
 	}
-	return &Error{Class: IllegalAccessError, Message: fmt.Sprintf("Update to %s final field %v.%s attempted from a different %s",
+	return &Error{Class: binding.IllegalAccessError, Message: fmt.Sprintf("Update to %s final field %v.%s attempted from a different %s",
 		staticWord(static), t.Class, f.Name, from)}
 }
 

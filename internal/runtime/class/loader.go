@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -66,19 +67,19 @@ func (r *Registry) loaderOf(object layout.Ref) *Loader {
 		for root.Super != r.Object {
 			root = root.Super // a subclass may have fields of the same names
 		}
-		field := func(name string) layout.Ref { return *r.mem.Field(object, root.Field(name).Offset).Ref() }
+		field := func(f binding.Field) layout.Ref { return *r.mem.Field(object, root.KnownField(f).Offset).Ref() }
 		name := c.String()
-		if text := field("nameAndId"); text != 0 {
+		if text := field(binding.ClassLoaderNameAndId); text != 0 {
 			name = r.Text(text)
 		}
-		platform := c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
-		builtin := platform || c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
+		platform := c.Loader.IsBoot() && c.Name == binding.PlatformClassLoader
+		builtin := platform || c.Loader.IsBoot() && c.Name == binding.AppClassLoader
 		var life *lifetime
 		if !builtin {
 			life = r.newLifetime()
 		}
-		l := r.newLoader(object, name, field("unnamedModule"), life)
-		l.parent, l.platform, l.builtin = r.loaderOf(field("parent")), platform, builtin
+		l := r.newLoader(object, name, field(binding.ClassLoaderUnnamedModule), life)
+		l.parent, l.platform, l.builtin = r.loaderOf(field(binding.ClassLoaderParent)), platform, builtin
 		*id = layout.Offset(l.ID)
 	}
 	return r.loaders[*id]
@@ -185,7 +186,7 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 func (l *Loader) admit(c *Class) error {
 	if k := l.registry.constraintOn(c.Name, l); k != nil {
 		if k.class != nil && k.class != c {
-			return Errorf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
+			return Errorf(binding.LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
 				"A different %s with the same name was previously loaded by %s. (%s)",
 				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.lineage())
 		}

@@ -3,11 +3,11 @@ package class
 import (
 	"iter"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -65,11 +65,11 @@ func (m *Method) IsReflective() bool {
 		return false
 	}
 	for super := c; super != nil; super = super.Super {
-		if super.Name == "jdk/internal/reflect/MethodAccessorImpl" {
+		if super.Name == binding.MethodAccessorImpl {
 			return true
 		}
 	}
-	return m.Name == "invoke" && c.Name == "java/lang/reflect/Method" || m.Hints().Has(LambdaForm)
+	return m.Is(binding.ReflectMethodInvoke) || m.Hints().Has(LambdaForm)
 }
 
 // Result returns the kind of m's result.
@@ -125,7 +125,7 @@ func (m *Method) CatchesErrors() bool {
 			return false
 		}
 		name := m.Pool().ClassName(h.CatchType)
-		return name == "java/lang/Throwable" || name == "java/lang/Error"
+		return name == binding.Throwable || name == binding.Error
 	})
 }
 
@@ -197,25 +197,25 @@ func (m *Method) Hints() Hints { return m.decoded().hints }
 func hintsOf(attributes classfile.Attributes) (h Hints) {
 	for name := range attributes.AnnotationTypes() {
 		switch name {
-		case "Ljdk/internal/vm/annotation/Hidden;":
+		case "L" + binding.HiddenAnnotation + ";":
 			h |= Hidden
-		case "Ljdk/internal/reflect/CallerSensitive;":
+		case "L" + binding.CallerSensitiveAnnotation + ";":
 			h |= CallerSensitive
-		case "Ljdk/internal/vm/annotation/ForceInline;":
+		case "L" + binding.ForceInlineAnnotation + ";":
 			h |= ForceInline
-		case "Ljdk/internal/vm/annotation/DontInline;":
+		case "L" + binding.DontInlineAnnotation + ";":
 			h |= DontInline
-		case "Ljdk/internal/vm/annotation/IntrinsicCandidate;":
+		case "L" + binding.IntrinsicCandidateAnnotation + ";":
 			h |= IntrinsicCandidate
-		case "Ljava/lang/invoke/LambdaForm$Compiled;":
+		case "L" + binding.CompiledAnnotation + ";":
 			h |= LambdaForm | Hidden
-		case "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;":
+		case "L" + binding.ScopedAnnotation + ";":
 			h |= Scoped
-		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
+		case "L" + binding.ChangesCurrentThreadAnnotation + ";":
 			h |= ChangesThread
-		case "Ljdk/internal/vm/annotation/ReservedStackAccess;":
+		case "L" + binding.ReservedStackAccessAnnotation + ";":
 			h |= ReservedStack
-		case "Ljdk/internal/vm/annotation/Stable;":
+		case "L" + binding.StableAnnotation + ";":
 			h |= stable
 		}
 	}
@@ -242,26 +242,17 @@ const (
 
 // PolymorphicKind classifies the method that a reference names. It loads nothing.
 func PolymorphicKind(class, name string) Polymorphic {
-	switch class {
-	case "java/lang/invoke/MethodHandle":
-		switch name {
-		case "invoke", "invokeExact":
-			return Generic
-		case "invokeBasic":
-			return InvokeBasic
-		case "linkToStatic":
-			return LinkToStatic
-		case "linkToSpecial":
-			return LinkToSpecial
-		case "linkToVirtual", "linkToInterface":
-			return LinkToDispatch
-		}
-	case "java/lang/invoke/VarHandle":
-		if name == "get" || name == "set" || name == "getVolatile" || name == "setVolatile" ||
-			name == "getOpaque" || name == "setOpaque" || name == "getAcquire" || name == "setRelease" ||
-			strings.HasPrefix(name, "getAnd") || strings.HasPrefix(name, "compareAnd") || strings.HasPrefix(name, "weakCompareAnd") {
-			return Generic
-		}
+	switch binding.Polymorphic(class, name) {
+	case binding.HandleInvoke, binding.VarHandleAccess:
+		return Generic
+	case binding.InvokeBasic:
+		return InvokeBasic
+	case binding.LinkToStatic:
+		return LinkToStatic
+	case binding.LinkToSpecial:
+		return LinkToSpecial
+	case binding.LinkToVirtual, binding.LinkToInterface:
+		return LinkToDispatch
 	}
 	return NotPolymorphic
 }

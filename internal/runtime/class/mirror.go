@@ -2,6 +2,7 @@ package class
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -14,12 +15,10 @@ import (
 //	StackChunk          a reference to its frames
 const InjectedOffset = layout.HeaderSize
 
-const stackChunk = "jdk/internal/vm/StackChunk"
-
 func hasInjectedField(name string) bool {
 	switch name {
-	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module",
-		"java/lang/invoke/MemberName", "java/lang/invoke/ResolvedMethodName", stackChunk:
+	case binding.Class, binding.ClassLoader, binding.Module,
+		binding.MemberName, binding.ResolvedMethodName, binding.StackChunk:
 		return true
 	}
 	return false
@@ -45,10 +44,16 @@ type mirrorFields struct {
 }
 
 func findMirrorFields(c *Class) mirrorFields {
-	at := func(name string) uint32 { return c.Field(name).Offset }
+	at := func(f binding.Field) uint32 { return c.KnownField(f).Offset }
 	return mirrorFields{
-		true, at("classLoader"), at("module"), at("componentType"), at("modifiers"), at("primitive"),
-		at("protectionDomain"), at("classData"),
+		found:     true,
+		loader:    at(binding.MirrorClassLoader),
+		module:    at(binding.MirrorModule),
+		component: at(binding.MirrorComponentType),
+		modifiers: at(binding.MirrorModifiers),
+		primitive: at(binding.MirrorPrimitive),
+		domain:    at(binding.MirrorProtectionDomain),
+		data:      at(binding.MirrorClassData),
 	}
 }
 

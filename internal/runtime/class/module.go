@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -81,7 +82,7 @@ func (l *Loader) ModuleOfClass(name string) *Module {
 func (r *Registry) ModuleOf(object layout.Ref) *Module {
 	id := *r.Injected(object)
 	if id == 0 {
-		return r.LoaderOf(*r.mem.Field(object, r.ClassOf(object).Field("loader").Offset).Ref()).Unnamed
+		return r.LoaderOf(*r.mem.Field(object, r.ClassOf(object).KnownField(binding.ModuleLoader).Offset).Ref()).Unnamed
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -95,19 +96,19 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 	defer r.mu.Unlock()
 	l := m.Loader
 	if slices.ContainsFunc(r.modules, func(old *Module) bool { return old.Loader == l && old.Name == m.Name }) {
-		return Errorf("java/lang/IllegalStateException", "Module %s is already defined", m.Name)
+		return Errorf(binding.IllegalStateException, "Module %s is already defined", m.Name)
 	}
 	for _, name := range packages {
 		if !l.IsPrivileged() && strings.HasPrefix(name+"/", "java/") {
-			return Errorf("java/lang/IllegalArgumentException", "Class loader (instance of): %s tried to define prohibited package name: %s",
+			return Errorf(binding.IllegalArgumentException, "Class loader (instance of): %s tried to define prohibited package name: %s",
 				r.ClassOf(*r.mem.Cell(l.Object)), classfile.BinaryName(name))
 		}
 		if l.unnamedPackages[name] {
-			return Errorf("java/lang/IllegalStateException",
+			return Errorf(binding.IllegalStateException,
 				"Package %s for module %s is already in the unnamed module defined to the class loader", name, m.Name)
 		}
 		if p := l.packageNamed(name); p != nil {
-			return Errorf("java/lang/IllegalStateException", "Package %s for module %s is already in another module, %s, defined to the class loader",
+			return Errorf(binding.IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader",
 				name, m.Name, p.module.Name)
 		}
 	}
@@ -176,7 +177,7 @@ func (m *Module) export(pkg string, change func(*pack)) error {
 	defer r.mu.Unlock()
 	p := m.Loader.packageNamed(pkg)
 	if p == nil || p.module != m {
-		return Errorf("java/lang/IllegalArgumentException", "Package %s not found in from_module %s", pkg, m.Name)
+		return Errorf(binding.IllegalArgumentException, "Package %s not found in from_module %s", pkg, m.Name)
 	}
 	change(p)
 	return nil

@@ -3,6 +3,8 @@ package class
 import (
 	"fmt"
 	"strings"
+
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
 // NestHost returns the host of c's nest. A class whose claim to a host fails is its own host.
@@ -13,7 +15,7 @@ func (c *Class) NestHost(ctx Context) (*Class, error) {
 	host := c
 	if c.File != nil && !c.IsHidden() && c.File.NestHost() != 0 {
 		claimed, err := c.ResolveClass(ctx, c.File.NestHost())
-		if err == ErrUnresolved || threw(err, "java/lang/VirtualMachineError") {
+		if err == ErrUnresolved || threw(err, binding.VirtualMachineError) {
 			return nil, err
 		}
 		if why := c.whyNotMember(claimed, err); why != "" {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/jimage"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -103,8 +104,8 @@ func (r *Registry) Bootstrap() error {
 		class **Class
 		name  string
 	}{
-		{&r.Object, "java/lang/Object"}, {&r.String, "java/lang/String"}, {&r.Class, "java/lang/Class"},
-		{&cloneable, "java/lang/Cloneable"}, {&serializable, "java/io/Serializable"},
+		{&r.Object, binding.Object}, {&r.String, binding.String}, {&r.Class, binding.Class},
+		{&cloneable, binding.Cloneable}, {&serializable, binding.Serializable},
 	} {
 		c, err := r.Boot.load(nil, known.name, true)
 		if c == nil {
@@ -131,7 +132,7 @@ func (r *Registry) Bootstrap() error {
 
 func (r *Registry) findFields() {
 	r.mirror = findMirrorFields(r.Class)
-	r.stringValue, r.stringCoder = r.String.Field("value").Offset, r.String.Field("coder").Offset
+	r.stringValue, r.stringCoder = r.String.KnownField(binding.StringValue).Offset, r.String.KnownField(binding.StringCoder).Offset
 }
 
 // Close releases the files that the boot loader has open.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -118,7 +119,7 @@ func (c *Class) LookupField(name, descriptor string) (*Field, error) {
 			return f, nil
 		}
 	}
-	return nil, Errorf("java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'", c, classfile.SourceType(descriptor), name)
+	return nil, Errorf(binding.NoSuchFieldError, "Class %s does not have member field '%s %s'", c, classfile.SourceType(descriptor), name)
 }
 
 // interfaceField searches c's superinterfaces depth first, in the order in which each type lists its own.
@@ -148,7 +149,7 @@ func (c *Class) ResolveMethod(ctx Context, i uint16) (*Method, error) {
 	}
 	_, name, descriptor := c.File.Pool.Member(i)
 	if tag := holder.methodTag(); c.File.Pool.Tag(i) != tag {
-		return nil, Errorf(IncompatibleClassChangeError, "Method '%s' must be %s constant",
+		return nil, Errorf(binding.IncompatibleClassChangeError, "Method '%s' must be %s constant",
 			holder.signature(name, descriptor), methodTagName(tag))
 	}
 	m, err := holder.LookupMethod(name, descriptor)
@@ -188,7 +189,7 @@ func (c *Class) checkOwnConstructor(m *Method) error {
 	if !m.IsConstructor() || m.Class == c {
 		return nil
 	}
-	return Errorf(NoSuchMethodError, "%s: method 'void <init>(%s)' not found", c, classfile.SourceParams(m.Descriptor))
+	return Errorf(binding.NoSuchMethodError, "%s: method 'void <init>(%s)' not found", c, classfile.SourceParams(m.Descriptor))
 }
 
 // checkStatic checks that m, found through c, is static or is not, as a call expects.
@@ -197,11 +198,11 @@ func (c *Class) checkStatic(m *Method, wantStatic bool) error {
 	case m.IsStatic() == wantStatic:
 		return nil
 	case wantStatic:
-		return Errorf(IncompatibleClassChangeError, "Expected static method '%s'", m.Signature())
+		return Errorf(binding.IncompatibleClassChangeError, "Expected static method '%s'", m.Signature())
 	case c.IsInterface():
-		return Errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", m.Signature())
+		return Errorf(binding.IncompatibleClassChangeError, "Expected instance not static method '%s'", m.Signature())
 	}
-	return Errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", m.Signature())
+	return Errorf(binding.IncompatibleClassChangeError, "Expecting non-static method '%s'", m.Signature())
 }
 
 // checkInterface checks that c is an interface or is not, as a dispatched call expects.
@@ -210,9 +211,9 @@ func (c *Class) checkInterface(wantInterface bool) error {
 	case c.IsInterface() == wantInterface:
 		return nil
 	case wantInterface:
-		return Errorf(IncompatibleClassChangeError, "Found class %s, but interface was expected", c)
+		return Errorf(binding.IncompatibleClassChangeError, "Found class %s, but interface was expected", c)
 	}
-	return Errorf(IncompatibleClassChangeError, "Found interface %s, but class was expected", c)
+	return Errorf(binding.IncompatibleClassChangeError, "Found interface %s, but class was expected", c)
 }
 
 // LookupMethod finds a method that c declares or inherits (JVMS 5.4.3.3 and 5.4.3.4).
@@ -220,7 +221,7 @@ func (c *Class) LookupMethod(name, descriptor string) (*Method, error) {
 	if m := c.FindMethod(name, descriptor); m != nil {
 		return m, nil
 	}
-	return nil, Errorf(NoSuchMethodError, "'%s'", c.signature(name, descriptor))
+	return nil, Errorf(binding.NoSuchMethodError, "'%s'", c.signature(name, descriptor))
 }
 
 // FindMethod is LookupMethod with nil for a method that does not exist.

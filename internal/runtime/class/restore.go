@@ -217,6 +217,7 @@ func (c *Class) reviveMembers(in *snapshot.Reader) {
 		Members:     snapshot.ReadSlice[classfile.MemberOutline](in),
 	}
 	c.File = outline.Open(data)
+	c.findBindings()
 	c.Fields, c.Methods = make([]Field, len(c.File.Fields)), make([]Method, len(c.File.Methods))
 	members := snapshot.ReadSlice[savedMember](in)
 	for i := range c.Fields {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 )
 
 // loadSupertypes loads the direct supertypes of a class that is being defined, and checks them (JVMS 5.3.5).
@@ -58,7 +59,7 @@ func (l *Loader) loadSupertype(ctx Context, name, supertype string) (*Class, err
 	r.mu.Lock()
 	if slices.ContainsFunc(r.supertypeWaits[key], isOwn) {
 		r.mu.Unlock()
-		return nil, Errorf(ClassCircularityError, "%s", name)
+		return nil, Errorf(binding.ClassCircularityError, "%s", name)
 	}
 	r.supertypeWaits[key] = append(r.supertypeWaits[key], supertypeWait{ctx, supertype})
 	r.mu.Unlock()
@@ -93,7 +94,7 @@ func (l *Loader) joinSupertypeWait(ctx Context, name string) error {
 func (c *Class) checkSupertypes(hidden bool) error {
 	for _, i := range c.Interfaces {
 		if !i.IsInterface() {
-			return Errorf(IncompatibleClassChangeError,
+			return Errorf(binding.IncompatibleClassChangeError,
 				"class %s can not implement %s, because it is not an interface (%s)", c, i, i.Whereabouts())
 		}
 	}
@@ -101,9 +102,9 @@ func (c *Class) checkSupertypes(hidden bool) error {
 	case super == nil:
 		return nil
 	case super.IsInterface():
-		return Errorf(IncompatibleClassChangeError, "class %s has interface %s as super class", c, super)
+		return Errorf(binding.IncompatibleClassChangeError, "class %s has interface %s as super class", c, super)
 	case super.Access.Has(classfile.Final):
-		return Errorf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super)
+		return Errorf(binding.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super)
 	}
 	for _, super := range slices.Concat([]*Class{c.Super}, c.Interfaces) {
 		if err := super.checkPermits(c, hidden); err != nil {
@@ -124,11 +125,11 @@ func (c *Class) checkMayExtend(super *Class) error {
 		role = "abstract superclass"
 	}
 	if !super.Access.Has(classfile.Public) && !c.SamePackage(super) {
-		return Errorf(IllegalAccessError,
+		return Errorf(binding.IllegalAccessError,
 			"class %s cannot access its %s %s (%s)", c, role, super, JointWhereabouts(c, super))
 	}
 	if why := c.moduleBarrier(super); why != "" {
-		return Errorf(IllegalAccessError, "%s check failed: %s", check, why)
+		return Errorf(binding.IllegalAccessError, "%s check failed: %s", check, why)
 	}
 	return nil
 }
@@ -144,14 +145,14 @@ func (c *Class) checkPermits(sub *Class, hidden bool) error {
 	switch permitted, sealed := c.File.PermittedSubclasses(); {
 	case !sealed:
 	case c.Module != sub.Module:
-		return Errorf(IncompatibleClassChangeError,
+		return Errorf(binding.IncompatibleClassChangeError,
 			"Failed same module check: subclass %s, and sealed class %s", inModule(sub), inModule(c))
 	case !sub.Access.Has(classfile.Public) && !c.SamePackage(sub):
-		return Errorf(IncompatibleClassChangeError,
+		return Errorf(binding.IncompatibleClassChangeError,
 			"Failed same package check: non-public subclass %s, and sealed class %s",
 			inPackage(sub), inPackage(c))
 	case hidden || !c.lists(permitted, sub):
-		return Errorf(IncompatibleClassChangeError,
+		return Errorf(binding.IncompatibleClassChangeError,
 			"Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
 	}
 	return nil
@@ -174,7 +175,7 @@ func (c *Class) checkFinalMethods() error {
 		for super := c.Super; super != nil && !own.Access.Has(classfile.Private|classfile.Static); super = super.Super {
 			m := super.Method(name, descriptor)
 			if m != nil && m.Access.Has(classfile.Final) && m.isVirtual() && c.mayOverride(m) {
-				return Errorf(IncompatibleClassChangeError,
+				return Errorf(binding.IncompatibleClassChangeError,
 					"class %s overrides final method %s.%s%s", c, super, m.Name, m.Descriptor)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -124,7 +125,7 @@ func (t *Thread) advanceAbort(expected bool) {
 		if !expected && a.elapsed < abortPatience && t.inJDK() {
 			return
 		}
-		a.exception = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass("java/lang/Error"), "the call was cancelled"))
+		a.exception = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass(binding.Error), "the call was cancelled"))
 	case a.elapsed-a.lookedAt < abortPatience || t.holdsAbort():
 		return
 	default:

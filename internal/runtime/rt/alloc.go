@@ -3,6 +3,7 @@ package rt
 import (
 	"fmt"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -32,7 +33,7 @@ func (t *Thread) NewBytes(data []byte) layout.Ref {
 
 // NewDirectBuffer returns a java.nio.ByteBuffer over memory that outlives it. It runs Java code.
 func (t *Thread) NewDirectBuffer(at layout.Addr, size int) layout.Ref {
-	return t.New("java/nio/DirectByteBuffer", "(JJ)V", layout.Value(at), layout.Value(size))
+	return t.New(binding.NewDirectByteBuffer, layout.Value(at), layout.Value(size))
 }
 
 // NewRefs returns an array of element that holds the given references.
@@ -97,7 +98,7 @@ func (t *Thread) RegisterFinalizer(object layout.Ref) layout.Ref {
 		return object
 	}
 	h := t.Handle(object)
-	t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", layout.RefValue(object))
+	t.CallStatic(binding.FinalizerRegister, layout.RefValue(object))
 	object = h.Release()
 	if t.Failed() {
 		return 0
@@ -110,7 +111,7 @@ func (t *Thread) RegisterFinalizer(object layout.Ref) layout.Ref {
 func (t *Thread) AllocateArray(c *class.Class, length int) layout.Ref {
 	switch {
 	case length < 0:
-		t.Throw("java/lang/NegativeArraySizeException", fmt.Sprint(length))
+		t.Throw(binding.NegativeArraySizeException, fmt.Sprint(length))
 		return 0
 	case length > layout.MaxArrayLength:
 		t.ThrowOutOfMemory("Requested array size exceeds VM limit")

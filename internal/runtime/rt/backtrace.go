@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -65,7 +66,7 @@ func (t *Thread) detachBacktrace(exception layout.Ref) layout.Ref {
 		return exception
 	}
 	held := t.Handle(exception)
-	t.CallMethod("java/lang/Throwable", "getStackTrace", "()[Ljava/lang/StackTraceElement;", layout.RefValue(exception))
+	t.CallMethod(binding.ThrowableGetStackTrace, layout.RefValue(exception))
 	t.Catch()
 	*t.Mem.Field(held.Ref(), t.VM.Known.Backtrace).Ref() = 0
 	return held.Release()

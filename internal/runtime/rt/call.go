@@ -3,6 +3,7 @@ package rt
 import (
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -30,14 +31,14 @@ func (t *Thread) CallVirtual(m *class.Method, args ...layout.Value) layout.Value
 	return t.Call(target, args...)
 }
 
-// CallMethod is CallVirtual for a method of a boot class or interface, by name.
-func (t *Thread) CallMethod(className, name, descriptor string, args ...layout.Value) layout.Value {
-	return t.CallVirtual(MustMethod(t.BootClass(className), name, descriptor), args...)
+// CallMethod is CallVirtual for a method of a boot class or interface.
+func (t *Thread) CallMethod(method binding.Method, args ...layout.Value) layout.Value {
+	return t.CallVirtual(t.BootMethod(method), args...)
 }
 
 // CallStatic initialises a boot class and runs one of its static methods.
-func (t *Thread) CallStatic(className, name, descriptor string, args ...layout.Value) layout.Value {
-	m := MustMethod(t.BootClass(className), name, descriptor)
+func (t *Thread) CallStatic(method binding.Method, args ...layout.Value) layout.Value {
+	m := t.BootMethod(method)
 	if !m.Class.IsInitialized() && !t.keeping(m, args, func() { t.Initialize(m.Class) }) {
 		return 0
 	}
@@ -45,8 +46,13 @@ func (t *Thread) CallStatic(className, name, descriptor string, args ...layout.V
 }
 
 // New initialises a boot class and constructs an instance.
-func (t *Thread) New(className, descriptor string, args ...layout.Value) layout.Ref {
-	return t.Construct(MustMethod(t.BootClass(className), "<init>", descriptor), args...)
+func (t *Thread) New(constructor binding.Method, args ...layout.Value) layout.Ref {
+	return t.Construct(t.BootMethod(constructor), args...)
+}
+
+// NewAs is New for a subclass that has a constructor of the same descriptor, as exceptions do.
+func (t *Thread) NewAs(className string, constructor binding.Method, args ...layout.Value) layout.Ref {
+	return t.Construct(t.BootClass(className).KnownMethod(constructor), args...)
 }
 
 // Construct initialises the constructor's class and constructs an instance. The arguments lack the receiver.
@@ -97,8 +103,8 @@ func (t *Thread) Box(k layout.Kind, v layout.Value) layout.Ref {
 	if k == layout.Reference {
 		return v.Ref()
 	}
-	name := BoxName(k)
-	return t.CallStatic(name, "valueOf", "("+string(k)+")L"+name+";", v).Ref()
+	_, valueOf := binding.Box(byte(k))
+	return t.CallStatic(valueOf, v).Ref()
 }
 
 // Unbox returns the primitive in a box, and its kind; for any other object, layout.Reference.
@@ -106,7 +112,7 @@ func (t *Thread) Unbox(object layout.Ref) (layout.Value, layout.Kind) {
 	if c := t.ClassOf(object); c.Loader.IsBoot() {
 		for _, k := range []layout.Kind("IJDZCFBS") {
 			if c.Name == BoxName(k) {
-				return t.Field(object, "value").Load(k), k
+				return t.Field(object, binding.BoxValue).Load(k), k
 			}
 		}
 	}
@@ -115,23 +121,8 @@ func (t *Thread) Unbox(object layout.Ref) (layout.Value, layout.Kind) {
 
 // BoxName returns the name of the class that boxes a primitive kind.
 func BoxName(k layout.Kind) string {
-	switch k {
-	case layout.Boolean:
-		return "java/lang/Boolean"
-	case layout.Byte:
-		return "java/lang/Byte"
-	case layout.Char:
-		return "java/lang/Character"
-	case layout.Short:
-		return "java/lang/Short"
-	case layout.Int:
-		return "java/lang/Integer"
-	case layout.Long:
-		return "java/lang/Long"
-	case layout.Float:
-		return "java/lang/Float"
-	}
-	return "java/lang/Double"
+	name, _ := binding.Box(byte(k))
+	return name
 }
 
 // Signature is the kind of a method's result, and then of each argument.

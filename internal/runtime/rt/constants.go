@@ -2,15 +2,9 @@ package rt
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
-)
-
-const (
-	handleNatives = "java/lang/invoke/MethodHandleNatives"
-	objectType    = "Ljava/lang/Object;"
-	classType     = "Ljava/lang/Class;"
-	memberType    = "Ljava/lang/invoke/MemberName;"
 )
 
 // ConstantKind returns the kind of value that a loadable constant has.
@@ -86,7 +80,7 @@ func (t *Thread) makeConstant(c *class.Class, index uint16) layout.Ref {
 	}
 	t.upcalls++
 	defer func() { t.upcalls-- }()
-	return t.bootstrap(c, index, "linkDynamicConstant", ")"+objectType)
+	return t.bootstrap(c, index, binding.HandlesLinkDynamicConstant)
 }
 
 // typeObject returns the MethodType of a method descriptor, or the Class of a field descriptor, as c sees it.
@@ -118,7 +112,7 @@ func (t *Thread) MethodType(c *class.Class, descriptor string) layout.Ref {
 	if t.Failed() {
 		return 0
 	}
-	return t.CallStatic(handleNatives, "findMethodHandleType", "("+classType+"["+classType+")Ljava/lang/invoke/MethodType;",
+	return t.CallStatic(binding.HandlesFindMethodHandleType,
 		layout.RefValue(result), layout.RefValue(params.Ref())).Ref()
 }
 
@@ -139,8 +133,6 @@ func (t *Thread) memberArguments(c *class.Class, kind classfile.RefKind, member 
 		layout.RefValue(t.InternName(name)), layout.RefValue(typ)}
 }
 
-const memberParams = "(" + classType + "I" + classType + "Ljava/lang/String;" + objectType
-
 func (t *Thread) methodHandle(c *class.Class, index uint16) layout.Ref {
 	if err := c.CheckHandleConstant(t, index); err != nil {
 		return t.Fail(err).Ref()
@@ -150,7 +142,7 @@ func (t *Thread) methodHandle(c *class.Class, index uint16) layout.Ref {
 	if args == nil {
 		return 0
 	}
-	return t.CallStatic(handleNatives, "linkMethodHandleConstant", memberParams+")Ljava/lang/invoke/MethodHandle;", args...).Ref()
+	return t.CallStatic(binding.HandlesLinkMethodHandleConstant, args...).Ref()
 }
 
 func (t *Thread) linkPolymorphic(c *class.Class, member uint16, appendix Handle) layout.Ref {
@@ -159,21 +151,21 @@ func (t *Thread) linkPolymorphic(c *class.Class, member uint16, appendix Handle)
 		return 0
 	}
 	args = append(args, layout.RefValue(appendix.Ref()))
-	return t.CallStatic(handleNatives, "linkMethod", memberParams+"["+objectType+")"+memberType, args...).Ref()
+	return t.CallStatic(binding.HandlesLinkMethod, args...).Ref()
 }
 
 func (t *Thread) linkCallSite(c *class.Class, index uint16, appendix Handle) layout.Ref {
-	return t.bootstrap(c, index, "linkCallSite", "["+objectType+")"+memberType, appendix)
+	return t.bootstrap(c, index, binding.HandlesLinkCallSite, appendix)
 }
 
-// bootstrap passes a Dynamic or InvokeDynamic constant to one of the JDK's linkers, whose descriptor ends in tail.
-func (t *Thread) bootstrap(c *class.Class, index uint16, linker, tail string, extra ...Handle) layout.Ref {
-	result := t.callLinker(c, index, linker, tail, extra)
-	t.wrapException("java/lang/BootstrapMethodError") // a loader may have thrown anything
+// bootstrap passes a Dynamic or InvokeDynamic constant to one of the JDK's linkers.
+func (t *Thread) bootstrap(c *class.Class, index uint16, linker binding.Method, extra ...Handle) layout.Ref {
+	result := t.callLinker(c, index, linker, extra)
+	t.wrapException(binding.BootstrapMethodError) // a loader may have thrown anything
 	return result
 }
 
-func (t *Thread) callLinker(c *class.Class, index uint16, linker, tail string, extra []Handle) layout.Ref {
+func (t *Thread) callLinker(c *class.Class, index uint16, linker binding.Method, extra []Handle) layout.Ref {
 	number, name, descriptor := c.File.Pool.Dynamic(index)
 	specifier := c.File.BootstrapMethods()[number]
 	method := t.Handle(t.Constant(c, specifier.Handle).Ref())
@@ -197,5 +189,5 @@ func (t *Thread) callLinker(c *class.Class, index uint16, linker, tail string, e
 	for _, h := range extra {
 		args = append(args, layout.RefValue(h.Ref()))
 	}
-	return t.CallStatic(handleNatives, linker, "("+objectType+objectType+objectType+objectType+objectType+tail, args...).Ref()
+	return t.CallStatic(linker, args...).Ref()
 }

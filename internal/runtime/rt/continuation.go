@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -92,7 +93,7 @@ func (t *Thread) PinnedWithin(scope layout.Ref) int32 {
 // Yield is Continuation.doYield. It returns why the continuation is pinned, if it is.
 func (t *Thread) Yield() int32 {
 	if len(t.mounts) == 0 {
-		t.Throw("java/lang/IllegalStateException", "not in a continuation")
+		t.Throw(binding.IllegalStateException, "not in a continuation")
 		return 0
 	}
 	if reason := t.pinned(); reason != notPinned {

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -37,7 +38,7 @@ func (t *Thread) atVirtualCall() bool {
 	caller, in := t.currentCall()
 	if in.Op == bytecode.Invokestatic {
 		_, name, _ := caller.Pool().Member(in.PoolIndex())
-		return name == "linkToVirtual"
+		return binding.Polymorphic(binding.MethodHandle, name) == binding.LinkToVirtual
 	}
 	return in.Op == bytecode.Invokevirtual
 }

@@ -1,11 +1,10 @@
 package rt
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 )
-
-const stackTraceElement = "java/lang/StackTraceElement"
 
 // elementRefs names the references of a StackTraceElement, in the order of element.refs.
 const (
@@ -42,11 +41,20 @@ func (t *Thread) currentElements() *elementCache {
 	c, now := t.elements, t.VM.collections.Load()
 	if c == nil {
 		c = &elementCache{collections: now}
-		holder := t.BootClass(stackTraceElement)
-		for i, name := range [elementRefs]string{"declaringClassObject", "declaringClass", "methodName", "fileName", "classLoaderName", "moduleName", "moduleVersion"} {
-			c.refs[i] = MustField(holder, name).Offset
+		holder := t.BootClass(binding.StackTraceElement)
+		fields := [elementRefs]binding.Field{
+			binding.ElementDeclaringClassObject,
+			binding.ElementDeclaringClass,
+			binding.ElementMethodName,
+			binding.ElementFileName,
+			binding.ElementClassLoaderName,
+			binding.ElementModuleName,
+			binding.ElementModuleVersion,
 		}
-		c.line, c.loaderName = MustField(holder, "lineNumber").Offset, t.FieldOffset("java/lang/ClassLoader", "name")
+		for i, field := range fields {
+			c.refs[i] = holder.KnownField(field).Offset
+		}
+		c.line, c.loaderName = holder.KnownField(binding.ElementLineNumber).Offset, t.FieldOffset(binding.ClassLoaderName)
 		t.elements = c
 	}
 	if c.collections != now {
@@ -57,7 +65,7 @@ func (t *Thread) currentElements() *elementCache {
 
 // NewStackTrace returns an array of java.lang.StackTraceElement, which is initialised.
 func (t *Thread) NewStackTrace(frames []stack.Frame) layout.Ref {
-	c := t.BootClass(stackTraceElement)
+	c := t.BootClass(binding.StackTraceElement)
 	trace := t.NewArray(c.ArrayClass(), len(frames))
 	for i, f := range frames {
 		object := t.NewObject(c)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/crash"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -28,7 +30,7 @@ func (t *Thread) fail(fault any) {
 // report says why the VM ends, and returns its exit status.
 func (t *Thread) report(fault any) (status int) {
 	vm := t.VM
-	var missing *MissingError
+	var missing *class.MissingError
 	if err, _ := fault.(error); errors.Is(err, heap.ErrExhausted) || errors.As(err, &missing) {
 		fmt.Fprintf(vm.Diagnostics, "Error: %v\n", err)
 		return 1
@@ -74,5 +76,5 @@ func (t *Thread) survive(fault any) {
 func (t *Thread) ThrowLostPage() {
 	t.Block.LostPage = false
 	t.Catch()
-	t.Throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation")
+	t.Throw(binding.InternalError, "a fault occurred in an unsafe memory access operation")
 }

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
-
-const initializerError = "java/lang/ExceptionInInitializerError"
 
 // Initialize initialises c, and reports whether that succeeded.
 func (t *Thread) Initialize(c *class.Class) bool {
@@ -61,7 +60,7 @@ func (t *Thread) InitializationFailed(c *class.Class, err error) (now, cause err
 	exception := t.Handle(t.Catch())
 	cause = kept{c.NewCell(t.detachBacktrace(t.summarize(exception)))}
 	t.ThrowObject(exception.Ref())
-	t.wrapException(initializerError)
+	t.wrapException(binding.ExceptionInInitializerError)
 	return t.Err(), cause
 }
 
@@ -70,7 +69,7 @@ func (t *Thread) InitializationFailed(c *class.Class, err error) (now, cause err
 func (t *Thread) summarize(exception Handle) layout.Ref {
 	threadName := classfile.ToUTF8(t.ThreadName())
 	message := t.NewString(fmt.Sprintf(`Exception %s [in thread "%s"]`, t.Describe(exception.Ref()), threadName))
-	summary := t.New(initializerError, "(Ljava/lang/String;)V", layout.RefValue(message))
+	summary := t.New(binding.NewExceptionInInitializerError, layout.RefValue(message))
 	if summary == 0 {
 		return t.Catch()
 	}

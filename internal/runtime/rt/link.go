@@ -7,6 +7,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -128,10 +129,10 @@ type loadRequest struct {
 // and may not need the same class in order to load it.
 func (t *Thread) LoadClass(loader *class.Loader, name string) (*class.Class, error) {
 	object := *t.Mem.Cell(loader.Object)
-	if *t.Mem.Field(object, t.FieldOffset("java/lang/ClassLoader", "parallelLockMap")).Ref() == 0 {
+	if *t.Mem.Field(object, t.FieldOffset(binding.ClassLoaderParallelLockMap)).Ref() == 0 {
 		request := loadRequest{loader, name}
 		if slices.Contains(t.serialLoads, request) {
-			return nil, class.Errorf(class.ClassCircularityError, "%s", name)
+			return nil, class.Errorf(binding.ClassCircularityError, "%s", name)
 		}
 		t.serialLoads = append(t.serialLoads, request)
 		defer func() { t.serialLoads = slices.Delete(t.serialLoads, len(t.serialLoads)-1, len(t.serialLoads)) }()
@@ -139,7 +140,7 @@ func (t *Thread) LoadClass(loader *class.Loader, name string) (*class.Class, err
 		defer t.UnlockTop()
 	}
 	binaryName := t.NewName(classfile.BinaryName(name))
-	mirror := t.CallMethod("java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+	mirror := t.CallMethod(binding.ClassLoaderLoadClass,
 		layout.RefValue(*t.Mem.Cell(loader.Object)), layout.RefValue(binaryName)).Ref()
 	if t.Failed() {
 		return nil, t.Err()

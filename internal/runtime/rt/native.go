@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -16,9 +17,19 @@ type Native func(t *Thread, a Args) layout.Value
 
 // Library is a set of native methods of one VM. If it is an io.Closer, it is closed with the VM.
 type Library interface {
-	// Native returns the body of m, or nil. It is asked once, when m is first called, so it may look up
-	// the fields that the body needs. It must not run Java code.
-	Native(t *Thread, m *class.Method) Native
+	// Native returns the body of m, whose symbol is method, or nil. It is asked once, when m is first called,
+	// so it may look up the fields that the body needs. It must not run Java code.
+	Native(t *Thread, method binding.Method, m *class.Method) Native
+}
+
+// First returns the first body that one of the finders has for a method, or nil.
+func First(method binding.Method, finders ...func(binding.Method) Native) Native {
+	for _, find := range finders {
+		if body := find(method); body != nil {
+			return body
+		}
+	}
+	return nil
 }
 
 // Nothing is the body of a native method for which a VM without JNI has nothing to do.
@@ -64,8 +75,15 @@ type boundNative struct {
 
 // FindNative returns the body that the VM's libraries have for m, or nil.
 func (t *Thread) FindNative(m *class.Method) Native {
+	method := m.Binding(binding.Native)
+	switch method {
+	case binding.None:
+		return nil
+	case binding.Nothing:
+		return Nothing
+	}
 	for _, library := range t.VM.Libraries {
-		if body := library.Native(t, m); body != nil {
+		if body := library.Native(t, method, m); body != nil {
 			return body
 		}
 	}
@@ -100,20 +118,17 @@ func (table *nativeTable) of(block *layout.Method) *boundNative {
 
 // bindNative finds the body of m, or throws UnsatisfiedLinkError.
 func (t *Thread) bindNative(m *class.Method) Native {
-	var body Native
-	if m.Class.Trusted { // a program's class may share a name with one of the JDK's
-		body = t.FindNative(m)
-	}
+	body := t.FindNative(m)
 	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
 		subject := "MethodHandle." + m.Name
-		if m.Class.Name == "java/lang/invoke/VarHandle" {
+		if m.Class.Name == binding.VarHandle {
 			subject = "VarHandle access mode methods"
 		}
-		t.Throw("java/lang/UnsupportedOperationException", subject+" cannot be invoked reflectively")
+		t.Throw(binding.UnsupportedOperationException, subject+" cannot be invoked reflectively")
 		return nil
 	}
 	if body == nil {
-		t.Throw("java/lang/UnsatisfiedLinkError", "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
+		t.Throw(binding.UnsatisfiedLinkError, "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
 		return nil
 	}
 	t.VM.Bind(m, body)

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -200,14 +201,14 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 // Attach gives a thread that Go made a new java.lang.Thread, in the main thread group.
 func (t *Thread) Attach(name string, daemon bool) {
 	group := *t.Mem.Cell(t.VM.MainGroup)
-	object := t.NewObject(t.BootClass("java/lang/Thread"))
+	object := t.NewObject(t.BootClass(binding.Thread))
 	t.Adopt(object, daemon)
-	constructor := MustMethod(t.ClassOf(object), "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	constructor := t.BootMethod(binding.NewThread)
 	t.Call(constructor, layout.RefValue(object), layout.RefValue(group), layout.RefValue(t.NewString(name)))
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Store(t.Mem.Field(holder, t.VM.Known.Daemon), layout.Boolean, layout.BoolValue(daemon))
 	}
-	t.Mem.StoreRef(t.Field(t.Block.Object, "contextClassLoader"), t.SystemLoader())
+	t.Mem.StoreRef(t.Field(t.Block.Object, binding.ThreadContextClassLoader), t.SystemLoader())
 	t.SetStatus(StatusRunnable)
 }
 
@@ -235,7 +236,7 @@ func (t *Thread) start(object layout.Ref, delay time.Duration) {
 		if delay > 0 {
 			child.Sleep(time.Now().Add(delay))
 		}
-		child.CallMethod("java/lang/Thread", "run", "()V", layout.RefValue(child.Block.Object))
+		child.CallMethod(binding.ThreadRun, layout.RefValue(child.Block.Object))
 		child.Detach()
 	})
 	// Letting the backlog run means that short tasks hand their stacks on, and no new ones have to be mapped.
@@ -248,13 +249,13 @@ func (t *Thread) start(object layout.Ref, delay time.Duration) {
 func (t *Thread) Detach() {
 	self := func() layout.Value { return layout.RefValue(t.Block.Object) }
 	if exception := t.Catch(); exception != 0 {
-		t.CallMethod("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", self(), layout.RefValue(exception))
+		t.CallMethod(binding.ThreadDispatchUncaughtException, self(), layout.RefValue(exception))
 		if again := t.Catch(); again != 0 {
 			name := t.GoString(*t.Mem.Field(t.Block.Object, t.VM.Known.ThreadName).Ref())
 			fmt.Fprintf(t.VM.Diagnostics, "\nException: %v thrown from the UncaughtExceptionHandler in thread %q\n", t.ClassOf(again), name)
 		}
 	}
-	t.CallMethod("java/lang/Thread", "exit", "()V", self())
+	t.CallMethod(binding.ThreadExit, self())
 	t.Catch()
 	for len(t.Locks()) > 0 {
 		t.UnlockTop()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -65,9 +66,9 @@ func (t *Thread) ThrowObject(exception layout.Ref) layout.Value {
 // Throw throws a new exception of a boot class. An empty message is none.
 func (t *Thread) Throw(className, message string) layout.Value {
 	if message == "" {
-		return t.ThrowObject(t.New(className, "()V"))
+		return t.ThrowObject(t.NewAs(className, binding.NewThrowable))
 	}
-	return t.ThrowObject(t.New(className, "(Ljava/lang/String;)V", layout.RefValue(t.NewName(message))))
+	return t.ThrowObject(t.NewAs(className, binding.NewThrowableWithMessage, layout.RefValue(t.NewName(message))))
 }
 
 // ThrowCaused is Throw with a cause.
@@ -83,8 +84,8 @@ func (t *Thread) ThrowCaused(className, message string, cause layout.Ref) layout
 
 // wrapException makes the pending exception, if it is not an Error, the cause of a new error of a boot class.
 func (t *Thread) wrapException(className string) {
-	if t.Failed() && !t.IsInstance(t.Block.Exception, "java/lang/Error") {
-		t.ThrowObject(t.New(className, "(Ljava/lang/Throwable;)V", layout.RefValue(t.Catch())))
+	if t.Failed() && !t.IsInstance(t.Block.Exception, binding.Error) {
+		t.ThrowObject(t.NewAs(className, binding.NewThrowableWithCause, layout.RefValue(t.Catch())))
 	}
 }
 
@@ -102,7 +103,7 @@ func (t *Thread) Fail(err error) layout.Value {
 	case *classfile.Error:
 		t.Throw(e.Class, e.Message)
 	default:
-		t.Throw("java/lang/InternalError", err.Error())
+		t.Throw(binding.InternalError, err.Error())
 	}
 	return 0
 }
@@ -114,33 +115,33 @@ func (t *Thread) IsInstance(object layout.Ref, className string) bool {
 
 // ThrowNullPointer throws a NullPointerException, which works out its own message.
 func (t *Thread) ThrowNullPointer() layout.Value {
-	return t.Throw("java/lang/NullPointerException", "")
+	return t.Throw(binding.NullPointerException, "")
 }
 
 // ThrowDivideByZero throws what an integer division does.
 func (t *Thread) ThrowDivideByZero() layout.Value {
-	return t.Throw("java/lang/ArithmeticException", "/ by zero")
+	return t.Throw(binding.ArithmeticException, "/ by zero")
 }
 
 // ThrowIndex throws what an array access does.
 func (t *Thread) ThrowIndex(index, length int32) layout.Value {
-	return t.Throw("java/lang/ArrayIndexOutOfBoundsException", fmt.Sprintf("Index %d out of bounds for length %d", index, length))
+	return t.Throw(binding.ArrayIndexOutOfBoundsException, fmt.Sprintf("Index %d out of bounds for length %d", index, length))
 }
 
 // ThrowArrayStore throws what storing an instance of c does.
 func (t *Thread) ThrowArrayStore(c *class.Class) layout.Value {
-	return t.Throw("java/lang/ArrayStoreException", c.String())
+	return t.Throw(binding.ArrayStoreException, c.String())
 }
 
 // ThrowClassCast throws what checkcast does.
 func (t *Thread) ThrowClassCast(from, to *class.Class) layout.Value {
-	return t.Throw("java/lang/ClassCastException", fmt.Sprintf("class %v cannot be cast to class %v (%s)", from, to, class.JointWhereabouts(from, to)))
+	return t.Throw(binding.ClassCastException, fmt.Sprintf("class %v cannot be cast to class %v (%s)", from, to, class.JointWhereabouts(from, to)))
 }
 
 // ThrowStackOverflow throws StackOverflowError without running Java code.
 func (t *Thread) ThrowStackOverflow() layout.Value {
 	t.forgetScopedValues()
-	return t.ThrowObject(t.bareError("java/lang/StackOverflowError", ""))
+	return t.ThrowObject(t.bareError(binding.StackOverflowError, ""))
 }
 
 // forgetScopedValues makes the JDK find the thread's bindings on its stack again. An error of the VM may
@@ -148,7 +149,7 @@ func (t *Thread) ThrowStackOverflow() layout.Value {
 func (t *Thread) forgetScopedValues() {
 	t.Block.ScopedValueCache = 0
 	if t.Block.Current != 0 {
-		*t.Field(t.Block.Current, "scopedValueBindings").Ref() = 0
+		*t.Field(t.Block.Current, binding.ThreadScopedValueBindings).Ref() = 0
 	}
 }
 
@@ -164,20 +165,20 @@ func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 	if vm.Heap.Usage().EdenCapacity == 0 {
 		return t.ThrowObject(*t.Mem.Cell(vm.spareError))
 	}
-	return t.ThrowObject(t.bareError("java/lang/OutOfMemoryError", message))
+	return t.ThrowObject(t.bareError(binding.OutOfMemoryError, message))
 }
 
 // PrepareErrors initialises the errors that are thrown when no Java code can run, and those whose own
 // initialisers would fail for good if they first ran at the end of a stack.
 func (t *Thread) PrepareErrors() {
 	for _, name := range [...]string{
-		"java/lang/OutOfMemoryError", "java/lang/StackOverflowError", initializerError, class.ClassNotFoundException,
+		binding.OutOfMemoryError, binding.StackOverflowError, binding.ExceptionInInitializerError, binding.ClassNotFoundException,
 	} {
 		if !t.Initialize(t.BootClass(name)) {
 			return
 		}
 	}
-	t.VM.spareError = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass("java/lang/OutOfMemoryError"), "Java heap space"))
+	t.VM.spareError = t.VM.Heap.Cells.New(t.NewStackless(t.BootClass(binding.OutOfMemoryError), "Java heap space"))
 }
 
 // NewStackless returns a throwable on which no constructor has run. It takes no cause, trace or suppressed exception.
@@ -194,8 +195,8 @@ func (t *Thread) bareError(className, message string) layout.Ref {
 	mem, known := t.Mem, &t.VM.Known
 	exception := t.NewStackless(t.BootClass(className), message)
 	mem.StoreRef(mem.Field(exception, known.Cause), exception)
-	mem.StoreRef(mem.Field(exception, known.StackTrace), *t.Static("java/lang/Throwable", "UNASSIGNED_STACK").Ref())
-	mem.StoreRef(t.Field(exception, "suppressedExceptions"), *t.Static("java/lang/Throwable", "SUPPRESSED_SENTINEL").Ref())
+	mem.StoreRef(mem.Field(exception, known.StackTrace), *t.Static(binding.ThrowableUnassignedStack).Ref())
+	mem.StoreRef(t.Field(exception, binding.ThrowableSuppressedExceptions), *t.Static(binding.ThrowableSuppressedSentinel).Ref())
 	t.FillInStackTrace(exception)
 	return exception
 }

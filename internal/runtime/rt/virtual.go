@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -30,8 +31,6 @@ const (
 	virtualTerminated   = 99
 	virtualSuspended    = 1 << 8 // added while another thread reads its frames
 )
-
-const virtualThread = "java/lang/VirtualThread"
 
 // virtualKnown is what the runtime uses of the JDK's continuations and virtual threads.
 type virtualKnown struct {
@@ -58,14 +57,13 @@ func (t *Thread) virtualKnown() *virtualKnown {
 }
 
 func (t *Thread) findVirtualKnown() *virtualKnown {
-	const continuation, chunk, virtual = "jdk/internal/vm/Continuation", "jdk/internal/vm/StackChunk", virtualThread
 	at := t.FieldOffset
 	known := &virtualKnown{
-		enter: MustMethod(t.BootClass(continuation), "enter", "(Ljdk/internal/vm/Continuation;Z)V"),
-		chunk: t.BootClass(chunk), objects: t.VM.Classes.Object.ArrayClass(), longs: t.VM.Classes.Primitive(layout.Long).ArrayClass(),
-		scope: at(continuation, "scope"), tail: at(continuation, "tail"), chunkBottom: at(chunk, "bottom"),
-		state: at(virtual, "state"), notified: at(virtual, "notified"), timeout: at(virtual, "timeout"),
-		next: at(virtual, "next"), onWaitingList: at(virtual, "onWaitingList"),
+		enter: t.BootMethod(binding.ContinuationEnter),
+		chunk: t.BootClass(binding.StackChunk), objects: t.VM.Classes.Object.ArrayClass(), longs: t.VM.Classes.Primitive(layout.Long).ArrayClass(),
+		scope: at(binding.ContinuationScope), tail: at(binding.ContinuationTail), chunkBottom: at(binding.StackChunkBottom),
+		state: at(binding.VirtualThreadState), notified: at(binding.VirtualThreadNotified), timeout: at(binding.VirtualThreadTimeout),
+		next: at(binding.VirtualThreadNext), onWaitingList: at(binding.VirtualThreadOnWaitingList),
 	}
 	t.VM.threads.virtual.known.Store(known)
 	return known
@@ -87,10 +85,10 @@ func (t *Thread) Carried() (virtual layout.Ref, firstLock int) {
 
 // CarrierOf returns the thread on whose stack a virtual thread's frames are, or nil. The world is stopped.
 func (t *Thread) CarrierOf(object layout.Ref) *Thread {
-	if !t.IsInstance(object, virtualThread) || *t.Field(object, "carrierThread").Ref() == 0 {
+	if !t.IsInstance(object, binding.VirtualThread) || *t.Field(object, binding.VirtualThreadCarrierThread).Ref() == 0 {
 		return nil
 	}
-	carrier := t.ThreadOf(*t.Field(object, "carrierThread").Ref())
+	carrier := t.ThreadOf(*t.Field(object, binding.VirtualThreadCarrierThread).Ref())
 	if carried, _ := carrier.Carried(); carried != object {
 		return nil
 	}
@@ -100,7 +98,7 @@ func (t *Thread) CarrierOf(object layout.Ref) *Thread {
 // Unmounted returns the status and the continuation of a virtual thread that has no carrier.
 // They are zero for any other thread that is not alive. The world is stopped.
 func (t *Thread) Unmounted(object layout.Ref) (status uint32, continuation layout.Ref) {
-	if !t.IsInstance(object, virtualThread) {
+	if !t.IsInstance(object, binding.VirtualThread) {
 		return 0, 0
 	}
 	switch *t.Mem.Field(object, t.virtualKnown().state).Uint32() &^ virtualSuspended {
@@ -119,7 +117,7 @@ func (t *Thread) Unmounted(object layout.Ref) (status uint32, continuation layou
 	default:
 		status = StatusRunnable
 	}
-	return status, *t.Field(object, "cont").Ref()
+	return status, *t.Field(object, binding.VirtualThreadCont).Ref()
 }
 
 // FramesOf returns the frames of a java.lang.Thread, or nil if it has ended or is not mounted. The world is stopped.

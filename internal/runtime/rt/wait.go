@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/thread"
 )
@@ -46,7 +47,7 @@ func (t *Thread) lock(object layout.Ref, cancelled func() bool) bool {
 
 // ThrowNotOwner throws what using a monitor without owning it does.
 func (t *Thread) ThrowNotOwner() layout.Value {
-	return t.Throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
+	return t.Throw(binding.IllegalMonitorStateException, "current thread is not owner")
 }
 
 // Interrupted reports whether the thread's interrupt flag is set.
@@ -67,7 +68,7 @@ func (t *Thread) throwIfInterrupted(message string) bool {
 		return false
 	}
 	t.setInterrupted(false)
-	t.Throw("java/lang/InterruptedException", message)
+	t.Throw(binding.InterruptedException, message)
 	return true
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -67,7 +68,7 @@ func newMagnitude(t *rt.Thread, length int) layout.Ref {
 
 // modularPower is BigInteger.oddModPow(exponent, modulus), in which no number is negative.
 func modularPower(c *class.Class) rt.Native {
-	magnitudeField, constructor := c.Field("mag").Offset, c.Method("<init>", "([II)V")
+	magnitudeField, constructor := c.KnownField(binding.BigIntegerMag).Offset, c.KnownMethod(binding.NewBigInteger)
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		var base, exponent, modulus, power big.Int
 		for i, z := range [...]*big.Int{&base, &exponent, &modulus} {
@@ -85,7 +86,7 @@ func modularPower(c *class.Class) rt.Native {
 
 // divideByInt is MutableBigInteger.divideOneWord(divisor, quotient), which returns the remainder. The divisor is not zero.
 func divideByInt(c *class.Class) rt.Native {
-	valueField, offsetField, lengthField := c.Field("value").Offset, c.Field("offset").Offset, c.Field("intLen").Offset
+	valueField, offsetField, lengthField := c.KnownField(binding.MutableBigIntegerValue).Offset, c.KnownField(binding.MutableBigIntegerOffset).Offset, c.KnownField(binding.MutableBigIntegerIntLen).Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		m := t.Mem
 		length := int(*m.Field(a.Ref(0), lengthField).Int32())

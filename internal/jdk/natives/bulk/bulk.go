@@ -1,12 +1,12 @@
 // Package bulk runs inner loops of the JDK's number crunching in Go, where 64-bit carries, conditional
 // moves and the processor's cryptographic instructions make them several times faster than their bytecode can be.
-// Package class makes these methods native.
+// The table of bindings marks these methods as replaced, which makes them native.
 package bulk
 
 import (
-	"strings"
 	"sync"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -20,34 +20,42 @@ type library struct {
 // New returns the routines of one VM.
 func New() rt.Library { return new(library) }
 
-func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	switch m.Class.Name {
-	case "java/math/BigInteger":
-		if m.Name == "oddModPow" {
-			return modularPower(m.Class)
-		}
-		return l.multiplication(m.Name == "implSquareToLen")
-	case "java/math/MutableBigInteger":
+func (l *library) Native(_ *rt.Thread, method binding.Method, m *class.Method) rt.Native {
+	switch method {
+	case binding.BigModPow:
+		return modularPower(m.Class)
+	case binding.BigMultiply:
+		return l.multiplication(false)
+	case binding.BigSquare:
+		return l.multiplication(true)
+	case binding.BigDivideByInt:
 		return divideByInt(m.Class)
-	case "com/sun/crypto/provider/CipherBlockChaining":
-		return blockMode(m.Class, true, m.Name == "implEncrypt")
-	case "com/sun/crypto/provider/ElectronicCodeBook":
-		return blockMode(m.Class, false, m.Name == "implECBEncrypt")
-	case "sun/security/provider/SHA", "sun/security/provider/SHA2", "sun/security/provider/SHA5":
-		return l.compressOne(m.Class)
-	case "java/util/DualPivotQuicksort":
-		if strings.Contains(m.Descriptor, "$Sorter;") {
-			return l.sortInts(m.Class)
-		}
-		return quicksortStep(m.Name == "partition")
-	case "com/sun/crypto/provider/CounterMode":
+	case binding.CBCEncrypt:
+		return blockMode(m.Class, true, true)
+	case binding.CBCDecrypt:
+		return blockMode(m.Class, true, false)
+	case binding.ECBEncrypt:
+		return blockMode(m.Class, false, true)
+	case binding.ECBDecrypt:
+		return blockMode(m.Class, false, false)
+	case binding.CounterModeCrypt:
 		return counterMode(m.Class)
-	case "com/sun/crypto/provider/GHASH":
+	case binding.GHASHProcessBlocks:
 		return ghash
-	case "java/util/zip/CRC32C":
-		return castagnoli(m.Name == "updateDirectByteBuffer")
-	case "sun/security/provider/DigestBase":
+	case binding.DigestBlock:
+		return l.compressOne(m.Class)
+	case binding.DigestBlocks:
 		return l.compressMany(m.Class)
+	case binding.QuicksortInts:
+		return l.sortInts(m.Class)
+	case binding.QuicksortSmall:
+		return quicksortStep(false)
+	case binding.QuicksortPartition:
+		return quicksortStep(true)
+	case binding.CRC32CUpdateBytes:
+		return castagnoli(false)
+	case binding.CRC32CUpdateBuffer:
+		return castagnoli(true)
 	}
 	return nil
 }

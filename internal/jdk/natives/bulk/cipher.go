@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -17,14 +18,14 @@ import (
 const maxRun = 4096 * aes.BlockSize
 
 func isAES(t *rt.Thread, jdkCipher layout.Ref) bool {
-	return t.ClassOf(jdkCipher).Name == "com/sun/crypto/provider/AESCrypt"
+	return t.ClassOf(jdkCipher).Name == binding.AESCrypt
 }
 
 // newAES returns Go's cipher with the key of the JDK's, or throws and returns nil.
 func newAES(t *rt.Thread, jdkCipher layout.Ref) cipher.Block {
-	block, err := aes.NewCipher(t.Mem.Bytes(*t.Field(jdkCipher, "lastKey").Ref()))
+	block, err := aes.NewCipher(t.Mem.Bytes(*t.Field(jdkCipher, binding.AESCryptLastKey).Ref()))
 	if err != nil {
-		t.Throw("java/lang/InternalError", err.Error())
+		t.Throw(binding.InternalError, err.Error())
 	}
 	return block
 }
@@ -32,14 +33,14 @@ func newAES(t *rt.Thread, jdkCipher layout.Ref) cipher.Block {
 // blockMode is what CipherBlockChaining and ElectronicCodeBook do with whole blocks: (byte[] in, int inOffset, int length, byte[] out, int outOffset).
 // AES goes to Go's cipher, and any other to the JDK's. The JDK never lets the output overtake the input.
 func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
-	cipherField, sizeField := c.Field("embeddedCipher").Offset, c.Field("blockSize").Offset
+	cipherField, sizeField := c.KnownField(binding.CipherEmbeddedCipher).Offset, c.KnownField(binding.CipherBlockSize).Offset
 	var chainField uint32
 	if chains {
-		chainField = c.Field("r").Offset
+		chainField = c.KnownField(binding.CBCR).Offset
 	}
-	method := "decryptBlock"
+	method := binding.CipherDecryptBlock
 	if encrypts {
-		method = "encryptBlock"
+		method = binding.CipherEncryptBlock
 	}
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		field := func(offset uint32) layout.Ref { return *t.Mem.Field(a.Ref(0), offset).Ref() }
@@ -61,7 +62,7 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 			}
 			return layout.IntValue(a.Int(3))
 		}
-		crypt, last := t.BootClass("com/sun/crypto/provider/SymmetricCipher").Method(method, "([BI[BI)V"), make([]byte, size)
+		crypt, last := t.BootMethod(method), make([]byte, size)
 		for done := 0; done < length && !t.Failed(); done += size {
 			data, at := take(done, size), layout.IntValue(a.Int(5)+int32(done))
 			copy(last, data)
@@ -109,8 +110,8 @@ func cryptRun(block cipher.Block, encrypts bool, chain, run []byte) {
 // Runs of AES blocks go to Go's cipher. Other blocks come from the JDK's, one at a time.
 func counterMode(c *class.Class) rt.Native {
 	const minRun = 4 * aes.BlockSize
-	usedField, cipherField := c.Field("used").Offset, c.Field("embeddedCipher").Offset
-	counterField, streamField := c.Field("counter").Offset, c.Field("encryptedCounter").Offset
+	usedField, cipherField := c.KnownField(binding.CounterModeUsed).Offset, c.KnownField(binding.CipherEmbeddedCipher).Offset
+	counterField, streamField := c.KnownField(binding.CounterModeCounter).Offset, c.KnownField(binding.CounterModeEncryptedCounter).Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		field := func(offset uint32) layout.Ref { return *t.Mem.Field(a.Ref(0), offset).Ref() }
 		for done, length := 0, int(a.Int(3)); done < length && !t.Failed(); {
@@ -137,7 +138,7 @@ func counterMode(c *class.Class) rt.Native {
 				t.Safepoint()
 			default:
 				*used = 0
-				encrypt := t.BootClass("com/sun/crypto/provider/SymmetricCipher").Method("encryptBlock", "([BI[BI)V")
+				encrypt := t.BootMethod(binding.CipherEncryptBlock)
 				t.CallVirtual(encrypt, layout.RefValue(field(cipherField)), layout.RefValue(field(counterField)), 0, layout.RefValue(field(streamField)), 0)
 				advance(t.Mem.Bytes(field(counterField)), 1)
 			}

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"hash"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -29,13 +30,13 @@ const (
 func algorithmOf(c *class.Class) (algorithm, *class.Class) {
 	for ; c != nil && c.Loader.IsBoot(); c = c.Super {
 		switch c.Name {
-		case "sun/security/provider/MD5":
+		case binding.MD5:
 			return algorithmMD5, c
-		case "sun/security/provider/SHA":
+		case binding.SHA:
 			return algorithmSHA1, c
-		case "sun/security/provider/SHA2":
+		case binding.SHA2:
 			return algorithmSHA256, c
-		case "sun/security/provider/SHA5":
+		case binding.SHA5:
 			return algorithmSHA512, c
 		}
 	}
@@ -100,12 +101,12 @@ func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blo
 // compressOne is implCompress0(byte[] block, int offset).
 func (l *library) compressOne(c *class.Class) rt.Native {
 	a, holder := algorithmOf(c)
-	state, blockSize := holder.Field("state").Offset, holder.Field("blockSize").Offset
+	state, blockSize := holder.KnownField(binding.DigestState).Offset, holder.KnownField(binding.DigestBlockSize).Offset
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		digest := args.Ref(0)
 		block := t.Mem.Bytes(args.Ref(1))[args.Int(2):][:*t.Mem.Field(digest, blockSize).Int32()]
 		if err := l.compress(t.Mem, a, *t.Mem.Field(digest, state).Ref(), block); err != nil {
-			return t.Throw("java/lang/InternalError", err.Error())
+			return t.Throw(binding.InternalError, err.Error())
 		}
 		return 0
 	}
@@ -115,7 +116,7 @@ func (l *library) compressOne(c *class.Class) rt.Native {
 // that start at or before limit, and returns where they end.
 func (l *library) compressMany(base *class.Class) rt.Native {
 	const blocksPerPoll = 1024
-	sizeField, compressBlock := base.Field("blockSize").Offset, base.Method("implCompress", "([BI)V")
+	sizeField, compressBlock := base.KnownField(binding.DigestBlockSize).Offset, base.KnownMethod(binding.DigestBaseImplCompress)
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		a, holder := algorithmOf(t.ClassOf(args.Ref(0)))
 		size := int(*t.Mem.Field(args.Ref(0), sizeField).Int32())
@@ -127,8 +128,8 @@ func (l *library) compressMany(base *class.Class) rt.Native {
 				continue
 			}
 			blocks := t.Mem.Bytes(args.Ref(1))[offset:][:size*min(blocksPerPoll, (limit-offset)/size+1)]
-			if err := l.compress(t.Mem, a, *t.Mem.Field(args.Ref(0), holder.Field("state").Offset).Ref(), blocks); err != nil {
-				return t.Throw("java/lang/InternalError", err.Error())
+			if err := l.compress(t.Mem, a, *t.Mem.Field(args.Ref(0), holder.KnownField(binding.DigestState).Offset).Ref(), blocks); err != nil {
+				return t.Throw(binding.InternalError, err.Error())
 			}
 			offset += len(blocks)
 			t.Safepoint()

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -29,7 +30,7 @@ type intSort struct {
 }
 
 func (l *library) sortInts(c *class.Class) rt.Native {
-	tryMergeRuns := rt.MustMethod(c, "tryMergeRuns", "(Ljava/util/DualPivotQuicksort$Sorter;[III)Z")
+	tryMergeRuns := c.KnownMethod(binding.QuicksortTryMergeRuns)
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		s := intSort{l, t, a}
 		depth, low, high := int(a.Int(2)), int(a.Int(3)), int(a.Int(4))
@@ -95,7 +96,7 @@ func (s intSort) sort(depth, low, high int) {
 
 func (s intSort) fork(depth, low, high int) {
 	value := func(n int) layout.Value { return layout.IntValue(int32(n)) }
-	s.t.CallMethod("java/util/DualPivotQuicksort$Sorter", "forkSorter", "(III)V",
+	s.t.CallMethod(binding.SorterForkSorter,
 		s.args.Value(0), value(depth|1), value(low), value(high))
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -30,7 +31,7 @@ func (p *bufferPool) take(length int) (*buffer, error) {
 	if length > largestPooled {
 		bytes, err := unix.Mmap(-1, 0, length, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 		if err != nil {
-			return nil, oscall.Exception{Class: oscall.OutOfMemoryError}
+			return nil, oscall.Exception{Class: binding.OutOfMemoryError}
 		}
 		return &buffer{bytes}, nil
 	}
@@ -61,9 +62,9 @@ func onSpan(f func(oscall.Call, *host.File, span) (layout.Value, error)) oscall.
 		s := span{int(c.Int(2)), int(c.Int(3))}
 		switch {
 		case c.Ref(1) == 0:
-			return 0, oscall.Exception{Class: oscall.NullPointerException}
+			return 0, oscall.Exception{Class: binding.NullPointerException}
 		case s.start < 0 || s.length < 0 || s.start+s.length > len(c.Bytes(1)):
-			return 0, oscall.Exception{Class: "java/lang/IndexOutOfBoundsException"}
+			return 0, oscall.Exception{Class: binding.IndexOutOfBoundsException}
 		case s.length == 0:
 			return 0, nil
 		}

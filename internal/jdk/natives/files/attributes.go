@@ -3,6 +3,7 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -35,23 +36,23 @@ func stat(c oscall.Call, dir int, name string, flags, i int) error {
 		return err
 	}
 	attributes := c.Object(i)
-	attributes.Set("st_mode", oscall.Int(s.Mode))
-	attributes.Set("st_ino", oscall.Long(s.Ino))
-	attributes.Set("st_dev", oscall.Long(unix.Mkdev(s.Dev_major, s.Dev_minor)))
-	attributes.Set("st_rdev", oscall.Long(unix.Mkdev(s.Rdev_major, s.Rdev_minor)))
-	attributes.Set("st_nlink", oscall.Int(s.Nlink))
-	attributes.Set("st_uid", oscall.Int(s.Uid))
-	attributes.Set("st_gid", oscall.Int(s.Gid))
-	attributes.Set("st_size", oscall.Long(s.Size))
-	attributes.Set("st_atime_sec", oscall.Long(s.Atime.Sec))
-	attributes.Set("st_atime_nsec", oscall.Long(s.Atime.Nsec))
-	attributes.Set("st_mtime_sec", oscall.Long(s.Mtime.Sec))
-	attributes.Set("st_mtime_nsec", oscall.Long(s.Mtime.Nsec))
-	attributes.Set("st_ctime_sec", oscall.Long(s.Ctime.Sec))
-	attributes.Set("st_ctime_nsec", oscall.Long(s.Ctime.Nsec))
-	attributes.Set("st_birthtime_sec", oscall.Long(s.Btime.Sec))
-	attributes.Set("st_birthtime_nsec", oscall.Long(s.Btime.Nsec))
-	attributes.Set("birthtime_available", layout.BoolValue(s.Mask&unix.STATX_BTIME != 0))
+	attributes.Set(binding.AttributeStMode, oscall.Int(s.Mode))
+	attributes.Set(binding.AttributeStIno, oscall.Long(s.Ino))
+	attributes.Set(binding.AttributeStDev, oscall.Long(unix.Mkdev(s.Dev_major, s.Dev_minor)))
+	attributes.Set(binding.AttributeStRdev, oscall.Long(unix.Mkdev(s.Rdev_major, s.Rdev_minor)))
+	attributes.Set(binding.AttributeStNlink, oscall.Int(s.Nlink))
+	attributes.Set(binding.AttributeStUid, oscall.Int(s.Uid))
+	attributes.Set(binding.AttributeStGid, oscall.Int(s.Gid))
+	attributes.Set(binding.AttributeStSize, oscall.Long(s.Size))
+	attributes.Set(binding.AttributeStAtimeSec, oscall.Long(s.Atime.Sec))
+	attributes.Set(binding.AttributeStAtimeNsec, oscall.Long(s.Atime.Nsec))
+	attributes.Set(binding.AttributeStMtimeSec, oscall.Long(s.Mtime.Sec))
+	attributes.Set(binding.AttributeStMtimeNsec, oscall.Long(s.Mtime.Nsec))
+	attributes.Set(binding.AttributeStCtimeSec, oscall.Long(s.Ctime.Sec))
+	attributes.Set(binding.AttributeStCtimeNsec, oscall.Long(s.Ctime.Nsec))
+	attributes.Set(binding.AttributeStBirthtimeSec, oscall.Long(s.Btime.Sec))
+	attributes.Set(binding.AttributeStBirthtimeNsec, oscall.Long(s.Btime.Nsec))
+	attributes.Set(binding.AttributeBirthtimeAvailable, layout.BoolValue(s.Mask&unix.STATX_BTIME != 0))
 	return nil
 }
 
@@ -61,9 +62,9 @@ func statFileSystem(c oscall.Call) (layout.Value, error) {
 		return 0, err
 	}
 	attributes := c.Object(1)
-	attributes.Set("f_frsize", oscall.Long(s.Frsize))
-	attributes.Set("f_blocks", oscall.Long(s.Blocks))
-	attributes.Set("f_bfree", oscall.Long(s.Bfree))
-	attributes.Set("f_bavail", oscall.Long(s.Bavail))
+	attributes.Set(binding.StoreFFrsize, oscall.Long(s.Frsize))
+	attributes.Set(binding.StoreFBlocks, oscall.Long(s.Blocks))
+	attributes.Set(binding.StoreFBfree, oscall.Long(s.Bfree))
+	attributes.Set(binding.StoreFBavail, oscall.Long(s.Bavail))
 	return 0, nil
 }

@@ -3,24 +3,23 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func descriptorMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "getHandle": // only Windows has handles
+func descriptorMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.DescriptorGetHandle: // only Windows has handles
 		return oscall.Constant(oscall.Long(-1))
-	case "getAppend":
+	case binding.DescriptorGetAppend:
 		return isAppending
-	case "sync0":
+	case binding.DescriptorSync:
 		return syncDescriptor
-	case "close0":
+	case binding.DescriptorClose:
 		return oscall.CloseDescriptor
-	case "cleanupClose0":
+	case binding.DescriptorCleanupClose:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
 	}
 	return nil
@@ -42,20 +41,20 @@ func isAppending(c oscall.Call) (layout.Value, error) {
 func syncDescriptor(c oscall.Call) (layout.Value, error) {
 	raw := c.File(0).Raw()
 	if c.Uninterrupted(func() error { return unix.Fsync(raw) }) != nil {
-		return 0, oscall.Exception{Class: "java/io/SyncFailedException", Message: "sync failed"}
+		return 0, oscall.Exception{Class: binding.SyncFailedException, Message: "sync failed"}
 	}
 	return 0, nil
 }
 
-func consoleMethod(name string) oscall.Func {
-	switch name {
-	case "ttyStatus":
+func consoleMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ConsoleTerminalStatus:
 		return terminalStreams
-	case "istty": // before JDK 25.0.3
+	case binding.ConsoleIsTerminal:
 		return func(c oscall.Call) (layout.Value, error) {
 			return layout.BoolValue(isTerminal(c, host.Stdin) && isTerminal(c, host.Stdout)), nil
 		}
-	case "echo":
+	case binding.ConsoleEcho:
 		return setEcho
 	}
 	return nil

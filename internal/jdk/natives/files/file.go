@@ -7,30 +7,29 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // fileMethod serves java.io.File, most of whose methods report a failure as false or 0.
-func fileMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "canonicalize0":
+func fileMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.FileCanonicalize:
 		return canonicalize
-	case "getBooleanAttributes0":
+	case binding.FileGetBooleanAttributes:
 		return fromStatus(booleanAttributes)
-	case "getLastModifiedTime0":
+	case binding.FileGetLastModifiedTime:
 		return fromStatus(func(s *unix.Stat_t) layout.Value { return oscall.Long(s.Mtim.Sec*1000 + s.Mtim.Nsec/1e6) })
-	case "getLength0":
+	case binding.FileGetLength:
 		return fromStatus(func(s *unix.Stat_t) layout.Value { return oscall.Long(s.Size) })
-	case "checkAccess0":
+	case binding.FileCheckAccess:
 		return func(c oscall.Call) (layout.Value, error) {
 			access := uint32(c.Int(2)) // Java's bits are those of access(2)
 			return succeeds(c, func(file string) error { return unix.Access(file, access) })
 		}
-	case "setPermission0":
+	case binding.FileSetPermission:
 		return func(c oscall.Call) (layout.Value, error) {
 			bits := uint32(c.Int(2)) * 0o111
 			if ownerOnly := c.Bool(4); ownerOnly {
@@ -38,21 +37,21 @@ func fileMethod(name string) oscall.Func {
 			}
 			return setPermissions(c, bits, c.Bool(3))
 		}
-	case "setReadOnly0":
+	case binding.FileSetReadOnly:
 		return func(c oscall.Call) (layout.Value, error) { return setPermissions(c, 0o222, false) }
-	case "setLastModifiedTime0":
+	case binding.FileSetLastModifiedTime:
 		return func(c oscall.Call) (layout.Value, error) {
 			millis := c.Long(2)
 			times := []unix.Timespec{{Nsec: unix.UTIME_OMIT}, {Sec: millis / 1000, Nsec: millis % 1000 * 1e6}}
 			return succeeds(c, func(file string) error { return unix.UtimesNano(file, times) })
 		}
-	case "createDirectory0":
+	case binding.FileCreateDirectory:
 		return func(c oscall.Call) (layout.Value, error) {
 			return succeeds(c, func(file string) error { return unix.Mkdir(file, 0o777) })
 		}
-	case "delete0":
+	case binding.FileDelete:
 		return func(c oscall.Call) (layout.Value, error) { return succeeds(c, os.Remove) }
-	case "rename0":
+	case binding.FileRename:
 		return func(c oscall.Call) (layout.Value, error) {
 			to, err := fileName(c, 2)
 			if err != nil {
@@ -60,13 +59,13 @@ func fileMethod(name string) oscall.Func {
 			}
 			return succeeds(c, func(file string) error { return unix.Rename(file, c.Host().Path(to)) })
 		}
-	case "createFileExclusively0":
+	case binding.FileCreateFileExclusively:
 		return createExclusively
-	case "list0":
+	case binding.FileList:
 		return list
-	case "getSpace0":
+	case binding.FileGetSpace:
 		return space
-	case "getNameMax0":
+	case binding.FileGetNameMax:
 		return longestName
 	}
 	return nil
@@ -75,9 +74,9 @@ func fileMethod(name string) oscall.Func {
 // fileName returns the name in the File that is argument i.
 func fileName(c oscall.Call, i int) (string, error) {
 	if c.Ref(i) == 0 {
-		return "", oscall.Exception{Class: oscall.NullPointerException}
+		return "", oscall.Exception{Class: binding.NullPointerException}
 	}
-	return c.Encode(c.Object(i).Get("path").Ref())
+	return c.Encode(c.Object(i).Get(binding.FilePath).Ref())
 }
 
 // succeeds reports whether an operation works on the File that is the first argument.

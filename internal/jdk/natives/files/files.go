@@ -4,6 +4,7 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 )
@@ -16,32 +17,17 @@ type Natives struct {
 }
 
 // Find returns the native method, or nil.
-func (n *Natives) Find(class, name string) oscall.Func {
-	switch class {
-	case "java/io/FileInputStream", "java/io/FileOutputStream", "java/io/RandomAccessFile":
-		return n.streamMethod(class, name)
-	case "java/io/FileDescriptor", "java/io/FileCleanable":
-		return descriptorMethod(name)
-	case "java/io/Console", "jdk/internal/io/JdkConsoleImpl":
-		return consoleMethod(name)
-	case "java/io/UnixFileSystem":
-		return fileMethod(name)
-	case "java/util/prefs/FileSystemPreferences":
-		return preferencesMethod(name)
-	case "sun/nio/fs/UnixNativeDispatcher":
-		return withUnixException(n.unixMethod(name))
-	case "sun/nio/fs/LinuxNativeDispatcher", "sun/nio/fs/UnixFileSystem":
-		return withUnixException(n.linuxMethod(name))
-	case "sun/nio/fs/LinuxWatchService":
-		return withUnixException(watchMethod(name))
+func (n *Natives) Find(method binding.Method) oscall.Func {
+	if body := oscall.First(method, n.streamMethod, descriptorMethod, fileMethod, consoleMethod, preferencesMethod); body != nil {
+		return body
 	}
-	return nil
+	return withUnixException(oscall.First(method, n.unixMethod, n.linuxMethod, watchMethod))
 }
 
 // withUnixException makes a method throw the kernel's errors as sun.nio.fs expects them.
 func withUnixException(f oscall.Func) oscall.Func {
 	return f.MapErrors(func(c oscall.Call, errno unix.Errno) error {
-		c.Thread.ThrowObject(c.Thread.New("sun/nio/fs/UnixException", "(I)V", oscall.Int(errno)))
+		c.Thread.ThrowObject(c.Thread.New(binding.NewUnixException, oscall.Int(errno)))
 		return c.Thread.Err()
 	})
 }

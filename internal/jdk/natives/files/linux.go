@@ -5,32 +5,31 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // linuxMethod serves the mount table and Files.copy.
-func (n *Natives) linuxMethod(name string) oscall.Func {
-	switch name {
-	case "init":
-		return oscall.Nothing
-	case "setmntent0":
+func (n *Natives) linuxMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.LinuxSetmntent:
 		return n.openMountTable
-	case "getmntent0":
+	case binding.LinuxGetmntent:
 		return n.nextMount
-	case "endmntent":
+	case binding.LinuxEndmntent:
 		return func(c oscall.Call) (layout.Value, error) {
 			n.mountTables.Remove(c.Long(0))
 			return 0, nil
 		}
-	case "posix_fadvise":
+	case binding.LinuxPosixFadvise:
 		return func(c oscall.Call) (layout.Value, error) {
 			return oscall.Int(host.Errno(unix.Fadvise(c.Raw(0), c.Long(1), c.Long(2), int(c.Int(3))))), nil
 		}
-	case "directCopy0":
+	case binding.LinuxDirectCopy:
 		return copyDirectly
-	case "bufferedCopy0":
+	case binding.LinuxBufferedCopy:
 		return copyThroughBuffer
 	}
 	return nil
@@ -53,7 +52,7 @@ func (n *Natives) nextMount(c oscall.Call) (layout.Value, error) {
 	if !ok {
 		return oscall.Int(endOfStream), nil
 	}
-	for i, field := range [...]string{"name", "dir", "fstype", "opts"} {
+	for i, field := range [...]binding.Field{binding.MountName, binding.MountDir, binding.MountFstype, binding.MountOpts} {
 		c.Object(1).Set(field, c.NewBytes(m[i]))
 	}
 	return 0, nil

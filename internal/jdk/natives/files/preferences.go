@@ -3,19 +3,20 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // preferencesMethod serves java.util.prefs, which takes errors as numbers.
-func preferencesMethod(name string) oscall.Func {
-	switch name {
-	case "lockFile0":
+func preferencesMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.PreferencesLockFile:
 		return lockPreferences
-	case "unlockFile0":
+	case binding.PreferencesUnlockFile:
 		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(host.Errno(c.Close(c.FD(0)))), nil }
-	case "chmod":
+	case binding.PreferencesChmod:
 		return func(c oscall.Call) (layout.Value, error) {
 			name, err := c.Encode(c.Ref(0))
 			if err != nil {

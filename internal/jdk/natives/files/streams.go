@@ -3,47 +3,44 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // streamMethod serves FileInputStream, FileOutputStream and RandomAccessFile.
-func (n *Natives) streamMethod(class, name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "open0":
-		switch class {
-		case "java/io/FileInputStream":
-			return func(c oscall.Call) (layout.Value, error) { return 0, open(c, unix.O_RDONLY) }
-		case "java/io/FileOutputStream":
-			return openOutput
-		}
+func (n *Natives) streamMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.StreamOpenInput:
+		return func(c oscall.Call) (layout.Value, error) { return 0, open(c, unix.O_RDONLY) }
+	case binding.StreamOpenOutput:
+		return openOutput
+	case binding.StreamOpenRandomAccess:
 		return openRandomAccess
-	case "read0":
+	case binding.StreamRead:
 		return onOpenStream(readByte)
-	case "readBytes", "readBytes0":
+	case binding.StreamReadBytes:
 		return onSpan(n.buffers.read)
-	case "write", "write0":
+	case binding.StreamWrite:
 		return onOpenStream(writeByte)
-	case "writeBytes", "writeBytes0":
+	case binding.StreamWriteBytes:
 		return onSpan(n.buffers.write)
-	case "length0":
+	case binding.StreamLength:
 		return onOpenStream(length)
-	case "position0", "getFilePointer":
+	case binding.StreamPosition:
 		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) { return seek(f, 0, unix.SEEK_CUR) })
-	case "seek0":
+	case binding.StreamSeek:
 		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) {
 			return seek(f, c.Long(1), unix.SEEK_SET)
 		})
-	case "skip0":
+	case binding.StreamSkip:
 		return onOpenStream(skip)
-	case "available0":
+	case binding.StreamAvailable:
 		return onOpenStream(available)
-	case "setLength0":
+	case binding.StreamSetLength:
 		return onOpenStream(setLength)
-	case "isRegularFile0":
+	case binding.StreamIsRegularFile:
 		return func(c oscall.Call) (layout.Value, error) {
 			status, err := c.File(1).Stat()
 			return layout.BoolValue(status.Mode&unix.S_IFMT == unix.S_IFREG), err
@@ -89,25 +86,24 @@ func open(c oscall.Call, flags int) error {
 		return err
 	})
 	if errno, ok := err.(unix.Errno); ok {
-		const nameAndReason = "(Ljava/lang/String;Ljava/lang/String;)V"
 		path, reason := layout.RefValue(c.Ref(1)), c.NewText(host.Describe(errno))
-		c.Thread.ThrowObject(c.Thread.New("java/io/FileNotFoundException", nameAndReason, path, reason))
+		c.Thread.ThrowObject(c.Thread.New(binding.NewFileNotFoundException, path, reason))
 		return c.Thread.Err()
 	}
 	if err != nil {
 		return err
 	}
-	descriptor := c.Object(0).Object("fd")
-	descriptor.Set("fd", oscall.Int(fd))
-	descriptor.Set("append", layout.BoolValue(flags&unix.O_APPEND != 0))
+	descriptor := c.Object(0).Object(binding.StreamDescriptor)
+	descriptor.Set(binding.DescriptorNumber, oscall.Int(fd))
+	descriptor.Set(binding.DescriptorAppend, layout.BoolValue(flags&unix.O_APPEND != 0))
 	return nil
 }
 
 // streamFile returns the file of the receiver.
 func streamFile(c oscall.Call) (*host.File, error) {
-	f := c.FileOf(c.Object(0).Object("fd"))
+	f := c.FileOf(c.Object(0).Object(binding.StreamDescriptor))
 	if !f.IsOpen() {
-		return nil, oscall.Exception{Class: oscall.IOException, Message: "Stream Closed"}
+		return nil, oscall.Exception{Class: binding.IOException, Message: "Stream Closed"}
 	}
 	return f, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -12,11 +13,11 @@ import (
 
 // unixMethod serves UnixNativeDispatcher, whose methods are C's functions of the same
 // names. Strings and buffers are in native memory, so most run outside the Java state whole.
-func (n *Natives) unixMethod(name string) oscall.Func {
-	if call := systemCall(name); call != nil {
+func (n *Natives) unixMethod(method binding.Method) oscall.Func {
+	if call := systemCall(method); call != nil {
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Uninterrupted(func() error { return call(c) }) }
 	}
-	if call := countingCall(name); call != nil {
+	if call := countingCall(method); call != nil {
 		return func(c oscall.Call) (layout.Value, error) {
 			var count int
 			err := c.Uninterrupted(func() (err error) {
@@ -26,7 +27,7 @@ func (n *Natives) unixMethod(name string) oscall.Func {
 			return oscall.Int(count), err
 		}
 	}
-	if call := n.namingCall(name); call != nil {
+	if call := n.namingCall(method); call != nil {
 		return func(c oscall.Call) (layout.Value, error) {
 			var text string
 			err := c.Uninterrupted(func() (err error) {
@@ -39,48 +40,48 @@ func (n *Natives) unixMethod(name string) oscall.Func {
 			return c.NewBytes(text), nil
 		}
 	}
-	switch name {
-	case "init":
+	switch method {
+	case binding.UnixInit:
 		const openat, extendedAttributes, birthTime = 1 << 1, 1 << 3, 1 << 16
 		return oscall.Constant(openat | extendedAttributes | birthTime)
-	case "fchmodatNoFollowSupported0": // Linux gives links no permissions
+	case binding.UnixFchmodatNoFollowSupported: // Linux gives links no permissions
 		return oscall.Constant(layout.BoolValue(false))
-	case "open0":
+	case binding.UnixOpen:
 		return func(c oscall.Call) (layout.Value, error) { return openAt(c, unix.AT_FDCWD, 0) }
-	case "openat0":
+	case binding.UnixOpenat:
 		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Raw(0), 1) }
-	case "access0":
+	case binding.UnixAccess:
 		return func(c oscall.Call) (layout.Value, error) {
 			return oscall.Int(host.Errno(c.Uninterrupted(func() error { return unix.Access(pathAt(c, 0), uint32(c.Int(1))) }))), nil
 		}
-	case "stat0":
+	case binding.UnixStat:
 		return func(c oscall.Call) (layout.Value, error) {
 			return oscall.Int(host.Errno(stat(c, unix.AT_FDCWD, pathAt(c, 0), 0, 1))), nil
 		}
-	case "lstat0":
+	case binding.UnixLstat:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, stat(c, unix.AT_FDCWD, pathAt(c, 0), unix.AT_SYMLINK_NOFOLLOW, 1)
 		}
-	case "fstat0":
+	case binding.UnixFstat:
 		return func(c oscall.Call) (layout.Value, error) { return 0, stat(c, c.Raw(0), "", unix.AT_EMPTY_PATH, 1) }
-	case "fstatat0":
+	case binding.UnixFstatat:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, stat(c, c.Raw(0), pathFrom(c, 0), int(c.Int(2)), 3)
 		}
-	case "statvfs0":
+	case binding.UnixStatvfs:
 		return statFileSystem
-	case "opendir0":
+	case binding.UnixOpendir:
 		return n.openDirectory
-	case "fdopendir":
+	case binding.UnixFdopendir:
 		return n.adoptDirectory
-	case "closedir":
+	case binding.UnixClosedir:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(n.directories.Remove(c.Long(0)).FD) }
-	case "rewind":
+	case binding.UnixRewind:
 		return func(c oscall.Call) (layout.Value, error) {
 			n.mountTables.Get(c.Long(0)).next = 0
 			return 0, nil
 		}
-	case "getlinelen":
+	case binding.UnixGetlinelen:
 		return func(c oscall.Call) (layout.Value, error) {
 			if line, ok := n.mountTables.Get(c.Long(0)).line(); ok {
 				return oscall.Int(len(line)), nil
@@ -103,99 +104,99 @@ func pathFrom(c oscall.Call, i int) string {
 }
 
 // systemCall returns a method that has no result.
-func systemCall(name string) func(oscall.Call) error {
-	switch name {
-	case "close0":
+func systemCall(method binding.Method) func(oscall.Call) error {
+	switch method {
+	case binding.UnixClose:
 		return func(c oscall.Call) error { return c.Host().CloseFD(c.FD(0)) }
-	case "link0":
+	case binding.UnixLink:
 		return func(c oscall.Call) error { return unix.Link(pathAt(c, 0), pathAt(c, 1)) }
-	case "symlink0":
+	case binding.UnixSymlink:
 		return func(c oscall.Call) error { return unix.Symlink(c.CString(0), pathAt(c, 1)) }
-	case "unlink0":
+	case binding.UnixUnlink:
 		return func(c oscall.Call) error { return unix.Unlink(pathAt(c, 0)) }
-	case "unlinkat0":
+	case binding.UnixUnlinkat:
 		return func(c oscall.Call) error { return unix.Unlinkat(c.Raw(0), pathFrom(c, 0), int(c.Int(2))) }
-	case "mknod0":
+	case binding.UnixMknod:
 		return func(c oscall.Call) error { return unix.Mknod(pathAt(c, 0), uint32(c.Int(1)), int(c.Long(2))) }
-	case "rename0":
+	case binding.UnixRename:
 		return func(c oscall.Call) error { return unix.Rename(pathAt(c, 0), pathAt(c, 1)) }
-	case "renameat0":
+	case binding.UnixRenameat:
 		return func(c oscall.Call) error { return unix.Renameat(c.Raw(0), pathFrom(c, 0), c.Raw(2), pathFrom(c, 2)) }
-	case "mkdir0":
+	case binding.UnixMkdir:
 		return func(c oscall.Call) error { return unix.Mkdir(pathAt(c, 0), uint32(c.Int(1))) }
-	case "rmdir0":
+	case binding.UnixRmdir:
 		return func(c oscall.Call) error { return unix.Rmdir(pathAt(c, 0)) }
-	case "chown0":
+	case binding.UnixChown:
 		return func(c oscall.Call) error { return unix.Chown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
-	case "lchown0":
+	case binding.UnixLchown:
 		return func(c oscall.Call) error { return unix.Lchown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
-	case "fchown0":
+	case binding.UnixFchown:
 		return func(c oscall.Call) error { return unix.Fchown(c.Raw(0), int(c.Int(1)), int(c.Int(2))) }
-	case "chmod0":
+	case binding.UnixChmod:
 		return func(c oscall.Call) error { return unix.Chmod(pathAt(c, 0), uint32(c.Int(1))) }
-	case "fchmod0":
+	case binding.UnixFchmod:
 		return func(c oscall.Call) error { return unix.Fchmod(c.Raw(0), uint32(c.Int(1))) }
-	case "fchmodat0":
+	case binding.UnixFchmodat:
 		return func(c oscall.Call) error {
 			return unix.Fchmodat(c.Raw(0), pathFrom(c, 0), uint32(c.Int(2)), int(c.Int(3)))
 		}
-	case "futimens0":
+	case binding.UnixFutimens:
 		return func(c oscall.Call) error { return futimens(c.Raw(0), timesAt(c, 1)) }
-	case "utimensat0":
+	case binding.UnixUtimensat:
 		return func(c oscall.Call) error {
 			return unix.UtimesNanoAt(c.Raw(0), pathFrom(c, 0), timesAt(c, 2)[:], int(c.Int(4)))
 		}
-	case "fsetxattr0":
+	case binding.UnixFsetxattr:
 		return func(c oscall.Call) error { return unix.Fsetxattr(c.Raw(0), c.CString(1), c.Buffer(2), 0) }
-	case "fremovexattr0":
+	case binding.UnixFremovexattr:
 		return func(c oscall.Call) error { return unix.Fremovexattr(c.Raw(0), c.CString(1)) }
 	}
 	return nil
 }
 
 // countingCall returns a method whose result is an int.
-func countingCall(name string) func(oscall.Call) (int, error) {
-	switch name {
-	case "dup":
+func countingCall(method binding.Method) func(oscall.Call) (int, error) {
+	switch method {
+	case binding.UnixDup:
 		return func(c oscall.Call) (int, error) {
 			fd, err := c.Hold(c.FD(0)).Dup()
 			return int(fd), err
 		}
-	case "read0":
+	case binding.UnixRead:
 		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Read(c.Thread, c.Buffer(1)) }
-	case "write0":
+	case binding.UnixWrite:
 		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, c.Buffer(1)) }
-	case "fgetxattr0":
+	case binding.UnixFgetxattr:
 		return func(c oscall.Call) (int, error) { return unix.Fgetxattr(c.Raw(0), c.CString(1), c.Buffer(2)) }
-	case "flistxattr":
+	case binding.UnixFlistxattr:
 		return func(c oscall.Call) (int, error) { return unix.Flistxattr(c.Raw(0), c.Buffer(1)) }
-	case "getpwnam0":
+	case binding.UnixGetpwnam:
 		return func(c oscall.Call) (int, error) { return c.Host().UserID(c.CString(0)), nil }
-	case "getgrnam0":
+	case binding.UnixGetgrnam:
 		return func(c oscall.Call) (int, error) { return c.Host().GroupID(c.CString(0)), nil }
 	}
 	return nil
 }
 
 // namingCall returns a method whose result is a byte array, or null for "".
-func (n *Natives) namingCall(name string) func(oscall.Call) (string, error) {
-	switch name {
-	case "getcwd":
+func (n *Natives) namingCall(method binding.Method) func(oscall.Call) (string, error) {
+	switch method {
+	case binding.UnixGetcwd:
 		return func(c oscall.Call) (string, error) { return c.Host().Getwd() }
-	case "readlink0":
+	case binding.UnixReadlink:
 		return func(c oscall.Call) (string, error) { return c.Host().Readlink(c.CString(0)) }
-	case "realpath0":
+	case binding.UnixRealpath:
 		return func(c oscall.Call) (string, error) { return c.Host().RealPath(c.CString(0)) }
-	case "readdir0":
+	case binding.UnixReaddir:
 		return func(c oscall.Call) (string, error) { return c.Host().Next(n.directories.Get(c.Long(0))) }
-	case "strerror":
+	case binding.UnixStrerror:
 		return func(c oscall.Call) (string, error) { return host.Describe(unix.Errno(c.Int(0))), nil }
-	case "getpwuid":
+	case binding.UnixGetpwuid:
 		return func(c oscall.Call) (string, error) {
 			name, _, err := c.Host().User(uint32(c.Int(0)))
 			return name, err
 		}
-	case "getgrgid":
+	case binding.UnixGetgrgid:
 		return func(c oscall.Call) (string, error) { return c.Host().Group(uint32(c.Int(0))) }
 	}
 	return nil

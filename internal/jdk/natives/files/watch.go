@@ -3,24 +3,25 @@ package files
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // watchMethod serves the watch service, which reads inotify's events itself.
-func watchMethod(name string) oscall.Func {
-	switch name {
-	case "eventSize":
+func watchMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.WatchEventSize:
 		return oscall.Constant(unix.SizeofInotifyEvent)
-	case "eventOffsets": // of wd, mask, cookie, len and name in struct inotify_event
+	case binding.WatchEventOffsets: // of wd, mask, cookie, len and name in struct inotify_event
 		return func(c oscall.Call) (layout.Value, error) { return c.NewInts(0, 4, 8, 12, unix.SizeofInotifyEvent), nil }
-	case "inotifyInit":
+	case binding.WatchInotifyInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, err := c.Host().Own(unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK))
 			return oscall.Int(fd), err
 		}
-	case "inotifyAddWatch":
+	case binding.WatchInotifyAddWatch:
 		return func(c oscall.Call) (layout.Value, error) {
 			var watch int
 			err := c.Uninterrupted(func() (err error) {
@@ -29,20 +30,20 @@ func watchMethod(name string) oscall.Func {
 			})
 			return oscall.Int(watch), err
 		}
-	case "inotifyRmWatch":
+	case binding.WatchInotifyRmWatch:
 		return func(c oscall.Call) (layout.Value, error) {
 			_, err := unix.InotifyRmWatch(c.Raw(0), uint32(c.Int(1)))
 			return 0, err
 		}
-	case "configureBlocking":
+	case binding.WatchConfigureBlocking:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(0)).SetBlocking(c.Bool(1)) }
-	case "socketpair":
+	case binding.WatchSocketpair:
 		return func(c oscall.Call) (layout.Value, error) {
 			a, b, err := c.Host().SocketPair()
 			copy(c.Ints(0), []int32{int32(a), int32(b)})
 			return 0, err
 		}
-	case "poll":
+	case binding.WatchPoll:
 		return awaitEither
 	}
 	return nil

@@ -8,12 +8,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
-
-const implementation = "sun/instrument/InstrumentationImpl"
 
 // Agents is the agents of one VM, and their native methods.
 type Agents struct {
@@ -37,40 +36,37 @@ func New(vm *rt.VM) *Agents {
 }
 
 // Native implements rt.Library.
-func (as *Agents) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if m.Class.Name != implementation {
-		return nil
-	}
-	switch m.Name {
-	case "loadAgent0":
+func (as *Agents) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	switch method {
+	case binding.InstrumentationLoadAgent:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			as.startLauncherAgent(t, t.GoString(a.Ref(0)))
 			return 0
 		}
-	case "jarFile":
+	case binding.InstrumentationJarFile:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(t.NewString(as.of(a).jar)) }
-	case "isRetransformClassesSupported0":
+	case binding.InstrumentationIsRetransformClassesSupported:
 		return func(_ *rt.Thread, a rt.Args) layout.Value { return layout.BoolValue(as.of(a).mayRetransform) }
-	case "setHasTransformers":
+	case binding.InstrumentationSetHasTransformers:
 		return as.setHas(0)
-	case "setHasRetransformableTransformers":
+	case binding.InstrumentationSetHasRetransformableTransformers:
 		return as.setHas(1)
-	case "isModifiableClass0":
+	case binding.InstrumentationIsModifiableClass:
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
-	case "retransformClasses0":
+	case binding.InstrumentationRetransformClasses:
 		return refuseRetransform
-	case "getObjectSize0":
+	case binding.InstrumentationGetObjectSize:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.Value(t.Mem.SizeOf(a.Ref(2))) }
-	case "getAllLoadedClasses0":
+	case binding.InstrumentationGetAllLoadedClasses:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return mirrors(t, func(*class.Class) bool { return true }) }
-	case "getInitiatedClasses0":
+	case binding.InstrumentationGetInitiatedClasses:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			loader := t.VM.Classes.LoaderOf(a.Ref(2))
 			return mirrors(t, func(c *class.Class) bool {
 				return c.Bottom().IsPrimitive() || loader.Find(c.Bottom().Name) == c.Bottom()
 			})
 		}
-	case "appendToClassLoaderSearch0":
+	case binding.InstrumentationAppendToClassLoaderSearch:
 		return appendToSearch
 	}
 	return nil
@@ -94,7 +90,7 @@ func (as *Agents) setHas(kind int) rt.Native {
 }
 
 func refuseRetransform(t *rt.Thread, _ rt.Args) layout.Value {
-	return t.Throw("java/lang/instrument/UnmodifiableClassException", "moka does not change a class once it is loaded")
+	return t.Throw(binding.UnmodifiableClassException, "moka does not change a class once it is loaded")
 }
 
 func mirrors(t *rt.Thread, wanted func(*class.Class) bool) layout.Value {
@@ -111,16 +107,16 @@ func appendToSearch(t *rt.Thread, a rt.Args) layout.Value {
 	if path := t.GoString(a.Ref(2)); !a.Bool(3) {
 		appendToClassPath(t, path)
 	} else if err := t.VM.Classes.AppendBootPath(path); err != nil {
-		t.Throw("java/lang/IllegalArgumentException", err.Error())
+		t.Throw(binding.IllegalArgumentException, err.Error())
 	}
 	return 0
 }
 
 func appendToClassPath(t *rt.Thread, path string) {
-	loader := t.SystemLoader()
-	method := t.ClassOf(loader).FindMethod("appendToClassPathForInstrumentation", "(Ljava/lang/String;)V")
+	loader, wanted := t.SystemLoader(), binding.AppendToClassPath.Members()[0] // any loader may declare it
+	method := t.ClassOf(loader).FindMethod(wanted.Name, wanted.Descriptor)
 	if method == nil {
-		t.Throw("java/lang/UnsupportedOperationException", "the system class loader has no appendToClassPathForInstrumentation")
+		t.Throw(binding.UnsupportedOperationException, "the system class loader has no appendToClassPathForInstrumentation")
 		return
 	}
 	t.Call(method, layout.RefValue(loader), layout.RefValue(t.NewString(path)))
@@ -166,7 +162,6 @@ func (as *Agents) Transform(t *rt.Thread, loader *class.Loader, d *class.Definit
 		return
 	}
 	defer as.end(t)
-	const transform = "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B"
 	module := loader.ModuleOfClass(d.Name)
 	cell := func(c layout.Cell) layout.Value { return layout.RefValue(*t.Mem.Cell(c)) }
 	for _, p := range passes {
@@ -177,12 +172,12 @@ func (as *Agents) Transform(t *rt.Thread, loader *class.Loader, d *class.Definit
 		if d.Domain != nil {
 			domain = d.Domain()
 		}
-		changed := t.CallMethod(implementation, "transform", transform, cell(p.instrumentation), cell(module.Object), cell(loader.Object),
+		changed := t.CallMethod(binding.InstrumentationTransform, cell(p.instrumentation), cell(module.Object), cell(loader.Object),
 			layout.RefValue(name), 0, layout.RefValue(domain), layout.RefValue(t.NewBytes(d.Bytes)), layout.BoolValue(p.retransformers)).Ref()
 		if changed != 0 {
 			d.Bytes = slices.Clone(t.Mem.Bytes(changed))
 			if module.Name != "" { // the new code may call the agent's
-				t.CallStatic("jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V", cell(module.Object))
+				t.CallStatic(binding.ModulesTransformedByAgent, cell(module.Object))
 			}
 		}
 		if t.Failed() {

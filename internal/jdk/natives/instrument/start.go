@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -26,7 +27,7 @@ func (as *Agents) Start(t *rt.Thread) error {
 			if option.HasOptions {
 				options = &option.Options
 			}
-			as.start(t, option.Jar, attributes, "loadClassAndCallPremain", options)
+			as.start(t, option.Jar, attributes, binding.InstrumentationPremain, options)
 		}
 		if t.Failed() {
 			printFailure(t)
@@ -39,20 +40,20 @@ func (as *Agents) Start(t *rt.Thread) error {
 // startLauncherAgent starts the agent that the manifest of an executable jar names.
 func (as *Agents) startLauncherAgent(t *rt.Thread, jar string) {
 	if attributes := readManifest(t, jar, "Launcher-Agent-Class"); attributes != nil {
-		as.start(t, jar, attributes, "loadClassAndCallAgentmain", new(string))
+		as.start(t, jar, attributes, binding.InstrumentationAgentmain, new(string))
 	}
 	if t.Failed() {
 		printFailure(t) // the launcher does not say why
-		t.Throw("java/lang/InternalError", "agent load/agentmain failed")
+		t.Throw(binding.InternalError, "agent load/agentmain failed")
 	}
 }
 
 // printFailure catches the exception in flight and prints it.
 func printFailure(t *rt.Thread) {
-	t.CallMethod("java/lang/Throwable", "printStackTrace", "()V", layout.RefValue(t.Catch()))
+	t.CallMethod(binding.ThrowablePrintStackTrace, layout.RefValue(t.Catch()))
 }
 
-func (as *Agents) start(t *rt.Thread, jar string, attributes *manifest, method string, options *string) {
+func (as *Agents) start(t *rt.Thread, jar string, attributes *manifest, method binding.Method, options *string) {
 	for _, path := range strings.Fields(attributes.bootClassPath) {
 		if decoded, err := url.PathUnescape(path); err == nil {
 			path = decoded
@@ -69,7 +70,7 @@ func (as *Agents) start(t *rt.Thread, jar string, attributes *manifest, method s
 	as.mu.Unlock()
 
 	const canRedefine, canPrefixNatives, warn = 0, 0, 0
-	object := t.New(implementation, "(JZZZ)V", layout.Value(index), canRedefine, canPrefixNatives, warn)
+	object := t.New(binding.NewInstrumentation, layout.Value(index), canRedefine, canPrefixNatives, warn)
 	if t.Failed() {
 		return
 	}
@@ -78,7 +79,7 @@ func (as *Agents) start(t *rt.Thread, jar string, attributes *manifest, method s
 	if options != nil {
 		text = t.NewString(*options)
 	}
-	t.CallMethod(implementation, method, "(Ljava/lang/String;Ljava/lang/String;)V",
+	t.CallMethod(method,
 		layout.RefValue(object), layout.RefValue(t.NewString(attributes.class)), layout.RefValue(text))
 }
 
@@ -90,14 +91,13 @@ type manifest struct {
 
 // readManifest has the JDK read a jar's manifest. It returns nil if there is none, or if that throws.
 func readManifest(t *rt.Thread, path, classAttribute string) *manifest {
-	const jarFile = "java/util/jar/JarFile"
-	jar := t.Handle(t.New(jarFile, "(Ljava/lang/String;)V", layout.RefValue(t.NewString(path))))
+	jar := t.Handle(t.New(binding.NewJarFile, layout.RefValue(t.NewString(path))))
 	if t.Failed() {
 		return nil
 	}
-	contents := t.Handle(t.CallMethod(jarFile, "getManifest", "()Ljava/util/jar/Manifest;", layout.RefValue(jar.Ref())).Ref())
+	contents := t.Handle(t.CallMethod(binding.JarFileGetManifest, layout.RefValue(jar.Ref())).Ref())
 	if !t.Failed() {
-		t.CallMethod(jarFile, "close", "()V", layout.RefValue(jar.Ref()))
+		t.CallMethod(binding.ZipFileClose, layout.RefValue(jar.Ref()))
 	}
 	if t.Failed() || contents.Ref() == 0 {
 		return nil
@@ -106,8 +106,8 @@ func readManifest(t *rt.Thread, path, classAttribute string) *manifest {
 		if t.Failed() {
 			return ""
 		}
-		return strings.TrimSpace(t.GoString(t.CallMethod("java/util/jar/Attributes", "getValue", "(Ljava/lang/String;)Ljava/lang/String;",
-			layout.RefValue(*t.Field(contents.Ref(), "attr").Ref()), layout.RefValue(t.NewString(name))).Ref()))
+		return strings.TrimSpace(t.GoString(t.CallMethod(binding.AttributesGetValue,
+			layout.RefValue(*t.Field(contents.Ref(), binding.ManifestAttr).Ref()), layout.RefValue(t.NewString(name))).Ref()))
 	}
 	m := &manifest{value(classAttribute), value("Boot-Class-Path"), strings.EqualFold(value("Can-Retransform-Classes"), "true")}
 	if t.Failed() {

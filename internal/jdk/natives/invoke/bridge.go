@@ -7,6 +7,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/classgen"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -55,7 +56,7 @@ func typedOp(op bytecode.Op, kind layout.Kind) bytecode.Op {
 }
 
 func bridgeClass(m *class.Method, descriptor string) []byte {
-	c := classgen.New("java/lang/invoke/LambdaForm$Bridge", classfile.Java25)
+	c := classgen.New(binding.LambdaForm+"$Bridge", classfile.Java25)
 	call, own := bytecode.Invokestatic, descriptor
 	if !m.IsStatic() {
 		call, own = bytecode.Invokevirtual, "("+m.Class.Descriptor()+descriptor[1:]
@@ -72,6 +73,6 @@ func bridgeClass(m *class.Method, descriptor string) []byte {
 		typedOp(bytecode.Ireturn, layout.KindOf(classfile.Result(descriptor)))))
 	marker := func(name string) []byte { return classgen.Join(c.UTF8(name), classgen.Table()) }
 	c.Method(classfile.Static, m.Name, own, c.Code(code, nil), c.Attribute("RuntimeVisibleAnnotations", classgen.Table(
-		marker("Ljava/lang/invoke/LambdaForm$Compiled;"), marker("Ljdk/internal/vm/annotation/ForceInline;"))))
+		marker("L"+binding.CompiledAnnotation+";"), marker("L"+binding.ForceInlineAnnotation+";"))))
 	return c.Bytes()
 }

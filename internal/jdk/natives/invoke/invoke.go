@@ -5,6 +5,7 @@
 package invoke
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -22,31 +23,28 @@ type library struct{ bridges bridgeTable }
 // New returns the natives of MethodHandleNatives.
 func New(*rt.VM) rt.Library { return new(library) }
 
-func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
-	if m.Class.Name != "java/lang/invoke/MethodHandleNatives" {
-		return nil
-	}
-	switch m.Name {
-	case "registerNatives", "getNamedCon": // the JDK's assertions compare constants with those that the VM names, if any
+func (l *library) Native(t *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	switch method {
+	case binding.HandlesGetNamedCon: // the JDK's assertions compare constants with those that the VM names, if any
 		return rt.Nothing
-	case "init":
+	case binding.HandlesInit:
 		return l.natives(t).init
-	case "expand":
+	case binding.HandlesExpand:
 		return l.natives(t).expand
-	case "resolve":
+	case binding.HandlesResolve:
 		return l.natives(t).resolve
-	case "getMemberVMInfo":
+	case binding.HandlesGetMemberVMInfo:
 		return l.natives(t).describe
-	case "objectFieldOffset":
+	case binding.HandlesObjectFieldOffset:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.Value(*t.VM.Classes.Injected(a.Ref(0))) }
-	case "staticFieldOffset":
+	case binding.HandlesStaticFieldOffset:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(*t.VM.Classes.Injected(a.Ref(0)) - layout.GlobalsStart)
 		}
-	case "staticFieldBase":
+	case binding.HandlesStaticFieldBase:
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.RefValue(rt.StaticBase) }
-	case "setCallSiteTargetNormal", "setCallSiteTargetVolatile":
-		target := t.FieldOffset("java/lang/invoke/CallSite", "target")
+	case binding.HandlesSetCallSiteTarget:
+		target := t.FieldOffset(binding.CallSiteTarget)
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Mem.StoreVolatile(t.Mem.Field(a.Ref(0), target), layout.Reference, a.Value(1))
 			t.VM.Compiler.CallSiteChanged(t.Thread, a.Ref(0))
@@ -57,10 +55,9 @@ func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
 }
 
 func (l *library) natives(t *rt.Thread) *natives {
-	const member, methodType = "java/lang/invoke/MemberName", "java/lang/invoke/MethodType"
 	at := t.FieldOffset
 	return &natives{
-		l, at(member, "clazz"), at(member, "name"), at(member, "type"), at(member, "flags"), at(member, "method"),
-		at(methodType, "rtype"), at(methodType, "ptypes"),
+		l, at(binding.MemberNameClazz), at(binding.MemberNameName), at(binding.MemberNameType), at(binding.MemberNameFlags), at(binding.MemberNameMethod),
+		at(binding.MethodTypeRtype), at(binding.MethodTypePtypes),
 	}
 }

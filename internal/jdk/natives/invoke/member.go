@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/reflection"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -80,7 +81,7 @@ func (n *natives) setMethod(t *rt.Thread, member layout.Ref, holder *class.Class
 
 // init fills in a MemberName from a Field, a Method or a Constructor.
 func (n *natives) init(t *rt.Thread, a rt.Args) layout.Value {
-	if t.ClassOf(a.Ref(1)).Name == "java/lang/reflect/Field" {
+	if t.ClassOf(a.Ref(1)).Name == binding.ReflectField {
 		n.setField(t, a.Ref(0), reflection.FieldOf(t, a.Ref(1)), false)
 	} else if m := reflection.MethodOf(t, a.Ref(1)); class.PolymorphicKind(m.Class.Name, m.Name) == class.NotPolymorphic {
 		n.setMethod(t, a.Ref(0), m.Class, m, false)
@@ -105,7 +106,7 @@ func (n *natives) expand(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	}
 	if name == "" {
-		return t.Throw("java/lang/InternalError", "nothing to expand")
+		return t.Throw(binding.InternalError, "nothing to expand")
 	}
 	for offset, value := range map[uint32]layout.Ref{n.owner: owner, n.name: t.InternName(name), n.typ: t.NewName(descriptor)} {
 		if get(t, member, offset) == 0 {
@@ -156,7 +157,7 @@ func (n *natives) resolve(t *rt.Thread, a rt.Args) layout.Value {
 		return a.Value(0)
 	}
 	if get(t, member, n.owner) == 0 || get(t, member, n.name) == 0 || get(t, member, n.typ) == 0 {
-		return t.Throw("java/lang/IllegalArgumentException", "nothing to resolve")
+		return t.Throw(binding.IllegalArgumentException, "nothing to resolve")
 	}
 	_, kind := n.flagsOf(t, member)
 	r := class.HandleReference{

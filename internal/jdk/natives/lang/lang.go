@@ -2,6 +2,7 @@
 package lang
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -12,46 +13,31 @@ type library struct{ vm *rt.VM }
 // New returns the natives of one VM.
 func New(vm *rt.VM) rt.Library { return library{vm} }
 
-func (l library) Native(t *rt.Thread, m *class.Method) rt.Native {
-	switch m.Class.Name {
-	case "java/lang/Object":
-		return objectNative(m.Name)
-	case "java/lang/System":
-		return systemNative(m.Name)
-	case "java/lang/Runtime", "java/lang/Shutdown":
-		return runtimeNative(m.Name)
-	case "java/lang/Thread":
-		return threadNative(t, m.Name)
-	case "java/lang/Throwable", "java/lang/StackTraceElement", "java/lang/NullPointerException":
-		return throwableNative(m.Name)
-	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference", "java/lang/ref/Finalizer":
-		return referenceNative(m.Name)
-	case "java/lang/Float", "java/lang/Double": // a value is its bits
+func (l library) Native(t *rt.Thread, method binding.Method, m *class.Method) rt.Native {
+	switch method {
+	case binding.BitCast: // a value is its bits
 		return func(_ *rt.Thread, a rt.Args) layout.Value { return a.Value(0).Narrow(m.Result()) }
-	case "java/lang/String":
+	case binding.StringIntern:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(t.Intern(a.Ref(0))) }
-	case "java/lang/VirtualThread":
-		return virtualThreadNative(m.Name)
-	case "jdk/internal/vm/Continuation", "jdk/internal/vm/ContinuationSupport":
-		return continuationNative(m.Name)
-	case "jdk/internal/util/SystemProps$Raw":
-		if m.Name == "vmProperties" {
-			return vmProperties
-		}
+	case binding.VMProperties:
+		return vmProperties
 	}
-	return nil
+	if body := threadNative(t, method); body != nil {
+		return body
+	}
+	return rt.First(method, objectNative, systemNative, runtimeNative, throwableNative, referenceNative, virtualThreadNative)
 }
 
-func objectNative(name string) rt.Native {
-	switch name {
-	case "getClass":
+func objectNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.ObjectGetClass:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(t.ClassOf(a.Ref(0)).Mirror()) }
-	case "hashCode":
+	case binding.ObjectHashCode:
 		return identityHashCode
-	case "clone":
+	case binding.ObjectClone:
 		return clone
-	case "notify", "notifyAll":
-		all := name == "notifyAll"
+	case binding.ObjectNotify, binding.ObjectNotifyAll:
+		all := method == binding.ObjectNotifyAll
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if !t.Holds(a.Ref(0)) {
 				return t.ThrowNotOwner()
@@ -59,7 +45,7 @@ func objectNative(name string) rt.Native {
 			t.Notify(a.Ref(0), all)
 			return 0
 		}
-	case "wait0":
+	case binding.ObjectWait:
 		return wait
 	}
 	return nil
@@ -75,7 +61,7 @@ func identityHashCode(t *rt.Thread, a rt.Args) layout.Value {
 func clone(t *rt.Thread, a rt.Args) layout.Value {
 	c := t.ClassOf(a.Ref(0))
 	if shape := c.Block.Shape; !shape.IsArray() && (shape != layout.Instance || c.Block.Flags&layout.ClassCloneable == 0) {
-		return t.Throw("java/lang/CloneNotSupportedException", c.String())
+		return t.Throw(binding.CloneNotSupportedException, c.String())
 	}
 	return layout.RefValue(t.Clone(a.Ref(0)))
 }
@@ -83,75 +69,75 @@ func clone(t *rt.Thread, a rt.Args) layout.Value {
 func wait(t *rt.Thread, a rt.Args) layout.Value {
 	millis := a.Long(1)
 	if millis < 0 {
-		return t.Throw("java/lang/IllegalArgumentException", "timeout value is negative")
+		return t.Throw(binding.IllegalArgumentException, "timeout value is negative")
 	}
 	t.Wait(a.Ref(0), millis)
 	return 0
 }
 
-func referenceNative(name string) rt.Native {
+func referenceNative(method binding.Method) rt.Native {
 	referent := func(t *rt.Thread, a rt.Args) *layout.Ref {
 		return t.Mem.Field(a.Ref(0), t.VM.GC.References.Referent).Ref()
 	}
 	pending := func(t *rt.Thread) *layout.Ref { return t.Mem.Cell(t.VM.GC.Pending) }
-	switch name {
-	case "refersTo0":
+	switch method {
+	case binding.ReferenceRefersTo:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.BoolValue(*referent(t, a) == a.Ref(1)) }
-	case "clear0":
+	case binding.ReferenceClear:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			*referent(t, a) = 0
 			return 0
 		}
-	case "getAndClearReferencePendingList":
+	case binding.ReferenceTakePending:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			list := *pending(t)
 			*pending(t) = 0
 			return layout.RefValue(list)
 		}
-	case "hasReferencePendingList":
+	case binding.ReferenceHasPending:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(*pending(t) != 0) }
-	case "waitForReferencePendingList":
+	case binding.ReferenceWaitForPending:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			t.AwaitPendingReferences()
 			return 0
 		}
-	case "isFinalizationEnabled":
+	case binding.FinalizerIsEnabled:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.Finalization) }
-	case "reportComplete": // to the flight recorder
+	case binding.FinalizerReportComplete: // to the flight recorder
 		return rt.Nothing
 	}
 	return nil
 }
 
-func runtimeNative(name string) rt.Native {
+func runtimeNative(method binding.Method) rt.Native {
 	bytes := func(of func(vm *rt.VM) uint64) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(of(t.VM)) }
 	}
 	total := func(vm *rt.VM) uint64 { return min(vm.Heap.Usage().Capacity(), vm.Heap.Max) }
-	switch name {
-	case "availableProcessors":
+	switch method {
+	case binding.RuntimeAvailableProcessors:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.IntValue(int32(t.VM.AvailableProcessors()))
 		}
-	case "maxMemory":
+	case binding.RuntimeMaxMemory:
 		return bytes(func(vm *rt.VM) uint64 { return vm.Heap.Max })
-	case "totalMemory":
+	case binding.RuntimeTotalMemory:
 		return bytes(total)
-	case "freeMemory":
+	case binding.RuntimeFreeMemory:
 		return bytes(func(vm *rt.VM) uint64 {
 			all := total(vm)
 			return all - min(all, vm.Heap.Usage().Used())
 		})
-	case "gc":
+	case binding.RuntimeGC:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			if !t.VM.Options.DisableExplicitGC {
 				t.Collect("System.gc()")
 			}
 			return 0
 		}
-	case "beforeHalt": // for the flight recorder
+	case binding.ShutdownBeforeHalt: // for the flight recorder
 		return rt.Nothing
-	case "halt0":
+	case binding.ShutdownHalt:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Halt(int(a.Int(0)))
 			return 0

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -11,29 +12,27 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-func systemNative(name string) rt.Native {
-	setStream := func(field string) rt.Native {
+func systemNative(method binding.Method) rt.Native {
+	setStream := func(field binding.Field) rt.Native {
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			t.Mem.StoreRef(t.Static("java/lang/System", field), a.Ref(0))
+			t.Mem.StoreRef(t.Static(field), a.Ref(0))
 			return 0
 		}
 	}
-	switch name {
-	case "registerNatives":
-		return rt.Nothing
-	case "setIn0":
-		return setStream("in")
-	case "setOut0":
-		return setStream("out")
-	case "setErr0":
-		return setStream("err")
-	case "currentTimeMillis":
+	switch method {
+	case binding.SystemSetIn:
+		return setStream(binding.SystemIn)
+	case binding.SystemSetOut:
+		return setStream(binding.SystemOut)
+	case binding.SystemSetErr:
+		return setStream(binding.SystemErr)
+	case binding.SystemCurrentTimeMillis:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.CurrentTimeMillis()) }
-	case "nanoTime":
+	case binding.SystemNanoTime:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.LongValue(t.VM.NanoTime()) }
-	case "identityHashCode":
+	case binding.SystemIdentityHashCode:
 		return identityHashCode
-	case "arraycopy":
+	case binding.SystemArraycopy:
 		return arraycopy
 	}
 	return nil
@@ -69,8 +68,6 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	return layout.RefValue(platform.Arguments(t, properties))
 }
 
-const arrayStore = "java/lang/ArrayStoreException"
-
 func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	mem := t.Mem
 	src, from, dst, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
@@ -80,13 +77,13 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	source, target := t.ClassOf(src), t.ClassOf(dst)
 	switch {
 	case !source.IsArray():
-		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: source type %v is not an array", source))
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: source type %v is not an array", source))
 	case !target.IsArray():
-		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: destination type %v is not an array", target))
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: destination type %v is not an array", target))
 	case source.Element.Kind != target.Element.Kind:
-		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %s[] into %s[]", elementWord(source), elementWord(target)))
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: type mismatch: can not copy %s[] into %s[]", elementWord(source), elementWord(target)))
 	case from|to|count < 0 || from+count > mem.Length(src) || to+count > mem.Length(dst):
-		return t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
+		return t.Throw(binding.ArrayIndexOutOfBoundsException, "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
 	}
 	k, fitting := source.Element.Kind, count
 	start := mem.Element(dst, k, to)
@@ -104,10 +101,10 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	case fitting == count:
 		return 0
 	case target.Element.IsSubtypeOf(source.Element):
-		return t.Throw(arrayStore, fmt.Sprintf("arraycopy: element type mismatch: can not cast one of the elements of %v[] to the type of the destination array, %v",
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: element type mismatch: can not cast one of the elements of %v[] to the type of the destination array, %v",
 			source.Element, target.Element))
 	}
-	return t.Throw(arrayStore, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
+	return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
 }
 
 // copyInstancesOf fills dst up to the first reference that is not an instance of c, and returns how many it has copied.

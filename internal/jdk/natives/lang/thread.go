@@ -5,59 +5,60 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-func threadNative(t *rt.Thread, name string) rt.Native {
-	switch name {
+func threadNative(t *rt.Thread, method binding.Method) rt.Native {
+	switch method {
 	// Goroutines have no priority and no name, and only Windows has an interrupt event.
-	case "registerNatives", "setPriority0", "setNativeName", "clearInterruptEvent":
+	case binding.ThreadSetPriority, binding.ThreadSetNativeName, binding.ThreadClearInterruptEvent:
 		return rt.Nothing
 	// The JDK falls back on these only after a stack overflow has cut short its own bookkeeping.
-	case "ensureMaterializedForStackWalk":
+	case binding.ThreadEnsureMaterializedForStackWalk:
 		return rt.Nothing
-	case "findScopedValueBindings":
+	case binding.ThreadFindScopedValueBindings:
 		return findScopedValueBindings
-	case "currentThread":
+	case binding.ThreadCurrent:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.Current) }
-	case "currentCarrierThread":
+	case binding.ThreadCurrentCarrier:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.Object) }
-	case "setCurrentThread":
+	case binding.ThreadSetCurrent:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Block.Current = a.Ref(1)
 			return 0
 		}
-	case "scopedValueCache":
+	case binding.ThreadScopedValueCache:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.Block.ScopedValueCache) }
-	case "setScopedValueCache":
+	case binding.ThreadSetScopedValueCache:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Block.ScopedValueCache = a.Ref(0)
 			return 0
 		}
-	case "getNextThreadIdOffset":
+	case binding.ThreadGetNextThreadIdOffset:
 		counter := layout.AddrOf(&t.Mem.Globals().NextThreadID)
 		*counter.Int64() = 4 // the first thread takes 3 by itself
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(counter) }
-	case "yield0":
+	case binding.ThreadYield:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			t.Blocking(runtime.Gosched)
 			return 0
 		}
-	case "sleepNanos0":
+	case binding.ThreadSleepNanos:
 		return sleep
-	case "start0":
+	case binding.ThreadStart:
 		return start
-	case "holdsLock":
+	case binding.ThreadHoldsLock:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(0) == 0 {
 				return t.ThrowNullPointer()
 			}
 			return layout.BoolValue(t.Holds(a.Ref(0)))
 		}
-	case "interrupt0":
+	case binding.ThreadInterrupt:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if other := t.ThreadOf(a.Ref(0)); other != nil {
 				other.Unpark()
@@ -65,14 +66,14 @@ func threadNative(t *rt.Thread, name string) rt.Native {
 			}
 			return 0
 		}
-	case "getThreads":
+	case binding.ThreadGetThreads:
 		return getThreads
-	case "getStackTrace0":
+	case binding.ThreadGetStackTrace:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.RefValue(stackTraces(t, a.Ref(0))[0]) }
-	case "dumpThreads":
+	case binding.ThreadDumpThreads:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			traces := stackTraces(t, t.Mem.Refs(a.Ref(0))...)
-			return layout.RefValue(t.NewRefs(t.BootClass("java/lang/StackTraceElement").ArrayClass(), traces...))
+			return layout.RefValue(t.NewRefs(t.BootClass(binding.StackTraceElement).ArrayClass(), traces...))
 		}
 	}
 	return nil
@@ -80,7 +81,7 @@ func threadNative(t *rt.Thread, name string) rt.Native {
 
 func sleep(t *rt.Thread, a rt.Args) layout.Value {
 	if a.Long(0) < 0 {
-		return t.Throw("java/lang/IllegalArgumentException", "nanosecond timeout value out of range")
+		return t.Throw(binding.IllegalArgumentException, "nanosecond timeout value out of range")
 	}
 	if a.Long(0) == 0 {
 		t.Blocking(runtime.Gosched)
@@ -91,7 +92,7 @@ func sleep(t *rt.Thread, a rt.Args) layout.Value {
 
 func start(t *rt.Thread, a rt.Args) layout.Value {
 	if t.ThreadOf(a.Ref(0)) != nil {
-		return t.Throw("java/lang/IllegalThreadStateException", "")
+		return t.Throw(binding.IllegalThreadStateException, "")
 	}
 	t.Start(a.Ref(0))
 	return 0
@@ -102,7 +103,7 @@ func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
 	for _, other := range t.VM.Threads() {
 		platform = append(platform, other.Block.Object)
 	}
-	return layout.RefValue(t.NewRefs(t.BootClass("java/lang/Thread"), platform...))
+	return layout.RefValue(t.NewRefs(t.BootClass(binding.Thread), platform...))
 }
 
 // stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended or is not mounted.
@@ -111,7 +112,7 @@ func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 	for i, object := range objects {
 		handles[i] = t.Handle(object)
 	}
-	if !t.Initialize(t.BootClass("java/lang/StackTraceElement")) {
+	if !t.Initialize(t.BootClass(binding.StackTraceElement)) {
 		return traces
 	}
 	frames := make([][]stack.Frame, len(objects))
@@ -148,6 +149,6 @@ func visible(vm *rt.VM, all iter.Seq[stack.Frame]) []stack.Frame {
 // findScopedValueBindings returns the bindings of the newest runWith call on the stack, or null.
 func findScopedValueBindings(t *rt.Thread, _ rt.Args) layout.Value {
 	return layout.RefValue(t.VM.Walker.FindLocal(t.Thread, 1, func(m *class.Method) bool {
-		return m.Name == "runWith" && (m.Class.Name == "java/lang/Thread" || m.Class.Name == "java/lang/ScopedValue$Carrier")
+		return m.Is(binding.RunWithScopedValues)
 	}))
 }

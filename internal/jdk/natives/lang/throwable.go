@@ -2,20 +2,21 @@ package lang
 
 import (
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-func throwableNative(name string) rt.Native {
-	switch name {
-	case "fillInStackTrace":
+func throwableNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.ThrowableFillInStackTrace:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.FillInStackTrace(a.Ref(0))
 			return layout.RefValue(a.Ref(0))
 		}
-	case "initStackTraceElements":
+	case binding.InitStackTraceElements:
 		return initStackTraceElements
-	case "getExtendedNPEMessage":
+	case binding.NullPointerMessage:
 		return nullMessage
 	}
 	return nil
@@ -23,7 +24,7 @@ func throwableNative(name string) rt.Native {
 
 func initStackTraceElements(t *rt.Thread, a rt.Args) layout.Value {
 	if !t.SetStackTrace(a.Ref(0), a.Ref(1)) {
-		return t.Throw("java/lang/IndexOutOfBoundsException", "")
+		return t.Throw(binding.IndexOutOfBoundsException, "")
 	}
 	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -27,7 +28,7 @@ func arrayPart(t *rt.Thread, a rt.Args, i int) []byte {
 	case array == 0:
 		t.ThrowNullPointer()
 	case offset < 0 || length < 0 || offset+length > t.Mem.Length(array):
-		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "")
+		t.Throw(binding.ArrayIndexOutOfBoundsException, "")
 	default:
 		return slices.Clone(t.Mem.Bytes(array)[offset : offset+length])
 	}
@@ -58,7 +59,7 @@ func defineFromArray(t *rt.Thread, a rt.Args) layout.Value {
 
 // defineFromBuffer is defineClass2(loader, name, directBuffer, offset, length, domain, source).
 func defineFromBuffer(t *rt.Thread, a rt.Args) layout.Value {
-	data := (*t.Field(a.Ref(2), "address").Addr() + layout.Addr(a.Int(3))).Bytes(int(a.Int(4)))
+	data := (*t.Field(a.Ref(2), binding.BufferAddress).Addr() + layout.Addr(a.Int(3))).Bytes(int(a.Int(4)))
 	if !t.VM.Image.Holds(data) {
 		data = slices.Clone(data)
 	}

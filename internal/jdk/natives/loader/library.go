@@ -3,6 +3,7 @@ package loader
 import (
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -28,7 +29,7 @@ func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 		return t.ThrowNullPointer()
 	}
 	if len(t.UTF16(a.Ref(0))) > maxLibraryName {
-		return t.Throw("java/lang/IllegalArgumentException", "name too long")
+		return t.Throw(binding.IllegalArgumentException, "name too long")
 	}
 	return layout.RefValue(t.NewName(libraryPrefix + t.Name(a.Ref(0)) + librarySuffix))
 }
@@ -45,8 +46,8 @@ func findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
 func loadLibrary(t *rt.Thread, a rt.Args) layout.Value {
 	switch {
 	case a.Bool(2):
-		*t.Field(a.Ref(0), "handle").Int64() = -1 // anything but zero, which means not loaded
-		*t.Field(a.Ref(0), "jniVersion").Int32() = jniVersion
+		*t.Field(a.Ref(0), binding.LibraryHandle).Int64() = -1 // anything but zero, which means not loaded
+		*t.Field(a.Ref(0), binding.LibraryJniVersion).Int32() = jniVersion
 		return layout.BoolValue(true)
 	case a.Bool(3):
 		return refuseLibrary(t, a.Ref(1))
@@ -55,5 +56,5 @@ func loadLibrary(t *rt.Thread, a rt.Args) layout.Value {
 }
 
 func refuseLibrary(t *rt.Thread, path layout.Ref) layout.Value {
-	return t.Throw("java/lang/UnsatisfiedLinkError", t.Name(path)+": moka cannot load native libraries")
+	return t.Throw(binding.UnsatisfiedLinkError, t.Name(path)+": moka cannot load native libraries")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -18,79 +19,77 @@ type library struct{}
 // New returns the natives of ClassLoader, Module and jdk.internal.loader.
 func New(*rt.VM) rt.Library { return library{} }
 
-func (library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	switch m.Class.Name + "." + m.Name {
-	case "java/lang/ClassLoader.registerNatives":
-		return rt.Nothing
-	case "java/lang/ClassLoader.defineClass0":
+func (library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	switch method {
+	case binding.DefineByLookup:
 		return defineByLookup
-	case "java/lang/ClassLoader.defineClass1":
+	case binding.DefineFromArray:
 		return defineFromArray
-	case "java/lang/ClassLoader.defineClass2":
+	case binding.DefineFromBuffer:
 		return defineFromBuffer
-	case "jdk/internal/misc/Unsafe.defineClass0":
+	case binding.UnsafeDefineClass:
 		return defineByUnsafe
-	case "java/lang/ClassLoader.findBootstrapClass":
+	case binding.ClassLoaderFindBootstrapClass:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			c, err := t.VM.Classes.Boot.TryLoad(t, internalName(t, a.Ref(0)))
 			t.Fail(err)
 			return c.MirrorValue()
 		}
-	case "java/lang/ClassLoader.findLoadedClass0":
+	case binding.ClassLoaderFindLoadedClass:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return t.VM.Classes.LoaderOf(a.Ref(0)).Find(internalName(t, a.Ref(1))).MirrorValue()
 		}
-	case "java/lang/ClassLoader.retrieveDirectives":
+	case binding.ClassLoaderRetrieveDirectives:
 		return assertionDirectives
 
-	case "java/lang/Module.defineModule0":
+	case binding.ModuleDefineModule:
 		return defineModule
-	case "java/lang/Module.addReads0":
+	case binding.ModuleAddReads:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			module(t, a.Ref(0)).AddReads(module(t, a.Ref(1)))
 			return 0
 		}
-	case "java/lang/Module.addExports0":
+	case binding.ModuleAddExports:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return t.Fail(module(t, a.Ref(0)).Export(internalName(t, a.Ref(1)), module(t, a.Ref(2))))
 		}
-	case "java/lang/Module.addExportsToAll0":
+	case binding.ModuleAddExportsToAll:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return t.Fail(module(t, a.Ref(0)).Export(internalName(t, a.Ref(1)), nil))
 		}
-	case "java/lang/Module.addExportsToAllUnnamed0":
+	case binding.ModuleAddExportsToAllUnnamed:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return t.Fail(module(t, a.Ref(0)).ExportToUnnamed(internalName(t, a.Ref(1))))
 		}
 
-	case "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0":
+	case binding.BootLoaderSetUnnamedModule:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.VM.Classes.Boot.Unnamed.Bind(a.Ref(0))
 			return 0
 		}
-	case "jdk/internal/loader/BootLoader.getSystemPackageNames":
+	case binding.BootLoaderGetSystemPackageNames:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.RefValue(t.NewStrings(slices.Sorted(maps.Keys(t.VM.Classes.BootPackages()))))
 		}
-	case "jdk/internal/loader/BootLoader.getSystemPackageLocation":
+	case binding.BootLoaderGetSystemPackageLocation:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if location, ok := t.VM.Classes.BootPackages()[t.Name(a.Ref(0))]; ok {
 				return layout.RefValue(platform.Argument(t, location))
 			}
 			return 0
 		}
-	case "jdk/internal/jimage/NativeImageBuffer.getNativeMap":
+	case binding.NativeImageBufferGetNativeMap:
 		return imageBuffer
 
-	case "java/lang/System.mapLibraryName":
+	case binding.SystemMapLibraryName:
 		return mapLibraryName
-	case "jdk/internal/loader/NativeLibraries.findBuiltinLib":
+	case binding.NativeLibrariesFindBuiltinLib:
 		return findBuiltin
-	case "jdk/internal/loader/NativeLibraries.load":
+	case binding.NativeLibrariesLoad:
 		return loadLibrary
-	case "jdk/internal/loader/NativeLibraries.unload", "jdk/internal/loader/NativeLibrary.findEntry0":
+	case binding.NativeLibrariesUnload, binding.NativeLibraryFindEntry:
 		return rt.Nothing // only built-in libraries load, and they have no symbols
-	case "jdk/internal/loader/RawNativeLibraries.load0":
+	case binding.RawNativeLibrariesLoad:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return refuseLibrary(t, a.Ref(1)) }
 	}
 	return nil
@@ -117,7 +116,7 @@ func defineModule(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	}
 	return t.Fail(classes.DefineModule(object, class.Module{
-		Name: t.Name(*t.Field(object, "name").Ref()), Loader: classes.LoaderOf(*t.Field(object, "loader").Ref()),
+		Name: t.Name(*t.Field(object, binding.ModuleName).Ref()), Loader: classes.LoaderOf(*t.Field(object, binding.ModuleLoader).Ref()),
 		Open: a.Bool(1), Version: t.Name(a.Ref(2)), Location: t.Name(a.Ref(3)),
 	}, packages))
 }
@@ -133,11 +132,11 @@ func imageBuffer(t *rt.Thread, a rt.Args) layout.Value {
 }
 
 func assertionDirectives(t *rt.Thread, _ rt.Args) layout.Value {
-	directives, assertions := t.New("java/lang/AssertionStatusDirectives", "()V"), &t.VM.Options.Assertions
+	directives, assertions := t.New(binding.NewAssertionStatusDirectives), &t.VM.Options.Assertions
 	if directives == 0 {
 		return 0
 	}
-	setRules := func(namesField, enabledField string, rules []flags.AssertionRule) {
+	setRules := func(namesField, enabledField binding.Field, rules []flags.AssertionRule) {
 		names, enabled := make([]string, len(rules)), t.NewPrimitiveArray(layout.Boolean, len(rules))
 		for i, rule := range rules {
 			names[i], t.Mem.Bytes(enabled)[i] = rule.Name, byte(layout.BoolValue(rule.Enabled))
@@ -145,8 +144,8 @@ func assertionDirectives(t *rt.Thread, _ rt.Args) layout.Value {
 		t.Mem.StoreRef(t.Field(directives, namesField), t.NewStrings(names))
 		t.Mem.StoreRef(t.Field(directives, enabledField), enabled)
 	}
-	setRules("classes", "classEnabled", assertions.Classes)
-	setRules("packages", "packageEnabled", assertions.Packages)
-	t.Mem.Store(t.Field(directives, "deflt"), layout.Boolean, layout.BoolValue(assertions.User))
+	setRules(binding.DirectivesClasses, binding.DirectivesClassEnabled, assertions.Classes)
+	setRules(binding.DirectivesPackages, binding.DirectivesPackageEnabled, assertions.Packages)
+	t.Mem.Store(t.Field(directives, binding.DirectivesDeflt), layout.Boolean, layout.BoolValue(assertions.User))
 	return layout.RefValue(directives)
 }

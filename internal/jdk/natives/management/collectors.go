@@ -3,6 +3,7 @@ package management
 import (
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/heap"
@@ -17,29 +18,29 @@ func statsOf(vm *rt.VM, collector int) gc.Stats {
 	return vm.GC.Full
 }
 
-func (mem *memory) collectorNative(name string) rt.Native {
+func (mem *memory) collectorNative(method binding.Method) rt.Native {
 	stats := func(t *rt.Thread, bean layout.Ref) gc.Stats { return statsOf(t.VM, managerOf(t, bean)) }
-	switch name {
-	case "getCollectionCount":
+	switch method {
+	case binding.CollectorBeanGetCollectionCount:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.Value(stats(t, a.Ref(0)).Count) }
-	case "getCollectionTime":
+	case binding.CollectorBeanGetCollectionTime:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(stats(t, a.Ref(0)).Time.Milliseconds())
 		}
-	case "getNumGcExtAttributes":
+	case binding.CollectorBeanGetNumGcExtAttributes:
 		return number(func(*rt.VM) int { return 1 })
-	case "fillGcAttributeInfo": // bean, count, names, types, descriptions
+	case binding.CollectorBeanFillGcAttributeInfo: // bean, count, names, types, descriptions
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.SetElement(a.Ref(3), 0, t.NewString("GcThreadCount"))
 			t.Mem.Chars(a.Ref(4))[0] = 'I'
 			t.SetElement(a.Ref(5), 0, t.NewString("Number of GC threads"))
 			return 0
 		}
-	case "getLastGcInfo0":
+	case binding.CollectorBeanGetLastGcInfo:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.RefValue(gcInfo(t, t.Handle(a.Ref(0)), stats(t, a.Ref(1))).Ref())
 		}
-	case "setNotificationEnabled": // the bean itself drops notifications while it has no listener
+	case binding.CollectorBeanSetNotificationEnabled: // the bean itself drops notifications while it has no listener
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			mem.notifier.Do(func() { mem.startNotifier(t.VM) })
 			return 0
@@ -58,13 +59,12 @@ func gcInfo(t *rt.Thread, builder rt.Handle, stats gc.Stats) rt.Handle {
 		for p := range pools {
 			all = append(all, p.in(t.VM, h).construct(t))
 		}
-		return t.Handle(array(t, "java/lang/management/MemoryUsage", all).Ref())
+		return t.Handle(array(t, binding.MemoryUsage, all).Ref())
 	}
 	last := stats.Last
 	before, after, start := usages(last.Before), usages(last.After), last.Start.Sub(t.VM.Started)
-	threads := construct(t, "java/lang/Integer", "(I)V", layout.Value(t.VM.GC.Workers()))
-	return construct(t, "com/sun/management/GcInfo",
-		"(L"+extended+"GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
+	threads := construct(t, binding.NewInteger, layout.Value(t.VM.GC.Workers()))
+	return construct(t, binding.NewGcInfo,
 		layout.RefValue(builder.Ref()), layout.Value(stats.Count), layout.Value(start.Milliseconds()), layout.Value((start + last.Pause).Milliseconds()),
 		layout.RefValue(before.Ref()), layout.RefValue(after.Ref()), layout.RefValue(t.NewRefs(t.VM.Classes.Object, threads.Ref())))
 }
@@ -105,16 +105,15 @@ func (mem *memory) startNotifier(vm *rt.VM) {
 }
 
 func (mem *memory) notify(t *rt.Thread, r report) {
-	const collector = extended + "GarbageCollectorExtImpl"
 	bean := mem.managerBean(t, r.collector)
-	builder := t.Handle(t.CallMethod(collector, "getGcInfoBuilder", "()L"+extended+"GcInfoBuilder;", layout.RefValue(bean.Ref())).Ref())
+	builder := t.Handle(t.CallMethod(binding.CollectorBeanGetInfoBuilder, layout.RefValue(bean.Ref())).Ref())
 	info := gcInfo(t, builder, r.stats)
 	if t.Failed() {
 		return
 	}
 	text := func(s string) layout.Value { return layout.RefValue(t.NewString(s)) }
 	action := [...]string{youngCollector: "end of minor GC", fullCollector: "end of major GC"}[r.collector]
-	t.CallMethod(collector, "createGCNotification", "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
+	t.CallMethod(binding.CollectorBeanNotify,
 		layout.RefValue(bean.Ref()), layout.Value(r.stats.Last.Start.UnixMilli()), text(managers[r.collector].name), text(action), text(r.cause),
 		layout.RefValue(info.Ref()))
 }

@@ -3,6 +3,7 @@ package management
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -31,15 +32,13 @@ func flagValue(vm *rt.VM, name string) (string, bool) {
 }
 
 // flagNative has no setters, which the JDK calls only for a flag that says it is writable.
-func flagNative(name string) rt.Native {
-	switch name {
-	case "initialize":
-		return rt.Nothing
-	case "getInternalFlagCount":
+func flagNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.VMFlagGetInternalFlagCount:
 		return number(func(vm *rt.VM) int { return len(flagNames(vm)) })
-	case "getAllFlagNames":
+	case binding.VMFlagGetAllFlagNames:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewStrings(flagNames(t.VM))) }
-	case "getFlags":
+	case binding.VMFlagGetFlags:
 		return getFlags
 	}
 	return nil
@@ -47,8 +46,7 @@ func flagNative(name string) rt.Native {
 
 // getFlags is getFlags(names, flags, count). Null names mean all.
 func getFlags(t *rt.Thread, a rt.Args) layout.Value {
-	const origin = "com/sun/management/VMOption$Origin"
-	if !t.Initialize(t.BootClass(origin)) {
+	if !t.Initialize(t.BootClass(binding.OptionOrigin)) {
 		return 0
 	}
 	names := flagNames(t.VM)
@@ -67,13 +65,13 @@ func getFlags(t *rt.Thread, a rt.Args) layout.Value {
 		if !ok {
 			continue
 		}
-		source := "DEFAULT"
+		source := binding.OptionOriginDefault
 		if t.VM.Options.IsSet(name) {
-			source = "VM_CREATION"
+			source = binding.OptionOriginVmCreation
 		}
 		const writable, external = 0, 0
-		flag := construct(t, extended+"Flag", "(Ljava/lang/String;Ljava/lang/Object;ZZL"+origin+";)V", layout.RefValue(t.NewString(name)),
-			layout.RefValue(t.NewString(value)), writable, external, layout.RefValue(*t.Static(origin, source).Ref()))
+		flag := construct(t, binding.NewVMFlag, layout.RefValue(t.NewString(name)),
+			layout.RefValue(t.NewString(value)), writable, external, layout.RefValue(*t.Static(source).Ref()))
 		t.SetElement(a.Ref(1), found, flag.Ref())
 		found++
 	}

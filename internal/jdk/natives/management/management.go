@@ -6,9 +6,9 @@ package management
 
 import (
 	"os"
-	"strings"
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -24,34 +24,15 @@ type library struct {
 // New returns the natives of one VM.
 func New(*rt.VM) rt.Library { return new(library) }
 
-const (
-	standard = "sun/management/"
-	extended = "com/sun/management/internal/"
-)
-
-func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if body := l.usage.native(m.Name); body != nil && strings.HasPrefix(m.Class.Name, standard) {
-		return body
-	}
-	switch m.Class.Name {
-	case threadSnapshot:
+func (l *library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	switch method {
+	case binding.ThreadSnapshotCreate:
 		return createSnapshot
-	case standard + "VMManagementImpl":
-		return runtimeNative(m.Name)
-	case standard + "ClassLoadingImpl":
+	case binding.RuntimeBeanSetVerboseClass:
 		return setVerbose("class,load", 0)
-	case standard + "ThreadImpl":
-		return threadNative(m.Name)
-	case standard + "MemoryImpl", standard + "MemoryManagerImpl", standard + "MemoryPoolImpl":
-		return l.memory.native(m)
-	case standard + "GarbageCollectorImpl", extended + "GarbageCollectorExtImpl", extended + "GcInfoBuilder":
-		return l.memory.collectorNative(m.Name)
-	case extended + "OperatingSystemImpl", "jdk/internal/platform/CgroupMetrics":
-		return l.loads.systemNative(m.Name)
-	case extended + "Flag":
-		return flagNative(m.Name)
 	}
-	return nil
+	return rt.First(method, runtimeNative, threadNative, flagNative,
+		l.usage.native, l.memory.native, l.memory.collectorNative, l.loads.systemNative)
 }
 
 // number is a native that returns an int or a long.
@@ -59,50 +40,59 @@ func number[N int | int64 | uint64](of func(*rt.VM) N) rt.Native {
 	return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(of(t.VM)) }
 }
 
-func runtimeNative(name string) rt.Native {
-	switch name {
-	case "getVersion0": // of the JDK's interface to the VM
+func runtimeNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.RuntimeBeanGetVersion: // of the JDK's interface to the VM
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("4.0")) }
-	case "initOptionalSupportFields":
+	case binding.RuntimeBeanInitOptionalSupportFields:
 		return declareSupport
-	case "getVerboseClass":
+	case binding.RuntimeBeanGetVerboseClass:
 		return getVerbose("class,load")
-	case "getVerboseGC":
+	case binding.RuntimeBeanGetVerboseGC:
 		return getVerbose("gc")
-	case "getVmArguments0":
+	case binding.RuntimeBeanGetVmArguments:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
 		}
-	case "getProcessId":
+	case binding.RuntimeBeanGetProcessId:
 		return number(func(*rt.VM) int { return os.Getpid() })
-	case "getStartupTime":
+	case binding.RuntimeBeanGetStartupTime:
 		return number(func(vm *rt.VM) int64 { return vm.Started.UnixMilli() })
-	case "getUptime0":
+	case binding.RuntimeBeanGetUptime:
 		return number(func(vm *rt.VM) int64 { return time.Since(vm.Started).Milliseconds() })
-	case "getAvailableProcessors":
+	case binding.RuntimeBeanGetAvailableProcessors:
 		return number((*rt.VM).AvailableProcessors)
-	case "getTotalCompileTime":
+	case binding.RuntimeBeanGetTotalCompileTime:
 		return number(func(vm *rt.VM) int64 { return time.Duration(vm.Counters.CompileTime.Load()).Milliseconds() })
-	case "getTotalClassCount":
+	case binding.RuntimeBeanGetTotalClassCount:
 		return number(func(vm *rt.VM) int { return vm.Classes.Count() })
-	case "getUnloadedClassCount":
+	case binding.RuntimeBeanGetUnloadedClassCount:
 		return number(func(vm *rt.VM) int { return vm.Classes.Unloaded() })
-	case "getTotalThreadCount":
+	case binding.RuntimeBeanGetTotalThreadCount:
 		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Started })
-	case "getLiveThreadCount":
+	case binding.RuntimeBeanGetLiveThreadCount:
 		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Live })
-	case "getPeakThreadCount":
+	case binding.RuntimeBeanGetPeakThreadCount:
 		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Peak })
-	case "getDaemonThreadCount":
+	case binding.RuntimeBeanGetDaemonThreadCount:
 		return number(func(vm *rt.VM) int { return vm.ThreadCounts().Daemons })
 	}
 	return nil
 }
 
 func declareSupport(t *rt.Thread, _ rt.Args) layout.Value {
-	for _, field := range []string{"compTimeMonitoringSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport", "gcNotificationSupport",
-		"threadContentionMonitoringSupport", "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport"} {
-		*t.Static(standard+"VMManagementImpl", field).Uint8() = 1
+	supported := [...]binding.Field{
+		binding.CompTimeMonitoringSupport,
+		binding.ObjectMonitorUsageSupport,
+		binding.SynchronizerUsageSupport,
+		binding.GcNotificationSupport,
+		binding.ThreadContentionMonitoringSupport,
+		binding.CurrentThreadCpuTimeSupport,
+		binding.OtherThreadCpuTimeSupport,
+		binding.ThreadAllocatedMemorySupport,
+	}
+	for _, field := range supported {
+		*t.Static(field).Uint8() = 1
 	}
 	return 0
 }
@@ -121,11 +111,11 @@ func setVerbose(tags string, position int) rt.Native {
 }
 
 // construct is Thread.New for a list of constructions. It keeps the object in a handle, and does nothing once one has failed.
-func construct(t *rt.Thread, className, descriptor string, args ...layout.Value) rt.Handle {
+func construct(t *rt.Thread, constructor binding.Method, args ...layout.Value) rt.Handle {
 	if t.Failed() {
 		return t.Handle(0)
 	}
-	return t.Handle(t.New(className, descriptor, args...))
+	return t.Handle(t.New(constructor, args...))
 }
 
 // array returns an array of a boot class that holds the objects of some handles.

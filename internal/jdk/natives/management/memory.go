@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -59,7 +59,7 @@ func (u usage) construct(t *rt.Thread) rt.Handle {
 		limit = max(limit, u.used)
 		committed = min(committed, limit)
 	}
-	return construct(t, "java/lang/management/MemoryUsage", "(JJJJ)V",
+	return construct(t, binding.NewMemoryUsage,
 		layout.LongValue(-1), layout.LongValue(u.used), layout.LongValue(committed), layout.LongValue(limit))
 }
 
@@ -79,34 +79,33 @@ func (p pool) in(vm *rt.VM, h heap.Usage) usage {
 	return usage{int64(code.Used), int64(code.Top - code.Low), int64(code.Size)}
 }
 
-func (mem *memory) native(m *class.Method) rt.Native {
-	switch m.Name {
-	case "setVerboseGC":
+func (mem *memory) native(method binding.Method) rt.Native {
+	switch method {
+	case binding.MemoryBeanSetVerboseGC:
 		return setVerbose("gc", 1)
-	case "getMemoryUsage0":
+	case binding.MemoryBeanGetMemoryUsage:
 		return totalUsage
-	case "getMemoryPools0":
+	case binding.MemoryBeanGetAllPools:
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return mem.poolBeans(t, eden, codeCache) }
+	case binding.MemoryBeanGetPoolsOfManager:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			if m.IsStatic() {
-				return mem.poolBeans(t, eden, codeCache)
-			}
 			manager := managers[managerOf(t, a.Ref(0))]
 			return mem.poolBeans(t, manager.first, manager.last)
 		}
-	case "getMemoryManagers0":
+	case binding.MemoryBeanGetAllManagers:
+		return func(t *rt.Thread, _ rt.Args) layout.Value { return mem.managerBeans(t, eden, codeCache) }
+	case binding.MemoryBeanGetManagersOfPool:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			if m.IsStatic() {
-				return mem.managerBeans(t, eden, codeCache)
-			}
-			return mem.managerBeans(t, poolOf(t, a.Ref(0)), poolOf(t, a.Ref(0)))
+			p := poolOf(t, a.Ref(0))
+			return mem.managerBeans(t, p, p)
 		}
-	case "getUsage0":
+	case binding.MemoryBeanGetUsage:
 		return poolUsage(mem.present)
-	case "getPeakUsage0":
+	case binding.MemoryBeanGetPeakUsage:
 		return poolUsage(mem.peak)
-	case "getCollectionUsage0":
+	case binding.MemoryBeanGetCollectionUsage:
 		return collectionUsage
-	case "resetPeakUsage0":
+	case binding.MemoryBeanResetPeakUsage:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			p := poolOf(t, a.Ref(0))
 			mem.mu.Lock()
@@ -118,7 +117,9 @@ func (mem *memory) native(m *class.Method) rt.Native {
 	return nil
 }
 
-func nameOf(t *rt.Thread, bean layout.Ref) string { return t.GoString(*t.Field(bean, "name").Ref()) }
+func nameOf(t *rt.Thread, bean layout.Ref) string {
+	return t.GoString(*t.Field(bean, binding.MemoryBeanName).Ref())
+}
 
 func poolOf(t *rt.Thread, bean layout.Ref) pool {
 	return pool(slices.Index(poolNames[:], nameOf(t, bean)))
@@ -202,11 +203,11 @@ func (mem *memory) poolBeans(t *rt.Thread, first, last pool) layout.Value {
 	for p := first; p <= last; p++ {
 		beans = append(beans, bean(t, &mem.pools[p], func() rt.Handle {
 			noThreshold := layout.LongValue(-1)
-			return construct(t, standard+"MemoryPoolImpl", "(Ljava/lang/String;ZJJ)V",
+			return construct(t, binding.NewMemoryPoolImpl,
 				layout.RefValue(t.NewString(poolNames[p])), layout.BoolValue(p.isHeap()), noThreshold, noThreshold)
 		}))
 	}
-	return array(t, "java/lang/management/MemoryPoolMXBean", beans)
+	return array(t, binding.MemoryPoolMXBean, beans)
 }
 
 // managerBeans returns the managers of any pool from first to last.
@@ -217,18 +218,18 @@ func (mem *memory) managerBeans(t *rt.Thread, first, last pool) layout.Value {
 			beans = append(beans, mem.managerBean(t, i))
 		}
 	}
-	return array(t, "java/lang/management/MemoryManagerMXBean", beans)
+	return array(t, binding.MemoryManagerMXBean, beans)
 }
 
 func (mem *memory) managerBean(t *rt.Thread, i int) rt.Handle {
 	return bean(t, &mem.managers[i], func() rt.Handle {
-		className := standard + "MemoryManagerImpl"
+		constructor := binding.NewMemoryManagerImpl
 		if i < collectors {
-			className = extended + "GarbageCollectorExtImpl"
-			if c, _ := t.VM.Classes.Boot.TryLoad(t, className); c == nil { // a runtime without jdk.management
-				className = standard + "GarbageCollectorImpl"
+			constructor = binding.NewGarbageCollectorExtImpl
+			if c, _ := t.VM.Classes.Boot.TryLoad(t, binding.GarbageCollectorExtImpl); c == nil { // a runtime without jdk.management
+				constructor = binding.NewGarbageCollectorImpl
 			}
 		}
-		return construct(t, className, "(Ljava/lang/String;)V", layout.RefValue(t.NewString(managers[i].name)))
+		return construct(t, constructor, layout.RefValue(t.NewString(managers[i].name)))
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -15,44 +16,42 @@ import (
 
 const nanosPerTick = 1e9 / 100 // the kernel reports to user space in hundredths of a second
 
-func (l *loads) systemNative(name string) rt.Native {
-	switch name {
-	case "initialize0":
-		return rt.Nothing
-	case "isUseContainerSupport":
+func (l *loads) systemNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.SystemBeanIsUseContainerSupport:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.UseContainerSupport) }
-	case "isContainerized0":
+	case binding.SystemBeanIsContainerized:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.BoolValue(t.VM.Options.PhysicalMemory() < sysinfo().Totalram)
 		}
-	case "getTotalMemorySize0":
+	case binding.SystemBeanGetTotalMemorySize:
 		return number(func(*rt.VM) uint64 { return sysinfo().Totalram })
-	case "getFreeMemorySize0":
+	case binding.SystemBeanGetFreeMemorySize:
 		return number(func(*rt.VM) uint64 { return sysinfo().Freeram })
-	case "getTotalSwapSpaceSize0", "getTotalSwapSize0":
+	case binding.SystemBeanGetTotalSwapSpaceSize, binding.SystemBeanGetTotalSwapSize:
 		return number(func(*rt.VM) uint64 { return sysinfo().Totalswap })
-	case "getFreeSwapSpaceSize0":
+	case binding.SystemBeanGetFreeSwapSpaceSize:
 		return number(func(*rt.VM) uint64 { return sysinfo().Freeswap })
-	case "getCommittedVirtualMemorySize0":
+	case binding.SystemBeanGetCommittedVirtualMemorySize:
 		return number(virtualMemory)
-	case "getOpenFileDescriptorCount0":
+	case binding.SystemBeanGetOpenFileDescriptorCount:
 		return number(openDescriptors)
-	case "getMaxFileDescriptorCount0":
+	case binding.SystemBeanGetMaxFileDescriptorCount:
 		return number(descriptorLimit)
-	case "getProcessCpuTime0":
+	case binding.SystemBeanGetProcessCpuTime:
 		return number(func(*rt.VM) int64 { return int64(host.ProcessorTime()) })
-	case "getHostConfiguredCpuCount0", "getHostOnlineCpuCount0":
+	case binding.SystemBeanGetHostConfiguredCpuCount, binding.SystemBeanGetHostOnlineCpuCount:
 		return number(func(*rt.VM) int { return max(len(cpuTimes())-1, 0) })
-	case "getHostTotalCpuTicks0":
+	case binding.SystemBeanGetHostTotalCpuTicks:
 		return number(func(*rt.VM) int64 { return cpuTimes()["cpu"].total })
-	case "getCpuLoad0":
+	case binding.SystemBeanGetCpuLoad:
 		return func(*rt.Thread, rt.Args) layout.Value { return l.since("cpu", cpuTimes()["cpu"]) }
-	case "getSingleCpuLoad0":
+	case binding.SystemBeanGetSingleCpuLoad:
 		return func(_ *rt.Thread, a rt.Args) layout.Value {
 			cpu := "cpu" + strconv.Itoa(int(a.Int(1)))
 			return l.since(cpu, cpuTimes()[cpu])
 		}
-	case "getProcessCpuLoad0":
+	case binding.SystemBeanGetProcessCpuLoad:
 		return func(*rt.Thread, rt.Args) layout.Value {
 			return l.since("process", times{int64(host.ProcessorTime()), cpuTimes()["cpu"].total})
 		}

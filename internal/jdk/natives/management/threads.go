@@ -3,38 +3,37 @@ package management
 import (
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/threaddump"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-const threadInfo = "java/lang/management/ThreadInfo"
-
-func threadNative(name string) rt.Native {
-	switch name {
-	case "getThreads":
+func threadNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.ThreadBeanGetThreads:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return t.CallStatic("java/lang/Thread", "getAllThreads", "()[Ljava/lang/Thread;")
+			return t.CallStatic(binding.ThreadGetAllThreads)
 		}
-	case "resetPeakThreadCount0":
+	case binding.ThreadBeanResetPeakThreadCount:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			t.VM.ResetPeakThreads()
 			return 0
 		}
-	case "findMonitorDeadlockedThreads0":
+	case binding.ThreadBeanFindMonitorDeadlockedThreads:
 		return deadlocked(false)
-	case "findDeadlockedThreads0":
+	case binding.ThreadBeanFindDeadlockedThreads:
 		return deadlocked(true)
-	case "getThreadInfo1": // ids, depth, result
+	case binding.ThreadBeanGetThreadInfo: // ids, depth, result
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			for i, info := range (query{depth: int(a.Int(1))}).run(t, a.Ref(0)) {
 				t.SetElement(a.Ref(2), i, info.Ref())
 			}
 			return 0
 		}
-	case "dumpThreads0": // ids, monitors, synchronizers, depth
+	case binding.ThreadBeanDumpThreads: // ids, monitors, synchronizers, depth
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			return array(t, threadInfo, query{int(a.Int(3)), a.Bool(1), a.Bool(2)}.run(t, a.Ref(0)))
+			return array(t, binding.ThreadInfo, query{int(a.Int(3)), a.Bool(1), a.Bool(2)}.run(t, a.Ref(0)))
 		}
 	}
 	return nil
@@ -51,7 +50,7 @@ func deadlocked(withLocks bool) rt.Native {
 		if found == nil {
 			return 0
 		}
-		return array(t, "java/lang/Thread", found)
+		return array(t, binding.Thread, found)
 	}
 }
 
@@ -74,10 +73,10 @@ func (q query) run(t *rt.Thread, wanted layout.Ref) []rt.Handle {
 		ids = slices.Clone(t.Mem.Longs(wanted))
 	}
 	if slices.ContainsFunc(ids, func(id int64) bool { return id <= 0 }) {
-		t.Throw("java/lang/IllegalArgumentException", "Invalid thread ID entry")
+		t.Throw(binding.IllegalArgumentException, "Invalid thread ID entry")
 		return nil
 	}
-	if !t.Initialize(t.BootClass("java/lang/StackTraceElement")) {
+	if !t.Initialize(t.BootClass(binding.StackTraceElement)) {
 		return nil
 	}
 	if q.synchronizers {
@@ -145,8 +144,7 @@ func (s sample) construct(t *rt.Thread) rt.Handle {
 		}
 		return layout.LongValue(d.Time.Milliseconds())
 	}
-	return construct(t, threadInfo,
-		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+	return construct(t, binding.NewThreadInfo,
 		ref(s.thread), layout.Value(s.Status), ref(s.awaited), ref(s.owner),
 		layout.Value(s.Blocks.Count), millis(s.Blocks), layout.Value(s.Waits.Count), millis(s.Waits),
 		ref(s.trace), ref(s.monitors), ref(s.depths), ref(s.synchronizers))

@@ -3,6 +3,7 @@ package management
 import (
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -25,7 +26,7 @@ func cpuTime(userOnly bool) measure {
 
 func allocated(t *rt.Thread) int64 { return int64(heap.AllocatedBy(t.Block)) }
 
-func (u *threadUsage) native(name string) rt.Native {
+func (u *threadUsage) native(method binding.Method) rt.Native {
 	is := func(flag *atomic.Bool, value bool) rt.Native {
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(flag.Load() == value) }
 	}
@@ -35,42 +36,42 @@ func (u *threadUsage) native(name string) rt.Native {
 			return 0
 		}
 	}
-	switch name {
-	case "isThreadCpuTimeEnabled":
+	switch method {
+	case binding.ThreadBeanIsThreadCpuTimeEnabled:
 		return is(&u.noCPUTime, false)
-	case "setThreadCpuTimeEnabled0":
+	case binding.ThreadBeanSetThreadCpuTimeEnabled:
 		return switchOn(&u.noCPUTime)
-	case "getThreadTotalCpuTime0":
+	case binding.ThreadBeanGetThreadTotalCpuTime:
 		return cpuTime(false).ofOne
-	case "getThreadTotalCpuTime1":
+	case binding.ThreadBeanGetThreadsTotalCpuTime:
 		return cpuTime(false).ofEach
-	case "getThreadUserCpuTime0":
+	case binding.ThreadBeanGetThreadUserCpuTime:
 		return cpuTime(true).ofOne
-	case "getThreadUserCpuTime1":
+	case binding.ThreadBeanGetThreadsUserCpuTime:
 		return cpuTime(true).ofEach
 
-	case "isThreadAllocatedMemoryEnabled":
+	case binding.ThreadBeanIsThreadAllocatedMemoryEnabled:
 		return is(&u.noAllocation, false)
-	case "setThreadAllocatedMemoryEnabled0":
+	case binding.ThreadBeanSetThreadAllocatedMemoryEnabled:
 		return switchOn(&u.noAllocation)
-	case "getThreadAllocatedMemory0":
+	case binding.ThreadBeanGetThreadAllocatedMemory:
 		return measure(allocated).ofOne
-	case "getThreadAllocatedMemory1":
+	case binding.ThreadBeanGetThreadsAllocatedMemory:
 		return measure(allocated).ofEach
-	case "getTotalThreadAllocatedMemory":
+	case binding.ThreadBeanGetTotalThreadAllocatedMemory:
 		return func(t *rt.Thread, _ rt.Args) (total layout.Value) {
 			t.StopWorld(func() { total = layout.Value(t.World.Allocated()) })
 			return total
 		}
 
-	case "isThreadContentionMonitoringEnabled":
+	case binding.ThreadBeanIsThreadContentionMonitoringEnabled:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.TimesContention()) }
-	case "setThreadContentionMonitoringEnabled0":
+	case binding.ThreadBeanSetThreadContentionMonitoringEnabled:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.VM.TimeContention(a.Bool(0))
 			return 0
 		}
-	case "resetContentionTimes0":
+	case binding.ThreadBeanResetContentionTimes:
 		return resetContention
 	}
 	return nil

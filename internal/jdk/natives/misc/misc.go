@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -25,69 +26,62 @@ func New(*rt.VM) rt.Library { return new(library) }
 func (l *library) Trim()        { l.memory.Trim() }
 func (l *library) Close() error { return l.memory.Close() }
 
-func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if m.Class.Name == "jdk/internal/misc/Unsafe" {
-		return l.unsafeNative(m)
-	}
-	switch m.Class.Name + "." + m.Name {
-	case "jdk/internal/misc/VM.initialize", "jdk/internal/misc/ScopedMemoryAccess.registerNatives",
-		"jdk/internal/perf/Perf.registerNatives", "jdk/internal/vm/vector/VectorSupport.registerNatives":
-		return rt.Nothing
-	case "jdk/internal/misc/CDS.getCDSConfigStatus", "jdk/internal/misc/CDS.initializeFromArchive",
-		"jdk/internal/misc/CDS.getRandomSeedForDumping", "jdk/internal/misc/CDS.needsClassInitBarrier0":
+func (l *library) Native(_ *rt.Thread, method binding.Method, m *class.Method) rt.Native {
+	switch method {
+	case binding.AskClassArchive:
 		return rt.Nothing // there is no archive, in use or being written
-	case "jdk/internal/vm/ForeignLinkerSupport.isSupported0":
+	case binding.ForeignLinkerSupportIsSupported:
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
-	case "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount": // the Vector API runs as plain Java
+	case binding.VectorSupportGetMaxLaneCount: // the Vector API runs as plain Java
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.IntValue(-1) }
-	case "jdk/internal/vm/vector/VectorSupport.getCPUFeatures":
+	case binding.VectorSupportGetCPUFeatures:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.RefValue(t.NewString("")) }
-	case "jdk/internal/misc/PreviewFeatures.isPreviewEnabled":
+	case binding.PreviewFeaturesIsPreviewEnabled:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.EnablePreview) }
-	case "java/lang/Object.<init>":
+	case binding.ObjectInit:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.RegisterFinalizer(a.Ref(0))
 			return 0
 		}
-	case "jdk/internal/misc/VM.latestUserDefinedLoader0":
+	case binding.VMLatestUserDefinedLoader:
 		return latestUserLoader
-	case "sun/rmi/transport/GC.maxObjectInspectionAge":
+	case binding.GCMaxObjectInspectionAge:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.LongValue(min(time.Since(t.VM.GC.Full.Last.End()), time.Since(t.VM.Started)).Milliseconds())
 		}
-	case "jdk/internal/misc/VM.getuid":
+	case binding.VMGetuid:
 		return identity(os.Getuid)
-	case "jdk/internal/misc/VM.geteuid":
+	case binding.VMGeteuid:
 		return identity(os.Geteuid)
-	case "jdk/internal/misc/VM.getgid":
+	case binding.VMGetgid:
 		return identity(os.Getgid)
-	case "jdk/internal/misc/VM.getegid":
+	case binding.VMGetegid:
 		return identity(os.Getegid)
-	case "jdk/internal/misc/VM.getNanoTimeAdjustment":
+	case binding.VMGetNanoTimeAdjustment:
 		return nanoTimeAdjustment
-	case "jdk/internal/misc/VM.getRuntimeArguments":
+	case binding.VMGetRuntimeArguments:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
 		}
-	case "jdk/internal/misc/ScopedMemoryAccess.closeScope0":
+	case binding.ScopedMemoryAccessCloseScope:
 		return closeScope
-	case "jdk/internal/perf/Perf.createLong":
+	case binding.PerfCreateLong:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return newCounter(t, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))), 8)
 		}
-	case "jdk/internal/perf/Perf.createByteArray":
+	case binding.PerfCreateByteArray:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(4) == 0 {
 				return t.ThrowNullPointer()
 			}
 			return newCounter(t, t.Mem.Bytes(a.Ref(4)), int(a.Int(5)))
 		}
-	case "jdk/internal/perf/Perf.highResCounter":
+	case binding.PerfHighResCounter:
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.Value(time.Since(t.VM.Started)) }
-	case "jdk/internal/perf/Perf.highResFrequency":
+	case binding.PerfHighResFrequency:
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(time.Second) }
 	}
-	return nil
+	return l.unsafeNative(method, m)
 }
 
 func identity(get func() int) rt.Native {

@@ -2,79 +2,77 @@ package misc
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/reflection"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-func (l *library) unsafeNative(m *class.Method) rt.Native {
-	switch m.Name {
-	case "registerNatives":
-		return rt.Nothing
-	case "allocateMemory0":
+func (l *library) unsafeNative(method binding.Method, m *class.Method) rt.Native {
+	switch method {
+	case binding.UnsafeAllocateMemory:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(l.memory.Allocate(int(a.Long(1)), t.WakeID()))
 		}
-	case "reallocateMemory0":
+	case binding.UnsafeReallocateMemory:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(l.memory.Reallocate(layout.Addr(a.Long(1)), int(a.Long(2)), t.WakeID()))
 		}
-	case "freeMemory0":
+	case binding.UnsafeFreeMemory:
 		return func(_ *rt.Thread, a rt.Args) layout.Value {
 			l.memory.Free(layout.Addr(a.Long(1)))
 			return 0
 		}
-	case "setMemory0":
+	case binding.UnsafeSetMemory:
 		return rt.OnRawMemory(setMemory)
-	case "copyMemory0":
+	case binding.UnsafeCopyMemory:
 		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
 			copyMemory(t, a)
 			return 0
 		})
-	case "copySwapMemory0":
+	case binding.UnsafeCopySwapMemory:
 		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
 			for element := range slices.Chunk(copyMemory(t, a), int(a.Long(6))) {
 				slices.Reverse(element)
 			}
 			return 0
 		})
-	case "objectFieldOffset0", "staticFieldOffset0", "staticFieldBase0":
-		return reflectedField(m.Name)
-	case "objectFieldOffset1":
+	case binding.UnsafeObjectFieldOffset, binding.UnsafeStaticFieldOffset, binding.UnsafeStaticFieldBase:
+		return reflectedField(method)
+	case binding.UnsafeNamedFieldOffset:
 		return rt.OnClass(1, namedFieldOffset)
-	case "arrayBaseOffset0":
+	case binding.UnsafeArrayBaseOffset:
 		return onArrayClass(func(c *class.Class) uint32 { return c.Block.Size })
-	case "arrayIndexScale0":
+	case binding.UnsafeArrayIndexScale:
 		return onArrayClass(func(c *class.Class) uint32 { return c.Element.Kind.Size() })
-	case "shouldBeInitialized0":
+	case binding.UnsafeShouldBeInitialized:
 		return rt.OnClass(1, func(_ *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 			return layout.BoolValue(!c.IsInitialized())
 		})
-	case "ensureClassInitialized0":
+	case binding.UnsafeEnsureClassInitialized:
 		return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 			t.Initialize(c)
 			return 0
 		})
-	case "allocateInstance":
+	case binding.UnsafeAllocateInstance:
 		return rt.OnClass(1, allocateInstance)
-	case "throwException":
+	case binding.UnsafeThrowException:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(1) == 0 {
 				return t.ThrowNullPointer()
 			}
 			return t.ThrowObject(a.Ref(1))
 		}
-	case "park":
+	case binding.UnsafePark:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Park(a.Bool(1), a.Long(2))
 			return 0
 		}
-	case "unpark":
+	case binding.UnsafeUnpark:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(1) != 0 {
 				if other := t.ThreadOf(a.Ref(1)); other != nil {
@@ -83,15 +81,15 @@ func (l *library) unsafeNative(m *class.Method) rt.Native {
 			}
 			return 0
 		}
-	case "fullFence":
+	case binding.UnsafeFullFence:
 		return func(_ *rt.Thread, _ rt.Args) layout.Value {
 			layout.FullFence()
 			return 0
 		}
-	case "getLoadAverage0":
+	case binding.UnsafeGetLoadAverage:
 		return loadAverage
 	}
-	plain := accessor(m)
+	plain := accessor(method, m)
 	if plain == nil {
 		return nil
 	}
@@ -113,34 +111,29 @@ func address(t *rt.Thread, a rt.Args, i int) layout.Addr {
 }
 
 // accessor returns the body of a method that reads or writes one value, or nil for any other.
-func accessor(m *class.Method) rt.Native {
-	if !strings.HasPrefix(m.Descriptor, "(Ljava/lang/Object;J") {
-		return nil
-	}
-	kind, volatile := m.Result(), strings.HasSuffix(m.Name, "Volatile")
-	if params := slices.Collect(m.Params()); len(params) > 3 {
-		kind = params[3]
-	}
-	switch {
-	case strings.HasPrefix(m.Name, "get") && volatile:
+func accessor(method binding.Method, m *class.Method) rt.Native {
+	kind := m.AccessedKind()
+	switch method {
+	case binding.UnsafeGetVolatile:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return address(t, a, 1).LoadVolatile(kind) }
-	case strings.HasPrefix(m.Name, "get") && kind == layout.Boolean:
-		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.BoolValue(*address(t, a, 1).Uint8() != 0) }
-	case strings.HasPrefix(m.Name, "get"):
+	case binding.UnsafeGet:
+		if kind == layout.Boolean {
+			return func(t *rt.Thread, a rt.Args) layout.Value { return layout.BoolValue(*address(t, a, 1).Uint8() != 0) }
+		}
 		return func(t *rt.Thread, a rt.Args) layout.Value { return address(t, a, 1).Load(kind) }
-	case strings.HasPrefix(m.Name, "put") && volatile:
+	case binding.UnsafePutVolatile:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Mem.StoreVolatile(address(t, a, 1), kind, a.Value(3))
 			return 0
 		}
-	case strings.HasPrefix(m.Name, "put"):
+	case binding.UnsafePut:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.Mem.Store(address(t, a, 1), kind, a.Value(3))
 			return 0
 		}
-	case strings.HasPrefix(m.Name, "compareAndSet"):
+	case binding.UnsafeCompareAndSet:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.BoolValue(compareAndSet(t, a, kind)) }
-	case strings.HasPrefix(m.Name, "compareAndExchange"):
+	case binding.UnsafeCompareAndExchange:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return compareAndExchange(t, a, kind) }
 	}
 	return nil
@@ -194,18 +187,18 @@ func copyMemory(t *rt.Thread, a rt.Args) []byte {
 func onArrayClass(measure func(*class.Class) uint32) rt.Native {
 	return rt.OnClass(1, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 		if !c.IsArray() {
-			return t.Throw("java/lang/IllegalArgumentException", "not an array class")
+			return t.Throw(binding.IllegalArgumentException, "not an array class")
 		}
 		return layout.Value(measure(c))
 	})
 }
 
-func reflectedField(name string) rt.Native {
+func reflectedField(method binding.Method) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		switch f := reflection.FieldOf(t, a.Ref(1)); {
-		case f.IsStatic() != strings.HasPrefix(name, "static"):
-			return t.Throw("java/lang/IllegalArgumentException", "")
-		case name == "staticFieldBase0":
+		case f.IsStatic() == (method == binding.UnsafeObjectFieldOffset):
+			return t.Throw(binding.IllegalArgumentException, "")
+		case method == binding.UnsafeStaticFieldBase:
 			return layout.RefValue(rt.StaticBase)
 		default:
 			return offsetOf(f)
@@ -225,15 +218,15 @@ func namedFieldOffset(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 	if f := c.Field(name); f != nil && f.Class == c {
 		return offsetOf(f)
 	}
-	return t.Throw("java/lang/InternalError", name)
+	return t.Throw(binding.InternalError, name)
 }
 
 func allocateInstance(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 	switch {
 	case c == t.VM.Classes.Class:
-		return t.Throw("java/lang/IllegalAccessException", c.String())
+		return t.Throw(binding.IllegalAccessException, c.String())
 	case c.IsAbstract():
-		return t.Throw("java/lang/InstantiationException", c.String())
+		return t.Throw(binding.InstantiationException, c.String())
 	case !t.Initialize(c):
 		return 0
 	}

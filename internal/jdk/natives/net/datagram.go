@@ -5,19 +5,20 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // datagramMethod serves DatagramChannel, which keeps socket addresses in native memory.
-func datagramMethod(name string) oscall.Func {
-	switch name {
-	case "receive0":
+func datagramMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.DatagramReceive:
 		return func(c oscall.Call) (layout.Value, error) { return exchange(c, unix.POLLIN, c.Bool(4), receive) }
-	case "send0":
+	case binding.DatagramSend:
 		return func(c oscall.Call) (layout.Value, error) { return exchange(c, unix.POLLOUT, true, send) }
-	case "disconnect0":
+	case binding.DatagramDisconnect:
 		return disconnect
 	}
 	return nil
@@ -34,7 +35,7 @@ func exchange(c oscall.Call, events int16, reportRefusal bool, call func(oscall.
 			return status, err
 		}
 		if reportRefusal {
-			return 0, oscall.Exception{Class: "java/net/PortUnreachableException"}
+			return 0, oscall.Exception{Class: binding.PortUnreachableException}
 		}
 	}
 }

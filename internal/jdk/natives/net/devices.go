@@ -23,12 +23,12 @@ import (
 type device struct {
 	name     string
 	index    int
-	bindings []binding
+	bindings []boundAddress
 	aliases  []*device
 }
 
-// A binding is an address of a device.
-type binding struct {
+// A boundAddress is an address of a device.
+type boundAddress struct {
 	prefix    netip.Prefix
 	broadcast netip.Addr
 }
@@ -93,7 +93,7 @@ func (s deviceSocket) listIPv4() ([]deviceRequest, error) {
 }
 
 // describeIPv4 passes the address back in each request, as a device may have several.
-func (s deviceSocket) describeIPv4(r deviceRequest) (b binding) {
+func (s deviceSocket) describeIPv4(r deviceRequest) (b boundAddress) {
 	length := 0
 	if mask, err := s.ask(unix.SIOCGIFNETMASK, r); err == nil {
 		length = bits.OnesCount32(binary.BigEndian.Uint32(mask.ipv4().AsSlice()))
@@ -150,13 +150,13 @@ func bindIPv6(all *[]*device, table string) {
 		}
 		bytes, _ := hex.DecodeString(digits)
 		if address, ok := netip.AddrFromSlice(bytes); ok {
-			bind(all, name, index, binding{prefix: netip.PrefixFrom(address, length)})
+			bind(all, name, index, boundAddress{prefix: netip.PrefixFrom(address, length)})
 		}
 	}
 }
 
 // bind adds b to the device of that name in list.
-func bind(list *[]*device, name string, index int, b binding) *device {
+func bind(list *[]*device, name string, index int, b boundAddress) *device {
 	i := slices.IndexFunc(*list, func(d *device) bool { return d.name == name })
 	if i < 0 {
 		i, *list = 0, slices.Insert(*list, 0, &device{name: name, index: index})

@@ -3,40 +3,39 @@ package net
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // inheritedMethod serves System.inheritedChannel: a socket given to the VM as its standard input.
-func inheritedMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "dup":
+func inheritedMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.InheritedDup:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, err := c.Hold(c.FD(0)).Dup()
 			return oscall.Int(fd), err
 		}
-	case "dup2":
+	case binding.InheritedDup2:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(1)).Replace(c.Hold(c.FD(0))) }
-	case "open0":
+	case binding.InheritedOpen:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, _, err := c.Host().Open(nil, unix.AT_FDCWD, c.Text(c.Ref(0)), int(c.Int(1))&unix.O_ACCMODE, 0)
 			return oscall.Int(fd), err
 		}
-	case "close0":
+	case binding.InheritedClose:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
-	case "soType0":
+	case binding.InheritedSoType:
 		return claimSocket
-	case "addressFamily":
+	case binding.InheritedAddressFamily:
 		return addressFamily
-	case "isConnected":
+	case binding.InheritedIsConnected:
 		return fromPeer(func(oscall.Call, unix.Sockaddr) (layout.Value, error) { return layout.BoolValue(true), nil })
-	case "inetPeerAddress0":
+	case binding.InheritedInetPeerAddress:
 		return fromPeer(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) { return newAddress(c, endpointOf(peer)) })
-	case "peerPort0":
+	case binding.InheritedPeerPort:
 		return fromPeer(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) { return portOf(c, endpointOf(peer)) })
-	case "unixPeerAddress0":
+	case binding.InheritedUnixPeerAddress:
 		return fromPeer(socketFileName)
 	}
 	return nil

@@ -6,50 +6,44 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-const (
-	interfaceClass = "java/net/NetworkInterface"
-	bindingClass   = "java/net/InterfaceAddress"
-)
-
-func (n *Natives) interfaceMethod(name string) oscall.Func {
-	switch name {
-	case "init":
-		return oscall.Nothing
-	case "getAll":
+func (n *Natives) interfaceMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.InterfaceGetAll:
 		return n.withDevices(func(c oscall.Call, all []*device) (layout.Value, error) {
 			if len(all) == 0 {
 				return 0, nil
 			}
 			return makeInterfaces(c, all, 0), nil
 		})
-	case "getByName0":
+	case binding.InterfaceGetByName:
 		return n.findDevice(func(c oscall.Call, d *device) bool { return d.name == c.Text(c.Ref(0)) })
-	case "getByIndex0":
+	case binding.InterfaceGetByIndex:
 		return n.findDevice(func(c oscall.Call, d *device) bool { return d.index == int(c.Int(0)) })
-	case "getByInetAddress0":
+	case binding.InterfaceGetByInetAddress:
 		return n.findDevice(hasAddress)
-	case "boundInetAddress0":
+	case binding.InterfaceBoundInetAddress:
 		return n.withDevices(func(c oscall.Call, all []*device) (layout.Value, error) {
 			return layout.BoolValue(slices.ContainsFunc(all, func(d *device) bool { return hasAddress(c, d) })), nil
 		})
-	case "isUp0":
+	case binding.InterfaceIsUp:
 		return hasFlags(unix.IFF_UP | unix.IFF_RUNNING)
-	case "isLoopback0":
+	case binding.InterfaceIsLoopback:
 		return hasFlags(unix.IFF_LOOPBACK)
-	case "isP2P0":
+	case binding.InterfaceIsP2P:
 		return hasFlags(unix.IFF_POINTOPOINT)
-	case "supportsMulticast0":
+	case binding.InterfaceSupportsMulticast:
 		return hasFlags(unix.IFF_MULTICAST)
-	case "getMTU0":
+	case binding.InterfaceGetMTU:
 		return fromDevice(0, unix.SIOCGIFMTU, "ioctl(SIOCGIFMTU)", func(_ oscall.Call, r *deviceRequest) layout.Value {
 			return oscall.Int(r.number())
 		})
-	case "getMacAddr0":
+	case binding.InterfaceGetMacAddr:
 		return fromDevice(1, unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)", hardwareAddress)
 	}
 	return nil
@@ -62,7 +56,7 @@ func (n *Natives) withDevices(f func(oscall.Call, []*device) (layout.Value, erro
 			err = prepareAddresses(c)
 		}
 		if err == nil {
-			err = c.Initialize(bindingClass)
+			err = c.Initialize(binding.InterfaceAddress)
 		}
 		if err != nil {
 			return 0, err
@@ -96,7 +90,7 @@ func (n *Natives) findDevice(matches func(oscall.Call, *device) bool) oscall.Fun
 func hasAddress(c oscall.Call, d *device) bool {
 	e := endpointAt(c, 0)
 	inScope := e.scope == 0 || int(e.scope) == d.index
-	return inScope && slices.ContainsFunc(d.bindings, func(b binding) bool { return b.prefix.Addr() == e.address })
+	return inScope && slices.ContainsFunc(d.bindings, func(b boundAddress) bool { return b.prefix.Addr() == e.address })
 }
 
 func hardwareAddress(c oscall.Call, r *deviceRequest) layout.Value {
@@ -119,7 +113,7 @@ func fromDevice(i int, operation uintptr, attempt string, pick deviceReader) osc
 			return err
 		})
 		if err != nil {
-			return 0, oscall.Failure(socketExceptionClass, err, attempt+" failed")
+			return 0, oscall.Failure(binding.SocketException, err, attempt+" failed")
 		}
 		return pick(c, &answer), nil
 	}
@@ -136,26 +130,26 @@ func makeInterfaces(c oscall.Call, list []*device, parent layout.Value) layout.V
 	for _, d := range list {
 		objects = append(objects, makeInterface(c, d, parent))
 	}
-	return c.NewArray(interfaceClass, objects)
+	return c.NewArray(binding.NetworkInterface, objects)
 }
 
 func makeInterface(c oscall.Call, d *device, parent layout.Value) layout.Value {
 	name := c.NewText(d.name)
-	object := c.New(interfaceClass, oscall.Fields{
-		"name": name, "displayName": name, "index": oscall.Int(d.index),
-		"parent": parent, "virtual": layout.BoolValue(strings.Contains(d.name, ":")),
+	object := c.New(binding.NetworkInterface, oscall.Fields{
+		binding.InterfaceName: name, binding.InterfaceDisplayName: name, binding.InterfaceIndex: oscall.Int(d.index),
+		binding.InterfaceParent: parent, binding.InterfaceVirtual: layout.BoolValue(strings.Contains(d.name, ":")),
 	})
 	var addresses, bindings []layout.Value
 	for _, bound := range d.bindings {
 		address := makeAddress(c, endpoint{address: bound.prefix.Addr(), scope: uint32(d.index)}, 0, object.Value())
-		values := oscall.Fields{"address": address, "maskLength": oscall.Int(bound.prefix.Bits())}
+		values := oscall.Fields{binding.InterfaceAddressAddress: address, binding.InterfaceAddressMaskLength: oscall.Int(bound.prefix.Bits())}
 		if bound.broadcast.IsValid() {
-			values["broadcast"] = makeAddress(c, endpoint{address: bound.broadcast}, 0, 0)
+			values[binding.InterfaceAddressBroadcast] = makeAddress(c, endpoint{address: bound.broadcast}, 0, 0)
 		}
-		addresses, bindings = append(addresses, address), append(bindings, c.New(bindingClass, values).Value())
+		addresses, bindings = append(addresses, address), append(bindings, c.New(binding.InterfaceAddress, values).Value())
 	}
-	object.Set("addrs", c.NewArray(addressClass, addresses))
-	object.Set("bindings", c.NewArray(bindingClass, bindings))
-	object.Set("childs", makeInterfaces(c, d.aliases, object.Value()))
+	object.Set(binding.InterfaceAddrs, c.NewArray(binding.InetAddress, addresses))
+	object.Set(binding.InterfaceBindings, c.NewArray(binding.InterfaceAddress, bindings))
+	object.Set(binding.InterfaceChilds, makeInterfaces(c, d.aliases, object.Value()))
 	return object.Value()
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -21,54 +22,39 @@ type Natives struct {
 }
 
 // Find returns the native method, or nil.
-func (n *Natives) Find(class, name string) oscall.Func {
-	switch class {
-	case "sun/nio/ch/Net", "sun/nio/ch/UnixAsynchronousSocketChannelImpl":
-		return n.socketMethod(name).MapErrors(socketException)
-	case "sun/nio/ch/DatagramChannelImpl":
-		return datagramMethod(name).MapErrors(socketException)
-	case "sun/nio/ch/UnixDomainSockets":
-		return unixDomainMethod(name).MapErrors(socketException)
-	case "sun/nio/ch/NativeSocketAddress":
-		return sockaddrMethod(name)
-	case "sun/nio/ch/InheritedChannel":
-		return inheritedMethod(name)
-	case "jdk/net/LinuxSocketOptions":
-		return extendedOptionMethod(name)
-	case "java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address":
-		return n.addressMethod(name)
-	case "java/net/Inet4AddressImpl", "java/net/Inet6AddressImpl":
-		return resolverMethod(name, class == "java/net/Inet6AddressImpl")
-	case "java/net/NetworkInterface":
-		return n.interfaceMethod(name).MapErrors(plainSocketException)
-	case "sun/net/PortConfig", "sun/net/dns/ResolverConfigurationImpl", "sun/net/spi/DefaultProxySelector":
-		return settingsMethod(name)
+func (n *Natives) Find(method binding.Method) oscall.Func {
+	if body := oscall.First(method, n.socketMethod, optionMethod, datagramMethod, unixDomainMethod); body != nil {
+		return body.MapErrors(socketException)
 	}
-	return nil
+	if body := n.interfaceMethod(method); body != nil {
+		return body.MapErrors(plainSocketException)
+	}
+	if body := extendedOptionMethod(method); body != nil {
+		return body.MapErrors(optionException)
+	}
+	return oscall.First(method, n.addressMethod, sockaddrMethod, resolverMethod, inheritedMethod, settingsMethod)
 }
-
-const socketExceptionClass = "java/net/SocketException"
 
 func socketException(_ oscall.Call, errno unix.Errno) error {
 	return oscall.Exception{Class: exceptionClassOf(errno), Message: host.Describe(errno)}
 }
 
 func plainSocketException(_ oscall.Call, errno unix.Errno) error {
-	return oscall.Exception{Class: socketExceptionClass, Message: host.Describe(errno)}
+	return oscall.Exception{Class: binding.SocketException, Message: host.Describe(errno)}
 }
 
 func exceptionClassOf(errno unix.Errno) string {
 	switch errno {
 	case unix.EPROTO:
-		return "java/net/ProtocolException"
+		return binding.ProtocolException
 	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
-		return "java/net/ConnectException"
+		return binding.ConnectException
 	case unix.EHOSTUNREACH:
-		return "java/net/NoRouteToHostException"
+		return binding.NoRouteToHostException
 	case unix.EADDRINUSE, unix.EADDRNOTAVAIL, unix.EACCES:
-		return "java/net/BindException"
+		return binding.BindException
 	}
-	return socketExceptionClass
+	return binding.SocketException
 }
 
 func hasFamily(family int) bool {
@@ -83,7 +69,7 @@ func hasFamily(family int) bool {
 // The first call runs Java code.
 func (n *Natives) useIPv6(c oscall.Call) (layout.Value, error) {
 	if n.ipv6.Load() == nil {
-		optedOut := c.Thread.CallStatic("java/lang/Boolean", "getBoolean", "(Ljava/lang/String;)Z", c.NewText("java.net.preferIPv4Stack")).Bool()
+		optedOut := c.Thread.CallStatic(binding.BooleanGetBoolean, c.NewText("java.net.preferIPv4Stack")).Bool()
 		if c.Thread.Failed() {
 			return 0, c.Thread.Err()
 		}
@@ -93,13 +79,13 @@ func (n *Natives) useIPv6(c oscall.Call) (layout.Value, error) {
 	return layout.BoolValue(*n.ipv6.Load()), nil
 }
 
-func settingsMethod(name string) oscall.Func {
-	switch name {
-	case "getLower0":
+func settingsMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.LowestEphemeralPort:
 		return ephemeralPort(0)
-	case "getUpper0":
+	case binding.HighestEphemeralPort:
 		return ephemeralPort(1)
-	case "fallbackDomain0":
+	case binding.NetFallbackDomain:
 		return func(c oscall.Call) (layout.Value, error) {
 			name, _ := os.Hostname()
 			if _, domain, found := strings.Cut(name, "."); found {
@@ -107,7 +93,7 @@ func settingsMethod(name string) oscall.Func {
 			}
 			return 0, nil
 		}
-	case "init": // a desktop's proxy settings are behind C libraries
+	case binding.ProxySelectorInit: // a desktop's proxy settings are behind C libraries
 		return oscall.Constant(layout.BoolValue(false))
 	}
 	return nil

@@ -6,42 +6,43 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func optionMethod(name string) oscall.Func {
-	switch name {
-	case "getIntOption0":
+func optionMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.NetGetIntOption:
 		return oscall.Func(getOption).MapErrors(plainSocketException)
-	case "setIntOption0":
+	case binding.NetSetIntOption:
 		return oscall.Func(setOption).MapErrors(plainSocketException)
-	case "joinOrDrop4":
+	case binding.NetJoinOrDrop4:
 		return oscall.Func(joinOrDrop4).MapErrors(membershipException)
-	case "blockOrUnblock4":
+	case binding.NetBlockOrUnblock4:
 		return func(c oscall.Call) (layout.Value, error) {
 			return changeMembership(c, unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, ipv4Request(c))
 		}
-	case "joinOrDrop6":
+	case binding.NetJoinOrDrop6:
 		return oscall.Func(joinOrDrop6).MapErrors(membershipException)
-	case "blockOrUnblock6":
+	case binding.NetBlockOrUnblock6:
 		return func(c oscall.Call) (layout.Value, error) {
 			return changeMembership(c, unix.IPPROTO_IPV6, unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE, ipv6Request(c))
 		}
-	case "setInterface4":
+	case binding.NetSetInterface4:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, unix.SetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF, ipv4Of(c.Int(1)).As4())
 		}
-	case "getInterface4":
+	case binding.NetGetInterface4:
 		return func(c oscall.Call) (layout.Value, error) {
 			address, err := unix.GetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
 			return oscall.Int(binary.BigEndian.Uint32(address[:])), err
 		}
-	case "setInterface6":
+	case binding.NetSetInterface6:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, unix.SetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, int(c.Int(1)))
 		}
-	case "getInterface6":
+	case binding.NetGetInterface6:
 		return func(c oscall.Call) (layout.Value, error) {
 			index, err := unix.GetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF)
 			return oscall.Int(index), err
@@ -137,55 +138,63 @@ func changeMembership(c oscall.Call, level, on, off int, request []byte) (layout
 	return 0, err
 }
 
-// extendedOptionMethod serves jdk.net.ExtendedSocketOptions.
-func extendedOptionMethod(name string) oscall.Func {
-	if name == "keepAliveOptionsSupported0" || name == "quickAckSupported0" {
+// extendedOptionMethod serves the options of jdk.net.ExtendedSocketOptions.
+func extendedOptionMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.OptionIsSupported:
 		return oscall.Constant(layout.BoolValue(true))
+	case binding.OptionSupportsNapiID:
+		return supportsNapiID
+	case binding.OptionGetKeepAliveProbes:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT}.getInt
+	case binding.OptionSetKeepAliveProbes:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT}.setInt
+	case binding.OptionGetKeepAliveTime:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE}.getInt
+	case binding.OptionSetKeepAliveTime:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE}.setInt
+	case binding.OptionGetKeepAliveIntvl:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL}.getInt
+	case binding.OptionSetKeepAliveIntvl:
+		return option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL}.setInt
+	case binding.OptionGetQuickAck:
+		return option{unix.IPPROTO_TCP, unix.TCP_QUICKACK}.getInt
+	case binding.OptionSetQuickAck:
+		return option{unix.IPPROTO_TCP, unix.TCP_QUICKACK}.setInt
+	case binding.OptionGetIncomingNapiId:
+		return option{unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID}.getInt
+	case binding.OptionGetDontFragment:
+		return getDontFragment
+	case binding.OptionSetDontFragment:
+		return setDontFragment
+	case binding.OptionPeerCredentials:
+		return peerCredentials
 	}
-	if name == "incomingNapiIdSupported0" { // a kernel may be built without it
-		return func(c oscall.Call) (layout.Value, error) {
-			fd, _ := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-			defer c.Host().CloseFD(fd)
-			_, err := unix.GetsockoptInt(c.Hold(fd).Raw(), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
-			return layout.BoolValue(err == nil), nil
-		}
+	return nil
+}
+
+func (o option) getInt(c oscall.Call) (layout.Value, error) {
+	value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
+	return oscall.Int(value), err
+}
+
+func (o option) setInt(c oscall.Call) (layout.Value, error) {
+	return 0, unix.SetsockoptInt(c.Raw(0), o.level, o.name, int(c.Int(1)))
+}
+
+// supportsNapiID tries the option, since a kernel may be built without it.
+func supportsNapiID(c oscall.Call) (layout.Value, error) {
+	fd, _ := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	defer c.Host().CloseFD(fd)
+	_, err := unix.GetsockoptInt(c.Hold(fd).Raw(), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
+	return layout.BoolValue(err == nil), nil
+}
+
+func optionException(c oscall.Call, errno unix.Errno) error {
+	if errno == unix.ENOPROTOOPT {
+		return oscall.Exception{Class: binding.UnsupportedOperationException, Message: "unsupported socket option"}
 	}
-	verb := name[:3]
-	var method oscall.Func
-	plain := func(o option) oscall.Func {
-		return func(c oscall.Call) (layout.Value, error) {
-			if verb == "set" {
-				return 0, unix.SetsockoptInt(c.Raw(0), o.level, o.name, int(c.Int(1)))
-			}
-			value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
-			return oscall.Int(value), err
-		}
-	}
-	switch name[3:] {
-	case "TcpKeepAliveProbes0":
-		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT})
-	case "TcpKeepAliveTime0":
-		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE})
-	case "TcpKeepAliveIntvl0":
-		method = plain(option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL})
-	case "QuickAck0":
-		method = plain(option{unix.IPPROTO_TCP, unix.TCP_QUICKACK})
-	case "IncomingNapiId0":
-		method = plain(option{unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID})
-	case "IpDontFragment0":
-		method = getDontFragment
-		if verb == "set" {
-			method = setDontFragment
-		}
-	case "SoPeerCred0":
-		method = peerCredentials
-	}
-	return method.MapErrors(func(c oscall.Call, errno unix.Errno) error {
-		if errno == unix.ENOPROTOOPT {
-			return oscall.Exception{Class: "java/lang/UnsupportedOperationException", Message: "unsupported socket option"}
-		}
-		return plainSocketException(c, errno)
-	})
+	return plainSocketException(c, errno)
 }
 
 // Both families use the same values for path MTU discovery.

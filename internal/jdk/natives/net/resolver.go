@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -26,26 +27,22 @@ const (
 	ipv6First
 )
 
-const unknownHost = "java/net/UnknownHostException"
-
 // resolverMethod serves Inet4AddressImpl and, if dual is set, Inet6AddressImpl.
-func resolverMethod(name string, dual bool) oscall.Func {
-	switch name {
-	case "getLocalHostName":
+func resolverMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ResolverGetLocalHostName:
 		return func(c oscall.Call) (layout.Value, error) {
 			name, _ := os.Hostname()
 			return c.Decode(cmp.Or(name, "localhost"))
 		}
-	case "lookupAllHostAddr":
-		return func(c oscall.Call) (layout.Value, error) {
-			if dual {
-				return lookUp(c, c.Int(2))
-			}
-			return lookUp(c, wantIPv4)
-		}
-	case "getHostByAddr":
+	case binding.ResolverLookUp4:
+		return func(c oscall.Call) (layout.Value, error) { return lookUp(c, wantIPv4) }
+	case binding.ResolverLookUp6:
+		return func(c oscall.Call) (layout.Value, error) { return lookUp(c, c.Int(2)) }
+	case binding.ResolverGetHostByAddr:
 		return lookUpName
-	case "isReachable0":
+	case binding.ResolverIsReachable4, binding.ResolverIsReachable6:
+		dual := method == binding.ResolverIsReachable6
 		return func(c oscall.Call) (layout.Value, error) { return isReachable(c, dual) }
 	}
 	return nil
@@ -67,7 +64,7 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
 			reason = "Temporary failure in name resolution"
 		}
-		return 0, oscall.Exception{Class: unknownHost, Message: name + ": " + reason}
+		return 0, oscall.Exception{Class: binding.UnknownHostException, Message: name + ": " + reason}
 	}
 	if err := prepareAddresses(c); err != nil {
 		return 0, err
@@ -82,7 +79,7 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 		}
 		addresses = append(addresses, makeAddress(c, e, layout.RefValue(c.Ref(1)), 0))
 	}
-	return c.NewArray(addressClass, addresses), nil
+	return c.NewArray(binding.InetAddress, addresses), nil
 }
 
 // findAddresses takes the network "ip", "ip4" or "ip6".
@@ -133,7 +130,7 @@ func lookUpName(c oscall.Call) (layout.Value, error) {
 	var name string
 	c.Thread.Blocking(func() { name = findName(c.Host().Context(), address) })
 	if name == "" {
-		return 0, oscall.Exception{Class: unknownHost}
+		return 0, oscall.Exception{Class: binding.UnknownHostException}
 	}
 	return c.NewText(name), nil
 }

@@ -3,36 +3,36 @@ package net
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func (n *Natives) socketMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "isIPv6Available0":
+func (n *Natives) socketMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.NetIsIPv6Available:
 		return n.useIPv6
-	case "isReusePortAvailable0", "shouldSetBothIPv4AndIPv6Options0", "canIPv6SocketJoinIPv4Group0", "canUseIPv6OptionsWithIPv4LocalAddress0":
+	case binding.NetIsReusePortAvailable, binding.NetShouldSetBothIPv4AndIPv6Options,
+		binding.NetCanIPv6SocketJoinIPv4Group, binding.NetCanUseIPv6OptionsWithIPv4LocalAddress:
 		return oscall.Constant(layout.BoolValue(true))
-	case "shouldShutdownWriteBeforeClose0", "canJoin6WithIPv4Group0":
+	case binding.NetShouldShutdownWriteBeforeClose, binding.NetCanJoin6WithIPv4Group:
 		return oscall.Constant(layout.BoolValue(false))
-	case "isExclusiveBindAvailable": // only Windows has it
+	case binding.NetIsExclusiveBindAvailable: // only Windows has it
 		return oscall.Constant(oscall.Int(-1))
-	case "pollinValue":
+	case binding.NetPollinValue:
 		return oscall.Constant(unix.POLLIN)
-	case "polloutValue", "pollconnValue":
+	case binding.NetPolloutValue, binding.NetPollconnValue:
 		return oscall.Constant(unix.POLLOUT)
-	case "pollerrValue":
+	case binding.NetPollerrValue:
 		return oscall.Constant(unix.POLLERR)
-	case "pollhupValue":
+	case binding.NetPollhupValue:
 		return oscall.Constant(unix.POLLHUP)
-	case "pollnvalValue":
+	case binding.NetPollnvalValue:
 		return oscall.Constant(unix.POLLNVAL)
-	case "socket0":
+	case binding.NetSocket:
 		return newSocket
-	case "bind0":
+	case binding.NetBind:
 		return func(c oscall.Call) (layout.Value, error) {
 			local, err := sockaddrAt(c, 3, c.Bool(1))
 			if err != nil {
@@ -43,9 +43,9 @@ func (n *Natives) socketMethod(name string) oscall.Func {
 			}
 			return 0, unix.Bind(socketAt(c, 0), local)
 		}
-	case "listen":
+	case binding.NetListen:
 		return func(c oscall.Call) (layout.Value, error) { return 0, unix.Listen(socketAt(c, 0), int(c.Int(1))) }
-	case "connect0":
+	case binding.NetConnect:
 		return func(c oscall.Call) (layout.Value, error) {
 			remote, err := sockaddrAt(c, 2, c.Bool(0))
 			if err != nil {
@@ -53,45 +53,45 @@ func (n *Natives) socketMethod(name string) oscall.Func {
 			}
 			return connected(unix.Connect(socketAt(c, 1), remote))
 		}
-	case "pollConnect":
+	case binding.NetPollConnect:
 		return awaitConnection
-	case "checkConnect":
+	case binding.NetCheckConnect:
 		return func(c oscall.Call) (layout.Value, error) { return 0, pendingError(c.Raw(0)) }
-	case "accept":
+	case binding.NetAccept:
 		return accept(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) {
 			return newSocketAddress(c, endpointOf(peer))
 		})
-	case "shutdown":
+	case binding.NetShutdown:
 		return func(c oscall.Call) (layout.Value, error) {
 			if err := unix.Shutdown(socketAt(c, 0), int(c.Int(1))); err != unix.ENOTCONN {
 				return 0, err
 			}
 			return 0, nil
 		}
-	case "localPort":
+	case binding.NetLocalPort:
 		return fromEndpoint(unix.Getsockname, portOf)
-	case "remotePort":
+	case binding.NetRemotePort:
 		return fromEndpoint(unix.Getpeername, portOf)
-	case "localInetAddress":
+	case binding.NetLocalInetAddress:
 		return fromEndpoint(unix.Getsockname, newAddress)
-	case "remoteInetAddress":
+	case binding.NetRemoteInetAddress:
 		return fromEndpoint(unix.Getpeername, newAddress)
-	case "poll":
+	case binding.NetPoll:
 		return func(c oscall.Call) (layout.Value, error) {
 			events, err := await(c, int16(c.Int(1)), c.Long(2))
 			return oscall.Int(events), err
 		}
-	case "available":
+	case binding.NetAvailable:
 		return func(c oscall.Call) (layout.Value, error) {
 			n, err := unix.IoctlGetUint32(socketAt(c, 0), unix.SIOCINQ)
 			return oscall.Int(n), err
 		}
-	case "sendOOB":
+	case binding.NetSendOOB:
 		return sendUrgent
-	case "discardOOB":
+	case binding.NetDiscardOOB:
 		return discardUrgent
 	}
-	return optionMethod(name)
+	return nil
 }
 
 // socketAt returns the kernel's descriptor for the FileDescriptor that is argument i.
@@ -101,7 +101,7 @@ func socketAt(c oscall.Call, i int) int { return c.File(i).Raw() }
 func sockaddrAt(c oscall.Call, i int, ipv6 bool) (unix.Sockaddr, error) {
 	e := endpointAt(c, i)
 	if e.address.Is6() && !ipv6 {
-		return nil, oscall.Exception{Class: socketExceptionClass, Message: "IPv6 protocol family unavailable"}
+		return nil, oscall.Exception{Class: binding.SocketException, Message: "IPv6 protocol family unavailable"}
 	}
 	e.port = int(c.Int(i + 1))
 	return e.sockaddr(ipv6), nil
@@ -226,7 +226,7 @@ func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) osc
 			})
 		})
 		if err != nil {
-			return 0, oscall.Exception{Class: oscall.IOException, Message: host.Describe(err)}
+			return 0, oscall.Exception{Class: binding.IOException, Message: host.Describe(err)}
 		}
 		if status.Int() < 0 {
 			return status, nil
@@ -236,7 +236,7 @@ func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) osc
 			h.CloseFD(host.FD(status.Int()))
 			return 0, err
 		}
-		c.Object(1).Set("fd", status)
+		c.Object(1).Set(binding.DescriptorNumber, status)
 		c.Thread.SetElement(c.Ref(2), 0, description.Ref())
 		return 1, nil
 	}

@@ -5,20 +5,21 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func unixDomainMethod(name string) oscall.Func {
-	switch name {
-	case "init":
+func unixDomainMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.UnixDomainInit:
 		return oscall.Constant(layout.BoolValue(true))
-	case "socket0":
+	case binding.UnixDomainSocket:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, err := openSocket(c, unix.AF_UNIX, unix.SOCK_STREAM)
 			return oscall.Int(fd), err
 		}
-	case "bind0":
+	case binding.UnixDomainBind:
 		return func(c oscall.Call) (layout.Value, error) {
 			raw := socketAt(c, 0)
 			local, err := socketFile(c)
@@ -27,11 +28,11 @@ func unixDomainMethod(name string) oscall.Func {
 			}
 			return 0, c.Block(func() error { return unix.Bind(raw, local) })
 		}
-	case "connect0":
+	case binding.UnixDomainConnect:
 		return connectToFile
-	case "accept0":
+	case binding.UnixDomainAccept:
 		return accept(socketFileName)
-	case "localAddress0":
+	case binding.UnixDomainLocalAddress:
 		return func(c oscall.Call) (layout.Value, error) {
 			local, err := unix.Getsockname(socketAt(c, 0))
 			if err != nil {
@@ -50,7 +51,7 @@ func socketFile(c oscall.Call) (*unix.SockaddrUnix, error) {
 		name = "./" + name
 	}
 	if len(name)+1 >= len(unix.RawSockaddrUnix{}.Path) {
-		return nil, oscall.Exception{Class: socketExceptionClass, Message: "Unix domain path too long"}
+		return nil, oscall.Exception{Class: binding.SocketException, Message: "Unix domain path too long"}
 	}
 	return &unix.SockaddrUnix{Name: name}, nil
 }

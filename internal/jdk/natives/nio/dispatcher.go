@@ -3,30 +3,46 @@ package nio
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// transferMethod returns one of the four methods that every dispatcher has.
-// A read of nothing gives atEnd.
-func transferMethod(name string, atEnd int) oscall.Func {
-	switch name {
-	case "read0":
-		return transfer(atEnd, func(c oscall.Call, f *host.File) (int, error) { return f.Read(c.Thread, c.Buffer(1)) })
-	case "readv0":
-		return transfer(atEnd, func(c oscall.Call, f *host.File) (int, error) { return f.Read(c.Thread, vector(c)...) })
-	case "write0":
-		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return f.Write(c.Thread, c.Buffer(1)) })
-	case "writev0":
-		return transfer(0, func(c oscall.Call, f *host.File) (int, error) { return f.Write(c.Thread, vector(c)...) })
+// transferMethod returns the methods that read and write, which the three kinds of dispatcher have alike.
+func transferMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ChannelRead:
+		return transfer(oscall.EndOfFile, read)
+	case binding.SocketRead:
+		return transfer(oscall.EndOfFile, read).MapErrors(connectionReset)
+	case binding.DatagramRead:
+		return transfer(oscall.EndOfFile, read).MapErrors(portUnreachable)
+	case binding.ChannelReadVector:
+		return transfer(oscall.EndOfFile, readVector)
+	case binding.SocketReadVector:
+		return transfer(oscall.EndOfFile, readVector).MapErrors(connectionReset)
+	case binding.DatagramReadVector:
+		return transfer(oscall.EndOfFile, readVector).MapErrors(portUnreachable)
+	case binding.ChannelWrite, binding.SocketWrite:
+		return transfer(0, write)
+	case binding.DatagramWrite:
+		return transfer(0, write).MapErrors(portUnreachable)
+	case binding.ChannelWriteVector, binding.SocketWriteVector:
+		return transfer(0, writeVector)
+	case binding.DatagramWriteVector:
+		return transfer(0, writeVector).MapErrors(portUnreachable)
 	}
 	return nil
 }
+
+func read(c oscall.Call, f *host.File) (int, error)        { return f.Read(c.Thread, c.Buffer(1)) }
+func readVector(c oscall.Call, f *host.File) (int, error)  { return f.Read(c.Thread, vector(c)...) }
+func write(c oscall.Call, f *host.File) (int, error)       { return f.Write(c.Thread, c.Buffer(1)) }
+func writeVector(c oscall.Call, f *host.File) (int, error) { return f.Write(c.Thread, vector(c)...) }
 
 // transfer makes a method of a call on the FileDescriptor that is the first argument.
 func transfer(ifNothing int, call func(oscall.Call, *host.File) (int, error)) oscall.Func {
@@ -52,46 +68,33 @@ func vector(c oscall.Call) [][]byte {
 	return buffers
 }
 
-func socketMethod(name string) oscall.Func {
-	method := transferMethod(name, oscall.EndOfFile)
-	if !strings.HasPrefix(name, "read") {
-		return method
+func connectionReset(_ oscall.Call, errno unix.Errno) error {
+	if errno == unix.ECONNRESET || errno == unix.EPIPE {
+		return oscall.Exception{Class: binding.ConnectionResetException, Message: "Connection reset"}
 	}
-	return method.MapErrors(func(_ oscall.Call, errno unix.Errno) error {
-		if errno == unix.ECONNRESET || errno == unix.EPIPE {
-			return oscall.Exception{Class: "sun/net/ConnectionResetException", Message: "Connection reset"}
-		}
-		return errno
-	})
+	return errno
 }
 
-func datagramMethod(name string) oscall.Func {
-	if name == "dup0" {
-		return func(c oscall.Call) (layout.Value, error) {
-			return 0, c.File(1).Replace(c.File(0))
-		}
+func portUnreachable(_ oscall.Call, errno unix.Errno) error {
+	if errno == unix.ECONNREFUSED {
+		return oscall.Exception{Class: binding.PortUnreachableException}
 	}
-	return transferMethod(name, oscall.EndOfFile).MapErrors(func(_ oscall.Call, errno unix.Errno) error {
-		if errno == unix.ECONNREFUSED {
-			return oscall.Exception{Class: "java/net/PortUnreachableException"}
-		}
-		return errno
-	})
+	return errno
 }
 
-func closingMethod(name string) oscall.Func {
-	switch name {
-	case "init":
-		return oscall.Nothing
-	case "close0":
+func closingMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ChannelClose:
 		return oscall.CloseDescriptor
-	case "preClose0":
+	case binding.DatagramDup:
+		return func(c oscall.Call) (layout.Value, error) { return 0, c.File(1).Replace(c.File(0)) }
+	case binding.ChannelPreClose:
 		return preClose
-	case "supportPendingSignals0": // a wake reaches only a thread that is waiting
+	case binding.NativeThreadKeepsSignals: // a wake reaches only a thread that is waiting
 		return oscall.Constant(layout.BoolValue(false))
-	case "current0":
+	case binding.NativeThreadCurrent:
 		return func(c oscall.Call) (layout.Value, error) { return oscall.Long(c.Thread.WakeID()), nil }
-	case "signal0":
+	case binding.NativeThreadSignal:
 		return func(c oscall.Call) (layout.Value, error) {
 			c.Host().Wake(c.Long(0))
 			return 0, nil
@@ -112,36 +115,34 @@ func preClose(c oscall.Call) (layout.Value, error) {
 	})
 }
 
-func utilityMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "iovMax": // UIO_MAXIOV
+func utilityMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.IOUtilIovMax: // UIO_MAXIOV
 		return oscall.Constant(1024)
-	case "writevMax":
+	case binding.IOUtilWritevMax:
 		return oscall.Constant(math.MaxInt32)
-	case "fdLimit":
+	case binding.IOUtilFdLimit:
 		return func(c oscall.Call) (layout.Value, error) {
 			var limit unix.Rlimit
 			err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
 			return oscall.Int(min(limit.Max, math.MaxInt32)), err
 		}
-	case "fdVal":
-		return func(c oscall.Call) (layout.Value, error) { return c.Object(0).Get("fd"), nil }
-	case "setfdVal":
+	case binding.IOUtilFdVal:
+		return func(c oscall.Call) (layout.Value, error) { return c.Object(0).Get(binding.DescriptorNumber), nil }
+	case binding.IOUtilSetfdVal:
 		return func(c oscall.Call) (layout.Value, error) {
-			c.Object(0).Set("fd", oscall.Int(c.FD(1)))
+			c.Object(0).Set(binding.DescriptorNumber, oscall.Int(c.FD(1)))
 			return 0, nil
 		}
-	case "configureBlocking":
+	case binding.IOUtilConfigureBlocking:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.File(0).SetBlocking(c.Bool(1)) }
-	case "makePipe":
+	case binding.IOUtilMakePipe:
 		return makePipe
-	case "write1":
+	case binding.IOUtilWrite1:
 		return func(c oscall.Call) (layout.Value, error) {
 			return c.Status(func() (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, []byte{byte(c.Int(1))}) })
 		}
-	case "drain1":
+	case binding.IOUtilDrain1:
 		return func(c oscall.Call) (layout.Value, error) {
 			n, err := c.Status(func() (int, error) { return c.Hold(c.FD(0)).Read(c.Thread, make([]byte, 1)) })
 			if n.Int() == oscall.Unavailable {
@@ -149,7 +150,7 @@ func utilityMethod(name string) oscall.Func {
 			}
 			return n, err
 		}
-	case "drain":
+	case binding.IOUtilDrain:
 		return drain
 	}
 	return nil

@@ -7,82 +7,81 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func fileMethod(name string) oscall.Func {
-	switch name {
-	case "init0":
-		return oscall.Nothing
-	case "pread0":
+func fileMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ChannelPread:
 		return transfer(oscall.EndOfFile, func(c oscall.Call, f *host.File) (int, error) {
 			return unix.Pread(f.Raw(), c.Buffer(1), c.Long(3))
 		})
-	case "pwrite0":
+	case binding.ChannelPwrite:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
 			return unix.Pwrite(f.Raw(), c.Buffer(1), c.Long(3))
 		})
-	case "force0":
+	case binding.ChannelForce:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
 			if metadata := c.Bool(1); metadata {
 				return 0, unix.Fsync(f.Raw())
 			}
 			return 0, unix.Fdatasync(f.Raw())
 		})
-	case "truncate0":
+	case binding.ChannelTruncate:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
 			return 0, unix.Ftruncate(f.Raw(), c.Long(1))
 		})
-	case "seek0":
+	case binding.ChannelSeek:
 		return seek
-	case "size0":
+	case binding.ChannelSize:
 		return transfer(0, func(_ oscall.Call, f *host.File) (int, error) {
 			size, err := f.Size()
 			return int(size), err
 		})
-	case "available0":
+	case binding.ChannelAvailable:
 		return func(c oscall.Call) (layout.Value, error) {
 			n, _ := c.File(0).Available() // it is an estimate, and 0 if the file cannot say
 			return oscall.Count(n), nil
 		}
-	case "isOther0":
+	case binding.ChannelIsOther:
 		return func(c oscall.Call) (layout.Value, error) {
 			status, err := c.File(0).Stat()
 			kind := status.Mode & unix.S_IFMT
 			return layout.BoolValue(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
 		}
-	case "lock0":
+	case binding.ChannelLock:
 		return lock
-	case "release0":
+	case binding.ChannelRelease:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, c.File(0).TryLock(unix.F_UNLCK, regionAt(c, 1))
 		}
-	case "closeIntFD":
+	case binding.ChannelCloseIntFD:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
-	case "allocationGranularity0":
+	case binding.ChannelAllocationGranularity:
 		return oscall.Constant(oscall.Long(unix.Getpagesize()))
-	case "map0":
+	case binding.ChannelMap:
 		return mapFile
-	case "unmap0":
+	case binding.ChannelUnmap:
 		return func(c oscall.Call) (layout.Value, error) {
 			return 0, c.Block(func() error { return c.Host().Unmap(uintptr(c.Address(0))) })
 		}
-	case "setDirect0":
+	case binding.ChannelSetDirect:
 		return setDirect
-	case "transferTo0":
+	case binding.ChannelTransferTo:
 		return transferTo
-	case "transferFrom0":
+	case binding.ChannelTransferFrom:
 		return transferFrom
-	case "init": // of FileKey
+	case binding.FileKeyInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			status, err := c.File(0).Stat()
 			copy(c.Longs(1), []int64{int64(status.Dev), int64(status.Ino)})
 			return 0, err
 		}
 	}
-	return transferMethod(name, oscall.EndOfFile)
+	return nil
 }
 
 // seek takes a negative offset as asking for the position.
@@ -138,7 +137,7 @@ func mapFile(c oscall.Call) (layout.Value, error) {
 	}
 	address, err := c.File(0).Map(c.Long(2), c.Long(3), protection, flags)
 	if err == unix.ENOMEM { // the library collects unused buffers and tries again
-		return 0, oscall.Exception{Class: oscall.OutOfMemoryError, Message: "Map failed"}
+		return 0, oscall.Exception{Class: binding.OutOfMemoryError, Message: "Map failed"}
 	}
 	return oscall.Long(address), err
 }
@@ -193,25 +192,23 @@ func transferFrom(c oscall.Call) (layout.Value, error) {
 }
 
 // mappedMethod serves MappedByteBuffer. The library has aligned each range to a page.
-func mappedMethod(name string) oscall.Func {
+func mappedMethod(method binding.Method) oscall.Func {
 	onPages := func(i int, call func([]byte, int) error, argument int, attempt string) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) {
 			if err := c.Block(func() error { return call(c.Address(i).Bytes(int(c.Long(i+1))), argument) }); err != nil {
-				return 0, oscall.Failure(oscall.IOException, err, attempt+" failed")
+				return 0, oscall.Failure(binding.IOException, err, attempt+" failed")
 			}
 			return 0, nil
 		}
 	}
-	switch name {
-	case "registerNatives":
-		return oscall.Nothing
-	case "load0":
+	switch method {
+	case binding.MappedLoad:
 		return onPages(0, unix.Madvise, unix.MADV_WILLNEED, "madvise with advise MADV_WILLNEED")
-	case "unload0":
+	case binding.MappedUnload:
 		return onPages(0, unix.Madvise, unix.MADV_DONTNEED, "madvise with advise MADV_DONTNEED")
-	case "force0":
+	case binding.MappedForce:
 		return onPages(1, unix.Msync, unix.MS_SYNC, "msync with parameter MS_SYNC")
-	case "isLoaded0":
+	case binding.MappedIsLoaded:
 		return isLoaded
 	}
 	return nil

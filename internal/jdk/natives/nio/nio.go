@@ -6,26 +6,11 @@
 package nio
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 )
 
 // Find returns the native method, or nil.
-func Find(class, name string) oscall.Func {
-	switch class {
-	case "sun/nio/ch/UnixFileDispatcherImpl", "sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/FileKey":
-		return fileMethod(name)
-	case "sun/nio/ch/SocketDispatcher":
-		return socketMethod(name)
-	case "sun/nio/ch/DatagramDispatcher":
-		return datagramMethod(name)
-	case "sun/nio/ch/UnixDispatcher", "sun/nio/ch/NativeThread":
-		return closingMethod(name)
-	case "sun/nio/ch/IOUtil":
-		return utilityMethod(name)
-	case "sun/nio/ch/EPoll", "sun/nio/ch/EventFD", "sun/nio/ch/PollSelectorImpl":
-		return selectorMethod(name)
-	case "java/nio/MappedMemoryUtils":
-		return mappedMethod(name)
-	}
-	return nil
+func Find(method binding.Method) oscall.Func {
+	return oscall.First(method, transferMethod, fileMethod, closingMethod, utilityMethod, selectorMethod, mappedMethod)
 }

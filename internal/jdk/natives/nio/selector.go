@@ -5,45 +5,46 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func selectorMethod(name string) oscall.Func {
+func selectorMethod(method binding.Method) oscall.Func {
 	var event unix.EpollEvent // packed on x86-64 only, so the library asks for its layout
-	switch name {
-	case "eventSize":
+	switch method {
+	case binding.EPollEventSize:
 		return oscall.Constant(oscall.Int(unsafe.Sizeof(event)))
-	case "eventsOffset":
+	case binding.EPollEventsOffset:
 		return oscall.Constant(oscall.Int(unsafe.Offsetof(event.Events)))
-	case "dataOffset":
+	case binding.EPollDataOffset:
 		return oscall.Constant(oscall.Int(unsafe.Offsetof(event.Fd)))
-	case "create":
+	case binding.EPollCreate:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, err := c.Host().Own(unix.EpollCreate1(unix.EPOLL_CLOEXEC))
 			return oscall.Int(fd), err
 		}
-	case "ctl":
+	case binding.EPollCtl:
 		return func(c oscall.Call) (layout.Value, error) {
 			err := unix.EpollCtl(c.Raw(0), int(c.Int(1)), c.Raw(2), &unix.EpollEvent{Events: uint32(c.Int(3)), Fd: c.Int(2)})
 			return oscall.Int(host.Errno(err)), nil
 		}
-	case "wait":
+	case binding.EPollWait:
 		return func(c oscall.Call) (layout.Value, error) {
 			return c.Status(func() (int, error) { return awaitEvents(c) })
 		}
-	case "poll":
+	case binding.SelectorPoll:
 		return func(c oscall.Call) (layout.Value, error) {
 			fds := layout.Slice[unix.PollFd](c.Address(0), int(c.Int(1)))
 			return c.Status(func() (int, error) { return c.Host().Poll(c.Thread, fds, host.Millis(int64(c.Int(2)))) })
 		}
-	case "eventfd0":
+	case binding.EventFDCreate:
 		return func(c oscall.Call) (layout.Value, error) {
 			fd, err := c.Host().Event()
 			return oscall.Int(fd), err
 		}
-	case "set0":
+	case binding.EventFDSet:
 		return func(c oscall.Call) (layout.Value, error) {
 			const written = 8
 			return written, host.Signal(c.Raw(0))

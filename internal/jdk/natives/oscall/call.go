@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -43,15 +44,15 @@ func (f Func) Native(encoding string) rt.Native {
 		}
 		e, isException := err.(Exception)
 		if err == host.ErrNoThread {
-			e = Exception{OutOfMemoryError, err.Error()}
+			e = Exception{binding.OutOfMemoryError, err.Error()}
 		} else if !isException {
-			e = Exception{IOException, host.Describe(err)}
+			e = Exception{binding.IOException, host.Describe(err)}
 		}
 		var message layout.Ref
 		if e.Message != "" {
 			message = t.NewString(e.Message)
 		}
-		return t.ThrowObject(t.New(e.Class, "(Ljava/lang/String;)V", layout.RefValue(message)))
+		return t.ThrowObject(t.NewAs(e.Class, binding.NewThrowableWithMessage, layout.RefValue(message)))
 	}
 }
 
@@ -79,15 +80,18 @@ func Failure(class string, err error, attempt string) Exception {
 	return Exception{class, host.Describe(err) + " (" + attempt + ")"}
 }
 
-// Classes of exceptions.
-const (
-	IOException          = "java/io/IOException"
-	NullPointerException = "java/lang/NullPointerException"
-	OutOfMemoryError     = "java/lang/OutOfMemoryError"
-)
-
-// Nothing is the body of a method that only prepares JNI.
+// Nothing is the body of a method that has nothing to do on Linux.
 func Nothing(Call) (layout.Value, error) { return 0, nil }
+
+// First returns the first body that one of the finders has for a method, or nil.
+func First(method binding.Method, finders ...func(binding.Method) Func) Func {
+	for _, find := range finders {
+		if body := find(method); body != nil {
+			return body
+		}
+	}
+	return nil
+}
 
 // Constant returns the body of a method that reports a fact of the platform.
 func Constant(v layout.Value) Func {

@@ -1,6 +1,7 @@
 package oscall
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -21,7 +22,7 @@ func (c Call) File(i int) *host.File { return c.FileOf(c.Object(i)) }
 
 // FileOf returns the file of a FileDescriptor, which another thread may be closing.
 func (c Call) FileOf(descriptor Object) *host.File {
-	field := descriptor.address("fd").Atomic32()
+	field := descriptor.address(binding.DescriptorNumber).Atomic32()
 	for {
 		fd := field.Load()
 		f := c.Hold(host.FD(fd))
@@ -35,7 +36,7 @@ func (c Call) FileOf(descriptor Object) *host.File {
 // CloseDescriptor is the body of a method that closes the FileDescriptor that is its first argument.
 func CloseDescriptor(c Call) (layout.Value, error) {
 	closed := host.Closed
-	fd := c.Object(0).address("fd").Atomic32().Swap(uint32(closed))
+	fd := c.Object(0).address(binding.DescriptorNumber).Atomic32().Swap(uint32(closed))
 	return 0, c.Close(host.FD(fd))
 }
 

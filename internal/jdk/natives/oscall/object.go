@@ -1,6 +1,7 @@
 package oscall
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -25,8 +26,8 @@ func (c Call) Initialize(classes ...string) error {
 	return nil
 }
 
-// Fields holds values for fields, by name.
-type Fields map[string]layout.Value
+// Fields holds values for fields.
+type Fields map[binding.Field]layout.Value
 
 // New returns an instance of an initialized boot class. No constructor runs, so objects
 // do not move and a whole graph can be made without handles.
@@ -62,23 +63,25 @@ func (c Call) NewInts(values ...int32) layout.Value {
 func (o Object) Value() layout.Value { return layout.RefValue(o.ref) }
 
 // Get reads a field.
-func (o Object) Get(name string) layout.Value {
+func (o Object) Get(name binding.Field) layout.Value {
 	f := o.field(name)
 	return o.t.Mem.Field(o.ref, f.Offset).Load(f.Kind)
 }
 
 // Set writes a field.
-func (o Object) Set(name string, v layout.Value) {
+func (o Object) Set(name binding.Field, v layout.Value) {
 	f := o.field(name)
 	o.t.Mem.Store(o.t.Mem.Field(o.ref, f.Offset), f.Kind, v)
 }
 
 // Object returns the object in a field.
-func (o Object) Object(name string) Object { return Object{o.t, o.Get(name).Ref()} }
+func (o Object) Object(name binding.Field) Object { return Object{o.t, o.Get(name).Ref()} }
 
 // Bytes views a byte array.
 func (o Object) Bytes() []byte { return o.t.Mem.Bytes(o.ref) }
 
-func (o Object) field(name string) *class.Field { return o.t.FieldOf(o.ref, name) }
+func (o Object) field(name binding.Field) *class.Field { return o.t.FieldOf(o.ref, name) }
 
-func (o Object) address(name string) layout.Addr { return o.t.Mem.Field(o.ref, o.field(name).Offset) }
+func (o Object) address(name binding.Field) layout.Addr {
+	return o.t.Mem.Field(o.ref, o.field(name).Offset)
+}

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -20,22 +21,20 @@ func (c Call) plain(s string) bool {
 	return classfile.IsASCII(s) || c.encoding == "UTF-8" && !strings.ContainsRune(s, utf8.RuneError)
 }
 
-const charsetClass = "java/nio/charset/Charset"
-
 // charset returns the system's encoding, or UTF-8 if the library does not know that.
 func (c Call) charset() layout.Value {
-	const find = "(Ljava/lang/String;L" + charsetClass + ";)L" + charsetClass + ";"
-	if c.Initialize("sun/nio/cs/UTF_8") != nil {
+	const find = "(Ljava/lang/String;L" + binding.Charset + ";)L" + binding.Charset + ";"
+	if c.Initialize(binding.UTF_8) != nil {
 		return 0
 	}
-	fallback := layout.RefValue(*c.Thread.Static("sun/nio/cs/UTF_8", "INSTANCE").Ref())
-	return c.Thread.CallStatic(charsetClass, "forName", find, c.NewText(c.encoding), fallback)
+	fallback := layout.RefValue(*c.Thread.Static(binding.UTF_8Instance).Ref())
+	return c.Thread.CallStatic(binding.CharsetForName, c.NewText(c.encoding), fallback)
 }
 
 // Encode returns a Java string in the system's encoding.
 func (c Call) Encode(s layout.Ref) (string, error) {
 	if s == 0 {
-		return "", Exception{Class: NullPointerException}
+		return "", Exception{Class: binding.NullPointerException}
 	}
 	if text := c.Text(s); c.plain(text) {
 		return text, nil
@@ -46,8 +45,8 @@ func (c Call) Encode(s layout.Ref) (string, error) {
 	if t.Failed() {
 		return "", t.Err()
 	}
-	const descriptor = "(L" + charsetClass + ";)[B"
-	encoded := t.CallMethod("java/lang/String", "getBytes", descriptor, layout.RefValue(text.Release()), charset)
+	const descriptor = "(L" + binding.Charset + ";)[B"
+	encoded := t.CallMethod(binding.StringGetBytes, layout.RefValue(text.Release()), charset)
 	if t.Failed() {
 		return "", t.Err()
 	}
@@ -63,7 +62,7 @@ func (c Call) Decode(s string) (layout.Value, error) {
 	if c.Thread.Failed() {
 		return 0, c.Thread.Err()
 	}
-	decoded := c.Thread.New("java/lang/String", "([BL"+charsetClass+";)V", c.NewBytes(s), charset)
+	decoded := c.Thread.New(binding.NewString, c.NewBytes(s), charset)
 	return layout.RefValue(decoded), c.Thread.Err()
 }
 

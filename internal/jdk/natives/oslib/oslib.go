@@ -3,8 +3,7 @@
 package oslib
 
 import (
-	"strings"
-
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/files"
 	"github.com/moka/moka/internal/jdk/natives/net"
 	"github.com/moka/moka/internal/jdk/natives/nio"
@@ -31,21 +30,7 @@ func New(vm *rt.VM) rt.Library {
 	return &library{platform: settings, encoding: settings.Encoding()}
 }
 
-func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if preparesDrawing(m) {
-		return rt.Nothing
-	}
-	for _, find := range [...]func(class, name string) oscall.Func{l.files.Find, l.zip.Find, nio.Find, l.net.Find, l.platform.Find, l.process.Find} {
-		if body := find(m.Class.Name, m.Name); body != nil {
-			return body.Native(l.encoding)
-		}
-	}
-	return nil
-}
-
-// preparesDrawing reports whether m only looks up fields for AWT's C code. Skipping it lets
-// programs use colours, shapes and images as data; the methods that draw stay unlinked.
-func preparesDrawing(m *class.Method) bool {
-	name := m.Class.Name
-	return m.Name == "initIDs" && m.Descriptor == "()V" && (strings.HasPrefix(name, "java/awt/") || strings.HasPrefix(name, "sun/awt/") || strings.HasPrefix(name, "sun/java2d/"))
+func (l *library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	body := oscall.First(method, l.files.Find, l.zip.Find, nio.Find, l.net.Find, l.platform.Find, l.process.Find)
+	return body.Native(l.encoding)
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -32,13 +33,13 @@ func New(h *host.Host) *Natives {
 func (n *Natives) Encoding() string { return n.encoding }
 
 // Find returns the native method, or nil.
-func (n *Natives) Find(class, name string) oscall.Func {
-	switch class + "." + name {
-	case rawProperties + ".platformProperties":
+func (n *Natives) Find(method binding.Method) oscall.Func {
+	switch method {
+	case binding.PlatformProperties:
 		return n.properties
-	case "com/sun/security/auth/module/UnixSystem.getUnixInfo":
+	case binding.UnixSystemGetUnixInfo:
 		return identity
-	case "java/util/TimeZone.getSystemTimeZoneID":
+	case binding.TimeZoneGetSystemTimeZoneID:
 		return func(c oscall.Call) (layout.Value, error) {
 			var id string
 			c.Thread.Blocking(func() { id = systemZoneFiles().id(c.Host().Getenv("TZ")) })
@@ -47,7 +48,7 @@ func (n *Natives) Find(class, name string) oscall.Func {
 			}
 			return c.Decode(id)
 		}
-	case "java/util/TimeZone.getSystemGMTOffsetID":
+	case binding.TimeZoneGetSystemGMTOffsetID:
 		return func(c oscall.Call) (layout.Value, error) {
 			return c.NewText(systemZoneFiles().offsetID(c.Host().Getenv("TZ"), time.Now())), nil
 		}
@@ -66,22 +67,23 @@ func identity(c oscall.Call) (layout.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		c.Object(0).Set("username", decoded)
+		c.Object(0).Set(binding.UnixSystemUsername, decoded)
 	}
 	array := c.Thread.NewPrimitiveArray(layout.Long, len(groups))
 	for i, group := range groups {
 		c.Thread.Mem.Longs(array)[i] = int64(group)
 	}
-	c.Object(0).Set("groups", layout.RefValue(array))
-	c.Object(0).Set("uid", oscall.Long(unix.Getuid()))
-	c.Object(0).Set("gid", oscall.Long(unix.Getgid()))
+	c.Object(0).Set(binding.UnixSystemGroups, layout.RefValue(array))
+	c.Object(0).Set(binding.UnixSystemUid, oscall.Long(unix.Getuid()))
+	c.Object(0).Set(binding.UnixSystemGid, oscall.Long(unix.Getgid()))
 	return 0, nil
 }
 
-const rawProperties = "jdk/internal/util/SystemProps$Raw"
-
-// Property is a system property that the machine decides, under the name that SystemProps.Raw has for it.
-type Property struct{ Name, Value string }
+// Property is a system property that the machine decides.
+type Property struct {
+	Slot  binding.Field // the constant of SystemProps.Raw that gives its place
+	Value string
+}
 
 // Properties returns all of them but the working directory.
 func (n *Natives) Properties() []Property {
@@ -97,28 +99,28 @@ func (n *Natives) Properties() []Property {
 	}
 	display, format := n.messages.locale(), n.characters.locale()
 	return []Property{
-		{"display_language", display.language},
-		{"display_country", display.country},
-		{"display_script", display.script},
-		{"display_variant", display.variant},
-		{"format_language", format.language},
-		{"format_country", format.country},
-		{"format_script", format.script},
-		{"format_variant", format.variant},
-		{"native_encoding", n.Encoding()},
-		{"sun_jnu_encoding", n.Encoding()},
-		{"file_separator", "/"},
-		{"line_separator", "\n"},
-		{"path_separator", ":"},
-		{"java_io_tmpdir", "/tmp"},
-		{"os_arch", arch},
-		{"os_name", unix.ByteSliceToString(system.Sysname[:])},
-		{"os_version", unix.ByteSliceToString(system.Release[:])},
-		{"sun_arch_data_model", "64"},
-		{"sun_cpu_endian", "little"},
-		{"sun_io_unicode_encoding", "UnicodeLittle"},
-		{"user_home", cmp.Or(home, "?")},
-		{"user_name", cmp.Or(user, "?")},
+		{binding.PropertyDisplayLanguage, display.language},
+		{binding.PropertyDisplayCountry, display.country},
+		{binding.PropertyDisplayScript, display.script},
+		{binding.PropertyDisplayVariant, display.variant},
+		{binding.PropertyFormatLanguage, format.language},
+		{binding.PropertyFormatCountry, format.country},
+		{binding.PropertyFormatScript, format.script},
+		{binding.PropertyFormatVariant, format.variant},
+		{binding.PropertyNativeEncoding, n.Encoding()},
+		{binding.PropertySunJnuEncoding, n.Encoding()},
+		{binding.PropertyFileSeparator, "/"},
+		{binding.PropertyLineSeparator, "\n"},
+		{binding.PropertyPathSeparator, ":"},
+		{binding.PropertyJavaIoTmpdir, "/tmp"},
+		{binding.PropertyOsArch, arch},
+		{binding.PropertyOsName, unix.ByteSliceToString(system.Sysname[:])},
+		{binding.PropertyOsVersion, unix.ByteSliceToString(system.Release[:])},
+		{binding.PropertySunArchDataModel, "64"},
+		{binding.PropertySunCpuEndian, "little"},
+		{binding.PropertySunIoUnicodeEncoding, "UnicodeLittle"},
+		{binding.PropertyUserHome, cmp.Or(home, "?")},
+		{binding.PropertyUserName, cmp.Or(user, "?")},
 	}
 }
 
@@ -130,7 +132,7 @@ func WorkingDirectory(t *rt.Thread, encoding string) layout.Ref {
 func workingDirectory(c oscall.Call) (layout.Value, error) {
 	dir, err := c.Host().Getwd()
 	if err != nil {
-		return 0, oscall.Exception{Class: "java/lang/Error", Message: "Properties init: Could not determine current working directory."}
+		return 0, oscall.Exception{Class: binding.Error, Message: "Properties init: Could not determine current working directory."}
 	}
 	return c.Decode(dir)
 }
@@ -138,8 +140,8 @@ func workingDirectory(c oscall.Call) (layout.Value, error) {
 // properties fills an array whose layout is given by constants of the calling class.
 func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
 	t := c.Thread
-	slot := func(constant string) int { return int(*t.Static(rawProperties, constant).Int32()) }
-	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot("FIXED_LENGTH")))
+	slot := func(constant binding.Field) int { return int(*t.Static(constant).Int32()) }
+	array := t.Handle(t.NewArray(t.VM.Classes.String.ArrayClass(), slot(binding.PropertyCount)))
 	for _, p := range n.Properties() {
 		if p.Value == "" {
 			continue
@@ -148,9 +150,9 @@ func (n *Natives) properties(c oscall.Call) (layout.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		t.SetElement(array.Ref(), slot("_"+p.Name+"_NDX"), value.Ref())
+		t.SetElement(array.Ref(), slot(p.Slot), value.Ref())
 	}
 	dir, err := workingDirectory(c)
-	t.SetElement(array.Ref(), slot("_user_dir_NDX"), dir.Ref())
+	t.SetElement(array.Ref(), slot(binding.PropertyUserDir), dir.Ref())
 	return layout.RefValue(array.Ref()), err
 }

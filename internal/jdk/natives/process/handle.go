@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -56,7 +57,7 @@ func (n *Natives) list(c oscall.Call) (layout.Value, error) {
 		return err
 	})
 	if err != nil {
-		return 0, oscall.Failure("java/lang/RuntimeException", err, "Unable to open /proc")
+		return 0, oscall.Failure(binding.RuntimeException, err, "Unable to open /proc")
 	}
 	for i, column := range columns {
 		if c.Ref(1+i) != 0 {
@@ -73,8 +74,8 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 	if started == absent {
 		return 0, nil
 	}
-	c.Object(0).Set("startTime", oscall.Long(started))
-	c.Object(0).Set("totalTime", oscall.Long(s.cpuMillis*int64(time.Millisecond)))
+	c.Object(0).Set(binding.ProcessInfoStartTime, oscall.Long(started))
+	c.Object(0).Set(binding.ProcessInfoTotalTime, oscall.Long(s.cpuMillis*int64(time.Millisecond)))
 
 	var user, command string
 	var line []byte
@@ -88,7 +89,12 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 		return nil
 	})
 	words, commandLine := splitCommandLine(line, command != "")
-	for field, text := range map[string]string{"user": user, "command": command, "commandLine": commandLine} {
+	texts := map[binding.Field]string{
+		binding.ProcessInfoUser:        user,
+		binding.ProcessInfoCommand:     command,
+		binding.ProcessInfoCommandLine: commandLine,
+	}
+	for field, text := range texts {
 		if text != "" {
 			value, err := c.Decode(text)
 			if err != nil {
@@ -102,7 +108,7 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		c.Object(0).Set("arguments", arguments)
+		c.Object(0).Set(binding.ProcessInfoArguments, arguments)
 	}
 	return 0, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -20,24 +21,22 @@ type Natives struct {
 }
 
 // Find returns the native method, or nil.
-func (n *Natives) Find(class, name string) oscall.Func {
-	switch class + "." + name {
-	case "java/lang/ProcessHandleImpl.initNative", "java/lang/ProcessHandleImpl$Info.initIDs":
-		return oscall.Nothing
-	case "java/lang/ProcessEnvironment.environ":
+func (n *Natives) Find(method binding.Method) oscall.Func {
+	switch method {
+	case binding.ProcessEnvironmentEnviron:
 		return environment
-	case "java/lang/ProcessImpl.forkAndExec":
+	case binding.ProcessForkAndExec:
 		return spawn
-	case "java/lang/ProcessHandleImpl.waitForProcessExit0":
+	case binding.ProcessHandleWaitForProcessExit:
 		return wait
-	case "java/lang/ProcessHandleImpl.getCurrentPid0":
+	case binding.ProcessHandleGetCurrentPid:
 		return func(c oscall.Call) (layout.Value, error) { return oscall.Long(unix.Getpid()), nil }
-	case "java/lang/ProcessHandleImpl.isAlive0":
+	case binding.ProcessHandleIsAlive:
 		return func(c oscall.Call) (layout.Value, error) {
 			_, started := n.identify(c.Long(0), anyStart)
 			return oscall.Long(started), nil
 		}
-	case "java/lang/ProcessHandleImpl.parent0":
+	case binding.ProcessHandleParent:
 		return func(c oscall.Call) (layout.Value, error) {
 			if c.Long(0) == int64(unix.Getpid()) {
 				return oscall.Long(unix.Getppid()), nil
@@ -47,11 +46,11 @@ func (n *Natives) Find(class, name string) oscall.Func {
 			}
 			return oscall.Long(absent), nil
 		}
-	case "java/lang/ProcessHandleImpl.destroy0":
+	case binding.ProcessHandleDestroy:
 		return n.destroy
-	case "java/lang/ProcessHandleImpl.getProcessPids0":
+	case binding.ProcessHandleGetProcessPids:
 		return n.list
-	case "java/lang/ProcessHandleImpl$Info.info0":
+	case binding.ProcessInfoFill:
 		return n.describe
 	}
 	return nil
@@ -95,7 +94,7 @@ func spawn(c oscall.Call) (layout.Value, error) {
 			step = "posix_spawn failed"
 		}
 		message := fmt.Sprintf("%s, error: %d (%s) ", step, host.Errno(err), host.Describe(err))
-		return 0, oscall.Exception{Class: oscall.IOException, Message: message}
+		return 0, oscall.Exception{Class: binding.IOException, Message: message}
 	}
 	for i, fd := range pipes {
 		c.Ints(streams)[i] = int32(fd)

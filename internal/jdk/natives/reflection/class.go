@@ -4,44 +4,43 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-func classNative(name string) rt.Native {
-	switch name {
-	case "registerNatives":
-		return rt.Nothing
-	case "forName0":
+func classNative(method binding.Method) rt.Native {
+	switch method {
+	case binding.ClassForName:
 		return forName
-	case "getPrimitiveClass":
+	case binding.ClassGetPrimitiveClass:
 		return getPrimitiveClass
-	case "isInstance":
+	case binding.ClassIsInstance:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.BoolValue(a.Ref(1) != 0 && t.ClassOf(a.Ref(1)).IsSubtypeOf(t.VM.Classes.Mirrored(a.Ref(0))))
 		}
-	case "isAssignableFrom":
+	case binding.ClassIsAssignableFrom:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if a.Ref(1) == 0 {
 				return t.ThrowNullPointer()
 			}
 			return layout.BoolValue(t.VM.Classes.Mirrored(a.Ref(1)).IsSubtypeOf(t.VM.Classes.Mirrored(a.Ref(0))))
 		}
-	case "getDeclaredFields0":
+	case binding.ClassGetDeclaredFields:
 		return rt.OnClass(0, declaredFields)
-	case "getDeclaredMethods0":
+	case binding.ClassGetDeclaredMethods:
 		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			return declaredMethods(t, c, a.Bool(1), false)
 		})
-	case "getDeclaredConstructors0":
+	case binding.ClassGetDeclaredConstructors:
 		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			return declaredMethods(t, c, a.Bool(1), true)
 		})
-	case "getClassAccessFlagsRaw0":
+	case binding.ClassGetClassAccessFlagsRaw:
 		return rt.OnClass(0, rawAccessFlags)
 	}
-	if query := classQuery(name); query != nil {
+	if query := classQuery(method); query != nil {
 		return func(t *rt.Thread, a rt.Args) layout.Value { return query(t, t.VM.Classes.Mirrored(a.Ref(0))) }
 	}
 	return nil
@@ -60,73 +59,73 @@ func ofFile(q query) query {
 	}
 }
 
-func classQuery(name string) query {
-	switch name {
-	case "initClassName":
+func classQuery(method binding.Method) query {
+	switch method {
+	case binding.ClassInitClassName:
 		return func(t *rt.Thread, c *class.Class) layout.Value {
 			name := t.InternName(c.String())
-			object{t, c.Mirror()}.set("name", name)
+			object{t, c.Mirror()}.set(binding.ClassName, name)
 			return layout.RefValue(name)
 		}
-	case "getSuperclass":
+	case binding.ClassGetSuperclass:
 		return func(_ *rt.Thread, c *class.Class) layout.Value {
 			if c.IsInterface() {
 				return 0
 			}
 			return c.Super.MirrorValue()
 		}
-	case "getInterfaces0":
+	case binding.ClassGetInterfaces:
 		return func(t *rt.Thread, c *class.Class) layout.Value { return layout.RefValue(mirrors(t, c.Interfaces)) }
-	case "isHidden":
+	case binding.ClassIsHidden:
 		return func(_ *rt.Thread, c *class.Class) layout.Value { return layout.BoolValue(c.IsHidden()) }
-	case "isRecord0":
+	case binding.ClassIsRecord:
 		return ofFile(func(_ *rt.Thread, c *class.Class) layout.Value { return layout.BoolValue(c.File.IsRecord()) })
-	case "desiredAssertionStatus0":
+	case binding.ClassDesiredAssertionStatus:
 		return ofFile(func(t *rt.Thread, c *class.Class) layout.Value {
 			return layout.BoolValue(t.VM.Options.Assertions.Enabled(c.Name, c.Loader.IsBoot()))
 		})
-	case "getClassFileVersion0":
+	case binding.ClassGetClassFileVersion:
 		return func(_ *rt.Thread, c *class.Class) layout.Value {
 			if f := c.Bottom().File; f != nil {
 				return layout.Value(f.Minor)<<16 | layout.Value(f.Major)
 			}
 			return classfile.Java25
 		}
-	case "getGenericSignature0":
+	case binding.ClassGetGenericSignature:
 		return ofFile(func(t *rt.Thread, c *class.Class) layout.Value {
 			return layout.RefValue(signature(t, c, c.File.Attributes))
 		})
-	case "getRawAnnotations":
+	case binding.ClassGetRawAnnotations:
 		return ofFile(func(t *rt.Thread, c *class.Class) layout.Value {
 			return layout.RefValue(attributeBytes(t, c, c.File.Attributes, annotations))
 		})
-	case "getRawTypeAnnotations":
+	case binding.ClassGetRawTypeAnnotations:
 		return ofFile(func(t *rt.Thread, c *class.Class) layout.Value {
 			return layout.RefValue(attributeBytes(t, c, c.File.Attributes, typeAnnotations))
 		})
-	case "getConstantPool":
+	case binding.ClassGetConstantPool:
 		return ofFile(getConstantPool)
-	case "getRecordComponents0":
+	case binding.ClassGetRecordComponents:
 		return ofFile(recordComponents)
-	case "getEnclosingMethod0":
+	case binding.ClassGetEnclosingMethod:
 		return ofFile(enclosingMethod)
-	case "getDeclaringClass0":
+	case binding.ClassGetDeclaringClass:
 		return ofFile(declaringClass)
-	case "getSimpleBinaryName0":
+	case binding.ClassGetSimpleBinaryName:
 		return ofFile(func(t *rt.Thread, c *class.Class) layout.Value {
 			nesting, _ := c.File.Nesting()
 			return layout.RefValue(optionalName(t, c.File.Pool.UTF8(nesting.Name)))
 		})
-	case "getPermittedSubclasses0":
+	case binding.ClassGetPermittedSubclasses:
 		return ofFile(permittedSubclasses)
-	case "getDeclaredClasses0":
+	case binding.ClassGetDeclaredClasses:
 		return declaredClasses
-	case "getNestHost0":
+	case binding.ClassGetNestHost:
 		return func(t *rt.Thread, c *class.Class) layout.Value {
 			host, err := c.NestHost(t)
 			return mirrorOrFail(t, host, err)
 		}
-	case "getNestMembers0":
+	case binding.ClassGetNestMembers:
 		return nestMembers
 	}
 	return nil
@@ -156,7 +155,7 @@ func forName(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	}
 	if c == nil {
-		return t.ThrowObject(t.New(class.ClassNotFoundException, "(Ljava/lang/String;)V", layout.RefValue(t.NewName(name))))
+		return t.ThrowObject(t.NewAs(binding.ClassNotFoundException, binding.NewThrowableWithMessage, layout.RefValue(t.NewName(name))))
 	}
 	if a.Bool(1) && !t.Initialize(c) {
 		return 0
@@ -183,5 +182,5 @@ func getPrimitiveClass(t *rt.Thread, a rt.Args) layout.Value {
 			return c.MirrorValue()
 		}
 	}
-	return t.Throw(class.ClassNotFoundException, name)
+	return t.Throw(binding.ClassNotFoundException, name)
 }

@@ -3,6 +3,7 @@ package reflection
 import (
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -21,7 +22,7 @@ func invoke(t *rt.Thread, a rt.Args) layout.Value {
 		}
 		receiver := t.ClassOf(a.Ref(1))
 		if !receiver.IsSubtypeOf(m.Class) {
-			return t.Throw(illegalArgument, "object is not an instance of declaring class")
+			return t.Throw(binding.IllegalArgumentException, "object is not an instance of declaring class")
 		}
 		var err error
 		target, err = receiver.Select(m)
@@ -51,7 +52,7 @@ func newInstance(t *rt.Thread, a rt.Args) layout.Value {
 		return 0
 	}
 	if m.Class.IsAbstract() {
-		return t.Throw("java/lang/InstantiationException", m.Class.String())
+		return t.Throw(binding.InstantiationException, m.Class.String())
 	}
 	args := unboxArguments(t, a.Ref(0), a.Ref(1))
 	if t.Failed() {
@@ -68,18 +69,18 @@ func wrapThrown(t *rt.Thread) layout.Value {
 	if !t.Failed() {
 		return 0
 	}
-	return t.ThrowObject(t.New("java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", layout.RefValue(t.Catch())))
+	return t.ThrowObject(t.New(binding.NewInvocationTargetException, layout.RefValue(t.Catch())))
 }
 
 // unboxArguments converts an Object[] for a Method or Constructor. The first value is left for the receiver.
 func unboxArguments(t *rt.Thread, executable, array layout.Ref) []layout.Value {
-	types := t.Mem.Refs(*t.Field(executable, "parameterTypes").Ref())
+	types := t.Mem.Refs(*t.Field(executable, binding.ReflectedParameterTypes).Ref())
 	var given []layout.Ref
 	if array != 0 {
 		given = t.Mem.Refs(array)
 	}
 	if len(given) != len(types) {
-		t.Throw(illegalArgument, "wrong number of arguments")
+		t.Throw(binding.IllegalArgumentException, "wrong number of arguments")
 		return nil
 	}
 	args := make([]layout.Value, 1+len(given))
@@ -94,11 +95,11 @@ func convert(t *rt.Thread, object layout.Ref, to *class.Class, wrongClass string
 	switch {
 	case !to.IsPrimitive():
 		if object != 0 && !t.ClassOf(object).IsSubtypeOf(to) {
-			return t.Throw(illegalArgument, wrongClass)
+			return t.Throw(binding.IllegalArgumentException, wrongClass)
 		}
 		return layout.RefValue(object)
 	case object == 0:
-		return t.Throw(illegalArgument, "")
+		return t.Throw(binding.IllegalArgumentException, "")
 	}
 	value, kind := t.Unbox(object)
 	return widen(t, value, kind, to.Kind)
@@ -119,7 +120,7 @@ func widen(t *rt.Thread, v layout.Value, from, to layout.Kind) layout.Value {
 	case from == to:
 		return v
 	case rank < 0 || strings.IndexByte(order, byte(to)) <= rank:
-		return t.Throw(illegalArgument, typeMismatch)
+		return t.Throw(binding.IllegalArgumentException, typeMismatch)
 	case from == layout.Float:
 		return layout.DoubleValue(float64(v.Float()))
 	case to == layout.Double:

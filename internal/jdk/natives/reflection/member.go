@@ -2,16 +2,13 @@ package reflection
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
 const (
-	fieldClass       = "java/lang/reflect/Field"
-	methodClass      = "java/lang/reflect/Method"
-	constructorClass = "java/lang/reflect/Constructor"
-
 	annotations     = "RuntimeVisibleAnnotations"
 	typeAnnotations = "RuntimeVisibleTypeAnnotations"
 )
@@ -29,7 +26,7 @@ func FieldOf(t *rt.Thread, field layout.Ref) *class.Field {
 }
 
 func ownerAndSlot(t *rt.Thread, member layout.Ref) (*class.Class, int32) {
-	return t.VM.Classes.Mirrored(*t.Field(member, "clazz").Ref()), *t.Field(member, "slot").Int32()
+	return t.VM.Classes.Mirrored(*t.Field(member, binding.ReflectedClazz).Ref()), *t.Field(member, binding.ReflectedSlot).Int32()
 }
 
 // attributeBytes returns the body of an attribute that came with Java 5, or null.
@@ -79,9 +76,9 @@ func newArray(t *rt.Thread, className string, length int, make func(i int) layou
 // newMember returns an instance of a reflective class, with the fields that all members have.
 func newMember(t *rt.Thread, kind, owner *class.Class, attributes classfile.Attributes) object {
 	o := object{t, t.NewObject(kind)}
-	o.set("clazz", owner.Mirror())
-	o.set("signature", signature(t, owner, attributes))
-	o.set("annotations", attributeBytes(t, owner, attributes, annotations))
+	o.set(binding.ReflectedClazz, owner.Mirror())
+	o.set(binding.ReflectedSignature, signature(t, owner, attributes))
+	o.set(binding.ReflectedAnnotations, attributeBytes(t, owner, attributes, annotations))
 	return o
 }
 
@@ -95,20 +92,20 @@ func declaredFields(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 	if err := c.Link(t); err != nil {
 		return t.Fail(err)
 	}
-	return newArray(t, fieldClass, len(fields), func(i int) layout.Ref { return newField(t, fields[i]) })
+	return newArray(t, binding.ReflectField, len(fields), func(i int) layout.Ref { return newField(t, fields[i]) })
 }
 
 func newField(t *rt.Thread, f *class.Field) layout.Ref {
-	fieldType, kind := loadType(t, f.Class, f.Descriptor), initialized(t, fieldClass)
+	fieldType, kind := loadType(t, f.Class, f.Descriptor), initialized(t, binding.ReflectField)
 	if t.Failed() {
 		return 0
 	}
 	o := newMember(t, kind, f.Class, f.Member().Attributes())
-	o.set("name", t.InternName(f.Name))
-	o.set("type", fieldType.Mirror())
-	o.setInt("slot", int(f.Index))
-	o.setInt("modifiers", int(f.Member().Modifiers()))
-	t.Mem.Store(t.Field(o.ref, "trustedFinal"), layout.Boolean, layout.BoolValue(f.IsUnmodifiable()))
+	o.set(binding.ReflectedName, t.InternName(f.Name))
+	o.set(binding.ReflectedType, fieldType.Mirror())
+	o.setInt(binding.ReflectedSlot, int(f.Index))
+	o.setInt(binding.ReflectedModifiers, int(f.Member().Modifiers()))
+	t.Mem.Store(t.Field(o.ref, binding.ReflectedTrustedFinal), layout.Boolean, layout.BoolValue(f.IsUnmodifiable()))
 	return o.ref
 }
 
@@ -127,9 +124,9 @@ func declaredMethods(t *rt.Thread, c *class.Class, publicOnly, constructors bool
 
 func executableClass(constructor bool) string {
 	if constructor {
-		return constructorClass
+		return binding.Constructor
 	}
-	return methodClass
+	return binding.ReflectMethod
 }
 
 func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
@@ -147,46 +144,44 @@ func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 		return 0
 	}
 	o := newMember(t, kind, c, attributes)
-	o.setInt("slot", int(m.Index))
-	o.setInt("modifiers", int(m.Member().Modifiers())) // the VM may have made it native
-	o.set("parameterTypes", mirrors(t, params))
-	o.set("exceptionTypes", mirrors(t, exceptions))
-	o.set("parameterAnnotations", attributeBytes(t, c, attributes, "RuntimeVisibleParameterAnnotations"))
+	o.setInt(binding.ReflectedSlot, int(m.Index))
+	o.setInt(binding.ReflectedModifiers, int(m.Member().Modifiers())) // the VM may have made it native
+	o.set(binding.ReflectedParameterTypes, mirrors(t, params))
+	o.set(binding.ReflectedExceptionTypes, mirrors(t, exceptions))
+	o.set(binding.ReflectedParameterAnnotations, attributeBytes(t, c, attributes, "RuntimeVisibleParameterAnnotations"))
 	if !m.IsConstructor() {
-		o.set("name", t.InternName(m.Name))
-		o.set("returnType", result.Mirror())
-		o.set("annotationDefault", attributeBytes(t, c, attributes, "AnnotationDefault"))
+		o.set(binding.ReflectedName, t.InternName(m.Name))
+		o.set(binding.ReflectedReturnType, result.Mirror())
+		o.set(binding.ReflectedAnnotationDefault, attributeBytes(t, c, attributes, "AnnotationDefault"))
 	}
 	return o.ref
 }
 
 func getParameters(t *rt.Thread, a rt.Args) layout.Value {
-	const parameterClass = "java/lang/reflect/Parameter"
 	m := MethodOf(t, a.Ref(0))
 	parameters, ok := m.Member().Parameters()
-	kind := initialized(t, parameterClass)
+	kind := initialized(t, binding.Parameter)
 	if !ok || t.Failed() {
 		return 0
 	}
-	return newArray(t, parameterClass, len(parameters), func(i int) layout.Ref {
+	return newArray(t, binding.Parameter, len(parameters), func(i int) layout.Ref {
 		p, o := parameters[i], object{t, t.NewObject(kind)}
 		if p.Name != 0 {
 			if !checkConstant(t, m.Pool(), int32(p.Name), classfile.TagUTF8) {
 				return 0
 			}
-			o.set("name", t.NewName(m.Pool().UTF8(p.Name)))
+			o.set(binding.ParameterName, t.NewName(m.Pool().UTF8(p.Name)))
 		}
-		o.setInt("modifiers", int(p.Access))
-		o.setInt("index", i)
-		o.set("executable", a.Ref(0))
+		o.setInt(binding.ParameterModifiers, int(p.Access))
+		o.setInt(binding.ParameterIndex, i)
+		o.set(binding.ParameterExecutable, a.Ref(0))
 		return o.ref
 	})
 }
 
 func recordComponents(t *rt.Thread, c *class.Class) layout.Value {
-	const componentClass = "java/lang/reflect/RecordComponent"
-	components, kind := c.File.RecordComponents(), initialized(t, componentClass)
-	return newArray(t, componentClass, len(components), func(i int) layout.Ref {
+	components, kind := c.File.RecordComponents(), initialized(t, binding.RecordComponent)
+	return newArray(t, binding.RecordComponent, len(components), func(i int) layout.Ref {
 		component := components[i]
 		name, descriptor := c.File.Pool.UTF8(component.Name), c.File.Pool.UTF8(component.Descriptor)
 		componentType := loadType(t, c, descriptor)
@@ -198,13 +193,13 @@ func recordComponents(t *rt.Thread, c *class.Class) layout.Value {
 			return 0
 		}
 		o := newMember(t, kind, c, component.Attributes)
-		o.set("name", t.InternName(name))
+		o.set(binding.ReflectedName, t.InternName(name))
 		if generic := component.Attributes.Signature(); generic != "" {
-			o.set("signature", t.InternName(generic)) // a program may compare it by identity
+			o.set(binding.ReflectedSignature, t.InternName(generic)) // a program may compare it by identity
 		}
-		o.set("type", componentType.Mirror())
-		o.set("accessor", accessor)
-		o.set("typeAnnotations", attributeBytes(t, c, component.Attributes, typeAnnotations))
+		o.set(binding.ReflectedType, componentType.Mirror())
+		o.set(binding.ReflectedAccessor, accessor)
+		o.set(binding.ReflectedTypeAnnotations, attributeBytes(t, c, component.Attributes, typeAnnotations))
 		return o.ref
 	})
 }

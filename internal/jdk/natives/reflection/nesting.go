@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -63,7 +64,7 @@ func checkInner(t *rt.Thread, outer, inner *class.Class, isMember bool) error {
 }
 
 func disagreement(outer, inner *class.Class) error {
-	return class.Errorf(class.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, inner)
+	return class.Errorf(binding.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, inner)
 }
 
 func declaredClasses(t *rt.Thread, c *class.Class) layout.Value {
@@ -91,7 +92,7 @@ func resolvable(t *rt.Thread, c *class.Class, constants classfile.Indexes) []*cl
 		named, err := c.ResolveClass(t, constants.At(i))
 		if err == nil && !named.IsArray() {
 			classes = append(classes, named)
-		} else if t.Fail(err); !t.IsInstance(t.Block.Exception, "java/lang/VirtualMachineError") {
+		} else if t.Fail(err); !t.IsInstance(t.Block.Exception, binding.VirtualMachineError) {
 			t.Catch()
 		}
 	}

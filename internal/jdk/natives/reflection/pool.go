@@ -2,30 +2,30 @@ package reflection
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
 func getConstantPool(t *rt.Thread, c *class.Class) layout.Value {
-	kind := initialized(t, "jdk/internal/reflect/ConstantPool")
+	kind := initialized(t, binding.ConstantPool)
 	if kind == nil {
 		return 0
 	}
 	pool := object{t, t.NewObject(kind)}
-	pool.set("constantPoolOop", c.Mirror())
+	pool.set(binding.PoolConstantPoolOop, c.Mirror())
 	return layout.RefValue(pool.ref)
 }
 
 // checkConstant throws unless constant i exists and has one of the tags. No tags allow any.
 func checkConstant(t *rt.Thread, pool *classfile.Pool, i int32, tags ...classfile.Tag) bool {
 	if i <= 0 || int(i) >= pool.Len() {
-		t.Throw(illegalArgument, "Constant pool index out of bounds")
+		t.Throw(binding.IllegalArgumentException, "Constant pool index out of bounds")
 	} else if len(tags) > 0 && !slices.Contains(tags, pool.Tag(uint16(i))) {
-		t.Throw(illegalArgument, "Wrong type at constant pool index")
+		t.Throw(binding.IllegalArgumentException, "Wrong type at constant pool index")
 	}
 	return !t.Failed()
 }
@@ -43,51 +43,57 @@ func onConstant(q poolQuery, tags ...classfile.Tag) rt.Native {
 	}
 }
 
-func poolNative(name string) rt.Native {
+func poolNative(method binding.Method) rt.Native {
 	methodTags := []classfile.Tag{classfile.TagMethodref, classfile.TagInterfaceMethodref}
 	memberTags := append(methodTags, classfile.TagFieldref)
 	constant := (*rt.Thread).Constant
-	switch name {
-	case "getSize0":
+	switch method {
+	case binding.PoolGetSize:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			return layout.Value(t.VM.Classes.Mirrored(a.Ref(1)).File.Pool.Len())
 		}
-	case "getTagAt0":
+	case binding.PoolGetTagAt:
 		return onConstant(func(_ *rt.Thread, c *class.Class, i uint16) layout.Value { return layout.Value(c.File.Pool.Tag(i)) })
-	case "getIntAt0":
+	case binding.PoolGetIntAt:
 		return onConstant(constant, classfile.TagInteger)
-	case "getLongAt0":
+	case binding.PoolGetLongAt:
 		return onConstant(constant, classfile.TagLong)
-	case "getFloatAt0":
+	case binding.PoolGetFloatAt:
 		return onConstant(constant, classfile.TagFloat)
-	case "getDoubleAt0":
+	case binding.PoolGetDoubleAt:
 		return onConstant(constant, classfile.TagDouble)
-	case "getStringAt0":
+	case binding.PoolGetStringAt:
 		return onConstant(constant, classfile.TagString)
-	case "getUTF8At0":
+	case binding.PoolGetUTF8At:
 		return onConstant(func(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 			return layout.RefValue(t.NewName(c.File.Pool.UTF8(i)))
 		}, classfile.TagUTF8)
-	case "getClassAt0", "getClassAtIfLoaded0":
-		return onConstant(unlessUnloaded(name, constant), classfile.TagClass)
-	case "getFieldAt0", "getFieldAtIfLoaded0":
-		return onConstant(unlessUnloaded(name, reflectMember), classfile.TagFieldref)
-	case "getMethodAt0", "getMethodAtIfLoaded0":
-		return onConstant(unlessUnloaded(name, reflectMember), methodTags...)
-	case "getClassRefIndexAt0", "getNameAndTypeRefIndexAt0":
+	case binding.PoolGetClassAt:
+		return onConstant(constant, classfile.TagClass)
+	case binding.PoolGetClassAtIfLoaded:
+		return onConstant(unlessUnloaded(constant), classfile.TagClass)
+	case binding.PoolGetFieldAt:
+		return onConstant(reflectMember, classfile.TagFieldref)
+	case binding.PoolGetFieldAtIfLoaded:
+		return onConstant(unlessUnloaded(reflectMember), classfile.TagFieldref)
+	case binding.PoolGetMethodAt:
+		return onConstant(reflectMember, methodTags...)
+	case binding.PoolGetMethodAtIfLoaded:
+		return onConstant(unlessUnloaded(reflectMember), methodTags...)
+	case binding.PoolGetClassRefIndexAt, binding.PoolGetNameAndTypeRefIndexAt:
 		return onConstant(func(_ *rt.Thread, c *class.Class, i uint16) layout.Value {
 			holder, nameAndType := c.File.Pool.MemberIndexes(i)
-			if name == "getClassRefIndexAt0" {
+			if method == binding.PoolGetClassRefIndexAt {
 				return layout.Value(holder)
 			}
 			return layout.Value(nameAndType)
 		}, memberTags...)
-	case "getMemberRefInfoAt0":
+	case binding.PoolGetMemberRefInfoAt:
 		return onConstant(func(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 			holder, name, descriptor := c.File.Pool.Member(i)
 			return layout.RefValue(t.NewRefs(t.VM.Classes.String, t.NewName(holder), t.NewName(name), t.NewName(descriptor)))
 		}, memberTags...)
-	case "getNameAndTypeRefInfoAt0":
+	case binding.PoolGetNameAndTypeRefInfoAt:
 		return onConstant(func(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 			name, descriptor := c.File.Pool.NameAndType(i)
 			return layout.RefValue(t.NewRefs(t.VM.Classes.String, t.NewName(name), t.NewName(descriptor)))
@@ -97,10 +103,7 @@ func poolNative(name string) rt.Native {
 }
 
 // unlessUnloaded makes the IfLoaded form of a native method answer null rather than load a class.
-func unlessUnloaded(name string, q poolQuery) poolQuery {
-	if !strings.HasSuffix(name, "IfLoaded0") {
-		return q
-	}
+func unlessUnloaded(q poolQuery) poolQuery {
 	return func(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 		named := i
 		if holder, _ := c.File.Pool.MemberIndexes(i); holder != 0 {
@@ -127,5 +130,5 @@ func reflectMember(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 	} else if m := holder.FindMethod(name, descriptor); m != nil {
 		return layout.RefValue(newExecutable(t, m))
 	}
-	return t.Throw("java/lang/RuntimeException", "Unable to look up member in target class")
+	return t.Throw(binding.RuntimeException, "Unable to look up member in target class")
 }

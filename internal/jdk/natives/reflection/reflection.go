@@ -5,14 +5,14 @@
 package reflection
 
 import (
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
 const (
-	illegalArgument = "java/lang/IllegalArgumentException"
-	typeMismatch    = "argument type mismatch"
+	typeMismatch = "argument type mismatch"
 )
 
 type library struct{ walks walkTable }
@@ -20,59 +20,55 @@ type library struct{ walks walkTable }
 // New returns the natives of java.lang.Class, java.lang.reflect, jdk.internal.reflect and StackWalker.
 func New(*rt.VM) rt.Library { return new(library) }
 
-func (l *library) Native(t *rt.Thread, m *class.Method) rt.Native {
-	switch m.Class.Name {
-	case "java/lang/Class":
-		return classNative(m.Name)
-	case "java/lang/reflect/Array":
-		return arrayNative(m)
-	case "jdk/internal/reflect/ConstantPool":
-		return poolNative(m.Name)
+func (l *library) Native(t *rt.Thread, method binding.Method, m *class.Method) rt.Native {
+	if body := rt.First(method, classNative, poolNative); body != nil {
+		return body
 	}
-	switch m.Class.Name + "." + m.Name {
-	case "java/lang/reflect/Executable.getParameters0":
+	if body := arrayNative(method, m); body != nil {
+		return body
+	}
+	switch method {
+	case binding.ExecutableGetParameters:
 		return getParameters
-	case "java/lang/reflect/Executable.getTypeAnnotationBytes0":
+	case binding.ExecutableGetTypeAnnotationBytes:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			m := MethodOf(t, a.Ref(0))
 			return layout.RefValue(attributeBytes(t, m.Class, m.Member().Attributes(), typeAnnotations))
 		}
-	case "java/lang/reflect/Field.getTypeAnnotationBytes0":
+	case binding.ReflectFieldGetTypeAnnotationBytes:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			f := FieldOf(t, a.Ref(0))
 			return layout.RefValue(attributeBytes(t, f.Class, f.Member().Attributes(), typeAnnotations))
 		}
-	case "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0":
+	case binding.ReflectInvoke:
 		return invoke
-	case "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0":
+	case binding.ReflectNewInstance:
 		return newInstance
-	case "jdk/internal/reflect/Reflection.getCallerClass":
+	case binding.ReflectionGetCallerClass:
 		return getCallerClass
-	case "jdk/internal/reflect/Reflection.getClassAccessFlags":
+	case binding.ReflectionGetClassAccessFlags:
 		return rt.OnClass(0, rawAccessFlags)
-	case "jdk/internal/reflect/Reflection.areNestMates":
+	case binding.ReflectionAreNestMates:
 		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			mates, err := c.IsNestmate(t, t.VM.Classes.Mirrored(a.Ref(1)))
 			t.Fail(err)
 			return layout.BoolValue(mates)
 		})
-	case "java/io/ObjectStreamClass.initNative":
-		return rt.Nothing
-	case "java/io/ObjectStreamClass.hasStaticInitializer":
+	case binding.ObjectStreamClassHasStaticInitializer:
 		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 			return layout.BoolValue(t.Initialize(c) && c.Method("<clinit>", "()V") != nil)
 		})
-	case "java/lang/StackStreamFactory.checkStackWalkModes":
+	case binding.StackStreamFactoryCheckStackWalkModes:
 		return checkWalkModes
-	case "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk":
+	case binding.AbstractStackWalkerCallStackWalk:
 		return l.walks.start
-	case "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames":
+	case binding.AbstractStackWalkerFetchStackFrames:
 		return l.walks.fetch
-	case "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation":
+	case binding.AbstractStackWalkerSetContinuation:
 		return l.walks.goOn
-	case "java/lang/StackFrameInfo.expandStackFrameInfo":
+	case binding.StackFrameInfoExpand:
 		return expandFrameInfo
-	case "java/lang/StackTraceElement.initStackTraceElement":
+	case binding.InitStackTraceElement:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			t.SetStackTraceElement(a.Ref(0), frameOf(t, a.Ref(1)))
 			return 0
@@ -111,8 +107,8 @@ type object struct {
 	ref layout.Ref
 }
 
-func (o object) set(name string, value layout.Ref) { o.t.Mem.StoreRef(o.t.Field(o.ref, name), value) }
-func (o object) setInt(name string, value int)     { *o.t.Field(o.ref, name).Int32() = int32(value) }
+func (o object) set(f binding.Field, value layout.Ref) { o.t.Mem.StoreRef(o.t.Field(o.ref, f), value) }
+func (o object) setInt(f binding.Field, value int)     { *o.t.Field(o.ref, f).Int32() = int32(value) }
 
 // initialized returns an initialised boot class, or nil if an exception is pending.
 func initialized(t *rt.Thread, name string) *class.Class {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -41,12 +42,10 @@ func MethodFlags(m *class.Method) int32 {
 	return flags
 }
 
-const resolvedMethod = "java/lang/invoke/ResolvedMethodName"
-
 // NewResolvedMethod returns a java.lang.invoke.ResolvedMethodName for m. Objects do not move.
 func NewResolvedMethod(t *rt.Thread, m *class.Method) layout.Ref {
-	c := t.BootClass(resolvedMethod)
-	return newResolvedMethod(t, m, c, rt.MustField(c, "vmholder").Offset)
+	c := t.BootClass(binding.ResolvedMethodName)
+	return newResolvedMethod(t, m, c, c.KnownField(binding.ResolvedMethodNameVmholder).Offset)
 }
 
 func newResolvedMethod(t *rt.Thread, m *class.Method, c *class.Class, holder uint32) layout.Ref {
@@ -64,9 +63,9 @@ const (
 )
 
 func checkWalkModes(t *rt.Thread, _ rt.Args) layout.Value {
-	mode := func(name string) int32 { return *t.Static("java/lang/StackStreamFactory", name).Int32() }
-	return layout.BoolValue(mode("CLASS_INFO_ONLY") == classInfoOnly && mode("SHOW_HIDDEN_FRAMES") == showHiddenFrames &&
-		mode("FILL_LIVE_STACK_FRAMES") == fillLiveFrames)
+	mode := func(constant binding.Field) int32 { return *t.Static(constant).Int32() }
+	return layout.BoolValue(mode(binding.WalkClassInfoOnly) == classInfoOnly && mode(binding.WalkShowHiddenFrames) == showHiddenFrames &&
+		mode(binding.WalkFillLiveStackFrames) == fillLiveFrames)
 }
 
 // A walk is the frames that a StackWalker has yet to fetch. It reads the stack bit by bit, since most walks end early.
@@ -129,27 +128,24 @@ type walkTable struct {
 	flags, member, bci, holder uint32
 }
 
-const abstractWalker = "java/lang/StackStreamFactory$AbstractStackWalker"
-
 func (w *walkTable) prepare(t *rt.Thread) {
-	const classInfo = "java/lang/ClassFrameInfo"
 	w.spare.New = func() any { return new(walk) }
-	w.walks, w.resolved = map[int64]*walk{}, t.BootClass(resolvedMethod)
-	w.consume = rt.MustMethod(t.BootClass(abstractWalker), "doStackWalk", "(JIIII)Ljava/lang/Object;")
-	w.flags, w.member = t.FieldOffset(classInfo, "flags"), t.FieldOffset(classInfo, "classOrMemberName")
-	w.bci, w.holder = t.FieldOffset("java/lang/StackFrameInfo", "bci"), t.FieldOffset(resolvedMethod, "vmholder")
+	w.walks, w.resolved = map[int64]*walk{}, t.BootClass(binding.ResolvedMethodName)
+	w.consume = t.BootMethod(binding.AbstractStackWalkerDoStackWalk)
+	w.flags, w.member = t.FieldOffset(binding.ClassFrameInfoFlags), t.FieldOffset(binding.ClassFrameInfoClassOrMemberName)
+	w.bci, w.holder = t.FieldOffset(binding.StackFrameInfoBci), t.FieldOffset(binding.ResolvedMethodNameVmholder)
 }
 
 func isWalker(f stack.Frame) bool {
 	c := f.Method.Class
-	return c.Name == "java/lang/StackWalker" || c.Name == abstractWalker || c.Super != nil && c.Super.Name == abstractWalker
+	return c.Name == binding.StackWalker || c.Name == binding.AbstractStackWalker || c.Super != nil && c.Super.Name == binding.AbstractStackWalker
 }
 
 // start is callStackWalk(mode, skip, scope, continuation, bufferSize, startIndex, buffer).
 func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 	mode, skip, start := a.Int(1), a.Int(2), a.Int(6)
 	if mode&fillLiveFrames != 0 {
-		return t.Throw("java/lang/UnsupportedOperationException", "moka does not show the locals and operands of a frame")
+		return t.Throw(binding.UnsupportedOperationException, "moka does not show the locals and operands of a frame")
 	}
 	w.find.Do(func() { w.prepare(t) })
 	frames, skipped := w.spare.Get().(*walk), int32(0)
@@ -198,7 +194,7 @@ func (w *walkTable) at(t *rt.Thread, anchor int64) *walk {
 	frames := w.walks[anchor]
 	w.mu.Unlock()
 	if frames == nil {
-		t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
+		t.Throw(binding.InternalError, "doStackWalk: corrupted buffers")
 	}
 	return frames
 }
@@ -232,16 +228,16 @@ func (w *walkTable) fill(t *rt.Thread, frames *walk, mode int32, buffer layout.R
 func frameOf(t *rt.Thread, info layout.Ref) stack.Frame {
 	classes := t.VM.Classes
 	return stack.Frame{
-		Method: classes.MethodAt(*classes.Injected(*t.Field(info, "classOrMemberName").Ref())),
-		BCI:    int(*t.Field(info, "bci").Int32()),
+		Method: classes.MethodAt(*classes.Injected(*t.Field(info, binding.ClassFrameInfoClassOrMemberName).Ref())),
+		BCI:    int(*t.Field(info, binding.StackFrameInfoBci).Int32()),
 	}
 }
 
 func expandFrameInfo(t *rt.Thread, a rt.Args) layout.Value {
 	info, m := object{t, a.Ref(0)}, frameOf(t, a.Ref(0)).Method
-	info.set("name", t.InternName(m.Name))
-	if *t.Field(info.ref, "type").Ref() == 0 {
-		info.set("type", t.NewName(m.Descriptor))
+	info.set(binding.StackFrameInfoName, t.InternName(m.Name))
+	if *t.Field(info.ref, binding.StackFrameInfoType).Ref() == 0 {
+		info.set(binding.StackFrameInfoType, t.NewName(m.Descriptor))
 	}
 	return 0
 }

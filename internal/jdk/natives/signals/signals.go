@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/threaddump"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -21,7 +22,6 @@ import (
 )
 
 const (
-	signalClass = "jdk/internal/misc/Signal"
 	mostSignals = 65
 )
 
@@ -72,21 +72,17 @@ func New(vm *rt.VM) rt.Library {
 	return l
 }
 
-func (l *library) Native(_ *rt.Thread, m *class.Method) rt.Native {
-	if m.Class.Name == "java/lang/ProcessImpl" && m.Name == "init" {
+func (l *library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
+	switch method {
+	case binding.ProcessInit:
 		return l.prepareForChildren
-	}
-	if m.Class.Name != signalClass {
-		return nil
-	}
-	switch m.Name {
-	case "findSignal0":
+	case binding.SignalFind:
 		return func(t *rt.Thread, a rt.Args) layout.Value { return layout.IntValue(number(t.GoString(a.Ref(0)))) }
-	case "handle0":
+	case binding.SignalHandle:
 		return func(_ *rt.Thread, a rt.Args) layout.Value {
 			return layout.LongValue(int64(l.handle(unix.Signal(a.Int(0)), disposition(a.Long(1)))))
 		}
-	case "raise0":
+	case binding.SignalRaise:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			sig := unix.Signal(a.Int(0))
 			t.Blocking(func() { l.deliver(sig) })
@@ -197,7 +193,7 @@ func (l *library) deliver(sig unix.Signal) {
 	switch {
 	case d == handled:
 		_ = l.vm.RunAttached("Signal Dispatcher", true, func(t *rt.Thread) {
-			t.CallStatic(signalClass, "dispatch", "(I)V", layout.IntValue(int32(sig)))
+			t.CallStatic(binding.SignalDispatch, layout.IntValue(int32(sig)))
 		})
 	case d == byVM && sig == unix.SIGQUIT:
 		_ = l.vm.RunUnattached(l.dumpThreads) // which works when the heap is full

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/moka/moka/classfile/bytecode"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -45,11 +46,9 @@ func (s *Thread) Parked() bool {
 	return s.Status == rt.StatusParked || s.Status == rt.StatusTimedParked
 }
 
-const ownable = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
-
 // ownerOf returns the function that gives the thread that owns an object, if that is a lock such as a ReentrantLock's.
 func ownerOf(t *rt.Thread) func(layout.Ref) layout.Ref {
-	synchronizer, field := t.BootClass(ownable), t.FieldOffset(ownable, "exclusiveOwnerThread")
+	synchronizer, field := t.BootClass(binding.AbstractOwnableSynchronizer), t.FieldOffset(binding.AbstractOwnableSynchronizerExclusiveOwnerThread)
 	return func(object layout.Ref) layout.Ref {
 		if object == 0 || !t.ClassOf(object).IsSubtypeOf(synchronizer) {
 			return 0
@@ -184,7 +183,7 @@ func capture(t *rt.Thread) (s *Thread) {
 func newThread(t *rt.Thread, object layout.Ref, status uint32, monitor layout.Ref, frames iter.Seq[stack.Frame], locks []layout.LockEntry) *Thread {
 	s := &Thread{Object: object, ID: *t.Mem.Field(object, t.VM.Known.TID).Int64(), Status: status, Awaited: monitor}
 	if s.Parked() {
-		s.Awaited = *t.Field(object, "parkBlocker").Ref()
+		s.Awaited = *t.Field(object, binding.ThreadParkBlocker).Ref()
 	}
 	claim := func(count, depth int) {
 		for ; count > 0 && len(locks) > 0; count, locks = count-1, locks[:len(locks)-1] {

@@ -5,9 +5,9 @@ package zip
 
 import (
 	"hash/crc32"
-	"strings"
 	"sync"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/jdk/zlib"
 	"github.com/moka/moka/internal/platform/host"
@@ -34,18 +34,8 @@ func (s *streams[T]) take() *T {
 }
 
 // Find returns the native method, or nil.
-func (n *Natives) Find(class, name string) oscall.Func {
-	switch class {
-	case "java/util/zip/Inflater":
-		return n.inflaterMethod(name)
-	case "java/util/zip/Deflater":
-		return n.deflaterMethod(name)
-	case "java/util/zip/Adler32":
-		return checksumMethod(name, zlib.Adler32)
-	case "java/util/zip/CRC32":
-		return checksumMethod(name, func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) })
-	}
-	return nil
+func (n *Natives) Find(method binding.Method) oscall.Func {
+	return oscall.First(method, n.inflaterMethod, n.deflaterMethod, checksumMethod)
 }
 
 // A source reads the arguments, from the i'th, that name a buffer. It also returns the index after them.
@@ -58,18 +48,6 @@ func inArray(c oscall.Call, i int) ([]byte, int) {
 }
 
 func inMemory(c oscall.Call, i int) ([]byte, int) { return c.Buffer(i), i + 2 }
-
-// sources returns the kinds of input and output that end the name of a method such as inflateBytesBuffer.
-func sources(kinds string) (input, output source) {
-	input, output = inArray, inArray
-	if strings.HasPrefix(kinds, "Buffer") {
-		input = inMemory
-	}
-	if strings.HasSuffix(kinds, "Buffer") {
-		output = inMemory
-	}
-	return input, output
-}
 
 func framing(nowrap bool) zlib.Framing { return zlib.Framing(!nowrap) }
 
@@ -85,91 +63,120 @@ type stream[T any] interface {
 	SetDictionary([]byte) error
 }
 
-func streamMethod[T any, S stream[T]](name string, open *streams[T]) oscall.Func {
-	switch name {
-	case "setDictionary", "setDictionaryBuffer":
-		_, from := sources(name)
-		return func(c oscall.Call) (layout.Value, error) {
-			dictionary, _ := from(c, 1)
-			if S(open.Get(c.Long(0))).SetDictionary(dictionary) != nil {
-				return 0, oscall.Exception{Class: "java/lang/IllegalArgumentException"}
-			}
-			return 0, nil
+func setDictionary[T any, S stream[T]](open *streams[T], from source) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		dictionary, _ := from(c, 1)
+		if S(open.Get(c.Long(0))).SetDictionary(dictionary) != nil {
+			return 0, oscall.Exception{Class: binding.IllegalArgumentException}
 		}
-	case "getAdler":
-		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(S(open.Get(c.Long(0))).Adler()), nil }
-	case "end":
-		return func(c oscall.Call) (layout.Value, error) {
-			open.ended.Put(open.Remove(c.Long(0)))
-			return 0, nil
-		}
+		return 0, nil
 	}
-	return nil
 }
 
-func (n *Natives) inflaterMethod(name string) oscall.Func {
-	switch name {
-	case "initIDs":
-		return oscall.Nothing
-	case "init":
+func getAdler[T any, S stream[T]](open *streams[T]) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) { return oscall.Int(S(open.Get(c.Long(0))).Adler()), nil }
+}
+
+func (s *streams[T]) end(c oscall.Call) (layout.Value, error) {
+	s.ended.Put(s.Remove(c.Long(0)))
+	return 0, nil
+}
+
+func (n *Natives) inflaterMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.InflaterInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			z := n.inflaters.take()
 			z.Reset(framing(c.Bool(0)))
 			return oscall.Long(n.inflaters.Add(z)), nil
 		}
-	case "reset":
+	case binding.InflaterReset:
 		return func(c oscall.Call) (layout.Value, error) {
 			z := n.inflaters.Get(c.Long(0))
 			z.Reset(z.Framing())
 			return 0, nil
 		}
-	case "inflateBytesBytes", "inflateBytesBuffer", "inflateBufferBytes", "inflateBufferBuffer":
-		input, output := sources(strings.TrimPrefix(name, "inflate"))
-		return func(c oscall.Call) (layout.Value, error) {
-			z := n.inflaters.Get(c.Long(1))
-			src, next := input(c, 2)
-			dst, _ := output(c, next)
-			produced, consumed, err := z.Inflate(dst, src)
-			if err != nil {
-				this := c.Object(0)
-				this.Set("inputConsumed", oscall.Int(consumed))
-				this.Set("outputConsumed", oscall.Int(produced))
-				return 0, oscall.Exception{Class: "java/util/zip/DataFormatException", Message: err.Error()}
-			}
-			return progress(produced, consumed, z.Finished(), z.NeedsDictionary()), nil
-		}
+	case binding.InflateBytesToBytes:
+		return n.inflate(inArray, inArray)
+	case binding.InflateBytesToBuffer:
+		return n.inflate(inArray, inMemory)
+	case binding.InflateBufferToBytes:
+		return n.inflate(inMemory, inArray)
+	case binding.InflateBufferToBuffer:
+		return n.inflate(inMemory, inMemory)
+	case binding.InflaterSetDictionary:
+		return setDictionary(&n.inflaters, inArray)
+	case binding.InflaterSetDictionaryBuffer:
+		return setDictionary(&n.inflaters, inMemory)
+	case binding.InflaterGetAdler:
+		return getAdler(&n.inflaters)
+	case binding.InflaterEnd:
+		return n.inflaters.end
 	}
-	return streamMethod(name, &n.inflaters)
+	return nil
 }
 
-func (n *Natives) deflaterMethod(name string) oscall.Func {
-	switch name {
-	case "init":
+func (n *Natives) inflate(input, output source) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		z := n.inflaters.Get(c.Long(1))
+		src, next := input(c, 2)
+		dst, _ := output(c, next)
+		produced, consumed, err := z.Inflate(dst, src)
+		if err != nil {
+			this := c.Object(0)
+			this.Set(binding.InflaterInputConsumed, oscall.Int(consumed))
+			this.Set(binding.InflaterOutputConsumed, oscall.Int(produced))
+			return 0, oscall.Exception{Class: binding.DataFormatException, Message: err.Error()}
+		}
+		return progress(produced, consumed, z.Finished(), z.NeedsDictionary()), nil
+	}
+}
+
+func (n *Natives) deflaterMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.DeflaterInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			z := n.deflaters.take()
 			if z.Start(framing(c.Bool(2)), zlib.Level(c.Int(0)), zlib.Strategy(c.Int(1))) != nil {
-				return 0, oscall.Exception{Class: "java/lang/IllegalArgumentException"}
+				return 0, oscall.Exception{Class: binding.IllegalArgumentException}
 			}
 			return oscall.Long(n.deflaters.Add(z)), nil
 		}
-	case "reset":
+	case binding.DeflaterReset:
 		return func(c oscall.Call) (layout.Value, error) {
 			n.deflaters.Get(c.Long(0)).Reset()
 			return 0, nil
 		}
-	case "deflateBytesBytes", "deflateBytesBuffer", "deflateBufferBytes", "deflateBufferBuffer":
-		input, output := sources(strings.TrimPrefix(name, "deflate"))
-		return func(c oscall.Call) (layout.Value, error) {
-			src, next := input(c, 2)
-			dst, next := output(c, next)
-			result, err := deflate(n.deflaters.Get(c.Long(1)), dst, src, c.Int(next), c.Int(next+1))
-			if err != nil {
-				return 0, oscall.Exception{Class: "java/lang/InternalError", Message: err.Error()}
-			}
-			return result, nil
-		}
+	case binding.DeflateBytesToBytes:
+		return n.deflate(inArray, inArray)
+	case binding.DeflateBytesToBuffer:
+		return n.deflate(inArray, inMemory)
+	case binding.DeflateBufferToBytes:
+		return n.deflate(inMemory, inArray)
+	case binding.DeflateBufferToBuffer:
+		return n.deflate(inMemory, inMemory)
+	case binding.DeflaterSetDictionary:
+		return setDictionary(&n.deflaters, inArray)
+	case binding.DeflaterSetDictionaryBuffer:
+		return setDictionary(&n.deflaters, inMemory)
+	case binding.DeflaterGetAdler:
+		return getAdler(&n.deflaters)
+	case binding.DeflaterEnd:
+		return n.deflaters.end
 	}
-	return streamMethod(name, &n.deflaters)
+	return nil
+}
+
+func (n *Natives) deflate(input, output source) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		src, next := input(c, 2)
+		dst, next := output(c, next)
+		result, err := deflate(n.deflaters.Get(c.Long(1)), dst, src, c.Int(next), c.Int(next+1))
+		if err != nil {
+			return 0, oscall.Exception{Class: binding.InternalError, Message: err.Error()}
+		}
+		return result, nil
+	}
 }
 
 // deflate takes zlib's number for the flush. If the low bit of parameters is set,
@@ -184,26 +191,49 @@ func deflate(z *zlib.Deflater, dst, src []byte, flush, parameters int32) (layout
 	return progress(produced, consumed, z.Finished(), false), err
 }
 
-func checksumMethod(name string, update func(sum uint32, p []byte) uint32) oscall.Func {
-	switch name {
-	case "update":
-		var everyByte [256]byte // spares an allocation for each call
-		for i := range everyByte {
-			everyByte[i] = byte(i)
-		}
-		return func(c oscall.Call) (layout.Value, error) {
-			return oscall.Int(update(uint32(c.Int(0)), everyByte[byte(c.Int(1)):][:1])), nil
-		}
-	case "updateBytes", "updateBytes0":
-		return func(c oscall.Call) (layout.Value, error) {
-			p, _ := inArray(c, 1)
-			return oscall.Int(update(uint32(c.Int(0)), p)), nil
-		}
-	case "updateByteBuffer", "updateByteBuffer0":
-		return func(c oscall.Call) (layout.Value, error) {
-			p := (c.Address(1) + layout.Addr(c.Int(2))).Bytes(int(c.Int(3)))
-			return oscall.Int(update(uint32(c.Int(0)), p)), nil
-		}
+func checksumMethod(method binding.Method) oscall.Func {
+	switch method {
+	case binding.Adler32UpdateByte:
+		return sumByte(zlib.Adler32)
+	case binding.Adler32UpdateBytes:
+		return sumArray(zlib.Adler32)
+	case binding.Adler32UpdateBuffer:
+		return sumMemory(zlib.Adler32)
+	case binding.CRC32UpdateByte:
+		return sumByte(updateCRC32)
+	case binding.CRC32UpdateBytes:
+		return sumArray(updateCRC32)
+	case binding.CRC32UpdateBuffer:
+		return sumMemory(updateCRC32)
 	}
 	return nil
+}
+
+// A checksum adds bytes to a sum.
+type checksum func(sum uint32, p []byte) uint32
+
+func updateCRC32(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }
+
+func sumByte(update checksum) oscall.Func {
+	var everyByte [256]byte // spares an allocation for each call
+	for i := range everyByte {
+		everyByte[i] = byte(i)
+	}
+	return func(c oscall.Call) (layout.Value, error) {
+		return oscall.Int(update(uint32(c.Int(0)), everyByte[byte(c.Int(1)):][:1])), nil
+	}
+}
+
+func sumArray(update checksum) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		p, _ := inArray(c, 1)
+		return oscall.Int(update(uint32(c.Int(0)), p)), nil
+	}
+}
+
+func sumMemory(update checksum) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		p := (c.Address(1) + layout.Addr(c.Int(2))).Bytes(int(c.Int(3)))
+		return oscall.Int(update(uint32(c.Int(0)), p)), nil
+	}
 }
