@@ -27,31 +27,31 @@ func rawTargetOf(b *overload) *rawTarget {
 // callRaw is call for a static method whose arguments and result are all raw. Those that it lacks are ignored.
 //
 // A goroutine that calls compiled code over and over finds its slot's worker ready, with the context already watched,
-// no frames and no locks. That needs little of a visit, which it takes up only if the call does not simply return.
-func (m *VM) callRaw(ctx context.Context, target *rawTarget, a, b, c layout.Value) (result layout.Value, err error) {
+// no frames and no locks. A visit would have almost nothing to do, so one is made only to end a call that fails.
+func (m *VM) callRaw(
+	ctx context.Context, target *rawTarget, a, b, c layout.Value,
+) (result layout.Value, err error) {
 	if ctx == nil || target.floats || target.block.Level == 0 {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	done, s := ctx.Done(), m.pool.take(thread.CurrentGoroutine())
+	done := ctx.Done()
+	s := m.pool.take(thread.CurrentGoroutine())
 	if s == nil {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
 	w := s.worker
-	if w == nil || !w.attached || w.watch.channel() != done || done != nil && ctx.Err() != nil {
+	ready := w != nil && w.attached && w.watch.channel() == done
+	if !ready || done != nil && ctx.Err() != nil {
 		s.release()
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	t, returned := w.Thread, false
+	t := w.Thread
 	base, block := t.Thread, t.Block
+	returned := false
 	defer func() {
 		if !returned {
-			v := visit{worker: w, entered: true, outer: m.lifetime}
-			if fault := recover(); fault != nil || err == nil {
-				v.unwound(fault, &err)
-			} else {
-				v.restore(&err)
-			}
-			v.leave()
+			v := visit{worker: w, entered: true, whole: err != nil, outer: m.lifetime}
+			v.finish(recover(), &err)
 		}
 	}()
 	base.Enter()
@@ -62,7 +62,8 @@ func (m *VM) callRaw(ctx context.Context, target *rawTarget, a, b, c layout.Valu
 		return 0, w.catch()
 	}
 	t.Restore(new(rt.Mark))
-	w.ctx, returned = m.lifetime, true
+	w.ctx = m.lifetime
+	returned = true
 	base.Leave()
 	s.release()
 	return result, nil

@@ -129,19 +129,24 @@ func (v *visit) end(err *error) {
 	if v.worker == nil {
 		return
 	}
-	if v.whole {
-		v.restore(err)
-	} else {
-		v.unwound(recover(), err)
+	var fault any
+	if !v.whole {
+		fault = recover()
 	}
-	v.leave()
+	v.finish(fault, err)
 }
 
-// restore ends work that has returned. If it was being aborted and has failed, that is the context's doing.
-func (v *visit) restore(err *error) {
-	if w := v.worker; w.Restore(&v.mark) && *err != nil {
-		*err = w.ctx.Err()
+// finish ends the work, which has returned or else has been unwound, and lets go of the worker.
+func (v *visit) finish(fault any, err *error) {
+	if !v.whole {
+		v.unwound(fault, err)
+	} else {
+		aborted := v.worker.Restore(&v.mark)
+		if aborted && *err != nil { // the failure is the context's doing
+			*err = v.worker.ctx.Err()
+		}
 	}
+	v.leave()
 }
 
 func (v *visit) leave() {

@@ -133,20 +133,9 @@ func (c *Class) vtableSlots() []layout.Offset {
 	return layout.Slice[layout.Offset](layout.AddrOf(c.Block)+layout.Addr(layout.VTableOffset), len(c.VTable))
 }
 
-// nameFields makes c's fields, all but their offsets.
-func (c *Class) nameFields() {
-	c.Fields = make([]Field, len(c.File.Fields))
-	for i := range c.Fields {
-		member := &c.File.Fields[i]
-		descriptor := member.Descriptor()
-		c.Fields[i] = Field{Class: c, Name: member.Name(), Descriptor: descriptor, Access: member.Access, Index: uint16(i), Kind: layout.KindOf(descriptor)}
-	}
-}
-
 // placeFields gives each field its offset. At every step it places the largest field that is aligned
 // there, which leaves almost no gaps.
 func (c *Class) placeFields() {
-	c.nameFields()
 	var left [4]int // the instance fields to place, by the logarithm of their size
 	for i := range c.Fields {
 		switch f := &c.Fields[i]; {

@@ -69,6 +69,8 @@ type subclass struct {
 	next *subclass
 }
 
+func (c *Class) addSubclass(id uint32) { c.subclasses.Store(&subclass{id, c.subclasses.Load()}) }
+
 // String returns c's name as Class.getName spells it.
 func (c *Class) String() string {
 	name := classfile.BinaryName(c.Name)

@@ -22,26 +22,12 @@ func (c *Class) mayOverride(m *Method) bool {
 	return m.Access.Has(classfile.Public|classfile.Protected) || c.SamePackage(m.Class)
 }
 
-// nameMethods makes c's methods, whose blocks start at first.
-func (c *Class) nameMethods(first layout.Offset) {
-	c.findBindings()
-	c.Methods = make([]Method, len(c.File.Methods))
-	for i := range c.Methods {
-		m, member := &c.Methods[i], &c.File.Methods[i]
-		m.Class, m.Name, m.Descriptor, m.Access = c, member.Name(), member.Descriptor(), member.Access
-		m.Index, m.Offset = uint16(i), first+layout.Offset(i*layout.BlockAlign)
-		if m.Binding(binding.Replaced) != binding.None {
-			m.Access |= classfile.Native
-		}
-	}
-}
-
 // declareMethods makes c's methods, their blocks, whose start it returns, and the vtable. The vtable holds only methods that
 // classes declare: interface methods are found through the look-up table.
 func (c *Class) declareMethods() (first layout.Offset) {
 	mem := c.registry.mem
 	first = c.newBlocks(c.numBlocks() * layout.BlockAlign)
-	c.nameMethods(first)
+	c.nameMembers(first)
 	if c.Super != nil && !c.IsInterface() {
 		c.VTable = slices.Clone(c.Super.VTable)
 	}

@@ -22,7 +22,7 @@ func (c *Class) numBlocks() int {
 }
 
 func (c *Class) aliasBlock(number int) layout.Offset {
-	return c.Block.Methods + layout.Offset((len(c.Methods)+number)*layout.BlockAlign)
+	return methodBlock(c.Block.Methods, len(c.Methods)+number)
 }
 
 // declareAliases fills in the blocks of an interface's aliases, which cached code may name before any call is linked.

@@ -204,12 +204,11 @@ func (r *Registry) publish(c *Class) {
 	if c.File == nil {
 		return
 	}
-	join := func(super *Class) { super.subclasses.Store(&subclass{id, super.subclasses.Load()}) }
 	if c.Super != nil && !c.IsInterface() {
-		join(c.Super)
+		c.Super.addSubclass(id)
 	}
 	for _, i := range c.Interfaces {
-		join(i)
+		i.addSubclass(id)
 	}
 }
 

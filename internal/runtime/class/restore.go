@@ -31,17 +31,32 @@ type savedNames struct {
 
 // Restore takes the place of Bootstrap, for a heap that has been restored.
 func (r *Registry) Restore(in *snapshot.Reader) {
-	r.saved.layout = in.String()
-	r.saved.records, r.saved.bulk, r.saved.symbols, r.saved.positions = in.Nested(), in.Nested(), in.String(), snapshot.ReadSlice[uint32](in)
-	for id := 0; id < len(r.saved.positions); id += chunkSize {
+	s := &r.saved
+	s.layout = in.String()
+	s.records = in.Nested()
+	s.bulk = in.Nested()
+	s.symbols = in.String()
+	s.positions = snapshot.ReadSlice[uint32](in)
+	for id := 0; id < len(s.positions); id += chunkSize {
 		r.classes[id>>chunkShift] = new(chunk)
 	}
-	r.count.Store(uint32(len(r.saved.positions)))
-	r.published.Store(int64(len(r.saved.positions)))
-	r.loaders, r.modules = newAll[Loader](in.Int()), newAll[Module](in.Int())
-	r.saved.loaders, r.saved.modules = r.loaders, slices.Clone(r.modules)
+	r.count.Store(uint32(len(s.positions)))
+	r.published.Store(int64(len(s.positions)))
+	r.restoreLoaders(in)
+	r.restoreFirstClasses(in)
+	r.restoreConstraints(in)
+}
+
+// restoreLoaders makes all the loaders and modules before it fills in any, since they refer to each other.
+func (r *Registry) restoreLoaders(in *snapshot.Reader) {
+	r.loaders = newAll[Loader](in.Int())
+	r.modules = newAll[Module](in.Int())
+	r.saved.loaders = r.loaders
+	r.saved.modules = slices.Clone(r.modules)
 	for id, l := range r.loaders {
-		l.ID, l.registry, l.Unnamed = uint32(id), r, &Module{Loader: l}
+		l.ID = uint32(id)
+		l.registry = r
+		l.Unnamed = &Module{Loader: l}
 	}
 	for _, l := range r.loaders {
 		l.restore(in)
@@ -50,17 +65,23 @@ func (r *Registry) Restore(in *snapshot.Reader) {
 		m.restore(r, in)
 	}
 	r.Boot = r.loaders[0]
-	known := make([]*Class, in.Int())
-	for i := range known {
-		known[i] = r.byID(in.Uint32())
+}
+
+func (r *Registry) restoreFirstClasses(in *snapshot.Reader) {
+	r.arrayInterfaces = make([]*Class, 2)
+	for _, c := range r.firstClasses() {
+		*c = r.byID(in.Uint32())
 	}
-	r.Object, r.String, r.Class, r.arrayInterfaces = known[0], known[1], known[2], known[3:5:5]
-	copy(r.primitives[:], known[5:])
 	r.Base = r.Object.Module
 	r.findFields()
+}
+
+func (r *Registry) restoreConstraints(in *snapshot.Reader) {
 	for range in.Int() {
-		name, k := in.String(), &constraint{}
-		if id := in.Int(); id >= 0 {
+		name := in.String()
+		k := &constraint{}
+		id := in.Int()
+		if id >= 0 {
 			k.class = r.byID(uint32(id))
 		}
 		for range in.Int() {
@@ -70,13 +91,20 @@ func (r *Registry) Restore(in *snapshot.Reader) {
 	}
 }
 
+// record returns the start of a saved class's record, and a reader of the rest.
+func (s *savedClasses) record(id uint32) (*classRecord, snapshot.Reader) {
+	in := *s.records.At(int(s.positions[id]))
+	head := readRecord[classRecord](&in)
+	return head, in
+}
+
 // SavedMethods yields the block of each method that came from a snapshot.
 func (r *Registry) SavedMethods(yield func(*layout.Method) bool) {
-	for _, position := range r.saved.positions {
-		in := r.saved.records.At(int(position))
-		first := r.mem.Class(layout.Offset(in.Uint32())).Methods
-		for i := range in.Int() {
-			if !yield(r.mem.Method(first + layout.Offset(i*layout.BlockAlign))) {
+	for id := range r.saved.positions {
+		saved, _ := r.saved.record(uint32(id))
+		first := r.mem.Class(saved.block).Methods
+		for i := range int(saved.methods) {
+			if !yield(r.mem.Method(methodBlock(first, i))) {
 				return
 			}
 		}
@@ -107,19 +135,21 @@ func (r *Registry) restoreModules(in *snapshot.Reader) []*Module {
 }
 
 func (l *Loader) restore(in *snapshot.Reader) {
-	r := l.registry
-	l.Object, l.Unnamed.Object = layout.Cell(in.Uint32()), layout.Cell(in.Uint32())
-	l.Name, l.parent, l.platform, l.builtin = in.String(), r.loaders[in.Uint32()], in.Bool(), in.Bool()
-	l.classes, l.packages = map[string]uint32{}, map[string]*pack{}
-	l.saved = &savedNames{in.Index(), in.Nested(), in.Index()}
+	l.Object = layout.Cell(in.Uint32())
+	l.Unnamed.Object = layout.Cell(in.Uint32())
+	l.Name = in.String()
+	l.parent = l.registry.loaders[in.Uint32()]
+	l.platform = in.Bool()
+	l.builtin = in.Bool()
+	l.classes = map[string]uint32{}
+	l.packages = map[string]*pack{}
+	l.saved = &savedNames{classes: in.Index(), packs: in.Nested(), packages: in.Index()}
 }
 
 // savedName returns the name of a saved class, without reviving it.
 func (r *Registry) savedName(id uint32) string {
-	in := r.saved.records.At(int(r.saved.positions[id]))
-	in.Uint32() // its block
-	in.Int()    // the number of methods
-	return in.String()
+	_, rest := r.saved.record(id)
+	return rest.String()
 }
 
 // savedClass is known for the snapshot's classes.
@@ -136,20 +166,27 @@ func (l *Loader) savedClass(name string) *Class {
 func (l *Loader) revivePackage(name string) *pack {
 	r := l.registry
 	for position := range l.saved.packages.Candidates(name) {
-		if in := l.saved.packs.At(int(position)); in.String() == name {
-			p := &pack{r.saved.module(in.Int()), in.Bool(), in.Bool(), r.restoreModules(in)}
-			l.packages[strings.Clone(name)] = p
-			return p
+		in := l.saved.packs.At(int(position))
+		candidate := in.String()
+		if candidate != name {
+			continue
 		}
+		p := &pack{module: r.saved.module(in.Int()), toAll: in.Bool(), toUnnamed: in.Bool(), to: r.restoreModules(in)}
+		l.packages[strings.Clone(name)] = p
+		return p
 	}
 	return nil
 }
 
 func (m *Module) restore(r *Registry, in *snapshot.Reader) {
-	*m = Module{
-		Name: in.String(), Version: in.String(), Location: in.String(), Open: in.Bool(), Loader: r.loaders[in.Uint32()],
-		Object: layout.Cell(in.Uint32()), readsUnnamed: in.Bool(), reads: r.restoreModules(in),
-	}
+	m.Name = in.String()
+	m.Version = in.String()
+	m.Location = in.String()
+	m.Open = in.Bool()
+	m.Loader = r.loaders[in.Uint32()]
+	m.Object = layout.Cell(in.Uint32())
+	m.readsUnnamed = in.Bool()
+	m.reads = r.restoreModules(in)
 }
 
 // revive returns the Class of a saved class.
@@ -159,78 +196,103 @@ func (r *Registry) revive(id uint32) *Class {
 	return r.reviveLocked(int(id))
 }
 
-func (r *Registry) reviveLocked(id int) *Class {
-	if id < 0 {
+// reviveLocked takes a class's number, which is -1 for nil.
+func (r *Registry) reviveLocked(number int) *Class {
+	if number < 0 {
 		return nil
 	}
-	slot := r.slot(uint32(id))
+	slot := r.slot(uint32(number))
 	if c := slot.Load(); c != nil {
 		return c
 	}
-	at := func(block layout.Offset) *Class {
-		if block == 0 {
-			return nil
-		}
-		return r.reviveLocked(int(r.mem.Class(block).ID))
+	saved, in := r.saved.record(uint32(number))
+	block := r.mem.Class(saved.block)
+	c := &Class{
+		Name:      in.String(),
+		source:    in.String(),
+		Access:    saved.access,
+		Loader:    r.saved.loaders[block.Loader],
+		Module:    r.saved.module(int(saved.module)),
+		Offset:    saved.block,
+		Block:     block,
+		Super:     r.reviveAt(block.Super),
+		Element:   r.reviveAt(block.Element),
+		Kind:      saved.kind,
+		Trusted:   saved.trusted,
+		registry:  r,
+		fieldsEnd: saved.fieldsEnd,
+		depth:     int(saved.depth),
+		parent:    r.reviveLocked(int(saved.parent)),
+		checked:   saved.checked,
+		lookups:   int(saved.lookups),
 	}
-	in := r.saved.records.At(int(r.saved.positions[id]))
-	c := &Class{registry: r, Offset: layout.Offset(in.Uint32())}
-	c.Block = r.mem.Class(c.Offset)
-	c.Loader, c.Super, c.Element = r.saved.loaders[c.Block.Loader], at(c.Block.Super), at(c.Block.Element)
-	in.Int() // the number of methods
-	c.Name, c.source = in.String(), in.String()
-	c.Access, c.Kind, c.Module = classfile.Flags(in.Int()), layout.Kind(in.Int()), r.saved.module(in.Int())
-	c.fieldsEnd, c.depth, c.lookups, c.parent = in.Uint32(), in.Int(), in.Int(), r.reviveLocked(in.Int())
-	host := in.Int()
-	c.Trusted, c.checked = in.Bool(), in.Bool()
 	c.Interfaces = make([]*Class, in.Int())
 	for i := range c.Interfaces {
 		c.Interfaces[i] = r.reviveLocked(in.Int())
 	}
 	c.collectInterfaces()
 	for range in.Int() {
-		c.subclasses.Store(&subclass{in.Uint32(), c.subclasses.Load()})
+		c.addSubclass(in.Uint32())
 	}
 	if c.IsArray() {
 		c.VTable = c.Super.VTable
 	} else if !c.IsPrimitive() {
-		c.reviveMembers(in)
+		c.reviveFile(&in)
+		c.reviveMembers(&in)
+		c.reviveVTable(int(saved.vtableSlots))
 	}
 	slot.Store(c)
 	if c.IsHidden() { // any other class can find its host again, which may be its subclass
-		c.nestHost.Store(r.reviveLocked(host))
+		c.nestHost.Store(r.reviveLocked(int(saved.nestHost)))
 	}
 	return c
 }
 
-func (c *Class) reviveMembers(in *snapshot.Reader) {
+// reviveAt is reviveLocked for a class block, or zero.
+func (r *Registry) reviveAt(block layout.Offset) *Class {
+	if block == 0 {
+		return nil
+	}
+	return r.reviveLocked(int(r.mem.Class(block).ID))
+}
+
+func (c *Class) reviveFile(in *snapshot.Reader) {
 	r := c.registry
+	saved := readRecord[savedFile](in)
 	var data []byte
-	if inImage, position, size := in.Bool(), in.Int(), in.Int(); inImage {
-		data = r.image.Bytes()[position:][:size]
+	if saved.inImage {
+		data = r.image.Bytes()[saved.position:][:saved.size]
 	} else {
-		data = snapshot.SliceAt[byte](r.saved.bulk, position, size)
+		data = snapshot.SliceAt[byte](r.saved.bulk, int(saved.position), int(saved.size))
 	}
 	outline := classfile.Outline{
-		Pool:        snapshot.SliceAt[uint32](r.saved.bulk, in.Int(), in.Int()),
-		OutlineHead: snapshot.ReadSlice[classfile.OutlineHead](in)[0],
+		Pool:        snapshot.SliceAt[uint32](r.saved.bulk, int(saved.poolPosition), int(saved.poolLength)),
+		OutlineHead: saved.head,
 		Members:     snapshot.ReadSlice[classfile.MemberOutline](in),
 	}
 	c.File = outline.Open(data)
-	c.findBindings()
-	c.Fields, c.Methods = make([]Field, len(c.File.Fields)), make([]Method, len(c.File.Methods))
+}
+
+// reviveMembers takes the names from the snapshot's symbol table, and so touches no page of the class file.
+func (c *Class) reviveMembers(in *snapshot.Reader) {
+	symbols := c.registry.saved.symbols
 	members := snapshot.ReadSlice[savedMember](in)
+	c.makeMembers()
 	for i := range c.Fields {
-		f, saved := &c.Fields[i], &members[i]
-		f.Class, f.Access, f.Index, f.Offset, f.Kind = c, saved.access, uint16(i), saved.offset, saved.kind
-		f.Name, f.Descriptor = saved.names(r.saved.symbols)
+		saved := &members[i]
+		name, descriptor := saved.names(symbols)
+		c.nameField(i, name, descriptor, saved.access, saved.kind).Offset = saved.offset
 	}
 	for i := range c.Methods {
-		m, saved := &c.Methods[i], &members[len(c.Fields)+i]
-		m.Class, m.Access, m.Index, m.Offset = c, saved.access, uint16(i), c.Block.Methods+layout.Offset(i*layout.BlockAlign)
-		m.Name, m.Descriptor = saved.names(r.saved.symbols)
+		saved := &members[len(c.Fields)+i]
+		name, descriptor := saved.names(symbols)
+		c.nameMethod(i, name, descriptor, saved.access, c.Block.Methods)
 	}
-	c.VTable = make([]*Method, in.Int())
+}
+
+// reviveVTable reads the vtable in the class block. A slot has one of c's own methods, or else what it inherits.
+func (c *Class) reviveVTable(slots int) {
+	c.VTable = make([]*Method, slots)
 	for i, block := range c.vtableSlots() {
 		if own := int((block - c.Block.Methods) >> layout.BlockShift); own < len(c.Methods) {
 			c.VTable[i] = &c.Methods[own]

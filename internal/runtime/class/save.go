@@ -34,8 +34,13 @@ func (r *Registry) Save(w *snapshot.Writer) {
 	for _, m := range r.modules {
 		m.save(w)
 	}
-	known := []*Class{r.Object, r.String, r.Class}
-	saveClasses(w, slices.Concat(known, r.arrayInterfaces, r.primitives[:]))
+	for _, c := range r.firstClasses() {
+		w.Uint32((*c).Block.ID)
+	}
+	r.saveConstraints(w)
+}
+
+func (r *Registry) saveConstraints(w *snapshot.Writer) {
 	constraints := r.allConstraints()
 	w.Int(len(constraints))
 	for k, name := range constraints {
@@ -48,37 +53,32 @@ func (r *Registry) Save(w *snapshot.Writer) {
 	}
 }
 
-// Uninitialize has c initialised again at its next use. No linked instruction and no compiled code may rely on its state.
+// Uninitialize has c initialised again at its next use. No linked instruction or compiled code may rely on its state.
 func (c *Class) Uninitialize() { c.setState(layout.Linked) }
 
-// A symbolTable holds each name and descriptor once. Comparing those in the class files would touch pages all over the image.
+// A symbolTable holds each name and descriptor once. Comparing those in the class files would touch pages all
+// over the image.
 type symbolTable struct {
 	text      []byte
 	positions map[string]uint32
 }
 
-// A savedMember is what a field or a method has besides its block and its entry in the class file.
-type savedMember struct {
-	name, descriptor             uint32 // in the symbol table
-	nameLength, descriptorLength uint16
-	access                       classfile.Flags
-	kind                         layout.Kind // of a field, as is offset
-	offset                       uint32
-}
-
 func (t *symbolTable) position(s string) uint32 {
 	if _, known := t.positions[s]; !known {
-		t.positions[s], t.text = uint32(len(t.text)), append(t.text, s...)
+		t.positions[s] = uint32(len(t.text))
+		t.text = append(t.text, s...)
 	}
 	return t.positions[s]
 }
 
-func (t *symbolTable) member(name, descriptor string, access classfile.Flags, kind layout.Kind, offset uint32) savedMember {
-	return savedMember{t.position(name), t.position(descriptor), uint16(len(name)), uint16(len(descriptor)), access, kind, offset}
-}
-
-func (m *savedMember) names(symbols string) (name, descriptor string) {
-	return symbols[m.name:][:m.nameLength], symbols[m.descriptor:][:m.descriptorLength]
+func (t *symbolTable) member(name, descriptor string, access classfile.Flags) savedMember {
+	return savedMember{
+		name:             t.position(name),
+		descriptor:       t.position(descriptor),
+		nameLength:       uint16(len(name)),
+		descriptorLength: uint16(len(descriptor)),
+		access:           access,
+	}
 }
 
 // Layout returns a digest of the classes that the registry has started with, and of where they lie. It is
@@ -136,43 +136,63 @@ func saveModules(w *snapshot.Writer, modules []*Module) {
 
 // save writes to bulk what a run may never touch, even if it uses the class.
 func (c *Class) save(w, bulk *snapshot.Writer, names *symbolTable) {
-	w.Uint32(uint32(c.Offset))
-	w.Int(len(c.Methods))
+	writeRecord(w, classRecord{
+		block:       c.Offset,
+		methods:     uint32(len(c.Methods)),
+		vtableSlots: uint32(len(c.VTable)),
+		fieldsEnd:   c.fieldsEnd,
+		depth:       uint32(c.depth),
+		lookups:     uint32(c.lookups),
+		module:      int32(c.Module.number()),
+		parent:      int32(c.parent.number()),
+		nestHost:    int32(c.nestHost.Load().number()),
+		access:      c.Access,
+		kind:        c.Kind,
+		trusted:     c.Trusted,
+		checked:     c.checked,
+	})
 	w.String(c.Name)
 	w.String(c.source)
-	for _, v := range [...]int{int(c.Access), int(c.Kind), c.Module.number(), int(c.fieldsEnd), c.depth, c.lookups,
-		c.parent.number(), c.nestHost.Load().number()} {
-		w.Int(v)
-	}
-	w.Bool(c.Trusted)
-	w.Bool(c.checked)
 	saveClasses(w, c.Interfaces)
 	saveClasses(w, slices.Collect(c.Subclasses))
-	if c.File == nil {
-		return
+	if c.File != nil {
+		c.saveFile(w, bulk)
+		c.saveMembers(w, names)
 	}
-	outline, position := c.File.Outline(), c.registry.image.Position(c.File.Bytes)
-	w.Bool(position >= 0)
-	if position < 0 {
+}
+
+func (c *Class) saveFile(w, bulk *snapshot.Writer) {
+	outline := c.File.Outline()
+	position := c.registry.image.Position(c.File.Bytes)
+	inImage := position >= 0
+	if !inImage {
 		bulk.Bytes(c.File.Bytes)
 		position = bulk.Len() - layout.AlignUp(len(c.File.Bytes), 4)
 	}
 	snapshot.WriteSlice(bulk, outline.Pool)
-	for _, v := range [...]int{position, len(c.File.Bytes), bulk.Len() - 4*len(outline.Pool), len(outline.Pool)} {
-		w.Int(v)
-	}
-	snapshot.WriteSlice(w, []classfile.OutlineHead{outline.OutlineHead})
+	writeRecord(w, savedFile{
+		head:         outline.OutlineHead,
+		position:     uint32(position),
+		size:         uint32(len(c.File.Bytes)),
+		poolPosition: uint32(bulk.Len() - 4*len(outline.Pool)),
+		poolLength:   uint32(len(outline.Pool)),
+		inImage:      inImage,
+	})
 	snapshot.WriteSlice(w, outline.Members)
+}
+
+func (c *Class) saveMembers(w *snapshot.Writer, names *symbolTable) {
 	var members []savedMember
 	for _, f := range c.Fields {
-		members = append(members, names.member(f.Name, f.Descriptor, f.Access, f.Kind, f.Offset))
+		member := names.member(f.Name, f.Descriptor, f.Access)
+		member.kind, member.offset = f.Kind, f.Offset
+		members = append(members, member)
 	}
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		members = append(members, names.member(m.Name, m.Descriptor, m.Access, 0, 0))
+		members = append(members, names.member(m.Name, m.Descriptor, m.Access))
 	}
 	snapshot.WriteSlice(w, members)
-	w.Int(len(c.VTable))
 }
 
 func (l *Loader) save(w *snapshot.Writer) {
