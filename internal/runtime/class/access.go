@@ -32,9 +32,11 @@ func (c *Class) mayUse(ctx Context, holder, owner *Class, access classfile.Flags
 		return true, nil
 	case access.Has(classfile.Private):
 		return c.IsNestmate(ctx, owner)
-	case access.Has(classfile.Protected) && c.isSubclassOf(owner) &&
-		(access.Has(classfile.Static) || c.isSubclassOf(holder) || holder.isSubclassOf(c)):
-		return true, nil
+	case access.Has(classfile.Protected) && c.isSubclassOf(owner):
+		related := c.isSubclassOf(holder) || holder.isSubclassOf(c)
+		if related || access.Has(classfile.Static) {
+			return true, nil
+		}
 	}
 	return c.SamePackage(owner), nil
 }

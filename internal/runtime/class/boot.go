@@ -22,13 +22,15 @@ type bootEntry struct {
 // AppendBootPath adds a folder or a jar to the boot loader's search.
 func (r *Registry) AppendBootPath(path string) error { return r.addBootEntry("", path) }
 
-// openBootEntries adds those of -Xbootclasspath/a and --patch-module. Like a class path, they may name what is not there.
+// openBootEntries adds those of -Xbootclasspath/a and --patch-module. Like a class path, they may name what is not
+// there.
 func (r *Registry) openBootEntries() {
 	for _, path := range r.options.BootClassPath {
 		r.AppendBootPath(path)
 	}
 	for _, p := range r.options.Properties {
-		if module, paths, ok := strings.Cut(p.Value, "="); ok && strings.HasPrefix(p.Key, "jdk.module.patch.") {
+		module, paths, ok := strings.Cut(p.Value, "=")
+		if ok && strings.HasPrefix(p.Key, "jdk.module.patch.") {
 			for _, path := range filepath.SplitList(paths) {
 				r.addBootEntry(module, path)
 			}
@@ -39,11 +41,14 @@ func (r *Registry) openBootEntries() {
 func (r *Registry) addBootEntry(module, path string) error {
 	entry := bootEntry{module: module, path: path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		entry.files, entry.close = os.DirFS(path), func() error { return nil }
-	} else if jar, err := zip.OpenReader(path); err == nil {
-		entry.files, entry.close = jar, jar.Close
+		entry.files = os.DirFS(path)
+		entry.close = func() error { return nil }
 	} else {
-		return err
+		jar, err := zip.OpenReader(path)
+		if err != nil {
+			return err
+		}
+		entry.files, entry.close = jar, jar.Close
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -94,9 +99,11 @@ func (r *Registry) BootPackages() map[string]string {
 		}
 	}
 	for name, id := range ids {
-		if pkg := classfile.PackageOf(name); pkg == "" || locations[pkg] != "" {
+		pkg := classfile.PackageOf(name)
+		if pkg == "" || locations[pkg] != "" {
 			continue
-		} else if module := r.Boot.moduleFor(pkg); module.Name == "" {
+		}
+		if module := r.Boot.moduleFor(pkg); module.Name == "" {
 			locations[pkg] = r.byID(id).source
 		} else if r.image.ModuleOf(pkg) == module.Name { // the module of a proxy class comes from nowhere
 			locations[pkg] = "jrt:/" + module.Name

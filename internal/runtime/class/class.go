@@ -149,7 +149,10 @@ func (c *Class) MirrorValue() layout.Value {
 
 // Subclasses yields the classes that directly extend or implement c.
 func (c *Class) Subclasses(yield func(*Class) bool) {
-	for s := c.subclasses.Load(); s != nil && yield(c.registry.byID(s.id)); s = s.next {
+	for s := c.subclasses.Load(); s != nil; s = s.next {
+		if !yield(c.registry.byID(s.id)) {
+			return
+		}
 	}
 }
 

@@ -11,6 +11,13 @@ import (
 	"github.com/moka/moka/internal/jdk/binding"
 )
 
+// Two loaders may mean different classes by one name. When a class of one uses a member of a class of the other, both
+// must mean the same by each name in its descriptor, or an object could pass for one of another class. The classes
+// need not be loaded yet, so the agreement is recorded as a constraint, and checked whenever a loader adds the name.
+//
+// The constraints on a name are disjoint sets of loaders, which merge. For example, if A calls m(Value) in a class of
+// B, and so does C, one constraint holds all three. The first Value that any of them loads binds the others.
+
 // A constraint says that a name must mean the same class to several loaders (JVMS 5.3.4).
 type constraint struct {
 	loaders []*Loader
@@ -50,7 +57,7 @@ func (r *Registry) constrain(descriptor string, a, b *Loader) (conflict string) 
 		return ""
 	}
 	for name := range disputableNames(descriptor) {
-		if !r.unite(name, a, b) {
+		if !r.mergeConstraints(name, a, b) {
 			return name
 		}
 	}
@@ -82,7 +89,7 @@ func disputableNames(descriptor string) iter.Seq[string] {
 	}
 }
 
-func (r *Registry) unite(name string, a, b *Loader) bool {
+func (r *Registry) mergeConstraints(name string, a, b *Loader) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// Only what both have loaded is settled for good. A constraint that implies it may end with one of its loaders.
@@ -105,14 +112,15 @@ func (r *Registry) unite(name string, a, b *Loader) bool {
 	if len(x.loaders) < len(y.loaders) { // the smaller one moves, so that many loaders can join one constraint
 		x, y = y, x
 	}
-	x.class, x.loaders = cmp.Or(x.class, y.class), append(x.loaders, y.loaders...)
+	x.class = cmp.Or(x.class, y.class)
+	x.loaders = append(x.loaders, y.loaders...)
 	r.bind(name, x, x.loaders[:1]) // which may have had no constraint either
 	r.bind(name, x, y.loaders)
 	return true
 }
 
-// lineage is Whereabouts with the loader's parent, which helps to see how two loaders came to disagree.
-func (c *Class) lineage() string {
+// whereaboutsWithParent adds the loader's parent, which helps to see how two loaders came to disagree.
+func (c *Class) whereaboutsWithParent() string {
 	if c.Loader.IsBoot() || c.Loader.builtin {
 		return c.Whereabouts()
 	}
@@ -122,7 +130,7 @@ func (c *Class) lineage() string {
 // violation returns the error of two classes whose loaders disagree. The format describes the circumstances.
 func violation(a, b *Class, format string, args ...any) error {
 	return Errorf(binding.LinkageError, "loader constraint violation%s (%s; %s)",
-		fmt.Sprintf(format, args...), a.lineage(), b.lineage())
+		fmt.Sprintf(format, args...), a.whereaboutsWithParent(), b.whereaboutsWithParent())
 }
 
 const inSignature = " have different Class objects for the type %s used in the signature"
@@ -170,7 +178,8 @@ func (c *Class) constrainOverrides() error {
 	var foreign []*Class
 	for _, i := range c.AllInterfaces {
 		if i.Loader != loader {
-			loader, foreign = i.Loader, c.supertypesOutside(i.Loader)
+			loader = i.Loader
+			foreign = c.supertypesOutside(loader)
 		}
 		if err := c.constrainImplementations(i, foreign); err != nil {
 			return err

@@ -10,6 +10,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// Defining a class takes four steps: parse and check its file, load its supertypes, build its blocks, and enter it in
+// its loader's table. Only the last takes the registry's lock for long, so threads may race to define one name. The
+// first to enter it wins, and the others get a LinkageError.
+
 // Definition is what a class is made from.
 type Definition struct {
 	Name   string // the internal name that the class must have; may be empty
@@ -73,7 +77,8 @@ func (c *Class) Source() string {
 func (c *Class) parse(d *Definition) (err error) {
 	r := c.registry
 	// Even with verification off, only the JDK's own bytes are taken to be well formed.
-	trusted, passed := c.Loader.IsBoot() && (d.Source == "" || d.Hidden) || r.image.Holds(d.Bytes), false
+	trusted := c.Loader.IsBoot() && (d.Source == "" || d.Hidden) || r.image.Holds(d.Bytes)
+	passed := false // the format checks, in an earlier run
 	if r.Archive != nil {
 		d.digest, passed = r.Archive.Recognize(d.Bytes, !trusted)
 	}
@@ -116,7 +121,7 @@ func (c *Class) enter(d *Definition) error {
 		c.Name = fmt.Sprintf("%s%s%016x", c.Name, hiddenMark, c.Offset)
 	} else if l.known(c.Name) != nil {
 		return Errorf(binding.LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
-			l.Name, c.noun(), c, c.lineage())
+			l.Name, c.noun(), c, c.whereaboutsWithParent())
 	} else if err := l.admit(c); err != nil {
 		return err
 	}

@@ -4,91 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"unsafe"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// isVirtual reports whether m takes part in overriding.
-func (m *Method) isVirtual() bool {
-	return !m.Access.Has(classfile.Static|classfile.Private) && m.Name[0] != '<'
-}
-
-// mayOverride reports whether a method of c can override the virtual method m with no method between them.
-func (c *Class) mayOverride(m *Method) bool {
-	return m.Access.Has(classfile.Public|classfile.Protected) || c.SamePackage(m.Class)
-}
-
-// declareMethods makes c's methods, their blocks, whose start it returns, and the vtable. The vtable holds only methods that
-// classes declare: interface methods are found through the look-up table.
-func (c *Class) declareMethods() (first layout.Offset) {
-	mem := c.registry.mem
-	first = c.newBlocks(c.numBlocks() * layout.BlockAlign)
-	c.nameMembers(first)
-	if c.Super != nil && !c.IsInterface() {
-		c.VTable = slices.Clone(c.Super.VTable)
-	}
-	for i := range c.Methods {
-		m := &c.Methods[i]
-		b := m.Block()
-		b.Entry, b.ArgSlots = mem.Stub(layout.StubInterpret), uint8(classfile.ParamSlots(m.Descriptor))
-		if m.IsNative() {
-			b.Entry = mem.Stub(layout.StubNative)
-		}
-		if !m.IsStatic() {
-			b.ArgSlots++
-		}
-		switch {
-		case !m.isVirtual():
-		case c.IsInterface():
-			b.Dispatch = layout.DispatchLookup
-		default:
-			b.Dispatch = c.assignSlots(m)
-		}
-	}
-	return first
-}
-
-// assignSlots puts m in the slots of the methods that it overrides, and returns its Dispatch.
-func (c *Class) assignSlots(m *Method) uint32 {
-	own := -1
-	// Each slot was made for a method of some superclass.
-	for super := c.Super; super != nil; super = super.Super {
-		if old := super.Method(m.Name, m.Descriptor); old != nil && !old.IsDirect() {
-			if slot := old.slot(); c.overridesSlot(slot) {
-				c.VTable[slot], own = m, slot
-			}
-		}
-	}
-	if (m.Access | c.Access).Has(classfile.Final) {
-		return layout.DispatchDirect
-	}
-	// A subclass in another package may override the older method and yet not a package-private m.
-	if own < 0 || !m.Access.Has(classfile.Public|classfile.Protected) {
-		own, c.VTable = len(c.VTable), append(c.VTable, m)
-	}
-	return layout.VTableOffset + 4*uint32(own)
-}
-
-// slot returns the index in the vtable through which m is called.
-func (m *Method) slot() int { return int(m.Block().Dispatch-layout.VTableOffset) / 4 }
-
-// overridesSlot reports whether c can override any of the methods that have stood in a slot (JVMS 5.4.5).
-// Before Java 7, only the last of them counted.
-func (c *Class) overridesSlot(slot int) bool {
-	if c.File.Major < classfile.Java7 {
-		return c.mayOverride(c.Super.VTable[slot])
-	}
-	for super := c.Super; super != nil && slot < len(super.VTable); super = super.Super {
-		if c.mayOverride(super.VTable[slot]) {
-			return true
-		}
-	}
-	return false
-}
+// A virtual call goes through a vtable, and an interface call through a look-up table.
+//
+// A class's vtable starts as a copy of its superclass's. Each method that it declares replaces those that it
+// overrides. It also gets a new slot, unless it is final, or is public or protected and has taken an old one:
+//
+//	class A { public void f(); public void g(); }            ... A.f A.g
+//	class B extends A { public void g(); public void h(); }  ... A.f B.g B.h
+//
+// A method's Dispatch is the offset of its slot. The methods of interfaces have no slots. The first call of one on
+// each class selects the target by name, and adds it to that class's look-up table: see lookup.go.
 
 // Select returns the method that a virtual or interface call of m runs on an instance of c (JVMS 5.4.6).
 // It takes a call of an interface's method to be an invokeinterface.
@@ -182,7 +113,8 @@ func (c *Class) mostSpecific(name, descriptor string) []*Method {
 	// An interface comes after all that it extends, so a later method can only hide earlier ones.
 	for _, i := range c.AllInterfaces {
 		if m := i.Method(name, descriptor); m != nil && m.isVirtual() {
-			found = append(slices.DeleteFunc(found, func(old *Method) bool { return i.IsSubtypeOf(old.Class) }), m)
+			found = slices.DeleteFunc(found, func(old *Method) bool { return i.IsSubtypeOf(old.Class) })
+			found = append(found, m)
 		}
 	}
 	return found
@@ -219,46 +151,4 @@ func (c *Class) AbstractMethod(resolved, selected *Method) error {
 	return Errorf(binding.AbstractMethodError,
 		"Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.%s",
 		c, modifier, bareSignature(resolved.Name, resolved.Descriptor), resolved.Class.noun(), resolved.Class, detail)
-}
-
-// Remember adds an entry to c's look-up table. Readers take no lock: an entry is filled by one store,
-// and a table that would be over half full is replaced by a larger copy.
-func (c *Class) Remember(key, value layout.Offset) {
-	r := c.registry
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.mem.Lookup(c.Offset, key) != 0 {
-		return
-	}
-	if value == layout.NotSubtype && r.ClassAt(key).IsUnloadable() {
-		if r.askers == nil {
-			r.askers = map[*Class]bool{}
-		}
-		r.askers[c] = true
-	}
-	table := c.lookupTable()
-	c.lookups++
-	if 2*c.lookups <= len(table) {
-		insert(table, uint64(value)<<32|uint64(key))
-		return
-	}
-	size := max(8, 2*len(table))
-	offset := c.Alloc(8*size, layout.BlockAlign)
-	grown := layout.Slice[atomic.Uint64](r.mem.At(offset), size)
-	for i := range table {
-		if entry := table[i].Load(); entry != 0 {
-			insert(grown, entry)
-		}
-	}
-	insert(grown, uint64(value)<<32|uint64(key))
-	r.mem.At(c.Offset + layout.Offset(unsafe.Offsetof(c.Block.LookupTable))).Atomic64().Store(uint64(8*size-8)<<32 | uint64(offset))
-}
-
-func (c *Class) lookupTable() []atomic.Uint64 {
-	return layout.Slice[atomic.Uint64](c.registry.mem.At(c.Block.LookupTable), int(c.Block.LookupMask)/8+1)
-}
-
-func insert(table []atomic.Uint64, entry uint64) {
-	for i := int(layout.LookupHash(layout.Offset(entry)) / 8); !table[i%len(table)].CompareAndSwap(0, entry); i++ {
-	}
 }

@@ -30,7 +30,9 @@ func (c *Class) namesWrittenLate() map[string]bool {
 			if err != nil {
 				break // with the verifier off, a method that never runs may hold anything
 			}
-			if in.Op == bytecode.Putstatic && m.Name != "<clinit>" || in.Op == bytecode.Putfield && m.Name != "<init>" {
+			lateStatic := in.Op == bytecode.Putstatic && m.Name != "<clinit>"
+			lateInstance := in.Op == bytecode.Putfield && m.Name != "<init>"
+			if lateStatic || lateInstance {
 				_, name, _ := m.Pool().Member(in.PoolIndex())
 				names[name] = true
 			}

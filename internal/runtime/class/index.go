@@ -6,8 +6,8 @@ import (
 	"github.com/moka/moka/classfile"
 )
 
-// mostSearched is the most members of a class that are searched one by one, which is quickest for nearly all classes.
-const mostSearched = 256
+// maxLinearSearch is the most members of a class that are searched one by one, which is quickest for nearly all classes.
+const maxLinearSearch = 256
 
 // A memberIndex finds a member of a large class by name and descriptor. It is built when first used.
 type memberIndex struct {
@@ -28,7 +28,7 @@ func (x *memberIndex) find(members []classfile.Member, name, descriptor string) 
 
 // Method returns the method that c declares with that name and descriptor, or nil.
 func (c *Class) Method(name, descriptor string) *Method {
-	if len(c.Methods) > mostSearched {
+	if len(c.Methods) > maxLinearSearch {
 		if i, ok := c.methodIndex.find(c.File.Methods, name, descriptor); ok {
 			return &c.Methods[i]
 		}
@@ -44,7 +44,7 @@ func (c *Class) Method(name, descriptor string) *Method {
 
 // declaredField is Method for a field.
 func (c *Class) declaredField(name, descriptor string) *Field {
-	if len(c.Fields) > mostSearched {
+	if len(c.Fields) > maxLinearSearch {
 		if i, ok := c.fieldIndex.find(c.File.Fields, name, descriptor); ok {
 			return &c.Fields[i]
 		}

@@ -29,9 +29,15 @@ func (c *Class) aliasBlock(number int) layout.Offset {
 func (c *Class) declareAliases() {
 	number := 0
 	for _, super := range c.AllInterfaces {
-		for i := 0; i < len(super.Methods) && number < maxAliases; i, number = i+1, number+1 {
+		for i := range super.Methods {
+			if number == maxAliases {
+				return
+			}
 			b := c.registry.mem.Method(c.aliasBlock(number))
-			b.Class, b.Dispatch, b.ArgSlots = c.Offset, layout.DispatchLookup, super.Methods[i].Block().ArgSlots
+			b.Class = c.Offset
+			b.Dispatch = layout.DispatchLookup
+			b.ArgSlots = super.Methods[i].Block().ArgSlots
+			number++
 		}
 	}
 }
@@ -63,10 +69,14 @@ func (c *Class) aliasAt(number int) *Method {
 	}
 	supers, index := c.AllInterfaces, number
 	for index >= len(supers[0].Methods) {
-		supers, index = supers[1:], index-len(supers[0].Methods)
+		index -= len(supers[0].Methods)
+		supers = supers[1:]
 	}
 	m := &supers[0].Methods[index]
-	alias := &Method{Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, Access: m.Access, Index: m.Index, Offset: c.aliasBlock(number)}
+	alias := &Method{
+		Class: m.Class, Name: m.Name, Descriptor: m.Descriptor, Access: m.Access, Index: m.Index,
+		Offset: c.aliasBlock(number),
+	}
 	known, _ := c.aliases.LoadOrStore(number, alias)
 	return known.(*Method)
 }

@@ -7,11 +7,29 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// Initialisation follows JVMS 5.5. A class goes through these states, and only forward:
+//
+//	Loaded -> Linked -> Initializing -> Initialized, or Erroneous
+//
+// To move a class on, a thread takes a claim on it, which stands for the specification's initialisation lock. A
+// thread that finds another's claim waits outside the Java state, and then looks at the state again. One that finds
+// its own goes on as if the class were initialised.
+//
+// The invariants:
+//   - No lock is held while an initialiser runs.
+//   - The state is stored last, so a thread that reads Initialized sees the static fields without a lock.
+//   - Every claim is released, also if its thread is unwound.
+//
+// For example, the initialiser of A uses B, whose initialiser reads a field of A. One thread alone runs both, and B
+// sees A's field as it is so far. Two threads that start at A and at B may wait for each other for ever, as the
+// specification allows.
+
 // Initialize links and initialises c (JVMS 5.5). It returns at once if ctx is doing so already.
 func (c *Class) Initialize(ctx Context) error {
 	if c.IsInitialized() {
 		return nil
-	} else if ctx == nil {
+	}
+	if ctx == nil {
 		return ErrUnresolved
 	}
 	if err := c.Link(ctx); err != nil {

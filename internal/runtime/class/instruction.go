@@ -87,17 +87,23 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 	}
 	static := in.Op == bytecode.Getstatic || in.Op == bytecode.Putstatic
 	if f.IsStatic() != static {
-		return &Error{Class: binding.IncompatibleClassChangeError, Message: fmt.Sprintf("Expected %s field %v.%s", staticWord(static), t.Class, f.Name)}
+		return Errorf(binding.IncompatibleClassChangeError,
+			"Expected %s field %v.%s", staticWord(static), t.Class, f.Name)
 	}
 	t.Field = f
 	if static {
 		t.Needs = f.Class
 	}
-	if !f.IsFinal() || in.Op == bytecode.Getstatic || in.Op == bytecode.Getfield {
-		return nil
+	if writes := in.Op == bytecode.Putstatic || in.Op == bytecode.Putfield; writes && f.IsFinal() {
+		return m.checkFinalWrite(t.Class, f)
 	}
+	return nil
+}
+
+// checkFinalWrite checks that m may write a final field, which it names through holder.
+func (m *Method) checkFinalWrite(holder *Class, f *Field) error {
 	initializer := "<init>"
-	if static {
+	if f.IsStatic() {
 		initializer = "<clinit>"
 	}
 	var from string
@@ -109,8 +115,8 @@ func (m *Method) fieldTarget(ctx Context, in bytecode.Instruction, t *Target) er
 	default:
 		return nil
 	}
-	return &Error{Class: binding.IllegalAccessError, Message: fmt.Sprintf("Update to %s final field %v.%s attempted from a different %s",
-		staticWord(static), t.Class, f.Name, from)}
+	return Errorf(binding.IllegalAccessError, "Update to %s final field %v.%s attempted from a different %s",
+		staticWord(f.IsStatic()), holder, f.Name, from)
 }
 
 func (m *Method) methodTarget(ctx Context, in bytecode.Instruction, t *Target) (err error) {
@@ -159,17 +165,6 @@ func (m *Method) SpecialReceiver(in bytecode.Instruction) *Class {
 		return nil
 	}
 	return m.Class
-}
-
-// PolymorphicKind classifies a call of m's, other than an invokedynamic. It loads nothing. The primitives of method
-// handles trust their callers, so outside their package they count as plain methods, to which access is denied.
-func (m *Method) PolymorphicKind(in bytecode.Instruction) Polymorphic {
-	holder, name, _ := m.Pool().Member(in.PoolIndex())
-	kind := PolymorphicKind(holder, name)
-	if kind > Generic && !(m.Class.Loader.IsBoot() && m.Class.Package() == "java/lang/invoke") {
-		return NotPolymorphic
-	}
-	return kind
 }
 
 // LinkWord returns what layout.LinkWord holds for the instruction.

@@ -39,7 +39,8 @@ func (r *Registry) newLifetime() *lifetime {
 
 // begin lets the collector end a lifetime. The caller holds the registry's lock.
 func (r *Registry) begin(life *lifetime, anchor layout.Cell) {
-	life.anchor, r.lifetimes = []layout.Cell{anchor}, append(r.lifetimes, life)
+	life.anchor = []layout.Cell{anchor}
+	r.lifetimes = append(r.lifetimes, life)
 }
 
 // IsUnloadable reports whether c may ever be unloaded.

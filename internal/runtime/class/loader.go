@@ -19,10 +19,10 @@ type Loader struct {
 	registry          *Registry
 	parent            *Loader
 	platform, builtin bool
-	classes           map[string]uint32 // the IDs of those that it has defined or initiated, without arrays and hidden classes
-	packages          map[string]*pack  // of its named modules
-	unnamedPackages   map[string]bool   // those in which it has defined a class of its unnamed module
-	saved             *savedNames       // nil unless it comes from a snapshot
+	classes           map[string]uint32         // IDs of those that it has defined or initiated; no arrays or hidden classes
+	packages          map[string]*modulePackage // of its named modules
+	unnamedPackages   map[string]bool           // those in which it has defined a class of its unnamed module
+	saved             *savedNames               // nil unless it comes from a snapshot
 	life              *lifetime
 }
 
@@ -34,8 +34,13 @@ func (l *Loader) IsPrivileged() bool { return l.IsBoot() || l.platform }
 
 func (r *Registry) newLoader(object layout.Ref, name string, unnamed layout.Ref, life *lifetime) *Loader {
 	l := &Loader{
-		ID: reuse(&r.freeLoaderIDs, uint32(len(r.loaders))), Object: r.newCell(life, object), Name: name, life: life,
-		registry: r, classes: map[string]uint32{}, packages: map[string]*pack{},
+		ID:       reuse(&r.freeLoaderIDs, uint32(len(r.loaders))),
+		Object:   r.newCell(life, object),
+		Name:     name,
+		registry: r,
+		classes:  map[string]uint32{},
+		packages: map[string]*modulePackage{},
+		life:     life,
 	}
 	l.Unnamed = &Module{Loader: l, Object: r.newCell(life, unnamed)}
 	if int(l.ID) == len(r.loaders) {
@@ -79,7 +84,8 @@ func (r *Registry) loaderOf(object layout.Ref) *Loader {
 			life = r.newLifetime()
 		}
 		l := r.newLoader(object, name, field(binding.ClassLoaderUnnamedModule), life)
-		l.parent, l.platform, l.builtin = r.loaderOf(field(binding.ClassLoaderParent)), platform, builtin
+		l.parent = r.loaderOf(field(binding.ClassLoaderParent))
+		l.platform, l.builtin = platform, builtin
 		*id = layout.Offset(l.ID)
 	}
 	return r.loaders[*id]
@@ -169,15 +175,21 @@ func (l *Loader) load(ctx Context, name string, mayLoad bool) (*Class, error) {
 	if c == nil || c.Name != name || c.IsHidden() || c.IsPrimitive() {
 		return nil, err
 	}
+	return l.recordInitiated(c)
+}
+
+// recordInitiated makes l an initiating loader of c. If another thread has come first, it returns that one's class.
+func (l *Loader) recordInitiated(c *Class) (*Class, error) {
+	r := l.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if known := l.known(name); known != nil {
+	if known := l.known(c.Name); known != nil {
 		return known, nil
 	}
 	if err := l.admit(c); err != nil {
 		return nil, err
 	}
-	l.classes[name] = c.Block.ID
+	l.classes[c.Name] = c.Block.ID
 	r.keep(l.life, c)
 	return c, nil
 }
@@ -188,7 +200,7 @@ func (l *Loader) admit(c *Class) error {
 		if k.class != nil && k.class != c {
 			return Errorf(binding.LinkageError, "loader constraint violation: loader %s wants to load %s %s. "+
 				"A different %s with the same name was previously loaded by %s. (%s)",
-				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.lineage())
+				l.Name, c.noun(), c, k.class.noun(), k.class.Loader.Name, k.class.whereaboutsWithParent())
 		}
 		k.class = c
 	}

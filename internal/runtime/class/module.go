@@ -24,8 +24,8 @@ type Module struct {
 	readsUnnamed bool
 }
 
-// A pack is a package of a named module, with those to whom it is exported.
-type pack struct {
+// A modulePackage is a package of a named module, with those to whom it is exported.
+type modulePackage struct {
 	module           *Module
 	toAll, toUnnamed bool
 	to               []*Module
@@ -45,7 +45,7 @@ func (m *Module) ShowsVersion() bool {
 }
 
 // packageNamed returns a package of l's named modules, or nil. The caller holds the registry's lock.
-func (l *Loader) packageNamed(name string) *pack {
+func (l *Loader) packageNamed(name string) *modulePackage {
 	if p := l.packages[name]; p != nil || l.saved == nil {
 		return p
 	}
@@ -99,17 +99,8 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 		return Errorf(binding.IllegalStateException, "Module %s is already defined", m.Name)
 	}
 	for _, name := range packages {
-		if !l.IsPrivileged() && strings.HasPrefix(name+"/", "java/") {
-			return Errorf(binding.IllegalArgumentException, "Class loader (instance of): %s tried to define prohibited package name: %s",
-				r.ClassOf(*r.mem.Cell(l.Object)), classfile.BinaryName(name))
-		}
-		if l.unnamedPackages[name] {
-			return Errorf(binding.IllegalStateException,
-				"Package %s for module %s is already in the unnamed module defined to the class loader", name, m.Name)
-		}
-		if p := l.packageNamed(name); p != nil {
-			return Errorf(binding.IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader",
-				name, m.Name, p.module.Name)
+		if err := l.checkNewPackage(name, m.Name); err != nil {
+			return err
 		}
 	}
 	module := &m
@@ -119,13 +110,34 @@ func (r *Registry) DefineModule(object layout.Ref, m Module, packages []string) 
 	} else {
 		module.Object = r.newCell(l.life, 0)
 	}
-	packs := make([]pack, len(packages))
+	records := make([]modulePackage, len(packages))
 	for i, name := range packages {
-		packs[i].module, l.packages[name] = module, &packs[i]
+		records[i].module = module
+		l.packages[name] = &records[i]
 	}
 	r.modules = append(r.modules, module)
 	*r.Injected(object) = layout.Offset(len(r.modules))
 	module.Bind(object)
+	return nil
+}
+
+// checkNewPackage checks that a new module of l's may have a package. The caller holds the registry's lock.
+func (l *Loader) checkNewPackage(name, module string) error {
+	r := l.registry
+	if !l.IsPrivileged() && strings.HasPrefix(name+"/", "java/") {
+		return Errorf(binding.IllegalArgumentException,
+			"Class loader (instance of): %s tried to define prohibited package name: %s",
+			r.ClassOf(*r.mem.Cell(l.Object)), classfile.BinaryName(name))
+	}
+	if l.unnamedPackages[name] {
+		return Errorf(binding.IllegalStateException,
+			"Package %s for module %s is already in the unnamed module defined to the class loader", name, module)
+	}
+	if p := l.packageNamed(name); p != nil {
+		return Errorf(binding.IllegalStateException,
+			"Package %s for module %s is already in another module, %s, defined to the class loader",
+			name, module, p.module.Name)
+	}
 	return nil
 }
 
@@ -154,7 +166,7 @@ func (m *Module) AddReads(other *Module) {
 
 // Export exports a package to one module, or if that is nil, to all.
 func (m *Module) Export(pkg string, to *Module) error {
-	return m.export(pkg, func(p *pack) {
+	return m.export(pkg, func(p *modulePackage) {
 		if to == nil {
 			p.toAll = true
 		} else {
@@ -165,10 +177,10 @@ func (m *Module) Export(pkg string, to *Module) error {
 
 // ExportToUnnamed exports a package to every unnamed module.
 func (m *Module) ExportToUnnamed(pkg string) error {
-	return m.export(pkg, func(p *pack) { p.toUnnamed = true })
+	return m.export(pkg, func(p *modulePackage) { p.toUnnamed = true })
 }
 
-func (m *Module) export(pkg string, change func(*pack)) error {
+func (m *Module) export(pkg string, change func(*modulePackage)) error {
 	if m.Name == "" || m.Open {
 		return nil
 	}
@@ -192,13 +204,30 @@ func (c *Class) moduleBarrier(other *Class) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var why string
-	if from.Name != "" && to != r.Base && !(from.readsUnnamed && to.Name == "") && !slices.Contains(from.reads, to) {
+	switch {
+	case !from.canRead(to):
 		why = fmt.Sprintf("%s does not read %s", from, to)
-	} else if p := to.Loader.packageNamed(other.Package()); p != nil && to.Name != "" && !to.Open &&
-		!p.toAll && !(p.toUnnamed && from.Name == "") && !slices.Contains(p.to, from) {
+	case !to.exports(other.Package(), from):
 		why = fmt.Sprintf("%s does not export %s to %s", to, classfile.BinaryName(other.Package()), from)
-	} else {
+	default:
 		return ""
 	}
 	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", c, from, other, to, why)
+}
+
+// canRead reports whether m reads another module. The caller holds the registry's lock.
+func (m *Module) canRead(other *Module) bool {
+	if m.Name == "" || other == m.Loader.registry.Base {
+		return true
+	}
+	return m.readsUnnamed && other.Name == "" || slices.Contains(m.reads, other)
+}
+
+// exports reports whether m exports a package to another module. The caller holds the registry's lock.
+func (m *Module) exports(pkg string, to *Module) bool {
+	p := m.Loader.packageNamed(pkg)
+	if p == nil || m.Name == "" || m.Open {
+		return true
+	}
+	return p.toAll || p.toUnnamed && to.Name == "" || slices.Contains(p.to, to)
 }

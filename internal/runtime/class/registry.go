@@ -82,7 +82,7 @@ type Registry struct {
 
 	lifetimes              []*lifetime
 	freeIDs, freeLoaderIDs []uint32
-	askers                 map[*Class]bool // those whose look-up tables name a class that may be unloaded before them
+	staleLookups           map[*Class]bool // those whose look-up tables name a class that may be unloaded first
 }
 
 // NewRegistry returns a registry with no classes.

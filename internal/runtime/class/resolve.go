@@ -227,13 +227,12 @@ func (c *Class) LookupMethod(name, descriptor string) (*Method, error) {
 // FindMethod is LookupMethod with nil for a method that does not exist.
 func (c *Class) FindMethod(name, descriptor string) *Method {
 	for owner := c; owner != nil; owner = owner.Super {
-		if PolymorphicKind(owner.Name, name) != NotPolymorphic {
-			if i := slices.IndexFunc(owner.File.Methods, func(m classfile.Member) bool { return m.Name() == name }); i >= 0 {
-				return &owner.Methods[i]
-			}
+		if m := owner.polymorphicMethod(name); m != nil {
+			return m
 		}
-		// An interface has only the public methods of Object.
-		if m := owner.Method(name, descriptor); m != nil && (owner == c || !c.IsInterface() || m.Access.Has(classfile.Public)) {
+		m := owner.Method(name, descriptor)
+		publicOnly := c.IsInterface() && owner != c // an interface has only the public methods of Object
+		if m != nil && (!publicOnly || m.Access.Has(classfile.Public)) {
 			return m
 		}
 	}
@@ -241,5 +240,19 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 	if len(candidates) == 0 {
 		return nil
 	}
-	return candidates[max(0, slices.IndexFunc(candidates, func(m *Method) bool { return !m.IsAbstract() }))]
+	withBody := slices.IndexFunc(candidates, func(m *Method) bool { return !m.IsAbstract() })
+	return candidates[max(0, withBody)]
+}
+
+// polymorphicMethod returns c's signature polymorphic method of that name, which suits any descriptor, or nil.
+func (c *Class) polymorphicMethod(name string) *Method {
+	if PolymorphicKind(c.Name, name) == NotPolymorphic {
+		return nil
+	}
+	for i := range c.Methods {
+		if c.Methods[i].Name == name {
+			return &c.Methods[i]
+		}
+	}
+	return nil
 }

@@ -142,7 +142,7 @@ func (l *Loader) restore(in *snapshot.Reader) {
 	l.platform = in.Bool()
 	l.builtin = in.Bool()
 	l.classes = map[string]uint32{}
-	l.packages = map[string]*pack{}
+	l.packages = map[string]*modulePackage{}
 	l.saved = &savedNames{classes: in.Index(), packs: in.Nested(), packages: in.Index()}
 }
 
@@ -163,7 +163,7 @@ func (l *Loader) savedClass(name string) *Class {
 }
 
 // revivePackage is packageNamed for the snapshot's packages.
-func (l *Loader) revivePackage(name string) *pack {
+func (l *Loader) revivePackage(name string) *modulePackage {
 	r := l.registry
 	for position := range l.saved.packages.Candidates(name) {
 		in := l.saved.packs.At(int(position))
@@ -171,7 +171,7 @@ func (l *Loader) revivePackage(name string) *pack {
 		if candidate != name {
 			continue
 		}
-		p := &pack{module: r.saved.module(in.Int()), toAll: in.Bool(), toUnnamed: in.Bool(), to: r.restoreModules(in)}
+		p := &modulePackage{module: r.saved.module(in.Int()), toAll: in.Bool(), toUnnamed: in.Bool(), to: r.restoreModules(in)}
 		l.packages[strings.Clone(name)] = p
 		return p
 	}

@@ -9,6 +9,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// Unloading is the collector's decision. Each lifetime gives it a heap.CellGroup, and a marking that does not reach the
+// lifetime's anchor clears those cells. In the same pause the compilers drop the code that names a dead class, and
+// Unload takes the class out of every table and frees its metadata for reuse.
+
 // CellGroups appends the cells of each lifetime, which are roots only while its anchor is reachable.
 // The world is stopped.
 func (r *Registry) CellGroups(groups []heap.CellGroup) []heap.CellGroup {
@@ -18,7 +22,8 @@ func (r *Registry) CellGroups(groups []heap.CellGroup) []heap.CellGroup {
 	return groups
 }
 
-// IsDead reports whether a collection has found c unreachable. The caller is in the Java state, or the world is stopped.
+// IsDead reports whether a collection has found c unreachable. The caller is in the Java state, or the world is
+// stopped.
 func (c *Class) IsDead() bool { return c.life != nil && c.life.isOver(c.registry.mem) }
 
 func (life *lifetime) isOver(mem layout.Memory) bool {
@@ -62,10 +67,10 @@ func (r *Registry) Unload() {
 	r.pruneSubclasses(ended)
 	r.pruneConstraints()
 	r.pruneModules()
-	for c := range r.askers {
+	for c := range r.staleLookups {
 		c.forgetLookups()
 	}
-	clear(r.askers)
+	clear(r.staleLookups)
 	for _, life := range ended {
 		r.free(life)
 	}
@@ -133,12 +138,6 @@ func (r *Registry) pruneModules() {
 	}
 }
 
-// forgetLookups empties c's look-up table, which has a key that may come to mean another class.
-func (c *Class) forgetLookups() {
-	clear(c.lookupTable())
-	c.lookups = 0
-}
-
 func (r *Registry) free(life *lifetime) {
 	for _, c := range life.classes {
 		r.slot(c.Block.ID).Store(nil)
@@ -147,7 +146,8 @@ func (r *Registry) free(life *lifetime) {
 		c.Block = &layout.Class{Flags: c.Block.Flags, Mirror: r.Object.Block.Mirror}
 	}
 	if l := life.loader; l != nil {
-		r.loaders[l.ID], r.freeLoaderIDs = nil, append(r.freeLoaderIDs, l.ID)
+		r.loaders[l.ID] = nil
+		r.freeLoaderIDs = append(r.freeLoaderIDs, l.ID)
 	}
 	for _, cell := range life.cells {
 		r.heap.Cells.Free(cell)
