@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/linkage"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
 )
@@ -14,7 +15,7 @@ func (x *interpreter) dispatch(f *layout.Frame, m *class.Method) {
 	dropOperands(f)
 	if receiver == 0 {
 		x.ThrowNullPointer()
-	} else if target := x.Select(receiver, m); target != nil {
+	} else if target := linkage.Select(x.Thread, receiver, m); target != nil {
 		f.SP = sp
 		x.invoke(f, target)
 	}
@@ -56,7 +57,7 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	b, block := x.Block, m.Block()
 	caller := b.Anchor
 	if m.IsAbstract() {
-		x.ThrowAbstractMethod(*first.Ref(), m)
+		linkage.ThrowAbstractMethod(x.Thread, *first.Ref(), m)
 		x.throwTo(caller)
 		return
 	}
@@ -96,9 +97,9 @@ func (x *interpreter) enter(m *class.Method, first layout.Addr) {
 	}
 	f.PC = x.Mem.At(block.Words)
 	if due {
-		x.CheckAbort()
+		x.Abort.Check()
 	}
-	x.UnmountIfQueued()
+	x.Carrier.UnmountIfQueued()
 }
 
 // passArguments moves m's arguments from slots to where compiled code takes them.
@@ -200,7 +201,7 @@ func (x *interpreter) followExit() {
 		}
 		x.enter(m, first)
 	case layout.ExitSelect:
-		if target := x.Select(b.IntArgs[0].Ref(), x.method(b.Callee)); target != nil {
+		if target := linkage.Select(x.Thread, b.IntArgs[0].Ref(), x.method(b.Callee)); target != nil {
 			x.callCode(target, b.Anchor, target.Block().Entry)
 		} else {
 			x.throwTo(b.Anchor)
@@ -208,7 +209,7 @@ func (x *interpreter) followExit() {
 	default:
 		x.VM.Compiler.Deoptimize(x.Thread.Thread)
 		x.translateRebuilt()
-		x.FinishDeoptimization()
+		x.Mutator.FinishDeoptimization()
 		if b.LostPage {
 			x.ThrowLostPage()
 		}
@@ -233,7 +234,7 @@ func (x *interpreter) translateRebuilt() {
 // looped reports a back edge, and replaces the frame by compiled code if there is some for this loop.
 func (x *interpreter) looped(f *layout.Frame) {
 	x.Safepoint()
-	x.CheckAbort()
+	x.Abort.Check()
 	if f.SP != layout.AddrOf(f) || x.Failed() {
 		return
 	}

@@ -153,7 +153,7 @@ func (x *interpreter) unwind(f *layout.Frame) {
 	dropOperands(f)
 	x.VM.Compiler.Threw(m, bci)
 	for _, h := range m.Code().Handlers {
-		if bci < h.Start || bci >= h.End || x.IsAbort(x.Block.Exception) && !x.TakesAbort(m, bci, h) {
+		if bci < h.Start || bci >= h.End || x.Abort.IsError(x.Block.Exception) && !x.Abort.MayCatch(m, bci, h) {
 			continue
 		}
 		caught, resolved := x.catches(m.Class, h.CatchType)

@@ -56,7 +56,7 @@ func (x *interpreter) abandonLocks(f *layout.Frame) {
 	for ; f.Locks > 0; f.Locks-- {
 		x.UnlockTop()
 	}
-	if !x.IsAbort(x.Block.Exception) {
+	if !x.Abort.IsError(x.Block.Exception) {
 		x.Catch()
 		x.Throw(binding.IllegalMonitorStateException, "")
 	}

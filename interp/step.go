@@ -9,6 +9,7 @@ import (
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/linkage"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
 )
@@ -34,7 +35,7 @@ func (x *interpreter) step(f *layout.Frame) {
 		x.monitorEnter(f, m, pop(f, layout.Reference).Ref())
 		if !x.Failed() {
 			f.PC += size
-			x.UnmountIfQueued()
+			x.Carrier.UnmountIfQueued()
 		}
 		return
 	case bc.Monitorexit:
@@ -106,7 +107,7 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 	if op(current) >= opInvokeStatic || in.Op.IsInvoke() && quickenPrimitive(f, m, in) {
 		return // it has a quick word, perhaps from another thread
 	}
-	link, lasting := x.Link(m, in.BCI)
+	link, lasting := linkage.Instruction(x.Thread, m, in.BCI)
 	if x.Failed() {
 		return
 	}
@@ -132,7 +133,7 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 
 // Quicken links an instruction that has run before, and gives it its quick word if it has one.
 func Quicken(t *rt.Thread, m *class.Method, bci int) {
-	link, _ := t.Link(m, bci)
+	link, _ := linkage.Instruction(t, m, bci)
 	if quick := quickWord(t.VM, m, bc.Decode(m.Code().Bytes, bci), link); op(quick) != opSlow {
 		quicken(t.Mem.At(m.Word(bci, 0)), quick)
 	}
@@ -146,7 +147,8 @@ func (x *interpreter) checkReceiver(f *layout.Frame, m *class.Method, in bc.Inst
 	switch {
 	case receiver == 0: // another thread has only just linked the call
 	case in.Op == bc.Invokeinterface:
-		x.CheckReceiver(receiver, x.VM.Classes.ClassAt(*x.Mem.At(m.Word(in.BCI, layout.ReceiverWord)).Offset()))
+		named := *x.Mem.At(m.Word(in.BCI, layout.ReceiverWord)).Offset()
+		linkage.CheckReceiver(x.Thread, receiver, x.VM.Classes.ClassAt(named))
 	case !rt.IsSubtype(x.ClassOf(receiver), m.Class):
 		x.Fail(x.ClassOf(receiver).NotImplementingCaller(m.Class))
 	}
@@ -167,7 +169,7 @@ func (x *interpreter) runLinked(f *layout.Frame, m *class.Method, in bc.Instruct
 	named := func() *class.Class { return x.VM.Classes.ClassAt(layout.Offset(link)) }
 	switch in.Op {
 	case bc.Ldc, bc.Ldc2W:
-		k := rt.ConstantKind(m.Pool(), in.PoolIndex()).Widened()
+		k := linkage.ConstantKind(m.Pool(), in.PoolIndex()).Widened()
 		push(f, k, x.Mem.At(layout.Offset(link)).Load(k))
 	case bc.Getfield, bc.Putfield, bc.Getstatic, bc.Putstatic:
 		_, _, descriptor := m.Pool().Member(in.PoolIndex())

@@ -142,7 +142,7 @@ func (w *worker) fail(err error) {
 	}
 	w.throw(err)
 	if w.Cancelled() { // the function may have seen that before the thread was told
-		w.Poke()
+		w.Abort.Poke()
 	}
 }
 

@@ -71,7 +71,7 @@ const (
 
 // catch returns the pending exception as an error.
 func (w *worker) catch() error {
-	if w.IsAbort(w.Block.Exception) {
+	if w.Abort.IsError(w.Block.Exception) {
 		return w.ctx.Err()
 	}
 	return w.describeException(w.Catch(), maxCauses)
@@ -80,7 +80,7 @@ func (w *worker) catch() error {
 func (w *worker) describeException(object layout.Ref, causes int) *Exception {
 	e := &Exception{Object: w.keep(object)}
 	e.Class = e.Object.class
-	frames, _ := w.Backtrace(*w.Mem.Field(object, w.VM.Known.Backtrace).Ref())
+	frames, _ := w.Traces.Decode(*w.Mem.Field(object, w.VM.Known.Backtrace).Ref())
 	for _, f := range frames {
 		c := f.Method.Class
 		e.Stack = append(e.Stack, Frame{nameOf(c), clone(f.Method.Name), clone(c.File.SourceFile()), f.Line()})

@@ -61,7 +61,7 @@ func (m *VM) callRaw(
 	if block.Exception != 0 {
 		return 0, w.catch()
 	}
-	t.Restore(new(rt.Mark))
+	t.Abort.Restore(new(rt.Mark))
 	w.ctx = m.lifetime
 	returned = true
 	base.Leave()

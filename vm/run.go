@@ -78,7 +78,7 @@ func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args [
 				}
 			}
 			jdk.RunMain(w.Thread, mode, what, args)
-			if !w.IsAbort(w.Block.Exception) {
+			if !w.Abort.IsError(w.Block.Exception) {
 				uncaught.Set(w.Catch())
 			}
 			return nil

@@ -50,6 +50,7 @@ import (
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
+	"github.com/moka/moka/internal/runtime/helpers"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/thread"
 	"github.com/moka/moka/interp"
@@ -116,6 +117,7 @@ func (m *VM) assemble(c *Config) error {
 func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) (err error) {
 	parts := rt.Config{
 		JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(),
+		RunHelper: helpers.Run,
 		Interpret: interp.Call, Resume: interp.Resume, OwnsSignals: c.HandleSignals, Template: m.template,
 	}
 	if err := m.connectStreams(c, &parts); err != nil {

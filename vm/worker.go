@@ -103,7 +103,7 @@ func (v *visit) begin(ctx context.Context, m *VM) (err error) {
 		w.watch.end()
 		w.watch = w.startWatch(ctx, w.slot)
 	}
-	w.Mark(&v.mark)
+	w.Abort.Mark(&v.mark)
 	v.outer, v.staged, v.entered, w.ctx = w.ctx, len(w.args), true, ctx
 	if w.Failed() {
 		return errThrown
@@ -141,7 +141,7 @@ func (v *visit) finish(fault any, err *error) {
 	if !v.whole {
 		v.unwound(fault, err)
 	} else {
-		aborted := v.worker.Restore(&v.mark)
+		aborted := v.worker.Abort.Restore(&v.mark)
 		if aborted && *err != nil { // the failure is the context's doing
 			*err = v.worker.ctx.Err()
 		}
@@ -178,7 +178,7 @@ func (v *visit) unwound(fault any, err *error) {
 		panic(fault)
 	}
 	w.Enter()
-	w.Restore(&v.mark)
+	w.Abort.Restore(&v.mark)
 	*err = w.ctx.Err()
 }
 
@@ -209,7 +209,7 @@ func (v *watch) poke() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.thread != nil {
-		v.thread.Poke()
+		v.thread.Abort.Poke()
 	}
 	return v.thread != nil
 }

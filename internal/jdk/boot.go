@@ -41,7 +41,7 @@ func Boot(t *rt.Thread) error {
 }
 
 func bootError(t *rt.Thread) error {
-	return fmt.Errorf("the class library could not start: %s", t.DescribeTrace(t.Catch()))
+	return fmt.Errorf("the class library could not start: %s", t.Traces.DescribeAll(t.Catch()))
 }
 
 func initialize(t *rt.Thread, names ...string) bool {

@@ -57,7 +57,7 @@ func IsPerRun(f *class.Field) bool {
 func resume(t *rt.Thread) error {
 	relocate(t, t.VM.Snapshot)
 	t.VM.Deferred = deferred.Restore(&t.VM.Snapshot.Reader)
-	t.AdoptMain()
+	rt.AdoptMain(t)
 	salt := rand.Uint32()
 	*t.Static(binding.ImmutableCollectionsSalt32l).Int64() = int64(salt)
 	*t.Static(binding.ImmutableCollectionsReverse).Uint8() = uint8(^salt & 1)
@@ -66,7 +66,7 @@ func resume(t *rt.Thread) error {
 	}
 	takeSurroundings(t)
 	if !t.Failed() {
-		t.StartSaved()
+		rt.StartSaved(t)
 	}
 	if t.Failed() {
 		return bootError(t)

@@ -40,7 +40,7 @@ func (template *Template) WarmUp(t *rt.Thread, dir string) error {
 		}
 	}
 	if t.Failed() {
-		return fmt.Errorf("the warm-up failed: %s", t.DescribeTrace(t.Catch()))
+		return fmt.Errorf("the warm-up failed: %s", t.Traces.DescribeAll(t.Catch()))
 	}
 	initialize(t, binding.Shutdown)
 	path := *t.Field(t.SystemLoader(), binding.BuiltinClassLoaderUcp).Ref()
@@ -80,12 +80,12 @@ func forgetThreadLocals(t *rt.Thread) {
 
 // Save adds the VM, which has warmed up, to a snapshot.
 func (template *Template) Save(t *rt.Thread, s *snapshot.State) error {
-	t.Collect("Snapshot")
+	t.Mutator.Collect("Snapshot")
 	buffers, err := nativeBuffers(t)
 	if err != nil {
 		return err
 	}
-	t.Save(s)
+	rt.Save(t, s)
 	s.Uint64(uint64(imageAddress(t)))
 	snapshot.WriteSlice(&s.Writer, buffers)
 	template.deferred.Save(&s.Writer)

@@ -6,6 +6,7 @@ import (
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/linkage"
 )
 
 // This file is the part of the view that resolves names. It runs no Java code, and so loads nothing new.
@@ -76,7 +77,7 @@ func (v *View) loadedConstant(m *class.Method, in bytecode.Instruction) (layout.
 		}
 		return layout.Value(v.constantIn(c.Block.Mirror)), true
 	case classfile.TagString:
-		v.t.Link(m, in.BCI) // interning runs no Java code
+		linkage.Instruction(v.t, m, in.BCI) // interning runs no Java code
 	}
 	place := v.instructionWord(m, in.BCI, layout.LinkWord)
 	if place == 0 {

@@ -17,7 +17,8 @@ func (c *Class) CheckAccess(other *Class) error {
 		return nil
 	}
 	if !other.Access.Has(classfile.Public) && !c.SamePackage(other) {
-		return Errorf(binding.IllegalAccessError, "failed to access class %s from class %s (%s)", other, c, JointWhereabouts(other, c))
+		return Errorf(binding.IllegalAccessError,
+			"failed to access class %s from class %s (%s)", other, c, JointWhereabouts(other, c))
 	}
 	if why := c.moduleBarrier(other); why != "" {
 		return Errorf(binding.IllegalAccessError, "%s", why)
@@ -82,5 +83,6 @@ func (c *Class) denial(owner *Class, access classfile.Flags, member string) erro
 	if access.Has(classfile.Private) {
 		detail = nestErrors(c, owner)
 	}
-	return Errorf(binding.IllegalAccessError, "class %s tried to access %s (%s)%s", c, member, JointWhereabouts(c, owner), detail)
+	return Errorf(binding.IllegalAccessError,
+		"class %s tried to access %s (%s)%s", c, member, JointWhereabouts(c, owner), detail)
 }

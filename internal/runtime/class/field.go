@@ -68,7 +68,8 @@ func (f *Field) IsTrustedFinal() bool {
 		return false
 	}
 	switch c.Package() {
-	case "java/lang", "java/lang/invoke", "sun/invoke", "jdk/internal/reflect", "jdk/internal/foreign", "jdk/internal/foreign/layout":
+	case "java/lang", "java/lang/invoke", "sun/invoke", "jdk/internal/reflect",
+		"jdk/internal/foreign", "jdk/internal/foreign/layout":
 		return true
 	}
 	return f.IsUnmodifiable() || strings.Contains(c.Name, "FieldUpdater$")

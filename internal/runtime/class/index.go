@@ -6,7 +6,7 @@ import (
 	"github.com/moka/moka/classfile"
 )
 
-// maxLinearSearch is the most members of a class that are searched one by one, which is quickest for nearly all classes.
+// maxLinearSearch is the most members of a class that are searched one by one. Few classes have more.
 const maxLinearSearch = 256
 
 // A memberIndex finds a member of a large class by name and descriptor. It is built when first used.

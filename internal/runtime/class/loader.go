@@ -19,7 +19,7 @@ type Loader struct {
 	registry          *Registry
 	parent            *Loader
 	platform, builtin bool
-	classes           map[string]uint32         // IDs of those that it has defined or initiated; no arrays or hidden classes
+	classes           map[string]uint32         // IDs of those defined or initiated; no arrays or hidden classes
 	packages          map[string]*modulePackage // of its named modules
 	unnamedPackages   map[string]bool           // those in which it has defined a class of its unnamed module
 	saved             *savedNames               // nil unless it comes from a snapshot

@@ -132,7 +132,8 @@ func (r *Registry) Bootstrap() error {
 
 func (r *Registry) findFields() {
 	r.mirror = findMirrorFields(r.Class)
-	r.stringValue, r.stringCoder = r.String.KnownField(binding.StringValue).Offset, r.String.KnownField(binding.StringCoder).Offset
+	r.stringValue = r.String.KnownField(binding.StringValue).Offset
+	r.stringCoder = r.String.KnownField(binding.StringCoder).Offset
 }
 
 // Close releases the files that the boot loader has open.

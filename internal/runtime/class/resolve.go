@@ -119,7 +119,8 @@ func (c *Class) LookupField(name, descriptor string) (*Field, error) {
 			return f, nil
 		}
 	}
-	return nil, Errorf(binding.NoSuchFieldError, "Class %s does not have member field '%s %s'", c, classfile.SourceType(descriptor), name)
+	return nil, Errorf(binding.NoSuchFieldError,
+		"Class %s does not have member field '%s %s'", c, classfile.SourceType(descriptor), name)
 }
 
 // interfaceField searches c's superinterfaces depth first, in the order in which each type lists its own.
@@ -189,7 +190,8 @@ func (c *Class) checkOwnConstructor(m *Method) error {
 	if !m.IsConstructor() || m.Class == c {
 		return nil
 	}
-	return Errorf(binding.NoSuchMethodError, "%s: method 'void <init>(%s)' not found", c, classfile.SourceParams(m.Descriptor))
+	return Errorf(binding.NoSuchMethodError,
+		"%s: method 'void <init>(%s)' not found", c, classfile.SourceParams(m.Descriptor))
 }
 
 // checkStatic checks that m, found through c, is static or is not, as a call expects.

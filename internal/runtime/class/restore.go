@@ -171,7 +171,10 @@ func (l *Loader) revivePackage(name string) *modulePackage {
 		if candidate != name {
 			continue
 		}
-		p := &modulePackage{module: r.saved.module(in.Int()), toAll: in.Bool(), toUnnamed: in.Bool(), to: r.restoreModules(in)}
+		p := &modulePackage{module: r.saved.module(in.Int())}
+		p.toAll = in.Bool()
+		p.toUnnamed = in.Bool()
+		p.to = r.restoreModules(in)
 		l.packages[strings.Clone(name)] = p
 		return p
 	}

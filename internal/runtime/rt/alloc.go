@@ -10,13 +10,13 @@ import (
 
 // NewObject returns an instance of c with zero fields. It runs no initialiser and never collects.
 func (t *Thread) NewObject(c *class.Class) layout.Ref {
-	return t.stamp(t.allocate(uint64(c.Block.Size)), c, 0)
+	return t.writeHeader(t.allocate(uint64(c.Block.Size)), c, 0)
 }
 
 // NewArray returns an array of the array class c. It never collects, so a length that the program
 // chose goes to AllocateArray.
 func (t *Thread) NewArray(c *class.Class, length int) layout.Ref {
-	return t.stamp(t.allocate(c.Block.ArraySize(length)), c, length)
+	return t.writeHeader(t.allocate(c.Block.ArraySize(length)), c, length)
 }
 
 // NewPrimitiveArray is NewArray for elements of a primitive kind.
@@ -54,10 +54,10 @@ func (t *Thread) allocate(size uint64) layout.Ref {
 	if r := t.VM.Heap.Allocate(t.Block, size); r != 0 {
 		return r
 	}
-	return t.overdraw(size)
+	return t.Mutator.overdraw(size)
 }
 
-func (t *Thread) stamp(r layout.Ref, c *class.Class, length int) layout.Ref {
+func (t *Thread) writeHeader(r layout.Ref, c *class.Class, length int) layout.Ref {
 	*t.Mem.Field(r, layout.ClassOffset).Offset() = c.Offset
 	if c.IsArray() {
 		*t.Mem.Field(r, layout.LengthOffset).Int32() = int32(length)
@@ -69,7 +69,7 @@ func (t *Thread) stamp(r layout.Ref, c *class.Class, length int) layout.Ref {
 // allocateOrCollect returns size bytes, or throws OutOfMemoryError.
 func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
 	vm := t.VM
-	t.stress()
+	t.Mutator.stress()
 	for {
 		seen := vm.collections.Load()
 		if !vm.Heap.Overdue() {
@@ -77,7 +77,7 @@ func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
 				return r
 			}
 		}
-		if !t.makeRoom(seen, size) {
+		if !t.Mutator.makeRoom(seen, size) {
 			return 0
 		}
 	}
@@ -89,7 +89,7 @@ func (t *Thread) Instantiate(c *class.Class) layout.Ref {
 	if r == 0 {
 		return 0
 	}
-	return t.stamp(r, c, 0)
+	return t.writeHeader(r, c, 0)
 }
 
 // RegisterFinalizer has an object finalized when it dies, if its class asks for that. Objects may move.
@@ -121,7 +121,7 @@ func (t *Thread) AllocateArray(c *class.Class, length int) layout.Ref {
 	if r == 0 {
 		return 0
 	}
-	return t.stamp(r, c, length)
+	return t.writeHeader(r, c, length)
 }
 
 // AllocateMultiArray does what multianewarray does.
@@ -177,10 +177,4 @@ func (t *Thread) MarkCards(start layout.Addr, size int) {
 		t.Mem.MarkCard(start)
 	}
 	t.Mem.MarkCard(last)
-}
-
-// forced hands compiled code an object that it will fill in without write barriers, though it may be old.
-func (t *Thread) forced(r layout.Ref) layout.Ref {
-	t.MarkCards(t.Mem.Object(r), int(t.Mem.SizeOf(r)))
-	return r
 }

@@ -11,58 +11,74 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-// A backtrace is an int array: whether the top frame was hidden, then a method block and a bci for each frame.
-// If a frame's class could be unloaded, it is instead an Object array of that and of the mirrors to keep.
+// Backtraces records and decodes stack traces for one thread.
+//
+// A backtrace is what a Throwable holds until its StackTraceElements are asked for. It is an int array: whether the
+// top frame was hidden, then a method block and a bci for each frame. If a frame's class could be unloaded, it is
+// instead an Object array of that and of the mirrors to keep.
+type Backtraces struct {
+	t        *Thread
+	scratch  []int32
+	elements *elementCache // nil until it is needed
+}
+
+// frameAt returns frame i of a backtrace's ints.
+func frameAt(trace []int32, i int) (method layout.Offset, bci int32) {
+	return layout.Offset(trace[1+2*i]), trace[2+2*i]
+}
 
 // HidesFramesOf reports whether stack traces leave out a method, as they do lambda forms.
 func (vm *VM) HidesFramesOf(m *class.Method) bool {
 	return m.Hints().Has(class.Hidden) && !vm.Options.ShowHiddenFrames
 }
 
-// FillInStackTrace records the thread's frames in a throwable, from the one that made it.
-func (t *Thread) FillInStackTrace(exception layout.Ref) {
-	c, limit := t.ClassOf(exception), t.VM.Options.MaxJavaStackTraceDepth
-	trace := append(t.scratch[:0], 0)
-	making := true
-	var kept []layout.Ref
+// Record records the thread's frames in a throwable, from the one that made it.
+func (b *Backtraces) Record(exception layout.Ref) {
+	t := b.t
+	thrown := t.ClassOf(exception)
+	limit := t.VM.Options.MaxJavaStackTraceDepth
+	trace := append(b.scratch[:0], 0)
+	constructing := true // the frames so far only make the exception
+	var mirrors []layout.Ref
 	for f := range t.Frames {
 		m := f.Method
-		making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && c.IsSubtypeOf(m.Class)
-		if making {
+		constructing = constructing && (m.Name == "fillInStackTrace" || m.IsConstructor()) && thrown.IsSubtypeOf(m.Class)
+		if constructing {
 			continue
 		}
 		if t.VM.HidesFramesOf(m) {
-			if len(trace) == 1 {
+			if isTop := len(trace) == 1; isTop {
 				trace[0] = 1
 			}
 			continue
 		}
-		if m.Class.IsUnloadable() && (len(kept) == 0 || kept[len(kept)-1] != m.Class.Mirror()) {
-			kept = append(kept, m.Class.Mirror())
+		if m.Class.IsUnloadable() && (len(mirrors) == 0 || mirrors[len(mirrors)-1] != m.Class.Mirror()) {
+			mirrors = append(mirrors, m.Class.Mirror())
 		}
 		trace = append(trace, int32(m.Offset), int32(f.BCI))
 		if len(trace)/2 == limit {
 			break
 		}
 	}
-	t.scratch = trace
+	b.scratch = trace
 	array := t.NewPrimitiveArray(layout.Int, len(trace))
 	copy(t.Mem.Ints(array), trace)
-	if kept != nil {
-		array = t.NewRefs(t.VM.Classes.Object, slices.Insert(kept, 0, array)...)
+	if mirrors != nil {
+		array = t.NewRefs(t.VM.Classes.Object, slices.Insert(mirrors, 0, array)...)
 	}
 	t.Mem.StoreRef(t.Mem.Field(exception, t.VM.Known.Backtrace), array)
 	*t.Mem.Field(exception, t.VM.Known.Depth).Int32() = int32(len(trace) / 2)
 }
 
-func (t *Thread) keepsClasses(backtrace layout.Ref) bool {
-	return backtrace != 0 && !t.ClassOf(backtrace).Element.IsPrimitive()
+func (b *Backtraces) keepsClasses(backtrace layout.Ref) bool {
+	return backtrace != 0 && !b.t.ClassOf(backtrace).Element.IsPrimitive()
 }
 
-// detachBacktrace leaves a throwable of a boot class with a stack trace that keeps no class from being unloaded,
+// detach leaves a throwable of a boot class with a stack trace that keeps no class from being unloaded,
 // and returns it, since it may move. If there is no stack or heap for the trace's elements, it has no trace.
-func (t *Thread) detachBacktrace(exception layout.Ref) layout.Ref {
-	if !t.keepsClasses(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref()) {
+func (b *Backtraces) detach(exception layout.Ref) layout.Ref {
+	t := b.t
+	if !b.keepsClasses(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref()) {
 		return exception
 	}
 	held := t.Handle(exception)
@@ -72,48 +88,51 @@ func (t *Thread) detachBacktrace(exception layout.Ref) layout.Ref {
 	return held.Release()
 }
 
-func (t *Thread) backtraceInts(backtrace layout.Ref) []int32 {
+func (b *Backtraces) ints(backtrace layout.Ref) []int32 {
 	if backtrace == 0 {
 		return nil
 	}
-	if t.keepsClasses(backtrace) {
-		backtrace = t.Mem.Refs(backtrace)[0]
+	if b.keepsClasses(backtrace) {
+		backtrace = b.t.Mem.Refs(backtrace)[0]
 	}
-	return t.Mem.Ints(backtrace)
+	return b.t.Mem.Ints(backtrace)
 }
 
-// SetStackTrace fills in an array of StackTraceElement from the backtrace field of a throwable.
+// FillElements fills in an array of StackTraceElement from the backtrace field of a throwable.
 // It reports false if the two differ in length.
-func (t *Thread) SetStackTrace(array, backtrace layout.Ref) bool {
-	elements, trace := t.Mem.Refs(array), t.backtraceInts(backtrace)
+func (b *Backtraces) FillElements(array, backtrace layout.Ref) bool {
+	elements, trace := b.t.Mem.Refs(array), b.ints(backtrace)
 	if len(elements) != len(trace)/2 {
 		return false
 	}
 	for i, object := range elements {
-		t.setElement(object, layout.Offset(trace[1+2*i]), trace[2+2*i])
+		method, bci := frameAt(trace, i)
+		b.fillElement(object, method, bci)
 	}
 	return true
 }
 
-// Backtrace decodes the backtrace field of a throwable, and reports whether its top frame was left out as hidden.
-func (t *Thread) Backtrace(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
-	trace := t.backtraceInts(backtrace)
+// Decode decodes the backtrace field of a throwable, and reports whether its top frame was left out as hidden.
+func (b *Backtraces) Decode(backtrace layout.Ref) (frames []stack.Frame, hiddenTop bool) {
+	trace := b.ints(backtrace)
 	if trace == nil {
 		return nil, false
 	}
 	frames = make([]stack.Frame, len(trace)/2)
 	for i := range frames {
-		frames[i] = stack.Frame{Method: t.VM.Classes.MethodAt(layout.Offset(trace[1+2*i])), BCI: int(trace[2+2*i])}
+		method, bci := frameAt(trace, i)
+		frames[i] = stack.Frame{Method: b.t.VM.Classes.MethodAt(method), BCI: int(bci)}
 	}
 	return frames, trace[0] != 0
 }
 
-// DescribeTrace returns an exception with its frames and causes, without running Java code.
-func (t *Thread) DescribeTrace(exception layout.Ref) string {
+// DescribeAll returns an exception with its frames and causes, without running Java code.
+func (b *Backtraces) DescribeAll(exception layout.Ref) string {
+	t := b.t
 	var text strings.Builder
 	for range 16 { // causes can form a cycle
 		fmt.Fprintln(&text, t.Describe(exception))
-		frames, _ := t.Backtrace(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref())
+		frames, _ := b.Decode(*t.Mem.Field(exception, t.VM.Known.Backtrace).Ref())
 		for _, f := range frames {
 			fmt.Fprintf(&text, "\tat %v\n", f)
 		}

@@ -1,24 +1,22 @@
 package rt
 
 import (
-	"sync/atomic"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// maxUpcalls bounds the nesting of calls from Go, because overflowing a goroutine's stack is fatal.
-const maxUpcalls = 20_000
+// MaxUpcalls bounds the nesting of calls from Go, because overflowing a goroutine's stack is fatal.
+const MaxUpcalls = 20_000
 
 // Call runs exactly m, whose class is initialised, with one value for each parameter, the receiver first.
 func (t *Thread) Call(m *class.Method, args ...layout.Value) layout.Value {
-	if t.upcalls >= maxUpcalls {
+	if t.Upcalls >= MaxUpcalls {
 		return t.ThrowStackOverflow()
 	}
-	t.upcalls++
+	t.Upcalls++
 	result := t.VM.Interpret(t, m, args)
-	t.upcalls--
+	t.Upcalls--
 	return result
 }
 
@@ -57,7 +55,8 @@ func (t *Thread) NewAs(className string, constructor binding.Method, args ...lay
 
 // Construct initialises the constructor's class and constructs an instance. The arguments lack the receiver.
 func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layout.Ref {
-	all := append(append(make([]layout.Value, 0, len(args)+1), 0), args...)
+	all := make([]layout.Value, 1+len(args)) // the receiver comes first
+	copy(all[1:], args)
 	c := constructor.Class
 	var object layout.Ref
 	ok := t.keeping(constructor, all, func() {
@@ -78,7 +77,8 @@ func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layo
 	return object
 }
 
-// keeping runs f, which may move objects, and updates the references among m's arguments. It reports whether f succeeded.
+// keeping runs f, which may move objects, and updates the references among m's arguments. It reports whether
+// f succeeded.
 func (t *Thread) keeping(m *class.Method, args []layout.Value, f func()) bool {
 	mark := t.HandleMark()
 	kinds := t.VM.Signature(m).Params()
@@ -123,35 +123,4 @@ func (t *Thread) Unbox(object layout.Ref) (layout.Value, layout.Kind) {
 func BoxName(k layout.Kind) string {
 	name, _ := binding.Box(byte(k))
 	return name
-}
-
-// Signature is the kind of a method's result, and then of each argument.
-type Signature []layout.Kind
-
-// Result returns the kind of the result.
-func (s Signature) Result() layout.Kind { return s[0] }
-
-// Params returns the kind of each argument, the receiver first.
-func (s Signature) Params() []layout.Kind { return s[1:] }
-
-// Signature returns m's signature, which it parses once.
-func (vm *VM) Signature(m *class.Method) Signature {
-	stored := layout.Offset(atomic.LoadUint32((*uint32)(&vm.Mem.Method(m.Offset).Signature)))
-	if stored == 0 {
-		stored = vm.storeSignature(m)
-	}
-	at := vm.Mem.At(stored)
-	return layout.Slice[layout.Kind](at+1, int(*at.Uint8())+1)
-}
-
-func (vm *VM) storeSignature(m *class.Method) layout.Offset {
-	kinds := append(make([]layout.Kind, 0, 16), 0, m.Result())
-	for k := range m.Params() {
-		kinds = append(kinds, k)
-	}
-	kinds[0] = layout.Kind(len(kinds) - 2)
-	at := m.Class.Alloc(len(kinds), 1)
-	copy(layout.Slice[layout.Kind](vm.Mem.At(at), len(kinds)), kinds)
-	layout.AddrOf(&m.Block().Signature).Atomic32().Store(uint32(at))
-	return at
 }

@@ -6,19 +6,32 @@ import (
 	"github.com/moka/moka/internal/runtime/gc"
 )
 
+// A Mutator is a thread as the collector's client. It starts a collection when the thread needs room.
+//
+// Threads that find the heap full together must collect only once. Each reads VM.collections before it tries to
+// allocate and passes that on as seen, and a young collection is skipped if the count has moved since.
+type Mutator struct {
+	t *Thread
+	// overdrawnBefore is the number of the collection that follows the thread's last overdraft, or zero.
+	overdrawnBefore uint64
+	rebuildFailed   bool      // see FinishDeoptimization
+	nextStress      time.Time // see stress
+}
+
 // makeRoom collects until size bytes fit, or throws OutOfMemoryError.
-func (t *Thread) makeRoom(seen, size uint64) bool {
-	if t.collectFor(seen, size) {
+func (m *Mutator) makeRoom(seen, size uint64) bool {
+	if m.collectFor(seen, size) {
 		return true
 	}
-	t.ThrowOutOfMemory("Java heap space")
+	m.t.ThrowOutOfMemory("Java heap space")
 	return false
 }
 
 // collectFor collects until size bytes fit, and reports whether they do.
-func (t *Thread) collectFor(seen, size uint64) bool {
+func (m *Mutator) collectFor(seen, size uint64) bool {
+	t := m.t
 	const cause = "Allocation Failure"
-	if t.collect(seen, gc.Young, cause, size) || t.collect(seen, gc.LastDitch, cause, size) {
+	if m.collect(seen, gc.Young, cause, size) || m.collect(seen, gc.LastDitch, cause, size) {
 		return true
 	}
 	if !t.VM.Heap.IsLarge(size) {
@@ -28,12 +41,12 @@ func (t *Thread) collectFor(seen, size uint64) bool {
 }
 
 // collect collects the heap unless that has happened since seen, and reports false if need bytes do not fit.
-func (t *Thread) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
-	t.Blocking(func() { fits = t.VM.collect(seen, depth, cause, need) })
+func (m *Mutator) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
+	m.t.Blocking(func() { fits = m.t.VM.collect(seen, depth, cause, need) })
 	return fits
 }
 
-// collect is Thread.collect for a caller outside the Java state.
+// collect is Mutator.collect for a caller outside the Java state.
 func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
 	fits = true
 	vm.World.Stop(func() {
@@ -55,8 +68,11 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 		if handler := vm.threads.referenceHandler; handler != nil && *vm.Mem.Cell(vm.GC.Pending) != 0 {
 			handler.Wake()
 		}
-		if vm.GC.HasGrown() && !vm.watchingIdle.Swap(true) {
-			vm.watchIdle()
+		if vm.GC.HasGrown() {
+			wasWatching := vm.watchingIdle.Swap(true)
+			if !wasWatching {
+				vm.watchIdle()
+			}
 		}
 	})
 	return fits
@@ -94,12 +110,32 @@ func (vm *VM) watchIdle() {
 }
 
 // Collect runs a full collection.
-func (t *Thread) Collect(cause string) { t.collect(0, gc.Full, cause, 0) }
+func (m *Mutator) Collect(cause string) { m.collect(0, gc.Full, cause, 0) }
 
 // AwaitPendingReferences blocks the reference handler until the collector has cleared a reference.
-func (t *Thread) AwaitPendingReferences() {
+func (m *Mutator) AwaitPendingReferences() {
+	t := m.t
 	t.VM.threads.referenceHandler = t
 	for *t.Mem.Cell(t.VM.GC.Pending) == 0 {
 		t.Sleep(never())
 	}
+}
+
+// stress collects, under -XX:+ScavengeALot and -XX:+FullGCALot, at as many slow paths as lets the
+// thread do its own work for a fifth of the time.
+func (m *Mutator) stress() {
+	options := m.t.VM.Options
+	if !options.ScavengeALot && !options.FullGCALot {
+		return
+	}
+	start := time.Now()
+	if start.Before(m.nextStress) {
+		return
+	}
+	if options.FullGCALot {
+		m.Collect("Full GC Alot")
+	} else {
+		m.collect(m.t.VM.collections.Load(), gc.Young, "Scavenge ALot", 0)
+	}
+	m.nextStress = time.Now().Add(time.Since(start) / 4)
 }

@@ -37,8 +37,9 @@ type elementCache struct {
 
 const elementCacheBits = 7
 
-func (t *Thread) currentElements() *elementCache {
-	c, now := t.elements, t.VM.collections.Load()
+func (b *Backtraces) currentElements() *elementCache {
+	t := b.t
+	c, now := b.elements, t.VM.collections.Load()
 	if c == nil {
 		c = &elementCache{collections: now}
 		holder := t.BootClass(binding.StackTraceElement)
@@ -54,37 +55,43 @@ func (t *Thread) currentElements() *elementCache {
 		for i, field := range fields {
 			c.refs[i] = holder.KnownField(field).Offset
 		}
-		c.line, c.loaderName = holder.KnownField(binding.ElementLineNumber).Offset, t.FieldOffset(binding.ClassLoaderName)
-		t.elements = c
+		c.line = holder.KnownField(binding.ElementLineNumber).Offset
+		c.loaderName = t.FieldOffset(binding.ClassLoaderName)
+		b.elements = c
 	}
 	if c.collections != now {
-		c.collections, c.elements = now, [len(c.elements)]element{}
+		c.collections = now
+		clear(c.elements[:])
 	}
 	return c
 }
 
-// NewStackTrace returns an array of java.lang.StackTraceElement, which is initialised.
-func (t *Thread) NewStackTrace(frames []stack.Frame) layout.Ref {
+// NewElements returns an array of java.lang.StackTraceElement, which is initialised.
+func (b *Backtraces) NewElements(frames []stack.Frame) layout.Ref {
+	t := b.t
 	c := t.BootClass(binding.StackTraceElement)
 	trace := t.NewArray(c.ArrayClass(), len(frames))
 	for i, f := range frames {
 		object := t.NewObject(c)
-		t.SetStackTraceElement(object, f)
+		b.FillElement(object, f)
 		t.SetElement(trace, i, object)
 	}
 	return trace
 }
 
-// SetStackTraceElement fills in a java.lang.StackTraceElement.
-func (t *Thread) SetStackTraceElement(object layout.Ref, f stack.Frame) {
-	t.setElement(object, f.Method.Offset, int32(f.BCI))
+// FillElement fills in a java.lang.StackTraceElement.
+func (b *Backtraces) FillElement(object layout.Ref, f stack.Frame) {
+	b.fillElement(object, f.Method.Offset, int32(f.BCI))
 }
 
-func (t *Thread) setElement(object layout.Ref, method layout.Offset, bci int32) {
-	mem, c := t.Mem, t.currentElements()
-	e := &c.elements[(uint32(method)+uint32(bci))*0x9e3779b1>>(32-elementCacheBits)]
+func (b *Backtraces) fillElement(object layout.Ref, method layout.Offset, bci int32) {
+	t := b.t
+	mem, c := t.Mem, b.currentElements()
+	const goldenRatio = 0x9e3779b1
+	hash := (uint32(method) + uint32(bci)) * goldenRatio
+	e := &c.elements[hash>>(32-elementCacheBits)]
 	if e.method != method || e.bci != bci {
-		*e = t.describeElement(stack.Frame{Method: t.VM.Classes.MethodAt(method), BCI: int(bci)})
+		*e = b.describeElement(stack.Frame{Method: t.VM.Classes.MethodAt(method), BCI: int(bci)})
 	}
 	for i, r := range &e.refs {
 		*mem.Field(object, c.refs[i]).Ref() = r
@@ -93,7 +100,8 @@ func (t *Thread) setElement(object layout.Ref, method layout.Offset, bci int32) 
 	t.MarkCards(mem.Object(object), int(mem.SizeOf(object)))
 }
 
-func (t *Thread) describeElement(f stack.Frame) element {
+func (b *Backtraces) describeElement(f stack.Frame) element {
+	t := b.t
 	c := f.Method.Class
 	name := func(text string) layout.Ref {
 		if text == "" {
@@ -101,12 +109,18 @@ func (t *Thread) describeElement(f stack.Frame) element {
 		}
 		return t.InternName(text)
 	}
-	e := element{f.Method.Offset, int32(f.BCI), int32(f.Line()), [elementRefs]layout.Ref{
-		elementMirror: c.Mirror(), elementClass: name(c.String()), elementMethod: name(f.Method.Name), elementFile: name(c.File.SourceFile()),
-		elementModule: name(c.Module.Name), elementVersion: name(c.Module.Version),
-	}}
+	e := element{method: f.Method.Offset, bci: int32(f.BCI), line: int32(f.Line())}
+	e.refs = [elementRefs]layout.Ref{
+		elementMirror:  c.Mirror(),
+		elementClass:   name(c.String()),
+		elementMethod:  name(f.Method.Name),
+		elementFile:    name(c.File.SourceFile()),
+		elementModule:  name(c.Module.Name),
+		elementVersion: name(c.Module.Version),
+	}
 	if !c.Loader.IsBoot() {
-		e.refs[elementLoader] = *t.Mem.Field(*t.Mem.Cell(c.Loader.Object), t.elements.loaderName).Ref()
+		loader := *t.Mem.Cell(c.Loader.Object)
+		e.refs[elementLoader] = *t.Mem.Field(loader, b.elements.loaderName).Ref()
 	}
 	return e
 }

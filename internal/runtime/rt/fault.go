@@ -12,12 +12,13 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// fail halts a VM that cannot go on. The thread stays in the Java state while it reports, which keeps the collector away.
-func (t *Thread) fail(fault any) {
+// haltOnFault halts a VM that cannot go on. The thread stays in the Java state while it reports, which keeps
+// the collector away.
+func haltOnFault(t *Thread, fault any) {
 	vm, status := t.VM, 0
 	first := vm.failed.CompareAndSwap(false, true) // what has broken one thread may well break the others
 	if first {
-		status = t.report(fault)
+		status = reportFault(t, fault)
 	}
 	t.Block.Anchor = 0 // its frames may be what is broken
 	t.Leave()
@@ -27,8 +28,8 @@ func (t *Thread) fail(fault any) {
 	<-vm.halted
 }
 
-// report says why the VM ends, and returns its exit status.
-func (t *Thread) report(fault any) (status int) {
+// reportFault says why the VM ends, and returns its exit status.
+func reportFault(t *Thread, fault any) (status int) {
 	vm := t.VM
 	var missing *class.MissingError
 	if err, _ := fault.(error); errors.Is(err, heap.ErrExhausted) || errors.As(err, &missing) {
@@ -40,8 +41,14 @@ func (t *Thread) report(fault any) (status int) {
 	if path == "" && vm.OwnsSignals {
 		path = "hs_err_pid%p.log"
 	}
-	c := crash.Crash{Cause: fault, GoStack: debug.Stack(), Thread: t.Thread, Name: t.ThreadName, Walker: &vm.Walker,
-		VM: fmt.Sprintf("%s (JDK %s, %v)", Name, vm.Version, vm.Options.Mode)}
+	c := crash.Crash{
+		Cause:   fault,
+		GoStack: debug.Stack(),
+		Thread:  t.Thread,
+		Name:    t.ThreadName,
+		Walker:  &vm.Walker,
+		VM:      fmt.Sprintf("%s (JDK %s, %v)", Name, vm.Version, vm.Options.Mode),
+	}
 	if vm.Options.StressCompilers {
 		c.VM += fmt.Sprint(", -XX:StressSeed=", vm.Options.StressSeed)
 	}
@@ -56,7 +63,7 @@ func OnRawMemory(body Native) Native {
 		defer func(before bool) {
 			debug.SetPanicOnFault(before)
 			if !survived {
-				t.survive(recover())
+				surviveLostPage(t, recover())
 			}
 		}(debug.SetPanicOnFault(true))
 		result := body(t, a)
@@ -65,7 +72,7 @@ func OnRawMemory(body Native) Native {
 	}
 }
 
-func (t *Thread) survive(fault any) {
+func surviveLostPage(t *Thread, fault any) {
 	if access, ok := fault.(interface{ Addr() uintptr }); !ok || !t.VM.Host.IsMapped(access.Addr()) {
 		panic(fault)
 	}

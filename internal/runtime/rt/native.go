@@ -12,7 +12,8 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-// Native is the body of a native method. It runs in the Java state, and must leave it, by Blocking, to wait for anything.
+// Native is the body of a native method. It runs in the Java state, and must leave it, by Blocking, to wait
+// for anything.
 type Native func(t *Thread, a Args) layout.Value
 
 // Library is a set of native methods of one VM. If it is an io.Closer, it is closed with the VM.
@@ -161,7 +162,7 @@ func (t *Thread) RunNative(m *class.Method) layout.Value {
 // runNative has no body if an exception is pending.
 func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
 	frame := t.Block.Anchor.Addr().Frame()
-	t.catchUp()
+	t.Mutator.CatchUp()
 	if !t.Failed() {
 		mark := t.HandleMark()
 		if m.IsSynchronized() {
@@ -173,10 +174,9 @@ func (t *Thread) runNative(m *class.Method, body Native) (result layout.Value) {
 		} else {
 			result = body(t, Args(frame.Locals))
 		}
-		result = t.finishNative(m, result)
 		t.ReleaseHandles(mark)
-		if t.aborting() {
-			result = t.abortNative(m, result)
+		if t.mustFinishNative(t.Block) {
+			result = t.finishNative(m, result)
 		}
 	}
 	t.Block.Anchor = frame.Caller

@@ -1,9 +1,6 @@
 package rt
 
-import (
-	"github.com/moka/moka/internal/runtime/class"
-	"github.com/moka/moka/internal/runtime/layout"
-)
+import "github.com/moka/moka/internal/runtime/layout"
 
 // Three kinds of allocation cannot collect: those of Go code, those of deoptimization, and those that escape analysis
 // has moved. When the heap is full they overdraw it, and the next thread to reach a poll or a native method collects.
@@ -13,50 +10,41 @@ import (
 // invalidated first, so those instructions are back in their own places, under their own handlers.
 
 // overdraw takes size bytes past the heap's limits.
-func (t *Thread) overdraw(size uint64) layout.Ref {
-	t.overdrawnBefore = t.VM.collections.Load() + 1
-	return t.VM.Heap.Overflow(size)
+func (m *Mutator) overdraw(size uint64) layout.Ref {
+	m.overdrawnBefore = m.t.VM.collections.Load() + 1
+	return m.t.VM.Heap.Overflow(size)
 }
 
-// catchUp collects if the heap is overdrawn. It never throws.
-func (t *Thread) catchUp() {
-	seen := t.VM.collections.Load()
-	if t.VM.Heap.Overdue() {
-		t.collectFor(seen, 0)
+// CatchUp collects if the heap is overdrawn. It never throws.
+func (m *Mutator) CatchUp() {
+	seen := m.t.VM.collections.Load()
+	if m.t.VM.Heap.Overdue() {
+		m.collectFor(seen, 0)
 	}
 }
 
-// hasOverdrawn reports whether t has overdrawn the heap since the last collection.
-func (t *Thread) hasOverdrawn() bool {
-	if t.overdrawnBefore != t.VM.collections.Load()+1 {
-		t.overdrawnBefore = 0
+// hasOverdrawn reports whether the thread has overdrawn the heap since the last collection.
+func (m *Mutator) hasOverdrawn() bool {
+	if m.overdrawnBefore != m.t.VM.collections.Load()+1 {
+		m.overdrawnBefore = 0
 	}
-	return t.overdrawnBefore != 0
+	return m.overdrawnBefore != 0
 }
 
-// repay collects after t has overdrawn the heap, and throws OutOfMemoryError if that does not help.
-func (t *Thread) repay() { t.makeRoom(t.VM.collections.Load(), 0) }
-
-// finishNative follows the body of a native method, whose frame is still the newest. It returns the result, which may have moved.
-func (t *Thread) finishNative(m *class.Method, result layout.Value) layout.Value {
-	if !t.hasOverdrawn() || t.Failed() || m.Result() != layout.Reference {
-		return result
-	}
-	kept := t.Handle(result.Ref())
-	t.repay()
-	return layout.RefValue(kept.Release())
-}
+// repay collects after the thread has overdrawn the heap, and throws OutOfMemoryError if that does not help.
+func (m *Mutator) repay() { m.makeRoom(m.t.VM.collections.Load(), 0) }
 
 // FinishDeoptimization follows the rebuilding of a frame and of its removed objects. A deep recursion can rebuild more
 // of those than the heap holds without one allocation in its own place, so a second failure in a row is an error.
-func (t *Thread) FinishDeoptimization() {
-	if !t.hasOverdrawn() {
+func (m *Mutator) FinishDeoptimization() {
+	t := m.t
+	if !m.hasOverdrawn() {
 		return
 	}
-	failedBefore := t.rebuildFailed
-	t.rebuildFailed = !t.collectFor(t.VM.collections.Load(), 0)
-	if t.rebuildFailed && failedBefore && !t.Failed() {
-		t.rebuildFailed = false
+	failedBefore := m.rebuildFailed
+	m.rebuildFailed = !m.collectFor(t.VM.collections.Load(), 0)
+	if m.rebuildFailed && failedBefore && !t.Failed() {
+		m.rebuildFailed = false
 		t.ThrowOutOfMemory("Java heap space")
 	}
 }

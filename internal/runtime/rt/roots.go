@@ -34,6 +34,6 @@ func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
 }
 
 func (r roots) UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref) {
-	r.vm.interned.update(r.vm, youngOnly, survivor)
+	r.vm.interned.UpdateWeak(youngOnly, survivor)
 	r.vm.Walker.Leases.UpdateWeak(survivor)
 }

@@ -36,11 +36,10 @@ type savedState struct {
 	references                     gc.ReferenceFields
 	pending, spareError, mainGroup layout.Cell
 	mainThread                     layout.Cell
-	internedCount                  uint32
 }
 
 // Save adds a template VM to a snapshot. t is its only thread, and has no frames. The VM cannot run afterwards.
-func (t *Thread) Save(s *snapshot.State) {
+func Save(t *Thread, s *snapshot.State) {
 	vm := t.VM
 	main := vm.Heap.Cells.New(t.Block.Object)
 	vm.ForgetCounts()
@@ -53,9 +52,11 @@ func (t *Thread) Save(s *snapshot.State) {
 	}
 	vm.Heap.Save(s)
 	vm.Classes.Save(&s.Writer)
-	vm.interned.rehash(vm)
-	snapshot.WriteSlice(&s.Writer, []savedState{{vm.Known, vm.GC.References, vm.GC.Pending, vm.spareError, vm.MainGroup, main, uint32(vm.interned.used)}})
-	snapshot.WriteSlice(&s.Writer, vm.interned.slots)
+	snapshot.WriteSlice(&s.Writer, []savedState{{
+		known: vm.Known, references: vm.GC.References, pending: vm.GC.Pending,
+		spareError: vm.spareError, mainGroup: vm.MainGroup, mainThread: main,
+	}})
+	vm.interned.Save(&s.Writer)
 	snapshot.WriteSlice(&s.Writer, vm.unstarted)
 }
 
@@ -81,8 +82,8 @@ func (vm *VM) restore(in *snapshot.Reader) {
 	vm.Classes.Restore(in)
 	s := snapshot.ReadSlice[savedState](in)[0]
 	vm.Known, vm.GC.References, vm.GC.Pending = s.known, s.references, s.pending
-	vm.spareError, vm.MainGroup, vm.interned.used = s.spareError, s.mainGroup, int(s.internedCount)
-	vm.interned.slots = snapshot.ReadSlice[internSlot](in)
+	vm.spareError, vm.MainGroup = s.spareError, s.mainGroup
+	vm.interned.Restore(in)
 	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
 }
 
@@ -116,18 +117,18 @@ func (vm *VM) Relocate(savedStubs *layout.Stubs, hasSavedCode bool) {
 }
 
 // AdoptMain makes t the main thread of a restored VM.
-func (t *Thread) AdoptMain() { t.Adopt(t.takeUnstarted(), false) }
+func AdoptMain(t *Thread) { t.Adopt(takeUnstarted(t), false) }
 
 // StartSaved starts the threads that the template had asked for. They serve the collector, so they can
 // hold back until a short program is over.
-func (t *Thread) StartSaved() {
+func StartSaved(t *Thread) {
 	const delay = 20 * time.Millisecond
 	for len(t.VM.unstarted) > 0 && !t.Failed() {
-		t.start(t.takeUnstarted(), delay)
+		t.start(takeUnstarted(t), delay)
 	}
 }
 
-func (t *Thread) takeUnstarted() layout.Ref {
+func takeUnstarted(t *Thread) layout.Ref {
 	vm := t.VM
 	cell := vm.unstarted[0]
 	vm.unstarted = vm.unstarted[1:]

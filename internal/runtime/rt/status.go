@@ -24,8 +24,9 @@ type Delay struct {
 	Time  time.Duration
 }
 
-// contention is how often and how long a thread has blocked on a monitor, and has waited, parked or slept.
-type contention struct {
+// Delays is how often and how long a thread has blocked on a monitor, and has waited, parked or slept.
+type Delays struct {
+	t               *Thread
 	blocked, waited Delay
 	timed           *Delay // the one that is growing
 	since           int64
@@ -37,22 +38,39 @@ func (vm *VM) TimeContention(on bool) { vm.threads.timesContention.Store(on) }
 // TimesContention reports whether they are timed.
 func (vm *VM) TimesContention() bool { return vm.threads.timesContention.Load() }
 
-// Contention returns the thread's delays so far. The world is stopped.
-func (t *Thread) Contention() (blocked, waited Delay) {
-	t.chargeDelay()
-	return t.contention.blocked, t.contention.waited
+// Totals returns the thread's delays so far. The world is stopped.
+func (d *Delays) Totals() (blocked, waited Delay) {
+	d.charge()
+	return d.blocked, d.waited
 }
 
-// ResetContention forgets how long the delays so far took. The world is stopped.
-func (t *Thread) ResetContention() {
-	t.chargeDelay()
-	t.contention.blocked.Time, t.contention.waited.Time = 0, 0
+// Reset forgets how long the delays so far took. The world is stopped.
+func (d *Delays) Reset() {
+	d.charge()
+	d.blocked.Time, d.waited.Time = 0, 0
 }
 
-func (t *Thread) chargeDelay() {
-	if c := &t.contention; c.timed != nil {
-		now := t.VM.NanoTime()
-		c.timed.Time, c.since = c.timed.Time+time.Duration(now-c.since), now
+// charge adds the time since the last call to the delay that is growing.
+func (d *Delays) charge() {
+	if d.timed != nil {
+		now := d.t.VM.NanoTime()
+		d.timed.Time += time.Duration(now - d.since)
+		d.since = now
+	}
+}
+
+// begin ends the present delay, and counts the one that a status stands for.
+func (d *Delays) begin(status uint32) {
+	d.charge()
+	d.timed = nil
+	if status == StatusRunnable {
+		return
+	}
+	delay := pick(status == StatusBlocked, &d.blocked, &d.waited)
+	delay.Count++
+	if vm := d.t.VM; vm.TimesContention() {
+		d.timed = delay
+		d.since = vm.NanoTime()
 	}
 }
 
@@ -73,16 +91,7 @@ func (t *Thread) Status() uint32 {
 
 // SetStatus records what the thread is doing, for Thread.getState.
 func (t *Thread) SetStatus(status uint32) {
-	c := &t.contention
-	t.chargeDelay()
-	c.timed = nil
-	if status != StatusRunnable {
-		delay := pick(status == StatusBlocked, &c.blocked, &c.waited)
-		delay.Count++
-		if t.VM.TimesContention() {
-			c.timed, c.since = delay, t.VM.NanoTime()
-		}
-	}
+	t.Delays.begin(status)
 	t.storeStatus(status)
 }
 

@@ -129,3 +129,9 @@ func (t *Thread) Name(s layout.Ref) string {
 	}
 	return t.VM.Classes.Text(s)
 }
+
+// Intern returns the canonical string equal to s.
+func (t *Thread) Intern(s layout.Ref) layout.Ref { return t.VM.interned.Intern(s) }
+
+// InternName returns the canonical string for text in modified UTF-8.
+func (t *Thread) InternName(s string) layout.Ref { return t.Intern(t.NewName(s)) }

@@ -82,8 +82,8 @@ func (t *Thread) ThrowCaused(className, message string, cause layout.Ref) layout
 	return 0
 }
 
-// wrapException makes the pending exception, if it is not an Error, the cause of a new error of a boot class.
-func (t *Thread) wrapException(className string) {
+// WrapException makes the pending exception, if it is not an Error, the cause of a new error of a boot class.
+func (t *Thread) WrapException(className string) {
 	if t.Failed() && !t.IsInstance(t.Block.Exception, binding.Error) {
 		t.ThrowObject(t.NewAs(className, binding.NewThrowableWithCause, layout.RefValue(t.Catch())))
 	}
@@ -125,7 +125,8 @@ func (t *Thread) ThrowDivideByZero() layout.Value {
 
 // ThrowIndex throws what an array access does.
 func (t *Thread) ThrowIndex(index, length int32) layout.Value {
-	return t.Throw(binding.ArrayIndexOutOfBoundsException, fmt.Sprintf("Index %d out of bounds for length %d", index, length))
+	message := fmt.Sprintf("Index %d out of bounds for length %d", index, length)
+	return t.Throw(binding.ArrayIndexOutOfBoundsException, message)
 }
 
 // ThrowArrayStore throws what storing an instance of c does.
@@ -135,7 +136,8 @@ func (t *Thread) ThrowArrayStore(c *class.Class) layout.Value {
 
 // ThrowClassCast throws what checkcast does.
 func (t *Thread) ThrowClassCast(from, to *class.Class) layout.Value {
-	return t.Throw(binding.ClassCastException, fmt.Sprintf("class %v cannot be cast to class %v (%s)", from, to, class.JointWhereabouts(from, to)))
+	message := fmt.Sprintf("class %v cannot be cast to class %v (%s)", from, to, class.JointWhereabouts(from, to))
+	return t.Throw(binding.ClassCastException, message)
 }
 
 // ThrowStackOverflow throws StackOverflowError without running Java code.
@@ -172,7 +174,8 @@ func (t *Thread) ThrowOutOfMemory(message string) layout.Value {
 // initialisers would fail for good if they first ran at the end of a stack.
 func (t *Thread) PrepareErrors() {
 	for _, name := range [...]string{
-		binding.OutOfMemoryError, binding.StackOverflowError, binding.ExceptionInInitializerError, binding.ClassNotFoundException,
+		binding.OutOfMemoryError, binding.StackOverflowError,
+		binding.ExceptionInInitializerError, binding.ClassNotFoundException,
 	} {
 		if !t.Initialize(t.BootClass(name)) {
 			return
@@ -196,8 +199,9 @@ func (t *Thread) bareError(className, message string) layout.Ref {
 	exception := t.NewStackless(t.BootClass(className), message)
 	mem.StoreRef(mem.Field(exception, known.Cause), exception)
 	mem.StoreRef(mem.Field(exception, known.StackTrace), *t.Static(binding.ThrowableUnassignedStack).Ref())
-	mem.StoreRef(t.Field(exception, binding.ThrowableSuppressedExceptions), *t.Static(binding.ThrowableSuppressedSentinel).Ref())
-	t.FillInStackTrace(exception)
+	noneSuppressed := *t.Static(binding.ThrowableSuppressedSentinel).Ref()
+	mem.StoreRef(t.Field(exception, binding.ThrowableSuppressedExceptions), noneSuppressed)
+	t.Traces.Record(exception)
 	return exception
 }
 

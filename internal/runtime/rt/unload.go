@@ -7,7 +7,8 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-// CellGroups adds to the lifetimes of classes the constants of code, which must not keep alive the classes that it uses.
+// CellGroups has a group for each lifetime of classes. It adds one for the constants of each piece of code, which must
+// not keep alive the classes that it uses.
 func (r roots) CellGroups() []heap.CellGroup {
 	groups := r.vm.Classes.CellGroups(nil)
 	if len(groups) == 0 {
@@ -28,8 +29,8 @@ func (r roots) VisitRunning(visit func(layout.Cell)) {
 				for _, cell := range p.Code.Uses {
 					visit(cell)
 				}
-			} else if m := p.Anchor.Addr().Frame().Method; m != 0 {
-				visit(r.vm.Mem.Class(r.vm.Mem.Method(m).Class).Mirror)
+			} else if f := p.Interpreted(); f != nil {
+				visit(r.vm.Mem.Class(r.vm.Mem.Method(f.Method).Class).Mirror)
 			}
 			return true
 		})
@@ -47,24 +48,25 @@ func (r roots) Unload() {
 }
 
 // MakeRoomForClass collects the heap if unloadable classes have piled up, which the heap's own growth
-// does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize, or nearly fill their regions. Objects may move.
-func (t *Thread) MakeRoomForClass() {
+// does not show. It throws OutOfMemoryError if they are then past -XX:MaxMetaspaceSize, or nearly fill their
+// regions. Objects may move.
+func (m *Mutator) MakeRoomForClass() {
 	const least, step = 8 << 20, 1 << 20
-	vm := t.VM
+	vm := m.t.VM
 	full := func() bool {
 		limit := vm.Options.MaxMetaspaceSize
 		return limit != 0 && vm.Heap.Meta.InUse() > limit || vm.Heap.NearlyFull()
 	}
 	const cause = "Metadata GC Threshold"
 	if limit := vm.metadataLimit.Load(); full() {
-		t.Collect(cause)
+		m.Collect(cause)
 	} else if vm.Classes.UnloadableSize() > least+limit && vm.metadataLimit.CompareAndSwap(limit, limit+step) {
-		t.collect(0, gc.Unloading, cause, 0) // in a large heap it takes several
+		m.collect(0, gc.Unloading, cause, 0) // in a large heap it takes several
 	}
 	if full() {
-		t.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0)
+		m.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0)
 		if full() {
-			t.ThrowOutOfMemory("Metaspace")
+			m.t.ThrowOutOfMemory("Metaspace")
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,8 +12,18 @@ import (
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// The JDK schedules virtual threads, and parks them by yielding. For monitors the VM takes a part: it freezes a
-// thread that must wait, in a state that tells the JDK so, and lists it for the JDK's unblocker when its turn has come.
+// The JDK schedules virtual threads, and parks them by yielding. For monitors the VM takes a part, since a thread that
+// must wait for one should leave its carrier:
+//
+//  1. The thread joins the monitor's queue, sets its state to BLOCKING and is frozen. The JDK makes that BLOCKED.
+//  2. The owner's release takes it from the queue, and lists it for the JDK's unblocker thread, which schedules it.
+//  3. Before it thaws, it contends for the monitor again. If it loses, it is back at step 1 without having run.
+//
+// Object.wait is the same, but starts in the monitor's wait queue and the state WAITING. A notification moves the
+// thread to the other queue and makes it BLOCKED.
+//
+// The invariant is that a thread's frames thaw only once it holds the monitor. So it is frozen as it will be with
+// the lock: after the monitorenter, or after the call of Object.wait0.
 
 // The values of VirtualThread.state that the VM reads or writes.
 const (
@@ -49,160 +58,118 @@ type virtualThreads struct {
 	unblocker *Thread
 }
 
-func (t *Thread) virtualKnown() *virtualKnown {
+func knownVirtual(t *Thread) *virtualKnown {
 	if known := t.VM.threads.virtual.known.Load(); known != nil {
 		return known
 	}
-	return t.findVirtualKnown()
+	return findVirtualKnown(t)
 }
 
-func (t *Thread) findVirtualKnown() *virtualKnown {
+func findVirtualKnown(t *Thread) *virtualKnown {
 	at := t.FieldOffset
 	known := &virtualKnown{
-		enter: t.BootMethod(binding.ContinuationEnter),
-		chunk: t.BootClass(binding.StackChunk), objects: t.VM.Classes.Object.ArrayClass(), longs: t.VM.Classes.Primitive(layout.Long).ArrayClass(),
-		scope: at(binding.ContinuationScope), tail: at(binding.ContinuationTail), chunkBottom: at(binding.StackChunkBottom),
-		state: at(binding.VirtualThreadState), notified: at(binding.VirtualThreadNotified), timeout: at(binding.VirtualThreadTimeout),
-		next: at(binding.VirtualThreadNext), onWaitingList: at(binding.VirtualThreadOnWaitingList),
+		enter:         t.BootMethod(binding.ContinuationEnter),
+		chunk:         t.BootClass(binding.StackChunk),
+		objects:       t.VM.Classes.Object.ArrayClass(),
+		longs:         t.VM.Classes.Primitive(layout.Long).ArrayClass(),
+		scope:         at(binding.ContinuationScope),
+		tail:          at(binding.ContinuationTail),
+		chunkBottom:   at(binding.StackChunkBottom),
+		state:         at(binding.VirtualThreadState),
+		notified:      at(binding.VirtualThreadNotified),
+		timeout:       at(binding.VirtualThreadTimeout),
+		next:          at(binding.VirtualThreadNext),
+		onWaitingList: at(binding.VirtualThreadOnWaitingList),
 	}
 	t.VM.threads.virtual.known.Store(known)
 	return known
 }
 
 // virtualMount returns the index of the mount of the virtual thread that t carries, or -1.
-func (t *Thread) virtualMount() int {
-	return slices.IndexFunc(t.mounts, func(m mount) bool { return m.virtual })
+func (c *Carrier) virtualMount() int {
+	return slices.IndexFunc(c.mounts, func(m mount) bool { return m.virtual })
 }
 
-// Carried returns the virtual thread whose frames are on t's stack, or null, and where its acquisitions start among t's.
-// The thread is the caller's own, or the world is stopped.
-func (t *Thread) Carried() (virtual layout.Ref, firstLock int) {
-	if i := t.virtualMount(); i >= 0 {
-		return t.Block.Current, min(t.mounts[i].locks, len(t.Locks()))
-	}
-	return 0, 0
-}
-
-// CarrierOf returns the thread on whose stack a virtual thread's frames are, or nil. The world is stopped.
-func (t *Thread) CarrierOf(object layout.Ref) *Thread {
-	if !t.IsInstance(object, binding.VirtualThread) || *t.Field(object, binding.VirtualThreadCarrierThread).Ref() == 0 {
-		return nil
-	}
-	carrier := t.ThreadOf(*t.Field(object, binding.VirtualThreadCarrierThread).Ref())
-	if carried, _ := carrier.Carried(); carried != object {
-		return nil
-	}
-	return carrier
-}
-
-// Unmounted returns the status and the continuation of a virtual thread that has no carrier.
-// They are zero for any other thread that is not alive. The world is stopped.
-func (t *Thread) Unmounted(object layout.Ref) (status uint32, continuation layout.Ref) {
-	if !t.IsInstance(object, binding.VirtualThread) {
-		return 0, 0
-	}
-	switch *t.Mem.Field(object, t.virtualKnown().state).Uint32() &^ virtualSuspended {
-	case virtualNew, virtualTerminated:
-		return 0, 0
-	case virtualParked:
-		status = StatusParked
-	case virtualTimedParked:
-		status = StatusTimedParked
-	case virtualBlocking, virtualBlocked:
-		status = StatusBlocked
-	case virtualWait:
-		status = StatusWaiting
-	case virtualTimedWait:
-		status = StatusTimedWaiting
-	default:
-		status = StatusRunnable
-	}
-	return status, *t.Field(object, binding.VirtualThreadCont).Ref()
-}
-
-// FramesOf returns the frames of a java.lang.Thread, or nil if it has ended or is not mounted. The world is stopped.
-func (t *Thread) FramesOf(object layout.Ref) iter.Seq[stack.Frame] {
-	if platform := t.ThreadOf(object); platform != nil {
-		return platform.PlatformFrames
-	}
-	if carrier := t.CarrierOf(object); carrier != nil {
-		return carrier.Frames
-	}
-	return nil
-}
-
-func (t *Thread) virtualState() *atomic.Uint32 {
-	return t.Mem.Field(t.Block.Current, t.virtualKnown().state).Atomic32()
+func (c *Carrier) virtualState() *atomic.Uint32 {
+	t := c.t
+	return t.Mem.Field(t.Block.Current, knownVirtual(t).state).Atomic32()
 }
 
 // canUnmount reports whether the current thread is a virtual one that may leave its carrier to wait for a monitor.
-func (t *Thread) canUnmount() bool {
-	n := len(t.mounts)
-	return n > 0 && t.mounts[n-1].virtual && t.pinned() == notPinned && t.virtualState().Load() == virtualRunning
+func (c *Carrier) canUnmount() bool {
+	n := len(c.mounts)
+	return n > 0 && c.mounts[n-1].virtual && c.pinned() == notPinned && c.virtualState().Load() == virtualRunning
 }
 
 // hasRoomToUnmount reports whether the heap can take the frozen frames of a thread that waits for a monitor, and what
 // the scheduler then allocates. An OutOfMemoryError there would lose the thread for good, so without room it keeps
 // its carrier. Objects may move, so it returns the monitor's too.
-func (t *Thread) hasRoomToUnmount(object layout.Ref) (moved layout.Ref, hasRoom bool) {
+func (c *Carrier) hasRoomToUnmount(object layout.Ref) (moved layout.Ref, hasRoom bool) {
+	t := c.t
 	seen := t.VM.collections.Load()
 	if !t.VM.heapFull.Load() {
 		return object, true
 	}
 	kept := t.Handle(object)
-	hasRoom = t.collectFor(seen, 0) && !t.VM.heapFull.Load()
+	hasRoom = t.Mutator.collectFor(seen, 0) && !t.VM.heapFull.Load()
 	return kept.Release(), hasRoom
 }
 
 // inNative reports whether the newest frame is a native method's, which cannot be frozen.
-func (t *Thread) inNative() bool {
-	top := t.Block.Anchor
-	return top.Kind() == layout.AnchorInterpreted && t.VM.Classes.MethodAt(top.Addr().Frame().Method).IsNative()
+func (c *Carrier) inNative() bool {
+	top := c.t.Block.Anchor
+	return top.Kind() == layout.AnchorInterpreted && c.t.VM.Classes.MethodAt(top.Addr().Frame().Method).IsNative()
 }
 
 // lockOrQueue enters a monitor for a virtual thread that can unmount. If it has to queue, UnmountIfQueued must follow.
-func (t *Thread) lockOrQueue(object layout.Ref) {
+func (c *Carrier) lockOrQueue(object layout.Ref) {
+	t := c.t
 	if t.SpinLock(object) {
 		return
 	}
 	waiters := &t.World.Waiters
-	t.queued = waiters.New(t.Block.Current, object)
-	if t.Contend(t.queued) {
+	c.queued = waiters.New(t.Block.Current, object)
+	if t.Contend(c.queued) {
 		t.PushLock(layout.LockEntry{Object: object})
-		waiters.Free(t.queued)
-		t.queued = nil
+		waiters.Free(c.queued)
+		c.queued = nil
 	}
 }
 
 // UnmountIfQueued follows EnterMonitor, once the newest frame is as it will be with the lock. A virtual thread
 // that has not got the lock leaves its carrier here, and goes on when it has.
-func (t *Thread) UnmountIfQueued() {
-	if t.queued != nil {
-		t.virtualState().Store(virtualBlocking)
-		t.Block.Anchor, t.queued = t.freeze(t.Block.Anchor, stack.Note{Waiter: t.queued.ID}), nil
+func (c *Carrier) UnmountIfQueued() {
+	if c.queued != nil {
+		c.virtualState().Store(virtualBlocking)
+		c.t.Block.Anchor = c.freeze(c.t.Block.Anchor, stack.Note{Waiter: c.queued.ID})
+		c.queued = nil
 	}
 }
 
 // waitUnmounted is Object.wait for a virtual thread that can unmount. The newest frame is the native method's.
-func (t *Thread) waitUnmounted(object layout.Ref, millis int64) {
-	mem, known, virtual := t.Mem, t.virtualKnown(), t.Block.Current
+func (c *Carrier) waitUnmounted(object layout.Ref, millis int64) {
+	t := c.t
+	mem, known, virtual := t.Mem, knownVirtual(t), t.Block.Current
 	mem.StoreVolatile(mem.Field(virtual, known.notified), layout.Boolean, layout.BoolValue(false))
 	*mem.Field(virtual, known.timeout).Int64() = millis
-	t.virtualState().Store(pick[uint32](millis != 0, virtualTimedWaiting, virtualWaiting))
-	waiter, native := t.World.Waiters.New(virtual, object), t.Block.Anchor.Addr().Frame()
+	c.virtualState().Store(pick[uint32](millis != 0, virtualTimedWaiting, virtualWaiting))
+	waiter := t.World.Waiters.New(virtual, object)
+	native := t.Block.Anchor.Addr().Frame()
 	t.BeginWait(waiter)
-	native.Caller = t.freeze(native.Caller, stack.Note{Native: native.Method, Waiter: waiter.ID})
+	native.Caller = c.freeze(native.Caller, stack.Note{Native: native.Method, Waiter: waiter.ID})
 }
 
-// endMonitorWait follows the thawing of a thread that has got its monitor: for the first time, or back at the end of native, which is Object.wait0.
-func (t *Thread) endMonitorWait(waiter *thread.Waiter, native layout.Offset, notified bool) {
+// endMonitorWait follows the thawing of a thread that has got its monitor. If native is not zero, it is
+// Object.wait0, and the thread has got the monitor back.
+func (c *Carrier) endMonitorWait(waiter *thread.Waiter, native layout.Offset, notified bool) {
+	t := c.t
 	object, caller := waiter.Object(), t.Block.Anchor
 	t.World.Waiters.Free(waiter)
 	if native == 0 {
 		t.PushLock(layout.LockEntry{Object: object})
 	} else if !notified && t.Interrupted() {
 		const parameters = 2
-		locals := stack.Below(caller) - 8
+		locals := stack.Below(caller) - layout.SlotSize
 		*locals.Value() = layout.RefValue(object)
 		pushNative(t.Block, native, locals, parameters) // for the stack trace
 		t.throwIfInterrupted("")
@@ -211,8 +178,8 @@ func (t *Thread) endMonitorWait(waiter *thread.Waiter, native layout.Offset, not
 }
 
 // notifyUnmounted tells the JDK that a virtual thread in Object.wait now waits to enter the monitor.
-func (t *Thread) notifyUnmounted(virtual layout.Ref) {
-	known := t.virtualKnown()
+func notifyUnmounted(t *Thread, virtual layout.Ref) {
+	known := knownVirtual(t)
 	t.Mem.StoreVolatile(t.Mem.Field(virtual, known.notified), layout.Boolean, layout.BoolValue(true))
 	state := t.Mem.Field(virtual, known.state).Atomic32()
 	if seen := state.Load(); seen == virtualWait || seen == virtualTimedWait {
@@ -220,39 +187,41 @@ func (t *Thread) notifyUnmounted(virtual layout.Ref) {
 	}
 }
 
-// Unblock lists a virtual thread for the unblocker.
+// Unblock lists a virtual thread for the unblocker. It makes a Thread a thread.Owner.
 func (t *Thread) Unblock(virtual layout.Ref) {
-	mem, known, v := t.Mem, t.virtualKnown(), &t.VM.threads.virtual
+	mem, known, v := t.Mem, knownVirtual(t), &t.VM.threads.virtual
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	// One that is still listed will be unblocked after this, since the JDK clears the flag first.
-	if listed := mem.Field(virtual, known.onWaitingList); !listed.LoadVolatile(layout.Boolean).Bool() {
-		mem.StoreVolatile(listed, layout.Boolean, layout.BoolValue(true))
-		first := t.unblocked()
-		mem.StoreRef(mem.Field(virtual, known.next), *first)
-		*first = virtual
-		if v.unblocker != nil {
-			v.unblocker.Wake()
-		}
+	listed := mem.Field(virtual, known.onWaitingList)
+	if listed.LoadVolatile(layout.Boolean).Bool() {
+		return // it will be unblocked after this, since the JDK clears the flag first
+	}
+	mem.StoreVolatile(listed, layout.Boolean, layout.BoolValue(true))
+	head := v.unblockedHead(t.VM)
+	mem.StoreRef(mem.Field(virtual, known.next), *head)
+	*head = virtual
+	if v.unblocker != nil {
+		v.unblocker.Wake()
 	}
 }
 
-// unblocked returns the head of the unblocker's list, whose lock the caller holds.
-func (t *Thread) unblocked() *layout.Ref {
-	v := &t.VM.threads.virtual
+// unblockedHead returns the head of the unblocker's list. The caller holds the lock.
+func (v *virtualThreads) unblockedHead(vm *VM) *layout.Ref {
 	if v.unblocked == 0 {
-		v.unblocked = t.VM.Heap.Cells.New(0)
+		v.unblocked = vm.Heap.Cells.New(0)
 	}
-	return t.Mem.Cell(v.unblocked)
+	return vm.Mem.Cell(v.unblocked)
 }
 
 // TakeUnblocked waits until there are virtual threads for the unblocker, which calls it, and returns the first.
-func (t *Thread) TakeUnblocked() (first layout.Ref) {
+func TakeUnblocked(t *Thread) (first layout.Ref) {
 	v := &t.VM.threads.virtual
 	for {
 		v.mu.Lock()
-		head := t.unblocked()
-		first, *head, v.unblocker = *head, 0, t
+		head := v.unblockedHead(t.VM)
+		first = *head
+		*head = 0
+		v.unblocker = t
 		v.mu.Unlock()
 		if first != 0 {
 			return first

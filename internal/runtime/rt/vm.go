@@ -1,11 +1,23 @@
-// Package rt is the runtime that every tier and every native method shares: allocation, exceptions,
-// linking, calls from Go, and the life of threads.
+// Package rt is the core of the runtime, which every tier and every native method shares.
+//
+// A [Thread] has what nearly every native method needs: allocating, strings, throwing, handles, calling and blocking.
+// Its other jobs belong to its parts, each of which is a small type with its own state:
+//
+//	t.Mutator   [Mutator]      collections that the thread starts, and allocation past the heap's limit
+//	t.Carrier   [Carrier]      continuations and virtual threads
+//	t.Traces    [Backtraces]   stack traces
+//	t.Abort     [Aborter]      cancelling a call from Go
+//	t.Delays    [Delays]       time spent blocked or waiting
+//
+// Two packages lie above this one: linkage resolves instructions and constants, and helpers has the slow paths of
+// compiled code.
 //
 // The invariants:
-//   - A Thread's methods are called by its own goroutine, in the Java state, unless they say otherwise.
+//   - The methods of a Thread and of its parts are called by its own goroutine, in the Java state, unless they say
+//     otherwise.
 //   - A Java exception is a pending value, never a Go panic. What can throw returns zero, and Failed tells.
-//   - Objects move only in what runs Java code or blocks: Call and its kin, Throw, Blocking, Lock, Instantiate, AllocateArray,
-//     and loading or initialising a class. Allocating from Go never moves them.
+//   - Objects move only in what runs Java code or blocks: Call and its kin, Throw, Blocking, Lock, Instantiate,
+//     AllocateArray, and loading or initialising a class. Allocating from Go never moves them.
 package rt
 
 import (
@@ -24,6 +36,7 @@ import (
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/heap"
+	"github.com/moka/moka/internal/runtime/intern"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 	"github.com/moka/moka/internal/runtime/thread"
@@ -41,13 +54,15 @@ type Compiler interface {
 	// Deoptimize replaces the compiled frame at t's anchor by interpreter frames, and leaves the anchor at
 	// the newest. It leaves an exception pending if that frame is to throw it.
 	Deoptimize(t *thread.Thread)
-	// Surprised says that a poll or an allocation has thrown in the compiled frame at t's anchor, which may have no handler for that.
+	// Surprised says that a poll or an allocation has thrown in the compiled frame at t's anchor, which may have no
+	// handler for that.
 	Surprised(t *thread.Thread)
-	// Aborting says that the exception pending in t must pass the program's catch clauses, which only the interpreter can see to.
+	// Aborting says that the exception pending in t must pass the program's catch clauses, which only the
+	// interpreter can see to.
 	Aborting(t *thread.Thread)
 	// Threw says that an exception has reached bci in an interpreted frame of m.
 	Threw(m *class.Method, bci int)
-	// Linking says that c is about to be usable, so that code which bets against it must go.
+	// Linking says that c is about to be usable, so that code which assumes that it is not must go.
 	Linking(t *thread.Thread, c *class.Class)
 	// HeapExhausted says that a collection has left no room, so that code whose allocations cannot fail must go.
 	HeapExhausted(t *thread.Thread)
@@ -63,7 +78,8 @@ type Compiler interface {
 type Agents interface {
 	// Start runs the agents that the options name, once the class library is up.
 	Start(t *Thread) error
-	// Transform lets them replace the bytes of a class that a loader other than the boot loader is about to define.
+	// Transform lets them replace the bytes of a class that a loader other than the boot loader is about to
+	// define.
 	Transform(t *Thread, loader *class.Loader, d *class.Definition)
 }
 
@@ -97,6 +113,8 @@ type Config struct {
 	Interpret func(t *Thread, m *class.Method, args []layout.Value) layout.Value
 	// Resume runs the frames of a continuation that has thawed.
 	Resume func(t *Thread, entry *layout.Frame, inCall bool, result layout.Kind)
+	// RunHelper runs the slow path that compiled code has asked for in the thread's block.
+	RunHelper func(t *Thread)
 	// Diagnostics takes what the VM itself has to say when it cannot go on.
 	Diagnostics io.Writer
 	// Output takes what it prints on request, such as a thread dump.
@@ -124,21 +142,23 @@ type VM struct {
 	// Tracer is set only in a template, and Deferred only in a VM that has been restored from one.
 	Tracer   Tracer
 	Deferred Deferred
-	// BeforeCollection runs in the stopped world. A thorough collection is one that the program asked for, or a last resort.
+	// BeforeCollection runs in the stopped world. A thorough collection is one that the program asked for, or a last
+	// resort.
 	BeforeCollection func(thorough bool)
 	// MainGroup holds the thread group of the first thread, which the threads that Go makes join.
 	MainGroup layout.Cell
 
 	threads    threadTable
 	natives    nativeTable
-	interned   internTable
+	interned   intern.Table
 	processors processorCount
 	// collections counts collections, so that threads that find the heap full together collect once.
 	collections  atomic.Uint64
 	heapFull     atomic.Bool // the last collection left no room even for a small object
 	watchingIdle atomic.Bool
 	spareError   layout.Cell
-	// metadataLimit is how large the unloadable classes may grow, beyond a fixed allowance, before they cause a collection.
+	// metadataLimit is how large the unloadable classes may grow, beyond a fixed allowance, before they cause a
+	// collection.
 	metadataLimit atomic.Uint64
 	unstarted     []layout.Cell // the threads that a template has asked for
 
@@ -157,6 +177,7 @@ func New(config Config) (*VM, error) {
 		return nil, err
 	}
 	vm.threads.init()
+	vm.interned.Init(vm.stringParts, vm.Mem.RefAt(vm.Heap.Old.End))
 	vm.processors.count = vm.Options.ActiveProcessorCount
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
 	vm.GC.Unloader = roots{vm}

@@ -98,7 +98,7 @@ func referenceNative(method binding.Method) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(*pending(t) != 0) }
 	case binding.ReferenceWaitForPending:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			t.AwaitPendingReferences()
+			t.Mutator.AwaitPendingReferences()
 			return 0
 		}
 	case binding.FinalizerIsEnabled:
@@ -131,7 +131,7 @@ func runtimeNative(method binding.Method) rt.Native {
 	case binding.RuntimeGC:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
 			if !t.VM.Options.DisableExplicitGC {
-				t.Collect("System.gc()")
+				t.Mutator.Collect("System.gc()")
 			}
 			return 0
 		}

@@ -118,14 +118,14 @@ func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 	frames := make([][]stack.Frame, len(objects))
 	t.StopWorld(func() {
 		for i, h := range handles {
-			if all := t.FramesOf(h.Ref()); all != nil {
+			if all := rt.FramesOf(t, h.Ref()); all != nil {
 				frames[i] = visible(t.VM, all)
 			}
 		}
 	})
 	for i := range frames {
 		if frames[i] != nil {
-			traces[i] = t.NewStackTrace(frames[i])
+			traces[i] = t.Traces.NewElements(frames[i])
 		}
 	}
 	return traces

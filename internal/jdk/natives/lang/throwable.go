@@ -11,7 +11,7 @@ func throwableNative(method binding.Method) rt.Native {
 	switch method {
 	case binding.ThrowableFillInStackTrace:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			t.FillInStackTrace(a.Ref(0))
+			t.Traces.Record(a.Ref(0))
 			return layout.RefValue(a.Ref(0))
 		}
 	case binding.InitStackTraceElements:
@@ -23,14 +23,14 @@ func throwableNative(method binding.Method) rt.Native {
 }
 
 func initStackTraceElements(t *rt.Thread, a rt.Args) layout.Value {
-	if !t.SetStackTrace(a.Ref(0), a.Ref(1)) {
+	if !t.Traces.FillElements(a.Ref(0), a.Ref(1)) {
 		return t.Throw(binding.IndexOutOfBoundsException, "")
 	}
 	return 0
 }
 
 func nullMessage(t *rt.Thread, a rt.Args) layout.Value {
-	frames, hiddenTop := t.Backtrace(*t.Mem.Field(a.Ref(0), t.VM.Known.Backtrace).Ref())
+	frames, hiddenTop := t.Traces.Decode(*t.Mem.Field(a.Ref(0), t.VM.Known.Backtrace).Ref())
 	if !t.VM.Options.ShowCodeDetailsInExceptionMessages || len(frames) == 0 || hiddenTop || frames[0].Method.IsNative() {
 		return 0
 	}

@@ -41,7 +41,7 @@ func define(t *rt.Thread, loader *class.Loader, d class.Definition) *class.Class
 		t.VM.Agents.Transform(t, loader, &d)
 	}
 	if !t.Failed() {
-		t.MakeRoomForClass()
+		t.Mutator.MakeRoomForClass()
 	}
 	if t.Failed() {
 		return nil

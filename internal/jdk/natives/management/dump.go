@@ -30,7 +30,7 @@ func createSnapshot(t *rt.Thread, a rt.Args) layout.Value {
 		set := func(field binding.Field, value layout.Ref) { t.Mem.StoreRef(t.Field(snapshot.Ref(), field), value) }
 		set(binding.ThreadSnapshotName, *t.Mem.Field(s.Object, t.VM.Known.ThreadName).Ref())
 		set(binding.ThreadSnapshotCarrierThread, s.Carrier)
-		set(binding.ThreadSnapshotStackTrace, t.NewStackTrace(s.Frames))
+		set(binding.ThreadSnapshotStackTrace, t.Traces.NewElements(s.Frames))
 		*t.Field(snapshot.Ref(), binding.ThreadSnapshotThreadStatus).Uint32() = s.Status
 
 		locks := make([]layout.Ref, len(s.Held))

@@ -80,7 +80,7 @@ func (q query) run(t *rt.Thread, wanted layout.Ref) []rt.Handle {
 		return nil
 	}
 	if q.synchronizers {
-		t.Collect("Heap Inspection") // which leaves every live object in the old space
+		t.Mutator.Collect("Heap Inspection") // which leaves every live object in the old space
 	}
 	samples := map[int64]sample{}
 	sampleAll := func(threads []*threaddump.Thread) {
@@ -132,7 +132,7 @@ func (q query) sample(t *rt.Thread, s *threaddump.Thread, synchronizers []layout
 		owner = s.Owner.Object
 	}
 	object := t.VM.Classes.Object
-	return sample{s, t.Handle(s.Object), t.Handle(s.Awaited), t.Handle(owner), t.Handle(t.NewStackTrace(frames)),
+	return sample{s, t.Handle(s.Object), t.Handle(s.Awaited), t.Handle(owner), t.Handle(t.Traces.NewElements(frames)),
 		t.Handle(t.NewRefs(object, monitors...)), t.Handle(depthArray), t.Handle(t.NewRefs(object, synchronizers...))}
 }
 

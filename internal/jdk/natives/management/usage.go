@@ -113,7 +113,7 @@ func resetContention(t *rt.Thread, a rt.Args) layout.Value {
 	t.StopWorld(func() {
 		for _, other := range t.VM.Threads() {
 			if id == 0 || other.JavaID() == id {
-				other.ResetContention()
+				other.Delays.Reset()
 			}
 		}
 	})

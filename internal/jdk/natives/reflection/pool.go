@@ -7,6 +7,7 @@ import (
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/linkage"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
@@ -46,7 +47,7 @@ func onConstant(q poolQuery, tags ...classfile.Tag) rt.Native {
 func poolNative(method binding.Method) rt.Native {
 	methodTags := []classfile.Tag{classfile.TagMethodref, classfile.TagInterfaceMethodref}
 	memberTags := append(methodTags, classfile.TagFieldref)
-	constant := (*rt.Thread).Constant
+	constant := linkage.Constant
 	switch method {
 	case binding.PoolGetSize:
 		return func(t *rt.Thread, a rt.Args) layout.Value {

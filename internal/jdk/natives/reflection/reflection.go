@@ -70,7 +70,7 @@ func (l *library) Native(t *rt.Thread, method binding.Method, m *class.Method) r
 		return expandFrameInfo
 	case binding.InitStackTraceElement:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			t.SetStackTraceElement(a.Ref(0), frameOf(t, a.Ref(1)))
+			t.Traces.FillElement(a.Ref(0), frameOf(t, a.Ref(1)))
 			return 0
 		}
 	}

@@ -111,7 +111,7 @@ func (w *walk) skipWhile(unwanted func(stack.Frame) bool) {
 }
 
 func frozenWalk(t *rt.Thread, continuation layout.Ref) walk {
-	frames, _, _ := t.FrozenFrames(continuation)
+	frames, _, _ := rt.FrozenFrames(t, continuation)
 	return walk{pending: frames}
 }
 
@@ -150,7 +150,7 @@ func (w *walkTable) start(t *rt.Thread, a rt.Args) layout.Value {
 	w.find.Do(func() { w.prepare(t) })
 	frames, skipped := w.spare.Get().(*walk), int32(0)
 	defer w.spare.Put(frames)
-	*frames = walk{all: t.FramesWithin(a.Ref(3)), room: frames.room}
+	*frames = walk{all: t.Carrier.FramesWithin(a.Ref(3)), room: frames.room}
 	if continuation := a.Ref(4); continuation != 0 {
 		*frames = frozenWalk(t, continuation)
 	}

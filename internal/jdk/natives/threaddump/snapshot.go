@@ -138,7 +138,7 @@ func monitorHolders(t *rt.Thread) map[layout.Ref]layout.Ref {
 		if !ok || len(base.Locks()) == 0 {
 			continue
 		}
-		virtual, first := other.Carried()
+		virtual, first := other.Carrier.Carried()
 		for i, lock := range other.Locks() {
 			switch {
 			case lock.Object == other.Waiting: // Object.wait has let go of it
@@ -157,26 +157,26 @@ func Of(t *rt.Thread, object layout.Ref) *Thread {
 	if platform := t.ThreadOf(object); platform != nil {
 		return capture(platform)
 	}
-	if carrier := t.CarrierOf(object); carrier != nil {
+	if carrier := rt.CarrierOf(t, object); carrier != nil {
 		return capture(carrier).Carried
 	}
-	status, continuation := t.Unmounted(object)
+	status, continuation := rt.Unmounted(t, object)
 	if continuation == 0 {
 		return nil
 	}
-	frames, locks, awaited := t.FrozenFrames(continuation)
+	frames, locks, awaited := rt.FrozenFrames(t, continuation)
 	return newThread(t, object, status, awaited, slices.Values(frames), locks)
 }
 
 func capture(t *rt.Thread) (s *Thread) {
-	if virtual, first := t.Carried(); virtual == 0 {
+	if virtual, first := t.Carrier.Carried(); virtual == 0 {
 		s = newThread(t, t.Block.Object, t.Status(), t.Waiting, t.Frames, t.Locks())
 	} else {
-		s = newThread(t, t.Block.Object, rt.StatusWaiting, virtual, t.PlatformFrames, t.Locks()[:first])
+		s = newThread(t, t.Block.Object, rt.StatusWaiting, virtual, t.Carrier.PlatformFrames, t.Locks()[:first])
 		s.Carried = newThread(t, virtual, t.Status(), t.Waiting, t.Frames, t.Locks()[first:])
 		s.Carried.Carrier = s.Object
 	}
-	s.Blocks, s.Waits = t.Contention()
+	s.Blocks, s.Waits = t.Delays.Totals()
 	return s
 }
 
