@@ -1,7 +1,25 @@
 // Package interp is the profiling interpreter, level 0.
 //
-// A method's bytecode is translated once into instruction words, which an inner loop runs. Whatever is
-// rare, or needs a call, returns to an outer loop, which also carries control to and from compiled code.
+// A method's bytecode is translated once into 32-bit words, one for each byte, so that a bci also indexes the
+// words (translate.go). An instruction's first word holds an op and its operand. One that names a constant is
+// slow until it first runs. It is then linked and quickened: its word is replaced by one with the resolved operand.
+//
+//	bytecode       translated        quickened
+//	aload_0        opLoad1 0         opLoadField32 0, 12    a superinstruction, which does both
+//	getfield #7    opSlow            opGet32 12             the field's offset
+//	ireturn        opReturnOne       opReturnOne
+//
+// An inner loop runs the words (fast.go). Whatever is rare, or needs a Go call, returns to an outer loop
+// (this file and step.go), which also carries control to and from compiled code (call.go, compiled.go).
+//
+// Frames lie on the thread's Java stack, which grows down, and each slot takes 8 bytes:
+//
+//	Frame.Locals ->  local 0       the arguments are the first locals, and were the caller's top operands
+//	                 ...
+//	                 layout.Frame
+//	                 operand 0
+//	Frame.SP     ->  the top operand
+//
 // The invariants:
 //   - Between two steps of the outer loop, the thread's anchor is an interpreted frame or a stub is due to run.
 //   - A Java call never nests a Go call. Only Call does, which native methods and the runtime use.
@@ -102,6 +120,7 @@ func (x *interpreter) frame() *layout.Frame { return x.Block.Anchor.Addr().Frame
 
 func (x *interpreter) method(block layout.Offset) *class.Method { return x.VM.Classes.MethodAt(block) }
 
+// handle does what the inner loop has stopped for.
 func (x *interpreter) handle(why stop) {
 	f := x.frame()
 	switch why {
@@ -132,28 +151,16 @@ func (x *interpreter) handle(why stop) {
 	}
 }
 
-// dropOperands empties the operand stack of a frame that is about to throw.
-func dropOperands(f *layout.Frame) { f.SP = layout.AddrOf(f) }
-
-func push(f *layout.Frame, k layout.Kind, v layout.Value) {
-	if k != layout.Void {
-		*(f.SP - 8).Value() = v
-		f.SP -= 8 * layout.Addr(k.Slots())
-	}
-}
-
-func pop(f *layout.Frame, k layout.Kind) layout.Value {
-	f.SP += 8 * layout.Addr(k.Slots())
-	return (f.SP - 8).Value().Narrow(k.Widened())
-}
-
 // unwind moves a frame with an exception pending to its handler, or ends it.
 func (x *interpreter) unwind(f *layout.Frame) {
 	m, bci := x.method(f.Method), stack.BCI(x.Mem, f)
 	dropOperands(f)
 	x.VM.Compiler.Threw(m, bci)
 	for _, h := range m.Code().Handlers {
-		if bci < h.Start || bci >= h.End || x.Abort.IsError(x.Block.Exception) && !x.Abort.MayCatch(m, bci, h) {
+		if bci < h.Start || bci >= h.End {
+			continue
+		}
+		if x.Abort.IsError(x.Block.Exception) && !x.Abort.MayCatch(m, bci, h) {
 			continue
 		}
 		caught, resolved := x.catches(m.Class, h.CatchType)

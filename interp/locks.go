@@ -9,8 +9,9 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// The frame of a method whose locks may not pair counts the entries that it has on top of the thread's
-// lock stack. It may exit only those, and must end with none but its method's own.
+// Most methods need no check of structured locking, since bytecode.AnalyzeLocks proves it. The frame of any
+// other counts the entries that it has on top of the thread's lock stack. It may exit only those, and must end
+// with none but its method's own.
 
 func (x *interpreter) monitorEnter(f *layout.Frame, m *class.Method, object layout.Ref) {
 	counted := m.Block().Unpaired
@@ -25,17 +26,24 @@ func (x *interpreter) monitorEnter(f *layout.Frame, m *class.Method, object layo
 }
 
 func (x *interpreter) monitorExit(f *layout.Frame, m *class.Method, object layout.Ref) {
-	counted, locks := m.Block().Unpaired, x.Locks()
+	counted := m.Block().Unpaired
 	switch {
 	case object == 0:
 		x.ThrowNullPointer()
-	case counted && !slices.ContainsFunc(locks[len(locks)-int(f.Locks):], func(e layout.LockEntry) bool { return e.Object == object }):
+	case counted && !x.frameHolds(f, object):
 		x.Throw(binding.IllegalMonitorStateException, "")
 	case !x.Unlock(object):
 		x.ThrowNotOwner()
 	case counted:
 		f.Locks--
 	}
+}
+
+// frameHolds reports whether the newest frame, which counts its locks, has entered an object's monitor.
+func (x *interpreter) frameHolds(f *layout.Frame, object layout.Ref) bool {
+	locks := x.Locks()
+	own := locks[len(locks)-int(f.Locks):]
+	return slices.ContainsFunc(own, func(e layout.LockEntry) bool { return e.Object == object })
 }
 
 // methodLocks returns how many locks a frame of m starts and ends with.

@@ -35,7 +35,7 @@ const (
 	opIncrement3 // the increment is in the next word
 	opIncrement6
 
-	// These join two instructions. The second keeps its own word, since it may be a branch target.
+	// These superinstructions join two. The second keeps its own word, since it may be a branch target.
 	opLoadLoad2 // the operand is the two locals' indices
 	opLoadLoad3
 	opLoadLoad4
@@ -189,4 +189,8 @@ const (
 	switchLow     = 5 // a table's least key, before its distances; a look-up's first pair of key and distance
 )
 
+// wordSize is the bytes of an instruction word. An instruction has as many words as its bytecode has bytes.
+const wordSize = 4
+
+// word returns the first word of an instruction.
 func word(o op, operand int) uint32 { return uint32(operand)<<8 | uint32(o) }

@@ -40,3 +40,18 @@ func blockIn(w uint32) layout.Addr  { return layout.Addr(w>>8) << layout.BlockSh
 
 // byteLocal returns the distance below local 0 of the local whose index is the low byte of bits.
 func byteLocal(bits uint32) layout.Addr { return layout.Addr(uint8(bits)) << 3 }
+
+// dropOperands empties the operand stack of a frame that is about to throw.
+func dropOperands(f *layout.Frame) { f.SP = layout.AddrOf(f) }
+
+func push(f *layout.Frame, k layout.Kind, v layout.Value) {
+	if k != layout.Void {
+		*(f.SP - 8).Value() = v
+		f.SP -= 8 * layout.Addr(k.Slots())
+	}
+}
+
+func pop(f *layout.Frame, k layout.Kind) layout.Value {
+	f.SP += 8 * layout.Addr(k.Slots())
+	return (f.SP - 8).Value().Narrow(k.Widened())
+}

@@ -14,72 +14,99 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
-// step runs the instruction that f stands at, or gives it a quick word for the inner loop to run.
+// step runs the instruction that f stands at, or quickens it for the inner loop to run.
 func (x *interpreter) step(f *layout.Frame) {
 	m := x.method(f.Method)
 	in := bc.Decode(m.Code().Bytes, stack.BCI(x.Mem, f))
-	size := layout.Addr(4 * (in.Next - in.BCI))
 	switch in.Op {
 	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
-		if !mayEnd(f, m) {
-			x.Throw(binding.IllegalMonitorStateException, "")
-			return
-		}
-		var result layout.Value
-		if k := x.VM.Signature(m).Result(); k != layout.Void {
-			result = pop(f, k).Narrow(k)
-		}
-		x.leave(f, m, result)
+		x.stepReturn(f, m)
 		return
 	case bc.Monitorenter:
 		x.monitorEnter(f, m, pop(f, layout.Reference).Ref())
 		if !x.Failed() {
-			f.PC += size
+			f.PC += sizeOf(in)
 			x.Carrier.UnmountIfQueued()
 		}
 		return
 	case bc.Monitorexit:
 		x.monitorExit(f, m, pop(f, layout.Reference).Ref())
 	case bc.Athrow:
-		if exception := pop(f, layout.Reference).Ref(); exception != 0 {
-			x.ThrowObject(exception)
-		} else {
+		exception := pop(f, layout.Reference).Ref()
+		if exception == 0 {
 			x.ThrowNullPointer()
+		} else {
+			x.ThrowObject(exception)
 		}
 	case bc.DupX2, bc.Dup2X1, bc.Dup2X2, bc.Swap:
 		shuffle(f, in.Op)
+	case bc.F2i, bc.F2l, bc.D2i, bc.D2l, bc.Frem, bc.Drem:
+		stepFloat(f, in.Op)
+	case bc.Aastore:
+		x.storeReference(f)
+	case bc.Checkcast, bc.Instanceof:
+		if *f.SP.Ref() != 0 { // null needs no class, so it must not load one
+			x.stepLinked(f, m, in)
+			return
+		}
+	default:
+		x.stepLinked(f, m, in)
+		return
+	}
+	if !x.Failed() {
+		f.PC += sizeOf(in)
+	}
+}
+
+// sizeOf returns the bytes of an instruction's words.
+func sizeOf(in bc.Instruction) layout.Addr { return layout.Addr(wordSize * (in.Next - in.BCI)) }
+
+func (x *interpreter) stepReturn(f *layout.Frame, m *class.Method) {
+	if !mayEnd(f, m) {
+		x.Throw(binding.IllegalMonitorStateException, "")
+		return
+	}
+	var result layout.Value
+	if k := x.VM.Signature(m).Result(); k != layout.Void {
+		result = pop(f, k).Narrow(k)
+	}
+	x.leave(f, m, result)
+}
+
+// stepFloat runs a remainder, or a conversion of NaN or of a value that is out of range.
+func stepFloat(f *layout.Frame, operation bc.Op) {
+	switch operation {
 	case bc.F2i:
-		push(f, layout.Int, layout.IntValue(arith.ToInt32(pop(f, layout.Float).Float())))
+		x := pop(f, layout.Float).Float()
+		push(f, layout.Int, layout.IntValue(arith.ToInt32(x)))
 	case bc.F2l:
-		push(f, layout.Long, layout.LongValue(arith.ToInt64(pop(f, layout.Float).Float())))
+		x := pop(f, layout.Float).Float()
+		push(f, layout.Long, layout.LongValue(arith.ToInt64(x)))
 	case bc.D2i:
-		push(f, layout.Int, layout.IntValue(arith.ToInt32(pop(f, layout.Double).Double())))
+		x := pop(f, layout.Double).Double()
+		push(f, layout.Int, layout.IntValue(arith.ToInt32(x)))
 	case bc.D2l:
-		push(f, layout.Long, layout.LongValue(arith.ToInt64(pop(f, layout.Double).Double())))
+		x := pop(f, layout.Double).Double()
+		push(f, layout.Long, layout.LongValue(arith.ToInt64(x)))
 	case bc.Frem:
 		y := pop(f, layout.Float).Float()
 		setFloat(f.SP, arith.FloatRem(floatAt(f.SP), y))
 	case bc.Drem:
 		y := pop(f, layout.Double).Double()
 		setDouble(f.SP+8, arith.FloatRem(doubleAt(f.SP+8), y))
-	case bc.Aastore:
-		value, index, array := pop(f, layout.Reference).Ref(), pop(f, layout.Int).Int(), pop(f, layout.Reference).Ref()
-		if c := x.ClassOf(value); rt.IsSubtype(c, x.ClassOf(array).Element) {
-			x.SetElement(array, int(index), value)
-		} else {
-			x.ThrowArrayStore(c)
-		}
-	case bc.Checkcast, bc.Instanceof:
-		if *f.SP.Ref() != 0 { // null needs no class, so it must not load one
-			x.linked(f, m, in)
-			return
-		}
-	default:
-		x.linked(f, m, in)
-		return
 	}
-	if !x.Failed() {
-		f.PC += size
+}
+
+// storeReference finishes an aastore whose store check the inner loop could not pass. That has checked the index.
+func (x *interpreter) storeReference(f *layout.Frame) {
+	value := pop(f, layout.Reference).Ref()
+	index := pop(f, layout.Int).Int()
+	array := pop(f, layout.Reference).Ref()
+	c := x.ClassOf(value)
+	if rt.IsSubtype(c, x.ClassOf(array).Element) {
+		x.SetElement(array, int(index), value)
+	} else {
+		x.ThrowArrayStore(c)
 	}
 }
 
@@ -97,8 +124,9 @@ func shuffle(f *layout.Frame, how bc.Op) {
 	}
 }
 
-// linked is step for an instruction that names a constant.
-func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction) {
+// stepLinked is step for an instruction that names a constant. It links the instruction and quickens it.
+// If that has no quick form, or its link may not last, it runs it here.
+func (x *interpreter) stepLinked(f *layout.Frame, m *class.Method, in bc.Instruction) {
 	current := *f.PC.Uint32()
 	if op(current) == opCheckedSpecial || op(current) == opCheckedInterface {
 		x.checkReceiver(f, m, in)
@@ -117,9 +145,8 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 			return
 		}
 	}
-	size := 4 * (in.Next - in.BCI)
 	if in.Op == bc.Invokestatic { // of Math.fma, or into a class that this thread is initialising
-		f.Step = uint8(size)
+		f.Step = uint8(sizeOf(in))
 		if callee := x.method(layout.Offset(link)); !fusedMultiplyAdd(f, callee) {
 			x.invoke(f, callee)
 		}
@@ -127,15 +154,7 @@ func (x *interpreter) linked(f *layout.Frame, m *class.Method, in bc.Instruction
 	}
 	x.runLinked(f, m, in, link)
 	if !x.Failed() {
-		f.PC += layout.Addr(size)
-	}
-}
-
-// Quicken links an instruction that has run before, and gives it its quick word if it has one.
-func Quicken(t *rt.Thread, m *class.Method, bci int) {
-	link, _ := linkage.Instruction(t, m, bci)
-	if quick := quickWord(t.VM, m, bc.Decode(m.Code().Bytes, bci), link); op(quick) != opSlow {
-		quicken(t.Mem.At(m.Word(bci, 0)), quick)
+		f.PC += sizeOf(in)
 	}
 }
 
@@ -154,17 +173,7 @@ func (x *interpreter) checkReceiver(f *layout.Frame, m *class.Method, in bc.Inst
 	}
 }
 
-// quickenPrimitive reports whether a call is one of the method handle primitives, and gives it its word if so.
-func quickenPrimitive(f *layout.Frame, m *class.Method, in bc.Instruction) bool {
-	kind := m.PolymorphicKind(in)
-	if kind < class.InvokeBasic {
-		return false
-	}
-	_, _, descriptor := m.Pool().Member(in.PoolIndex())
-	quicken(f.PC, word(opInvokeBasic+op(kind-class.InvokeBasic), classfile.ParamSlots(descriptor)+1))
-	return true
-}
-
+// runLinked runs an instruction, given its link word.
 func (x *interpreter) runLinked(f *layout.Frame, m *class.Method, in bc.Instruction, link uint32) {
 	named := func() *class.Class { return x.VM.Classes.ClassAt(layout.Offset(link)) }
 	switch in.Op {
@@ -177,7 +186,8 @@ func (x *interpreter) runLinked(f *layout.Frame, m *class.Method, in bc.Instruct
 	case bc.New:
 		push(f, layout.Reference, layout.RefValue(x.Instantiate(named())))
 	case bc.Newarray, bc.Anewarray:
-		push(f, layout.Reference, layout.RefValue(x.AllocateArray(named(), int(pop(f, layout.Int).Int()))))
+		length := pop(f, layout.Int).Int()
+		push(f, layout.Reference, layout.RefValue(x.AllocateArray(named(), int(length))))
 	case bc.Multianewarray:
 		lengths := make([]int32, in.Extra)
 		for i := range lengths {
@@ -210,7 +220,8 @@ func (x *interpreter) accessField(f *layout.Frame, access bc.Op, k layout.Kind, 
 			return
 		}
 	}
-	if at := x.Mem.Field(object, offset); writes {
+	at := x.Mem.Field(object, offset)
+	if writes {
 		x.Mem.StoreVolatile(at, k, value)
 	} else {
 		push(f, k, at.LoadVolatile(k))

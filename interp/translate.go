@@ -7,7 +7,6 @@ import (
 	bc "github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
-	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // plainOps holds the op of each opcode whose word needs no operand, or only a branch's.
@@ -16,8 +15,8 @@ var plainOps = [bc.NumOps]op{
 	bc.Pop: opPop, bc.Pop2: opPop2, bc.Dup: opDup, bc.DupX1: opDupX1, bc.Dup2: opDup2,
 	bc.Arraylength: opArrayLength, bc.Baload: opLoadByte, bc.Caload: opLoadChar, bc.Saload: opLoadShort,
 	bc.Iaload: opLoad32, bc.Faload: opLoad32, bc.Aaload: opLoad32, bc.Laload: opLoad64, bc.Daload: opLoad64,
-	bc.Bastore: opStoreByte, bc.Castore: opStore16, bc.Sastore: opStore16, bc.Iastore: opStore32, bc.Fastore: opStore32,
-	bc.Lastore: opStore64, bc.Dastore: opStore64, bc.Aastore: opStoreRef,
+	bc.Bastore: opStoreByte, bc.Castore: opStore16, bc.Sastore: opStore16,
+	bc.Iastore: opStore32, bc.Fastore: opStore32, bc.Lastore: opStore64, bc.Dastore: opStore64, bc.Aastore: opStoreRef,
 	bc.Iadd: opIadd, bc.Isub: opIsub, bc.Imul: opImul, bc.Idiv: opIdiv, bc.Irem: opIrem, bc.Ineg: opIneg,
 	bc.Ishl: opIshl, bc.Ishr: opIshr, bc.Iushr: opIushr, bc.Iand: opIand, bc.Ior: opIor, bc.Ixor: opIxor,
 	bc.Ladd: opLadd, bc.Lsub: opLsub, bc.Lmul: opLmul, bc.Ldiv: opLdiv, bc.Lrem: opLrem, bc.Lneg: opLneg,
@@ -49,18 +48,19 @@ func translate(mem layout.Memory, m *class.Method) {
 		if w != uint32(opSlow) {
 			words[bci] = w
 		}
-		join(previous, in, words)
+		fuse(previous, in, words)
 		previous, bci = in, in.Next
 	}
 	layout.PublishFence()
-	block.Translated, block.Plain = true, !m.IsSynchronized() && !block.Unpaired
+	block.Translated = true
+	block.Plain = !m.IsSynchronized() && !block.Unpaired
 }
 
 // translateOne returns the first word of an instruction, and writes the others.
 func translateOne(mem layout.Memory, m *class.Method, in bc.Instruction, words []uint32) uint32 {
 	if o := plainOps[in.Op]; o != opSlow {
 		if in.Op.IsBranch() {
-			return word(o, 4*(in.Operand-in.BCI))
+			return word(o, wordSize*(in.Operand-in.BCI))
 		}
 		return word(o, 0)
 	}
@@ -94,7 +94,10 @@ func translateOne(mem layout.Memory, m *class.Method, in bc.Instruction, words [
 		return local(opStorePair1, in, words)
 	case bc.Iinc:
 		words[1] = uint32(in.Extra)
-		return word(opIncrement3+op(size/6), -8*in.Operand)
+		if size == 6 { // the wide form
+			return word(opIncrement6, -8*in.Operand)
+		}
+		return word(opIncrement3, -8*in.Operand)
 	case bc.Tableswitch, bc.Lookupswitch:
 		return translateSwitch(m.Code().Bytes, in, words)
 	case bc.Newarray:
@@ -102,23 +105,29 @@ func translateOne(mem layout.Memory, m *class.Method, in bc.Instruction, words [
 	case bc.Return, bc.Ireturn, bc.Freturn, bc.Areturn, bc.Lreturn, bc.Dreturn:
 		// The JDK's compiler has narrowed the results of the JDK's methods.
 		result := m.Result()
-		if !m.IsSynchronized() && !m.Block().Unpaired && (result == result.Widened() || m.Class.Trusted) {
+		needsNarrowing := result != result.Widened() && !m.Class.Trusted
+		if !m.IsSynchronized() && !m.Block().Unpaired && !needsNarrowing {
 			return word(opReturn+op(result.Slots()), 0)
 		}
 	}
 	return word(opSlow, 0)
 }
 
-// local translates a load or a store. The wide form is the two-byte one, followed by a skip.
+// local translates a load or a store, given its one-byte op, which the two-byte one follows.
+// The wide form is the two-byte one and then a skip.
 func local(short op, in bc.Instruction, words []uint32) uint32 {
-	if len(words) == 4 {
+	operand := -8 * in.Operand
+	switch len(words) {
+	case 1:
+		return word(short, operand)
+	case 4:
 		words[2] = word(opSkip2, 0)
 	}
-	return word(short+op(min(len(words), 2)-1), -8*in.Operand)
+	return word(short+1, operand)
 }
 
 func translateSwitch(code []byte, in bc.Instruction, words []uint32) uint32 {
-	distance := func(target int) uint32 { return uint32(4 * (target - in.BCI)) }
+	distance := func(target int) uint32 { return uint32(wordSize * (target - in.BCI)) }
 	words[switchDefault], words[switchCount] = distance(in.Operand), uint32(in.Extra)
 	for i := range in.Extra {
 		key, target := in.Case(code, i)
@@ -141,8 +150,8 @@ func isShortLoad(in bc.Instruction) bool {
 // afterLoad marks the slow word of a getfield that follows a one-byte load, whose local is in the rest of the operand.
 const afterLoad = 1 << 8
 
-// join makes the word of first do the work of second too, for the commonest pairs.
-func join(first, second bc.Instruction, words []uint32) {
+// fuse makes a superinstruction of the commonest pairs: the word of first then does the work of second too.
+func fuse(first, second bc.Instruction, words []uint32) {
 	switch {
 	case isShortLoad(first) && isShortLoad(second):
 		words[first.BCI] = word(opLoadLoad2+op(second.Next-first.BCI-2), first.Operand|second.Operand<<8)
@@ -150,96 +159,5 @@ func join(first, second bc.Instruction, words []uint32) {
 		words[second.BCI] = word(opSlow, afterLoad|first.Operand)
 	case first.Op == bc.Iinc && first.Next-first.BCI == 3 && second.Op == bc.Goto:
 		words[first.BCI] = word(opIncrementGoto, -8*first.Operand)
-	}
-}
-
-// quickWord returns the word of a linked instruction, or the slow one if it has no quick form.
-func quickWord(vm *rt.VM, m *class.Method, in bc.Instruction, link uint32) uint32 {
-	block := int(link >> layout.BlockShift)
-	switch in.Op {
-	case bc.Ldc:
-		return word(opCell2+op(in.Next-in.BCI-2), int(link/4))
-	case bc.Getfield, bc.Putfield, bc.Getstatic, bc.Putstatic:
-		_, _, descriptor := m.Pool().Member(in.PoolIndex())
-		return fieldWord(in.Op, layout.KindOf(descriptor), link)
-	case bc.New:
-		return word(opNew, block)
-	case bc.Anewarray:
-		return word(opNewArray3, block)
-	case bc.Checkcast:
-		return word(opCheckCast, block)
-	case bc.Instanceof:
-		return word(opInstanceOf, block)
-	case bc.Invokestatic:
-		return staticWord(vm.Classes.MethodAt(layout.Offset(link)))
-	case bc.Invokespecial:
-		if vm.Classes.MethodAt(layout.Offset(link)).IsObjectConstructor() {
-			return word(opConstructObject, block)
-		}
-		if m.SpecialReceiver(in) != nil {
-			return word(opCheckedSpecial, block)
-		}
-		return word(opInvokeSpecial, block)
-	case bc.Invokeinterface:
-		if *vm.Mem.At(m.Word(in.BCI, layout.ReceiverWord)).Offset() != 0 {
-			return word(opCheckedInterface, block)
-		}
-		return word(opInvokeInterface, block)
-	case bc.Invokedynamic:
-		return word(opInvokeAppendix5, block)
-	case bc.Invokevirtual:
-		if m.PolymorphicKind(in) != class.Generic {
-			return word(opInvokeVirtual, block)
-		}
-		arguments, _ := in.StackEffect(m.Pool())
-		if int(vm.Mem.Method(layout.Offset(link)).ArgSlots) == arguments { // too many to leave room for an appendix
-			return word(opInvokeSpecial, block)
-		}
-		return word(opInvokeAppendix3, block)
-	}
-	return word(opSlow, 0)
-}
-
-func fieldWord(access bc.Op, k layout.Kind, link uint32) uint32 {
-	offset := int(link &^ layout.LinkVolatile)
-	volatile, static := link&layout.LinkVolatile != 0, access == bc.Getstatic || access == bc.Putstatic
-	if static {
-		offset /= 4
-	}
-	o := opSlow
-	switch shift := k.Shift(); {
-	case offset >= 1<<24:
-	case volatile && shift == 2 && access == bc.Getfield:
-		o = opGetVolatile32
-	case volatile && shift == 2 && access == bc.Getstatic:
-		o = opGetStaticVolatile32
-	case volatile:
-	case access == bc.Getstatic:
-		o = [...]op{opGetStaticByte, opSlow, opGetStatic32, opGetStatic64}[shift]
-	case access == bc.Putstatic:
-		o = [...]op{opSlow, opSlow, opPutStatic32, opPutStatic64}[shift]
-	case access == bc.Getfield && k == layout.Char:
-		o = opGetChar
-	case access == bc.Getfield:
-		o = [...]op{opGetByte, opGetShort, opGet32, opGet64}[shift]
-	case k == layout.Boolean:
-		o = opPutBoolean
-	case k == layout.Reference:
-		o = opPutRef
-	default:
-		o = [...]op{opPutByte, opPut16, opPut32, opPut64}[shift]
-	}
-	if o == opSlow {
-		offset = 0
-	}
-	return word(o, offset)
-}
-
-// quicken replaces the slow word at pc, and joins a getfield to the load before it.
-func quicken(pc layout.Addr, quick uint32) {
-	slow := *pc.Uint32()
-	pc.Atomic32().Store(quick)
-	if o, offset := op(quick), int(quick>>8); op(slow) == opSlow && slow>>8&afterLoad != 0 && (o == opGet32 || o == opGet64) && offset < 1<<16 {
-		*(pc - 4).Uint32() = word(opLoadField32+o-opGet32, int(slow>>8&0xff)|offset<<8)
 	}
 }
