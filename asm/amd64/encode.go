@@ -1,5 +1,16 @@
 package amd64
 
+// An instruction is prefixes, an opcode, a ModRM byte and what that calls for, and an immediate:
+//
+//	add r9, [rbx+rcx*4+8]    4c    03      4c     8b    08
+//	                         REX   opcode  ModRM  SIB   displacement
+//
+//	REX    0100WRXB           W is a 64-bit operand; R, X and B are the fourth bits of reg, index and base
+//	ModRM  mod reg r/m        2, 3 and 3 bits; mod says that r/m is a register, or how long the displacement is
+//	SIB    scale index base   2, 3 and 3 bits
+//
+// A VEX prefix replaces REX, the mandatory prefix and the bytes that choose the opcode map.
+
 // An opcode packs what precedes the ModRM byte: the opcode byte in bits 0 to 7, then
 // the opcode map, the mandatory prefix and the operand-size bit as VEX numbers them.
 type opcode uint32
@@ -24,6 +35,23 @@ const (
 
 func (o opcode) opMap() byte  { return byte(o >> mapShift & 3) }
 func (o opcode) prefix() byte { return byte(o >> prefixShift & 3) }
+
+// The bits of a REX prefix.
+const (
+	rexPrefix = 0x40
+	rexW      = 8
+	rexR      = 4
+	rexX      = 2
+	rexB      = 1
+)
+
+// widthBit returns rexW for a 64-bit operation, and otherwise zero.
+func (o opcode) widthBit() byte { return byte(o&wide/wide) * rexW }
+
+// high returns the fourth bit of a register's number, which goes in a prefix, and low the other three.
+func (r Reg) high() byte { return byte(r) >> 3 & 1 }
+
+func (r Reg) low() byte { return byte(r) & 7 }
 
 // sized adapts an opcode to an operand size other than Byte.
 func (o opcode) sized(s Size) opcode {
@@ -56,10 +84,10 @@ func (a *Assembler) encode(o opcode, reg Reg, m RM, trailing int) {
 	if p := o.prefix(); p != 0 {
 		code = append(code, "\x00\x66\xf3\xf2"[p])
 	}
-	rex := byte(o>>9)&8 | byte(reg)>>1&4 | m.extension()
+	rex := o.widthBit() | reg.high()*rexR | m.extension()
 	// Without a REX prefix, byte registers 4 to 7 are AH to BH.
 	if rex != 0 || o&byteReg != 0 && reg >= RSP || o&byteRM != 0 && m.IsReg() && m.base >= RSP {
-		code = append(code, 0x40|rex)
+		code = append(code, rexPrefix|rex)
 	}
 	switch o.opMap() {
 	case 0:
@@ -76,23 +104,28 @@ func (a *Assembler) encode(o opcode, reg Reg, m RM, trailing int) {
 
 // encodeVEX is encode with a VEX prefix, which names a second source register.
 func (a *Assembler) encodeVEX(o opcode, length Length, reg, source Reg, m RM, trailing int) {
-	extension := byte(reg)>>1&4 | m.extension()
-	last := ^byte(source)&15<<3 | byte(length)<<2 | o.prefix()
+	// The forms are "C5 RvvvvLpp" and "C4 RXBmmmmm WvvvvLpp", in which R, X, B and the source vvvv are inverted.
+	const twoBytes, threeBytes = 0xc5, 0xc4
+	rxb := reg.high()*rexR | m.extension()
+	vvvv := ^byte(source) & 15
+	last := vvvv<<3 | byte(length)<<2 | o.prefix()
 	code := a.code
-	if extension&3 == 0 && o&wide == 0 && o.opMap() == 1 {
-		code = append(code, 0xc5, ^extension&4<<5|last, byte(o))
+	if rxb&(rexX|rexB) == 0 && o&wide == 0 && o.opMap() == map0F>>mapShift {
+		code = append(code, twoBytes, (^rxb&rexR)<<5|last, byte(o))
 	} else {
-		code = append(code, 0xc4, ^extension<<5|o.opMap(), byte(o>>5)&0x80|last, byte(o))
+		code = append(code, threeBytes, ^rxb<<5|o.opMap(), o.widthBit()<<4|last, byte(o))
 	}
 	a.modRM(code, reg, m, trailing)
 }
 
 // modRM appends the ModRM byte, the SIB byte and the displacement to code, and keeps the result.
 func (a *Assembler) modRM(code []byte, reg Reg, m RM, trailing int) {
+	const withDisp8, withDisp32, inRegister = 0x40, 0x80, 0xc0 // the values of mod
+	// The numbers of RSP and RBP have special meanings in an address.
 	const needsSIB, noBase, noIndex = 4, 5, 4
-	field, base := byte(reg)&7<<3, byte(m.base)&7
+	field, base := reg.low()<<3, m.base.low()
 	if m.IsReg() {
-		a.code = append(code, 0xc0|field|base)
+		a.code = append(code, inRegister|field|base)
 		return
 	}
 	if m.base == ripBase {
@@ -108,13 +141,13 @@ func (a *Assembler) modRM(code []byte, reg Reg, m RM, trailing int) {
 	case m.disp == 0 && base != noBase:
 		dispBytes = 0
 	case fitsInt8(m.disp):
-		mod, dispBytes = 0x40, 1
+		mod, dispBytes = withDisp8, 1
 	default:
-		mod = 0x80
+		mod = withDisp32
 	}
 	switch {
 	case m.index != NoReg:
-		code = append(code, mod|field|needsSIB, m.shift<<6|byte(m.index)&7<<3|base)
+		code = append(code, mod|field|needsSIB, m.shift<<6|m.index.low()<<3|base)
 	case base == needsSIB || m.base == NoReg:
 		code = append(code, mod|field|needsSIB, noIndex<<3|base)
 	default:
@@ -144,11 +177,11 @@ func (a *Assembler) encodeImm(o opcode, reg Reg, m RM, s Size, imm int32) {
 
 // encodeShort emits an instruction that has its register in the last opcode byte.
 func (a *Assembler) encodeShort(o opcode, r Reg) {
-	if rex := byte(o>>9)&8 | byte(r)>>3; rex != 0 {
-		a.code = append(a.code, 0x40|rex)
+	if rex := o.widthBit() | r.high()*rexB; rex != 0 {
+		a.code = append(a.code, rexPrefix|rex)
 	}
 	if o.opMap() != 0 {
 		a.code = append(a.code, 0x0f)
 	}
-	a.code = append(a.code, byte(o)|byte(r)&7)
+	a.code = append(a.code, byte(o)|r.low())
 }

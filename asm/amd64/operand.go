@@ -76,7 +76,7 @@ func AtLabel(l Label) RM { return RM{base: ripBase, index: NoReg, disp: int32(l)
 func (m RM) IsReg() bool { return m.shift == direct }
 
 // extension returns the X and B bits of a REX prefix.
-func (m RM) extension() byte { return byte(m.index)>>2&2 | byte(m.base)>>3&1 }
+func (m RM) extension() byte { return m.index.high()*rexX | m.base.high()*rexB }
 
 // Cond is a condition code.
 type Cond uint8

@@ -48,7 +48,8 @@ func TestVectorOpcodes(t *testing.T) {
 		Pmuldq: "pmuldq", Vperm2i128: "vperm2i128", Vfmadd231ps: "vfmadd231ps",
 		Packusdw: "packusdw", Packsswb: "packsswb", Packssdw: "packssdw", Palignr: "palignr", Vpblendd: "vpblendd",
 		Pminsb: "pminsb", Pminub: "pminub", Pminsw: "pminsw", Pminuw: "pminuw", Pmaxsb: "pmaxsb", Pmaxub: "pmaxub",
-		Pmaxsw: "pmaxsw", Pmaxuw: "pmaxuw", Pabsb: "pabsb", Pabsw: "pabsw", Pmulhuw: "pmulhuw", Pmaddwd: "pmaddwd", Psadbw: "psadbw",
+		Pmaxsw: "pmaxsw", Pmaxuw: "pmaxuw", Pabsb: "pabsb", Pabsw: "pabsw", Pmulhuw: "pmulhuw",
+		Pmaddwd: "pmaddwd", Psadbw: "psadbw",
 		Vfmadd231ss: "vfmadd231ss", Vfmadd231sd: "vfmadd231sd",
 	} {
 		var sse, vex Assembler
@@ -91,7 +92,9 @@ func TestVectorOperands(t *testing.T) {
 	}
 	expect(t, "cvttsd2si r9, xmm10", func(a *Assembler) { a.SSE(Cvttsd2si|W64, XReg(R9), X(10)) })
 	expect(t, "vmovq xmm1, r8", func(a *Assembler) { a.VEX(MovdTo|W64, L128, 1, 0, R(R8)) })
-	expect(t, "vmovdqu ymm2, ymmword ptr [rax+4*r9]", func(a *Assembler) { a.VEX(Movdqu, L256, 2, 0, Indexed(RAX, R9, 2, 0)) })
+	expect(t, "vmovdqu ymm2, ymmword ptr [rax+4*r9]", func(a *Assembler) {
+		a.VEX(Movdqu, L256, 2, 0, Indexed(RAX, R9, 2, 0))
+	})
 	for op, name := range map[VecShift]string{
 		Psrlw: "vpsrlw", Psraw: "vpsraw", Psllw: "vpsllw", Psrld: "vpsrld",
 		Psrad: "vpsrad", Pslld: "vpslld", Psrlq: "vpsrlq", Psllq: "vpsllq",

@@ -58,21 +58,48 @@ func (a *Assembler) Retract() { a.code = a.code[:len(a.code)-4] }
 // MayHaveWritten reports false only if no instruction from that offset on can change one of the registers.
 func (a *Assembler) MayHaveWritten(from int, regs ...Reg) bool {
 	for code := a.code[from:]; len(code) > 0; code = code[4:] {
-		word := binary.LittleEndian.Uint32(code)
-		const isAccess, isSingle = 0x08000000, 0x38000000
-		literal := word&0x3b000000 == 0x18000000
-		single := word&0x3a000000 == isSingle && (word&(1<<24) != 0 || word&(1<<21|3<<10) == 0 || word&(1<<21|3<<10) == 1<<21|2<<10)
-		switch {
-		case word&0xfc000000 == 0x94000000, word&0xfe000000 == 0xd6000000: // a call
-			return true
-		case word&0x0a000000 == isAccess && !single && !literal: // a pair, an atomic, or one that writes its base
-			return true
-		case single && word&(3<<22) == store:
-		case slices.ContainsFunc(regs, func(r Reg) bool { return rd(r) == word&31 }):
+		if instruction(binary.LittleEndian.Uint32(code)).mayWrite(regs) {
 			return true
 		}
 	}
 	return false
+}
+
+// instruction is an encoded instruction. Its methods follow the classes of the Arm manual's index of encodings.
+type instruction uint32
+
+func (in instruction) matches(mask, bits uint32) bool { return uint32(in)&mask == bits }
+
+// isCall reports whether in is bl, or a branch to a register.
+func (in instruction) isCall() bool {
+	return in.matches(0xfc000000, 0x94000000) || in.matches(0xfe000000, 0xd6000000)
+}
+
+func (in instruction) isLoadOrStore() bool { return in.matches(0x0a000000, 0x08000000) }
+
+func (in instruction) isLiteralLoad() bool { return in.matches(0x3b000000, 0x18000000) }
+
+// isSingleAccess reports whether in loads or stores one register, and leaves its base as it is.
+func (in instruction) isSingleAccess() bool {
+	const scaledOffset, addressing = 1 << 24, 1<<21 | 3<<10
+	const unscaledOffset, registerOffset = 0, 1<<21 | 2<<10
+	return in.matches(0x3a000000, 0x38000000) &&
+		(in&scaledOffset != 0 || in.matches(addressing, unscaledOffset) || in.matches(addressing, registerOffset))
+}
+
+func (in instruction) mayWrite(regs []Reg) bool {
+	const direction = 3 << 22
+	switch {
+	case in.isCall():
+		return true
+	case in.isSingleAccess():
+		if in.matches(direction, store) {
+			return false
+		}
+	case in.isLoadOrStore() && !in.isLiteralLoad(): // a pair, an atomic, or one that writes its base
+		return true
+	}
+	return slices.ContainsFunc(regs, func(r Reg) bool { return in.matches(31, rd(r)) })
 }
 
 // Bind places l at the next instruction.

@@ -155,8 +155,14 @@ func integerForms(l *listing) {
 func memoryForms(l *listing) {
 	for s, c := range []struct{ suffix, reg string }{{"b", "w"}, {"h", "w"}, {"", "w"}, {"", "x"}} {
 		size := Size(s)
-		for _, m := range []entry[Mem]{{"[sp, #4088]", At(SP, 4088)}, {"[x2, #-3]", At(2, -3)}, {"[x2, x3]", Indexed(2, 3, UXTX)},
-			{fmt.Sprintf("[x2, w3, sxtw #%d]", s), Scaled(2, 3, SXTW)}, {"[x2, #-16]!", PreIndexed(2, -16)}, {"[x2], #8", PostIndexed(2, 8)}} {
+		for _, m := range []entry[Mem]{
+			{"[sp, #4088]", At(SP, 4088)},
+			{"[x2, #-3]", At(2, -3)},
+			{"[x2, x3]", Indexed(2, 3, UXTX)},
+			{fmt.Sprintf("[x2, w3, sxtw #%d]", s), Scaled(2, 3, SXTW)},
+			{"[x2, #-16]!", PreIndexed(2, -16)},
+			{"[x2], #8", PostIndexed(2, 8)},
+		} {
 			l.Load(size, 17, m.op)
 			l.is("ldr%s %s17, %s", c.suffix, c.reg, m.name)
 			l.Store(size, 17, m.op)
@@ -241,7 +247,9 @@ func floatForms(l *listing) {
 			l.FUnary(c.op, s.op, 17, 2)
 			l.is("%s %[2]s17, %[2]s2", c.name, s.name)
 		}
-		for _, c := range []entry[FBinary]{{"fmul", Fmul}, {"fdiv", Fdiv}, {"fadd", Fadd}, {"fsub", Fsub}, {"fmax", Fmax}, {"fmin", Fmin}} {
+		for _, c := range []entry[FBinary]{
+			{"fmul", Fmul}, {"fdiv", Fdiv}, {"fadd", Fadd}, {"fsub", Fsub}, {"fmax", Fmax}, {"fmin", Fmin},
+		} {
 			l.FBinary(c.op, s.op, 1, 18, 31)
 			l.is("%s %s", c.name, three)
 		}
@@ -279,17 +287,26 @@ func vectorForms(l *listing) {
 		format string
 		ops    []entry[VecOp]
 	}{
-		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"and", Vand}, {"bic", Vbic}, {"orr", Vorr}, {"eor", Veor}, {"bsl", Vbsl}}},
-		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"uzp2", Vuzp2}, {"zip1", Vzip1}, {"ushl", Vushl}, {"sshl", Vsshl},
-			{"add", Vadd}, {"sub", Vsub}, {"mul", Vmul}, {"smax", Vsmax}, {"umax", Vumax}, {"umin", Vumin}, {"uabd", Vuabd}, {"addp", Vaddp},
-			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"uzp1", Vuzp1}}},
-		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{{"fadd", Vfadd}, {"fsub", Vfsub}, {"fmul", Vfmul}, {"fdiv", Vfdiv},
-			{"fmax", Vfmax}, {"fmin", Vfmin}, {"fmla", Vfmla}, {"fcmeq", Vfcmeq}, {"fcmge", Vfcmge}, {"fcmgt", Vfcmgt}}},
+		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{
+			{"and", Vand}, {"bic", Vbic}, {"orr", Vorr}, {"eor", Veor}, {"bsl", Vbsl},
+		}},
+		{[]Size{Byte, Word}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{
+			{"uzp2", Vuzp2}, {"zip1", Vzip1}, {"ushl", Vushl}, {"sshl", Vsshl}, {"add", Vadd}, {"sub", Vsub},
+			{"mul", Vmul}, {"smax", Vsmax}, {"umax", Vumax}, {"umin", Vumin}, {"uabd", Vuabd}, {"addp", Vaddp},
+			{"smin", Vsmin}, {"cmeq", Vcmeq}, {"cmgt", Vcmgt}, {"cmge", Vcmge}, {"uzp1", Vuzp1},
+		}},
+		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s, v31.%[2]s", []entry[VecOp]{
+			{"fadd", Vfadd}, {"fsub", Vfsub}, {"fmul", Vfmul}, {"fdiv", Vfdiv}, {"fmax", Vfmax}, {"fmin", Vfmin},
+			{"fmla", Vfmla}, {"fcmeq", Vfcmeq}, {"fcmge", Vfcmge}, {"fcmgt", Vfcmgt},
+		}},
 		{[]Size{Byte}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"rev64", Vrev64}, {"not", Vnot}, {"cnt", Vcnt}}},
-		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{{"fcvtzs", Vfcvtzs}, {"frintm", Vfrintm}, {"frintp", Vfrintp}, {"frintn", Vfrintn},
-			{"abs", Vabs}, {"neg", Vneg}, {"fabs", Vfabs}, {"fneg", Vfneg},
-			{"fsqrt", Vfsqrt}, {"scvtf", Vscvtf}}},
-		{[]Size{Word}, "%s s1, v18.%s", []entry[VecOp]{{"addv", Vaddv}, {"smaxv", Vsmaxv}, {"sminv", Vsminv}, {"umaxv", Vumaxv}}},
+		{[]Size{Word, Dword}, "%s v1.%[2]s, v18.%[2]s", []entry[VecOp]{
+			{"fcvtzs", Vfcvtzs}, {"frintm", Vfrintm}, {"frintp", Vfrintp}, {"frintn", Vfrintn}, {"abs", Vabs},
+			{"neg", Vneg}, {"fabs", Vfabs}, {"fneg", Vfneg}, {"fsqrt", Vfsqrt}, {"scvtf", Vscvtf},
+		}},
+		{[]Size{Word}, "%s s1, v18.%s", []entry[VecOp]{
+			{"addv", Vaddv}, {"smaxv", Vsmaxv}, {"sminv", Vsminv}, {"umaxv", Vumaxv},
+		}},
 	} {
 		second := VReg(0)
 		if strings.Contains(group.format, "v31") {

@@ -74,7 +74,8 @@ func (a *Assembler) Mov(s Size, d, n Reg) {
 	a.Op(Orr, s, d, ZR, n)
 }
 
-// countHalves returns the narrowest register that holds v, its number of 16-bit parts, and how many are all zeros and all ones.
+// countHalves returns the narrowest register that holds v, its number of 16-bit parts, and how many are all
+// zeros and all ones.
 func countHalves(v uint64) (s Size, halves, zeros, ones int) {
 	s, halves = Dword, 4
 	if v>>32 == 0 {
@@ -98,6 +99,7 @@ func FitsMove(v uint64) bool {
 }
 
 // MovImm sets all of d to v in as few instructions as it can. It leaves the flags alone.
+// MOVZ or MOVN sets one 16-bit part, on a background of zeros or ones, and MOVK sets each other part that differs.
 func (a *Assembler) MovImm(d Reg, v uint64) {
 	const movn, movz, movk = 0x12800000, 0x52800000, 0x72800000
 	s, halves, zeros, ones := countHalves(v)
@@ -109,9 +111,11 @@ func (a *Assembler) MovImm(d Reg, v uint64) {
 	if ones > zeros {
 		op, background = movn, 0xffff
 	}
-	flip := background
+	allBackground := max(zeros, ones) == halves
+	flip := background // MOVN inverts its operand
 	for i := range halves {
-		if half := uint16(v >> (16 * i)); half != background || i == 0 && max(zeros, ones) == halves {
+		half := uint16(v >> (16 * i))
+		if half != background || i == 0 && allBackground {
 			a.Data32(op | s.sf() | uint32(i)<<21 | uint32(half^flip)<<5 | rd(d))
 			op, flip = movk, 0
 		}

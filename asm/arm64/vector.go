@@ -6,7 +6,8 @@ type VecOp uint32
 // floatLanes marks the operations that give the size of a lane in one bit. The encoding has no top bit.
 const floatLanes VecOp = 1 << 31
 
-// Upper makes an operation that widens lanes read the upper halves, and one that narrows them write the upper half and keep the lower.
+// Upper makes an operation that widens lanes read the upper halves, and one that narrows them write the
+// upper half and keep the lower.
 const Upper VecOp = 1 << 30
 
 // The operations on two registers. The bitwise ones take Byte as their lane size.

@@ -155,9 +155,12 @@ func Max[T Float](x, y T) T {
 func FMA32(x, y, z float32) float32 {
 	product, addend := Mul(float64(x), float64(y)), float64(z) // exact
 	sum := product + addend
-	// Rounding an inexact sum to an odd last bit keeps the second rounding from seeing a false tie.
+	// Knuth's TwoSum gives what the addition has rounded away, or NaN if the sum is not finite.
 	part := sum - product
-	if lost := (product - (sum - part)) + (addend - part); (lost < 0 || lost > 0) && math.Float64bits(sum)&1 == 0 {
+	lost := (product - (sum - part)) + (addend - part)
+	inexact := lost < 0 || lost > 0
+	// Rounding an inexact sum to an odd last bit keeps the second rounding from seeing a false tie.
+	if inexact && math.Float64bits(sum)&1 == 0 {
 		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
 	}
 	return float32(sum)

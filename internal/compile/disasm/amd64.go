@@ -33,28 +33,38 @@ func intel(in x86asm.Inst) string {
 // decodeBMI decodes the instructions of BMI that the compilers use and the decoder lacks. Two of their
 // operands are encoded as those of a MOV are, so the decoder is shown one.
 func decodeBMI(code []byte) (text string, size int) {
-	if len(code) < 5 || code[0] != 0xc4 {
+	// A three-byte VEX prefix is C4, then RXBmmmmm, then WvvvvLpp. R, X, B and vvvv are inverted.
+	const vex3, rex, rexW, movOpcode = 0xc4, 0x40, 8, 0x8b
+	const map0F38, map0F3A = 2, 3
+	if len(code) < 5 || code[0] != vex3 {
 		return "", 0
 	}
-	opMap, prefix, op := code[1]&31, code[2]&3, code[3]
-	rex := 0x40 | code[2]>>7<<3 | ^code[1]>>5
-	mov, err := x86asm.Decode(append([]byte{rex, 0x8b}, code[4:min(len(code), 12)]...), 64)
+	rxb, opMap := ^code[1]>>5, code[1]&31
+	wide, vvvv, prefix := code[2]>>7 != 0, ^code[2]>>3&15, code[2]&3
+	op := code[3]
+
+	asMov := []byte{rex | rxb, movOpcode}
+	third := x86asm.EAX + x86asm.Reg(vvvv)
+	if wide {
+		asMov[0] |= rexW
+		third = x86asm.RAX + x86asm.Reg(vvvv)
+	}
+	mov, err := x86asm.Decode(append(asMov, code[4:min(len(code), 12)]...), 64)
 	if err != nil {
 		return "", 0
 	}
-	third := x86asm.EAX + x86asm.Reg(^code[2]>>3&15)
-	if rex&8 != 0 {
-		third += x86asm.RAX - x86asm.EAX
-	}
-	size = mov.Len + 2
+	size = mov.Len + 2 // the VEX prefix is that much longer than REX
 	var name string
 	switch {
-	case opMap == 2 && op == 0xf7 && prefix != 0:
-		name, mov.Args[2] = [...]string{1: "shlx", "sarx", "shrx"}[prefix], third
-	case opMap == 2 && op == 0xf2 && prefix == 0:
-		name, mov.Args[1], mov.Args[2] = "andn", third, mov.Args[1]
-	case opMap == 3 && op == 0xf0 && prefix == 3 && size < len(code):
-		name, mov.Args[2] = "rorx", x86asm.Imm(code[size])
+	case opMap == map0F38 && op == 0xf7 && prefix != 0:
+		name = [...]string{1: "shlx", "sarx", "shrx"}[prefix]
+		mov.Args[2] = third
+	case opMap == map0F38 && op == 0xf2 && prefix == 0:
+		name = "andn"
+		mov.Args[1], mov.Args[2] = third, mov.Args[1]
+	case opMap == map0F3A && op == 0xf0 && prefix == 3 && size < len(code):
+		name = "rorx"
+		mov.Args[2] = x86asm.Imm(code[size])
 		size++
 	default:
 		return "", 0

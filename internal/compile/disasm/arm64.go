@@ -28,7 +28,8 @@ func decodeARM64(code []byte, offset int) (text string, size int) {
 // decodeAtomic decodes the instructions of the large system extensions that the compilers use and the decoder lacks.
 func decodeAtomic(word uint32) string {
 	var name string
-	switch word & 0xbfe0fc00 {
+	const withoutOperands = 0xbfe0fc00 // clears the width and the three registers
+	switch word & withoutOperands {
 	case 0x88e0fc00:
 		name = "casal"
 	case 0xb8e00000:
@@ -39,5 +40,6 @@ func decodeAtomic(word uint32) string {
 		return fmt.Sprintf(".word %#08x", word)
 	}
 	width := "wx"[word>>30&1]
-	return fmt.Sprintf("%s %c%d, %c%d, [x%d]", name, width, word>>16&31, width, word&31, word>>5&31)
+	rs, rt, rn := word>>16&31, word&31, word>>5&31
+	return fmt.Sprintf("%s %c%d, %c%d, [x%d]", name, width, rs, width, rt, rn)
 }

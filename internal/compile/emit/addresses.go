@@ -56,7 +56,8 @@ const (
 	methodDispatch = int32(unsafe.Offsetof(layout.Method{}.Dispatch))
 
 	globalStubs       = int32(unsafe.Offsetof(layout.Globals{}.Stubs))
-	globalMirrorClass = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.Fields)+unsafe.Offsetof(layout.KnownFields{}.MirrorClass))
+	globalFields      = layout.GlobalsStart + layout.Offset(unsafe.Offsetof(layout.Globals{}.Fields))
+	globalMirrorClass = globalFields + layout.Offset(unsafe.Offsetof(layout.KnownFields{}.MirrorClass))
 )
 
 // Global returns the address of a cell, a static field or a piece of metadata.

@@ -109,7 +109,8 @@ func (m *amd64) mask(t Type, test Test) {
 			Equal: 0x00, NotEqual: 0x04, Less: 0x11, GreaterEqual: 0x1d, Greater: 0x1e, LessEqual: 0x12,
 			Below: 0x19, AboveEqual: 0x15, Above: 0x16, BelowEqual: 0x1a,
 		}[test.Cond]
-		m.asm.VEXImm(pick(t, x86.Cmpss, x86.Cmpsd), x86.L128, xmm(amd64FloatScratch), xmm(test.X.Reg()), m.rm(t, test.Y), predicate)
+		op := pick(t, x86.Cmpss, x86.Cmpsd)
+		m.asm.VEXImm(op, x86.L128, xmm(amd64FloatScratch), xmm(test.X.Reg()), m.rm(t, test.Y), predicate)
 		return
 	}
 	m.Set(amd64Scratch, test)
@@ -117,10 +118,14 @@ func (m *amd64) mask(t Type, test Test) {
 	m.Move(F64, R(amd64FloatScratch), R(amd64Scratch))
 }
 
+// fourthOperand returns the immediate byte that names the mask of a blend.
+func fourthOperand(r Reg) uint8 { return uint8(xmm(r)) << 4 }
+
 func (m *amd64) Select(t Type, dst Reg, test Test, yes, no Operand) {
 	if t.IsFloat() && m.v3 && no.IsReg() && yes.IsReg() {
 		m.mask(t, test)
-		m.asm.VEXImm(pick(t, x86.Vblendvps, x86.Vblendvpd), x86.L128, xmm(dst), xmm(no.Reg()), m.rm(t, yes), uint8(xmm(amd64FloatScratch))<<4)
+		op := pick(t, x86.Vblendvps, x86.Vblendvpd)
+		m.asm.VEXImm(op, x86.L128, xmm(dst), xmm(no.Reg()), m.rm(t, yes), fourthOperand(amd64FloatScratch))
 		return
 	}
 	c := m.condition(test)

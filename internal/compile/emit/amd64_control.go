@@ -25,16 +25,22 @@ const (
 
 // amd64Registers leaves out RSP, the scratch registers and those that the transition fixes.
 var amd64Registers = Registers{
-	SP: Reg(x86.RSP), Base: Reg(x86.R12), G: Reg(x86.R14), Thread: Reg(x86.R15),
-	Cards:    At(Reg(x86.R12), layout.CardsStart),
-	Globals:  At(Reg(x86.R12), layout.GlobalsStart),
-	TrapStub: NoReg, One: NoReg, Spare: NoReg,
-	Scratch: amd64Scratch, FloatScratch: amd64FloatScratch,
-	IntArgs:   [...]Reg{rax, Reg(x86.RBX), rcx, rdx, Reg(x86.RSI), Reg(x86.RDI)},
-	Method:    Reg(x86.R10),
-	CallTemps: [...]Reg{Reg(x86.R8), Reg(x86.R9), Reg(x86.RBP), Reg(x86.R13)},
-	Ints:      1<<16 - 1 - 1<<x86.RSP - 1<<x86.R11 - 1<<x86.R12 - 1<<x86.R14 - 1<<x86.R15,
-	Floats:    (1<<15 - 1) << FloatResult,
+	SP:           Reg(x86.RSP),
+	Base:         Reg(x86.R12),
+	G:            Reg(x86.R14),
+	Thread:       Reg(x86.R15),
+	Cards:        At(Reg(x86.R12), layout.CardsStart),
+	Globals:      At(Reg(x86.R12), layout.GlobalsStart),
+	TrapStub:     NoReg,
+	One:          NoReg,
+	Spare:        NoReg,
+	Scratch:      amd64Scratch,
+	FloatScratch: amd64FloatScratch,
+	IntArgs:      [...]Reg{rax, Reg(x86.RBX), rcx, rdx, Reg(x86.RSI), Reg(x86.RDI)},
+	Method:       Reg(x86.R10),
+	CallTemps:    [...]Reg{Reg(x86.R8), Reg(x86.R9), Reg(x86.RBP), Reg(x86.R13)},
+	Ints:         (1<<16 - 1) &^ (1<<x86.RSP | 1<<x86.R11 | 1<<x86.R12 | 1<<x86.R14 | 1<<x86.R15),
+	Floats:       (1<<15 - 1) << FloatResult,
 }
 
 func gpr(r Reg) x86.Reg  { return x86.Reg(r) }

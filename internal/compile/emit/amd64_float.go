@@ -103,7 +103,10 @@ func signMask(op Op, t Type) (x86.VecOp, Operand) {
 }
 
 // roundingMode returns the immediate of a ROUND instruction, with the precision exception off.
-func roundingMode(op Op) uint8 { return [...]uint8{9, 10, 8}[op-Floor] }
+func roundingMode(op Op) uint8 {
+	const nearest, down, up, noPrecisionException = 0, 1, 2, 8
+	return [...]uint8{Floor: down, Ceil: up, Rint: nearest}[op] | noPrecisionException
+}
 
 func (m *amd64) floatUnary(op Op, t Type, dst, x Reg) {
 	switch round := pick(t, x86.Roundss, x86.Roundsd); {

@@ -25,7 +25,7 @@ func (m *amd64) Binary(op Op, t Type, dst, x Reg, y Operand) {
 		m.Lea(t, dst, Addr{Base: x, Index: y.Reg()})
 	case op == Mul && isImm && (imm == 2 || imm == 3 || imm == 5 || imm == 9):
 		m.Lea(t, dst, Addr{Base: x, Index: x, Shift: uint8(bits.TrailingZeros32(uint32(imm - 1)))})
-	case op == Mul && isImm && imm > 0 && imm&(imm-1) == 0:
+	case op == Mul && isImm && isPowerOfTwo(int64(imm)):
 		m.shift(Shl, t, dst, x, Imm(bits.TrailingZeros32(uint32(imm))))
 	case op == And && y.IsImm() && y.signed(t) == 0xff:
 		m.extend(U8, dst, direct(x))

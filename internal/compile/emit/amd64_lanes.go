@@ -82,7 +82,10 @@ func (m *amd64) VectorShift(op Op, v Vector, dst, x Reg, counts Operand) {
 }
 
 // floatPredicates holds the immediate of VCMPPS for each set of outcomes.
-var floatPredicates = [16]uint8{0x0b, 0x01, 0x00, 0x02, 0x0e, 0x0c, 0x0d, 0x07, 0x03, 0x09, 0x08, 0x0a, 0x06, 0x04, 0x05, 0x0f}
+var floatPredicates = [16]uint8{
+	0x0b, 0x01, 0x00, 0x02, 0x0e, 0x0c, 0x0d, 0x07, // false, <, ==, <=, >, <>, >=, ordered
+	0x03, 0x09, 0x08, 0x0a, 0x06, 0x04, 0x05, 0x0f, // the same, or unordered
+}
 
 func (m *amd64) VectorCompare(v Vector, dst, x Reg, set Outcomes, y Operand) {
 	if l := vectorLength(v.Size); v.Lane.IsFloat() {
@@ -104,7 +107,7 @@ func (m *amd64) VectorBlend(v Vector, dst, mask, x, y Reg) {
 	if v.Lane.IsFloat() {
 		op = x86.Vblendvps
 	}
-	m.asm.VEXImm(op, vectorLength(v.Size), xmm(dst), xmm(y), direct(x), uint8(xmm(mask))<<4)
+	m.asm.VEXImm(op, vectorLength(v.Size), xmm(dst), xmm(y), direct(x), fourthOperand(mask))
 }
 
 // The immediates that shuffle four lanes.

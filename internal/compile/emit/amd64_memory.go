@@ -134,7 +134,9 @@ func (m *amd64) cmpxchg(t Type, a Addr, expected, value Reg) {
 	m.Move(I64, R(amd64Scratch), R(rax))
 	m.Move(t, R(rax), R(expected))
 	m.asm.Lock()
-	m.asm.CmpXchg(sizeOf(t), m.rm(t, Mem(a).renamed(rax, amd64Scratch)), gpr(R(value).renamed(rax, amd64Scratch).Reg()))
+	place := Mem(a).renamed(rax, amd64Scratch)
+	stored := R(value).renamed(rax, amd64Scratch)
+	m.asm.CmpXchg(sizeOf(t), m.rm(t, place), gpr(stored.Reg()))
 }
 
 func (m *amd64) CompareExchange(t Type, dst Reg, a Addr, expected, value Reg) {

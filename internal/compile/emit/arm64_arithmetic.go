@@ -19,7 +19,8 @@ func (m *arm64) addConstant(op a64.ALU, t Type, dst a64.Reg, x Reg, n int64, scr
 	case a64.FitsArith(n):
 		m.asm.OpImm(op, s, dst, xreg(x), n)
 	case a64.FitsArith(-n):
-		m.asm.OpImm(op^a64.Add^a64.Sub, s, dst, xreg(x), -n)
+		opposite := op ^ a64.Add ^ a64.Sub
+		m.asm.OpImm(opposite, s, dst, xreg(x), -n)
 	case !setsFlags && n>>24 == 0:
 		m.asm.OpImm(op, s, dst, xreg(x), n&^0xfff)
 		m.asm.OpImm(op, s, dst, dst, n&0xfff)
@@ -54,9 +55,9 @@ func (m *arm64) Binary(op Op, t Type, dst, x Reg, y Operand) {
 	case op >= Shl && op <= Ror:
 		o := [...]a64.Binary{a64.Lslv, a64.Lsrv, a64.Asrv, a64.Rorv}[op-Shl]
 		m.asm.Binary(o, s, d, xreg(x), m.inGeneral(I32, y, arm64Scratch))
-	case op == Mul && y.IsImm() && n > 0 && n&(n-1) == 0:
+	case op == Mul && y.IsImm() && isPowerOfTwo(n):
 		m.asm.ShiftImm(a64.LSL, s, d, xreg(x), uint8(bits.TrailingZeros64(uint64(n))))
-	case op == Mul && y.IsImm() && n > 1 && (n-1)&(n-2) == 0:
+	case op == Mul && y.IsImm() && n > 1 && isPowerOfTwo(n-1):
 		m.BinaryShifted(Add, t, dst, x, x, Shl, uint8(bits.TrailingZeros64(uint64(n-1))))
 	default:
 		m.registerBinary(op, t, d, xreg(x), m.inGeneral(t, y, arm64Scratch))
@@ -67,7 +68,9 @@ func (m *arm64) Binary(op Op, t Type, dst, x Reg, y Operand) {
 func (m *arm64) registerBinary(op Op, t Type, d, x, y a64.Reg) {
 	s := width(t)
 	o := [...]a64.Binary{
-		Mul: a64.Mul, Div: a64.Sdiv, Rem: a64.Sdiv, UDiv: a64.Udiv, URem: a64.Udiv, MulHigh: a64.Smulh, UMulHigh: a64.Umulh, Max: 0,
+		Mul: a64.Mul, MulHigh: a64.Smulh, UMulHigh: a64.Umulh,
+		Div: a64.Sdiv, Rem: a64.Sdiv, UDiv: a64.Udiv, URem: a64.Udiv,
+		Min: 0, Max: 0, // no one instruction
 	}[op]
 	switch {
 	case op == Min || op == Max:
@@ -104,7 +107,7 @@ func (m *arm64) FitsImmediate(op Op, t Type, n int64) bool {
 	case And, Or, Xor:
 		return a64.FitsMask(width(t), uint64(n))
 	case Mul:
-		return n > 1 && (n-1)&(n-2) == 0
+		return n > 1 && isPowerOfTwo(n-1)
 	}
 	return n == 0 || n == 1 || op >= Shl && op <= Ror
 }
@@ -112,7 +115,9 @@ func (m *arm64) FitsImmediate(op Op, t Type, n int64) bool {
 func (m *arm64) Unary(op Op, t Type, dst, x Reg) {
 	s, d, n := width(t), xreg(dst), xreg(x)
 	if t.IsFloat() {
-		o := [...]a64.FUnary{Neg: a64.Fneg, Abs: a64.Fabs, Sqrt: a64.Fsqrt, Floor: a64.Frintm, Ceil: a64.Frintp, Rint: a64.Frintn}[op]
+		o := [...]a64.FUnary{
+			Neg: a64.Fneg, Abs: a64.Fabs, Sqrt: a64.Fsqrt, Floor: a64.Frintm, Ceil: a64.Frintp, Rint: a64.Frintn,
+		}[op]
 		m.asm.FUnary(o, s, vreg(dst), vreg(x))
 		return
 	}

@@ -15,9 +15,14 @@ func (m *arm64) prepared(t Test) Test {
 	if t.Type < I32 {
 		// Both sides are widened in the way that keeps their order.
 		value := t.Y.signed(t.Type)
-		loaded &^= U8
+		signed, unsigned := I8, U8
+		if t.Type.Size() == 2 {
+			signed, unsigned = I16, U16
+		}
+		loaded = signed
 		if t.Cond < Less || t.Cond >= Below {
-			loaded, value = loaded|U8, value&(1<<(8*t.Type.Size())-1)
+			loaded = unsigned
+			value &= 1<<(8*t.Type.Size()) - 1
 		}
 		t.Type, t.Y = I32, Imm(value)
 	}
@@ -33,7 +38,11 @@ func (m *arm64) compare(t Test) a64.Cond {
 	if t.Type.IsFloat() {
 		x := m.inFloat(t.Type, t.X, arm64SecondFloatScratch)
 		m.asm.Fcmp(width(t.Type), x, m.inFloat(t.Type, t.Y, arm64FloatScratch))
-		return [...]a64.Cond{a64.EQ, a64.NE, a64.MI, a64.GE, a64.GT, a64.LS, a64.LT, a64.PL, a64.HI, a64.LE}[t.Cond]
+		return [...]a64.Cond{
+			Equal: a64.EQ, NotEqual: a64.NE,
+			Less: a64.MI, GreaterEqual: a64.GE, Greater: a64.GT, LessEqual: a64.LS, // false for NaN
+			Below: a64.LT, AboveEqual: a64.PL, Above: a64.HI, BelowEqual: a64.LE, // true for NaN
+		}[t.Cond]
 	}
 	if t.Y.IsReg() && xreg(t.Y.Reg()) == a64.SP {
 		t = t.Swapped() // only the first operand can be the stack pointer
@@ -44,7 +53,11 @@ func (m *arm64) compare(t Test) a64.Cond {
 		op = a64.Ands
 	}
 	m.operate(op, t.Type, a64.ZR, t.X.Reg(), t.Y)
-	return [...]a64.Cond{a64.EQ, a64.NE, a64.LT, a64.GE, a64.GT, a64.LE, a64.LO, a64.HS, a64.HI, a64.LS, a64.EQ, a64.NE}[t.Cond]
+	return [...]a64.Cond{
+		Equal: a64.EQ, NotEqual: a64.NE, NoBits: a64.EQ, SomeBits: a64.NE,
+		Less: a64.LT, GreaterEqual: a64.GE, Greater: a64.GT, LessEqual: a64.LE,
+		Below: a64.LO, AboveEqual: a64.HS, Above: a64.HI, BelowEqual: a64.LS,
+	}[t.Cond]
 }
 
 // testedBit returns the one bit that decides t, and the value of it for which t holds.

@@ -33,13 +33,22 @@ const (
 
 // arm64Registers leaves out the scratch registers, the link register and those that are fixed.
 var arm64Registers = Registers{
-	SP: arm64SP, Base: 25, Thread: 26, G: 28, Cards: At(24, 0), Globals: At(Reg(a64.FP), 0), TrapStub: 23, One: arm64One, Spare: arm64SecondScratch,
-	Scratch: 27, FloatScratch: FloatResult + 29,
-	IntArgs:   [...]Reg{0, 1, 2, 3, 4, 5},
-	Method:    12,
-	CallTemps: [...]Reg{8, 9, 10, 11},
-	Ints:      1<<arm64One - 1 - 1<<arm64SecondScratch - 1<<arm64Scratch - 1<<arm64AddressScratch,
-	Floats:    (1<<29 - 1) << FloatResult,
+	SP:           arm64SP,
+	Base:         25,
+	G:            28,
+	Thread:       26,
+	Cards:        At(24, 0),
+	Globals:      At(Reg(a64.FP), 0),
+	TrapStub:     23,
+	One:          arm64One,
+	Spare:        arm64SecondScratch,
+	Scratch:      27,
+	FloatScratch: FloatResult + 29,
+	IntArgs:      [...]Reg{0, 1, 2, 3, 4, 5},
+	Method:       12,
+	CallTemps:    [...]Reg{8, 9, 10, 11},
+	Ints:         (1<<arm64One - 1) &^ (1<<arm64SecondScratch | 1<<arm64Scratch | 1<<arm64AddressScratch),
+	Floats:       (1<<29 - 1) << FloatResult,
 }
 
 func xreg(r Reg) a64.Reg {

@@ -97,7 +97,8 @@ type access struct {
 	at   Addr
 }
 
-// access emits a load or a store. It makes a pair of it and the instruction before, if that touched the neighbouring place.
+// access emits a load or a store.
+// It makes a pair of it and the instruction before, if that touched the neighbouring place.
 func (m *arm64) access(load bool, s a64.Size, r Reg, at Addr) {
 	this := access{load: load, size: s, reg: r, at: at}
 	if low, high, ok := m.pairWithLast(this); ok {
@@ -129,17 +130,22 @@ func (m *arm64) access(load bool, s a64.Size, r Reg, at Addr) {
 	m.last = this
 }
 
+// pairWithLast reports whether an access can join the instruction before it, and orders the two by address.
 func (m *arm64) pairWithLast(this access) (low, high access, ok bool) {
 	last := m.last
+	alike := last.size == this.size && last.load == this.load && last.reg.IsFloat() == this.reg.IsFloat()
+	if last.end != m.asm.Len() || !alike || this.size < a64.Word {
+		return low, high, false
+	}
+	if last.load && (last.reg == this.reg || last.reg == this.at.Base) { // this one depends on it
+		return low, high, false
+	}
 	low, high = last, this
 	if this.at.Disp < last.at.Disp {
 		low, high = this, last
 	}
-	return low, high, last.end == m.asm.Len() && last.size == this.size && this.size >= a64.Word &&
-		last.load == this.load && last.reg.IsFloat() == this.reg.IsFloat() &&
-		(!last.load || last.reg != this.reg && last.reg != this.at.Base) &&
-		low.at == At(high.at.Base, high.at.Disp-1<<this.size) && high.at.Index == NoReg && low.at.Base != NoReg &&
-		a64.FitsPair(this.size, low.at.Disp) && a64.FitsDisp(this.size, low.at.Disp)
+	adjacent := high.at.Base != NoReg && high.at.Index == NoReg && low.at == At(high.at.Base, high.at.Disp-1<<this.size)
+	return low, high, adjacent && a64.FitsPair(this.size, low.at.Disp) && a64.FitsDisp(this.size, low.at.Disp)
 }
 
 // inGeneral returns a general register that holds o: its own, that of zero or one, or scratch.
@@ -250,7 +256,8 @@ func (m *arm64) loadFloat(t Type, dst a64.VReg, src Operand) {
 	}
 }
 
-// Load and Store use the acquiring and releasing instructions for both orders: they are sequentially consistent with each other.
+// Load and Store use the acquiring and releasing instructions for both orders:
+// they are sequentially consistent with each other.
 func (m *arm64) Load(t Type, dst Reg, src Addr, order Order) {
 	if order == Plain {
 		m.Move(t, R(dst), Mem(src))

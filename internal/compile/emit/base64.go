@@ -6,7 +6,8 @@ import "github.com/moka/moka/internal/runtime/layout"
 
 const base64Bytes, base64Chars = 12, 16
 
-// forAlphabet emits code for each of the two alphabets, given its last two characters. The argument after the sixth chooses.
+// forAlphabet emits code for each of the two alphabets, given its last two characters.
+// The argument after the sixth chooses.
 func (g *stubGenerator) forAlphabet(emit func(last2, last int64)) {
 	url, done := g.NewLabel(), g.NewLabel()
 	g.Branch(IsZero(Mem(g.Spill(0))).Not(), url)
@@ -17,13 +18,16 @@ func (g *stubGenerator) forAlphabet(emit func(last2, last int64)) {
 	g.Bind(done)
 }
 
-// base64Speller loads the first three constants, and returns what emits the characters of the digits in x. That changes temp.
+// base64Speller loads the first three constants, and returns what emits the characters of the digits in x.
+// That changes temp.
 func (g *stubGenerator) base64Speller() func(dst, x, temp Reg) {
 	size, offsets := g.VectorSize(), argumentVector(0)
 	lastUpper, lastLower := g.repeated(argumentVector(1), I8, 25), g.repeated(argumentVector(2), I8, 51)
 	g.forAlphabet(func(last2, last int64) {
 		const digit = '0' - 52
-		g.repeated(offsets, I8, 'A', 'a'-26, digit, digit, digit, digit, digit, digit, digit, digit, digit, digit, last2-62, last-63, 0, 0)
+		g.repeated(offsets, I8, 'A', 'a'-26,
+			digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+			last2-62, last-63, 0, 0)
 	})
 	return func(dst, x, temp Reg) {
 		// Capitals are class 0, small letters class 1, and each later digit a class of its own.
@@ -37,8 +41,8 @@ func (g *stubGenerator) base64Speller() func(dst, x, temp Reg) {
 	}
 }
 
-// startBase64 checks the arguments (this, source, position, end, destination, position), and returns a register with the last
-// position from which a step of so many bytes can read. It leaves to the method what has no room for one step.
+// startBase64 checks the arguments (this, source, position, end, destination, position), and returns a register with
+// the last position from which a step of so many bytes can read. It leaves to the method what has no room for one step.
 func (g *stubGenerator) startBase64(reach int, method Label) (last Reg) {
 	src, at, end, dst, to := g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
 	last = g.CallTemps[3]
@@ -50,7 +54,8 @@ func (g *stubGenerator) startBase64(reach int, method Label) (last Reg) {
 	return last
 }
 
-// needRoom jumps to full unless the destination has so many more bytes. It returns their address, in the first call temporary.
+// needRoom jumps to full unless the destination has so many more bytes.
+// It returns their address, in the first call temporary.
 func (g *stubGenerator) needRoom(bytes int, full Label) Addr {
 	dst, to, temp := g.IntArgs[4], g.IntArgs[5], g.CallTemps[0]
 	g.Binary(Add, I32, temp, to, Imm(bytes))
@@ -71,7 +76,8 @@ func (g *stubGenerator) encodeBase64(method Label) {
 	v, x, digits, part := Vector{I32, size}, vectorTemp(0), vectorTemp(1), vectorTemp(2)
 
 	next := g.Here()
-	out, in := g.needRoom(size, method), g.Element(layout.Byte, src, R(at), g.CallTemps[1])
+	out := g.needRoom(size, method)
+	in := g.Element(layout.Byte, src, R(at), g.CallTemps[1])
 	if blocks > 1 {
 		g.Machine.(WideLanes).VectorLoadHalves(x, in, base64Bytes)
 	} else {
@@ -95,7 +101,8 @@ func (g *stubGenerator) encodeBase64(method Label) {
 	g.Jump(method)
 }
 
-// decodeBase64 returns how many bytes it wrote, which may be fewer than the method would. Its caller comes back for more.
+// decodeBase64 returns how many bytes it wrote, which may be fewer than the method would.
+// Its caller comes back for more.
 func (g *stubGenerator) decodeBase64(method Label) {
 	src, at, to, first := g.IntArgs[1], g.IntArgs[2], g.IntArgs[5], g.CallTemps[2]
 	size, blocks := g.VectorSize(), g.VectorSize()/base64Chars
@@ -111,7 +118,8 @@ func (g *stubGenerator) decodeBase64(method Label) {
 	nibble, digit := g.repeated(argumentVector(6), I8, 15), g.repeated(argumentVector(7), I8, 63)
 	weights := g.repeated(vectorTemp(4), I16, 1<<12, 1)
 	packed := g.repeated(vectorTemp(5), I8, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1)
-	bytes, pairs, chars, x, y, z := Vector{I8, size}, Vector{U16, size}, vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3)
+	bytes, pairs := Vector{I8, size}, Vector{U16, size}
+	chars, x, y, z := vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3)
 	g.Move(I32, R(first), R(to))
 
 	stop, next := g.NewLabel(), g.Here()
@@ -124,8 +132,12 @@ func (g *stubGenerator) decodeBase64(method Label) {
 	g.VectorBinary(Add, bytes, x, x, R(chars))
 	g.VectorBinary(Add, bytes, x, x, R(y))
 	g.VectorBinary(And, bytes, x, x, R(digit))
-	spell(y, x, z) // only a character of the alphabet comes back
+
+	// x has the digits. Only a character of the alphabet comes back when they are spelt again.
+	spell(y, x, z)
 	g.VectorFind(bytes, g.CallTemps[1], y, NotEqual, chars, stop)
+
+	// Join the digits of 6 bits into 12 and then 24, and gather the three bytes of each four.
 	g.VectorBinary(Shl, pairs, y, x, Imm(8))
 	g.VectorBinary(Shr, pairs, y, y, Imm(2))
 	g.VectorBinary(Shr, pairs, x, x, Imm(8))

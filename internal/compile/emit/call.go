@@ -76,12 +76,14 @@ func (e *Emitter) entryOf(method Reg) Operand { return Mem(e.Meta(method, method
 
 // callInterface makes the first probe of the look-up table, and leaves the rest to a stub.
 func (e *Emitter) callInterface(method layout.Offset, pad Label) (pc int) {
-	class, target, call := e.Method, e.CallTemps[0], e.NewLabel()
-	value := e.tryProbe(0, target, class, method, e.Later(func() {
+	class, target := e.Method, e.CallTemps[0]
+	call := e.NewLabel()
+	miss := e.Later(func() {
 		e.Move(I32, R(e.Method), Imm(method))
 		e.Move(I64, R(target), e.stub(stubLookup))
 		e.Jump(call)
-	}))
+	})
+	value := e.tryProbe(0, target, class, method, miss)
 	e.Move(I32, R(e.Method), value)
 	e.Move(I64, R(target), e.entryOf(e.Method))
 	e.Bind(call)
@@ -101,7 +103,7 @@ func (e *Emitter) tryProbe(n int32, slot, class Reg, key layout.Offset, miss Lab
 	return Mem(e.Meta(slot, lookupValue))
 }
 
-// probe looks key up in the table of class. It leaves the value in class, or jumps to absent.
+// probe looks key up in the table of class, by linear probing. It leaves the value in class, or jumps to absent.
 func (e *Emitter) probe(class, key, at Reg, absent Label) {
 	e.Binary(Shr, I32, at, key, Imm(layout.BlockShift-3)) // as layout.LookupHash
 	e.Binary(Sub, I32, at, at, Imm(lookupSize))

@@ -132,7 +132,8 @@ func (g *stubGenerator) fillReferences(method Label) {
 	g.fill(I32, array, at, count, value)
 }
 
-// rawAddress adds the object in argument i and the offset after it, in place. With a null object the offset is an address.
+// rawAddress adds the object in argument i and the offset after it, in place.
+// With a null object the offset is an address.
 func (g *stubGenerator) rawAddress(i int) Reg {
 	object, start := g.IntArgs[i], g.CallTemps[0]
 	g.Lea(I64, start, g.Field(object, 0))
@@ -190,85 +191,113 @@ func (g *stubGenerator) markRange(start, bytes, card, last Reg) {
 
 // copyBytes copies between ranges that may overlap, and calls done to emit each of its ends.
 //
-// It covers a length with pieces from both ends, and reads them all before it writes. Every piece is
-// a multiple of any element size that divides the length, so no element is torn.
+// It covers a length with pieces from both ends, and reads them all before it writes: 11 bytes are
+// bytes 0 to 7 and 3 to 10. Every piece is a multiple of any element size that divides the length,
+// so no element is torn.
 func (g *stubGenerator) copyBytes(to, from, bytes, temp1, temp2 Reg, done func()) {
-	vector := g.VectorSize()
-	atEnd := func(base Reg, size int) Operand { return Mem(Addr{base, bytes, 0, -int32(size)}) }
-	tiny := g.NewLabel()
-	var small func(size int)
-	// small copies at most 2*size bytes.
-	small = func(size int) {
-		if size == 0 {
-			done()
-			return
-		}
-		less := g.NewLabel()
-		if size == 16 {
-			less = tiny
-		}
-		g.Branch(If(I64, R(bytes), Below, Imm(size)), less)
-		head, tail := temp1, temp2
-		move := func(dst, src Operand) { g.Move([...]Type{1: U8, 2: U16, 4: I32, 8: I64}[size], dst, src) }
-		if size > 8 {
-			head, tail = vectorTemp(0), vectorTemp(1)
-			move = func(dst, src Operand) { g.VectorMove(size, dst, src) }
-		}
-		move(R(head), Mem(At(from, 0)))
-		move(R(tail), atEnd(from, size))
-		move(Mem(At(to, 0)), R(head))
-		move(atEnd(to, size), R(tail))
-		done()
-		g.Bind(less)
-		small(size / 2)
-	}
-	large := g.NewLabel()
+	c := byteCopy{stubGenerator: g, to: to, from: from, bytes: bytes, temp1: temp1, temp2: temp2}
+	tiny, large := g.NewLabel(), g.NewLabel()
 	g.Branch(If(I64, R(bytes), Below, Imm(16)), tiny)
-	g.Branch(If(I64, R(bytes), Above, Imm(2*vector)), large)
-	small(vector)
+	g.Branch(If(I64, R(bytes), Above, Imm(2*g.VectorSize())), large)
+	for size := g.VectorSize(); size > 0; size /= 2 {
+		smaller := tiny
+		if size != 16 {
+			smaller = g.NewLabel()
+		}
+		g.Branch(If(I64, R(bytes), Below, Imm(size)), smaller)
+		c.twoPieces(size)
+		done()
+		g.Bind(smaller)
+	}
+	done() // there is nothing to copy
 
-	// The first two vectors and the last two wait in registers while a loop does what lies between.
 	g.Bind(large)
-	edges := func(base Reg, do func(Reg, Operand)) {
-		do(vectorTemp(0), Mem(At(base, 0)))
-		do(vectorTemp(1), Mem(At(base, int32(vector))))
-		do(vectorTemp(2), atEnd(base, 2*vector))
-		do(vectorTemp(3), atEnd(base, vector))
-	}
-	load := func(r Reg, at Operand) { g.VectorMove(vector, R(r), at) }
-	store := func(r Reg, at Operand) { g.VectorMove(vector, at, R(r)) }
-	at, end, finish := temp1, temp2, g.NewLabel()
-	pair := func() {
-		for i := range 2 {
-			load(vectorTemp(4+i), Mem(Addr{from, at, 0, int32(i * vector)}))
-		}
-		for i := range 2 {
-			store(vectorTemp(4+i), Mem(Addr{to, at, 0, int32(i * vector)}))
-		}
-	}
-	edges(from, load)
-	g.Branch(If(I64, R(bytes), BelowEqual, Imm(4*vector)), finish)
-	g.Binary(Sub, I64, temp1, to, R(from))
-	g.Branch(If(I64, R(temp1), Below, R(bytes)), g.Later(func() {
-		g.Binary(Add, I64, end, to, R(bytes))
-		g.Binary(And, I64, end, end, Imm(vector-1))
-		g.Binary(Sub, I64, at, bytes, R(end))
-		g.Binary(Sub, I64, at, at, Imm(vector))
-		backward := g.Here()
-		g.Binary(Sub, I64, at, at, Imm(2*vector))
-		pair()
-		g.Branch(If(I64, R(at), Above, Imm(2*vector)), backward)
-		g.Jump(finish)
-	}))
-	g.Unary(Neg, I64, at, to) // so that the stores are aligned
-	g.Binary(And, I64, at, at, Imm(vector-1))
-	g.Binary(Add, I64, at, at, Imm(vector))
-	g.Binary(Sub, I64, end, bytes, Imm(2*vector))
-	forward := g.Here()
-	pair()
-	g.Binary(Add, I64, at, at, Imm(2*vector))
-	g.Branch(If(I64, R(at), Below, R(end)), forward)
-	g.Bind(finish)
-	edges(to, store)
+	c.manyVectors()
 	done()
+}
+
+// byteCopy holds the registers of copyBytes.
+type byteCopy struct {
+	*stubGenerator
+	to, from, bytes, temp1, temp2 Reg
+}
+
+// atEnd returns the last size bytes of the source or the destination.
+func (c byteCopy) atEnd(base Reg, size int) Operand { return Mem(Addr{base, c.bytes, 0, -int32(size)}) }
+
+// twoPieces copies from size to twice size bytes.
+func (c byteCopy) twoPieces(size int) {
+	head, tail := c.temp1, c.temp2
+	move := func(dst, src Operand) { c.Move([...]Type{1: U8, 2: U16, 4: I32, 8: I64}[size], dst, src) }
+	if size > 8 {
+		head, tail = vectorTemp(0), vectorTemp(1)
+		move = func(dst, src Operand) { c.VectorMove(size, dst, src) }
+	}
+	move(R(head), Mem(At(c.from, 0)))
+	move(R(tail), c.atEnd(c.from, size))
+	move(Mem(At(c.to, 0)), R(head))
+	move(c.atEnd(c.to, size), R(tail))
+}
+
+// manyVectors copies more than two vectors. The first two and the last two wait in registers while a loop
+// does what lies between, with aligned stores.
+func (c byteCopy) manyVectors() {
+	vector := c.VectorSize()
+	finish := c.NewLabel()
+	for i, edge := range c.edges(c.from) {
+		c.VectorMove(vector, R(vectorTemp(i)), edge)
+	}
+	c.Branch(If(I64, R(c.bytes), BelowEqual, Imm(4*vector)), finish)
+	c.Binary(Sub, I64, c.temp1, c.to, R(c.from))
+	startsInSource := If(I64, R(c.temp1), Below, R(c.bytes))
+	c.Branch(startsInSource, c.Later(func() {
+		c.backwards()
+		c.Jump(finish)
+	}))
+	c.forwards()
+	c.Bind(finish)
+	for i, edge := range c.edges(c.to) {
+		c.VectorMove(vector, edge, R(vectorTemp(i)))
+	}
+}
+
+// edges returns the first two vectors and the last two of the source or the destination.
+func (c byteCopy) edges(base Reg) [4]Operand {
+	vector := c.VectorSize()
+	return [...]Operand{Mem(At(base, 0)), Mem(At(base, int32(vector))), c.atEnd(base, 2*vector), c.atEnd(base, vector)}
+}
+
+func (c byteCopy) forwards() {
+	at, end, vector := c.temp1, c.temp2, c.VectorSize()
+	c.Unary(Neg, I64, at, c.to)
+	c.Binary(And, I64, at, at, Imm(vector-1))
+	c.Binary(Add, I64, at, at, Imm(vector))
+	c.Binary(Sub, I64, end, c.bytes, Imm(2*vector))
+	next := c.Here()
+	c.twoVectors(at)
+	c.Binary(Add, I64, at, at, Imm(2*vector))
+	c.Branch(If(I64, R(at), Below, R(end)), next)
+}
+
+func (c byteCopy) backwards() {
+	at, unaligned, vector := c.temp1, c.temp2, c.VectorSize()
+	c.Binary(Add, I64, unaligned, c.to, R(c.bytes))
+	c.Binary(And, I64, unaligned, unaligned, Imm(vector-1))
+	c.Binary(Sub, I64, at, c.bytes, R(unaligned))
+	c.Binary(Sub, I64, at, at, Imm(vector))
+	next := c.Here()
+	c.Binary(Sub, I64, at, at, Imm(2*vector))
+	c.twoVectors(at)
+	c.Branch(If(I64, R(at), Above, Imm(2*vector)), next)
+}
+
+// twoVectors copies from the offset in at, through the registers that the edges leave free.
+func (c byteCopy) twoVectors(at Reg) {
+	vector := c.VectorSize()
+	for i := range 2 {
+		c.VectorMove(vector, R(vectorTemp(4+i)), Mem(Addr{c.from, at, 0, int32(i * vector)}))
+	}
+	for i := range 2 {
+		c.VectorMove(vector, Mem(Addr{c.to, at, 0, int32(i * vector)}), R(vectorTemp(4+i)))
+	}
 }

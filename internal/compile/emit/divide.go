@@ -36,14 +36,16 @@ func DivideByConstant(m Machine, op Op, t Type, dst, x Reg, d int64, temp Reg) {
 	}
 }
 
-// DivideNatural computes dst = x / d for an int or a long from 0 up to 2^size, and a positive d that is no power of two.
+// DivideNatural computes dst = x / d for an int or a long from 0 up to 2^size, and a positive d that is no
+// power of two.
 func DivideNatural(m Machine, dst, x Reg, size int, d int64) {
-	if multiplier, shift := reciprocal(uint64(d), size, 0); shift < 64 && size+bits.Len64(multiplier) <= 64 {
+	multiplier, shift := reciprocal(uint64(d), size, 0)
+	if shift < 64 && size+bits.Len64(multiplier) <= 64 { // the product fits a register
 		m.Binary(Mul, I64, dst, x, Imm(int64(multiplier)))
 		m.Binary(Shr, I64, dst, dst, Imm(shift))
 		return
 	}
-	multiplier, shift := reciprocal(uint64(d), size, 64)
+	multiplier, shift = reciprocal(uint64(d), size, 64)
 	m.Binary(UMulHigh, I64, dst, x, Imm(int64(multiplier)))
 	m.Binary(Shr, I64, dst, dst, Imm(shift-64))
 }
@@ -63,6 +65,7 @@ func reciprocal(d uint64, size, least int) (multiplier uint64, shift int) {
 	}
 }
 
+// signedQuotient computes dst = x / d with a multiplication, for a positive d that is no power of two.
 func signedQuotient(m Machine, t Type, dst, x Reg, d uint64) {
 	if t == I32 {
 		multiplier, shift := reciprocal(d, 31, 0)
@@ -80,3 +83,5 @@ func signedQuotient(m Machine, t Type, dst, x Reg, d uint64) {
 	// That rounded down, so a negative quotient is one too small.
 	m.BinaryShifted(Sub, t, dst, dst, x, Sar, uint8(8*t.Size()-1))
 }
+
+func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }

@@ -1,5 +1,21 @@
-// Package emit generates machine code for both compilers: a Machine for each instruction set, and on
-// top of it the one emitter of each Java fast path, and the stubs.
+// Package emit generates machine code for both compilers. It has three layers:
+//
+//   - A Machine (machine.go) offers neutral three-address operations. amd64_*.go and arm64_*.go implement it.
+//   - An Emitter writes each of Java's fast paths once, in those operations: allocation and write barriers
+//     (object.go), type checks, locks, calls and frames.
+//   - The stubs are shared routines, generated at start-up: the passages to and from Go (stubs.go), and
+//     stand-ins for methods of the JDK (library.go).
+//
+// A compiler allocates an object like this:
+//
+//	e.NewObject(dst, c, slow)    // bumps the pointer of the thread's allocation buffer (TLAB)
+//	e.Bind(back)
+//	...
+//	e.Bind(slow)                 // out of line
+//	pc := e.CallHelper(layout.HelperNewInstance, pad, emit.Imm(c.Offset))
+//	...                          // records a site at pc, moves the result to dst and jumps back
+//
+// A helper is a function of the runtime, written in Go. A site is the map of a frame at a return address (jit.Site).
 //
 // The invariants:
 //   - Only a Machine knows an instruction set. Everything else here is written once.
@@ -29,9 +45,9 @@ type Emitter struct {
 	frameSize int32
 	unwind    Label                   // made when it is first asked for
 	relays    [firstLibraryStub]Label // likewise; see callSeldom
-	called    [firstLibraryStub]bool
-	later     []deferred
-	moves     []move
+	called    [firstLibraryStub]bool  // whether callSeldom has called each
+	later     []deferred              // the out-of-line code
+	moves     []move                  // the parallel move that is being collected
 }
 
 type deferred struct {
@@ -47,7 +63,8 @@ func New(target jit.Target) (*Emitter, error) {
 		m.asm.Reserve(24 << 10) // the stubs fit, and they are made at every start
 		return &Emitter{Machine: m, Registers: amd64Registers, Target: target}, nil
 	case jit.ARM64:
-		return &Emitter{Machine: &arm64{lse: target.LSE, loadsPassReleases: target.LoadsPassReleases}, Registers: arm64Registers, Target: target}, nil
+		m := &arm64{lse: target.LSE, loadsPassReleases: target.LoadsPassReleases}
+		return &Emitter{Machine: m, Registers: arm64Registers, Target: target}, nil
 	}
 	return nil, fmt.Errorf("emit: no code generator for architecture %d", target.Arch)
 }
@@ -57,10 +74,14 @@ func (e *Emitter) Reset() {
 	e.Machine.Reset()
 	clear(e.relays[:])
 	clear(e.called[:])
-	e.frameSize, e.unwind, e.later, e.moves = 0, 0, e.later[:0], e.moves[:0]
+	e.frameSize = 0
+	e.unwind = 0
+	e.later = e.later[:0]
+	e.moves = e.moves[:0]
 }
 
-// Later returns a label, and has emit generate the code there after all the rest. It is for paths that are seldom taken.
+// Later returns a label, and has emit generate the code there after all the rest.
+// It is for paths that are seldom taken.
 func (e *Emitter) Later(emit func()) Label {
 	l := e.NewLabel()
 	e.later = append(e.later, deferred{l, emit})

@@ -17,7 +17,8 @@ type Lanes interface {
 	// VectorConvert converts between integers and floats of one size; on amd64 only of 4 bytes.
 	// A float that no I32 can hold gives the least I32 on amd64, and what Java says on arm64.
 	VectorConvert(to Vector, dst, x Reg)
-	// VectorWiden doubles the size of the lanes in one half of x: integers stay integers, and I32 or F32 may become F64.
+	// VectorWiden doubles the size of the lanes in one half of x:
+	// integers stay integers, and I32 or F32 may become F64.
 	VectorWiden(to Vector, dst Reg, from Type, x Reg, upper bool)
 	// VectorReverse turns the lanes round.
 	VectorReverse(v Vector, dst, x Reg)
@@ -42,7 +43,8 @@ type Lanes interface {
 type WideLanes interface {
 	// VectorStoreMasked stores only the lanes, of 4 or 8 bytes, that are set in mask.
 	VectorStoreMasked(v Vector, dst Addr, x, mask Reg)
-	// VectorLoadHalves loads the upper 16 bytes from gap bytes after the lower, and VectorStoreHalves stores them there.
+	// VectorLoadHalves loads the upper 16 bytes from gap bytes after the lower, and VectorStoreHalves
+	// stores them there.
 	VectorLoadHalves(dst Reg, src Addr, gap int32)
 	VectorStoreHalves(dst Addr, x Reg, gap int32)
 	// VectorMix takes the words of 4 bytes whose bits are set in fromY from y, and the others from x.
@@ -62,9 +64,12 @@ const (
 
 // packLanes returns the words of a constant vector.
 func packLanes(v Vector, lanes []int64) []int64 {
-	words, bits := make([]int64, v.Size/8), 8*v.Lane.Size()
+	words := make([]int64, v.Size/8)
+	bits := 8 * v.Lane.Size()
+	mask := ^uint64(0) >> (64 - bits)
 	for i, n := range lanes {
-		words[i*bits/64] |= int64(uint64(n) << (64 - bits) >> (64 - bits) << (i * bits % 64))
+		position := i * bits
+		words[position/64] |= int64((uint64(n) & mask) << (position % 64))
 	}
 	return words
 }

@@ -6,6 +6,14 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// An object is locked while MarkLocked is set in its mark word, and its owner has an entry for it on the thread's
+// lock stack. The fast paths, with all else left to the helpers:
+//
+//	lock     if the newest entry is this object: push a nested entry
+//	         else: set MarkLocked atomically, and push an entry
+//	unlock   pop the newest entry; unless it is nested, clear MarkLocked atomically,
+//	         and if MarkContended is set, wake a blocked thread
+
 // A bitSetter is a machine that can set a bit of a 32-bit word atomically, and branch if it was set already.
 type bitSetter interface {
 	setBit(a Addr, bit uint8, wasSet Label)
@@ -13,10 +21,13 @@ type bitSetter interface {
 
 // Lock enters the monitor of an object that is not null. The slow path is HelperLock.
 func (e *Emitter) Lock(object, temp1, temp2 Reg, slow Label) {
-	top, mark, push := e.inThread(threadLockTop), e.Field(object, layout.MarkOffset), e.NewLabel()
+	top := e.inThread(threadLockTop)
+	mark := e.Field(object, layout.MarkOffset)
+	push := e.NewLabel()
 	e.Move(I64, R(temp1), top)
 	e.Branch(If(I64, R(temp1), AboveEqual, e.inThread(threadLockLimit)), slow)
-	e.Branch(If(I32, R(object), Equal, Mem(At(temp1, -lockSize))), e.Later(func() {
+	isNewest := If(I32, R(object), Equal, Mem(At(temp1, -lockSize)))
+	e.Branch(isNewest, e.Later(func() {
 		e.Move(I32, Mem(At(temp1, 0)), R(object))
 		e.Move(I32, Mem(At(temp1, lockNested)), Imm(1))
 		e.Jump(push)

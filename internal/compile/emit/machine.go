@@ -46,7 +46,11 @@ const (
 
 // Commutes reports whether the operands of op can change places.
 func (op Op) Commutes() bool {
-	return 1<<op&uint32(1<<Add|1<<Mul|1<<MulHigh|1<<UMulHigh|1<<And|1<<Or|1<<Xor|1<<Min|1<<Max) != 0
+	switch op {
+	case Add, Mul, MulHigh, UMulHigh, And, Or, Xor, Min, Max:
+		return true
+	}
+	return false
 }
 
 // Order says how a memory access is ordered with those around it.
@@ -182,7 +186,8 @@ type Arithmetic interface {
 	Select(t Type, dst Reg, test Test, yes, no Operand)
 }
 
-// LoadStoreMachine is a Machine whose arithmetic works only on registers and a few constants, with what it has in return.
+// LoadStoreMachine is a Machine whose arithmetic works only on registers and a few constants, with what it
+// has in return.
 type LoadStoreMachine interface {
 	Machine
 	// FitsImmediate reports whether op can take the constant n with no further instruction. A comparison is a Sub.
@@ -221,7 +226,8 @@ type Vectors interface {
 	VectorUnary(op Op, v Vector, dst, x Reg)
 	// VectorReduce combines the I32 or I64 lanes of x with op into the general register dst. It changes x.
 	VectorReduce(op Op, v Vector, dst, x Reg)
-	// VectorNarrow halves the size of the lanes of x and then y. Narrow integers must fit their new type, and I64 is cut.
+	// VectorNarrow halves the size of the lanes of x and then y.
+	// Narrow integers must fit their new type, and I64 is cut.
 	// F64 becomes F32, or I32 as in VectorConvert.
 	VectorNarrow(to Vector, dst Reg, from Type, x, y Reg)
 	// VectorFind looks for the first lane in which x c y holds, for Equal, NotEqual or the signed

@@ -149,7 +149,8 @@ func TestOverflow(t *testing.T) {
 		}))
 		tr.Bind(done)
 		want := signed(typ, integerResult(op, typ, xv, yv))
-		exact := toFloat(F64, floatResult(op, F64, fromFloat(F64, float64(signed(typ, xv))), fromFloat(F64, float64(signed(typ, yv)))))
+		wideX, wideY := fromFloat(F64, float64(signed(typ, xv))), fromFloat(F64, float64(signed(typ, yv)))
+		exact := toFloat(F64, floatResult(op, F64, wideX, wideY))
 		if math.Abs(exact-float64(want)) > math.Ldexp(1, 8*typ.Size()-2) { // wrapping is far more than rounding
 			want = -7
 		}

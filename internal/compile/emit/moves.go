@@ -2,6 +2,11 @@ package emit
 
 import "slices"
 
+// A parallel move reads all its sources before it writes any destination. It is made in order: a move goes
+// once no other still reads its destination. What is then left are cycles, which a scratch register breaks:
+//
+//	r1, r2, r3 = r2, r1, r1    r3 = r1; scratch = r2; r2 = r1; r1 = scratch
+
 type move struct {
 	t        Type
 	dst, src Operand
@@ -53,7 +58,8 @@ func isRead(moves []move, o Operand) bool {
 // breakCycle moves one source to a scratch register. All of the moves lie on cycles, so that one unwinds whole.
 func (e *Emitter) breakCycle(moves []move) {
 	first, temp := &moves[0], e.Scratch
-	if first.t.IsFloat() || slices.ContainsFunc(moves, func(m move) bool { return m.src.IsMem() && m.dst.IsMem() }) {
+	withinMemory := func(m move) bool { return m.src.IsMem() && m.dst.IsMem() }
+	if first.t.IsFloat() || slices.ContainsFunc(moves, withinMemory) {
 		temp = e.FloatScratch // a move within memory needs the other
 	}
 	e.Move(first.t, R(temp), first.src)

@@ -62,7 +62,8 @@ func (g *stubGenerator) adlerOfByte(Label) {
 // adler is Adler32.updateBytes(sums, bytes, offset, count).
 func (g *stubGenerator) adler(method Label) {
 	const run = 4096 // no sum of a run overflows
-	low, data, first, left, high, end := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
+	low, data, first, left := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3]
+	high, end := g.IntArgs[4], g.IntArgs[5]
 	temp, count := g.CallTemps[0], g.CallTemps[1]
 	g.Branch(If(I32, R(left), Above, Imm(longestRawRange)), method)
 	g.checkRange(data, U8, U8, first, left, method)
@@ -70,7 +71,8 @@ func (g *stubGenerator) adler(method Label) {
 	g.Binary(Shr, I32, high, low, Imm(16))
 	g.Binary(And, I32, low, low, Imm(0xffff))
 
-	// Each lane sums its bytes, those sums after each step, and its bytes weighted by their distance from the step's end.
+	// Each lane sums its bytes, those sums after each step, and its bytes weighted by their distance from
+	// the step's end.
 	shorts, ints := Vector{I16, g.VectorSize()}, Vector{I32, g.VectorSize()}
 	step, distances := shorts.Lanes(), make([]int64, shorts.Lanes())
 	for i := range distances {
@@ -198,7 +200,9 @@ func (g *stubGenerator) chaCha(method Label) {
 			g.VectorMove(v.Size, R(dst), Mem(at))
 		}
 		if n == 3 { // it starts with the number of the block
-			g.VectorBinary(Add, v, dst, dst, R(g.repeated(steps, I32, int64(set*blocks), 0, 0, 0, int64(set*blocks+1), 0, 0, 0)))
+			block := int64(set * blocks)
+			g.repeated(steps, I32, block, 0, 0, 0, block+1, 0, 0, 0)
+			g.VectorBinary(Add, v, dst, dst, R(steps))
 		}
 	}
 	// rotation loads the picks that turn each group of so many bytes left.
@@ -210,7 +214,11 @@ func (g *stubGenerator) chaCha(method Label) {
 		return g.repeated(dst, I8, picks...)
 	}
 	byBytes := [...]Reg{1: rotation(vectorTemp(2), 4, 1), 2: rotation(vectorTemp(3), 4, 2)}
-	byLanes := [...]Reg{1: rotation(vectorTemp(4), rowSize, -4), 2: rotation(vectorTemp(5), rowSize, 8), 3: rotation(vectorTemp(6), rowSize, 4)}
+	byLanes := [...]Reg{
+		1: rotation(vectorTemp(4), rowSize, -4),
+		2: rotation(vectorTemp(5), rowSize, 8),
+		3: rotation(vectorTemp(6), rowSize, 4),
+	}
 	eachRow(func(set, n int) { firstRow(row(set, n), set, n) })
 
 	g.Move(I32, R(left), Imm(doubleRounds))
@@ -218,7 +226,11 @@ func (g *stubGenerator) chaCha(method Label) {
 	for _, turn := range [...]int{1, 3} { // columns become diagonals, and then columns again
 		for step, bits := range [...]int{16, 12, 8, 7} {
 			for set := range sets {
-				sum, term, mixed := row(set, step%2*2), row(set, step%2*2+1), row(set, 3-step%2*2)
+				// The steps of a quarter round are "a += b; d ^= a; rotate d" and "c += d; b ^= c; rotate b" by turns.
+				sum, term, mixed := row(set, 0), row(set, 1), row(set, 3)
+				if step%2 == 1 {
+					sum, term, mixed = row(set, 2), row(set, 3), row(set, 1)
+				}
 				g.VectorBinary(Add, v, sum, sum, R(term))
 				g.VectorBinary(Xor, v, mixed, mixed, R(sum))
 				if bits%8 == 0 {

@@ -5,6 +5,15 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// A thread allocates from its own buffer (TLAB), which is zeroed already. AllocTop and AllocEnd count in the units
+// of a reference, so the old top is the new object's reference:
+//
+//	object = AllocTop
+//	if object + size > AllocEnd goto slow
+//	AllocTop = object + size
+//
+// The write barrier marks the card of the object, or for an array that of the element.
+
 // NewObject allocates an instance of c, which is initialised. The slow path is HelperNewInstance.
 func (e *Emitter) NewObject(dst Reg, c *class.Class, slow Label) {
 	e.bump(dst, Imm(c.Block.Size>>layout.RefShift), slow)
@@ -43,9 +52,11 @@ func (e *Emitter) allocate(dst, bytes, class Reg, slow Label) {
 // NewArray allocates an array of element, given its class block and its length, which may be
 // negative. Each is a constant or a register other than dst. The slow path is HelperNewArray.
 func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, slow Label) {
-	padded, shift := int64(layout.ArrayBase(element))+layout.ObjectAlign-1, element.Shift()
+	padded := int64(layout.ArrayBase(element)) + layout.ObjectAlign - 1 // the header, and what rounds the size up
+	shift := element.Shift()
 	if length.IsImm() {
-		e.bump(dst, Imm((padded+int64(uint32(length.Imm()))<<shift)>>layout.RefShift), slow)
+		bytes := padded + int64(uint32(length.Imm()))<<shift
+		e.bump(dst, Imm(bytes>>layout.RefShift), slow)
 	} else {
 		// Read without its sign, a negative length asks for more than any buffer holds.
 		e.Lea(I64, e.Scratch, At(length.Reg(), int32(padded>>shift)))
@@ -59,14 +70,15 @@ func (e *Emitter) NewArray(dst Reg, element layout.Kind, class, length Operand, 
 	e.publishHeader()
 }
 
-// bump takes zeroed memory from the thread's buffer. The size, in the units of a Ref, is a constant or Scratch.
+// bump takes zeroed memory from the TLAB. The size, in the units of a Ref, is a constant or Scratch.
 func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
 	e.reserve(dst, size, slow)
 	e.Prefetch(e.Field(dst, AllocationLookAhead))
 }
 
-// AllocationLookAhead is how far past a new object to prefetch. The next buffer usually follows this one, and fetching it bit by bit
-// spares zeroing it the wait for memory. One cache line less than a buffer is a displacement that every machine can encode.
+// AllocationLookAhead is how far past a new object to prefetch. The next buffer usually follows this one, and fetching
+// it bit by bit spares zeroing it the wait for memory. One cache line less than a buffer is a displacement that every
+// machine can encode.
 const AllocationLookAhead = layout.AllocBufferSize - 64
 
 // ReserveObject is NewObject without the prefetch and the store of the class word, which the caller does on both paths.

@@ -51,7 +51,9 @@ func (p *pool) table(c Control, targets []Label) Label {
 		return p.tables[n-1].label
 	}
 	l := c.NewLabel()
-	p.tables, p.targets = append(p.tables, poolTable{l, len(p.targets), len(p.targets) + len(targets)}), append(p.targets, targets...)
+	start := len(p.targets)
+	p.targets = append(p.targets, targets...)
+	p.tables = append(p.tables, poolTable{label: l, start: start, end: len(p.targets)})
 	return l
 }
 

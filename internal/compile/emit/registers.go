@@ -50,7 +50,8 @@ type Registers struct {
 	SP, Base, Thread, G Reg
 	Cards               Addr // the card table
 	Globals             Addr // layout.Globals
-	// Where there are registers to spare, these hold the address of the trap stub and the number one. Otherwise they are NoReg.
+	// Where there are registers to spare, these hold the address of the trap stub and the number one.
+	// Otherwise they are NoReg.
 	TrapStub, One Reg
 	// Spare is a scratch register that additions and comparisons of registers keep, or NoReg.
 	Spare Reg

@@ -65,6 +65,7 @@ func (g *stubGenerator) start(s layout.Stub) Label {
 	return g.alsoStart(s)
 }
 
+// alsoStart begins a stub that the code before it runs into.
 func (g *stubGenerator) alsoStart(s layout.Stub) Label {
 	g.out.Offsets[s] = g.Offset()
 	return g.Here()
@@ -138,17 +139,17 @@ func (g *stubGenerator) toGo() {
 
 	g.start(stubTrap)
 	g.Fence(StoreStoreFence) // the frame may have put off the fence for its new objects
-	g.EnterFrame(savedFrame)
 	g.saveRegisters()
 	g.leave(layout.ExitTrap)
 
 	g.start(layout.StubDeoptimized)
 	g.padHere()
 	g.Lea(I64, g.SP, At(g.SP, -savedFrame))
-	g.saveRegisters()
+	g.publishRegisters()
 	g.leave(layout.ExitDeoptimized)
 }
 
+// dispatch emits stubDispatch and stubLookup. A method that is not in the look-up table goes to unselected.
 func (g *stubGenerator) dispatch(unselected Label) {
 	class, how, direct, lookup := g.CallTemps[0], g.CallTemps[1], g.NewLabel(), g.NewLabel()
 	g.start(stubDispatch)
@@ -188,32 +189,42 @@ func (g *stubGenerator) helpers() {
 			g.Jump(safepoint)
 		}
 	}
-	for _, body := range []Label{leaf, safepoint, poll} {
-		g.Bind(body)
-		g.EnterFrame(savedFrame)
-		g.saveRegisters()
-		if body == poll {
-			// Go may stop the goroutine at its first stack check, and a safepoint must not wait for that.
-			g.Store(I32, g.inThread(threadState).Addr(), Imm(layout.StateOutside), Ordered)
-		}
-		g.callGo()
-		if body == safepoint {
-			g.alsoStart(layout.StubRestore)
-		}
-		g.eachSaved(g.load)
-		if body == leaf { // it may run in a landing pad, where the exception is not its own
-			g.LeaveFrame(savedFrame)
-			g.Return()
-		} else {
-			g.returnOrThrow(savedFrame)
-		}
-	}
+
+	// A leaf may run in a landing pad, where the exception in flight is not its own.
+	g.Bind(leaf)
+	g.saveRegisters()
+	g.callGo()
+	g.eachSaved(g.load)
+	g.LeaveFrame(savedFrame)
+	g.Return()
+
+	g.Bind(safepoint)
+	g.saveRegisters()
+	g.callGo()
+	g.alsoStart(layout.StubRestore)
+	g.eachSaved(g.load)
+	g.returnOrThrow(savedFrame)
+
+	g.Bind(poll)
+	g.saveRegisters()
+	// Go may stop the goroutine at its first stack check, and a safepoint must not wait for that.
+	g.Store(I32, g.inThread(threadState).Addr(), Imm(layout.StateOutside), Ordered)
+	g.callGo()
+	g.eachSaved(g.load)
+	g.returnOrThrow(savedFrame)
 }
 
 // savedFrame is the frame of a stub that saves the registers, which lie at its stack pointer.
 const savedFrame = int32(layout.SavedRegsDistance)
 
+// saveRegisters makes a frame, and saves the registers there for Go to find.
 func (g *stubGenerator) saveRegisters() {
+	g.EnterFrame(savedFrame)
+	g.publishRegisters()
+}
+
+// publishRegisters is saveRegisters in a frame that has been made.
+func (g *stubGenerator) publishRegisters() {
 	g.eachSaved(g.store)
 	g.publish(savedFrame, layout.AnchorSaved)
 }

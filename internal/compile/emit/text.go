@@ -60,7 +60,8 @@ func (g *stubGenerator) elements(t Type, array Reg, first Operand) {
 	}
 }
 
-// checkRange jumps to fail unless the array, whose own elements have type own, holds count elements of type t from first on.
+// checkRange jumps to fail unless the array, whose own elements have type own, holds count elements of type
+// t from first on.
 func (g *stubGenerator) checkRange(array Reg, own, t Type, first, count Reg, fail Label) {
 	end, length := g.CallTemps[0], g.CallTemps[1]
 	g.Branch(IsZero(R(array)), fail)
@@ -213,7 +214,8 @@ func indexOfText(t, p Type) func(*stubGenerator, Label) {
 // indexOfText looks, among characters of type t, for the places where both the first and the last of a pattern's,
 // which have type p, match. It checks only those.
 func (g *stubGenerator) indexOfText(t, p Type, method Label) {
-	text, end, pattern, last, at, tail := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
+	text, end, pattern, last, at := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
+	tail := g.IntArgs[5] // the text, moved on by the pattern's length less one
 	temp, lane, i := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2]
 	firsts, lasts, zeros := vectorTemp(2), vectorTemp(3), vectorTemp(4)
 	g.checkRange(text, U8, t, NoReg, end, method)
@@ -262,7 +264,8 @@ func (g *stubGenerator) indexOfText(t, p Type, method Label) {
 	g.Jump(search)
 }
 
-// startConversion checks the arguments (source, position, destination, position, count), and turns the arrays into addresses.
+// startConversion checks the arguments (source, position, destination, position, count), and turns the
+// arrays into addresses.
 func (g *stubGenerator) startConversion(fromOwn, from, toOwn, to Type, method Label) (src, dst, count, at Reg) {
 	src, dst, count, at = g.IntArgs[0], g.IntArgs[2], g.IntArgs[4], g.IntArgs[5]
 	g.Branch(If(I32, R(src), Equal, R(dst)), method)
@@ -322,7 +325,8 @@ func (g *stubGenerator) compressChars(method Label) { g.compress(U16, 0xff00, me
 func (g *stubGenerator) compressBytes(method Label) { g.compress(U8, 0xff00, method) }
 func (g *stubGenerator) compressASCII(method Label) { g.compress(U16, 0xff80, method) }
 
-// hashElements is vectorizedHashCode. Its last argument names the type as newarray does, with boolean for unsigned bytes.
+// hashElements is vectorizedHashCode.
+// Its last argument names the type as newarray does, with boolean for unsigned bytes.
 func (g *stubGenerator) hashElements(method Label) {
 	for _, kind := range [...]struct {
 		code int
@@ -358,7 +362,7 @@ func (g *stubGenerator) hash(t Type) {
 				g.VectorLoadWidening(v, dst, t, at)
 			}
 		}
-		// Two vectors a trip halve the chain of multiplications that each must wait for.
+		// Two vectors in each iteration halve the chain of multiplications that each must wait for.
 		next := g.Here()
 		load(part, 0)
 		load(second, 1)

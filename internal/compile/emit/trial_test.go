@@ -33,7 +33,8 @@ const memoryWords = 16
 
 type state [64 + memoryWords]uint64
 
-// runTrials calls build n times for each level of the host's instruction set. It emits operations and says what they do.
+// runTrials calls build n times for each level of the host's instruction set.
+// It emits operations and says what they do.
 func runTrials(t *testing.T, n int, build func(*trial)) {
 	if testing.Short() {
 		n /= 10
@@ -147,7 +148,8 @@ func (tr *trial) source(t Type) (Reg, uint64) {
 	}
 }
 
-// word returns the address of an unused word of memory, by way of an ordinary register or a fixed one, and its place in the state.
+// word returns the address of an unused word of memory, by way of an ordinary register or a fixed one, and
+// its place in the state.
 func (tr *trial) word(t Type) (Addr, int) {
 	place := 64 + tr.words
 	tr.words++

@@ -5,6 +5,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// A subtype check has two forms. A class near the root of the hierarchy has a fixed place, its CheckOffset, in the
+// supertype display of all its subclasses, so one load and one comparison decide. For an interface or a deep
+// class, the subclass's look-up table remembers the answers that the runtime has given.
+
 // InstanceTest returns the test that holds if an object, which is not null, is an instance of super.
 // The test must be used at once. The temporary is needed only if super has no CheckOffset.
 func (e *Emitter) InstanceTest(object Reg, super *class.Class, temp Reg) Test {
@@ -20,17 +24,20 @@ func (e *Emitter) SubtypeTest(sub Reg, super *class.Class, temp Reg) Test {
 	if at := super.Block.CheckOffset; at != 0 {
 		return If(I32, Mem(e.Meta(sub, int32(at))), Equal, Imm(super.Offset))
 	}
+	// The first probe of the table is in line, the second out of line, and the rest are a stub's.
 	done := e.NewLabel()
-	ask := func() {
+	askStub := func() {
 		e.callSubtypeStub(R(sub), Imm(super.Offset))
 		e.Move(I32, R(temp), R(e.Scratch)) // IsSubtype is 1 too
 		e.Jump(done)
 	}
-	tryNext := func() {
-		e.Move(I32, R(temp), e.tryProbe(1, temp, sub, super.Offset, e.Later(ask)))
+	probeAgain := func() {
+		answer := e.tryProbe(1, temp, sub, super.Offset, e.Later(askStub))
+		e.Move(I32, R(temp), answer)
 		e.Jump(done)
 	}
-	e.Move(I32, R(temp), e.tryProbe(0, temp, sub, super.Offset, e.Later(tryNext)))
+	answer := e.tryProbe(0, temp, sub, super.Offset, e.Later(probeAgain))
+	e.Move(I32, R(temp), answer)
 	e.Bind(done)
 	return If(I32, R(temp), Equal, Imm(layout.IsSubtype))
 }
@@ -68,8 +75,9 @@ func (e *Emitter) callSubtypeStub(sub, super Operand) {
 	e.CallTo(e.stub(stubSubtype))
 }
 
+// subtypeStub emits what callSubtypeStub calls. It tries the display, the look-up table and then the runtime.
 func (e *Emitter) subtypeStub() {
-	const frame = 32
+	const frame = 32 // three saved registers and the return address
 	sub, super, at := e.IntArgs[0], e.IntArgs[1], e.IntArgs[2]
 	yes, done, unknown := e.NewLabel(), e.NewLabel(), e.NewLabel()
 	e.EnterFrame(frame)

@@ -41,16 +41,22 @@ func (s EncodedSite) header() (refs, scope int, rest reader) {
 func (s EncodedSite) Refs(yield func(Location) bool) {
 	refs, _, _ := s.header()
 	r := reader(s.maps.data[refs:])
-	for n := r.int(); n > 0 && yield(r.location()); n-- {
+	for range r.int() {
+		if !yield(r.location()) {
+			return
+		}
 	}
 }
 
 // Frames yields the method and the bci of each scope, the innermost first.
 func (s EncodedSite) Frames(yield func(*class.Method, int) bool) {
-	for _, scope, _ := s.header(); scope != 0; {
+	_, scope, _ := s.header()
+	for scope != 0 {
 		r := reader(s.maps.data[scope:])
 		scope = r.int()
-		if !yield(s.maps.methods[r.int()], r.int()) {
+		method := s.maps.methods[r.int()]
+		bci := r.int()
+		if !yield(method, bci) {
 			return
 		}
 	}
@@ -62,19 +68,32 @@ func (s EncodedSite) Decode() *Site {
 	site := &Site{PC: int(s.pc), Scopes: s.maps.scopes(scope)}
 	refsRecord := reader(s.maps.data[refs:])
 	site.Refs = refsRecord.locations()
-	flags := r.int()
-	site.Resume, site.Trap = Resume(flags&3), Trap{Reason(r.int()), Action(flags >> 2)}
+	resumeAndAction := r.int()
+	site.Resume = Resume(resumeAndAction & (1<<actionShift - 1))
+	site.Trap.Action = Action(resumeAndAction >> actionShift)
+	site.Trap.Reason = Reason(r.int())
 	for range r.int() {
-		site.Locks = append(site.Locks, Lock{Elided: r.int() != 0, Object: r.location()})
+		elided := r.int() != 0
+		site.Locks = append(site.Locks, Lock{Elided: elided, Object: r.location()})
 	}
 	for range r.int() {
-		o := Object{Class: s.maps.classes[r.int()], Length: r.int(), Box: r.int() != 0}
-		for range r.int() {
-			o.Fields = append(o.Fields, ObjectField{uint32(r.int()), layout.Kind(r.int()), r.location()})
-		}
-		site.Objects = append(site.Objects, o)
+		site.Objects = append(site.Objects, s.maps.object(&r))
 	}
 	return site
+}
+
+func (m *Maps) object(r *reader) (o Object) {
+	o.Class = m.classes[r.int()]
+	o.Length = r.int()
+	o.Box = r.int() != 0
+	for range r.int() {
+		var field ObjectField
+		field.Offset = uint32(r.int())
+		field.Kind = layout.Kind(r.int())
+		field.Value = r.location()
+		o.Fields = append(o.Fields, field)
+	}
+	return o
 }
 
 // scopes returns the scope at a position, after those of its callers.
@@ -83,9 +102,16 @@ func (m *Maps) scopes(at int) []Scope {
 		return nil
 	}
 	r := reader(m.data[at:])
-	return append(m.scopes(r.int()), Scope{m.methods[r.int()], r.int(), r.locations(), r.locations()})
+	callers := m.scopes(r.int())
+	var scope Scope
+	scope.Method = m.methods[r.int()]
+	scope.BCI = r.int()
+	scope.Locals = r.locations()
+	scope.Stack = r.locations()
+	return append(callers, scope)
 }
 
+// reader holds the rest of a record. Its methods consume what they return.
 type reader []byte
 
 func (r *reader) int() int {
@@ -105,7 +131,8 @@ func (r *reader) location() Location {
 	if head == 0 {
 		return Location{}
 	}
-	l := Location{Where: Where(head & fieldMask), Kind: layout.Kind(locationKinds[head>>kindShift&fieldMask]), At: int64(r.int())}
+	kind := layout.Kind(locationKinds[head>>kindShift&fieldMask])
+	l := Location{Where: Where(head & fieldMask), Kind: kind, At: int64(r.int())}
 	switch { // only a reference is wide, so for an int that bit announces an addend
 	case head>>wideShift == 0:
 	case l.Kind == layout.Reference:

@@ -19,6 +19,7 @@ func HostTarget(maxAVX int) Target {
 	if !x.HasSSSE3 || !x.HasSSE41 || !x.HasSSE42 || !x.HasPOPCNT {
 		return Target{Arch: AMD64, OnlySSE2: true}
 	}
+	// The level is the number of rows before the first that fails.
 	levels := [...]bool{
 		x.HasAVX,
 		x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 && x.HasLZCNT,

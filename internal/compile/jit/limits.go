@@ -27,10 +27,11 @@ func CheckLimits(g *bytecode.Graph, maxCells int) error {
 			loops++
 		}
 	}
+	bytes := len(g.Code.Bytes) + bytecode.CoveredBytes(g.Code)/coveredShare
 	switch {
 	case slots > maxSlots:
 		return Refusal("frames too large to deoptimize")
-	case (len(g.Code.Bytes)+bytecode.CoveredBytes(g.Code)/coveredShare)*max(slots, leastSlots) > maxCells:
+	case bytes*max(slots, leastSlots) > maxCells:
 		return Refusal("too much code for so many locals and handlers")
 	case loops > maxLoops:
 		return Refusal("too many loops")

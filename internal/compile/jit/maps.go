@@ -59,7 +59,8 @@ func (m *Maps) Add(s *Site) {
 	for depth := range s.Scopes {
 		sc := &s.Scopes[depth]
 		start = len(m.data)
-		m.put(scope, intern(&m.methods, sc.Method), sc.BCI)
+		method := intern(&m.methods, sc.Method)
+		m.put(scope, method, sc.BCI)
 		m.putLocations(sc.Locals)
 		m.putLocations(sc.Stack)
 		scope = m.share(1+depth, start)
@@ -67,7 +68,7 @@ func (m *Maps) Add(s *Site) {
 
 	i, _ := m.search(s.PC)
 	m.index = slices.Insert(m.index, i, indexEntry{uint32(s.PC), uint32(len(m.data))})
-	m.put(refs, scope, int(s.Resume)|int(s.Trap.Action)<<2, int(s.Trap.Reason), len(s.Locks))
+	m.put(refs, scope, int(s.Resume)|int(s.Trap.Action)<<actionShift, int(s.Trap.Reason), len(s.Locks))
 	for _, lock := range s.Locks {
 		m.put(boolBit(lock.Elided))
 		m.putLocation(lock.Object)
@@ -101,10 +102,12 @@ func (m *Maps) share(slot, start int) int {
 	return last.start
 }
 
+// intern returns the index of a value in a table, to which it adds the value if it is new.
 func intern[T comparable](table *[]T, value T) int {
 	i := slices.Index(*table, value)
 	if i < 0 {
-		i, *table = len(*table), append(*table, value)
+		i = len(*table)
+		*table = append(*table, value)
 	}
 	return i
 }
@@ -138,6 +141,9 @@ const (
 
 const locationKinds = "IJFDL"
 
+// A site's Resume and its trap's Action share a number, with the Action above.
+const actionShift = 2
+
 func (m *Maps) putLocation(l Location) {
 	if l.Where == Dead {
 		m.data = append(m.data, 0)
@@ -154,7 +160,8 @@ func (m *Maps) putLocation(l Location) {
 	case layout.Reference:
 		kind = 4
 	}
-	m.data = append(m.data, byte(int(l.Where)|kind<<kindShift|boolBit(l.Wide || l.Addend != 0)<<wideShift))
+	head := int(l.Where) | kind<<kindShift | boolBit(l.Wide || l.Addend != 0)<<wideShift
+	m.data = append(m.data, byte(head))
 	m.put(int(l.At))
 	if l.Addend != 0 {
 		m.put(int(l.Addend))

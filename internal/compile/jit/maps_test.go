@@ -23,7 +23,8 @@ func randomSites(random *rand.Rand, count int) []*Site {
 		if where == Dead {
 			return Location{}
 		}
-		l := Location{Where: where, Kind: layout.Kind(locationKinds[random.IntN(5)]), At: int64(random.Uint64()) >> random.IntN(64)}
+		kind := layout.Kind(locationKinds[random.IntN(len(locationKinds))])
+		l := Location{Where: where, Kind: kind, At: int64(random.Uint64()) >> random.IntN(64)}
 		l.Wide = l.Kind == layout.Reference && random.IntN(4) == 0
 		if l.Kind == layout.Int {
 			l.Addend = random.Int32N(5) - 2

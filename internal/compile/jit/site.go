@@ -47,7 +47,8 @@ type Resume uint8
 const (
 	// Reexecute runs the instruction at BCI, with its operands on the stack. A helper's result is dropped.
 	Reexecute Resume = iota
-	// After goes on after the instruction at BCI, whose operands are popped. If it is a call, its result is pushed first.
+	// After goes on after the instruction at BCI, whose operands are popped.
+	// If it is a call, its result is pushed first.
 	After
 	// Rethrow raises the exception, the only value on the stack, at BCI.
 	Rethrow
@@ -96,31 +97,31 @@ type Site struct {
 	Trap  Trap
 }
 
-// Trap is the bet that an uncommon trap gives up.
+// Trap describes an uncommon trap: the speculation that has failed when it is reached, and what becomes of the code.
 type Trap struct {
 	Reason Reason
 	Action Action
 }
 
-// Reason is a kind of bet.
+// Reason is a kind of speculation.
 type Reason uint8
 
 // The reasons, named in logs as HotSpot names them.
 const (
-	NoTrap Reason = iota
-	NullCheck
-	DivZeroCheck
-	ClassCheck
-	BimorphicCheck
-	ArrayCheck
-	RangeCheck
-	Predicate
-	ProfilePredicate
-	UnstableIf
-	Unreached
-	Unloaded
-	Uninitialized
-	Intrinsic
+	NoTrap           Reason = iota
+	NullCheck               // a reference is not null
+	DivZeroCheck            // a divisor is not zero
+	ClassCheck              // a cast passes, or a receiver has the one class that is expected
+	BimorphicCheck          // a receiver has one of two classes, or a tested object or an array has one
+	ArrayCheck              // an array can hold the reference that is stored in it
+	RangeCheck              // an index is within its array, or a length is not negative
+	Predicate               // a guard that was hoisted out of a loop holds
+	ProfilePredicate        // the same, for a guard that not every iteration reaches
+	UnstableIf              // an arm of a branch is never taken
+	Unreached               // a call never throws
+	Unloaded                // an instruction that is not resolved never runs
+	Uninitialized           // a class has not finished its initialisation
+	Intrinsic               // an intrinsic gets only the arguments that it handles
 	NumReasons
 )
 
@@ -135,10 +136,10 @@ type Action uint8
 
 // The actions.
 const (
-	Keep Action = iota
-	MaybeRecompile
-	MakeNotEntrant
-	Reinterpret // also profiles afresh
+	Keep           Action = iota
+	MaybeRecompile        // discard it if the trap repeats
+	MakeNotEntrant        // discard it
+	Reinterpret           // discard it, and profile afresh
 )
 
 func (a Action) String() string {

@@ -43,17 +43,21 @@ type View interface {
 	IsInitialized(c *class.Class) bool
 	KnownFields() layout.KnownFields
 
-	// Select returns the method that a virtual or interface call of m runs for that exact receiver, or nil if the call throws.
+	// Select returns the method that a virtual or interface call of m runs for that exact receiver,
+	// or nil if the call throws.
 	Select(receiver *class.Class, m *class.Method) *class.Method
-	// The next two bet on the class hierarchy: the code is invalidated before a class that breaks the answer can be used.
+
+	// The next two are class hierarchy analysis (CHA). Each answer records a dependency: the code is
+	// invalidated before a class that breaks it can be used.
 
 	// UniqueTarget returns the one method that a call of m can run on any instance of receiver, or nil.
 	// If receiver is an interface, the caller must still check that the object is a subtype of the target's class.
 	UniqueTarget(receiver *class.Class, m *class.Method) *class.Method
 	// UniqueSubtype returns the one class that every instance of c has, or nil.
 	UniqueSubtype(c *class.Class) *class.Class
-	// HeapHasRoom bets that the heap will not run out: the code is invalidated when it does, before the error is thrown.
-	// It reports false from then until the heap has emptied. Only code that has made the bet may use a Force helper.
+	// HeapHasRoom records a dependency on the heap not running out: the code is invalidated when it does, before
+	// the error is thrown. It reports false from then until the heap has emptied. Only code with that
+	// dependency may use a Force helper.
 	HeapHasRoom() bool
 
 	// ClassOf returns the class of an object.
@@ -63,7 +67,7 @@ type View interface {
 	Mirrored(object Constant) *class.Class
 	ArrayLength(array Constant) int
 	// FieldValue folds a field of an object, or a static field if object is zero. It reports false unless the
-	// value is constant: a trusted final, a @Stable field that is set, or a call site's target, which is a bet.
+	// value is constant: a trusted final, a @Stable field that is set, or a call site's target, which is a dependency.
 	// A reference comes back as a Constant.
 	FieldValue(object Constant, f *class.Field) (layout.Value, bool)
 	// Element reads an array that the caller knows to be @Stable.
@@ -89,7 +93,7 @@ type View interface {
 
 // Profile is a frozen profile of one method.
 type Profile interface {
-	// Mature reports whether the counts are worth betting on. It is false under -Xcomp.
+	// Mature reports whether the counts are worth speculating on. It is false under -Xcomp.
 	Mature() bool
 	// Invocations counts the calls since profiling began.
 	Invocations() uint32
@@ -97,7 +101,7 @@ type Profile interface {
 	// Switch returns the count of the default, and then of each case.
 	Switch(bci int) []uint32
 	Types(bci int) Types
-	// Trapped reports whether a bet of that kind has failed at bci, or too often in the method.
+	// Trapped reports whether a speculation of that kind has failed at bci, or too often in the method.
 	Trapped(bci int, reason Reason) bool
 	// Threw reports whether an exception has been raised at bci, or has come out of the call there, in the interpreter.
 	Threw(bci int) bool
