@@ -2,6 +2,17 @@ package ssa
 
 import "slices"
 
+// Loops are found again whenever a pass changes the edges. An edge to a block that dominates its source is a
+// back edge. The steps, which Analyze runs:
+//
+//  1. shapeLoops gives each header one entry edge and one back edge, by funnelling several through a new block.
+//  2. findLoops walks back from each latch to its header. Inner loops go first, and an outer one steps
+//     over each as a whole.
+//  3. groupLoops orders the blocks so that each loop's are adjacent, which makes Contains one comparison.
+//
+// Package bytecode finds the loops of a method's bytecode in another way, since it needs neither dominators
+// nor nesting.
+
 // Loop is a natural loop. Its header has two predecessors, which both end in a jump: first the
 // preheader, outside the loop, and then the latch. A cycle with several entries is not a Loop.
 type Loop struct {
@@ -68,7 +79,8 @@ func (b *Block) FunnelPreds(chosen func(pred *Block) bool) *Block {
 			}
 		}
 		if only := merged.OnlyInput(); only != nil {
-			funnel.Phis, merged = funnel.Phis[:len(funnel.Phis)-1], only
+			funnel.Phis = funnel.Phis[:len(funnel.Phis)-1]
+			merged = only
 		}
 		phi.Args = append(kept, merged)
 	}
@@ -102,10 +114,9 @@ func (f *Func) findLoops() {
 	}
 }
 
-// claim adds b to the loop, and what leads to it.
+// claim adds b to the loop, and what leads to it. The walk ends at the header, which is in the loop already.
 func (l *Loop) claim(b *Block) {
-	inner := b.Loop
-	if inner == nil {
+	if b.Loop == nil {
 		b.Loop = l
 		l.size++
 		for _, p := range b.Preds {
@@ -113,19 +124,23 @@ func (l *Loop) claim(b *Block) {
 		}
 		return
 	}
-	for inner.Parent != nil {
-		inner = inner.Parent
+	outermost := b.Loop
+	for outermost.Parent != nil {
+		outermost = outermost.Parent
 	}
-	if inner != l {
-		inner.Parent, l.HasInner = l, true
-		l.size += inner.size
-		l.claim(inner.Preheader())
+	if outermost != l { // a whole inner loop
+		outermost.Parent = l
+		l.HasInner = true
+		l.size += outermost.size
+		l.claim(outermost.Preheader())
 	}
 }
 
+// groupLoops moves each loop's blocks together, and otherwise keeps their order. A header reserves room for its
+// whole loop in that of its parent, and each block takes the next free place of its innermost loop.
 func (f *Func) groupLoops() {
 	order := append(f.spareBlocks[:0], f.Blocks...)
-	var method Loop
+	var method Loop // holds what no loop does
 	within := func(l *Loop) *Loop {
 		if l == nil {
 			return &method
@@ -136,8 +151,11 @@ func (f *Func) groupLoops() {
 		l := within(b.Loop)
 		if b.IsHeader() {
 			outer := within(l.Parent)
-			l.next, l.Depth, l.Blocks = outer.next, outer.Depth+1, order[outer.next:outer.next+l.size:outer.next+l.size]
-			outer.next += l.size
+			start, end := outer.next, outer.next+l.size
+			outer.next = end
+			l.next = start
+			l.Depth = outer.Depth + 1
+			l.Blocks = order[start:end:end]
 		}
 		order[l.next] = b
 		l.next++
