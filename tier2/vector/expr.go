@@ -45,7 +45,7 @@ type expr struct {
 	interval  ssa.Interval
 	// mayWrap marks a linear long that comes from an int, and so is linear only until that int overflows.
 	mayWrap bool
-	// opaque marks what cannot be computed before the loop, since it takes a load, a division or a carried value.
+	// opaque marks what cannot be computed before the loop, such as a load, a carried value and their users.
 	opaque bool
 	// isPredicate marks what is 0 or 1. Its vector form is a mask.
 	isPredicate bool
