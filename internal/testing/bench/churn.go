@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,20 +15,22 @@ var (
 
 // churn prints the pauses of moka, G1 and Serial once the live set has been built.
 func (b *bench) churn() error {
-	if _, err := execute([]string{filepath.Join(b.home, "bin", "javac"), "-d", b.classes, "internal/testing/bench/churn/Churn.java"}); err != nil {
+	if _, err := b.compile("churn"); err != nil {
 		return err
 	}
-	fmt.Print("| Live, MB | VM | Trees a second | Pauses | Full ones | 99th percentile, ms | Longest, ms | Memory, MB |\n|", strings.Repeat("---|", 8), "\n")
+	fmt.Println("| Live, MB | VM | Trees a second | Pauses | Full ones | 99th percentile, ms | Longest, ms | Memory, MB |")
+	fmt.Println("|" + strings.Repeat("---|", 8))
 	for _, load := range [...]struct{ megabytes, turnover string }{{"100", "10"}, {"1000", "2"}} {
 		for _, vm := range [...]struct {
 			name    string
 			command []string
 		}{
-			{"moka", b.vms[0]},
-			{"G1", append(slices.Clip(b.vms[1]), "-XX:+UseG1GC")},
-			{"Serial", append(slices.Clip(b.vms[1]), "-XX:+UseSerialGC")},
+			{"moka", b.vms[moka]},
+			{"G1", append(slices.Clip(b.vms[hotSpot]), "-XX:+UseG1GC")},
+			{"Serial", append(slices.Clip(b.vms[hotSpot]), "-XX:+UseSerialGC")},
 		} {
-			r, err := execute(slices.Concat(vm.command, []string{"-Xlog:gc", "-cp", b.classes, "Churn", load.megabytes, load.turnover}))
+			args := []string{"-Xlog:gc", "-cp", b.classPath, "Churn", load.megabytes, load.turnover}
+			r, err := execute(slices.Concat(vm.command, args)...)
 			if err != nil {
 				return err
 			}
@@ -40,7 +41,8 @@ func (b *bench) churn() error {
 				return fmt.Errorf("%s printed no pause or no throughput: %q", vm.name, steady)
 			}
 			fmt.Printf("| %s | %s | %s | %d | %d | %.1f | %.1f | %.0f |\n",
-				load.megabytes, vm.name, throughput[1], len(pauses), full, pauses[len(pauses)*99/100], slices.Max(pauses), r.memory())
+				load.megabytes, vm.name, throughput[1], len(pauses), full,
+				pauses[len(pauses)*99/100], slices.Max(pauses), r.memory())
 		}
 	}
 	return nil

@@ -8,13 +8,14 @@ import (
 	"strings"
 )
 
-// instructionTable prints, for the numeric and objects benchmarks, the instructions of level 4 code on arm64 for each one on amd64.
+// instructionTable prints, for the numeric and objects benchmarks, the instructions of level 4 code
+// on arm64 for each one on amd64.
 func (b *bench) instructionTable(arm64 []string) error {
 	programs, err := b.compile("programs")
 	if err != nil {
 		return err
 	}
-	vms := pair[[]string]{arm64, b.vms[0]}
+	vms := pair[[]string]{arm64, b.vms[moka]}
 	fmt.Print("| Benchmark | Methods | All together | Worst method | |\n|---|---|---|---|---|\n")
 	for _, p := range programs {
 		if p.kind != "numeric" && p.kind != "objects" {
@@ -25,8 +26,8 @@ func (b *bench) instructionTable(arm64 []string) error {
 			// Vectors differ in width, and a limit in bytes of code would make the two inline different methods.
 			r, err := execute(slices.Concat(vm, []string{
 				"-Xmx128m", "-Xbatch", "-XX:DisablePasses=vectorize", "-XX:InlineSmallCode=100000",
-				"-XX:CompileCommand=print," + p.name + "*::*", "-cp", b.classes, p.name, "2",
-			}))
+				"-XX:CompileCommand=print," + p.name + "*::*", "-cp", b.classPath, p.name, "2",
+			})...)
 			if err != nil {
 				return fmt.Errorf("%s: %w", p.name, err)
 			}
@@ -47,7 +48,8 @@ func (b *bench) instructionTable(arm64 []string) error {
 	return nil
 }
 
-// countInstructions returns the length of the last level 4 code of each method in a listing, without padding and constants.
+// countInstructions returns the length of the last level 4 code of each method in a listing,
+// without padding and constants.
 func countInstructions(listing string) map[string]int {
 	heading := regexp.MustCompile(`^.* 4 +(\S+(?: @ \d+)?) \(`)
 	instruction := regexp.MustCompile(`(?m)^ +[0-9a-f]+: (\S+).*`)

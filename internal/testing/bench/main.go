@@ -9,14 +9,11 @@ import (
 	"log"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/moka/moka/internal/jdk/jdkhome"
 )
@@ -30,25 +27,38 @@ var (
 	only       = flag.String("only", "", "a regular expression for the names or kinds of the programs to run")
 	rounds     = flag.Int("rounds", 1, "runs of each measurement, of which the best counts")
 	iterations = flag.Int("iterations", 120, "iterations of the run that gives the peak")
-	churn      = flag.Bool("churn", false, "measure instead the collector's pauses under churn, beside G1 and Serial")
 	ourFlags   = flag.String("moka-flags", "", "more options for moka")
 	theirFlags = flag.String("hotspot-flags", "", "more options for HotSpot")
-	h2Jar      = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process, and nothing else")
-	arm64      = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts, and time nothing")
+
+	// Each of these takes the place of start-up and the benchmarks.
+	applications = flag.Bool("applications", false, "time short runs of applications, from Debian's packages")
+	churn        = flag.Bool("churn", false, "measure the collector's pauses under churn, beside G1 and Serial")
+	h2Jar        = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process")
+	arm64        = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts")
 )
 
-// A pair holds something of moka, and then of HotSpot.
+// A pair holds something of each VM.
 type pair[T any] = [2]T
 
+// The sides of a pair.
+const (
+	moka = iota
+	hotSpot
+)
+
 type bench struct {
-	home               string
-	vms                pair[[]string]
-	classes, classPath string
-	only               *regexp.Regexp
+	root, home string // of the project, and of the JDK
+	vms        pair[[]string]
+	scratch    string // a temporary folder, which takes the compiled programs
+	classPath  string
+	only       *regexp.Regexp
 }
 
 func main() {
 	log.SetFlags(0)
+	if config := os.Getenv(stopwatchVariable); config != "" {
+		runAsStopwatch(config)
+	}
 	flag.Parse()
 	if err := run(); err != nil {
 		log.Fatal("bench: ", err)
@@ -60,37 +70,47 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	b := bench{home: home.Dir, vms: pair[[]string]{
-		append([]string{"bin/moka"}, strings.Fields(*ourFlags)...),
-		append([]string{filepath.Join(home.Dir, "bin", "java")}, strings.Fields(*theirFlags)...),
-	}}
+	b := bench{home: home.Dir}
+	b.root, err = os.Getwd()
+	if err != nil {
+		return err
+	}
+	b.vms[moka] = append([]string{filepath.Join(b.root, "bin", "moka")}, strings.Fields(*ourFlags)...)
+	b.vms[hotSpot] = append([]string{filepath.Join(b.home, "bin", "java")}, strings.Fields(*theirFlags)...)
 	b.only, err = regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	b.classes, err = os.MkdirTemp("", "moka-bench-")
+	b.scratch, err = os.MkdirTemp("", "moka-bench-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.classes)
-	b.classPath = b.classes
+	defer os.RemoveAll(b.scratch)
+	b.classPath = b.scratch
 	if *arm64 != "" {
 		return b.instructionTable(strings.Fields(*arm64))
 	}
-	if _, err := execute(append(slices.Clip(b.vms[0]), "-Xshare:dump")); err != nil {
+	if _, err := execute(append(slices.Clip(b.vms[moka]), "-Xshare:dump")...); err != nil {
 		return err
 	}
-	if *churn {
+	switch {
+	case *applications:
+		return b.applications()
+	case *churn:
 		return b.churn()
-	}
-	if *h2Jar != "" {
+	case *h2Jar != "":
 		b.classPath += string(filepath.ListSeparator) + *h2Jar
-		return b.table("apps", []string{"Warm, ms", "Memory, MB"}, b.warm)
+		return b.tableOf("warm", []string{"Warm, ms", "Memory, MB"}, b.warm)
 	}
-	if err := b.table("startup", []string{"Time, ms", "Memory, MB"}, b.startup); err != nil {
+	if err := b.tableOf("startup", []string{"Time, ms", "Memory, MB"}, b.startup); err != nil {
 		return err
 	}
-	return b.table("programs", []string{"Peak, ms", "Cold, ms", "Memory, MB"}, b.benchmark)
+	return b.tableOf("programs", []string{"Peak, ms", "Cold, ms", "Memory, MB"}, b.benchmark)
+}
+
+// folder returns the path of one of the folders of programs.
+func (b *bench) folder(name string) string {
+	return filepath.Join(b.root, "internal/testing/bench", name)
 }
 
 var kindLine = regexp.MustCompile(`(?m)^// kind: *(\w+)`)
@@ -99,8 +119,9 @@ type program struct{ name, kind string }
 
 // compile compiles the programs of a folder, and returns those that were asked for.
 func (b *bench) compile(folder string) (programs []program, err error) {
-	sources, _ := filepath.Glob(filepath.Join("internal/testing/bench", folder, "*.java"))
-	if _, err := execute(append([]string{filepath.Join(b.home, "bin", "javac"), "-nowarn", "-sourcepath", "internal/testing/bench/programs", "-d", b.classes}, sources...)); err != nil {
+	sources, _ := filepath.Glob(filepath.Join(b.folder(folder), "*.java"))
+	javac := []string{b.home + "/bin/javac", "-nowarn", "-sourcepath", b.folder("programs"), "-d", b.scratch}
+	if _, err := execute(append(javac, sources...)...); err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
@@ -119,14 +140,24 @@ func (b *bench) compile(folder string) (programs []program, err error) {
 	return programs, nil
 }
 
-// table measures the programs of a folder, and prints a row for each and one of the ratios' geometric means.
-func (b *bench) table(folder string, columns []string, measure func(name string) ([]pair[float64], error)) error {
+// A measurement returns a program's figures, one pair for each column. It may leave out the last ones.
+type measurement func(name string) ([]pair[float64], error)
+
+func (b *bench) tableOf(folder string, columns []string, measure measurement) error {
 	programs, err := b.compile(folder)
-	if err != nil || len(programs) == 0 {
+	if err != nil {
 		return err
 	}
+	return table(programs, columns, measure)
+}
+
+// table prints a row for each program, and one of the ratios' geometric means.
+func table(programs []program, columns []string, measure measurement) error {
+	if len(programs) == 0 {
+		return nil
+	}
 	fmt.Printf("| Program | Kind | %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", 2+len(columns)))
-	logSums := make([]float64, len(columns))
+	logSums, counts := make([]float64, len(columns)), make([]float64, len(columns))
 	for _, p := range programs {
 		figures, err := measure(p.name)
 		if err != nil {
@@ -134,21 +165,22 @@ func (b *bench) table(folder string, columns []string, measure func(name string)
 		}
 		fmt.Printf("| %s | %s |", p.name, p.kind)
 		for i, f := range figures {
-			fmt.Printf(" %.2f (%.1f / %.1f) |", f[0]/f[1], f[0], f[1])
-			logSums[i] += math.Log(f[0] / f[1])
+			fmt.Printf(" %.2f (%.1f / %.1f) |", f[moka]/f[hotSpot], f[moka], f[hotSpot])
+			logSums[i] += math.Log(f[moka] / f[hotSpot])
+			counts[i]++
 		}
-		fmt.Println()
+		fmt.Println(strings.Repeat(" |", len(columns)-len(figures)))
 	}
 	fmt.Print("| Geometric mean | |")
-	for _, sum := range logSums {
-		fmt.Printf(" %.2f |", math.Exp(sum/float64(len(programs))))
+	for i, sum := range logSums {
+		fmt.Printf(" %.2f |", math.Exp(sum/counts[i]))
 	}
 	fmt.Print("\n\n")
 	return nil
 }
 
 func (b *bench) startup(name string) ([]pair[float64], error) {
-	runs, err := b.alternate(startupRuns**rounds, name)
+	runs, err := b.runClass(startupRuns**rounds, name)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +188,7 @@ func (b *bench) startup(name string) ([]pair[float64], error) {
 }
 
 func (b *bench) benchmark(name string) ([]pair[float64], error) {
-	cold, err := b.alternate(2**rounds+1, name, strconv.Itoa(coldIterations))
+	cold, err := b.runClass(2**rounds+1, name, strconv.Itoa(coldIterations))
 	if err != nil {
 		return nil, err
 	}
@@ -168,72 +200,16 @@ func (b *bench) benchmark(name string) ([]pair[float64], error) {
 }
 
 func (b *bench) warm(name string) ([]pair[float64], error) {
-	runs, err := b.alternate(*rounds, name, strconv.Itoa(*iterations))
+	runs, err := b.runClass(*rounds, name, strconv.Itoa(*iterations))
 	if err != nil {
 		return nil, err
 	}
 	return []pair[float64]{best(runs, result.peak), best(runs, result.memory)}, nil
 }
 
-// alternate runs a program n times on each VM in turn, and requires the same output of both.
-func (b *bench) alternate(n int, args ...string) (runs pair[[]result], err error) {
-	for i := range n {
-		for side, vm := range b.vms {
-			r, err := execute(slices.Concat(vm, []string{"-cp", b.classPath}, args))
-			if err != nil {
-				return runs, err
-			}
-			runs[side] = append(runs[side], r)
-		}
-		if ours, theirs := runs[0][i].stdout, runs[1][i].stdout; ours != theirs {
-			return runs, fmt.Errorf("moka printed %q, and HotSpot %q", ours, theirs)
-		}
-	}
-	return runs, nil
-}
-
-func best(runs pair[[]result], figure func(result) float64) pair[float64] {
-	least := pair[float64]{math.Inf(1), math.Inf(1)}
-	for side := range runs {
-		for _, r := range runs[side] {
-			least[side] = min(least[side], figure(r))
-		}
-	}
-	return least
-}
-
-type result struct {
-	stdout, stderr string
-	elapsed        time.Duration
-	residentKB     int64
-}
-
-func execute(command []string) (result, error) {
-	var stdout, stderr strings.Builder
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return result{}, fmt.Errorf("%s: %w\n%s", command[0], err, stderr.String())
-	}
-	return result{stdout.String(), stderr.String(), time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}, nil
-}
-
-func (r result) wall() float64   { return r.elapsed.Seconds() * 1e3 }
-func (r result) memory() float64 { return float64(r.residentKB) / 1024 }
-
-// peak is the mean time of the last half of the iterations. A median would hide the collections.
-func (r result) peak() (ms float64) {
-	var times []float64
-	for line := range strings.Lines(r.stderr) {
-		var iteration, nanos float64
-		if _, err := fmt.Sscanf(line, "iter %f %f", &iteration, &nanos); err == nil {
-			times = append(times, nanos/1e6)
-		}
-	}
-	times = times[len(times)/2:]
-	for _, t := range times {
-		ms += t / float64(len(times))
-	}
-	return ms
+// runClass runs a compiled program n times on each VM.
+func (b *bench) runClass(n int, args ...string) (pair[[]result], error) {
+	return alternate(n, func(side int) (result, error) {
+		return execute(slices.Concat(b.vms[side], []string{"-cp", b.classPath}, args)...)
+	})
 }
