@@ -7,6 +7,10 @@ import (
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
+// The inner loop makes a call by itself only if the callee is plain, interpreted and not due for a report to the
+// tiering policy. Every other call comes here, as does every return that needs more than popping a frame.
+// A caller is known by its layout.Anchor, which says whether it is interpreted or compiled.
+
 // dispatch calls the method that the receiver among f's top operands has for m.
 func (x *interpreter) dispatch(f *layout.Frame, m *class.Method) {
 	sp := f.SP

@@ -6,6 +6,20 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
+// binaryOps holds the operation of each instruction that is one plain operation on two operands.
+var binaryOps = [...]emit.Op{
+	bc.Iadd: emit.Add, bc.Ladd: emit.Add, bc.Fadd: emit.Add, bc.Dadd: emit.Add,
+	bc.Isub: emit.Sub, bc.Lsub: emit.Sub, bc.Fsub: emit.Sub, bc.Dsub: emit.Sub,
+	bc.Imul: emit.Mul, bc.Lmul: emit.Mul, bc.Fmul: emit.Mul, bc.Dmul: emit.Mul,
+	bc.Fdiv: emit.Div, bc.Ddiv: emit.Div,
+	bc.Ishl: emit.Shl, bc.Lshl: emit.Shl,
+	bc.Ishr: emit.Sar, bc.Lshr: emit.Sar,
+	bc.Iushr: emit.Shr, bc.Lushr: emit.Shr,
+	bc.Iand: emit.And, bc.Land: emit.And,
+	bc.Ior: emit.Or, bc.Lor: emit.Or,
+	bc.Ixor: emit.Xor, bc.Lxor: emit.Xor,
+}
+
 // arithmetic compiles the instructions from iadd to i2s, iinc apart.
 func (c *Compiler) arithmetic() {
 	op := c.in.Op
@@ -108,18 +122,4 @@ func (c *Compiler) narrow(k layout.Kind) {
 	default:
 		c.convert(first, k)
 	}
-}
-
-// binaryOps holds the operation of each instruction that is one plain operation on two operands.
-var binaryOps = [...]emit.Op{
-	bc.Iadd: emit.Add, bc.Ladd: emit.Add, bc.Fadd: emit.Add, bc.Dadd: emit.Add,
-	bc.Isub: emit.Sub, bc.Lsub: emit.Sub, bc.Fsub: emit.Sub, bc.Dsub: emit.Sub,
-	bc.Imul: emit.Mul, bc.Lmul: emit.Mul, bc.Fmul: emit.Mul, bc.Dmul: emit.Mul,
-	bc.Fdiv: emit.Div, bc.Ddiv: emit.Div,
-	bc.Ishl: emit.Shl, bc.Lshl: emit.Shl,
-	bc.Ishr: emit.Sar, bc.Lshr: emit.Sar,
-	bc.Iushr: emit.Shr, bc.Lushr: emit.Shr,
-	bc.Iand: emit.And, bc.Land: emit.And,
-	bc.Ior: emit.Or, bc.Lor: emit.Or,
-	bc.Ixor: emit.Xor, bc.Lxor: emit.Xor,
 }

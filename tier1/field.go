@@ -66,7 +66,8 @@ func (c *Compiler) getField() {
 }
 
 func (c *Compiler) putField() {
-	e, a := c.e, c.startAccess()
+	e := c.e
+	a := c.startAccess()
 	slot := c.top - a.kind.Slots()
 	first := slot
 	if c.in.Op == bc.Putfield {
@@ -76,7 +77,8 @@ func (c *Compiler) putField() {
 	if a.kind == layout.Boolean {
 		c.narrow(a.kind)
 	}
-	t, v := emit.TypeOf(a.kind), c.regOrImm(slot)
+	t := emit.TypeOf(a.kind)
+	v := c.regOrImm(slot)
 	switch {
 	case a.field == nil:
 		at := c.address(a, c.intTemp())

@@ -191,26 +191,33 @@ func (c *Compiler) generalizeState(l *loop) {
 // hottest returns the live locals that are to stay in registers throughout the loop.
 func (c *Compiler) hottest(l *loop) []int {
 	var candidates []int
-	for i, uses := range l.uses {
-		if v := c.slots[i]; uses > 0 && v.isLive() && !v.is(constant) {
-			candidates = append(candidates, i)
+	for local, uses := range l.uses {
+		if v := c.slots[local]; uses > 0 && v.isLive() && !v.is(constant) {
+			candidates = append(candidates, local)
 		}
 	}
 	slices.SortStableFunc(candidates, func(i, j int) int { return cmp.Compare(l.uses[j], l.uses[i]) })
-	room := func(all emit.RegSet) int {
-		const forOperands, acrossCalls = 3, 3
-		if l.calls {
-			return acrossCalls
+	ints, floats := l.registerBudget(c.e.Ints), l.registerBudget(c.e.Floats)
+	chosen := candidates[:0]
+	for _, local := range candidates {
+		budget := &ints
+		if c.slots[local].kind.IsFloat() {
+			budget = &floats
 		}
-		return all.Len() - forOperands
+		if *budget > 0 {
+			*budget--
+			chosen = append(chosen, local)
+		}
 	}
-	ints, floats := room(c.e.Ints), room(c.e.Floats)
-	return slices.DeleteFunc(candidates, func(i int) bool {
-		left := &ints
-		if c.slots[i].kind.IsFloat() {
-			left = &floats
-		}
-		*left--
-		return *left < 0
-	})
+	return chosen
+}
+
+// registerBudget returns how many of a class of registers the loop's locals may keep. Each costs a reload
+// after every call, so a loop that makes calls gets few.
+func (l *loop) registerBudget(all emit.RegSet) int {
+	const forOperands, acrossCalls = 3, 3
+	if l.calls {
+		return acrossCalls
+	}
+	return all.Len() - forOperands
 }

@@ -32,7 +32,8 @@ func (c *Compiler) newObject() {
 
 // constructObject stands for the call of Object.<init>.
 func (c *Compiler) constructObject(expansion) {
-	object, temp := c.reg(c.top-1), c.intTemp()
+	object := c.reg(c.top - 1)
+	temp := c.intTemp()
 	c.popTo(c.top - 1)
 	isFinalizable := c.e.IsFinalizable(object, temp)
 	c.slowIf(isFinalizable, c.slowPath(layout.HelperFinalizable, jit.After, emit.NoReg, emit.R(object)))
@@ -44,7 +45,8 @@ func (c *Compiler) newArray() {
 	if c.in.Op == bc.Newarray {
 		element = known.Element.Kind
 	}
-	length, dst := c.regOrImm(c.top-1), c.intTemp()
+	length := c.regOrImm(c.top - 1)
+	dst := c.intTemp()
 	slow := c.slowPath(layout.HelperNewArray, jit.Reexecute, dst, block, length)
 	c.e.NewArray(dst, element, block, length, slow.entry)
 	c.e.Bind(slow.back)
@@ -54,7 +56,8 @@ func (c *Compiler) newArray() {
 
 func (c *Compiler) newMultiArray() {
 	_, block := c.namedClass()
-	first, dst := c.top-c.in.Extra, c.intTemp()
+	first := c.top - c.in.Extra
+	dst := c.intTemp()
 	for i, v := range c.slots[first:c.top] {
 		c.e.Move(emit.I32, emit.Mem(c.e.Spill(i)), c.place(first+i, v))
 	}
@@ -75,7 +78,9 @@ type typeTest struct {
 // startTypeTest goes to null if the object is null, and otherwise profiles it. Only then is the class resolved.
 func (c *Compiler) startTypeTest(null emit.Label) typeTest {
 	link, linked := c.link()
-	t := typeTest{object: c.reg(c.top - 1), temp: c.intTemp(), class: link.Class}
+	t := typeTest{class: link.Class}
+	t.object = c.reg(c.top - 1)
+	t.temp = c.intTemp()
 	if !linked {
 		t.super = c.intTemp()
 	}
@@ -91,7 +96,8 @@ func (c *Compiler) startTypeTest(null emit.Label) typeTest {
 }
 
 func (c *Compiler) checkCast() {
-	e, done := c.e, c.e.NewLabel()
+	e := c.e
+	done := e.NewLabel()
 	t := c.startTypeTest(done)
 	if t.class == nil {
 		fail := c.throwPath(layout.HelperThrowClassCast, emit.R(t.object), emit.R(t.super))
@@ -104,7 +110,8 @@ func (c *Compiler) checkCast() {
 }
 
 func (c *Compiler) instanceOf() {
-	e, no, done := c.e, c.e.NewLabel(), c.e.NewLabel()
+	e := c.e
+	no, done := e.NewLabel(), e.NewLabel()
 	t := c.startTypeTest(no)
 	if t.class == nil {
 		e.CheckSubtype(t.temp, t.super, no)
