@@ -31,6 +31,7 @@ func Run(t *rt.Thread) {
 	}
 }
 
+// dispatch returns the result of a helper whose arguments are x and y.
 func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Value {
 	vm := t.VM
 	classAt := func(v layout.Value) *class.Class { return vm.Classes.ClassAt(layout.Offset(v)) }
@@ -79,8 +80,6 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 		return layout.Value(c.Offset)
 	case layout.HelperCheckReceiver:
 		linkage.CheckReceiver(t, x.Ref(), classAt(y))
-	case layout.HelperThrowSpecialReceiver:
-		t.Fail(t.ClassOf(x.Ref()).NotImplementingCaller(classAt(y)))
 	case layout.HelperLock:
 		t.EnterMonitorFromCode(x.Ref())
 	case layout.HelperUnlock:
@@ -95,6 +94,18 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 	case layout.HelperLooped:
 		t.Safepoint()
 		vm.Compiler.LoopedInCode(t.Thread, methodAt(x), int(y.Int()))
+	default:
+		throw(t, helper, x, y)
+	}
+	return 0
+}
+
+// throw runs one of the helpers that never return a result.
+func throw(t *rt.Thread, helper layout.Helper, x, y layout.Value) {
+	classAt := func(v layout.Value) *class.Class { return t.VM.Classes.ClassAt(layout.Offset(v)) }
+	switch helper {
+	case layout.HelperThrowSpecialReceiver:
+		t.Fail(t.ClassOf(x.Ref()).NotImplementingCaller(classAt(y)))
 	case layout.HelperThrowNullPointer:
 		t.ThrowNullPointer()
 	case layout.HelperThrowDivideByZero:
@@ -112,7 +123,6 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 	default:
 		panic(fmt.Sprint("generated code asked for the unknown helper ", helper))
 	}
-	return 0
 }
 
 // forced hands compiled code an object that it will fill in without write barriers, though it may be old.

@@ -13,8 +13,8 @@ type wallClock struct{ millis, until int64 }
 func (t *Thread) CurrentTimeMillis() int64 {
 	if before := t.VM.NanoTime(); before >= t.clock.until {
 		now := time.Now()
-		untilNextMilli := time.Millisecond - time.Duration(now.Nanosecond())%time.Millisecond
-		t.clock = wallClock{millis: now.UnixMilli(), until: before + int64(untilNextMilli)}
+		untilNextTick := time.Millisecond - time.Duration(now.Nanosecond())%time.Millisecond
+		t.clock = wallClock{millis: now.UnixMilli(), until: before + int64(untilNextTick)}
 	}
 	return t.clock.millis
 }

@@ -144,7 +144,11 @@ func (t *Thread) PushNative(m *class.Method, locals layout.Addr, count int) {
 func pushNative(b *layout.Thread, method layout.Offset, locals layout.Addr, count int) {
 	at := locals + 8 - layout.Addr(8*count) - layout.FrameSize
 	f := at.Frame()
-	f.Caller, f.Locals, f.PC, f.SP, f.Method = b.Anchor, locals, 0, at, method
+	f.Caller = b.Anchor
+	f.Locals = locals
+	f.PC = 0
+	f.SP = at
+	f.Method = method
 	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
 }
 

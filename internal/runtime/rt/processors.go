@@ -21,7 +21,8 @@ func (vm *VM) AvailableProcessors() int {
 	last.mu.Lock()
 	defer last.mu.Unlock()
 	if now := time.Since(vm.Started); vm.Options.ProcessorsVary && now-last.counted > shelfLife {
-		last.count, last.counted = processors.Available(vm.Options.UseContainerSupport), now
+		last.count = processors.Available(vm.Options.UseContainerSupport)
+		last.counted = now
 	}
 	return last.count
 }

@@ -3,32 +3,11 @@ package rt
 import (
 	"time"
 
-	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/layout"
 )
-
-// Tracer watches what the class initialisers of a template depend on.
-type Tracer interface {
-	// Initializing and Initialized enclose the run of c's initialiser.
-	Initializing(t *Thread, c *class.Class)
-	Initialized(t *Thread, c *class.Class)
-	// Using says that c would be initialised now, if it were not yet.
-	Using(c *class.Class)
-	// CallingNative says that a native method is about to run.
-	CallingNative(m *class.Method)
-	// Watches says that an interpreted instruction is about to run, and reports whether it must stay unlinked.
-	Watches(t *Thread, m *class.Method, in bytecode.Instruction, target class.Target) bool
-}
-
-// Deferred knows the classes that a snapshot holds as uninitialised, although their initialisers have run.
-type Deferred interface {
-	// Reuse reports whether c's static fields can stay as they are. If not, all but the constants are zero.
-	// Objects may move.
-	Reuse(t *Thread, c *class.Class) bool
-}
 
 // savedState is the part of a VM that is plain numbers.
 type savedState struct {
@@ -81,8 +60,11 @@ func (vm *VM) methods(yield func(*class.Method) bool) {
 func (vm *VM) restore(in *snapshot.Reader) {
 	vm.Classes.Restore(in)
 	s := snapshot.ReadSlice[savedState](in)[0]
-	vm.Known, vm.GC.References, vm.GC.Pending = s.known, s.references, s.pending
-	vm.spareError, vm.MainGroup = s.spareError, s.mainGroup
+	vm.Known = s.known
+	vm.GC.References = s.references
+	vm.GC.Pending = s.pending
+	vm.spareError = s.spareError
+	vm.MainGroup = s.mainGroup
 	vm.interned.Restore(in)
 	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
 }
@@ -93,7 +75,8 @@ func (vm *VM) Relocate(savedStubs *layout.Stubs, hasSavedCode bool) {
 	if vm.Snapshot == nil || hasSavedCode && vm.Mem == vm.Snapshot.Base {
 		return
 	}
-	stubs, moved := &vm.Mem.Globals().Stubs, layout.Addr(vm.Mem-vm.Snapshot.Base)
+	stubs := &vm.Mem.Globals().Stubs
+	moved := layout.Addr(vm.Mem - vm.Snapshot.Base)
 	if hasSavedCode {
 		for i := range stubs {
 			stubs[i] += moved

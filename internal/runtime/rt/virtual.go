@@ -85,7 +85,7 @@ func findVirtualKnown(t *Thread) *virtualKnown {
 	return known
 }
 
-// virtualMount returns the index of the mount of the virtual thread that t carries, or -1.
+// virtualMount returns the index of the mount of the virtual thread that is being carried, or -1.
 func (c *Carrier) virtualMount() int {
 	return slices.IndexFunc(c.mounts, func(m mount) bool { return m.virtual })
 }

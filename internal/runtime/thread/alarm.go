@@ -36,7 +36,8 @@ func (a *alarm) add(deadline time.Time) bool {
 		if err != nil { // the process is out of descriptors, and the sleep may only last longer
 			return false
 		}
-		a.file, a.fd = os.NewFile(uintptr(fd), "alarm"), fd
+		a.fd = fd
+		a.file = os.NewFile(uintptr(fd), "alarm")
 	}
 	i, _ := slices.BinarySearchFunc(a.deadlines, deadline, time.Time.Compare)
 	a.deadlines = slices.Insert(a.deadlines, i, deadline)

@@ -112,7 +112,7 @@ const (
 	modRegister = 3
 
 	rmSIB      = 4
-	baseDisp32 = 5 // with a mod of zero, a displacement stands in queue of the base register
+	baseDisp32 = 5 // with a mod of zero, a displacement stands in place of the base register
 )
 
 // decodeAccess reads one instruction, and reports false unless that accesses memory and then falls through.

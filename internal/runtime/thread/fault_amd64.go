@@ -23,6 +23,7 @@ const (
 // reg returns the saved value of a register.
 //
 //go:nosplit
+//go:norace
 func (c *signalContext) reg(r register) *layout.Addr {
 	// Hex digit r, counted from the right, is r's index in regs. For example RAX, number 0, is at index 0xd.
 	const indexes uint64 = 0x76543210_89afbced
@@ -30,12 +31,15 @@ func (c *signalContext) reg(r register) *layout.Addr {
 }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) sp() layout.Addr { return *c.reg(rsp) }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) setSP(sp layout.Addr) { *c.reg(rsp) = sp }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) block() *layout.Thread { return c.reg(threadRegister).Thread() }
 
 //go:nosplit

@@ -19,12 +19,15 @@ type signalContext struct {
 }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) sp() layout.Addr { return c.regs[stackPointer] }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) setSP(sp layout.Addr) { c.regs[stackPointer] = sp }
 
 //go:nosplit
+//go:norace
 func (c *signalContext) block() *layout.Thread { return c.regs[threadRegister].Thread() }
 
 //go:nosplit
