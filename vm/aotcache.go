@@ -2,33 +2,27 @@ package vm
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/persist/aotcache"
 	"github.com/moka/moka/internal/persist/aotcode"
-	"github.com/moka/moka/internal/persist/snapshot"
+	"github.com/moka/moka/internal/persist/store"
 	"github.com/moka/moka/internal/runtime/flags"
 )
 
-// openCache gives a VM that has run no Java code its AOT cache, if it asks for one. A fault only costs it the cache.
+func wantsCache(o *flags.Options) bool { return o.AOTCache != "" && o.AOTMode != "off" }
+
+// openCache gives a VM that has run no Java code its AOT cache, if it asks for one.
+// A fault of the file only costs it the cache.
 func (m *VM) openCache(c *Config) error {
-	// Kept code has neither the polls that sampling needs nor the origins that the explorer shows.
+	// Saved code has neither the polls that sampling needs nor the origins that the explorer shows.
 	if !wantsCache(m.rt.Options) || m.rt.Events.Wants(event.KindSamples|event.KindCode) {
 		return nil
 	}
-	key, err := m.cacheKey()
-	var cache *aotcache.Cache
-	if err == nil {
-		cache, err = aotcache.Open(aotcache.Config{Path: cachePath(m.rt.Options.AOTCache, c.Dir), Key: key, Heap: m.rt.Heap, Image: m.rt.Image})
-	}
+	cache, err := m.readCache(cachePath(m.rt.Options.AOTCache, c.Dir))
 	if err != nil {
 		m.warn("the AOT cache is not used", err)
 		return nil
@@ -42,17 +36,23 @@ func (m *VM) openCache(c *Config) error {
 	return nil
 }
 
-func wantsCache(o *flags.Options) bool { return o.AOTCache != "" && o.AOTMode != "off" }
+// readCache opens the cache under a key that names this very program, JDK and processor, the options,
+// and the classes that are loaded so far.
+func (m *VM) readCache(path string) (*aotcache.Cache, error) {
+	files, err := store.Identity(m.rt.JavaHome)
+	if err != nil {
+		return nil, err
+	}
+	o := m.rt.Options
+	target, codeCacheSize := jit.HostTarget(o.UseAVX), m.rt.Code.Usage().Size
+	key := fmt.Sprintf("%s %v %d %s%x\n", files, target, codeCacheSize, o.Fingerprint(), m.rt.Classes.Layout())
+	return aotcache.Open(aotcache.Config{Path: path, Key: key, Heap: m.rt.Heap, Image: m.rt.Image})
+}
 
 // startsCache reports whether the run is the first with its AOT cache. It then waits for a boot snapshot, since later
 // runs will have one and could not use a cache made without. They do not wait, as each may need another snapshot.
 func startsCache(c *Config, o *flags.Options) bool {
-	if !wantsCache(o) {
-		return false
-	}
-	path := cachePath(o.AOTCache, c.Dir)
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() == 0 || errors.Is(err, fs.ErrNotExist) && unix.Access(filepath.Dir(path), unix.W_OK) == nil
+	return wantsCache(o) && store.IsVacant(cachePath(o.AOTCache, c.Dir))
 }
 
 // cachePath returns the file that a name leads to, so that writing the cache leaves a link to it in place.
@@ -67,19 +67,13 @@ func cachePath(name, dir string) string {
 	return cmp.Or(target, name)
 }
 
-// cacheKey names this very program, JDK and processor, the options, and the classes that are loaded so far.
-func (m *VM) cacheKey() (string, error) {
-	files, err := snapshot.Identity(m.rt.JavaHome)
-	o := m.rt.Options
-	return fmt.Sprintf("%s %v %d %s%x\n", files, jit.HostTarget(o.UseAVX), m.rt.Code.Usage().Size, o.Fingerprint(), m.rt.Classes.Layout()), err
-}
-
 // saveCache follows the halt. A cache that is in place but cannot be improved, as on a read-only disk, is no news.
 func (m *VM) saveCache() {
 	if m.aot == nil {
 		return
 	}
-	if err := m.aot.Save(); err != nil && m.aot.StartedEmpty() {
+	err := m.aot.Save()
+	if err != nil && m.aot.StartedEmpty() {
 		m.warn("cannot write the AOT cache", err)
 	}
 }

@@ -14,7 +14,8 @@ func TestAOTCacheIsWrittenAtCloseAndServesTheNextVM(t *testing.T) {
 	dir := t.TempDir()
 	run := func() string {
 		var log bytes.Buffer
-		m := start(t, vm.Config{Dir: dir, Stdout: &log, Options: []string{"-XX:AOTCache=app.aot", "-Xbatch", "-XX:+PrintCompilation"}})
+		options := []string{"-XX:AOTCache=app.aot", "-Xbatch", "-XX:+PrintCompilation"}
+		m := start(t, vm.Config{Dir: dir, Stdout: &log, Options: options})
 		for n := range 10_000 {
 			if half := must[any](t)(m.CallStatic(t.Context(), "Hot", "half", n)); half != float64(n)/2 {
 				t.Fatalf("half of %d is %v", n, half)

@@ -62,17 +62,6 @@ func TestSizeIsBounded(t *testing.T) {
 	if codes := c.Method(m).Codes; len(codes) != 1 || codes[0].Level != 4 || len(codes[0].Bytes) != 500 {
 		t.Errorf("kept %+v, want only the level 4 code", codes)
 	}
-
-	d, err := newDraft(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := d.publish([][]byte{make([]byte, maxFileSize)}); err == nil || !strings.Contains(err.Error(), "larger than 128 MB") {
-		t.Errorf("got %v, want a refusal", err)
-	}
-	if got := open(t, path, "key").Generation(); got != 1 {
-		t.Errorf("the old file has generation %d", got)
-	}
 }
 
 func TestOneWriterAtATime(t *testing.T) {
@@ -88,14 +77,20 @@ func TestOneWriterAtATime(t *testing.T) {
 	}
 }
 
-// What a compiler reads beside its view is not recorded, so it must follow from a class's plot.
+// What a compiler reads beside its view is not recorded, so it must follow from a class's identity.
 func TestCompilersReadNoChangingStateBesideTheView(t *testing.T) {
-	changing := regexp.MustCompile(`\.(IsInitialized|ArrayClass|StaticAddr|Mirror|Words|IsDead)\(\)|\.(Subclasses|NestHost|PoolSlot|Module|AddrOf)\b|` +
-		`\.Resolve(Class|Holder|Field|Method|Special)\(|\.Block\.(Array|State|Lookup\w+|Pool|ID|Loader|MoreRefs)\b|\.Block\(\)\.(Entry|Words|Profile|Level|Invocations|BackEdges|Signature|Native)\b`)
+	changing := regexp.MustCompile(strings.Join([]string{
+		`\.(IsInitialized|ArrayClass|StaticAddr|Mirror|Words|IsDead)\(\)`,
+		`\.(Subclasses|NestHost|PoolSlot|Module|AddrOf)\b`,
+		`\.Resolve(Class|Holder|Field|Method|Special)\(`,
+		`\.Block\.(Array|State|Lookup\w+|Pool|ID|Loader|MoreRefs)\b`,
+		`\.Block\(\)\.(Entry|Words|Profile|Level|Invocations|BackEdges|Signature|Native)\b`,
+	}, "|"))
 	files := 0
 	for _, dir := range []string{"../../../tier1", "../../../tier2", "../../compile/emit"} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "ssatest") {
+			isTest := strings.HasSuffix(path, "_test.go") || strings.Contains(path, "ssatest")
+			if err != nil || !strings.HasSuffix(path, ".go") || isTest {
 				return err
 			}
 			text, err := os.ReadFile(path)

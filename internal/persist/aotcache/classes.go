@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+	"sort"
 
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
@@ -12,49 +13,52 @@ import (
 )
 
 // This file makes a Cache a class.Archive.
+//
+// A class is known by its identity. If two loaders define equal classes, those have one identity and a placement
+// each, and in a later run the first to be defined gets the first placement.
 
-// maxTwins bounds the plots that one run adds for equal class files, which a program may define without end.
-const maxTwins = 256
+// maxCopies bounds the placements that one run adds for equal class files, which a program may define without end.
+const maxCopies = 256
 
-// A plot is the record of a class.
-type plot struct {
+// A placement is the file's record of a class.
+type placement struct {
 	identity
 	meta, statics layout.Offset
 	cells         layout.Cell
 	cellsSize     uint32
-	verified      uint32 // where the records list what the verifier consulted, or zero
-	taken         bool   // in this run
+	verification  uint32 // where the records list what the verifier consulted, or zero
+	taken         bool   // by a class of this run
 }
 
-// identity is all that a class's layout, and what a compiler or the verifier can see of it, follow from.
-type identity struct{ digest, setting class.Digest }
+// An identity is all that a class's layout, and what a compiler or the verifier can see of it, follow from.
+type identity struct {
+	file    class.Digest
+	context class.Digest // of its name, its supertypes and its loader's relation to theirs
+}
 
 func (id *identity) compare(other *identity) int {
-	if order := bytes.Compare(id.digest[:], other.digest[:]); order != 0 {
+	if order := bytes.Compare(id.file[:], other.file[:]); order != 0 {
 		return order
 	}
-	return bytes.Compare(id.setting[:], other.setting[:])
+	return bytes.Compare(id.context[:], other.context[:])
 }
 
-// classTable numbers the saved plots first, and then the added ones.
+// A classTable numbers the saved placements first, and then the added ones.
 type classTable struct {
-	saved    []plot // by identity, and twins in the order in which they were defined
-	added    []plot
-	twins    map[class.Digest]int
-	verified map[int][]class.Consulted // in this run
+	saved    []placement // by identity, and equal ones in the order in which they were defined
+	added    []placement
+	copies   map[class.Digest]int      // how many of those each class file has
+	verified map[int][]class.Consulted // in this run, by the placement's number
 }
 
-// from returns the number of the first saved plot whose identity is not less than id.
-func (t *classTable) from(id *identity) int {
-	low, high := 0, len(t.saved)
-	for low < high {
-		if middle := (low + high) / 2; t.saved[middle].compare(id) < 0 {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
+func newClassTable() classTable {
+	return classTable{copies: map[class.Digest]int{}, verified: map[int][]class.Consulted{}}
+}
+
+// search returns the number of the first saved placement whose identity is not less than id.
+// It reads only identities, so it needs no lock.
+func (t *classTable) search(id *identity) int {
+	return sort.Search(len(t.saved), func(i int) bool { return t.saved[i].compare(id) >= 0 })
 }
 
 func digestOf(data []byte) class.Digest {
@@ -64,17 +68,20 @@ func digestOf(data []byte) class.Digest {
 
 // Recognize implements class.Archive.
 func (c *Cache) Recognize(file []byte, needsChecks bool) (d class.Digest, passed bool) {
-	if position := c.Image.Position(file); position >= 0 { // the key names the image
+	if position := c.Image.Position(file); position >= 0 {
+		// The key names the JDK's image, so a place in that says as much as a hash.
 		binary.LittleEndian.PutUint64(d[:], uint64(position))
 		binary.LittleEndian.PutUint32(d[8:], uint32(len(file)))
 	} else {
 		d = digestOf(file)
 	}
-	last := &d[len(d)-1]
-	*last = *last&^1 | bit(needsChecks)
-	saved := c.classTable.saved
-	i := c.classTable.from(&identity{digest: d})
-	return d, i < len(saved) && saved[i].digest == d
+	// A file that was trusted has not passed the checks, so the last bit tells the two apart.
+	last := len(d) - 1
+	d[last] = d[last]&^1 | bit(needsChecks)
+
+	saved := c.classes.saved
+	i := c.classes.search(&identity{file: d})
+	return d, i < len(saved) && saved[i].file == d
 }
 
 func bit(set bool) byte {
@@ -84,73 +91,118 @@ func bit(set bool) byte {
 	return 0
 }
 
-// settingOf digests what a class is besides its bytes. It reports false if that has no name in other runs.
-func (c *Cache) settingOf(k *class.Class, hidden bool) (d class.Digest, ok bool) {
-	text := append(make([]byte, 0, 256), bit(hidden), bit(k.Trusted), bit(k.Loader.IsBoot()), bit(k.Loader.IsPrivileged()), bit(k.IsUnloadable()))
-	ok = true
+// contextOf digests what a class is besides its bytes. It reports false if that has no name in other runs.
+func (c *Cache) contextOf(k *class.Class, hidden bool) (d class.Digest, stable bool) {
+	text := make([]byte, 0, 256)
+	text = append(text, bit(hidden), bit(k.Trusted), bit(k.IsUnloadable()))
+	text = append(text, bit(k.Loader.IsBoot()), bit(k.Loader.IsPrivileged()))
+	stable = true
 	add := func(other *class.Class) {
-		ok = ok && c.IsStable(other.Offset)
-		text = append(binary.LittleEndian.AppendUint32(text, uint32(other.Offset)), bit(other.Loader == k.Loader))
+		stable = stable && c.IsStable(other.Offset)
+		text = binary.LittleEndian.AppendUint32(text, uint32(other.Offset))
+		text = append(text, bit(other.Loader == k.Loader))
 	}
 	if k.IsArray() {
 		add(k.Element)
-		return digestOf(text), ok
+		return digestOf(text), stable
 	}
 	for super := k.Super; super != nil; super = super.Super {
 		add(super)
 	}
-	for _, i := range k.Interfaces {
-		add(i)
+	for _, super := range k.Interfaces {
+		add(super)
 	}
-	return digestOf(append(text, k.Name...)), ok
+	return digestOf(append(text, k.Name...)), stable
 }
 
 // Place implements class.Archive.
-func (c *Cache) Place(k *class.Class, d class.Digest, hidden bool, size class.PlotSize) class.Plot {
-	setting, ok := c.settingOf(k, hidden)
-	if !ok {
-		return class.Plot{}
+func (c *Cache) Place(k *class.Class, file class.Digest, hidden bool, size class.PlacementSize) class.Placement {
+	context, stable := c.contextOf(k, hidden)
+	if !stable {
+		return class.Placement{}
 	}
-	id, t := identity{d, setting}, &c.classTable
+	id := identity{file, context}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i := t.from(&id); i < len(t.saved) && t.saved[i].identity == id; i++ {
-		if p := &t.saved[i]; !p.taken {
-			p.taken = true
-			c.announce(p.meta, p.meta+layout.Offset(size.Meta))
-			return p.describe(i)
-		}
+	if p, found := c.takeSaved(&id); found {
+		c.reportAtFirstCall(p.Meta, p.Meta+layout.Offset(size.Meta))
+		return p
 	}
-	// A plot is not given back, so classes that come and go get only the first quarter.
-	crowded := k.IsUnloadable() && c.meta.top-c.meta.start > metaRoom/4
-	if crowded || t.twins[d] >= maxTwins || !c.meta.fits(size.Meta, layout.BlockAlign) || !c.statics.fits(size.Statics, 8) || !c.hasCells() {
-		return class.Plot{}
+	if !c.hasRoomFor(k, file, size) {
+		return class.Placement{}
 	}
 	if !k.IsArray() {
-		t.twins[d]++
+		c.classes.copies[file]++
 	}
-	c.hasNewClasses = c.hasNewClasses || !hidden && !k.IsArray() && !k.IsUnloadable() && !c.Image.Holds(k.File.Bytes)
-	t.added = append(t.added, plot{identity: id, meta: c.meta.take(size.Meta, layout.BlockAlign), statics: c.statics.take(size.Statics, 8),
-		cells: c.Heap.Cells.Extend(size.Cells), cellsSize: uint32(size.Cells)})
-	return t.added[len(t.added)-1].describe(len(t.saved) + len(t.added) - 1)
+	isGenerated := hidden || k.IsArray() || k.IsUnloadable()
+	if !isGenerated && !c.Image.Holds(k.File.Bytes) {
+		c.hasNewClasses = true
+	}
+	return c.addPlacement(id, size)
 }
 
-func (p *plot) describe(number int) class.Plot {
-	return class.Plot{Number: number, Meta: p.meta, Statics: p.statics, Cells: p.cells}
+// The next three need the lock.
+
+func (c *Cache) takeSaved(id *identity) (class.Placement, bool) {
+	saved := c.classes.saved
+	for i := c.classes.search(id); i < len(saved) && saved[i].identity == *id; i++ {
+		if !saved[i].taken {
+			saved[i].taken = true
+			return saved[i].numbered(i), true
+		}
+	}
+	return class.Placement{}, false
+}
+
+func (c *Cache) hasRoomFor(k *class.Class, file class.Digest, size class.PlacementSize) bool {
+	// A placement is never given back, so classes that come and go get only the first quarter.
+	if k.IsUnloadable() && c.meta.used() > maxMeta/4 {
+		return false
+	}
+	fits := c.meta.fits(size.Meta, layout.BlockAlign) && c.statics.fits(size.Statics, staticAlign)
+	return fits && c.hasCellsLeft() && c.classes.copies[file] < maxCopies
+}
+
+const staticAlign = 8
+
+func (c *Cache) addPlacement(id identity, size class.PlacementSize) class.Placement {
+	p := placement{
+		identity:  id,
+		meta:      c.meta.take(size.Meta, layout.BlockAlign),
+		statics:   c.statics.take(size.Statics, staticAlign),
+		cells:     c.Heap.Cells.Extend(size.Cells),
+		cellsSize: uint32(size.Cells),
+	}
+	number := len(c.classes.saved) + len(c.classes.added)
+	c.classes.added = append(c.classes.added, p)
+	return p.numbered(number)
+}
+
+func (p *placement) numbered(number int) class.Placement {
+	return class.Placement{Number: number, Meta: p.meta, Statics: p.statics, Cells: p.cells}
 }
 
 // Consulted implements class.Archive. It knows only what earlier runs have verified.
 func (c *Cache) Consulted(number int) (classes []class.Consulted, verified bool) {
-	saved := c.classTable.saved
-	if number >= len(saved) || saved[number].verified == 0 {
+	saved := c.classes.saved
+	if number >= len(saved) || saved[number].verification == 0 {
 		return nil, false
 	}
-	in := c.records.At(int(saved[number].verified))
+	in := c.records.At(int(saved[number].verification))
 	classes = make([]class.Consulted, in.Int())
 	for i := range classes {
-		classes[i] = class.Consulted{Name: in.String(), Class: layout.Offset(in.Uint32())}
+		classes[i].Name = in.String()
+		classes[i].Class = layout.Offset(in.Uint32())
 	}
 	return classes, true
+}
+
+func writeConsulted(records *snapshot.Writer, classes []class.Consulted) {
+	records.Int(len(classes))
+	for _, k := range classes {
+		records.String(k.Name)
+		records.Uint32(uint32(k.Class))
+	}
 }
 
 // Verified implements class.Archive.
@@ -160,29 +212,25 @@ func (c *Cache) Verified(number int, classes []class.Consulted) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.classTable.verified[number] = classes
+	c.classes.verified[number] = classes
 }
 
-// saveClasses returns the table of plots, and writes what it refers to among the records.
-func (c *Cache) saveClasses(records *snapshot.Writer, cells cellSet) []plot {
-	plots := slices.Concat(c.classTable.saved, c.classTable.added)
-	for i := range plots {
-		p := &plots[i]
+// saveClasses returns the table of placements, and writes what it refers to among the records.
+func (c *Cache) saveClasses(records *snapshot.Writer, cells cellSet) []placement {
+	placements := slices.Concat(c.classes.saved, c.classes.added)
+	for i := range placements {
+		p := &placements[i]
+		p.taken = false
 		cells.add(p.cells, int(p.cellsSize))
-		classes, verified := c.classTable.verified[i]
+		classes, verified := c.classes.verified[i]
 		if !verified {
 			classes, verified = c.Consulted(i)
 		}
-		p.taken = false
 		if verified {
-			p.verified = uint32(records.Len())
-			records.Int(len(classes))
-			for _, k := range classes {
-				records.String(k.Name)
-				records.Uint32(uint32(k.Class))
-			}
+			p.verification = uint32(records.Len())
+			writeConsulted(records, classes)
 		}
 	}
-	slices.SortStableFunc(plots, func(a, b plot) int { return a.compare(&b.identity) })
-	return plots
+	slices.SortStableFunc(placements, func(a, b placement) int { return a.compare(&b.identity) })
+	return placements
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/persist/snapshot"
@@ -12,56 +13,55 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Method is what is kept of a method. Its user guards it.
+// Method is what is saved of a method. Whoever gets it from the cache guards it.
 type Method struct {
 	Profile []uint32 // see profile.Store.Export
-	Codes   []*Code
+	Codes   []*Code  // the oldest first
 }
 
-// A pair is a row of a table that is sorted by method.
-type pair struct {
+// A row belongs to a table that is sorted by method.
+type row struct {
 	method layout.Offset
 	value  uint32
 }
 
-// hasCode marks, in the index, the position of a record with code.
+// hasCode marks, in the index, the position of a record with code. Positions are multiples of four.
 const hasCode = 1
 
 type methodTable struct {
-	words      []pair
-	index      []pair // of the records
+	// From the file.
+	words []row // where each method's instruction words lie, since code may read those
+	index []row // where its record lies
+
 	addedWords map[layout.Offset]layout.Offset
 	opened     map[layout.Offset]*Method
 }
 
-// from returns the rows from a method on.
-func from(table []pair, method layout.Offset) []pair {
-	for low, high := 0, len(table); ; {
-		if low == high {
-			return table[low:]
-		}
-		if middle := (low + high) / 2; table[middle].method < method {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
+func newMethodTable() methodTable {
+	return methodTable{addedWords: map[layout.Offset]layout.Offset{}, opened: map[layout.Offset]*Method{}}
 }
 
-func find(table []pair, method layout.Offset) uint32 {
-	if rows := from(table, method); len(rows) > 0 && rows[0].method == method {
+// rowsFrom returns the rows from a method on.
+func rowsFrom(table []row, method layout.Offset) []row {
+	return table[sort.Search(len(table), func(i int) bool { return table[i].method >= method }):]
+}
+
+// valueOf returns that of a method's row, or zero.
+func valueOf(table []row, method layout.Offset) uint32 {
+	if rows := rowsFrom(table, method); len(rows) > 0 && rows[0].method == method {
 		return rows[0].value
 	}
 	return 0
 }
 
-// announce makes the methods between two offsets that have code report at their first call, when their counters wrap.
-func (c *Cache) announce(start, end layout.Offset) {
-	for _, row := range from(c.methodTable.index, start) {
-		if row.method >= end {
+// reportAtFirstCall finds the methods between two offsets that have saved code, and sets their counters
+// so that the first call wraps them to zero, which makes them report.
+func (c *Cache) reportAtFirstCall(start, end layout.Offset) {
+	for _, r := range rowsFrom(c.methods.index, start) {
+		if r.method >= end {
 			return
 		}
-		if b := c.Heap.Mem.Method(row.method); row.value&hasCode != 0 && b.Invocations == 0 {
+		if b := c.Heap.Mem.Method(r.method); r.value&hasCode != 0 && b.Invocations == 0 {
 			b.Invocations = math.MaxUint32
 		}
 	}
@@ -69,94 +69,125 @@ func (c *Cache) announce(start, end layout.Offset) {
 
 // Words implements class.Archive.
 func (c *Cache) Words(m *class.Method, size int) layout.Offset {
+	const wordAlign = 4
 	if !c.IsStable(m.Offset) {
 		return 0
 	}
-	t := &c.methodTable
-	if words := find(t.words, m.Offset); words != 0 {
+	if words := valueOf(c.methods.words, m.Offset); words != 0 {
 		return layout.Offset(words)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if t.addedWords[m.Offset] == 0 && c.meta.fits(size, 4) {
-		t.addedWords[m.Offset] = c.meta.take(size, 4)
+	added := c.methods.addedWords
+	if added[m.Offset] == 0 && c.meta.fits(size, wordAlign) {
+		added[m.Offset] = c.meta.take(size, wordAlign)
 	}
-	return t.addedWords[m.Offset]
+	return added[m.Offset]
 }
 
-// Method returns what is kept of m, which the caller may change, or nil if nothing can be.
+// Method returns what is saved of m, which the caller may change, or nil if nothing can be.
 func (c *Cache) Method(m *class.Method) *Method {
 	if !c.IsStable(m.Offset) {
 		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.open(m.Offset)
+	return c.openMethod(m.Offset)
 }
 
-func (c *Cache) open(method layout.Offset) *Method {
-	t := &c.methodTable
-	if m := t.opened[method]; m != nil {
+// The remaining methods need the lock.
+
+func (c *Cache) openMethod(method layout.Offset) *Method {
+	if m := c.methods.opened[method]; m != nil {
 		return m
 	}
 	m := new(Method)
-	if position := find(t.index, method); position != 0 {
-		in := c.records.At(int(position &^ hasCode))
-		m.Profile, m.Codes = snapshot.ReadSlice[uint32](in), make([]*Code, in.Int())
-		for i := range m.Codes {
-			m.Codes[i] = restoreCode(in, c.text)
-		}
+	if position := valueOf(c.methods.index, method) &^ hasCode; position != 0 {
+		m.read(c.records.At(int(position)), c.text)
 	}
-	t.opened[method] = m
+	c.methods.opened[method] = m
 	return m
 }
 
 // saveWords returns the table of instruction words.
-func (c *Cache) saveWords() []pair {
-	words := slices.Clone(c.methodTable.words)
-	for method, at := range c.methodTable.addedWords {
-		words = append(words, pair{method, uint32(at)})
+func (c *Cache) saveWords() []row {
+	words := slices.Clone(c.methods.words)
+	for method, at := range c.methods.addedWords {
+		words = append(words, row{method, uint32(at)})
 	}
-	slices.SortFunc(words, func(a, b pair) int { return cmp.Compare(a.method, b.method) })
+	slices.SortFunc(words, func(a, b row) int { return cmp.Compare(a.method, b.method) })
 	return words
 }
 
 // saveMethods writes the methods' records, and returns their index and at most maxText bytes of their code.
-func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int) (index []pair, text []byte) {
-	t := &c.methodTable
-	for _, row := range t.index {
-		c.open(row.method)
+func (c *Cache) saveMethods(records *snapshot.Writer, cells cellSet, maxText int) (index []row, text []byte) {
+	for _, r := range c.methods.index {
+		c.openMethod(r.method)
 	}
-	methods := slices.Sorted(maps.Keys(t.opened))
+	opened := c.methods.opened
+	methods := slices.Sorted(maps.Keys(opened))
 	var codes []*Code
-	size := 0
 	for _, method := range methods {
-		for _, code := range t.opened[method].Codes {
-			codes, size = append(codes, code), size+len(code.Bytes)+codecache.Alignment
-		}
+		codes = append(codes, opened[method].Codes...)
 	}
-	text = make([]byte, 0, min(size, maxText))
-	// The code that runs most shares its pages.
-	slices.SortStableFunc(codes, func(a, b *Code) int { return b.Level - a.Level })
-	for _, code := range codes {
-		code.Position = -1
-		if len(text)+len(code.Bytes)+codecache.Alignment <= maxText {
-			code.Position = len(text)
-			text = append(append(text, code.Bytes...), make([]byte, -len(code.Bytes)&(codecache.Alignment-1))...)
-		}
-	}
+	text = layOutText(codes, maxText)
+
 	for _, method := range methods {
-		m := t.opened[method]
-		kept := slices.DeleteFunc(slices.Clone(m.Codes), func(code *Code) bool { return code.Position < 0 })
-		if len(kept) == 0 && len(m.Profile) == 0 {
+		saved := Method{Profile: opened[method].Profile}
+		saved.Codes = slices.DeleteFunc(slices.Clone(opened[method].Codes), isLeftOut)
+		position := uint32(records.Len())
+		switch {
+		case len(saved.Codes) > 0:
+			position |= hasCode
+		case len(saved.Profile) == 0:
 			continue
 		}
-		index = append(index, pair{method, uint32(records.Len()) | uint32(bit(len(kept) > 0))})
-		snapshot.WriteSlice(records, m.Profile)
-		records.Int(len(kept))
-		for _, code := range kept {
-			code.save(records, cells)
-		}
+		index = append(index, row{method, position})
+		saved.write(records, cells)
 	}
 	return index, text
+}
+
+// leftOut is the Position of code for which the text has no room.
+const leftOut = -1
+
+func isLeftOut(code *Code) bool { return code.Position == leftOut }
+
+// layOutText returns at most maxSize bytes of machine code, and sets each Position.
+// Level 4 code comes first, so that what runs most shares its pages and is the last to be left out.
+func layOutText(codes []*Code, maxSize int) []byte {
+	paddedSize := func(code *Code) int { return layout.AlignUp(len(code.Bytes), codecache.Alignment) }
+	total := 0
+	for _, code := range codes {
+		total += paddedSize(code)
+	}
+	text := make([]byte, min(total, maxSize))
+	slices.SortStableFunc(codes, func(a, b *Code) int { return b.Level - a.Level })
+	end := 0
+	for _, code := range codes {
+		if end+paddedSize(code) > len(text) {
+			code.Position = leftOut
+			continue
+		}
+		code.Position = end
+		copy(text[end:], code.Bytes)
+		end += paddedSize(code)
+	}
+	return text[:end]
+}
+
+func (m *Method) write(w *snapshot.Writer, cells cellSet) {
+	snapshot.WriteSlice(w, m.Profile)
+	w.Int(len(m.Codes))
+	for _, code := range m.Codes {
+		code.write(w, cells)
+	}
+}
+
+func (m *Method) read(in *snapshot.Reader, text []byte) {
+	m.Profile = snapshot.ReadSlice[uint32](in)
+	m.Codes = make([]*Code, in.Int())
+	for i := range m.Codes {
+		m.Codes[i] = readCode(in, text)
+	}
 }

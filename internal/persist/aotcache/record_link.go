@@ -13,35 +13,39 @@ import (
 
 func (r *Recorder) Link(m *class.Method, bci int) (jit.Link, bool) {
 	link, ok := r.view.Link(m, bci)
-	if !ok { // the code may read the instruction's words
+	if !ok { // the code links the instruction when it gets there, and reads its words for that
 		words := m.Words()
-		r.spoiled = r.spoiled || !r.cache.IsStable(words)
+		r.requireStable(words)
 		r.factAbout(m, 0, uint32(hasWordsAt), uint32(words))
 	}
 	if !ok && link.Needs == nil {
 		return link, ok
 	}
 	in := bytecode.Decode(m.Code().Bytes, bci)
-	alike := uint32(in.Op)<<16 | uint32(uint16(in.Operand))
+	// Instructions with the same operation and the same constant link alike.
+	topic := uint32(in.Op)<<16 | uint32(uint16(in.Operand))
 	switch {
 	case in.Op == bytecode.Ldc || in.Op == bytecode.Ldc2W:
-		link.Value = r.loaded(m, in, link.Value)
+		link.Value = r.recordLoad(m, in, link.Value)
 	case in.Op == bytecode.Invokedynamic || link.Method != nil && isGeneric(m, in):
 		var number uint32
-		link.Appendix, number = r.give(link.Appendix)
-		r.factAbout(m, uint32(bci), linksTo.with(bci), r.class(link.Class))
-		r.step(callsWithAppendix.with(bci), r.method(m), r.method(link.Method), number)
+		link.Appendix, number = r.toCompiler(link.Appendix)
+		r.factAbout(m, uint32(bci), linksTo.with(bci), r.classWord(link.Class))
+		r.step(callsWithAppendix.with(bci), r.methodWord(m), r.methodWord(link.Method), number)
 	case !ok:
-		r.factAbout(m, alike, linksLazilyTo.with(bci), r.class(link.Class))
-	case !r.linkedPlainly(m, in):
-		r.factAbout(m, alike, linksTo.with(bci), r.class(link.Class))
+		r.factAbout(m, topic, linksLazilyTo.with(bci), r.classWord(link.Class))
+	default:
+		implied := r.implyLink(m, in)
+		if !implied {
+			r.factAbout(m, topic, linksTo.with(bci), r.classWord(link.Class))
+		}
 	}
 	return link, ok
 }
 
-// linkedPlainly writes facts that together imply a link, and reports false if there are none. They take
+// implyLink writes facts that together imply a link, and reports false if there are none. They take
 // a load or two to check and many links share them, whereas linking again would look up every member.
-func (r *Recorder) linkedPlainly(m *class.Method, in bytecode.Instruction) bool {
+func (r *Recorder) implyLink(m *class.Method, in bytecode.Instruction) bool {
 	if in.Op == bytecode.Newarray || in.Op == bytecode.Anewarray {
 		return false
 	}
@@ -49,32 +53,32 @@ func (r *Recorder) linkedPlainly(m *class.Method, in bytecode.Instruction) bool 
 	index, c := in.PoolIndex(), m.Class
 	switch {
 	case target.Field != nil:
-		if !r.mayUse(m, target.Field.Class, target.Field.Access, target.Field.Descriptor) {
+		if !r.implyAccess(m, target.Field.Class, target.Field.Access, target.Field.Descriptor) {
 			return false
 		}
 		index, _ = m.Pool().MemberIndexes(index)
 	case target.Method != nil:
 		resolved, _ := c.ResolveMethod(nil, index) // invokespecial may select another
-		if !r.mayUse(m, resolved.Class, resolved.Access, resolved.Descriptor) {
+		if !r.implyAccess(m, resolved.Class, resolved.Access, resolved.Descriptor) {
 			return false
 		}
 		if callee := target.Method; !callee.IsAbstract() && callee.Class != c {
-			r.reached(callee.Class, layout.Linked)
+			r.requireState(callee.Class, layout.Linked)
 		}
 		index, _ = m.Pool().MemberIndexes(index)
 	}
 	if target.Class != c {
-		r.resolved(m, index, target.Class)
+		r.requireResolution(m, index, target.Class)
 	}
 	if target.Needs != nil {
-		r.reached(target.Needs, layout.Initialized)
+		r.requireState(target.Needs, layout.Initialized)
 	}
 	return true
 }
 
-// mayUse writes what it takes for m to be allowed a member again. It reports false if that depends on a
+// implyAccess writes what it takes for m to be allowed a member again. It reports false if that depends on a
 // nest's host, or would leave out loader constraints.
-func (r *Recorder) mayUse(m *class.Method, owner *class.Class, access classfile.Flags, descriptor string) bool {
+func (r *Recorder) implyAccess(m *class.Method, owner *class.Class, access classfile.Flags, descriptor string) bool {
 	switch c := m.Class; {
 	case owner == c:
 		return true
@@ -83,13 +87,13 @@ func (r *Recorder) mayUse(m *class.Method, owner *class.Class, access classfile.
 	case owner.Loader != c.Loader:
 		return !class.NeedsConstraints(descriptor)
 	case !c.Loader.IsBoot():
-		r.factAboutClass(m, uint32(owner.Offset), uint32(sharesLoader), r.class(owner))
+		r.factAboutClass(m, uint32(owner.Offset), uint32(sharesLoader), r.classWord(owner))
 	}
 	return true
 }
 
-func (r *Recorder) resolved(m *class.Method, index uint16, c *class.Class) {
-	r.factAboutClass(m, uint32(index), resolvesTo.with(int(index)), r.class(c))
+func (r *Recorder) requireResolution(m *class.Method, index uint16, c *class.Class) {
+	r.factAboutClass(m, uint32(index), resolvesTo.with(int(index)), r.classWord(c))
 }
 
 func isGeneric(m *class.Method, in bytecode.Instruction) bool {
@@ -97,12 +101,12 @@ func isGeneric(m *class.Method, in bytecode.Instruction) bool {
 	return class.PolymorphicKind(holder, name) == class.Generic
 }
 
-// loaded records what an ldc pushes.
-func (r *Recorder) loaded(m *class.Method, in bytecode.Instruction, v layout.Value) layout.Value {
+// recordLoad records what an ldc pushes.
+func (r *Recorder) recordLoad(m *class.Method, in bytecode.Instruction, v layout.Value) layout.Value {
 	switch m.Pool().Tag(in.PoolIndex()) {
 	case classfile.TagInteger, classfile.TagFloat, classfile.TagLong, classfile.TagDouble:
-		return v
-	case classfile.TagString:
+		return v // it follows from the class's bytes
+	case classfile.TagString: // it can be resolved at any time
 	default:
 		r.factAbout(m, uint32(in.BCI), linksTo.with(in.BCI), 0) // so that the steps wait for it
 	}
@@ -110,15 +114,13 @@ func (r *Recorder) loaded(m *class.Method, in bytecode.Instruction, v layout.Val
 	if _, push := in.StackEffect(m.Pool()); push == "A" {
 		q = loadsObject
 	}
-	given, words := r.value(v, q == loadsObject)
-	r.step(append([]uint32{q.with(in.BCI), r.method(m)}, words...)...)
-	return given
+	return r.stepWithValue(v, q == loadsObject, q.with(in.BCI), r.methodWord(m))
 }
 
 func (r *Recorder) ClassAt(m *class.Method, index uint16) *class.Class {
 	c := r.view.ClassAt(m, index)
 	if c != nil {
-		r.resolved(m, index, c)
+		r.requireResolution(m, index, c)
 	}
 	return c
 }

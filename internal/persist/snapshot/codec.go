@@ -32,8 +32,13 @@ func (w *Writer) Bool(v bool) {
 
 func (w *Writer) Bytes(b []byte) {
 	w.Int(len(b))
-	w.data = append(append(w.data, b...), make([]byte, -len(b)&3)...)
+	w.data = append(w.data, b...)
+	w.pad(padded(len(b)) - len(b))
 }
+
+func (w *Writer) pad(n int) { w.data = append(w.data, make([]byte, n)...) }
+
+func padded(size int) int { return (size + 3) &^ 3 }
 
 // Nested writes what write writes as one piece, which a reader can skip and come back to.
 func (w *Writer) Nested(write func(*Writer)) {
@@ -43,9 +48,7 @@ func (w *Writer) Nested(write func(*Writer)) {
 }
 
 // WriteSlice writes values that hold no pointer and need no more than four bytes of alignment.
-func WriteSlice[T any](w *Writer, values []T) {
-	w.Bytes(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T)))))
-}
+func WriteSlice[T any](w *Writer, values []T) { w.Bytes(bytesOf(values)) }
 
 // Reader decodes what a Writer wrote. It trusts its input, whose checksum has been checked.
 // Strings and slices are views of the mapped file, and writing to one copies its page.
@@ -59,7 +62,7 @@ func (r Reader) At(position int) *Reader { return &Reader{r.data[position:]} }
 
 func (r *Reader) take(n int) []byte {
 	b := r.data[:n:n]
-	r.data = r.data[n+-n&3:]
+	r.data = r.data[padded(n):]
 	return b
 }
 
@@ -76,13 +79,19 @@ func (r *Reader) String() string {
 }
 
 // ReadSlice reads what WriteSlice wrote.
-func ReadSlice[T any](r *Reader) []T { return cast[T](r.Bytes()) }
+func ReadSlice[T any](r *Reader) []T { return valuesIn[T](r.Bytes()) }
 
 // SliceAt returns the n values at a position, and touches none of them.
 func SliceAt[T any](r Reader, position, n int) []T {
-	return cast[T](r.data[position:][:n*int(unsafe.Sizeof(*new(T)))])
+	return valuesIn[T](r.data[position:][:n*sizeOf[T]()])
 }
 
-func cast[T any](b []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(*new(T))))
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
+}
+
+func valuesIn[T any](b []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/sizeOf[T]())
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// An Index finds numbers by name where it lies in the file, so that no map has to be built from it. It holds no name.
+// An Index finds numbers by name where it lies in the file, so that no map has to be built from it.
+// It holds hashes, and no name.
 type Index []indexEntry
 
 type indexEntry struct{ hash, number uint32 }
@@ -36,8 +37,10 @@ func (x Index) Candidates(name string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		hash := hashOf(name)
 		i, _ := slices.BinarySearchFunc(x, hash, func(e indexEntry, hash uint32) int { return cmp.Compare(e.hash, hash) })
-		for i < len(x) && x[i].hash == hash && yield(x[i].number) {
-			i++
+		for _, e := range x[i:] {
+			if e.hash != hash || !yield(e.number) {
+				return
+			}
 		}
 	}
 }

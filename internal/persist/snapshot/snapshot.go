@@ -1,21 +1,23 @@
-// Package snapshot keeps the saved states of VMs in the user's cache folder.
+// Package snapshot is the file format of a saved VM, and the encoding of all that moka saves.
 //
-// A file holds a key, ranges of the VM's reservation that are mapped back in place, and a stream for
-// the rest. The invariants:
-//   - A file is used only if its key is equal, its checksum is right, and no other user could have written it.
-//   - A file appears whole, by a rename, and never changes afterwards.
-//   - The folder holds at most maxFiles snapshots. A stale one is never read, only displaced.
+// A VM's reservation holds only offsets, so most of its state is saved as it lies, in ranges that a later run maps
+// back copy-on-write. What Go holds beside that goes in a stream, which each part of the VM reads in the order in
+// which it was written. After the store's header, a file is
+//
+//	the head    its own size, the key, the reservation's address, the list of ranges, and the two streams
+//	the ranges  each on a page boundary; the machine code is the last
+//
+// A file that ends after its key says that the key cannot have a snapshot, which spares later runs from trying.
+// A file is used only if its key is equal. Package store sees to the rest of its safety.
 package snapshot
 
 import (
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
-	"io"
 	"os"
+	"slices"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/moka/moka/internal/persist/store"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -39,33 +41,34 @@ type Text struct {
 	Size uint32 // in whole pages
 }
 
-// The file starts with its checksum and the size of its head. The head holds the key, the base, the
-// ranges and the two streams. Each range follows on a page boundary, and the machine code is the last.
-const prefixSize = 8
+// ErrRefused says that an earlier attempt has found that the key cannot have a snapshot.
+var ErrRefused = errors.New("these options cannot have a snapshot")
 
-func pageAligned(n int) int { return layout.AlignUp(n, os.Getpagesize()) }
+var errOtherKey = errors.New("the snapshot is another's")
+
+func pageAligned(position int) int { return layout.AlignUp(position, os.Getpagesize()) }
 
 // encode returns the contents of a file. A nil state says that the key cannot have a snapshot.
 func encode(key string, s *State) []byte {
-	w := Writer{data: make([]byte, prefixSize)}
+	var w Writer
+	position := func() int { return store.HeaderSize + w.Len() }
+	w.Int(0) // the end of the head, once that is known
 	w.String(key)
 	w.Bool(s != nil)
-	if s == nil {
-		s = &State{}
+	var ranges []Range
+	if s != nil {
+		ranges = append(slices.Clone(s.Ranges), Range{layout.CodeStart, s.Text.Size})
+		w.Uint64(uint64(s.Mem))
+		WriteSlice(&w, ranges)
+		w.Bytes(s.Text.data)
+		w.Bytes(s.data)
 	}
-	w.Uint64(uint64(s.Mem))
-	ranges := append(s.Ranges, Range{layout.CodeStart, s.Text.Size})
-	WriteSlice(&w, ranges)
-	w.Bytes(s.Text.data)
-	w.Bytes(s.data)
-	data := w.data
-	binary.LittleEndian.PutUint32(data[4:], uint32(len(data)))
+	binary.LittleEndian.PutUint32(w.data, uint32(position()))
 	for _, r := range ranges {
-		data = append(data, make([]byte, pageAligned(len(data))-len(data))...)
-		data = append(data, s.Mem.At(r.Start).Bytes(int(r.Size))...)
+		w.pad(pageAligned(position()) - position())
+		w.data = append(w.data, s.Mem.At(r.Start).Bytes(int(r.Size))...)
 	}
-	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
-	return data
+	return w.data
 }
 
 // File is a snapshot that has been checked. The strings that its Reader gives live until Close.
@@ -76,59 +79,51 @@ type File struct {
 	// Text describes the machine code.
 	Text Reader
 
-	file   *os.File
-	head   []byte
+	file   *store.File
+	head   []byte // mapped, from the start of the file
 	ranges []Range
 }
 
-// ErrRefused says that an earlier attempt has found that the key cannot have a snapshot.
-var ErrRefused = errors.New("these options cannot have a snapshot")
-
-var errDamaged = errors.New("the snapshot is damaged, or is another's")
-
-// checkSum reads a file from its start, and checks it against the checksum there.
-func checkSum(file *os.File) error {
-	var want [4]byte
-	if _, err := io.ReadFull(file, want[:]); err != nil {
-		return err
-	}
-	sum := crc32.NewIEEE()
-	if _, err := io.CopyBuffer(sum, struct{ io.Reader }{file}, make([]byte, 64<<10)); err != nil {
-		return err
-	}
-	if sum.Sum32() != binary.LittleEndian.Uint32(want[:]) {
-		return errDamaged
-	}
-	return nil
-}
-
 // load checks an open file and maps its head.
-func load(file *os.File, key string) (*File, error) {
-	if err := verify(file); err != nil {
+func load(file *store.File, key string) (*File, error) {
+	if err := file.Verify(); err != nil {
 		return nil, err
 	}
-	var prefix [prefixSize]byte
-	if _, err := file.ReadAt(prefix[:], 0); err != nil {
+	var headEnd [4]byte
+	if err := file.ReadAt(headEnd[:], store.HeaderSize); err != nil {
 		return nil, err
 	}
-	head, err := unix.Mmap(int(file.Fd()), 0, int(binary.LittleEndian.Uint32(prefix[4:])), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
+	head, err := file.MapStart(int(binary.LittleEndian.Uint32(headEnd[:])))
 	if err != nil {
 		return nil, err
 	}
-	r := Reader{head[prefixSize:]}
-	if r.String() != key {
-		return nil, errors.Join(errDamaged, unix.Munmap(head))
+	f := &File{file: file, head: head}
+	if err := f.readHead(NewReader(head[store.HeaderSize+len(headEnd):]), key); err != nil {
+		return nil, errors.Join(err, store.Unmap(head))
 	}
-	if !r.Bool() {
-		return nil, errors.Join(ErrRefused, unix.Munmap(head))
+	return f, nil
+}
+
+func (f *File) readHead(in *Reader, key string) error {
+	savedKey := in.String()
+	if savedKey != key {
+		return errOtherKey
 	}
-	return &File{Base: layout.Memory(r.Uint64()), ranges: ReadSlice[Range](&r), Text: r.Nested(), Reader: r.Nested(), file: file, head: head}, nil
+	hasState := in.Bool()
+	if !hasState {
+		return ErrRefused
+	}
+	f.Base = layout.Memory(in.Uint64())
+	f.ranges = ReadSlice[Range](in)
+	f.Text = in.Nested()
+	f.Reader = in.Nested()
+	return nil
 }
 
 // Map puts the saved ranges in a reservation, copy-on-write, all but the machine code.
 func (f *File) Map(mem layout.Memory) error {
-	for i, r := range f.ranges[:len(f.ranges)-1] {
-		if err := f.mapRange(i, mem.At(r.Start), unix.PROT_WRITE); err != nil {
+	for i, r := range f.ranges[:f.textIndex()] {
+		if err := f.file.MapData(mem.At(r.Start), f.positionOf(i), int(r.Size)); err != nil {
 			return err
 		}
 	}
@@ -136,19 +131,22 @@ func (f *File) Map(mem layout.Memory) error {
 }
 
 // TextSize returns the size of the machine code.
-func (f *File) TextSize() int { return int(f.ranges[len(f.ranges)-1].Size) }
+func (f *File) TextSize() int { return int(f.ranges[f.textIndex()].Size) }
 
 // MapText puts the machine code at an address.
-func (f *File) MapText(at layout.Addr) error { return f.mapRange(len(f.ranges)-1, at, unix.PROT_EXEC) }
+func (f *File) MapText(at layout.Addr) error {
+	return f.file.MapCode(at, f.positionOf(f.textIndex()), f.TextSize())
+}
 
-func (f *File) mapRange(i int, at layout.Addr, protection int) error {
+func (f *File) textIndex() int { return len(f.ranges) - 1 }
+
+// positionOf returns where a range lies in the file.
+func (f *File) positionOf(index int) int {
 	position := pageAligned(len(f.head))
-	for _, r := range f.ranges[:i] {
+	for _, r := range f.ranges[:index] {
 		position += pageAligned(int(r.Size))
 	}
-	_, err := unix.MmapPtr(int(f.file.Fd()), int64(position), at.Pointer(), uintptr(f.ranges[i].Size),
-		unix.PROT_READ|protection, unix.MAP_PRIVATE|unix.MAP_FIXED)
-	return err
+	return position
 }
 
 // EndMapping gives up the file's descriptor.
@@ -157,5 +155,5 @@ func (f *File) EndMapping() { f.file.Close() }
 // Close releases the head. The ranges go with their reservation.
 func (f *File) Close() error {
 	f.EndMapping()
-	return unix.Munmap(f.head)
+	return store.Unmap(f.head)
 }

@@ -9,35 +9,38 @@ import (
 )
 
 // Archive remembers classes from one run to the next, and puts a class that it meets again where it
-// was before. In all the runs that share it, an offset in a plot therefore names one and the same class.
+// was before. In all the runs that share it, an offset in a placement therefore names one and the same class.
+//
+// Defining a class calls Recognize before the file is parsed and Place before the class is built. Linking it calls
+// Consulted, and Verified if the verifier had to run. Any thread may call these.
 type Archive interface {
 	// Recognize returns the digest of a class file that needs the format checks or does not, and
 	// whether the file has passed as such before.
 	Recognize(file []byte, needsChecks bool) (d Digest, passed bool)
-	// Place returns the plot of a class whose supertypes are loaded, or a zero one. An array has a zero digest.
-	Place(c *Class, d Digest, hidden bool, size PlotSize) Plot
+	// Place returns the placement of a class whose supertypes are loaded, or a zero one. An array has a zero digest.
+	Place(c *Class, d Digest, hidden bool, size PlacementSize) Placement
 	// Words returns the place of m's instruction words, or zero to leave that to the caller.
 	Words(m *Method, size int) layout.Offset
-	// Consulted returns the classes that the verifier loaded for a plot's class, if it has accepted that class.
-	Consulted(plot int) (classes []Consulted, verified bool)
+	// Consulted returns the classes that the verifier loaded for a placed class, if it has accepted that class.
+	Consulted(placement int) (classes []Consulted, verified bool)
 	// Verified says that it has now.
-	Verified(plot int, classes []Consulted)
+	Verified(placement int, classes []Consulted)
 }
 
 // Digest identifies the bytes of a class file.
 type Digest [16]byte
 
-// A Plot is the room for all that code may name of a class: its blocks, its mirror and its static fields.
+// A Placement is the room for all that code may name of a class: its blocks, its mirror and its static fields.
 // The offsets move on as the class is built.
-type Plot struct {
+type Placement struct {
 	Number        int
 	Meta, Statics layout.Offset
 	Cells         layout.Cell
 	metaEnd       layout.Offset
 }
 
-// PlotSize is the bytes that each part of a plot takes.
-type PlotSize struct{ Meta, Statics, Cells int }
+// PlacementSize is the bytes that each part of a placement takes.
+type PlacementSize struct{ Meta, Statics, Cells int }
 
 // Consulted is a class that a name meant.
 type Consulted struct {
@@ -50,15 +53,28 @@ const (
 	staticSize = 8
 )
 
-// takePlot asks the archive, if there is one, for c's plot.
-func (c *Class) takePlot(d Digest, hidden bool) {
+// takePlacement asks the archive, if there is one, for c's placement.
+func (c *Class) takePlacement(d Digest, hidden bool) {
 	archive := c.registry.Archive
-	if archive == nil || c.Super == nil || c.File != nil && c.File.Mended { // a file with a plot is not checked again
+	if archive == nil || c.Super == nil {
 		return
 	}
-	size, methods, blocks := PlotSize{Cells: cellSize}, 0, 0
+	if c.File != nil && c.File.Mended { // a file with a placement is not checked again, and so would not be mended
+		return
+	}
+	size := c.placementSize()
+	c.placement = archive.Place(c, d, hidden, size)
+	c.placement.metaEnd = c.placement.Meta + layout.Offset(size.Meta)
+}
+
+// placementSize returns enough for c, which has not been built yet.
+func (c *Class) placementSize() PlacementSize {
+	const vtableSlotSize = 4
+	size := PlacementSize{Cells: cellSize} // for its mirror
+	mostSlots := len(c.Super.VTable)
 	if c.File != nil {
-		methods, blocks = len(c.File.Methods), c.numBlocks()
+		mostSlots += len(c.File.Methods)
+		size.Meta = c.numBlocks() * layout.BlockAlign
 		for i := range c.File.Fields {
 			switch f := &c.File.Fields[i]; {
 			case !f.Access.Has(classfile.Static):
@@ -69,44 +85,44 @@ func (c *Class) takePlot(d Digest, hidden bool) {
 			}
 		}
 	}
-	mostSlots := len(c.Super.VTable) + methods
-	size.Meta = blocks*layout.BlockAlign + layout.AlignUp(int(layout.VTableOffset)+4*mostSlots, layout.BlockAlign)
-	c.plot = archive.Place(c, d, hidden, size)
-	c.plot.metaEnd = c.plot.Meta + layout.Offset(size.Meta)
+	classBlock := int(layout.VTableOffset) + vtableSlotSize*mostSlots
+	size.Meta += layout.AlignUp(classBlock, layout.BlockAlign)
+	return size
 }
 
-func (c *Class) hasPlot() bool { return c.plot.Meta != 0 }
+func (c *Class) isPlaced() bool { return c.placement.Meta != 0 }
 
 // newBlocks returns the room for c's method blocks, or for its class block.
 func (c *Class) newBlocks(size int) layout.Offset {
-	if !c.hasPlot() {
+	if !c.isPlaced() {
 		return c.Alloc(size, layout.BlockAlign)
 	}
-	start := c.plot.Meta
-	c.plot.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign))
-	if c.plot.Meta > c.plot.metaEnd {
-		panic("class: " + c.Name + " has outgrown its plot")
+	start := c.placement.Meta
+	c.placement.Meta += layout.Offset(layout.AlignUp(size, layout.BlockAlign))
+	if c.placement.Meta > c.placement.metaEnd {
+		panic("class: " + c.Name + " does not fit its placement")
 	}
 	return start
 }
 
 // newOwnCell returns the cell of c's mirror, or of one of its static fields.
 func (c *Class) newOwnCell() layout.Cell {
-	if !c.hasPlot() {
+	if !c.isPlaced() {
 		return c.NewCell(0)
 	}
-	cell := c.plot.Cells
-	c.plot.Cells += cellSize
+	cell := c.placement.Cells
+	c.placement.Cells += cellSize
 	return c.life.own(cell)
 }
 
 // newOwnStatic returns the slot of a static field of primitive type.
 func (c *Class) newOwnStatic() layout.Offset {
-	if !c.hasPlot() {
+	if !c.isPlaced() {
 		return c.NewStatic()
 	}
-	c.plot.Statics += staticSize
-	return c.plot.Statics - staticSize
+	slot := c.placement.Statics
+	c.placement.Statics += staticSize
+	return slot
 }
 
 func (m *Method) newWords(size int) layout.Offset {
@@ -121,26 +137,28 @@ func (m *Method) newWords(size int) layout.Offset {
 // verify runs the verifier, unless it has accepted c before and would be given the same classes now.
 // Those are loaded in the order in which it would load them, so the program sees no difference.
 func (c *Class) verify(ctx Context) error {
-	if !c.hasPlot() {
+	if !c.isPlaced() {
 		return verify.Verify(verifiable{class: c, ctx: ctx})
 	}
 	archive := c.registry.Archive
-	if before, verified := archive.Consulted(c.plot.Number); verified {
-		if same, err := c.findsSame(ctx, before); same || err != nil {
+	if before, verified := archive.Consulted(c.placement.Number); verified {
+		same, err := c.loadsSameClasses(ctx, before)
+		if same || err != nil {
 			return err
 		}
 	}
 	var log consultations
 	err := verify.Verify(verifiable{c, ctx, &log})
 	if err == nil {
-		archive.Verified(c.plot.Number, log)
+		archive.Verified(c.placement.Number, log)
 	}
 	return err
 }
 
-func (c *Class) findsSame(ctx Context, classes []Consulted) (bool, error) {
+func (c *Class) loadsSameClasses(ctx Context, classes []Consulted) (bool, error) {
 	for _, before := range classes {
-		if now, err := c.Loader.Load(ctx, before.Name); err != nil || now.Offset != before.Class {
+		now, err := c.Loader.Load(ctx, before.Name)
+		if err != nil || now.Offset != before.Class {
 			return false, err
 		}
 	}
@@ -151,7 +169,10 @@ func (c *Class) findsSame(ctx Context, classes []Consulted) (bool, error) {
 type consultations []Consulted
 
 func (log *consultations) add(name string, c *Class) {
-	if log != nil && c != nil && !slices.ContainsFunc(*log, func(old Consulted) bool { return old.Class == c.Offset }) {
+	if log == nil || c == nil {
+		return
+	}
+	if !slices.ContainsFunc(*log, func(old Consulted) bool { return old.Class == c.Offset }) {
 		*log = append(*log, Consulted{name, c.Offset})
 	}
 }

@@ -41,7 +41,7 @@ func (c *Class) ArrayClass() *Class {
 		Loader: c.Loader, Module: c.Module, Super: r.Object, Interfaces: r.arrayInterfaces, AllInterfaces: r.arrayInterfaces,
 		Element: c, Kind: layout.Reference, VTable: r.Object.VTable, registry: r, life: c.life,
 	}
-	a.takePlot(Digest{}, false)
+	a.takePlacement(Digest{}, false)
 	a.newBlock(parent)
 	b := a.Block
 	b.Size = layout.ArrayBase(c.Kind)

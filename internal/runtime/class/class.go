@@ -46,7 +46,7 @@ type Class struct {
 	bindings                binding.Rows
 	methodIndex, fieldIndex memberIndex
 	life                    *lifetime
-	plot                    Plot
+	placement               Placement
 	fieldsEnd               uint32   // where a subclass's fields may start
 	depth                   int      // the number of superclasses, counting those of an array's element
 	aliases                 sync.Map // of an interface, by number

@@ -51,7 +51,7 @@ func (l *Loader) Define(ctx Context, d Definition) (*Class, error) {
 	if d.Hidden && d.Weak {
 		c.life = r.newLifetime()
 	}
-	c.takePlot(d.digest, d.Hidden)
+	c.takePlacement(d.digest, d.Hidden)
 	c.build(d.Hidden)
 	if d.NestHost != nil {
 		c.nestHost.Store(d.NestHost)

@@ -82,7 +82,7 @@ func (t *symbolTable) member(name, descriptor string, access classfile.Flags) sa
 }
 
 // Layout returns a digest of the classes that the registry has started with, and of where they lie. It is
-// to them what a plot is to a later class.
+// to them what a placement is to a later class.
 func (r *Registry) Layout() string {
 	if r.saved.layout != "" {
 		return r.saved.layout

@@ -40,10 +40,11 @@ func (c *command) dumpInBackground() {
 	}
 	// Whoever waits for the end of a pipe that it gave us should not wait for the child too.
 	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
-	const lowest = 19
+	const lowestPriority = 19
 	streams := []uintptr{uintptr(null), uintptr(null), uintptr(null)}
-	pid, err := syscall.ForkExec("/proc/self/exe", args, &syscall.ProcAttr{Env: env, Files: streams, Sys: &syscall.SysProcAttr{Setsid: true}})
+	attributes := &syscall.ProcAttr{Env: env, Files: streams, Sys: &syscall.SysProcAttr{Setsid: true}}
+	pid, err := syscall.ForkExec("/proc/self/exe", args, attributes)
 	if err == nil {
-		_ = unix.Setpriority(unix.PRIO_PGRP, pid, lowest)
+		_ = unix.Setpriority(unix.PRIO_PGRP, pid, lowestPriority)
 	}
 }

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 )
 
 func slotIn(t *testing.T, key string) Slot {
@@ -64,8 +62,9 @@ func TestManyFirstRunsBuildOnce(t *testing.T) {
 func TestWhatAKilledWriterLeftIsCleared(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	s := slotIn(t, "key")
-	scratch := filepath.Join(s.dir, "scratch")
-	if err := errors.Join(os.MkdirAll(scratch, 0o700), os.WriteFile(filepath.Join(scratch, "draft"), []byte("half"), 0o600)); err != nil {
+	scratch := filepath.Join(s.folder.Dir, "scratch")
+	leftover := filepath.Join(scratch, "leftover")
+	if err := errors.Join(os.MkdirAll(scratch, 0o700), os.WriteFile(leftover, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := s.Open(); !errors.Is(err, os.ErrNotExist) {
@@ -85,45 +84,18 @@ func TestAnotherKeysFileIsRefused(t *testing.T) {
 	if err := errors.Join(fill(theirs, new(atomic.Int32)), os.Rename(theirs.Path(), ours.Path())); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := ours.Open(); !errors.Is(err, errDamaged) {
+	if _, err := ours.Open(); !errors.Is(err, errOtherKey) {
 		t.Errorf("opening gives %v", err)
 	}
 }
 
-func TestTheFolderIsBounded(t *testing.T) {
+func TestARefusalIsRemembered(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	var s Slot
-	for i := range 2 * maxFiles {
-		s = slotIn(t, fmt.Sprint("key ", i))
-		if err := errors.Join(fill(s, new(atomic.Int32)), os.Symlink("stale", sealPath(s.Path())), holdsItsKey(s)); err != nil {
-			t.Fatal(err)
-		}
+	s := slotIn(t, "key")
+	if err := s.Fill(func(_ string, save func(*State) error) error { return save(nil) }); err != nil {
+		t.Fatal(err)
 	}
-	if entries, _ := os.ReadDir(s.dir); len(entries) != 2*maxFiles {
-		t.Errorf("there are %d files and seals, want %d of each", len(entries), maxFiles)
-	}
-}
-
-func TestIdentityFollowsContents(t *testing.T) {
-	home, when := t.TempDir(), time.Unix(1e9, 0)
-	identityWith := func(image string, written time.Time) string {
-		path := filepath.Join(home, "lib", "modules")
-		err := errors.Join(os.RemoveAll(filepath.Dir(path)), os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(image), 0o600), os.Chtimes(path, written, written))
-		identity, identityErr := Identity(home)
-		err = errors.Join(err, identityErr)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return identity
-	}
-	first := identityWith("one", when)
-	if identityWith("one", when) != first {
-		t.Error("a copy has another identity")
-	}
-	if others := []string{identityWith("two", when), identityWith("one more", when), identityWith("one", when.Add(1))}; slices.Contains(others, first) {
-		t.Errorf("one of %q is %q", others, first)
-	}
-	if program, _ := os.ReadFile("/proc/self/exe"); !hasBuildID(program[:4096]) || hasBuildID(program[4096:8192]) {
-		t.Error("the build ID is not where it is looked for")
+	if _, err := s.Open(); !errors.Is(err, ErrRefused) {
+		t.Errorf("opening gives %v", err)
 	}
 }

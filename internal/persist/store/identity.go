@@ -1,18 +1,16 @@
-package snapshot
+package store
 
 import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"os"
 	"path/filepath"
-
-	"golang.org/x/sys/unix"
 )
 
-// Identity names this very program and a JDK, for a key. A copy of both has the same one, as the layers of a container image need.
+// Identity names this very program and a JDK, for a key. A copy of both has the same one, as the
+// layers of a container image need.
 func Identity(javaHome string) (string, error) {
-	program, err := identify("/proc/self/exe", hasBuildID)
+	program, err := identify(programPath, hasBuildID)
 	if err != nil {
 		return "", err
 	}
@@ -30,24 +28,16 @@ func hasBuildID(start []byte) bool {
 
 // identify describes a file by its size and its start, and by when it was written unless the start tells all.
 func identify(path string, tellsAll func(start []byte) bool) (string, error) {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return "", &os.PathError{Op: "open", Path: path, Err: err}
-	}
-	defer unix.Close(fd)
-	var stat unix.Stat_t
 	var buffer [4096]byte
-	n, err := unix.Read(fd, buffer[:])
-	if err == nil {
-		err = unix.Fstat(fd, &stat)
-	}
+	start, s, err := readStart(path, buffer[:])
 	if err != nil {
-		return "", &os.PathError{Op: "read", Path: path, Err: err}
+		return "", err
 	}
-	if tellsAll != nil && tellsAll(buffer[:n]) {
-		stat.Mtim = unix.Timespec{}
+	written := s.written.UnixNano()
+	if tellsAll != nil && tellsAll(start) {
+		written = 0
 	}
 	sum := fnv.New64a()
-	sum.Write(buffer[:n])
-	return fmt.Sprintln(stat.Size, sum.Sum64(), stat.Mtim.Nano()), nil
+	sum.Write(start)
+	return fmt.Sprintln(s.size, sum.Sum64(), written), nil
 }
