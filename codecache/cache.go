@@ -1,9 +1,14 @@
 // Package codecache owns executable memory and the records of compiled methods.
 //
+// The cache is divided into granules of 64 bytes. An index gives, for each granule, the slot of the record of the
+// code that lies there, so a return address leads to its method in two loads. 200 bytes of code, say, take four
+// granules, whose four entries name one slot. The code of a boot snapshot lies in front, with a table of its own.
+//
 // The invariants:
 //   - No page is ever mapped both writable and executable, and installed code never changes.
 //   - Code is freed only after a safepoint has found no frame of it on any stack.
-//   - Lookup never waits for a thread in the Java state, so the collector may call it.
+//   - Cache.mu guards the free space and the slots. Lookup and All take no lock, so the collector may call them:
+//     a record is stored before the index names it, and the table of records grows by copying.
 //   - An empty cache costs address space alone.
 package codecache
 
@@ -35,26 +40,28 @@ var ErrFull = errors.New("code cache is full")
 type Cache struct {
 	text text
 	// owners holds, for each granule, the slot of its code in records. Slot 0 is for stubs and free space.
-	owners  []uint32
-	index   addrspace.Region // of owners
-	indexed *addrspace.Area  // the same
-	records atomic.Pointer[[]atomic.Pointer[Code]]
+	owners    []uint32
+	index     addrspace.Region // the addresses of owners
+	committed *addrspace.Area  // the part of them that has memory
+	records   atomic.Pointer[[]atomic.Pointer[Code]]
 
 	fromSnapshot snapshotCode
 
-	mu         sync.Mutex
-	space      space
-	retiredTop uint32 // no granule from here on has held code before
-	slots      uint32 // the highest ever used
-	freeSlots  []uint32
-	stubs      int
+	mu        sync.Mutex
+	space     space
+	freedTop  uint32 // no granule from here on has held code before
+	slots     uint32 // the highest ever used
+	freeSlots []uint32
+	stubs     int
 }
 
 // New maps a cache of size bytes, or of as many as it can have, at its place in a VM's reservation.
 func New(mem layout.Memory, size uint64) (*Cache, error) {
 	const unit = 64 << 10
-	granules := int(layout.AlignUp(min(size, MaxSize, max(unit, largestFile()&^(unit-1))), unit) >> granuleShift)
-	t, err := mapText(mem.At(layout.CodeStart), granules<<granuleShift)
+	allowed := max(unit, largestFile()&^(unit-1))
+	size = layout.AlignUp(min(size, MaxSize, allowed), unit)
+	granules := int(size >> granuleShift)
+	t, err := mapText(mem.At(layout.CodeStart), int(size))
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +71,7 @@ func New(mem layout.Memory, size uint64) (*Cache, error) {
 	}
 	index.Advise(unix.MADV_NOHUGEPAGE)
 	c := &Cache{text: t, index: index, owners: layout.Slice[uint32](index.Start, granules)}
-	c.indexed = addrspace.NewArea(index.Start, index.End(), 1<<20)
+	c.committed = addrspace.NewArea(index.Start, index.End(), 1<<20)
 	c.space.size = uint32(granules)
 	records := make([]atomic.Pointer[Code], 64)
 	c.records.Store(&records)
@@ -95,22 +102,27 @@ func (c *Cache) Preload(text []byte) (layout.Addr, error) {
 }
 
 // Add installs the machine code of a record. If that has a Start, the code is preloaded there.
-func (c *Cache) Add(record *Code, code []byte) (err error) {
+func (c *Cache) Add(record *Code, code []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var e extent
-	if record.Start != 0 {
-		e = c.extentAt(record.Start, len(code))
-	} else if e, err = c.place(code); err != nil {
-		return err
+	if record.Start == 0 {
+		placed, err := c.place(code)
+		if err != nil {
+			return err
+		}
+		record.Start = c.address(placed.start)
 	}
-	record.Start, record.Size, record.slot = c.address(e.start), len(code), c.newSlot()
-	(*c.records.Load())[record.slot].Store(record)
+	record.Size = len(code)
+	record.slot = c.newSlot()
+	c.recordIn(record.slot).Store(record)
+	e := c.extentAt(record.Start, record.Size)
 	for g := e.start; g < e.end(); g++ {
 		atomic.StoreUint32(&c.owners[g], record.slot)
 	}
 	return nil
 }
+
+func (c *Cache) recordIn(slot uint32) *atomic.Pointer[Code] { return &(*c.records.Load())[slot] }
 
 func granulesFor(size int) uint32 { return uint32(layout.AlignUp(size, granuleSize) >> granuleShift) }
 
@@ -124,18 +136,20 @@ func (c *Cache) address(granule uint32) layout.Addr {
 	return c.text.start + layout.Addr(granule)<<granuleShift
 }
 
+// place writes code to free space. The caller holds the lock.
 func (c *Cache) place(code []byte) (extent, error) {
 	e, ok := c.space.allocate(granulesFor(len(code)))
 	if !ok {
 		return e, ErrFull
 	}
-	if !c.indexed.Grow(c.index.Start+4*layout.Addr(e.end()), addrspace.ForVM) {
+	indexEnd := c.index.Start + 4*layout.Addr(e.end())
+	if !c.committed.Grow(indexEnd, addrspace.ForVM) {
 		c.space.free(e)
 		return e, ErrFull
 	}
-	err := c.text.write(int(e.start)<<granuleShift, code)
-	if err == nil && e.start < c.retiredTop {
-		err = c.text.forgetOldCode(int(e.start)<<granuleShift, int(e.end())<<granuleShift)
+	err := c.text.write(bytesIn(e.start), code)
+	if err == nil && e.start < c.freedTop {
+		err = c.text.forgetOldCode(bytesIn(e.start), bytesIn(e.end()))
 	}
 	if err != nil {
 		c.space.free(e)
@@ -167,14 +181,14 @@ func (c *Cache) Free(record *Code) error {
 	record.Advance(Freed)
 	e := c.extentAt(record.Start, record.Size)
 	clear(c.owners[e.start:e.end()])
-	(*c.records.Load())[record.slot].Store(nil)
+	c.recordIn(record.slot).Store(nil)
 	c.freeSlots = append(c.freeSlots, record.slot)
 	if err := allowReuse(); err != nil {
 		return err
 	}
-	c.retiredTop = max(c.retiredTop, e.end())
+	c.freedTop = max(c.freedTop, e.end())
 	run := c.space.free(e)
-	return c.text.release(int(run.start)<<granuleShift, int(run.end())<<granuleShift)
+	return c.text.release(bytesIn(run.start), bytesIn(run.end()))
 }
 
 // Lookup returns the compiled method that a return address leads into, or nil for a stub or any other address.
@@ -187,7 +201,7 @@ func (c *Cache) Lookup(pc layout.Addr) *Code {
 		return c.fromSnapshot.lookup(uint32(granule), c.text.start)
 	}
 	slot := atomic.LoadUint32(&c.owners[granule])
-	return (*c.records.Load())[slot].Load()
+	return c.recordIn(slot).Load()
 }
 
 // All yields the compiled methods, without those of a snapshot. The loop's body may add and free code.
@@ -213,7 +227,7 @@ func (c *Cache) Usage() Usage {
 	defer c.mu.Unlock()
 	s := &c.space
 	return Usage{
-		Size: uint64(s.size) << granuleShift, Used: uint64(s.used) << granuleShift, MaxUsed: uint64(s.maxUsed) << granuleShift,
+		Size: uint64(bytesIn(s.size)), Used: uint64(bytesIn(s.used)), MaxUsed: uint64(bytesIn(s.maxUsed)),
 		Low: c.address(0), Top: c.address(s.top), High: c.address(s.size),
 		Stubs: c.stubs, Methods: int(c.slots) - len(c.freeSlots),
 	}

@@ -79,7 +79,9 @@ func addLookupFree(t *testing.T, c *Cache) {
 			t.Errorf("the look-up of code %d is wrong", code.ID)
 		}
 	}
-	if now := c.Usage(); full.Methods != len(codes) || now.Methods != (len(codes)+49)/50 || now.MaxUsed != full.Used || now.Used > full.Used/10 {
+	now := c.Usage()
+	countsRight := full.Methods == len(codes) && now.Methods == (len(codes)+49)/50
+	if !countsRight || now.MaxUsed != full.Used || now.Used > full.Used/10 {
 		t.Errorf("usage went from %+v to %+v", full, now)
 	}
 	big := &Code{}
@@ -94,7 +96,8 @@ func TestNeverWritable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if u := c.Usage(); !strings.Contains(string(maps), fmt.Sprintf("%x-%x r-xs", u.Low, u.High)) || strings.Count(string(maps), "moka-code") != 1 {
+	want := fmt.Sprintf("%x-%x r-xs", c.Usage().Low, c.Usage().High)
+	if !strings.Contains(string(maps), want) || strings.Count(string(maps), "moka-code") != 1 {
 		t.Errorf("want one mapping, for reading and executing:\n%s", maps)
 	}
 }

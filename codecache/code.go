@@ -28,7 +28,7 @@ type Code struct {
 	FrameSize int
 	Cached    bool // it comes from the AOT cache
 	Maps      jit.Maps
-	// Checks holds where bets were made whose traps resume elsewhere, by the return address of the trap.
+	// Checks holds the origins of the checks whose traps resume elsewhere, by the return address of the trap.
 	// It is nil unless someone listens to deoptimizations.
 	Checks    map[int]*jit.Origin
 	Constants []jit.Constant
@@ -48,7 +48,11 @@ func (c *Code) State() State { return State(c.state.Load()) }
 // Advance moves c on to a state, unless it is already there or past it. It returns the state that c had.
 func (c *Code) Advance(to State) State {
 	for {
-		if was := c.State(); was >= to || c.state.CompareAndSwap(uint32(was), uint32(to)) {
+		was := c.State()
+		if was >= to {
+			return was
+		}
+		if c.state.CompareAndSwap(uint32(was), uint32(to)) {
 			return was
 		}
 	}

@@ -24,7 +24,7 @@ func (s *space) allocate(length uint32) (extent, bool) {
 	case i >= 0:
 		hole := &s.holes[i]
 		e.start = hole.start
-		*hole = (extent{e.end(), hole.length - length})
+		*hole = extent{e.end(), hole.length - length}
 		if hole.length == 0 {
 			s.holes = slices.Delete(s.holes, i, i+1)
 		}
@@ -41,6 +41,7 @@ func (s *space) allocate(length uint32) (extent, bool) {
 // free takes e back and returns the whole free run that it is now part of, as far as that was ever in use.
 func (s *space) free(e extent) extent {
 	s.used -= e.length
+	// e is merged with the holes from first up to last, of which there are at most two.
 	first, _ := slices.BinarySearchFunc(s.holes, e.start, func(h extent, start uint32) int {
 		return cmp.Compare(h.start, start)
 	})

@@ -80,13 +80,7 @@ func (c *Cache) MakeAnonymous() error {
 // write puts code at offset, where no thread is running.
 func (t text) write(offset int, code []byte) error {
 	if t.refusal != nil {
-		at := t.start + layout.Addr(offset)
-		end := at + layout.Addr(len(code))
-		if !addrspace.NewArea(at, end, layout.Addr(os.Getpagesize())).Grow(end, addrspace.ForVM) {
-			return addrspace.Refusal("the stubs")
-		}
-		copy(at.Bytes(len(code)), code)
-		return nil
+		return copyToPlainMemory(t.start+layout.Addr(offset), code)
 	}
 	position := int64(offset)
 	if t.anonymous {
@@ -103,10 +97,20 @@ func (t text) write(offset int, code []byte) error {
 	return nil
 }
 
+func copyToPlainMemory(at layout.Addr, code []byte) error {
+	end := at + layout.Addr(len(code))
+	pages := addrspace.NewArea(at, end, layout.Addr(os.Getpagesize()))
+	if !pages.Grow(end, addrspace.ForVM) {
+		return addrspace.Refusal("the stubs")
+	}
+	copy(at.Bytes(len(code)), code)
+	return nil
+}
+
 // forgetOldCode follows a write between two offsets that have held other code.
 func (t text) forgetOldCode(from, to int) error {
-	// An emulator such as qemu cannot see the write, and drops its translations only when their pages are mapped again.
-	// That would empty anonymous pages.
+	// An emulator such as qemu cannot see the write, and drops its translations only when their pages are
+	// mapped again. That would empty anonymous pages.
 	if !t.anonymous {
 		page := os.Getpagesize()
 		from &^= page - 1

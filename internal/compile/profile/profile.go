@@ -1,12 +1,23 @@
-// Package profile keeps what the interpreter and level 3 code learn about a method, and the bets that it has lost.
+// Package profile keeps what the interpreter and level 3 code learn about a method, and its traps.
+//
+// A profile is a header, and then the counters of each branch, switch, virtual call and type check, in the order of
+// the bytecode. Such an instruction finds its counters by an offset in its own words. The profile of
+//
+//	static int size(List<?> list) { return list == null ? 0 : list.size(); }
+//
+// has two counters for the branch, and six for the call: two classes, their counts, other classes and nulls.
+// Traps and exceptions are rare, so they are marks in a separate array that is made on demand.
 //
 // The invariants:
 //   - A profile lies in the mapped metadata, and once it is published it never moves or goes away.
 //   - Counters are plain words that threads update without synchronisation. They guide speed, never results.
+//   - Store.mu guards the making of a profile and its marks. No other lock of the compilers is taken under it.
 //   - A compiler sees a Snapshot, so one compilation gets one answer to each question.
 package profile
 
 import (
+	"iter"
+	"math"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -29,7 +40,8 @@ func CountsOf(m *class.Method) Counts {
 // Since returns how far c has come from an earlier reading.
 func (c Counts) Since(start Counts) Counts {
 	// Threads lose each other's increments, so a counter may be a little behind where it was.
-	return Counts{uint32(max(0, int32(c.Calls-start.Calls))), uint32(max(0, int32(c.Loops-start.Loops)))}
+	advance := func(from, to uint32) uint32 { return uint32(max(0, int32(to-from))) }
+	return Counts{advance(start.Calls, c.Calls), advance(start.Loops, c.Loops)}
 }
 
 // Plus returns the sum of two counts.
@@ -49,7 +61,7 @@ type mark uint16
 
 const threw mark = 1 << jit.NoTrap
 
-// The build fails here if the reasons outgrow a mark.
+// The build fails here if a mark has too few bits for the reasons.
 const _ = mark(1 << (jit.NumReasons - 1))
 
 const (
@@ -67,10 +79,27 @@ type Store struct {
 
 // Of returns m's profile, or nil if profiling has not begun.
 func (s *Store) Of(m *class.Method) *Profile {
-	if at := layout.Offset(atomic.LoadUint32((*uint32)(&m.Block().Profile))); at != 0 {
-		return (*Profile)(s.Mem.At(at).Pointer())
+	if at := loadOffset(&m.Block().Profile); at != 0 {
+		return s.profileAt(at)
 	}
 	return nil
+}
+
+func (s *Store) profileAt(at layout.Offset) *Profile { return (*Profile)(s.Mem.At(at).Pointer()) }
+
+func loadOffset(p *layout.Offset) layout.Offset {
+	return layout.Offset(atomic.LoadUint32((*uint32)(p)))
+}
+
+func publishOffset(p *layout.Offset, at layout.Offset) { atomic.StoreUint32((*uint32)(p), uint32(at)) }
+
+// words returns the whole profile, with its header.
+func (p *Profile) words() []uint32 { return layout.Slice[uint32](layout.AddrOf(p), int(p.size/4)) }
+
+func headerOf(words []uint32) *Profile { return (*Profile)(unsafe.Pointer(&words[0])) }
+
+func typesOf(words []uint32) *layout.TypeProfile {
+	return (*layout.TypeProfile)(unsafe.Pointer(&words[0]))
 }
 
 // Start returns m's profile, which it makes if there is none. From then on the interpreter fills it.
@@ -84,19 +113,42 @@ func (s *Store) Start(m *class.Method) *Profile {
 		return p
 	}
 	size := headerSize
-	for code, bci := m.Code().Bytes, 0; bci < len(code); {
-		in := bytecode.Decode(code, bci)
-		if n := counterSize(m, in); n != 0 {
-			*s.Mem.At(m.Word(bci, layout.ProfileWord)).Uint32() = size
-			size += n
-		}
-		bci = in.Next
+	for site := range sitesOf(m) {
+		*s.Mem.At(m.Word(site.bci, layout.ProfileWord)).Uint32() = site.offset
+		size += site.size
 	}
 	at := m.Class.Alloc(int(size), 8)
-	p := (*Profile)(s.Mem.At(at).Pointer())
-	p.born, p.restarted, p.size = CountsOf(m), CountsOf(m), size
-	atomic.StoreUint32((*uint32)(&m.Block().Profile), uint32(at))
+	p := s.profileAt(at)
+	p.born = CountsOf(m)
+	p.restarted = p.born
+	p.size = size
+	publishOffset(&m.Block().Profile, at)
 	return p
+}
+
+// A site is an instruction that has counters.
+type site struct {
+	bci          int
+	offset, size uint32 // of its counters in the profile, in bytes
+	countsTypes  bool   // they are a layout.TypeProfile, and not plain counts
+}
+
+func (s site) countersIn(words []uint32) []uint32 { return words[s.offset/4:][:s.size/4] }
+
+func sitesOf(m *class.Method) iter.Seq[site] {
+	return func(yield func(site) bool) {
+		code := m.Code().Bytes
+		offset := headerSize
+		for bci := 0; bci < len(code); {
+			in := bytecode.Decode(code, bci)
+			size := counterSize(m, in)
+			if size != 0 && !yield(site{bci, offset, size, !in.Op.IsIf() && !in.Op.IsSwitch()}) {
+				return
+			}
+			offset += size
+			bci = in.Next
+		}
+	}
 }
 
 // counterSize returns the size of an instruction's counters.
@@ -107,7 +159,8 @@ func counterSize(m *class.Method, in bytecode.Instruction) uint32 {
 	case op.IsSwitch():
 		return 4 * uint32(1+in.Extra)
 	case op == bytecode.Invokevirtual:
-		if owner, name, _ := m.Pool().Member(in.PoolIndex()); class.PolymorphicKind(owner, name) != class.NotPolymorphic {
+		owner, name, _ := m.Pool().Member(in.PoolIndex())
+		if class.PolymorphicKind(owner, name) != class.NotPolymorphic {
 			return 0
 		}
 		return typesSize
@@ -148,7 +201,8 @@ func (s *Store) MakeDue(m *class.Method, masks Counts) Counts {
 
 // Threw records that an exception was raised at bci, or came out of the call there.
 func (s *Store) Threw(m *class.Method, bci int) {
-	if p := s.Start(m); s.markAt(p, bci)&threw == 0 {
+	p := s.Start(m)
+	if s.markAt(p, bci)&threw == 0 {
 		s.addMark(m, p, bci, threw)
 	}
 }
@@ -160,16 +214,18 @@ type History struct {
 	Traps   int // in the whole method for that reason, with the new one
 }
 
-// Trap records a lost bet.
+// Trap records a speculation that has failed.
 func (s *Store) Trap(m *class.Method, bci int, reason jit.Reason) History {
 	p := s.Start(m)
 	was := s.addMark(m, p, bci, 1<<reason)
-	p.traps[reason] = max(p.traps[reason], p.traps[reason]+1)
-	return History{was&(1<<reason) != 0, was&threw != 0, int(p.traps[reason])}
+	if traps := p.traps[reason]; traps < math.MaxUint16 {
+		p.traps[reason] = traps + 1
+	}
+	return History{Trapped: was&(1<<reason) != 0, Threw: was&threw != 0, Traps: int(p.traps[reason])}
 }
 
 func (s *Store) marks(p *Profile, n int) []mark {
-	at := layout.Offset(atomic.LoadUint32((*uint32)(&p.marks)))
+	at := loadOffset(&p.marks)
 	if at == 0 {
 		return nil
 	}
@@ -188,9 +244,10 @@ func (s *Store) addMark(m *class.Method, p *Profile, bci int, add mark) (was mar
 	defer s.mu.Unlock()
 	n := len(m.Code().Bytes)
 	if p.marks == 0 {
-		atomic.StoreUint32((*uint32)(&p.marks), uint32(m.Class.Alloc(2*n, 2)))
+		publishOffset(&p.marks, m.Class.Alloc(2*n, 2))
 	}
-	at := &s.marks(p, n)[bci]
-	was, *at = *at, *at|add
+	marks := s.marks(p, n)
+	was = marks[bci]
+	marks[bci] = was | add
 	return was
 }

@@ -23,7 +23,8 @@ func newStore(t *testing.T) (*Store, *class.Registry, *Rules) {
 	if err := classes.Bootstrap(); err != nil {
 		t.Fatal(err)
 	}
-	return &Store{Mem: h.Mem}, classes, &Rules{ClassAt: classes.ClassAt, Mature: func(c Counts) bool { return c.Calls >= 10 }, TrapLimit: 3}
+	isMature := func(c Counts) bool { return c.Calls >= 10 }
+	return &Store{Mem: h.Mem}, classes, &Rules{ClassAt: classes.ClassAt, Mature: isMature, TrapLimit: 3}
 }
 
 // Every instruction of String gets counters of its own, and a snapshot reads them as they were.
@@ -47,7 +48,9 @@ func TestCountersOfEveryInstruction(t *testing.T) {
 				copy(layout.Slice[uint32](at, int(counterSize(m, in)/4)), slices.Repeat([]uint32{n}, 1000))
 			} else {
 				layout.Slice[layout.TypeProfile](at, 1)[0] = layout.TypeProfile{
-					Class: [2]layout.Offset{classes.Object.Offset, classes.String.Offset}, Count: [2]uint32{1, 2 + n}, Other: 3, Nulls: 4}
+					Class: [2]layout.Offset{classes.Object.Offset, classes.String.Offset},
+					Count: [2]uint32{1, 2 + n}, Other: 3, Nulls: 4,
+				}
 			}
 		})
 		frozen := s.Freeze(m, rules)
@@ -60,7 +63,8 @@ func TestCountersOfEveryInstruction(t *testing.T) {
 			case in.Op.IsSwitch():
 				ok = slices.Equal(frozen.Switch(in.BCI), slices.Repeat([]uint32{n}, 1+in.Extra))
 			default:
-				ok = frozen.Types(in.BCI) == jit.Types{Class: [2]*class.Class{classes.String, classes.Object}, Count: [2]uint32{2 + n, 1}, Other: 3, Nulls: 4}
+				byCount := [2]*class.Class{classes.String, classes.Object}
+				ok = frozen.Types(in.BCI) == jit.Types{Class: byCount, Count: [2]uint32{2 + n, 1}, Other: 3, Nulls: 4}
 			}
 			if !ok {
 				t.Errorf("%v: wrong counters for %v at %d", m, in.Op, in.BCI)
@@ -81,8 +85,10 @@ func TestAge(t *testing.T) {
 	p.Restart(m)
 	s.MakeDue(m, Counts{Calls: 127})
 	m.Block().Invocations++
-	if frozen := s.Freeze(m, rules); m.Block().Invocations&127 != 0 || p.Fresh(m).Calls != 1 || frozen.Invocations() != 11 || !frozen.Mature() {
-		t.Errorf("the counter is %d, of which %d are fresh and %d profiled", m.Block().Invocations, p.Fresh(m).Calls, frozen.Invocations())
+	frozen := s.Freeze(m, rules)
+	counter, fresh := m.Block().Invocations, p.Fresh(m).Calls
+	if counter&127 != 0 || fresh != 1 || frozen.Invocations() != 11 || !frozen.Mature() {
+		t.Errorf("the counter is %d, of which %d are fresh and %d profiled", counter, fresh, frozen.Invocations())
 	}
 }
 
@@ -91,15 +97,54 @@ func TestTraps(t *testing.T) {
 	m := classes.String.Method("hashCode", "()I")
 	first := s.Trap(m, 1, jit.NullCheck)
 	s.Threw(m, 1)
-	if second := s.Trap(m, 1, jit.NullCheck); first != (History{Traps: 1}) || second != (History{true, true, 2}) {
+	second := s.Trap(m, 1, jit.NullCheck)
+	if first != (History{Traps: 1}) || second != (History{true, true, 2}) {
 		t.Errorf("histories %+v and %+v", first, second)
 	}
 	frozen := s.Freeze(m, rules)
 	s.Trap(m, 2, jit.NullCheck)
-	if !frozen.Trapped(1, jit.NullCheck) || !frozen.Threw(1) || frozen.Trapped(1, jit.RangeCheck) || frozen.Trapped(2, jit.NullCheck) || frozen.Threw(2) {
+	hasItsOwn := frozen.Trapped(1, jit.NullCheck) && frozen.Threw(1)
+	hasOthers := frozen.Trapped(1, jit.RangeCheck) || frozen.Trapped(2, jit.NullCheck) || frozen.Threw(2)
+	if !hasItsOwn || hasOthers {
 		t.Error("a snapshot must hold the marks of its time, and no others")
 	}
 	if !s.Freeze(m, rules).Trapped(5, jit.NullCheck) {
 		t.Error("past the limit the whole method must count as having trapped")
+	}
+}
+
+// Two stores with the same classes at the same offsets stand for two runs.
+func TestAnExportedProfileIsScaledAndNamesOnlyStableClasses(t *testing.T) {
+	s, classes, _ := newStore(t)
+	m := classes.String.Method("valueOf", "(Ljava/lang/Object;)Ljava/lang/String;")
+	sites := slices.Collect(sitesOf(m))
+	branch, call := sites[0], sites[1]
+	words := s.Start(m).words()
+	m.Block().Invocations += 3 * maxExportedCalls // which makes the divisor 4
+	copy(branch.countersIn(words), []uint32{400, 1})
+	*typesOf(call.countersIn(words)) = layout.TypeProfile{
+		Class: [2]layout.Offset{classes.Object.Offset, classes.String.Offset}, Count: [2]uint32{40, 80},
+	}
+	s.Trap(m, branch.bci, jit.UnstableIf)
+	s.Trap(m, call.bci, jit.NullCheck)
+	s.Threw(m, call.bci)
+	exported := s.Export(m, func(block layout.Offset) bool { return block != classes.Object.Offset })
+
+	s, classes, rules := newStore(t)
+	m = classes.String.Method(m.Name, m.Descriptor)
+	s.Import(m, exported, func(layout.Offset) bool { return true })
+	frozen := s.Freeze(m, rules)
+	if got := frozen.Invocations(); got != 3*maxExportedCalls/4 {
+		t.Errorf("it stands for %d calls", got)
+	}
+	if got := frozen.Branch(branch.bci); got != (layout.BranchProfile{Taken: 100, NotTaken: 1}) {
+		t.Errorf("the branch has %+v", got)
+	}
+	want := jit.Types{Class: [2]*class.Class{classes.String}, Count: [2]uint32{20}, Other: 10}
+	if got := frozen.Types(call.bci); got != want {
+		t.Errorf("the call has %+v, want %+v", got, want)
+	}
+	if !frozen.Trapped(branch.bci, jit.UnstableIf) || !frozen.Threw(call.bci) || frozen.Trapped(call.bci, jit.NullCheck) {
+		t.Error("all marks must be kept, but that of a check which has thrown")
 	}
 }

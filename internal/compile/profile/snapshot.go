@@ -13,7 +13,7 @@ import (
 type Rules struct {
 	// ClassAt returns nil for a class that has been unloaded.
 	ClassAt func(layout.Offset) *class.Class
-	// Mature reports whether a profile of that age is worth betting on.
+	// Mature reports whether a profile of that age is worth speculating on.
 	Mature func(Counts) bool
 	// TrapLimit is the number of traps for one reason after which a whole method counts as having trapped.
 	TrapLimit int
@@ -34,14 +34,15 @@ type Snapshot struct {
 func (s *Store) Freeze(m *class.Method, rules *Rules) *Snapshot {
 	frozen := &Snapshot{store: s, rules: rules, method: m}
 	if p := s.Of(m); p != nil {
-		frozen.age, frozen.traps = CountsOf(m).Since(p.born), p.traps
-		frozen.counters = slices.Clone(layout.Slice[uint32](layout.AddrOf(p), int(p.size/4)))
+		frozen.age = p.Age(m)
+		frozen.traps = p.traps
+		frozen.counters = slices.Clone(p.words())
 		frozen.marks = slices.Clone(s.marks(p, len(m.Code().Bytes)))
 	}
 	return frozen
 }
 
-// Mature reports whether the counts are worth betting on.
+// Mature reports whether the counts are worth speculating on.
 func (s *Snapshot) Mature() bool { return s.counters != nil && s.rules.Mature(s.age) }
 
 // Invocations counts the calls since profiling began.
@@ -81,9 +82,10 @@ func (s *Snapshot) Types(bci int) jit.Types {
 	if w == nil {
 		return jit.Types{}
 	}
-	seen := layout.TypeProfile{Class: [2]layout.Offset{layout.Offset(w[0]), layout.Offset(w[1])}, Count: [2]uint32(w[2:4]), Other: w[4], Nulls: w[5]}
+	seen := *typesOf(w)
 	if seen.Class[0] == seen.Class[1] { // two threads may claim a row each for one class
-		seen.Class[1], seen.Count[0] = 0, seen.Count[0]+seen.Count[1]
+		seen.Class[1] = 0
+		seen.Count[0] += seen.Count[1]
 	}
 	types := jit.Types{Other: seen.Other, Nulls: seen.Nulls}
 	for row, c := range seen.Class {
@@ -104,7 +106,7 @@ func (s *Snapshot) Types(bci int) jit.Types {
 	return types
 }
 
-// Trapped reports whether a bet of that kind has failed at bci, or too often in the method.
+// Trapped reports whether a speculation of that kind has failed at bci, or too often in the method.
 func (s *Snapshot) Trapped(bci int, reason jit.Reason) bool {
 	return s.marks != nil && (s.marks[bci]&(1<<reason) != 0 || int(s.traps[reason]) >= s.rules.TrapLimit)
 }

@@ -1,10 +1,14 @@
 // Package shuffle is -XX:+StressCompilers. It varies what the compilers are told, so that an ordinary program
 // meets many more of their paths: thresholds, inlining, profiles and optional passes.
 //
+// Each choice has a key, a hash of the seed and of what the choice is about, which seeds its own random numbers.
+// Under one seed, say, the first level 4 compilation of a method is always told that the branch at bci 7 is never
+// taken, whatever else has been compiled.
+//
 // The invariants:
 //   - It changes only what guides speed, so a wrong result under any seed is a fault of the VM.
 //   - A choice follows from the seed and from the names of what it is about, and not from the order of compilations.
-//   - Only a method's first compilations are misled into bets that they must lose, so recompilation converges.
+//   - Only a method's first compilations are misled into speculations that must fail, so recompilation converges.
 package shuffle
 
 import (
@@ -20,7 +24,8 @@ import (
 
 // ThresholdScaling returns the factor, from 1/8 to 8, of a method's thresholds.
 func ThresholdScaling(seed int, m *class.Method) float64 {
-	return math.Exp2(6*key(seed).method(m).dice().Float64() - 3)
+	d := key(seed).method(m).dice()
+	return math.Exp2(6*d.Float64() - 3)
 }
 
 // Task gives a task other options and another view. Its method has lost its code to traps so many times.

@@ -19,11 +19,11 @@ type view struct {
 	key key
 
 	forceOdds, forbidOdds float64 // that a callee is always inlined, or never
-	// blurOdds is that a site seems to have done more than it has, or nothing. That makes for fewer bets.
+	// blurOdds is that a site seems to have done more than it has, or nothing. That makes for less speculation.
 	blurOdds float64
-	// misleadOdds is that a site hides something that it has done. The bet on that will be lost.
+	// misleadOdds is that a site hides something that it has done. A speculation on that will fail.
 	misleadOdds float64
-	// boost multiplies the counts, so that a young profile is bet on like an old one.
+	// boost multiplies the counts, so that a young profile is trusted like an old one.
 	boost uint32
 
 	profiles map[*class.Method]*profile
@@ -62,7 +62,8 @@ func (v *view) Directives(m *class.Method) flags.Directives {
 
 func (v *view) Profile(m *class.Method) jit.Profile {
 	if v.profiles[m] == nil {
-		v.profiles[m] = &profile{truth: v.View.Profile(m), view: v, key: v.key.method(m), types: map[int]jit.Types{}}
+		truth := v.View.Profile(m)
+		v.profiles[m] = &profile{truth: truth, view: v, key: v.key.method(m), types: map[int]jit.Types{}}
 	}
 	return v.profiles[m]
 }
