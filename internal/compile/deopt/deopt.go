@@ -1,5 +1,14 @@
 // Package deopt turns a compiled frame into the interpreter frames that it stands for.
 //
+// The site at which the frame is stopped lists its scopes, one for each inlined method, and says where each of
+// their values is. Rebuild
+//  1. allocates the virtual objects, which escape analysis had removed, and then fills their fields;
+//  2. takes the elided locks, each in its place among those that the frame really took;
+//  3. reads the locals and the operands of every scope;
+//  4. writes an interpreter frame for each scope, the outermost first.
+//
+// If sum has inlined Point.x and traps there, for example, the interpreter finds itself in x, called from sum.
+//
 // The invariants:
 //   - Only the newest frame of a thread is rebuilt, and by that thread. An older frame is marked
 //     instead, and is rebuilt when its callee returns or throws.
@@ -31,6 +40,13 @@ type state struct {
 	objects []layout.Ref // for Site.Objects
 }
 
+// A newFrame is an interpreter frame that has yet to be written.
+type newFrame struct {
+	method           *class.Method
+	bci              int
+	locals, operands []layout.Value
+}
+
 // Mark makes a compiled frame of t leave to be rebuilt, as soon as control comes back to it.
 // The caller is t, or has stopped the world.
 func Mark(t *thread.Thread, frame stack.Physical) { stack.Mark(t, frame.Anchor.Addr(), frame.PC) }
@@ -46,41 +62,51 @@ func Rebuild(t *thread.Thread, frame stack.Physical, site *jit.Site, alloc Alloc
 	s.restoreObjects(site.Objects, alloc)
 	s.restoreLocks(site.Locks)
 
-	type values struct{ locals, operands []layout.Value }
-	frames := make([]values, len(site.Scopes))
+	frames := make([]newFrame, len(site.Scopes))
 	for i, scope := range site.Scopes {
-		frames[i] = values{s.readAll(scope.Locals, scope.Method.Code().MaxLocals), s.readAll(scope.Stack, len(scope.Stack))}
+		frames[i] = newFrame{
+			method:   scope.Method,
+			bci:      scope.BCI,
+			locals:   s.readAll(scope.Locals, scope.Method.Code().MaxLocals),
+			operands: s.readAll(scope.Stack, len(scope.Stack)),
+		}
 	}
-	inner, top := &site.Scopes[len(frames)-1], &frames[len(frames)-1]
-	inner.BCI, top.operands = s.resume(site.Resume, inner, top.operands)
+	s.resume(site.Resume, &frames[len(frames)-1])
 
 	caller := frame.Caller()
-	for i, scope := range site.Scopes {
-		caller = stack.Push(t.Mem, caller, scope.Method, scope.BCI, frames[i].locals, frames[i].operands)
+	for _, f := range frames {
+		caller = stack.Push(t.Mem, caller, f.method, f.bci, f.locals, f.operands)
 	}
 	t.Block.Anchor = caller
 }
 
-// resume returns where the innermost scope goes on, and with which operands.
-func (s *state) resume(how jit.Resume, scope *jit.Scope, operands []layout.Value) (int, []layout.Value) {
+// resume sets where the innermost frame goes on, and with which operands.
+func (s *state) resume(how jit.Resume, f *newFrame) {
 	switch {
 	case s.t.Block.Exception != 0:
-		return scope.BCI, nil
+		f.operands = nil
 	case how == jit.Rethrow:
-		s.t.Block.Exception = operands[len(operands)-1].Ref()
-		return scope.BCI, nil
-	case how == jit.Reexecute:
-		return scope.BCI, operands
-	}
-	in := bytecode.Decode(scope.Method.Code().Bytes, scope.BCI)
-	if _, push := in.StackEffect(scope.Method.Pool()); in.Op.IsInvoke() && push != "" {
-		result := jit.Location{Where: jit.InRegister, Kind: layout.Kind(push[0]), At: layout.ResultReg}
-		if result.Kind.IsFloat() {
-			result.At += int64(jit.FirstFloatReg)
+		s.t.Block.Exception = f.operands[len(f.operands)-1].Ref()
+		f.operands = nil
+	case how == jit.After:
+		in := bytecode.Decode(f.method.Code().Bytes, f.bci)
+		f.bci = in.Next
+		if _, push := in.StackEffect(f.method.Pool()); in.Op.IsInvoke() && push != "" {
+			s.pushResult(f, layout.Kind(push[0]))
 		}
-		operands = append(operands, s.read(result), 0)[:len(operands)+result.Kind.Slots()]
 	}
-	return in.Next, operands
+}
+
+// pushResult moves what a call has returned from its register to the operands.
+func (s *state) pushResult(f *newFrame, kind layout.Kind) {
+	result := jit.Location{Where: jit.InRegister, Kind: kind, At: layout.ResultReg}
+	if kind.IsFloat() {
+		result.At += int64(jit.FirstFloatReg)
+	}
+	f.operands = append(f.operands, s.read(result))
+	if kind.Slots() == 2 {
+		f.operands = append(f.operands, 0)
+	}
 }
 
 // readAll returns n values, zero where the list runs out.
@@ -127,7 +153,8 @@ func Fits(maps *jit.Maps) bool {
 	for site := range maps.All {
 		size := 0
 		for m := range site.Frames {
-			size += slotSize*(m.Code().MaxLocals+m.Code().MaxStack) + int(layout.FrameSize)
+			slots := m.Code().MaxLocals + m.Code().MaxStack
+			size += slotSize*slots + int(layout.FrameSize)
 		}
 		if size > maxGrowth {
 			return false

@@ -9,7 +9,7 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// restoreObjects makes the objects that the compiler removed. They may refer to each other.
+// restoreObjects makes the virtual objects. They may refer to each other, so all exist before a field is set.
 func (s *state) restoreObjects(objects []jit.Object, alloc Allocator) {
 	s.objects = make([]layout.Ref, len(objects))
 	for i := range objects {
@@ -78,13 +78,18 @@ func (s *state) restoreLocks(locks []jit.Lock) {
 			taken = taken[:len(taken)-1]
 			continue
 		}
-		object := s.read(lock.Object).Ref()
-		if later := slices.Index(taken, layout.LockEntry{Object: object}); later >= 0 {
-			// The acquisition that was to release the monitor is no longer the first.
-			s.t.PushLock(taken[later])
-			taken[later].Nested = 1
-		} else {
-			s.t.TryLock(object) // no other thread can hold it, or the lock would not have been elided
-		}
+		s.takeElided(s.read(lock.Object).Ref(), taken)
 	}
+}
+
+// takeElided locks an object ahead of the frame's later acquisitions, which are off the lock stack for now.
+func (s *state) takeElided(object layout.Ref, later []layout.LockEntry) {
+	i := slices.Index(later, layout.LockEntry{Object: object})
+	if i < 0 {
+		s.t.TryLock(object) // no other thread can hold it, or the lock would not have been elided
+		return
+	}
+	// The acquisition that was to release the monitor is no longer the first.
+	s.t.PushLock(later[i])
+	later[i].Nested = 1
 }
