@@ -81,14 +81,14 @@ func (q *compileQueue) find(key taskKey) *task {
 }
 
 // submit makes a task pending, and reports whether it has been left to the workers. If not, the caller compiles it.
-func (q *compileQueue) submit(job *task) (queued bool) {
+func (q *compileQueue) submit(job *task, now time.Time) (queued bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.pending[job.key()] = job
 	if job.blocking || !q.ensureWorker() {
 		return false
 	}
-	job.queued = reading{job.record.counts(), time.Now()}
+	job.queued = reading{job.record.counts(), now}
 	job.active = job.queued
 	t := tierOf(job.level)
 	q.waiting[t] = append(q.waiting[t], job)

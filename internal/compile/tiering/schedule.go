@@ -231,7 +231,7 @@ func (s *scheduler) requestLocked(r *record, osr, level int) *task {
 		return nil
 	}
 	job := &task{record: r, osr: osr, level: level, blocking: !s.policy.background}
-	if s.queue.submit(job) {
+	if s.queue.submit(job, time.Now()) {
 		return nil
 	}
 	return job
