@@ -1,5 +1,9 @@
-// Package tier2 is the optimising compiler, level 4. It runs three stages: package build makes a graph
-// of the bytecode, package opt improves it, and package codegen turns it into machine code.
+// Package tier2 is the optimising compiler, level 4. It runs three stages on the graph of package ssa, whose
+// package comment is the place to start reading:
+//
+//  1. Package build parses bytecode into a graph, inlining and speculating on the profile as it goes.
+//  2. Package opt runs a table of passes over it, with the help of the packages loop and vector.
+//  3. Package codegen turns it into machine code, with the help of package regalloc.
 package tier2
 
 import (

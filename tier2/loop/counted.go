@@ -1,12 +1,13 @@
 package loop
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// Test is a comparison that holds whenever a loop goes round again.
+// Test is a comparison, of X with Y, that holds whenever a loop takes its back edge.
 type Test struct {
 	Block *ssa.Block // which leaves the loop if the test fails
 	Cond  ssa.Cond
@@ -14,7 +15,7 @@ type Test struct {
 }
 
 // Tests yields the signed comparisons that l leaves by, the last first. Each comes twice, once with its sides swapped.
-func Tests(l *ssa.Loop) func(yield func(Test) bool) {
+func Tests(l *ssa.Loop) iter.Seq[Test] {
 	return func(yield func(Test) bool) {
 		for b := l.Latch(); l.Contains(b); b = b.Idom {
 			if !IsExitBranch(l, b) {
@@ -54,8 +55,8 @@ func SafeLimits(t ssa.Type, c ssa.Cond, step int64) ssa.Interval {
 // Counted is a loop that ends in a test of a counter against an invariant limit.
 type Counted struct {
 	*ssa.Loop
-	Test    // x is the counter, or its next value
-	Counter *ssa.Value
+	Test               // X is the counter or its next value, and Y the limit
+	Counter *ssa.Value // a phi of the header
 	Step    int64
 }
 
@@ -78,7 +79,7 @@ func IsExitBranch(l *ssa.Loop, b *ssa.Block) bool {
 	return b.Kind == ssa.BlockIf && b.Loop == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1])
 }
 
-// AsCounted returns l if nothing happens between such a test and the header.
+// AsCounted returns l as a counted loop. Nothing may happen between its test and the header.
 func AsCounted(l *ssa.Loop) (Counted, bool) {
 	for t := range Tests(l) {
 		counter := t.X
@@ -119,51 +120,37 @@ func (c Counted) CannotWrap(b *ssa.Block) *ssa.Value {
 // BackEdgeCount emits into b how often the back edge is taken, an unsigned number, if the counter cannot wrap and
 // the loop leaves no other way.
 func (c Counted) BackEdgeCount(b *ssa.Block) *ssa.Value {
-	first, end := c.Counter.Args[ssa.EntryEdge], c.Y
+	first := c.Counter.Args[ssa.EntryEdge] // the first value that is tested
 	if c.X != c.Counter {
 		first = b.BinaryConst(ssa.OpAdd, first, c.Step)
 	}
-	size, direction := max(c.Step, -c.Step), max(-1, min(c.Step, 1))
-	end = b.BinaryConst(ssa.OpAdd, end, direction*(1-c.Cond.Gap()))
+	// The distance from there to the nearest value that fails the test, or zero if the first does.
 	var distance *ssa.Value
-	if c.Step > 0 {
+	if beyond := 1 - c.Cond.Gap(); c.Step > 0 {
+		end := b.BinaryConst(ssa.OpAdd, c.Y, beyond)
 		distance = b.Binary(ssa.OpSub, b.Binary(ssa.OpMax, end, first), first)
 	} else {
+		end := b.BinaryConst(ssa.OpAdd, c.Y, -beyond)
 		distance = b.Binary(ssa.OpSub, first, b.Binary(ssa.OpMin, end, first))
 	}
-	return b.BinaryConst(ssa.OpUDiv, b.BinaryConst(ssa.OpAdd, distance, size-1), size)
+	size := max(c.Step, -c.Step)
+	roundedUp := b.BinaryConst(ssa.OpAdd, distance, size-1)
+	return b.BinaryConst(ssa.OpUDiv, roundedUp, size)
 }
 
 // OpenExit lets other code jump past a loop with one exit, if all that is used after it is the next values of its phis.
-// It returns the block to jump to, which has a phi for each of them, or nil. The caller renews the proofs that it drops.
+// It returns the block to jump to, which has a phi for each of them, or nil. An access after the loop loses its proof
+// if that lies within, and the caller makes a new one.
 func (c Counted) OpenExit() *ssa.Block {
 	if c.X == c.Counter || c.EndsEarly() {
 		return nil
 	}
-	var uses []**ssa.Value
-	var protected []*ssa.Value // by a proof within the loop
-	note := func(use **ssa.Value) {
-		if *use != nil && !IsInvariant(c.Loop, *use) {
-			uses = append(uses, use)
+	uses, protected := c.usesAfter()
+	for _, use := range uses {
+		// A phi of the outcomes of a test would hide what that shows of a reference.
+		if PhiFedBy(c.Loop, *use) == nil || (*use).IsReferenceTest() {
+			return nil
 		}
-	}
-	for _, b := range c.Header.Func.Blocks {
-		if c.Contains(b) || len(b.Preds) == 0 {
-			continue
-		}
-		note(&b.Control)
-		for v := range b.All {
-			note(&v.State)
-			if v.Proof != nil && !IsInvariant(c.Loop, v.Proof) {
-				protected = append(protected, v)
-			}
-			for i := range v.Args {
-				note(&v.Args[i])
-			}
-		}
-	}
-	if slices.ContainsFunc(uses, func(use **ssa.Value) bool { return PhiFedBy(c.Loop, *use) == nil || (*use).IsReferenceTest() }) {
-		return nil
 	}
 	for _, v := range protected {
 		v.Proof = nil
@@ -176,4 +163,30 @@ func (c Counted) OpenExit() *ssa.Block {
 		*use = exit.Phis[slices.Index(c.Header.Phis, PhiFedBy(c.Loop, *use))]
 	}
 	return exit
+}
+
+// usesAfter returns the places outside the loop that name a value of it, and the accesses there whose proof is one.
+func (c Counted) usesAfter() (uses []**ssa.Value, protected []*ssa.Value) {
+	isInside := func(v *ssa.Value) bool { return v != nil && !IsInvariant(c.Loop, v) }
+	note := func(use **ssa.Value) {
+		if isInside(*use) {
+			uses = append(uses, use)
+		}
+	}
+	for _, b := range c.Header.Func.Blocks {
+		if c.Contains(b) || len(b.Preds) == 0 {
+			continue
+		}
+		note(&b.Control)
+		for v := range b.All {
+			note(&v.State)
+			for i := range v.Args {
+				note(&v.Args[i])
+			}
+			if isInside(v.Proof) {
+				protected = append(protected, v)
+			}
+		}
+	}
+	return uses, protected
 }

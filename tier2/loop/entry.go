@@ -2,7 +2,7 @@ package loop
 
 import "github.com/moka/moka/tier2/ssa"
 
-// HeaderPoll returns the poll that starts each round of l, or nil.
+// HeaderPoll returns the poll that starts each iteration of l, or nil.
 func HeaderPoll(l *ssa.Loop) *ssa.Value {
 	for _, v := range l.Header.Values {
 		if v.Op == ssa.OpPoll {
@@ -15,52 +15,63 @@ func HeaderPoll(l *ssa.Loop) *ssa.Value {
 	return nil
 }
 
-// EntryState appends to b, which runs just before l, the state of l's first round. It returns nil if that is unknown.
+// EntryState appends to b, which runs just before l, the frame state at the start of l's first iteration: that of the
+// header's poll, with each phi replaced by its first input. It returns nil if there is no poll, or if its state names
+// something else that the loop computes.
 func EntryState(l *ssa.Loop, b *ssa.Block) *ssa.Value {
 	poll := HeaderPoll(l)
 	if poll == nil {
 		return nil
 	}
-	copies, complete := map[*ssa.Value]*ssa.Value{}, true
-	var onEntry func(v *ssa.Value) *ssa.Value
-	onEntry = func(v *ssa.Value) *ssa.Value {
-		switch {
-		case IsInvariant(l, v):
-			return v
-		case IsHeaderPhi(l, v):
-			return v.Args[ssa.EntryEdge]
-		case !v.Op.IsDeoptInfo():
-			complete = false
-			return b.Func.Dead()
-		case copies[v] != nil:
-			return copies[v]
-		}
-		c := b.Func.Clone(v)
-		copies[v] = c
-		for i, a := range c.Args {
-			c.Args[i] = onEntry(a)
-		}
-		if c.State != nil {
-			c.State = onEntry(c.State)
-		}
-		return b.Append(c)
+	e := entryCopier{loop: l, block: b, copies: map[*ssa.Value]*ssa.Value{}}
+	state := e.onEntry(poll.State)
+	if e.incomplete {
+		return nil
 	}
-	if state := onEntry(poll.State); complete {
-		return state
-	}
-	return nil
+	return state
 }
 
-// RunsEveryIteration reports whether every round that reaches the back edge passes b.
+type entryCopier struct {
+	loop       *ssa.Loop
+	block      *ssa.Block
+	copies     map[*ssa.Value]*ssa.Value
+	incomplete bool // some value has no counterpart in front of the loop
+}
+
+// onEntry returns what stands for a frame state, or for a value in one, in front of the loop.
+func (e *entryCopier) onEntry(v *ssa.Value) *ssa.Value {
+	switch {
+	case IsInvariant(e.loop, v):
+		return v
+	case IsHeaderPhi(e.loop, v):
+		return v.Args[ssa.EntryEdge]
+	case !v.Op.IsDeoptInfo():
+		e.incomplete = true
+		return e.block.Func.Dead()
+	case e.copies[v] != nil:
+		return e.copies[v]
+	}
+	c := e.block.Func.Clone(v)
+	e.copies[v] = c
+	for i, a := range c.Args {
+		c.Args[i] = e.onEntry(a)
+	}
+	if c.State != nil {
+		c.State = e.onEntry(c.State)
+	}
+	return e.block.Append(c)
+}
+
+// RunsEveryIteration reports whether every iteration that reaches the back edge passes b.
 func RunsEveryIteration(l *ssa.Loop, b *ssa.Block) bool { return b.Dominates(l.Latch()) }
 
-// IsHot reports whether l goes round often enough to be worth more code.
+// IsHot reports whether l averages so many iterations, and runs often enough to be worth more code.
 func IsHot(l *ssa.Loop, trips float32) bool {
 	const leastFrequency = 0.05
 	return l.Trips >= trips && l.Header.Freq >= leastFrequency
 }
 
-// Strip is the most rounds that a long loop does between polls. The narrow sums of vector loops rely on it too.
+// Strip is the most iterations that a long loop does between polls. The narrow sums of vector loops rely on it too.
 const Strip = 1 << 15
 
 // PhiInputs returns what the phis of a header take along one edge.
@@ -78,11 +89,12 @@ func EnterWith(l *ssa.Loop, values []*ssa.Value) {
 	}
 }
 
-// PollBefore appends to b the poll of a round whose phis have the given values.
+// PollBefore appends to b the poll of an iteration whose phis have the given values.
 func PollBefore(l *ssa.Loop, b *ssa.Block, values []*ssa.Value) {
 	first := PhiInputs(l, ssa.EntryEdge)
 	EnterWith(l, values)
 	state := EntryState(l, b)
-	b.Append(b.Func.Clone(HeaderPoll(l))).State = state
+	poll := b.Append(b.Func.Clone(HeaderPoll(l)))
+	poll.State = state
 	EnterWith(l, first)
 }

@@ -1,7 +1,16 @@
 // Package loop holds what the loop passes of package opt and the vectoriser share: it finds induction variables and
-// counted loops, builds the state at a loop's entry, and unrolls.
+// counted loops, builds the frame state at a loop's entry, and unrolls.
 //
 // All of it relies on the shape that ssa.Func.Clean gives a loop: one preheader, one latch and adjacent blocks.
+// After rotation, "for (i = 0; i < n; i++) a[2*i] = 0" is this counted loop:
+//
+//	preheader:  goto header
+//	header:     i = Phi 0 next        the counter, a basic induction variable whose step is 1
+//	            Poll                  its frame state is that at the start of an iteration
+//	            a[i << 1] = 0         a linear value, or derived induction variable, whose stride is 2
+//	            next = i + 1
+//	            if next < n           the last test, of the counter against an invariant limit
+//	latch:      goto header           the back edge
 package loop
 
 import (
@@ -21,14 +30,15 @@ func AreInvariant(l *ssa.Loop, values []*ssa.Value) bool {
 // IsHeaderPhi reports whether v is a phi of l's header.
 func IsHeaderPhi(l *ssa.Loop, v *ssa.Value) bool { return v.Op == ssa.OpPhi && v.Block == l.Header }
 
-// ConstantStep returns what each round adds to a phi of a header, or zero if that is not one small constant.
+// ConstantStep returns what each iteration adds to a phi of a header, or zero if that is not one small constant.
 func ConstantStep(phi *ssa.Value) int64 {
 	if phi.Op != ssa.OpPhi || !phi.Type.IsInteger() {
 		return 0
 	}
 	const limit = 1 << 24
 	next := phi.Args[ssa.BackEdge].Resolved()
-	if step, ok := next.ConstOperand(ssa.OpAdd); ok && next.Args[0].Resolved() == phi && -limit < step && step < limit {
+	step, ok := next.ConstOperand(ssa.OpAdd)
+	if ok && next.Args[0].Resolved() == phi && -limit < step && step < limit {
 		return step
 	}
 	return 0
@@ -44,7 +54,8 @@ func PhiFedBy(l *ssa.Loop, v *ssa.Value) *ssa.Value {
 	return nil
 }
 
-// IsLinear reports whether every round adds the same amount to the integer v, with wrapping.
+// IsLinear reports whether every iteration adds the same amount to the integer v, with wrapping.
+// It looks at most depth operations deep.
 func IsLinear(l *ssa.Loop, v *ssa.Value, depth int) bool {
 	switch {
 	case IsInvariant(l, v):
@@ -52,27 +63,29 @@ func IsLinear(l *ssa.Loop, v *ssa.Value, depth int) bool {
 	case depth == 0 || !v.Type.IsInteger():
 		return false
 	}
+	linear := func(arg int) bool { return IsLinear(l, v.Args[arg], depth-1) }
+	invariant := func(arg int) bool { return IsInvariant(l, v.Args[arg]) }
 	switch v.Op {
 	case ssa.OpPhi:
 		return IsHeaderPhi(l, v) && InvariantStep(l, v) != nil
 	case ssa.OpAdd, ssa.OpSub:
-		return IsLinear(l, v.Args[0], depth-1) && IsLinear(l, v.Args[1], depth-1)
+		return linear(0) && linear(1)
 	case ssa.OpMul:
-		return IsInvariant(l, v.Args[0]) && IsLinear(l, v.Args[1], depth-1) || IsInvariant(l, v.Args[1]) && IsLinear(l, v.Args[0], depth-1)
+		return invariant(0) && linear(1) || invariant(1) && linear(0)
 	case ssa.OpShl:
-		return IsInvariant(l, v.Args[1]) && IsLinear(l, v.Args[0], depth-1)
+		return invariant(1) && linear(0)
 	case ssa.OpNeg:
-		return IsLinear(l, v.Args[0], depth-1)
-	case ssa.OpConvert:
-		return v.Args[0].Type == ssa.Long && IsLinear(l, v.Args[0], depth-1)
+		return linear(0)
+	case ssa.OpConvert: // cutting a long keeps it linear, but widening an int that wraps does not
+		return v.Args[0].Type == ssa.Long && linear(0)
 	}
 	return false
 }
 
-// LinearDepth bounds the expressions that isLinear looks into.
+// LinearDepth is the usual bound on the expressions that IsLinear looks into.
 const LinearDepth = 6
 
-// InvariantStep returns the invariant that each round adds to a phi of the header, or nil.
+// InvariantStep returns the invariant that each iteration adds to a phi of the header, or nil.
 func InvariantStep(l *ssa.Loop, phi *ssa.Value) *ssa.Value {
 	if next := phi.Args[ssa.BackEdge]; next.Op == ssa.OpAdd {
 		for i, a := range next.Args {
@@ -84,13 +97,14 @@ func InvariantStep(l *ssa.Loop, phi *ssa.Value) *ssa.Value {
 	return nil
 }
 
-// StrideOf is the second result of progression.
+// StrideOf is the second result of Progression.
 func StrideOf(l *ssa.Loop, b *ssa.Block, v *ssa.Value) *ssa.Value {
 	_, stride := Progression(l, b, v)
 	return stride
 }
 
-// Progression emits into b, before the loop, the value that the linear v has in the first round, and what each round adds.
+// Progression emits into b, before the loop, the value that the linear v has in the first iteration,
+// and what each iteration adds.
 func Progression(l *ssa.Loop, b *ssa.Block, v *ssa.Value) (first, stride *ssa.Value) {
 	switch {
 	case IsInvariant(l, v):

@@ -1,20 +1,20 @@
 package loop
 
-import (
-	"slices"
+import "github.com/moka/moka/tier2/ssa"
 
-	"github.com/moka/moka/tier2/ssa"
-)
-
-// IsOnlyPlace reports whether the loop touches no other memory that could be the invariant field that access does.
+// IsOnlyPlace reports whether access is to a field of an invariant object, and all else in the loop that may touch
+// that field is a plain access to the very same place.
 func IsOnlyPlace(l *ssa.Loop, access *ssa.Value) bool {
 	if access.Field == nil || !access.IsPlainAccess() || !AreInvariant(l, access.Address()) {
 		return false
 	}
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
-			overlaps := (v.Op.Reads() || v.Op.Writes()) && (v.Alias == access.Alias || v.Alias == ssa.AnyMemory || v.Order != ssa.Plain)
-			if overlaps && !(v.IsPlainAccess() && v.SameAddress(access)) {
+			if !v.Op.Reads() && !v.Op.Writes() {
+				continue
+			}
+			mayTouch := v.Alias == access.Alias || v.Alias == ssa.AnyMemory || v.Order != ssa.Plain
+			if mayTouch && !(v.IsPlainAccess() && v.SameAddress(access)) {
 				return false
 			}
 		}
@@ -24,7 +24,12 @@ func IsOnlyPlace(l *ssa.Loop, access *ssa.Value) bool {
 
 // IsOnlyAccess reports whether the loop has no other load or store of the same alias class.
 func IsOnlyAccess(l *ssa.Loop, access *ssa.Value) bool {
-	return !slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v != access && v.IsPlainAccess() && v.Alias == access.Alias })
-	})
+	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			if v != access && v.IsPlainAccess() && v.Alias == access.Alias {
+				return false
+			}
+		}
+	}
+	return true
 }

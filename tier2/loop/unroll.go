@@ -6,141 +6,184 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// Unrolling leaves a counted loop as it is, and puts a main loop in front of it that does several iterations at a time.
+// The counted loop does those that remain:
+//
+//	preheader:  k = the iterations to do, rounded down to a multiple of the width
+//	            if k == 0, or the counter may wrap, goto join
+//	entry:      end = the counter after k iterations
+//	header:     body; body; ...; if counter < end goto header
+//	            if none remains goto exit                        (only if the loop has an open exit)
+//	join:       the counted loop
+//	exit:
+
 // Unroll puts a loop of width copies of c's body in front of c, which must be only a header and a latch.
-func (c Counted) Unroll(width int64) { newLastFastLoop(c, width).unroll() }
+// The width is a power of two. The caller gives proofs to the accesses that are left without.
+func (c Counted) Unroll(width int64) {
+	b := c.Preheader()
+	exit := c.OpenExit()
+	// Without a way past c, c must be left its last iteration, so that nothing after it changes.
+	iterations := c.BackEdgeCount(b)
+	if exit != nil {
+		iterations = b.BinaryConst(ssa.OpAdd, iterations, 1)
+	}
+	m := newMainLoop(c, width, iterations)
+	m.exit = exit
+	m.fill()
+}
 
 // AddPreLoop puts a copy of c in front of it, which runs the given number of its first iterations.
 // That must not exceed c.BackEdgeCount, and c must be only a header and a latch.
-func (c Counted) AddPreLoop(iterations *ssa.Value) { newFastLoop(c, 1, iterations).unroll() }
+func (c Counted) AddPreLoop(iterations *ssa.Value) { newMainLoop(c, 1, iterations).fill() }
 
-// fastLoop runs in front of a counted loop and does several of its rounds at a time. The counted loop does the rest.
-type fastLoop struct {
-	Counted
-	width  int64      // the rounds that it does at a time
-	entry  *ssa.Block // runs once, if the fast loop does
-	header *ssa.Block
-	join   *ssa.Block   // the way on to the counted loop
-	phis   []*ssa.Value // one for each of the counted loop's
-	end    *ssa.Value   // the counter's value after its rounds
-	// If it may do every round, whole tests that it has, and exit is the way past the counted loop.
-	whole *ssa.Value
-	exit  *ssa.Block
+// mainLoop is the loop in front of a counted loop, while it is built.
+type mainLoop struct {
+	counted Counted
+	width   int64      // the iterations that it does at a time
+	entry   *ssa.Block // runs once, if the main loop does
+	header  *ssa.Block
+	join    *ssa.Block   // the way on to the counted loop
+	phis    []*ssa.Value // one for each of the counted loop's
+	end     *ssa.Value   // the counter's value after its iterations
+	// If it may do every iteration, noneRemains tests that it has, and exit is the way past the counted loop.
+	noneRemains *ssa.Value
+	exit        *ssa.Block
 }
 
-// newFastLoop starts a loop that does at most limit rounds, width at a time, if every one of conditions holds.
-// With c.repeats as the limit it leaves at least one round, so that nothing after the counted loop changes.
-func newFastLoop(c Counted, width int64, limit *ssa.Value, conditions ...*ssa.Value) *fastLoop {
+// newMainLoop makes the blocks up to the header of a loop that does at most limit iterations, width at a time.
+func newMainLoop(c Counted, width int64, limit *ssa.Value) *mainLoop {
 	const likely = 0.98
 	f, b := c.Header.Func, c.Preheader()
-	fast := &fastLoop{Counted: c, width: width, join: b.SplitEdge(0), header: f.NewBlock()}
+	m := &mainLoop{counted: c, width: width}
+	m.join = b.SplitEdge(0)
+	m.header = f.NewBlock()
 	b.Detach()
-	rounds := b.BinaryConst(ssa.OpAnd, limit, -width)
-	for _, cond := range append([]*ssa.Value{b.Cmp(ssa.Ne, rounds, f.Const(limit.Type, 0)), c.CannotWrap(b)}, conditions...) {
+
+	iterations := b.BinaryConst(ssa.OpAnd, limit, -width)
+	hasWork := b.Cmp(ssa.Ne, iterations, f.Const(limit.Type, 0))
+	for _, cond := range [...]*ssa.Value{hasWork, c.CannotWrap(b)} {
 		if !cond.IsConst(1) {
 			next := f.NewBlock()
-			b.If(cond, next, fast.join, likely)
+			b.If(cond, next, m.join, likely)
 			b = next
 		}
 	}
-	fast.entry, fast.whole = b, b.Cmp(ssa.Eq, rounds, limit)
-	fast.end = b.Binary(ssa.OpAdd, c.Counter.Args[ssa.EntryEdge], b.BinaryConst(ssa.OpMul, rounds, c.Step))
-	b.Goto(fast.header)
+	m.entry = b
+	m.noneRemains = b.Cmp(ssa.Eq, iterations, limit)
+	m.end = b.Binary(ssa.OpAdd, c.Counter.Args[ssa.EntryEdge], b.BinaryConst(ssa.OpMul, iterations, c.Step))
+	b.Goto(m.header)
+
 	for _, phi := range c.Header.Phis {
 		first := phi.Args[ssa.EntryEdge]
-		joined := fast.join.NewPhi(phi.Type, slices.Repeat([]*ssa.Value{first}, len(fast.join.Preds))...)
-		own := fast.header.NewPhi(phi.Type, first)
-		joined.Facts, own.Facts, phi.Args[ssa.EntryEdge] = phi.Facts, phi.Facts, joined
-		fast.phis = append(fast.phis, own)
+		joined := m.join.NewPhi(phi.Type, slices.Repeat([]*ssa.Value{first}, len(m.join.Preds))...)
+		own := m.header.NewPhi(phi.Type, first)
+		joined.Facts, own.Facts = phi.Facts, phi.Facts
+		phi.Args[ssa.EntryEdge] = joined
+		m.phis = append(m.phis, own)
 	}
-	return fast
+	return m
 }
 
-// newLastFastLoop is newFastLoop for one that does every round if their number allows.
-func newLastFastLoop(c Counted, width int64, conditions ...*ssa.Value) *fastLoop {
-	b, exit := c.Preheader(), c.OpenExit()
-	limit := c.BackEdgeCount(b)
-	if exit != nil {
-		limit = b.BinaryConst(ssa.OpAdd, limit, 1)
+// fill gives the main loop its copies of the body, and completes it.
+func (m *mainLoop) fill() {
+	body := newBodyCopier(m.counted.Loop, m.entry)
+	values := m.phis
+	for i := range m.width {
+		values = body.appendTo(m.header, values, i == 0)
 	}
-	fast := newFastLoop(c, width, limit, conditions...)
-	fast.exit = exit
-	return fast
+	after := m.close(values)
+	if m.exit != nil {
+		const oddsOfNoRest = 0.3
+		finished, unfinished := after.Func.NewBlock(), after.Func.NewBlock()
+		after.If(m.noneRemains, finished, unfinished, oddsOfNoRest)
+		finished.GotoWith(m.exit, values)
+		after = unfinished
+	}
+	after.GotoWith(m.join, values)
 }
 
-// close ends the fast loop in b, where next holds the values for the next round. It returns the block that follows the loop.
-func (fast *fastLoop) close(b *ssa.Block, next []*ssa.Value) *ssa.Block {
-	cond := ssa.Lt
-	if fast.Step < 0 {
-		cond = ssa.Gt
-	}
-	for i, phi := range fast.phis {
+// close ends the main loop, whose phis go on with the values in next. It returns the block that follows the loop.
+func (m *mainLoop) close(next []*ssa.Value) *ssa.Block {
+	c, b := m.counted, m.header
+	for i, phi := range m.phis {
 		phi.Args = append(phi.Args, next[i])
 	}
-	after, counter := b.Func.NewBlock(), next[slices.Index(fast.Header.Phis, fast.Counter)]
-	b.If(b.Cmp(cond, counter, fast.end), fast.header, after, 1-min(0.5, float32(fast.width)/fast.Trips))
-	// A few rounds are left for the counted loop.
-	fast.Trips = float32(fast.width+1) / 2
-	out := fast.ExitEdge()
-	fast.Block.Odds[out], fast.Block.Odds[1-out] = 1/fast.Trips, 1-1/fast.Trips
+	cond := ssa.Lt
+	if c.Step < 0 {
+		cond = ssa.Gt
+	}
+	after := b.Func.NewBlock()
+	counter := next[slices.Index(c.Header.Phis, c.Counter)]
+	exitOdds := min(0.5, float32(m.width)/c.Trips)
+	b.If(b.Cmp(cond, counter, m.end), m.header, after, 1-exitOdds)
+
+	// A few iterations are left for the counted loop.
+	c.Trips = float32(m.width+1) / 2
+	out := c.ExitEdge()
+	c.Block.Odds[out] = 1 / c.Trips
+	c.Block.Odds[1-out] = 1 - 1/c.Trips
 	return after
 }
 
-// leave ends b with a jump to the counted loop, which starts from the given values.
-func (fast *fastLoop) leave(b *ssa.Block, values []*ssa.Value) { b.GotoWith(fast.join, values) }
-
-// finish is leave for the block that follows the fast loop.
-func (fast *fastLoop) finish(b *ssa.Block, values []*ssa.Value) {
-	if fast.exit != nil {
-		finished, unfinished := b.Func.NewBlock(), b.Func.NewBlock()
-		b.If(fast.whole, finished, unfinished, 0.3)
-		finished.GotoWith(fast.exit, values)
-		b = unfinished
-	}
-	fast.leave(b, values)
+// bodyCopier copies the header of a loop, which is all that the loop runs, one iteration after another.
+type bodyCopier struct {
+	header *ssa.Block
+	copies map[ssa.ID]*ssa.Value // the newest of each value
+	// strides holds those of the header's linear values. After the first, each copy of such a value is
+	// the one before it plus its stride, which often ends up in an address.
+	strides []*ssa.Value
 }
 
-// unroll fills a fast loop with copies of the header, which is all that its counted loop runs.
-func (fast *fastLoop) unroll() {
-	b, header, current := fast.header, fast.Header, slices.Clone(fast.phis)
-	copies := make(map[ssa.ID]*ssa.Value, len(header.Phis)+len(header.Values))
-	copyOf := func(v *ssa.Value) *ssa.Value {
-		if v != nil && v.Block == header {
-			return copies[v.ID]
-		}
-		return v
+// newBodyCopier computes the strides in a block in front of the loop.
+func newBodyCopier(l *ssa.Loop, before *ssa.Block) bodyCopier {
+	header := l.Header
+	c := bodyCopier{
+		header:  header,
+		copies:  make(map[ssa.ID]*ssa.Value, len(header.Phis)+len(header.Values)),
+		strides: make([]*ssa.Value, len(header.Values)),
 	}
-	// A linear value is its last copy plus a stride, which often ends up in an address.
-	strides := make([]*ssa.Value, len(header.Values))
 	for i, v := range header.Values {
-		if IsLinear(fast.Loop, v, LinearDepth) {
-			strides[i] = StrideOf(fast.Loop, fast.entry, v)
+		if IsLinear(l, v, LinearDepth) {
+			c.strides[i] = StrideOf(l, before, v)
 		}
 	}
-	for round := range fast.width {
-		for i, phi := range header.Phis {
-			copies[phi.ID] = current[i]
-		}
-		for i, v := range header.Values {
-			if round > 0 && strides[i] != nil {
-				copies[v.ID] = b.Binary(ssa.OpAdd, copies[v.ID], strides[i])
-			} else {
-				copies[v.ID] = b.Func.Clone(v)
-			}
-		}
-		for i, v := range header.Values {
-			if round > 0 && (strides[i] != nil || v.Op == ssa.OpPoll) {
-				continue
-			}
-			clone := copies[v.ID]
-			for j, a := range v.Args {
-				clone.Args[j] = copyOf(a)
-			}
-			clone.State, clone.Proof = copyOf(v.State), copyOf(v.Proof)
-			copies[v.ID] = b.Emit(clone)
-		}
-		for i, phi := range header.Phis {
-			current[i] = copyOf(phi.Args[ssa.BackEdge])
+	return c
+}
+
+func (c bodyCopier) copyOf(v *ssa.Value) *ssa.Value {
+	if v != nil && v.Block == c.header {
+		return c.copies[v.ID]
+	}
+	return v
+}
+
+// appendTo appends to b an iteration whose phis have the given values, and returns those for the next.
+// Only the first copy keeps the poll.
+func (c bodyCopier) appendTo(b *ssa.Block, values []*ssa.Value, isFirst bool) (next []*ssa.Value) {
+	for i, phi := range c.header.Phis {
+		c.copies[phi.ID] = values[i]
+	}
+	// All copies exist before any gets its arguments, since virtual objects may refer forwards.
+	for i, v := range c.header.Values {
+		if !isFirst && c.strides[i] != nil {
+			c.copies[v.ID] = b.Binary(ssa.OpAdd, c.copies[v.ID], c.strides[i])
+		} else {
+			c.copies[v.ID] = b.Func.Clone(v)
 		}
 	}
-	fast.finish(fast.close(b, current), current)
+	for i, v := range c.header.Values {
+		if !isFirst && (c.strides[i] != nil || v.Op == ssa.OpPoll) {
+			continue
+		}
+		clone := c.copies[v.ID]
+		for j, a := range v.Args {
+			clone.Args[j] = c.copyOf(a)
+		}
+		clone.State, clone.Proof = c.copyOf(v.State), c.copyOf(v.Proof)
+		c.copies[v.ID] = b.Emit(clone)
+	}
+	for _, phi := range c.header.Phis {
+		next = append(next, c.copyOf(phi.Args[ssa.BackEdge]))
+	}
+	return next
 }

@@ -2,14 +2,18 @@ package opt
 
 import "github.com/moka/moka/tier2/ssa"
 
-// keepAnswers has each comparison of references whose result lasts across a safepoint made only once.
-// Making it again afterwards, as earlier passes and the back end like to, would keep an object
-// reachable that the program has dropped: it may remember only that a weak reference was not yet cleared.
+// The pass "answers" has a comparison of references made only once, if its result, or answer, lasts across a safepoint.
+// Comparing again afterwards, as earlier passes and the back end like to, would keep an object reachable that the
+// program has dropped: it may remember only that a weak reference was not yet cleared.
+//
+//	t = (o != null); gc(); if (o != null) ...          t = (o != null); gc(); if (t) ...
+//
+// It marks the first comparison with ssa.ComparedOnce, which the later passes and the back end respect.
 func (o *Optimizer) keepAnswers() (changed bool) {
 	o.marks.reset(o.f.NumValues())
 	for _, b := range o.f.Blocks {
 		for _, v := range b.Values {
-			if v.Op.NeedsState() && v.Op != ssa.OpGuard && v.Op != ssa.OpTrap {
+			if v.MayReachSafepoint() && v.Op != ssa.OpTrap {
 				o.markHeld(v.State)
 			}
 		}

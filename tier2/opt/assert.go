@@ -6,8 +6,11 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// assertProofs makes the code test the classes and the bounds that its proofs state, and crash if one is false.
+// The pass "assert" makes the code test the classes and the bounds that its proofs state, and crash if one is false.
 // The checker takes those on trust, and a wrong one would otherwise read or write another object without a sign.
+// It does nothing without Options.AssertProofs.
+//
+//	proof(a, i)            proof(a, i); if (!(i <u a.length)) crash
 func (o *Optimizer) assertProofs() (changed bool) {
 	if !o.options.AssertProofs {
 		return false
@@ -40,7 +43,7 @@ func assertProof(b *ssa.Block, proof *ssa.Value) *ssa.Block {
 		test.Class = c
 		assert(test)
 	}
-	if len(proof.Args) == 2 && proof.Kind == 0 {
+	if ofElement := len(proof.Args) == 2 && proof.Kind == 0; ofElement {
 		index := b.BinaryConst(ssa.OpAdd, proof.Args[1], proof.Aux)
 		assert(b.Cmp(ssa.Below, index, b.Add(ssa.OpLength, ssa.Int, object)))
 	}

@@ -6,17 +6,38 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// duplicator copies blocks and then restores single assignment. A pass copies any number of blocks, but no
-// copy, moves edges as it likes, and calls repair. Until then a use in another block names the original value.
+// duplicator copies blocks and then reconstructs SSA form. Threading, peeling, rotation and unswitching all use it.
+//
+// A pass calls reset, copies any number of blocks (but no copy), moves edges as it likes, and calls repair. Until then
+// every use names the original value, in the copies too. Repair treats a value and its copies as assignments to one
+// variable. A use takes the nearest that dominates it, or a phi in their iterated dominance frontier:
+//
+//	b1: x = a+1      b1': x' = a+1            b1: x = a+1      b1': x' = a+1
+//	b2: use x                                 b2: y = phi(x, x'); use y
 type duplicator struct {
-	f       *ssa.Func
-	twin    table[*ssa.Block]   // the newest copy of each block; of a copy, the one before it
-	copies  table[*ssa.Value]   // the same for each value
-	origins table[*ssa.Value]   // what each copy or phi stands for
-	borders table[[]*ssa.Block] // each block's dominance frontier
-	joins   table[[]*ssa.Block] // for a copied block, where paths from it and from its copies meet
-	merges  map[mergeKey]*ssa.Value
-	fronts  []*ssa.Value // what repair has made afresh, to go first in their blocks
+	f         *ssa.Func
+	twin      table[*ssa.Block]   // the newest copy of each block; of a copy, the one before it
+	copies    table[*ssa.Value]   // the same for each value
+	origins   table[*ssa.Value]   // the original that each copy or phi stands for
+	frontiers table[[]*ssa.Block] // each block's dominance frontier
+	joins     table[[]*ssa.Block] // the results of joinsOf
+	merges    map[mergeKey]*ssa.Value
+	remade    []*ssa.Value // what repair has made afresh in place of a phi, to go first in their blocks
+}
+
+// reshapeLoops offers each loop to a change that copies blocks, and repairs the graph if any took it.
+func (o *Optimizer) reshapeLoops(reshape func(*ssa.Loop) (changed bool)) (changed bool) {
+	if len(o.f.Loops) == 0 {
+		return false
+	}
+	o.duplicator.reset(o.f)
+	for _, l := range o.f.Loops {
+		changed = reshape(l) || changed
+	}
+	if changed {
+		o.duplicator.repair()
+	}
+	return changed
 }
 
 type mergeKey struct{ value, block ssa.ID }
@@ -28,14 +49,32 @@ func (d *duplicator) reset(f *ssa.Func) {
 	d.origins.reset(f.NumValues())
 }
 
-// canCopy reports whether the blocks have not been copied, and hold no more code than limit.
+// newestCopy returns the last copy that was made of b.
+func (d *duplicator) newestCopy(b *ssa.Block) *ssa.Block { return d.twin[b.ID] }
+
+func (d *duplicator) isCopied(b *ssa.Block) bool { return d.twin.get(b.ID) != nil }
+
+// canCopy reports whether the blocks are neither new nor copied already, and hold no more code than limit.
+// A BlockTry cannot be copied, since it may not share its successors.
 func (d *duplicator) canCopy(limit int, blocks ...*ssa.Block) bool {
 	for _, b := range blocks {
-		if b.Kind == ssa.BlockTry || *d.twin.at(b.ID) != nil || b.Index < 0 {
+		if isNew := b.Index < 0; isNew || d.isCopied(b) || b.Kind == ssa.BlockTry {
 			return false
 		}
 	}
 	return ssa.CodeSize(blocks...) <= limit
+}
+
+// copyFor gives some predecessors of b a copy of their own, and returns it. This is tail duplication.
+func (d *duplicator) copyFor(b *ssa.Block, preds []*ssa.Block) *ssa.Block {
+	return d.copyRegion(funnel(b, preds), b)
+}
+
+// peel puts a copy of l's first iteration in front of it.
+func (d *duplicator) peel(l *ssa.Loop) {
+	latch := l.Latch()
+	header := d.copyRegion(l.Preheader(), l.Blocks...)
+	moveEdge(d.newestCopy(latch), header, l.Header)
 }
 
 // copyRegion copies the blocks, with the edges among them and those that leave. The edge from entry, which
@@ -72,6 +111,7 @@ func moveEdge(pred, old, to *ssa.Block) {
 	pred.Redirect(slices.Index(pred.Succs, old), to)
 }
 
+// copyBlock copies b without its edges.
 func (d *duplicator) copyBlock(b *ssa.Block) {
 	twin := d.f.NewBlock()
 	older := *d.twin.at(b.ID)
@@ -88,6 +128,7 @@ func (d *duplicator) copyBlock(b *ssa.Block) {
 	twin.Kind, twin.Control, twin.Cases = b.Kind, b.Control, b.Cases
 }
 
+// pair records that c is a copy of v.
 func (d *duplicator) pair(v, c *ssa.Value) {
 	older := *d.copies.at(v.ID)
 	*d.copies.at(c.ID) = older
@@ -99,12 +140,12 @@ func (d *duplicator) pair(v, c *ssa.Value) {
 // repair makes each use of a copied value name the original, the copy, or a phi of them.
 func (d *duplicator) repair() {
 	f := d.f
-	d.findBorders()
+	d.findFrontiers()
 	if d.merges == nil {
 		d.merges = map[mergeKey]*ssa.Value{}
 	}
 	clear(d.merges)
-	d.fronts = d.fronts[:0]
+	d.remade = d.remade[:0]
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {
 			for i, a := range phi.Args {
@@ -118,7 +159,7 @@ func (d *duplicator) repair() {
 			b.Control = d.reaching(b.Control, b)
 		}
 	}
-	for _, v := range slices.Backward(d.fronts) {
+	for _, v := range slices.Backward(d.remade) {
 		v.Block.Values = slices.Insert(v.Block.Values, 0, v)
 	}
 }
@@ -135,76 +176,81 @@ func (d *duplicator) repairUses(v *ssa.Value, b *ssa.Block) {
 	}
 }
 
-func (d *duplicator) findBorders() {
+func (d *duplicator) findFrontiers() {
 	f := d.f
 	f.Analyze()
-	d.borders.reset(f.NumBlocks())
+	d.frontiers.reset(f.NumBlocks())
 	d.joins.reset(f.NumBlocks())
 	for _, b := range f.Blocks {
 		for _, p := range b.Preds {
-			for ; p != b.Idom && !slices.Contains(d.borders[p.ID], b); p = p.Idom {
-				d.borders[p.ID] = append(d.borders[p.ID], b)
+			for ; p != b.Idom && !slices.Contains(d.frontiers[p.ID], b); p = p.Idom {
+				d.frontiers[p.ID] = append(d.frontiers[p.ID], b)
 			}
 		}
 	}
 }
 
-// joinsOf returns the iterated dominance frontier of a block and its copies.
+// joinsOf returns a block, its copies and their iterated dominance frontier: all places where a value of b is defined.
 func (d *duplicator) joinsOf(b *ssa.Block) []*ssa.Block {
-	if d.joins[b.ID] == nil {
-		var joins []*ssa.Block
-		for twin := b; twin != nil; twin = d.twin[twin.ID] {
-			joins = append(joins, twin)
-		}
-		for i := 0; i < len(joins); i++ {
-			for _, next := range d.borders[joins[i].ID] {
-				if !slices.Contains(joins, next) {
-					joins = append(joins, next)
-				}
+	if joins := d.joins[b.ID]; joins != nil {
+		return joins
+	}
+	var joins []*ssa.Block
+	for twin := b; twin != nil; twin = d.twin.get(twin.ID) {
+		joins = append(joins, twin)
+	}
+	for i := 0; i < len(joins); i++ {
+		for _, next := range d.frontiers[joins[i].ID] {
+			if !slices.Contains(joins, next) {
+				joins = append(joins, next)
 			}
 		}
-		d.joins[b.ID] = joins
 	}
-	return d.joins[b.ID]
+	d.joins[b.ID] = joins
+	return joins
 }
 
-// reaching returns what stands for v at the end of b.
+// reaching returns the definition of v that reaches the end of b.
 func (d *duplicator) reaching(v *ssa.Value, b *ssa.Block) *ssa.Value {
-	if int(v.ID) >= len(d.origins) || d.origins[v.ID] == nil {
+	original := d.origins.get(v.ID)
+	if original == nil {
 		return v
 	}
-	v = d.origins[v.ID]
 	var nearest *ssa.Block
-	for _, join := range d.joinsOf(v.Block) {
-		if join.Index >= 0 && join.Dominates(b) && (nearest == nil || join.Index > nearest.Index) {
+	for _, join := range d.joinsOf(original.Block) {
+		reachable := join.Index >= 0
+		if reachable && join.Dominates(b) && (nearest == nil || join.Index > nearest.Index) {
 			nearest = join
 		}
 	}
-	for c := v; c != nil; c = d.copies[c.ID] {
+	for c := original; c != nil; c = d.copies[c.ID] {
 		if c.Block == nearest {
 			return c
 		}
 	}
-	return d.merge(v, nearest)
+	return d.merge(original, nearest)
 }
 
-// merge returns a phi of what stands for v in the predecessors of b. A state or a proof has no phi: it is made afresh.
-// So is a test of a reference, since a phi of its outcomes would hide what it shows.
+// merge returns a phi of what stands for v in the predecessors of b. A frame state or a proof has no phi: it is
+// made afresh. So is a test of a reference, since a phi of its outcomes would hide what it shows.
 func (d *duplicator) merge(v *ssa.Value, b *ssa.Block) *ssa.Value {
 	key := mergeKey{v.ID, b.ID}
 	if merged := d.merges[key]; merged != nil {
 		return merged
 	}
+	// The result is recorded before its arguments are sought, since a cycle may lead back here.
 	if v.Op.IsAnnotation() || v.IsReferenceTest() {
 		fresh := d.f.Clone(v)
-		fresh.Block, d.merges[key] = b, fresh
+		fresh.Block = b
+		d.merges[key] = fresh
 		*d.origins.at(fresh.ID) = v
 		d.repairUses(fresh, b)
-		d.fronts = append(d.fronts, fresh)
+		d.remade = append(d.remade, fresh)
 		return fresh
 	}
 	phi := b.NewPhi(v.Type, make([]*ssa.Value, len(b.Preds))...)
-	phi.Facts, d.merges[key] = v.Facts, phi
+	phi.Facts = v.Facts
+	d.merges[key] = phi
 	*d.origins.at(phi.ID) = v
 	for i, p := range b.Preds {
 		phi.Args[i] = d.reaching(v, p)

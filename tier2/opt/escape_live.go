@@ -1,48 +1,32 @@
 package opt
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
 	"github.com/moka/moka/internal/runtime/class"
-	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
 // liveness finds the candidates, which are the values that may stand for a virtual object, and where each is live.
+// An object that is dead at a merge then needs no materialisation there. It is backward dataflow on bit sets.
 type liveness struct {
 	candidates []*ssa.Value
 	number     table[int32]      // one more than the place in candidates
-	mentions   table[bool]       // the states that may name a candidate
-	seenIn     table[*ssa.Block] // where the uses of each state were last counted
+	mentions   table[bool]       // the frame states that may name a candidate
+	seenIn     table[*ssa.Block] // where the uses of each frame state were last counted
 	stored     []*ssa.Field      // the fields that are stored to in candidates
-	words      int               // in each set
+	words      int               // in each set of candidates
 	liveIn     table[uint64]     // a set for each block
 	defined    table[uint64]     // a set for each block
 }
 
-// isRemovable reports whether v makes an object that may be kept virtual. The collector must see a
-// java.lang.ref.Reference, to clear it and to queue it.
-func isRemovable(v *ssa.Value) bool {
-	if v.Op == ssa.OpNew {
-		return v.Class.Block.Shape == layout.Instance
-	}
-	return v.Op == ssa.OpBox || isSmallAllocation(v)
-}
+func (l *liveness) isCandidate(v *ssa.Value) bool           { return l.number.get(v.ID) != 0 }
+func (l *liveness) mentionsCandidate(state *ssa.Value) bool { return l.mentions.get(state.ID) }
 
-// isMoved reports whether v is an allocation that escape analysis has moved, and that cannot collect.
-func isMoved(v *ssa.Value) bool { return v.State == nil && (v.IsAllocation() || v.Op == ssa.OpBox) }
-
-func (l *liveness) isCandidate(v *ssa.Value) bool {
-	return int(v.ID) < len(l.number) && l.number[v.ID] != 0
-}
-
-func (l *liveness) mentionsCandidate(state *ssa.Value) bool {
-	return int(state.ID) < len(l.mentions) && l.mentions[state.ID]
-}
-
-// track finds the candidates, and reports whether there are any.
-func (l *liveness) track(f *ssa.Func) bool {
+// findCandidates finds the removable allocations, the phis that merge candidates, and the loads from candidates.
+func (l *liveness) findCandidates(f *ssa.Func) {
 	l.candidates, l.stored = l.candidates[:0], l.stored[:0]
 	l.number.reset(f.NumValues())
 	for before := -1; before != len(l.candidates); {
@@ -60,7 +44,6 @@ func (l *liveness) track(f *ssa.Func) bool {
 			}
 		}
 	}
-	return len(l.candidates) > 0
 }
 
 // storedFields returns the fields of an instance of c that may hold something other than zero while it is virtual.
@@ -117,16 +100,23 @@ func (l *liveness) findLiveness(f *ssa.Func) {
 	for changed := true; changed; {
 		changed = false
 		for _, b := range slices.Backward(f.Blocks) {
-			live, defined := l.setOf(l.liveIn, b), l.setOf(l.defined, b)
-			for _, s := range b.Succs {
-				for i, word := range l.setOf(l.liveIn, s) {
-					if more := word &^ defined[i] &^ live[i]; more != 0 {
-						live[i], changed = live[i]|more, true
-					}
-				}
+			changed = l.updateLiveIn(b) || changed
+		}
+	}
+}
+
+// updateLiveIn adds to b's set what is live into its successors, and not defined in b.
+func (l *liveness) updateLiveIn(b *ssa.Block) (changed bool) {
+	live, defined := l.setOf(l.liveIn, b), l.setOf(l.defined, b)
+	for _, s := range b.Succs {
+		for i, word := range l.setOf(l.liveIn, s) {
+			if more := word &^ defined[i] &^ live[i]; more != 0 {
+				live[i] |= more
+				changed = true
 			}
 		}
 	}
+	return changed
 }
 
 func (l *liveness) findUses(b *ssa.Block) {
@@ -137,8 +127,9 @@ func (l *liveness) findUses(b *ssa.Block) {
 	}
 	for _, v := range b.Values {
 		if v.Op.IsDeoptInfo() {
-			l.mentions[v.ID] = v.Op == ssa.OpVirtual || v.State != nil && l.mentions[v.State.ID] ||
-				slices.ContainsFunc(v.Args, func(a *ssa.Value) bool { return l.isCandidate(a) || l.mentions[a.ID] })
+			inCaller := v.State != nil && l.mentions[v.State.ID]
+			leadsToCandidate := func(a *ssa.Value) bool { return l.isCandidate(a) || l.mentions[a.ID] }
+			l.mentions[v.ID] = v.Op == ssa.OpVirtual || inCaller || slices.ContainsFunc(v.Args, leadsToCandidate)
 			continue
 		}
 		l.useOperands(v, b)
@@ -149,7 +140,7 @@ func (l *liveness) findUses(b *ssa.Block) {
 }
 
 // liveInto yields the candidates that are live at the start of b, its phis aside.
-func (l *liveness) liveInto(b *ssa.Block) func(yield func(*ssa.Value) bool) {
+func (l *liveness) liveInto(b *ssa.Block) iter.Seq[*ssa.Value] {
 	return func(yield func(*ssa.Value) bool) {
 		for i, word := range l.setOf(l.liveIn, b) {
 			for ; word != 0; word &= word - 1 {

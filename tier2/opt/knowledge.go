@@ -1,14 +1,20 @@
 package opt
 
-import "github.com/moka/moka/tier2/ssa"
+import (
+	"iter"
+	"math"
 
-// knowledge holds what is true at one point of a walk down the dominator tree. What a test teaches
-// is logged, so that it is forgotten on the way back up.
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// knowledge holds what is true at one point of a walk down the dominator tree: for each value an interval, the facts
+// of a reference, and relations to other values. Below "if (i < n)" it has the relation of i to n, and that i is not
+// the greatest int. Each change is entered in an undo log, so that it is forgotten on the way back up.
 type knowledge struct {
 	of        table[belief]
 	log       []oldBelief
-	relations []relation
-	fuel      int // the steps that the running proof has left
+	relations []relation // backs the lists of all values
+	fuel      int        // the steps that the running proof has left; see decide.go
 }
 
 // belief is what is known of one value.
@@ -16,9 +22,13 @@ type belief struct {
 	interval ssa.Interval
 	facts    ssa.Facts
 	newest   int32 // one more than the index of the newest relation
-	set      bool
+	set      bool  // the others have been filled in
 }
 
+// isNull reports whether a reference is known to be null.
+func (b belief) isNull() bool { return b.interval == ssa.Exactly(0) }
+
+// oldBelief is an entry of the undo log.
 type oldBelief struct {
 	id ssa.ID
 	belief
@@ -28,7 +38,7 @@ type oldBelief struct {
 type relation struct {
 	other *ssa.Value
 	cond  ssa.Cond
-	older int32
+	older int32 // the next in the value's list, as belief.newest
 }
 
 func (k *knowledge) reset(f *ssa.Func) {
@@ -46,6 +56,7 @@ func (k *knowledge) forget(mark int) {
 	k.log = k.log[:mark]
 }
 
+// belief returns what is known of v. At first that is only what v says of itself.
 func (k *knowledge) belief(v *ssa.Value) *belief {
 	b := k.of.at(v.ID)
 	if !b.set {
@@ -67,12 +78,11 @@ func (k *knowledge) revise(v *ssa.Value) *belief {
 	return b
 }
 
-// narrow ignores a contradiction, which only unreachable code can meet.
+// narrow records that v lies in an interval. It ignores a contradiction, which only unreachable code can meet.
 func (k *knowledge) narrow(v *ssa.Value, to ssa.Interval) {
-	if old := k.interval(v); !old.Within(to) {
-		if r := old.Intersect(to); r.Lo <= r.Hi {
-			k.revise(v).interval = r
-		}
+	old := k.interval(v)
+	if r := old.Intersect(to); r != old && r.Lo <= r.Hi {
+		k.revise(v).interval = r
 	}
 }
 
@@ -100,11 +110,11 @@ func (k *knowledge) learn(cond *ssa.Value, holds bool) {
 		if holds {
 			k.learnFacts(cond.Args[0], ssa.Facts{Class: cond.Class, Exact: cond.Class.IsLeaf()})
 		}
-		if holds != (cond.Flags&ssa.NullPasses != 0) {
+		if nullPasses := cond.Flags&ssa.NullPasses != 0; holds != nullPasses {
 			k.learnFacts(cond.Args[0], ssa.Facts{NonNull: true})
 		}
 	case ssa.OpAnd, ssa.OpOr:
-		if holds == (cond.Op == ssa.OpAnd) {
+		if holds == (cond.Op == ssa.OpAnd) { // a true And, or a false Or, tells of both operands
 			k.learn(cond.Args[0], holds)
 			k.learn(cond.Args[1], holds)
 		}
@@ -120,7 +130,7 @@ func (k *knowledge) learnEdge(from, to *ssa.Block) {
 		if from.Succs[0] == to {
 			return
 		}
-		keys := ssa.Between(1<<32, -1<<32)
+		keys := ssa.Between(math.MaxInt64, math.MinInt64) // empty
 		for _, c := range from.Cases {
 			if from.Succs[c.Succ] == to {
 				keys = keys.Union(ssa.Exactly(int64(c.Key)))
@@ -141,14 +151,13 @@ func (k *knowledge) exclude(v *ssa.Value, n int64) {
 	}
 }
 
+// learnRelation records that x stands in relation c to y.
 func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
 	if x.Type.IsFloat() {
 		return
 	}
-	if c.Outcomes() == ssa.Gt || c.Outcomes() == ssa.Ge {
-		c, x, y = c.Swapped(), y, x
-	}
-	if c.IsUnsigned() && k.interval(y).Lo >= 0 {
+	c, x, y = lesserFirst(c, x, y)
+	if c.IsUnsigned() && k.interval(y).Lo >= 0 { // as a range check does, it shows that x is not negative
 		k.narrow(x, ssa.Between(0, ssa.IntervalOf(x.Type).Hi))
 		c = c.Outcomes()
 	}
@@ -158,7 +167,7 @@ func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
 		k.learnOfReferences(c, x, y)
 	case x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst && c == ssa.Eq:
 		k.learnFacts(x.Args[0], ssa.Facts{Class: y.Class, Exact: true, NonNull: true})
-	case x.IsBool() && y.IsConst(0) && (c == ssa.Eq || c == ssa.Ne):
+	case x.IsBool() && y.IsConst(0) && c.IsEquality():
 		k.learn(x, c == ssa.Ne)
 	case c == ssa.Eq:
 		k.narrow(x, ry)
@@ -177,6 +186,15 @@ func (k *knowledge) learnRelation(c ssa.Cond, x, y *ssa.Value) {
 	k.relate(y, c.Swapped(), x)
 }
 
+// lesserFirst turns a relation round if it is greater, or greater or equal.
+func lesserFirst(c ssa.Cond, x, y *ssa.Value) (ssa.Cond, *ssa.Value, *ssa.Value) {
+	if c.Outcomes() == ssa.Gt || c.Outcomes() == ssa.Ge {
+		return c.Swapped(), y, x
+	}
+	return c, x, y
+}
+
+// relate adds a relation to the list of v.
 func (k *knowledge) relate(v *ssa.Value, c ssa.Cond, other *ssa.Value) {
 	if !v.Op.IsConstant() {
 		b := k.revise(v)
@@ -186,11 +204,16 @@ func (k *knowledge) relate(v *ssa.Value, c ssa.Cond, other *ssa.Value) {
 }
 
 // relationsOf yields the newest few relations of v.
-func (k *knowledge) relationsOf(v *ssa.Value) func(yield func(relation) bool) {
+func (k *knowledge) relationsOf(v *ssa.Value) iter.Seq[relation] {
 	const limit = 12
 	return func(yield func(relation) bool) {
-		for i, n := k.belief(v).newest, 0; i != 0 && n < limit && yield(k.relations[i-1]); n++ {
-			i = k.relations[i-1].older
+		next := k.belief(v).newest
+		for n := 0; next != 0 && n < limit; n++ {
+			r := k.relations[next-1]
+			if !yield(r) {
+				return
+			}
+			next = r.older
 		}
 	}
 }

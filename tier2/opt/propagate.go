@@ -1,21 +1,39 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// propagator does in one walk down the dominator tree all that feeds on what came before: simplifying, value
-// numbering, load elimination, and deciding guards and branches from intervals, relations and classes.
-// The walk meets a block after all its predecessors but those that close a cycle.
+// The pass "propagate" does in one walk down the dominator tree the optimisations that feed on each other:
+//
+//   - constant folding and algebraic rules (ssa.Block.Simplify, and reduce.go for those that need context),
+//   - global value numbering, or GVN (gvn.go),
+//   - redundant load elimination and store-to-load forwarding (loads.go),
+//   - conditional elimination: guards and branches are decided (decide.go) from the intervals, relations and
+//     classes that the tests above them imply (knowledge.go). This is what removes most null and range checks.
+//
+// It needs no iteration, since the walk meets a block after all its predecessors but those that close a cycle.
+// Of those it assumes the worst, except for what induction.go can show. It skips the blocks that no live edge reaches.
+// It leaves no OpRefine, and a constant as the condition of each branch that it has decided.
+//
+//	if (i >= 0 && i < a.length) {          if (i >= 0 && i < a.length) {
+//	    guard(i <u a.length)
+//	    a[i] = x                               a[i] = x
+//	    guard(i <u a.length)
+//	    return a[i] + 0                        return x
+//	}                                      }
+
+// propagator is the state of the walk.
 type propagator struct {
 	*Optimizer
 	knowledge
 	numbers numbering
 	memory  memory
-	reached table[bool]
+	reached table[bool]   // by block
 	merged  table[belief] // of each phi, over the edges met so far
 	// last allows the rewrites that would hide something from a later pass.
 	last bool
@@ -39,7 +57,7 @@ func (p *propagator) run(o *Optimizer, last bool) bool {
 // isLive reports whether control may take an edge, as far as the walk has come.
 func (p *propagator) isLive(from, to *ssa.Block) bool {
 	switch c := from.Control; {
-	case from.Index >= to.Index:
+	case from.Index >= to.Index: // the walk has yet to come to from
 		return true
 	case !p.reached[from.ID]:
 		return false
@@ -52,10 +70,12 @@ func (p *propagator) isLive(from, to *ssa.Block) bool {
 	}
 }
 
+// isReached reports whether a live edge, other than a back edge, leads to b.
 func (p *propagator) isReached(b *ssa.Block) bool {
 	return slices.ContainsFunc(b.Preds, func(pred *ssa.Block) bool { return p.isLive(pred, b) && !b.Dominates(pred) })
 }
 
+// visit optimises b and the blocks that it dominates, and then forgets what held only there.
 func (p *propagator) visit(b *ssa.Block) {
 	p.reached[b.ID] = true
 	learned, accessed := p.mark(), p.memory.mark()
@@ -83,27 +103,17 @@ func (p *propagator) visit(b *ssa.Block) {
 	p.memory.forget(accessed)
 }
 
+// visitPhi replaces a phi that has one live input or equals another phi, and otherwise notes what is known of it.
 func (p *propagator) visitPhi(phi *ssa.Value) {
-	b := phi.Block
 	phi.ResolveArgs()
-	var only *ssa.Value
-	inputs, cyclic, entered := 0, false, false
-	for i, a := range phi.Args {
-		if p.isLive(b.Preds[i], b) && a != phi {
-			forward := b.Preds[i].Index < b.Index
-			cyclic, entered = cyclic || !forward, entered || forward
-			if a != only {
-				only, inputs = a, inputs+1
-			}
-		}
-	}
-	if inputs != 1 || !entered {
-		only = p.numbers.find(phi, b)
+	same, cyclic := p.onlyLiveInput(phi)
+	if same == nil {
+		same = p.numbers.find(phi, phi.Block)
 	}
 	switch merged := *p.merged.at(phi.ID); {
-	case only != nil:
-		phi.ReplaceWith(only)
-	case cyclic:
+	case same != nil:
+		phi.ReplaceWith(same)
+	case cyclic: // of what the back edge brings, only its static type is known
 		if phi.Type == ssa.Ref {
 			phi.Facts = phi.Facts.And(ssa.MergedFacts(phi.Args))
 			p.belief(phi).facts = phi.Facts
@@ -115,10 +125,33 @@ func (p *propagator) visitPhi(phi *ssa.Value) {
 	}
 }
 
+// onlyLiveInput returns the one value, other than itself, that a phi gets along its live edges, or nil.
+// It also reports whether any such input comes along an edge that closes a cycle.
+func (p *propagator) onlyLiveInput(phi *ssa.Value) (only *ssa.Value, cyclic bool) {
+	b := phi.Block
+	several, entered := false, false
+	for i, a := range phi.Args {
+		if a == phi || !p.isLive(b.Preds[i], b) {
+			continue
+		}
+		if b.Preds[i].Index < b.Index {
+			entered = true
+		} else {
+			cyclic = true
+		}
+		several = several || only != nil && a != only
+		only = a
+	}
+	if several || !entered {
+		return nil, cyclic
+	}
+	return only, cyclic
+}
+
 func (p *propagator) visitValues(b *ssa.Block) {
 	for _, v := range p.takeValues(b) {
 		p.visitValue(b, v)
-		if v.Op == ssa.OpTrap {
+		if v.Op == ssa.OpTrap { // the rest of the block is dead
 			b.Detach()
 			b.Exit()
 			return
@@ -141,19 +174,10 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 		p.visitGuard(b, v)
 		return
 	}
-	for i, a := range v.Args {
-		if r := p.interval(a); r.IsOneValue() && a.Op != ssa.OpConst && !v.Dereferences(i) {
-			v.Args[i] = p.f.Const(a.Type, r.Lo)
-		}
-	}
-	before := len(b.Values)
+	p.substituteConstants(v)
+	end := len(b.Values)
 	if w := p.simpler(b, v); w != nil {
-		var buffer [4]*ssa.Value
-		fresh := append(buffer[:0], b.Values[before:]...)
-		b.Values = b.Values[:before]
-		for _, needed := range fresh {
-			p.visitValue(b, needed)
-		}
+		p.revisitFrom(b, end)
 		v.ReplaceWith(w.Resolved())
 		return
 	}
@@ -162,14 +186,36 @@ func (p *propagator) visitValue(b *ssa.Block, v *ssa.Value) {
 	}
 	b.AppendSafe(v)
 	p.memory.record(v)
+	// The checks of these have passed, or they would not run.
 	switch v.Op {
 	case ssa.OpLoadElem, ssa.OpStoreElem:
-		p.narrow(v.Args[1], ssa.Between(0, ssa.IntervalOf(ssa.Int).Hi))
+		p.narrow(v.Args[1], ssa.Between(0, math.MaxInt32))
 	case ssa.OpNewArray:
 		p.narrow(v.Args[0], ssa.Between(0, layout.MaxArrayLength))
 	}
 }
 
+// substituteConstants gives v a constant for each argument that can have only one value here.
+// An object that v dereferences stays: if that is null, v never runs.
+func (p *propagator) substituteConstants(v *ssa.Value) {
+	for i, a := range v.Args {
+		if r := p.interval(a); r.IsOneValue() && a.Op != ssa.OpConst && !v.Dereferences(i) {
+			v.Args[i] = p.f.Const(a.Type, r.Lo)
+		}
+	}
+}
+
+// revisitFrom optimises in turn the values that a rewrite has appended to b, from a place on.
+func (p *propagator) revisitFrom(b *ssa.Block, place int) {
+	var buffer [4]*ssa.Value
+	fresh := append(buffer[:0], b.Values[place:]...)
+	b.Values = b.Values[:place]
+	for _, v := range fresh {
+		p.visitValue(b, v)
+	}
+}
+
+// visitGuard drops a guard that always passes, and makes a trap of one that never does.
 func (p *propagator) visitGuard(b *ssa.Block, guard *ssa.Value) {
 	switch holds, known := p.decide(guard.Args[0]); {
 	case !known:
@@ -177,12 +223,13 @@ func (p *propagator) visitGuard(b *ssa.Block, guard *ssa.Value) {
 	case holds:
 		return
 	default:
-		guard.Op, guard.Args = ssa.OpTrap, nil
+		turnIntoTrap(guard)
 	}
 	b.Append(guard)
 }
 
-// simpler returns a value to use for v, or nil. It appends to b what that value needs.
+// simpler returns a value to use for v, and appends to b what that value needs. If there is none, it notes
+// what is known of v and returns nil.
 func (p *propagator) simpler(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	if w := b.Simplify(v); w != nil {
 		return w
@@ -215,6 +262,7 @@ func (p *propagator) simpler(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	return nil
 }
 
+// storesWhatIsThere reports whether memory is known to hold the stored value already.
 func (p *propagator) storesWhatIsThere(store *ssa.Value) bool {
 	if !store.IsPlainAccess() {
 		return false
@@ -226,6 +274,7 @@ func (p *propagator) storesWhatIsThere(store *ssa.Value) bool {
 	return earlier == store.StoredValue()
 }
 
+// visitEnding decides b's branch if it can, and tells the phis of its successors what they get from b.
 func (p *propagator) visitEnding(b *ssa.Block) {
 	if b.Control != nil {
 		b.Control = b.Control.Resolved()
@@ -252,21 +301,29 @@ func (p *propagator) mergeInto(to, from *ssa.Block) {
 	learned, edge := p.mark(), to.PredIndex(from)
 	p.learnEdge(from, to)
 	for _, phi := range to.Phis {
-		input, merged := *p.belief(phi.Args[edge].Resolved()), p.merged.at(phi.ID)
-		null := ssa.Exactly(0)
-		switch {
-		case !merged.set:
+		input := *p.belief(phi.Args[edge].Resolved())
+		merged := p.merged.at(phi.ID)
+		if !merged.set {
 			*merged = input
-		case phi.Type != ssa.Ref:
-		case merged.interval == null:
-			merged.facts = input.facts
-			fallthrough
-		case input.interval == null:
-			merged.facts.NonNull = false
-		default:
-			merged.facts = merged.facts.Or(input.facts)
+			continue
+		}
+		if phi.Type == ssa.Ref {
+			merged.facts = joinFacts(*merged, input)
 		}
 		merged.interval = merged.interval.Union(input.interval)
 	}
 	p.forget(learned)
+}
+
+// joinFacts returns what holds of either of two references. Null takes nothing from the class of the other.
+func joinFacts(a, b belief) ssa.Facts {
+	switch {
+	case a.isNull():
+		b.facts.NonNull = false
+		return b.facts
+	case b.isNull():
+		a.facts.NonNull = false
+		return a.facts
+	}
+	return a.facts.Or(b.facts)
 }

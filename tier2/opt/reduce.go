@@ -8,7 +8,8 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// reduce is the part of simplifying that needs what the tests above v have taught. It returns nil if v stays.
+// reduce is the part of simplifying that needs what the tests above v imply. It returns a value to use for v,
+// or nil if v stays. It may also improve v in place.
 func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	f := p.f
 	switch v.Op {
@@ -23,8 +24,7 @@ func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 			return f.ClassConst(facts.Class)
 		}
 	case ssa.OpIsSubtype:
-		// An element of an array may be stored back into it.
-		if object, array, ok := storeCheckOperands(v); ok && object.Op == ssa.OpLoadElem && object.Args[0] == array {
+		if checksStoreOfOwnElement(v) {
 			return f.Bool(true)
 		}
 	case ssa.OpSelect:
@@ -32,50 +32,52 @@ func (p *propagator) reduce(b *ssa.Block, v *ssa.Value) *ssa.Value {
 			return b.Select(f.Bool(holds), v.Args[1], v.Args[2])
 		}
 	case ssa.OpOverflows:
-		if _, ok := ssa.ExactInterval(ssa.Op(v.Aux), v.Args[0].Type, p.interval(v.Args[0]), p.interval(v.Args[1])); ok {
+		x, y := v.Args[0], v.Args[1]
+		if _, fits := ssa.ExactInterval(ssa.Op(v.Aux), x.Type, p.interval(x), p.interval(y)); fits {
 			return f.Bool(false)
 		}
 	case ssa.OpLoadElem, ssa.OpStoreElem:
 		if v.Type == ssa.Ref {
 			v.Facts = v.Facts.And(p.facts(v.Args[0]).Element())
 		}
-		p.foldIndex(v)
+		if p.last {
+			p.foldIndex(v)
+		}
 	default:
 		if v.Type.IsInteger() && len(v.Args) > 0 && v.Args[0].Type.IsInteger() {
-			return p.reduceInteger(b, v, p.interval(v.Args[0]))
+			return p.reduceInteger(b, v)
 		}
 	}
 	return nil
 }
 
-// foldIndex moves a constant part of an element's index into its address.
+// foldIndex moves a constant part of an element's index into its address, if the rest is not negative.
 func (p *propagator) foldIndex(access *ssa.Value) {
 	const limit = 1 << 16
 	index := access.Args[1]
-	if n, ok := index.ConstOperand(ssa.OpAdd); ok && p.last && -limit < n && n < limit && p.interval(index.Args[0]).Lo >= 0 {
-		access.Args[1], access.Aux = index.Args[0], access.Aux+n
+	n, ok := index.ConstOperand(ssa.OpAdd)
+	if ok && -limit < n && n < limit && p.interval(index.Args[0]).Lo >= 0 {
+		access.Args[1] = index.Args[0]
+		access.Aux += n
 	}
 }
 
-func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r ssa.Interval) *ssa.Value {
+// reduceInteger uses the interval of v's first argument.
+func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	x, y := v.Args[0], v.Args[len(v.Args)-1]
+	r := p.interval(x)
 	switch v.Op {
 	case ssa.OpDiv, ssa.OpRem:
-		if r.Lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 && bits.OnesCount64(uint64(y.Aux)) == 1 {
-			if v.Op == ssa.OpDiv {
-				return b.Binary(ssa.OpUDiv, x, y)
-			}
-			return b.Binary(ssa.OpURem, x, y)
-		}
 		if r.Lo >= 0 && y.Op == ssa.OpConst && y.Aux > 0 {
-			v.Aux = int64(max(bits.Len64(uint64(r.Hi)), 1))
+			return reduceDivision(b, v, r.Hi)
 		}
 	case ssa.OpConvert:
 		if v.Type == ssa.Long && r.Lo >= 0 {
 			return b.Unary(ssa.OpZeroExtend, ssa.Long, x)
 		}
 	case ssa.OpAnd:
-		if y.Op == ssa.OpConst && r.Lo >= 0 && (uint64(1)<<r.MagnitudeBits()-1)&^uint64(y.Aux) == 0 {
+		possible := uint64(1)<<r.MagnitudeBits() - 1
+		if y.Op == ssa.OpConst && r.Lo >= 0 && possible&^uint64(y.Aux) == 0 {
 			return x
 		}
 	case ssa.OpNarrow:
@@ -86,25 +88,47 @@ func (p *propagator) reduceInteger(b *ssa.Block, v *ssa.Value, r ssa.Interval) *
 		if r.Lo >= 0 {
 			return x
 		}
-	case ssa.OpMin, ssa.OpMax:
-		if p.proves(ssa.Ge, x, y) {
-			x, y = y, x
-		} else if !p.proves(ssa.Le, x, y) {
-			break
-		}
-		if v.Op == ssa.OpMin {
-			return x
-		}
-		return y
+	case ssa.OpMin:
+		lesser, _ := p.inOrder(x, y)
+		return lesser
+	case ssa.OpMax:
+		_, greater := p.inOrder(x, y)
+		return greater
 	}
 	return nil
 }
 
-// storeCheckOperands matches the test that an object may be stored in an array.
-func storeCheckOperands(test *ssa.Value) (object, array *ssa.Value, ok bool) {
-	sub, element := test.Args[0], test.Args[1]
-	if sub.Op != ssa.OpClassOf || element.Op != ssa.OpLoadMeta || element.Aux != int64(unsafe.Offsetof(layout.Class{}.Element)) || element.Args[0].Op != ssa.OpClassOf {
-		return nil, nil, false
+// reduceDivision takes a division of a number from zero to most, by a positive constant.
+func reduceDivision(b *ssa.Block, v *ssa.Value, most int64) *ssa.Value {
+	x, y := v.Args[0], v.Args[1]
+	switch {
+	case bits.OnesCount64(uint64(y.Aux)) != 1:
+		v.Aux = int64(max(bits.Len64(uint64(most)), 1)) // the back end has a shorter way for a small dividend
+		return nil
+	case v.Op == ssa.OpDiv:
+		return b.Binary(ssa.OpUDiv, x, y) // which becomes a shift
 	}
-	return sub.Args[0], element.Args[0].Args[0], true
+	return b.Binary(ssa.OpURem, x, y) // which becomes a mask
+}
+
+// inOrder sorts two integers, or returns nil if their order is unknown.
+func (k *knowledge) inOrder(x, y *ssa.Value) (lesser, greater *ssa.Value) {
+	switch {
+	case k.proves(ssa.Ge, x, y):
+		return y, x
+	case k.proves(ssa.Le, x, y):
+		return x, y
+	}
+	return nil, nil
+}
+
+// checksStoreOfOwnElement reports whether an OpIsSubtype is the store check of a[i] = a[j], which always passes.
+func checksStoreOfOwnElement(test *ssa.Value) bool {
+	const elementOffset = int64(unsafe.Offsetof(layout.Class{}.Element))
+	objectClass, elementClass := test.Args[0], test.Args[1]
+	if objectClass.Op != ssa.OpClassOf || elementClass.Op != ssa.OpLoadMeta || elementClass.Aux != elementOffset {
+		return false
+	}
+	object, arrayClass := objectClass.Args[0], elementClass.Args[0]
+	return arrayClass.Op == ssa.OpClassOf && object.Op == ssa.OpLoadElem && object.Args[0] == arrayClass.Args[0]
 }

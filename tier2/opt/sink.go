@@ -7,40 +7,31 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// sinkValues moves each computation down to the block that dominates its uses, if that runs less often.
+// The pass "sink" is code sinking. It moves each computation down the dominator tree towards its uses, to the block
+// on the way that runs least often. It never moves one into a loop. Only pure and pinned values move, and since they
+// move down, they stay below the tests that protect them.
+//
+//	loop { t = i * i; if (done) break }            loop { if (done) break }
+//	use(t)                                         use(i * i)
+//
+// The blocks are visited last to first, so a value is placed after all its users, and a whole expression can sink.
 func (o *Optimizer) sinkValues() (changed bool) {
 	f := o.f
 	changed = o.separateConditions()
-	changed = splitRareEdges(f) || changed
+	changed = splitExitEdges(f) || changed
+
+	// o.blocks holds, for each value, the common dominator of the uses that have been met.
 	o.blocks.reset(f.NumValues())
-	use := func(v *ssa.Value, b *ssa.Block) { o.blocks[v.ID] = ssa.CommonDominator(o.blocks[v.ID], b) }
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {
 			for i, a := range phi.Args {
-				use(a, b.Preds[i])
+				o.noteUse(a, b.Preds[i])
 			}
 		}
 	}
 	sunk := o.scratch[:0]
 	for _, b := range slices.Backward(f.Blocks) {
-		if b.Control != nil {
-			use(b.Control, b)
-		}
-		before := len(sunk)
-		for _, v := range slices.Backward(b.Values) {
-			if v.Op.IsPure() || v.Op.IsPinned() {
-				v.Block = sinkTarget(b, o.blocks[v.ID])
-				if v.Block != b {
-					sunk = append(sunk, v)
-				}
-			}
-			for _, a := range v.Args {
-				use(a, v.Block)
-			}
-		}
-		if len(sunk) > before {
-			b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool { return v.Block != b })
-		}
+		sunk = o.sinkFrom(b, sunk)
 	}
 	// Users were met before what they use, so each goes in front of the last.
 	for _, v := range sunk {
@@ -54,47 +45,31 @@ func (o *Optimizer) sinkValues() (changed bool) {
 	return changed || len(sunk) > 0
 }
 
-// separateConditions gives each branch and select in a loop a comparison of its own, as the back end would.
-// The shared one is then free to sink to where its result is needed as a number.
-func (o *Optimizer) separateConditions() (changed bool) {
-	for _, b := range o.f.Blocks {
-		if b.Loop == nil {
-			continue
-		}
-		own := func(cond **ssa.Value) {
-			if v := *cond; v.IsRepeatable() && v.Uses > 1 && v.Block.Loop == b.Loop {
-				v.Uses--
-				*cond, changed = b.Append(o.f.Clone(v)), true
-			}
-		}
-		for _, v := range o.takeValues(b) {
-			if v.Op == ssa.OpSelect {
-				own(&v.Args[0])
-			}
-			b.Append(v)
-		}
-		if b.Kind == ssa.BlockIf {
-			own(&b.Control)
-		}
-	}
-	return changed
+func (o *Optimizer) noteUse(v *ssa.Value, in *ssa.Block) {
+	o.blocks[v.ID] = ssa.CommonDominator(o.blocks[v.ID], in)
 }
 
-// splitRareEdges makes room, on the way out of a loop, for what only a phi beyond it uses.
-func splitRareEdges(f *ssa.Func) (changed bool) {
-	for _, b := range f.Blocks {
-		for edge, pred := range b.Preds {
-			if l := pred.Loop; l != nil && len(pred.Succs) > 1 && !l.Contains(b) && slices.ContainsFunc(b.Phis, func(phi *ssa.Value) bool {
-				v := phi.Args[edge]
-				return v.Op.IsPure() && l.Contains(v.Block) && loop.PhiFedBy(l, v) == nil
-			}) {
-				pred.SplitEdge(slices.Index(pred.Succs, b))
-				changed = true
+// sinkFrom gives the values of b that should sink their new Block, and moves them from b's list to sunk.
+func (o *Optimizer) sinkFrom(b *ssa.Block, sunk []*ssa.Value) []*ssa.Value {
+	if b.Control != nil {
+		o.noteUse(b.Control, b)
+	}
+	before := len(sunk)
+	for _, v := range slices.Backward(b.Values) {
+		if v.Op.IsPure() || v.Op.IsPinned() {
+			v.Block = sinkTarget(b, o.blocks[v.ID])
+			if v.Block != b {
+				sunk = append(sunk, v)
 			}
 		}
+		for _, a := range v.Args {
+			o.noteUse(a, v.Block)
+		}
 	}
-	f.Analyze()
-	return changed
+	if len(sunk) > before {
+		dropMoved(b)
+	}
+	return sunk
 }
 
 // sinkTarget returns the least frequent block on the dominator path from home to uses that enters no loop.
@@ -107,4 +82,54 @@ func sinkTarget(home, uses *ssa.Block) *ssa.Block {
 		}
 	}
 	return best
+}
+
+// separateConditions gives each branch and select in a loop a comparison of its own, as the back end would.
+// The shared one is then free to sink to where its result is needed as a number.
+func (o *Optimizer) separateConditions() (changed bool) {
+	ownCopy := func(cond *ssa.Value, b *ssa.Block) *ssa.Value {
+		if !cond.IsRepeatable() || cond.Uses <= 1 || cond.Block.Loop != b.Loop {
+			return cond
+		}
+		changed = true
+		cond.Uses--
+		return b.Append(o.f.Clone(cond))
+	}
+	for _, b := range o.f.Blocks {
+		if b.Loop == nil {
+			continue
+		}
+		for _, v := range o.takeValues(b) {
+			if v.Op == ssa.OpSelect {
+				v.Args[0] = ownCopy(v.Args[0], b)
+			}
+			b.Append(v)
+		}
+		if b.Kind == ssa.BlockIf {
+			b.Control = ownCopy(b.Control, b)
+		}
+	}
+	return changed
+}
+
+// splitExitEdges makes room, on the way out of a loop, for what only a phi beyond it uses.
+func splitExitEdges(f *ssa.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		for edge, pred := range b.Preds {
+			l := pred.Loop
+			if l == nil || len(pred.Succs) == 1 || l.Contains(b) {
+				continue
+			}
+			hasSinkableInput := func(phi *ssa.Value) bool {
+				v := phi.Args[edge]
+				return v.Op.IsPure() && l.Contains(v.Block) && loop.PhiFedBy(l, v) == nil
+			}
+			if slices.ContainsFunc(b.Phis, hasSinkableInput) {
+				pred.SplitEdge(slices.Index(pred.Succs, b))
+				changed = true
+			}
+		}
+	}
+	f.Analyze()
+	return changed
 }

@@ -7,7 +7,13 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// trimStores works within each block. It drops the stores that nothing can see, and the barriers that the collector does not need.
+// The pass "stores" works within each block. It drops the stores that nothing can see, and the write barriers
+// that the collector does not need.
+//
+//	p = new P; p.a = 0; p.b = x; p.b = y           p = new P; p.b = y, without a barrier
+//
+// A barrier is needless only as long as no safepoint comes between the allocation and the store, so no later
+// pass may add or move one.
 func (o *Optimizer) trimStores() (changed bool) {
 	for _, b := range o.f.Blocks {
 		changed = o.dropOverwritten(b) || changed
@@ -20,7 +26,7 @@ func (o *Optimizer) trimStores() (changed bool) {
 // dropOverwritten removes a store if the same place is stored to again before anything may read it.
 func (o *Optimizer) dropOverwritten(b *ssa.Block) (changed bool) {
 	const limit = 16
-	later := o.scratch[:0]
+	later := o.scratch[:0] // the stores below, with nothing between that may read them
 	for _, v := range slices.Backward(b.Values) {
 		switch {
 		case v.IsPlainAccess() && v.Op.IsStore():
@@ -43,18 +49,22 @@ func (o *Optimizer) dropOverwritten(b *ssa.Block) (changed bool) {
 // dropZeroStores removes the stores of zero to a new object, where nothing has been stored yet.
 func dropZeroStores(b *ssa.Block) (changed bool) {
 	var newest *ssa.Value
-	var stored aliasSet // since then
+	var written aliasSet // since then
 	for _, v := range b.Values {
+		if v.IsAllocation() {
+			newest, written = v, 0
+			continue
+		}
 		alias, clobbers := v.Clobbers()
-		switch {
-		case v.IsAllocation():
-			newest, stored = v, 0
-		case !clobbers:
-		case v.IsPlainAccess() && v.Args[0] == newest && v.StoredValue().IsConst(0) && stored&(allMemory|1<<aliasBit(alias)) == 0:
+		if !clobbers {
+			continue
+		}
+		zeroesNewest := v.IsPlainAccess() && v.Args[0] == newest && v.StoredValue().IsConst(0)
+		if zeroesNewest && written&(allMemory|setOf(alias)) == 0 {
 			v.Remove()
 			changed = true
-		default:
-			stored |= 1 << aliasBit(alias)
+		} else {
+			written |= setOf(alias)
 		}
 	}
 	return changed
@@ -66,23 +76,25 @@ func (o *Optimizer) dropBarriers(b *ssa.Block) {
 	const limit = 16
 	covered := o.scratch[:0]
 	for _, v := range b.Values {
-		if v.State != nil && v.Op != ssa.OpGuard && v.Op != ssa.OpState || len(covered) == limit {
+		mayCollect := v.MayReachSafepoint() && !isMoved(v)
+		if mayCollect || len(covered) == limit {
 			covered = covered[:0]
 		}
 		switch {
 		case isSmallAllocation(v):
 			covered = append(covered, v)
-		case v.Op != ssa.OpStore && v.Op != ssa.OpStoreElem || v.Kind != layout.Reference || v.StoredValue().IsNull():
+		case !needsBarrier(v):
 		case slices.Contains(covered, v.Args[0]):
 			v.Flags |= ssa.NoBarrier
-		case v.Op == ssa.OpStore:
+		case v.Op == ssa.OpStore: // it marks the card of the whole instance
 			covered = append(covered, v.Args[0])
 		}
 	}
 	o.scratch = covered
 }
 
-// isSmallAllocation reports whether v makes an instance, or an array of a known class and a small constant length.
-func isSmallAllocation(v *ssa.Value) bool {
-	return v.Op == ssa.OpNew || v.Op == ssa.OpNewArray && v.Class != nil && v.HasSmallLength()
+// needsBarrier reports whether v stores a reference into a field or an element.
+func needsBarrier(v *ssa.Value) bool {
+	isStore := v.Op == ssa.OpStore || v.Op == ssa.OpStoreElem
+	return isStore && v.Kind == layout.Reference && !v.StoredValue().IsNull()
 }

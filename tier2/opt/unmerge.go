@@ -7,65 +7,44 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// unmergeObjects copies a short block for the predecessors that bring it a new object, where others bring
-// old ones and the block only looks at it. Escape analysis can then remove the object. A method that returns a shared
-// instance or a new one, as Optional's do, leaves this shape, and a chain of them takes several rounds.
+// The pass "unmerge" prepares for escape analysis, which must materialise a new object wherever it merges with an old
+// one. If the merge is short and only inspects the object, the predecessors that bring a new one get a copy of it.
+// A method that returns a shared instance or a new one, as those of Optional do, leaves this shape.
+//
+//	o = c ? EMPTY : new Optional(x)        if (c) v = EMPTY.value
+//	v = o.value                            else v = new Optional(x).value
+//
+// Where the merge is a loop header, the copy is the first iteration, peeled off.
 func (o *Optimizer) unmergeObjects() (changed bool) {
-	const rounds = 4
-	tidy := func() {
+	const maxSteps = 4 // a chain of such methods takes a step each
+	simplify := func() {
 		changed = true
 		o.f.Clean()
 		o.propagate()
 		o.f.Clean()
 	}
-	for round := 0; round < rounds && o.unmergeOnce(); round++ {
-		tidy()
+	for range maxSteps {
+		unmerged := o.unmergeBlocks()
+		if !unmerged {
+			break
+		}
+		simplify()
 	}
-	if o.reshapeLoops(o.unmergeHeader) {
-		tidy()
+	peeled := o.reshapeLoops(o.unmergeHeader)
+	if peeled {
+		simplify()
 	}
 	return changed
 }
 
-// unmergeHeader peels a loop that replaces an object by a new one in each round, but starts from an old or a shared one,
-// as a sum of immutable values does. The rest of the loop then sees only its own objects.
-func (o *Optimizer) unmergeHeader(l *ssa.Loop) bool {
-	const sizeLimit = 160
-	if l.HasInner || !loop.IsHot(l, 3) || !slices.ContainsFunc(l.Header.Phis, func(phi *ssa.Value) bool {
-		first, next := phi.Args[ssa.EntryEdge], phi.Args[ssa.BackEdge]
-		return isRemovable(next) && !loop.IsInvariant(l, next) && !usedIn(l, next, letsEscape) && !usedIn(l, phi, letsEscape) &&
-			(!isRemovable(first) || usedIn(l, first, func(*ssa.Value, int) bool { return true }))
-	}) || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+func (o *Optimizer) unmergeBlocks() (changed bool) {
+	const sizeLimit, leastFrequency = 36, 0.25
+	if o.f.Irreducible {
 		return false
 	}
-	o.peel(l)
-	return true
-}
-
-// usedIn reports whether a loop has v as an argument in the way that match asks for.
-func usedIn(l *ssa.Loop, v *ssa.Value, match func(user *ssa.Value, arg int) bool) bool {
-	for _, b := range l.Blocks {
-		for _, user := range b.Values {
-			for i, a := range user.Args {
-				if a == v && match(user, i) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// letsEscape reports whether a use of an object needs it to exist, whatever becomes of other objects.
-func letsEscape(user *ssa.Value, arg int) bool {
-	return !user.Op.IsAnnotation() && (arg > 0 || !inspects(user))
-}
-
-func (o *Optimizer) unmergeOnce() (changed bool) {
-	const sizeLimit, leastFrequency = 36, 0.25
-	var escaping table[bool]
+	var escaping table[bool] // found when it is first needed
 	for _, b := range o.f.Blocks {
-		if b.IsHeader() || b.Freq < leastFrequency || o.f.Irreducible {
+		if b.IsHeader() || b.Freq < leastFrequency {
 			continue
 		}
 		i := slices.IndexFunc(b.Phis, func(phi *ssa.Value) bool { return mixesNewAndOld(phi) && isInspected(phi) })
@@ -76,14 +55,15 @@ func (o *Optimizer) unmergeOnce() (changed bool) {
 			escaping = o.findEscapes()
 			o.duplicator.reset(o.f)
 		}
+		phi := b.Phis[i]
 		var preds []*ssa.Block
-		for edge, a := range b.Phis[i].Args {
+		for edge, a := range phi.Args {
 			if isRemovable(a) && !escaping[a.ID] {
 				preds = append(preds, b.Preds[edge])
 			}
 		}
-		if len(preds) > 0 && !escaping[b.Phis[i].ID] && o.duplicator.canCopy(sizeLimit, b) {
-			o.bypass(b, preds)
+		if len(preds) > 0 && !escaping[phi.ID] && o.duplicator.canCopy(sizeLimit, b) {
+			o.duplicator.copyFor(b, preds)
 			changed = true
 		}
 	}
@@ -93,11 +73,53 @@ func (o *Optimizer) unmergeOnce() (changed bool) {
 	return changed
 }
 
-func mixesNewAndOld(phi *ssa.Value) bool {
-	return slices.ContainsFunc(phi.Args, isRemovable) && slices.ContainsFunc(phi.Args, func(a *ssa.Value) bool { return !isRemovable(a) })
+// unmergeHeader peels a loop that replaces an object by a new one in each iteration, but starts from an old or
+// a shared one, as a sum of immutable values does. The rest of the loop then sees only its own objects.
+func (o *Optimizer) unmergeHeader(l *ssa.Loop) bool {
+	const sizeLimit, leastTrips = 160, 3
+	if l.HasInner || !loop.IsHot(l, leastTrips) {
+		return false
+	}
+	gains := slices.ContainsFunc(l.Header.Phis, func(phi *ssa.Value) bool { return isNewAfterFirstIteration(l, phi) })
+	if !gains || !o.duplicator.canCopy(sizeLimit, l.Blocks...) {
+		return false
+	}
+	o.duplicator.peel(l)
+	return true
 }
 
-// isInspected reports whether a phi's own block looks at the object.
+// isNewAfterFirstIteration reports whether only its first input keeps a phi of l's header from being virtual.
+func isNewAfterFirstIteration(l *ssa.Loop, phi *ssa.Value) bool {
+	first, next := phi.Args[ssa.EntryEdge], phi.Args[ssa.BackEdge]
+	if !isRemovable(next) || loop.IsInvariant(l, next) || escapesIn(l, next) || escapesIn(l, phi) {
+		return false
+	}
+	usesFirst := func(v *ssa.Value) bool { return slices.Contains(v.Args, first) }
+	return !isRemovable(first) || anyValue(l.Blocks, usesFirst)
+}
+
+func escapesIn(l *ssa.Loop, object *ssa.Value) bool {
+	return anyValue(l.Blocks, func(user *ssa.Value) bool {
+		for i, a := range user.Args {
+			if a == object && letsEscape(user, i) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// letsEscape reports whether a use of an object needs it to exist, whatever becomes of other objects.
+func letsEscape(user *ssa.Value, arg int) bool {
+	return !user.Op.IsAnnotation() && (arg > 0 || !inspects(user))
+}
+
+func mixesNewAndOld(phi *ssa.Value) bool {
+	isOld := func(v *ssa.Value) bool { return !isRemovable(v) }
+	return slices.ContainsFunc(phi.Args, isRemovable) && slices.ContainsFunc(phi.Args, isOld)
+}
+
+// isInspected reports whether a phi's own block inspects the object.
 func isInspected(phi *ssa.Value) bool {
 	return slices.ContainsFunc(phi.Block.Values, func(v *ssa.Value) bool { return inspects(v) && v.Args[0] == phi })
 }
@@ -105,7 +127,8 @@ func isInspected(phi *ssa.Value) bool {
 // inspects reports whether v uses its first argument in a way that needs no real object.
 func inspects(v *ssa.Value) bool {
 	switch v.Op {
-	case ssa.OpLoad, ssa.OpStore, ssa.OpLoadElem, ssa.OpStoreElem, ssa.OpLength, ssa.OpClassOf, ssa.OpInstanceOf, ssa.OpCmp, ssa.OpPublish:
+	case ssa.OpLoad, ssa.OpStore, ssa.OpLoadElem, ssa.OpStoreElem,
+		ssa.OpLength, ssa.OpClassOf, ssa.OpInstanceOf, ssa.OpCmp, ssa.OpPublish:
 		return true
 	}
 	return false
@@ -120,7 +143,9 @@ func (o *Optimizer) findEscapes() table[bool] {
 				continue
 			}
 			for i, a := range v.Args {
-				o.marks[a.ID] = o.marks[a.ID] || letsEscape(v, i)
+				if letsEscape(v, i) {
+					o.marks[a.ID] = true
+				}
 			}
 		}
 	}

@@ -2,7 +2,11 @@ package opt
 
 import "github.com/moka/moka/tier2/ssa"
 
-// coarsenLocks keeps a lock that would be released and soon taken again. No state may lie between, since it would not list the lock.
+// The pass "coarsen" is lock coarsening: within a block, it keeps a lock that would be released and taken again.
+//
+//	lock(o); A; unlock(o); B; lock(o); C; unlock(o)        lock(o); A; B; C; unlock(o)
+//
+// No frame state may lie between the two, since it would not list the lock, and no call, which might take long.
 func (o *Optimizer) coarsenLocks() (changed bool) {
 	for _, b := range o.f.Blocks {
 		var released *ssa.Value

@@ -1,29 +1,46 @@
 package opt
 
-import "github.com/moka/moka/tier2/ssa"
+import (
+	"iter"
 
-// arrival is one way into a merge. It decides the merge's tests from the phis' inputs, and from the tests on that way.
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// arrival is one edge into a merge. It decides the merge's tests from the phis' inputs, and from the tests on the
+// path to that edge.
 type arrival struct {
 	*knowledge
 	merge *ssa.Block
 	edge  int
 }
 
-// arrive learns what holds on an edge into merge, from the last few tests above it. The caller forgets that again.
-func (o *Optimizer) arrive(merge *ssa.Block, edge int) arrival {
+func (a arrival) pred() *ssa.Block { return a.merge.Preds[a.edge] }
+
+// arrivals yields each edge into merge, with what the last few tests above it imply.
+func (o *Optimizer) arrivals(merge *ssa.Block) iter.Seq[arrival] {
 	const reach = 6
-	o.learnAbove(merge.Preds[edge], reach)
-	o.propagator.learnEdge(merge.Preds[edge], merge)
-	return arrival{&o.propagator.knowledge, merge, edge}
+	k := &o.propagator.knowledge
+	return func(yield func(arrival) bool) {
+		for edge, pred := range merge.Preds {
+			o.learnAbove(pred, reach)
+			k.learnEdge(pred, merge)
+			more := yield(arrival{k, merge, edge})
+			k.forget(0)
+			if !more {
+				return
+			}
+		}
+	}
 }
 
-// learnAbove runs while blocks are being copied. An old dominator then stands for its copies too, which have other predecessors.
+// learnAbove learns from the guards and branches of b and of its nearest dominators. It runs while blocks are being
+// copied. An old dominator then stands for its copies too, which have other predecessors.
 func (o *Optimizer) learnAbove(b *ssa.Block, reach int) {
 	const lastValues = 24
 	k := &o.propagator.knowledge
 	switch {
 	case reach == 0:
-	case len(b.Preds) == 1 && *o.duplicator.twin.at(b.ID) == nil:
+	case len(b.Preds) == 1 && !o.duplicator.isCopied(b):
 		o.learnAbove(b.Preds[0], reach-1)
 		k.learnEdge(b.Preds[0], b)
 	case b.Idom != nil:
@@ -36,7 +53,8 @@ func (o *Optimizer) learnAbove(b *ssa.Block, reach int) {
 	}
 }
 
-// dependsOnEdge reports whether the way into merge may decide v, because it needs nothing that merge itself loads or computes.
+// dependsOnEdge reports whether the edge into merge may decide v, because v needs nothing that merge itself
+// loads or computes.
 func dependsOnEdge(v *ssa.Value, merge *ssa.Block) bool {
 	switch {
 	case v.Block != merge || v.Op == ssa.OpPhi:
@@ -48,12 +66,7 @@ func dependsOnEdge(v *ssa.Value, merge *ssa.Block) bool {
 }
 
 // input returns what v is on this edge.
-func (a arrival) input(v *ssa.Value) *ssa.Value {
-	if v.Op == ssa.OpPhi && v.Block == a.merge {
-		return v.Args[a.edge]
-	}
-	return v
-}
+func (a arrival) input(v *ssa.Value) *ssa.Value { return inputOn(v, a.merge, a.edge) }
 
 // decide tells, if it can, whether cond is other than zero.
 func (a arrival) decide(cond *ssa.Value) (holds, known bool) {
@@ -69,7 +82,7 @@ func (a arrival) decide(cond *ssa.Value) (holds, known bool) {
 	if x.Op == ssa.OpConst && y.Op == ssa.OpConst {
 		return a.merge.Cmp(cond.Cond, x, y).Aux != 0, true // this folds floats too
 	}
-	if x.Block == a.merge && (cond.Cond == ssa.Eq || cond.Cond == ssa.Ne) {
+	if x.Block == a.merge && cond.Cond.IsEquality() {
 		switch {
 		case x.IsBool() && y.IsConst(0):
 			holds, known = a.decide(x)
@@ -83,18 +96,20 @@ func (a arrival) decide(cond *ssa.Value) (holds, known bool) {
 	return a.compare(cond.Cond, x, y)
 }
 
-// successor returns the index of the way out that the merge takes, or -1 if that is unknown.
+const unknownSuccessor = -1
+
+// successor returns the index of the successor that the merge takes, or unknownSuccessor.
 func (a arrival) successor() int {
 	b := a.merge
 	if b.Kind == ssa.BlockSwitch {
 		if key := a.interval(a.input(b.Control)); key.IsOneValue() {
 			return b.SuccFor(int32(key.Lo))
 		}
-		return -1
+		return unknownSuccessor
 	}
 	switch holds, known := a.decide(b.Control); {
 	case !known:
-		return -1
+		return unknownSuccessor
 	case holds:
 		return 0
 	}

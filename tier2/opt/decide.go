@@ -1,6 +1,17 @@
 package opt
 
-import "github.com/moka/moka/tier2/ssa"
+import (
+	"math"
+
+	"github.com/moka/moka/tier2/ssa"
+)
+
+// Deciding a test from knowledge. An inequality that the intervals leave open is searched for on demand, along the
+// known relations and the definitions of its operands, in the manner of the ABCD algorithm for range checks:
+//
+//	i < n  and  n = min(a.length, m)   give   i < a.length
+//
+// All answers are conservative: "unknown" is always allowed.
 
 // decide tells, if it can, whether cond is other than zero here.
 func (k *knowledge) decide(cond *ssa.Value) (holds, known bool) {
@@ -20,7 +31,7 @@ func (k *knowledge) decide(cond *ssa.Value) (holds, known bool) {
 // isInstance tells, if it can, whether x passes the test of an OpInstanceOf.
 func (k *knowledge) isInstance(x, test *ssa.Value) (holds, known bool) {
 	nullPasses, facts := test.Flags&ssa.NullPasses != 0, k.facts(x)
-	if k.interval(x) == ssa.Exactly(0) {
+	if k.belief(x).isNull() {
 		return nullPasses, true
 	}
 	is, known := facts.IsInstance(test.Class)
@@ -41,22 +52,21 @@ func (k *knowledge) compare(c ssa.Cond, x, y *ssa.Value) (holds, known bool) {
 // proofSteps bounds the search for one proof.
 const proofSteps = 20
 
+// proves reports whether x is known to stand in relation c to y. Neither is a float.
 func (k *knowledge) proves(c ssa.Cond, x, y *ssa.Value) bool {
 	for r := range k.relationsOf(x) {
-		sameOrder := r.cond.IsUnsigned() == c.IsUnsigned() || r.cond == ssa.Eq || c == ssa.Ne
-		if r.other == y && sameOrder && r.cond.Outcomes()&^c == 0 {
+		if r.other == y && implies(r.cond, c) {
 			return true
 		}
 	}
-	if c.Outcomes() == ssa.Gt || c.Outcomes() == ssa.Ge {
-		c, x, y = c.Swapped(), y, x
-	}
+	c, x, y = lesserFirst(c, x, y)
 	rx, ry := k.interval(x), k.interval(y)
 	switch {
 	case c == ssa.Eq:
 		return x == y || rx.IsOneValue() && rx == ry
-	case x.Type == ssa.Ref:
-		return y.IsNull() && k.facts(x).NonNull || x != y && x.Op == ssa.OpObjectConst && y.Op == ssa.OpObjectConst
+	case x.Type == ssa.Ref: // so c is Ne
+		differentConstants := x != y && x.Op == ssa.OpObjectConst && y.Op == ssa.OpObjectConst
+		return differentConstants || y.IsNull() && k.facts(x).NonNull
 	case c == ssa.Ne && x.Op == ssa.OpClassOf && y.Op == ssa.OpClassConst:
 		return !k.facts(x.Args[0]).MayHaveClass(y.Class)
 	case c == ssa.Ne:
@@ -68,6 +78,12 @@ func (k *knowledge) proves(c ssa.Cond, x, y *ssa.Value) bool {
 	return k.atMost(x, y, -c.Gap())
 }
 
+// implies reports whether two values in relation known also stand in relation c.
+func implies(known, c ssa.Cond) bool {
+	signIsNoMatter := known.IsUnsigned() == c.IsUnsigned() || known == ssa.Eq || c == ssa.Ne
+	return signIsNoMatter && known.Outcomes()&^c == 0
+}
+
 func (k *knowledge) isNonNegative(v *ssa.Value) bool {
 	if k.interval(v).Lo >= 0 {
 		return true
@@ -76,13 +92,14 @@ func (k *knowledge) isNonNegative(v *ssa.Value) bool {
 	return v.Op == ssa.OpSub && k.interval(v.Args[1]).Lo >= 0 && k.proves(ssa.Le, v.Args[1], v.Args[0])
 }
 
-// atMost tries to prove that x <= y+slack, as mathematical integers. It follows upper bounds of x and lower bounds of y.
+// atMost tries to prove that x <= y+slack, as mathematical integers.
+// It follows upper bounds of x and lower bounds of y.
 func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 	if x == y {
 		return slack >= 0
 	}
-	all := ssa.IntervalOf(ssa.Long)
-	if bound := ssa.SaturatedSum(k.interval(y).Lo, slack); k.interval(x).Hi <= bound && bound != all.Lo {
+	least := ssa.SaturatedSum(k.interval(y).Lo, slack)
+	if k.interval(x).Hi <= least && least != math.MinInt64 {
 		return true
 	}
 	k.fuel--
@@ -94,12 +111,10 @@ func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 			return true
 		}
 	}
-	if k.boundedByOperands(x, y, slack) {
+	if k.boundedByOperands(x, y, slack) || k.boundedByBase(x, y, slack) {
 		return true
 	}
-	if n, ok := smallOffset(y); ok && (n < 0 || k.interval(y.Args[0]).Hi <= ssa.IntervalOf(y.Type).Hi-n) && k.atMost(x, y.Args[0], slack+n) {
-		return true
-	}
+	// By transitivity: x is at most something that is at most y.
 	for r := range k.relationsOf(x) {
 		if isUpperBound(r.cond) && k.fuel > 0 && k.atMost(r.other, y, slack+r.cond.Gap()) {
 			return true
@@ -108,6 +123,18 @@ func (k *knowledge) atMost(x, y *ssa.Value, slack int64) bool {
 	return false
 }
 
+// boundedByBase is atMost for a y that is a base plus a constant. A sum that wraps downwards only gets greater.
+func (k *knowledge) boundedByBase(x, y *ssa.Value, slack int64) bool {
+	n, ok := smallOffset(y)
+	if !ok {
+		return false
+	}
+	base := y.Args[0]
+	mayWrapUpwards := n >= 0 && k.interval(base).Hi > ssa.IntervalOf(y.Type).Hi-n
+	return !mayWrapUpwards && k.atMost(x, base, slack+n)
+}
+
+// isUpperBound reports whether c is the signed Lt, Le or Eq.
 func isUpperBound(c ssa.Cond) bool { return c&(ssa.Greater|ssa.Unsigned) == 0 }
 
 // smallOffset returns n if v is something plus the constant n, and sums of a few such cannot overflow.

@@ -7,8 +7,8 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// numbering finds equal values during a walk down the dominator tree. It is an open-addressed table,
-// in which a value that no longer dominates the walk gives way to its equal.
+// numbering is the table for global value numbering: it finds equal values during a walk down the dominator tree.
+// It is open-addressed and has no scopes. A value that no longer dominates the walk gives way to its equal.
 type numbering struct {
 	slots table[*ssa.Value]
 	used  int
@@ -29,16 +29,12 @@ func isNumbered(v *ssa.Value) bool {
 
 // find returns an equal value that dominates b. If there is none it enters v, which the caller puts in b.
 func (n *numbering) find(v *ssa.Value, b *ssa.Block) *ssa.Value {
-	hash := uint64(v.Op) + uint64(v.Aux)<<8
-	for _, a := range v.Args {
-		hash += (uint64(a.ID) + 1) * (uint64(a.ID) + 0x9e3779b9) // a sum, so that the order does not count
-	}
 	mask := uint64(len(n.slots) - 1)
-	for i := hash * 0x9e3779b97f4a7c15 >> 32; ; i++ {
+	for i := hashValue(v); ; i++ {
 		slot := &n.slots[i&mask]
 		switch w := *slot; {
 		case w == nil:
-			if n.used < len(n.slots)*7/8 {
+			if n.used < len(n.slots)*7/8 { // some slots stay empty, so that every search ends
 				*slot = v
 				n.used++
 			}
@@ -53,8 +49,22 @@ func (n *numbering) find(v *ssa.Value, b *ssa.Block) *ssa.Value {
 	}
 }
 
+// hashValue adds up terms for the arguments, so that their order does not count, and mixes the bits by multiplying.
+func hashValue(v *ssa.Value) uint64 {
+	const golden32, golden64 = 0x9e3779b9, 0x9e3779b97f4a7c15
+	hash := uint64(v.Op) + uint64(v.Aux)<<8
+	for _, a := range v.Args {
+		hash += (uint64(a.ID) + 1) * (uint64(a.ID) + golden32)
+	}
+	return hash * golden64 >> 32
+}
+
+// equalValues reports whether w can stand for v, wherever it dominates it.
 func equalValues(v, w *ssa.Value) bool {
-	if v.Op != w.Op || v.Type != w.Type || v.Aux != w.Aux || v.Kind != w.Kind || v.Class != w.Class || (v.Flags^w.Flags)&^ssa.NotNull != 0 {
+	if v.Op != w.Op || v.Type != w.Type || v.Aux != w.Aux || v.Kind != w.Kind || v.Class != w.Class {
+		return false
+	}
+	if v.Flags&^ssa.NotNull != w.Flags&^ssa.NotNull { // NotNull changes only how a result is computed
 		return false
 	}
 	if v.Op == ssa.OpProof && !w.Facts.Implies(v.Facts) {
