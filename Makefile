@@ -95,7 +95,7 @@ dist: dist-amd64 dist-arm64
 dist-%:
 	rm -rf dist/moka-linux-$*
 	GOARCH=$* $(GO_BUILD) -ldflags=-s -o dist/moka-linux-$*/bin/moka ./cmd/moka
-	cp -r README.md CHANGELOG.md docs dist/moka-linux-$*
+	cp -r README.md CHANGELOG.md docs examples dist/moka-linux-$*
 	tar -C dist -czf dist/moka-linux-$*.tar.gz moka-linux-$*
 
 clean:

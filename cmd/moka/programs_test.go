@@ -53,7 +53,7 @@ var folders = []struct{ name, modes string }{
 }
 
 // TestPrograms runs Java programs and compares what they print with their .out files.
-// docs/testing.md describes the directives that a program may start with.
+// docs/internals/testing.md describes the directives that a program may start with.
 func TestPrograms(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(folder.name, func(t *testing.T) {
