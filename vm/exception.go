@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -104,7 +105,8 @@ func (w *worker) throw(err error) {
 	if w.Failed() {
 		return
 	}
-	className, message := "java.lang.RuntimeException", fmt.Sprint(err) // which survives a panic in Error
+	className := classfile.BinaryName(binding.RuntimeException)
+	message := fmt.Sprint(err) // which survives a panic in Error
 	e, _ := errors.AsType[*Exception](err)
 	isJava := e != nil
 	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), binding.Throwable) {
@@ -117,12 +119,19 @@ func (w *worker) throw(err error) {
 	if c == nil || !w.Initialize(c) {
 		return
 	}
-	var made *Object
 	if !c.IsSubtypeOf(w.BootClass(binding.Throwable)) || c.IsAbstract() {
 		w.throw(fmt.Errorf("%s cannot be thrown: %s", className, message))
-	} else if failure := w.callByName(c, "<init>(java.lang.String)", nil, []any{strings.ToValidUTF8(message, "\uFFFD")}, &made); failure != nil {
+		return
+	}
+	var made *Object
+	constructor := "<init>(" + classfile.BinaryName(binding.String) + ")"
+	args := []any{strings.ToValidUTF8(message, "\uFFFD")}
+	if failure := w.callByName(c, constructor, nil, args, &made); failure != nil {
 		w.throw(fmt.Errorf("%s cannot be made from a message: %s", className, message))
-	} else if w.setPeer(made.ref(w), err); !w.Failed() {
+		return
+	}
+	w.setPeer(made.ref(w), err)
+	if !w.Failed() {
 		w.ThrowObject(made.ref(w))
 	}
 }

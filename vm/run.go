@@ -97,7 +97,7 @@ func (w *worker) checkMain(name string) error {
 	if c == nil {
 		return errThrown
 	}
-	if c.FindMethod("main", "([Ljava/lang/String;)V") == nil && c.FindMethod("main", "()V") == nil {
+	if c.FindMethod("main", jdk.MainWithArguments) == nil && c.FindMethod("main", jdk.MainWithoutArguments) == nil {
 		return fmt.Errorf("vm: %v has no main method", c)
 	}
 	return nil

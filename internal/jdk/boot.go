@@ -31,7 +31,7 @@ func Boot(t *rt.Thread) error {
 		return ErrBootLayer
 	}
 	// The VM reads the trace of a failed initialiser even at the end of a stack, where these would fail for good.
-	if !t.Failed() && initialize(t, binding.StackTraceElement, binding.StackTraceElement+"$HashedModules") {
+	if !t.Failed() && initialize(t, binding.StackTraceElement, binding.HashedModules) {
 		t.CallStatic(binding.SystemInitPhase3)
 	}
 	if t.Failed() {

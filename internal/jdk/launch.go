@@ -18,6 +18,12 @@ const (
 	ModuleMode
 )
 
+// The descriptors that a main method may have.
+const (
+	MainWithArguments    = "([L" + binding.String + ";)V"
+	MainWithoutArguments = "()V"
+)
+
 // loadMain loads the main class. If there is none with a main method, the JDK says why and exits.
 func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
@@ -48,9 +54,10 @@ func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
 	if !isStatic && !t.Failed() {
 		values = append(values, layout.RefValue(t.Construct(c.Method("<init>", "()V"))))
 	}
-	descriptor := "()V"
+	descriptor := MainWithoutArguments
 	if takesArgs {
-		descriptor, values = "([Ljava/lang/String;)V", append(values, layout.RefValue(arguments.Ref()))
+		descriptor = MainWithArguments
+		values = append(values, layout.RefValue(arguments.Ref()))
 	}
 	if !t.Failed() {
 		callMain(t, c, descriptor, values)

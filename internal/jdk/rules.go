@@ -55,6 +55,14 @@ func (templateRules) IsSetting(f *class.Field) bool {
 	return false
 }
 
+func (templateRules) IsMemo(f *class.Field) bool {
+	switch f.Name {
+	case "hash", "hashCodeValue", "languageTag", "keySet", "entrySet", "values":
+		return !f.IsFinal()
+	}
+	return false
+}
+
 func (templateRules) CachesRelyOn(c *class.Class) []string {
 	if c.Name != "sun/util/locale/provider/LocaleProviderAdapter" {
 		return nil

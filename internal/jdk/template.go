@@ -65,7 +65,7 @@ func runWarmUp(t *rt.Thread, dir string) {
 	c := loadMain(t, ClassMode, warmup.Main)
 	*systemLoader = real.Ref()
 	if c != nil && t.Initialize(c) {
-		callMain(t, c, "([Ljava/lang/String;)V", []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
+		callMain(t, c, MainWithArguments, []layout.Value{layout.RefValue(t.NewStrings([]string{jar}))})
 	}
 	if !t.Failed() {
 		t.CallMethod(binding.URLClassPathCloseLoaders, layout.RefValue(path.Ref()))

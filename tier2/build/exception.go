@@ -133,7 +133,7 @@ func (m *method) needsTraces() bool {
 		return false
 	}
 	switch m.Class.Package() {
-	case "java/lang/invoke", "java/lang/reflect", "jdk/internal/reflect", "sun/invoke/util":
+	case binding.InvokePackage, binding.ReflectPackage, binding.InternalReflectPackage, binding.SunInvokeUtilPackage:
 		return true
 	}
 	return false

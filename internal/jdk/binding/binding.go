@@ -108,6 +108,9 @@ func Methods(roles Role) map[Member]Method {
 	return methods
 }
 
+// IsFieldUpdater reports whether a class of the JDK's is nested in one of the Atomic*FieldUpdater classes.
+func IsFieldUpdater(class string) bool { return strings.Contains(class, "FieldUpdater$") }
+
 // Polymorphic returns the symbol of a signature polymorphic method, or None. A call of one may have any descriptor.
 func Polymorphic(class, name string) Method {
 	if class != MethodHandle && class != VarHandle {

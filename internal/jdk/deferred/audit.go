@@ -5,6 +5,7 @@ import (
 	"hash"
 	"hash/fnv"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -17,22 +18,22 @@ import (
 func (trace *Trace) takeFingerprints(t *rt.Thread, c *class.Class) {
 	for i := range c.Fields {
 		if f := &c.Fields[i]; f.IsStatic() && !trace.rules.IsNeutral(f) && !trace.rules.IsSetting(f) {
-			trace.fingerprints[f] = fingerprint(t, f)
+			trace.fingerprints[f] = trace.fingerprint(t, f)
 		}
 	}
 }
 
 func (trace *Trace) audit(t *rt.Thread) {
 	for f, before := range trace.fingerprints {
-		if fingerprint(t, f) != before {
+		if trace.fingerprint(t, f) != before {
 			trace.fault("the warm-up changes %v", f)
 		}
 	}
 }
 
 // fingerprint returns a hash of the shape and the contents of what a static field reaches.
-func fingerprint(t *rt.Thread, f *class.Field) uint64 {
-	h := hasher{t: t, sum: fnv.New64a(), numbers: map[layout.Ref]int{}}
+func (trace *Trace) fingerprint(t *rt.Thread, f *class.Field) uint64 {
+	h := hasher{t: t, rules: trace.rules, sum: fnv.New64a(), numbers: map[layout.Ref]int{}}
 	h.value(f.StaticAddr(), f.Kind)
 	for i := 0; i < len(h.objects); i++ {
 		h.contents(h.objects[i])
@@ -43,6 +44,7 @@ func fingerprint(t *rt.Thread, f *class.Field) uint64 {
 // A hasher numbers the objects as it meets them, since the collector changes their addresses.
 type hasher struct {
 	t       *rt.Thread
+	rules   Rules
 	sum     hash.Hash64
 	objects []layout.Ref
 	numbers map[layout.Ref]int
@@ -75,8 +77,8 @@ func (h *hasher) contents(object layout.Ref) {
 		}
 	default:
 		for f := range c.InstanceFields {
-			isCollectors := f.Class.Package() == "java/lang/ref" // it changes them when it happens to run
-			if !f.IsStable() && !isMemo(f) && !isCollectors {
+			isCollectors := f.Class.Package() == binding.RefPackage // it changes them when it happens to run
+			if !f.IsStable() && !h.rules.IsMemo(f) && !isCollectors {
 				h.value(mem.Field(object, f.Offset), f.Kind)
 			}
 		}
@@ -87,21 +89,12 @@ func (h *hasher) contents(object layout.Ref) {
 func isOpaque(c *class.Class) bool {
 	for ; c != nil; c = c.Super {
 		switch c.Name {
-		case "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/Thread", "java/lang/String":
+		case binding.Class, binding.ClassLoader, binding.Module, binding.Thread, binding.String:
 			return true
 		}
-		if c.Package() == "java/lang/invoke" {
+		if c.Package() == binding.InvokePackage {
 			return true
 		}
-	}
-	return false
-}
-
-// isMemo reports whether f is a field in which the JDK's objects remember a hash, a name or a view of themselves.
-func isMemo(f *class.Field) bool {
-	switch f.Name {
-	case "hash", "hashCodeValue", "languageTag", "keySet", "entrySet", "values":
-		return !f.IsFinal()
 	}
 	return false
 }

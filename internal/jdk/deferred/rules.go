@@ -16,6 +16,8 @@ type Rules interface {
 	IsSetting(f *class.Field) bool
 	// IsNeutral reports whether no program can tell what the warm-up has left in a static field, or in what it reaches.
 	IsNeutral(f *class.Field) bool
+	// IsMemo reports whether an instance field is one in which an object caches its hash, its name or a view of itself.
+	IsMemo(f *class.Field) bool
 	// CachesRelyOn returns the classes that filling c's neutral caches has used. They count as used by its initialiser.
 	CachesRelyOn(c *class.Class) []string
 	// StandsAlone reports whether c is deferred without the classes that have used it.

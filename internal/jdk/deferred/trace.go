@@ -13,8 +13,6 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-const system = "java/lang/System"
-
 // An instruction is one that the trace keeps unlinked, so that it sees it each time that it runs.
 type instruction struct {
 	method *class.Method
@@ -97,7 +95,6 @@ func systemProperties(t *rt.Thread) *layout.Ref { return t.Static(binding.System
 // hideOptions replaces the system properties by a copy, without those of the options that booting has not read. One may
 // name a class of the program's, or ask for output. So the warm-up is the same for all, and such a premise never holds.
 func (trace *Trace) hideOptions(t *rt.Thread) {
-	const properties, object = "java/util/Properties", "Ljava/lang/Object;"
 	copied := t.CallMethod(binding.PropertiesClone, layout.RefValue(*systemProperties(t)))
 	t.Mem.StoreRef(t.Static(binding.SystemPropertyTable), copied.Ref())
 	for _, p := range t.VM.Options.Properties {
@@ -159,7 +156,7 @@ func (trace *Trace) Watches(t *rt.Thread, m *class.Method, in bytecode.Instructi
 		trace.readsProperties(t, m)
 	case in.Op == bytecode.Getstatic && f.Is(binding.VMSavedProps):
 		trace.readsBootProperties(t, m)
-	case in.Op == bytecode.Getstatic && (!f.IsFinal() || f.Class.Name == system || trace.rules.IsPerRun(f)):
+	case in.Op == bytecode.Getstatic && (!f.IsFinal() || f.Class.Name == binding.System || trace.rules.IsPerRun(f)):
 		trace.readsVariable(f)
 	case target.Needs == nil:
 		return false
@@ -179,7 +176,7 @@ func (trace *Trace) readsProperties(t *rt.Thread, m *class.Method) {
 	if receiver != *systemProperties(t) {
 		return
 	}
-	if m.Name != "getProperty" {
+	if m.Name != binding.PropertiesGetPropertyName {
 		if trace.phase == warmingUp {
 			trace.fault("the warm-up calls %v on the system properties", m)
 		}
@@ -202,7 +199,7 @@ func (trace *Trace) readsProperties(t *rt.Thread, m *class.Method) {
 
 // readsBootProperties records that m is about to read the JDK's private copy of the properties that it booted with.
 func (trace *Trace) readsBootProperties(t *rt.Thread, m *class.Method) {
-	if m.Name == "getSavedProperty" {
+	if m.Name == binding.VMGetSavedPropertyName {
 		trace.checkBootProperty(t.GoString(argument(t, 0)))
 	} else if trace.phase == warmingUp {
 		trace.fault("the warm-up calls %v", m)

@@ -63,7 +63,7 @@ func (c *Class) checkFieldAccess(ctx Context, holder *Class, f *Field) error {
 
 // checkMethodAccess checks that code in c may call a method that it names through holder.
 func (c *Class) checkMethodAccess(ctx Context, holder *Class, m *Method) error {
-	if holder.IsArray() && m.Name == "clone" {
+	if holder.IsArray() && m.Name == binding.ObjectCloneName {
 		return nil // which is public on arrays
 	}
 	ok, err := c.mayUse(ctx, holder, m.Class, m.Access)

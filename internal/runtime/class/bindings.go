@@ -62,7 +62,7 @@ func (c *Class) KnownMethod(symbol binding.Method) *Method {
 // AccessedKind returns the kind of value that one of Unsafe's accessors reads or writes. After an object and an
 // offset, an accessor either takes such values or takes nothing and returns one.
 func (m *Method) AccessedKind() layout.Kind {
-	if values, ok := strings.CutPrefix(m.Descriptor, "(Ljava/lang/Object;J"); ok && values[0] != ')' {
+	if values, ok := strings.CutPrefix(m.Descriptor, "(L"+binding.Object+";J"); ok && values[0] != ')' {
 		return layout.KindOf(values)
 	}
 	return m.Result()

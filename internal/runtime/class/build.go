@@ -61,7 +61,7 @@ func (c *Class) flags(hidden bool) (flags layout.ClassFlags) {
 	if slices.ContainsFunc(c.AllInterfaces, func(i *Class) bool { return i.Name == binding.Cloneable }) {
 		flags |= layout.ClassCloneable
 	}
-	finalizer := c.Method("finalize", "()V")
+	finalizer := c.Method(binding.ObjectFinalizeName, binding.ObjectFinalizeDescriptor)
 	if finalizer != nil && finalizer.isVirtual() && !c.IsInterface() && c.registry.options.Finalization {
 		flags |= layout.ClassFinalizable
 		if _, _, code := finalizer.Member().CodeOutline(); len(code) == 1 { // only a return

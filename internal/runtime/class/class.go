@@ -115,7 +115,7 @@ func (c *Class) Bottom() *Class {
 func (c *Class) Package() string {
 	c = c.Bottom()
 	if c.File == nil {
-		return "java/lang"
+		return binding.LangPackage
 	}
 	return classfile.PackageOf(c.Name)
 }

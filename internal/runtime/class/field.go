@@ -1,8 +1,6 @@
 package class
 
 import (
-	"strings"
-
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -68,9 +66,9 @@ func (f *Field) IsTrustedFinal() bool {
 		return false
 	}
 	switch c.Package() {
-	case "java/lang", "java/lang/invoke", "sun/invoke", "jdk/internal/reflect",
-		"jdk/internal/foreign", "jdk/internal/foreign/layout":
+	case binding.LangPackage, binding.InvokePackage, binding.InternalReflectPackage,
+		binding.InternalForeignPackage, binding.InternalLayoutPackage:
 		return true
 	}
-	return f.IsUnmodifiable() || strings.Contains(c.Name, "FieldUpdater$")
+	return f.IsUnmodifiable() || binding.IsFieldUpdater(c.Name)
 }

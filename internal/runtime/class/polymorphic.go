@@ -45,7 +45,7 @@ func PolymorphicKind(class, name string) Polymorphic {
 func (m *Method) PolymorphicKind(in bytecode.Instruction) Polymorphic {
 	holder, name, _ := m.Pool().Member(in.PoolIndex())
 	kind := PolymorphicKind(holder, name)
-	if kind > Generic && !(m.Class.Loader.IsBoot() && m.Class.Package() == "java/lang/invoke") {
+	if kind > Generic && !(m.Class.Loader.IsBoot() && m.Class.Package() == binding.InvokePackage) {
 		return NotPolymorphic
 	}
 	return kind

@@ -180,7 +180,7 @@ func closesResource(m *class.Method, bci int) bool {
 	for range longest {
 		in := bytecode.Decode(code, bci)
 		if in.Op == bytecode.Invokevirtual {
-			if _, name, _ := m.Pool().Member(uint16(in.Operand)); name == "addSuppressed" {
+			if _, name, _ := m.Pool().Member(uint16(in.Operand)); name == binding.ThrowableAddSuppressedName {
 				return true
 			}
 		}

@@ -32,6 +32,11 @@ func (vm *VM) HidesFramesOf(m *class.Method) bool {
 	return m.Hints().Has(class.Hidden) && !vm.Options.ShowHiddenFrames
 }
 
+// constructs reports whether m may be a step in making an exception of the class thrown.
+func constructs(m *class.Method, thrown *class.Class) bool {
+	return (m.Name == binding.ThrowableFillInStackTraceName || m.IsConstructor()) && thrown.IsSubtypeOf(m.Class)
+}
+
 // Record records the thread's frames in a throwable, from the one that made it.
 func (b *Backtraces) Record(exception layout.Ref) {
 	t := b.t
@@ -42,7 +47,7 @@ func (b *Backtraces) Record(exception layout.Ref) {
 	var mirrors []layout.Ref
 	for f := range t.Frames {
 		m := f.Method
-		constructing = constructing && (m.Name == "fillInStackTrace" || m.IsConstructor()) && thrown.IsSubtypeOf(m.Class)
+		constructing = constructing && constructs(m, thrown)
 		if constructing {
 			continue
 		}

@@ -3,6 +3,7 @@ package rt
 import (
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -64,7 +65,7 @@ func (t *Thread) finishNative(m *class.Method, result layout.Value) layout.Value
 	}
 	if t.Abort.isDue() {
 		// Code that is making an exception, as the JDK's does once it is interrupted, is about to throw anyway.
-		t.Abort.advance(t.Failed() || m.Name == "fillInStackTrace")
+		t.Abort.advance(t.Failed() || m.Name == binding.ThrowableFillInStackTraceName)
 	}
 	if returnsObject {
 		return layout.RefValue(kept.Release())

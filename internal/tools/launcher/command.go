@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/flags"
 )
 
@@ -28,7 +29,7 @@ const (
 // option returns the option that selects the mode, if there is one.
 func (m mode) option() string { return [...]string{jarMode: "-jar", moduleMode: "--module"}[m] }
 
-const sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+var sourceLauncher = mainClass{"jdk.compiler", binding.SourceLauncher}
 
 // A command is a parsed command line.
 type command struct {
@@ -303,7 +304,8 @@ func (p *parser) settleTarget() error {
 		classPath = "."
 	}
 	if p.mode == classMode && (p.sourceVersion != "" || isSourceFile(p.target)) {
-		p.mode, p.target, p.args = moduleMode, sourceLauncher, append([]string{p.target}, p.args...)
+		p.args = append([]string{p.target}, p.args...)
+		p.mode, p.target = moduleMode, sourceLauncher.String()
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT", "-Dsun.java.launcher.mode=source")
 		if p.sourceVersion != "" {
 			p.define("jdk.internal.javac.source", p.sourceVersion)

@@ -54,7 +54,7 @@ func TestCommandLines(t *testing.T) {
 		"-cp x --class-path=lib/*:none/*: Main": "-Djava.class.path=lib/a.JAR:lib/b.jar:none/*: | Main",
 		"-cp x -jar -Xint app.jar a":            "-Xint -Djava.class.path=app.jar | app.jar a",
 		"-p mods --add-opens a/b=c -m a/b.C x":  "--module-path=mods --add-opens=a/b=c -Djdk.module.main=a | a/b.C x",
-		"Hi.java x":                             "--add-modules=ALL-DEFAULT -Djdk.module.main=jdk.compiler | " + sourceLauncher + " Hi.java x",
+		"Hi.java x":                             "--add-modules=ALL-DEFAULT -Djdk.module.main=jdk.compiler | " + sourceLauncher.String() + " Hi.java x",
 		"Gone.java":                             "| Gone.java",
 		"@args y":                               "-Da=1 | Main x y",
 		"-cp @path @@Main":                      "-Djava.class.path=p | @Main",

@@ -9,6 +9,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/vm"
 )
 
@@ -37,7 +39,10 @@ func (c *command) run() (status int, err error) {
 	return status, err
 }
 
-const launcherHelper = "sun.launcher.LauncherHelper"
+// callHelper calls a static method of the JDK's LauncherHelper.
+func callHelper(ctx context.Context, m *vm.VM, method string, args ...any) (any, error) {
+	return m.CallStatic(ctx, classfile.BinaryName(binding.LauncherHelper), method, args...)
+}
 
 func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
 	if err := c.showPreamble(ctx, m); err != nil {
@@ -65,9 +70,9 @@ func (c *command) runOn(ctx context.Context, m *vm.VM) (status int, err error) {
 
 // checkMain has the JDK load the main class. If that cannot run, the JDK says why, in the user's language, and exits.
 func (c *command) checkMain(ctx context.Context, m *vm.VM) error {
-	name, err := m.CallStatic(ctx, launcherHelper, "makePlatformString", true, []byte(c.target))
+	name, err := callHelper(ctx, m, binding.LauncherHelperMakePlatformStringName, true, []byte(c.target))
 	if err == nil {
-		_, err = m.CallStatic(ctx, launcherHelper, "checkAndLoadMain", true, c.mode, name)
+		_, err = callHelper(ctx, m, binding.LauncherHelperCheckAndLoadMainName, true, c.mode, name)
 	}
 	return err
 }
@@ -75,7 +80,7 @@ func (c *command) checkMain(ctx context.Context, m *vm.VM) error {
 // showPreamble prints what is asked for besides the run itself.
 func (c *command) showPreamble(ctx context.Context, m *vm.VM) (err error) {
 	if c.showSettings != "" {
-		_, err = m.CallStatic(ctx, launcherHelper, "showSettings", true, c.showSettings, 0, 0, 0)
+		_, err = callHelper(ctx, m, binding.LauncherHelperShowSettingsName, true, c.showSettings, 0, 0, 0)
 	}
 	if c.showVersion != "" && !isFinal(c.query) && err == nil {
 		err = printVersion(ctx, m, c.showVersion)
@@ -86,9 +91,9 @@ func (c *command) showPreamble(ctx context.Context, m *vm.VM) (err error) {
 func (c *command) answer(ctx context.Context, m *vm.VM) (err error) {
 	switch c.query {
 	case "--list-modules":
-		_, err = m.CallStatic(ctx, launcherHelper, "listModules")
+		_, err = callHelper(ctx, m, binding.LauncherHelperListModulesName)
 	case "--describe-module":
-		_, err = m.CallStatic(ctx, launcherHelper, "describeModule", c.queryValue)
+		_, err = callHelper(ctx, m, binding.LauncherHelperDescribeModuleName, c.queryValue)
 	case "-fullversion", "--full-version":
 		err = printFullVersion(ctx, m, c.query)
 	case "--validate-modules": // starting the VM has done that
@@ -100,14 +105,15 @@ func (c *command) answer(ctx context.Context, m *vm.VM) (err error) {
 
 // printVersion prints to stdout for an option with two dashes, and to stderr for the older ones.
 func printVersion(ctx context.Context, m *vm.VM, option string) error {
-	_, err := m.CallStatic(ctx, "java.lang.VersionProps", "print", !strings.HasPrefix(option, "--"))
+	onStderr := !strings.HasPrefix(option, "--")
+	_, err := m.CallStatic(ctx, classfile.BinaryName(binding.VersionProps), binding.VersionPropsPrintName, onStderr)
 	return err
 }
 
 func printFullVersion(ctx context.Context, m *vm.VM, option string) error {
-	const properties = "java.lang.VersionProps"
-	name, nameErr := m.GetStatic(ctx, properties, "launcher_name")
-	version, err := m.GetStatic(ctx, properties, "java_runtime_version")
+	properties := classfile.BinaryName(binding.VersionProps)
+	name, nameErr := m.GetStatic(ctx, properties, binding.VersionPropsLauncherName)
+	version, err := m.GetStatic(ctx, properties, binding.VersionPropsRuntimeVersionName)
 	err = cmp.Or(nameErr, err)
 	switch {
 	case err != nil:

@@ -4,33 +4,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/flags"
 )
 
+// A mainClass is the entry point of a program in the JDK.
+type mainClass struct{ module, class string }
+
+// String returns it as --module takes it.
+func (m mainClass) String() string { return m.module + "/" + classfile.BinaryName(m.class) }
+
 // A tool is one of the JDK's commands that is written in Java.
 type tool struct {
-	name, main string
+	name       string
+	main       mainClass
 	allModules bool // it runs or compiles against user code, which may need any module
 }
 
 // The tools that attach to HotSpot or need a display are left out.
 var tools = [...]tool{
-	{"jar", "jdk.jartool/sun.tools.jar.Main", false},
-	{"jarsigner", "jdk.jartool/sun.security.tools.jarsigner.Main", false},
-	{"javac", "jdk.compiler/com.sun.tools.javac.Main", true},
-	{"javadoc", "jdk.javadoc/jdk.javadoc.internal.tool.Main", true},
-	{"javap", "jdk.jdeps/com.sun.tools.javap.Main", false},
-	{"jdeprscan", "jdk.jdeps/com.sun.tools.jdeprscan.Main", false},
-	{"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main", false},
-	{"jimage", "jdk.jlink/jdk.tools.jimage.Main", false},
-	{"jlink", "jdk.jlink/jdk.tools.jlink.internal.Main", true},
-	{"jmod", "jdk.jlink/jdk.tools.jmod.Main", false},
-	{"jnativescan", "jdk.jdeps/com.sun.tools.jnativescan.Main", false},
-	{"jshell", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", false},
-	{"jwebserver", "jdk.httpserver/sun.net.httpserver.simpleserver.JWebServer", false},
-	{"keytool", "java.base/sun.security.tools.keytool.Main", false},
-	{"rmiregistry", "java.rmi/sun.rmi.registry.RegistryImpl", false},
-	{"serialver", "jdk.compiler/sun.tools.serialver.SerialVer", false},
+	{"jar", mainClass{"jdk.jartool", binding.JarMain}, false},
+	{"jarsigner", mainClass{"jdk.jartool", binding.JarsignerMain}, false},
+	{"javac", mainClass{"jdk.compiler", binding.JavacMain}, true},
+	{"javadoc", mainClass{"jdk.javadoc", binding.JavadocMain}, true},
+	{"javap", mainClass{"jdk.jdeps", binding.JavapMain}, false},
+	{"jdeprscan", mainClass{"jdk.jdeps", binding.JdeprscanMain}, false},
+	{"jdeps", mainClass{"jdk.jdeps", binding.JdepsMain}, false},
+	{"jimage", mainClass{"jdk.jlink", binding.JimageMain}, false},
+	{"jlink", mainClass{"jdk.jlink", binding.JlinkMain}, true},
+	{"jmod", mainClass{"jdk.jlink", binding.JmodMain}, false},
+	{"jnativescan", mainClass{"jdk.jdeps", binding.JnativescanMain}, false},
+	{"jshell", mainClass{"jdk.jshell", binding.JshellMain}, false},
+	{"jwebserver", mainClass{"jdk.httpserver", binding.JwebserverMain}, false},
+	{"keytool", mainClass{"java.base", binding.KeytoolMain}, false},
+	{"rmiregistry", mainClass{"java.rmi", binding.RmiregistryMain}, false},
+	{"serialver", mainClass{"jdk.compiler", binding.SerialverMain}, false},
 }
 
 func toolNames() []string {
@@ -68,7 +77,7 @@ func (p *parser) tool(name string, args []string) error {
 	if tools[i].allModules {
 		p.options = append(p.options, "--add-modules=ALL-DEFAULT")
 	}
-	return p.read(slices.Concat(options, []string{"--module", tools[i].main}, toolArgs))
+	return p.read(slices.Concat(options, []string{"--module", tools[i].main.String()}, toolArgs))
 }
 
 func isClassPathOption(option string) bool {

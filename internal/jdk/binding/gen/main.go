@@ -47,6 +47,7 @@ func generate(classes []class) ([]byte, error) {
 	for _, c := range classes {
 		for _, m := range c.members {
 			switch {
+			case m.isOnlyNamed():
 			case m.has("field"):
 				fields[m.symbol] = append(fields[m.symbol], m)
 			case m.has("called"):
@@ -64,6 +65,7 @@ func generate(classes []class) ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "// Code generated from %s by go generate. DO NOT EDIT.\n\npackage binding\n", tableFile)
 	writeClassNames(&out, classes)
+	writeMemberNames(&out, classes)
 	writeConstants(&out, "The fields.", "_ Field", fields.sorted())
 	// The called methods come first, so that the table of their members has no gaps.
 	writeConstants(&out, "The methods. None is any that the table lacks.", "None Method",
@@ -75,10 +77,23 @@ func generate(classes []class) ([]byte, error) {
 }
 
 func writeClassNames(out *bytes.Buffer, classes []class) {
-	out.WriteString("\n// The classes.\nconst (\n")
+	out.WriteString("\n// The classes and the packages.\nconst (\n")
 	for _, c := range classes {
 		if c.symbol != "" {
-			fmt.Fprintf(out, "%s = %q\n", c.symbol, c.name)
+			fmt.Fprintf(out, "%s = %q\n", c.symbol, strings.TrimSuffix(c.name, "/"))
+		}
+	}
+	out.WriteString(")\n")
+}
+
+func writeMemberNames(out *bytes.Buffer, classes []class) {
+	out.WriteString("\n// The members with the role named.\nconst (\n")
+	for _, c := range classes {
+		for _, m := range c.members {
+			if m.has("named") {
+				fmt.Fprintf(out, "%sName = %q\n", m.symbol, m.name)
+				fmt.Fprintf(out, "%sDescriptor = %q\n", m.symbol, m.descriptor)
+			}
 		}
 	}
 	out.WriteString(")\n")
@@ -105,7 +120,9 @@ func writeRows(out *bytes.Buffer, classes []class) {
 	var index, rows bytes.Buffer
 	count := 0
 	for _, c := range classes {
-		methods := slices.DeleteFunc(slices.Clone(c.members), func(m member) bool { return m.has("field") })
+		methods := slices.DeleteFunc(slices.Clone(c.members), func(m member) bool {
+			return m.has("field") || m.isOnlyNamed()
+		})
 		if len(methods) == 0 {
 			continue
 		}
@@ -125,7 +142,9 @@ func writeRows(out *bytes.Buffer, classes []class) {
 func roleExpression(m member) string {
 	var constants []string
 	for _, role := range m.roles {
-		constants = append(constants, strings.ToUpper(role[:1])+role[1:])
+		if role != "named" {
+			constants = append(constants, strings.ToUpper(role[:1])+role[1:])
+		}
 	}
 	if m.has("replaced") {
 		constants = append(constants, "Native")

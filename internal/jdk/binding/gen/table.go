@@ -14,6 +14,9 @@ type class struct {
 	members []member
 }
 
+// isPackage reports whether the section names a package, which has no members.
+func (c class) isPackage() bool { return strings.HasSuffix(c.name, "/") }
+
 // A member is a row of the table.
 type member struct {
 	class, name, descriptor string
@@ -24,6 +27,9 @@ type member struct {
 
 func (m member) String() string       { return m.class + "." + m.name + " " + m.descriptor }
 func (m member) has(role string) bool { return slices.Contains(m.roles, role) }
+
+// isOnlyNamed reports whether m needs nothing but its string constants.
+func (m member) isOnlyNamed() bool { return slices.Equal(m.roles, []string{"named"}) }
 
 // parse reads the table, whose own header describes the format.
 func parse(text string) ([]class, error) {
@@ -67,14 +73,14 @@ func (p *parser) class(words []string) error {
 }
 
 func (p *parser) member(words []string) error {
-	if len(p.classes) == 0 || len(words) < 4 {
+	if len(p.classes) == 0 || p.classes[len(p.classes)-1].isPackage() || len(words) < 4 {
 		return fmt.Errorf("want a symbol, roles, a name and a descriptor, below a class")
 	}
 	c := &p.classes[len(p.classes)-1]
 	m := member{class: c.name, symbol: words[0], roles: strings.Split(words[1], ","), name: words[2], descriptor: words[3]}
-	kind, allowed := "field", []string{"field"}
+	kind, allowed := "field", []string{"field", "named"}
 	if strings.HasPrefix(m.descriptor, "(") {
-		kind, allowed = "method", []string{"native", "replaced", "intrinsic", "stub", "called", "known"}
+		kind, allowed = "method", []string{"native", "replaced", "intrinsic", "stub", "called", "known", "named"}
 	}
 	for _, role := range m.roles {
 		if !slices.Contains(allowed, role) {

@@ -42,6 +42,12 @@ func TestTableMatchesTheJDK(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range readTable(t) {
+		if c.isPackage() {
+			if image.ModuleOf(strings.TrimSuffix(c.name, "/")) == "" {
+				t.Errorf("JDK %s has no package %s", release, c.name)
+			}
+			continue
+		}
 		members := slices.DeleteFunc(slices.Clone(c.members), func(m member) bool { return !isIn(release, m) })
 		if len(members) == 0 && len(c.members) > 0 {
 			continue

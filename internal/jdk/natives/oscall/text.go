@@ -23,7 +23,6 @@ func (c Call) plain(s string) bool {
 
 // charset returns the system's encoding, or UTF-8 if the library does not know that.
 func (c Call) charset() layout.Value {
-	const find = "(Ljava/lang/String;L" + binding.Charset + ";)L" + binding.Charset + ";"
 	if c.Initialize(binding.UTF_8) != nil {
 		return 0
 	}
@@ -45,7 +44,6 @@ func (c Call) Encode(s layout.Ref) (string, error) {
 	if t.Failed() {
 		return "", t.Err()
 	}
-	const descriptor = "(L" + binding.Charset + ";)[B"
 	encoded := t.CallMethod(binding.StringGetBytes, layout.RefValue(text.Release()), charset)
 	if t.Failed() {
 		return "", t.Err()
