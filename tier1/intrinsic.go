@@ -8,7 +8,11 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// intrinsic is a few instructions that stand for a method of the JDK. They call no Java method.
+// The quick compiler expands only the intrinsics that are a few instructions long and need no guard. An expander
+// takes its arguments from the operand stack's slots, and leaves the result in the first. c.result pops the
+// arguments, so an expander loads them before it asks for the result's register.
+
+// An intrinsic is the code that stands for a method of the JDK. It calls no Java method.
 type intrinsic struct {
 	expand func(*Compiler, expansion) // nil for no intrinsic
 	op     emit.Op
@@ -60,7 +64,7 @@ func (c *Compiler) intrinsicFor(m *class.Method) intrinsic {
 			return intrinsic{expand: (*Compiler).expandFusedMulAdd}
 		}
 	case binding.BitCast:
-		return intrinsic{expand: (*Compiler).expandBits}
+		return intrinsic{expand: (*Compiler).expandBitCast}
 	case binding.ObjectGetClass:
 		return intrinsic{expand: (*Compiler).expandGetClass}
 	case binding.ObjectInit:
@@ -94,18 +98,24 @@ func (c *Compiler) expandFence(x expansion) {
 
 func (c *Compiler) expandFusedMulAdd(x expansion) {
 	k := x.callee.Result()
-	a, b, addend := c.reg(x.first), c.reg(x.first+k.Slots()), c.reg(x.first+2*k.Slots())
-	c.e.FusedMulAdd(emit.TypeOf(k), c.result(x.first, k, emit.R(addend), emit.R(a), emit.R(b)), a, b, addend)
+	a := c.reg(x.first)
+	b := c.reg(x.first + k.Slots())
+	addend := c.reg(x.first + 2*k.Slots())
+	dst := c.result(x.first, k, emit.R(addend), emit.R(a), emit.R(b))
+	c.e.FusedMulAdd(emit.TypeOf(k), dst, a, b, addend)
 }
 
-func (c *Compiler) expandBits(x expansion) {
-	k, from := x.callee.Result(), c.operand(x.first)
-	c.e.Move(emit.TypeOf(k), emit.R(c.result(x.first, k)), from)
+func (c *Compiler) expandBitCast(x expansion) {
+	k := x.callee.Result()
+	from := c.operand(x.first)
+	dst := c.result(x.first, k)
+	c.e.Move(emit.TypeOf(k), emit.R(dst), from)
 }
 
 func (c *Compiler) expandGetClass(x expansion) {
 	object := c.reg(x.first)
-	c.e.LoadMirror(c.result(x.first, layout.Reference, emit.R(object)), object)
+	dst := c.result(x.first, layout.Reference, emit.R(object))
+	c.e.LoadMirror(dst, object)
 	c.slots[x.first].flags |= nonNull
 }
 
@@ -114,11 +124,13 @@ func (c *Compiler) expandCurrentThread(x expansion) {
 	if x.callee.Is(binding.ThreadCurrentCarrier) {
 		thread = c.e.CarrierThread()
 	}
-	c.e.Move(emit.I32, emit.R(c.pushReg(layout.Reference, c.intTemp(), nonNull)), thread)
+	dst := c.pushReg(layout.Reference, c.intTemp(), nonNull)
+	c.e.Move(emit.I32, emit.R(dst), thread)
 }
 
 func (c *Compiler) expandRefersTo(x expansion) {
-	referent := c.e.Field(c.reg(x.first), int32(x.callee.Class.KnownField(binding.ReferenceReferent).Offset))
+	offset := x.callee.Class.KnownField(binding.ReferenceReferent).Offset
+	referent := c.e.Field(c.reg(x.first), int32(offset))
 	test := emit.If(emit.I32, c.regOrImm(x.first+1), emit.Equal, emit.Mem(referent))
 	c.e.Set(c.result(x.first, layout.Boolean), test)
 }
@@ -131,16 +143,29 @@ func (c *Compiler) expandChar(x expansion) {
 		return
 	}
 	char := c.regOrImm(x.first + 2)
-	c.e.Store(emit.U16, c.e.Element(layout.Char, array, index, c.e.Scratch), char, emit.Plain)
+	at := c.e.Element(layout.Char, array, index, c.e.Scratch)
+	c.e.Store(emit.U16, at, char, emit.Plain)
 	c.popTo(x.first)
+}
+
+// orderOf returns the ordering that an access needs of the machine.
+func orderOf(a jit.Access) emit.Order {
+	switch a.Order {
+	case jit.AcquireAccess, jit.ReleaseAccess:
+		return emit.Ordered
+	case jit.VolatileAccess:
+		return emit.Volatile
+	}
+	return emit.Plain
 }
 
 // expandAccess expands one of Unsafe's accessors.
 func (c *Compiler) expandAccess(x expansion) {
 	e := c.e
 	a, _ := jit.UnsafeAccess(x.callee)
-	t, operands := emit.TypeOf(a.Kind), x.first+4
-	order := [...]emit.Order{jit.AcquireAccess: emit.Ordered, jit.ReleaseAccess: emit.Ordered, jit.VolatileAccess: emit.Volatile}[a.Order]
+	t := emit.TypeOf(a.Kind)
+	order := orderOf(a)
+	operands := x.first + 4 // after the receiver, the base and the two slots of the offset
 	at := c.rawAddress(x.first+1, a.Kind)
 	switch a.Verb {
 	case jit.Get:
@@ -173,7 +198,10 @@ func (c *Compiler) expandAccess(x expansion) {
 
 // rawAddress adds the object in slot i and the offset after it. With a null object the offset is an address.
 func (c *Compiler) rawAddress(i int, k layout.Kind) emit.Addr {
-	e, object, offset, sum := c.e, c.reg(i), c.operand(i+1), c.intTemp()
+	e := c.e
+	object := c.reg(i)
+	offset := c.operand(i + 1)
+	sum := c.intTemp()
 	e.Lea(emit.I64, sum, e.Field(object, 0))
 	if !c.slots[i].is(nonNull) && k != layout.Reference { // no reference lies outside the heap
 		e.Select(emit.I64, sum, emit.IsZero(emit.R(object)), emit.R(object), emit.R(sum))

@@ -7,16 +7,20 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// expansion replaces a call of one of the JDK's methods by the values that compute it.
+// An intrinsic is a JDK method whose calls are replaced by the IR that computes them. The table of bindings says
+// which methods those are. An expansion covers the common case and states its preconditions with require. Each
+// is a guard that deoptimizes; once one has failed at a call site, it is a branch to a real call instead.
+
+// An expansion is the replacement of one call.
 //
 // Each expander returns the result, nil for a void method, and whether it knew the method. It
-// declines before it emits anything, and states its requirements before it has any effect.
+// declines before it emits anything, and states its preconditions before it has any side effect.
 type expansion struct {
 	*Builder
-	symbol binding.Method
-	callee *class.Method
-	args   []*ssa.Value
-	unmet  []edge // the paths on which a requirement fails
+	symbol    binding.Method
+	callee    *class.Method
+	args      []*ssa.Value
+	slowPaths []edge // the edges on which a precondition fails
 }
 
 // intrinsic expands a call of target if it can.
@@ -32,7 +36,7 @@ func (b *Builder) intrinsic(c *call, target *class.Method) bool {
 	}
 	b.log(c, target, true, "(intrinsic)")
 	b.arrive(&c.returns, result)
-	b.join(x.unmet)
+	b.join(x.slowPaths)
 	if !b.dead() {
 		b.emitCall(c, target, ssa.Direct)
 	}
@@ -56,7 +60,7 @@ func (x *expansion) expand() (*ssa.Value, bool) {
 	return nil, false
 }
 
-// require goes on only if cond holds. That is a bet until it has failed here; then the other case calls the method.
+// require adds a precondition: what follows runs only if cond holds.
 func (x *expansion) require(cond *ssa.Value) { x.requireFor(jit.Intrinsic, cond) }
 
 func (x *expansion) requireFor(reason jit.Reason, cond *ssa.Value) {
@@ -67,12 +71,12 @@ func (x *expansion) requireFor(reason jit.Reason, cond *ssa.Value) {
 	x.forked = true
 	met, unmet := x.split(cond, 0.99)
 	x.block = unmet
-	x.arrive(&x.unmet)
+	x.arrive(&x.slowPaths)
 	x.block = met
 }
 
-// present requires that an argument is not null.
-func (x *expansion) present(v *ssa.Value) *ssa.Value {
+// nonNull requires that an argument is not null.
+func (x *expansion) nonNull(v *ssa.Value) *ssa.Value {
 	x.require(x.isNotNull(v))
 	return x.assume(v, ssa.Facts{NonNull: true})
 }
@@ -88,6 +92,7 @@ func (x *expansion) checkIndex() (*ssa.Value, bool) {
 	return index, true
 }
 
+// handleSupport expands the hooks by which method handles talk to the compiler.
 func (x *expansion) handleSupport() (*ssa.Value, bool) {
 	switch x.symbol {
 	case binding.HandlesIsCompileConstant:

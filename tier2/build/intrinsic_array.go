@@ -1,12 +1,16 @@
 package build
 
 import (
+	"cmp"
+
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/tier2/ssa"
 )
+
+// The intrinsics that copy, allocate and index arrays.
 
 // arrayClass returns the array class that v is known to be an instance of, or nil.
 func arrayClass(v *ssa.Value) *class.Class {
@@ -22,10 +26,12 @@ func (x *expansion) copyElements(kind layout.Kind, from, fromIndex, to, toIndex,
 	if length.Op == ssa.OpConst && uint64(length.Aux) <= maxUnrolled {
 		elements := x.values.Take(int(length.Aux))
 		for i := range elements {
-			elements[i] = x.block.LoadElem(kind, from, x.block.BinaryConst(ssa.OpAdd, fromIndex, int64(i)))
+			index := x.block.BinaryConst(ssa.OpAdd, fromIndex, int64(i))
+			elements[i] = x.block.LoadElem(kind, from, index)
 		}
 		for i, element := range elements {
-			x.block.StoreElem(kind, to, x.block.BinaryConst(ssa.OpAdd, toIndex, int64(i)), element)
+			index := x.block.BinaryConst(ssa.OpAdd, toIndex, int64(i))
+			x.block.StoreElem(kind, to, index, element)
 		}
 		return
 	}
@@ -36,23 +42,31 @@ func (x *expansion) copyElements(kind layout.Kind, from, fromIndex, to, toIndex,
 // requireRange requires that a range of length elements, which is not negative, lies within an array.
 func (x *expansion) requireRange(array, start, length *ssa.Value) {
 	x.require(x.isNotNegative(start))
-	x.require(x.block.Cmp(ssa.Le, length, x.block.Binary(ssa.OpSub, x.length(array), start)))
+	available := x.block.Binary(ssa.OpSub, x.length(array), start)
+	x.require(x.block.Cmp(ssa.Le, length, available))
 }
 
 // requireReferenceArray requires that a class word is that of an array of references.
 func (x *expansion) requireReferenceArray(word *ssa.Value) {
-	x.require(x.block.Cmp(ssa.Eq, x.loadMeta(layout.Byte, word, classShape), x.f.Int(int32(layout.ReferenceArray))))
+	shape := x.loadMeta(layout.Byte, word, classShape)
+	x.require(x.block.Cmp(ssa.Eq, shape, x.f.Int(int32(layout.ReferenceArray))))
 }
 
+// requireArray requires that a class word is that of an array.
+func (x *expansion) requireArray(word *ssa.Value) {
+	shape := x.loadMeta(layout.Byte, word, classShape)
+	x.require(x.block.Cmp(ssa.Ge, shape, x.f.Int(int32(layout.ReferenceArray))))
+}
+
+// arraycopy expands System.arraycopy if the class of either array is known.
 func (x *expansion) arraycopy() bool {
-	c := arrayClass(x.args[0])
+	c := cmp.Or(arrayClass(x.args[0]), arrayClass(x.args[2]))
 	if c == nil {
-		c = arrayClass(x.args[2])
-		if c == nil {
-			return false
-		}
+		return false
 	}
-	from, fromIndex, to, toIndex, length := x.present(x.args[0]), x.args[1], x.present(x.args[2]), x.args[3], x.args[4]
+	from, fromIndex := x.nonNull(x.args[0]), x.args[1]
+	to, toIndex := x.nonNull(x.args[2]), x.args[3]
+	length := x.args[4]
 	if c.Element.IsPrimitive() {
 		x.require(x.hasClass(from, c))
 		x.require(x.hasClass(to, c))
@@ -81,8 +95,10 @@ func (x *expansion) copyOf() (*ssa.Value, bool) {
 	default:
 		return nil, false
 	}
-	original, word := x.present(x.args[0]), x.mirrored(x.present(x.args[len(x.args)-1]))
-	if word.Op != ssa.OpClassOf || word.Args[0].Unrefined() != original.Unrefined() {
+	original := x.nonNull(x.args[0])
+	word := x.mirrored(x.nonNull(x.args[len(x.args)-1]))
+	isOwnClass := word.Op == ssa.OpClassOf && word.Args[0].Unrefined() == original.Unrefined()
+	if !isOwnClass {
 		x.requireReferenceArray(word)
 		x.require(x.isSubtype(x.classOf(original), word))
 	}
@@ -107,16 +123,16 @@ func (x *expansion) newReferenceArray(word, length *ssa.Value) *ssa.Value {
 func (x *expansion) reflectArray() (*ssa.Value, bool) {
 	switch x.symbol {
 	case binding.ReflectArrayGetLength:
-		array := x.present(x.args[0])
+		array := x.nonNull(x.args[0])
 		if arrayClass(array) == nil {
-			x.require(x.block.Cmp(ssa.Ge, x.loadMeta(layout.Byte, x.classOf(array), classShape), x.f.Int(int32(layout.ReferenceArray))))
+			x.requireArray(x.classOf(array))
 		}
 		return x.length(array), true
 	case binding.ReflectArrayNew:
 		if x.args[0].Op == ssa.OpObjectConst {
 			return x.newArrayOf(x.constantClass(0), x.args[1])
 		}
-		word := x.loadMeta(layout.Int, x.mirrored(x.present(x.args[0])), classArray)
+		word := x.loadMeta(layout.Int, x.mirrored(x.nonNull(x.args[0])), classArray)
 		word.Alias = ssa.AnyMemory // it is set when the first array is made
 		x.require(x.isNonZero(word))
 		x.requireReferenceArray(word)
@@ -128,8 +144,7 @@ func (x *expansion) reflectArray() (*ssa.Value, bool) {
 
 // newArrayOf allocates an array of an element class, which is nil if it is not a constant.
 func (x *expansion) newArrayOf(element *class.Class, length *ssa.Value) (*ssa.Value, bool) {
-	const maxDimensions = 255
-	if element == nil || element.Kind == layout.Void || classfile.Dimensions(element.Name) >= maxDimensions {
+	if element == nil || element.Kind == layout.Void || classfile.Dimensions(element.Name) >= classfile.MaxDimensions {
 		return nil, false
 	}
 	x.require(x.isNotNegative(length))
@@ -138,16 +153,23 @@ func (x *expansion) newArrayOf(element *class.Class, length *ssa.Value) (*ssa.Va
 
 // utf16 reads and writes a char of a string's bytes. The callers have checked the index.
 func (x *expansion) utf16() (*ssa.Value, bool) {
-	op, t := ssa.OpLoadRaw, ssa.Int
-	if x.symbol == binding.UTF16PutChar {
+	var op ssa.Op
+	var t ssa.Type
+	switch x.symbol {
+	case binding.UTF16GetChar:
+		op, t = ssa.OpLoadRaw, ssa.Int
+	case binding.UTF16PutChar:
 		op, t = ssa.OpStoreRaw, ssa.Void
-	} else if x.symbol != binding.UTF16GetChar {
+	default:
 		return nil, false
 	}
-	bytes := x.present(x.args[0])
-	offset := x.block.BinaryConst(ssa.OpShl, x.block.Unary(ssa.OpZeroExtend, ssa.Long, x.args[1]), 1)
+	bytes := x.nonNull(x.args[0])
+	index := x.block.Unary(ssa.OpZeroExtend, ssa.Long, x.args[1])
+	offset := x.block.BinaryConst(ssa.OpShl, index, 1)
 	v := x.block.Add(op, t, append([]*ssa.Value{bytes, offset}, x.args[2:]...)...)
-	v.Kind, v.Alias, v.Aux = layout.Char, ssa.Elements(layout.Byte), int64(layout.ArrayBase(layout.Byte))
+	v.Kind = layout.Char
+	v.Alias = ssa.Elements(layout.Byte)
+	v.Aux = int64(layout.ArrayBase(layout.Byte))
 	return resultOf(v), true
 }
 

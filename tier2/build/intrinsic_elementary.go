@@ -6,8 +6,12 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// StrictMath fixes every bit of exp, log and pow, by naming the roundings of fdlibm's algorithms. These expansions round
-// in the same places, for ordinary arguments and without a branch, so that a loop which calls them can run on vectors.
+// The intrinsics for exp, log and pow. StrictMath fixes every bit of their results, by naming fdlibm's algorithms.
+// These expansions round in the same places, for ordinary arguments and without a branch, so that a loop which calls
+// them can be vectorized. Other arguments fail a precondition.
+//
+// Each reduces its argument to a small range, evaluates a polynomial there, and scales the result back. For extra
+// precision a number is kept as the sum of a head, whose low bits are zero, and a tail.
 
 // formula is a double, or a long that holds the bits of one, and where to compute more from it.
 type formula struct {
@@ -59,27 +63,42 @@ func (x formula) series(c ...float64) formula {
 // fromUpperWord returns the double whose lower word is zero.
 func fromUpperWord(word uint64) float64 { return math.Float64frombits(word << 32) }
 
-// nearestMultiple returns x*scale rounded to a whole number, with ties away from zero; or zero if the size of x is under least.
+// nearestMultiple returns x*scale rounded to a whole number, with ties away from zero, or zero if |x| < least.
 func (x formula) nearestMultiple(scale, least float64) formula {
-	size := x.abs().scaled(scale).plus(x.real(0.5)).unary(ssa.OpFloor, ssa.Double).unless(x.abs().is(ssa.Lt, x.real(least)), x.real(0))
-	return size.bits().with(ssa.OpOr, x.bits().bitwise(ssa.OpAnd, math.MinInt64)).double()
+	rounded := x.abs().scaled(scale).plus(x.real(0.5)).unary(ssa.OpFloor, ssa.Double)
+	isTiny := x.abs().is(ssa.Lt, x.real(least))
+	magnitude := rounded.unless(isTiny, x.real(0)).bits()
+	sign := x.bits().bitwise(ssa.OpAnd, math.MinInt64)
+	return magnitude.with(ssa.OpOr, sign).double()
 }
 
 // timesPowerOfTwo takes a whole n, and needs the result to be a normal double.
 func (x formula) timesPowerOfTwo(n formula) formula {
 	const toLowestBits = 3 << (fractionBits - 1)
-	return x.bits().plus(n.plus(x.real(toLowestBits)).bits().bitwise(ssa.OpShl, fractionBits)).double()
+	bits := x.bits()
+	exponent := n.plus(x.real(toLowestBits)).bits().bitwise(ssa.OpShl, fractionBits)
+	return bits.plus(exponent).double()
 }
 
-// split writes a normal, positive x as mantissa * 2^exponent. The mantissa is under one if the upper word of the fraction is at least limit.
+// split writes a normal, positive x as mantissa * 2^exponent. The mantissa is under one if the upper word of the
+// fraction is at least limit.
 func (x formula) split(limit int64) (mantissa, exponent formula) {
-	n := x.bits().bitwise(ssa.OpAdd, 1<<fractionBits-limit<<32).bitwise(ssa.OpUshr, fractionBits).bitwise(ssa.OpSub, exponentBias)
-	return x.bits().minus(n.bitwise(ssa.OpShl, fractionBits)).double(), n.unary(ssa.OpConvert, ssa.Double)
+	carried := x.bits().bitwise(ssa.OpAdd, 1<<fractionBits-limit<<32)
+	n := carried.bitwise(ssa.OpUshr, fractionBits).bitwise(ssa.OpSub, exponentBias)
+	mantissa = x.bits().minus(n.bitwise(ssa.OpShl, fractionBits)).double()
+	return mantissa, n.unary(ssa.OpConvert, ssa.Double)
 }
 
 // expRemainder returns the c for which exp(r) = 1 + r + r*c/(2-c).
 func (r formula) expRemainder() formula {
-	return r.minus(r.times(r).series(0x1.555555555553ep-3, -0x1.6c16c16bebd93p-9, 0x1.1566aaf25de2cp-14, -0x1.bbd41c5d26bf1p-20, 0x1.6376972bea4d0p-25))
+	polynomial := r.times(r).series(
+		0x1.555555555553ep-3,
+		-0x1.6c16c16bebd93p-9,
+		0x1.1566aaf25de2cp-14,
+		-0x1.bbd41c5d26bf1p-20,
+		0x1.6376972bea4d0p-25,
+	)
+	return r.minus(polynomial)
 }
 
 // The logarithm of two, in two parts.
@@ -93,64 +112,93 @@ func (x *expansion) requireNormalAndPositive(arg int) {
 	x.require(v.bits().bitwise(ssa.OpSub, least).is(ssa.Below, v.long(count)))
 }
 
+// exp writes its argument as n*ln(2) + r, and returns exp(r) * 2^n.
 func (x *expansion) exp() (*ssa.Value, bool) {
 	const normalResults = 708
 	v := x.formula(0)
 	x.require(v.abs().is(ssa.Lt, v.real(normalResults)))
-	v = x.formula(0)
+	v = x.formula(0) // the precondition may have begun a new block
 	n := v.nearestMultiple(math.Log2E, fromUpperWord(0x3fd62e43))
-	head, tail := v.minus(n.scaled(ln2Head)), n.scaled(ln2Tail)
+	head := v.minus(n.scaled(ln2Head))
+	tail := n.scaled(ln2Tail)
 	r := head.minus(tail)
 	c := r.expRemainder()
-	correction := r.times(c).over(v.real(2).minus(c)).unless(v.abs().is(ssa.Lt, v.real(0x1p-28)), v.real(0))
-	return v.real(1).minus(tail.minus(correction).minus(head)).timesPowerOfTwo(n).Value, true
+	correction := r.times(c).over(v.real(2).minus(c))
+	isTiny := v.abs().is(ssa.Lt, v.real(0x1p-28))
+	correction = correction.unless(isTiny, v.real(0))
+	expR := v.real(1).minus(tail.minus(correction).minus(head))
+	return expR.timesPowerOfTwo(n).Value, true
 }
 
+// logarithm writes its argument as (1+f) * 2^n, and returns n*ln(2) + log(1+f).
 func (x *expansion) logarithm() (*ssa.Value, bool) {
 	x.requireNormalAndPositive(0)
 	v := x.formula(0)
 	mantissa, n := v.split(0x6a09c)
-	f, tail := mantissa.minus(v.real(1)), n.scaled(ln2Tail)
+	f := mantissa.minus(v.real(1))
+	tail := n.scaled(ln2Tail)
 	s := f.over(v.real(2).plus(f))
 	z := s.times(s)
 	w := z.times(z)
-	r := z.times(v.real(0x1.5555555555593p-1).plus(w.series(0x1.2492494229359p-2, 0x1.7466496cb03dep-3, 0x1.2f112df3e5244p-3))).
-		plus(w.series(0x1.999999997fa04p-2, 0x1.c71c51d8e78afp-3, 0x1.39a09d078c69fp-3))
+	oddTerms := z.times(v.real(0x1.5555555555593p-1).plus(
+		w.series(0x1.2492494229359p-2, 0x1.7466496cb03dep-3, 0x1.2f112df3e5244p-3)))
+	evenTerms := w.series(0x1.999999997fa04p-2, 0x1.c71c51d8e78afp-3, 0x1.39a09d078c69fp-3)
+	r := oddTerms.plus(evenTerms)
 
-	// What the logarithm of the mantissa lacks of f has three forms, by the upper word of the fraction.
+	// The correction, f - log(1+f) - tail, has three forms, by the upper word of the fraction.
 	fractionWithin := func(from, count int64) *ssa.Value {
-		return v.bits().bitwise(ssa.OpSub, from<<32).bitwise(ssa.OpAnd, 1<<fractionBits-1).is(ssa.Lt, v.long(count<<32))
+		distance := v.bits().bitwise(ssa.OpSub, from<<32).bitwise(ssa.OpAnd, 1<<fractionBits-1)
+		return distance.is(ssa.Lt, v.long(count<<32))
 	}
 	halfSquare := f.scaled(0.5).times(f)
-	lack := s.times(f.minus(r)).minus(tail).
-		unless(fractionWithin(0x6147a, 0x6b852-0x6147a), halfSquare.minus(s.times(halfSquare.plus(r)).plus(tail))).
-		unless(fractionWithin(-2, 3), f.times(f).times(v.real(0.5).minus(f.scaled(1.0/3))).minus(tail))
-	return n.scaled(ln2Head).minus(lack.minus(f)).Value, true
+	correction := s.times(f.minus(r)).minus(tail)
+	isLarge := fractionWithin(0x6147a, 0x6b852-0x6147a)
+	forLarge := halfSquare.minus(s.times(halfSquare.plus(r)).plus(tail))
+	correction = correction.unless(isLarge, forLarge)
+	isTiny := fractionWithin(-2, 3)
+	forTiny := f.times(f).times(v.real(0.5).minus(f.scaled(1.0 / 3))).minus(tail)
+	correction = correction.unless(isTiny, forTiny)
+	return n.scaled(ln2Head).minus(correction.minus(f)).Value, true
 }
 
 // preciseLog2 returns the binary logarithm of a normal, positive x in two parts.
 func (x formula) preciseLog2() (head, tail formula) {
 	m, n := x.split(0xbb67a)
-	// The series is round 1.5 for the greater mantissas, and otherwise round 1.
+	// The series is centred on 1.5 for the greater mantissas, and otherwise on 1.
 	greater := m.is(ssa.Ge, x.real(fromUpperWord(0x3ff3988f)))
-	either := func(round1, round1AndAHalf float64) formula {
-		return x.real(round1).unless(greater, x.real(round1AndAHalf))
+	either := func(at1, at1AndAHalf float64) formula {
+		return x.real(at1).unless(greater, x.real(at1AndAHalf))
 	}
-	centre, centreHead := either(1, 1.5), either(0, 0x1.2b8034p-1)
-	difference, reciprocal := m.minus(centre), x.real(1).over(m.plus(centre))
+	centre := either(1, 1.5)
+	centreHead := either(0, 0x1.2b8034p-1) // of its logarithm
+	difference := m.minus(centre)
+	reciprocal := x.real(1).over(m.plus(centre))
 	s := difference.times(reciprocal)
 	sHead := s.head()
-	sumHead := m.bits().bitwise(ssa.OpUshr, 1).bitwise(ssa.OpAnd, upperWord).
-		plus(either(fromUpperWord(0x20080000), fromUpperWord(0x200c0000)).bits()).double()
-	sTail := reciprocal.times(difference.minus(sHead.times(sumHead)).minus(sHead.times(m.minus(sumHead.minus(centre)))))
+	halfBits := m.bits().bitwise(ssa.OpUshr, 1).bitwise(ssa.OpAnd, upperWord)
+	centreBits := either(fromUpperWord(0x20080000), fromUpperWord(0x200c0000)).bits()
+	sumHead := halfBits.plus(centreBits).double() // of m + centre
+	remainder := difference.minus(sHead.times(sumHead))
+	sumTail := m.minus(sumHead.minus(centre))
+	sTail := reciprocal.times(remainder.minus(sHead.times(sumTail)))
 
-	square, headSquare, three := s.times(s), sHead.times(sHead), x.real(3)
-	rest := square.times(square).times(x.real(0x1.3333333333303p-1).plus(square.series(
-		0x1.b6db6db6fabffp-2, 0x1.55555518f264dp-2, 0x1.17460a91d4101p-2, 0x1.d864a93c9db65p-3, 0x1.a7e284a454eefp-3)))
+	square := s.times(s)
+	headSquare := sHead.times(sHead)
+	three := x.real(3)
+	fourthPower := square.times(square)
+	polynomial := x.real(0x1.3333333333303p-1).plus(square.series(
+		0x1.b6db6db6fabffp-2,
+		0x1.55555518f264dp-2,
+		0x1.17460a91d4101p-2,
+		0x1.d864a93c9db65p-3,
+		0x1.a7e284a454eefp-3,
+	))
+	rest := fourthPower.times(polynomial)
 	rest = rest.plus(sTail.times(sHead.plus(s)))
 	factorHead := three.plus(headSquare).plus(rest).head()
 	factorTail := rest.minus(factorHead.minus(three).minus(headSquare))
-	large, small := sHead.times(factorHead), sTail.times(factorHead).plus(factorTail.times(s))
+	large := sHead.times(factorHead)
+	small := sTail.times(factorHead).plus(factorTail.times(s))
 	productHead := large.plus(small).head()
 	productTail := small.minus(productHead.minus(large))
 
@@ -161,6 +209,7 @@ func (x formula) preciseLog2() (head, tail formula) {
 	return head, small.minus(head.minus(n).minus(centreHead).minus(large))
 }
 
+// pow returns 2^(y * log2(x)), with the product in two parts.
 func (x *expansion) pow() (*ssa.Value, bool) {
 	// These powers have shorter ways, which round differently.
 	exact := [...]float64{2, 0.5, 1, -1}
@@ -182,7 +231,8 @@ func (x *expansion) pow() (*ssa.Value, bool) {
 
 	y = x.formula(1)
 	logHead, logTail := x.formula(0).preciseLog2()
-	head, tail := y.head().times(logHead), y.minus(y.head()).times(logHead).plus(y.times(logTail))
+	head := y.head().times(logHead)
+	tail := y.minus(y.head()).times(logHead).plus(y.times(logTail))
 	const normalResults = 1020
 	x.require(tail.plus(head).abs().is(ssa.Lt, y.real(normalResults)))
 	head.b, tail.b = x.block, x.block
@@ -193,7 +243,8 @@ func (x *expansion) pow() (*ssa.Value, bool) {
 	large := fraction.scaled(0x1.62e43p-1)
 	small := tail.minus(fraction.minus(head)).scaled(math.Ln2).plus(fraction.scaled(-0x1.05c610ca86c39p-29))
 	r := large.plus(small)
-	lost, c := small.minus(r.minus(large)), r.expRemainder()
+	lost := small.minus(r.minus(large))
+	c := r.expRemainder()
 	correction := r.times(c).over(c.minus(r.real(2))).minus(lost.plus(r.times(lost)))
 	return r.real(1).minus(correction.minus(r)).timesPowerOfTwo(n).Value, true
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// The intrinsics of Math and of the box classes. Most are one operation. Those for exp, log and pow are in
+// intrinsic_elementary.go.
+
 // apply emits an operation on all the arguments, with the method's result type.
 func (x *expansion) apply(op ssa.Op) (*ssa.Value, bool) {
 	return x.block.Emit(x.f.NewValue(op, ssa.TypeOf(x.callee.Result()), x.args...)), true
@@ -58,10 +61,13 @@ func (x *expansion) math() (*ssa.Value, bool) {
 func (x *expansion) round() (*ssa.Value, bool) {
 	b, v, t := x.block, x.args[0], ssa.TypeOf(x.callee.Result())
 	floor := b.Unary(ssa.OpFloor, v.Type, v)
-	up := b.Cmp(ssa.Ge, b.Binary(ssa.OpSub, v, floor), b.Unary(ssa.OpConvert, v.Type, x.f.Double(0.5)))
+	fraction := b.Binary(ssa.OpSub, v, floor)
+	half := b.Unary(ssa.OpConvert, v.Type, x.f.Double(0.5))
+	up := b.Cmp(ssa.Ge, fraction, half)
 	return b.Binary(ssa.OpAdd, b.Unary(ssa.OpConvert, t, floor), b.Unary(ssa.OpConvert, t, up)), true
 }
 
+// exact expands addExact and its kin, with the precondition that op does not overflow.
 func (x *expansion) exact(op ssa.Op) (*ssa.Value, bool) {
 	overflows := x.f.NewValue(ssa.OpOverflows, ssa.Int, x.args...)
 	overflows.Aux = int64(op)
@@ -89,7 +95,8 @@ func (x *expansion) primitive() (*ssa.Value, bool) {
 	case binding.IntegerRotateRight:
 		return x.apply(ssa.OpRotateRight)
 	case binding.IntegerRotateLeft:
-		return x.block.Binary(ssa.OpRotateRight, x.args[0], x.block.Unary(ssa.OpNeg, ssa.Int, x.args[1])), true
+		distance := x.block.Unary(ssa.OpNeg, ssa.Int, x.args[1])
+		return x.block.Binary(ssa.OpRotateRight, x.args[0], distance), true
 	case binding.IntegerDivideUnsigned:
 		x.require(x.isNonZero(x.args[1]))
 		return x.divide(ssa.OpUDiv, x.args[0], x.args[1]), true
@@ -104,18 +111,19 @@ func (x *expansion) primitive() (*ssa.Value, bool) {
 	return nil, false
 }
 
-// box keeps valueOf as one value, which can go whether or not its result would have come from the cache.
+// box makes valueOf one operation, so that an unused box can be eliminated whether or not it comes from the cache.
 func (x *expansion) box() (*ssa.Value, bool) {
 	c := x.callee.Class
 	cache := x.staticConstant(binding.CacheOf(c.Name), binding.BoxCache)
 	if cache == nil || !x.view.IsInitialized(c) {
 		return nil, false
 	}
-	state, field := x.stateBefore(), x.field(c.KnownField(binding.BoxValue))
+	state := x.stateBefore()
+	field := x.field(c.KnownField(binding.BoxValue))
 	v := x.block.Add(ssa.OpBox, ssa.Ref, x.args[0], cache)
 	v.Class, v.Field, v.State = c, field, state
 	if field.Kind != layout.Char {
-		v.Aux = -128
+		v.Aux = -128 // the least cached value
 	}
 	return x.allocated(v, c), true
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// The intrinsics of Object, System, Class and Reference, which read an object's header or its class block.
+
 // maxClonedFields bounds the code that one clone of an instance expands to.
 const maxClonedFields = 32
 
@@ -18,7 +20,8 @@ func (x *expansion) object() (*ssa.Value, bool) {
 		if facts := x.args[0].Facts; facts.Exact {
 			return nil, facts.Class.Block.Flags&layout.ClassFinalizable == 0
 		}
-		x.require(x.block.Cmp(ssa.Eq, x.hasFlag(x.classOf(x.args[0]), layout.ClassFinalizable), x.f.Int(0)))
+		finalizable := x.hasFlag(x.classOf(x.args[0]), layout.ClassFinalizable)
+		x.require(x.block.Cmp(ssa.Eq, finalizable, x.f.Int(0)))
 		return nil, true
 	case binding.ObjectGetClass:
 		return x.mirrorOf(x.classOf(x.args[0])), true
@@ -36,7 +39,8 @@ func (x *expansion) system() (*ssa.Value, bool) {
 	switch x.symbol {
 	case binding.SystemIdentityHashCode:
 		object := x.args[0]
-		return x.choose(x.isNotNull(object), 0.99, func() *ssa.Value { return x.identityHash(object) }, just(x.f.Int(0))), true
+		hash := func() *ssa.Value { return x.identityHash(object) }
+		return x.choose(x.isNotNull(object), 0.99, hash, just(x.f.Int(0))), true
 	case binding.SystemNanoTime:
 		v := x.leaf(layout.HelperNanoTime, ssa.Long)
 		v.Alias = ssa.AnyMemory // what is timed stays between the readings
@@ -60,7 +64,7 @@ func (x *expansion) identityHash(object *ssa.Value) *ssa.Value {
 	})
 }
 
-// notify does nothing if this code holds the lock and nobody has waited on the object, which would have given it a hash.
+// notify is a no-op if this code holds the lock and no thread has waited on the object, which gives it a hash.
 func (x *expansion) notify(object *ssa.Value) bool {
 	for state := x.stateBefore(); state != nil; state = state.State {
 		if slices.Contains(state.Locks(), object.Unrefined()) {
@@ -71,6 +75,7 @@ func (x *expansion) notify(object *ssa.Value) bool {
 	return false
 }
 
+// clone expands Object.clone for an array, or for a small instance whose exact class is known.
 func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
 	c := original.Facts.Class
 	if c == nil || c.IsInterface() {
@@ -83,21 +88,27 @@ func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
 		x.copyElements(c.Element.Kind, original, zero, duplicate, zero, length)
 		return duplicate, true
 	}
-	var fields []*class.Field
-	for field := range c.InstanceFields {
-		fields = append(fields, field)
+	fields := slices.Collect(c.InstanceFields)
+	if !isClonedByFields(c) || len(fields) > maxClonedFields || !x.view.IsInitialized(c) {
+		return nil, false
 	}
-	plain := c.Block.Flags&(layout.ClassCloneable|layout.ClassFinalizable) == layout.ClassCloneable && c.Block.Shape == layout.Instance
-	if !plain || c.HasInjectedField() || len(fields) > maxClonedFields || !x.view.IsInitialized(c) || !original.Facts.Exact && x.view.UniqueSubtype(c) != c {
+	if !original.Facts.Exact && x.view.UniqueSubtype(c) != c {
 		return nil, false
 	}
 	duplicate := x.newInstance(c)
 	for _, declared := range fields {
 		field := x.field(declared)
-		x.block.Store(field, duplicate, x.block.Load(field, original, ssa.Plain), ssa.Plain)
+		value := x.block.Load(field, original, ssa.Plain)
+		x.block.Store(field, duplicate, value, ssa.Plain)
 	}
 	x.block.Add(ssa.OpPublish, ssa.Void, duplicate)
 	return duplicate, true
+}
+
+// isClonedByFields reports whether cloning an instance of c is no more than copying its declared fields.
+func isClonedByFields(c *class.Class) bool {
+	flags := c.Block.Flags & (layout.ClassCloneable | layout.ClassFinalizable)
+	return flags == layout.ClassCloneable && c.Block.Shape == layout.Instance && !c.HasInjectedField()
 }
 
 func (x *expansion) classQuery() (*ssa.Value, bool) {
@@ -105,7 +116,7 @@ func (x *expansion) classQuery() (*ssa.Value, bool) {
 	case binding.ClassIsInstance:
 		return x.isInstance(x.args[1], x.mirrored(x.args[0]), false), true
 	case binding.ClassIsAssignableFrom:
-		return x.isSubtype(x.mirrored(x.present(x.args[1])), x.mirrored(x.args[0])), true
+		return x.isSubtype(x.mirrored(x.nonNull(x.args[1])), x.mirrored(x.args[0])), true
 	case binding.ClassCast:
 		object, word := x.args[1], x.mirrored(x.args[0])
 		x.require(x.isInstance(object, word, true))
@@ -119,14 +130,17 @@ func (x *expansion) classQuery() (*ssa.Value, bool) {
 		return x.hasFlag(x.mirrored(x.args[0]), layout.ClassHidden), true
 	case binding.ClassGetSuperclass:
 		word := x.mirrored(x.args[0])
-		super := x.block.Select(x.hasFlag(word, layout.ClassInterface), x.f.Int(0), x.loadMeta(layout.Int, word, classSuper))
-		return x.choose(x.isNonZero(super), 0.9, func() *ssa.Value { return x.mirrorOf(super) }, just(x.f.Null())), true
+		isInterface := x.hasFlag(word, layout.ClassInterface)
+		super := x.block.Select(isInterface, x.f.Int(0), x.loadMeta(layout.Int, word, classSuper))
+		mirror := func() *ssa.Value { return x.mirrorOf(super) }
+		return x.choose(x.isNonZero(super), 0.9, mirror, just(x.f.Null())), true
 	}
 	return nil, false
 }
 
 func (x *expansion) hasFlag(word *ssa.Value, flag layout.ClassFlags) *ssa.Value {
-	return x.isNonZero(x.block.BinaryConst(ssa.OpAnd, x.loadMeta(layout.Byte, word, classFlags), int64(flag)))
+	flags := x.loadMeta(layout.Byte, word, classFlags)
+	return x.isNonZero(x.block.BinaryConst(ssa.OpAnd, flags, int64(flag)))
 }
 
 // callerClass knows who called the current method, if that is inlined.
@@ -154,7 +168,8 @@ func (x *expansion) reference() (*ssa.Value, bool) {
 		return nil, true
 	case binding.ReferenceGet, binding.ReferenceRefersTo:
 		// The collector clears the field, so a loop must read it afresh.
-		referent := x.block.Load(x.field(x.callee.Class.KnownField(binding.ReferenceReferent)), x.args[0], ssa.Opaque)
+		field := x.field(x.callee.Class.KnownField(binding.ReferenceReferent))
+		referent := x.block.Load(field, x.args[0], ssa.Opaque)
 		if x.symbol == binding.ReferenceGet {
 			return referent, true
 		}

@@ -7,6 +7,8 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// The intrinsics of Thread and Continuation, which are loads and stores in the thread block.
+
 // changesThread reports whether the compiled method mounts or unmounts a virtual thread.
 // In any other, the current thread stays the same, though its carrier may change in any call.
 func (b *Builder) changesThread() bool { return b.task.Method.Hints().Has(class.ChangesThread) }
@@ -14,7 +16,7 @@ func (b *Builder) changesThread() bool { return b.task.Method.Hints().Has(class.
 func (x *expansion) thread() (*ssa.Value, bool) {
 	thread := func(offset int64, changes bool) (*ssa.Value, bool) {
 		v := x.loadThread(layout.Reference, ssa.Ref, offset)
-		v.Facts = (ssa.Facts{Class: x.callee.Class, NonNull: true})
+		v.Facts = ssa.Facts{Class: x.callee.Class, NonNull: true}
 		if !changes {
 			v.Alias = ssa.Immutable
 		}
@@ -41,7 +43,8 @@ func (x *expansion) thread() (*ssa.Value, bool) {
 
 func (x *expansion) virtualThread() (*ssa.Value, bool) {
 	pin := func(change int64) (*ssa.Value, bool) {
-		x.storeThread(layout.Int, threadPins, x.block.BinaryConst(ssa.OpAdd, x.loadThread(layout.Int, ssa.Int, threadPins), change))
+		pins := x.loadThread(layout.Int, ssa.Int, threadPins)
+		x.storeThread(layout.Int, threadPins, x.block.BinaryConst(ssa.OpAdd, pins, change))
 		return nil, true
 	}
 	switch x.symbol {

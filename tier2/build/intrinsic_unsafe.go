@@ -8,6 +8,9 @@ import (
 	"github.com/moka/moka/tier2/ssa"
 )
 
+// The intrinsics of Unsafe: fences, allocation, and accesses by base and offset. An access that provably hits a field
+// becomes a field access, which alias analysis understands. Any other is a raw one.
+
 // unsafe expands the methods of jdk.internal.misc.Unsafe. Argument 0 is the instance.
 func (x *expansion) unsafe() (*ssa.Value, bool) {
 	switch x.symbol {
@@ -49,15 +52,26 @@ type access struct {
 }
 
 func accessOf(a jit.Access) access {
-	ops := [...]ssa.Op{jit.Get: ssa.OpLoadRaw, jit.Put: ssa.OpStoreRaw, jit.GetAndAdd: ssa.OpGetAndAdd, jit.GetAndSet: ssa.OpGetAndSet,
-		jit.CompareAndSet: ssa.OpCompareAndSet, jit.CompareAndExchange: ssa.OpCompareAndExchange}
-	orders := [...]ssa.Order{jit.PlainAccess: ssa.Plain, jit.OpaqueAccess: ssa.Opaque, jit.AcquireAccess: ssa.Acquire,
-		jit.ReleaseAccess: ssa.Release, jit.VolatileAccess: ssa.Volatile}
+	ops := [...]ssa.Op{
+		jit.Get:                ssa.OpLoadRaw,
+		jit.Put:                ssa.OpStoreRaw,
+		jit.GetAndAdd:          ssa.OpGetAndAdd,
+		jit.GetAndSet:          ssa.OpGetAndSet,
+		jit.CompareAndSet:      ssa.OpCompareAndSet,
+		jit.CompareAndExchange: ssa.OpCompareAndExchange,
+	}
+	orders := [...]ssa.Order{
+		jit.PlainAccess:    ssa.Plain,
+		jit.OpaqueAccess:   ssa.Opaque,
+		jit.AcquireAccess:  ssa.Acquire,
+		jit.ReleaseAccess:  ssa.Release,
+		jit.VolatileAccess: ssa.Volatile,
+	}
 	return access{ops[a.Verb], a.Kind, orders[a.Order]}
 }
 
 func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Value) *ssa.Value {
-	// Code that means native memory mostly says so with a constant.
+	// A null base means native memory. Code mostly says so with a constant, so speculate that any other is not null.
 	if !base.IsNull() && !x.trapped(jit.NullCheck) {
 		base = x.guardNotNull(base, jit.NullCheck)
 	}
@@ -70,7 +84,8 @@ func (x *expansion) access(a access, base, offset *ssa.Value, operands []*ssa.Va
 			return nil
 		}
 	}
-	v := x.block.Add(a.op, ssa.TypeOf(x.callee.Result()), append([]*ssa.Value{base, offset}, operands...)...)
+	args := append([]*ssa.Value{base, offset}, operands...)
+	v := x.block.Add(a.op, ssa.TypeOf(x.callee.Result()), args...)
 	v.Kind, v.Order = a.kind, a.order
 	switch {
 	case base.IsNull():

@@ -10,11 +10,14 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
+// BigInteger's multiplication, modular power and short division. A magnitude is the JDK's form of a number: an int
+// array with the most significant int first. It is copied to and from the 64-bit words of math/big.
+
 // numbers is the working memory of one multiplication.
 type numbers struct{ x, y, product, carry big.Int }
 
-// mostInts bounds that memory. The JDK passes two long factors only in pieces, but one can have any length.
-const mostInts = 4 << 10
+// maxInts bounds that memory. The JDK passes two long factors only in pieces, but one can have any length.
+const maxInts = 4 << 10
 
 // multiplication is implMultiplyToLen(x, xlen, y, ylen, z), or implSquareToLen(x, len, z, zlen).
 func (l *library) multiplication(squares bool) rt.Native {
@@ -45,7 +48,7 @@ func (n *numbers) multiply(z, x, y []int32) {
 	load(&n.y, y)
 	n.carry.SetBits(n.carry.Bits()[:0])
 	for {
-		rest := max(len(x)-mostInts, 0)
+		rest := max(len(x)-maxInts, 0)
 		n.product.Mul(load(&n.x, x[rest:]), &n.y)
 		if n.carry.Sign() != 0 {
 			n.product.Add(&n.product, &n.carry)
@@ -55,9 +58,9 @@ func (n *numbers) multiply(z, x, y []int32) {
 			store(z, words)
 			return
 		}
-		store(z[len(z)-mostInts:], words[:min(len(words), mostInts/2)])
-		n.carry.Rsh(&n.product, 32*mostInts)
-		x, z = x[:rest], z[:len(z)-mostInts]
+		store(z[len(z)-maxInts:], words[:min(len(words), maxInts/2)])
+		n.carry.Rsh(&n.product, 32*maxInts)
+		x, z = x[:rest], z[:len(z)-maxInts]
 	}
 }
 
@@ -68,7 +71,8 @@ func newMagnitude(t *rt.Thread, length int) layout.Ref {
 
 // modularPower is BigInteger.oddModPow(exponent, modulus), in which no number is negative.
 func modularPower(c *class.Class) rt.Native {
-	magnitudeField, constructor := c.KnownField(binding.BigIntegerMag).Offset, c.KnownMethod(binding.NewBigInteger)
+	magnitudeField := c.KnownField(binding.BigIntegerMag).Offset
+	constructor := c.KnownMethod(binding.NewBigInteger)
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		var base, exponent, modulus, power big.Int
 		for i, z := range [...]*big.Int{&base, &exponent, &modulus} {
@@ -84,9 +88,12 @@ func modularPower(c *class.Class) rt.Native {
 	}
 }
 
-// divideByInt is MutableBigInteger.divideOneWord(divisor, quotient), which returns the remainder. The divisor is not zero.
+// divideByInt is MutableBigInteger.divideOneWord(divisor, quotient), which returns the remainder.
+// The divisor is not zero.
 func divideByInt(c *class.Class) rt.Native {
-	valueField, offsetField, lengthField := c.KnownField(binding.MutableBigIntegerValue).Offset, c.KnownField(binding.MutableBigIntegerOffset).Offset, c.KnownField(binding.MutableBigIntegerIntLen).Offset
+	valueField := c.KnownField(binding.MutableBigIntegerValue).Offset
+	offsetField := c.KnownField(binding.MutableBigIntegerOffset).Offset
+	lengthField := c.KnownField(binding.MutableBigIntegerIntLen).Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		m := t.Mem
 		length := int(*m.Field(a.Ref(0), lengthField).Int32())
@@ -99,11 +106,18 @@ func divideByInt(c *class.Class) rt.Native {
 		}
 		dividend, quotient := a.Ref(0), a.Ref(2)
 		digits := m.Ints(*m.Field(quotient, valueField).Ref())[:length]
-		rest := divide(digits, m.Ints(*m.Field(dividend, valueField).Ref())[*m.Field(dividend, offsetField).Int32():][:length], uint32(a.Int(1)))
+		start := *m.Field(dividend, offsetField).Int32()
+		magnitude := m.Ints(*m.Field(dividend, valueField).Ref())[start:][:length]
+		rest := divide(digits, magnitude, uint32(a.Int(1)))
 		for len(digits) > 0 && digits[0] == 0 {
 			digits = digits[1:]
 		}
-		*m.Field(quotient, lengthField).Int32(), *m.Field(quotient, offsetField).Int32() = int32(len(digits)), int32((length-len(digits))*min(len(digits), 1))
+		offset := length - len(digits)
+		if len(digits) == 0 {
+			offset = 0
+		}
+		*m.Field(quotient, lengthField).Int32() = int32(len(digits))
+		*m.Field(quotient, offsetField).Int32() = int32(offset)
 		return layout.IntValue(int32(rest))
 	}
 }
@@ -119,7 +133,8 @@ func divide(q, x []int32, divisor uint32) uint32 {
 	shift := uint(bits.LeadingZeros64(uint64(divisor))) % 64
 	d := uint64(divisor) << shift
 	reciprocal, _ := bits.Div64(^d, ^uint64(0), d)
-	for rest <<= shift; len(x) >= 2 && len(q) >= 2; q, x = q[2:], x[2:] {
+	rest <<= shift
+	for ; len(x) >= 2 && len(q) >= 2; q, x = q[2:], x[2:] {
 		word := uint64(uint32(x[0]))<<32 | uint64(uint32(x[1]))
 		high, low := rest|word>>(-shift%64), word<<shift
 		estimate, fraction := bits.Mul64(reciprocal, high)
@@ -157,7 +172,8 @@ func store(magnitude []int32, words []big.Word) {
 			return
 		}
 		pair := magnitude[len(magnitude)-2:]
-		pair[0], pair[1], magnitude = int32(w>>32), int32(w), magnitude[:len(magnitude)-2]
+		pair[0], pair[1] = int32(w>>32), int32(w)
+		magnitude = magnitude[:len(magnitude)-2]
 	}
 	clear(magnitude)
 }

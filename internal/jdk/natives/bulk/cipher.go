@@ -14,6 +14,9 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
+// The modes of operation of block ciphers, and GCM's hash. A safepoint or a call into Java may move objects, so slices
+// of Java arrays are taken afresh after each.
+
 // maxRun is the most bytes that a cipher does between safepoints.
 const maxRun = 4096 * aes.BlockSize
 
@@ -30,10 +33,12 @@ func newAES(t *rt.Thread, jdkCipher layout.Ref) cipher.Block {
 	return block
 }
 
-// blockMode is what CipherBlockChaining and ElectronicCodeBook do with whole blocks: (byte[] in, int inOffset, int length, byte[] out, int outOffset).
+// blockMode is what CipherBlockChaining and ElectronicCodeBook do with whole blocks:
+// (byte[] in, int inOffset, int length, byte[] out, int outOffset).
 // AES goes to Go's cipher, and any other to the JDK's. The JDK never lets the output overtake the input.
 func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
-	cipherField, sizeField := c.KnownField(binding.CipherEmbeddedCipher).Offset, c.KnownField(binding.CipherBlockSize).Offset
+	cipherField := c.KnownField(binding.CipherEmbeddedCipher).Offset
+	sizeField := c.KnownField(binding.CipherBlockSize).Offset
 	var chainField uint32
 	if chains {
 		chainField = c.KnownField(binding.CBCR).Offset
@@ -44,11 +49,14 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 	}
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		field := func(offset uint32) layout.Ref { return *t.Mem.Field(a.Ref(0), offset).Ref() }
-		size, length := int(*t.Mem.Field(a.Ref(0), sizeField).Int32()), int(a.Int(3))
+		size := int(*t.Mem.Field(a.Ref(0), sizeField).Int32())
+		length := int(a.Int(3))
 		// take copies some input to its place in the output, where it is then changed.
 		take := func(done, n int) []byte {
-			copy(t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:][:n], t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:])
-			return t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:][:n]
+			in := t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:]
+			out := t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:][:n]
+			copy(out, in)
+			return out
 		}
 		if isAES(t, field(cipherField)) {
 			block := newAES(t, field(cipherField))
@@ -62,18 +70,23 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 			}
 			return layout.IntValue(a.Int(3))
 		}
-		crypt, last := t.BootMethod(method), make([]byte, size)
+		crypt := t.BootMethod(method)
+		last := make([]byte, size)
 		for done := 0; done < length && !t.Failed(); done += size {
-			data, at := take(done, size), layout.IntValue(a.Int(5)+int32(done))
+			data := take(done, size)
+			at := layout.IntValue(a.Int(5) + int32(done))
 			copy(last, data)
 			if chains && encrypts {
 				subtle.XORBytes(data, data, t.Mem.Bytes(field(chainField)))
 			}
-			t.CallVirtual(crypt, layout.RefValue(field(cipherField)), layout.RefValue(a.Ref(4)), at, layout.RefValue(a.Ref(4)), at)
+			out := layout.RefValue(a.Ref(4))
+			t.CallVirtual(crypt, layout.RefValue(field(cipherField)), out, at, out, at)
 			if !chains {
 				continue
 			}
-			if chain, data := t.Mem.Bytes(field(chainField)), t.Mem.Bytes(a.Ref(4))[at.Int():][:size]; encrypts {
+			chain := t.Mem.Bytes(field(chainField))
+			data = t.Mem.Bytes(a.Ref(4))[at.Int():][:size]
+			if encrypts {
 				copy(chain, data)
 			} else {
 				subtle.XORBytes(data, data, chain)
@@ -84,7 +97,8 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 	}
 }
 
-// cryptRun changes blocks in place. Unless chain is nil, that is the block of cipher text before them, and becomes their last.
+// cryptRun encrypts or decrypts blocks in place. Unless chain is nil, it is the block of cipher text before them, and
+// becomes their last.
 func cryptRun(block cipher.Block, encrypts bool, chain, run []byte) {
 	last := run[len(run)-aes.BlockSize:]
 	switch {
@@ -106,31 +120,38 @@ func cryptRun(block cipher.Block, encrypts bool, chain, run []byte) {
 	}
 }
 
-// counterMode is CounterMode.implCrypt(byte[] in, int inOffset, int length, byte[] out, int outOffset), on which GCM rests too.
-// Runs of AES blocks go to Go's cipher. Other blocks come from the JDK's, one at a time.
+// counterMode is CounterMode.implCrypt(byte[] in, int inOffset, int length, byte[] out, int outOffset), which GCM uses
+// too. Runs of AES blocks go to Go's cipher. Other blocks come from the JDK's, one at a time.
 func counterMode(c *class.Class) rt.Native {
 	const minRun = 4 * aes.BlockSize
-	usedField, cipherField := c.KnownField(binding.CounterModeUsed).Offset, c.KnownField(binding.CipherEmbeddedCipher).Offset
-	counterField, streamField := c.KnownField(binding.CounterModeCounter).Offset, c.KnownField(binding.CounterModeEncryptedCounter).Offset
+	usedField := c.KnownField(binding.CounterModeUsed).Offset
+	cipherField := c.KnownField(binding.CipherEmbeddedCipher).Offset
+	counterField := c.KnownField(binding.CounterModeCounter).Offset
+	streamField := c.KnownField(binding.CounterModeEncryptedCounter).Offset
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		field := func(offset uint32) layout.Ref { return *t.Mem.Field(a.Ref(0), offset).Ref() }
 		for done, length := 0, int(a.Int(3)); done < length && !t.Failed(); {
-			in, out := t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:], t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:]
-			used, stream := t.Mem.Field(a.Ref(0), usedField).Int32(), t.Mem.Bytes(field(streamField))
-			// The count is read once, since a program may wrongly share the cipher among threads.
-			switch embedded, start := field(cipherField), int(*used); {
+			in := t.Mem.Bytes(a.Ref(1))[int(a.Int(2))+done:]
+			out := t.Mem.Bytes(a.Ref(4))[int(a.Int(5))+done:]
+			used := t.Mem.Field(a.Ref(0), usedField).Int32()
+			stream := t.Mem.Bytes(field(streamField))
+			embedded := field(cipherField)
+			start := int(*used) // read once, since a program may wrongly share the cipher among threads
+			switch {
 			case start < len(stream):
 				keys := stream[start:min(len(stream), start+length-done)]
 				for i, key := range keys {
 					out[i] = in[i] ^ key
 				}
-				*used, done = int32(start+len(keys)), done+len(keys)
+				*used = int32(start + len(keys))
+				done += len(keys)
 			case length-done >= minRun && isAES(t, embedded):
 				block := newAES(t, embedded)
 				if block == nil {
 					return 0
 				}
-				run, counter := out[:min(length-done, maxRun)&^(aes.BlockSize-1)], t.Mem.Bytes(field(counterField))
+				run := out[:min(length-done, maxRun)&^(aes.BlockSize-1)]
+				counter := t.Mem.Bytes(field(counterField))
 				copy(run, in) // Go's cipher takes no partial overlap
 				cipher.NewCTR(block, counter).XORKeyStream(run, run)
 				advance(counter, len(run)/aes.BlockSize)
@@ -139,7 +160,8 @@ func counterMode(c *class.Class) rt.Native {
 			default:
 				*used = 0
 				encrypt := t.BootMethod(binding.CipherEncryptBlock)
-				t.CallVirtual(encrypt, layout.RefValue(field(cipherField)), layout.RefValue(field(counterField)), 0, layout.RefValue(field(streamField)), 0)
+				from, to := layout.RefValue(field(counterField)), layout.RefValue(field(streamField))
+				t.CallVirtual(encrypt, layout.RefValue(field(cipherField)), from, 0, to, 0)
 				advance(t.Mem.Bytes(field(counterField)), 1)
 			}
 		}
@@ -151,7 +173,8 @@ func counterMode(c *class.Class) rt.Native {
 func advance(counter []byte, n int) {
 	for i := len(counter) - 1; i >= 0; i-- {
 		n += int(counter[i])
-		counter[i], n = byte(n), n>>8
+		counter[i] = byte(n)
+		n >>= 8
 	}
 }
 
@@ -160,13 +183,15 @@ func ghash(t *rt.Thread, a rt.Args) layout.Value {
 	state, key := t.Mem.Longs(a.Ref(3)), t.Mem.Longs(a.Ref(4))
 	high, low := uint64(state[0]), uint64(state[1])
 	for data := t.Mem.Bytes(a.Ref(0))[a.Int(1):][:16*int(a.Int(2))]; len(data) > 0; data = data[16:] {
-		high, low = fieldProduct(high^binary.BigEndian.Uint64(data), low^binary.BigEndian.Uint64(data[8:]), uint64(key[0]), uint64(key[1]))
+		high ^= binary.BigEndian.Uint64(data)
+		low ^= binary.BigEndian.Uint64(data[8:])
+		high, low = fieldProduct(high, low, uint64(key[0]), uint64(key[1]))
 	}
 	state[0], state[1] = int64(high), int64(low)
 	return 0
 }
 
-// fieldProduct multiplies in GCM's field, where the highest bit is the constant term. It takes the same time for all values.
+// fieldProduct multiplies in GCM's field, where the highest bit is the constant term. It runs in constant time.
 func fieldProduct(xHigh, xLow, yHigh, yLow uint64) (high, low uint64) {
 	p3, p2 := carrylessProduct(xHigh, yHigh)
 	p1, p0 := carrylessProduct(xLow, yLow)

@@ -15,6 +15,8 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
+// The compression functions of MD5, SHA-1 and SHA-2. The JDK still buffers and pads the input.
+
 // algorithm is a compression function. The digests that share one differ only in their first state and their length.
 type algorithm int
 
@@ -59,7 +61,8 @@ type resumable interface {
 const tagSize = 4
 
 func newCompressor(a algorithm) (c *compressor, err error) {
-	c = &compressor{hash: [...]func() hash.Hash{md5.New, sha1.New, sha256.New, sha512.New}[a]().(resumable)}
+	constructors := [...]func() hash.Hash{md5.New, sha1.New, sha256.New, sha512.New}
+	c = &compressor{hash: constructors[a]().(resumable)}
 	c.saved, err = c.hash.AppendBinary(nil)
 	return c, err
 }
@@ -76,7 +79,8 @@ func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blo
 	// The halves of a long change places, to be in big-endian order too.
 	words, swap := mem.Ints(state), 0
 	if a == algorithmSHA512 {
-		words, swap = layout.Slice[int32](mem.Element(state, layout.Long, 0), 2*mem.Length(state)), 1
+		words = layout.Slice[int32](mem.Element(state, layout.Long, 0), 2*mem.Length(state))
+		swap = 1
 	}
 	for i := range words {
 		binary.BigEndian.PutUint32(c.saved[tagSize+4*i:], uint32(words[i^swap]))
@@ -101,7 +105,8 @@ func (l *library) compress(mem layout.Memory, a algorithm, state layout.Ref, blo
 // compressOne is implCompress0(byte[] block, int offset).
 func (l *library) compressOne(c *class.Class) rt.Native {
 	a, holder := algorithmOf(c)
-	state, blockSize := holder.KnownField(binding.DigestState).Offset, holder.KnownField(binding.DigestBlockSize).Offset
+	state := holder.KnownField(binding.DigestState).Offset
+	blockSize := holder.KnownField(binding.DigestBlockSize).Offset
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		digest := args.Ref(0)
 		block := t.Mem.Bytes(args.Ref(1))[args.Int(2):][:*t.Mem.Field(digest, blockSize).Int32()]
@@ -116,19 +121,22 @@ func (l *library) compressOne(c *class.Class) rt.Native {
 // that start at or before limit, and returns where they end.
 func (l *library) compressMany(base *class.Class) rt.Native {
 	const blocksPerPoll = 1024
-	sizeField, compressBlock := base.KnownField(binding.DigestBlockSize).Offset, base.KnownMethod(binding.DigestBaseImplCompress)
+	sizeField := base.KnownField(binding.DigestBlockSize).Offset
+	compressBlock := base.KnownMethod(binding.DigestBaseImplCompress)
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		a, holder := algorithmOf(t.ClassOf(args.Ref(0)))
 		size := int(*t.Mem.Field(args.Ref(0), sizeField).Int32())
 		offset, limit := int(args.Int(2)), int(args.Int(3))
 		for offset <= limit && !t.Failed() {
 			if holder == nil {
-				t.CallVirtual(compressBlock, layout.RefValue(args.Ref(0)), layout.RefValue(args.Ref(1)), layout.IntValue(int32(offset)))
+				digest, input := layout.RefValue(args.Ref(0)), layout.RefValue(args.Ref(1))
+				t.CallVirtual(compressBlock, digest, input, layout.IntValue(int32(offset)))
 				offset += size
 				continue
 			}
 			blocks := t.Mem.Bytes(args.Ref(1))[offset:][:size*min(blocksPerPoll, (limit-offset)/size+1)]
-			if err := l.compress(t.Mem, a, *t.Mem.Field(args.Ref(0), holder.KnownField(binding.DigestState).Offset).Ref(), blocks); err != nil {
+			state := *t.Mem.Field(args.Ref(0), holder.KnownField(binding.DigestState).Offset).Ref()
+			if err := l.compress(t.Mem, a, state, blocks); err != nil {
 				return t.Throw(binding.InternalError, err.Error())
 			}
 			offset += len(blocks)

@@ -11,15 +11,15 @@ import (
 // merges input that consists of a few runs, and shares the parts of a parallel sort among its pool's threads.
 
 const (
-	mostMerged   = 4 // more runs are quicker to sort than to merge
-	sampleSize   = 15
-	leastSampled = 1 << 10
-	leastForked  = 16 << 10 // a smaller part is not worth a task
+	maxMerged  = 4 // more runs are quicker to sort than to merge
+	sampleSize = 15
+	minSampled = 1 << 10
+	minForked  = 16 << 10 // a smaller part is not worth a task
 
 	// The JDK adds this to its argument "bits" for each level of partitions, and sets the lowest bit below the top.
 	depthStep = 6
 	// From this depth on the samples have proved misleading, and each partition halves the range of values instead.
-	mostSampled = 32 * depthStep
+	maxSampledDepth = 32 * depthStep
 )
 
 // An intSort is one call of DualPivotQuicksort.sort(Sorter sorter, int[] array, int bits, int low, int high).
@@ -38,7 +38,7 @@ func (l *library) sortInts(c *class.Class) rt.Native {
 		if sortRun(part) {
 			return 0
 		}
-		if depth == 0 && len(part) >= leastSampled && hasFewRuns(part) {
+		if depth == 0 && len(part) >= minSampled && hasFewRuns(part) {
 			merged := t.Call(tryMergeRuns, a.Value(0), a.Value(1), a.Value(3), layout.IntValue(int32(high-low)))
 			if t.Failed() || merged.Bool() {
 				return 0
@@ -52,9 +52,9 @@ func (l *library) sortInts(c *class.Class) rt.Native {
 // part returns elements of the array, which are valid until objects next move.
 func (s intSort) part(low, high int) []int32 { return s.t.Mem.Ints(s.args.Ref(1))[low:high] }
 
-// hasFewRuns reports whether a has at most mostMerged runs that ascend or descend.
+// hasFewRuns reports whether a has at most maxMerged runs that ascend or descend.
 func hasFewRuns(a []int32) bool {
-	for range mostMerged {
+	for range maxMerged {
 		length, _ := firstRun(a)
 		a = a[length:]
 	}
@@ -62,12 +62,12 @@ func hasFewRuns(a []int32) bool {
 }
 
 func (s intSort) sort(depth, low, high int) {
-	isParallel, largest := s.args.Ref(0) != 0, mostForDigits
+	isParallel, largest := s.args.Ref(0) != 0, maxForDigits
 	if isParallel {
-		largest = leastForked
+		largest = minForked
 	}
-	for high-low >= leastSampled {
-		part, isSampled := s.part(low, high), depth < mostSampled
+	for high-low >= minSampled {
+		part, isSampled := s.part(low, high), depth < maxSampledDepth
 		pivot, copies := sampleMedian(part)
 		// A value that fills much of the part is quicker to set aside than to count.
 		if len(part) <= largest && (copies < sampleSize/3 || !isSampled) {

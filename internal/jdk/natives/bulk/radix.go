@@ -5,22 +5,24 @@ import (
 	"slices"
 )
 
+// A least-significant-digit radix sort for ints. One pass counts every digit, and one more for each digit scatters.
+
 const (
-	leastForDigits = 128     // fewer ints are quicker to compare than to count
-	mostForDigits  = 1 << 16 // more would not stay in the cache
-	mostDigitBits  = 11
-	mostDigits     = 4
+	minForDigits = 128     // fewer ints are quicker to compare than to count
+	maxForDigits = 1 << 16 // more would not stay in the cache
+	maxDigitBits = 11
+	maxDigits    = 4
 )
 
 // radixSpace is the working memory of one sort.
 type radixSpace struct {
-	places [mostDigits][1 << mostDigitBits]int32
+	places [maxDigits][1 << maxDigitBits]int32
 	spare  []int32
 }
 
-// sortByDigits sorts at most mostForDigits ints.
+// sortByDigits sorts at most maxForDigits ints.
 func (l *library) sortByDigits(part []int32) {
-	if len(part) < leastForDigits {
+	if len(part) < minForDigits {
 		sortShort(part)
 		return
 	}
@@ -38,7 +40,7 @@ func (l *library) sortByDigits(part []int32) {
 
 // sort orders ints whose distance from the least has so many bits, by the lowest digit first.
 func (s *radixSpace) sort(part []int32, least int32, width int) {
-	digitBits := min(mostDigitBits, max(32/mostDigits, bits.Len(uint(len(part)))-1))
+	digitBits := min(maxDigitBits, max(32/maxDigits, bits.Len(uint(len(part)))-1))
 	digits := max(1, (width+digitBits-1)/digitBits)
 	step := uint(width+digits-1) / uint(digits) % 32
 	mask := uint32(1)<<step - 1
@@ -66,7 +68,8 @@ func (s *radixSpace) sort(part []int32, least int32, width int) {
 		}
 	}
 	for d := range digits {
-		places, before, back := &s.places[d], int32(0), int32(0)
+		places := &s.places[d]
+		var before, back int32
 		for digit, count := range places[:mask+1] {
 			places[digit], before = before, before+count
 		}
@@ -79,7 +82,7 @@ func (s *radixSpace) sort(part []int32, least int32, width int) {
 }
 
 // scatter moves each key to the next place of its digit, and adds back to it.
-func scatter(to, from []int32, places *[1 << mostDigitBits]int32, shift uint, mask uint32, back int32) {
+func scatter(to, from []int32, places *[1 << maxDigitBits]int32, shift uint, mask uint32, back int32) {
 	take := func(key int32) int32 {
 		place := &places[uint32(key)>>(shift%32)&mask%uint32(len(places))]
 		*place++

@@ -104,7 +104,7 @@ func gatherUpTo[T element](a []T, pivot T) (n int) {
 	return n
 }
 
-// partitionAround leaves the pivot's equals in a[lower:upper], with the lesser elements before them and the greater after.
+// partitionAround leaves the pivot's equals in a[lower:upper], between the lesser elements and the greater.
 func partitionAround[T element](a []T, pivot T) (lower, upper int) {
 	lower = gatherBelow(a, pivot)
 	return lower, lower + gatherUpTo(a[lower:], pivot)
