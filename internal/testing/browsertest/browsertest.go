@@ -46,8 +46,17 @@ func Open(t testing.TB, path string) *Page {
 }
 
 func (p *Page) startBrowser() {
-	args := []string{"--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1400,1000",
-		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"}
+	args := []string{
+		"--headless",
+		"--remote-debugging-pipe",
+		"--disable-gpu",
+		"--disable-dev-shm-usage",
+		"--window-size=1400,1000",
+		"--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--host-resolver-rules=MAP * ~NOTFOUND",
+	}
 	if os.Getuid() == 0 {
 		args = append(args, "--no-sandbox") // it refuses to start as root otherwise
 	}
@@ -138,7 +147,8 @@ func (p *Page) Eval(expression string) string {
 		Result           struct{ Value string }
 		ExceptionDetails json.RawMessage
 	}
-	p.call("Runtime.evaluate", object{"expression": "Promise.resolve(" + expression + ").then(String)", "awaitPromise": true}, &reply)
+	params := object{"expression": "Promise.resolve(" + expression + ").then(String)", "awaitPromise": true}
+	p.call("Runtime.evaluate", params, &reply)
 	if reply.ExceptionDetails != nil {
 		p.t.Fatalf("%s: %s", expression, reply.ExceptionDetails)
 	}
@@ -154,7 +164,8 @@ func (p *Page) Await(condition string) {
 // Text returns the text of all that a selector matches, a line for each.
 func (p *Page) Text(selector string) string {
 	p.t.Helper()
-	return p.Eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText ?? e.textContent).join('\n')`, selector))
+	const script = `[...document.querySelectorAll(%q)].map(e => e.innerText ?? e.textContent).join('\n')`
+	return p.Eval(fmt.Sprintf(script, selector))
 }
 
 // Click clicks the first element that matches a selector and contains a text.
@@ -166,7 +177,8 @@ func (p *Page) Click(selector, text string) {
 // Prefer sets the user's colour scheme to "light" or "dark".
 func (p *Page) Prefer(scheme string) {
 	p.t.Helper()
-	p.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
+	feature := object{"name": "prefers-color-scheme", "value": scheme}
+	p.call("Emulation.setEmulatedMedia", object{"features": []object{feature}}, nil)
 }
 
 // Screenshot returns the window as a PNG.

@@ -45,7 +45,13 @@ type arrayLoop struct {
 }
 
 func (g *generator) arrayLoop(t javaType, nests bool) *node {
-	l := &arrayLoop{generator: g, stride: pick(g, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5), reach: pick(g, 0, 0, 1, 4), before: block(), after: block()}
+	l := &arrayLoop{
+		generator: g,
+		stride:    pick(g, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5),
+		reach:     pick(g, 0, 0, 1, 4),
+		before:    block(),
+		after:     block(),
+	}
 	outer, prefix := g.scope, g.name("a")
 	for i, element := range []javaType{t, t, pick(g, t, t, g.numericType())} {
 		a := variable{name: fmt.Sprint(prefix, "n", i), typ: element}
@@ -98,14 +104,21 @@ func (l *arrayLoop) array(element javaType) *node {
 	if l.chance(80) {
 		return expr(element.array(), pick(l.generator, name, "other_"+name))
 	}
-	return expr(element.array(), strings.ReplaceAll(pick(l.generator, "final_A", "(phase > 1 ? A : other_A)", "((tick & 1) == 0 ? A : other_A)",
-		"(skew == 3 ? null : A)", "(skew > 4 ? final_A : A)"), "A", name))
+	form := pick(l.generator,
+		"final_A",
+		"(phase > 1 ? A : other_A)",
+		"((tick & 1) == 0 ? A : other_A)",
+		"(skew == 3 ? null : A)",
+		"(skew > 4 ? final_A : A)",
+	)
+	return expr(element.array(), strings.ReplaceAll(form, "A", name))
 }
 
 // header wraps the body in a loop whose counter stays so far from the arrays' ends that, mostly, no access fails.
 func (l *arrayLoop) header(body *node) *node {
 	g := l.generator
-	limit := fmt.Sprintf("Math.min(%s.length, Math.min(%s.length, %s.length))", l.arrays[0].name, l.arrays[1].name, l.arrays[2].name)
+	a, b, c := l.arrays[0].name, l.arrays[1].name, l.arrays[2].name
+	limit := fmt.Sprintf("Math.min(%s.length, Math.min(%s.length, %s.length))", a, b, c)
 	if g.chance(15) {
 		limit = "Math.min(" + limit + ", " + pick(g, "32", "47", "64", "128") + ")"
 	}
@@ -116,7 +129,10 @@ func (l *arrayLoop) header(body *node) *node {
 		limit += fmt.Sprint(" - ", l.reach+l.lead)
 	}
 	// The last three run too far or hardly at all, once they are compiled.
-	limit += pick(g, "", "", "", " - (tick & 7)", " - (tick & 7)", " + skew * 3", " >> skew", " - (phase > 1 ? tick * 3 : 0)")
+	limit += pick(g,
+		"", "", "", " - (tick & 7)", " - (tick & 7)", " + skew * 3", " >> skew",
+		" - (phase > 1 ? tick * 3 : 0)",
+	)
 	first := fmt.Sprint(l.reach, pick(g, "", "", "", " + (tick & 3)", " - skew"))
 	if l.reach+l.lead == 0 && l.stride == 1 && g.chance(25) {
 		limit = l.arrays[0].name + ".length - " + pick(g, "0", "16", "16") // the others may be shorter
@@ -132,16 +148,22 @@ func (l *arrayLoop) header(body *node) *node {
 			"for (int $ = F, @n = Math.max($, N); $ != @n; $++) {\n#}",
 			"for (int $ = F, @k = N - $; @k > 0; @k--, $++) {\n#}",
 			"for (long @l = F, @n = N; @l < @n; @l++) {\nint $ = (int) @l;\n#}",
-			"for (long @l = F, @n = N; @l < @n; @l++) {\nint $ = (int) Objects.checkIndex(@l, (long) "+l.arrays[0].name+".length);\n#}",
+			"for (long @l = F, @n = N; @l < @n; @l++) {\n"+
+				"int $ = (int) Objects.checkIndex(@l, (long) "+l.arrays[0].name+".length);\n#}",
 			"for (long @l = (1L << 32) - 9 + F, @n = (1L << 32) - 9 + N; @l < @n; @l++) {\nint $ = (int) (@l + 9);\n#}",
-			"for (int @n = Math.max(N, 0), @l = Integer.MAX_VALUE - @n + Math.min(F, @n); @l < Integer.MAX_VALUE; @l++) {\nint $ = @l - (Integer.MAX_VALUE - @n);\n#}",
+			"for (int @n = Math.max(N, 0), @l = Integer.MAX_VALUE - @n + Math.min(F, @n); "+
+				"@l < Integer.MAX_VALUE; @l++) {\n"+
+				"int $ = @l - (Integer.MAX_VALUE - @n);\n#}",
 			"int $ = F - 1;\nfor (int @n = N; ++$ < @n; ) {\n#}\nmix($);",
 			"int $ = F, @n = N;\ndo {\n#} while (++$ < @n);\nmix($);")
 	}
 	if l.meets {
-		text = "int $ = F, @h = N - 1;\nfor (; $ " + pick(g, "<", "<", "<=") + " @h; $++, @h" + pick(g, "--", "--", " -= 2") + ") {\n#}\nmix($ - @h);"
+		relation := pick(g, "<", "<", "<=")
+		step := pick(g, "--", "--", " -= 2")
+		text = "int $ = F, @h = N - 1;\nfor (; $ " + relation + " @h; $++, @h" + step + ") {\n#}\nmix($ - @h);"
 	}
-	return scopedStmt(strings.NewReplacer(" F", " ("+first+")", "(F", "(("+first+")", " N", " ("+limit+")", "(N", "(("+limit+")").Replace(text), body)
+	bounds := strings.NewReplacer(" F", " ("+first+")", "(F", "(("+first+")", " N", " ("+limit+")", "(N", "(("+limit+")")
+	return scopedStmt(bounds.Replace(text), body)
 }
 
 func (l *arrayLoop) index(a variable) string {
@@ -150,9 +172,24 @@ func (l *arrayLoop) index(a variable) string {
 	case l.inChannels:
 		return fmt.Sprint(l.stride, " * $ + CHANNEL")
 	case g.chance(l.edges):
-		return strings.ReplaceAll(pick(g, "Math.min($ + 1, N - 1)", "Math.max($ - 2, 0)", "Math.max(0, Math.min($ + tick % 9 - 4, N - 1))", "($ + 1) % N", "($ + N - 1) % N",
-			"($ + tick) % N", "($ - skew) % 40", "Math.floorMod($ - 1, N)", "$ + 3 & 31", "$ == 0 ? N - 1 : $ - 1", "$ + 1 == N ? 0 : $ + 1", "$ > 1 ? $ - 2 : 1 - $",
-			"$ + 5 >= N ? $ + 5 - N : $ + 5", "$ / 50 + $ % 50", "Math.abs($ - 2)"), "N", a.name+".length")
+		index := pick(g,
+			"Math.min($ + 1, N - 1)",
+			"Math.max($ - 2, 0)",
+			"Math.max(0, Math.min($ + tick % 9 - 4, N - 1))",
+			"($ + 1) % N",
+			"($ + N - 1) % N",
+			"($ + tick) % N",
+			"($ - skew) % 40",
+			"Math.floorMod($ - 1, N)",
+			"$ + 3 & 31",
+			"$ == 0 ? N - 1 : $ - 1",
+			"$ + 1 == N ? 0 : $ + 1",
+			"$ > 1 ? $ - 2 : 1 - $",
+			"$ + 5 >= N ? $ + 5 - N : $ + 5",
+			"$ / 50 + $ % 50",
+			"Math.abs($ - 2)",
+		)
+		return strings.ReplaceAll(index, "N", a.name+".length")
 	case l.meets && g.chance(45):
 		return "@h"
 	case l.inner != "" && n < 40:

@@ -10,10 +10,14 @@ import (
 )
 
 // assemble turns a listing into a subclass of Frame of version 49, which needs no stack maps and may use jsr.
-// A line is an instruction, `label:`, `method name descriptor stack locals`, or `catch from to`, which starts a handler.
-// A tableswitch lists its default label, and then those of the keys from 0.
+// A line is an instruction, `label:`, `method name descriptor stack locals`, or `catch from to`, which starts a
+// handler. A tableswitch lists its default label, and then those of the keys from 0.
 func assemble(class, listing string) []byte {
-	a := assembler{Class: classgen.New("Subject", classfile.Java5), ops: map[string]bytecode.Op{}, constants: map[string]uint16{}}
+	a := assembler{
+		Class:     classgen.New("Subject", classfile.Java5),
+		ops:       map[string]bytecode.Op{},
+		constants: map[string]uint16{},
+	}
 	a.This, a.Super = a.Class.Class(class), a.Class.Class("Frame")
 	for op := range bytecode.NumOps {
 		a.ops[op.String()] = op
@@ -28,8 +32,10 @@ func assemble(class, listing string) []byte {
 		a.labels = map[string]int{}
 		a.encode(body) // finds the labels
 		code, handlers := a.encode(body)
-		a.Method(access, header[0], header[1],
-			a.Attribute("Code", uint16(number(header[2])), uint16(number(header[3])), uint32(len(code)), code, classgen.Table(handlers...), classgen.Table()))
+		stack, locals := uint16(number(header[2])), uint16(number(header[3]))
+		exceptions, attributes := classgen.Table(handlers...), classgen.Table()
+		attribute := a.Attribute("Code", stack, locals, uint32(len(code)), code, exceptions, attributes)
+		a.Method(access, header[0], header[1], attribute)
 	}
 	return a.Bytes()
 }
@@ -52,7 +58,8 @@ func (a *assembler) encode(listing string) (code []byte, handlers [][]byte) {
 		if label, ok := strings.CutSuffix(words[0], ":"); ok {
 			a.labels[label] = len(code)
 		} else if words[0] == "catch" {
-			handlers = append(handlers, classgen.Join(uint16(a.labels[words[1]]), uint16(a.labels[words[2]]), uint16(len(code)), uint16(0)))
+			from, to := uint16(a.labels[words[1]]), uint16(a.labels[words[2]])
+			handlers = append(handlers, classgen.Join(from, to, uint16(len(code)), uint16(0)))
 		} else {
 			code = append(code, a.instruction(a.ops[words[0]], words[1:], len(code))...)
 		}

@@ -75,7 +75,9 @@ func (g *generator) tangle() *node {
 	}
 	blocks := 2 + g.random.IntN(4)
 	label := func() string { return "b" + strconv.Itoa(g.random.IntN(blocks)) }
-	body := stmt(fmt.Sprintf("bipush %d\nistore %d\nbipush 8\nnewarray 10\nastore %d\n%s", pick(g, 5, 10, 30), fuelLocal, arrayLocal, fill))
+	fuel := pick(g, 5, 10, 30)
+	const prologue = "bipush %d\nistore %d\nbipush 8\nnewarray 10\nastore %d\n%s"
+	body := stmt(fmt.Sprintf(prologue, fuel, fuelLocal, arrayLocal, fill))
 	add := func(text string, length int, step func() string) {
 		steps := block()
 		for range g.random.IntN(length) {
@@ -85,7 +87,8 @@ func (g *generator) tangle() *node {
 	}
 	for i := range blocks {
 		b := strconv.Itoa(i)
-		add(fmt.Sprintf("b%s:\niinc %d -1\niload %[2]d\nifle done\nfrom%[1]s:\nnop\n#to%[1]s:\n", b, fuelLocal), 4, func() string {
+		header := fmt.Sprintf("b%s:\niinc %d -1\niload %[2]d\nifle done\nfrom%[1]s:\nnop\n#to%[1]s:\n", b, fuelLocal)
+		add(header, 4, func() string {
 			if g.chance(12) {
 				return "jsr subroutine"
 			}
@@ -106,9 +109,11 @@ func (g *generator) tangle() *node {
 			return g.push('i', 2) + "iconst_3\niand\n" + pick(g, "ifeq ", "ifne ") + label()
 		})
 		body.text += "goto " + label() + "\n"
-		add(fmt.Sprintf("catch from%s to%[1]s\n%s\n#%sgoto %s\n", b, pick(g, "pop", "astore 9"), fill, label()), 3, func() string { return g.safeStep() })
+		handler := fmt.Sprintf("catch from%s to%[1]s\n%s\n#%sgoto %s\n", b, pick(g, "pop", "astore 9"), fill, label())
+		add(handler, 3, func() string { return g.safeStep() })
 	}
-	body.text += "done:\n" + drain + "dload 3\n" + fold('d') + "aload 6\niconst_3\niaload\n" + fold('i') + "lload 1\nlreturn\n"
+	body.text += "done:\n" + drain + "dload 3\n" + fold('d') +
+		"aload 6\niconst_3\niaload\n" + fold('i') + "lload 1\nlreturn\n"
 	add(fmt.Sprintf("subroutine:\nastore %d\n#ret %[1]d\n", returnLocal), 3, func() string { return g.safeStep() })
 	return body
 }
@@ -165,11 +170,13 @@ func (g *generator) narrowStore() string {
 	place, load, store := "", "get"+field, "put"+field
 	if g.chance(40) {
 		element := string(t[:1])
-		place, load, store = fmt.Sprintf("getstatic Frame %s [%s\niconst_1\n", arrayName(t), descriptor), element+"aload\n", element+"astore\n"
+		place = fmt.Sprintf("getstatic Frame %s [%s\niconst_1\n", arrayName(t), descriptor)
+		load, store = element+"aload\n", element+"astore\n"
 	}
 	text := place + load + fold('i') + place + place + load + g.push('i', 1) + "iadd\n" + store
 	if label := g.name("again"); g.chance(50) {
-		text = fmt.Sprintf("iconst_0\nistore %d\n%s:\n%siinc %[1]d 1\niload %[1]d\nbipush 12\nif_icmplt %[2]s\n", scratchLocal, label, text)
+		const loop = "iconst_0\nistore %d\n%s:\n%siinc %[1]d 1\niload %[1]d\nbipush 12\nif_icmplt %[2]s\n"
+		text = fmt.Sprintf(loop, scratchLocal, label, text)
 	}
 	return text + place + load + fold('i')
 }
@@ -178,9 +185,12 @@ func (g *generator) narrowStore() string {
 func (g *generator) step(stack []kind) string {
 	switch n := g.random.IntN(10); {
 	case n == 0:
-		return g.push('i', 1) + "iload 0\nsipush 130\nisub\n" + g.push('i', 0) + "iand\n" + pick(g, "idiv\n", "irem\n") + fold('i')
+		dividend := g.push('i', 1)
+		divisor := "iload 0\nsipush 130\nisub\n" + g.push('i', 0) + "iand\n"
+		return dividend + divisor + pick(g, "idiv\n", "irem\n") + fold('i')
 	case n == 1:
-		return "aload 6\n" + g.push('i', 1) + "bipush 7\niand\niload 0\nbipush 7\nishr\niadd\ndup2\niaload\n" + g.push('i', 1) + "iadd\niastore"
+		index := g.push('i', 1) + "bipush 7\niand\niload 0\nbipush 7\nishr\niadd\n"
+		return "aload 6\n" + index + "dup2\niaload\n" + g.push('i', 1) + "iadd\niastore"
 	case n < 5 && len(stack) > 0:
 		top := stack[len(stack)-1]
 		return g.push(top, 1) + top.op(pick(g, "add", "sub"))

@@ -21,10 +21,15 @@ func (g *generator) literal(t javaType) *node {
 	switch t {
 	case tInt:
 		text = pick(g, "0", "1", "-1", "2", "3", "7", "8", "31", "32", "33", "255", "-128", "65535", "1000",
-			"Integer.MIN_VALUE", "Integer.MAX_VALUE", strconv.Itoa(int(int32(g.random.Uint32()))), strconv.Itoa(g.random.IntN(200)-100))
+			"Integer.MIN_VALUE", "Integer.MAX_VALUE",
+			strconv.Itoa(int(int32(g.random.Uint32()))),
+			strconv.Itoa(g.random.IntN(200)-100))
 	case tLong:
-		text = pick(g, "0L", "1L", "-1L", "3L", "10L", "63L", "64L", "4294967295L", "4294967296L", "2147483648L", "-2147483649L",
-			"Long.MIN_VALUE", "Long.MAX_VALUE", strconv.FormatInt(int64(g.random.Uint64()), 10)+"L")
+		text = pick(g,
+			"0L", "1L", "-1L", "3L", "10L", "63L", "64L", "4294967295L", "4294967296L", "2147483648L",
+			"-2147483649L", "Long.MIN_VALUE", "Long.MAX_VALUE",
+			strconv.FormatInt(int64(g.random.Uint64()), 10)+"L",
+		)
 	case tFloat:
 		text = pick(g, "0f", "-0f", "1f", "-1f", "2f", "0.1f", "0.5f", "3e9f", "-1e19f", "16777217f",
 			"Float.NaN", "Float.MIN_VALUE", "Float.MAX_VALUE", "Float.NEGATIVE_INFINITY")
@@ -124,7 +129,8 @@ func (g *generator) divisor(t javaType, depth int) *node {
 	case 2:
 		return expr(t, "(# | "+pick(g, "2", "-1", "16")+")", g.literal(t))
 	}
-	return expr(t, "(("+string(t)+") "+pick(g, "1", "-1", "2", "3", "-3", "4", "5", "7", "-8", "10", "64", "1000", "65537", "Integer.MIN_VALUE")+")")
+	divisor := pick(g, "1", "-1", "2", "3", "-3", "4", "5", "7", "-8", "10", "64", "1000", "65537", "Integer.MIN_VALUE")
+	return expr(t, "(("+string(t)+") "+divisor+")")
 }
 
 // library calls a method that a compiler may treat as an intrinsic, boxes a value, or makes a virtual call.
@@ -156,7 +162,8 @@ func (g *generator) library(t javaType, depth int) *node {
 		return expr(t, "#.weigh(#)", e(tShape), e(t))
 	case n == 5:
 		of := pick(g, tInt, tLong)
-		return expr(t, boxOf(of)+"."+pick(g, "bitCount", "numberOfLeadingZeros", "numberOfTrailingZeros", "signum")+"(#)", e(of))
+		method := pick(g, "bitCount", "numberOfLeadingZeros", "numberOfTrailingZeros", "signum")
+		return expr(t, boxOf(of)+"."+method+"(#)", e(of))
 	case n == 6:
 		of := pick(g, tInt, tLong, tFloat, tDouble)
 		if !of.isFloat() && g.chance(50) {
@@ -202,14 +209,16 @@ func (g *generator) condition(depth int) *node {
 	case n < 42 && depth > 0:
 		return expr(tBoolean, "(!#)", g.condition(depth-1))
 	case n < 49:
-		return expr(tBoolean, "((Object) # instanceof "+pick(g, "Node", "Sub", "Leaf", "Frame", "Shape", "int[]", "Object[]", "Integer")+")",
+		tested := pick(g, "Node", "Sub", "Leaf", "Frame", "Shape", "int[]", "Object[]", "Integer")
+		return expr(tBoolean, "((Object) # instanceof "+tested+")",
 			g.expression(pick(g, tObject, tShape, tNode), depth))
 	case n < 53:
 		return expr(tBoolean, "(# "+pick(g, "==", "!=")+" null)", g.expression(tNode, depth))
 	case n < 56:
 		return expr(tBoolean, "(# "+pick(g, "==", "!=")+" (Node) #)", g.leaf(tNode), g.expression(tNode, depth))
 	case n < 68:
-		return expr(tBoolean, fmt.Sprintf("((# & %d) %s %d)", pick(g, 1, 3, 7), relation, g.random.IntN(3)), g.expression(tInt, depth))
+		text := fmt.Sprintf("((# & %d) %s %d)", pick(g, 1, 3, 7), relation, g.random.IntN(3))
+		return expr(tBoolean, text, g.expression(tInt, depth))
 	}
 	t := g.numericType()
 	return expr(tBoolean, "(# "+relation+" #)", g.expression(t, depth), g.expression(t, depth))
@@ -217,7 +226,11 @@ func (g *generator) condition(depth int) *node {
 
 // rare is a condition that does not hold while the first profile is taken.
 func (g *generator) rare() *node {
-	return expr(tBoolean, pick(g, "(skew != 0)", "(skew == 7)", "(skew < 0)", "(phase > 0)", "(phase == 2)", "(phase == 3 && skew != 0)"))
+	text := pick(g,
+		"(skew != 0)", "(skew == 7)", "(skew < 0)", "(phase > 0)", "(phase == 2)",
+		"(phase == 3 && skew != 0)",
+	)
+	return expr(tBoolean, text)
 }
 
 func (g *generator) reference(t javaType, depth int) *node {
@@ -231,7 +244,8 @@ func (g *generator) reference(t javaType, depth int) *node {
 			g.spend(arrayLength)
 			return expr(t, fmt.Sprintf("(new %s[%s])", element, pick(g, "8", "9", "40", "(16 + skew * 4)", "(8 + (tick & 31))")))
 		case 1:
-			return expr(t, "(new "+string(t)+" {#, #, 2, 3, 4, 5, 6, 7})", g.expression(element, depth), g.expression(element, depth))
+			text := "(new " + string(t) + " {#, #, 2, 3, 4, 5, 6, 7})"
+			return expr(t, text, g.expression(element, depth), g.expression(element, depth))
 		case 2:
 			g.spend(arrayLength)
 			return expr(t, "#.clone()", g.expression(t, depth))
@@ -252,7 +266,8 @@ func (g *generator) reference(t javaType, depth int) *node {
 	case t == tShape:
 		return expr(t, "((Shape) #)", g.expression(tNode, depth))
 	case n < 4:
-		return expr(t, "((Node) new "+pick(g, "Node", "Node", "Sub", "Leaf")+"(#, #))", g.expression(tInt, depth), g.expression(tNode, depth-1))
+		class := pick(g, "Node", "Node", "Sub", "Leaf")
+		return expr(t, "((Node) new "+class+"(#, #))", g.expression(tInt, depth), g.expression(tNode, depth-1))
 	case n < 6:
 		return expr(t, "#.next", g.expression(tNode, depth))
 	case n < 7:
@@ -271,7 +286,8 @@ func (g *generator) place(t javaType, depth int) (string, []*node) {
 	case n < 5:
 		return "#.f_" + string(t), []*node{g.expression(tNode, depth-1)}
 	case g.chance(10): // near the end of an array whose length is known
-		return fmt.Sprintf("final_%s[# + %s]", arrayName(t), pick(g, "4", "final_"+arrayName(t)+".length - 8")), []*node{g.narrow(1)}
+		offset := pick(g, "4", "final_"+arrayName(t)+".length - 8")
+		return fmt.Sprintf("final_%s[# + %s]", arrayName(t), offset), []*node{g.narrow(1)}
 	case n < 6 && t == tInt:
 		return "grid[#][#]", []*node{g.index(depth - 1), g.index(depth - 1)}
 	}
@@ -282,7 +298,9 @@ func (g *generator) place(t javaType, depth int) (string, []*node) {
 func (g *generator) index(depth int) *node {
 	switch n := g.random.IntN(20); {
 	case n < 9 && len(g.counters) > 0:
-		return expr(tInt, "("+pick(g, g.counters...)+pick(g, "", "", "", " + 1", " - 1", " + skew", " * 2", " >> 1", " & 7")+")")
+		counter := pick(g, g.counters...)
+		change := pick(g, "", "", "", " + 1", " - 1", " + skew", " * 2", " >> 1", " & 7")
+		return expr(tInt, "("+counter+change+")")
 	case n < 11:
 		return expr(tInt, strconv.Itoa(g.random.IntN(8)))
 	case n < 13:

@@ -26,9 +26,10 @@ var (
 	onlyModes = flag.String("modes", "", "a regular expression that selects modes")
 	jobs      = flag.Int("jobs", runtime.GOMAXPROCS(0), "how many modes run at a time")
 	patience  = flag.Duration("patience", 20*time.Second, "how long one program may run")
-	command   = flag.String("moka", "", "the command under test, perhaps with an emulator and flags; by default it is built")
-	corpus    = flag.String("corpus", "", "a folder that keeps the classes and HotSpot's results for later runs")
-	keep      = flag.String("keep", "", "shrink the first failures, and keep each in a folder of its own under this one")
+	command   = flag.String("moka", "",
+		"the command under test, perhaps with an emulator and flags; by default it is built")
+	corpus = flag.String("corpus", "", "a folder that keeps the classes and HotSpot's results for later runs")
+	keep   = flag.String("keep", "", "shrink the first failures, and keep each in a folder of its own under this one")
 )
 
 const (
@@ -175,7 +176,9 @@ func explain(t *testing.T, h *Harness, f Failure) {
 		t.Logf("%v\n%s", shrinkErr, again)
 		return
 	}
-	t.Logf("shrunk: %v\n%s\nit goes away without any one of the passes %v\n%s", f, f.Text(className(len(f.Prelude))), h.Blame(b, f.Mode, opt.OptionalPasses()), again)
+	text := f.Text(className(len(f.Prelude)))
+	passes := h.Blame(b, f.Mode, opt.OptionalPasses())
+	t.Logf("shrunk: %v\n%s\nit goes away without any one of the passes %v\n%s", f, text, passes, again)
 }
 
 func TestGenerateIsRepeatable(t *testing.T) {
@@ -194,7 +197,10 @@ func TestEdits(t *testing.T) {
 	for _, e := range tree.edits() {
 		got = append(got, strings.Join(strings.Fields(Program{tree: tree.apply([]edit{e})}.Text("A")), " "))
 	}
-	want := []string{"", "f((x + 1));", "if (yes) { }", "if (yes) { f(1); }", "if (yes) { f(x); }", "if (yes) { f(1); }", "if (yes) { f((1 + 1)); }"}
+	want := []string{
+		"", "f((x + 1));", "if (yes) { }", "if (yes) { f(1); }", "if (yes) { f(x); }",
+		"if (yes) { f(1); }", "if (yes) { f((1 + 1)); }",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

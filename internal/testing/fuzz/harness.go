@@ -108,8 +108,9 @@ func (h *Harness) Command(b Batch, mode Mode, first int) []string {
 // execute runs a command, which gets more time whenever it prints a result.
 func (h *Harness) execute(words []string, each func(line string)) (cpu time.Duration, err error) {
 	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Dir = os.TempDir()                                                     // for the reports of crashes
-	cmd.Env = append(os.Environ(), "JAVA_HOME="+h.Oracle.JavaHome, "GOGC=400") // the compilers' garbage would take a quarter of the time
+	cmd.Dir = os.TempDir() // for the reports of crashes
+	// The compilers' garbage would take a quarter of the time with Go's default.
+	cmd.Env = append(os.Environ(), "JAVA_HOME="+h.Oracle.JavaHome, "GOGC=400")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.StdoutPipe()

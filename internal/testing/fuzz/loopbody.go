@@ -14,7 +14,8 @@ func (l *arrayLoop) statement() *node {
 	case n < 16:
 		return stmt("if (#) {\n#} else {\n#}", l.comparison(), block(l.effect()), block(l.effect()))
 	case n < 19:
-		return stmt("if ("+pick(g, "(tick & 1) == 0", "x > 5", "skew == 0")+") {\n#} else {\n#}", block(l.effect()), block(l.effect()))
+		invariant := pick(g, "(tick & 1) == 0", "x > 5", "skew == 0")
+		return stmt("if ("+invariant+") {\n#} else {\n#}", block(l.effect()), block(l.effect()))
 	case n < 21:
 		return stmt("if (#) continue;", l.comparison())
 	case n < 31:
@@ -22,7 +23,9 @@ func (l *arrayLoop) statement() *node {
 	case n < 38:
 		return l.extreme()
 	case n < 40:
-		s := stmt("switch (# & 7) {\ncase 0, 3 -> {\n#}\ncase "+pick(g, "1", "7, 2", "5, 6")+" -> {\n#}\ndefault -> {\n#}\n}", l.value(tInt, 0))
+		keys := pick(g, "1", "7, 2", "5, 6")
+		text := "switch (# & 7) {\ncase 0, 3 -> {\n#}\ncase " + keys + " -> {\n#}\ndefault -> {\n#}\n}"
+		s := stmt(text, l.value(tInt, 0))
 		s.kids = append(s.kids, block(l.effect()), pick(g, block(), block(l.effect())), pick(g, block(), block(l.effect())))
 		return s
 	case n < 47:
@@ -38,7 +41,9 @@ func (l *arrayLoop) seldom() *node {
 		l.declare(tInt, key, expr(tInt, "(20 + tick)"))
 		return expr(tBoolean, "($ "+pick(l.generator, "==", "==", ">")+" "+key+")")
 	}
-	l.declare(a.typ, key, expr(a.typ, pick(l.generator, arrayName(a.typ)+"[20 + tick % 20]", "other_"+arrayName(a.typ)+"[39 - (tick & 7)]", "(("+string(a.typ)+") 0)")))
+	name := arrayName(a.typ)
+	sought := pick(l.generator, name+"[20 + tick % 20]", "other_"+name+"[39 - (tick & 7)]", "(("+string(a.typ)+") 0)")
+	l.declare(a.typ, key, expr(a.typ, sought))
 	return expr(tBoolean, "("+l.element(a)+" == "+key+")")
 }
 
@@ -66,8 +71,15 @@ func (l *arrayLoop) extreme() *node {
 	best := l.result(a.typ, expr(a.typ, arrayName(a.typ)+"[1]"))
 	if g.chance(40) { // of a computed value, and with something else that the winner leaves
 		other := pick(g, l.arrays...).typ
-		update := pick(g, "if (C R B) {\nB = C;\nW = $;\nO = #;\n}", "if (B R C) {\nW = $;\nO = #;\nB = C;\n}", "if (C R B) O = #;\nB = (T) Math."+pick(g, "min", "max")+"(B, C);")
-		names := strings.NewReplacer("C", g.name("t"), "R", relation, "B", best, "W", where, "O", l.result(other, l.leaf(other)), "T", string(a.typ))
+		function := pick(g, "min", "max")
+		update := pick(g,
+			"if (C R B) {\nB = C;\nW = $;\nO = #;\n}",
+			"if (B R C) {\nW = $;\nO = #;\nB = C;\n}",
+			"if (C R B) O = #;\nB = (T) Math."+function+"(B, C);",
+		)
+		candidate := g.name("t")
+		payload := l.result(other, l.leaf(other))
+		names := strings.NewReplacer("C", candidate, "R", relation, "B", best, "W", where, "O", payload, "T", string(a.typ))
 		return scopedStmt(names.Replace("T C = #;\n"+update), l.value(a.typ, 1), l.value(other, 0))
 	}
 	return stmt(fmt.Sprintf("if (%s %s %s) {\n%[3]s = %[1]s;\n%[4]s = $;\n}", l.element(a), relation, best, where))
@@ -83,11 +95,16 @@ func (l *arrayLoop) effect() *node {
 	case l.stride > 1 && n < 70:
 		return l.channels(a)
 	case n < 43:
-		return stmt(fmt.Sprintf("{\n%s @t = %s;\n%[2]s = (%[1]s) %[3]s;\n%[3]s = (%[4]s) @t;\n}", a.typ, l.element(a), l.element(b), b.typ))
+		const swap = "{\n%s @t = %s;\n%[2]s = (%[1]s) %[3]s;\n%[3]s = (%[4]s) @t;\n}"
+		return stmt(fmt.Sprintf(swap, a.typ, l.element(a), l.element(b), b.typ))
 	case n < 46:
-		return stmt(l.element(a)+" = ("+string(a.typ)+") ("+l.result(a.typ, l.leaf(a.typ))+" "+pick(g, "+=", "=")+" #);", l.value(a.typ, 1))
+		element := l.element(a)
+		result := l.result(a.typ, l.leaf(a.typ))
+		return stmt(element+" = ("+string(a.typ)+") ("+result+" "+pick(g, "+=", "=")+" #);", l.value(a.typ, 1))
 	case n < 50 && l.reach > 0:
-		return stmt(fmt.Sprintf("%s[$] = (%s) (%[1]s[$ %[3]s 1] %s #);", a.name, a.typ, pick(g, "-", "-", "+"), l.operator(a.typ)), l.value(a.typ, 0))
+		direction := pick(g, "-", "-", "+")
+		text := fmt.Sprintf("%s[$] = (%s) (%[1]s[$ %[3]s 1] %s #);", a.name, a.typ, direction, l.operator(a.typ))
+		return stmt(text, l.value(a.typ, 0))
 	case n < 52:
 		return stmt("booleans[$ % 40] = #;", l.comparison())
 	case n < 54:
@@ -149,13 +166,25 @@ func (l *arrayLoop) accumulation(r string, t javaType) *node {
 	case n < 42:
 		form = pick(g, "R = #;", "R = (T) (# - R);")
 	case n < 62 && !t.isFloat():
-		form = pick(g, "R = (T) (31 * R + #);", "R = (T) (R * -1640531535 - #);", "R = (T) ((R << 5) + R + #);", "R = (T) ((R << 5) - R + #);",
-			"R = (T) ((R + #) * 33);", "R = (T) ((R ^ #) * 16777619);", "R = (T) (R * x + #);", "R = (T) (R + # & 0xffff);", "R = (T) ((R ^ #) & 127);", "R = (T) (R * 31 + # & 0x7fffffff);", "R = (T) (R << 1 | # & 1);")
+		form = pick(g,
+			"R = (T) (31 * R + #);",
+			"R = (T) (R * -1640531535 - #);",
+			"R = (T) ((R << 5) + R + #);",
+			"R = (T) ((R << 5) - R + #);",
+			"R = (T) ((R + #) * 33);",
+			"R = (T) ((R ^ #) * 16777619);",
+			"R = (T) (R * x + #);",
+			"R = (T) (R + # & 0xffff);",
+			"R = (T) ((R ^ #) & 127);",
+			"R = (T) (R * 31 + # & 0x7fffffff);",
+			"R = (T) (R << 1 | # & 1);",
+		)
 	}
 	return stmt(strings.NewReplacer("R", r, "T", string(t)).Replace(form), l.value(t, pick(g, 0, 1, 1, 2)))
 }
 
-// temporary declares a value that later statements may use several times, and perhaps the one that it had a trip earlier.
+// temporary declares a value that later statements may use several times, and perhaps the one that it had a trip
+// earlier.
 func (l *arrayLoop) temporary() []*node {
 	g := l.generator
 	v := variable{name: g.name("t"), typ: pick(g, l.arrays[0].typ, tInt)}
@@ -166,7 +195,8 @@ func (l *arrayLoop) temporary() []*node {
 	}
 	last, previous := l.result(v.typ, l.leaf(v.typ)), g.name("t")
 	l.locals = append(l.locals, variable{name: previous, typ: v.typ})
-	return []*node{s, declaration(previous, fmt.Sprintf("%s %s = %s;", v.typ, previous, last)), stmt(last + " = " + v.name + ";")}
+	remember := declaration(previous, fmt.Sprintf("%s %s = %s;", v.typ, previous, last))
+	return []*node{s, remember, stmt(last + " = " + v.name + ";")}
 }
 
 // shift moves elements along an array, or to one that may be the same, by about the width of a vector.
@@ -186,12 +216,15 @@ func (l *arrayLoop) shift() *node {
 	if g.chance(30) {
 		slices.Reverse(indexes)
 	}
-	return stmt(fmt.Sprintf("%s[%s] = (%s) (%s[%s] %s #);", to.name, indexes[0], to.typ, from.name, indexes[1], l.operator(to.typ)), g.leaf(to.typ))
+	operator := l.operator(to.typ)
+	text := fmt.Sprintf("%s[%s] = (%s) (%s[%s] %s #);", to.name, indexes[0], to.typ, from.name, indexes[1], operator)
+	return stmt(text, g.leaf(to.typ))
 }
 
 const maxInnerTrips = 11
 
-// nest makes an inner loop that computes one value for each trip of the outer one: a convolution, a product of matrices, or an iteration.
+// nest makes an inner loop that computes one value for each trip of the outer one: a convolution, a product of
+// matrices, or an iteration.
 func (l *arrayLoop) nest(t javaType) *node {
 	g := l.generator
 	t = pick(g, t, t, tInt)
@@ -203,7 +236,8 @@ func (l *arrayLoop) nest(t javaType) *node {
 	term := l.value(t, pick(g, 0, 1, 1, 2))
 	if g.chance(40) {
 		rows := g.name("m")
-		l.declare(a.typ.array().array(), rows, expr(a.typ.array().array(), "farRows("+pick(g, a.name, "other_"+arrayName(a.typ))+")"))
+		row := pick(g, a.name, "other_"+arrayName(a.typ))
+		l.declare(a.typ.array().array(), rows, expr(a.typ.array().array(), "farRows("+row+")"))
 		term = cast(t, rows+pick(g, "[$]["+j+"]", "["+j+"][$]")+" * #", term)
 	}
 	body := block(stmt(sum+" "+pick(g, "+", l.operator(t))+"= #;", term))
@@ -212,7 +246,8 @@ func (l *arrayLoop) nest(t javaType) *node {
 	case 0:
 		body.kids = append(body.kids, stmt("if ("+sum+pick(g, " > ", " < ")+"#) break;", l.value(t, 0)))
 	case 1:
-		body.kids = []*node{stmt("if (" + sum + pick(g, " > 4000", " == 1", " < 0") + ") break;"), stmt(sum+" = #;", l.value(t, 2))}
+		exit := stmt("if (" + sum + pick(g, " > 4000", " == 1", " < 0") + ") break;")
+		body.kids = []*node{exit, stmt(sum+" = #;", l.value(t, 2))}
 	case 2:
 		body.kids = []*node{stmt("if (#) {\n#}", l.comparison(), block(body.kids...))}
 	case 3:
@@ -221,6 +256,12 @@ func (l *arrayLoop) nest(t javaType) *node {
 		body.kids = []*node{scopedStmt("for (int @u = 0; @u < kinds; @u++) {\n#}", block(body.kids[0], stmt(sum+" += @u;")))}
 	}
 	l.inner, l.locals = "", locals
-	use := pick(g, a.name+"[$] = ("+string(a.typ)+") ("+sum+" + "+j+");", a.name+"[$] = ("+string(a.typ)+") "+sum+";", l.result(t, l.leaf(t))+" += "+sum+";")
-	return scopedStmt(fmt.Sprintf("%s %s = #;\nint %s = 0;\nfor (; %[3]s < %s; %[3]s++) {\n#}\n%[5]s", t, sum, j, trips, use), first, body)
+	result := l.result(t, l.leaf(t))
+	use := pick(g,
+		a.name+"[$] = ("+string(a.typ)+") ("+sum+" + "+j+");",
+		a.name+"[$] = ("+string(a.typ)+") "+sum+";",
+		result+" += "+sum+";",
+	)
+	text := fmt.Sprintf("%s %s = #;\nint %s = 0;\nfor (; %[3]s < %s; %[3]s++) {\n#}\n%[5]s", t, sum, j, trips, use)
+	return scopedStmt(text, first, body)
 }

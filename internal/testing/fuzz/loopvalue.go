@@ -14,7 +14,8 @@ func (l *arrayLoop) comparison() *node {
 	case n < 27:
 		return expr(tBoolean, "((# & "+pick(g, "1", "3", "128")+") == 0)", l.value(pick(g, tInt, tInt, tLong), 0))
 	case n < 31:
-		return expr(tBoolean, "(Integer.compareUnsigned(#, #) "+pick(g, "<", ">=", ">")+" 0)", l.value(tInt, 0), l.value(tInt, 0))
+		relation := pick(g, "<", ">=", ">")
+		return expr(tBoolean, "(Integer.compareUnsigned(#, #) "+relation+" 0)", l.value(tInt, 0), l.value(tInt, 0))
 	case n < 40:
 		return expr(tBoolean, "("+l.element(a)+pick(g, " > 50", " < 0", " >= 200", " <= -40000")+")")
 	}
@@ -37,7 +38,14 @@ func (l *arrayLoop) operand(t javaType) *node {
 	case n < 24:
 		return cast(t, pick(g, "$", "$", "3 * $ + x"))
 	case n < 26:
-		return cast(t, pick(g, "LATIN.charAt($)", "WIDE.charAt($)", "(int) INT_VIEW.get(bytes, $)", "root.f_int", "booleans[$ % 40] ? 1 : 0"))
+		source := pick(g,
+			"LATIN.charAt($)",
+			"WIDE.charAt($)",
+			"(int) INT_VIEW.get(bytes, $)",
+			"root.f_int",
+			"booleans[$ % 40] ? 1 : 0",
+		)
+		return cast(t, source)
 	case n < 36 && !a.typ.isFloat():
 		return cast(t, l.element(a)+pick(g, " & 0xff", " & 0xff", " & 0xffff", " & 0xffffffffL"))
 	}
@@ -70,14 +78,27 @@ func (l *arrayLoop) value(t javaType, depth int) *node {
 	case n < 40 && t.isFloat():
 		return cast(t, "Math.fma(#, #, #)", x, l.operand(t), l.operand(t))
 	case n < 52 && t.isFloat():
-		return cast(t, pick(g, "Math.sqrt(#)", "# / 3", "1 / #", "Math.floor(#)", "Math.ceil(#)", "Math.rint(#)", "Math.round(#)", "Math.signum(#)",
-			"StrictMath.exp(# / 64)", "StrictMath.log(#)", "StrictMath.pow(#, 1.5)"), x)
+		form := pick(g,
+			"Math.sqrt(#)", "# / 3", "1 / #", "Math.floor(#)", "Math.ceil(#)", "Math.rint(#)",
+			"Math.round(#)", "Math.signum(#)", "StrictMath.exp(# / 64)", "StrictMath.log(#)",
+			"StrictMath.pow(#, 1.5)",
+		)
+		return cast(t, form, x)
 	case n < 40:
-		return cast(t, pick(g, "# << #", "# >> #", "# >>> #", "Math.addExact(# >> 1, # >> 1 - (skew & 1))"), x, l.operand(tInt))
+		form := pick(g, "# << #", "# >> #", "# >>> #", "Math.addExact(# >> 1, # >> 1 - (skew & 1))")
+		return cast(t, form, x, l.operand(tInt))
 	case n < 52:
-		return cast(t, pick(g, "# << 3", "# >> 2", "# >> 9", "# >>> 1", "# >>> skew", "# << tick", "# / 3", "# / 16", "# / -8", "# % 10", "# % 4", "# & 255", "~#", "# * 77"), x)
+		form := pick(g,
+			"# << 3", "# >> 2", "# >> 9", "# >>> 1", "# >>> skew", "# << tick", "# / 3", "# / 16", "# / -8",
+			"# % 10", "# % 4", "# & 255", "~#", "# * 77",
+		)
+		return cast(t, form, x)
 	case n < 56 && slices.Contains([]javaType{tInt, tLong}, t):
-		return cast(t, boxOf(t)+"."+pick(g, "rotateLeft(#, 5)", "rotateRight(#, tick)", "bitCount(#)", "reverseBytes(#)", "numberOfLeadingZeros(#)", "signum(#)"), x)
+		call := pick(g,
+			"rotateLeft(#, 5)", "rotateRight(#, tick)", "bitCount(#)", "reverseBytes(#)",
+			"numberOfLeadingZeros(#)", "signum(#)",
+		)
+		return cast(t, boxOf(t)+"."+call, x)
 	}
 	return cast(t, "# "+l.operator(t)+" #", x, l.value(t, depth-1))
 }
@@ -86,17 +107,28 @@ func (l *arrayLoop) value(t javaType, depth int) *node {
 func (l *arrayLoop) pixel(depth int) *node {
 	g := l.generator
 	if depth == 0 {
-		return cast(tInt, "(int) "+l.element(pick(g, l.arrays...))+pick(g, "", "", " & 255", " & 255", " & 15", " & 0xffff", " >> 4"))
+		element := l.element(pick(g, l.arrays...))
+		return cast(tInt, "(int) "+element+pick(g, "", "", " & 255", " & 255", " & 15", " & 0xffff", " >> 4"))
 	}
 	x := l.pixel(depth - 1)
 	if g.chance(45) {
-		return expr(tInt, pick(g, "(# * 77)", "(# * 257)", "(# * -3)", "(# + 128)", "(255 - #)", "(# >> 1)", "(# >> 8)", "(# >>> 7)", "(# << 4)", "(# << 8)", "(# / 3)", "(# / 255)",
-			"(# % 7)", "(# & 0x3ff)", "(# ^ 0x80)", "(- #)", "Math.abs(#)", "Math.min(#, 255)", "Math.max(#, 0)", "Math.min(#, 32767)", "Math.max(#, -128)", "((int) (byte) #)", "((int) (char) #)",
-			"Integer.bitCount(#)"), x)
+		form := pick(g,
+			"(# * 77)", "(# * 257)", "(# * -3)", "(# + 128)", "(255 - #)", "(# >> 1)", "(# >> 8)",
+			"(# >>> 7)", "(# << 4)", "(# << 8)", "(# / 3)", "(# / 255)", "(# % 7)", "(# & 0x3ff)",
+			"(# ^ 0x80)", "(- #)", "Math.abs(#)", "Math.min(#, 255)", "Math.max(#, 0)", "Math.min(#, 32767)",
+			"Math.max(#, -128)", "((int) (byte) #)", "((int) (char) #)", "Integer.bitCount(#)",
+		)
+		return expr(tInt, form, x)
 	}
 	if g.chance(15) {
-		return expr(tInt, "(# "+pick(g, "<", ">=", "==", ">")+" # ? # : "+pick(g, "0", "255", "-1", "256")+")", x, pick(g, l.pixel(0), expr(tInt, pick(g, "97", "127", "128", "256", "-129"))), l.pixel(0))
+		relation := pick(g, "<", ">=", "==", ">")
+		otherwise := pick(g, "0", "255", "-1", "256")
+		threshold := pick(g, l.pixel(0), expr(tInt, pick(g, "97", "127", "128", "256", "-129")))
+		return expr(tInt, "(# "+relation+" # ? # : "+otherwise+")", x, threshold, l.pixel(0))
 	}
-	return expr(tInt, pick(g, "(# + #)", "(# + #)", "(# - #)", "(# * #)", "(# * #)", "(# | #)", "(# ^ #)", "(# & #)", "Math.abs(# - #)", "(# + # + 1 >> 1)", "Math.min(#, #)", "Math.max(#, #)"),
-		x, l.pixel(g.random.IntN(depth)))
+	form := pick(g,
+		"(# + #)", "(# + #)", "(# - #)", "(# * #)", "(# * #)", "(# | #)", "(# ^ #)", "(# & #)",
+		"Math.abs(# - #)", "(# + # + 1 >> 1)", "Math.min(#, #)", "Math.max(#, #)",
+	)
+	return expr(tInt, form, x, l.pixel(g.random.IntN(depth)))
 }

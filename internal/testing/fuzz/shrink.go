@@ -86,7 +86,8 @@ func (h *Harness) try(f Failure, variants ...Program) ([]Failure, error) {
 	if err != nil {
 		return nil, err
 	}
-	failures := slices.DeleteFunc(h.Run(b, f.Mode, len(b.Programs)).Failures, func(g Failure) bool { return !slices.Contains(variants, g.Program) })
+	isNoVariant := func(g Failure) bool { return !slices.Contains(variants, g.Program) }
+	failures := slices.DeleteFunc(h.Run(b, f.Mode, len(b.Programs)).Failures, isNoVariant)
 	for i := range failures {
 		failures[i].Prelude = f.Prelude
 	}

@@ -80,8 +80,9 @@ func (g *generator) variable(t javaType, assignable bool) (name string, ok bool)
 
 // class returns a subclass of a frame with the given members. See Frame.java for ticks and length.
 func (g *generator) class(frame string, ticks, length int, members ...*node) *node {
-	return stmt(fmt.Sprintf("class PROGRAM extends %s {\nstatic { program = new PROGRAM(); }\nPROGRAM() { super(%d, %d, %d); }\n#}",
-		frame, ticks, length, g.random.IntN(1000)), block(members...))
+	const format = "class PROGRAM extends %s {\nstatic { program = new PROGRAM(); }\n" +
+		"PROGRAM() { super(%d, %d, %d); }\n#}"
+	return stmt(fmt.Sprintf(format, frame, ticks, length, g.random.IntN(1000)), block(members...))
 }
 
 // lateClass overrides a method when compiled code may assume that nothing does.
@@ -128,11 +129,15 @@ func (g *generator) source() *node {
 		members = append(members, g.helper())
 	}
 	g.enterStep(stepBudget)
-	return g.class("Frame", 50, arrayLength, append(members, stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), pick(g, 3, 3, 5), pick(g, 2, 3, 3))))...)
+	step := stepMethod(g.body(pick(g, 1, 2, 3, 5, 16), pick(g, 3, 3, 5), pick(g, 2, 3, 3)))
+	return g.class("Frame", 50, arrayLength, append(members, step)...)
 }
 
 func (g *generator) enterStep(budget int) {
-	g.enter(tLong, budget, variable{"x", tInt, true}, variable{"y", tLong, true}, variable{"z", tDouble, true}, variable{"tick", tInt, false})
+	g.enter(
+		tLong, budget, variable{"x", tInt, true}, variable{"y", tLong, true},
+		variable{"z", tDouble, true}, variable{"tick", tInt, false},
+	)
 }
 
 func stepMethod(body *node) *node {
@@ -159,7 +164,8 @@ func (g *generator) helper() *node {
 	m.cost = helperBudget - g.budget
 	g.methods = append(g.methods, m)
 	modifier := pick(g, "", "", "", "", "", "synchronized ")
-	return declaration(m.name, fmt.Sprintf("static %s%s %s(%s) {\n#\n}", modifier, result, m.name, strings.Join(declared, ", ")), body)
+	text := fmt.Sprintf("static %s%s %s(%s) {\n#\n}", modifier, result, m.name, strings.Join(declared, ", "))
+	return declaration(m.name, text, body)
 }
 
 // body declares the locals, runs statements, and mixes some of the locals into the result.
@@ -170,7 +176,9 @@ func (g *generator) body(locals, length, depth int) *node {
 		if i > 0 {
 			v.typ = g.anyType()
 		}
-		declarations.kids = append(declarations.kids, declaration(v.name, fmt.Sprintf("%s %s = #;", v.typ, v.name), g.expression(v.typ, pick(g, 0, 1))))
+		initial := g.expression(v.typ, pick(g, 0, 1))
+		text := fmt.Sprintf("%s %s = #;", v.typ, v.name)
+		declarations.kids = append(declarations.kids, declaration(v.name, text, initial))
 		g.variables = append(g.variables, v)
 		if g.chance(60) {
 			results.kids = append(results.kids, stmt("mix("+v.name+");"))

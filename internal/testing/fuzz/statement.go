@@ -47,7 +47,11 @@ func (g *generator) statement(depth int) *node {
 	case n < 81 && g.affords(100):
 		return g.search()
 	case n < 82:
-		return stmt("switch ((Object) #) {\ncase null -> {\n#}\ncase Sub "+g.name("s")+" when (tick & 1) == 0 -> {\n#}\ncase Node "+g.name("s")+" -> {\n#}\ndefault -> {\n#}\n}",
+		text := "switch ((Object) #) {\ncase null -> {\n#}\n" +
+			"case Sub " + g.name("s") + " when (tick & 1) == 0 -> {\n#}\n" +
+			"case Node " + g.name("s") + " -> {\n#}\n" +
+			"default -> {\n#}\n}"
+		return stmt(text,
 			g.expression(tObject, 2), g.block(1, 0), g.block(1, 0), g.block(1, 0), g.block(1, 0))
 	case n < 84 && g.affords(200):
 		return g.bareLoop()
@@ -82,7 +86,9 @@ func (g *generator) simpleStatement() *node {
 		return g.surprise()
 	case n < 45:
 		g.spend(8)
-		return stmt("System.arraycopy(#, #, #, #, # & 3);", g.leaf(t.array()), g.index(1), g.leaf(t.array()), g.index(1), g.leaf(tInt))
+		from, fromIndex := g.leaf(t.array()), g.index(1)
+		to, toIndex := g.leaf(t.array()), g.index(1)
+		return stmt("System.arraycopy(#, #, #, #, # & 3);", from, fromIndex, to, toIndex, g.leaf(tInt))
 	case n < 52:
 		if call := g.call(t, 3); call != nil {
 			return stmt("mix(#);", call)
@@ -106,7 +112,8 @@ func (g *generator) simpleStatement() *node {
 // surprise makes a call that breaks the bets of the code around it.
 func (g *generator) surprise() *node {
 	if g.hasLate {
-		return stmt("mix(own.scale(#) + farUpset() + own.scale(tick) + (# ? Late.count : 0));", g.expression(tInt, 1), g.rare())
+		const text = "mix(own.scale(#) + farUpset() + own.scale(tick) + (# ? Late.count : 0));"
+		return stmt(text, g.expression(tInt, 1), g.rare())
 	}
 	return stmt("mix(throughHandle(#, 5) + farUpset() + throughHandle(tick, 7));", g.expression(tInt, 1))
 }
@@ -147,7 +154,8 @@ func (g *generator) loop(depth int) *node {
 	case 3:
 		open = "@: for (int $ = N; $ > 0; $--) {"
 	case 4:
-		open, kids = "@: for (int $ = 1, end$ = Math.min(#, N); $ <= end$; $ += "+pick(g, "1", "2", "3")+") {", []*node{g.expression(tInt, 1)}
+		open = "@: for (int $ = 1, end$ = Math.min(#, N); $ <= end$; $ += " + pick(g, "1", "2", "3") + ") {"
+		kids = []*node{g.expression(tInt, 1)}
 	case 5:
 		open = "@: for (int $ = 0; $ < N + skew * 2; $++) {"
 	case 6:
@@ -187,8 +195,16 @@ func (g *generator) try(depth int) *node {
 	s := stmt("try {\n#}", g.block(3, depth))
 	if g.chance(85) {
 		e := g.name("e")
-		s.text += fmt.Sprintf(" catch (%s %s) {\nmix(%[2]s);\n#}", pick(g, "RuntimeException", "RuntimeException", "RuntimeException",
-			"ArithmeticException", "IndexOutOfBoundsException", "NullPointerException | ClassCastException", "Failure"), e)
+		caught := pick(g,
+			"RuntimeException",
+			"RuntimeException",
+			"RuntimeException",
+			"ArithmeticException",
+			"IndexOutOfBoundsException",
+			"NullPointerException | ClassCastException",
+			"Failure",
+		)
+		s.text += fmt.Sprintf(" catch (%s %s) {\nmix(%[2]s);\n#}", caught, e)
 		s.kids = append(s.kids, g.block(2, depth))
 		if g.chance(75) {
 			return s
@@ -222,9 +238,13 @@ func (g *generator) switchStatement(depth int) *node {
 
 // twoLocks releases a lock and at once takes one, which may be the same.
 func (g *generator) twoLocks() *node {
-	text := "Node @a = #, @b = #;\nmix(@a.f_int + @b.f_int);\nsynchronized (@a) {\n@a.f_int++;\n}\nsynchronized (" + pick(g, "@a", "@b") + ") {\n#" +
-		pick(g, "mix(Thread.holdsLock(@b));", "mix(Thread.holdsLock(@a));", "if (@a == @b) @a.notify();") + "\n}"
-	return scopedStmt(strings.ReplaceAll(text, "@", g.name("n")), g.expression(tNode, 1), expr(tNode, "nodes[tick & 7]"), g.block(1, 0))
+	second := pick(g, "@a", "@b")
+	action := pick(g, "mix(Thread.holdsLock(@b));", "mix(Thread.holdsLock(@a));", "if (@a == @b) @a.notify();")
+	text := "Node @a = #, @b = #;\nmix(@a.f_int + @b.f_int);\nsynchronized (@a) {\n@a.f_int++;\n}\n" +
+		"synchronized (" + second + ") {\n#" +
+		action + "\n}"
+	text = strings.ReplaceAll(text, "@", g.name("n"))
+	return scopedStmt(text, g.expression(tNode, 1), expr(tNode, "nodes[tick & 7]"), g.block(1, 0))
 }
 
 // neighbours reads and writes close together: adjacent elements near an array's ends, and objects that may be the same.
@@ -234,7 +254,8 @@ func (g *generator) neighbours() *node {
 	places := []string{"@a.f_" + string(t), "@b.f_" + string(t)}
 	if g.chance(60) {
 		owner = t.array()
-		text = string(owner) + " @a = #, @b = #;\nint @i = " + pick(g, "@a.length - 3 + skew", "1 - skew", "1 + (tick & 3)") + ";\n"
+		index := pick(g, "@a.length - 3 + skew", "1 - skew", "1 + (tick & 3)")
+		text = string(owner) + " @a = #, @b = #;\nint @i = " + index + ";\n"
 		places = []string{"@a[@i - 1]", "@a[@i]", "@a[@i + 1]", "@a[@i + 2]", "@b[1]", "@b[@i & 7]"}
 	}
 	name, accesses := g.name("n"), block()
@@ -257,14 +278,19 @@ func (g *generator) temporaryObject(depth int) *node {
 	}
 	kids = append(kids, g.block(3, depth), g.rare())
 	g.scope = outer
-	return scopedStmt(strings.ReplaceAll("Node $ = new "+pick(g, "Node", "Sub")+"(#, #);\n"+pick(g, "", "synchronized ($) ")+
-		"{\n#if (#) escaped = $;\n}\nmix($.f_int + $.f_long + $.f_byte);", "$", v), kids...)
+	text := "Node $ = new " + pick(g, "Node", "Sub") + "(#, #);\n" +
+		pick(g, "", "synchronized ($) ") + "{\n#if (#) escaped = $;\n}\n" +
+		"mix($.f_int + $.f_long + $.f_byte);"
+	return scopedStmt(strings.ReplaceAll(text, "$", v), kids...)
 }
 
-// temporaryObjects keeps new objects, boxes or small arrays in two variables that later statements may swap and replace.
+// temporaryObjects keeps new objects, boxes or small arrays in two variables that later statements may swap and
+// replace.
 func (g *generator) temporaryObjects(depth int) *node {
 	a, b := g.name("t"), g.name("t")
-	t, fresh, field := tNode, "new "+pick(g, "Node", "Sub")+"(#, "+pick(g, "null", "root")+")", pick(g, ".f_int", ".f_int", ".next.f_int")
+	t := tNode
+	fresh := "new " + pick(g, "Node", "Sub") + "(#, " + pick(g, "null", "root") + ")"
+	field := pick(g, ".f_int", ".f_int", ".next.f_int")
 	switch g.random.IntN(6) {
 	case 0:
 		t, fresh, field = "int[]", "new int[] {#, 2, 3}", pick(g, "[0]", "[1]", "[2 + skew / 7]", "[tick & 1]")
@@ -274,12 +300,16 @@ func (g *generator) temporaryObjects(depth int) *node {
 		t, fresh, field = "Integer", "Integer.valueOf(#)", ".intValue()"
 	}
 	names := strings.NewReplacer("$", a, "@", b, "NEW", fresh)
-	whole := scopedStmt(names.Replace(string(t)+" $ = NEW, @ = NEW;\n#mix($"+field+" - @"+field+");"), g.expression(tInt, 1), g.leaf(tInt))
+	text := names.Replace(string(t) + " $ = NEW, @ = NEW;\n#mix($" + field + " - @" + field + ");")
+	whole := scopedStmt(text, g.expression(tInt, 1), g.leaf(tInt))
 	outer := g.scope
 	for _, v := range []string{a, b, a, b} {
 		g.variables = append(g.variables, variable{v + field, tInt, !strings.HasSuffix(field, ")")})
 	}
-	g.changes = []string{"$ = @;", "@ = NEW;", "$ = NEW;", "objects[tick & 7] = skew > 2 ? $ : root;", "mix($ == @ && yes);", "if (skew > 0) mix($);"}
+	g.changes = []string{
+		"$ = @;", "@ = NEW;", "$ = NEW;", "objects[tick & 7] = skew > 2 ? $ : root;",
+		"mix($ == @ && yes);", "if (skew > 0) mix($);",
+	}
 	if t == tNode {
 		g.changes = append(g.changes, "$.next = @;", "@ = $.next;", "$ = root;")
 	}
@@ -307,8 +337,13 @@ func (g *generator) change() *node {
 func (g *generator) bareLoop() *node {
 	g.spend(200)
 	t := pick(g, tInt, tInt, tLong)
-	text := "{\nT @ = #;\nfor (" + pick(g, "int", "int", "long") + " $ = " + pick(g, "0", "-tick") + ", end$ = 40 + (clock & 15); $ < end$; $++) @ " + pick(g, "+=", "+=", "^=", "=") + " (T) (" +
-		pick(g, "$", "3", "$ * $", "$ * clock >> 2", "$ % 3 == 0 ? $ : 1", "$ / 7 ^ tick") + ");\n" + pick(g, "mix(@);", "mix(@);", "if (skew == 2) mix(@);") + "\n}"
+	counter := pick(g, "int", "int", "long")
+	first := pick(g, "0", "-tick")
+	assignment := pick(g, "+=", "+=", "^=", "=")
+	term := pick(g, "$", "3", "$ * $", "$ * clock >> 2", "$ % 3 == 0 ? $ : 1", "$ / 7 ^ tick")
+	use := pick(g, "mix(@);", "mix(@);", "if (skew == 2) mix(@);")
+	header := "for (" + counter + " $ = " + first + ", end$ = 40 + (clock & 15); $ < end$; $++)"
+	text := "{\nT @ = #;\n" + header + " @ " + assignment + " (T) (" + term + ");\n" + use + "\n}"
 	return scopedStmt(strings.NewReplacer("T", string(t), "@", g.name("r"), "$", g.name("i")).Replace(text), g.leaf(t))
 }
 
@@ -316,9 +351,14 @@ func (g *generator) bareLoop() *node {
 func (g *generator) search() *node {
 	g.spend(100)
 	text := pick(g,
-		"int $ = 0, @ = ints.length - 1 + skew;\nwhile ($ <= @) {\nint m$ = $ + @ >>> 1;\nif (ints[m$] < key$) $ = m$ + 1;\nelse if (ints[m$] > key$) @ = m$ - 1;\nelse break;\n}\nmix($ - 3 * @);",
+		"int $ = 0, @ = ints.length - 1 + skew;\nwhile ($ <= @) {\nint m$ = $ + @ >>> 1;\n"+
+			"if (ints[m$] < key$) $ = m$ + 1;\nelse if (ints[m$] > key$) @ = m$ - 1;\nelse break;\n}\nmix($ - 3 * @);",
 		"int $ = 1;\nwhile ($ < ints.length) $ = key$ < ints[$] ? 2 * $ : 2 * $ + 1;\nmix($);",
-		"Node @ = nodes[tick & 7];\nfor (int $ = 0; $ < 6 && @ != null; $++) {\nif (@.f_int == key$) break;\n@ = (key$ + $ & 1) < (@.f_int & 3) ? @.next : skew == 3 ? null : nodes[$];\n}\nmix(@);",
-		"int @ = key$ & 3;\nfor (int $ = 0; $ < 9; $++) {\nswitch (@) {\ncase 0 -> @ = ints[$] > 0 ? 1 : 2;\ncase 1 -> @ = 3 + skew;\ncase 2 -> @ = 0;\ndefault -> @ = $ & 3;\n}\nif (@ == 3) mix($);\n}\nmix(@);")
-	return scopedStmt(strings.NewReplacer("@", g.name("r"), "$", g.name("i")).Replace("int key$ = #;\n"+text), pick(g, g.expression(tInt, 1), expr(tInt, "other_ints[tick & 31]")))
+		"Node @ = nodes[tick & 7];\nfor (int $ = 0; $ < 6 && @ != null; $++) {\nif (@.f_int == key$) break;\n"+
+			"@ = (key$ + $ & 1) < (@.f_int & 3) ? @.next : skew == 3 ? null : nodes[$];\n}\nmix(@);",
+		"int @ = key$ & 3;\nfor (int $ = 0; $ < 9; $++) {\nswitch (@) {\ncase 0 -> @ = ints[$] > 0 ? 1 : 2;\n"+
+			"case 1 -> @ = 3 + skew;\ncase 2 -> @ = 0;\ndefault -> @ = $ & 3;\n}\nif (@ == 3) mix($);\n}\nmix(@);")
+	names := strings.NewReplacer("@", g.name("r"), "$", g.name("i"))
+	key := pick(g, g.expression(tInt, 1), expr(tInt, "other_ints[tick & 31]"))
+	return scopedStmt(names.Replace("int key$ = #;\n"+text), key)
 }

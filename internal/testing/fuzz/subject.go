@@ -72,7 +72,8 @@ func (g *generator) fitness() *node {
 
 // referenceSubject makes a reference that is of one class, or else null or of others.
 func (g *generator) referenceSubject() subject {
-	declared := pick(g, "", "", "", "Part", "Part", "Part", "Object", "Object", "Part[]") // with none, it is the class itself
+	// With no declared type, it is the class itself.
+	declared := pick(g, "", "", "", "Part", "Part", "Part", "Object", "Object", "Part[]")
 	all := slices.DeleteFunc(specimens(), func(s specimen) bool { return !s.fits(declared) })
 	usual := pick(g, all...)
 	others := slices.DeleteFunc(all, func(s specimen) bool { return s.class == usual.class })

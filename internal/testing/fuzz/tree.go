@@ -124,7 +124,8 @@ func (n *node) edits() []edit {
 	var text strings.Builder
 	n.write(&text)
 	mentions := map[string]int{}
-	for word := range strings.FieldsFuncSeq(text.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text.String(), isSeparator) {
 		mentions[word]++
 	}
 	var list []edit

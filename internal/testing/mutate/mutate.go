@@ -39,7 +39,8 @@ func New(original []byte, r *rand.Rand) (Mutant, bool) {
 		return Mutant{}, false
 	}
 	// Another method may have the same code, and is then as good.
-	m.start = 4 + bytes.Index(original, append(binary.BigEndian.AppendUint32(nil, uint32(len(m.code.Bytes))), m.code.Bytes...))
+	length := binary.BigEndian.AppendUint32(nil, uint32(len(m.code.Bytes)))
+	m.start = 4 + bytes.Index(original, append(length, m.code.Bytes...))
 	for bci := 0; bci < len(m.code.Bytes); bci = m.instructions[len(m.instructions)-1].Next {
 		m.instructions = append(m.instructions, bc.Decode(m.code.Bytes, bci))
 	}
@@ -184,7 +185,8 @@ func (m *mutator) constantLike(in bc.Instruction) int {
 	return found
 }
 
-// replaceRun puts pops and a constant in the place of a few instructions, or a jump if they have no effect on the stack.
+// replaceRun puts pops and a constant in the place of a few instructions, or a jump if they have no effect on the
+// stack.
 func (m *mutator) replaceRun() bool {
 	first := m.IntN(len(m.instructions))
 	run := m.instructions[first:min(len(m.instructions), first+1+m.IntN(6))]
@@ -197,14 +199,22 @@ func (m *mutator) replaceRun() bool {
 	if depth-lowest > bc.Slots(last) || len(last) > 1 {
 		return false
 	}
-	if op, ok := map[string]bc.Op{"I": bc.IconstM1 + bc.Op(m.IntN(3)), "J": bc.Lconst0, "F": bc.Fconst0, "D": bc.Dconst1, "A": bc.AconstNull}[last]; ok {
+	constants := map[string]bc.Op{
+		"I": bc.IconstM1 + bc.Op(m.IntN(3)),
+		"J": bc.Lconst0,
+		"F": bc.Fconst0,
+		"D": bc.Dconst1,
+		"A": bc.AconstNull,
+	}
+	if op, ok := constants[last]; ok {
 		with = append(with, byte(op))
 	}
 	place := m.out[m.start+run[0].BCI : m.start+run[len(run)-1].Next]
 	if len(with) == 0 && m.IntN(2) == 0 {
 		offset := m.target() - run[0].BCI
 		with = pick(m, []byte{byte(pick(m, bc.Goto, bc.Goto, bc.Jsr)), byte(offset >> 8), byte(offset)},
-			[]byte{byte(bc.Aload0), byte(pick(m, bc.Monitorenter, bc.Monitorexit))}, []byte{byte(bc.AconstNull), byte(bc.Athrow)})
+			[]byte{byte(bc.Aload0), byte(pick(m, bc.Monitorenter, bc.Monitorexit))},
+			[]byte{byte(bc.AconstNull), byte(bc.Athrow)})
 	}
 	if len(with) <= len(place) {
 		clear(place) // to nop
@@ -220,6 +230,12 @@ func (m *mutator) changeHandler() bool {
 	at := m.start + len(m.code.Bytes) + 2 + 8*m.IntN(len(m.code.Handlers))
 	other := pick(m, m.code.Handlers...)
 	field := m.IntN(4)
-	m.put16(at+2*field, [...]int{m.instruction().BCI, m.instruction().Next, pick(m, other.Target, m.target()), pick(m, 0, int(other.CatchType))}[field])
+	values := [...]int{
+		m.instruction().BCI,
+		m.instruction().Next,
+		pick(m, other.Target, m.target()),
+		pick(m, 0, int(other.CatchType)),
+	}
+	m.put16(at+2*field, values[field])
 	return true
 }

@@ -31,9 +31,11 @@ var (
 )
 
 // families are the JDK's classes that are mutated, with their nested classes. They can reach no file and no raw memory.
-const families = `java/(util/(AbstractList|ArrayList|LinkedList|ArrayDeque|PriorityQueue|Vector|Hashtable|TreeMap|HashMap|LinkedHashMap|BitSet|` +
-	`StringTokenizer|DualPivotQuicksort|TimSort|Collections|concurrent/(CopyOnWriteArrayList|ArrayBlockingQueue|LinkedBlockingDeque))|` +
-	`math/(BigInteger|MutableBigInteger|SignedMutableBigInteger|BitSieve|BigDecimal|MathContext)|lang/FdLibm|io/(StreamTokenizer|CharArrayReader))`
+const families = `java/(util/(AbstractList|ArrayList|LinkedList|ArrayDeque|PriorityQueue|Vector|Hashtable|TreeMap|` +
+	`HashMap|LinkedHashMap|BitSet|StringTokenizer|DualPivotQuicksort|TimSort|Collections|` +
+	`concurrent/(CopyOnWriteArrayList|ArrayBlockingQueue|LinkedBlockingDeque))|` +
+	`math/(BigInteger|MutableBigInteger|SignedMutableBigInteger|BitSieve|BigDecimal|MathContext)|` +
+	`lang/FdLibm|io/(StreamTokenizer|CharArrayReader))`
 
 // corpus holds the families' class files, moved from package java to mava so that any loader may define them.
 type corpus struct {
@@ -45,9 +47,11 @@ type corpus struct {
 func loadCorpus(t *testing.T) *corpus {
 	image, c := javatest.Image(t), &corpus{files: map[string][]byte{}}
 	mention := regexp.MustCompile(families + `(\$[\w$]+)?\b`)
-	pending := strings.Fields(`java/util/ArrayList java/util/LinkedList java/util/ArrayDeque java/util/PriorityQueue java/util/Vector java/util/Hashtable
-		java/util/TreeMap java/util/LinkedHashMap java/util/BitSet java/util/StringTokenizer java/util/DualPivotQuicksort java/util/TimSort
-		java/util/Collections java/util/concurrent/CopyOnWriteArrayList java/util/concurrent/ArrayBlockingQueue java/util/concurrent/LinkedBlockingDeque
+	pending := strings.Fields(`java/util/ArrayList java/util/LinkedList java/util/ArrayDeque java/util/PriorityQueue
+		java/util/Vector java/util/Hashtable java/util/TreeMap java/util/LinkedHashMap java/util/BitSet
+		java/util/StringTokenizer java/util/DualPivotQuicksort java/util/TimSort java/util/Collections
+		java/util/concurrent/CopyOnWriteArrayList java/util/concurrent/ArrayBlockingQueue
+		java/util/concurrent/LinkedBlockingDeque
 		java/math/BigDecimal java/lang/FdLibm java/io/StreamTokenizer java/io/CharArrayReader`)
 	for i := 0; i < len(pending); i++ {
 		original, err := image.Class("java.base", pending[i])
@@ -106,9 +110,13 @@ func (s *subject) start() {
 	}
 	s.output.Reset()
 	var err error
+	options := []string{"-Xrs", "-Xss256k", "-XX:ErrorFile=/dev/stderr", "-Djdk.reflect.useNativeAccessorOnly=true"}
 	s.vm, err = vm.New(s.t.Context(), vm.Config{
-		ClassPath: []string{javatest.Compile(s.t, "testdata")}, MaxHeap: 48 << 20, Stderr: &s.output, HandleSignals: true,
-		Options: append([]string{"-Xrs", "-Xss256k", "-XX:ErrorFile=/dev/stderr", "-Djdk.reflect.useNativeAccessorOnly=true"}, s.options...),
+		ClassPath:     []string{javatest.Compile(s.t, "testdata")},
+		MaxHeap:       48 << 20,
+		Stderr:        &s.output,
+		HandleSignals: true,
+		Options:       append(options, s.options...),
 	})
 	for i := 0; i < len(s.corpus.names) && err == nil; i++ {
 		_, err = s.vm.CallStatic(s.t.Context(), "Driver", "add", s.corpus.names[i], s.corpus.files[s.corpus.names[i]])
@@ -207,7 +215,8 @@ func TestMutants(t *testing.T) {
 	// The first calls of a mutant are interpreted, the next are of level 3 and the last of level 4.
 	interpreted := &subject{t: t, corpus: c, options: []string{"-XX:CompileCommand=exclude,mava*::*"}}
 	compiled := &subject{t: t, corpus: c, options: strings.Fields(`-Xbatch -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure
-		-XX:Tier0InvokeNotifyFreqLog=2 -XX:Tier3InvokeNotifyFreqLog=2 -XX:CompileCommand=CompileThresholdScaling,mava*::*,0.002`)}
+		-XX:Tier0InvokeNotifyFreqLog=2 -XX:Tier3InvokeNotifyFreqLog=2
+		-XX:CompileCommand=CompileThresholdScaling,mava*::*,0.002`)}
 	for _, s := range []*subject{interpreted, compiled} {
 		s.start()
 		defer func() { s.vm.Close() }()
@@ -258,7 +267,9 @@ func TestVerdicts(t *testing.T) {
 		m := c.mutant(*first + i)
 		add(1, m.Class, m.Bytes)
 	}
-	hotSpot := exec.Command(javatest.Tool(t, "java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", javatest.Compile(t, "testdata"), "Driver")
+	classes := javatest.Compile(t, "testdata")
+	java := javatest.Tool(t, "java")
+	hotSpot := exec.Command(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", classes, "Driver")
 	hotSpot.Stdin = bytes.NewReader(batch)
 	out, err := hotSpot.CombinedOutput()
 	verdicts := strings.Split(strings.TrimSpace(string(out)), "\n")

@@ -23,7 +23,12 @@ func (cs *classes) class(name string) *class.Class {
 	if c := cs.byName[name]; c != nil {
 		return c
 	}
-	c := &class.Class{Name: name, Kind: layout.Reference, Loader: &class.Loader{ID: 1}, Block: &layout.Class{Size: layout.HeaderSize}}
+	c := &class.Class{
+		Name:   name,
+		Kind:   layout.Reference,
+		Loader: &class.Loader{ID: 1},
+		Block:  &layout.Class{Size: layout.HeaderSize},
+	}
 	c.Offset = layout.MetaStart + layout.Offset(len(cs.byName))*layout.BlockAlign
 	cs.byName[name] = c
 	if name != "Object" {
@@ -31,7 +36,12 @@ func (cs *classes) class(name string) *class.Class {
 	}
 	if element, isArray := strings.CutPrefix(name, "["); isArray {
 		if len(element) == 1 {
-			c.Element = &class.Class{Name: element, Kind: layout.Kind(element[0]), Access: classfile.Final, Block: &layout.Class{}}
+			c.Element = &class.Class{
+				Name:   element,
+				Kind:   layout.Kind(element[0]),
+				Access: classfile.Final,
+				Block:  &layout.Class{},
+			}
 		} else {
 			c.Element = cs.class(strings.TrimSuffix(strings.TrimPrefix(element, "L"), ";"))
 		}

@@ -82,10 +82,22 @@ func newGenerator(t *testing.T, seed uint64) *generator {
 	DropProofs(f)
 	names := f.Blocks[1].Values
 	g := &generator{
-		Rand: rand.New(rand.NewPCG(seed, 1)), f: f, b: f.Blocks[1], budget: 4 + int(seed%24), longest: 8, arch: targetFor(seed).Arch,
-		x: names[0].Field, y: names[1].Field, next: names[2].Field, static: names[4].Field, value: names[5].Field,
-		cache: names[5].Args[0], subclass: names[6].Class, own: names[7].Field,
-		a: names[0].Field.Class, params: slices.Clone(f.Entry.Values[:boxVar]),
+		Rand:     rand.New(rand.NewPCG(seed, 1)),
+		f:        f,
+		b:        f.Blocks[1],
+		budget:   4 + int(seed%24),
+		longest:  8,
+		arch:     targetFor(seed).Arch,
+		x:        names[0].Field,
+		y:        names[1].Field,
+		next:     names[2].Field,
+		static:   names[4].Field,
+		value:    names[5].Field,
+		cache:    names[5].Args[0],
+		subclass: names[6].Class,
+		own:      names[7].Field,
+		a:        names[0].Field.Class,
+		params:   slices.Clone(f.Entry.Values[:boxVar]),
 	}
 	g.own.Offset = g.a.Block.Size
 	g.b.Values, g.vars = nil, slices.Clone(g.params)
@@ -119,7 +131,8 @@ func (g *generator) state() *ssa.Value {
 			s.Args[i] = g.f.Dead()
 		}
 	}
-	s.Frame, s.State = &ssa.Frame{Method: &class.Method{Class: g.a, Name: "m"}, BCI: g.bci, Locals: int32(len(s.Args))}, g.parent
+	s.Frame = &ssa.Frame{Method: &class.Method{Class: g.a, Name: "m"}, BCI: g.bci, Locals: int32(len(s.Args))}
+	s.State = g.parent
 	return s
 }
 
@@ -133,7 +146,8 @@ func (g *generator) nonNull(v *ssa.Value) *ssa.Value {
 }
 
 func (g *generator) constant() *ssa.Value {
-	return g.f.Int(pick[int32](g, 0, 0, 1, 1, 1, 2, 3, 4, 7, 8, 31, 255, -1, -1, -2, math.MaxInt32, math.MinInt32, math.MaxInt32-3))
+	n := pick[int32](g, 0, 0, 1, 1, 1, 2, 3, 4, 7, 8, 31, 255, -1, -1, -2, math.MaxInt32, math.MinInt32, math.MaxInt32-3)
+	return g.f.Int(n)
 }
 
 func (g *generator) intVar() *ssa.Value { return g.vars[firstInt+g.IntN(numInts)] }
@@ -194,7 +208,10 @@ func (g *generator) integer(depth int) *ssa.Value {
 }
 
 func (g *generator) operator() ssa.Op {
-	return pick(g, ssa.OpAdd, ssa.OpAdd, ssa.OpSub, ssa.OpSub, ssa.OpMul, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpMin, ssa.OpMax, ssa.OpShl, ssa.OpShr, ssa.OpUshr)
+	return pick(g,
+		ssa.OpAdd, ssa.OpAdd, ssa.OpSub, ssa.OpSub, ssa.OpMul, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpMin,
+		ssa.OpMax, ssa.OpShl, ssa.OpShr, ssa.OpUshr,
+	)
 }
 
 func (g *generator) condition() *ssa.Value {
@@ -204,7 +221,8 @@ func (g *generator) condition() *ssa.Value {
 	case 1:
 		return g.b.InstanceOf(g.object(), g.subclass, pick(g, 0, ssa.NullPasses))
 	}
-	return g.b.Cmp(pick(g, ssa.Eq, ssa.Ne, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge, ssa.Below), g.integer(g.IntN(2)), g.integer(g.IntN(2)))
+	cond := pick(g, ssa.Eq, ssa.Ne, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge, ssa.Below)
+	return g.b.Cmp(cond, g.integer(g.IntN(2)), g.integer(g.IntN(2)))
 }
 
 func (g *generator) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
@@ -227,7 +245,8 @@ func (g *generator) statement() {
 	case 0, 1, 2:
 		g.vars[firstInt+g.IntN(numInts)] = g.integer(g.IntN(4))
 	case 3:
-		g.vars[longVar] = b.Binary(pick(g, ssa.OpAdd, ssa.OpMul, ssa.OpXor), g.vars[longVar], b.Unary(ssa.OpConvert, ssa.Long, g.integer(1)))
+		op := pick(g, ssa.OpAdd, ssa.OpMul, ssa.OpXor)
+		g.vars[longVar] = b.Binary(op, g.vars[longVar], b.Unary(ssa.OpConvert, ssa.Long, g.integer(1)))
 	case 4, 5, 6:
 		g.vars[object] = g.allocate(ssa.OpNew, pick(g, g.a, g.a, g.subclass))
 	case 7, 8:
@@ -343,7 +362,9 @@ func (g *generator) merge(edges ...edge) {
 // loop counts with the first int, which the body may change too.
 func (g *generator) loop(body func()) {
 	step, cond := pick[int64](g, 1, 1, 1, 1, 2, 3), pick(g, ssa.Lt, ssa.Lt, ssa.Le)
-	first, limit := pick(g, g.f.Int(0), g.f.Int(1), g.intVar()), pick(g, g.intVar, g.constant, func() *ssa.Value { return g.length(g.array()) })()
+	first := pick(g, g.f.Int(0), g.f.Int(1), g.intVar())
+	makeLimit := pick(g, g.intVar, g.constant, func() *ssa.Value { return g.length(g.array()) })
+	limit := makeLimit()
 	if g.IntN(4) == 0 {
 		step, cond, first, limit = -step, cond.Swapped(), g.b.BinaryConst(ssa.OpSub, limit, 1), first
 	}
@@ -387,7 +408,11 @@ func (g *generator) newMachine(seed uint64) *machine {
 	m := &machine{boxField: g.value, arch: g.arch}
 	size := int64(2 + r.IntN(2)*r.IntN(40) + r.IntN(2)*r.IntN(g.longest))
 	for i, p := range g.params {
-		d := datum{n: []int64{0, 1, 2, r.Int64N(size), size, r.Int64N(size) - 2, math.MaxInt32 - r.Int64N(4), math.MinInt32 + r.Int64N(4)}[r.IntN(4+r.IntN(5))]}
+		choices := []int64{
+			0, 1, 2, r.Int64N(size), size, r.Int64N(size) - 2, math.MaxInt32 - r.Int64N(4),
+			math.MinInt32 + r.Int64N(4),
+		}
+		d := datum{n: choices[r.IntN(4+r.IntN(5))]}
 		switch c := p.Facts.Class; {
 		case c == nil:
 		case r.IntN(20) == 0:

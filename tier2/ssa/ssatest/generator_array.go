@@ -38,10 +38,14 @@ func (l arrayLoop) place(array int) (*ssa.Value, *ssa.Value) {
 	case 5:
 		i = l.f.Int(1)
 	case 7:
-		i = b.Binary(pick(l.generator, ssa.OpMin, ssa.OpMax), b.BinaryConst(ssa.OpAdd, i, l.Int64N(5)-2), pick(l.generator, l.f.Int(0), l.params[1], b.BinaryConst(ssa.OpSub, length, 1)))
+		op := pick(l.generator, ssa.OpMin, ssa.OpMax)
+		near := b.BinaryConst(ssa.OpAdd, i, l.Int64N(5)-2)
+		bound := pick(l.generator, l.f.Int(0), l.params[1], b.BinaryConst(ssa.OpSub, length, 1))
+		i = b.Binary(op, near, bound)
 	case 8:
 		l.guard(b.Cmp(ssa.Ne, length, l.f.Int(0)))
-		i = b.Binary(ssa.OpRem, b.Binary(ssa.OpAdd, i, pick(l.generator, l.f.Int(1), l.params[1], b.BinaryConst(ssa.OpSub, length, 1))), length)
+		offset := pick(l.generator, l.f.Int(1), l.params[1], b.BinaryConst(ssa.OpSub, length, 1))
+		i = b.Binary(ssa.OpRem, b.Binary(ssa.OpAdd, i, offset), length)
 	case 6:
 		i = b.BinaryConst(ssa.OpAnd, l.term(ssa.Int, 0), 7)
 	}
@@ -53,13 +57,16 @@ func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
 	b := l.b
 	switch n := l.IntN(8); {
 	case depth > 0 && t.IsFloat():
-		return b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv, ssa.OpMax), l.term(t, depth-1), l.term(t, l.IntN(depth)))
+		op := pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpDiv, ssa.OpMax)
+		return b.Binary(op, l.term(t, depth-1), l.term(t, l.IntN(depth)))
 	case depth > 0 && n == 0 && t == ssa.Int:
 		return b.Narrow(pick(l.generator, layout.Byte, layout.Char), l.term(t, depth-1))
 	case depth > 0 && n == 1:
-		return b.BinaryConst(pick(l.generator, ssa.OpDiv, ssa.OpRem), l.term(t, depth-1), pick[int64](l.generator, -7, 2, 3, 16))
+		op := pick(l.generator, ssa.OpDiv, ssa.OpRem)
+		return b.BinaryConst(op, l.term(t, depth-1), pick[int64](l.generator, -7, 2, 3, 16))
 	case depth > 0 && n == 2:
-		return b.BinaryConst(pick(l.generator, ssa.OpAnd, ssa.OpShr, ssa.OpUshr, ssa.OpShl, ssa.OpMul), l.term(t, depth-1), pick[int64](l.generator, 1, 3, 8, 15, 255))
+		op := pick(l.generator, ssa.OpAnd, ssa.OpShr, ssa.OpUshr, ssa.OpShl, ssa.OpMul)
+		return b.BinaryConst(op, l.term(t, depth-1), pick[int64](l.generator, 1, 3, 8, 15, 255))
 	case depth > 0 && n == 3:
 		return b.Unary(pick(l.generator, ssa.OpAbs, ssa.OpNeg), t, l.term(t, depth-1))
 	case depth > 0 && n == 4:
@@ -71,7 +78,14 @@ func (l arrayLoop) term(t ssa.Type, depth int) *ssa.Value {
 		}
 		return b.Binary(op, l.term(t, depth-1), l.term(t, l.IntN(depth)))
 	case n < 3:
-		return b.Unary(ssa.OpConvert, t, pick(l.generator, l.constant(), l.constant(), l.params[1], l.vars[firstInt], l.vars[pick(l.generator, firstInt, 2)]))
+		x := pick(l.generator,
+			l.constant(),
+			l.constant(),
+			l.params[1],
+			l.vars[firstInt],
+			l.vars[pick(l.generator, firstInt, 2)],
+		)
+		return b.Unary(ssa.OpConvert, t, x)
 	}
 	array, i := l.place(pick(l.generator, l.arrays...))
 	return b.Unary(ssa.OpConvert, t, b.LoadElem(array.Facts.Class.Element.Kind, array, i))
@@ -103,9 +117,11 @@ func (l arrayLoop) statement() {
 	case 2:
 		*l.exits = append(*l.exits, l.split(l.b.Cmp(ssa.Ne, l.term(ssa.Int, 0), l.f.Int(5)), 0.999))
 	case 3:
-		*sum = l.b.Binary(ssa.OpAdd, l.b.BinaryConst(ssa.OpMul, *sum, pick[int64](l.generator, 0, 2, 31)), l.term((*sum).Type, 0))
+		scaled := l.b.BinaryConst(ssa.OpMul, *sum, pick[int64](l.generator, 0, 2, 31))
+		*sum = l.b.Binary(ssa.OpAdd, scaled, l.term((*sum).Type, 0))
 	case 4, 5:
-		*sum = l.b.Binary(pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpXor, ssa.OpOr, ssa.OpMin), *sum, l.term((*sum).Type, l.IntN(2)))
+		op := pick(l.generator, ssa.OpAdd, ssa.OpSub, ssa.OpXor, ssa.OpOr, ssa.OpMin)
+		*sum = l.b.Binary(op, *sum, l.term((*sum).Type, l.IntN(2)))
 	case 6:
 		array := l.vars[pick(l.generator, l.arrays...)]
 		k, even := array.Facts.Class.Element.Kind, l.b.BinaryConst(ssa.OpMul, l.vars[firstInt], 2)
@@ -130,7 +146,8 @@ func (l arrayLoop) statement() {
 		*sum = l.term((*sum).Type, l.IntN(2))
 	case 9:
 		x := l.term((*sum).Type, 0)
-		wins := l.b.Cmp(pick(l.generator, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge), x, pick(l.generator, *sum, *sum, l.term(x.Type, 0)))
+		cond := pick(l.generator, ssa.Lt, ssa.Le, ssa.Gt, ssa.Ge)
+		wins := l.b.Cmp(cond, x, pick(l.generator, *sum, *sum, l.term(x.Type, 0)))
 		*sum, l.vars[1] = l.b.Select(wins, x, *sum), l.b.Select(wins, l.vars[firstInt], l.vars[1])
 	default:
 		array, i := l.place(pick(l.generator, l.arrays...))

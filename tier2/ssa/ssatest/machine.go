@@ -337,8 +337,11 @@ func compute(v *ssa.Value, t, to ssa.Type, x, y int64) int64 {
 		} else if to == ssa.Long {
 			return arith.ToInt64(a)
 		}
-		return fromFloat(to, map[ssa.Op]float64{ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a, ssa.OpMax: max(a, b),
-			ssa.OpAbs: math.Abs(a), ssa.OpFloor: math.Floor(a)}[v.Op])
+		results := map[ssa.Op]float64{
+			ssa.OpAdd: a + b, ssa.OpSub: a - b, ssa.OpMul: a * b, ssa.OpDiv: a / b, ssa.OpConvert: a,
+			ssa.OpMax: max(a, b), ssa.OpAbs: math.Abs(a), ssa.OpFloor: math.Floor(a),
+		}
+		return fromFloat(to, results[v.Op])
 	}
 	count := y & int64(t.Bits()-1)
 	switch v.Op {

@@ -32,7 +32,11 @@ import (
 func Parse(t testing.TB, text string) *ssa.Func {
 	t.Helper()
 	p := parser{
-		t: t, f: new(ssa.Func), values: map[string]*ssa.Value{}, blocks: map[string]*ssa.Block{}, preds: map[*ssa.Block][]string{},
+		t:       t,
+		f:       new(ssa.Func),
+		values:  map[string]*ssa.Value{},
+		blocks:  map[string]*ssa.Block{},
+		preds:   map[*ssa.Block][]string{},
 		classes: classes{map[string]*class.Class{}, map[string]*class.Field{}, map[string]*class.Method{}},
 	}
 	p.f.Reset(t.Name(), &p.classes)
