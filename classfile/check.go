@@ -44,7 +44,8 @@ func (c *checker) first(i uint16, use uses) bool {
 
 func check(f *File, expectedName string) error {
 	c := checker{File: f, name: expectedName, passed: make([]uses, f.Pool.Len())}
-	for _, step := range [...]func(){c.constants, c.header, c.interfaces, c.fields, c.methods, c.classAttributes, c.superclass} {
+	steps := [...]func(){c.constants, c.header, c.interfaces, c.fields, c.methods, c.classAttributes, c.superclass}
+	for _, step := range steps {
 		step()
 		if c.err != nil {
 			return c.err

@@ -44,7 +44,8 @@ func (c *checker) classAttributes() {
 			if c.Access.Has(Final) {
 				c.failWith("PermittedSubclasses attribute in final class file %s", c.name)
 			}
-			c.classList(a, "Permitted subclass class_info_index %d has bad constant type", "Wrong PermittedSubclasses attribute length")
+			const badEntry = "Permitted subclass class_info_index %d has bad constant type"
+			c.classList(a, badEntry, "Wrong PermittedSubclasses attribute length")
 		default:
 			c.common(a, &classOwner)
 		}

@@ -48,7 +48,8 @@ func (c *checker) fieldName(i uint16) {
 }
 
 func (c *checker) methodName(i uint16) {
-	if name := c.Pool.UTF8(i); c.first(i, asMethodName) && name != "<init>" && name != "<clinit>" && !c.legalName(name, methodKind) {
+	name := c.Pool.UTF8(i)
+	if c.first(i, asMethodName) && name != "<init>" && name != "<clinit>" && !c.legalName(name, methodKind) {
 		c.failWith(`Illegal method name "%s" in class %s`, name, c.name)
 	}
 }

@@ -15,19 +15,22 @@ func TestFormatChecks(t *testing.T) {
 	// variables describes one variable twice, the second time in the named table.
 	variables := func(c class, second string) {
 		entry := classgen.Table(classgen.Join(uint16(0), uint16(1), c.UTF8("x"), c.UTF8("I"), uint16(1)))
-		c.Method(0, "m", "()V", c.Code([]byte{0xB1}, nil, c.Attribute("LocalVariableTable", entry), c.Attribute(second, entry)))
+		code := c.Code([]byte{0xB1}, nil, c.Attribute("LocalVariableTable", entry), c.Attribute(second, entry))
+		c.Method(0, "m", "()V", code)
 	}
 	for _, test := range []struct {
 		major uint16
 		edit  func(c class)
 		want  string // the start of the message; empty if the class is sound
 	}{
-		{70, func(c class) {}, "Subject has been compiled by a more recent version of the Java Runtime (class file version 70.0)"},
+		{70, func(c class) {},
+			"Subject has been compiled by a more recent version of the Java Runtime (class file version 70.0)"},
 		{69, func(c class) { c.Minor = 0xFFFF }, "Preview features are not enabled for Subject"},
 		{69, func(c class) { c.Minor = 1 }, "Subject (class file version 69.1) was compiled with an invalid non-zero minor"},
 		{45, func(c class) { c.Minor = 3 }, ""},
 		{69, func(c class) { c.Constant(2, 0, 0) }, "Unknown constant tag 2 in class file Subject"},
-		{50, func(c class) { c.Constant(TagMethodType, c.UTF8("()V")) }, "Class file version does not support constant tag 16"},
+		{50, func(c class) { c.Constant(TagMethodType, c.UTF8("()V")) },
+			"Class file version does not support constant tag 16"},
 		{69, func(c class) { c.UTF8("\x00") }, "Illegal UTF8 string"},
 		{69, func(c class) { c.UTF8("\xC1\x81") }, "Illegal UTF8 string"},
 		{47, func(c class) { c.UTF8("\xC1\x81") }, ""},
@@ -35,14 +38,17 @@ func TestFormatChecks(t *testing.T) {
 		{69, func(c class) { c.Class("a//b") }, `Illegal class name "a//b"`},
 		{69, func(c class) { c.Class(strings.Repeat("[", 256) + "I") }, "Array type descriptor has more than 255 dimensions"},
 		{69, func(c class) { c.Ref(TagFieldref, "A", "f", "()V") }, `Field "f" in class Subject has illegal signature "()V"`},
-		{69, func(c class) { c.Ref(TagMethodref, "A", "<init>", "()I") }, `Method "<init>" in class Subject has illegal signature`},
+		{69, func(c class) { c.Ref(TagMethodref, "A", "<init>", "()I") },
+			`Method "<init>" in class Subject has illegal signature`},
 		{69, func(c class) { c.Constant(TagMethodHandle, 8, c.Ref(TagMethodref, "A", "m", "()V")) }, "Bad constructor name"},
-		{69, func(c class) { c.Constant(TagDynamic, uint16(0), c.Constant(TagNameAndType, c.UTF8("x"), c.UTF8("I"))) }, "Missing BootstrapMethods"},
+		{69, func(c class) { c.Constant(TagDynamic, uint16(0), c.Constant(TagNameAndType, c.UTF8("x"), c.UTF8("I"))) },
+			"Missing BootstrapMethods"},
 		{69, func(c class) { c.Access = Module }, "Subject is not a class because access_flag ACC_MODULE is set"},
 		{69, func(c class) { c.Access = Interface }, "Illegal class modifiers in class Subject: 0x200"},
 		{49, func(c class) { c.Access = Interface }, ""},
 		{69, func(c class) { c.Super = 0 }, "Invalid superclass index 0"},
-		{69, func(c class) { c.Access, c.Super = Interface|Abstract, c.Class("A") }, "Interfaces must have java.lang.Object as superclass"},
+		{69, func(c class) { c.Access, c.Super = Interface|Abstract, c.Class("A") },
+			"Interfaces must have java.lang.Object as superclass"},
 		{69, func(c class) { c.Field(0, "a-b", "I") }, ""},
 		{48, func(c class) { c.Field(0, "a-b", "I") }, `Illegal field name "a-b"`},
 		{69, func(c class) { c.Field(Final|Volatile, "f", "I") }, "Illegal field modifiers in class Subject: 0x50"},
@@ -63,9 +69,11 @@ func TestFormatChecks(t *testing.T) {
 		{69, func(c class) { c.Method(0, "m", "()V", c.Code(nil, nil)) }, "Invalid method Code length 0"},
 		{69, func(c class) { c.Method(0, "<clinit>", "()V", body(c)) }, "Method <clinit> is not static"},
 		{50, func(c class) { c.Method(0, "<clinit>", "()V", body(c)) }, ""},
-		{60, func(c class) { c.Method(Abstract|Strict, "m", "()V") }, "Method m in class Subject has illegal modifiers: 0xC00"},
+		{60, func(c class) { c.Method(Abstract|Strict, "m", "()V") },
+			"Method m in class Subject has illegal modifiers: 0xC00"},
 		{61, func(c class) { c.Method(Abstract|Strict, "m", "()V") }, ""},
-		{55, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, "Wrong NestHost attribute length"},
+		{55, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) },
+			"Wrong NestHost attribute length"},
 		{54, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("NestHost", 0)) }, ""},
 		{69, func(c class) { c.Attributes = append(c.Attributes, c.Attribute("Record", uint16(1))) }, "Truncated class file"},
 	} {

@@ -76,7 +76,8 @@ func TestDescriptors(t *testing.T) {
 	equal(t, "Params", slices.Collect(classfile.Params(method)), []string{"J", "[[D", "Lodd)name;", "Z"})
 	equal(t, "ParamSlots", classfile.ParamSlots(method), 5)
 	equal(t, "Result", classfile.Result(method), "[Lp/C;")
-	equal(t, "SourceMethod", classfile.SourceMethod("a/B", "m", method), "p.C[] a.B.m(long, double[][], odd)name, boolean)")
+	source := classfile.SourceMethod("a/B", "m", method)
+	equal(t, "SourceMethod", source, "p.C[] a.B.m(long, double[][], odd)name, boolean)")
 }
 
 func TestModifiedUTF8(t *testing.T) {

@@ -28,7 +28,8 @@ func BenchmarkNew(b *testing.B) {
 
 func BenchmarkCallIn(b *testing.B) {
 	m, ctx := start(b, vm.Config{}), b.Context()
-	add := must[func(context.Context, int32, int32) (int32, error)](b)(vm.Func2[int32, int32, int32](ctx, m, "Values", "add"))
+	type adder = func(context.Context, int32, int32) (int32, error)
+	add := must[adder](b)(vm.Func2[int32, int32, int32](ctx, m, "Values", "add"))
 	b.Run("typed", func(b *testing.B) {
 		for b.Loop() {
 			add(ctx, 1, 2)
@@ -59,7 +60,8 @@ func BenchmarkRoundTrip(b *testing.B) {
 
 func roundTrip[T string | []byte](b *testing.B, m *vm.VM, method string, value T) {
 	b.Run(fmt.Sprint(method, "/", len(value)), func(b *testing.B) {
-		same, ctx := must[func(context.Context, T) (T, error)](b)(vm.Func1[T, T](b.Context(), m, "Values", method)), b.Context()
+		ctx := b.Context()
+		same := must[func(context.Context, T) (T, error)](b)(vm.Func1[T, T](ctx, m, "Values", method))
 		for b.Loop() {
 			same(ctx, value)
 		}

@@ -87,7 +87,8 @@ func (w *worker) callByName(c *javaClass, name string, receiver *Object, args []
 	for _, arg := range args {
 		values = append(values, reflect.ValueOf(arg))
 	}
-	target, values, err := w.choose(c, name, values, func(b *overload) bool { return b.hasReceiver() == (receiver != nil) })
+	eligible := func(b *overload) bool { return b.hasReceiver() == (receiver != nil) }
+	target, values, err := w.choose(c, name, values, eligible)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,11 @@ func TestConversions(t *testing.T) {
 		{"same", []any{true}, true},
 		{"same", []any{[]float64{1.5}}, []float64{1.5}},
 		{"same", []any{[]string{"a"}}, []string{"a"}},
-		{"same", []any{[]any{1000, "a", nil, []int32{2}, uint16('x')}}, []any{int32(1000), "a", nil, []int32{2}, uint16('x')}},
+		{
+			"same",
+			[]any{[]any{1000, "a", nil, []int32{2}, uint16('x')}},
+			[]any{int32(1000), "a", nil, []int32{2}, uint16('x')},
+		},
 		{"classOf", []any{1 << 40}, "Long"},
 		{"classOf", []any{[][]int{{1}}}, "long[][]"},
 		{"größe", nil, "🙂"},
@@ -74,7 +78,11 @@ func TestNothingIsLostSilently(t *testing.T) {
 		args   []any
 		want   string
 	}{
-		{"add", []any{1, 1 << 31}, "Values.add with (int 1, int 2147483648): no method fits\n\tfound: static int Values.add(int, int)"},
+		{
+			"add",
+			[]any{1, 1 << 31},
+			"Values.add with (int 1, int 2147483648): no method fits\n\tfound: static int Values.add(int, int)",
+		},
 		{"add", []any{1}, "no method fits"},
 		{"add", []any{1, nil}, "no method fits"},
 		{"add", []any{1, 1.0}, "no method fits"},
@@ -108,13 +116,26 @@ func TestFieldsAndArrays(t *testing.T) {
 	m, ctx, get := start(t, vm.Config{}), t.Context(), must[any](t)
 	object := must[*vm.Object](t)(m.NewObject(ctx, "Values", 41))
 	array := must[*vm.Object](t)(m.NewArray(ctx, "char", 3))
-	if err := errors.Join(object.Set(ctx, "label", "x"), m.SetStatic(ctx, "Values", "total", 1<<40), array.SetIndex(ctx, 2, 'z')); err != nil {
+	if err := errors.Join(
+		object.Set(ctx, "label", "x"),
+		m.SetStatic(ctx, "Values", "total", 1<<40),
+		array.SetIndex(ctx, 2, 'z'),
+	); err != nil {
 		t.Fatal(err)
 	}
 	get(must[*vm.Object](t)(m.NewObject(ctx, "java.io.StringReader", "ab")).Call(ctx, "read", array))
-	got := []any{get(object.Call(ctx, "next")), get(object.Get(ctx, "count")), get(object.Get(ctx, "label")), get(m.GetStatic(ctx, "Values", "total")),
-		must[int](t)(array.Len(ctx)), get(array.Index(ctx, 0)), must[[]rune](t)(vm.As[[]rune](ctx, array)), array.Class()}
-	if diff := cmp.Diff([]any{int32(42), int32(42), "x", int64(1 << 40), 3, uint16('a'), []rune("abz"), "char[]"}, got); diff != "" {
+	got := []any{
+		get(object.Call(ctx, "next")),
+		get(object.Get(ctx, "count")),
+		get(object.Get(ctx, "label")),
+		get(m.GetStatic(ctx, "Values", "total")),
+		must[int](t)(array.Len(ctx)),
+		get(array.Index(ctx, 0)),
+		must[[]rune](t)(vm.As[[]rune](ctx, array)),
+		array.Class(),
+	}
+	want := []any{int32(42), int32(42), "x", int64(1 << 40), 3, uint16('a'), []rune("abz"), "char[]"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 	wantError(t, m.SetStatic(ctx, "Values", "NAME", "x"), "Values.NAME: the field is final")
@@ -130,10 +151,14 @@ func TestExceptions(t *testing.T) {
 	_, err := m.CallStatic(t.Context(), "Values", "fail", "outer")
 	m.Close() // an exception outlives its VM
 	thrown, ok := errors.AsType[*vm.Exception](err)
-	if !ok || thrown.Class != "java.lang.IllegalStateException" || thrown.Message != "outer" || thrown.Cause.Error() != "java.io.IOException: inner" {
+	if !ok || thrown.Class != "java.lang.IllegalStateException" || thrown.Message != "outer" {
 		t.Fatalf("got %+v", err)
 	}
-	if text := fmt.Sprintf("%+v", err); !strings.Contains(text, "outer\n\tat Values.fail(Values.java:") || !strings.Contains(text, "\nCaused by: java.io") {
+	if thrown.Cause.Error() != "java.io.IOException: inner" {
+		t.Fatalf("got %+v", err)
+	}
+	text := fmt.Sprintf("%+v", err)
+	if !strings.Contains(text, "outer\n\tat Values.fail(Values.java:") || !strings.Contains(text, "\nCaused by: java.io") {
 		t.Errorf("formatted as %s", text)
 	}
 }
@@ -150,8 +175,13 @@ func TestTypedFunctions(t *testing.T) {
 		t.Fatal(err)
 	}
 	object := must[*vm.Object](t)
-	got := []any{must[int32](t)(add(ctx, 2, -5)), must[uint8](t)(wide(ctx, 200, 55)), must[int](t)(next(ctx, object(construct(ctx, 1)))),
-		must[string](t)(replace(ctx, "aXb", "X", "é")), must[any](t)(object(half(ctx)).Call(ctx, "charAt", 0))}
+	got := []any{
+		must[int32](t)(add(ctx, 2, -5)),
+		must[uint8](t)(wide(ctx, 200, 55)),
+		must[int](t)(next(ctx, object(construct(ctx, 1)))),
+		must[string](t)(replace(ctx, "aXb", "X", "é")),
+		must[any](t)(object(half(ctx)).Call(ctx, "charAt", 0)),
+	}
 	if diff := cmp.Diff([]any{int32(-3), uint8(255), 2, "aéb", uint16(0xd800)}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -172,7 +202,8 @@ func TestTypedCallsDoNotAllocate(t *testing.T) {
 	m := start(t, vm.Config{Options: []string{"-Xint"}})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if err := m.SetNative(ctx, "Host", "add", vm.Callback2(func(_ context.Context, a, b int32) (int32, error) { return a + b, nil })); err != nil {
+	add := vm.Callback2(func(_ context.Context, a, b int32) (int32, error) { return a + b, nil })
+	if err := m.SetNative(ctx, "Host", "add", add); err != nil {
 		t.Fatal(err)
 	}
 	sum, err := vm.Func1[int32, int32](ctx, m, "Host", "sum")

@@ -46,7 +46,8 @@ func (m *VM) SetNative(ctx context.Context, class, method string, fn any) error 
 
 func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 	err, bound := fmt.Errorf("vm: %v declares no native method %s", c, name), false
-	for _, method := range methodsOf(c, func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }) {
+	matches := func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }
+	for _, method := range methodsOf(c, matches) {
 		b := w.bind(method)
 		if b == nil {
 			return errThrown
@@ -84,7 +85,7 @@ func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
 		return nil, fmt.Errorf("vm: %v: its parameters do not fit %v", b, c.params)
 	}
 	isVoid := c.result == reflect.TypeFor[Void]()
-	if b.result.Kind != layout.Void && (isVoid || !isAny(c.result) && w.costOf(reflect.Zero(c.result), b.result, 0) == impossible) {
+	if b.result.Kind != layout.Void && (isVoid || !w.mayConvert(c.result, b.result)) {
 		return nil, fmt.Errorf("vm: %v: the result %v does not fit it", b, c.result)
 	}
 	run := c.adapt(w, params, b.result)
@@ -123,7 +124,8 @@ func (w *worker) comeBack() {
 	w.Enter()
 }
 
-// comeBackFrom is comeBack after a panic, which it returns as an error. With no fault the goroutine is ending, and stays outside.
+// comeBackFrom is comeBack after a panic, which it returns as an error. With no fault the goroutine is ending, and
+// stays outside.
 func (w *worker) comeBackFrom(fault any) error {
 	if fault != nil {
 		w.comeBack()
@@ -182,7 +184,9 @@ func paramsOf(fn reflect.Type) []reflect.Type {
 	return params
 }
 
-func (w *worker) callReflectively(f reflect.Value, fails bool, args rt.Args, params []*javaClass, result *javaClass) (layout.Value, error) {
+func (w *worker) callReflectively(
+	f reflect.Value, fails bool, args rt.Args, params []*javaClass, result *javaClass,
+) (layout.Value, error) {
 	var in, out []reflect.Value
 	if f.Type().NumIn() > len(params) {
 		in = append(in, reflect.ValueOf(w.ctx))
@@ -205,4 +209,9 @@ func (w *worker) callReflectively(f reflect.Value, fails bool, args rt.Args, par
 		return 0, err
 	}
 	return w.toJava(out[0], result)
+}
+
+// mayConvert reports whether some value of a Go type converts to a Java one.
+func (w *worker) mayConvert(from reflect.Type, to *javaClass) bool {
+	return isAny(from) || w.costOf(reflect.Zero(from), to, 0) != impossible
 }

@@ -55,10 +55,12 @@ func TestFailingNatives(t *testing.T) {
 		setNative(t, m, "Host", "down", fn)
 		return m.CallStatic(ctx, "Host", "attempt")
 	}
-	if got, err := attempt(func(int) (int, error) { return 0, &vm.Exception{Class: "java.io.IOException", Message: "full"} }); got != "caught full" {
+	full := &vm.Exception{Class: "java.io.IOException", Message: "full"}
+	if got, err := attempt(func(int) (int, error) { return 0, full }); got != "caught full" {
 		t.Errorf("got %v, %v", got, err)
 	}
-	if _, err := attempt(func(int) (int, error) { return 0, io.EOF }); !errors.Is(err, io.EOF) || err.Error() != "java.lang.RuntimeException: EOF" {
+	fails := func(int) (int, error) { return 0, io.EOF }
+	if _, err := attempt(fails); !errors.Is(err, io.EOF) || err.Error() != "java.lang.RuntimeException: EOF" {
 		t.Errorf("an error came back as %v", err)
 	}
 	_, err := attempt(func(int) int { panic("boom") })
@@ -97,7 +99,9 @@ func TestImplement(t *testing.T) {
 	greeter := must[*vm.Object](t)(m.Implement(ctx, "Host$Greeter", map[string]any{
 		"greet": func(name string) string { return "hi " + name }, "toString": func() string { return "a greeter" },
 	}))
-	if got := fmt.Sprint(get(greeter.Call(ctx, "twice", "a ")), get(m.CallStatic(ctx, "java.lang.String", "valueOf", greeter))); got != "hi a hi a a greeter" {
+	greeting := get(greeter.Call(ctx, "twice", "a "))
+	text := get(m.CallStatic(ctx, "java.lang.String", "valueOf", greeter))
+	if got := fmt.Sprint(greeting, text); got != "hi a hi a a greeter" {
 		t.Errorf("got %q", got)
 	}
 	_, err := m.Implement(ctx, "java.util.Iterator", map[string]any{"hasNext": func() bool { return false }})
@@ -110,7 +114,8 @@ func TestFunctionsLiveAsLongAsTheirObjects(t *testing.T) {
 	m, ctx := start(t, vm.Config{}), t.Context()
 	supplier := func() (*vm.Object, weak.Pointer[[64]int]) {
 		state := &[64]int{7}
-		return must[*vm.Object](t)(m.Implement(ctx, "java.util.function.IntSupplier", map[string]any{"getAsInt": func() int { return state[0] }})), weak.Make(state)
+		methods := map[string]any{"getAsInt": func() int { return state[0] }}
+		return must[*vm.Object](t)(m.Implement(ctx, "java.util.function.IntSupplier", methods)), weak.Make(state)
 	}
 	kept, _ := supplier()
 	_, dropped := supplier()

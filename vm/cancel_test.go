@@ -31,7 +31,10 @@ func cancelOnceStarted(t testing.TB, m *vm.VM, wait time.Duration) (context.Cont
 	return ctx, when
 }
 
-var waysToBlock = []string{"loop", "recursion", "library", "sleep", "wait", "latch", "lock", "monitor", "method", "accept", "swallowed"}
+var waysToBlock = []string{
+	"loop", "recursion", "library", "sleep", "wait", "latch", "lock", "monitor", "method", "accept",
+	"swallowed",
+}
 
 func TestCancellation(t *testing.T) {
 	for _, mode := range []string{"-Xint", "-Xbatch -XX:TieredStopAtLevel=1", "-Xbatch"} {
@@ -82,7 +85,8 @@ func TestCancellingOneCallLeavesOthersAlone(t *testing.T) {
 	if _, err := m.CallStatic(ctx, "Values", "add", 1, 2); err != context.Canceled {
 		t.Errorf("a call with an ended context gave %v", err)
 	}
-	if status, err := m.Run(t.Context(), "Stubborn", "warm"); status != 0 || err != nil { // which waits for the first main thread
+	// This waits for the first main thread.
+	if status, err := m.Run(t.Context(), "Stubborn", "warm"); status != 0 || err != nil {
 		t.Errorf("the next Run gave %d, %v", status, err)
 	}
 }
@@ -115,8 +119,11 @@ func TestHostToolsWorkWhileJavaSpins(t *testing.T) {
 	trace.Stop()
 	pprof.StopCPUProfile()
 	cancel()
-	if err := <-result; err != context.Canceled || profile.Len() == 0 || events.Len() == 0 || !bytes.Contains(stacks, []byte("CallStatic")) {
-		t.Errorf("the call gave %v; %d bytes of profile, %d of trace, and these stacks:\n%s", err, profile.Len(), events.Len(), stacks)
+	err := <-result
+	isRecorded := profile.Len() > 0 && events.Len() > 0 && bytes.Contains(stacks, []byte("CallStatic"))
+	if err != context.Canceled || !isRecorded {
+		t.Errorf("the call gave %v; %d bytes of profile, %d of trace, and these stacks:\n%s",
+			err, profile.Len(), events.Len(), stacks)
 	}
 }
 

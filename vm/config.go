@@ -48,8 +48,8 @@ type Config struct {
 	OnEvent func(Event)
 
 	// HandleSignals gives the process's signals to Java, as the java command does: SIGINT, SIGTERM and SIGHUP
-	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump. Faults in compiled code are then caught too,
-	// for good: a mapped file that has shrunk throws InternalError, and anything else ends the VM with a report.
+	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump. Faults in compiled code are then caught
+	// too, for good: a mapped file that has shrunk throws InternalError, and anything else ends the VM with a report.
 	HandleSignals bool
 
 	// OnMissingSnapshot, if not nil, is called when there is no boot snapshot for this Config, in place of
@@ -136,7 +136,8 @@ func (m *VM) unpack(files fs.FS, names ...string) (string, error) {
 	}
 	m.onClose(func() error { return os.RemoveAll(root) })
 	for _, name := range names {
-		err := fs.WalkDir(files, filepath.Clean(strings.TrimSuffix(name, "*")), func(name string, entry fs.DirEntry, err error) error {
+		top := filepath.Clean(strings.TrimSuffix(name, "*"))
+		err := fs.WalkDir(files, top, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}

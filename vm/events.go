@@ -89,11 +89,18 @@ func (m *VM) Stats(ctx context.Context) (stats Stats, err error) {
 	err = m.call(ctx, func(w *worker) error {
 		vm, heap := w.VM, w.VM.Heap.Usage()
 		stats = Stats{
-			HeapUsed: int64(heap.Used()), HeapSize: int64(min(heap.Capacity(), vm.Heap.Max)), HeapLimit: int64(vm.Heap.Max),
-			YoungCollections: vm.GC.Young.Count, FullCollections: vm.GC.Full.Count, CollectionTime: vm.GC.Young.Time + vm.GC.Full.Time,
-			Compilations: vm.Counters.Compilations.Load(), Deoptimizations: vm.Counters.Traps.Load(),
-			CompileTime: time.Duration(vm.Counters.CompileTime.Load()), CodeSize: int64(vm.Code.Usage().Used),
-			Classes: vm.Classes.Count(), Threads: vm.ThreadCounts().Live,
+			HeapUsed:         int64(heap.Used()),
+			HeapSize:         int64(min(heap.Capacity(), vm.Heap.Max)),
+			HeapLimit:        int64(vm.Heap.Max),
+			YoungCollections: vm.GC.Young.Count,
+			FullCollections:  vm.GC.Full.Count,
+			CollectionTime:   vm.GC.Young.Time + vm.GC.Full.Time,
+			Compilations:     vm.Counters.Compilations.Load(),
+			Deoptimizations:  vm.Counters.Traps.Load(),
+			CompileTime:      time.Duration(vm.Counters.CompileTime.Load()),
+			CodeSize:         int64(vm.Code.Usage().Used),
+			Classes:          vm.Classes.Count(),
+			Threads:          vm.ThreadCounts().Live,
 		}
 		return nil
 	})

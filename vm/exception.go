@@ -12,7 +12,8 @@ import (
 
 // An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack and its causes.
 //
-// A Go function that Java has called may return one with only Class and Message set, to throw a new exception of that class.
+// A Go function that Java has called may return one with only Class and Message set, to throw a new exception of
+// that class.
 type Exception struct {
 	Class   string // such as "java.io.IOException"
 	Message string

@@ -47,7 +47,8 @@ func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
 	if !c.IsInterface() {
 		return nil
 	}
-	if methods := abstractMethods(c); len(methods) == 1 && classfile.ParamCount(methods[0].Descriptor) == len(paramsOf(fn)) {
+	methods := abstractMethods(c)
+	if len(methods) == 1 && classfile.ParamCount(methods[0].Descriptor) == len(paramsOf(fn)) {
 		return methods[0]
 	}
 	return nil
@@ -99,7 +100,8 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 		if len(methods) == 0 {
 			return nil, fmt.Errorf("vm: %v has no method %s to implement", iface, key)
 		}
-		if abstract := slices.DeleteFunc(slices.Clone(methods), func(m *class.Method) bool { return !m.IsAbstract() }); len(abstract) > 0 {
+		isConcrete := func(m *class.Method) bool { return !m.IsAbstract() }
+		if abstract := slices.DeleteFunc(slices.Clone(methods), isConcrete); len(abstract) > 0 {
 			methods = abstract // their default overloads are conveniences that call them
 		}
 		for _, m := range methods {
@@ -121,7 +123,8 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 	return impl, nil
 }
 
-// define makes the class of an implementation: beside the interface, which need not be public, unless that is the JDK's.
+// define makes the class of an implementation: beside the interface, which need not be public, unless that is the
+// JDK's.
 func (w *worker) define(impl *implementation, iface *javaClass) {
 	loader, name := iface.Loader, iface.Name+"$$Go"
 	if iface.Module.Name != "" {
@@ -133,7 +136,8 @@ func (w *worker) define(impl *implementation, iface *javaClass) {
 		file.Method(classfile.Public|classfile.Native, b.method.Name, b.method.Descriptor)
 	}
 	var err error
-	impl.class, err = loader.Define(w.Thread, class.Definition{Name: name, Bytes: file.Bytes(), Source: "Go", Hidden: true})
+	definition := class.Definition{Name: name, Bytes: file.Bytes(), Source: "Go", Hidden: true}
+	impl.class, err = loader.Define(w.Thread, definition)
 	w.Fail(err)
 	if err != nil || !w.Initialize(impl.class) {
 		return

@@ -62,7 +62,8 @@ func (m *VM) beforeCollection(thorough bool) {
 	r.prune(m.rt)
 }
 
-// peers are the Go values that Java objects stand for: the functions behind an interface, or the error behind an exception.
+// peers are the Go values that Java objects stand for: the functions behind an interface, or the error behind an
+// exception.
 type peers struct {
 	mu           sync.RWMutex
 	byHash       map[int32][]peer

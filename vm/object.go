@@ -90,7 +90,8 @@ func (o *Object) SetIndex(ctx context.Context, i int, value any) error {
 // As converts an array, a string or a boxed number to a Go value, as a method's result would be.
 func As[T any](ctx context.Context, o *Object) (value T, err error) {
 	err = o.use(ctx, func(w *worker) error {
-		return place{name: o.class}.wrap(w.store(layout.RefValue(o.ref(w)), layout.Reference, reflect.ValueOf(&value).Elem(), 0))
+		target := reflect.ValueOf(&value).Elem()
+		return place{name: o.class}.wrap(w.store(layout.RefValue(o.ref(w)), layout.Reference, target, 0))
 	})
 	return value, err
 }
@@ -155,7 +156,11 @@ func (w *worker) typeOf(f *class.Field) (*javaClass, error) {
 
 func (w *worker) elementOf(o *Object, i int) place {
 	element := w.ClassOf(o.ref(w)).Element
-	p := place{name: o.class, declared: element, address: func() layout.Addr { return w.Mem.Element(o.ref(w), element.Kind, i) }}
+	p := place{
+		name:     o.class,
+		declared: element,
+		address:  func() layout.Addr { return w.Mem.Element(o.ref(w), element.Kind, i) },
+	}
 	if length := w.Mem.Length(o.ref(w)); i < 0 || i >= length {
 		p.err = fmt.Errorf("index %d is out of bounds for length %d", i, length)
 	}

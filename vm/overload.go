@@ -139,7 +139,9 @@ func (w *worker) overloads(c *javaClass, name string) ([]*overload, error) {
 
 // choose picks the eligible method of that name that takes the arguments at the least cost. If it takes
 // a variable number of them, those are packed into a slice.
-func (w *worker) choose(c *javaClass, name string, args []reflect.Value, eligible func(*overload) bool) (*overload, []reflect.Value, error) {
+func (w *worker) choose(
+	c *javaClass, name string, args []reflect.Value, eligible func(*overload) bool,
+) (*overload, []reflect.Value, error) {
 	all, err := w.overloads(c, name)
 	if err != nil {
 		return nil, nil, err
@@ -218,5 +220,7 @@ func mismatch(c *javaClass, name string, args []reflect.Value, why string, candi
 			found = append(found, b.String())
 		}
 	}
-	return fmt.Errorf("vm: %v.%s with (%s): %s\n\tfound: %s", c, name, strings.Join(given, ", "), why, strings.Join(found, "\n\tfound: "))
+	const separator = "\n\tfound: "
+	call := fmt.Sprintf("%v.%s with (%s)", c, name, strings.Join(given, ", "))
+	return fmt.Errorf("vm: %s: %s%s%s", call, why, separator, strings.Join(found, separator))
 }

@@ -53,7 +53,8 @@ func (p *pool) slotOf(g thread.Goroutine) *slot {
 	return &p.slots[bits.RotateLeft64(uint64(g)*0x9e3779b97f4a7c15, slotBits)%slotCount]
 }
 
-// borrow returns a worker for the calling goroutine, outside the Java state. Unless the call is nested, giveBack must follow.
+// borrow returns a worker for the calling goroutine, outside the Java state. Unless the call is nested, giveBack
+// must follow.
 func (m *VM) borrow() (w *worker, nested bool, err error) {
 	g := thread.CurrentGoroutine()
 	s := m.pool.take(g)

@@ -69,7 +69,9 @@ func (m *VM) callRaw(
 	return result, nil
 }
 
-func (m *VM) visitRaw(ctx context.Context, method *class.Method, a, b, c layout.Value) (result layout.Value, err error) {
+func (m *VM) visitRaw(
+	ctx context.Context, method *class.Method, a, b, c layout.Value,
+) (result layout.Value, err error) {
 	var v visit
 	defer v.end(&err)
 	err = v.begin(ctx, m)

@@ -67,7 +67,8 @@ func (m *VM) onMainThread(program func(*rt.Thread)) error {
 	return nil
 }
 
-// runMain runs a main method as a call nested in its own thread, so that the context can stop it. What it throws is left pending.
+// runMain runs a main method as a call nested in its own thread, so that the context can stop it. What it throws is
+// left pending.
 func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args []string) (status int, err error) {
 	uncaught := w.Handle(0)
 	err = w.outside(func() error {

@@ -23,7 +23,8 @@ func isRaw[T any](c *javaClass) bool {
 	if c.Kind == layout.Void {
 		return t == reflect.TypeFor[Void]()
 	}
-	return c.Kind != layout.Byte && c.Kind != layout.Short && (sameKind(t) == c.Kind || t.Kind() == reflect.Int && c.Kind == layout.Long)
+	isWidenedInt := t.Kind() == reflect.Int && c.Kind == layout.Long
+	return c.Kind != layout.Byte && c.Kind != layout.Short && (sameKind(t) == c.Kind || isWidenedInt)
 }
 
 // toRaw and fromRaw convert a type for which isRaw holds.
@@ -107,7 +108,9 @@ type function[R any] struct {
 }
 
 // bindFunction finds the method that fits the Go types, and passes it to prepare in the Java state.
-func bindFunction[R any](ctx context.Context, m *VM, class, method string, prepare func(*worker, function[R]), params ...reflect.Type) error {
+func bindFunction[R any](
+	ctx context.Context, m *VM, class, method string, prepare func(*worker, function[R]), params ...reflect.Type,
+) error {
 	return m.callOnClass(ctx, class, func(w *worker, c *javaClass) error {
 		zeros := make([]reflect.Value, len(params))
 		for i, t := range params {
@@ -182,7 +185,9 @@ func Func0[R any](ctx context.Context, m *VM, class, method string) (fn func(con
 }
 
 // Func1 is Func0 with one argument.
-func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A) (R, error), err error) {
+func Func1[A, R any](
+	ctx context.Context, m *VM, class, method string,
+) (fn func(context.Context, A) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa := parameterOf[A](w, f.overload, 0)
 		fn = func(ctx context.Context, a A) (R, error) {
@@ -197,7 +202,9 @@ func Func1[A, R any](ctx context.Context, m *VM, class, method string) (fn func(
 }
 
 // Func2 is Func0 with two arguments.
-func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B) (R, error), err error) {
+func Func2[A, B, R any](
+	ctx context.Context, m *VM, class, method string,
+) (fn func(context.Context, A, B) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa, pb := parameterOf[A](w, f.overload, 0), parameterOf[B](w, f.overload, 1)
 		fn = func(ctx context.Context, a A, b B) (R, error) {
@@ -212,7 +219,9 @@ func Func2[A, B, R any](ctx context.Context, m *VM, class, method string) (fn fu
 }
 
 // Func3 is Func0 with three arguments.
-func Func3[A, B, C, R any](ctx context.Context, m *VM, class, method string) (fn func(context.Context, A, B, C) (R, error), err error) {
+func Func3[A, B, C, R any](
+	ctx context.Context, m *VM, class, method string,
+) (fn func(context.Context, A, B, C) (R, error), err error) {
 	err = bindFunction(ctx, m, class, method, func(w *worker, f function[R]) {
 		pa, pb, pc := parameterOf[A](w, f.overload, 0), parameterOf[B](w, f.overload, 1), parameterOf[C](w, f.overload, 2)
 		fn = func(ctx context.Context, a A, b B, c C) (R, error) {

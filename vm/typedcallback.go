@@ -117,7 +117,10 @@ func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Cal
 		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[C](params[2]) && isRaw[R](result) {
 			return rawCallback[A, B, C, R]{of3: fn}.native(w.vm)
 		}
-		decodeA, decodeB, decodeC, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), decoderFor[C](w, params[2]), encoderFor[R](w, result)
+		decodeA := decoderFor[A](w, params[0])
+		decodeB := decoderFor[B](w, params[1])
+		decodeC := decoderFor[C](w, params[2])
+		encode := encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			a, errA := decodeA(w, args.Value(0))
 			b, errB := decodeB(w, args.Value(1))

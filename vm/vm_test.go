@@ -113,7 +113,8 @@ func TestAccidentsAreErrors(t *testing.T) {
 	wantError(t, err, "java.lang.ClassNotFoundException: Missing")
 	_, err = m.Run(ctx, "Values")
 	wantError(t, err, "Values has no main method")
-	if status, err := m.Run(ctx, "App", "throw"); status != 1 || err != nil || !strings.Contains(stderr.String(), "thrown") {
+	status, err := m.Run(ctx, "App", "throw")
+	if status != 1 || err != nil || !strings.Contains(stderr.String(), "thrown") {
 		t.Errorf("Run = %d, %v, and printed %q", status, err, stderr)
 	}
 	if status, err := m.Run(ctx, "App", "exit"); status != 7 || err != nil {
@@ -260,7 +261,8 @@ func TestObjectsLetGo(t *testing.T) {
 
 func TestEventsAndStats(t *testing.T) {
 	var events []vm.Event
-	m, ctx := start(t, vm.Config{OnEvent: func(e vm.Event) { events = append(events, e) }, Options: []string{"-Xbatch"}}), t.Context()
+	config := vm.Config{OnEvent: func(e vm.Event) { events = append(events, e) }, Options: []string{"-Xbatch"}}
+	m, ctx := start(t, config), t.Context()
 	must[any](t)(m.CallStatic(ctx, "Stubborn", "spin", 1_000_000))
 	must[any](t)(m.CallStatic(ctx, "java.lang.System", "gc"))
 	stats := must[vm.Stats](t)(m.Stats(ctx))
@@ -274,7 +276,8 @@ func TestEventsAndStats(t *testing.T) {
 			collected = collected || e.Full && e.Cause == "System.gc()"
 		}
 	}
-	if !compiled || !collected || stats.FullCollections == 0 || stats.Compilations == 0 || stats.HeapUsed == 0 || stats.Classes < 400 {
+	counted := stats.FullCollections > 0 && stats.Compilations > 0 && stats.HeapUsed > 0 && stats.Classes >= 400
+	if !compiled || !collected || !counted {
 		t.Errorf("compiled %t, collected %t, stats %+v", compiled, collected, stats)
 	}
 }

@@ -20,12 +20,30 @@ import (
 
 // absent lists the native methods of the core modules that have no body, as patterns on Class.method, and why.
 var absent = map[string][]string{
-	"there is no class data archive":                                {"LambdaProxyClassArchive.*", "CDS.defineArchivedModules", "CDS.dump*", "CDS.logLambdaFormInvoker"},
-	"native libraries cannot be loaded or called":                   {"abi.*", "MethodHandle.linkToNative", "RawNativeLibraries.unload0"},
-	"bootstrap methods always get their arguments resolved":         {"MethodHandleNatives.copyOutBootstrapArguments"},
-	"no flushing of cache lines is announced":                       {"Unsafe.writeback*"},
-	"HotSpot's tools cannot attach":                                 {"Perf.attach0", "Perf.detach", "VMSupport.*", "Unsafe.getUncompressedObject"},
-	"the JDK does not call it on Linux without GNOME or InfiniBand": {"SdpSupport.*", "DefaultProxySelector.getSystemProxies", "IOUtil.randomBytes"},
+	"there is no class data archive": {
+		"LambdaProxyClassArchive.*",
+		"CDS.defineArchivedModules",
+		"CDS.dump*",
+		"CDS.logLambdaFormInvoker",
+	},
+	"native libraries cannot be loaded or called": {
+		"abi.*",
+		"MethodHandle.linkToNative",
+		"RawNativeLibraries.unload0",
+	},
+	"bootstrap methods always get their arguments resolved": {"MethodHandleNatives.copyOutBootstrapArguments"},
+	"no flushing of cache lines is announced":               {"Unsafe.writeback*"},
+	"HotSpot's tools cannot attach": {
+		"Perf.attach0",
+		"Perf.detach",
+		"VMSupport.*",
+		"Unsafe.getUncompressedObject",
+	},
+	"the JDK does not call it on Linux without GNOME or InfiniBand": {
+		"SdpSupport.*",
+		"DefaultProxySelector.getSystemProxies",
+		"IOUtil.randomBytes",
+	},
 
 	"it is for Windows": {"NTSystem.*"},
 	"there are no diagnostic commands or heap dumps": {"DiagnosticCommandImpl.*", "HotSpotDiagnostic.dumpHeap0"},

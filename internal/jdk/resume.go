@@ -21,7 +21,13 @@ import (
 // rest is replaced here.
 
 // perRunProperties are those of the JDK's that do not decide which snapshot a run gets.
-var perRunProperties = [...]string{"java.class.path", "sun.java.command", "java.io.tmpdir", "user.home", "user.timezone"}
+var perRunProperties = [...]string{
+	"java.class.path",
+	"sun.java.command",
+	"java.io.tmpdir",
+	"user.home",
+	"user.timezone",
+}
 
 // IsBootProperty reports whether a system property may have been read by then.
 func IsBootProperty(key string) bool {
@@ -29,7 +35,11 @@ func IsBootProperty(key string) bool {
 		return false
 	}
 	prefix, _, _ := strings.Cut(key, ".")
-	return slices.Contains([]string{"java", "javax", "jdk", "sun", "user", "file", "line", "path", "os", "native", "stdin", "stdout", "stderr"}, prefix)
+	switch prefix {
+	case "java", "javax", "jdk", "sun", "user", "file", "line", "path", "os", "native", "stdin", "stdout", "stderr":
+		return true
+	}
+	return false
 }
 
 // CanResume reports whether the options allow a snapshot: booting must read no file but the JDK's, and log nothing.
@@ -38,10 +48,11 @@ func CanResume(o *flags.Options) bool {
 		return strings.HasPrefix(p.Key, "jdk.module.patch.") ||
 			slices.Contains([]string{"jdk.module.path", "jdk.module.upgrade.path", "java.system.class.loader"}, p.Key)
 	}
-	return o.UseSharedSpaces && len(o.Agents) == 0 && len(o.BootClassPath) == 0 && !slices.ContainsFunc(o.Properties, readsFiles)
+	addsClasses := len(o.Agents) > 0 || len(o.BootClassPath) > 0
+	return o.UseSharedSpaces && !addsClasses && !slices.ContainsFunc(o.Properties, readsFiles)
 }
 
-// IsPerRun reports whether f is one of the final static fields that resuming changes, and that saved code must not fold.
+// IsPerRun reports whether f is a final static field that resuming changes, and that saved code must not fold.
 func IsPerRun(f *class.Field) bool {
 	return slices.ContainsFunc([]binding.Field{
 		binding.ImmutableCollectionsSalt32l,
@@ -84,7 +95,7 @@ func takeSurroundings(t *rt.Thread) {
 	}
 }
 
-// relocate mends the few absolute addresses that Java objects hold.
+// relocate adjusts the few absolute addresses that Java objects hold.
 func relocate(t *rt.Thread, f *snapshot.File) {
 	moved := [2]layout.Addr{layout.Addr(t.Mem - f.Base), imageAddress(t) - layout.Addr(f.Uint64())}
 	address := t.FieldOffset(binding.BufferAddress)
@@ -114,8 +125,9 @@ func resumeDirectory(t *rt.Thread) {
 	}
 	t.Mem.StoreRef(t.Field(*t.Static(binding.FileFs).Ref(), binding.UnixFileSystemUserDir), *saved)
 	provider := *t.Static(binding.DefaultFileSystemProviderInstance).Ref()
-	t.Call(t.BootMethod(binding.NewUnixFileSystem),
-		layout.RefValue(*t.Field(provider, binding.UnixFileSystemProviderTheFileSystem).Ref()), layout.RefValue(provider), layout.RefValue(*saved))
+	constructor := t.BootMethod(binding.NewUnixFileSystem)
+	fileSystem := *t.Field(provider, binding.UnixFileSystemProviderTheFileSystem).Ref()
+	t.Call(constructor, layout.RefValue(fileSystem), layout.RefValue(provider), layout.RefValue(*saved))
 }
 
 func resumeProperties(t *rt.Thread) {

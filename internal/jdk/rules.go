@@ -41,7 +41,7 @@ func (templateRules) IsTimeless(m *class.Method) bool {
 		return true
 	case "availableProcessors": // it decides which snapshot a run gets
 		return true
-	case "start0", "getNativeMap", "getcwd": // resume starts the thread, moves the buffer and mends the file system
+	case "start0", "getNativeMap", "getcwd": // resume starts the thread, moves the buffer and resets the file system
 		return true
 	}
 	return false
@@ -138,7 +138,7 @@ func isNeutralField(f *class.Field) bool {
 		return true
 	case "jdk.internal.misc.VM.directMemory": // Bits reads it again before its first reservation
 		return true
-	case "jdk.internal.util.StaticProperty.USER_DIR": // resumeDirectory mends the two file systems
+	case "jdk.internal.util.StaticProperty.USER_DIR": // resumeDirectory updates the two file systems
 		return true
 	}
 	return false

@@ -13,6 +13,11 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
+// The trace learns what each initialiser depends on by watching the template run. An instruction that reads a setting
+// or needs a class is kept unlinked, so that the interpreter reports it every time. The report is charged to the
+// innermost initialiser that is running: a setting becomes a premise of it, and a class one that it uses. What the
+// Rules do not account for is a fault, and no snapshot is written if there is any.
+
 // An instruction is one that the trace keeps unlinked, so that it sees it each time that it runs.
 type instruction struct {
 	method *class.Method

@@ -46,7 +46,8 @@ func search(dirs iter.Seq[string]) (Home, error) {
 		}
 	}
 	return Home{}, fmt.Errorf("no JDK %[1]s in JAVA_HOME, on the PATH or in the usual folders%[2]s\n"+
-		"\tinstall one (the package openjdk-%[1]s-jdk-headless, or https://adoptium.net), and set JAVA_HOME if it is elsewhere",
+		"\tinstall one (the package openjdk-%[1]s-jdk-headless, or https://adoptium.net), "+
+		"and set JAVA_HOME if it is elsewhere",
 		Feature, &found)
 }
 

@@ -48,7 +48,8 @@ func TestOlderJavaHomeGivesWayToLinkOnPath(t *testing.T) {
 
 func TestNamedHomeIsNeverReplaced(t *testing.T) {
 	t.Setenv("JAVA_HOME", fakeJDK(t, "25"))
-	for dir, want := range map[string]string{fakeJDK(t, "250"): `its version is "250", not 25`, t.TempDir(): "it is not a JDK"} {
+	homes := map[string]string{fakeJDK(t, "250"): `its version is "250", not 25`, t.TempDir(): "it is not a JDK"}
+	for dir, want := range homes {
 		if _, err := Find(dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Find(%q) = %v, want an error with %q", dir, err, want)
 		}
@@ -61,7 +62,8 @@ func TestFailureSaysWhatWasFound(t *testing.T) {
 	if err == nil {
 		t.Fatal("found a JDK 25")
 	}
-	if text := err.Error(); strings.Count(text, old) != 1 || strings.Contains(text, empty) || !strings.Contains(text, "install one") {
+	text := err.Error()
+	if strings.Count(text, old) != 1 || strings.Contains(text, empty) || !strings.Contains(text, "install one") {
 		t.Errorf("unhelpful error:\n%v", err)
 	}
 }

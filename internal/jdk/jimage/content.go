@@ -38,7 +38,8 @@ func (m *Image) content(loc *location) ([]byte, error) {
 
 func (m *Image) expand(b []byte) ([]byte, error) {
 	if method := m.text(uint64(binary.LittleEndian.Uint32(b[compressedMethodAt:]))); method != "zip" {
-		return nil, fmt.Errorf("the run-time image is compressed with %q: link it again with --compress zip-6, or uncompressed", method)
+		const advice = "link it again with --compress zip-6, or uncompressed"
+		return nil, fmt.Errorf("the run-time image is compressed with %q: %s", method, advice)
 	}
 	size := binary.LittleEndian.Uint64(b[compressedSizeAt:])
 	stream, err := zlib.NewReader(bytes.NewReader(b[compressedHeaderSize:]))

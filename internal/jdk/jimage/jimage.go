@@ -97,7 +97,8 @@ func (m *Image) Holds(b []byte) bool { return m.Position(b) >= 0 }
 
 // Position returns where in the image the view b starts, or -1 if it is no view of it.
 func (m *Image) Position(b []byte) int {
-	if offset := uintptr(unsafe.Pointer(unsafe.SliceData(b))) - uintptr(unsafe.Pointer(&m.all[0])); offset < uintptr(len(m.all)) {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(b))) - uintptr(unsafe.Pointer(&m.all[0]))
+	if offset < uintptr(len(m.all)) {
 		return int(offset)
 	}
 	return -1

@@ -71,8 +71,16 @@ func compressedImage(content, method string) []byte {
 	}
 	const module, base, extension, methodName = 1, 3, 5, 11
 	table := []byte("\x00m\x00C\x00class\x00" + method + "\x00")
-	data := classgen.Join(words(0xCAFEFAFA, uint32(stream.Len()), 0, uint32(len(content)), 0, methodName, 0), 1, stream.Bytes())
-	location := []byte{1 << 3, module, 3 << 3, base, 4 << 3, extension, 6 << 3, byte(len(data)), 7 << 3, byte(len(content)), 0}
+	compression := words(0xCAFEFAFA, uint32(stream.Len()), 0, uint32(len(content)), 0, methodName, 0)
+	data := classgen.Join(compression, 1, stream.Bytes())
+	location := []byte{
+		1 << 3, module,
+		3 << 3, base,
+		4 << 3, extension,
+		6 << 3, byte(len(data)),
+		7 << 3, byte(len(content)),
+		0,
+	}
 	header := words(0xCAFEDADA, 0x10000, 0, 1, 1, uint32(len(location)), uint32(len(table)))
 	return classgen.Join(header, words(0xFFFFFFFF, 0), location, table, data)
 }

@@ -62,7 +62,8 @@ func (m *Image) Classes() iter.Seq2[string, string] {
 		for i := range len(m.offsets) / 4 {
 			loc := m.location(i)
 			module := m.text(loc[attrModule])
-			if m.text(loc[attrExtension]) != "class" || loc[attrParent] == 0 || loc[attrModule] == 0 || module == "modules" || module == "packages" {
+			isDirectory := module == "modules" || module == "packages"
+			if m.text(loc[attrExtension]) != "class" || loc[attrParent] == 0 || loc[attrModule] == 0 || isDirectory {
 				continue
 			}
 			name := strings.TrimSuffix(string(m.appendName(nil, &loc)[len(module)+2:]), ".class")

@@ -13,7 +13,8 @@ import (
 
 func TestClassesMatchTheSource(t *testing.T) {
 	dir := t.TempDir()
-	if out, err := exec.Command(filepath.Join(javatest.Home(t), "bin", "javac"), "-g:none", "-d", dir, "WarmUp.java").CombinedOutput(); err != nil {
+	javac := exec.Command(filepath.Join(javatest.Home(t), "bin", "javac"), "-g:none", "-d", dir, "WarmUp.java")
+	if out, err := javac.CombinedOutput(); err != nil {
 		t.Fatalf("javac: %v\n%s", err, out)
 	}
 	fresh, _ := os.ReadDir(dir)

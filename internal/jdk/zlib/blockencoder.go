@@ -48,7 +48,8 @@ func (b *blockEncoder) write(w *bitWriter, plain []byte, last bool) {
 	fixedLiterals.size, fixedDistances.size = fixedLiteralSymbols, fixedDistanceSymbols
 	fixedLengths(fixedLiterals.used(), fixedDistances.used())
 
-	shared := 3 + extraBits(b.literalCounts[firstLength:], lengthSpans[:]) + extraBits(b.distanceCounts[:], distanceSpans[:])
+	lengthBits := extraBits(b.literalCounts[firstLength:], lengthSpans[:])
+	shared := 3 + lengthBits + extraBits(b.distanceCounts[:], distanceSpans[:])
 	size := func(literals, distances *prefixCode, headerBits int) int {
 		return (shared + headerBits + literals.cost(b.literalCounts[:]) + distances.cost(b.distanceCounts[:]) + 7) / 8
 	}

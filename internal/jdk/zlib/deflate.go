@@ -117,7 +117,9 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 // SetParameters changes the level and strategy. Input given so far, src included,
 // may first have to be compressed the old way: while dst is too small for that,
 // changed is false and the call must be repeated.
-func (z *Deflater) SetParameters(dst, src []byte, level Level, strategy Strategy) (produced, consumed int, changed bool, err error) {
+func (z *Deflater) SetParameters(
+	dst, src []byte, level Level, strategy Strategy,
+) (produced, consumed int, changed bool, err error) {
 	level, err = checkParameters(level, strategy)
 	if err != nil {
 		return 0, 0, false, err

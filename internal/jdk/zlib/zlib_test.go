@@ -180,7 +180,9 @@ func TestDictionaries(t *testing.T) {
 			if !z.NeedsDictionary() || z.Adler() != adler32.Checksum(dictionary) {
 				t.Fatalf("needs a dictionary: %v, with checksum %x", z.NeedsDictionary(), z.Adler())
 			}
-			if wrong, right := z.SetDictionary([]byte("other")), z.SetDictionary(dictionary); wrong != ErrDictionary || right != nil {
+			wrong := z.SetDictionary([]byte("other"))
+			right := z.SetDictionary(dictionary)
+			if wrong != ErrDictionary || right != nil {
 				t.Fatalf("the wrong dictionary gives %v, the right one %v", wrong, right)
 			}
 			if got, _, err := inflate(t, z, r, rest); err != nil || !z.Finished() || !bytes.Equal(got, data) {

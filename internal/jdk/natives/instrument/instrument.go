@@ -172,8 +172,17 @@ func (as *Agents) Transform(t *rt.Thread, loader *class.Loader, d *class.Definit
 		if d.Domain != nil {
 			domain = d.Domain()
 		}
-		changed := t.CallMethod(binding.InstrumentationTransform, cell(p.instrumentation), cell(module.Object), cell(loader.Object),
-			layout.RefValue(name), 0, layout.RefValue(domain), layout.RefValue(t.NewBytes(d.Bytes)), layout.BoolValue(p.retransformers)).Ref()
+		changed := t.CallMethod(
+			binding.InstrumentationTransform,
+			cell(p.instrumentation),
+			cell(module.Object),
+			cell(loader.Object),
+			layout.RefValue(name),
+			0,
+			layout.RefValue(domain),
+			layout.RefValue(t.NewBytes(d.Bytes)),
+			layout.BoolValue(p.retransformers),
+		).Ref()
 		if changed != 0 {
 			d.Bytes = slices.Clone(t.Mem.Bytes(changed))
 			if module.Name != "" { // the new code may call the agent's

@@ -109,7 +109,11 @@ func readManifest(t *rt.Thread, path, classAttribute string) *manifest {
 		return strings.TrimSpace(t.GoString(t.CallMethod(binding.AttributesGetValue,
 			layout.RefValue(*t.Field(contents.Ref(), binding.ManifestAttr).Ref()), layout.RefValue(t.NewString(name))).Ref()))
 	}
-	m := &manifest{value(classAttribute), value("Boot-Class-Path"), strings.EqualFold(value("Can-Retransform-Classes"), "true")}
+	m := &manifest{
+		class:          value(classAttribute),
+		bootClassPath:  value("Boot-Class-Path"),
+		mayRetransform: strings.EqualFold(value("Can-Retransform-Classes"), "true"),
+	}
 	if t.Failed() {
 		return nil
 	}

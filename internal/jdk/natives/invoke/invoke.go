@@ -57,7 +57,13 @@ func (l *library) Native(t *rt.Thread, method binding.Method, _ *class.Method) r
 func (l *library) natives(t *rt.Thread) *natives {
 	at := t.FieldOffset
 	return &natives{
-		l, at(binding.MemberNameClazz), at(binding.MemberNameName), at(binding.MemberNameType), at(binding.MemberNameFlags), at(binding.MemberNameMethod),
-		at(binding.MethodTypeRtype), at(binding.MethodTypePtypes),
+		library: l,
+		owner:   at(binding.MemberNameClazz),
+		name:    at(binding.MemberNameName),
+		typ:     at(binding.MemberNameType),
+		flags:   at(binding.MemberNameFlags),
+		method:  at(binding.MemberNameMethod),
+		result:  at(binding.MethodTypeRtype),
+		params:  at(binding.MethodTypePtypes),
 	}
 }

@@ -36,7 +36,9 @@ func (n *natives) flagsOf(t *rt.Thread, member layout.Ref) (flags int32, kind cl
 	return flags, classfile.RefKind(flags >> kindShift & 0xF)
 }
 
-func (n *natives) fill(t *rt.Thread, member layout.Ref, owner *class.Class, flags int32, kind classfile.RefKind, target layout.Offset) {
+func (n *natives) fill(
+	t *rt.Thread, member layout.Ref, owner *class.Class, flags int32, kind classfile.RefKind, target layout.Offset,
+) {
 	set(t, member, n.owner, owner.Mirror())
 	*t.Mem.Field(member, n.flags).Int32() = flags | int32(kind)<<kindShift
 	*t.VM.Classes.Injected(member) = target
@@ -108,7 +110,8 @@ func (n *natives) expand(t *rt.Thread, a rt.Args) layout.Value {
 	if name == "" {
 		return t.Throw(binding.InternalError, "nothing to expand")
 	}
-	for offset, value := range map[uint32]layout.Ref{n.owner: owner, n.name: t.InternName(name), n.typ: t.NewName(descriptor)} {
+	values := map[uint32]layout.Ref{n.owner: owner, n.name: t.InternName(name), n.typ: t.NewName(descriptor)}
+	for offset, value := range values {
 		if get(t, member, offset) == 0 {
 			set(t, member, offset, value)
 		}

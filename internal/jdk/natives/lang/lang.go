@@ -25,7 +25,8 @@ func (l library) Native(t *rt.Thread, method binding.Method, m *class.Method) rt
 	if body := threadNative(t, method); body != nil {
 		return body
 	}
-	return rt.First(method, objectNative, systemNative, runtimeNative, throwableNative, referenceNative, virtualThreadNative)
+	return rt.First(method,
+		objectNative, systemNative, runtimeNative, throwableNative, referenceNative, virtualThreadNative)
 }
 
 func objectNative(method binding.Method) rt.Native {

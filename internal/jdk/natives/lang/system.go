@@ -81,9 +81,11 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	case !target.IsArray():
 		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: destination type %v is not an array", target))
 	case source.Element.Kind != target.Element.Kind:
-		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: type mismatch: can not copy %s[] into %s[]", elementWord(source), elementWord(target)))
+		const format = "arraycopy: type mismatch: can not copy %s[] into %s[]"
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf(format, elementWord(source), elementWord(target)))
 	case from|to|count < 0 || from+count > mem.Length(src) || to+count > mem.Length(dst):
-		return t.Throw(binding.ArrayIndexOutOfBoundsException, "arraycopy: "+rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count))
+		fault := rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count)
+		return t.Throw(binding.ArrayIndexOutOfBoundsException, "arraycopy: "+fault)
 	}
 	k, fitting := source.Element.Kind, count
 	start := mem.Element(dst, k, to)
@@ -101,10 +103,12 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	case fitting == count:
 		return 0
 	case target.Element.IsSubtypeOf(source.Element):
-		return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: element type mismatch: can not cast one of the elements of %v[] to the type of the destination array, %v",
-			source.Element, target.Element))
+		const format = "arraycopy: element type mismatch: " +
+			"can not cast one of the elements of %v[] to the type of the destination array, %v"
+		return t.Throw(binding.ArrayStoreException, fmt.Sprintf(format, source.Element, target.Element))
 	}
-	return t.Throw(binding.ArrayStoreException, fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element))
+	message := fmt.Sprintf("arraycopy: type mismatch: can not copy %v[] into %v[]", source.Element, target.Element)
+	return t.Throw(binding.ArrayStoreException, message)
 }
 
 // copyInstancesOf fills dst up to the first reference that is not an instance of c, and returns how many it has copied.

@@ -106,7 +106,8 @@ func getThreads(t *rt.Thread, _ rt.Args) layout.Value {
 	return layout.RefValue(t.NewRefs(t.BootClass(binding.Thread), platform...))
 }
 
-// stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended or is not mounted.
+// stackTraces returns a StackTraceElement array for each of the threads, or null for one that has ended or is not
+// mounted.
 func stackTraces(t *rt.Thread, objects ...layout.Ref) []layout.Ref {
 	traces, handles := make([]layout.Ref, len(objects)), make([]rt.Handle, len(objects))
 	for i, object := range objects {

@@ -67,7 +67,12 @@ func defineFromBuffer(t *rt.Thread, a rt.Args) layout.Value {
 }
 
 func defineFromLoader(t *rt.Thread, a rt.Args, data []byte) layout.Value {
-	d := class.Definition{Name: internalName(t, a.Ref(1)), Bytes: data, Domain: argument(a, 5), Source: t.GoString(a.Ref(6))}
+	d := class.Definition{
+		Name:   internalName(t, a.Ref(1)),
+		Bytes:  data,
+		Domain: argument(a, 5),
+		Source: t.GoString(a.Ref(6)),
+	}
 	return define(t, t.VM.Classes.LoaderOf(a.Ref(0)), d).MirrorValue()
 }
 
@@ -81,8 +86,14 @@ func defineByUnsafe(t *rt.Thread, a rt.Args) layout.Value {
 func defineByLookup(t *rt.Thread, a rt.Args) layout.Value {
 	lookup, flags := t.VM.Classes.Mirrored(a.Ref(1)), a.Int(8)
 	d := class.Definition{
-		Name: internalName(t, a.Ref(2)), Bytes: arrayPart(t, a, 3), Source: "__JVM_LookupDefineClass__",
-		Hidden: flags&hidden != 0, Weak: flags&strong == 0, Trusted: flags&vmAnnotations != 0, Domain: argument(a, 6), Data: argument(a, 9),
+		Name:    internalName(t, a.Ref(2)),
+		Bytes:   arrayPart(t, a, 3),
+		Source:  "__JVM_LookupDefineClass__",
+		Hidden:  flags&hidden != 0,
+		Weak:    flags&strong == 0,
+		Trusted: flags&vmAnnotations != 0,
+		Domain:  argument(a, 6),
+		Data:    argument(a, 9),
 	}
 	if flags&nestmate != 0 && !t.Failed() {
 		var err error

@@ -18,7 +18,9 @@ const (
 // isBuiltin reports whether one of the JDK's C libraries is replaced by Go code. Loading it touches no file.
 func isBuiltin(name string) bool {
 	switch name {
-	case "java", "jimage", "zip", "nio", "net", "extnet", "management", "management_ext", "instrument", "prefs", "jaas", "rmi", "awt", "awt_headless", "awt_xawt":
+	case "java", "jimage", "zip", "nio", "net", "extnet",
+		"management", "management_ext", "instrument", "prefs", "jaas", "rmi",
+		"awt", "awt_headless", "awt_xawt":
 		return true
 	}
 	return false
@@ -36,7 +38,8 @@ func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 
 func findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
 	file := t.GoString(a.Ref(0))
-	if name := strings.TrimSuffix(strings.TrimPrefix(file, libraryPrefix), librarySuffix); isBuiltin(name) && file == libraryPrefix+name+librarySuffix {
+	name := strings.TrimSuffix(strings.TrimPrefix(file, libraryPrefix), librarySuffix)
+	if isBuiltin(name) && file == libraryPrefix+name+librarySuffix {
 		return layout.RefValue(t.NewString(name))
 	}
 	return 0

@@ -116,8 +116,11 @@ func defineModule(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	}
 	return t.Fail(classes.DefineModule(object, class.Module{
-		Name: t.Name(*t.Field(object, binding.ModuleName).Ref()), Loader: classes.LoaderOf(*t.Field(object, binding.ModuleLoader).Ref()),
-		Open: a.Bool(1), Version: t.Name(a.Ref(2)), Location: t.Name(a.Ref(3)),
+		Name:     t.Name(*t.Field(object, binding.ModuleName).Ref()),
+		Loader:   classes.LoaderOf(*t.Field(object, binding.ModuleLoader).Ref()),
+		Open:     a.Bool(1),
+		Version:  t.Name(a.Ref(2)),
+		Location: t.Name(a.Ref(3)),
 	}, packages))
 }
 

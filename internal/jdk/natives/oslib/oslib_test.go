@@ -43,7 +43,8 @@ func TestEachVMHasItsOwnSurroundings(t *testing.T) {
 		if closeErr := m.Close(); status != 0 || err != nil || closeErr != nil {
 			t.Errorf("status %d, error %v, then %v", status, err, closeErr)
 		}
-		if want := "for " + name + " [input]\n" + dir + " " + name + " " + zone + "\n" + name + " input\n"; out.String() != want {
+		want := "for " + name + " [input]\n" + dir + " " + name + " " + zone + "\n" + name + " input\n"
+		if out.String() != want {
 			t.Errorf("got\n%swant\n%s", &out, want)
 		}
 		if maps, _ := os.ReadFile("/proc/self/maps"); bytes.Contains(maps, []byte(dir)) {

@@ -14,7 +14,9 @@ import (
 func arrayNative(method binding.Method, m *class.Method) rt.Native {
 	switch method {
 	case binding.ReflectArrayNew:
-		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value { return newArrayOf(t, c, []int32{a.Int(1)}) })
+		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
+			return newArrayOf(t, c, []int32{a.Int(1)})
+		})
 	case binding.ReflectArrayMultiNew:
 		return rt.OnClass(0, func(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 			if a.Ref(1) == 0 {

@@ -155,7 +155,8 @@ func forName(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	}
 	if c == nil {
-		return t.ThrowObject(t.NewAs(binding.ClassNotFoundException, binding.NewThrowableWithMessage, layout.RefValue(t.NewName(name))))
+		message := layout.RefValue(t.NewName(name))
+		return t.ThrowObject(t.NewAs(binding.ClassNotFoundException, binding.NewThrowableWithMessage, message))
 	}
 	if a.Bool(1) && !t.Initialize(c) {
 		return 0

@@ -26,7 +26,8 @@ func FieldOf(t *rt.Thread, field layout.Ref) *class.Field {
 }
 
 func ownerAndSlot(t *rt.Thread, member layout.Ref) (*class.Class, int32) {
-	return t.VM.Classes.Mirrored(*t.Field(member, binding.ReflectedClazz).Ref()), *t.Field(member, binding.ReflectedSlot).Int32()
+	owner := t.VM.Classes.Mirrored(*t.Field(member, binding.ReflectedClazz).Ref())
+	return owner, *t.Field(member, binding.ReflectedSlot).Int32()
 }
 
 // attributeBytes returns the body of an attribute that came with Java 5, or null.
@@ -112,14 +113,17 @@ func newField(t *rt.Thread, f *class.Field) layout.Ref {
 func declaredMethods(t *rt.Thread, c *class.Class, publicOnly, constructors bool) layout.Value {
 	var methods []*class.Method
 	for i := range c.Methods {
-		if m := &c.Methods[i]; m.IsConstructor() == constructors && m.Name != "<clinit>" && (!publicOnly || m.Access.Has(classfile.Public)) {
+		m := &c.Methods[i]
+		isVisible := !publicOnly || m.Access.Has(classfile.Public)
+		if isVisible && m.IsConstructor() == constructors && m.Name != "<clinit>" {
 			methods = append(methods, m)
 		}
 	}
 	if err := c.Link(t); err != nil {
 		return t.Fail(err)
 	}
-	return newArray(t, executableClass(constructors), len(methods), func(i int) layout.Ref { return newExecutable(t, methods[i]) })
+	element := func(i int) layout.Ref { return newExecutable(t, methods[i]) }
+	return newArray(t, executableClass(constructors), len(methods), element)
 }
 
 func executableClass(constructor bool) string {

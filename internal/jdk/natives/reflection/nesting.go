@@ -18,7 +18,8 @@ func enclosingMethod(t *rt.Thread, c *class.Class) layout.Value {
 		return t.Fail(err)
 	}
 	name, descriptor := c.File.Pool.NameAndType(method)
-	return layout.RefValue(t.NewRefs(t.VM.Classes.Object, enclosing.Mirror(), optionalName(t, name), optionalName(t, descriptor)))
+	info := t.NewRefs(t.VM.Classes.Object, enclosing.Mirror(), optionalName(t, name), optionalName(t, descriptor))
+	return layout.RefValue(info)
 }
 
 // declaringClass returns the class of which c is a member. It checks the class around a local class too.

@@ -54,7 +54,9 @@ func poolNative(method binding.Method) rt.Native {
 			return layout.Value(t.VM.Classes.Mirrored(a.Ref(1)).File.Pool.Len())
 		}
 	case binding.PoolGetTagAt:
-		return onConstant(func(_ *rt.Thread, c *class.Class, i uint16) layout.Value { return layout.Value(c.File.Pool.Tag(i)) })
+		return onConstant(func(_ *rt.Thread, c *class.Class, i uint16) layout.Value {
+			return layout.Value(c.File.Pool.Tag(i))
+		})
 	case binding.PoolGetIntAt:
 		return onConstant(constant, classfile.TagInteger)
 	case binding.PoolGetLongAt:

@@ -64,7 +64,8 @@ const (
 
 func checkWalkModes(t *rt.Thread, _ rt.Args) layout.Value {
 	mode := func(constant binding.Field) int32 { return *t.Static(constant).Int32() }
-	return layout.BoolValue(mode(binding.WalkClassInfoOnly) == classInfoOnly && mode(binding.WalkShowHiddenFrames) == showHiddenFrames &&
+	return layout.BoolValue(mode(binding.WalkClassInfoOnly) == classInfoOnly &&
+		mode(binding.WalkShowHiddenFrames) == showHiddenFrames &&
 		mode(binding.WalkFillLiveStackFrames) == fillLiveFrames)
 }
 
@@ -138,7 +139,8 @@ func (w *walkTable) prepare(t *rt.Thread) {
 
 func isWalker(f stack.Frame) bool {
 	c := f.Method.Class
-	return c.Name == binding.StackWalker || c.Name == binding.AbstractStackWalker || c.Super != nil && c.Super.Name == binding.AbstractStackWalker
+	isTraverser := c.Name == binding.AbstractStackWalker || c.Super != nil && c.Super.Name == binding.AbstractStackWalker
+	return isTraverser || c.Name == binding.StackWalker
 }
 
 // start is callStackWalk(mode, skip, scope, continuation, bufferSize, startIndex, buffer).

@@ -48,7 +48,8 @@ func (s *Thread) Parked() bool {
 
 // ownerOf returns the function that gives the thread that owns an object, if that is a lock such as a ReentrantLock's.
 func ownerOf(t *rt.Thread) func(layout.Ref) layout.Ref {
-	synchronizer, field := t.BootClass(binding.AbstractOwnableSynchronizer), t.FieldOffset(binding.AbstractOwnableSynchronizerExclusiveOwnerThread)
+	synchronizer := t.BootClass(binding.AbstractOwnableSynchronizer)
+	field := t.FieldOffset(binding.AbstractOwnableSynchronizerExclusiveOwnerThread)
 	return func(object layout.Ref) layout.Ref {
 		if object == 0 || !t.ClassOf(object).IsSubtypeOf(synchronizer) {
 			return 0
@@ -180,7 +181,10 @@ func capture(t *rt.Thread) (s *Thread) {
 	return s
 }
 
-func newThread(t *rt.Thread, object layout.Ref, status uint32, monitor layout.Ref, frames iter.Seq[stack.Frame], locks []layout.LockEntry) *Thread {
+func newThread(
+	t *rt.Thread, object layout.Ref, status uint32, monitor layout.Ref,
+	frames iter.Seq[stack.Frame], locks []layout.LockEntry,
+) *Thread {
 	s := &Thread{Object: object, ID: *t.Mem.Field(object, t.VM.Known.TID).Int64(), Status: status, Awaited: monitor}
 	if s.Parked() {
 		s.Awaited = *t.Field(object, binding.ThreadParkBlocker).Ref()

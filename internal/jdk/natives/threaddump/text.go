@@ -13,7 +13,8 @@ import (
 // Text returns a thread dump in HotSpot's format.
 func Text(t *rt.Thread) string {
 	p := printer{t: t}
-	p.printf("%s\nFull thread dump %s (%s %v):\n\n", time.Now().Format(time.DateTime), rt.Name, t.VM.Version, t.VM.Options.Mode)
+	now := time.Now().Format(time.DateTime)
+	p.printf("%s\nFull thread dump %s (%s %v):\n\n", now, rt.Name, t.VM.Version, t.VM.Options.Mode)
 	Snapshot(t, func(threads []*Thread) {
 		for _, s := range threads {
 			p.thread(s)

@@ -53,7 +53,8 @@ func framing(nowrap bool) zlib.Framing { return zlib.Framing(!nowrap) }
 
 // progress packs what one call did. The last flag differs between the two classes.
 func progress(produced, consumed int, finished, flag bool) layout.Value {
-	return layout.Value(consumed) | layout.Value(produced)<<31 | layout.BoolValue(finished)<<62 | layout.BoolValue(flag)<<63
+	counts := layout.Value(consumed) | layout.Value(produced)<<31
+	return counts | layout.BoolValue(finished)<<62 | layout.BoolValue(flag)<<63
 }
 
 // stream is what inflaters and deflaters have in common.
@@ -183,7 +184,8 @@ func (n *Natives) deflate(input, output source) oscall.Func {
 // the rest hold a new strategy and level.
 func deflate(z *zlib.Deflater, dst, src []byte, flush, parameters int32) (layout.Value, error) {
 	if parameters&1 != 0 {
-		produced, consumed, changed, err := z.SetParameters(dst, src, zlib.Level(parameters>>3), zlib.Strategy(parameters>>1&3))
+		level, strategy := zlib.Level(parameters>>3), zlib.Strategy(parameters>>1&3)
+		produced, consumed, changed, err := z.SetParameters(dst, src, level, strategy)
 		return progress(produced, consumed, false, !changed), err
 	}
 	flushes := [...]zlib.Flush{0: zlib.NoFlush, 2: zlib.SyncFlush, 3: zlib.FullFlush, 4: zlib.Finish}
