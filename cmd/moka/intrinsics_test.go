@@ -35,9 +35,14 @@ func TestIntrinsics(t *testing.T) {
 // testIntrinsics compares what the replaced methods do under each set of flags with what their Java bodies do.
 func testIntrinsics(t *testing.T, vm string, flagSets ...string) {
 	names, stubs := replacedMethods()
-	p := program{name: "Cases", classes: javatest.Compile(t, "testdata/intrinsics"), directives: map[string][]string{"args": names}}
+	p := program{
+		name:       "Cases",
+		classes:    javatest.Compile(t, "testdata/intrinsics"),
+		directives: map[string][]string{"args": names},
+	}
 	lines := func(t *testing.T, vm, flags string) []string {
-		const access = "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED "
+		const access = "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED " +
+			"--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED "
 		return strings.Split(p.run(t, vm, strings.Fields(access+flags)), "\n")
 	}
 	want := lines(t, javatest.Tool(t, "java"), "-XX:+UnlockDiagnosticVMOptions -XX:-UseLibmIntrinsic -Xint")
@@ -47,8 +52,10 @@ func testIntrinsics(t *testing.T, vm string, flagSets ...string) {
 		}
 	}
 	// A case has a few hundred calls, so the callers must be compiled, and report their counts, much sooner than usual.
-	const soon = "-Xbatch -XX:Tier3InvokeNotifyFreqLog=4 -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure -XX:CompileCommand=quiet " +
-		"-XX:CompileCommand=CompileThresholdScaling,*Caller*::apply,0.004 -XX:CompileCommand=CompileThresholdScaling,Cases::lambda$objects*,0.01 "
+	const soon = "-Xbatch -XX:Tier3InvokeNotifyFreqLog=4 -XX:+VerifyIR -XX:+AbortVMOnCompilationFailure " +
+		"-XX:CompileCommand=quiet " +
+		"-XX:CompileCommand=CompileThresholdScaling,*Caller*::apply,0.004 " +
+		"-XX:CompileCommand=CompileThresholdScaling,Cases::lambda$objects*,0.01 "
 	for _, flags := range flagSets {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()

@@ -14,7 +14,8 @@ import (
 func main() {
 	thread.GrowGoStack()
 	debug.SetMaxThreads(math.MaxInt32) // each slow file operation holds one, and Go's limit is fatal
-	// Go's heap holds class metadata, most of which lives on, so a program that runs for a while needs little room for garbage.
+	// Go's heap holds class metadata, most of which lives on, so a program that runs for a while needs little room for
+	// garbage.
 	if os.Getenv("GOGC") == "" {
 		time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(50) })
 	}

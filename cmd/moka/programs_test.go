@@ -40,7 +40,8 @@ var modes = []struct{ name, flags string }{
 	{"deopt", "-Xbatch -XX:+DeoptimizeALot"},
 	{"shuffled", "-XX:+StressCompilers -XX:+VerifyIR"},
 	{"cached", "-Xbatch -XX:CompileThresholdScaling=0.2"}, // twice, with an AOT cache
-	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples -XX:SamplesPerSecond=1000"},
+	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples " +
+		"-XX:SamplesPerSecond=1000"},
 }
 
 // folders holds the modes in which the programs of each folder of testdata/programs run.
@@ -147,14 +148,16 @@ func (p program) run(t *testing.T, vm string, flags []string) string {
 	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.TempDir(), &stdout, &stderr, time.Second
-	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CACHE_HOME="+javatest.Cache(), "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CACHE_HOME="+javatest.Cache())
+	cmd.Env = append(cmd.Env, "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
 	err := cmd.Run()
 	want := "0"
 	if exit := p.words("exit"); len(exit) > 0 {
 		want = exit[0]
 	}
 	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
-		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.2000s\nstderr:\n%.4000s", cmd, err, want, ctx.Err(), &stdout, &stderr)
+		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.2000s\nstderr:\n%.4000s",
+			cmd, err, want, ctx.Err(), &stdout, &stderr)
 	}
 	return stdout.String()
 }

@@ -42,7 +42,13 @@ func (w *workshop) run(status int, args ...string) string {
 	w.Helper()
 	cmd := exec.Command("moka", args...)
 	cmd.Dir = w.dir
-	cmd.Env = append(os.Environ(), "JAVA_HOME="+javatest.Home(w), "XDG_CACHE_HOME="+javatest.Cache(), "CLASSPATH="+w.classes, "LC_ALL=C.UTF-8")
+	cmd.Env = append(
+		os.Environ(),
+		"JAVA_HOME="+javatest.Home(w),
+		"XDG_CACHE_HOME="+javatest.Cache(),
+		"CLASSPATH="+w.classes,
+		"LC_ALL=C.UTF-8",
+	)
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		w.Fatalf("moka %q: %v, want status %d\n%s", args, err, status, out)
@@ -127,9 +133,14 @@ func TestLogsForTools(t *testing.T) {
 	w.match(out, `^Level 4 +[1-9]\d* +\d+ +0 `, `^Total +[1-9]`)
 
 	w.wellFormed("log.xml")
-	w.match(w.read("log.xml"), `^<nmethod compile_id='\d+' level='4' compiler='c2' .* method='Shapes work \(I\)I' bytes='\d+' stamp='[\d.]+'/>$`,
-		`^<method id='\d+' holder='\d+' name='&apos;&quot;&amp;amp, =1' return='(\d+)' arguments='\d+' bytes='\d+'/>\n<call .*\n<inline_success `,
-		`^<uncommon_trap reason='unstable_if' .*\n<jvms bci='\d+' method='Shapes work \(I\)I'`, `^<inline_fail reason='virtual call'/>$`)
+	w.match(
+		w.read("log.xml"),
+		`^<nmethod compile_id='\d+' level='4' compiler='c2' .* method='Shapes work \(I\)I' bytes='\d+' stamp='[\d.]+'/>$`,
+		`^<method id='\d+' holder='\d+' name='&apos;&quot;&amp;amp, =1' return='(\d+)' arguments='\d+' bytes='\d+'/>\n`+
+			`<call .*\n<inline_success `,
+		`^<uncommon_trap reason='unstable_if' .*\n<jvms bci='\d+' method='Shapes work \(I\)I'`,
+		`^<inline_fail reason='virtual call'/>$`,
+	)
 
 	perfMap := fmt.Sprintf("/tmp/perf-%d.map", w.pid)
 	defer os.Remove(perfMap)
@@ -157,11 +168,20 @@ func TestLogsForTools(t *testing.T) {
 		}
 		stacks += fmt.Sprintln(sample.Label["level"])
 	}
-	w.match(stacks, `^Shapes.spin \[level 4\] Shapes.java:(19|20), Shapes.outer \[level 4\] Shapes.java:23, .*Shapes.main .*\[4\]$`)
+	w.match(
+		stacks,
+		`^Shapes.spin \[level 4\] Shapes.java:(19|20), Shapes.outer \[level 4\] Shapes.java:23, .*Shapes.main .*\[4\]$`,
+	)
 
-	w.match(w.run(1, "-XX:EventLog=events", "-XX:EventKinds=gc", "Shapes"), `no event is called gc; choose from default,all,compile_started`)
+	w.match(
+		w.run(1, "-XX:EventLog=events", "-XX:EventKinds=gc", "Shapes"),
+		`no event is called gc; choose from default,all,compile_started`,
+	)
 	w.match(w.run(1, "-XX:CPUProfile=no/such", "Shapes"), `-XX:CPUProfile: open no/such: no such file`)
-	w.match(w.run(1, "-XX:EventLog=/dev/full", "Nowhere"), `\Amoka warning: write /dev/full: no space left on device\nError: Could not find`)
+	w.match(
+		w.run(1, "-XX:EventLog=/dev/full", "Nowhere"),
+		`\Amoka warning: write /dev/full: no space left on device\nError: Could not find`,
+	)
 }
 
 func TestWarmupMarksEvents(t *testing.T) {
@@ -169,9 +189,18 @@ func TestWarmupMarksEvents(t *testing.T) {
 	// With -Xbatch the iterations of the events are fixed. How fast each was is the machine's business.
 	w.match(w.run(0, "warmup", "--forks=1", "--iterations=200", "-Xbatch", "Bench::climbs"),
 		`^ +\d+ +level 3: Bench::sumTo$`, `^ +\d+ +level 4: Bench::sumTo`, `^ +events +3.*4`)
-	w.match(w.run(0, "warmup", "--forks=1", "-Xbatch", "Bench::rare"), `^ +900 +deoptimization: \w+ in Bench::rare \(Bench.java:23\)`)
-	w.match(w.run(0, "warmup", "--forks=2", "-Xbatch", "Bench"), `shape +warm-up, in 2 forks`, `steady time +10.0 µs \(99% interval`,
-		`steady after +50 iterations and 4.50 ms`, `^ +50 +10.0 µs, 8.99× faster$`, `^ +900 +deoptimization: \w+ in Bench::rare \(Bench.java:23\)`)
+	w.match(
+		w.run(0, "warmup", "--forks=1", "-Xbatch", "Bench::rare"),
+		`^ +900 +deoptimization: \w+ in Bench::rare \(Bench.java:23\)`,
+	)
+	w.match(
+		w.run(0, "warmup", "--forks=2", "-Xbatch", "Bench"),
+		`shape +warm-up, in 2 forks`,
+		`steady time +10.0 µs \(99% interval`,
+		`steady after +50 iterations and 4.50 ms`,
+		`^ +50 +10.0 µs, 8.99× faster$`,
+		`^ +900 +deoptimization: \w+ in Bench::rare \(Bench.java:23\)`,
+	)
 	for _, method := range []string{"Bench::flag", "Bench::ratio", "Bench::text", "java.lang.System::nanoTime"} {
 		w.match(w.run(0, "warmup", "--forks=1", "--iterations=8", method), `shape +.*, in 1 fork$`)
 	}
@@ -180,7 +209,8 @@ func TestWarmupMarksEvents(t *testing.T) {
 func TestWarmupFailures(t *testing.T) {
 	w := newWorkshop(t)
 	for args, message := range map[string]string{
-		"Bench::takes":                    `^Error: Bench has no static method takes without parameters; it has climbs, exits, `,
+		"Bench::takes": `^Error: Bench has no static method takes without parameters; ` +
+			`it has climbs, exits, `,
 		"Nowhere::run":                    `^Error: there is no class Nowhere on the class path$`,
 		"Bench::exits":                    `ended the VM before its last iteration`,
 		"-XX:+Bogus Bench::rare":          `^Unrecognized VM option 'Bogus'`,
@@ -199,7 +229,9 @@ func TestWarmupFailures(t *testing.T) {
 		status  int
 		message string
 	}{
-		{"throwsLater", 1, `^Error: Bench::throwsLater threw in iteration 0:\njava.lang.IllegalStateException: out of coffee\n\tat Bench.throwsLater`},
+		{"throwsLater", 1,
+			`^Error: Bench::throwsLater threw in iteration 0:\njava.lang.IllegalStateException: out of coffee\n` +
+				`\tat Bench.throwsLater`},
 		{"interruptsLater", 130, `^Error: interrupted in fork 2 of 3 on moka`},
 	} {
 		w.match(w.run(c.status, "warmup", "--forks=3", "--iterations=10", "--json=partial.json", "Bench::"+c.method),
@@ -213,7 +245,8 @@ func TestWarmupFiles(t *testing.T) {
 	w := newWorkshop(t)
 	const file = `</script><img src=x onerror=alert(1)>`
 	w.rename("Bench", "rare", hostile, "Bench.java", file)
-	out := w.run(0, "warmup", "--forks=2", "-Xbatch", "--vs", "-XX:TieredStopAtLevel=1", "--vs-java", javatest.Tool(t, "java"),
+	out := w.run(0, "warmup", "--forks=2", "-Xbatch",
+		"--vs", "-XX:TieredStopAtLevel=1", "--vs-java", javatest.Tool(t, "java"),
 		"--json=r.json", "--csv=r.csv", "--bench=r.txt", "--svg=r.svg", "--html=r.html", "Bench")
 	w.match(out, `^○ moka -XX:TieredStopAtLevel=1$`, `^× java `, `against moka +no difference`)
 	w.match(w.read("r.txt"), `^BenchmarkBench/vm=moka\t950\t1000\d.\d ns/op$`, `^BenchmarkBench/vm=java_\S+\t950\t`)
@@ -260,21 +293,34 @@ func TestExplain(t *testing.T) {
 	w.rename("Shapes", "small", hostile)
 	sources, err := filepath.Abs("testdata/tools")
 	w.check(err)
-	w.match(w.run(7, "explain", "--source-path", sources, "-Xbatch", "-XX:CompileCommand=exclude,Shapes::excluded", "Shapes"), `^done$`, `wrote explain.html`)
+	const exclude = "-XX:CompileCommand=exclude,Shapes::excluded"
+	w.match(w.run(7, "explain", "--source-path", sources, "-Xbatch", exclude, "Shapes"), `^done$`, `wrote explain.html`)
 	p := openExplanation(w)
 	w.look(p, "overview")
 	w.match(p.Text("#hot"), `Shapes::spin\(long\)\s+4\s`)
 	w.match(p.Text("#stuck"), `Shapes::excluded\s+0\s+barred: excluded by CompileCommand`)
 	w.match(p.Text("#calls"), `IntUnaryOperator::applyAsInt\s+Shapes::apply Shapes.java:7\s+virtual call`)
-	w.match(p.Text("#megamorphic"), `Shapes::apply Shapes.java:7\s+IntUnaryOperator.applyAsInt on Shapes\$\$Lambda/0x\w+ 2\d%, .* others (49|50)%`)
+	w.match(
+		p.Text("#megamorphic"),
+		`Shapes::apply Shapes.java:7\s+IntUnaryOperator.applyAsInt on Shapes\$\$Lambda/0x\w+ 2\d%, .* others (49|50)%`,
+	)
 
 	follow(p, "#traps a", "Shapes::work")
 	w.look(p, "method")
-	w.match(p.Text("#source .chosen"), `14\s*if \(i == 20_000\) return -1; // </script><img src=x onerror=console.error\(1\)>\ndeoptimized: unstable_if`)
+	w.match(
+		p.Text("#source .chosen"),
+		`14\s*if \(i == 20_000\) return -1; // </script><img src=x onerror=console.error\(1\)>\ndeoptimized: unstable_if`,
+	)
 	w.match(p.Text("#bytecode .chosen"), `if_icmpne \d+\ntaken [\d,]+, not taken \d\n`)
 	w.match(p.Text("#bytecode"), `ldc "</script><!--"`)
-	w.match(p.Text("#history"), `(?s)compiled at level 3.*compiled at level 4.*deoptimized: unstable_if at Shapes::work Shapes.java:14.*compiled at level 4`)
-	w.match(p.Text("#inlining"), `Shapes::`+regexp.QuoteMeta(hostile)+`\s+\d+\s+15\s+inline`, `Shapes::excluded\s+4\s+15\s+not inlined: excluded`)
+	w.match(p.Text("#history"),
+		`(?s)compiled at level 3.*compiled at level 4.*`+
+			`deoptimized: unstable_if at Shapes::work Shapes.java:14.*compiled at level 4`)
+	w.match(
+		p.Text("#inlining"),
+		`Shapes::`+regexp.QuoteMeta(hostile)+`\s+\d+\s+15\s+inline`,
+		`Shapes::excluded\s+4\s+15\s+not inlined: excluded`,
+	)
 
 	follow(p, ".tabs a", "level 4")
 	w.match(p.Text("#bets"), `Shapes.java:14\s+the branch goes only the way it has gone unstable_if\s+lost 1 time`)
@@ -287,7 +333,10 @@ func TestExplain(t *testing.T) {
 	follow(p, "#inlining a", "Shapes::apply")
 	w.match(p.Text("#bytecode"), `invokeinterface IntUnaryOperator.applyAsInt\nShapes\$\$Lambda.* others \d`)
 	follow(p, "nav a", "All methods")
-	p.Eval("(search => { search.value = 'shapes spin'; search.dispatchEvent(new Event('input')); })(document.querySelector('input'))")
+	p.Eval(`(search => {
+		search.value = 'shapes spin';
+		search.dispatchEvent(new Event('input'));
+	})(document.querySelector('input'))`)
 	w.match(p.Text("td a"), `\AShapes::spin\z`)
 	w.match(p.Eval("document.querySelectorAll('img').length"), `^0$`)
 }
@@ -313,7 +362,8 @@ func TestExplainJavac(t *testing.T) {
 	// Every link of the overview must lead somewhere.
 	w.match(p.Eval(`(async () => {
 		const broken = [];
-		for (const [hash, name] of [...document.querySelectorAll('section a')].map(a => [a.hash, a.title.split('(')[0] || a.textContent])) {
+		const links = [...document.querySelectorAll('section a')];
+		for (const [hash, name] of links.map(a => [a.hash, a.title.split('(')[0] || a.textContent])) {
 			location.hash = hash;
 			while (document.querySelector('main').dataset.shows !== hash) await new Promise(next => setTimeout(next));
 			if (!document.querySelector('h1').textContent.includes(name)) broken.push(name);

@@ -53,7 +53,8 @@ func (w *compilerWork) addFailure(e CompileSkipped) {
 
 func (c *compilerTimes) print() {
 	var out strings.Builder
-	out.WriteString("Accumulated compiler times\n         methods    OSR  skipped  bytecode      code    time (s)  longest (s)\n")
+	out.WriteString("Accumulated compiler times\n")
+	out.WriteString("         methods    OSR  skipped  bytecode      code    time (s)  longest (s)\n")
 	row := func(name string, w compilerWork) {
 		fmt.Fprintf(&out, "%-8s %7d %6d %8d %9d %9d %11.3f %12.3f\n",
 			name, w.methods, w.loops, w.skipped, w.bytecode, w.code, w.time.Seconds(), w.longest.Seconds())

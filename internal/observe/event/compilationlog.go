@@ -36,7 +36,8 @@ func (l *Logs) startCompilationLog(s *Stream) error {
 		return err
 	}
 	fmt.Fprintf(f, "<?xml version='1.0' encoding='UTF-8'?>\n<hotspot_log version='160 1' process='%d' time_ms='%d'>\n"+
-		"<vm_version>\n<name>\nmoka\n</name>\n<release>\n25\n</release>\n<info>\nmoka (25) for linux-%s JRE (25)\n</info>\n</vm_version>\n<tty>\n",
+		"<vm_version>\n<name>\nmoka\n</name>\n<release>\n25\n</release>\n"+
+		"<info>\nmoka (25) for linux-%s JRE (25)\n</info>\n</vm_version>\n<tty>\n",
 		os.Getpid(), s.start.UnixMilli(), strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1))
 	log := &compilationLog{out: f, open: map[int]*loggedTask{}}
 	s.Subscribe(compilationKinds|KindInlining|KindInstalled|KindDeoptimization|KindCodeCacheSummary, log.listen)
@@ -50,7 +51,8 @@ func (c *compilationLog) listen(uptime time.Duration, e Event) {
 	switch e := e.(type) {
 	case CompileStarted:
 		c.open[e.ID] = &loggedTask{start: uptime}
-		fmt.Fprintf(c.out, "<task_queued %s %s %s/>\n", codeAttributes(e.Compilation), methodAttributes(e.Method), stamp(uptime))
+		code := codeAttributes(e.Compilation)
+		fmt.Fprintf(c.out, "<task_queued %s %s %s/>\n", code, methodAttributes(e.Method), stamp(uptime))
 	case Inlining:
 		c.open[e.ID].sites = e.Sites
 	case Installed:
@@ -58,9 +60,11 @@ func (c *compilationLog) listen(uptime time.Duration, e Event) {
 			codeAttributes(e.Compilation), compilerOf(e.Level), e.Start, e.CodeBytes, methodAttributes(e.Method), stamp(uptime))
 		c.endTask(e.Compilation, fmt.Sprintf("<task_done success='1' nmsize='%d' %s/>", e.CodeBytes, stamp(uptime)))
 	case CompileSkipped:
-		c.endTask(e.Compilation, fmt.Sprintf("<failure reason='%s'/>\n<task_done success='0' nmsize='0' %s/>", markup.Escape(e.Reason), stamp(uptime)))
+		failure := fmt.Sprintf("<failure reason='%s'/>\n", markup.Escape(e.Reason))
+		c.endTask(e.Compilation, failure+fmt.Sprintf("<task_done success='0' nmsize='0' %s/>", stamp(uptime)))
 	case MadeNotEntrant:
-		fmt.Fprintf(c.out, "<make_not_entrant reason='%s' %s compiler='%s' %s/>\n", e.Reason, codeAttributes(e.Compilation), compilerOf(e.Level), stamp(uptime))
+		fmt.Fprintf(c.out, "<make_not_entrant reason='%s' %s compiler='%s' %s/>\n",
+			e.Reason, codeAttributes(e.Compilation), compilerOf(e.Level), stamp(uptime))
 	case Deoptimization:
 		trap := fmt.Appendf(nil, "<uncommon_trap reason='%s' action='%s' %s compiler='%s' %s>\n",
 			e.Reason, e.Action, codeAttributes(e.Compilation), compilerOf(e.Level), stamp(uptime))
@@ -70,8 +74,10 @@ func (c *compilationLog) listen(uptime time.Duration, e Event) {
 		c.out.Write(append(trap, "</uncommon_trap>\n"...))
 	case CodeCacheSummary:
 		c.ended = true
-		fmt.Fprintf(c.out, "</tty>\n<compilation_log thread='1'>\n<start_compile_thread name='C2 CompilerThread0' thread='1' process='%d' %s/>\n"+
-			"%s</compilation_log>\n<hotspot_log_done %s/>\n</hotspot_log>\n", os.Getpid(), stamp(0), c.tasks.Bytes(), stamp(uptime))
+		fmt.Fprintf(c.out, "</tty>\n<compilation_log thread='1'>\n"+
+			"<start_compile_thread name='C2 CompilerThread0' thread='1' process='%d' %s/>\n"+
+			"%s</compilation_log>\n<hotspot_log_done %s/>\n</hotspot_log>\n",
+			os.Getpid(), stamp(0), c.tasks.Bytes(), stamp(uptime))
 	}
 }
 
@@ -111,7 +117,8 @@ func (c *compilationLog) endTask(about Compilation, outcome string) {
 		fmt.Fprintf(w, "<bc code='%d' bci='%d'/>\n", site.Opcode, site.BCI)
 		callee, profile := names.method(site.Callee), ""
 		if site.Receiver != "" {
-			profile = fmt.Sprintf(" count='%d' virtual='1' receiver='%d' receiver_count='%d'", site.Total, names.typeID("L"+site.Receiver+";"), site.Count)
+			receiver := names.typeID("L" + site.Receiver + ";")
+			profile = fmt.Sprintf(" count='%d' virtual='1' receiver='%d' receiver_count='%d'", site.Total, receiver, site.Count)
 		}
 		fmt.Fprintf(w, "<call method='%d'%s inline='1'/>\n", callee, profile)
 		if !site.Inlined {

@@ -157,7 +157,8 @@ type Deoptimization struct {
 	Reason string  `json:"reason,omitempty"` // such as "unstable_if"
 	Action string  `json:"action,omitempty"` // such as "reinterpret"
 	Frames []Frame `json:"frames,omitempty"` // the place of the trap, and then the calls through which it was inlined
-	// Check is where the bet was made: the first frame, unless that is past a branch, or at the loop that a check was moved out of.
+	// Check is where the speculation was made: the first frame, unless that is past a branch, or at the loop that a
+	// check was hoisted out of.
 	Check      Frame   `json:"check"`
 	PC         uintptr `json:"pc"`
 	RelativePC uintptr `json:"relative_pc"`
@@ -167,7 +168,7 @@ type Deoptimization struct {
 type Collection struct {
 	ID       int           `json:"id"` // from 0
 	Full     bool          `json:"full,omitempty"`
-	Remark   bool          `json:"remark,omitempty"` // with Full: the old space was marked while the program ran, and this pause ended that
+	Remark   bool          `json:"remark,omitempty"` // with Full: this pause ended concurrent marking
 	Cause    string        `json:"cause,omitempty"`  // such as "Allocation Failure" or "System.gc()"
 	Before   uint64        `json:"before"`
 	After    uint64        `json:"after"`

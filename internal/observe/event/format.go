@@ -33,7 +33,8 @@ func (m Method) SourcePath() string {
 	return PackagePrefix(m.Class) + m.File
 }
 
-// PackagePrefix returns the package of a class with its last slash. The slash before a hidden class's number is not that one.
+// PackagePrefix returns the package of a class with its last slash. The slash before a hidden class's number is not
+// that one.
 func PackagePrefix(class string) string {
 	class, _, _ = strings.Cut(class, "/0x")
 	return class[:strings.LastIndexByte(class, '/')+1]
@@ -127,7 +128,8 @@ func notCompilableLines(e NotCompilable) string {
 	if e.OSR {
 		osr = "OSR "
 	}
-	return fmt.Sprintf("%smade not %scompilable on level %d  %v (%d bytes)   %s\n", heading, osr, e.Level, e.Method, e.Method.Bytes, e.Reason)
+	return fmt.Sprintf("%smade not %scompilable on level %d  %v (%d bytes)   %s\n",
+		heading, osr, e.Level, e.Method, e.Method.Bytes, e.Reason)
 }
 
 func deoptimizationLine(e Deoptimization) string {
@@ -135,7 +137,8 @@ func deoptimizationLine(e Deoptimization) string {
 	if e.OSR {
 		osr, loop = "osr", fmt.Sprintf("osr_bci=%d ", e.BCI)
 	}
-	return fmt.Sprintf("cid=%4d %s level=%d %s.%s%s trap_bci=%d %s%s %s pc=0x%016x relative_pc=0x%016x", e.ID, osr, e.Level,
+	return fmt.Sprintf("cid=%4d %s level=%d %s.%s%s trap_bci=%d %s%s %s pc=0x%016x relative_pc=0x%016x",
+		e.ID, osr, e.Level,
 		Dotted(at.Method.Class), at.Method.Name, at.Method.Descriptor, at.BCI, loop, e.Reason, e.Action, e.PC, e.RelativePC)
 }
 

@@ -27,9 +27,17 @@ func TestEveryEventSurvivesTheLogAndIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer logs.Close()
-	want := append(slices.Clone(history), Installed{whole, 0x1000, 64, 12, time.Millisecond}, Assembly{whole, 0x1000, "ret\n"}, CodeCacheFull{},
-		Output{"a\n</script>"}, Code{Compilation: loop, Bytes: []byte{0xc3}, Places: []Place{{0, 1, 2, NoPlace}}}, Graph{3, "gvn", "b0:"},
-		Profile{Method: work, Instructions: []Instruction{{Text: "nop"}}}, Samples{Frames: []SampledFrame{{Frame{work, 1, 2}, 4, true}}})
+	want := append(
+		slices.Clone(history),
+		Installed{whole, 0x1000, 64, 12, time.Millisecond},
+		Assembly{whole, 0x1000, "ret\n"},
+		CodeCacheFull{},
+		Output{"a\n</script>"},
+		Code{Compilation: loop, Bytes: []byte{0xc3}, Places: []Place{{0, 1, 2, NoPlace}}},
+		Graph{3, "gvn", "b0:"},
+		Profile{Method: work, Instructions: []Instruction{{Text: "nop"}}},
+		Samples{Frames: []SampledFrame{{Frame{work, 1, 2}, 4, true}}},
+	)
 	for _, e := range want {
 		s.Emit(e)
 	}

@@ -67,7 +67,8 @@ func StartLogs(s *Stream, o *flags.Options, stdout, stderr io.Writer) (*Logs, er
 	if o.CITime {
 		s.Subscribe(KindInstalled|KindCompileSkipped|KindCodeCacheSummary, (&compilerTimes{out: l.Out}).listen)
 	}
-	if err := errors.Join(l.startEventLog(s), l.startCompilationLog(s), l.startPerfMap(s), l.startCPUProfile(s)); err != nil {
+	err := errors.Join(l.startEventLog(s), l.startCompilationLog(s), l.startPerfMap(s), l.startCPUProfile(s))
+	if err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
@@ -110,7 +111,8 @@ func (l *Logs) printInlining(_ time.Duration, e Event) {
 
 func (l *Logs) printAssembly(_ time.Duration, e Event) {
 	a := e.(Assembly)
-	fmt.Fprintf(l.Out, "Compiled method %s at %#x\n%s\n", compilationLine(a.Compilation, l.options.TieredCompilation, ""), a.Start, a.Listing)
+	line := compilationLine(a.Compilation, l.options.TieredCompilation, "")
+	fmt.Fprintf(l.Out, "Compiled method %s at %#x\n%s\n", line, a.Start, a.Listing)
 }
 
 var codeCacheFullLines = [...]string{

@@ -26,11 +26,44 @@ var (
 			{Depth: 1, BCI: 1, Callee: work, Unloaded: true, Reason: "not inlineable"},
 		}},
 		NotCompilable{Method: work, Level: 3, Excluded: true},
-		Deoptimization{Compilation: loop, Reason: "unstable_if", Action: "reinterpret", Frames: []Frame{{work, 55, 12}}, PC: 0x1010, RelativePC: 0x10},
-		Collection{ID: 2, Full: true, Cause: "System.gc()", Before: 4 << 20, After: 1 << 20, Capacity: 10 << 20, Pause: 2501 * time.Microsecond},
-		Collection{ID: 3, Full: true, Remark: true, Cause: "Allocation Failure", Before: 9 << 20, After: 5 << 20, Capacity: 10 << 20, Pause: time.Millisecond},
+		Deoptimization{
+			Compilation: loop,
+			Reason:      "unstable_if",
+			Action:      "reinterpret",
+			Frames:      []Frame{{work, 55, 12}},
+			PC:          0x1010,
+			RelativePC:  0x10,
+		},
+		Collection{
+			ID:       2,
+			Full:     true,
+			Cause:    "System.gc()",
+			Before:   4 << 20,
+			After:    1 << 20,
+			Capacity: 10 << 20,
+			Pause:    2501 * time.Microsecond,
+		},
+		Collection{
+			ID:       3,
+			Full:     true,
+			Remark:   true,
+			Cause:    "Allocation Failure",
+			Before:   9 << 20,
+			After:    5 << 20,
+			Capacity: 10 << 20,
+			Pause:    time.Millisecond,
+		},
 		ClassUnload{"p/A"},
-		CodeCacheSummary{CodeCacheUsage{Size: 48 << 20, Used: 1 << 20, MaxUsed: 2 << 20, Low: 1, Top: 2, High: 3, Blobs: 9, Methods: 7}},
+		CodeCacheSummary{CodeCacheUsage{
+			Size:    48 << 20,
+			Used:    1 << 20,
+			MaxUsed: 2 << 20,
+			Low:     1,
+			Top:     2,
+			High:    3,
+			Blobs:   9,
+			Methods: 7,
+		}},
 	}
 )
 
@@ -43,7 +76,8 @@ T   10 % !   4       p.A::work @ 4 (57 bytes)   COMPILE SKIPPED: out of nodes
 ### Excluding compile: static p.A::work
 made not compilable on level 3  p.A::work (57 bytes)   excluded by CompileCommand
 `,
-		"-XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileCommand=PrintCompilation,p.A::work": `T    3   !b        p.A::work (57 bytes)
+		"-XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileCommand=PrintCompilation,p.A::work": "" +
+			`T    3   !b        p.A::work (57 bytes)
 T    3   !         p.A::work (57 bytes)   made not entrant: not used
 T   10 % !         p.A::work @ 4 (57 bytes)   COMPILE SKIPPED: out of nodes
 `,
@@ -55,7 +89,8 @@ T   10 % !         p.A::work @ 4 (57 bytes)   COMPILE SKIPPED: out of nodes
 [T][info][gc] GC(2) Pause Full (System.gc()) 4M->1M(10M) 2.501ms
 [T][info][gc] GC(3) Pause Remark (Allocation Failure) 9M->5M(10M) 1.000ms
 `,
-		"-Xlog:deoptimization=debug::none": "cid=  10 osr level=4 p.A.work(I)J trap_bci=55 osr_bci=4 unstable_if reinterpret " +
+		"-Xlog:deoptimization=debug::none": "cid=  10 osr level=4 p.A.work(I)J trap_bci=55 " +
+			"osr_bci=4 unstable_if reinterpret " +
 			"pc=0x0000000000001010 relative_pc=0x0000000000000010\n",
 		"-Xlog:class+unload::none": "unloading class p.A\n",
 		"-Xlog:jit+inlining=debug::none": `               s              @ 17   p.A$$Lambda/0x25::get (5 bytes)   inline (hot)

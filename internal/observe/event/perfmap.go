@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// startPerfMap carries out -XX:+DumpPerfMapAtExit. Each method is written as it is installed, so that perf top can name it too.
+// startPerfMap carries out -XX:+DumpPerfMapAtExit. Each method is written as it is installed, so that perf top can
+// name it too.
 func (l *Logs) startPerfMap(s *Stream) error {
 	if !l.options.DumpPerfMapAtExit {
 		return nil

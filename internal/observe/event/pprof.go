@@ -110,7 +110,10 @@ func (p *profileEncoder) text(s string) int64 {
 
 func (p *profileEncoder) function(name, systemName, file string) int64 {
 	const nameField, systemNameField, fileField = 2, 3, 4
-	fields := message{}.number(nameField, p.text(name)).number(systemNameField, p.text(systemName)).number(fileField, p.text(file))
+	fields := message{}.
+		number(nameField, p.text(name)).
+		number(systemNameField, p.text(systemName)).
+		number(fileField, p.text(file))
 	return p.intern(p.functions, profileFunction, fields)
 }
 

@@ -34,7 +34,8 @@ func NewStream() *Stream {
 	return &Stream{start: time.Now(), origin: now.Nano()}
 }
 
-// NanoTime is System.nanoTime. It shares the events' clock, so that a program's timings can be set against them exactly.
+// NanoTime is System.nanoTime. It shares the events' clock, so that a program's timings can be set against them
+// exactly.
 func (s *Stream) NanoTime() int64 { return s.origin + int64(time.Since(s.start)) }
 
 // Start returns the time at which the stream, and so its VM, began.

@@ -1,5 +1,6 @@
 // Package markup keeps text from being read as HTML, SVG or XML.
-// The standard library's packages for those do work as they are initialised, which every run of the command would pay for.
+// The standard library's packages for those do work as they are initialised, which every run of the command would
+// pay for.
 package markup
 
 import "strings"

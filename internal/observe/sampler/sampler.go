@@ -48,9 +48,16 @@ func Start(vm *rt.VM) *Sampler {
 	if !vm.Events.Wants(event.KindSamples) {
 		return nil
 	}
-	s := &Sampler{vm: vm, done: make(chan struct{}), cpu: host.ProcessorTime(), frames: map[frameKey]int{}, stacks: map[string]int{}}
+	s := &Sampler{
+		vm:     vm,
+		done:   make(chan struct{}),
+		cpu:    host.ProcessorTime(),
+		frames: map[frameKey]int{},
+		stacks: map[string]int{},
+	}
 	s.samples.Period = time.Second / time.Duration(vm.Options.SamplesPerSecond)
-	vm.Events.Subscribe(event.KindCompileStarted|event.KindInstalled|event.KindCompileSkipped|event.KindCollection, s.listen)
+	const kinds = event.KindCompileStarted | event.KindInstalled | event.KindCompileSkipped | event.KindCollection
+	vm.Events.Subscribe(kinds, s.listen)
 	go s.run()
 	return s
 }
@@ -91,7 +98,8 @@ func (s *Sampler) run() {
 func (s *Sampler) tick() {
 	world := s.vm.World
 	busy := slices.Repeat([]event.Stack{{Activity: "compiler"}}, int(s.compiling.Load()))
-	if running := slices.DeleteFunc(world.Threads(), func(t *thread.Thread) bool { return !t.InJava() }); len(running) > 0 {
+	running := slices.DeleteFunc(world.Threads(), func(t *thread.Thread) bool { return !t.InJava() })
+	if len(running) > 0 {
 		world.Stop(func() {
 			for _, t := range world.Threads() { // one that was running may have ended
 				if slices.Contains(running, t) {
@@ -149,7 +157,8 @@ func (s *Sampler) frame(key frameKey) int {
 	if !ok {
 		i = len(s.samples.Frames)
 		s.frames[key] = i
-		s.samples.Frames = append(s.samples.Frames, event.SampledFrame{Frame: jit.DescribeFrame(key.method, key.bci), Level: key.level, Inlined: key.inlined})
+		frame := event.SampledFrame{Frame: jit.DescribeFrame(key.method, key.bci), Level: key.level, Inlined: key.inlined}
+		s.samples.Frames = append(s.samples.Frames, frame)
 	}
 	return i
 }

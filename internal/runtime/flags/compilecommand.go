@@ -47,7 +47,8 @@ const (
 )
 
 var verbNames = [...]string{
-	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining", "LogGraphs", "CompileThresholdScaling",
+	"exclude", "compileonly", "inline", "dontinline", "print", "PrintCompilation", "PrintInlining",
+	"LogGraphs", "CompileThresholdScaling",
 }
 
 // noEffectCommands tune or debug HotSpot's compilers only. Its blackhole command is refused instead: benchmarks rely

@@ -2,7 +2,6 @@ package flags
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -26,6 +25,10 @@ func (o *Options) Fingerprint() string {
 }
 
 func onlyReports(flag string) bool {
-	return strings.HasPrefix(flag, "Print") || slices.Contains([]string{"AOTCache", "AOTMode", "CITime", "DisplayVMOutputToStderr", "DumpPerfMapAtExit",
-		"ErrorFile", "EventKinds", "EventLog", "LogCompilation", "LogFile"}, flag)
+	switch flag {
+	case "AOTCache", "AOTMode", "CITime", "DisplayVMOutputToStderr", "DumpPerfMapAtExit",
+		"ErrorFile", "EventKinds", "EventLog", "LogCompilation", "LogFile":
+		return true
+	}
+	return strings.HasPrefix(flag, "Print")
 }

@@ -40,7 +40,8 @@ func TestValues(t *testing.T) {
 		{"-XX:+StressCompilers -XX:StressSeed=0", "StressSeed", "0"},
 		{"-XX:StressSeed=7", "Tier4InvocationThreshold", "5000"},
 		{"-noverify", "BytecodeVerificationRemote", "false"},
-		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 -XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
+		{"-XX:+UseG1GC -XX:-UseG1GC -XX:+UseZGC -XX:MaxGCPauseMillis=200 " +
+			"-XX:HeapDumpPath=/x -server -XX:CompileCommand=MemLimit,*.*,1g", "UseAVX", "3"},
 		{"-XX:CompileCommand=Vectorize,A::b,true -XX:CompileCommand=printintrinsics,A::b", "UseAVX", "3"},
 		{"-XX:+Bogus -Xbogus --bogus -XX:+IgnoreUnrecognizedVMOptions", "UseAVX", "3"},
 	} {
@@ -52,23 +53,26 @@ func TestValues(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for args, want := range map[string]string{
-		"--foo":                          "Unrecognized option: --foo",
-		"--add-opens":                    "Unrecognized option: --add-opens",
-		"-Xlogs":                         "Unrecognized option: -Xlogs",
-		"-XX:+UseConcMarkSweepGC":        "Unrecognized VM option 'UseConcMarkSweepGC'",
-		"-XX:CompileThreshol=1":          "Unrecognized VM option 'CompileThreshol=1'\nDid you mean 'CompileThreshold=<value>'?",
-		"-XX:PrintCompilation":           "Missing +/- setting for VM option 'PrintCompilation'",
-		"-XX:+CompileThreshold":          "Unexpected +/- setting in VM option 'CompileThreshold'",
-		"-XX:CompileThreshold=abc":       "Improperly specified VM option 'CompileThreshold=abc'",
-		"-XX:MaxGCPauseMillis=soon":      "Improperly specified VM option 'MaxGCPauseMillis=soon'",
-		"-XX:MaxRAMPercentage=NaN":       "Improperly specified VM option 'MaxRAMPercentage=NaN'",
-		"-XX:TieredStopAtLevel=9":        "intx TieredStopAtLevel=9 is outside the allowed range [ 0 ... 4 ]\nImproperly specified VM option 'TieredStopAtLevel=9'",
-		"-Xmxabc":                        "Invalid maximum heap size: -Xmxabc",
-		"-Xmx99999999999t":               "Invalid maximum heap size: -Xmx99999999999t",
-		"-Xssfoo":                        "Invalid thread stack size: -Xssfoo",
-		"-Xms64m -Xmx32m":                "Initial heap size set to a larger value than the maximum heap size",
-		"-XX:+UseG1GC -XX:+UseSerialGC":  "Multiple garbage collectors selected",
-		"-XX:ReservedCodeCacheSize=1m":   "Invalid ReservedCodeCacheSize: 1024K. Must be at least InitialCodeCacheSize=2496K.",
+		"--foo":                   "Unrecognized option: --foo",
+		"--add-opens":             "Unrecognized option: --add-opens",
+		"-Xlogs":                  "Unrecognized option: -Xlogs",
+		"-XX:+UseConcMarkSweepGC": "Unrecognized VM option 'UseConcMarkSweepGC'",
+		"-XX:CompileThreshol=1": "Unrecognized VM option 'CompileThreshol=1'\n" +
+			"Did you mean 'CompileThreshold=<value>'?",
+		"-XX:PrintCompilation":      "Missing +/- setting for VM option 'PrintCompilation'",
+		"-XX:+CompileThreshold":     "Unexpected +/- setting in VM option 'CompileThreshold'",
+		"-XX:CompileThreshold=abc":  "Improperly specified VM option 'CompileThreshold=abc'",
+		"-XX:MaxGCPauseMillis=soon": "Improperly specified VM option 'MaxGCPauseMillis=soon'",
+		"-XX:MaxRAMPercentage=NaN":  "Improperly specified VM option 'MaxRAMPercentage=NaN'",
+		"-XX:TieredStopAtLevel=9": "intx TieredStopAtLevel=9 is outside the allowed range [ 0 ... 4 ]\n" +
+			"Improperly specified VM option 'TieredStopAtLevel=9'",
+		"-Xmxabc":                       "Invalid maximum heap size: -Xmxabc",
+		"-Xmx99999999999t":              "Invalid maximum heap size: -Xmx99999999999t",
+		"-Xssfoo":                       "Invalid thread stack size: -Xssfoo",
+		"-Xms64m -Xmx32m":               "Initial heap size set to a larger value than the maximum heap size",
+		"-XX:+UseG1GC -XX:+UseSerialGC": "Multiple garbage collectors selected",
+		"-XX:ReservedCodeCacheSize=1m": "Invalid ReservedCodeCacheSize: 1024K. " +
+			"Must be at least InitialCodeCacheSize=2496K.",
 		"-agentlib:jdwp=transport=x":     "Could not load agent library jdwp: moka does not load native libraries",
 		"-XX:VMOptionsFile=/nonexistent": "Could not open options file '/nonexistent'",
 		"-XX:StressSeed=-1": "intx StressSeed=-1 is outside the allowed range [ 0 ... 4294967295 ]\n" +
@@ -102,7 +106,10 @@ func TestNoFlagIsListedTwice(t *testing.T) {
 }
 
 func TestAnyOptionIsAcceptedOrRefused(t *testing.T) {
-	starts := []string{"-XX:", "-XX:+", "-XX:UseAVX=", "-XX:CompileCommand=", "-XX:CompileCommand=inline,", "-Xlog", "-Xss", "-ea", "--"}
+	starts := []string{
+		"-XX:", "-XX:+", "-XX:UseAVX=", "-XX:CompileCommand=", "-XX:CompileCommand=inline,", "-Xlog",
+		"-Xss", "-ea", "--",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		arg := rapid.SampledFrom(starts).Draw(t, "start") + rapid.StringMatching(`[:=,*.(+ 0-9gckA-]{0,8}`).Draw(t, "rest")
 		if o, err := Parse([]string{arg}); (o == nil) == (err == nil) || err != nil && err.Error() == "" {
@@ -116,9 +123,12 @@ func TestProperties(t *testing.T) {
 	if err := os.WriteFile(file, []byte("-Dc='x y'\r\n\r\n-Da=2\r\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	o := mustParse(t, "-Da=1", "-Db", "--add-opens=m/p=n", "--add-opens=m/q=n", "--module-path=x", "-XX:VMOptionsFile="+file)
+	o := mustParse(t, "-Da=1", "-Db", "--add-opens=m/p=n", "--add-opens=m/q=n",
+		"--module-path=x", "-XX:VMOptionsFile="+file)
 	want := []Property{
-		{"a", "2"}, {"b", ""}, {"jdk.module.addopens.0", "m/p=n"}, {"jdk.module.addopens.1", "m/q=n"}, {"jdk.module.path", "x"}, {"c", "x y"},
+		{"a", "2"}, {"b", ""},
+		{"jdk.module.addopens.0", "m/p=n"}, {"jdk.module.addopens.1", "m/q=n"},
+		{"jdk.module.path", "x"}, {"c", "x y"},
 	}
 	if diff := cmp.Diff(want, o.Properties); diff != "" {
 		t.Error(diff)
@@ -127,7 +137,11 @@ func TestProperties(t *testing.T) {
 
 func TestAssertions(t *testing.T) {
 	a := mustParse(t, "-ea:a...", "-da:a.b...", "-ea:a.b.C", "-ea:...", "-esa").Assertions
-	for class, want := range map[string]bool{"a/X": true, "a/z/X": true, "a/b/X": false, "a/b/c/X": false, "a/b/C": true, "X": true, "ab/X": false} {
+	enabled := map[string]bool{
+		"a/X": true, "a/z/X": true, "a/b/X": false, "a/b/c/X": false, "a/b/C": true, "X": true,
+		"ab/X": false,
+	}
+	for class, want := range enabled {
 		if got := a.Enabled(class, false); got != want {
 			t.Errorf("Enabled(%s) = %t", class, got)
 		}
@@ -151,7 +165,8 @@ func TestCompileCommandPatterns(t *testing.T) {
 	for pattern, want := range map[string]bool{
 		"java.lang.String::indexOf": true, "java/lang/String.indexOf": true, "java/lang/String indexOf": true,
 		"java/lang/String,indexOf": true, "*String::index*": true, "*lang*::*dex*": true, "*::*": true,
-		"*.indexOf(I)I": true, "*.indexOf (I)": true, "*.indexOf(J)I": false, "String::indexOf": false, "*::index": false, "*::*,false": false,
+		"*.indexOf(I)I": true, "*.indexOf (I)": true, "*.indexOf(J)I": false,
+		"String::indexOf": false, "*::index": false, "*::*,false": false,
 	} {
 		commands := mustParse(t, "-XX:CompileCommand=exclude,"+pattern).Commands
 		if got := commands.For("java/lang/String", "indexOf", "(I)I").Exclude; got != want {
@@ -178,7 +193,8 @@ func TestCompileCommands(t *testing.T) {
 		"exclude": "Method pattern missing from command", "exclude,a*b::c": "Embedded * not allowed",
 		"exclude,a.b.c": "Method pattern uses multiple '.' in pattern",
 	} {
-		if _, err := Parse([]string{"-XX:CompileCommand=" + line}); err == nil || !strings.Contains(err.Error(), "Error: "+why) {
+		_, err := Parse([]string{"-XX:CompileCommand=" + line})
+		if err == nil || !strings.Contains(err.Error(), "Error: "+why) {
 			t.Errorf("%s: got %v, want %s", line, err, why)
 		}
 	}
@@ -186,8 +202,15 @@ func TestCompileCommands(t *testing.T) {
 
 func TestLogSelections(t *testing.T) {
 	for option, want := range map[string]bool{
-		"-Xlog": true, "-Xlog:class+load": true, "-Xlog:load+class=debug": true, "-Xlog:gc,class*": true, "-verbose:class": true,
-		"-Xlog:class": false, "-Xlog:class+load=warning": false, "-Xlog:all,class*=off": false, "-Xlog:class+load:stderr": false,
+		"-Xlog":                    true,
+		"-Xlog:class+load":         true,
+		"-Xlog:load+class=debug":   true,
+		"-Xlog:gc,class*":          true,
+		"-verbose:class":           true,
+		"-Xlog:class":              false,
+		"-Xlog:class+load=warning": false,
+		"-Xlog:all,class*=off":     false,
+		"-Xlog:class+load:stderr":  false,
 	} {
 		if got := mustParse(t, option).Logs[0].Enabled(LogInfo, "class,load"); got != want {
 			t.Errorf("%s logs class loading on stdout: %t", option, got)

@@ -42,7 +42,7 @@ type Options struct {
 	ClassUnloading          bool    `default:"true"`
 	MaxMetaspaceSize        uint64  `default:"0"`                          // 0 means no limit
 	ParallelGCThreads       int     `default:"0" range:"0 2147483647"`     // 0 lets the collector choose
-	IdleGCInterval          int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 never collects an idle heap
+	IdleGCInterval          int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 means never
 	SoftRefLRUPolicyMSPerMB int     `default:"1000" range:"0 2147483647"`
 	DisableExplicitGC       bool    `default:"false"`
 	ExitOnOutOfMemoryError  bool    `default:"false"`

@@ -105,7 +105,8 @@ func (p *parser) switchOption(arg string) bool {
 		p.BytecodeVerificationLocal, p.BytecodeVerificationRemote = arg != "-Xverify:remote", true
 	case "-Xverify:none", "-noverify":
 		p.BytecodeVerificationLocal, p.BytecodeVerificationRemote = false, false
-		p.warn("Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in a future release.")
+		p.warn("Options -Xverify:none and -noverify were deprecated in JDK 13 " +
+			"and will likely be removed in a future release.")
 	case "-Xdebug":
 		p.warn("Option -Xdebug was deprecated in JDK 22 and will likely be removed in a future release.")
 	case "-verbose", "-verbose:class":

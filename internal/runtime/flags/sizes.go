@@ -90,7 +90,8 @@ func (p *parser) finish() *Error {
 		return refuse("Invalid ReservedCodeCacheSize: %dK. Must be at least InitialCodeCacheSize=%dK.",
 			p.ReservedCodeCacheSize>>10, minCodeCache>>10)
 	case p.ReservedCodeCacheSize > maxCodeCache:
-		return refuse("Invalid ReservedCodeCacheSize=%dM. Must be at most %dM.", p.ReservedCodeCacheSize>>20, maxCodeCache>>20)
+		return refuse("Invalid ReservedCodeCacheSize=%dM. Must be at most %dM.",
+			p.ReservedCodeCacheSize>>20, maxCodeCache>>20)
 	}
 	return nil
 }

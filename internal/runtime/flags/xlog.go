@@ -6,7 +6,8 @@ import (
 )
 
 // logTags are the tags that -Xlog accepts. Most select nothing here.
-const logTags = `add age alloc annotation aot arguments array attach barrier blocks bot breakpoint bytecode cause cds census
+const logTags = `add age alloc annotation aot arguments array attach barrier blocks bot breakpoint bytecode
+cause cds census
 class classhisto cleanup codecache compaction compilation condy constantpool constraints container
 continuations coops cpu cset data datacreation dcmd decoder defaultmethods deoptimization dependencies
 director dump dynamic ergo event exceptions exit fastlock finalizer fingerprint free freelist gc handshake

@@ -132,7 +132,8 @@ func (c *Curve) findSteps(tolerance Tolerance) {
 	slices.Reverse(c.Steps)
 }
 
-// Steady returns the mean time of the steady state, and of how many iterations that is: none if there is no steady state.
+// Steady returns the mean time of the steady state, and of how many iterations that is: none if there is no steady
+// state.
 func (c *Curve) Steady() (mean float64, count int) { return meanOf(c.steady) }
 
 func meanOf(segments []Segment) (mean float64, count int) {

@@ -12,7 +12,8 @@ var fivePercent = Tolerance{Share: 0.05}
 // A shape lists where each speed starts, in thousandths of the run, and its time in milliseconds.
 type shape [][2]float64
 
-// draw returns n times with 2% noise, and the outliers that it has planted: one in every hundred iterations after the first.
+// draw returns n times with 2% noise, and the outliers that it has planted: one in every hundred iterations after
+// the first.
 func (s shape) draw(n int, seed uint64) (times []float64, outliers []int) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range n {
@@ -97,13 +98,17 @@ func summarize(shapes ...shape) Summary {
 
 func TestSummary(t *testing.T) {
 	flat, warm, slow, unsteady := shape{{0, 2}}, shape{{0, 10}, {50, 2}}, shape{{0, 2}, {300, 3}}, shape{{0, 3}, {900, 2}}
-	mixed, warmed, slowed, never := summarize(flat, warm, flat), summarize(warm, warm, warm), summarize(slow), summarize(unsteady)
+	mixed := summarize(flat, warm, flat)
+	warmed := summarize(warm, warm, warm)
+	slowed := summarize(slow)
+	never := summarize(unsteady)
 	got := []Class{mixed.Class, warmed.Class, slowed.Class, never.Class, summarize(flat, warm, unsteady, flat).Class}
 	if want := []Class{GoodInconsistent, Warmup, Slowdown, NoSteadyState, BadInconsistent}; !slices.Equal(got, want) {
 		t.Errorf("classes %v, want %v", got, want)
 	}
 	s := warmed.Steady
-	if s.Low > 2e6 || s.High < 2e6 || s.High-s.Low > 0.04e6 || s.Iterations.Median != 10 || math.Abs(s.Time.Median-100e6) > 2e6 {
+	isTight := s.Low <= 2e6 && s.High >= 2e6 && s.High-s.Low <= 0.04e6
+	if !isTight || s.Iterations.Median != 10 || math.Abs(s.Time.Median-100e6) > 2e6 {
 		t.Errorf("2 ms after ten iterations of 10 ms: %+v", s)
 	}
 	if never.Steady != nil || s.Differs(mixed.Steady) || !s.Differs(slowed.Steady) {

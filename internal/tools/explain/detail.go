@@ -78,9 +78,21 @@ func (r *run) packDetails(sources *sources) [][]byte {
 	packed, budget := make([][]byte, len(r.methods)), codeBudget
 	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
 	for _, m := range slices.SortedStableFunc(slices.Values(r.methods), func(a, b *method) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(b.self, a.self), b.traps-a.traps, b.level()-a.level(), cmp.Compare(b.total, a.total))
+		return cmp.Or(
+			rank(a)-rank(b),
+			cmp.Compare(b.self, a.self),
+			b.traps-a.traps,
+			b.level()-a.level(),
+			cmp.Compare(b.total, a.total),
+		)
 	}) {
-		d := detail{History: m.history, Source: sources.of(m), Bytecode: m.profile.Instructions, Loops: m.profile.Loops, Hosts: m.hosts}
+		d := detail{
+			History:  m.history,
+			Source:   sources.of(m),
+			Bytecode: m.profile.Instructions,
+			Loops:    m.profile.Loops,
+			Hosts:    m.hosts,
+		}
 		listed := budget > 0 || rank(m) == 0
 		for _, c := range m.compilations {
 			if c.installed {
@@ -97,7 +109,14 @@ func (r *run) packDetails(sources *sources) [][]byte {
 }
 
 func (r *run) describe(c *compilation, listed bool) codeDetail {
-	d := codeDetail{ID: c.ID, Name: codeName(c.Compilation), Level: c.Level, Assumptions: c.code.Assumptions, Graphs: c.graphs, Bets: r.bets(c)}
+	d := codeDetail{
+		ID:          c.ID,
+		Name:        codeName(c.Compilation),
+		Level:       c.Level,
+		Assumptions: c.code.Assumptions,
+		Graphs:      c.graphs,
+		Bets:        r.bets(c),
+	}
 	r.callSites(c, func(at place, site event.CallSite) {
 		d.Inlining = append(d.Inlining, decision{at.spot(), site.Depth, r.method(site.Callee).index, site.Callee.Bytes,
 			site.Inlined, site.Reason, event.Dotted(site.Receiver), 100 * site.Count / max(1, site.Total)})

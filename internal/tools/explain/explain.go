@@ -1,4 +1,5 @@
-// Package explain is the command "moka explain". It runs a program with the event log on, and turns the log into one page.
+// Package explain is the command "moka explain". It runs a program with the event log on, and turns the log into
+// one page.
 //
 // The page carries its data as JSON, and its script builds every element from that as text. Each method's
 // details are compressed on their own and unpacked when they are opened, so a large page stays quick.
@@ -51,7 +52,8 @@ func (p *Plan) Run() (status int, err error) {
 	for _, pattern := range p.Focus {
 		extra = append(extra, "-XX:CompileCommand=quiet", "-XX:CompileCommand=LogGraphs,"+pattern)
 	}
-	p.Program.Options = slices.Insert(p.Program.Options, 0, "-XX:SamplesPerSecond=500") // most programs that are explained are short
+	// Most programs that are explained are short.
+	p.Program.Options = slices.Insert(p.Program.Options, 0, "-XX:SamplesPerSecond=500")
 	options, err := flags.Parse(slices.Concat(p.Program.Options, extra))
 	if err != nil {
 		return 0, err
@@ -79,7 +81,8 @@ func (p *Plan) Run() (status int, err error) {
 	}
 	sources := findSources(p.SourcePath, &p.Program, home.Dir)
 	defer sources.close()
-	data, _ := json.Marshal(r.overview(p.Program.Target, command, status, sources)) // it escapes <, so nothing in it can end the script
+	// Marshal escapes <, so nothing in the data can end the script.
+	data, _ := json.Marshal(r.overview(p.Program.Target, command, status, sources))
 	body := fmt.Sprintf("<main></main>\n<noscript>This page needs JavaScript.</noscript>\n"+
 		"<script id=data type=application/json>%s</script>\n<script type=module>\n%s</script>", data, script)
 	if err := os.WriteFile(p.Page, page.Build(p.Program.Target+" on moka", style, body), 0o666); err != nil {

@@ -60,14 +60,32 @@ type finding struct {
 func worstFirst(list []finding) []finding {
 	const most = 200
 	slices.SortFunc(list, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(b.CPU, a.CPU), b.Count-a.Count, a.At.Method-b.At.Method, a.At.BCI-b.At.BCI, cmp.Compare(a.Text, b.Text))
+		return cmp.Or(
+			cmp.Compare(b.CPU, a.CPU),
+			b.Count-a.Count,
+			a.At.Method-b.At.Method,
+			a.At.BCI-b.At.BCI,
+			cmp.Compare(a.Text, b.Text),
+		)
 	})
 	return append([]finding{}, list[:min(most, len(list))]...)
 }
 
 func (r *run) overview(title, command string, status int, sources *sources) *overview {
-	o := &overview{Title: title, Command: command, Status: status, Ended: r.ended, Uptime: r.uptime, CPU: r.cpu, Samples: r.samples, Methods: []methodRow{},
-		Stuck: worstFirst(r.stuck()), Traps: worstFirst(r.repeatedTraps()), NotInlined: worstFirst(r.notInlined()), Megamorphic: worstFirst(r.megamorphic())}
+	o := &overview{
+		Title:       title,
+		Command:     command,
+		Status:      status,
+		Ended:       r.ended,
+		Uptime:      r.uptime,
+		CPU:         r.cpu,
+		Samples:     r.samples,
+		Methods:     []methodRow{},
+		Stuck:       worstFirst(r.stuck()),
+		Traps:       worstFirst(r.repeatedTraps()),
+		NotInlined:  worstFirst(r.notInlined()),
+		Megamorphic: worstFirst(r.megamorphic()),
+	}
 	for _, c := range r.compilations {
 		if c.installed {
 			o.Compilations[c.Level]++
@@ -78,9 +96,22 @@ func (r *run) overview(title, command string, status int, sources *sources) *ove
 	}
 	for i, detail := range r.packDetails(sources) {
 		m := r.methods[i]
-		o.Methods = append(o.Methods, methodRow{Class: event.Dotted(m.Class), Name: m.Name, Parameters: classfile.SourceParams(m.Descriptor),
-			File: m.File, JDK: m.JDK, Native: m.Native, Level: m.level(), Inlined: len(m.hosts) > 0, Compilations: len(m.compilations),
-			Traps: m.traps, Calls: m.profile.Calls, Self: m.self, Total: m.total, Detail: detail})
+		o.Methods = append(o.Methods, methodRow{
+			Class:        event.Dotted(m.Class),
+			Name:         m.Name,
+			Parameters:   classfile.SourceParams(m.Descriptor),
+			File:         m.File,
+			JDK:          m.JDK,
+			Native:       m.Native,
+			Level:        m.level(),
+			Inlined:      len(m.hosts) > 0,
+			Compilations: len(m.compilations),
+			Traps:        m.traps,
+			Calls:        m.profile.Calls,
+			Self:         m.self,
+			Total:        m.total,
+			Detail:       detail,
+		})
 	}
 	return o
 }
@@ -117,7 +148,8 @@ func (r *run) whyStuck(m *method) string {
 	case directives.NotSelected:
 		return "a compileonly command leaves it out"
 	case o.DontCompileHugeMethods && m.Bytes > flags.HugeMethod:
-		return fmt.Sprintf("too large to compile: %d bytes of bytecode, and the limit is %d; split it, or give -XX:-DontCompileHugeMethods", m.Bytes, flags.HugeMethod)
+		return fmt.Sprintf("too large to compile: %d bytes of bytecode, and the limit is %d; "+
+			"split it, or give -XX:-DontCompileHugeMethods", m.Bytes, flags.HugeMethod)
 	case o.TieredCompilation && o.TieredStopAtLevel < topLevel:
 		return fmt.Sprint("-XX:TieredStopAtLevel=", o.TieredStopAtLevel)
 	case last != nil && last.installed:
@@ -136,7 +168,8 @@ func (r *run) whyStuck(m *method) string {
 		return "it ran too seldom to be compiled"
 	case reached(calls, o.Tier4InvocationThreshold) || reached(loops, o.Tier4BackEdgeThreshold) ||
 		reached(calls, o.Tier4MinInvocationThreshold) && reached(calls+loops, o.Tier4CompileThreshold):
-		return fmt.Sprintf("hot enough (calls: %d, loop trips: %d), but its turn at level 4 did not come before the end", calls, loops)
+		const format = "hot enough (calls: %d, loop trips: %d), but its turn at level 4 did not come before the end"
+		return fmt.Sprintf(format, calls, loops)
 	}
 	return fmt.Sprintf("not hot enough (calls: %d, loop trips: %d)", calls, loops)
 }
@@ -199,9 +232,11 @@ func (r *run) megamorphic() (list []finding) {
 			_, text, _ := strings.Cut(callee, " ")
 			text += " on "
 			for _, receiver := range in.Receivers {
-				text += fmt.Sprintf("%s %d%%, ", strings.TrimPrefix(receiver.Class, event.PackagePrefix(receiver.Class)), 100*int(receiver.Count)/total)
+				name := strings.TrimPrefix(receiver.Class, event.PackagePrefix(receiver.Class))
+				text += fmt.Sprintf("%s %d%%, ", name, 100*int(receiver.Count)/total)
 			}
-			list = append(list, finding{At: at.spot(), CPU: r.calls[at], Count: total, Text: fmt.Sprintf("%sothers %d%%", text, 100*int(in.Others)/total)})
+			text += fmt.Sprintf("others %d%%", 100*int(in.Others)/total)
+			list = append(list, finding{At: at.spot(), CPU: r.calls[at], Count: total, Text: text})
 		}
 	}
 	return list

@@ -115,7 +115,8 @@ func (r *run) compilation(id int) *compilation {
 // note adds to the history. A trap may fire thousands of times in a row.
 func (m *method) note(h happening) {
 	if n := len(m.history); n > 0 {
-		if last := &m.history[n-1]; last.Text == h.Text && last.Compilation == h.Compilation && (h.At == nil || *h.At == *last.At) {
+		last := &m.history[n-1]
+		if last.Text == h.Text && last.Compilation == h.Compilation && (h.At == nil || *h.At == *last.At) {
 			last.Times++
 			return
 		}
@@ -147,14 +148,17 @@ func (r *run) add(uptime time.Duration, e event.Event) {
 	case event.Installed:
 		c := r.compilation(e.ID)
 		c.Installed, c.installed = e, true
-		text := fmt.Sprintf("compiled at %s: %d bytes in %.2f ms", codeName(e.Compilation), e.CodeBytes, e.Elapsed.Seconds()*1000)
+		milliseconds := e.Elapsed.Seconds() * 1000
+		text := fmt.Sprintf("compiled at %s: %d bytes in %.2f ms", codeName(e.Compilation), e.CodeBytes, milliseconds)
 		r.method(e.Method).note(happening{Uptime: uptime, Compilation: e.ID, Text: text})
 	case event.CompileSkipped:
 		r.compilation(e.ID).fate = e.Reason
-		r.method(e.Method).note(happening{Uptime: uptime, Text: "not compiled at " + codeName(e.Compilation) + ": " + e.Reason, Bad: true})
+		text := "not compiled at " + codeName(e.Compilation) + ": " + e.Reason
+		r.method(e.Method).note(happening{Uptime: uptime, Text: text, Bad: true})
 	case event.MadeNotEntrant:
 		r.compilation(e.ID).fate = e.Reason
-		r.method(e.Method).note(happening{Uptime: uptime, Compilation: e.ID, Text: codeName(e.Compilation) + " made not entrant: " + e.Reason})
+		text := codeName(e.Compilation) + " made not entrant: " + e.Reason
+		r.method(e.Method).note(happening{Uptime: uptime, Compilation: e.ID, Text: text})
 	case event.NotCompilable:
 		m := r.method(e.Method)
 		m.refusal = e.Reason
@@ -181,7 +185,8 @@ func (r *run) addInlining(e event.Inlining) {
 	r.compilation(e.ID).sites = e.Sites
 	host := r.method(e.Method)
 	for _, site := range e.Sites {
-		if callee := r.method(site.Callee); site.Inlined && e.Level == topLevel && callee != host && !slices.Contains(callee.hosts, host.index) {
+		callee := r.method(site.Callee)
+		if site.Inlined && e.Level == topLevel && callee != host && !slices.Contains(callee.hosts, host.index) {
 			callee.hosts = append(callee.hosts, host.index)
 		}
 	}
@@ -207,7 +212,8 @@ func (r *run) addTrap(uptime time.Duration, e event.Deoptimization) {
 	at := &spot{inner.index, frame.BCI, frame.Line}
 	host.note(happening{Uptime: uptime, Compilation: e.ID, Text: "deoptimized: " + e.Reason, Bad: true, At: at})
 	if inner != host {
-		inner.note(happening{Uptime: uptime, Text: fmt.Sprintf("deoptimized within %v: %s", e.Method, e.Reason), Bad: true, At: at})
+		text := fmt.Sprintf("deoptimized within %v: %s", e.Method, e.Reason)
+		inner.note(happening{Uptime: uptime, Text: text, Bad: true, At: at})
 	}
 }
 

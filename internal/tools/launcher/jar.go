@@ -16,7 +16,8 @@ func checkJar(path string) error {
 	}
 	if err == nil {
 		defer jar.Close()
-		if slices.ContainsFunc(jar.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, "META-INF/MANIFEST.MF") }) {
+		isManifest := func(f *zip.File) bool { return strings.EqualFold(f.Name, "META-INF/MANIFEST.MF") }
+		if slices.ContainsFunc(jar.File, isManifest) {
 			return nil
 		}
 	}

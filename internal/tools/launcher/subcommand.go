@@ -15,7 +15,8 @@ type setting struct {
 	set         func(value string) (ok bool)
 }
 
-// setting applies an option if it is one of the subcommand's. Unlike the launcher's own, its value may start with a dash.
+// setting applies an option if it is one of the subcommand's. Unlike the launcher's own, its value may start with a
+// dash.
 func (p *parser) setting(word string) (found bool, err error) {
 	name, value, given := strings.Cut(word, "=")
 	i := slices.IndexFunc(p.settings, func(s setting) bool { return s.name == name })
@@ -34,8 +35,8 @@ func (p *parser) setting(word string) (found bool, err error) {
 	return true, nil
 }
 
-// readProgram reads the command line of a subcommand that runs a program. It returns nil if it has only printed the help.
-// The option variables are left to the program's own process.
+// readProgram reads the command line of a subcommand that runs a program. It returns nil if it has only printed the
+// help. The option variables are left to the program's own process.
 func readProgram(subcommand, help string, args []string, settings []setting) (*program.Program, error) {
 	p := parser{settings: settings, classPath: os.Getenv("CLASSPATH")}
 	switch err := p.read(args); {
@@ -53,7 +54,14 @@ func readProgram(subcommand, help string, args []string, settings []setting) (*p
 	if err != nil {
 		return nil, fmt.Errorf("find the moka command: %w", err)
 	}
-	run := &program.Program{Moka: moka, JavaHome: p.javaHome, Options: p.options, ClassPath: p.classPath, Target: p.target, Args: p.args}
+	run := &program.Program{
+		Moka:      moka,
+		JavaHome:  p.javaHome,
+		Options:   p.options,
+		ClassPath: p.classPath,
+		Target:    p.target,
+		Args:      p.args,
+	}
 	if p.sourceVersion != "" {
 		run.Launch = []string{"--source", p.sourceVersion}
 	}

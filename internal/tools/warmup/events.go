@@ -68,14 +68,17 @@ func (l *eventLog) add(uptime time.Duration, e event.Event) {
 		if isOwn(e.Method) {
 			about = e.Method
 		}
-		l.note(about, Event{Uptime: uptime, Kind: deoptimization, Level: e.Level, Text: fmt.Sprintf("deoptimization: %s in %v", e.Reason, e.Check)})
+		text := fmt.Sprintf("deoptimization: %s in %v", e.Reason, e.Check)
+		l.note(about, Event{Uptime: uptime, Kind: deoptimization, Level: e.Level, Text: text})
 	case event.MadeNotEntrant:
 		if e.Reason == event.BrokenAssumption {
-			text := fmt.Sprintf("deoptimization: a new class or call site target ends the level %d code of %v", e.Level, e.Method)
+			const format = "deoptimization: a new class or call site target ends the level %d code of %v"
+			text := fmt.Sprintf(format, e.Level, e.Method)
 			l.note(e.Method, Event{Uptime: uptime, Kind: invalidation, Level: e.Level, Text: text})
 		}
 	case event.Collection:
-		l.events = append(l.events, Event{Uptime: uptime, Kind: collection, Text: fmt.Sprintf("collection: %s, for %s", e.Cause, duration(float64(e.Pause)))})
+		text := fmt.Sprintf("collection: %s, for %s", e.Cause, duration(float64(e.Pause)))
+		l.events = append(l.events, Event{Uptime: uptime, Kind: collection, Text: text})
 	}
 }
 
@@ -95,7 +98,9 @@ func isOwn(m event.Method) bool {
 func (f *Fork) place(events []Event, start time.Duration, timings []timing) {
 	f.Events = []Event{}
 	for _, e := range events {
-		e.Iteration, _ = slices.BinarySearchFunc(timings, e.Uptime, func(t timing, at time.Duration) int { return cmp.Compare(t.end, at) })
+		e.Iteration, _ = slices.BinarySearchFunc(timings, e.Uptime, func(t timing, at time.Duration) int {
+			return cmp.Compare(t.end, at)
+		})
 		if e.Uptime >= start && e.Iteration < len(timings) {
 			e.Step = f.stepAfter(e.Iteration)
 			f.Events = append(f.Events, e)
@@ -112,7 +117,9 @@ func (f *Fork) stepAfter(iteration int) int {
 		if at-from > brief {
 			from = at - slack
 		}
-		if next := i + 1; from <= iteration && (iteration < at || iteration < at+slack && (next == len(f.Steps) || f.Steps[next].Iteration-at > brief)) {
+		next := i + 1
+		lasts := next == len(f.Steps) || f.Steps[next].Iteration-at > brief
+		if from <= iteration && (iteration < at || iteration < at+slack && lasts) {
 			return i
 		}
 	}
@@ -189,7 +196,8 @@ func (f *Fork) story(events []*Event) (moments []moment) {
 		for ; len(events) > 0 && events[0].Iteration <= step.Iteration; events = events[1:] {
 			moments = append(moments, f.momentOf(events[0]))
 		}
-		moments = append(moments, moment{iteration: step.Iteration, text: duration(step.Mean) + ", " + comparison(step.Mean, last)})
+		text := duration(step.Mean) + ", " + comparison(step.Mean, last)
+		moments = append(moments, moment{iteration: step.Iteration, text: text})
 		last = step.Mean
 	}
 	for _, e := range events {

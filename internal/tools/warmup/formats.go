@@ -86,7 +86,8 @@ func HTML(r *Report) []byte {
 		if s := result.Steady; s != nil {
 			time, after = duration(s.Mean), count(int(math.Round(s.Iterations.Median)), "iteration")
 		}
-		fmt.Fprintf(&b, "<tr><td><a href=#c%d>%s</a><td>%s<td class=number>%s<td>%s\n", i, text(result.Name), result.Class, time, after)
+		const row = "<tr><td><a href=#c%d>%s</a><td>%s<td class=number>%s<td>%s\n"
+		fmt.Fprintf(&b, row, i, text(result.Name), result.Class, time, after)
 	}
 	fmt.Fprintf(&b, "</table>\n%s", SVG(r))
 	for i, result := range r.Results {
@@ -109,7 +110,8 @@ func (r *Report) writeFork(b *strings.Builder, configuration, n int) {
 		open = " open"
 	}
 	events := f.highlights(mostOnPage)
-	fmt.Fprintf(b, "<details%s><summary>Fork %d: %s <span class=faint>(%s, ringed; the dashes are each step's mean)</span></summary>\n%s",
+	fmt.Fprintf(b, "<details%s><summary>Fork %d: %s "+
+		"<span class=faint>(%s, ringed; the dashes are each step's mean)</span></summary>\n%s",
 		open, n+1, f.Class, count(len(f.Outliers), "outlier"), r.forkPlot(f, configuration, events))
 	b.WriteString("<table><tr><th class=number>Iteration<th>What happened\n")
 	for _, m := range f.story(events) {

@@ -140,7 +140,8 @@ const symbolKey = "1 to 4: compiled at that level; D: deoptimization; G: collect
 // distinct returns the first event of each symbol in each iteration.
 func distinct(events []*Event) (list []*Event) {
 	for _, e := range events {
-		if !slices.ContainsFunc(list, func(other *Event) bool { return other.Iteration == e.Iteration && other.symbol() == e.symbol() }) {
+		isAlike := func(other *Event) bool { return other.Iteration == e.Iteration && other.symbol() == e.symbol() }
+		if !slices.ContainsFunc(list, isAlike) {
 			list = append(list, e)
 		}
 	}

@@ -20,7 +20,8 @@ type Pattern struct {
 	unit          time.Duration
 }
 
-// ParsePattern reads a pattern such as "took {ms}": a unit in braces stands for the number, between the text next to it.
+// ParsePattern reads a pattern such as "took {ms}": a unit in braces stands for the number, between the text next
+// to it.
 func ParsePattern(text string) (Pattern, bool) {
 	before, rest, _ := strings.Cut(text, "{")
 	unit, after, closed := strings.Cut(rest, "}")
@@ -157,7 +158,8 @@ func (p *printedTimings) finish() (timings []timing, first int, err error) {
 	switch n := len(best.timings); {
 	case n < curve.MinIterations:
 		return nil, 0, fmt.Errorf("the program printed %s, and a curve needs %d; "+
-			"name a method as Class::method, or say what a timing looks like, as in --timings 'took {ms}'", count(n, "timing"), curve.MinIterations)
+			"name a method as Class::method, or say what a timing looks like, as in --timings 'took {ms}'",
+			count(n, "timing"), curve.MinIterations)
 	case n > curve.MaxIterations:
 		return nil, 0, fmt.Errorf("the program printed %d timings, and the most is %d", n, curve.MaxIterations)
 	}

@@ -59,7 +59,13 @@ func newRunner(p *Plan) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{Plan: p, program: p.Program, dir: dir, times: filepath.Join(dir, "times"), events: filepath.Join(dir, "events")}
+	r := &runner{
+		Plan:    p,
+		program: p.Program,
+		dir:     dir,
+		times:   filepath.Join(dir, "times"),
+		events:  filepath.Join(dir, "events"),
+	}
 	class, method, harnessed := strings.Cut(p.Program.Target, "::")
 	r.harnessed = harnessed
 	if !harnessed {
@@ -117,7 +123,8 @@ func (r *runner) command(ctx context.Context, rival Rival) *exec.Cmd {
 	if !r.harnessed {
 		kinds |= event.KindOutput
 	}
-	return r.program.OnMoka(ctx, append(slices.Clip(rival.Options), "-XX:EventLog="+r.events, fmt.Sprint("-XX:EventKinds=", kinds))...)
+	options := append(slices.Clip(rival.Options), "-XX:EventLog="+r.events, fmt.Sprint("-XX:EventKinds=", kinds))
+	return r.program.OnMoka(ctx, options...)
 }
 
 func (r *runner) runFork(ctx context.Context, name string, rival Rival) error {

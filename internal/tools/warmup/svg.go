@@ -17,7 +17,8 @@ const (
 // The colours read on white and on black, so that the picture suits a page of either.
 const svgStyle = `.plot text{font:12px system-ui,sans-serif;fill:#7d8590}.plot .grid{stroke:#7d8590;opacity:.25}` +
 	`.plot .curve{fill:none;stroke-width:1.6;stroke-linejoin:round}.plot .other{opacity:.22;stroke-width:1}` +
-	`.plot .mean{stroke:#7d8590;stroke-width:2;stroke-dasharray:5 3}.plot .event text{fill:#fff;font-weight:600;font-size:11px}`
+	`.plot .mean{stroke:#7d8590;stroke-width:2;stroke-dasharray:5 3}` +
+	`.plot .event text{fill:#fff;font-weight:600;font-size:11px}`
 
 func colour(configuration int) string {
 	colours := [...]string{"#2f81f7", "#d9822b", "#2da44e", "#a371f7", "#d6569b", "#1b9aaa"}
@@ -39,7 +40,8 @@ func (d *drawing) y(time float64) float64 { return plotBottom - d.axes.y(time)*(
 // newDrawing draws the axes for some forks, and leaves room for rows of legend.
 func (r *Report) newDrawing(forks []*Fork, legends int) *drawing {
 	d := &drawing{axes: axesOf(forks)}
-	fmt.Fprintf(d, `<svg xmlns="http://www.w3.org/2000/svg" class="plot" role="img" viewBox="0 0 %d %d" aria-label="The time of each iteration of %s">`+
+	fmt.Fprintf(d, `<svg xmlns="http://www.w3.org/2000/svg" class="plot" role="img" viewBox="0 0 %d %d" `+
+		`aria-label="The time of each iteration of %s">`+
 		"\n<style>%s</style>\n", svgWidth, plotBottom+48+legends*legendRow, markup.Escape(r.Benchmark), svgStyle)
 	for _, time := range d.axes.timeTicks() {
 		fmt.Fprintf(d, `<path class="grid" d="M%d %.1fH%d"/><text x="%d" y="%.1f" text-anchor="end">%s</text>`+"\n",
@@ -49,7 +51,8 @@ func (r *Report) newDrawing(forks []*Fork, legends int) *drawing {
 		fmt.Fprintf(d, `<path class="grid" d="M%.1f %dV%d"/><text x="%.1[1]f" y="%[4]d" text-anchor="middle">%d</text>`+"\n",
 			d.x(tick), plotTop, plotBottom+4, plotBottom+18, r.First+tick)
 	}
-	fmt.Fprintf(d, `<text x="%d" y="%d" text-anchor="end">iteration</text><text x="%d" y="%[2]d">%[4]s</text>`+"\n", plotRight, plotBottom+38, plotLeft, symbolKey)
+	fmt.Fprintf(d, `<text x="%d" y="%d" text-anchor="end">iteration</text>`, plotRight, plotBottom+38)
+	fmt.Fprintf(d, `<text x="%d" y="%d">%s</text>`+"\n", plotLeft, plotBottom+38, symbolKey)
 	return d
 }
 
@@ -67,7 +70,8 @@ func (d *drawing) events(events []*Event, first int) {
 	const radius = 8
 	var taken [3]float64 // how far each row is filled
 	for _, e := range distinct(events) {
-		x, fill := (d.x(e.Iteration)+d.x(e.Iteration+1))/2, map[string]string{compilation: "#57606a", collection: "#8c959f"}[e.Kind]
+		x := (d.x(e.Iteration) + d.x(e.Iteration+1)) / 2
+		fill := map[string]string{compilation: "#57606a", collection: "#8c959f"}[e.Kind]
 		if fill == "" {
 			fill = "#cf222e"
 		} else if e.Level == 4 {
@@ -79,10 +83,11 @@ func (d *drawing) events(events []*Event, first int) {
 			}
 			taken[row] = x + radius
 			y := plotTop - radius - 2 - row*(2*radius+1)
-			fmt.Fprintf(d, `<g class="event"><title>%d: %s</title><path d="M%.1f %dV%d" stroke="%s" opacity=".5" stroke-dasharray="2 3"/>`,
-				first+e.Iteration, markup.Escape(e.Text), x, plotTop-2, plotBottom, fill)
-			fmt.Fprintf(d, `<circle cx="%.1f" cy="%d" r="%d" fill="%s"/><text x="%.1[1]f" y="%[5]d" text-anchor="middle">%c</text></g>`+"\n",
-				x, y, radius, fill, y+4, e.symbol())
+			fmt.Fprintf(d, `<g class="event"><title>%d: %s</title>`, first+e.Iteration, markup.Escape(e.Text))
+			fmt.Fprintf(d, `<path d="M%.1f %dV%d" stroke="%s" opacity=".5" stroke-dasharray="2 3"/>`,
+				x, plotTop-2, plotBottom, fill)
+			fmt.Fprintf(d, `<circle cx="%.1f" cy="%d" r="%d" fill="%s"/>`, x, y, radius, fill)
+			fmt.Fprintf(d, `<text x="%.1f" y="%d" text-anchor="middle">%c</text></g>`+"\n", x, y+4, e.symbol())
 			break
 		}
 	}

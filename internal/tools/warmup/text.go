@@ -59,7 +59,8 @@ func (r *Report) findings(result *Result) []finding {
 	}
 	list, s := []finding{{"shape", shape}}, result.Steady
 	if s == nil {
-		return append(list, finding{"advice", "the speed was still changing: try more iterations, a quieter machine or a wider --tolerance"})
+		const advice = "the speed was still changing: try more iterations, a quieter machine or a wider --tolerance"
+		return append(list, finding{"advice", advice})
 	}
 	time := fmt.Sprintf("%s (99%% interval %s to %s)", duration(s.Mean), duration(s.Low), duration(s.High))
 	if s.Curves < len(result.Forks) {
@@ -74,7 +75,8 @@ func (r *Report) findings(result *Result) []finding {
 		list = append(list, finding{"against " + base.Name, verdict})
 	}
 	if s.Mean < 1000 {
-		list = append(list, finding{"advice", "so short a time is largely that of reading the clock: do more work in an iteration"})
+		const advice = "so short a time is largely that of reading the clock: do more work in an iteration"
+		list = append(list, finding{"advice", advice})
 	}
 	return list
 }
@@ -86,7 +88,8 @@ func reaching(s *curve.Steady) string {
 	}
 	text += " and " + duration(s.Time.Median)
 	if s.Curves > 1 {
-		text += fmt.Sprintf(" (5%% to 95%%: %.0f to %.0f, %s to %s)", s.Iterations.Low, s.Iterations.High, duration(s.Time.Low), duration(s.Time.High))
+		iterations := fmt.Sprintf("%.0f to %.0f", s.Iterations.Low, s.Iterations.High)
+		text += fmt.Sprintf(" (5%% to 95%%: %s, %s to %s)", iterations, duration(s.Time.Low), duration(s.Time.High))
 	}
 	return text
 }

@@ -20,7 +20,8 @@ import (
 
 func TestHarnessMatchesItsSource(t *testing.T) {
 	dir := t.TempDir()
-	javac := exec.Command(javatest.Tool(t, "javac"), "--release", "11", "-g:none", "-XDstringConcat=inline", "-d", dir, "Harness.java")
+	javac := exec.Command(javatest.Tool(t, "javac"),
+		"--release", "11", "-g:none", "-XDstringConcat=inline", "-d", dir, "Harness.java")
 	if out, err := javac.CombinedOutput(); err != nil {
 		t.Fatalf("javac: %v\n%s", err, out)
 	}
@@ -53,7 +54,8 @@ func TestPrintedTimings(t *testing.T) {
 		}
 		p.add(9, "In all: 77 ms")
 		timings, first, err := p.finish()
-		if want := []timing{{c.unit, 0}, {2 * c.unit, 1}, {3 * c.unit, 2}, {4 * c.unit, 3}}; !slices.Equal(timings, want) || first != c.first {
+		want := []timing{{c.unit, 0}, {2 * c.unit, 1}, {3 * c.unit, 2}, {4 * c.unit, 3}}
+		if !slices.Equal(timings, want) || first != c.first {
 			t.Errorf("%q: %v from %d (%v), want %v from %d", c.line, timings, first, err, want, c.first)
 		}
 	}
@@ -72,7 +74,8 @@ func TestEventsLandOnTheirSteps(t *testing.T) {
 		times = append(times, speed*(1+float64(i%5-2)/1e4))
 		timings = append(timings, timing{end: time.Duration(10*i + 19)})
 	}
-	own, library := event.Method{Class: "p/A", Name: "m", File: "A.java"}, event.Method{Class: "java/util/B", Name: "n", JDK: true}
+	own := event.Method{Class: "p/A", Name: "m", File: "A.java"}
+	library := event.Method{Class: "java/util/B", Name: "n", JDK: true}
 	compiled := func(m event.Method, level int) event.Installed {
 		return event.Installed{Compilation: event.Compilation{Method: m, Level: level}}
 	}
