@@ -11,7 +11,7 @@ const (
 	maxParamSlots = 255
 )
 
-// A checker applies the format checks of JVMS 4.8 to a file whose outline is sound. It keeps the first
+// A checker applies the format checks of JVMS 4.8 to as much of a file as parse has found. It keeps the first
 // fault and runs on, which is safe because accessors never panic. Where the specification and HotSpot
 // differ it follows HotSpot, since that decides which class files are in circulation.
 type checker struct {

@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -34,11 +35,15 @@ var (
 
 // An attribute is one entry of a table that is being checked.
 type attribute struct {
-	name string
+	name   string
+	length int // as declared; the reader has less if the file ends first
 	reader
 	seen []string // the names in its table that may occur only once, so far
 	room [3]string
 }
+
+// exhausted reports whether the reads took exactly the declared length.
+func (a *attribute) exhausted() bool { return !a.short && a.pos == a.length }
 
 // each checks the names in an attribute table and yields its entries.
 func (c *checker) each(table Attributes, badName string) iter.Seq[*attribute] {
@@ -47,10 +52,23 @@ func (c *checker) each(table Attributes, badName string) iter.Seq[*attribute] {
 		var a attribute
 		a.seen = a.room[:0]
 		for range r.count(6) {
-			a.name, a.reader = c.text(r.u16(), badName), reader{data: r.bytes(int(r.u32()))}
+			name, length := r.u16(), int(r.u32())
+			if r.short {
+				break
+			}
+			rest := r.data[r.pos:]
+			r.bytes(length)
+			a.name, a.length = c.text(name, badName), length
+			a.reader = reader{data: rest[:min(length, len(rest))]}
 			if c.err != nil || !yield(&a) {
 				return
 			}
+			if r.short && a.short {
+				c.err = truncated() // the contents too run past the end, so the length is not to blame
+			}
+		}
+		if r.short {
+			c.err = cmp.Or(c.err, truncated())
 		}
 	}
 }
@@ -67,16 +85,16 @@ func (c *checker) once(a *attribute, where string) {
 func (c *checker) common(a *attribute, o *owner) {
 	switch a.name {
 	case "Synthetic", "Deprecated":
-		if len(a.data) != 0 && o.badMarker != "" {
-			c.fail(o.badMarker, a.name, len(a.data))
+		if a.length != 0 && o.badMarker != "" {
+			c.fail(o.badMarker, a.name, a.length)
 		}
 	case "Signature":
 		if c.Major < Java5 {
 			return
 		}
 		c.once(a, o.where)
-		if len(a.data) != 2 {
-			c.fail(o.badSignature, len(a.data))
+		if a.length != 2 {
+			c.fail(o.badSignature, a.length)
 		} else if o == &classOwner {
 			c.constant(a.u16(), TagUTF8, "Invalid constant pool index %d in Signature attribute")
 		} else {
@@ -102,8 +120,8 @@ func (c *checker) fieldAttributes(f *Member) {
 			c.common(a, &fieldOwner)
 		case value != 0:
 			c.fail("Duplicate ConstantValue attribute")
-		case len(a.data) != 2:
-			c.fail("Invalid ConstantValue field attribute length %d", len(a.data))
+		case a.length != 2:
+			c.fail("Invalid ConstantValue field attribute length %d", a.length)
 		default:
 			value = a.u16()
 			c.constantValue(f.Descriptor(), value)
@@ -152,8 +170,8 @@ func (c *checker) methodAttributes(m *Member, paramSlots int) {
 			c.classList(a, "Exception name has bad type at constant pool %d", "Exceptions attribute has wrong length")
 		case "MethodParameters":
 			c.once(a, "")
-			if len(a.data) != 1+4*int(a.u8()) {
-				c.failWith("Invalid MethodParameters method attribute length %d in class file", len(a.data))
+			if a.length != 1+4*int(a.u8()) {
+				c.failWith("Invalid MethodParameters method attribute length %d in class file", a.length)
 			}
 		default:
 			c.common(a, &methodOwner)

@@ -6,13 +6,18 @@ import (
 	"strings"
 )
 
+// checkedLast has the attributes that HotSpot skips at first, so that it meets the end of the file before their faults.
+var checkedLast = []string{"InnerClasses", "NestMembers", "Record", "PermittedSubclasses"}
+
 // classAttributes checks the attributes of the class itself.
 func (c *checker) classAttributes() {
 	for a := range c.each(c.Attributes, classOwner.badName) {
 		switch {
+		case a.length > len(a.data) && slices.Contains(checkedLast, a.name):
+			c.err = truncated()
 		case a.name == "SourceFile":
 			c.once(a, "")
-			if len(a.data) != 2 {
+			if a.length != 2 {
 				c.fail("Wrong SourceFile attribute length")
 			}
 			c.constant(a.u16(), TagUTF8, "Invalid SourceFile attribute at constant pool index %d")
@@ -29,7 +34,7 @@ func (c *checker) classAttributes() {
 			c.bootstrapMethods(a)
 		case a.name == "NestHost" && c.Major >= Java11:
 			c.nest(a, "NestMembers")
-			if len(a.data) != 2 {
+			if a.length != 2 {
 				c.fail("Wrong NestHost attribute length")
 			}
 			c.constant(a.u16(), TagClass, "Nest-host class_info_index %d has bad constant type")
@@ -114,7 +119,7 @@ func (c *checker) nestInCycle(entries map[string]InnerClass) bool {
 func (c *checker) enclosingMethod(a *attribute) {
 	switch class, method := a.u16(), a.u16(); {
 	case !a.exhausted():
-		c.fail("Wrong EnclosingMethod attribute length %d", len(a.data))
+		c.fail("Wrong EnclosingMethod attribute length %d", a.length)
 	case class == 0:
 		c.fail("Invalid class index in EnclosingMethod attribute")
 	case c.Pool.Tag(class) != TagClass:
@@ -125,8 +130,8 @@ func (c *checker) enclosingMethod(a *attribute) {
 }
 
 func (c *checker) bootstrapMethods(a *attribute) {
-	if len(a.data) < 2 {
-		c.fail("Invalid BootstrapMethods attribute length %d", len(a.data))
+	if a.length < 2 {
+		c.fail("Invalid BootstrapMethods attribute length %d", a.length)
 	}
 	for n := a.u16(); n > 0 && c.err == nil; n-- {
 		c.constant(a.u16(), TagMethodHandle, "bootstrap_method_index %d has bad constant type")

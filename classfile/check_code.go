@@ -50,7 +50,7 @@ func (c *checker) body(r *reader, paramSlots int) {
 
 func (c *checker) lines(a *attribute, code *Code) {
 	n := a.count(4)
-	if len(a.data) != 2+4*n || a.short {
+	if a.length != 2+4*n || a.short {
 		c.fail("LineNumberTable attribute has wrong length")
 	}
 	for range n {
@@ -67,7 +67,7 @@ func (c *checker) nameOf(v variable) string { return c.Pool.UTF8(uint16(v)) }
 
 func (c *checker) appendVariables(list []variable, a *attribute, code *Code) []variable {
 	n := a.count(10)
-	if len(a.data) != 2+10*n || a.short {
+	if a.length != 2+10*n || a.short {
 		c.fail("%s has wrong length", a.name)
 	}
 	for range n {

@@ -21,17 +21,22 @@ type Options struct {
 // Parse reads a class file that is known to be well formed, such as one of the JDK's own.
 // It checks only the outline of the file. Its errors are of type *[Error].
 func Parse(data []byte) (*File, error) {
-	return parse(data, Options{Preview: true})
+	f, err := parse(data, Options{Preview: true})
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // ParseChecked reads a class file from an untrusted source and applies the format checks of
 // JVMS 4.8. Its errors are of type *[Error].
 func ParseChecked(data []byte, options Options) (*File, error) {
 	f, err := parse(data, options)
-	if err != nil {
-		return nil, err
+	if f != nil {
+		// An attribute of the wrong length breaks the outline of all that follows, so the checks know the cause.
+		err = cmp.Or(check(f, options.displayName()), err)
 	}
-	if err := check(f, options.displayName()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -39,6 +44,7 @@ func ParseChecked(data []byte, options Options) (*File, error) {
 
 func (o Options) displayName() string { return cmp.Or(o.Name, "<Unknown>") }
 
+// parse finds the outline of a file. If that breaks after the header, it returns what it has found with the error.
 func parse(data []byte, options Options) (*File, error) {
 	name := options.displayName()
 	if len(data) < 8 || len(data) > math.MaxInt32 {
@@ -59,14 +65,17 @@ func parse(data []byte, options Options) (*File, error) {
 	f.Access = f.classAccess(Flags(r.u16()), classFlags)
 	f.This, f.Super = r.u16(), r.u16()
 	f.Interfaces = r.indexes()
+	if r.short {
+		return nil, truncated()
+	}
 	f.Fields = scanMembers(&r, f.Pool, fieldFlags)
 	f.Methods = scanMembers(&r, f.Pool, methodFlags)
 	f.Attributes = r.attributes(f.Pool)
 	switch {
 	case r.short:
-		return nil, truncated()
+		return f, truncated()
 	case !r.exhausted():
-		return nil, formatError("Extra bytes at the end of class file %s", cmp.Or(f.Name(), name))
+		return f, formatError("Extra bytes at the end of class file %s", cmp.Or(f.Name(), name))
 	}
 	return f, nil
 }
@@ -151,6 +160,9 @@ func scanMembers(r *reader, pool *Pool, known Flags) []Member {
 		offset := uint32(r.pos)
 		members[i] = Member{pool: pool, offset: offset, Access: Flags(r.u16()) & known}
 		r.bytes(4)
+		if r.short {
+			return members[:i]
+		}
 		r.attributes(pool)
 	}
 	return members
