@@ -34,6 +34,9 @@ func Boot(t *rt.Thread) error {
 	if !t.Failed() && initialize(t, binding.StackTraceElement, binding.HashedModules) {
 		t.CallStatic(binding.SystemInitPhase3)
 	}
+	if !t.Failed() {
+		t.Mutator.MakeRoomForClass() // the library's own classes may already be past -XX:MaxMetaspaceSize
+	}
 	if t.Failed() {
 		return bootError(t)
 	}
