@@ -18,9 +18,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/platform/execmem"
+	"github.com/moka/moka/internal/platform/rlimit"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -38,7 +38,8 @@ var ErrFull = errors.New("code cache is full")
 
 // Cache is the code cache of one VM. Any goroutine may use it.
 type Cache struct {
-	text text
+	text  execmem.Memory
+	start layout.Addr // of text
 	// owners holds, for each granule, the slot of its code in records. Slot 0 is for stubs and free space.
 	owners    []uint32
 	index     addrspace.Region // the addresses of owners
@@ -58,19 +59,20 @@ type Cache struct {
 // New maps a cache of size bytes, or of as many as it can have, at its place in a VM's reservation.
 func New(mem layout.Memory, size uint64) (*Cache, error) {
 	const unit = 64 << 10
-	allowed := max(unit, largestFile()&^(unit-1))
+	allowed := max(unit, rlimit.FileSize.Soft()&^(unit-1))
 	size = layout.AlignUp(min(size, MaxSize, allowed), unit)
 	granules := int(size >> granuleShift)
-	t, err := mapText(mem.At(layout.CodeStart), int(size))
+	start := mem.At(layout.CodeStart)
+	text, err := execmem.Map(addrspace.Region{Start: start, Size: uintptr(size)})
 	if err != nil {
 		return nil, err
 	}
 	index, err := addrspace.Reserve(0, 4*uintptr(granules))
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("map the code cache's index: %w", err), t.close())
+		return nil, errors.Join(fmt.Errorf("map the code cache's index: %w", err), text.Close())
 	}
-	index.Advise(unix.MADV_NOHUGEPAGE)
-	c := &Cache{text: t, index: index, owners: layout.Slice[uint32](index.Start, granules)}
+	index.Advise(addrspace.SmallPages)
+	c := &Cache{text: text, start: start, index: index, owners: layout.Slice[uint32](index.Start, granules)}
 	c.committed = addrspace.NewArea(index.Start, index.End(), 1<<20)
 	c.space.size = uint32(granules)
 	records := make([]atomic.Pointer[Code], 64)
@@ -79,7 +81,7 @@ func New(mem layout.Memory, size uint64) (*Cache, error) {
 }
 
 // Close releases what the cache holds. Its addresses go with the reservation.
-func (c *Cache) Close() error { return errors.Join(c.index.Unmap(), c.text.close()) }
+func (c *Cache) Close() error { return errors.Join(c.index.Unmap(), c.text.Close()) }
 
 // AddStubs installs code that is no method and is never freed, and returns its address.
 func (c *Cache) AddStubs(code []byte) (layout.Addr, error) {
@@ -129,11 +131,11 @@ func granulesFor(size int) uint32 { return uint32(layout.AlignUp(size, granuleSi
 func bytesIn(granules uint32) int { return int(granules) << granuleShift }
 
 func (c *Cache) extentAt(start layout.Addr, size int) extent {
-	return extent{uint32((start - c.text.start) >> granuleShift), granulesFor(size)}
+	return extent{uint32((start - c.start) >> granuleShift), granulesFor(size)}
 }
 
 func (c *Cache) address(granule uint32) layout.Addr {
-	return c.text.start + layout.Addr(granule)<<granuleShift
+	return c.start + layout.Addr(granule)<<granuleShift
 }
 
 // place writes code to free space. The caller holds the lock.
@@ -147,9 +149,9 @@ func (c *Cache) place(code []byte) (extent, error) {
 		c.space.free(e)
 		return e, ErrFull
 	}
-	err := c.text.write(bytesIn(e.start), code)
+	err := c.text.Write(bytesIn(e.start), code)
 	if err == nil && e.start < c.freedTop {
-		err = c.text.forgetOldCode(bytesIn(e.start), bytesIn(e.end()))
+		err = c.text.Rewritten(bytesIn(e.start), bytesIn(e.end()))
 	}
 	if err != nil {
 		c.space.free(e)
@@ -183,22 +185,22 @@ func (c *Cache) Free(record *Code) error {
 	clear(c.owners[e.start:e.end()])
 	c.recordIn(record.slot).Store(nil)
 	c.freeSlots = append(c.freeSlots, record.slot)
-	if err := allowReuse(); err != nil {
+	if err := execmem.AllowReuse(); err != nil {
 		return err
 	}
 	c.freedTop = max(c.freedTop, e.end())
 	run := c.space.free(e)
-	return c.text.release(bytesIn(run.start), bytesIn(run.end()))
+	return c.text.Release(bytesIn(run.start), bytesIn(run.end()))
 }
 
 // Lookup returns the compiled method that a return address leads into, or nil for a stub or any other address.
 func (c *Cache) Lookup(pc layout.Addr) *Code {
-	granule := (pc - 1 - c.text.start) >> granuleShift // a call may be the last instruction
+	granule := (pc - 1 - c.start) >> granuleShift // a call may be the last instruction
 	if granule >= layout.Addr(len(c.owners)) {
 		return nil
 	}
 	if uint32(granule) < c.fromSnapshot.granules {
-		return c.fromSnapshot.lookup(uint32(granule), c.text.start)
+		return c.fromSnapshot.lookup(uint32(granule), c.start)
 	}
 	slot := atomic.LoadUint32(&c.owners[granule])
 	return c.recordIn(slot).Load()
@@ -232,3 +234,9 @@ func (c *Cache) Usage() Usage {
 		Stubs: c.stubs, Methods: int(c.slots) - len(c.freeSlots),
 	}
 }
+
+// Refusal returns why the system lets nothing in the cache run, or nil.
+func (c *Cache) Refusal() error { return c.text.Refusal() }
+
+// MakeAnonymous moves an empty cache to pages that belong to no file, which are the only ones that perf names by a map.
+func (c *Cache) MakeAnonymous() error { return c.text.MakeAnonymous() }

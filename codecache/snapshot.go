@@ -30,7 +30,7 @@ func (c *Cache) Save(text *snapshot.Text) {
 	var starts, positions []uint32
 	for code := range c.All {
 		saved := Saved{Level: code.Level, OSR: code.OSR, FrameSize: code.FrameSize, Size: code.Size}
-		saved.Position = int(code.Start - c.text.start)
+		saved.Position = int(code.Start - c.start)
 		saved.SetMaps(&code.Maps)
 		starts = append(starts, granulesFor(saved.Position))
 		positions = append(positions, uint32(records.Len()))
@@ -47,12 +47,12 @@ func (c *Cache) Save(text *snapshot.Text) {
 func (c *Cache) Restore(f *snapshot.File, in snapshot.Reader, blocks jit.Blocks) (bool, error) {
 	const largestShare = 8 // the code may take one part in so many of the cache
 	granules := granulesFor(f.TextSize())
-	if granules > c.space.size/largestShare || c.text.refusal != nil || c.text.anonymous {
+	if granules > c.space.size/largestShare || !c.text.CanBeOverlaid() {
 		return false, nil
 	}
-	if err := f.MapText(c.text.start); err != nil {
+	if err := f.MapText(c.start); err != nil {
 		// The folder may be mounted noexec. The failed mapping may have removed the cache's own.
-		return false, c.text.mapPages(0, f.TextSize())
+		return false, c.text.Remap(0, f.TextSize())
 	}
 	c.space.allocate(granules)
 	c.stubs++

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/internal/jdk"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
@@ -94,7 +94,7 @@ func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args [
 
 // checkMain finds the common mistakes, to which the JDK's launcher would respond by ending the VM.
 func (w *worker) checkMain(name string) error {
-	c := w.findClass(w.GoString(platform.Argument(w.Thread, name)))
+	c := w.findClass(w.GoString(properties.Argument(w.Thread, name)))
 	if c == nil {
 		return errThrown
 	}

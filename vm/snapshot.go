@@ -9,7 +9,7 @@ import (
 
 	"github.com/moka/moka/internal/jdk"
 	"github.com/moka/moka/internal/jdk/jdkhome"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/persist/store"
@@ -25,7 +25,7 @@ type recipe struct {
 	home     jdkhome.Home
 	boot     bootOptions
 	env      []string // only what platform stands for has any effect
-	platform []platform.Property
+	platform []properties.Property
 }
 
 // bootOptions are the options that booting depends on.
@@ -49,7 +49,7 @@ func newRecipe(home jdkhome.Home, o *flags.Options, h *host.Host, env []string) 
 		verifyLocal:  o.BytecodeVerificationLocal,
 		verifyRemote: o.BytecodeVerificationRemote,
 	}
-	return &recipe{home, boot, env, platform.New(h).Properties()}
+	return &recipe{home, boot, env, properties.New(h).Properties()}
 }
 
 // slot returns where the recipe's snapshot is kept. Its key also names this very program and JDK.

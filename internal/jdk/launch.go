@@ -2,7 +2,7 @@ package jdk
 
 import (
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -27,7 +27,7 @@ const (
 // loadMain loads the main class. If there is none with a main method, the JDK says why and exits.
 func loadMain(t *rt.Thread, mode Mode, what string) *class.Class {
 	const onStderr = 1
-	name := platform.Argument(t, what)
+	name := properties.Argument(t, what)
 	if t.Failed() {
 		return nil
 	}
@@ -49,7 +49,7 @@ func RunMain(t *rt.Thread, mode Mode, what string, args []string) {
 	if c == nil || !t.Initialize(c) {
 		return
 	}
-	arguments := t.Handle(platform.Arguments(t, args))
+	arguments := t.Handle(properties.Arguments(t, args))
 	var values []layout.Value
 	if !isStatic && !t.Failed() {
 		values = append(values, layout.RefValue(t.Construct(c.Method("<init>", "()V"))))

@@ -9,7 +9,7 @@ import (
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/deferred"
 	"github.com/moka/moka/internal/jdk/natives/lang"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -106,7 +106,7 @@ func relocate(t *rt.Thread, f *snapshot.File) {
 }
 
 func setProperty(t *rt.Thread, key string, value layout.Ref) {
-	held, name := t.Handle(value), t.Handle(platform.Argument(t, key))
+	held, name := t.Handle(value), t.Handle(properties.Argument(t, key))
 	for _, table := range [...]layout.Addr{t.Static(binding.SystemPropertyTable), t.Static(binding.VMSavedProps)} {
 		t.CallMethod(binding.MapPut,
 			layout.RefValue(*table.Ref()), layout.RefValue(name.Ref()), layout.RefValue(held.Ref()))
@@ -117,7 +117,7 @@ func setProperty(t *rt.Thread, key string, value layout.Ref) {
 func resumeDirectory(t *rt.Thread) {
 	saved := t.Static(binding.StaticPropertyUserDir).Ref()
 	if _, given := t.VM.Options.Property("user.dir"); !given {
-		*saved = platform.WorkingDirectory(t, t.GoString(*t.Static(binding.StaticPropertySunJnuEncoding).Ref()))
+		*saved = properties.WorkingDirectory(t, t.GoString(*t.Static(binding.StaticPropertySunJnuEncoding).Ref()))
 		if t.Failed() {
 			return
 		}
@@ -138,19 +138,19 @@ func resumeProperties(t *rt.Thread) {
 	}
 	for _, p := range options.Properties {
 		if !IsBootProperty(p.Key) {
-			setProperty(t, p.Key, platform.Argument(t, p.Value))
+			setProperty(t, p.Key, properties.Argument(t, p.Value))
 		}
 	}
 	if home, given := options.Property("user.home"); given {
-		*t.Static(binding.StaticPropertyUserHome).Ref() = platform.Argument(t, home)
+		*t.Static(binding.StaticPropertyUserHome).Ref() = properties.Argument(t, home)
 	}
 	if name, given := options.Property("java.io.tmpdir"); given {
-		dir := platform.Argument(t, name)
+		dir := properties.Argument(t, name)
 		*t.Static(binding.StaticPropertyJavaIoTmpdir).Ref(), *t.Static(binding.SystemPropsCustomTmpdir).Ref() = dir, dir
 	}
 	classPath, _ := options.Property("java.class.path")
-	setProperty(t, "java.class.path", platform.Argument(t, classPath))
-	text := platform.Argument(t, classPath)
+	setProperty(t, "java.class.path", properties.Argument(t, classPath))
+	text := properties.Argument(t, classPath)
 	if _, modular := options.Property("jdk.module.main"); modular && classPath == "" {
 		text = 0 // no class path at all, where an empty one is the working directory
 	}

@@ -3,10 +3,9 @@ package tiering
 import (
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/compile/deopt"
 	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/platform/clock"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
 	"github.com/moka/moka/internal/runtime/thread"
@@ -28,12 +27,6 @@ func (s *sweeper) deoptimizeALot(self *rt.Thread) {
 			})
 		})
 		pause := min(max(4*time.Since(start), shortestPause), longestPause)
-		self.Blocking(func() { sleepPrecisely(pause) })
+		self.Blocking(func() { clock.Sleep(pause) })
 	}
-}
-
-// sleepPrecisely does without Go's timers, which are too coarse. A signal may cut it short.
-func sleepPrecisely(d time.Duration) {
-	length := unix.NsecToTimespec(int64(d))
-	_ = unix.Nanosleep(&length, nil)
 }

@@ -13,7 +13,7 @@ import (
 	"os"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
+	"github.com/moka/moka/internal/platform/addrspace"
 )
 
 const (
@@ -47,13 +47,13 @@ func Open(path string) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := unix.Mmap(int(f.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
+	all, err := addrspace.MapBytes(f, int(info.Size()), addrspace.ReadOnly())
 	if err != nil {
 		return nil, fmt.Errorf("map %s: %w", path, err)
 	}
 	image, err := New(all)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unix.Munmap(all))
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), addrspace.UnmapBytes(all))
 	}
 	image.mapped = true
 	return image, nil
@@ -86,7 +86,7 @@ func (m *Image) Close() error {
 		return nil
 	}
 	m.mapped = false
-	return unix.Munmap(m.all)
+	return addrspace.UnmapBytes(m.all)
 }
 
 // Bytes returns the whole image, which the class library reads for itself too.

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // startPerfMap carries out -XX:+DumpPerfMapAtExit. Each method is written as it is installed, so that perf top can
@@ -15,7 +16,8 @@ func (l *Logs) startPerfMap(s *Stream) error {
 		return nil
 	}
 	// perf looks nowhere else. Anyone can make a link there, so none is followed.
-	f, err := l.open("-XX:+DumpPerfMapAtExit", fmt.Sprintf("/tmp/perf-%d.map", os.Getpid()), os.O_TRUNC|syscall.O_NOFOLLOW)
+	path := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
+	f, err := l.open("-XX:+DumpPerfMapAtExit", path, os.O_TRUNC|filesys.OpenNoFollow)
 	if err != nil {
 		return err
 	}

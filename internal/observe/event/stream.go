@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/moka/moka/internal/platform/clock"
 )
 
 // A Listener receives an event and the time since the stream began.
@@ -29,9 +29,8 @@ type subscription struct {
 
 // NewStream returns a stream whose clock starts now.
 func NewStream() *Stream {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // Linux always has this clock
-	return &Stream{start: time.Now(), origin: now.Nano()}
+	origin := clock.Monotonic()
+	return &Stream{start: time.Now(), origin: int64(origin)}
 }
 
 // NanoTime is System.nanoTime. It shares the events' clock, so that a program's timings can be set against them

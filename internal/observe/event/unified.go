@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
+	"github.com/moka/moka/internal/platform/osproc"
 	"github.com/moka/moka/internal/runtime/flags"
 )
 
@@ -140,7 +140,7 @@ func (t topic) decoration(d flags.Decorator, now time.Time, uptime time.Duration
 	case flags.DecoratePid:
 		return strconv.Itoa(os.Getpid())
 	case flags.DecorateTid:
-		return strconv.Itoa(syscall.Gettid())
+		return strconv.Itoa(osproc.ThreadID())
 	case flags.DecorateLevel:
 		return t.level.String()
 	}

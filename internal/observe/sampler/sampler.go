@@ -14,7 +14,7 @@ import (
 
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/observe/event"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/clock"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/rt"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -51,7 +51,7 @@ func Start(vm *rt.VM) *Sampler {
 	s := &Sampler{
 		vm:     vm,
 		done:   make(chan struct{}),
-		cpu:    host.ProcessorTime(),
+		cpu:    clock.ProcessTime(),
 		frames: map[frameKey]int{},
 		stacks: map[string]int{},
 	}
@@ -108,7 +108,7 @@ func (s *Sampler) tick() {
 			}
 		})
 	}
-	now := host.ProcessorTime()
+	now := clock.ProcessTime()
 	spent := now - s.cpu
 	s.cpu = now
 	if paused := min(spent, time.Duration(s.paused.Swap(0))); paused > 0 {

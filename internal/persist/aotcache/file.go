@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/persist/snapshot"
 	"github.com/moka/moka/internal/persist/store"
 	"github.com/moka/moka/internal/platform/addrspace"
@@ -46,7 +44,7 @@ func preferHugePages(at layout.Addr, size int) {
 	start := layout.AlignUp(at, hugePage)
 	end := (at + layout.Addr(size)) &^ (hugePage - 1)
 	if start < end {
-		addrspace.Between(start, end).Advise(unix.MADV_HUGEPAGE)
+		addrspace.Between(start, end).Advise(addrspace.HugePages)
 	}
 }
 

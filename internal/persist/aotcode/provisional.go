@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/codecache"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/clock"
 )
 
 // Provisional code suits runs like those that wrote it. At level 2 it fills no profile, and at level 4 it was
@@ -18,7 +18,7 @@ const (
 )
 
 // processorTime returns what the process has used since the session began.
-func (s *Session) processorTime() time.Duration { return host.ProcessorTime() - s.startTime }
+func (s *Session) processorTime() time.Duration { return clock.ProcessTime() - s.startTime }
 
 // expireWhenDue expires the provisional code if it is time, and otherwise has itself called again.
 func (s *Session) expireWhenDue() {

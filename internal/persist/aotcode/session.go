@@ -27,7 +27,7 @@ import (
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/tiering"
 	"github.com/moka/moka/internal/persist/aotcache"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/clock"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -77,7 +77,7 @@ func Start(vm *rt.VM, engine *tiering.Services, cache *aotcache.Cache) (*Session
 		vm:        vm,
 		engine:    engine,
 		cache:     cache,
-		startTime: host.ProcessorTime(),
+		startTime: clock.ProcessTime(),
 		methods:   map[*class.Method]*method{},
 	}
 	if len(cache.Text()) == 0 {

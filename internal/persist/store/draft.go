@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // A Draft is the file that is to take another's place. Its writer holds its lock until Publish.
@@ -40,13 +42,13 @@ func (f Format) checkReplaceable(path string) error {
 func IsVacant(path string) bool {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return checkWritable(filepath.Dir(path)) == nil
+		return filesys.At(filepath.Dir(path)).CheckWritable() == nil
 	}
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
 func (f Format) openDraft(path, target string, beforeRename func() error) (*Draft, error) {
-	file, err := openForWriting(path)
+	file, err := filesys.OpenForWriting(path)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // File is an open file of some Format, which only this user can have written. Its contents can be
@@ -12,13 +14,13 @@ import (
 type File struct {
 	file     *os.File
 	format   Format
-	status   status
+	status   filesys.Status
 	checksum uint32 // as the header has it
 }
 
 // Open returns the file at path. It fails, with a message for the user, if something else is there.
 func (f Format) Open(path string) (*File, error) {
-	file, err := openForReading(path)
+	file, err := filesys.OpenForReading(path)
 	if err != nil {
 		return nil, err
 	}
@@ -31,11 +33,11 @@ func (f Format) Open(path string) (*File, error) {
 
 // inspect reads the header of a file, which may be damaged but must be ours.
 func (f Format) inspect(file *os.File) (*File, error) {
-	s, err := statusOf(file)
+	s, err := filesys.Stat(file)
 	if err != nil {
 		return nil, err
 	}
-	if !s.isRegular {
+	if s.Kind() != filesys.Regular {
 		return nil, fmt.Errorf("%s is not a regular file", file.Name())
 	}
 	var header [HeaderSize]byte
@@ -46,7 +48,7 @@ func (f Format) inspect(file *os.File) (*File, error) {
 	if err := f.checkMagic(file.Name(), header[:n]); err != nil {
 		return nil, err
 	}
-	if !s.isPrivate {
+	if !s.IsPrivate() {
 		return nil, notPrivate(file.Name())
 	}
 	return &File{file: file, format: f, status: s, checksum: binary.LittleEndian.Uint32(header[MagicSize:])}, nil
@@ -58,7 +60,7 @@ func notPrivate(path string) error { return fmt.Errorf("another user can write %
 func (f *File) Close() { f.file.Close() }
 
 func (f *File) hasPlausibleSize() bool {
-	return f.status.size > HeaderSize && f.format.allowsSize(f.status.size)
+	return f.size() > HeaderSize && f.format.allowsSize(f.size())
 }
 
 // ReadAll returns the contents, in a buffer that it gets from allocate. Unlike a mapping, such a copy
@@ -67,7 +69,7 @@ func (f *File) ReadAll(allocate func(size int) []byte) ([]byte, error) {
 	if !f.hasPlausibleSize() {
 		return nil, ErrDamaged
 	}
-	contents := allocate(f.status.size - HeaderSize)
+	contents := allocate(f.size() - HeaderSize)
 	if _, err := f.file.ReadAt(contents, int64(HeaderSize)); err != nil {
 		return nil, err
 	}
@@ -100,8 +102,8 @@ func (f *File) scan() error {
 	}
 	buffer := make([]byte, 64<<10)
 	var sum uint32
-	for position := HeaderSize; position < f.status.size; position += len(buffer) {
-		piece := buffer[:min(len(buffer), f.status.size-position)]
+	for position := HeaderSize; position < f.size(); position += len(buffer) {
+		piece := buffer[:min(len(buffer), f.size()-position)]
 		if _, err := f.file.ReadAt(piece, int64(position)); err != nil {
 			return err
 		}
@@ -118,3 +120,5 @@ func (f *File) ReadAt(data []byte, position int) error {
 	_, err := f.file.ReadAt(data, int64(position))
 	return err
 }
+
+func (f *File) size() int { return int(f.status.Size) }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // A Folder holds files of one format by key, and never more than MaxFiles of them. A stale file is never
@@ -45,11 +47,11 @@ func (f Folder) Open(key string) (*File, error) {
 
 // openDir fails if another user could put files, or seals, in the folder.
 func (f Folder) openDir() (*os.File, error) {
-	dir, err := openForReading(f.Dir)
+	dir, err := filesys.OpenForReading(f.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if s, err := statusOf(dir); err != nil || !s.isPrivate {
+	if s, err := filesys.Stat(dir); err != nil || !s.IsPrivate() {
 		dir.Close()
 		return nil, notPrivate(f.Dir)
 	}
@@ -84,7 +86,7 @@ func (f Folder) lock(wait bool) (*FolderWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = checkWritable(f.Dir)
+	err = filesys.At(f.Dir).CheckWritable()
 	if err == nil {
 		err = lock(dir, wait)
 	}
@@ -130,8 +132,8 @@ func (w *FolderWriter) evictFor(target string) {
 		if filepath.Ext(path) != w.folder.Extension || path == target {
 			continue
 		}
-		if s, err := statusAt(path); err == nil {
-			others = append(others, entry{path, s.read})
+		if s, err := filesys.At(path).Status(0); err == nil {
+			others = append(others, entry{path, s.Accessed})
 		}
 	}
 	slices.SortFunc(others, func(a, b entry) int { return b.read.Compare(a.read) })

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // Identity names this very program and a JDK, for a key. A copy of both has the same one, as the
@@ -29,15 +31,15 @@ func hasBuildID(start []byte) bool {
 // identify describes a file by its size and its start, and by when it was written unless the start tells all.
 func identify(path string, tellsAll func(start []byte) bool) (string, error) {
 	var buffer [4096]byte
-	start, s, err := readStart(path, buffer[:])
+	start, s, err := filesys.ReadStart(path, buffer[:])
 	if err != nil {
 		return "", err
 	}
-	written := s.written.UnixNano()
+	written := s.Modified.UnixNano()
 	if tellsAll != nil && tellsAll(start) {
 		written = 0
 	}
 	sum := fnv.New64a()
 	sum.Write(start)
-	return fmt.Sprintln(s.size, sum.Sum64(), written), nil
+	return fmt.Sprintln(s.Size, sum.Sum64(), written), nil
 }

@@ -17,7 +17,7 @@ func sealPath(file string) string {
 
 func (f *File) sealText() string {
 	s := &f.status
-	return fmt.Sprint(s.device, s.inode, s.size, s.changed.UnixNano())
+	return fmt.Sprint(s.Device, s.Inode, s.Size, s.Changed.UnixNano())
 }
 
 func (f *File) isSealed() bool {
@@ -29,7 +29,7 @@ func (f *File) isSealed() bool {
 // file system's clock would not, and a time in whole seconds may mean that the ticks are that long.
 func (f *File) isSettled() bool {
 	const tick = 20 * time.Millisecond
-	return f.status.changed.Nanosecond() != 0 && time.Since(f.status.changed) > tick
+	return f.status.Changed.Nanosecond() != 0 && time.Since(f.status.Changed) > tick
 }
 
 // seal may fail, and the next run then only reads the file again.

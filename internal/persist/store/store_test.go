@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 func testFormat() Format { return Format{Magic: "moka test file\n\x00", MaxSize: 1 << 20} }
@@ -103,7 +105,7 @@ func TestOneDraftAtATime(t *testing.T) {
 		t.Errorf("a second draft gives %v", err)
 	}
 	// This writer has opened the draft, and gets the lock only once that has become the file itself.
-	late, err := openForWriting(first.file.Name())
+	late, err := filesys.OpenForWriting(first.file.Name())
 	must(t, err)
 	defer late.Close()
 	must(t, first.Publish([]byte("first")))
@@ -126,7 +128,7 @@ func TestASealHoldsOnlyForItsFile(t *testing.T) {
 	if err := f.Verify(); err != nil {
 		t.Errorf("a sealed file was read again: %v", err)
 	}
-	f.status.changed = f.status.changed.Add(1)
+	f.status.Changed = f.status.Changed.Add(1)
 	if err := f.Verify(); err != ErrDamaged {
 		t.Errorf("a file that has changed since its seal gives %v", err)
 	}

@@ -1,4 +1,4 @@
-// Package addrspace reserves addresses, and commits memory as it is needed.
+// Package addrspace reserves addresses, commits memory as it is needed, and maps files.
 //
 // The kernel charges a process for each private page that is writable, touched or not: against ulimit -d and,
 // under strict overcommit, against the machine's memory. A reservation is therefore read-only. It reads as zeros,
@@ -11,6 +11,8 @@ import (
 	"fmt"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/rlimit"
 )
 
 // Headroom is how many more bytes the system must be ready to commit after a request, for that to be granted.
@@ -38,12 +40,9 @@ func (h Headroom) IsLeft() bool {
 const addressHeadroom = 256 << 20
 
 // Limit returns the process's limit on addresses in bytes, as ulimit -v sets it, if there is one.
-func Limit() (bytes uint64, limited bool) { return resourceLimit(unix.RLIMIT_AS) }
-
-func resourceLimit(resource int) (bytes uint64, limited bool) {
-	var limit unix.Rlimit
-	err := unix.Getrlimit(resource, &limit)
-	return limit.Cur, err == nil && limit.Cur != unix.RLIM_INFINITY
+func Limit() (bytes uint64, limited bool) {
+	bytes = rlimit.Addresses.Soft()
+	return bytes, bytes != rlimit.None
 }
 
 // Check returns ENOMEM if mapping size bytes for the program would leave the VM too few addresses.
@@ -61,7 +60,7 @@ func Check(size uintptr) error {
 // Refusal returns the error for a purpose that the system has no memory for, with the likely cause.
 func Refusal(purpose string) error {
 	cause := "the system has no more to promise"
-	if limit, limited := resourceLimit(unix.RLIMIT_DATA); limited {
+	if limit := rlimit.Data.Soft(); limit != rlimit.None {
 		cause = fmt.Sprintf("the process may have %d KB of data, so raise ulimit -d", limit>>10)
 	} else if limit, limited := Limit(); limited {
 		cause = fmt.Sprintf("the process may have %d KB of addresses, so raise ulimit -v", limit>>10)

@@ -5,15 +5,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // An Area is a part of a reservation that is committed from its start up to some point. Any goroutine may grow it.
 type Area struct {
 	// Advice is what the kernel has been told of the part that Shrink can reach.
-	Advice int
+	Advice Advice
 
 	start, limit layout.Addr
 	unit         layout.Addr // the committed part ends at a multiple of this, or at the limit
@@ -70,7 +68,7 @@ func (a *Area) Shrink(end layout.Addr) {
 }
 
 func (a *Area) advise(uncommitted Region) {
-	if a.Advice != unix.MADV_NORMAL {
+	if a.Advice != 0 {
 		uncommitted.Advise(a.Advice)
 	}
 }

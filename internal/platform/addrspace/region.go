@@ -13,7 +13,7 @@ import (
 
 const writable = unix.PROT_READ | unix.PROT_WRITE
 
-// Region is a range of anonymous memory, which is not resident until it is touched.
+// Region is a range of memory outside the Go heap, which is not resident until it is touched.
 type Region struct {
 	Start layout.Addr
 	Size  uintptr
@@ -24,6 +24,9 @@ func Between(start, end layout.Addr) Region { return Region{start, uintptr(end -
 
 // End returns the address after the region.
 func (r Region) End() layout.Addr { return r.Start + layout.Addr(r.Size) }
+
+// Bytes views the region.
+func (r Region) Bytes() []byte { return r.Start.Bytes(int(r.Size)) }
 
 func mapAnonymous(wanted layout.Addr, size uintptr, protection, flags int) (Region, error) {
 	p, err := unix.MmapPtr(-1, 0, wanted.Pointer(), size, protection, unix.MAP_PRIVATE|unix.MAP_ANON|flags)
@@ -67,7 +70,7 @@ func Map(size uintptr, headroom Headroom) (Region, error) {
 
 // Commit makes reserved pages writable. If that is refused, it reports false and leaves them as Uncommit does.
 func (r Region) Commit(headroom Headroom) bool {
-	if unix.Mprotect(r.Start.Bytes(int(r.Size)), writable) == nil && headroom.IsLeft() {
+	if unix.Mprotect(r.Bytes(), writable) == nil && headroom.IsLeft() {
 		return true
 	}
 	r.Uncommit() // a region that spans several of the kernel's mappings may have been refused halfway
@@ -84,14 +87,29 @@ func (r Region) Uncommit() bool {
 // Unmap gives the addresses back.
 func (r Region) Unmap() error { return unix.MunmapPtr(r.Start.Pointer(), r.Size) }
 
+// Advice says which size of page suits a region.
+type Advice int
+
+// The zero Advice leaves that to the system's settings.
+const (
+	HugePages  Advice = unix.MADV_HUGEPAGE
+	SmallPages Advice = unix.MADV_NOHUGEPAGE
+)
+
 // Advise tells the kernel how the region will be used. Advice that it cannot take changes nothing.
-func (r Region) Advise(advice int) { _ = unix.Madvise(r.Start.Bytes(int(r.Size)), advice) }
+func (r Region) Advise(advice Advice) { _ = unix.Madvise(r.Bytes(), int(advice)) }
+
+// Forbid makes every access to the region fault.
+func (r Region) Forbid() error { return unix.Mprotect(r.Bytes(), unix.PROT_NONE) }
+
+// Evict takes the region's pages out of memory. They then read as zeros, or as their file does.
+func (r Region) Evict() error { return unix.Madvise(r.Bytes(), unix.MADV_DONTNEED) }
 
 // Discard gives the system the whole pages from start to end, and returns them. They then read as zeros.
 func Discard(start, end layout.Addr) Region {
 	page := layout.Addr(os.Getpagesize())
 	first, last := layout.AlignUp(start, page), end&^(page-1)
-	if first >= last || unix.Madvise(first.Bytes(int(last-first)), unix.MADV_DONTNEED) != nil {
+	if first >= last || Between(first, last).Evict() != nil {
 		return Region{Start: end}
 	}
 	return Between(first, last)

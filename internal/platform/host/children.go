@@ -1,9 +1,13 @@
 package host
 
 import (
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/osproc"
 )
 
 // Wait waits for a child to end, and returns its status as a shell would: 128 plus the signal that killed it.
@@ -15,7 +19,7 @@ func (h *Host) Wait(c Caller, pid int, reap bool) (status int, err error) {
 	}
 	err = check()
 	if err == unix.EAGAIN {
-		err = Restart(func() error {
+		err = errno.Restart(func() error {
 			if err := h.awaitExit(c, pid); err != nil {
 				return err
 			}
@@ -57,10 +61,7 @@ func checkChild(pid int, reap bool) (int, error) {
 	}
 	var status unix.WaitStatus
 	_, err := unix.Wait4(pid, &status, unix.WNOHANG, nil)
-	if status.Signaled() {
-		return 128 + int(status.Signal()), err
-	}
-	return status.ExitStatus(), err
+	return osproc.ShellStatus(syscall.WaitStatus(status)), err
 }
 
 // reapOrphans looks after the children that outlive the VM, whether or not a Java thread had begun to wait for them.

@@ -4,6 +4,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/sockets"
 )
 
 // The kernel lets a call go on with its file when another thread closes the descriptor. A call here is several
@@ -176,18 +178,13 @@ func (h *Host) Pipe() (r, w FD, err error) {
 	return h.ownPair(ends, err)
 }
 
-// SocketFlags makes a new socket fit for Own.
-const SocketFlags = unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK
-
 // Socket returns a new socket.
-func (h *Host) Socket(domain, kind, protocol int) (FD, error) {
-	return h.Own(unix.Socket(domain, kind|SocketFlags, protocol))
+func (h *Host) Socket(family sockets.Family, kind sockets.Kind) (FD, error) {
+	return h.Own(sockets.Open(family, kind))
 }
 
 // SocketPair returns two connected stream sockets.
-func (h *Host) SocketPair() (a, b FD, err error) {
-	return h.ownPair(unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|SocketFlags, 0))
-}
+func (h *Host) SocketPair() (a, b FD, err error) { return h.ownPair(sockets.OpenPair()) }
 
 // Event returns a new eventfd.
 func (h *Host) Event() (FD, error) { return h.Own(newEvent()) }

@@ -5,6 +5,9 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/sockets"
 )
 
 // A File is an open file of any kind. Its methods may be called only while it is held.
@@ -79,6 +82,12 @@ func (f *File) Raw() int {
 	return f.raw
 }
 
+// Descriptor is Raw, for the operations that never wait for a peer.
+func (f *File) Descriptor() filesys.Descriptor { return filesys.Descriptor(f.Raw()) }
+
+// Socket is Descriptor for a socket.
+func (f *File) Socket() sockets.Socket { return sockets.Socket(f.Raw()) }
+
 // SetBlocking says whether calls wait, or fail with EAGAIN.
 func (f *File) SetBlocking(blocking bool) error {
 	if !f.IsOpen() {
@@ -110,15 +119,14 @@ func (f *File) Replace(with *File) error {
 	return f.host.CloseFD(f.stream.fd)
 }
 
-// Stat describes the file.
-func (f *File) Stat() (status unix.Stat_t, err error) {
+func (f *File) stat() (status unix.Stat_t, err error) {
 	err = unix.Fstat(f.Raw(), &status)
 	return status, err
 }
 
 // Size returns the length of a file or a block device.
 func (f *File) Size() (int64, error) {
-	status, err := f.Stat()
+	status, err := f.stat()
 	if err != nil {
 		return 0, err
 	}
@@ -135,7 +143,7 @@ func (f *File) size(status *unix.Stat_t) (int64, error) {
 
 // Available returns how much can be read without waiting. It is negative past the end of a file.
 func (f *File) Available() (int64, error) {
-	status, err := f.Stat()
+	status, err := f.stat()
 	if err != nil {
 		return 0, err
 	}

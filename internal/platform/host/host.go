@@ -10,7 +10,7 @@
 //   - An owned descriptor never blocks in the kernel. Blocking mode is a flag here,
 //     and waiting is done in Poll, which Wake and Shutdown can end.
 //   - System calls are made between Threads.Enter and Leave, so that Go has threads enough.
-//   - Errors from the kernel are bare unix.Errno values, as Java wants the number.
+//   - Errors from the kernel are bare errno.Number values.
 package host
 
 import (
@@ -21,10 +21,12 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/rlimit"
 )
 
 // Config says what a VM sees of its surroundings.
@@ -79,7 +81,7 @@ func New(c Config) (*Host, error) {
 			h.dir, err = filepath.EvalSymlinks(dir + "/")
 		}
 		if err != nil {
-			return nil, &os.PathError{Op: "working directory", Path: c.Dir, Err: Errno(err)}
+			return nil, &os.PathError{Op: "working directory", Path: c.Dir, Err: errno.Of(err)}
 		}
 	}
 	h.Threads.init()
@@ -95,10 +97,7 @@ func New(c Config) (*Host, error) {
 
 func (h *Host) prepareProcess() error {
 	// Go has raised this limit too, but would lower it again for children, which HotSpot does not.
-	var files syscall.Rlimit
-	if syscall.Getrlimit(unix.RLIMIT_NOFILE, &files) == nil {
-		_ = syscall.Setrlimit(unix.RLIMIT_NOFILE, &syscall.Rlimit{Cur: files.Max, Max: files.Max}) // or it stays
-	}
+	rlimit.Descriptors.Raise()
 	if threadsAreScarce() {
 		return h.Threads.fitProcess()
 	}

@@ -11,6 +11,11 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/ossignal"
 )
 
 type caller struct{ stopping bool }
@@ -108,9 +113,11 @@ func TestNonBlockingWriteStopsWhenFull(t *testing.T) {
 func TestChildSharesStreamsEnvironmentAndDirectory(t *testing.T) {
 	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	var out bytes.Buffer
-	h := newHost(t, Config{Stdin: strings.NewReader("input\n"), Stdout: &out, Stderr: &out, Dir: dir, Env: []string{"WORD=accent é"}})
+	in, env := strings.NewReader("input\n"), []string{"WORD=accent é"}
+	h := newHost(t, Config{Stdin: in, Stdout: &out, Stderr: &out, Dir: dir, Env: env})
 	h.Print(caller{}, "before\n")
-	pid, _, err := h.Spawn(Command{Args: []string{"sh", "-c", `cat; pwd; echo "$WORD" >&2; exit 3`}, Streams: [3]FD{Stdin, Stdout, Stderr}})
+	args := []string{"sh", "-c", `cat; pwd; echo "$WORD" >&2; exit 3`}
+	pid, _, err := h.Spawn(Command{Args: args, Streams: [3]FD{Stdin, Stdout, Stderr}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,14 +141,15 @@ func TestCloseGivesEverythingBack(t *testing.T) {
 	os.WriteFile(file, []byte("content"), 0o600)
 	before := len(must(os.ReadDir("/proc/self/fd")))
 	h := newHost(t, Config{Stdout: new(bytes.Buffer)})
-	fd, _, _ := h.Open(nil, unix.AT_FDCWD, file, unix.O_RDONLY, 0)
+	fd, _, _ := h.Open(nil, filesys.At(file), unix.O_RDONLY, 0)
 	var holds Holds
-	must(holds.Push(h.Hold(fd)).Map(0, 7, unix.PROT_READ, unix.MAP_SHARED))
+	must(holds.Push(h.Hold(fd)).Map(0, 7, addrspace.ReadOnly()))
 	r, _, _ := h.SocketPair()
 	must(holds.Push(h.Hold(r)).Await(caller{}, unix.POLLIN, time.Microsecond))
 	holds.Push(h.Hold(Stdout)).Raw()
 	holds.ReleaseFrom(0)
-	if _, _, err := h.Spawn(Command{Args: []string{"/no/such/program"}, Streams: [3]FD{Closed, Closed, Closed}}); err != unix.ENOENT {
+	missing := Command{Args: []string{"/no/such/program"}, Streams: [3]FD{Closed, Closed, Closed}}
+	if _, _, err := h.Spawn(missing); err != unix.ENOENT {
 		t.Errorf("a missing program gives %v", err)
 	}
 	h.Close()
@@ -171,8 +179,8 @@ func TestLocksExcludeOtherVMs(t *testing.T) {
 	dir := t.TempDir()
 	for _, want := range []error{nil, unix.EAGAIN} {
 		h := newHost(t, Config{Dir: dir})
-		fd, _, _ := h.Open(nil, unix.AT_FDCWD, "lock", unix.O_RDWR|unix.O_CREAT, 0o600)
-		if err := held(t, h, fd).TryLock(unix.F_WRLCK, Region{}); err != want {
+		fd, _, _ := h.Open(nil, filesys.At("lock"), unix.O_RDWR|unix.O_CREAT, 0o600)
+		if err := held(t, h, fd).TryLock(Exclusive, Region{}); err != want {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -252,15 +260,15 @@ func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
 	dir := t.TempDir()
 	unix.Mkfifo(dir+"/pipe", 0o600)
 	lock := func(h *Host) error {
-		fd, _, _ := h.Open(nil, unix.AT_FDCWD, "lock", unix.O_RDWR|unix.O_CREAT, 0o600)
-		return held(t, h, fd).Lock(caller{}, unix.F_WRLCK, Region{})
+		fd, _, _ := h.Open(nil, filesys.At("lock"), unix.O_RDWR|unix.O_CREAT, 0o600)
+		return held(t, h, fd).Lock(caller{}, Exclusive, Region{})
 	}
 	lock(newHost(t, Config{Dir: dir}))
-	before := ActionOf(WakeSignal)
+	before := ossignal.ActionOf(ossignal.Wake)
 	for name, call := range map[string]func(*Host) error{
 		"lock": lock,
 		"open": func(h *Host) error {
-			_, _, err := h.Open(caller{}, unix.AT_FDCWD, "pipe", unix.O_RDONLY, 0)
+			_, _, err := h.Open(caller{}, filesys.At("pipe"), unix.O_RDONLY, 0)
 			return err
 		},
 	} {
@@ -269,10 +277,10 @@ func TestShutdownEndsWaitsInTheKernel(t *testing.T) {
 			awaitWaiting(h)
 			h.Shutdown()
 		}()
-		if err := Restart(func() error { return call(h) }); err != unix.ECANCELED {
+		if err := errno.Restart(func() error { return call(h) }); err != unix.ECANCELED {
 			t.Errorf("%s: got %v", name, err)
 		}
-		if after := ActionOf(WakeSignal); after != before || after.Flags&restartCalls == 0 {
+		if after := ossignal.ActionOf(ossignal.Wake); after != before || !after.RestartsCalls() {
 			t.Errorf("%s: the signal's action was %x, and is left as %x", name, before, after)
 		}
 	}

@@ -5,13 +5,12 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/ossignal"
 )
 
 // A few system calls wait and have no form that ppoll can wait for. Only a signal ends one. Go's handler
-// drops the signal that the JDK uses for this, but has the kernel restart the call unless it is told otherwise.
-
-// WakeSignal is the signal that ends such a call: SIGRTMAX - 2.
-const WakeSignal unix.Signal = 62
+// drops ossignal.Wake, but has the kernel restart the call unless it is told otherwise.
 
 // waitInCall makes a system call that may wait for long. It fails as Poll does, or with ErrNoThread.
 func (h *Host) waitInCall(c Caller, call func() error) error {
@@ -42,17 +41,16 @@ func (h *Host) waitInCall(c Caller, call func() error) error {
 
 // interrupt signals w's thread until it has left its call, which it may not have entered yet. The caller holds h.mu.
 func (h *Host) interrupt(w *wait) {
-	action := ActionOf(WakeSignal)
+	action := ossignal.ActionOf(ossignal.Wake)
 	if w.thread == 0 || !action.HasHandler() {
 		return
 	}
 	// The kernel looks at the flag when it delivers the signal, so now is soon enough.
-	if action.Flags&restartCalls != 0 {
+	if action.RestartsCalls() {
 		w.stoppedRestarts = true
-		action.Flags &^= restartCalls
-		action.Install(WakeSignal)
+		action.WithRestarts(false).Install(ossignal.Wake)
 	}
-	_ = unix.Tgkill(unix.Getpid(), w.thread, WakeSignal) // if the queue of signals is full, the next try may do
+	_ = unix.Tgkill(unix.Getpid(), w.thread, ossignal.Wake) // if the queue of signals is full, the next try may do
 	time.AfterFunc(time.Millisecond, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
@@ -63,8 +61,6 @@ func (h *Host) interrupt(w *wait) {
 // resumeRestarts leaves the signal as interrupt found it. Another wait that is being ended clears the flag again.
 func (w *wait) resumeRestarts() {
 	if w.stoppedRestarts {
-		action := ActionOf(WakeSignal)
-		action.Flags |= restartCalls
-		action.Install(WakeSignal)
+		ossignal.ActionOf(ossignal.Wake).WithRestarts(true).Install(ossignal.Wake)
 	}
 }

@@ -4,26 +4,20 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // Map maps part of a file until Unmap or Close.
-func (f *File) Map(offset, length int64, protection, flags int) (address uintptr, err error) {
-	h := f.host
-	if err := addrspace.Check(uintptr(length)); err != nil {
-		return 0, err
-	}
-	start, err := unix.MmapPtr(f.Raw(), offset, nil, uintptr(length), protection, flags)
+func (f *File) Map(offset, length int64, access addrspace.Access) (address uintptr, err error) {
+	region, err := addrspace.MapFile(f.Raw(), offset, uintptr(length), access)
 	if err != nil {
 		return 0, err
 	}
-	if flags&unix.MAP_PRIVATE != 0 && !addrspace.ForProgram.IsLeft() { // the kernel has committed it
-		_ = munmap(uintptr(start), uintptr(length)) // fails only for a range that is not a mapping
-		return 0, unix.ENOMEM
-	}
+	h := f.host
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.mappings[uintptr(start)] = uintptr(length)
-	return uintptr(start), nil
+	h.mappings[uintptr(region.Start)] = region.Size
+	return uintptr(region.Start), nil
 }
 
 // Unmap ends the mapping that Map returned at address.
@@ -39,8 +33,7 @@ func (h *Host) Unmap(address uintptr) error {
 }
 
 func munmap(address, length uintptr) error {
-	_, err := Result(unix.Syscall(unix.SYS_MUNMAP, address, length, 0))
-	return err
+	return addrspace.Region{Start: layout.Addr(address), Size: length}.Unmap()
 }
 
 // IsMapped reports whether an address lies in a file that Map has mapped.

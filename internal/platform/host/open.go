@@ -1,11 +1,17 @@
 package host
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
 
-// Open opens a file, and returns its type as the S_IFMT bits. dir is a raw descriptor or AT_FDCWD.
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
+)
+
+// Open opens a file, and returns its kind. The VM has a working directory of its own.
 // A named pipe waits for its other end, and c may be nil only if the file cannot be one.
-func (h *Host) Open(c Caller, dir int, name string, flags int, permissions uint32) (fd FD, kind uint32, err error) {
-	if dir == unix.AT_FDCWD {
+func (h *Host) Open(c Caller, path filesys.Path, flags int, permissions uint32) (FD, filesys.Kind, error) {
+	dir, name := int(path.Dir), path.Name
+	if path.Dir == filesys.WorkingDirectory {
 		name = h.Path(name)
 	}
 	var raw int
@@ -15,17 +21,18 @@ func (h *Host) Open(c Caller, dir int, name string, flags int, permissions uint3
 	}
 	// Nothing needs to wake the command from this, so it saves the look at the file while the wait would starve nobody.
 	mayWaitInSlot := c == nil || h.isCommand && h.Threads.hasSlotsToSpare()
+	var err error
 	if !mayWaitInSlot && waitsForPeer(dir, name, flags) {
-		err = Restart(func() error { return h.waitInCall(c, open) })
+		err = errno.Restart(func() error { return h.waitInCall(c, open) })
 	} else {
-		err = Restart(open)
+		err = errno.Restart(open)
 	}
 	if err != nil {
 		return Closed, 0, err
 	}
 	var status unix.Stat_t
 	err = unix.Fstat(raw, &status)
-	kind = status.Mode & unix.S_IFMT
+	kind := status.Mode & unix.S_IFMT
 	if kind == unix.S_IFIFO || kind == unix.S_IFCHR {
 		err = unix.SetNonblock(raw, true)
 	}
@@ -33,8 +40,8 @@ func (h *Host) Open(c Caller, dir int, name string, flags int, permissions uint3
 		unix.Close(raw)
 		return Closed, 0, err
 	}
-	fd, err = h.own(&File{raw: raw, positioned: kind == unix.S_IFREG && flags&unix.O_APPEND == 0})
-	return fd, kind, err
+	fd, err := h.own(&File{raw: raw, positioned: kind == unix.S_IFREG && flags&unix.O_APPEND == 0})
+	return fd, filesys.Kind(kind), err
 }
 
 func waitsForPeer(dir int, name string, flags int) bool {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // Readlink returns the target of a symbolic link.
@@ -72,7 +74,7 @@ type Directory struct {
 
 // OpenDirectory starts to list a directory. The caller closes its descriptor.
 func (h *Host) OpenDirectory(name string) (*Directory, error) {
-	fd, _, err := h.Open(nil, unix.AT_FDCWD, name, unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	fd, _, err := h.Open(nil, filesys.At(name), unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	return &Directory{FD: fd}, err
 }
 

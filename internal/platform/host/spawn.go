@@ -8,6 +8,9 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/ossignal"
+	"github.com/moka/moka/internal/platform/rlimit"
 )
 
 // A Command describes a child process.
@@ -78,7 +81,7 @@ func (h *Host) start(c Command, attributes *syscall.ProcAttr) (int, error) {
 	if h.isCommand { // a child starts with the mask of the thread that made it, and must have none
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		defer setSignalMask(setSignalMask(unix.Sigset_t{}))
+		defer ossignal.SetMask(ossignal.SetMask(0))
 	}
 	return h.search(c.Args, c.Env == nil, attributes)
 }
@@ -87,11 +90,10 @@ func (h *Host) start(c Command, attributes *syscall.ProcAttr) (int, error) {
 // inherited itself. They are the host program's, so their flags are left alone.
 func (h *Host) closeInherited(files []uintptr) []uintptr {
 	names, _ := h.List("/proc/self/fd")
-	var limit unix.Rlimit
-	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) // fails only on a bad argument
+	limit := rlimit.Descriptors.Soft()
 	for _, name := range names {
 		raw, _ := strconv.Atoi(name)
-		if uint64(raw)+8 > limit.Cur {
+		if uint64(raw)+8 > limit {
 			continue // ForkExec needs a few numbers past the last of files
 		}
 		if isInherited(raw) {

@@ -12,10 +12,16 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/osproc"
+	"github.com/moka/moka/internal/platform/ossignal"
+	"github.com/moka/moka/internal/platform/rlimit"
 )
 
 // ErrNoThread says that a call needs a system thread of its own, and the kernel has none to give.
-var ErrNoThread = errors.New("unable to create native thread: possibly out of memory or process/resource limits reached")
+var ErrNoThread = errors.New(noThreadMessage)
+
+const noThreadMessage = "unable to create native thread: possibly out of memory or process/resource limits reached"
 
 // Threads keeps Go from asking the kernel for a thread that it may refuse, which would end the process.
 //
@@ -147,8 +153,7 @@ func (t *Threads) fitProcess() error {
 // threadsAreScarce reports whether a limit is so low that the VM may meet it at once.
 func threadsAreScarce() bool {
 	const plenty = 1024
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil && limit.Cur < plenty {
+	if rlimit.Threads.Soft() < plenty {
 		return true
 	}
 	text, _ := os.ReadFile("/sys/fs/cgroup/pids.max") // a container's own
@@ -191,9 +196,9 @@ func (t *Threads) reserve(wanted int) int {
 func (t *Threads) probe(most int) int {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	defer setSignalMask(setSignalMask(unix.Sigset_t{Val: [16]uint64{math.MaxUint64}})) // no handler could run on them
+	defer ossignal.SetMask(ossignal.SetMask(ossignal.All)) // no handler could run on them
 
-	started := startAndEndThreads(make([]int, most), &t.probeEpoch)
+	started := osproc.StartAndEndThreads(make([]int, most), &t.probeEpoch)
 	for _, id := range started {
 		for unix.Tgkill(unix.Getpid(), id, 0) == nil { // it counts until it is gone
 			unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)

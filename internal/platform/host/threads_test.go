@@ -3,8 +3,6 @@ package host
 import (
 	"sync"
 	"testing"
-
-	"golang.org/x/sys/unix"
 )
 
 func TestThreadsAreMadeAheadOfNeed(t *testing.T) {
@@ -22,11 +20,5 @@ func TestThreadsAreMadeAheadOfNeed(t *testing.T) {
 	}
 	if threads.slots < callers || goThreads() < threads.needed() {
 		t.Errorf("%d slots, and %d threads of the %d that are needed", threads.slots, goThreads(), threads.needed())
-	}
-}
-
-func TestSurvives(t *testing.T) {
-	if !Survives(unix.SIGWINCH) || Survives(unix.SIGKILL) {
-		t.Error("a process outlives SIGWINCH, and not SIGKILL")
 	}
 }

@@ -49,8 +49,8 @@ func (f *File) Read(c Caller, buffers ...[]byte) (int, error) {
 	return f.Do(c, unix.POLLIN, func(raw int) (int, error) { return f.attempt(reading, raw, buffers) })
 }
 
-// Write writes buffers: all of them in blocking mode, unless it fails or is woken. It changes the slice that lists them.
-// As with write(2), an error is reported only if nothing was written.
+// Write writes buffers: all of them in blocking mode, unless it fails or is woken. It changes the slice that lists
+// them. As with write(2), an error is reported only if nothing was written.
 func (f *File) Write(c Caller, buffers ...[]byte) (written int, err error) {
 	if f.stream != nil && f.stream.writer != nil {
 		return f.stream.write(buffers)

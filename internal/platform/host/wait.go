@@ -17,6 +17,18 @@ type Caller interface {
 	Stopping() bool
 }
 
+// The events of poll(2). The last three come unasked.
+const (
+	Readable = unix.POLLIN
+	Writable = unix.POLLOUT
+	Failed   = unix.POLLERR
+	HungUp   = unix.POLLHUP
+	NotOpen  = unix.POLLNVAL
+)
+
+// A PollFD is struct pollfd: a raw descriptor, the events to wait for, and those that came.
+type PollFD = unix.PollFd
+
 // Forever is the timeout of a wait that has none.
 const Forever time.Duration = -1
 
@@ -59,7 +71,7 @@ func (h *Host) end(w *wait) {
 
 // Poll is poll(2) on raw descriptors. It fails with EINTR after Wake, and with
 // ECANCELED if the caller is stopping or the VM is shutting down.
-func (h *Host) Poll(c Caller, fds []unix.PollFd, timeout time.Duration) (ready int, err error) {
+func (h *Host) Poll(c Caller, fds []PollFD, timeout time.Duration) (ready int, err error) {
 	if timeout == 0 {
 		return poll(fds, 0)
 	}

@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/ossignal"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 	"github.com/moka/moka/internal/runtime/thread"
@@ -42,7 +42,7 @@ func (c *Crash) Summary() string {
 func (c *Crash) cause() string {
 	switch cause := c.Cause.(type) {
 	case layout.Fault:
-		name := unix.SignalName(unix.Signal(cause.Signal))
+		name := ossignal.Name(ossignal.Signal(cause.Signal))
 		return fmt.Sprintf("%s (%#x) at pc=%#x, code %d, address %#x",
 			name, cause.Signal, cause.PC, cause.Code, cause.Address)
 	case interface{ Addr() uintptr }:
@@ -117,7 +117,7 @@ func writePrivate(path, text string) error {
 		if strings.HasPrefix(path, "/dev/") && err == nil { // such as /dev/stderr, when that is a file
 			flags |= os.O_APPEND
 		} else {
-			_ = unix.Unlink(path) // if it stays, creating fails
+			_ = filesys.At(path).Remove(0) // if it stays, creating fails
 			flags |= os.O_CREATE | os.O_EXCL
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/platform/machine"
 	"github.com/moka/moka/internal/platform/processors"
 )
 
@@ -145,9 +145,7 @@ func addressableHeap() uint64 {
 
 // PhysicalMemory returns the machine's memory, or the container's limit if that is lower.
 func (o *Options) PhysicalMemory() uint64 {
-	var info unix.Sysinfo_t
-	unix.Sysinfo(&info) // fails only on a bad pointer
-	memory := info.Totalram * uint64(info.Unit)
+	memory := machine.ReadMemory().Total
 	if o.UseContainerSupport {
 		if limit, err := memlimit.FromCgroup(); err == nil {
 			memory = min(memory, limit)

@@ -3,8 +3,6 @@ package heap
 import (
 	"fmt"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -81,10 +79,10 @@ func (h *Heap) makeTables() {
 // adviseHugePages leaves the first pages of each space small, since a small program touches few of them.
 func (h *Heap) adviseHugePages() {
 	smallPagesEnd := h.Old.Start + 2*hugePage
-	addrspace.Between(layout.Addr(h.Mem), smallPagesEnd).Advise(unix.MADV_NOHUGEPAGE)
-	addrspace.Between(smallPagesEnd, h.Old.End).Advise(unix.MADV_HUGEPAGE)
-	addrspace.Between(h.Eden.Start+edenHead, h.Eden.End).Advise(unix.MADV_HUGEPAGE)
-	h.Old.area.Advice, h.Eden.area.Advice = unix.MADV_HUGEPAGE, unix.MADV_HUGEPAGE
+	addrspace.Between(layout.Addr(h.Mem), smallPagesEnd).Advise(addrspace.SmallPages)
+	addrspace.Between(smallPagesEnd, h.Old.End).Advise(addrspace.HugePages)
+	addrspace.Between(h.Eden.Start+edenHead, h.Eden.End).Advise(addrspace.HugePages)
+	h.Old.area.Advice, h.Eden.area.Advice = addrspace.HugePages, addrspace.HugePages
 }
 
 // commitOld commits the old space up to end, and its tables, and reports whether it could.

@@ -19,8 +19,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -107,7 +105,7 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	}
 	base := layout.AlignUp(region.Start, hugePage)
 	// A stray use of null must fault, and not read zeros.
-	if err := unix.Mprotect(base.Bytes(layout.GlobalsStart), unix.PROT_NONE); err != nil {
+	if err := addrspace.Between(base, base+layout.GlobalsStart).Forbid(); err != nil {
 		return nil, errors.Join(err, region.Unmap())
 	}
 	h := &Heap{Mem: layout.Memory(base), Max: maxSize, OldLimit: maxSize, OldReach: maxSize, region: region}

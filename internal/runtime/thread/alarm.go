@@ -1,22 +1,19 @@
 package thread
 
 import (
-	"os"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/moka/moka/internal/platform/clock"
 )
 
-// An idle Go process waits for its timers in whole milliseconds, which is most of a short sleep. An alarm is a kernel
-// timer that Go's poller watches. Nobody reads it: it only ends the poller's wait, and Go then sees that its own timer
-// is due.
+// An idle Go process waits for its timers in whole milliseconds, which is most of a short sleep. An alarm ends that
+// wait on time, and Go then sees that its own timer is due.
 type alarm struct {
 	mu        sync.Mutex
-	file      *os.File // nil until it is needed
-	fd        int
-	deadlines []time.Time // the earliest first
+	timer     *clock.Timer // nil until it is needed
+	deadlines []time.Time  // the earliest first
 }
 
 const (
@@ -31,13 +28,12 @@ func (a *alarm) add(deadline time.Time) bool {
 	if len(a.deadlines) == maxAlarms {
 		return false
 	}
-	if a.file == nil {
-		fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
+	if a.timer == nil {
+		timer, err := clock.NewTimer()
 		if err != nil { // the process is out of descriptors, and the sleep may only last longer
 			return false
 		}
-		a.fd = fd
-		a.file = os.NewFile(uintptr(fd), "alarm")
+		a.timer = timer
 	}
 	i, _ := slices.BinarySearchFunc(a.deadlines, deadline, time.Time.Compare)
 	a.deadlines = slices.Insert(a.deadlines, i, deadline)
@@ -59,16 +55,14 @@ func (a *alarm) remove(deadline time.Time) {
 
 func (a *alarm) set() {
 	const margin = 2 * time.Microsecond // so that Go's timer, which was set a moment apart, is due
-	left := max(time.Until(a.deadlines[0]), 0) + margin
-	spec := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(left))}
-	_ = unix.TimerfdSettime(a.fd, 0, &spec, nil) // fails only on bad arguments
+	a.timer.Set(max(time.Until(a.deadlines[0]), 0) + margin)
 }
 
 func (a *alarm) close() error {
-	if a.file == nil {
+	if a.timer == nil {
 		return nil
 	}
-	file := a.file
-	a.file = nil
-	return file.Close()
+	timer := a.timer
+	a.timer = nil
+	return timer.Close()
 }

@@ -4,9 +4,9 @@ import (
 	"runtime"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/moka/moka/internal/platform/clock"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/osproc"
 )
 
 // Only the kernel knows how long something has run, and it counts by its own threads, which goroutines share.
@@ -23,19 +23,6 @@ type cpuClock struct {
 	total, user     time.Duration // at the start
 }
 
-// The kinds of a thread's clock, in the low bits of its id.
-const (
-	userClock  = 5
-	totalClock = 6
-)
-
-func (c *cpuClock) read(kind int32) time.Duration {
-	var now unix.Timespec
-	clockID := ^int32(c.tid)<<3 | kind
-	_ = unix.ClockGettime(clockID, &now) // fails only for a thread that has ended
-	return time.Duration(now.Nano())
-}
-
 // KeepGoroutine says that the calling goroutine alone will run t, up to Exit.
 func (t *Thread) KeepGoroutine() { t.clock.allowed = true }
 
@@ -48,10 +35,10 @@ func (t *Thread) CPUTime(userOnly bool, threads *host.Threads) (spent time.Durat
 		return 0, c.wanted
 	}
 	if !userOnly {
-		return c.read(totalClock) - c.total, true
+		return clock.ThreadTime(c.tid) - c.total, true
 	}
-	user := c.read(userClock) - c.user // grows by whole ticks, so it may be ahead of the total
-	return min(user, c.read(totalClock)-c.total), true
+	user := clock.ThreadUserTime(c.tid) - c.user // grows by whole ticks, so it may be ahead of the total
+	return min(user, clock.ThreadTime(c.tid)-c.total), true
 }
 
 // requestClock has the thread start its clock when it next enters the Java state, if it may have one.
@@ -73,8 +60,8 @@ func (t *Thread) requestClock(threads *host.Threads) {
 func (t *Thread) startClock() {
 	if c := &t.clock; c.wanted && c.tid == 0 {
 		runtime.LockOSThread()
-		c.tid = unix.Gettid()
-		c.total, c.user = c.read(totalClock), c.read(userClock)
+		c.tid = osproc.ThreadID()
+		c.total, c.user = clock.ThreadTime(c.tid), clock.ThreadUserTime(c.tid)
 	}
 }
 

@@ -1,9 +1,7 @@
 package thread
 
 import (
-	"golang.org/x/sys/unix"
-
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/ossignal"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -29,8 +27,8 @@ const busNoPage = 2
 // CatchFaults installs the handler for the whole process, unless that has been done.
 func CatchFaults() {
 	handler, previous := faultHandler()
-	for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
-		action := host.ActionOf(signal)
+	for _, signal := range ossignal.Faults() {
+		action := ossignal.ActionOf(signal)
 		if action.Handler == handler {
 			continue
 		}
@@ -63,7 +61,7 @@ func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
 	}
 	b := context.block()
 	base := layout.Addr(b.Base)
-	lostPage := info.signal == int32(unix.SIGBUS) && info.code == busNoPage
+	lostPage := info.signal == int32(ossignal.SIGBUS) && info.code == busNoPage
 	inCodeCache := base+layout.CodeStart <= context.pc && context.pc < base+layout.HeapStart
 	touchesVM := base <= info.address && info.address < base+layout.HeapStart
 	if lostPage && inCodeCache && !touchesVM && context.skipAccess() {

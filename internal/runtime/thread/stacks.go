@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/platform/addrspace"
 )
 
@@ -42,7 +40,7 @@ func (p *stackPool) take(size uintptr) (addrspace.Region, error) {
 		if !found {
 			return stack, addrspace.Refusal("a thread's stack")
 		}
-		stack.Advise(unix.MADV_NOHUGEPAGE)
+		stack.Advise(addrspace.SmallPages)
 	}
 	p.inUse++
 	return stack, nil
@@ -81,7 +79,7 @@ func (p *stackPool) give(stack addrspace.Region) {
 		p.warm = append(p.warm, stack)
 		return
 	}
-	stack.Advise(unix.MADV_DONTNEED)
+	_ = stack.Evict() // if that fails, the pages only stay
 	p.cold = append(p.cold, stack)
 	if p.inUse <= maxSplitStacks && (len(p.cold) > p.inUse || stack.Size > maxWarmSize) {
 		p.uncommitCold()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/moka/moka/internal/jdk/jdkhome"
 	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/platform/osproc"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/tools/page"
 	"github.com/moka/moka/internal/tools/program"
@@ -109,7 +110,7 @@ func (p *Plan) runProgram(options []string) (status int, err error) {
 			if cmd.ProcessState == nil {
 				return 0, err
 			}
-			return program.Status(cmd.ProcessState), nil
+			return osproc.ExitStatus(cmd.ProcessState), nil
 		}
 	}
 }

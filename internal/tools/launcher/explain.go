@@ -5,8 +5,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
+	"github.com/moka/moka/internal/platform/ossignal"
 	"github.com/moka/moka/internal/tools/explain"
 )
 
@@ -46,7 +46,7 @@ func explainCommand(args []string) (status int, err error) {
 		return 0, err
 	}
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	signal.Notify(signals, os.Interrupt, ossignal.SIGTERM, ossignal.SIGHUP, ossignal.SIGQUIT)
 	plan.Program, plan.Signals, plan.Ended = *run, signals, func() { signal.Stop(signals) }
 	return plan.Run()
 }

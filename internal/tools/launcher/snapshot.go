@@ -2,14 +2,11 @@ package launcher
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/moka/moka/internal/platform/osproc"
 	"github.com/moka/moka/vm"
 )
 
@@ -34,17 +31,5 @@ func (c *command) dumpInBackground() {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" // the options hold them
 	})
-	null, err := unix.Open(os.DevNull, unix.O_RDWR, 0)
-	if err != nil {
-		return
-	}
-	// Whoever waits for the end of a pipe that it gave us should not wait for the child too.
-	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
-	const lowestPriority = 19
-	streams := []uintptr{uintptr(null), uintptr(null), uintptr(null)}
-	attributes := &syscall.ProcAttr{Env: env, Files: streams, Sys: &syscall.SysProcAttr{Setsid: true}}
-	pid, err := syscall.ForkExec("/proc/self/exe", args, attributes)
-	if err == nil {
-		_ = unix.Setpriority(unix.PRIO_PGRP, pid, lowestPriority)
-	}
+	_ = osproc.LeaveBehind("/proc/self/exe", args, env)
 }

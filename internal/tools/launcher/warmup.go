@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/moka/moka/internal/platform/ossignal"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/tools/curve"
 	"github.com/moka/moka/internal/tools/warmup"
@@ -44,12 +44,12 @@ func warmupCommand(args []string) (status int, err error) {
 	if err := settleWarmup(plan); err != nil {
 		return 0, err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, ossignal.SIGTERM, ossignal.SIGHUP)
 	defer stop()
 	err = plan.Run(ctx)
 	if errors.Is(err, warmup.ErrInterrupted) {
 		report(err)
-		return 128 + int(syscall.SIGINT), nil
+		return 128 + int(ossignal.SIGINT), nil
 	}
 	return 0, err
 }

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
-	"golang.org/x/sys/unix"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 )
 
 // A Program is a command line of java's, in parts.
@@ -52,21 +52,13 @@ func (p *Program) String() string { return strings.Join(p.words(nil), " ") }
 // Classes returns the class path as the VM takes it.
 func (p *Program) Classes() string { return cmp.Or(p.ClassPath, ".") }
 
-// Status returns the exit status of a process as a shell reports it.
-func Status(state *os.ProcessState) int {
-	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return state.ExitCode()
-}
-
 // CheckOutput says whether a result can be written to path, so that a long run is not wasted.
 func CheckOutput(path string) error {
-	err := unix.Access(path, unix.W_OK)
-	if err == unix.ENOENT {
-		err = unix.Access(filepath.Dir(path), unix.W_OK)
+	err := filesys.At(path).CheckWritable()
+	if err == errno.ENOENT {
+		err = filesys.At(filepath.Dir(path)).CheckWritable()
 	} else if info, _ := os.Stat(path); info != nil && info.IsDir() {
-		err = unix.EISDIR
+		err = errno.EISDIR
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)

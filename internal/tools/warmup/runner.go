@@ -12,12 +12,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/observe/event"
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/osproc"
 	"github.com/moka/moka/internal/tools/curve"
 	"github.com/moka/moka/internal/tools/program"
 )
@@ -139,8 +138,7 @@ func (r *runner) runFork(ctx context.Context, name string, rival Rival) error {
 		cmd.Stdout = r.Stderr
 	}
 	// In a group of its own the fork does not see Ctrl-C, which would look like its failure.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return unix.Kill(-cmd.Process.Pid, unix.SIGKILL) }
+	osproc.RunInOwnGroup(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -157,7 +155,7 @@ func (r *runner) runFork(ctx context.Context, name string, rival Rival) error {
 
 // showProgress keeps a line on the terminal up to date until the fork is done.
 func (r *runner) showProgress(name string, times *os.File, done <-chan error) error {
-	if _, err := unix.IoctlGetWinsize(int(r.Stderr.Fd()), unix.TIOCGWINSZ); err != nil {
+	if !filesys.Descriptor(r.Stderr.Fd()).IsTerminal() {
 		return <-done
 	}
 	const clearLine = "\x1b[K"

@@ -2,12 +2,13 @@ package files
 
 import (
 	"cmp"
+	"io"
 	"sync"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -29,7 +30,7 @@ type buffer struct{ bytes []byte }
 
 func (p *bufferPool) take(length int) (*buffer, error) {
 	if length > largestPooled {
-		bytes, err := unix.Mmap(-1, 0, length, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+		bytes, err := addrspace.MapBuffer(length)
 		if err != nil {
 			return nil, oscall.Exception{Class: binding.OutOfMemoryError}
 		}
@@ -45,7 +46,7 @@ func (p *bufferPool) take(length int) (*buffer, error) {
 
 func (p *bufferPool) give(b *buffer) {
 	if len(b.bytes) > largestPooled {
-		unix.Munmap(b.bytes)
+		addrspace.UnmapBytes(b.bytes)
 		return
 	}
 	p.idle.Put(b)
@@ -121,11 +122,11 @@ func (p *bufferPool) write(c oscall.Call, f *host.File, s span) (layout.Value, e
 }
 
 // A mover moves a span between the array and an offset in a file, through a buffer of the span's length.
-type mover func(c oscall.Call, raw int, offset int64, s span, through []byte) (int, error)
+type mover func(c oscall.Call, d filesys.Descriptor, offset int64, s span, through []byte) (int, error)
 
 // inPieces claims a part of the file by moving its offset, which is atomic, and gives back what it does not use.
 func (p *bufferPool) inPieces(c oscall.Call, f *host.File, s span, move mover) (done int, err error) {
-	end, err := unix.Seek(f.Raw(), int64(s.length), unix.SEEK_CUR)
+	end, err := f.Descriptor().Seek(int64(s.length), io.SeekCurrent)
 	if err != nil {
 		return 0, err
 	}
@@ -133,9 +134,9 @@ func (p *bufferPool) inPieces(c oscall.Call, f *host.File, s span, move mover) (
 	defer p.give(b)
 	for done < s.length {
 		piece := span{s.start + done, min(s.length-done, pieceSize)}
-		n, err := move(c, f.Raw(), end-int64(s.length-done), piece, b.bytes[:piece.length])
+		n, err := move(c, f.Descriptor(), end-int64(s.length-done), piece, b.bytes[:piece.length])
 		if n <= 0 {
-			_, seekErr := unix.Seek(f.Raw(), int64(done-s.length), unix.SEEK_CUR)
+			_, seekErr := f.Descriptor().Seek(int64(done-s.length), io.SeekCurrent)
 			return done, cmp.Or(err, seekErr)
 		}
 		done += n
@@ -143,18 +144,18 @@ func (p *bufferPool) inPieces(c oscall.Call, f *host.File, s span, move mover) (
 	return done, nil
 }
 
-func readPiece(c oscall.Call, raw int, offset int64, s span, through []byte) (n int, err error) {
+func readPiece(c oscall.Call, d filesys.Descriptor, offset int64, s span, through []byte) (n int, err error) {
 	err = c.Uninterrupted(func() (err error) {
-		n, err = unix.Pread(raw, through, offset)
+		n, err = d.ReadOnceAt(through, offset)
 		return err
 	})
 	return copy(s.of(c), through[:max(n, 0)]), err
 }
 
-func writePiece(c oscall.Call, raw int, offset int64, s span, through []byte) (n int, err error) {
+func writePiece(c oscall.Call, d filesys.Descriptor, offset int64, s span, through []byte) (n int, err error) {
 	copy(through, s.of(c))
 	err = c.Uninterrupted(func() (err error) {
-		n, err = unix.Pwrite(raw, through, offset)
+		n, err = d.WriteOnceAt(through, offset)
 		return err
 	})
 	return n, err

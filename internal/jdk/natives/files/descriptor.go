@@ -1,10 +1,9 @@
 package files
 
 import (
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -26,21 +25,19 @@ func descriptorMethod(method binding.Method) oscall.Func {
 }
 
 // kernelFile returns the raw descriptor, or -1 for a stream that is a Go reader or writer.
-func kernelFile(c oscall.Call, fd host.FD) int {
+func kernelFile(c oscall.Call, fd host.FD) filesys.Descriptor {
 	if f := c.Hold(fd); f.IsKernelFile() {
-		return f.Raw()
+		return f.Descriptor()
 	}
 	return -1
 }
 
 func isAppending(c oscall.Call) (layout.Value, error) {
-	flags, err := unix.FcntlInt(uintptr(kernelFile(c, c.FD(0))), unix.F_GETFL, 0)
-	return layout.BoolValue(err == nil && flags&unix.O_APPEND != 0), nil
+	return layout.BoolValue(kernelFile(c, c.FD(0)).IsAppending()), nil
 }
 
 func syncDescriptor(c oscall.Call) (layout.Value, error) {
-	raw := c.File(0).Raw()
-	if c.Uninterrupted(func() error { return unix.Fsync(raw) }) != nil {
+	if c.Uninterrupted(c.File(0).Descriptor().Sync) != nil {
 		return 0, oscall.Exception{Class: binding.SyncFailedException, Message: "sync failed"}
 	}
 	return 0, nil
@@ -60,10 +57,7 @@ func consoleMethod(method binding.Method) oscall.Func {
 	return nil
 }
 
-func isTerminal(c oscall.Call, fd host.FD) bool {
-	_, err := unix.IoctlGetTermios(kernelFile(c, fd), unix.TCGETS)
-	return err == nil
-}
+func isTerminal(c oscall.Call, fd host.FD) bool { return kernelFile(c, fd).IsTerminal() }
 
 // terminalStreams returns a bit for each standard stream that is a terminal.
 func terminalStreams(c oscall.Call) (layout.Value, error) {
@@ -78,15 +72,6 @@ func terminalStreams(c oscall.Call) (layout.Value, error) {
 
 // setEcho returns whether echo was on.
 func setEcho(c oscall.Call) (layout.Value, error) {
-	raw := kernelFile(c, host.Stdin)
-	settings, err := unix.IoctlGetTermios(raw, unix.TCGETS)
-	if err != nil {
-		return 0, err
-	}
-	was := settings.Lflag&unix.ECHO != 0
-	settings.Lflag &^= unix.ECHO
-	if c.Bool(0) {
-		settings.Lflag |= unix.ECHO
-	}
-	return layout.BoolValue(was), unix.IoctlSetTermios(raw, unix.TCSETS, settings)
+	was, err := kernelFile(c, host.Stdin).SetEcho(c.Bool(0))
+	return layout.BoolValue(was), err
 }

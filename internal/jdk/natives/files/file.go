@@ -4,11 +4,12 @@ import (
 	"os"
 	"path"
 	"strings"
-
-	"golang.org/x/sys/unix"
+	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -21,13 +22,13 @@ func fileMethod(method binding.Method) oscall.Func {
 	case binding.FileGetBooleanAttributes:
 		return fromStatus(booleanAttributes)
 	case binding.FileGetLastModifiedTime:
-		return fromStatus(func(s *unix.Stat_t) layout.Value { return oscall.Long(s.Mtim.Sec*1000 + s.Mtim.Nsec/1e6) })
+		return fromStatus(func(s filesys.Status) layout.Value { return oscall.Long(s.Modified.UnixMilli()) })
 	case binding.FileGetLength:
-		return fromStatus(func(s *unix.Stat_t) layout.Value { return oscall.Long(s.Size) })
+		return fromStatus(func(s filesys.Status) layout.Value { return oscall.Long(s.Size) })
 	case binding.FileCheckAccess:
 		return func(c oscall.Call) (layout.Value, error) {
 			access := uint32(c.Int(2)) // Java's bits are those of access(2)
-			return succeeds(c, func(file string) error { return unix.Access(file, access) })
+			return succeeds(c, func(file string) error { return filesys.At(file).CheckAccess(access) })
 		}
 	case binding.FileSetPermission:
 		return func(c oscall.Call) (layout.Value, error) {
@@ -41,13 +42,12 @@ func fileMethod(method binding.Method) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) { return setPermissions(c, 0o222, false) }
 	case binding.FileSetLastModifiedTime:
 		return func(c oscall.Call) (layout.Value, error) {
-			millis := c.Long(2)
-			times := []unix.Timespec{{Nsec: unix.UTIME_OMIT}, {Sec: millis / 1000, Nsec: millis % 1000 * 1e6}}
-			return succeeds(c, func(file string) error { return unix.UtimesNano(file, times) })
+			times := filesys.Times{Modified: time.UnixMilli(c.Long(2))}
+			return succeeds(c, func(file string) error { return filesys.At(file).SetTimes(times, 0) })
 		}
 	case binding.FileCreateDirectory:
 		return func(c oscall.Call) (layout.Value, error) {
-			return succeeds(c, func(file string) error { return unix.Mkdir(file, 0o777) })
+			return succeeds(c, func(file string) error { return filesys.At(file).MakeDirectory(0o777) })
 		}
 	case binding.FileDelete:
 		return func(c oscall.Call) (layout.Value, error) { return succeeds(c, os.Remove) }
@@ -57,7 +57,8 @@ func fileMethod(method binding.Method) oscall.Func {
 			if err != nil {
 				return 0, err
 			}
-			return succeeds(c, func(file string) error { return unix.Rename(file, c.Host().Path(to)) })
+			target := filesys.At(c.Host().Path(to))
+			return succeeds(c, func(file string) error { return filesys.At(file).Rename(target) })
 		}
 	case binding.FileCreateFileExclusively:
 		return createExclusively
@@ -88,22 +89,26 @@ func succeeds(c oscall.Call, operation func(file string) error) (layout.Value, e
 	return layout.BoolValue(c.Uninterrupted(func() error { return operation(c.Host().Path(name)) }) == nil), nil
 }
 
-func fromStatus(pick func(*unix.Stat_t) layout.Value) oscall.Func {
+func fromStatus(pick func(filesys.Status) layout.Value) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		var status unix.Stat_t
-		if found, err := succeeds(c, func(file string) error { return unix.Stat(file, &status) }); !found.Bool() {
+		var status filesys.Status
+		found, err := succeeds(c, func(file string) (err error) {
+			status, err = filesys.At(file).Status(0)
+			return err
+		})
+		if !found.Bool() {
 			return 0, err
 		}
-		return pick(&status), nil
+		return pick(status), nil
 	}
 }
 
-func booleanAttributes(status *unix.Stat_t) layout.Value {
+func booleanAttributes(status filesys.Status) layout.Value {
 	const exists, regular, directory = 1, 2, 4
-	switch status.Mode & unix.S_IFMT {
-	case unix.S_IFREG:
+	switch status.Kind() {
+	case filesys.Regular:
 		return exists | regular
-	case unix.S_IFDIR:
+	case filesys.Directory:
 		return exists | directory
 	}
 	return exists
@@ -111,14 +116,14 @@ func booleanAttributes(status *unix.Stat_t) layout.Value {
 
 func setPermissions(c oscall.Call, bits uint32, on bool) (layout.Value, error) {
 	return succeeds(c, func(file string) error {
-		var status unix.Stat_t
-		if err := unix.Stat(file, &status); err != nil {
+		status, err := filesys.At(file).Status(0)
+		if err != nil {
 			return err
 		}
 		if on {
-			return unix.Chmod(file, status.Mode|bits)
+			return filesys.At(file).SetMode(status.Mode|bits, 0)
 		}
-		return unix.Chmod(file, status.Mode&^bits)
+		return filesys.At(file).SetMode(status.Mode&^bits, 0)
 	})
 }
 
@@ -138,17 +143,17 @@ func canonicalize(c oscall.Call) (layout.Value, error) {
 
 // canonical resolves the longest part of a name that exists, and tidies the rest.
 func canonical(h *host.Host, name string) (string, error) {
-	if len(name) > unix.PathMax {
-		return "", unix.ENAMETOOLONG
+	if len(name) > filesys.MaxPath {
+		return "", errno.ENAMETOOLONG
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
 		resolved, err := h.RealPath(name[:end])
 		switch {
-		case err == nil && len(resolved)+len(name[end:]) >= unix.PathMax:
-			return "", unix.ENAMETOOLONG
+		case err == nil && len(resolved)+len(name[end:]) >= filesys.MaxPath:
+			return "", errno.ENAMETOOLONG
 		case err == nil:
 			return path.Join(resolved, name[end:]), nil
-		case end < len(name) && err != unix.ENOENT && err != unix.ENOTDIR && err != unix.EACCES:
+		case end < len(name) && err != errno.ENOENT && err != errno.ENOTDIR && err != errno.EACCES:
 			return "", err // the last part may be anything, but the folders above must only be missing
 		}
 	}
@@ -161,13 +166,13 @@ func createExclusively(c oscall.Call) (layout.Value, error) {
 		return 0, err
 	}
 	err = c.Block(func() error {
-		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
+		fd, _, err := c.Host().Open(c.Thread, filesys.At(name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {
 			return err
 		}
 		return c.Host().CloseFD(fd)
 	})
-	if err == unix.EEXIST || name == "/" {
+	if err == errno.EEXIST || name == "/" {
 		return layout.BoolValue(false), nil
 	}
 	return layout.BoolValue(true), err
@@ -186,20 +191,24 @@ func list(c oscall.Call) (layout.Value, error) {
 }
 
 func space(c oscall.Call) (layout.Value, error) {
-	var status unix.Statfs_t
-	_, err := succeeds(c, func(file string) error { return unix.Statfs(file, &status) })
-	blocks := [...]uint64{status.Blocks, status.Bfree, status.Bavail} // total, free, usable
-	return oscall.Long(int64(blocks[c.Int(2)]) * status.Frsize), err
+	name, err := fileName(c, 1)
+	if err != nil {
+		return 0, err
+	}
+	volume, _ := volumeAt(c, c.Host().Path(name)) // a failure gives no space
+	blocks := [...]uint64{volume.TotalBlocks, volume.FreeBlocks, volume.UsableBlocks}
+	return oscall.Long(int64(blocks[c.Int(2)]) * volume.BlockSize), nil
 }
 
 func longestName(c oscall.Call) (layout.Value, error) {
-	status := unix.Statfs_t{Namelen: unix.NAME_MAX}
 	if c.Ref(1) != 0 {
 		name, err := c.Encode(c.Ref(1))
 		if err != nil {
 			return 0, err
 		}
-		c.Uninterrupted(func() error { return unix.Statfs(c.Host().Path(name), &status) }) // a failure leaves the default
+		if volume, err := volumeAt(c, c.Host().Path(name)); err == nil {
+			return oscall.Long(volume.MaxName), nil
+		}
 	}
-	return oscall.Long(status.Namelen), nil
+	return oscall.Long(filesys.MaxName), nil
 }

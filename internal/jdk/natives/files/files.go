@@ -2,10 +2,9 @@
 package files
 
 import (
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
 )
 
@@ -18,7 +17,8 @@ type Natives struct {
 
 // Find returns the native method, or nil.
 func (n *Natives) Find(method binding.Method) oscall.Func {
-	if body := oscall.First(method, n.streamMethod, descriptorMethod, fileMethod, consoleMethod, preferencesMethod); body != nil {
+	body := oscall.First(method, n.streamMethod, descriptorMethod, fileMethod, consoleMethod, preferencesMethod)
+	if body != nil {
 		return body
 	}
 	return withUnixException(oscall.First(method, n.unixMethod, n.linuxMethod, watchMethod))
@@ -26,8 +26,8 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 
 // withUnixException makes a method throw the kernel's errors as sun.nio.fs expects them.
 func withUnixException(f oscall.Func) oscall.Func {
-	return f.MapErrors(func(c oscall.Call, errno unix.Errno) error {
-		c.Thread.ThrowObject(c.Thread.New(binding.NewUnixException, oscall.Int(errno)))
+	return f.MapErrors(func(c oscall.Call, number errno.Number) error {
+		c.Thread.ThrowObject(c.Thread.New(binding.NewUnixException, oscall.Int(number)))
 		return c.Thread.Err()
 	})
 }

@@ -13,14 +13,20 @@ func TestMountTable(t *testing.T) {
 	for m, ok := table.mount(); ok; m, ok = table.mount() {
 		got = append(got, m)
 	}
-	if want := []mount{{"/dev/a", "/mnt/my disk", "ext4", "rw,noatime"}, {"tmpfs", `/back\slash`}}; !slices.Equal(got, want) {
+	want := []mount{{"/dev/a", "/mnt/my disk", "ext4", "rw,noatime"}, {"tmpfs", `/back\slash`}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestKernelFlagsTakeEitherLibrary(t *testing.T) {
 	const others = unix.O_RDWR | unix.O_CREAT | unix.O_SYNC
-	for flag, want := range map[int]int{0: 0, 0x20000: unix.O_NOFOLLOW, 0x8000: unix.O_NOFOLLOW, 0x4000: unix.O_DIRECT, 0x10000: unix.O_DIRECT} {
+	translations := map[int]int{
+		0:       0,
+		0x20000: unix.O_NOFOLLOW, 0x8000: unix.O_NOFOLLOW,
+		0x4000: unix.O_DIRECT, 0x10000: unix.O_DIRECT,
+	}
+	for flag, want := range translations {
 		if got := kernelFlags(others | flag); got != others|want {
 			t.Errorf("%#x becomes %#x, want %#x", flag, got&^others, want)
 		}

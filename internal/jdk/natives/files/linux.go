@@ -3,11 +3,10 @@ package files
 import (
 	"os"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -25,7 +24,7 @@ func (n *Natives) linuxMethod(method binding.Method) oscall.Func {
 		}
 	case binding.LinuxPosixFadvise:
 		return func(c oscall.Call) (layout.Value, error) {
-			return oscall.Int(host.Errno(unix.Fadvise(c.Raw(0), c.Long(1), c.Long(2), int(c.Int(3))))), nil
+			return oscall.Int(errno.Of(c.Descriptor(0).Advise(c.Long(1), c.Long(2), int(c.Int(3))))), nil
 		}
 	case binding.LinuxDirectCopy:
 		return copyDirectly
@@ -38,11 +37,11 @@ func (n *Natives) linuxMethod(method binding.Method) oscall.Func {
 func (n *Natives) openMountTable(c oscall.Call) (layout.Value, error) {
 	var text []byte
 	err := c.Block(func() (err error) {
-		text, err = os.ReadFile(pathAt(c, 0))
+		text, err = os.ReadFile(nameAt(c, 0))
 		return err
 	})
 	if err != nil {
-		return 0, host.Errno(err)
+		return 0, errno.Of(err)
 	}
 	return oscall.Long(n.mountTables.Add(newMountTable(string(text)))), nil
 }
@@ -52,7 +51,8 @@ func (n *Natives) nextMount(c oscall.Call) (layout.Value, error) {
 	if !ok {
 		return oscall.Int(endOfStream), nil
 	}
-	for i, field := range [...]binding.Field{binding.MountName, binding.MountDir, binding.MountFstype, binding.MountOpts} {
+	fields := [...]binding.Field{binding.MountName, binding.MountDir, binding.MountFstype, binding.MountOpts}
+	for i, field := range fields {
 		c.Object(1).Set(field, c.NewBytes(m[i]))
 	}
 	return 0, nil
@@ -68,19 +68,19 @@ func copyAll(c oscall.Call, cancel layout.Addr, step func() (int, error)) (total
 			}
 			total += n
 		}
-		return unix.ECANCELED
+		return errno.ECANCELED
 	})
 	return total, err
 }
 
 func copyDirectly(c oscall.Call) (layout.Value, error) {
 	const mostAtOnce = 8 << 20
-	to, from := c.Raw(0), c.Raw(1)
+	to, from := c.Descriptor(0), c.Descriptor(1)
 	total, err := copyAll(c, c.Address(2), func() (int, error) {
-		return unix.CopyFileRange(from, nil, to, nil, mostAtOnce, 0)
+		return to.CopyFrom(from, nil, mostAtOnce)
 	})
 	// Some files, as in /proc, look empty to the kernel's copy.
-	if err == nil && total == 0 || oscall.CannotCopy(err) {
+	if err == nil && total == 0 || filesys.CannotCopy(err) {
 		return oscall.Int(oscall.UnsupportedCase), nil
 	}
 	return 0, err

@@ -1,10 +1,12 @@
 package files
 
 import (
-	"golang.org/x/sys/unix"
+	"os"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -15,7 +17,7 @@ func preferencesMethod(method binding.Method) oscall.Func {
 	case binding.PreferencesLockFile:
 		return lockPreferences
 	case binding.PreferencesUnlockFile:
-		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(host.Errno(c.Close(c.FD(0)))), nil }
+		return func(c oscall.Call) (layout.Value, error) { return oscall.Int(errno.Of(c.Close(c.FD(0)))), nil }
 	case binding.PreferencesChmod:
 		return func(c oscall.Call) (layout.Value, error) {
 			name, err := c.Encode(c.Ref(0))
@@ -23,8 +25,8 @@ func preferencesMethod(method binding.Method) oscall.Func {
 				return 0, err
 			}
 			permissions := uint32(c.Int(1))
-			err = c.Uninterrupted(func() error { return unix.Chmod(c.Host().Path(name), permissions) })
-			return oscall.Int(host.Errno(err)), nil
+			err = c.Uninterrupted(func() error { return filesys.At(c.Host().Path(name)).SetMode(permissions, 0) })
+			return oscall.Int(errno.Of(err)), nil
 		}
 	}
 	return nil
@@ -36,17 +38,17 @@ func lockPreferences(c oscall.Call) (layout.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	permissions, flags, kind := uint32(c.Int(1)), unix.O_WRONLY, int16(unix.F_WRLCK)
+	permissions, flags, kind := uint32(c.Int(1)), os.O_WRONLY, host.Exclusive
 	if shared := c.Bool(2); shared {
-		flags, kind = unix.O_RDONLY, unix.F_RDLCK
+		flags, kind = os.O_RDONLY, host.Shared
 	}
 	var holder host.FD
 	err = c.Block(func() error {
-		fd, _, err := c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0)
-		if err == unix.ENOENT && kind == unix.F_WRLCK {
-			fd, _, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags|unix.O_CREAT, permissions)
+		fd, _, err := c.Host().Open(c.Thread, filesys.At(name), flags, 0)
+		if err == errno.ENOENT && kind == host.Exclusive {
+			fd, _, err = c.Host().Open(c.Thread, filesys.At(name), flags|os.O_CREATE, permissions)
 			// Whatever the umask, other users must be able to take the lock.
-			_ = unix.Fchmod(c.Hold(fd).Raw(), permissions)
+			_ = c.Hold(fd).Descriptor().SetMode(permissions)
 		}
 		if err != nil {
 			return err
@@ -58,5 +60,5 @@ func lockPreferences(c oscall.Call) (layout.Value, error) {
 		holder = fd
 		return nil
 	})
-	return c.NewInts(int32(holder), int32(host.Errno(err))), nil
+	return c.NewInts(int32(holder), int32(errno.Of(err))), nil
 }

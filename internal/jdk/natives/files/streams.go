@@ -1,10 +1,13 @@
 package files
 
 import (
-	"golang.org/x/sys/unix"
+	"io"
+	"os"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -13,7 +16,7 @@ import (
 func (n *Natives) streamMethod(method binding.Method) oscall.Func {
 	switch method {
 	case binding.StreamOpenInput:
-		return func(c oscall.Call) (layout.Value, error) { return 0, open(c, unix.O_RDONLY) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, open(c, os.O_RDONLY) }
 	case binding.StreamOpenOutput:
 		return openOutput
 	case binding.StreamOpenRandomAccess:
@@ -29,10 +32,12 @@ func (n *Natives) streamMethod(method binding.Method) oscall.Func {
 	case binding.StreamLength:
 		return onOpenStream(length)
 	case binding.StreamPosition:
-		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) { return seek(f, 0, unix.SEEK_CUR) })
+		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) {
+			return seek(f, 0, io.SeekCurrent)
+		})
 	case binding.StreamSeek:
 		return onOpenStream(func(c oscall.Call, f *host.File) (layout.Value, error) {
-			return seek(f, c.Long(1), unix.SEEK_SET)
+			return seek(f, c.Long(1), io.SeekStart)
 		})
 	case binding.StreamSkip:
 		return onOpenStream(skip)
@@ -42,8 +47,8 @@ func (n *Natives) streamMethod(method binding.Method) oscall.Func {
 		return onOpenStream(setLength)
 	case binding.StreamIsRegularFile:
 		return func(c oscall.Call) (layout.Value, error) {
-			status, err := c.File(1).Stat()
-			return layout.BoolValue(status.Mode&unix.S_IFMT == unix.S_IFREG), err
+			status, err := c.File(1).Descriptor().Status()
+			return layout.BoolValue(status.Kind() == filesys.Regular), err
 		}
 	}
 	return nil
@@ -51,21 +56,21 @@ func (n *Natives) streamMethod(method binding.Method) oscall.Func {
 
 func openOutput(c oscall.Call) (layout.Value, error) {
 	if c.Bool(2) {
-		return 0, open(c, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND)
+		return 0, open(c, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
 	}
-	return 0, open(c, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
+	return 0, open(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 }
 
 func openRandomAccess(c oscall.Call) (layout.Value, error) {
 	const readOnly, sync, syncData = 1, 4, 8
-	flags := unix.O_RDWR | unix.O_CREAT
+	flags := os.O_RDWR | os.O_CREATE
 	switch mode := c.Int(2); {
 	case mode&readOnly != 0:
-		flags = unix.O_RDONLY
+		flags = os.O_RDONLY
 	case mode&sync != 0:
-		flags |= unix.O_SYNC
+		flags |= os.O_SYNC
 	case mode&syncData != 0:
-		flags |= unix.O_DSYNC
+		flags |= filesys.OpenDataSync
 	}
 	return 0, open(c, flags)
 }
@@ -77,16 +82,16 @@ func open(c oscall.Call, flags int) error {
 	}
 	var fd host.FD
 	err = c.Block(func() (err error) {
-		var kind uint32
-		fd, kind, err = c.Host().Open(c.Thread, unix.AT_FDCWD, name, flags, 0o666)
-		if kind == unix.S_IFDIR {
+		var kind filesys.Kind
+		fd, kind, err = c.Host().Open(c.Thread, filesys.At(name), flags, 0o666)
+		if kind == filesys.Directory {
 			c.Host().CloseFD(fd)
-			return unix.EISDIR
+			return errno.EISDIR
 		}
 		return err
 	})
-	if errno, ok := err.(unix.Errno); ok {
-		path, reason := layout.RefValue(c.Ref(1)), c.NewText(host.Describe(errno))
+	if number, ok := err.(errno.Number); ok {
+		path, reason := layout.RefValue(c.Ref(1)), c.NewText(errno.Describe(number))
 		c.Thread.ThrowObject(c.Thread.New(binding.NewFileNotFoundException, path, reason))
 		return c.Thread.Err()
 	}
@@ -95,7 +100,7 @@ func open(c oscall.Call, flags int) error {
 	}
 	descriptor := c.Object(0).Object(binding.StreamDescriptor)
 	descriptor.Set(binding.DescriptorNumber, oscall.Int(fd))
-	descriptor.Set(binding.DescriptorAppend, layout.BoolValue(flags&unix.O_APPEND != 0))
+	descriptor.Set(binding.DescriptorAppend, layout.BoolValue(flags&os.O_APPEND != 0))
 	return nil
 }
 
@@ -122,7 +127,7 @@ const endOfStream = -1
 
 func readSome(c oscall.Call, f *host.File, p []byte) (n int, err error) {
 	c.BeginSystemCalls()
-	for err = unix.EINTR; err == unix.EINTR; {
+	for err = errno.EINTR; err == errno.EINTR; {
 		n, err = f.Read(c.Thread, p)
 	}
 	c.EndSystemCalls()
@@ -164,16 +169,16 @@ func length(c oscall.Call, f *host.File) (layout.Value, error) {
 
 // skip returns how far the position has moved, which on a device may be not at all.
 func skip(c oscall.Call, f *host.File) (layout.Value, error) {
-	before, err := seek(f, 0, unix.SEEK_CUR)
+	before, err := seek(f, 0, io.SeekCurrent)
 	if err != nil {
 		return 0, err
 	}
-	after, err := seek(f, c.Long(1), unix.SEEK_CUR)
+	after, err := seek(f, c.Long(1), io.SeekCurrent)
 	return oscall.Long(after.Long() - before.Long()), err
 }
 
 func seek(f *host.File, offset int64, whence int) (layout.Value, error) {
-	position, err := unix.Seek(f.Raw(), offset, whence)
+	position, err := f.Descriptor().Seek(offset, whence)
 	return oscall.Long(position), err
 }
 
@@ -183,14 +188,14 @@ func available(c oscall.Call, f *host.File) (layout.Value, error) {
 }
 
 func setLength(c oscall.Call, f *host.File) (layout.Value, error) {
-	raw, length := f.Raw(), c.Long(1)
+	d, length := f.Descriptor(), c.Long(1)
 	return 0, c.Uninterrupted(func() error {
-		position, err := unix.Seek(raw, 0, unix.SEEK_CUR)
+		position, err := d.Seek(0, io.SeekCurrent)
 		if err == nil {
-			err = unix.Ftruncate(raw, length)
+			err = d.Truncate(length)
 		}
 		if err == nil && position > length {
-			_, err = unix.Seek(raw, length, unix.SEEK_SET)
+			_, err = d.Seek(length, io.SeekStart)
 		}
 		return err
 	})

@@ -1,12 +1,12 @@
 package files
 
 import (
-	"unsafe"
-
-	"golang.org/x/sys/unix"
+	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -47,26 +47,29 @@ func (n *Natives) unixMethod(method binding.Method) oscall.Func {
 	case binding.UnixFchmodatNoFollowSupported: // Linux gives links no permissions
 		return oscall.Constant(layout.BoolValue(false))
 	case binding.UnixOpen:
-		return func(c oscall.Call) (layout.Value, error) { return openAt(c, unix.AT_FDCWD, 0) }
+		return func(c oscall.Call) (layout.Value, error) { return openAt(c, filesys.WorkingDirectory, 0) }
 	case binding.UnixOpenat:
-		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Raw(0), 1) }
+		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Descriptor(0), 1) }
 	case binding.UnixAccess:
 		return func(c oscall.Call) (layout.Value, error) {
-			return oscall.Int(host.Errno(c.Uninterrupted(func() error { return unix.Access(pathAt(c, 0), uint32(c.Int(1))) }))), nil
+			err := c.Uninterrupted(func() error { return pathAt(c, 0).CheckAccess(uint32(c.Int(1))) })
+			return oscall.Int(errno.Of(err)), nil
 		}
 	case binding.UnixStat:
 		return func(c oscall.Call) (layout.Value, error) {
-			return oscall.Int(host.Errno(stat(c, unix.AT_FDCWD, pathAt(c, 0), 0, 1))), nil
+			return oscall.Int(errno.Of(stat(c, pathAt(c, 0), 0, 1))), nil
 		}
 	case binding.UnixLstat:
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, stat(c, unix.AT_FDCWD, pathAt(c, 0), unix.AT_SYMLINK_NOFOLLOW, 1)
+			return 0, stat(c, pathAt(c, 0), filesys.NoFollow, 1)
 		}
 	case binding.UnixFstat:
-		return func(c oscall.Call) (layout.Value, error) { return 0, stat(c, c.Raw(0), "", unix.AT_EMPTY_PATH, 1) }
+		return func(c oscall.Call) (layout.Value, error) {
+			return 0, stat(c, filesys.Path{Dir: c.Descriptor(0)}, filesys.DirItself, 1)
+		}
 	case binding.UnixFstatat:
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, stat(c, c.Raw(0), pathFrom(c, 0), int(c.Int(2)), 3)
+			return 0, stat(c, pathFrom(c, 0), int(c.Int(2)), 3)
 		}
 	case binding.UnixStatvfs:
 		return statFileSystem
@@ -92,15 +95,17 @@ func (n *Natives) unixMethod(method binding.Method) oscall.Func {
 	return nil
 }
 
-// pathAt returns the file that argument i names.
-func pathAt(c oscall.Call, i int) string { return c.Host().Path(c.CString(i)) }
+// nameAt returns the kernel's name for the file that argument i names.
+func nameAt(c oscall.Call, i int) string { return c.Host().Path(c.CString(i)) }
+
+func pathAt(c oscall.Call, i int) filesys.Path { return filesys.At(nameAt(c, i)) }
 
 // pathFrom returns the file that argument i+1 names, from the directory that is argument i.
-func pathFrom(c oscall.Call, i int) string {
-	if c.FD(i) == unix.AT_FDCWD {
-		return pathAt(c, i+1)
+func pathFrom(c oscall.Call, i int) filesys.Path {
+	if dir := c.Descriptor(i); dir != filesys.WorkingDirectory {
+		return filesys.Path{Dir: dir, Name: c.CString(i + 1)}
 	}
-	return c.CString(i + 1)
+	return pathAt(c, i+1)
 }
 
 // systemCall returns a method that has no result.
@@ -109,47 +114,49 @@ func systemCall(method binding.Method) func(oscall.Call) error {
 	case binding.UnixClose:
 		return func(c oscall.Call) error { return c.Host().CloseFD(c.FD(0)) }
 	case binding.UnixLink:
-		return func(c oscall.Call) error { return unix.Link(pathAt(c, 0), pathAt(c, 1)) }
+		return func(c oscall.Call) error { return pathAt(c, 1).MakeLink(pathAt(c, 0)) }
 	case binding.UnixSymlink:
-		return func(c oscall.Call) error { return unix.Symlink(c.CString(0), pathAt(c, 1)) }
+		return func(c oscall.Call) error { return pathAt(c, 1).MakeSymlink(c.CString(0)) }
 	case binding.UnixUnlink:
-		return func(c oscall.Call) error { return unix.Unlink(pathAt(c, 0)) }
+		return func(c oscall.Call) error { return pathAt(c, 0).Remove(0) }
 	case binding.UnixUnlinkat:
-		return func(c oscall.Call) error { return unix.Unlinkat(c.Raw(0), pathFrom(c, 0), int(c.Int(2))) }
+		return func(c oscall.Call) error { return pathFrom(c, 0).Remove(int(c.Int(2))) }
 	case binding.UnixMknod:
-		return func(c oscall.Call) error { return unix.Mknod(pathAt(c, 0), uint32(c.Int(1)), int(c.Long(2))) }
+		return func(c oscall.Call) error { return pathAt(c, 0).MakeNode(uint32(c.Int(1)), int(c.Long(2))) }
 	case binding.UnixRename:
-		return func(c oscall.Call) error { return unix.Rename(pathAt(c, 0), pathAt(c, 1)) }
+		return func(c oscall.Call) error { return pathAt(c, 0).Rename(pathAt(c, 1)) }
 	case binding.UnixRenameat:
-		return func(c oscall.Call) error { return unix.Renameat(c.Raw(0), pathFrom(c, 0), c.Raw(2), pathFrom(c, 2)) }
+		return func(c oscall.Call) error { return pathFrom(c, 0).Rename(pathFrom(c, 2)) }
 	case binding.UnixMkdir:
-		return func(c oscall.Call) error { return unix.Mkdir(pathAt(c, 0), uint32(c.Int(1))) }
+		return func(c oscall.Call) error { return pathAt(c, 0).MakeDirectory(uint32(c.Int(1))) }
 	case binding.UnixRmdir:
-		return func(c oscall.Call) error { return unix.Rmdir(pathAt(c, 0)) }
+		return func(c oscall.Call) error { return pathAt(c, 0).Remove(filesys.OnlyDirectory) }
 	case binding.UnixChown:
-		return func(c oscall.Call) error { return unix.Chown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
+		return func(c oscall.Call) error { return pathAt(c, 0).SetOwner(int(c.Int(1)), int(c.Int(2)), 0) }
 	case binding.UnixLchown:
-		return func(c oscall.Call) error { return unix.Lchown(pathAt(c, 0), int(c.Int(1)), int(c.Int(2))) }
+		return func(c oscall.Call) error {
+			return pathAt(c, 0).SetOwner(int(c.Int(1)), int(c.Int(2)), filesys.NoFollow)
+		}
 	case binding.UnixFchown:
-		return func(c oscall.Call) error { return unix.Fchown(c.Raw(0), int(c.Int(1)), int(c.Int(2))) }
+		return func(c oscall.Call) error { return c.Descriptor(0).SetOwner(int(c.Int(1)), int(c.Int(2))) }
 	case binding.UnixChmod:
-		return func(c oscall.Call) error { return unix.Chmod(pathAt(c, 0), uint32(c.Int(1))) }
+		return func(c oscall.Call) error { return pathAt(c, 0).SetMode(uint32(c.Int(1)), 0) }
 	case binding.UnixFchmod:
-		return func(c oscall.Call) error { return unix.Fchmod(c.Raw(0), uint32(c.Int(1))) }
+		return func(c oscall.Call) error { return c.Descriptor(0).SetMode(uint32(c.Int(1))) }
 	case binding.UnixFchmodat:
 		return func(c oscall.Call) error {
-			return unix.Fchmodat(c.Raw(0), pathFrom(c, 0), uint32(c.Int(2)), int(c.Int(3)))
+			return pathFrom(c, 0).SetMode(uint32(c.Int(2)), int(c.Int(3)))
 		}
 	case binding.UnixFutimens:
-		return func(c oscall.Call) error { return futimens(c.Raw(0), timesAt(c, 1)) }
+		return func(c oscall.Call) error { return c.Descriptor(0).SetTimes(timesAt(c, 1)) }
 	case binding.UnixUtimensat:
 		return func(c oscall.Call) error {
-			return unix.UtimesNanoAt(c.Raw(0), pathFrom(c, 0), timesAt(c, 2)[:], int(c.Int(4)))
+			return pathFrom(c, 0).SetTimes(timesAt(c, 2), int(c.Int(4)))
 		}
 	case binding.UnixFsetxattr:
-		return func(c oscall.Call) error { return unix.Fsetxattr(c.Raw(0), c.CString(1), c.Buffer(2), 0) }
+		return func(c oscall.Call) error { return c.Descriptor(0).SetAttribute(c.CString(1), c.Buffer(2)) }
 	case binding.UnixFremovexattr:
-		return func(c oscall.Call) error { return unix.Fremovexattr(c.Raw(0), c.CString(1)) }
+		return func(c oscall.Call) error { return c.Descriptor(0).RemoveAttribute(c.CString(1)) }
 	}
 	return nil
 }
@@ -167,9 +174,9 @@ func countingCall(method binding.Method) func(oscall.Call) (int, error) {
 	case binding.UnixWrite:
 		return func(c oscall.Call) (int, error) { return c.Hold(c.FD(0)).Write(c.Thread, c.Buffer(1)) }
 	case binding.UnixFgetxattr:
-		return func(c oscall.Call) (int, error) { return unix.Fgetxattr(c.Raw(0), c.CString(1), c.Buffer(2)) }
+		return func(c oscall.Call) (int, error) { return c.Descriptor(0).Attribute(c.CString(1), c.Buffer(2)) }
 	case binding.UnixFlistxattr:
-		return func(c oscall.Call) (int, error) { return unix.Flistxattr(c.Raw(0), c.Buffer(1)) }
+		return func(c oscall.Call) (int, error) { return c.Descriptor(0).ListAttributes(c.Buffer(1)) }
 	case binding.UnixGetpwnam:
 		return func(c oscall.Call) (int, error) { return c.Host().UserID(c.CString(0)), nil }
 	case binding.UnixGetgrnam:
@@ -190,7 +197,7 @@ func (n *Natives) namingCall(method binding.Method) func(oscall.Call) (string, e
 	case binding.UnixReaddir:
 		return func(c oscall.Call) (string, error) { return c.Host().Next(n.directories.Get(c.Long(0))) }
 	case binding.UnixStrerror:
-		return func(c oscall.Call) (string, error) { return host.Describe(unix.Errno(c.Int(0))), nil }
+		return func(c oscall.Call) (string, error) { return errno.Describe(errno.Number(c.Int(0))), nil }
 	case binding.UnixGetpwuid:
 		return func(c oscall.Call) (string, error) {
 			name, _, err := c.Host().User(uint32(c.Int(0)))
@@ -203,21 +210,16 @@ func (n *Natives) namingCall(method binding.Method) func(oscall.Call) (string, e
 }
 
 // timesAt returns the access and modification times that start at argument i.
-func timesAt(c oscall.Call, i int) *[2]unix.Timespec {
-	return &[2]unix.Timespec{unix.NsecToTimespec(c.Long(i)), unix.NsecToTimespec(c.Long(i + 1))}
-}
-
-// futimens is utimensat with a null name, which package unix cannot pass.
-func futimens(raw int, times *[2]unix.Timespec) error {
-	_, err := host.Result(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(raw), 0, uintptr(unsafe.Pointer(times)), 0, 0, 0))
-	return err
+func timesAt(c oscall.Call, i int) filesys.Times {
+	return filesys.Times{Accessed: time.Unix(0, c.Long(i)), Modified: time.Unix(0, c.Long(i+1))}
 }
 
 // openAt takes the name, flags and permissions from argument i on.
-func openAt(c oscall.Call, dir, i int) (layout.Value, error) {
+func openAt(c oscall.Call, dir filesys.Descriptor, i int) (layout.Value, error) {
 	var fd host.FD
 	err := c.Block(func() (err error) {
-		fd, _, err = c.Host().Open(c.Thread, dir, c.CString(i), kernelFlags(int(c.Int(i+1))), uint32(c.Int(i+2)))
+		path := filesys.Path{Dir: dir, Name: c.CString(i)}
+		fd, _, err = c.Host().Open(c.Thread, path, kernelFlags(int(c.Int(i+1))), uint32(c.Int(i+2)))
 		return err
 	})
 	return oscall.Int(fd), err
@@ -230,10 +232,10 @@ func kernelFlags(flags int) int {
 	const noFollow, direct = 0x20000 | 0x8000, 0x4000 | 0x10000
 	translated := flags &^ (noFollow | direct)
 	if flags&noFollow != 0 {
-		translated |= unix.O_NOFOLLOW
+		translated |= filesys.OpenNoFollow
 	}
 	if flags&direct != 0 {
-		translated |= unix.O_DIRECT
+		translated |= filesys.OpenDirect
 	}
 	return translated
 }
@@ -251,12 +253,12 @@ func (n *Natives) openDirectory(c oscall.Call) (layout.Value, error) {
 }
 
 func (n *Natives) adoptDirectory(c oscall.Call) (layout.Value, error) {
-	status, err := c.Hold(c.FD(0)).Stat()
+	status, err := c.Hold(c.FD(0)).Descriptor().Status()
 	if err != nil {
 		return 0, err
 	}
-	if status.Mode&unix.S_IFMT != unix.S_IFDIR {
-		return 0, unix.ENOTDIR
+	if status.Kind() != filesys.Directory {
+		return 0, errno.ENOTDIR
 	}
 	return oscall.Long(n.directories.Add(&host.Directory{FD: c.FD(0)})), nil
 }

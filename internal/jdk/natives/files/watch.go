@@ -1,10 +1,9 @@
 package files
 
 import (
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -13,27 +12,26 @@ import (
 func watchMethod(method binding.Method) oscall.Func {
 	switch method {
 	case binding.WatchEventSize:
-		return oscall.Constant(unix.SizeofInotifyEvent)
-	case binding.WatchEventOffsets: // of wd, mask, cookie, len and name in struct inotify_event
-		return func(c oscall.Call) (layout.Value, error) { return c.NewInts(0, 4, 8, 12, unix.SizeofInotifyEvent), nil }
+		return oscall.Constant(filesys.WatchEventSize)
+	case binding.WatchEventOffsets:
+		return func(c oscall.Call) (layout.Value, error) { return c.NewInts(filesys.WatchEventOffsets()...), nil }
 	case binding.WatchInotifyInit:
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, err := c.Host().Own(unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK))
+			fd, err := c.Host().Own(filesys.OpenWatcher())
 			return oscall.Int(fd), err
 		}
 	case binding.WatchInotifyAddWatch:
 		return func(c oscall.Call) (layout.Value, error) {
 			var watch int
 			err := c.Uninterrupted(func() (err error) {
-				watch, err = unix.InotifyAddWatch(c.Raw(0), pathAt(c, 1), uint32(c.Int(2)))
+				watch, err = filesys.Watcher(c.Raw(0)).Add(nameAt(c, 1), uint32(c.Int(2)))
 				return err
 			})
 			return oscall.Int(watch), err
 		}
 	case binding.WatchInotifyRmWatch:
 		return func(c oscall.Call) (layout.Value, error) {
-			_, err := unix.InotifyRmWatch(c.Raw(0), uint32(c.Int(1)))
-			return 0, err
+			return 0, filesys.Watcher(c.Raw(0)).Remove(int(c.Int(1)))
 		}
 	case binding.WatchConfigureBlocking:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(0)).SetBlocking(c.Bool(1)) }
@@ -50,7 +48,7 @@ func watchMethod(method binding.Method) oscall.Func {
 }
 
 func awaitEither(c oscall.Call) (layout.Value, error) {
-	fds := []unix.PollFd{{Fd: int32(c.Raw(0)), Events: unix.POLLIN}, {Fd: int32(c.Raw(1)), Events: unix.POLLIN}}
+	fds := []host.PollFD{{Fd: int32(c.Raw(0)), Events: host.Readable}, {Fd: int32(c.Raw(1)), Events: host.Readable}}
 	var ready int
 	err := c.Uninterrupted(func() (err error) {
 		ready, err = c.Host().Poll(c.Thread, fds, host.Forever)

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -43,7 +43,7 @@ const CompilerName = "moka 64-Bit Tiered Compilers"
 
 func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 	vm := t.VM
-	properties := []string{
+	pairs := []string{
 		"java.home", vm.JavaHome,
 		"java.library.path", flags.SystemLibraryPath,
 		"java.class.path", "",
@@ -58,14 +58,14 @@ func vmProperties(t *rt.Thread, _ rt.Args) layout.Value {
 		"jdk.debug", "release",
 	}
 	if vm.Options.Mode != flags.Interpreted {
-		properties = append(properties, "sun.management.compiler", CompilerName)
+		pairs = append(pairs, "sun.management.compiler", CompilerName)
 	}
 	for _, p := range vm.Options.Properties { // a later value of a key wins
-		properties = append(properties, p.Key, p.Value)
+		pairs = append(pairs, p.Key, p.Value)
 	}
 	added, _ := vm.Options.Property(flags.BootLibraryPath)
-	properties = append(properties, flags.BootLibraryPath, filepath.Join(vm.JavaHome, "lib")+added)
-	return layout.RefValue(platform.Arguments(t, properties))
+	pairs = append(pairs, flags.BootLibraryPath, filepath.Join(vm.JavaHome, "lib")+added)
+	return layout.RefValue(properties.Arguments(t, pairs))
 }
 
 func arraycopy(t *rt.Thread, a rt.Args) layout.Value {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/flags"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -74,7 +74,7 @@ func (library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.N
 	case binding.BootLoaderGetSystemPackageLocation:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
 			if location, ok := t.VM.Classes.BootPackages()[t.Name(a.Ref(0))]; ok {
-				return layout.RefValue(platform.Argument(t, location))
+				return layout.RefValue(properties.Argument(t, location))
 			}
 			return 0
 		}

@@ -64,9 +64,11 @@ func gcInfo(t *rt.Thread, builder rt.Handle, stats gc.Stats) rt.Handle {
 	last := stats.Last
 	before, after, start := usages(last.Before), usages(last.After), last.Start.Sub(t.VM.Started)
 	threads := construct(t, binding.NewInteger, layout.Value(t.VM.GC.Workers()))
+	startMillis, endMillis := layout.Value(start.Milliseconds()), layout.Value((start + last.Pause).Milliseconds())
+	extras := t.NewRefs(t.VM.Classes.Object, threads.Ref())
 	return construct(t, binding.NewGcInfo,
-		layout.RefValue(builder.Ref()), layout.Value(stats.Count), layout.Value(start.Milliseconds()), layout.Value((start + last.Pause).Milliseconds()),
-		layout.RefValue(before.Ref()), layout.RefValue(after.Ref()), layout.RefValue(t.NewRefs(t.VM.Classes.Object, threads.Ref())))
+		layout.RefValue(builder.Ref()), layout.Value(stats.Count), startMillis, endMillis,
+		layout.RefValue(before.Ref()), layout.RefValue(after.Ref()), layout.RefValue(extras))
 }
 
 // A report is a collection that listeners have yet to hear of.
@@ -113,7 +115,7 @@ func (mem *memory) notify(t *rt.Thread, r report) {
 	}
 	text := func(s string) layout.Value { return layout.RefValue(t.NewString(s)) }
 	action := [...]string{youngCollector: "end of minor GC", fullCollector: "end of major GC"}[r.collector]
+	when, name := layout.Value(r.stats.Last.Start.UnixMilli()), managers[r.collector].name
 	t.CallMethod(binding.CollectorBeanNotify,
-		layout.RefValue(bean.Ref()), layout.Value(r.stats.Last.Start.UnixMilli()), text(managers[r.collector].name), text(action), text(r.cause),
-		layout.RefValue(info.Ref()))
+		layout.RefValue(bean.Ref()), when, text(name), text(action), text(r.cause), layout.RefValue(info.Ref()))
 }

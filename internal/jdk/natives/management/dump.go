@@ -52,7 +52,8 @@ func createSnapshot(t *rt.Thread, a rt.Args) layout.Value {
 		}
 	})
 	if snapshot.Ref() != 0 { // this decides how each element prints
-		t.CallStatic(binding.StackTraceElementOf, t.Field(snapshot.Ref(), binding.ThreadSnapshotStackTrace).Load(layout.Reference))
+		trace := t.Field(snapshot.Ref(), binding.ThreadSnapshotStackTrace).Load(layout.Reference)
+		t.CallStatic(binding.StackTraceElementOf, trace)
 	}
 	return layout.RefValue(snapshot.Ref())
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// fixedFlags are those by which libraries estimate the size of objects, and learn that a monitor pins no virtual thread.
+// fixedFlags are those by which libraries estimate the size of objects,
+// and learn that a monitor pins no virtual thread.
 var fixedFlags = [...]struct{ name, value string }{
 	{"UseCompressedOops", "true"}, {"UseCompressedClassPointers", "true"}, {"UseCompactObjectHeaders", "true"},
 	{"ObjectAlignmentInBytes", "8"}, {"CompactStrings", "true"}, {"LockingMode", "2"},

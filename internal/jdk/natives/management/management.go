@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -52,7 +52,7 @@ func runtimeNative(method binding.Method) rt.Native {
 		return getVerbose("gc")
 	case binding.RuntimeBeanGetVmArguments:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
+			return layout.RefValue(properties.Arguments(t, t.VM.Options.InputArguments()))
 		}
 	case binding.RuntimeBeanGetProcessId:
 		return number(func(*rt.VM) int { return os.Getpid() })
@@ -110,7 +110,8 @@ func setVerbose(tags string, position int) rt.Native {
 	}
 }
 
-// construct is Thread.New for a list of constructions. It keeps the object in a handle, and does nothing once one has failed.
+// construct is Thread.New for a list of constructions.
+// It keeps the object in a handle, and does nothing once one has failed.
 func construct(t *rt.Thread, constructor binding.Method, args ...layout.Value) rt.Handle {
 	if t.Failed() {
 		return t.Handle(0)

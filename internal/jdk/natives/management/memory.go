@@ -36,7 +36,10 @@ var managers = [...]struct {
 	name        string
 	first, last pool
 }{
-	{"Copy", eden, survivor}, {"MarkSweepCompact", eden, old}, {"Metaspace Manager", metaspace, metaspace}, {"CodeCacheManager", codeCache, codeCache},
+	{"Copy", eden, survivor},
+	{"MarkSweepCompact", eden, old},
+	{"Metaspace Manager", metaspace, metaspace},
+	{"CodeCacheManager", codeCache, codeCache},
 }
 
 // memory holds the beans of the pools and of the managers, each made once.
@@ -162,7 +165,8 @@ func (mem *memory) sample(vm *rt.VM, p pool, h heap.Usage) usage {
 	return u
 }
 
-// peak returns the most that the pool has held at the start of a collection or when asked. After a reset, only the latter counts.
+// peak returns the most that the pool has held at the start of a collection or when asked.
+// After a reset, only the latter counts.
 func (mem *memory) peak(vm *rt.VM, p pool) usage {
 	mem.present(vm, p)
 	mem.mu.Lock()
@@ -226,7 +230,8 @@ func (mem *memory) managerBean(t *rt.Thread, i int) rt.Handle {
 		constructor := binding.NewMemoryManagerImpl
 		if i < collectors {
 			constructor = binding.NewGarbageCollectorExtImpl
-			if c, _ := t.VM.Classes.Boot.TryLoad(t, binding.GarbageCollectorExtImpl); c == nil { // a runtime without jdk.management
+			extended, _ := t.VM.Classes.Boot.TryLoad(t, binding.GarbageCollectorExtImpl)
+			if extended == nil { // a runtime without jdk.management
 				constructor = binding.NewGarbageCollectorImpl
 			}
 		}

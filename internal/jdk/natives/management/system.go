@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/clock"
+	"github.com/moka/moka/internal/platform/machine"
+	"github.com/moka/moka/internal/platform/rlimit"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -22,24 +22,24 @@ func (l *loads) systemNative(method binding.Method) rt.Native {
 		return func(t *rt.Thread, _ rt.Args) layout.Value { return layout.BoolValue(t.VM.Options.UseContainerSupport) }
 	case binding.SystemBeanIsContainerized:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.BoolValue(t.VM.Options.PhysicalMemory() < sysinfo().Totalram)
+			return layout.BoolValue(t.VM.Options.PhysicalMemory() < machine.ReadMemory().Total)
 		}
 	case binding.SystemBeanGetTotalMemorySize:
-		return number(func(*rt.VM) uint64 { return sysinfo().Totalram })
+		return number(func(*rt.VM) uint64 { return machine.ReadMemory().Total })
 	case binding.SystemBeanGetFreeMemorySize:
-		return number(func(*rt.VM) uint64 { return sysinfo().Freeram })
+		return number(func(*rt.VM) uint64 { return machine.ReadMemory().Free })
 	case binding.SystemBeanGetTotalSwapSpaceSize, binding.SystemBeanGetTotalSwapSize:
-		return number(func(*rt.VM) uint64 { return sysinfo().Totalswap })
+		return number(func(*rt.VM) uint64 { return machine.ReadMemory().TotalSwap })
 	case binding.SystemBeanGetFreeSwapSpaceSize:
-		return number(func(*rt.VM) uint64 { return sysinfo().Freeswap })
+		return number(func(*rt.VM) uint64 { return machine.ReadMemory().FreeSwap })
 	case binding.SystemBeanGetCommittedVirtualMemorySize:
 		return number(virtualMemory)
 	case binding.SystemBeanGetOpenFileDescriptorCount:
 		return number(openDescriptors)
 	case binding.SystemBeanGetMaxFileDescriptorCount:
-		return number(descriptorLimit)
+		return number(func(*rt.VM) uint64 { return rlimit.Descriptors.Soft() })
 	case binding.SystemBeanGetProcessCpuTime:
-		return number(func(*rt.VM) int64 { return int64(host.ProcessorTime()) })
+		return number(func(*rt.VM) int64 { return int64(clock.ProcessTime()) })
 	case binding.SystemBeanGetHostConfiguredCpuCount, binding.SystemBeanGetHostOnlineCpuCount:
 		return number(func(*rt.VM) int { return max(len(cpuTimes())-1, 0) })
 	case binding.SystemBeanGetHostTotalCpuTicks:
@@ -53,16 +53,10 @@ func (l *loads) systemNative(method binding.Method) rt.Native {
 		}
 	case binding.SystemBeanGetProcessCpuLoad:
 		return func(*rt.Thread, rt.Args) layout.Value {
-			return l.since("process", times{int64(host.ProcessorTime()), cpuTimes()["cpu"].total})
+			return l.since("process", times{int64(clock.ProcessTime()), cpuTimes()["cpu"].total})
 		}
 	}
 	return nil
-}
-
-// sysinfo's sizes are in bytes on a 64-bit kernel.
-func sysinfo() (info unix.Sysinfo_t) {
-	unix.Sysinfo(&info) // fails only on a bad pointer
-	return info
 }
 
 // The beans take -1 for a figure that is not to be had.
@@ -80,14 +74,6 @@ func virtualMemory(*rt.VM) int64 {
 func openDescriptors(*rt.VM) int {
 	entries, _ := os.ReadDir("/proc/self/fd")
 	return len(entries) - 1 // that of the folder itself
-}
-
-func descriptorLimit(*rt.VM) int64 {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil {
-		return -1
-	}
-	return int64(limit.Cur)
 }
 
 // times are nanoseconds since the machine started.
@@ -133,5 +119,6 @@ func (l *loads) since(what string, now times) layout.Value {
 	}
 	last := l.last[what]
 	l.last[what] = now
-	return layout.DoubleValue(min(max(float64(now.busy-last.busy)/float64(max(now.total-last.total, nanosPerTick)), 0), 1))
+	busy, total := now.busy-last.busy, max(now.total-last.total, nanosPerTick)
+	return layout.DoubleValue(min(max(float64(busy)/float64(total), 0), 1))
 }

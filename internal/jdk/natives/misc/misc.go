@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/jdk/natives/platform"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/malloc"
@@ -61,7 +61,7 @@ func (l *library) Native(_ *rt.Thread, method binding.Method, m *class.Method) r
 		return nanoTimeAdjustment
 	case binding.VMGetRuntimeArguments:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			return layout.RefValue(platform.Arguments(t, t.VM.Options.InputArguments()))
+			return layout.RefValue(properties.Arguments(t, t.VM.Options.InputArguments()))
 		}
 	case binding.ScopedMemoryAccessCloseScope:
 		return closeScope

@@ -3,10 +3,9 @@ package misc
 import (
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/reflection"
+	"github.com/moka/moka/internal/platform/machine"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -235,12 +234,12 @@ func allocateInstance(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
 
 // loadAverage is getLoadAverage0(samples, count).
 func loadAverage(t *rt.Thread, a rt.Args) layout.Value {
-	var info unix.Sysinfo_t
-	if unix.Sysinfo(&info) != nil {
+	averages, err := machine.LoadAverages()
+	if err != nil {
 		return layout.IntValue(-1)
 	}
-	for i, load := range info.Loads[:a.Int(2)] {
-		*t.Mem.Element(a.Ref(1), layout.Double, i).Float64() = float64(load) / (1 << unix.SI_LOAD_SHIFT)
+	for i, load := range averages[:a.Int(2)] {
+		*t.Mem.Element(a.Ref(1), layout.Double, i).Float64() = load
 	}
 	return a.Value(2)
 }

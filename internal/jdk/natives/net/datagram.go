@@ -1,13 +1,11 @@
 package net
 
 import (
-	"unsafe"
-
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -15,23 +13,26 @@ import (
 func datagramMethod(method binding.Method) oscall.Func {
 	switch method {
 	case binding.DatagramReceive:
-		return func(c oscall.Call) (layout.Value, error) { return exchange(c, unix.POLLIN, c.Bool(4), receive) }
+		return func(c oscall.Call) (layout.Value, error) { return exchange(c, host.Readable, c.Bool(4), receive) }
 	case binding.DatagramSend:
-		return func(c oscall.Call) (layout.Value, error) { return exchange(c, unix.POLLOUT, true, send) }
+		return func(c oscall.Call) (layout.Value, error) { return exchange(c, host.Writable, true, send) }
 	case binding.DatagramDisconnect:
-		return disconnect
+		return func(c oscall.Call) (layout.Value, error) { return 0, socketAt(c, 0).Disconnect() }
 	}
 	return nil
 }
 
+// A mover sends or receives the datagram that the arguments describe.
+type mover func(oscall.Call, sockets.Socket) (int, error)
+
 // exchange moves one datagram. An earlier one may have been refused, which is reported only if asked.
-func exchange(c oscall.Call, events int16, reportRefusal bool, call func(oscall.Call, int) (int, error)) (layout.Value, error) {
+func exchange(c oscall.Call, events int16, reportRefusal bool, move mover) (layout.Value, error) {
 	f := c.File(0)
 	for {
 		status, err := c.Status(func() (int, error) {
-			return f.Do(c.Thread, events, func(raw int) (int, error) { return call(c, raw) })
+			return f.Do(c.Thread, events, func(raw int) (int, error) { return move(c, sockets.Socket(raw)) })
 		})
-		if err != unix.ECONNREFUSED {
+		if err != errno.ECONNREFUSED {
 			return status, err
 		}
 		if reportRefusal {
@@ -40,23 +41,14 @@ func exchange(c oscall.Call, events int16, reportRefusal bool, call func(oscall.
 	}
 }
 
-func receive(c oscall.Call, raw int) (int, error) {
-	size := uint32(unix.SizeofSockaddrInet6)
-	n, err := host.Result(unix.Syscall6(unix.SYS_RECVFROM, uintptr(raw), uintptr(c.Address(1)), uintptr(c.Int(2)), 0,
-		uintptr(c.Address(3)), uintptr(unsafe.Pointer(&size))))
-	if err == nil && size == 0 { // no sender: another thread has closed the socket
+func receive(c oscall.Call, s sockets.Socket) (int, error) {
+	n, hasSender, err := s.ReceiveNative(c.Address(1), int(c.Int(2)), c.Address(3))
+	if err == nil && !hasSender { // another thread has closed the socket
 		return oscall.Interrupted, nil
 	}
 	return n, err
 }
 
-func send(c oscall.Call, raw int) (int, error) {
-	return host.Result(unix.Syscall6(unix.SYS_SENDTO, uintptr(raw), uintptr(c.Address(1)), uintptr(c.Int(2)), 0,
-		uintptr(c.Address(3)), uintptr(c.Int(4))))
-}
-
-func disconnect(c oscall.Call) (layout.Value, error) {
-	nowhere := unix.RawSockaddr{Family: unix.AF_UNSPEC}
-	_, err := host.Result(unix.Syscall(unix.SYS_CONNECT, uintptr(socketAt(c, 0)), uintptr(unsafe.Pointer(&nowhere)), unsafe.Sizeof(nowhere)))
-	return 0, err
+func send(c oscall.Call, s sockets.Socket) (int, error) {
+	return s.SendNative(c.Address(1), int(c.Int(2)), c.Address(3), int(c.Int(4)))
 }

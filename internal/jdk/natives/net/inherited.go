@@ -1,10 +1,10 @@
 package net
 
 import (
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -20,7 +20,7 @@ func inheritedMethod(method binding.Method) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Hold(c.FD(1)).Replace(c.Hold(c.FD(0))) }
 	case binding.InheritedOpen:
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, _, err := c.Host().Open(nil, unix.AT_FDCWD, c.Text(c.Ref(0)), int(c.Int(1))&unix.O_ACCMODE, 0)
+			fd, _, err := c.Host().Open(nil, filesys.At(c.Text(c.Ref(0))), int(c.Int(1))&filesys.OpenAccessMode, 0)
 			return oscall.Int(fd), err
 		}
 	case binding.InheritedClose:
@@ -30,11 +30,15 @@ func inheritedMethod(method binding.Method) oscall.Func {
 	case binding.InheritedAddressFamily:
 		return addressFamily
 	case binding.InheritedIsConnected:
-		return fromPeer(func(oscall.Call, unix.Sockaddr) (layout.Value, error) { return layout.BoolValue(true), nil })
+		return fromPeer(func(oscall.Call, sockets.Address) (layout.Value, error) { return layout.BoolValue(true), nil })
 	case binding.InheritedInetPeerAddress:
-		return fromPeer(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) { return newAddress(c, endpointOf(peer)) })
+		return fromPeer(func(c oscall.Call, peer sockets.Address) (layout.Value, error) {
+			return newAddress(c, peer.Endpoint())
+		})
 	case binding.InheritedPeerPort:
-		return fromPeer(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) { return portOf(c, endpointOf(peer)) })
+		return fromPeer(func(c oscall.Call, peer sockets.Address) (layout.Value, error) {
+			return portOf(c, peer.Endpoint())
+		})
 	case binding.InheritedUnixPeerAddress:
 		return fromPeer(socketFileName)
 	}
@@ -45,30 +49,30 @@ const unknown = -1
 
 // claimSocket returns the type of a socket, and makes it non-blocking like those that the VM opens.
 func claimSocket(c oscall.Call) (layout.Value, error) {
-	kind, err := unix.GetsockoptInt(c.Raw(0), unix.SOL_SOCKET, unix.SO_TYPE)
-	if err != nil || kind != unix.SOCK_STREAM && kind != unix.SOCK_DGRAM || unix.SetNonblock(c.Raw(0), true) != nil {
-		kind = unknown
+	kind, isKnown := numberedSocket(c).Adopt()
+	if !isKnown {
+		return oscall.Int(unknown), nil
 	}
 	return oscall.Int(kind), nil
 }
 
 func addressFamily(c oscall.Call) (layout.Value, error) {
 	const javaUnix = 3
-	switch family, _ := unix.GetsockoptInt(c.Raw(0), unix.SOL_SOCKET, unix.SO_DOMAIN); family {
-	case unix.AF_INET:
+	switch numberedSocket(c).Family() {
+	case sockets.IPv4:
 		return javaIPv4, nil
-	case unix.AF_INET6:
+	case sockets.IPv6:
 		return javaIPv6, nil
-	case unix.AF_UNIX:
+	case sockets.Unix:
 		return javaUnix, nil
 	}
 	return oscall.Int(unknown), nil
 }
 
 // fromPeer makes a method that gives null or false for a socket with no peer.
-func fromPeer(pick func(oscall.Call, unix.Sockaddr) (layout.Value, error)) oscall.Func {
+func fromPeer(pick describer) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		peer, err := unix.Getpeername(c.Raw(0))
+		peer, err := numberedSocket(c).Remote()
 		if err != nil {
 			return 0, nil
 		}

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/netif"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -35,34 +35,26 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 	return oscall.First(method, n.addressMethod, sockaddrMethod, resolverMethod, inheritedMethod, settingsMethod)
 }
 
-func socketException(_ oscall.Call, errno unix.Errno) error {
-	return oscall.Exception{Class: exceptionClassOf(errno), Message: host.Describe(errno)}
+func socketException(_ oscall.Call, number errno.Number) error {
+	return oscall.Exception{Class: exceptionClassOf(number), Message: errno.Describe(number)}
 }
 
-func plainSocketException(_ oscall.Call, errno unix.Errno) error {
-	return oscall.Exception{Class: binding.SocketException, Message: host.Describe(errno)}
+func plainSocketException(_ oscall.Call, number errno.Number) error {
+	return oscall.Exception{Class: binding.SocketException, Message: errno.Describe(number)}
 }
 
-func exceptionClassOf(errno unix.Errno) string {
-	switch errno {
-	case unix.EPROTO:
+func exceptionClassOf(number errno.Number) string {
+	switch number {
+	case errno.EPROTO:
 		return binding.ProtocolException
-	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
+	case errno.ECONNREFUSED, errno.ETIMEDOUT, errno.ENOTCONN:
 		return binding.ConnectException
-	case unix.EHOSTUNREACH:
+	case errno.EHOSTUNREACH:
 		return binding.NoRouteToHostException
-	case unix.EADDRINUSE, unix.EADDRNOTAVAIL, unix.EACCES:
+	case errno.EADDRINUSE, errno.EADDRNOTAVAIL, errno.EACCES:
 		return binding.BindException
 	}
 	return binding.SocketException
-}
-
-func hasFamily(family int) bool {
-	raw, err := unix.Socket(family, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	if err == nil {
-		unix.Close(raw)
-	}
-	return err == nil
 }
 
 // useIPv6 reports whether the machine has an IPv6 address and the program has not opted out.
@@ -73,8 +65,7 @@ func (n *Natives) useIPv6(c oscall.Call) (layout.Value, error) {
 		if c.Thread.Failed() {
 			return 0, c.Thread.Err()
 		}
-		addresses, _ := os.ReadFile(ipv6Table)
-		n.ipv6.CompareAndSwap(nil, new(!optedOut && len(addresses) > 0 && hasFamily(unix.AF_INET6)))
+		n.ipv6.CompareAndSwap(nil, new(!optedOut && netif.HasIPv6() && sockets.IPv6.IsAvailable()))
 	}
 	return layout.BoolValue(*n.ipv6.Load()), nil
 }

@@ -1,13 +1,12 @@
 package net
 
 import (
-	"bytes"
 	"encoding/binary"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -21,118 +20,89 @@ func optionMethod(method binding.Method) oscall.Func {
 		return oscall.Func(joinOrDrop4).MapErrors(membershipException)
 	case binding.NetBlockOrUnblock4:
 		return func(c oscall.Call) (layout.Value, error) {
-			return changeMembership(c, unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, ipv4Request(c))
+			return changeFilter(c, group4(c).Block())
 		}
 	case binding.NetJoinOrDrop6:
 		return oscall.Func(joinOrDrop6).MapErrors(membershipException)
 	case binding.NetBlockOrUnblock6:
 		return func(c oscall.Call) (layout.Value, error) {
-			return changeMembership(c, unix.IPPROTO_IPV6, unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE, ipv6Request(c))
+			return changeFilter(c, group6(c).Block())
 		}
 	case binding.NetSetInterface4:
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, unix.SetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF, ipv4Of(c.Int(1)).As4())
+			return 0, socketAt(c, 0).SetMulticastInterface4(ipv4Of(c.Int(1)).As4())
 		}
 	case binding.NetGetInterface4:
 		return func(c oscall.Call) (layout.Value, error) {
-			address, err := unix.GetsockoptInet4Addr(socketAt(c, 0), unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
+			address, err := socketAt(c, 0).MulticastInterface4()
 			return oscall.Int(binary.BigEndian.Uint32(address[:])), err
 		}
 	case binding.NetSetInterface6:
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, unix.SetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, int(c.Int(1)))
+			return 0, socketAt(c, 0).Set(sockets.MulticastInterface6, int(c.Int(1)))
 		}
 	case binding.NetGetInterface6:
 		return func(c oscall.Call) (layout.Value, error) {
-			index, err := unix.GetsockoptInt(socketAt(c, 0), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF)
+			index, err := socketAt(c, 0).Get(sockets.MulticastInterface6)
 			return oscall.Int(index), err
 		}
 	}
 	return nil
 }
 
-type option struct{ level, name int }
-
 func getOption(c oscall.Call) (layout.Value, error) {
-	raw, convert, o := socketAt(c, 0), c.Bool(1), option{int(c.Int(2)), int(c.Int(3))}
-	if o == (option{unix.SOL_SOCKET, unix.SO_LINGER}) {
-		linger, err := unix.GetsockoptLinger(raw, o.level, o.name)
-		if err != nil || linger.Onoff == 0 {
-			return oscall.Int(-1), err
-		}
-		return oscall.Int(linger.Linger), nil
+	s, convert, option := socketAt(c, 0), c.Bool(1), sockets.OptionOf(c.Int(2), c.Int(3))
+	if option == sockets.Linger {
+		seconds, err := s.Linger()
+		return oscall.Int(seconds), err
 	}
-	value, err := unix.GetsockoptInt(raw, o.level, o.name)
-	if convert && o.level == unix.SOL_SOCKET && (o.name == unix.SO_SNDBUF || o.name == unix.SO_RCVBUF) {
+	value, err := s.Get(option)
+	if convert && (option == sockets.SendBuffer || option == sockets.ReceiveBuffer) {
 		value /= 2 // the kernel doubles what it is given, for its own overhead
 	}
 	return oscall.Int(value), err
 }
 
 func setOption(c oscall.Call) (layout.Value, error) {
-	raw, convert, o, value := socketAt(c, 0), c.Bool(1), option{int(c.Int(2)), int(c.Int(3))}, c.Int(4)
-	if o == (option{unix.SOL_SOCKET, unix.SO_LINGER}) {
-		var linger unix.Linger
-		if value >= 0 {
-			linger = unix.Linger{Onoff: 1, Linger: value}
-		}
-		return 0, unix.SetsockoptLinger(raw, o.level, o.name, &linger)
+	s, convert, option, value := socketAt(c, 0), c.Bool(1), sockets.OptionOf(c.Int(2), c.Int(3)), c.Int(4)
+	if option == sockets.Linger {
+		return 0, s.SetLinger(value)
 	}
-	if convert && o == (option{unix.IPPROTO_IP, unix.IP_TOS}) {
+	if convert && option == sockets.TypeOfService {
 		value &= 0xfe // RFC 1349 reserves the lowest bit
 	}
-	return 0, unix.SetsockoptInt(raw, o.level, o.name, int(value))
+	return 0, s.Set(option, int(value))
 }
 
-func joinOrDrop4(c oscall.Call) (layout.Value, error) {
-	join, drop := unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP
-	if c.Int(4) == 0 { // the request is then struct ip_mreqn, with no index
-		join, drop = unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP
+func joinOrDrop4(c oscall.Call) (layout.Value, error) { return changeFilter(c, group4(c).Join()) }
+func joinOrDrop6(c oscall.Call) (layout.Value, error) { return changeFilter(c, group6(c).Join()) }
+
+func membershipException(_ oscall.Call, number errno.Number) error {
+	return oscall.Failure(exceptionClassOf(number), number, "setsockopt failed")
+}
+
+// group4 reads the group, interface and source arguments.
+func group4(c oscall.Call) sockets.Group4 {
+	address := func(i int) [4]byte { return ipv4Of(c.Int(i)).As4() }
+	return sockets.Group4{Group: address(2), Interface: address(3), Source: address(4)}
+}
+
+// group6 reads the group, index and source arguments.
+func group6(c oscall.Call) sockets.Group6 {
+	g := sockets.Group6{Group: c.Bytes(2), Interface: c.Int(3)}
+	if c.Ref(4) != 0 {
+		g.Source = c.Bytes(4)
 	}
-	return changeMembership(c, unix.IPPROTO_IP, join, drop, ipv4Request(c))
+	return g
 }
 
-func joinOrDrop6(c oscall.Call) (layout.Value, error) {
-	if c.Ref(4) == 0 {
-		request := binary.NativeEndian.AppendUint32(bytes.Clone(c.Bytes(2)), uint32(c.Int(3))) // struct ipv6_mreq
-		return changeMembership(c, unix.IPPROTO_IPV6, unix.IPV6_JOIN_GROUP, unix.IPV6_LEAVE_GROUP, request)
-	}
-	const join, drop = unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP
-	return changeMembership(c, unix.IPPROTO_IPV6, join, drop, ipv6Request(c))
-}
-
-func membershipException(_ oscall.Call, errno unix.Errno) error {
-	return oscall.Failure(exceptionClassOf(errno), errno, "setsockopt failed")
-}
-
-// ipv4Request returns the group, interface and source arguments as struct ip_mreq_source.
-func ipv4Request(c oscall.Call) (request []byte) {
-	for i := 2; i <= 4; i++ {
-		request = binary.BigEndian.AppendUint32(request, uint32(c.Int(i)))
-	}
-	return request
-}
-
-// ipv6Request returns the group, index and source arguments as struct group_source_req.
-func ipv6Request(c oscall.Call) []byte {
-	const storageSize, addressOffset = 128, 8
-	request := binary.NativeEndian.AppendUint64(nil, uint64(c.Int(3)))
-	for _, address := range [...][]byte{c.Bytes(2), c.Bytes(4)} {
-		var storage [storageSize]byte
-		binary.NativeEndian.PutUint16(storage[:], unix.AF_INET6)
-		copy(storage[addressOffset:], address)
-		request = append(request, storage[:]...)
-	}
-	return request
-}
-
-// changeMembership sets the option on or off, as the first argument says.
-func changeMembership(c oscall.Call, level, on, off int, request []byte) (layout.Value, error) {
+// changeFilter adds or removes a filter, as the first argument says.
+func changeFilter(c oscall.Call, filter sockets.Filter) (layout.Value, error) {
 	if !c.Bool(0) {
-		return 0, unix.SetsockoptString(socketAt(c, 1), level, off, string(request))
+		return 0, socketAt(c, 1).Remove(filter)
 	}
-	err := unix.SetsockoptString(socketAt(c, 1), level, on, string(request))
-	if err == unix.ENOPROTOOPT || err == unix.EOPNOTSUPP {
+	err := socketAt(c, 1).Add(filter)
+	if err == errno.ENOPROTOOPT || err == errno.EOPNOTSUPP {
 		return oscall.Int(oscall.Unavailable), nil
 	}
 	return 0, err
@@ -146,23 +116,23 @@ func extendedOptionMethod(method binding.Method) oscall.Func {
 	case binding.OptionSupportsNapiID:
 		return supportsNapiID
 	case binding.OptionGetKeepAliveProbes:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT}.getInt
+		return getter(sockets.KeepAliveProbes)
 	case binding.OptionSetKeepAliveProbes:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPCNT}.setInt
+		return setter(sockets.KeepAliveProbes)
 	case binding.OptionGetKeepAliveTime:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE}.getInt
+		return getter(sockets.KeepAliveTime)
 	case binding.OptionSetKeepAliveTime:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPIDLE}.setInt
+		return setter(sockets.KeepAliveTime)
 	case binding.OptionGetKeepAliveIntvl:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL}.getInt
+		return getter(sockets.KeepAliveInterval)
 	case binding.OptionSetKeepAliveIntvl:
-		return option{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL}.setInt
+		return setter(sockets.KeepAliveInterval)
 	case binding.OptionGetQuickAck:
-		return option{unix.IPPROTO_TCP, unix.TCP_QUICKACK}.getInt
+		return getter(sockets.QuickAck)
 	case binding.OptionSetQuickAck:
-		return option{unix.IPPROTO_TCP, unix.TCP_QUICKACK}.setInt
+		return setter(sockets.QuickAck)
 	case binding.OptionGetIncomingNapiId:
-		return option{unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID}.getInt
+		return getter(sockets.IncomingNapiID)
 	case binding.OptionGetDontFragment:
 		return getDontFragment
 	case binding.OptionSetDontFragment:
@@ -173,62 +143,45 @@ func extendedOptionMethod(method binding.Method) oscall.Func {
 	return nil
 }
 
-func (o option) getInt(c oscall.Call) (layout.Value, error) {
-	value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
-	return oscall.Int(value), err
+func getter(option sockets.Option) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) {
+		value, err := numberedSocket(c).Get(option)
+		return oscall.Int(value), err
+	}
 }
 
-func (o option) setInt(c oscall.Call) (layout.Value, error) {
-	return 0, unix.SetsockoptInt(c.Raw(0), o.level, o.name, int(c.Int(1)))
+func setter(option sockets.Option) oscall.Func {
+	return func(c oscall.Call) (layout.Value, error) { return 0, numberedSocket(c).Set(option, int(c.Int(1))) }
 }
 
 // supportsNapiID tries the option, since a kernel may be built without it.
 func supportsNapiID(c oscall.Call) (layout.Value, error) {
-	fd, _ := c.Host().Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	fd, _ := c.Host().Socket(sockets.Unix, sockets.Stream)
 	defer c.Host().CloseFD(fd)
-	_, err := unix.GetsockoptInt(c.Hold(fd).Raw(), unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
+	_, err := c.Hold(fd).Socket().Get(sockets.IncomingNapiID)
 	return layout.BoolValue(err == nil), nil
 }
 
-func optionException(c oscall.Call, errno unix.Errno) error {
-	if errno == unix.ENOPROTOOPT {
+func optionException(c oscall.Call, number errno.Number) error {
+	if number == errno.ENOPROTOOPT {
 		return oscall.Exception{Class: binding.UnsupportedOperationException, Message: "unsupported socket option"}
 	}
-	return plainSocketException(c, errno)
+	return plainSocketException(c, number)
 }
 
-// Both families use the same values for path MTU discovery.
-
 func getDontFragment(c oscall.Call) (layout.Value, error) {
-	o := option{unix.IPPROTO_IP, unix.IP_MTU_DISCOVER}
-	if ipv6 := c.Bool(1); ipv6 {
-		o = option{unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER}
-	}
-	value, err := unix.GetsockoptInt(c.Raw(0), o.level, o.name)
-	return layout.BoolValue(value == unix.IP_PMTUDISC_DO), err
+	ipv6 := c.Bool(1)
+	on, err := numberedSocket(c).DontFragment(ipv6)
+	return layout.BoolValue(on), err
 }
 
 func setDontFragment(c oscall.Call) (layout.Value, error) {
-	value := unix.IP_PMTUDISC_DONT
-	if c.Bool(1) {
-		value = unix.IP_PMTUDISC_DO
-	}
-	if ipv6 := c.Bool(2); ipv6 {
-		if err := unix.SetsockoptInt(c.Raw(0), unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER, value); err != nil {
-			return 0, err
-		}
-	}
-	return 0, unix.SetsockoptInt(c.Raw(0), unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, value)
+	on, ipv6 := c.Bool(1), c.Bool(2)
+	return 0, numberedSocket(c).SetDontFragment(on, ipv6)
 }
 
 // peerCredentials returns the user in the high half, and the group in the low.
 func peerCredentials(c oscall.Call) (layout.Value, error) {
-	peer, err := unix.GetsockoptUcred(c.Raw(0), unix.SOL_SOCKET, unix.SO_PEERCRED)
-	if err != nil {
-		return 0, err
-	}
-	if int32(peer.Uid) == -1 {
-		return 0, unix.ENOTCONN
-	}
-	return oscall.Long(peer.Uid)<<32 | oscall.Long(peer.Gid), nil
+	user, group, err := numberedSocket(c).PeerCredentials()
+	return oscall.Long(user)<<32 | oscall.Long(group), err
 }

@@ -11,11 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/netif"
+	"github.com/moka/moka/internal/platform/reach"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -71,10 +72,10 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 	}
 	var addresses []layout.Value
 	for _, address := range ordered(found, policy) {
-		e := endpoint{address: address.WithZone("")}
+		e := sockets.Endpoint{IP: address.WithZone("")}
 		if address.Zone() != "" {
-			if index, err := askDevice(unix.SIOCGIFINDEX, address.Zone()); err == nil {
-				e.scope = uint32(index.number())
+			if index, err := netif.IndexOf(address.Zone()); err == nil {
+				e.Scope = uint32(index)
 			}
 		}
 		addresses = append(addresses, makeAddress(c, e, layout.RefValue(c.Ref(1)), 0))
@@ -145,18 +146,18 @@ func addressAt(c oscall.Call, i int) (address netip.Addr) {
 
 // isReachable takes (address, timeout, source, hops). The dual form adds a scope after the first and the last.
 func isReachable(c oscall.Call, dual bool) (layout.Value, error) {
-	p, timeoutAt := probe{host: c.Host(), caller: c.Thread}, 2
+	p, timeoutAt := reach.Probe{Host: c.Host(), Caller: c.Thread}, 2
 	if dual {
-		timeoutAt, p.target.scope, p.source.scope = 3, uint32(max(c.Int(2), 0)), uint32(max(c.Int(6), 0))
+		timeoutAt, p.Target.Scope, p.Source.Scope = 3, uint32(max(c.Int(2), 0)), uint32(max(c.Int(6), 0))
 	}
-	p.target.address, p.source.address = addressAt(c, 1), addressAt(c, timeoutAt+1)
-	if p.target.address.Is6() && !dual {
+	p.Target.IP, p.Source.IP = addressAt(c, 1), addressAt(c, timeoutAt+1)
+	if p.Target.IP.Is6() && !dual {
 		return layout.BoolValue(false), nil
 	}
-	p.deadline, p.hops = time.Now().Add(host.Millis(int64(c.Int(timeoutAt)))), int(c.Int(timeoutAt+2))
+	p.Deadline, p.Hops = time.Now().Add(host.Millis(int64(c.Int(timeoutAt)))), int(c.Int(timeoutAt+2))
 	var reached bool
 	err := c.Block(func() (err error) {
-		reached, err = p.reaches()
+		reached, err = p.Reaches()
 		return err
 	})
 	return layout.BoolValue(reached), err

@@ -1,11 +1,11 @@
 package net
 
 import (
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -21,15 +21,15 @@ func (n *Natives) socketMethod(method binding.Method) oscall.Func {
 	case binding.NetIsExclusiveBindAvailable: // only Windows has it
 		return oscall.Constant(oscall.Int(-1))
 	case binding.NetPollinValue:
-		return oscall.Constant(unix.POLLIN)
+		return oscall.Constant(host.Readable)
 	case binding.NetPolloutValue, binding.NetPollconnValue:
-		return oscall.Constant(unix.POLLOUT)
+		return oscall.Constant(host.Writable)
 	case binding.NetPollerrValue:
-		return oscall.Constant(unix.POLLERR)
+		return oscall.Constant(host.Failed)
 	case binding.NetPollhupValue:
-		return oscall.Constant(unix.POLLHUP)
+		return oscall.Constant(host.HungUp)
 	case binding.NetPollnvalValue:
-		return oscall.Constant(unix.POLLNVAL)
+		return oscall.Constant(host.NotOpen)
 	case binding.NetSocket:
 		return newSocket
 	case binding.NetBind:
@@ -39,43 +39,43 @@ func (n *Natives) socketMethod(method binding.Method) oscall.Func {
 				return 0, err
 			}
 			if isLoopbackBroadcast(local) {
-				return 0, unix.EADDRNOTAVAIL
+				return 0, errno.EADDRNOTAVAIL
 			}
-			return 0, unix.Bind(socketAt(c, 0), local)
+			return 0, socketAt(c, 0).Bind(local)
 		}
 	case binding.NetListen:
-		return func(c oscall.Call) (layout.Value, error) { return 0, unix.Listen(socketAt(c, 0), int(c.Int(1))) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, socketAt(c, 0).Listen(int(c.Int(1))) }
 	case binding.NetConnect:
 		return func(c oscall.Call) (layout.Value, error) {
 			remote, err := sockaddrAt(c, 2, c.Bool(0))
 			if err != nil {
 				return 0, err
 			}
-			return connected(unix.Connect(socketAt(c, 1), remote))
+			return connected(socketAt(c, 1).Connect(remote))
 		}
 	case binding.NetPollConnect:
 		return awaitConnection
 	case binding.NetCheckConnect:
-		return func(c oscall.Call) (layout.Value, error) { return 0, pendingError(c.Raw(0)) }
+		return func(c oscall.Call) (layout.Value, error) { return 0, numberedSocket(c).PendingError() }
 	case binding.NetAccept:
-		return accept(func(c oscall.Call, peer unix.Sockaddr) (layout.Value, error) {
-			return newSocketAddress(c, endpointOf(peer))
+		return accept(func(c oscall.Call, peer sockets.Address) (layout.Value, error) {
+			return newSocketAddress(c, peer.Endpoint())
 		})
 	case binding.NetShutdown:
 		return func(c oscall.Call) (layout.Value, error) {
-			if err := unix.Shutdown(socketAt(c, 0), int(c.Int(1))); err != unix.ENOTCONN {
+			if err := socketAt(c, 0).Shutdown(int(c.Int(1))); err != errno.ENOTCONN {
 				return 0, err
 			}
 			return 0, nil
 		}
 	case binding.NetLocalPort:
-		return fromEndpoint(unix.Getsockname, portOf)
+		return fromEndpoint(sockets.Socket.Local, portOf)
 	case binding.NetRemotePort:
-		return fromEndpoint(unix.Getpeername, portOf)
+		return fromEndpoint(sockets.Socket.Remote, portOf)
 	case binding.NetLocalInetAddress:
-		return fromEndpoint(unix.Getsockname, newAddress)
+		return fromEndpoint(sockets.Socket.Local, newAddress)
 	case binding.NetRemoteInetAddress:
-		return fromEndpoint(unix.Getpeername, newAddress)
+		return fromEndpoint(sockets.Socket.Remote, newAddress)
 	case binding.NetPoll:
 		return func(c oscall.Call) (layout.Value, error) {
 			events, err := await(c, int16(c.Int(1)), c.Long(2))
@@ -83,7 +83,7 @@ func (n *Natives) socketMethod(method binding.Method) oscall.Func {
 		}
 	case binding.NetAvailable:
 		return func(c oscall.Call) (layout.Value, error) {
-			n, err := unix.IoctlGetUint32(socketAt(c, 0), unix.SIOCINQ)
+			n, err := socketAt(c, 0).Available()
 			return oscall.Int(n), err
 		}
 	case binding.NetSendOOB:
@@ -94,75 +94,89 @@ func (n *Natives) socketMethod(method binding.Method) oscall.Func {
 	return nil
 }
 
-// socketAt returns the kernel's descriptor for the FileDescriptor that is argument i.
-func socketAt(c oscall.Call, i int) int { return c.File(i).Raw() }
+// socketAt returns the socket of the FileDescriptor that is argument i.
+func socketAt(c oscall.Call, i int) sockets.Socket { return c.File(i).Socket() }
+
+// numberedSocket returns the socket whose descriptor is the first argument, an int.
+func numberedSocket(c oscall.Call) sockets.Socket { return c.Hold(c.FD(0)).Socket() }
 
 // sockaddrAt reads an InetAddress and a port, from argument i on.
-func sockaddrAt(c oscall.Call, i int, ipv6 bool) (unix.Sockaddr, error) {
+func sockaddrAt(c oscall.Call, i int, ipv6 bool) (sockets.Address, error) {
 	e := endpointAt(c, i)
-	if e.address.Is6() && !ipv6 {
-		return nil, oscall.Exception{Class: binding.SocketException, Message: "IPv6 protocol family unavailable"}
+	if e.IP.Is6() && !ipv6 {
+		const message = "IPv6 protocol family unavailable"
+		return sockets.Address{}, oscall.Exception{Class: binding.SocketException, Message: message}
 	}
-	e.port = int(c.Int(i + 1))
-	return e.sockaddr(ipv6), nil
+	e.Port = int(c.Int(i + 1))
+	return e.Address(ipv6), nil
 }
 
 // isLoopbackBroadcast reports whether the JDK refuses to bind to an address that Linux would accept. Its
 // test is looser than 127.x.x.255, and takes in 255.255.255.255 too.
-func isLoopbackBroadcast(address unix.Sockaddr) bool {
-	v4, ok := address.(*unix.SockaddrInet4)
-	return ok && v4.Addr[0]&127 == 127 && v4.Addr[3] == 255
+func isLoopbackBroadcast(address sockets.Address) bool {
+	if !address.IsIPv4() {
+		return false
+	}
+	v4 := address.Endpoint().IP.As4()
+	return v4[0]&127 == 127 && v4[3] == 255
 }
 
-func portOf(_ oscall.Call, e endpoint) (layout.Value, error) { return oscall.Int(e.port), nil }
+func portOf(_ oscall.Call, e sockets.Endpoint) (layout.Value, error) { return oscall.Int(e.Port), nil }
 
-func fromEndpoint(get func(int) (unix.Sockaddr, error), pick func(oscall.Call, endpoint) (layout.Value, error)) oscall.Func {
+// A describer turns an address into a method's result, and an endpointReader does so for an endpoint.
+type (
+	describer      func(oscall.Call, sockets.Address) (layout.Value, error)
+	endpointReader func(oscall.Call, sockets.Endpoint) (layout.Value, error)
+)
+
+func fromEndpoint(get func(sockets.Socket) (sockets.Address, error), pick endpointReader) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		sockaddr, err := get(socketAt(c, 0))
 		if err != nil {
 			return 0, err
 		}
-		e := endpointOf(sockaddr)
-		if !e.address.IsValid() { // another thread has closed it
-			return 0, unix.EBADF
+		e := sockaddr.Endpoint()
+		if !e.IP.IsValid() { // another thread has closed it
+			return 0, errno.EBADF
 		}
 		return pick(c, e)
 	}
 }
 
 // openSocket returns a socket for a channel.
-func openSocket(c oscall.Call, family, kind int) (host.FD, error) {
-	if _, err := c.Host().DeadEnd(); err != nil && err != unix.EAFNOSUPPORT {
+func openSocket(c oscall.Call, family sockets.Family, kind sockets.Kind) (host.FD, error) {
+	if _, err := c.Host().DeadEnd(); err != nil && err != errno.EAFNOSUPPORT {
 		return host.Closed, err
 	}
-	return c.Host().Socket(family, kind, 0)
+	return c.Host().Socket(family, kind)
 }
 
 func newSocket(c oscall.Call) (layout.Value, error) {
 	ipv6, stream, reuse := c.Bool(0), c.Bool(1), c.Bool(2)
-	family, kind := unix.AF_INET, unix.SOCK_DGRAM
+	family, kind := sockets.IPv4, sockets.Datagram
 	if ipv6 {
-		family = unix.AF_INET6
+		family = sockets.IPv6
 	}
 	if stream {
-		kind = unix.SOCK_STREAM
+		kind = sockets.Stream
 	}
 	fd, err := openSocket(c, family, kind)
-	raw := c.Hold(fd).Raw()
+	s := c.Hold(fd).Socket()
 	for _, option := range [...]struct {
-		applies            bool
-		level, name, value int
+		applies bool
+		name    sockets.Option
+		value   int
 	}{
-		{ipv6, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0},
-		{reuse, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1},
+		{ipv6, sockets.Only6, 0},
+		{reuse, sockets.ReuseAddress, 1},
 		// Receive only from groups that this socket has joined, and send no further than IPv4 does.
-		{!stream, unix.IPPROTO_IP, unix.IP_MULTICAST_ALL, 0},
-		{!stream && ipv6, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_ALL, 0},
-		{!stream && ipv6, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_HOPS, 1},
+		{!stream, sockets.AllGroups4, 0},
+		{!stream && ipv6, sockets.AllGroups6, 0},
+		{!stream && ipv6, sockets.MulticastHops6, 1},
 	} {
 		if err == nil && option.applies {
-			err = unix.SetsockoptInt(raw, option.level, option.name, option.value)
-			if err == unix.ENOPROTOOPT {
+			err = s.Set(option.name, option.value)
+			if err == errno.ENOPROTOOPT {
 				err = nil
 			}
 		}
@@ -176,9 +190,9 @@ func newSocket(c oscall.Call) (layout.Value, error) {
 // connected reports how a connect call went. In blocking mode too, the library waits for one in progress.
 func connected(err error) (layout.Value, error) {
 	switch err {
-	case unix.EINPROGRESS:
+	case errno.EINPROGRESS:
 		return oscall.Int(oscall.Unavailable), nil
-	case unix.EINTR:
+	case errno.EINTR:
 		return oscall.Int(oscall.Interrupted), nil
 	}
 	return 1, err
@@ -191,42 +205,39 @@ func await(c oscall.Call, events int16, millis int64) (got int16, err error) {
 		got, err = f.Await(c.Thread, events, host.Millis(millis))
 		return err
 	})
-	if err == unix.EINTR {
+	if err == errno.EINTR {
 		return 0, nil
 	}
 	return got, err
 }
 
 func awaitConnection(c oscall.Call) (layout.Value, error) {
-	events, err := await(c, unix.POLLOUT, c.Long(1))
+	events, err := await(c, host.Writable, c.Long(1))
 	if events == 0 {
 		return layout.BoolValue(false), err
 	}
-	err = pendingError(socketAt(c, 0))
-	if err == nil && events&unix.POLLHUP != 0 {
-		err = unix.ENOTCONN
+	err = socketAt(c, 0).PendingError()
+	if err == nil && events&host.HungUp != 0 {
+		err = errno.ENOTCONN
 	}
 	return layout.BoolValue(true), err
 }
 
 // accept makes a method that stores a new connection in its second argument, and a
 // description of the peer in the array that is its third.
-func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) oscall.Func {
+func accept(describe describer) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		h, listener := c.Host(), c.File(0)
-		var peer unix.Sockaddr
+		var peer sockets.Address
 		status, err := c.Status(func() (int, error) {
-			return listener.Do(c.Thread, unix.POLLIN, func(raw int) (accepted int, err error) {
-				accepted, peer, err = unix.Accept4(raw, host.SocketFlags)
-				if err == unix.ECONNABORTED {
-					return 0, unix.EINTR
-				}
+			return listener.Do(c.Thread, host.Readable, func(raw int) (accepted int, err error) {
+				accepted, peer, err = sockets.Socket(raw).Accept()
 				fd, err := h.Own(accepted, err)
 				return int(fd), err
 			})
 		})
 		if err != nil {
-			return 0, oscall.Exception{Class: binding.IOException, Message: host.Describe(err)}
+			return 0, oscall.Exception{Class: binding.IOException, Message: errno.Describe(err)}
 		}
 		if status.Int() < 0 {
 			return status, nil
@@ -245,17 +256,14 @@ func accept(describe func(oscall.Call, unix.Sockaddr) (layout.Value, error)) osc
 func sendUrgent(c oscall.Call) (layout.Value, error) {
 	f := c.File(0)
 	return c.Status(func() (int, error) {
-		return f.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) {
-			return unix.SendmsgN(raw, []byte{byte(c.Int(1))}, nil, nil, unix.MSG_OOB)
+		return f.Do(c.Thread, host.Writable, func(raw int) (int, error) {
+			return sockets.Socket(raw).SendUrgent(byte(c.Int(1)))
 		})
 	})
 }
 
-// discardUrgent reports whether there was urgent data. TCP holds at most a byte of it.
+// discardUrgent reports whether there was urgent data.
 func discardUrgent(c oscall.Call) (layout.Value, error) {
-	n, _, err := unix.Recvfrom(socketAt(c, 0), make([]byte, 1), unix.MSG_OOB)
-	if err == unix.EAGAIN || err == unix.EINVAL {
-		err = nil
-	}
-	return layout.BoolValue(n > 0), err
+	found, err := socketAt(c, 0).DiscardUrgent()
+	return layout.BoolValue(found), err
 }

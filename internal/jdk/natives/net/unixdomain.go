@@ -1,12 +1,9 @@
 package net
 
 import (
-	"strings"
-
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/sockets"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -16,17 +13,17 @@ func unixDomainMethod(method binding.Method) oscall.Func {
 		return oscall.Constant(layout.BoolValue(true))
 	case binding.UnixDomainSocket:
 		return func(c oscall.Call) (layout.Value, error) {
-			fd, err := openSocket(c, unix.AF_UNIX, unix.SOCK_STREAM)
+			fd, err := openSocket(c, sockets.Unix, sockets.Stream)
 			return oscall.Int(fd), err
 		}
 	case binding.UnixDomainBind:
 		return func(c oscall.Call) (layout.Value, error) {
-			raw := socketAt(c, 0)
+			s := socketAt(c, 0)
 			local, err := socketFile(c)
 			if err != nil {
 				return 0, err
 			}
-			return 0, c.Block(func() error { return unix.Bind(raw, local) })
+			return 0, c.Block(func() error { return s.Bind(local) })
 		}
 	case binding.UnixDomainConnect:
 		return connectToFile
@@ -34,7 +31,7 @@ func unixDomainMethod(method binding.Method) oscall.Func {
 		return accept(socketFileName)
 	case binding.UnixDomainLocalAddress:
 		return func(c oscall.Call) (layout.Value, error) {
-			local, err := unix.Getsockname(socketAt(c, 0))
+			local, err := socketAt(c, 0).Local()
 			if err != nil {
 				return 0, err
 			}
@@ -45,22 +42,16 @@ func unixDomainMethod(method binding.Method) oscall.Func {
 }
 
 // socketFile returns the address of the file that the second argument names.
-func socketFile(c oscall.Call) (*unix.SockaddrUnix, error) {
-	name := c.Host().Path(string(c.Bytes(1)))
-	if strings.HasPrefix(name, "@") { // package unix would take it for an abstract name
-		name = "./" + name
+func socketFile(c oscall.Call) (sockets.Address, error) {
+	address, fits := sockets.FileAddress(c.Host().Path(string(c.Bytes(1))))
+	if !fits {
+		return address, oscall.Exception{Class: binding.SocketException, Message: "Unix domain path too long"}
 	}
-	if len(name)+1 >= len(unix.RawSockaddrUnix{}.Path) {
-		return nil, oscall.Exception{Class: binding.SocketException, Message: "Unix domain path too long"}
-	}
-	return &unix.SockaddrUnix{Name: name}, nil
+	return address, nil
 }
 
-func socketFileName(c oscall.Call, sockaddr unix.Sockaddr) (layout.Value, error) {
-	if file, ok := sockaddr.(*unix.SockaddrUnix); ok && !strings.HasPrefix(file.Name, "@") {
-		return c.NewBytes(file.Name), nil
-	}
-	return c.NewBytes(""), nil
+func socketFileName(c oscall.Call, address sockets.Address) (layout.Value, error) {
+	return c.NewBytes(address.FileName()), nil
 }
 
 // connectToFile waits, in blocking mode, while the listener's queue is full.
@@ -70,7 +61,7 @@ func connectToFile(c oscall.Call) (layout.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	connect := func() error { return unix.Connect(f.Raw(), remote) }
+	connect := func() error { return f.Socket().Connect(remote) }
 	if !f.Blocking() {
 		return connected(c.Block(connect))
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"math"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/rlimit"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -68,18 +68,18 @@ func vector(c oscall.Call) [][]byte {
 	return buffers
 }
 
-func connectionReset(_ oscall.Call, errno unix.Errno) error {
-	if errno == unix.ECONNRESET || errno == unix.EPIPE {
+func connectionReset(_ oscall.Call, number errno.Number) error {
+	if number == errno.ECONNRESET || number == errno.EPIPE {
 		return oscall.Exception{Class: binding.ConnectionResetException, Message: "Connection reset"}
 	}
-	return errno
+	return number
 }
 
-func portUnreachable(_ oscall.Call, errno unix.Errno) error {
-	if errno == unix.ECONNREFUSED {
+func portUnreachable(_ oscall.Call, number errno.Number) error {
+	if number == errno.ECONNREFUSED {
 		return oscall.Exception{Class: binding.PortUnreachableException}
 	}
-	return errno
+	return number
 }
 
 func closingMethod(method binding.Method) oscall.Func {
@@ -123,9 +123,7 @@ func utilityMethod(method binding.Method) oscall.Func {
 		return oscall.Constant(math.MaxInt32)
 	case binding.IOUtilFdLimit:
 		return func(c oscall.Call) (layout.Value, error) {
-			var limit unix.Rlimit
-			err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
-			return oscall.Int(min(limit.Max, math.MaxInt32)), err
+			return oscall.Int(min(rlimit.Descriptors.Hard(), math.MaxInt32)), nil
 		}
 	case binding.IOUtilFdVal:
 		return func(c oscall.Call) (layout.Value, error) { return c.Object(0).Get(binding.DescriptorNumber), nil }
@@ -165,16 +163,18 @@ func makePipe(c oscall.Call) (layout.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	return oscall.Long(r)<<32 | oscall.Long(w), cmp.Or(c.Hold(r).SetBlocking(c.Bool(0)), c.Hold(w).SetBlocking(c.Bool(0)))
+	blocking := c.Bool(0)
+	err = cmp.Or(c.Hold(r).SetBlocking(blocking), c.Hold(w).SetBlocking(blocking))
+	return oscall.Long(r)<<32 | oscall.Long(w), err
 }
 
 // drain empties a descriptor without waiting, and reports whether it held anything.
 func drain(c oscall.Call) (layout.Value, error) {
 	var buffer [16]byte
-	raw := c.Raw(0)
+	d := c.Descriptor(0)
 	for held := false; ; held = true {
-		n, err := unix.Read(raw, buffer[:])
-		if err == unix.EAGAIN {
+		n, err := d.Read(buffer[:])
+		if err == errno.EAGAIN {
 			err = nil
 		}
 		if n < len(buffer) {

@@ -1,14 +1,15 @@
 package nio
 
 import (
+	"io"
 	"math"
-	"slices"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
+	"os"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -17,22 +18,22 @@ func fileMethod(method binding.Method) oscall.Func {
 	switch method {
 	case binding.ChannelPread:
 		return transfer(oscall.EndOfFile, func(c oscall.Call, f *host.File) (int, error) {
-			return unix.Pread(f.Raw(), c.Buffer(1), c.Long(3))
+			return f.Descriptor().ReadOnceAt(c.Buffer(1), c.Long(3))
 		})
 	case binding.ChannelPwrite:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
-			return unix.Pwrite(f.Raw(), c.Buffer(1), c.Long(3))
+			return f.Descriptor().WriteOnceAt(c.Buffer(1), c.Long(3))
 		})
 	case binding.ChannelForce:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
 			if metadata := c.Bool(1); metadata {
-				return 0, unix.Fsync(f.Raw())
+				return 0, f.Descriptor().Sync()
 			}
-			return 0, unix.Fdatasync(f.Raw())
+			return 0, f.Descriptor().SyncData()
 		})
 	case binding.ChannelTruncate:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {
-			return 0, unix.Ftruncate(f.Raw(), c.Long(1))
+			return 0, f.Descriptor().Truncate(c.Long(1))
 		})
 	case binding.ChannelSeek:
 		return seek
@@ -48,20 +49,20 @@ func fileMethod(method binding.Method) oscall.Func {
 		}
 	case binding.ChannelIsOther:
 		return func(c oscall.Call) (layout.Value, error) {
-			status, err := c.File(0).Stat()
-			kind := status.Mode & unix.S_IFMT
-			return layout.BoolValue(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
+			status, err := c.File(0).Descriptor().Status()
+			kind := status.Kind()
+			return layout.BoolValue(kind != filesys.Regular && kind != filesys.Directory && kind != filesys.Symlink), err
 		}
 	case binding.ChannelLock:
 		return lock
 	case binding.ChannelRelease:
 		return func(c oscall.Call) (layout.Value, error) {
-			return 0, c.File(0).TryLock(unix.F_UNLCK, regionAt(c, 1))
+			return 0, c.File(0).TryLock(host.Unlocked, regionAt(c, 1))
 		}
 	case binding.ChannelCloseIntFD:
 		return func(c oscall.Call) (layout.Value, error) { return 0, c.Close(c.FD(0)) }
 	case binding.ChannelAllocationGranularity:
-		return oscall.Constant(oscall.Long(unix.Getpagesize()))
+		return oscall.Constant(oscall.Long(os.Getpagesize()))
 	case binding.ChannelMap:
 		return mapFile
 	case binding.ChannelUnmap:
@@ -76,8 +77,8 @@ func fileMethod(method binding.Method) oscall.Func {
 		return transferFrom
 	case binding.FileKeyInit:
 		return func(c oscall.Call) (layout.Value, error) {
-			status, err := c.File(0).Stat()
-			copy(c.Longs(1), []int64{int64(status.Dev), int64(status.Ino)})
+			status, err := c.File(0).Descriptor().Status()
+			copy(c.Longs(1), []int64{int64(status.Device), int64(status.Inode)})
 			return 0, err
 		}
 	}
@@ -86,11 +87,11 @@ func fileMethod(method binding.Method) oscall.Func {
 
 // seek takes a negative offset as asking for the position.
 func seek(c oscall.Call) (layout.Value, error) {
-	offset, whence := c.Long(1), unix.SEEK_SET
+	offset, whence := c.Long(1), io.SeekStart
 	if offset < 0 {
-		offset, whence = 0, unix.SEEK_CUR
+		offset, whence = 0, io.SeekCurrent
 	}
-	position, err := unix.Seek(c.File(0).Raw(), offset, whence)
+	position, err := c.File(0).Descriptor().Seek(offset, whence)
 	return oscall.Long(position), err
 }
 
@@ -104,9 +105,9 @@ func regionAt(c oscall.Call, i int) host.Region {
 
 func lock(c oscall.Call) (layout.Value, error) {
 	const refused, locked, interrupted = -1, 0, 2
-	f, wait, kind := c.File(0), c.Bool(1), int16(unix.F_WRLCK)
+	f, wait, kind := c.File(0), c.Bool(1), host.Exclusive
 	if shared := c.Bool(4); shared {
-		kind = unix.F_RDLCK
+		kind = host.Shared
 	}
 	err := c.Block(func() error {
 		if wait {
@@ -115,9 +116,9 @@ func lock(c oscall.Call) (layout.Value, error) {
 		return f.TryLock(kind, regionAt(c, 2))
 	})
 	switch err {
-	case unix.EAGAIN:
+	case errno.EAGAIN:
 		return oscall.Int(refused), nil
-	case unix.EINTR:
+	case errno.EINTR:
 		return interrupted, nil
 	}
 	return locked, err
@@ -125,18 +126,18 @@ func lock(c oscall.Call) (layout.Value, error) {
 
 func mapFile(c oscall.Call) (layout.Value, error) {
 	const readOnly, private = 0, 2
-	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
+	access := addrspace.ReadWrite()
 	switch c.Int(1) {
 	case readOnly:
-		protection = unix.PROT_READ
+		access = addrspace.ReadOnly()
 	case private:
-		flags = unix.MAP_PRIVATE
+		access = addrspace.CopyOnWrite()
 	}
 	if synchronous := c.Bool(4); synchronous {
-		flags |= unix.MAP_SYNC | unix.MAP_SHARED_VALIDATE
+		access = access.Synchronous()
 	}
-	address, err := c.File(0).Map(c.Long(2), c.Long(3), protection, flags)
-	if err == unix.ENOMEM { // the library collects unused buffers and tries again
+	address, err := c.File(0).Map(c.Long(2), c.Long(3), access)
+	if err == errno.ENOMEM { // the library collects unused buffers and tries again
 		return 0, oscall.Exception{Class: binding.OutOfMemoryError, Message: "Map failed"}
 	}
 	return oscall.Long(address), err
@@ -144,32 +145,24 @@ func mapFile(c oscall.Call) (layout.Value, error) {
 
 // setDirect returns the alignment that transfers then need.
 func setDirect(c oscall.Call) (layout.Value, error) {
-	raw := c.File(0).Raw()
-	flags, err := unix.FcntlInt(uintptr(raw), unix.F_GETFL, 0)
-	if err == nil {
-		_, err = unix.FcntlInt(uintptr(raw), unix.F_SETFL, flags|unix.O_DIRECT)
-	}
-	var status unix.Statfs_t
-	if err == nil {
-		err = unix.Fstatfs(raw, &status)
-	}
-	return oscall.Int(status.Frsize), err
+	alignment, err := c.File(0).Descriptor().BypassCache()
+	return oscall.Int(alignment), err
 }
 
 func transferTo(c oscall.Call) (layout.Value, error) {
 	position, count, appends := c.Long(1), int(c.Long(2)), c.Bool(4)
-	from, to := c.File(0).Raw(), c.File(3)
+	from, to := c.File(0).Descriptor(), c.File(3)
 	if !to.IsKernelFile() || appends {
 		return oscall.Long(oscall.UnsupportedCase), nil
 	}
 	return c.Status(func() (int, error) {
 		for sent := 0; ; {
-			n, err := to.Do(c.Thread, unix.POLLOUT, func(raw int) (int, error) {
-				return unix.Sendfile(raw, from, &position, count-sent)
+			n, err := to.Do(c.Thread, host.Writable, func(raw int) (int, error) {
+				return from.SendTo(filesys.Descriptor(raw), &position, count-sent)
 			})
 			sent += n
 			switch {
-			case sent == 0 && oscall.CannotCopy(err):
+			case sent == 0 && filesys.CannotCopy(err):
 				return oscall.UnsupportedCase, nil
 			case sent == 0:
 				return 0, err
@@ -181,10 +174,10 @@ func transferTo(c oscall.Call) (layout.Value, error) {
 }
 
 func transferFrom(c oscall.Call) (layout.Value, error) {
-	from, to, position := c.File(0).Raw(), c.File(1).Raw(), c.Long(2)
+	from, to, position := c.File(0).Descriptor(), c.File(1).Descriptor(), c.Long(2)
 	return c.Status(func() (int, error) {
-		n, err := unix.CopyFileRange(from, nil, to, &position, int(c.Long(3)), 0)
-		if err == unix.EBADF || oscall.CannotCopy(err) { // the first is for a file open to append
+		n, err := to.CopyFrom(from, &position, int(c.Long(3)))
+		if err == errno.EBADF || filesys.CannotCopy(err) { // the first is for a file open to append
 			return oscall.UnsupportedCase, nil
 		}
 		return n, err
@@ -193,9 +186,9 @@ func transferFrom(c oscall.Call) (layout.Value, error) {
 
 // mappedMethod serves MappedByteBuffer. The library has aligned each range to a page.
 func mappedMethod(method binding.Method) oscall.Func {
-	onPages := func(i int, call func([]byte, int) error, argument int, attempt string) oscall.Func {
+	onPages := func(i int, call func(addrspace.Region) error, attempt string) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) {
-			if err := c.Block(func() error { return call(c.Address(i).Bytes(int(c.Long(i+1))), argument) }); err != nil {
+			if err := c.Block(func() error { return call(pagesAt(c, i)) }); err != nil {
 				return 0, oscall.Failure(binding.IOException, err, attempt+" failed")
 			}
 			return 0, nil
@@ -203,19 +196,23 @@ func mappedMethod(method binding.Method) oscall.Func {
 	}
 	switch method {
 	case binding.MappedLoad:
-		return onPages(0, unix.Madvise, unix.MADV_WILLNEED, "madvise with advise MADV_WILLNEED")
+		return onPages(0, addrspace.Region.Prefetch, "madvise with advise MADV_WILLNEED")
 	case binding.MappedUnload:
-		return onPages(0, unix.Madvise, unix.MADV_DONTNEED, "madvise with advise MADV_DONTNEED")
+		return onPages(0, addrspace.Region.Evict, "madvise with advise MADV_DONTNEED")
 	case binding.MappedForce:
-		return onPages(1, unix.Msync, unix.MS_SYNC, "msync with parameter MS_SYNC")
+		return onPages(1, addrspace.Region.Sync, "msync with parameter MS_SYNC")
 	case binding.MappedIsLoaded:
 		return isLoaded
 	}
 	return nil
 }
 
+// pagesAt reads an address and a length, from argument i on.
+func pagesAt(c oscall.Call, i int) addrspace.Region {
+	return addrspace.Region{Start: c.Address(i), Size: uintptr(c.Long(i + 1))}
+}
+
 func isLoaded(c oscall.Call) (layout.Value, error) {
-	resident := make([]byte, c.Long(2))
-	_, err := host.Result(unix.Syscall(unix.SYS_MINCORE, uintptr(c.Address(0)), uintptr(c.Long(1)), uintptr(unsafe.Pointer(unsafe.SliceData(resident)))))
-	return layout.BoolValue(!slices.ContainsFunc(resident, func(page byte) bool { return page&1 == 0 })), err
+	resident, err := pagesAt(c, 0).IsResident()
+	return layout.BoolValue(resident), err
 }

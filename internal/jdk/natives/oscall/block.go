@@ -1,9 +1,7 @@
 package oscall
 
 import (
-	"golang.org/x/sys/unix"
-
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -30,7 +28,7 @@ func (c Call) Block(f func() error) error {
 
 // Uninterrupted is Block for a call that is repeated when it fails with EINTR.
 func (c Call) Uninterrupted(f func() error) error {
-	return c.Block(func() error { return host.Restart(f) })
+	return c.Block(func() error { return errno.Restart(f) })
 }
 
 // The results of sun.nio.ch.IOStatus.
@@ -47,15 +45,10 @@ func (c Call) Status(f func() (int, error)) (layout.Value, error) {
 	n, err := f()
 	c.EndSystemCalls()
 	switch err {
-	case unix.EAGAIN:
+	case errno.EAGAIN:
 		return Long(Unavailable), nil
-	case unix.EINTR:
+	case errno.EINTR:
 		return Long(Interrupted), nil
 	}
 	return Long(n), err
-}
-
-// CannotCopy reports whether the kernel has declined to copy between two files by itself.
-func CannotCopy(err error) bool {
-	return err == unix.EINVAL || err == unix.EXDEV || err == unix.ENOSYS || err == unix.EOPNOTSUPP
 }

@@ -6,11 +6,11 @@
 package oscall
 
 import (
+	"bytes"
 	"math"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -46,7 +46,7 @@ func (f Func) Native(encoding string) rt.Native {
 		if err == host.ErrNoThread {
 			e = Exception{binding.OutOfMemoryError, err.Error()}
 		} else if !isException {
-			e = Exception{binding.IOException, host.Describe(err)}
+			e = Exception{binding.IOException, errno.Describe(err)}
 		}
 		var message layout.Ref
 		if e.Message != "" {
@@ -57,14 +57,14 @@ func (f Func) Native(encoding string) rt.Native {
 }
 
 // MapErrors returns f with the kernel's errors translated.
-func (f Func) MapErrors(translate func(Call, unix.Errno) error) Func {
+func (f Func) MapErrors(translate func(Call, errno.Number) error) Func {
 	if f == nil {
 		return nil
 	}
 	return func(c Call) (layout.Value, error) {
 		result, err := f(c)
-		if errno, ok := err.(unix.Errno); ok {
-			err = translate(c, errno)
+		if number, ok := err.(errno.Number); ok {
+			err = translate(c, number)
 		}
 		return result, err
 	}
@@ -77,7 +77,7 @@ func (e Exception) Error() string { return e.Class + ": " + e.Message }
 
 // Failure returns an exception whose message also says what was tried.
 func Failure(class string, err error, attempt string) Exception {
-	return Exception{class, host.Describe(err) + " (" + attempt + ")"}
+	return Exception{class, errno.Describe(err) + " (" + attempt + ")"}
 }
 
 // Nothing is the body of a method that has nothing to do on Linux.
@@ -126,7 +126,23 @@ func (c Call) Buffer(i int) []byte {
 }
 
 // CString returns the NUL-terminated string that argument i points to.
-func (c Call) CString(i int) string { return unix.BytePtrToString(c.Address(i).Uint8()) }
+func (c Call) CString(i int) string {
+	start := c.Address(i)
+	if start == 0 {
+		return ""
+	}
+	end := start
+	for *end.Uint8() != 0 {
+		end++
+	}
+	return string(start.Bytes(int(end - start)))
+}
+
+// UpToNUL returns the string at the start of b, which ends at a NUL if there is one.
+func UpToNUL(b []byte) string {
+	text, _, _ := bytes.Cut(b, []byte{0})
+	return string(text)
+}
 
 // The views of an array argument last until objects may move.
 

@@ -2,6 +2,7 @@ package oscall
 
 import (
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -16,6 +17,9 @@ func (c Call) Hold(fd host.FD) *host.File { return c.Thread.Files.Push(c.Host().
 
 // Raw returns the kernel's descriptor for FD(i).
 func (c Call) Raw(i int) int { return c.Hold(c.FD(i)).Raw() }
+
+// Descriptor is Raw, for the operations on files.
+func (c Call) Descriptor(i int) filesys.Descriptor { return filesys.Descriptor(c.Raw(i)) }
 
 // File returns the file of the FileDescriptor that is argument i.
 func (c Call) File(i int) *host.File { return c.FileOf(c.Object(i)) }

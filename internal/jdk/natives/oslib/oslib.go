@@ -8,8 +8,8 @@ import (
 	"github.com/moka/moka/internal/jdk/natives/net"
 	"github.com/moka/moka/internal/jdk/natives/nio"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
-	"github.com/moka/moka/internal/jdk/natives/platform"
 	"github.com/moka/moka/internal/jdk/natives/process"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/jdk/natives/zip"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -18,7 +18,7 @@ import (
 type library struct {
 	files    files.Natives
 	net      net.Natives
-	platform *platform.Natives
+	settings *properties.Natives
 	process  process.Natives
 	zip      zip.Natives
 	encoding string
@@ -26,11 +26,11 @@ type library struct {
 
 // New returns the native methods of one VM.
 func New(vm *rt.VM) rt.Library {
-	settings := platform.New(vm.Host)
-	return &library{platform: settings, encoding: settings.Encoding()}
+	settings := properties.New(vm.Host)
+	return &library{settings: settings, encoding: settings.Encoding()}
 }
 
 func (l *library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.Native {
-	body := oscall.First(method, l.files.Find, l.zip.Find, nio.Find, l.net.Find, l.platform.Find, l.process.Find)
+	body := oscall.First(method, l.files.Find, l.zip.Find, nio.Find, l.net.Find, l.settings.Find, l.process.Find)
 	return body.Native(l.encoding)
 }

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/osproc"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -30,14 +30,11 @@ func (n *Natives) identify(pid, wantStarted int64) (s status, started int64) {
 }
 
 func (n *Natives) destroy(c oscall.Call) (layout.Value, error) {
-	signal := unix.SIGTERM
-	if forcibly := c.Bool(2); forcibly {
-		signal = unix.SIGKILL
-	}
+	forcibly := c.Bool(2)
 	// Without /proc every process is absent from the start, and can still be signalled.
 	_, started := n.identify(c.Long(0), anyStart)
 	same := started == c.Long(1) || c.Long(1) == anyStart
-	return layout.BoolValue(same && unix.Kill(int(c.Long(0)), signal) == nil), nil
+	return layout.BoolValue(same && osproc.Terminate(int(c.Long(0)), forcibly) == nil), nil
 }
 
 // list fills arrays with the ids, parents and start times of the children of a
@@ -80,9 +77,8 @@ func (n *Natives) describe(c oscall.Call) (layout.Value, error) {
 	var user, command string
 	var line []byte
 	c.Block(func() error {
-		var owner unix.Stat_t
-		if unix.Stat(procPath(pid, ""), &owner) == nil {
-			user, _, _ = c.Host().User(owner.Uid)
+		if status, err := filesys.At(procPath(pid, "")).Status(0); err == nil {
+			user, _, _ = c.Host().User(status.User)
 		}
 		line, _ = os.ReadFile(procPath(pid, "cmdline"))
 		command, _ = os.Readlink(procPath(pid, "exe"))

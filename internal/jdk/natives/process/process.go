@@ -3,13 +3,13 @@ package process
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
+	"github.com/moka/moka/internal/platform/errno"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -30,7 +30,7 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 	case binding.ProcessHandleWaitForProcessExit:
 		return wait
 	case binding.ProcessHandleGetCurrentPid:
-		return func(c oscall.Call) (layout.Value, error) { return oscall.Long(unix.Getpid()), nil }
+		return func(c oscall.Call) (layout.Value, error) { return oscall.Long(os.Getpid()), nil }
 	case binding.ProcessHandleIsAlive:
 		return func(c oscall.Call) (layout.Value, error) {
 			_, started := n.identify(c.Long(0), anyStart)
@@ -38,8 +38,8 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 		}
 	case binding.ProcessHandleParent:
 		return func(c oscall.Call) (layout.Value, error) {
-			if c.Long(0) == int64(unix.Getpid()) {
-				return oscall.Long(unix.Getppid()), nil
+			if c.Long(0) == int64(os.Getpid()) {
+				return oscall.Long(os.Getppid()), nil
 			}
 			if s, started := n.identify(c.Long(0), c.Long(1)); started != absent {
 				return oscall.Long(s.parent), nil
@@ -77,7 +77,7 @@ func spawn(c oscall.Call) (layout.Value, error) {
 		command.Env = nulTerminated(c.Bytes(environment))
 	}
 	if c.Ref(directory) != 0 {
-		command.Dir = unix.ByteSliceToString(c.Bytes(directory))
+		command.Dir = oscall.UpToNUL(c.Bytes(directory))
 	}
 	for i, fd := range c.Ints(streams) {
 		command.Streams[i] = host.FD(fd)
@@ -90,10 +90,10 @@ func spawn(c oscall.Call) (layout.Value, error) {
 	})
 	if err != nil {
 		step := "Exec failed"
-		if err == unix.EAGAIN || err == unix.ENOMEM {
+		if err == errno.EAGAIN || err == errno.ENOMEM {
 			step = "posix_spawn failed"
 		}
-		message := fmt.Sprintf("%s, error: %d (%s) ", step, host.Errno(err), host.Describe(err))
+		message := fmt.Sprintf("%s, error: %d (%s) ", step, errno.Of(err), errno.Describe(err))
 		return 0, oscall.Exception{Class: binding.IOException, Message: message}
 	}
 	for i, fd := range pipes {
@@ -112,7 +112,7 @@ func wait(c oscall.Call) (layout.Value, error) {
 	switch err {
 	case nil:
 		return oscall.Int(status), nil
-	case unix.ECHILD:
+	case errno.ECHILD:
 		return oscall.Int(notAChild), nil
 	}
 	return oscall.Int(failed), nil

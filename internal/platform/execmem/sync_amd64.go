@@ -1,4 +1,4 @@
-package codecache
+package execmem
 
 import "github.com/moka/moka/internal/runtime/layout"
 
@@ -6,4 +6,6 @@ import "github.com/moka/moka/internal/runtime/layout"
 
 func syncInstructions(layout.Addr, int) {}
 func syncCores() error                  { return nil }
-func allowReuse() error                 { return nil }
+
+// AllowReuse returns an error if Rewritten cannot work.
+func AllowReuse() error { return nil }

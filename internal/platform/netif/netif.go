@@ -1,4 +1,8 @@
-package net
+// Package netif describes the machine's network interfaces.
+//
+// It reads them as netdevice(7) says, and not through package net, which hides aliases
+// and broadcast addresses and needs netlink, which services are often denied.
+package netif
 
 import (
 	"encoding/binary"
@@ -13,24 +17,21 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/errno"
 )
 
-// Interfaces are read as netdevice(7) says, and not through package net, which hides aliases
-// and broadcast addresses and needs netlink, which services are often denied.
-
-// A device is a network interface, or an alias of one such as "eth0:1".
-type device struct {
-	name     string
-	index    int
-	bindings []boundAddress
-	aliases  []*device
+// A Device is a network interface, or an alias of one such as "eth0:1".
+type Device struct {
+	Name     string
+	Index    int
+	Bindings []Binding
+	Aliases  []*Device
 }
 
-// A boundAddress is an address of a device.
-type boundAddress struct {
-	prefix    netip.Prefix
-	broadcast netip.Addr
+// A Binding is an address of a device.
+type Binding struct {
+	Prefix    netip.Prefix
+	Broadcast netip.Addr
 }
 
 // A deviceRequest is struct ifreq. Its data is a union, which unix.Ifreq does not give out whole.
@@ -56,7 +57,7 @@ func openDeviceSocket() (deviceSocket, error) {
 }
 
 func (s deviceSocket) ioctl(operation uintptr, argument unsafe.Pointer) error {
-	_, err := host.Result(unix.Syscall(unix.SYS_IOCTL, uintptr(s), operation, uintptr(argument)))
+	_, err := errno.Result(unix.Syscall(unix.SYS_IOCTL, uintptr(s), operation, uintptr(argument)))
 	return err
 }
 
@@ -93,24 +94,24 @@ func (s deviceSocket) listIPv4() ([]deviceRequest, error) {
 }
 
 // describeIPv4 passes the address back in each request, as a device may have several.
-func (s deviceSocket) describeIPv4(r deviceRequest) (b boundAddress) {
+func (s deviceSocket) describeIPv4(r deviceRequest) (b Binding) {
 	length := 0
 	if mask, err := s.ask(unix.SIOCGIFNETMASK, r); err == nil {
 		length = bits.OnesCount32(binary.BigEndian.Uint32(mask.ipv4().AsSlice()))
 	}
-	b.prefix = netip.PrefixFrom(r.ipv4(), length)
+	b.Prefix = netip.PrefixFrom(r.ipv4(), length)
 	if state, err := s.ask(unix.SIOCGIFFLAGS, r); err != nil || state.flags()&unix.IFF_BROADCAST == 0 {
 		return b
 	}
 	if broadcast, err := s.ask(unix.SIOCGIFBRDADDR, r); err == nil {
-		b.broadcast = broadcast.ipv4()
+		b.Broadcast = broadcast.ipv4()
 	}
 	return b
 }
 
-// devices lists the interfaces that have an address, in the order that Java programs
+// List returns the interfaces that have an address, in the order that Java programs
 // see elsewhere: the latest interface first, and IPv6 addresses before IPv4.
-func devices(withIPv6 bool) (all []*device, err error) {
+func List(withIPv6 bool) (all []*Device, err error) {
 	s, err := openDeviceSocket()
 	if err != nil {
 		return nil, err
@@ -129,7 +130,7 @@ func devices(withIPv6 bool) (all []*device, err error) {
 		name, _, isAlias := strings.Cut(label, ":")
 		d := bind(&all, name, index, b)
 		if isAlias {
-			bind(&d.aliases, label, index, b)
+			bind(&d.Aliases, label, index, b)
 		}
 	}
 	if withIPv6 {
@@ -141,7 +142,13 @@ func devices(withIPv6 bool) (all []*device, err error) {
 
 const ipv6Table = "/proc/net/if_inet6"
 
-func bindIPv6(all *[]*device, table string) {
+// HasIPv6 reports whether any interface has an IPv6 address.
+func HasIPv6() bool {
+	table, _ := os.ReadFile(ipv6Table)
+	return len(table) > 0
+}
+
+func bindIPv6(all *[]*Device, table string) {
 	for line := range strings.Lines(table) {
 		var digits, name string
 		var index, length, scope, state int
@@ -150,18 +157,18 @@ func bindIPv6(all *[]*device, table string) {
 		}
 		bytes, _ := hex.DecodeString(digits)
 		if address, ok := netip.AddrFromSlice(bytes); ok {
-			bind(all, name, index, boundAddress{prefix: netip.PrefixFrom(address, length)})
+			bind(all, name, index, Binding{Prefix: netip.PrefixFrom(address, length)})
 		}
 	}
 }
 
 // bind adds b to the device of that name in list.
-func bind(list *[]*device, name string, index int, b boundAddress) *device {
-	i := slices.IndexFunc(*list, func(d *device) bool { return d.name == name })
+func bind(list *[]*Device, name string, index int, b Binding) *Device {
+	i := slices.IndexFunc(*list, func(d *Device) bool { return d.Name == name })
 	if i < 0 {
-		i, *list = 0, slices.Insert(*list, 0, &device{name: name, index: index})
+		i, *list = 0, slices.Insert(*list, 0, &Device{Name: name, Index: index})
 	}
 	d := (*list)[i]
-	d.bindings = slices.Insert(d.bindings, 0, b)
+	d.Bindings = slices.Insert(d.Bindings, 0, b)
 	return d
 }

@@ -1,4 +1,4 @@
-package codecache
+package execmem
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 // syncInstructions removes the n bytes at start from the instruction cache of every core.
 func syncInstructions(start layout.Addr, n int)
 
-// allowReuse returns an error if syncCores cannot work. Only the first call takes any time.
-func allowReuse() error { return membarrier(registerPrivateExpeditedSyncCore) }
+// AllowReuse returns an error if Rewritten cannot work. Only the first call takes any time.
+func AllowReuse() error { return membarrier(registerPrivateExpeditedSyncCore) }
 
 // syncCores has every core that runs this process execute an instruction barrier. Until it does, a core
 // may hold instructions that it fetched from an address before the code there was replaced.

@@ -1,17 +1,17 @@
-// Package platform holds the native methods that describe the machine and its
+// Package properties holds the native methods that describe the machine and its
 // settings: system properties, the user, the locale and the time zone.
-package platform
+package properties
 
 import (
 	"cmp"
+	"os"
 	"runtime"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/platform/host"
+	"github.com/moka/moka/internal/platform/machine"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -58,11 +58,11 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 
 // identity fills in the UnixSystem that JAAS logs in from.
 func identity(c oscall.Call) (layout.Value, error) {
-	groups, err := unix.Getgroups()
+	groups, err := os.Getgroups()
 	if err != nil {
 		return 0, err
 	}
-	if name, _, err := c.Host().User(uint32(unix.Getuid())); err == nil {
+	if name, _, err := c.Host().User(uint32(os.Getuid())); err == nil {
 		decoded, err := c.Decode(name)
 		if err != nil {
 			return 0, err
@@ -74,8 +74,8 @@ func identity(c oscall.Call) (layout.Value, error) {
 		c.Thread.Mem.Longs(array)[i] = int64(group)
 	}
 	c.Object(0).Set(binding.UnixSystemGroups, layout.RefValue(array))
-	c.Object(0).Set(binding.UnixSystemUid, oscall.Long(unix.Getuid()))
-	c.Object(0).Set(binding.UnixSystemGid, oscall.Long(unix.Getgid()))
+	c.Object(0).Set(binding.UnixSystemUid, oscall.Long(os.Getuid()))
+	c.Object(0).Set(binding.UnixSystemGid, oscall.Long(os.Getgid()))
 	return 0, nil
 }
 
@@ -87,12 +87,11 @@ type Property struct {
 
 // Properties returns all of them but the working directory.
 func (n *Natives) Properties() []Property {
-	user, home, _ := n.host.User(uint32(unix.Getuid()))
+	user, home, _ := n.host.User(uint32(os.Getuid()))
 	if len(home) < 2 { // a service's account may have "/"
 		home = n.host.Getenv("HOME")
 	}
-	var system unix.Utsname
-	_ = unix.Uname(&system) // fails only for a bad address
+	system, release := machine.Kernel()
 	arch := runtime.GOARCH
 	if arch == "arm64" {
 		arch = "aarch64"
@@ -114,8 +113,8 @@ func (n *Natives) Properties() []Property {
 		{binding.PropertyPathSeparator, ":"},
 		{binding.PropertyJavaIoTmpdir, "/tmp"},
 		{binding.PropertyOsArch, arch},
-		{binding.PropertyOsName, unix.ByteSliceToString(system.Sysname[:])},
-		{binding.PropertyOsVersion, unix.ByteSliceToString(system.Release[:])},
+		{binding.PropertyOsName, system},
+		{binding.PropertyOsVersion, release},
 		{binding.PropertySunArchDataModel, "64"},
 		{binding.PropertySunCpuEndian, "little"},
 		{binding.PropertySunIoUnicodeEncoding, "UnicodeLittle"},
@@ -132,7 +131,8 @@ func WorkingDirectory(t *rt.Thread, encoding string) layout.Ref {
 func workingDirectory(c oscall.Call) (layout.Value, error) {
 	dir, err := c.Host().Getwd()
 	if err != nil {
-		return 0, oscall.Exception{Class: binding.Error, Message: "Properties init: Could not determine current working directory."}
+		const message = "Properties init: Could not determine current working directory."
+		return 0, oscall.Exception{Class: binding.Error, Message: message}
 	}
 	return c.Decode(dir)
 }

@@ -1,4 +1,4 @@
-package platform
+package properties
 
 import (
 	"github.com/moka/moka/classfile"
@@ -11,7 +11,8 @@ import (
 
 func isRaw(t *rt.Thread, s string) bool { return t.VM.Host.IsCommand() && !classfile.IsASCII(s) }
 
-// Argument returns an option, a path or an argument that the VM was given as a Java string, or throws. Objects may move.
+// Argument returns an option, a path or an argument that the VM was given as a Java string, or throws.
+// Objects may move.
 func Argument(t *rt.Thread, s string) layout.Ref {
 	if !isRaw(t, s) {
 		return t.NewString(s)

@@ -1,4 +1,4 @@
-package platform
+package properties
 
 import (
 	"encoding/binary"
@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"github.com/moka/moka/internal/jdk/natives/oscall"
 )
 
 // This file reads the locales that glibc's localedef installs, as folders or in one archive.
@@ -94,7 +94,7 @@ func (f localeFile) codeset(start uint32) string {
 	if f.word(start+4) <= codesetItem {
 		return ""
 	}
-	return unix.ByteSliceToString(f.bytes(start+f.word(start+offsetsAt+4*codesetItem), longest))
+	return oscall.UpToNUL(f.bytes(start+f.word(start+offsetsAt+4*codesetItem), longest))
 }
 
 func fileCodeset(path string) string {

@@ -1,4 +1,4 @@
-package host
+package osproc
 
 import (
 	"math"
@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/errno"
 )
 
 // The tasks that start here share the caller's memory and never touch its stack, so they are written in assembly.
@@ -17,11 +19,11 @@ func startIdleThread(flags uintptr, word *atomic.Uint32, value uint32) int
 // startSignalledChild starts a process that sends itself a signal, and exits with status 0 if it survives that.
 func startSignalledChild(flags uintptr, sig unix.Signal) int
 
-// startAndEndThreads starts as many threads as ids has room for, or as the kernel grants, and then tells them to end.
+// StartAndEndThreads starts as many threads as ids has room for, or as the kernel grants, and then tells them to end.
 // It must not be preempted meanwhile: Go might need a thread to resume it.
 //
 //go:nosplit
-func startAndEndThreads(ids []int, word *atomic.Uint32) []int {
+func StartAndEndThreads(ids []int, word *atomic.Uint32) []int {
 	const flags = unix.CLONE_VM | unix.CLONE_FS | unix.CLONE_FILES | unix.CLONE_SIGHAND |
 		unix.CLONE_SYSVSEM | unix.CLONE_THREAD
 	const futexWake = 1
@@ -45,7 +47,7 @@ func Survives(sig unix.Signal) bool {
 		return false
 	}
 	var status unix.WaitStatus
-	err := Restart(func() error {
+	err := errno.Restart(func() error {
 		_, err := unix.Wait4(pid, &status, 0, nil)
 		return err
 	})
