@@ -70,10 +70,11 @@ func (w *worker) findClass(name string) *javaClass {
 			return c
 		}
 	}
-	c, err := w.VM.Classes.LoaderOf(w.SystemLoader()).TryLoad(w.Thread, classfile.InternalName(modified(name)))
+	encoded := classfile.FromUTF8(name)
+	c, err := w.VM.Classes.LoaderOf(w.SystemLoader()).TryLoad(w.Thread, classfile.InternalName(encoded))
 	w.Fail(err)
 	if c == nil && err == nil {
-		w.Throw(binding.ClassNotFoundException, modified(name))
+		w.Throw(binding.ClassNotFoundException, encoded)
 	}
 	return c
 }

@@ -124,9 +124,9 @@ func (p place) wrap(err error) error {
 // fieldOf finds a field of an object, or with no object a static field.
 func (w *worker) fieldOf(c *javaClass, name string, o *Object) place {
 	p := place{name: c.String() + "." + name}
-	f := c.Field(modified(name))
+	f := c.Field(classfile.FromUTF8(name))
 	for i := 0; f == nil && i < len(c.AllInterfaces); i++ {
-		f = c.AllInterfaces[i].Field(modified(name))
+		f = c.AllInterfaces[i].Field(classfile.FromUTF8(name))
 	}
 	switch {
 	case f == nil:

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
@@ -66,14 +65,6 @@ func (w *worker) bind(m *class.Method) *overload {
 	return b
 }
 
-// modified returns Go text in the encoding that names have in class files.
-func modified(text string) string {
-	if classfile.IsASCII(text) {
-		return text
-	}
-	return classfile.EncodeUTF16(utf16.Encode([]rune(text)))
-}
-
 // methodsOf returns the methods that c declares or inherits, without those that others override.
 func methodsOf(c *javaClass, wanted func(*class.Method) bool) (methods []*class.Method) {
 	var holders []*javaClass
@@ -98,7 +89,7 @@ func methodsOf(c *javaClass, wanted func(*class.Method) bool) (methods []*class.
 
 // isCalled reports whether m has a name such as "remove", or "remove(int)" with its parameters.
 func isCalled(m *class.Method, name string) bool {
-	name, params, exact := strings.Cut(modified(name), "(")
+	name, params, exact := strings.Cut(classfile.FromUTF8(name), "(")
 	compact := func(list string) string { return strings.ReplaceAll(strings.Trim(list, "()"), " ", "") }
 	return m.Name == name && (!exact || compact(params) == compact(classfile.SourceParams(m.Descriptor)))
 }
