@@ -25,12 +25,14 @@ func anchors(page string) (fragments []string) {
 }
 
 func TestLinksWorkInTheArchive(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^):\s]*[.#][^):\s]+)\)`)
+	code := regexp.MustCompile("(?s)```.*?```|`[^`]*`") // a call of a generic function looks like a link
+	link := regexp.MustCompile(`\]\(([^):\s]+)\)`)
 	for _, page := range filesEnding(t, ".md") {
 		if !isDistributed(page) {
 			continue
 		}
-		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+		prose := code.ReplaceAllString(read(t, page), "")
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
 			file, fragment, _ := strings.Cut(match[1], "#")
 			target := page
 			if file != "" {
@@ -48,8 +50,11 @@ func TestLinksWorkInTheArchive(t *testing.T) {
 }
 
 func TestPathsInDocumentsExist(t *testing.T) {
-	sourcePath := regexp.MustCompile("[` ](?:\\./)?((?:asm|classfile|cmd|codecache|examples|internal|interp|tier1|tier2|vm)" +
-		`(?:/[\w-]+)+(?:\.(?:go|txt|txtar|java))?)` + "[` \n]")
+	const (
+		topFolder = `(?:asm|classfile|cmd|codecache|examples|internal|interp|tier1|tier2|vm)`
+		below     = `(?:/[\w-]+)+(?:\.(?:go|txt|txtar|java))?`
+	)
+	sourcePath := regexp.MustCompile("[` ](?:\\./)?(" + topFolder + below + ")[` \n]")
 	for _, page := range filesEnding(t, ".md") {
 		for _, match := range sourcePath.FindAllStringSubmatch(read(t, page), -1) {
 			if _, err := fs.Stat(project(), match[1]); err != nil {
