@@ -39,7 +39,9 @@ type propagator struct {
 	last bool
 }
 
-func (o *Optimizer) propagate() bool     { return o.propagator.run(o, false) }
+func (o *Optimizer) propagate() bool { return o.propagator.run(o, false) }
+
+// propagateLast is the pass "finish".
 func (o *Optimizer) propagateLast() bool { return o.propagator.run(o, true) }
 
 func (p *propagator) run(o *Optimizer, last bool) bool {

@@ -14,7 +14,7 @@ type Code struct {
 	Ranges []Mark `json:"ranges,omitempty"`
 	// Sites are the return addresses of calls and traps.
 	Sites []Mark `json:"sites,omitempty"`
-	// Assumptions are the bets that no instruction checks, in words.
+	// Assumptions are the dependencies, which no instruction checks, in words.
 	Assumptions []string `json:"assumptions,omitempty"`
 }
 

@@ -40,7 +40,7 @@ func (f Failure) String() string {
 type Outcome struct {
 	Failures []Failure
 	CPU      time.Duration
-	// The programs, by index, that a compilation log shows at level 4, and leaving that code after a lost bet.
+	// The programs, by index, that a compilation log shows at level 4, and leaving that code by deoptimization.
 	Optimized, Deoptimized map[int]bool
 	Refused                map[int]string // why tier 2 gave up, by the same log
 }

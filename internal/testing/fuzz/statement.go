@@ -109,7 +109,7 @@ func (g *generator) simpleStatement() *node {
 	return stmt(v + pick(g, "++", "--", " += 200") + ";")
 }
 
-// surprise makes a call that breaks the bets of the code around it.
+// surprise makes a call that breaks the speculations of the code around it.
 func (g *generator) surprise() *node {
 	if g.hasLate {
 		const text = "mix(own.scale(#) + farUpset() + own.scale(tick) + (# ? Late.count : 0));"

@@ -21,8 +21,9 @@ type machine struct {
 	steps  int
 	locks  int
 	// seen is what other code could observe: each call and the way out, with all that they can reach.
-	seen    []string
-	lostBet bool
+	seen []string
+	// predicateFailed says that the run has ended at a guard in front of a loop.
+	predicateFailed bool
 	// A run that seeks a snapshot stops at the poll that has it.
 	sought   string
 	found    bool
@@ -184,7 +185,7 @@ func (m *machine) execute(v *ssa.Value) bool {
 		if v.Op == ssa.OpGuard && args[0].n != 0 {
 			return true
 		}
-		m.lostBet = v.Trap.Reason == jit.Predicate || v.Trap.Reason == jit.ProfilePredicate
+		m.predicateFailed = v.Trap.Reason == jit.Predicate || v.Trap.Reason == jit.ProfilePredicate
 		m.seen = append(m.seen, m.snapshot(v.State))
 		return false
 	case ssa.OpReturn:

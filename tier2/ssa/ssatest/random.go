@@ -86,7 +86,7 @@ func compareRuns(plain, optimized *generator, seed uint64) (err error) {
 		if !got.run(optimized.f) {
 			return fmt.Errorf("input %d never ends", input)
 		}
-		if last := len(got.seen) - 1; got.lostBet {
+		if last := len(got.seen) - 1; got.predicateFailed {
 			want = plain.newMachine(input)
 			want.sought = got.seen[last]
 			want.run(plain.f)

@@ -93,7 +93,10 @@ func resolvable(t *rt.Thread, c *class.Class, constants classfile.Indexes) []*cl
 		named, err := c.ResolveClass(t, constants.At(i))
 		if err == nil && !named.IsArray() {
 			classes = append(classes, named)
-		} else if t.Fail(err); !t.IsInstance(t.Block.Exception, binding.VirtualMachineError) {
+			continue
+		}
+		t.Fail(err)
+		if !t.IsInstance(t.Block.Exception, binding.VirtualMachineError) {
 			t.Catch()
 		}
 	}
