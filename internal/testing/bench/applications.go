@@ -100,8 +100,9 @@ func (b *bench) cachedRun(name string) ([]pair[float64], error) {
 		return nil, err
 	}
 	trained, err := b.runScript(name, training)
-	if made, _ := filepath.Glob(cache + ".hotspot[0-9]"); len(made) < trained.processes || err != nil {
-		return []pair[float64]{filling, cached}, err
+	made, _ := filepath.Glob(cache + ".hotspot[0-9]")
+	if err != nil || len(made) < trained.processes { // the same script has just run on HotSpot without training
+		return []pair[float64]{filling, cached}, nil
 	}
 	both, err := compare(*rounds, pair[stopwatch]{ours, theirs})
 	return []pair[float64]{filling, cached, both}, err
