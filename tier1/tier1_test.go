@@ -30,7 +30,7 @@ func (*library) LoadClass(*class.Loader, string) (*class.Class, error) {
 	return nil, class.ErrUnresolved
 }
 func (*library) RunInitializer(*class.Class) error                                 { return nil }
-func (*library) Blocking(f func())                                                 { f() }
+func (*library) Await(f func())                                                    { f() }
 func (*library) Linking(*class.Class)                                              {}
 func (*library) SetConstantFields(*class.Class)                                    {}
 func (*library) InitializationFailed(_ *class.Class, err error) (now, cause error) { return err, nil }

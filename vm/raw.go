@@ -65,6 +65,7 @@ func (m *VM) callRaw(
 	w.ctx = m.lifetime
 	returned = true
 	base.Leave()
+	base.EndCall()
 	s.release()
 	return result, nil
 }

@@ -240,7 +240,7 @@ func (m *VM) boot(ctx context.Context) error {
 			return
 		}
 		var program func(*rt.Thread)
-		t.Blocking(func() {
+		t.Await(func() {
 			select {
 			case program = <-m.firstRun:
 			case <-m.rt.Halted():

@@ -162,6 +162,7 @@ func (v *visit) leave() {
 	}
 	w.Leave()
 	if !v.nested {
+		w.EndCall()
 		w.vm.pool.giveBack(w)
 	}
 }

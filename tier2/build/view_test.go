@@ -25,7 +25,7 @@ type linker struct{}
 
 func (linker) LoadClass(*class.Loader, string) (*class.Class, error)             { return nil, class.ErrUnresolved }
 func (linker) RunInitializer(*class.Class) error                                 { return nil }
-func (linker) Blocking(f func())                                                 { f() }
+func (linker) Await(f func())                                                    { f() }
 func (linker) Linking(*class.Class)                                              {}
 func (linker) SetConstantFields(*class.Class)                                    {}
 func (linker) InitializationFailed(_ *class.Class, err error) (now, cause error) { return err, nil }

@@ -56,7 +56,7 @@ func (d *driver) compile(t *rt.Thread, job *task) {
 	start := time.Now()
 
 	var err error
-	t.Blocking(func() { err = d.generate(c) })
+	t.Await(func() { err = d.generate(c) })
 	if err == nil {
 		err = d.install(t, c)
 	}

@@ -131,7 +131,7 @@ func (q *compileQueue) work(t *rt.Thread) {
 	for {
 		job := q.takeOrIdle(time.Now())
 		if job == nil {
-			t.Blocking(q.sleep)
+			t.Await(q.sleep)
 			continue
 		}
 		q.run(t, job)

@@ -58,7 +58,7 @@ func (r *reporter) graphListener(c *compilation) func(pass, graph string) {
 func (r *reporter) machineCode(t *rt.Thread, c *compilation, arch jit.Arch) {
 	events := r.vm.Events
 	if events.Wants(event.KindAssembly) && (r.vm.Options.PrintAssembly || c.view.Directives(c.code.Method).Print) {
-		t.Blocking(func() {
+		t.Await(func() {
 			listing := disasm.Listing(arch, c.result)
 			events.Emit(event.Assembly{Compilation: c.log.about, Start: uintptr(c.code.Start), Listing: listing})
 		})
@@ -72,7 +72,7 @@ func (r *reporter) machineCode(t *rt.Thread, c *compilation, arch jit.Arch) {
 		Bytes:       slices.Clone(c.result.Bytes),
 		Assumptions: describeDependencies(&c.view.assumed),
 	}
-	t.Blocking(func() {
+	t.Await(func() {
 		b.addRanges(c.result.Ranges)
 		b.addSites(&c.result.Maps, c.code.Checks)
 		events.Emit(b.code)

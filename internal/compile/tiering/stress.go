@@ -27,6 +27,6 @@ func (s *sweeper) deoptimizeALot(self *rt.Thread) {
 			})
 		})
 		pause := min(max(4*time.Since(start), shortestPause), longestPause)
-		self.Blocking(func() { clock.Sleep(pause) })
+		self.Await(func() { clock.Sleep(pause) })
 	}
 }

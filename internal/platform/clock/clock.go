@@ -23,6 +23,13 @@ func Monotonic() time.Duration { return read(unix.CLOCK_MONOTONIC) }
 // ProcessTime returns the processor time that all the threads of the process have used.
 func ProcessTime() time.Duration { return read(unix.CLOCK_PROCESS_CPUTIME_ID) }
 
+// ProcessUserTime is ProcessTime for user mode alone.
+func ProcessUserTime() time.Duration {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano())
+}
+
 // ThreadTime returns the processor time that a system thread has used, or 0 if it has ended.
 func ThreadTime(tid int) time.Duration { return read(threadClock(tid, totalTime)) }
 

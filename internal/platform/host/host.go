@@ -44,6 +44,7 @@ type Config struct {
 // A Host may be used by many goroutines at once.
 type Host struct {
 	Threads Threads
+	Procs   Procs
 
 	ownsStreams, isCommand bool
 
@@ -85,6 +86,7 @@ func New(c Config) (*Host, error) {
 		}
 	}
 	h.Threads.init()
+	h.Procs.host = h
 	if c.IsCommand {
 		if err := h.prepareProcess(); err != nil {
 			return nil, err
@@ -126,6 +128,7 @@ func (h *Host) Close() {
 	h.Shutdown()
 	h.pumps.Wait()
 	h.poller.close()
+	h.Procs.close()
 	h.reapOrphans()
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -22,6 +22,8 @@ type caller struct{ stopping bool }
 
 func (caller) WakeID() int64    { return 1 }
 func (c caller) Stopping() bool { return c.stopping }
+func (c caller) BeginIdle()     {}
+func (c caller) EndIdle()       {}
 
 func newHost(t *testing.T, c Config) *Host {
 	t.Helper()

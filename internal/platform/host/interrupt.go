@@ -32,6 +32,8 @@ func (h *Host) waitInCall(c Caller, call func() error) error {
 	if c.Stopping() {
 		return unix.ECANCELED
 	}
+	c.BeginIdle()
+	defer c.EndIdle()
 	for {
 		if err := call(); err != unix.EINTR || w.ended.Load() {
 			return err

@@ -102,6 +102,8 @@ type pump int64
 
 func (p pump) WakeID() int64  { return -int64(p) }
 func (p pump) Stopping() bool { return false }
+func (p pump) BeginIdle()     {}
+func (p pump) EndIdle()       {}
 
 func (h *Host) pipeOutput(s *stream) {
 	r, w, err := h.Pipe()

@@ -15,6 +15,9 @@ type Caller interface {
 	WakeID() int64
 	// Stopping reports whether it must not wait. Whoever makes that true then calls Wake.
 	Stopping() bool
+	// BeginIdle and EndIdle enclose each of its waits.
+	BeginIdle()
+	EndIdle()
 }
 
 // The events of poll(2). The last three come unasked.
@@ -85,7 +88,9 @@ func (h *Host) Poll(c Caller, fds []PollFD, timeout time.Duration) (ready int, e
 	}
 	all := append(append(make([]unix.PollFd, 0, 4), fds...), unix.PollFd{Fd: int32(w.event), Events: unix.POLLIN})
 	h.Threads.Leave()
+	c.BeginIdle()
 	ready, err = poll(all, timeout)
+	c.EndIdle()
 	h.Threads.Enter()
 	copy(fds, all)
 	if err == nil && all[len(fds)].Revents != 0 {
@@ -104,6 +109,8 @@ func (h *Host) parkOn(c Caller, fds []unix.PollFd, timeout time.Duration) (ready
 	if c.Stopping() {
 		return 0, unix.ECANCELED
 	}
+	c.BeginIdle()
+	defer c.EndIdle()
 	return h.park(w.woken, fds, timeout)
 }
 

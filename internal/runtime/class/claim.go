@@ -39,7 +39,7 @@ func (c *Class) acquire(ctx Context, state layout.ClassState) bool {
 func (r *Registry) await(ctx Context, done <-chan struct{}) {
 	r.mu.Unlock()
 	defer r.mu.Lock()
-	ctx.Blocking(func() { <-done })
+	ctx.Await(func() { <-done })
 }
 
 func (c *Class) release(state layout.ClassState) {

@@ -20,7 +20,7 @@ func (*fakeThread) LoadClass(l *Loader, name string) (*Class, error)            
 func (*fakeThread) SetConstantFields(*Class)                                    {}
 func (*fakeThread) InitializationFailed(_ *Class, err error) (now, cause error) { return err, nil }
 func (*fakeThread) Linking(*Class)                                              {}
-func (*fakeThread) Blocking(wait func())                                        { wait() }
+func (*fakeThread) Await(wait func())                                           { wait() }
 
 func (f *fakeThread) RunInitializer(c *Class) error {
 	if c.Name == "java/util/ArrayList" {

@@ -55,7 +55,7 @@ func (vm *testVM) RunInitializer(c *Class) error {
 func (*testVM) InitializationFailed(_ *Class, err error) (now, cause error) { return err, err }
 func (*testVM) SetConstantFields(*Class)                                    {}
 func (*testVM) Linking(*Class)                                              {}
-func (*testVM) Blocking(wait func())                                        { wait() }
+func (*testVM) Await(wait func())                                           { wait() }
 
 // write starts a class file from a line such as "abstract class p/B extends p/A implements p/I".
 // A type is public unless the line has the word "package".

@@ -72,7 +72,7 @@ type waitingThread struct {
 	waits chan struct{}
 }
 
-func (w *waitingThread) Blocking(wait func()) {
+func (w *waitingThread) Await(wait func()) {
 	close(w.waits)
 	wait()
 }

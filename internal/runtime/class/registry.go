@@ -30,8 +30,8 @@ type Context interface {
 	// Linking is called once for each class, after it has joined its supertypes' Subclasses and
 	// before it can have an instance.
 	Linking(c *Class)
-	// Blocking runs wait outside the Java state.
-	Blocking(wait func())
+	// Await runs wait outside the Java state.
+	Await(wait func())
 }
 
 const (

@@ -57,6 +57,7 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 		return layout.RefValue(forced(t, t.NewArray(classAt(x), int(y.Int()))))
 	case layout.HelperPoll:
 		t.Enter()
+		t.Thread.Poll()
 		t.Mutator.CatchUp()
 		t.Abort.Check()
 	case layout.HelperNewInstance:

@@ -76,6 +76,9 @@ type Thread struct {
 	Pins             int32 // how often the newest continuation has asked not to be frozen
 	ScopedValueCache Ref   // what Thread.setScopedValueCache stores
 
+	// Waits counts the beginnings and ends of waits, so it is odd during one. Only the thread itself writes it.
+	Waits uint32
+
 	// Taken is the bytes that the thread has taken from the heap, less what it has left of earlier TLABs.
 	Taken uint64
 
@@ -83,6 +86,8 @@ type Thread struct {
 	Poked uint32
 	// LostPage says that generated code has skipped an access to a page that a mapped file has lost.
 	LostPage bool
+	// Suspended says that ToGo has returned to Go in place of running the helper. The code resumes at JavaSP.
+	Suspended bool
 
 	// Spill carries the arguments that have no register, the locals of an OSR entry (local i in slot i; a long
 	// or double in its first), and the lengths of HelperNewMultiArray. The callee reads it before any safepoint.

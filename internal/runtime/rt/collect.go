@@ -42,7 +42,7 @@ func (m *Mutator) collectFor(seen, size uint64) bool {
 
 // collect collects the heap unless that has happened since seen, and reports false if need bytes do not fit.
 func (m *Mutator) collect(seen uint64, depth gc.Depth, cause string, need uint64) (fits bool) {
-	m.t.Blocking(func() { fits = m.t.VM.collect(seen, depth, cause, need) })
+	m.t.OffTheClock(func() { fits = m.t.VM.collect(seen, depth, cause, need) })
 	return fits
 }
 

@@ -176,6 +176,7 @@ func New(config Config) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
+	vm.World.Supervise(&vm.Host.Procs)
 	vm.threads.init()
 	vm.interned.Init(vm.stringParts, vm.Mem.RefAt(vm.Heap.Old.End))
 	vm.processors.count = vm.Options.ActiveProcessorCount

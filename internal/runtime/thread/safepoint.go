@@ -49,29 +49,41 @@ func (t *Thread) Enter() {
 // TryEnter is the common case of Enter, and small enough to be inlined. If it reports false, Enter must follow.
 func (t *Thread) TryEnter() bool {
 	atomic.StoreUint32(&t.Block.State, layout.StateJava)
-	entered := !t.World.requested.Load() && !t.alerted
+	entered := !t.World.requested.Load() && !t.alerted.Load()
 	t.World.raceAcquire()
 	return entered
 }
 
-// Poll lets a requested safepoint happen.
+// Poll lets a requested safepoint happen, and has a CPU-bound thread make way for others.
 func (t *Thread) Poll() {
+	if t.World.requested.Load() || t.turn.Load() != interactive {
+		t.pollSlowly()
+	}
+}
+
+func (t *Thread) pollSlowly() {
 	if t.World.requested.Load() {
 		t.enterSlowly()
+	}
+	t.awaitTurn()
+	if t.mustLend() {
+		t.lendAtPoll()
 	}
 }
 
 // enterSlowly waits for the end of any safepoint, and does what the thread has been alerted for.
 func (t *Thread) enterSlowly() {
 	w := t.World
-	for w.requested.Load() || t.alerted {
+	for w.requested.Load() || t.alerted.Load() {
 		t.Leave()
+		t.clock.pause(w.uptime())
 		w.stop.RLock()
+		t.clock.resume(w.uptime())
 		halted := w.halted
 		if !halted {
 			w.endDormancy(t)
 			t.startClock()
-			t.alerted = false
+			t.alerted.Store(false)
 			t.state().Store(layout.StateJava)
 		}
 		w.stop.RUnlock()
@@ -79,6 +91,7 @@ func (t *Thread) enterSlowly() {
 			panic(ErrHalted)
 		}
 	}
+	w.rouseSupervisor()
 }
 
 // Blocking runs f outside the Java state. It must not touch the heap.
@@ -132,7 +145,7 @@ func awaitOutside(running []*Thread) {
 }
 
 // StopWorld is World.Stop for a thread in the Java state.
-func (t *Thread) StopWorld(f func()) { t.Blocking(func() { t.World.Stop(f) }) }
+func (t *Thread) StopWorld(f func()) { t.OffTheClock(func() { t.World.Stop(f) }) }
 
 // Halt stops every thread for good. The caller is outside the Java state.
 func (w *World) Halt() {
@@ -141,6 +154,7 @@ func (w *World) Halt() {
 		defer w.mu.Unlock()
 		w.halted = true
 	})
+	w.stopSupervisor()
 }
 
 // VisitAwake calls visit for each thread that is not dormant, and makes dormant those for which it returns
@@ -148,13 +162,21 @@ func (w *World) Halt() {
 func (w *World) VisitAwake(visit func(*Thread) (staysAwake bool)) {
 	for _, t := range w.awakeThreads() {
 		if !visit(t) {
-			w.mu.Lock()
-			w.awake--
-			w.move(t, w.awake)
-			t.dormant, t.alerted = true, true
-			w.mu.Unlock()
+			w.beginDormancy(t)
 		}
 	}
+}
+
+func (w *World) beginDormancy(t *Thread) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if t.isListed() { // the supervisor must keep it in sight
+		return
+	}
+	w.awake--
+	w.move(t, w.awake)
+	t.dormant = true
+	t.alerted.Store(true)
 }
 
 func (w *World) awakeThreads() []*Thread {

@@ -24,7 +24,9 @@ func (t *Thread) Wake() {
 func (t *Thread) Sleep(deadline time.Time) bool {
 	if deadline.IsZero() {
 		t.Leave()
+		t.BeginIdle()
 		<-t.wake
+		t.EndIdle()
 		t.Enter()
 		return true
 	}
@@ -39,7 +41,9 @@ func (t *Thread) Sleep(deadline time.Time) bool {
 		t.timer.Reset(left)
 	}
 	precise := left < shortSleep && t.World.alarm.add(deadline)
+	t.BeginIdle()
 	<-t.wake
+	t.EndIdle()
 	t.timer.Stop()
 	if precise {
 		t.World.alarm.remove(deadline)

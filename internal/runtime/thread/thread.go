@@ -43,9 +43,9 @@ type Thread struct {
 
 	helper    Helper
 	stack     addrspace.Region
-	index     int  // in World.threads
-	dormant   bool // it has not entered the Java state since a collection found that it holds nothing young
-	alerted   bool // it is dormant, or its clock is to start
+	index     int         // in World.threads
+	dormant   bool        // it has not entered the Java state since a collection found that it holds nothing young
+	alerted   atomic.Bool // it is dormant, or its clock or the supervisor is to start
 	clock     cpuClock
 	handles   []layout.Ref
 	lockBase  layout.Addr
@@ -55,6 +55,13 @@ type Thread struct {
 	waiter    Waiter
 	wake      chan struct{}
 	timer     *time.Timer
+
+	turn       atomic.Uint32
+	dequeued   chan struct{} // tells a queued thread to look at its turn again
+	sliceStart time.Duration
+	seen       sighting
+	detached   atomic.Bool
+	lender     lender
 }
 
 // VisitRoots passes every reference that t holds outside its frames to visit. The world is stopped.

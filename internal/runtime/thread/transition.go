@@ -3,6 +3,7 @@ package thread
 import (
 	"fmt"
 	"runtime"
+	_ "unsafe" // for go:linkname
 
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -11,6 +12,7 @@ import (
 //   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
 //   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
+//   - entersyscallblock and exitsyscall, which the runtime promises to keep for programs that link to them.
 const (
 	gStackLo     = 0
 	gStackHi     = 8
@@ -24,7 +26,36 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 	b.JavaSP = sp
 	t.World.raceRelease()
 	enter(t.helper, b, b.Base.Stub(stub))
+	if b.Suspended {
+		t.runDiverted()
+	}
 	t.World.raceAcquire()
+}
+
+// resumeDetached resumes suspended code with no P, and takes one again when that returns to Go.
+//
+//go:nosplit
+//go:norace
+func resumeDetached(b *layout.Thread, sp layout.Addr) {
+	entersyscallblock()
+	storeGuard(b.G, 0) // it has been set to catch a stack check, and would trip every poll
+	fromGo(nil, b, sp)
+	exitsyscall()
+}
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
+
+// isArmed reports whether the calling goroutine's poll is tripped. It has no stack check, which would reset that.
+//
+//go:nosplit
+//go:norace
+func isArmed() bool {
+	_, _, _, guard := stackBounds()
+	return uint64(guard) == stackPreempt
 }
 
 // A Helper runs the slow path that generated code has asked for, and is its one way into Go. The assembly calls it
@@ -86,15 +117,17 @@ func checkStack() { keep(nil) }
 //go:noescape
 func enter(h Helper, block *layout.Thread, pc layout.Addr)
 
-// callGo and fromGo stand in for enter on the goroutine's stack, so they take its arguments. Go never calls them.
+// callGo stands in for enter on the goroutine's stack, so it takes its arguments. Go never calls it.
 //
 //lint:ignore U1000 only the assembly uses it
 func callGo(h Helper, block *layout.Thread, pc layout.Addr)
 
-//lint:ignore U1000 only the assembly uses it
+// fromGo is enter for code that has called ToGo, and returns from that call. The last argument is the stack pointer.
+//
+//go:noescape
 func fromGo(h Helper, block *layout.Thread, pc layout.Addr)
 
-func transitions() (leave, toGo layout.Addr)
+func transitions() (leave, toGo, suspend layout.Addr)
 func storeGuard(gp layout.Addr, value uint64)
 func stackBounds() (sp, lo, hi, guard layout.Addr)
 

@@ -34,6 +34,12 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ AX, 24(SP)
 	JMP  ·callGo(SB)
 
+// This takes the place of toGo in a thread that is diverted.
+TEXT suspend<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ SP, block_JavaSP(R15)
+	MOVB $1, block_Suspended(R15)
+	JMP  leave<>(SB)
+
 // The frame is where the helper may spill its argument.
 TEXT ·callGo(SB), NOSPLIT, $8-24
 	NO_LOCAL_POINTERS
@@ -55,11 +61,13 @@ TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24
 	MOVQ AX, SP
 	RET
 
-TEXT ·transitions(SB), NOSPLIT, $0-16
+TEXT ·transitions(SB), NOSPLIT, $0-24
 	LEAQ leave<>(SB), AX
 	MOVQ AX, leave+0(FP)
 	LEAQ toGo<>(SB), AX
 	MOVQ AX, toGo+8(FP)
+	LEAQ suspend<>(SB), AX
+	MOVQ AX, suspend+16(FP)
 	RET
 
 TEXT ·storeGuard(SB), NOSPLIT, $0-16

@@ -45,6 +45,16 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R1, 24(RSP)
 	JMP  ·callGo(SB)
 
+// This takes the place of toGo in a thread that is diverted.
+TEXT suspend<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R30, -8(RSP)
+	MOVD RSP, R1
+	MOVD R1, block_JavaSP(R26)
+	MOVD $1, R1
+	MOVB R1, block_Suspended(R26)
+	RESTORE_GO
+	RET
+
 TEXT ·callGo(SB), NOSPLIT, $8-24
 	NO_LOCAL_POINTERS
 	MOVD R26, R0
@@ -63,11 +73,13 @@ TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24
 	DMB  $0xa // ISHST
 	RET
 
-TEXT ·transitions(SB), NOSPLIT, $0-16
+TEXT ·transitions(SB), NOSPLIT, $0-24
 	MOVD $leave<>(SB), R0
 	MOVD R0, leave+0(FP)
 	MOVD $toGo<>(SB), R0
 	MOVD R0, toGo+8(FP)
+	MOVD $suspend<>(SB), R0
+	MOVD R0, suspend+16(FP)
 	RET
 
 // The store releases, so that whoever trips on the guard also sees why.

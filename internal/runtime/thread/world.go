@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/heap"
@@ -22,9 +23,13 @@ type World struct {
 	alarm     alarm
 	Waiters   Waiters
 
+	epoch      time.Time
+	supervisor supervisor
+
 	mu        sync.Mutex
 	threads   []*Thread // the dormant ones last
 	awake     int       // how many are not dormant
+	turns     turns
 	stacks    stackPool
 	started   uint32
 	allocated uint64 // by the threads that have ended
@@ -32,7 +37,7 @@ type World struct {
 
 // NewWorld returns a world with no threads, or an error if this Go release's goroutines cannot be polled.
 func NewWorld(mem layout.Memory) (*World, error) {
-	return &World{mem: mem}, checkRuntime()
+	return &World{mem: mem, epoch: time.Now()}, checkRuntime()
 }
 
 // The top of a thread's mapping holds its lock stack and its thread block. From low addresses to high:
@@ -63,6 +68,7 @@ func (w *World) NewThread(size uint64) (*Thread, error) {
 	const goldenRatio = 0x9e3779b9
 	w.started++
 	t.hashSeed = w.started*goldenRatio | 1
+	t.alerted.Store(true)
 	t.index = len(w.threads)
 	w.threads = append(w.threads, t)
 	w.move(t, w.awake)
@@ -82,7 +88,7 @@ func (w *World) newThread(stack addrspace.Region, blockAt layout.Addr) *Thread {
 	b.Base = w.mem
 	b.StackLimit = stack.Start + layout.StackRedZone
 	b.LockTop, b.LockLimit = t.lockBase, blockAt
-	b.Leave, b.ToGo = transitions()
+	b.Leave, b.ToGo, _ = transitions()
 	return t
 }
 
@@ -118,6 +124,7 @@ func (t *Thread) Exit() {
 	w.move(t, len(w.threads)-1)
 	w.threads[len(w.threads)-1] = nil
 	w.threads = w.threads[:len(w.threads)-1]
+	w.turns.release(t)
 	w.allocated += heap.AllocatedBy(t.Block)
 	t.Leave()
 	t.stopClock()

@@ -33,6 +33,7 @@ var (
 	// Each of these takes the place of start-up and the benchmarks.
 	applications = flag.Bool("applications", false, "time short runs of applications, from Debian's packages")
 	churn        = flag.Bool("churn", false, "measure the collector's pauses under churn, beside G1 and Serial")
+	latency      = flag.Bool("latency", false, "measure how soon threads wake while others compute")
 	h2Jar        = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process")
 	arm64        = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts")
 )
@@ -98,6 +99,8 @@ func run() error {
 		return b.applications()
 	case *churn:
 		return b.churn()
+	case *latency:
+		return b.latency()
 	case *h2Jar != "":
 		b.classPath += string(filepath.ListSeparator) + *h2Jar
 		return b.tableOf("warm", []string{"Warm, ms", "Memory, MB"}, b.warm)

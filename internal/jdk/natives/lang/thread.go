@@ -2,7 +2,6 @@ package lang
 
 import (
 	"iter"
-	"runtime"
 	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
@@ -44,7 +43,7 @@ func threadNative(t *rt.Thread, method binding.Method) rt.Native {
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.Value(counter) }
 	case binding.ThreadYield:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			t.Blocking(runtime.Gosched)
+			t.Yield()
 			return 0
 		}
 	case binding.ThreadSleepNanos:
@@ -84,7 +83,7 @@ func sleep(t *rt.Thread, a rt.Args) layout.Value {
 		return t.Throw(binding.IllegalArgumentException, "nanosecond timeout value out of range")
 	}
 	if a.Long(0) == 0 {
-		t.Blocking(runtime.Gosched)
+		t.Yield()
 	}
 	t.SleepUntil(rt.After(a.Long(0), time.Nanosecond))
 	return 0

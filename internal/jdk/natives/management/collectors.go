@@ -94,7 +94,7 @@ func (mem *memory) startNotifier(vm *rt.VM) {
 	go vm.RunAttached("Notification Thread", true, func(t *rt.Thread) {
 		for mark := t.HandleMark(); ; t.ReleaseHandles(mark) {
 			var r report
-			t.Blocking(func() {
+			t.Await(func() {
 				select {
 				case r = <-reports:
 				case <-vm.Halted():

@@ -59,7 +59,7 @@ func lookUp(c oscall.Call, policy int32) (layout.Value, error) {
 	}
 	var found []netip.Addr
 	var err error
-	c.Thread.Blocking(func() { found, err = findAddresses(c.Host().Context(), network, name) })
+	c.Thread.Await(func() { found, err = findAddresses(c.Host().Context(), network, name) })
 	if err != nil { // the texts are those of getaddrinfo(3)
 		reason := "Name or service not known"
 		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
@@ -129,7 +129,7 @@ func ordered(found []netip.Addr, policy int32) []netip.Addr {
 func lookUpName(c oscall.Call) (layout.Value, error) {
 	address := addressAt(c, 1)
 	var name string
-	c.Thread.Blocking(func() { name = findName(c.Host().Context(), address) })
+	c.Thread.Await(func() { name = findName(c.Host().Context(), address) })
 	if name == "" {
 		return 0, oscall.Exception{Class: binding.UnknownHostException}
 	}

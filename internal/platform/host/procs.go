@@ -1,0 +1,141 @@
+package host
+
+import (
+	"os"
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"syscall"
+)
+
+// Procs is a VM's dealings with Go's processors (Ps), of which a goroutine needs one in order to run.
+// Only PollNetwork may be called by many goroutines at once.
+type Procs struct {
+	host      *Host
+	reserving atomic.Bool
+	reserved  atomic.Int32 // the system threads that are set aside for goroutines beyond the usual Ps
+	usual     int          // GOMAXPROCS, while that is doubled; otherwise 0
+	samples   []metrics.Sample
+
+	mu    sync.Mutex
+	bells []*bell // those not in use
+}
+
+// Usual returns the number of Ps that the process has, less those that Double has added.
+func (p *Procs) Usual() int {
+	if p.usual != 0 {
+		return p.usual
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Demand returns how many goroutines other than the caller have a P or are waiting for one.
+func (p *Procs) Demand() int {
+	if p.samples == nil {
+		p.samples = []metrics.Sample{
+			{Name: "/sched/goroutines/running:goroutines"},
+			{Name: "/sched/goroutines/runnable:goroutines"},
+		}
+	}
+	metrics.Read(p.samples)
+	return int(p.samples[0].Value.Uint64()+p.samples[1].Value.Uint64()) - 1
+}
+
+// Reserve reports whether there are system threads enough for twice the usual number of running goroutines.
+// If not, it has them made in the background, which takes long while the Ps are crowded.
+func (p *Procs) Reserve() bool {
+	wanted := int32(p.Usual() * 3 / 2) // as in Threads.needed
+	if p.reserved.Load() >= wanted {
+		return true
+	}
+	if !p.reserving.Swap(true) {
+		go func() {
+			defer p.reserving.Store(false)
+			for p.reserved.Load() < wanted && p.host.Threads.Pin() {
+				p.reserved.Add(1)
+			}
+		}()
+	}
+	return false
+}
+
+// MayDouble reports whether GOMAXPROCS is the VM's to change.
+func (p *Procs) MayDouble() bool { return p.host.isCommand }
+
+// Double doubles GOMAXPROCS, unless that has been done. Reserve must have succeeded.
+func (p *Procs) Double() {
+	if p.usual == 0 {
+		p.usual = p.Usual()
+		runtime.GOMAXPROCS(2 * p.usual)
+	}
+}
+
+// Restore undoes Double, if that has been done.
+func (p *Procs) Restore() {
+	if p.usual == 0 {
+		return
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.SetDefaultGOMAXPROCS() // which follows the container's quota again
+	} else {
+		runtime.GOMAXPROCS(p.usual)
+	}
+	p.usual = 0
+}
+
+// PollNetwork lets other goroutines run, including those whose descriptors have become ready. runtime.Gosched leaves
+// those waiting: Go asks the kernel only when nothing can run, or every 10 ms. So the caller waits for a descriptor
+// too, one that is ready already.
+func (p *Procs) PollNetwork() {
+	b, err := p.takeBell()
+	if err != nil { // the process is out of descriptors
+		runtime.Gosched()
+		return
+	}
+	b.rung = false
+	_ = b.conn.Read(b.ring) // fails only on a closed file
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bells = append(p.bells, b)
+}
+
+// A bell is an eventfd that Go's poller watches. Each write is an edge, so it is never read.
+type bell struct {
+	file *os.File
+	conn syscall.RawConn
+	rung bool
+	ring func(event uintptr) (done bool)
+}
+
+func (p *Procs) takeBell() (*bell, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.bells) - 1; last >= 0 {
+		b := p.bells[last]
+		p.bells = p.bells[:last]
+		return b, nil
+	}
+	event, err := newEvent()
+	if err != nil {
+		return nil, err
+	}
+	b := &bell{file: os.NewFile(uintptr(event), "bell")}
+	b.conn, _ = b.file.SyscallConn() // fails only on a nil file
+	b.ring = func(event uintptr) (done bool) {
+		if b.rung {
+			return true
+		}
+		b.rung = true
+		return Signal(int(event)) != nil
+	}
+	return b, nil
+}
+
+// close follows the last call of PollNetwork.
+func (p *Procs) close() {
+	for _, b := range p.bells {
+		b.file.Close()
+	}
+	p.bells = nil
+}
