@@ -2,6 +2,7 @@ package opt
 
 import (
 	"flag"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,9 @@ func runNamedPasses(f *ssa.Func, names string, verify func(string, *ssa.Func)) e
 	var chosen []pass
 	for _, name := range strings.Fields(names) {
 		i := slices.IndexFunc(passes[:], func(p pass) bool { return p.name == name })
+		if i < 0 {
+			return fmt.Errorf("the archive starts with %q, but passes.go has no row of that name", name)
+		}
 		chosen = append(chosen, pass{name: name, run: passes[i].run})
 	}
 	return new(Optimizer).run(f, Options{After: verify, AssertProofs: true, Target: jit.Target{AVX: 2}}, chosen)

@@ -1,6 +1,7 @@
 package ssatest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,8 +38,12 @@ func (g Golden) runArchive(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := checkWants(archive.Files); err != nil {
+		t.Errorf("%s: %v", path, err)
+		return
+	}
 	for i, file := range archive.Files {
-		if file.Name == "want" {
+		if isWant(file) {
 			continue
 		}
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+file.Name, func(t *testing.T) {
@@ -49,9 +54,9 @@ func (g Golden) runArchive(t *testing.T, path string) {
 			}
 			original, _ := parseChecked(t, text)
 			got, want := printLike(text, f), printLike(text, original)
-			if !strings.HasPrefix(file.Name, "not") {
+			if needsWant(file) {
 				if got == want {
-					t.Fatal("nothing changed")
+					t.Fatal(`nothing changed: if that is right, start the case's name with "not" and delete its "want"`)
 				}
 				if g.Update {
 					archive.Files[i+1].Data = []byte(got)
@@ -68,6 +73,25 @@ func (g Golden) runArchive(t *testing.T, path string) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func isWant(file txtar.File) bool { return file.Name == "want" }
+
+func needsWant(file txtar.File) bool { return !isWant(file) && !strings.HasPrefix(file.Name, "not") }
+
+// checkWants requires a "want" after each case that needs one, and nowhere else. Otherwise an update would overwrite
+// the next case, or a "want" would never be compared.
+func checkWants(files []txtar.File) error {
+	for i, file := range files {
+		hasWant := i+1 < len(files) && isWant(files[i+1])
+		switch {
+		case needsWant(file) && !hasWant:
+			return fmt.Errorf(`no "want" follows the case %q: add an empty one, for -update to fill`, file.Name)
+		case !needsWant(file) && hasWant:
+			return fmt.Errorf(`the "want" after %q would never be compared: delete it`, file.Name)
+		}
+	}
+	return nil
 }
 
 // parseChecked returns the clean graph of text, and a function that fails the test if a pass has broken it.
