@@ -52,12 +52,17 @@ func (p *Procs) Reserve() bool {
 	if !p.reserving.Swap(true) {
 		go func() {
 			defer p.reserving.Store(false)
-			for p.reserved.Load() < wanted && p.host.Threads.Pin() {
-				p.reserved.Add(1)
-			}
+			p.setAside(wanted)
 		}()
 	}
 	return false
+}
+
+// setAside tries to bring reserved up to wanted. A part would be of no use, and system calls may need those threads.
+func (p *Procs) setAside(wanted int32) {
+	if more := wanted - p.reserved.Load(); more > 0 && p.host.Threads.pinAll(int(more)) {
+		p.reserved.Store(wanted)
+	}
 }
 
 // MayDouble reports whether GOMAXPROCS is the VM's to change.
@@ -76,7 +81,7 @@ func (p *Procs) Restore() {
 	if p.usual == 0 {
 		return
 	}
-	if os.Getenv("GOMAXPROCS") == "" {
+	if os.Getenv("GOMAXPROCS") == "" && !p.host.Threads.limitsProcs {
 		runtime.SetDefaultGOMAXPROCS() // which follows the container's quota again
 	} else {
 		runtime.GOMAXPROCS(p.usual)

@@ -41,6 +41,7 @@ type Threads struct {
 	slots            int // for system calls in progress
 	pinned, pinnable int // goroutines that keep a thread for long
 	refusedAt        time.Time
+	limitsProcs      bool // GOMAXPROCS has been set to fit the threads that there are
 	secured          sync.Once
 	probeEpoch       atomic.Uint32
 }
@@ -89,13 +90,19 @@ func (t *Threads) addSlots() {
 }
 
 // Pin reports whether a goroutine may keep a system thread until Unpin.
-func (t *Threads) Pin() bool {
+func (t *Threads) Pin() bool { return t.pinAll(1) }
+
+// pinAll is Pin for n goroutines, or for none. It raises the bound by one step at most, so a later try may succeed.
+func (t *Threads) pinAll(n int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.pinned == t.pinnable && t.grow(&t.pinnable) == 0 {
+	if t.pinned+n > t.pinnable {
+		t.grow(&t.pinnable)
+	}
+	if t.pinned+n > t.pinnable {
 		return false
 	}
-	t.pinned++
+	t.pinned += n
 	return true
 }
 
@@ -146,6 +153,7 @@ func (t *Threads) fitProcess() error {
 	}
 	t.slots, t.pinnable = 1, 0
 	t.freeSlots.Store(1)
+	t.limitsProcs = true
 	runtime.GOMAXPROCS(min(max((got-ownThreads-1)*2/3, 1), runtime.GOMAXPROCS(0)))
 	return nil
 }

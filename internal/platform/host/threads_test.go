@@ -1,8 +1,10 @@
 package host
 
 import (
+	"runtime"
 	"sync"
 	"testing"
+	"time"
 )
 
 func TestThreadsAreMadeAheadOfNeed(t *testing.T) {
@@ -20,5 +22,28 @@ func TestThreadsAreMadeAheadOfNeed(t *testing.T) {
 	}
 	if threads.slots < callers || goThreads() < threads.needed() {
 		t.Errorf("%d slots, and %d threads of the %d that are needed", threads.slots, goThreads(), threads.needed())
+	}
+}
+
+func TestRefusedReservationLeavesThreadsForCalls(t *testing.T) {
+	h := newHost(t, Config{})
+	h.Threads.refusedAt = time.Now().AddDate(1, 0, 0) // the kernel is not asked again
+	h.Procs.setAside(firstPinnable + 1)
+	for i := range firstPinnable {
+		if !h.Threads.Pin() {
+			t.Fatalf("only %d of %d threads are left", i, firstPinnable)
+		}
+	}
+}
+
+func TestRestoreKeepsProcsThatFitTheThreads(t *testing.T) {
+	t.Setenv("GOMAXPROCS", "")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	h := newHost(t, Config{})
+	h.Threads.limitsProcs = true
+	h.Procs.Double()
+	h.Procs.Restore()
+	if got := runtime.GOMAXPROCS(0); got != 1 {
+		t.Errorf("GOMAXPROCS went from 1 to %d", got)
 	}
 }
