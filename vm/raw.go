@@ -54,6 +54,7 @@ func (m *VM) callRaw(
 			v.finish(recover(), &err)
 		}
 	}()
+	base.BeginCall()
 	base.Enter()
 	w.ctx = ctx
 	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c

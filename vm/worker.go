@@ -92,6 +92,9 @@ func (v *visit) begin(ctx context.Context, m *VM) (err error) {
 		return err
 	}
 	w := v.worker
+	if !v.nested {
+		w.BeginCall()
+	}
 	if w.attached || !w.borrowed {
 		w.Enter()
 	} else {

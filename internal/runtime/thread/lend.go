@@ -13,13 +13,16 @@ import (
 //	often    Detaching would cost more than the time between helpers. It keeps its P, and now and then lets every
 //	         goroutine that is ready go first.
 //
+// Goroutines that compute give a P back only after a slice of Go's, so lending to them at every chance would starve
+// the thread. After a long wait for a P, it therefore keeps that for half as long.
+//
 // Other threads pay nothing for this. The supervisor *diverts* a thread by changing its block's ToGo, so that its next
 // call of a helper suspends the generated code and returns from Run's call. A loop in Go then runs the helper, and
 // decides how to resume.
 //
 // The invariants:
 //   - ToGo suspends for as long as the thread is detached. Only the thread itself changes it back.
-//   - No Go code runs while a thread is detached, but for takeFault, which needs no P.
+//   - No Go code runs while a thread is detached, but for takeFault and nanotime, which need no P.
 const (
 	// longGap is the time without a helper that pays for detaching once.
 	longGap = 100 * time.Microsecond
@@ -27,6 +30,9 @@ const (
 	maxDetaches = 16
 	// yieldInterval is how long a thread that keeps its P lets others wait.
 	yieldInterval = 150 * time.Microsecond
+	// longWait is the wait for a P after which a thread keeps it, for at most maxKeep.
+	longWait = 2 * time.Millisecond
+	maxKeep  = 10 * time.Millisecond
 	// The clock is read about this often, however many helpers there are.
 	readInterval = 4 * time.Microsecond
 	maxUnread    = 63
@@ -35,6 +41,7 @@ const (
 // A lender is what a thread knows of its own need for Go.
 type lender struct {
 	lastRead, lastYield time.Duration
+	keepUntil           time.Duration
 	stride, unread      int // how many helpers pass between readings of the clock, and until the next
 	detaches            int
 }
@@ -58,8 +65,9 @@ func (t *Thread) runDiverted() {
 		armed := isArmed() // by the helper, which the next stack check would undo
 		if !armed && t.prepareToResume() {
 			t.detached.Store(true)
-			resumeDetached(b, sp)
+			waited := resumeDetached(b, sp)
 			t.detached.Store(false)
+			t.lender.noteWait(waited, t.World.uptime())
 			continue
 		}
 		if armed || t.mustStop() {
@@ -100,7 +108,7 @@ func (t *Thread) lend() (detach bool) {
 	gap := now - l.lastRead
 	l.lastRead = now
 	l.detaches = min(l.detaches+int(gap/longGap), maxDetaches)
-	if l.detaches > 0 {
+	if l.detaches > 0 && now >= l.keepUntil {
 		l.detaches--
 		l.stride = 0
 		return true
@@ -123,10 +131,18 @@ func (t *Thread) lendAtPoll() {
 
 func (t *Thread) yieldIfDue(now time.Duration) {
 	l := &t.lender
-	if now-l.lastYield < yieldInterval {
+	if now-l.lastYield < yieldInterval || now < l.keepUntil {
 		return
 	}
 	t.World.supervisor.procs.PollNetwork()
 	l.lastYield = t.World.uptime()
-	l.lastRead += l.lastYield - now // the wait was no gap between helpers
+	l.noteWait(l.lastYield-now, l.lastYield)
+}
+
+// noteWait follows a wait for a P that the thread had lent.
+func (l *lender) noteWait(waited, now time.Duration) {
+	l.lastRead += waited // the wait was no gap between helpers
+	if waited >= longWait {
+		l.keepUntil = now + min(waited/2, maxKeep)
+	}
 }

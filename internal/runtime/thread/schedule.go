@@ -94,7 +94,10 @@ func (t *Thread) OffTheClock(f func()) {
 	t.Enter()
 }
 
-// EndCall says that the thread has returned to the Go program, so that many short calls do not count as one long one.
+// BeginCall says that the Go program calls on the thread, so that the time since its last call is no long run.
+func (t *Thread) BeginCall() { t.countWaits(2) }
+
+// EndCall says that the thread has returned to the Go program, and needs no turn.
 func (t *Thread) EndCall() { t.countWaits(2) }
 
 func (t *Thread) countWaits(n uint32) { layout.AddrOf(&t.Block.Waits).Publish32(t.Block.Waits + n) }

@@ -84,6 +84,46 @@ func TestThreadThatHasWaitedIsNotAdmitted(t *testing.T) {
 	}
 }
 
+func TestCallOnIdleThreadIsNotAdmitted(t *testing.T) {
+	c := newCrowd(1, 1)
+	a := c.threads[0]
+	a.EndCall()
+	a.seen.waits = a.Block.Waits
+	a.turn.Store(marked) // the supervisor has seen no wait for long
+	a.BeginCall()
+	c.admit(a)
+	if a.turn.Load() != interactive {
+		t.Errorf("its turn is %d, and the lists are %s", a.turn.Load(), c)
+	}
+}
+
+func TestSupervisorStaysAwakeForQueuedThread(t *testing.T) {
+	c := newCrowd(1, 2)
+	c.world.threads, c.world.awake = c.threads, len(c.threads)
+	for _, thread := range c.threads {
+		c.compute(thread)
+		thread.Leave()
+	}
+	if c.world.letSupervisorSleep() {
+		t.Errorf("it sleeps, though the lists are %s", c)
+	}
+}
+
+func TestLenderKeepsItsProcessorAfterLongWait(t *testing.T) {
+	const now = time.Minute
+	for waited, keepUntil := range map[time.Duration]time.Duration{
+		longWait - 1: 0,
+		longWait:     now + longWait/2,
+		time.Second:  now + maxKeep,
+	} {
+		l := lender{lastRead: now - waited}
+		l.noteWait(waited, now)
+		if l.keepUntil != keepUntil || l.lastRead != now {
+			t.Errorf("after %v: it keeps its P until %v, with a gap of %v", waited, l.keepUntil, now-l.lastRead)
+		}
+	}
+}
+
 // Whatever has gone before, each listed thread gets a turn within a bounded number of slices.
 func TestNoThreadStarves(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

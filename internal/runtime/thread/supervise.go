@@ -38,7 +38,7 @@ type supervisor struct {
 	timer       *time.Timer
 	closed      bool
 	lastTick    time.Duration
-	processTime time.Duration // at the last tick
+	processTime time.Duration // at the last tick, or 0
 	roomUntil   time.Duration // till when Ps are kept free, or 0
 }
 
@@ -87,6 +87,7 @@ func (w *World) tick() {
 		return
 	}
 	if w.requested.Load() { // a safepoint hides what the threads were doing
+		s.processTime = 0 // their stopwatches are paused, so none of this time is stolen from them
 		s.timer.Reset(crowdedTick)
 		return
 	}
@@ -215,7 +216,7 @@ func (w *World) letSupervisorSleep() bool {
 	w.supervisor.asleep.Store(true)
 	for _, t := range w.threads[:w.awake] {
 		t.alerted.Store(true)
-		if t.InJava() {
+		if t.InJava() || t.isListed() { // it may have joined a list, and left Java, since the review
 			roused := !w.supervisor.asleep.CompareAndSwap(true, false)
 			return roused
 		}

@@ -3,6 +3,7 @@ package thread
 import (
 	"fmt"
 	"runtime"
+	"time"
 	_ "unsafe" // for go:linkname
 
 	"github.com/moka/moka/internal/runtime/layout"
@@ -12,7 +13,7 @@ import (
 //   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
 //   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
-//   - entersyscallblock and exitsyscall, which the runtime promises to keep for programs that link to them.
+//   - entersyscallblock, exitsyscall and nanotime, which the runtime promises to keep for programs that link to them.
 const (
 	gStackLo     = 0
 	gStackHi     = 8
@@ -33,15 +34,23 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 }
 
 // resumeDetached resumes suspended code with no P, and takes one again when that returns to Go.
+// It returns how long it has waited for that P.
 //
 //go:nosplit
 //go:norace
-func resumeDetached(b *layout.Thread, sp layout.Addr) {
+func resumeDetached(b *layout.Thread, sp layout.Addr) (waited time.Duration) {
 	entersyscallblock()
 	storeGuard(b.G, 0) // it has been set to catch a stack check, and would trip every poll
 	fromGo(nil, b, sp)
+	returned := nanotime()
 	exitsyscall()
+	return time.Duration(nanotime() - returned)
 }
+
+// nanotime is Go's monotonic clock. Unlike time.Now it has no stack check, which is fatal with no P.
+//
+//go:linkname nanotime runtime.nanotime
+func nanotime() int64
 
 //go:linkname entersyscallblock runtime.entersyscallblock
 func entersyscallblock()
