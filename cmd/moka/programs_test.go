@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -147,7 +148,10 @@ func (p program) run(t *testing.T, vm string, flags []string) string {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.TempDir(), &stdout, &stderr, time.Second
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &stdout, &stderr
+	// A program that hangs is asked for a thread dump, and killed a little later.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGQUIT) }
+	cmd.WaitDelay = 5 * time.Second
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CACHE_HOME="+javatest.Cache())
 	cmd.Env = append(cmd.Env, "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=")
 	err := cmd.Run()
@@ -156,7 +160,7 @@ func (p program) run(t *testing.T, vm string, flags []string) string {
 		want = exit[0]
 	}
 	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
-		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.2000s\nstderr:\n%.4000s",
+		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.20000s\nstderr:\n%.4000s",
 			cmd, err, want, ctx.Err(), &stdout, &stderr)
 	}
 	return stdout.String()

@@ -56,7 +56,7 @@ type abortProgress struct {
 // Poke makes the thread ask its Caller, soon, whether to stop. Any goroutine may call it while the thread exists.
 func (a *Aborter) Poke() {
 	t := a.t
-	a.poked().Store(1)
+	a.poked().Swap(1)
 	t.Arm()
 	t.Wake()
 	t.VM.Host.Wake(t.id)

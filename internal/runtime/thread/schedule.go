@@ -212,7 +212,7 @@ func (s *turns) enqueue(t *Thread, queue int) {
 func (s *turns) queuedCount() int { return len(s.queues[newcomers]) + len(s.queues[veterans]) }
 
 func (t *Thread) dequeue(to turn) {
-	t.turn.Store(to)
+	t.turn.Swap(to) // not a store: see Wake
 	select {
 	case t.dequeued <- struct{}{}:
 	default:

@@ -7,11 +7,14 @@ import "time"
 // later one. A waker therefore changes the condition before it calls Wake, and a sleeper tests it in a loop:
 //
 //	waker                      sleeper
-//	permit.Store(true)         for !permit.Swap(false) {
+//	permit.Swap(true)          for !permit.Swap(false) {
 //	t.Wake()                       t.Sleep(deadline)
 //	                           }
 
 // Wake ends the thread's present or next Sleep. Any goroutine may call it.
+//
+// The condition must have been changed under a lock or by an atomic update. Go finds a channel full by a plain load,
+// which on arm64 may overtake an atomic store, and the sleeper would then miss both the change and the wake-up.
 func (t *Thread) Wake() {
 	select {
 	case t.wake <- struct{}{}:
