@@ -14,8 +14,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-func newArena(t *testing.T) *Arena {
-	a := new(Arena)
+func newArena(t *testing.T) *Arena { return newArenaFor(t, 2) }
+
+func newArenaFor(t *testing.T, processors int) *Arena {
+	a := NewArena(processors)
 	t.Cleanup(func() {
 		if err := a.Close(); err != nil {
 			t.Error(err)
@@ -24,10 +26,10 @@ func newArena(t *testing.T) *Arena {
 	return a
 }
 
-// resident returns the bytes of the arena's mappings that are in memory.
+// resident returns the bytes of the first pool's mappings that are in memory.
 func resident(t *testing.T, a *Arena) (total int) {
 	page := os.Getpagesize()
-	for start, size := range a.mappings.sizes {
+	for start, size := range a.pools[0].sizes {
 		pages := make([]byte, int(size)/page)
 		_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(start), size, uintptr(unsafe.Pointer(&pages[0])))
 		if errno != 0 {
@@ -66,28 +68,56 @@ func TestSizesAndBins(t *testing.T) {
 	}
 }
 
+// A block is resized and freed as if by another thread than the one that allocated it.
 func TestBlocksKeepTheirContents(t *testing.T) {
-	a := newArena(t)
-	var threads sync.WaitGroup
-	for seed := range uint64(4) {
-		threads.Go(func() { churn(t, a, rand.New(rand.NewPCG(seed, 1))) })
-	}
-	threads.Wait()
-	a.Trim()
-	for i := range a.shards {
-		if s := &a.shards[i]; s.inUse != 0 || s.chunks > 1 {
-			t.Errorf("shard %d is left with %d bytes in %d chunks", i, s.inUse, s.chunks)
+	for _, processors := range []int{2, 64} {
+		a := newArenaFor(t, processors)
+		var threads sync.WaitGroup
+		for seed := range uint64(4) {
+			threads.Go(func() { churn(t, a, int64(processors), rand.New(rand.NewPCG(seed, 1))) })
+		}
+		threads.Wait()
+		a.Trim()
+		chunks := 0
+		for i := range a.shards {
+			if s := &a.shards[i]; s.inUse != 0 || s.chunks > 1 {
+				t.Errorf("shard %d is left with %d bytes in %d chunks", i, s.inUse, s.chunks)
+			}
+			chunks += a.shards[i].chunks
+		}
+		for i := range a.pools {
+			chunks -= len(a.pools[i].sizes)
+		}
+		if chunks != 0 {
+			t.Errorf("the pools hold %d mappings that are no shard's", -chunks)
 		}
 	}
 }
 
-func churn(t *testing.T, a *Arena, random *rand.Rand) {
+// It would hang if the other threads needed a lock of the first.
+func TestThreadsOfALargeMachineShareNoLock(t *testing.T) {
+	a := newArenaFor(t, 64)
+	a.shards[0].mu.Lock()
+	defer a.shards[0].mu.Unlock()
+	a.poolOf(0).mu.Lock()
+	defer a.poolOf(0).mu.Unlock()
+	for thread := int64(1); thread < 8; thread++ {
+		for _, size := range []int{100, 1 << 20} {
+			a.Free(a.Reallocate(a.Allocate(size, thread), 3*size, thread))
+		}
+	}
+	if few, many := NewArena(8), NewArena(1<<30); len(few.shards) != 16 || len(many.shards) != maxShards {
+		t.Errorf("small and huge machines get %d and %d shards", len(few.shards), len(many.shards))
+	}
+}
+
+func churn(t *testing.T, a *Arena, threads int64, random *rand.Rand) {
 	var blocks [256]struct {
 		at   layout.Addr
 		size int
 	}
 	for range 5000 {
-		i, size, thread := random.IntN(len(blocks)), 1+random.IntN(1<<random.IntN(20)), random.Int64N(2)
+		i, size, thread := random.IntN(len(blocks)), 1+random.IntN(1<<random.IntN(20)), random.Int64N(threads)
 		b, kept := &blocks[i], 0
 		switch {
 		case b.at == 0:

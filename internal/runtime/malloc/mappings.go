@@ -12,12 +12,13 @@ import (
 // maxSpare is how many bytes of freed mappings are kept. Reusing one spares a fault for each of its pages.
 const maxSpare = 64 << 20
 
-// mappings are the chunks and the large blocks. No system call is made under the lock.
+// mappings are a pool of chunks and large blocks. No system call is made under the lock.
 type mappings struct {
 	mu         sync.Mutex
 	sizes      map[layout.Addr]uintptr // of all, also the spare ones
 	spare      []addrspace.Region      // the oldest first; a few hundred at most
 	spareBytes uintptr
+	_          [64]byte // pools must not share a cache line
 }
 
 // take returns the start of a mapping of size bytes, or zero, and whether it has been used before.
@@ -33,11 +34,7 @@ func (m *mappings) take(size uintptr, mayExceed bool) (start layout.Addr, used b
 	}
 	region, err := addrspace.Map(size, addrspace.ForProgram)
 	if err != nil {
-		m.trim(0)
-		region, err = addrspace.Map(size, addrspace.ForProgram)
-		if err != nil {
-			return 0, false
-		}
+		return 0, false
 	}
 	m.record(region)
 	return region.Start, false

@@ -16,11 +16,11 @@ import (
 )
 
 type library struct {
-	memory malloc.Arena
+	memory *malloc.Arena
 }
 
 // New returns the natives of Unsafe, VM, CDS, Perf and their neighbours.
-func New(*rt.VM) rt.Library { return new(library) }
+func New(vm *rt.VM) rt.Library { return &library{malloc.NewArena(vm.Options.ActiveProcessorCount)} }
 
 // Close frees the native memory that the program has not.
 func (l *library) Trim()        { l.memory.Trim() }
