@@ -15,6 +15,24 @@ func (a Attributes) AnnotationTypes() iter.Seq[string] {
 	}
 }
 
+// Annotation reports whether an annotation of that descriptor is visible at run time. If its only element is a
+// string called value, it returns that too.
+func (a Attributes) Annotation(descriptor string) (value string, ok bool) {
+	r := a.open("RuntimeVisibleAnnotations")
+	for range r.count(4) {
+		if a.pool.UTF8(r.u16()) == descriptor {
+			if r.u16() == 1 && a.pool.UTF8(r.u16()) == "value" && r.u8() == 's' {
+				value = a.pool.UTF8(r.u16())
+			}
+			return value, true
+		}
+		if !r.skipElements(true, 0) {
+			break
+		}
+	}
+	return "", false
+}
+
 // maxAnnotationDepth bounds recursion: annotations are exempt from the format checks.
 const maxAnnotationDepth = 64
 

@@ -32,7 +32,7 @@ type recipe struct {
 type bootOptions struct {
 	properties                     []flags.Property
 	assertions                     flags.Assertions
-	processors                     int
+	processors, padding            int
 	preview, finalization, signals bool
 	verifyLocal, verifyRemote      bool
 }
@@ -43,6 +43,7 @@ func newRecipe(home jdkhome.Home, o *flags.Options, h *host.Host, env []string) 
 		properties:   slices.DeleteFunc(slices.Clone(o.Properties), isPerRun),
 		assertions:   o.Assertions,
 		processors:   o.ActiveProcessorCount,
+		padding:      o.ContendedPadding(),
 		preview:      o.EnablePreview,
 		finalization: o.Finalization,
 		signals:      !o.ReduceSignalUsage,

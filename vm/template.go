@@ -84,6 +84,7 @@ func (b bootOptions) templateOptions() *flags.Options {
 	o.SetProperty("java.class.path", os.DevNull)
 	o.Assertions = b.assertions
 	o.ActiveProcessorCount = b.processors
+	o.ContendedPaddingWidth = b.padding
 	o.EnablePreview = b.preview
 	o.Finalization = b.finalization
 	o.ReduceSignalUsage = !b.signals

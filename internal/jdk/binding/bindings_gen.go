@@ -139,6 +139,7 @@ const (
 	ThreadSnapshot                 = "jdk/internal/vm/ThreadSnapshot"
 	ThreadLock                     = "jdk/internal/vm/ThreadSnapshot$ThreadLock"
 	ChangesCurrentThreadAnnotation = "jdk/internal/vm/annotation/ChangesCurrentThread"
+	ContendedAnnotation            = "jdk/internal/vm/annotation/Contended"
 	DontInlineAnnotation           = "jdk/internal/vm/annotation/DontInline"
 	ForceInlineAnnotation          = "jdk/internal/vm/annotation/ForceInline"
 	HiddenAnnotation               = "jdk/internal/vm/annotation/Hidden"

@@ -7,11 +7,11 @@ import (
 
 // placeFields gives each field its offset.
 func (c *Class) placeFields() {
-	var counts fieldCounts
+	instance := make([]*Field, 0, 32)
 	for i := range c.Fields {
 		switch f := &c.Fields[i]; {
 		case !f.IsStatic():
-			counts[f.Kind.Shift()]++
+			instance = append(instance, f)
 		case f.Kind == layout.Reference:
 			f.Offset = uint32(c.newOwnCell())
 		default:
@@ -25,7 +25,7 @@ func (c *Class) placeFields() {
 	if c.Loader.IsBoot() && hasInjectedField(c.Name) {
 		start += 4
 	}
-	c.fieldsEnd = c.placeInstanceFields(start, counts)
+	c.fieldsEnd = c.placeGroups(start, instance)
 	c.Block.Size = layout.AlignUp(c.fieldsEnd, layout.ObjectAlign)
 	c.mapReferences()
 }
@@ -33,10 +33,14 @@ func (c *Class) placeFields() {
 // fieldCounts has a number for each size of field, by the logarithm of the size.
 type fieldCounts [4]int
 
-// placeInstanceFields places the fields from an offset on, and returns their end. At every step it takes the largest
+// packFields places fields from an offset on, and returns their end. At every step it takes the largest
 // field that is aligned there, which leaves almost no gaps. For example, from offset 21 a byte goes to 21, a short
 // to 22, a long to 24 and an int to 32.
-func (c *Class) placeInstanceFields(offset uint32, left fieldCounts) uint32 {
+func packFields(offset uint32, fields []*Field) uint32 {
+	var left fieldCounts
+	for _, f := range fields {
+		left[f.Kind.Shift()]++
+	}
 	var next fieldCounts // the index at which the search for a field of each size goes on
 	for left != (fieldCounts{}) {
 		shift := len(left) - 1
@@ -48,10 +52,10 @@ func (c *Class) placeInstanceFields(offset uint32, left fieldCounts) uint32 {
 			continue
 		}
 		i := next[shift]
-		for c.Fields[i].IsStatic() || int(c.Fields[i].Kind.Shift()) != shift {
+		for int(fields[i].Kind.Shift()) != shift {
 			i++
 		}
-		c.Fields[i].Offset = offset
+		fields[i].Offset = offset
 		offset += 1 << shift
 		next[shift] = i + 1
 		left[shift]--

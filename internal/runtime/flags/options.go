@@ -47,6 +47,11 @@ type Options struct {
 	DisableExplicitGC       bool    `default:"false"`
 	ExitOnOutOfMemoryError  bool    `default:"false"`
 
+	// Padding around what is @Contended, which with RestrictContended counts only in the JDK.
+	EnableContended       bool `default:"true"`
+	RestrictContended     bool `default:"true"`
+	ContendedPaddingWidth int  `default:"128" range:"0 8192"` // a multiple of 8; read ContendedPadding
+
 	// Threads and exceptions.
 	ThreadStackSize                    int  `default:"1024" range:"0 1048576"` // in KiB; read StackSize
 	ActiveProcessorCount               int  `default:"-1"`                     // positive after Parse
@@ -187,6 +192,14 @@ type Agent struct {
 	Jar        string
 	Options    string
 	HasOptions bool // false passes null to premain
+}
+
+// ContendedPadding returns the bytes that keep @Contended fields apart from others.
+func (o *Options) ContendedPadding() int {
+	if !o.EnableContended {
+		return 0
+	}
+	return o.ContendedPaddingWidth
 }
 
 // IsSet reports whether the user gave the -XX flag of that name, or its -X form.

@@ -86,6 +86,8 @@ func (p *parser) finish() *Error {
 	switch {
 	case p.StackSize < minStackSize:
 		return &Error{stdout: "\nThe Java thread stack size specified is too small. Specify at least 136k\n"}
+	case p.ContendedPaddingWidth%8 != 0:
+		return refuse("ContendedPaddingWidth (%d) must be a multiple of 8", p.ContendedPaddingWidth)
 	case p.ReservedCodeCacheSize < minCodeCache:
 		return refuse("Invalid ReservedCodeCacheSize: %dK. Must be at least InitialCodeCacheSize=%dK.",
 			p.ReservedCodeCacheSize>>10, minCodeCache>>10)
