@@ -43,6 +43,8 @@ func TestCheckFindsUnprotectedAccesses(t *testing.T) {
 	const present, safe = "s = State; c = Cmp int o null cond=ne; ", "p = Proof o facts=A,nonnull; "
 	const load = "y = Load int o field=A.x:I proof=p; Return y"
 	const merge = "s = State; n = New ref class=A state=s; if x l r; l:; goto m; r:; goto m; m: from l r; "
+	const equal = "e = Cmp int o q cond=eq; "
+	const whileEqual = "goto h; h: from h start; " + equal + "if e h out; out:; Throw o"
 	for body, want := range map[string]string{
 		present + "Guard c state=s; " + safe + load:                              "",
 		present + "if c l r; r:; Return 0; l:; " + safe + load:                   "",
@@ -70,6 +72,17 @@ func TestCheckFindsUnprotectedAccesses(t *testing.T) {
 			"d = Cmp int n null cond=ne; if d h out; out:; Return": "",
 		present + "Guard c state=s; goto h; h: from start h; q = Phi ref o n; n = Load ref q field=A.n:L; " +
 			"if x h out; out:; Return": "may be null",
+
+		// A reference that equals a select, by a guard or by a branch.
+		present + "q = Select ref c o object:8:A; " + equal + "Guard e state=s; Throw o":          "",
+		present + "q = Select ref c o object:8:A; " + equal + "if e l r; r:; Return; l:; Throw o": "",
+		present + "q = Select ref c object:8:A o; " + equal + "Guard e state=s; Throw o":          "may be null",
+		present + "q = Select ref c object:8:A o; " + equal + "if e l r; r:; Return; l:; Throw o": "may be null",
+
+		// Two references that vouch for each other round a loop.
+		present + "q = LoadStatic ref field=A.s:L; Guard c state=s; " +
+			"d = Cmp int q null cond=ne; Guard d state=s; " + whileEqual: "",
+		present + "q = LoadStatic ref field=A.s:L; " + whileEqual: "may be null",
 	} {
 		f := parse(t, body)
 		err := ssa.Check(f)

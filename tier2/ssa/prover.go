@@ -6,7 +6,8 @@ import "slices"
 // reference is defined with the property, or passes a test or a proof that shows it. It walks the paths backwards.
 // A path that comes back to a goal is taken to be fine, which is induction over the iterations of a loop.
 //
-// Its answers stay true while the graph only gains values.
+// The graph must be analysed, since a loop's latch is where a search meets its goal again. The answers stay true
+// while the graph only gains values.
 type Prover struct {
 	property func(Facts) bool
 	ofNull   bool // null has the property
@@ -167,7 +168,7 @@ func (p *Prover) follows(x *Value, o outcomeOf, b *Block, count int) bool {
 		// Two references are equal, so x has the property if the other does.
 		for i, a := range test.Args {
 			if a.Unrefined() == x {
-				return p.attempt(func() bool { return p.holdsWithin(test.Args[1-i].Resolved(), b, count) })
+				return p.Holds(test.Args[1-i], b, count)
 			}
 		}
 	}
