@@ -51,10 +51,9 @@ type sighting struct {
 
 // A census counts the threads at one tick.
 type census struct {
-	inJava   int
-	woken    int // they have begun or ended a wait since the last tick
-	bound    int // they are CPU-bound
-	detached int // they run with no P
+	inJava int
+	woken  int // they have begun or ended a wait since the last tick
+	bound  int // they are CPU-bound
 }
 
 // Supervise has the world's threads scheduled. It comes before the first of them.
@@ -98,9 +97,8 @@ func (w *World) tick() {
 
 	// Room has a price, since Go's collector takes idle Ps for its own. So the compilers alone are no cause for it.
 	s.keepRoom(now, c.bound >= usual)
-	crowded := demand+c.detached >= usual
 	switch {
-	case crowded && c.inJava > 0 || c.bound > 0:
+	case c.inJava >= usual || c.bound > 0:
 		s.timer.Reset(max(crowdedTick, maxCost*min(cost, time.Millisecond)))
 	case c.inJava > 0 || c.woken > 0 || s.roomUntil != 0 || !w.letSupervisorSleep():
 		s.timer.Reset(calmTick)
@@ -114,18 +112,20 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 	w.turns.limit = usual
 	for _, t := range w.turns.running {
 		if t.detached.Load() {
-			c.detached++
+			demand++
 		}
 	}
-	demand += c.detached
 	stolen := w.supervisor.stolenTime(now, demand)
-	keepsBound := demand >= usual || w.supervisor.roomUntil != 0
+	for _, t := range w.threads[:w.awake] {
+		if t.InJava() {
+			c.inJava++
+		}
+	}
+	// Marking a thread interrupts it, so that is left until Java's own threads could fill the Ps.
+	keepsBound := c.inJava+w.turns.queuedCount() >= usual || w.supervisor.roomUntil != 0
 
 	for _, t := range w.threads[:w.awake] {
 		waits, inJava := layout.AddrOf(&t.Block.Waits).Atomic32().Load(), t.InJava()
-		if inJava {
-			c.inJava++
-		}
 		switch {
 		case waits != t.seen.waits:
 			c.woken++
