@@ -128,6 +128,7 @@ func (q *compileQueue) dropDead() {
 
 // work compiles tasks until the VM halts, which unwinds it.
 func (q *compileQueue) work(t *rt.Thread) {
+	t.WorkInBackground()
 	for {
 		job := q.takeOrIdle(time.Now())
 		if job == nil {

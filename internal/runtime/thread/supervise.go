@@ -19,7 +19,8 @@ import (
 //	asleep = true; alert every thread     state = Java
 //	if one is in Java: start again        if alerted and asleep: start the supervisor
 const (
-	calmTick    = 10 * time.Millisecond
+	// calmTick is long, since at 10 ms the ticks cost a short run of javac a twentieth of its time.
+	calmTick    = 100 * time.Millisecond
 	crowdedTick = 2 * time.Millisecond
 	// longRun is the time without a wait that makes a thread CPU-bound.
 	longRun = time.Millisecond
@@ -51,15 +52,23 @@ type sighting struct {
 
 // A census counts the threads at one tick.
 type census struct {
-	inJava int
-	woken  int // they have begun or ended a wait since the last tick
-	bound  int // they are CPU-bound
+	crowded bool // they could fill the Ps
+	inJava  int
+	woken   int // they have begun or ended a wait since the last tick
+	bound   int // they are CPU-bound
 }
 
 // Supervise has the world's threads scheduled. It comes before the first of them.
 func (w *World) Supervise(procs *host.Procs) {
 	w.supervisor.procs = procs
 	w.supervisor.asleep.Store(true)
+}
+
+// WorkInBackground has the supervisor leave the thread out of its census.
+func (t *Thread) WorkInBackground() {
+	t.World.mu.Lock()
+	defer t.World.mu.Unlock()
+	t.background = true
 }
 
 // rouseSupervisor starts the ticks, if they have stopped.
@@ -98,9 +107,9 @@ func (w *World) tick() {
 	// Room has a price, since Go's collector takes idle Ps for its own. So the compilers alone are no cause for it.
 	s.keepRoom(now, c.bound >= usual)
 	switch {
-	case c.inJava >= usual || c.bound > 0:
+	case c.crowded || c.bound > 0 || s.roomUntil != 0:
 		s.timer.Reset(max(crowdedTick, maxCost*min(cost, time.Millisecond)))
-	case c.inJava > 0 || c.woken > 0 || s.roomUntil != 0 || !w.letSupervisorSleep():
+	case c.inJava > 0 || c.woken > 0 || !w.letSupervisorSleep():
 		s.timer.Reset(calmTick)
 	}
 }
@@ -116,17 +125,23 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 		}
 	}
 	stolen := w.supervisor.stolenTime(now, demand)
+	notWaiting := 0 // one that Go has preempted is outside the Java state
 	for _, t := range w.threads[:w.awake] {
 		if t.InJava() {
 			c.inJava++
 		}
+		if !t.background && t.waits()%2 == 0 {
+			notWaiting++
+		}
 	}
+	c.crowded = min(demand, notWaiting) >= usual
 	// Marking a thread interrupts it, so that is left until Java's own threads could fill the Ps.
-	keepsBound := c.inJava+w.turns.queuedCount() >= usual || w.supervisor.roomUntil != 0
+	keepsBound := c.crowded || w.supervisor.roomUntil != 0
 
 	for _, t := range w.threads[:w.awake] {
-		waits, inJava := layout.AddrOf(&t.Block.Waits).Atomic32().Load(), t.InJava()
+		waits, inJava := t.waits(), t.InJava()
 		switch {
+		case t.background:
 		case waits != t.seen.waits:
 			c.woken++
 			t.seen = sighting{waits: waits, runStart: t.clock.elapsed(now)}
@@ -144,6 +159,8 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 	c.bound = len(w.turns.running) + w.turns.queuedCount()
 	return c
 }
+
+func (t *Thread) waits() uint32 { return layout.AddrOf(&t.Block.Waits).Atomic32().Load() }
 
 // reviewLongRun deals with a thread that has not waited for long.
 func (w *World) reviewLongRun(t *Thread, now time.Duration, inJava, keepsBound bool) {

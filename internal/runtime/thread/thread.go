@@ -60,6 +60,7 @@ type Thread struct {
 	dequeued   chan struct{} // tells a queued thread to look at its turn again
 	sliceStart time.Duration
 	seen       sighting
+	background bool
 	detached   atomic.Bool
 	lender     lender
 }
