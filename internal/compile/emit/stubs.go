@@ -202,6 +202,7 @@ func (g *stubGenerator) helpers() {
 	g.saveRegisters()
 	g.callGo()
 	g.alsoStart(layout.StubRestore)
+	g.restoreConstants() // again, since Go may enter here
 	g.eachSaved(g.load)
 	g.returnOrThrow(savedFrame)
 

@@ -22,7 +22,11 @@
 	MOVD block_GoLR(R26), R30         \
 	MOVD R2, RSP
 
+// Each stub sets R22 and R23 to their constants. Go seldom uses them, so a stub that forgot would seldom fail,
+// were they not cleared here.
 TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
+	MOVD ZR, R22
+	MOVD ZR, R23
 	MOVD block+8(FP), R26
 	MOVD pc+16(FP), R1
 	MOVD g, block_G(R26)
