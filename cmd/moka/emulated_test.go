@@ -58,7 +58,7 @@ func TestEmulated(t *testing.T) {
 	subset := map[string][]string{
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch", "cached"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
-		"MemoryModel": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
+		"MemoryModel": nil, "PartlyThawed": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
 	}
 	for _, folder := range []string{"core", "jit", "platform"} {
 		dir := filepath.Join("testdata/programs", folder)

@@ -97,7 +97,9 @@ func (g *stubGenerator) fromGo() {
 	g.Return()
 
 	g.start(layout.StubThawed)
-	g.loadResults()
+	g.restoreConstants()
+	g.load(IntResult, g.HelperResult())
+	g.load(FloatResult, g.inThread(threadFloatResult))
 	g.JumpTo(Mem(At(g.SP, -8)))
 
 	g.start(layout.StubResumeThrow)

@@ -397,6 +397,7 @@ const (
 	SoftReferenceClock
 	SoftReferenceTimestamp
 	StackChunkBottom
+	StackChunkSize
 	StackFrameInfoBci
 	StackFrameInfoName
 	StackFrameInfoType
@@ -1896,6 +1897,9 @@ var fieldMembers = [...][]Member{
 	},
 	StackChunkBottom: {
 		{"jdk/internal/vm/StackChunk", "bottom", "I"},
+	},
+	StackChunkSize: {
+		{"jdk/internal/vm/StackChunk", "size", "I"},
 	},
 	StackFrameInfoBci: {
 		{"java/lang/StackFrameInfo", "bci", "I"},

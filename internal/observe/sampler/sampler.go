@@ -127,7 +127,7 @@ func (s *Sampler) tick() {
 func (s *Sampler) read(t *thread.Thread) event.Stack {
 	var frames []int
 	depth := 0
-	s.vm.Walker.Physical(t, func(p stack.Physical) bool {
+	t.Owner.(*rt.Thread).Carrier.Physical(func(p stack.Physical) bool {
 		if p.Code != nil {
 			var keys []frameKey
 			for m, bci := range p.Site().Frames {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"runtime"
 	"strings"
@@ -26,7 +27,8 @@ type Crash struct {
 	Thread  *thread.Thread
 	Name    func() string // of the thread
 	Walker  *stack.Walker
-	VM      string // its version and mode, and the seed if its compilers are stressed
+	Frames  iter.Seq[stack.Physical] // from the thread's anchor on
+	VM      string                   // its version and mode, and the seed if its compilers are stressed
 }
 
 // Summary returns the lines that start a report.

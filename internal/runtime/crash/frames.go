@@ -25,7 +25,10 @@ func (c *Crash) frames(yield func(string) bool) {
 		c.Thread.Block.Anchor = c.callerOf(&fault)
 	}
 	w := c.Walker
-	w.Physical(c.Thread, func(p stack.Physical) bool {
+	if c.Thread.Block.Anchor == 0 {
+		return
+	}
+	c.Frames(func(p stack.Physical) bool {
 		if p.Code == nil {
 			f := p.Interpreted()
 			if f == nil {

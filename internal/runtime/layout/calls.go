@@ -16,8 +16,8 @@ const (
 	StubResume
 	// StubResumeThrow goes to the landing pad of the address at JavaSP-8.
 	StubResumeThrow
-	// StubThawed is StubResume by a jump, which keeps the processor's record of calls in step
-	// for frames that will be frozen again at the same depth.
+	// StubThawed returns Thread.Result and Thread.FloatResult to the address at JavaSP-8. It jumps, which keeps
+	// the processor's record of calls in step for frames that will be frozen again at the same depth.
 	StubThawed
 	// StubRestore ends a helper for the AnchorSaved frame whose registers lie at JavaSP.
 	StubRestore

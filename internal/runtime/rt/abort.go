@@ -88,6 +88,9 @@ func (a *Aborter) isCancelled() bool {
 // HasBegun reports whether the thread's call is being aborted.
 func (a *Aborter) HasBegun() bool { return a.begun }
 
+// hasThrown reports whether the abort has come to its second step.
+func (a *Aborter) hasThrown() bool { return a.exception != 0 }
+
 // suspendDuring holds off the abort while a class is initialised, since a foreign error would spoil it for good.
 func (a *Aborter) suspendDuring(initialize func()) {
 	t := a.t

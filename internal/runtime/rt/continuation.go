@@ -4,28 +4,40 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/jdk/binding"
-	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // A jdk.internal.vm.Continuation runs as a call from Go, on the stack of the thread that carries it. To yield, its
-// frames are frozen, as stack/freeze.go describes, and that call returns. To go on, they are thawed under a new call.
+// frames are frozen, as stack/frozen.go describes, and that call returns. To go on, the newest are thawed under a new
+// call. Each time that all have returned to the barrier, that call thaws and runs some more (chunk.go).
 //
 // The invariants:
 //   - Only Java frames can be frozen. So a continuation is pinned while it is inside another call from Go, which
 //     Thread.Upcalls tells.
-//   - Its StackChunk has an injected reference to an Object array. The first element is the long array of the frozen
-//     frames, and the others are their references.
+//   - A running continuation's frames are those on the stack and then, if its mount says so, those in its chunk.
+//     Whatever shows frames to the program or to the user walks both (frames.go).
 //   - A virtual thread does not own the monitors that its carrier holds, so those are hidden while it runs.
 
 // A Carrier is a platform thread as the carrier of continuations, and of the virtual threads that are made of them.
 type Carrier struct {
-	t       *Thread
-	mounts  []mount // the running continuations, the newest last
+	t      *Thread
+	mounts []mount        // the running continuations, the newest last
+	queued *thread.Waiter // between Thread.EnterMonitor and UnmountIfQueued
+
+	// These are set from its first continuation on.
 	freezer *stack.Freezer
-	queued  *thread.Waiter // between Thread.EnterMonitor and UnmountIfQueued
+	known   *virtualKnown
+	mem     layout.Memory
+}
+
+func (c *Carrier) prepare() {
+	t := c.t
+	c.known, c.mem = knownVirtual(t), t.Mem
+	c.freezer = t.VM.Walker.NewFreezer(func(refs ...layout.Ref) layout.Ref {
+		return t.NewRefs(t.VM.Classes.Object, refs...)
+	})
 }
 
 func (c *Carrier) newest() *mount { return &c.mounts[len(c.mounts)-1] }
@@ -33,16 +45,19 @@ func (c *Carrier) newest() *mount { return &c.mounts[len(c.mounts)-1] }
 // A mount is a running continuation.
 type mount struct {
 	anchor  layout.Anchor // the frame of Continuation.enterSpecial
+	base    layout.Addr   // of its frames
 	upcalls int           // the thread's, in the continuation's own frames
 	locks   int           // the acquisitions that are not its own
 	pins    int32         // of whatever ran before
 	virtual bool          // it is a virtual thread's
+
+	partlyFrozen bool // it runs, and some of its frames have yet to thaw
 }
 
 func (m *mount) continuation() layout.Ref { return *m.anchor.Addr().Frame().Locals.Ref() }
 
 func (c *Carrier) scopeOf(m *mount) layout.Ref {
-	return *c.t.Mem.Field(m.continuation(), knownVirtual(c.t).scope).Ref()
+	return *c.t.Mem.Field(m.continuation(), c.known.scope).Ref()
 }
 
 // The reasons for which a continuation cannot yield, as Continuation.pinnedReason takes them.
@@ -55,22 +70,27 @@ const (
 // Enter is Continuation.enterSpecial: it runs a continuation until that yields or ends.
 func (c *Carrier) Enter(continuation layout.Ref, started, virtual bool) {
 	t := c.t
-	b, known := t.Block, knownVirtual(t)
-	outerLocks := len(t.Locks())
+	if c.freezer == nil {
+		c.prepare()
+	}
+	b, outerLocks := t.Block, t.LockCount()
+	locks := outerLocks
 	if virtual && outerLocks > 0 {
 		t.HideLocks()
+		locks++
 	}
-	c.mounts = append(c.mounts, mount{
-		anchor: b.Anchor, upcalls: t.Upcalls + 1, locks: len(t.Locks()), pins: b.Pins, virtual: virtual,
-	})
+	c.mounts = append(c.mounts, mount{})
+	m := c.newest() // filled in place, since a copy would stall on the stores of its narrow fields
+	m.anchor, m.base = b.Anchor, stack.AlignBase(b.Anchor.Addr().Frame())
+	m.upcalls, m.locks, m.pins, m.virtual = t.Upcalls+1, locks, b.Pins, virtual
 	b.Pins = 0
 	defer c.endMount() // also if an abort drops the frames
 	if started {
-		c.thaw(*t.Mem.Field(continuation, known.tail).Ref())
+		c.resume(m, continuation)
 	} else {
-		t.Call(known.enter, layout.RefValue(continuation), 0)
+		t.Call(c.known.enter, layout.RefValue(continuation), 0)
 	}
-	for len(t.Locks()) > outerLocks {
+	for t.LockCount() > outerLocks {
 		t.UnlockTop()
 	}
 }
@@ -80,13 +100,12 @@ func (c *Carrier) endMount() {
 	c.mounts = c.mounts[:len(c.mounts)-1]
 }
 
-// pinned returns why the newest continuation cannot yield.
-func (c *Carrier) pinned() int32 {
-	t := c.t
-	switch m := c.newest(); {
-	case t.Block.Pins > 0:
+// pinned returns why the newest continuation, whose mount is m, cannot yield.
+func (m *mount) pinned(t *Thread) int32 {
+	switch b := t.Block; {
+	case b.Pins > 0:
 		return pinnedByRequest
-	case t.Upcalls != m.upcalls || m.anchor.Addr()-t.Block.Anchor.Addr() > stack.MaxFrozen/2:
+	case t.Upcalls != m.upcalls || m.base-b.Anchor.Addr() > stack.MaxFrozen/2:
 		return pinnedByNative
 	}
 	return notPinned
@@ -116,21 +135,12 @@ func (c *Carrier) Yield() int32 {
 		t.Throw(binding.IllegalStateException, "not in a continuation")
 		return 0
 	}
-	if reason := c.pinned(); reason != notPinned {
+	m := c.newest()
+	if reason := m.pinned(t); reason != notPinned {
 		return reason
 	}
+	const mayThrow = true // this is the last point at which the JDK expects an OutOfMemoryError
 	native := t.Block.Anchor.Addr().Frame()
-	chunk, entry := c.prepareChunk(native.Caller)
-	if t.Mutator.hasOverdrawn() { // this is the last point at which the JDK expects an OutOfMemoryError
-		kept := t.Handle(chunk)
-		t.Mutator.repay()
-		if t.Failed() {
-			*t.Mem.Field(kept.Ref(), class.InjectedOffset).Ref() = 0
-			return 0
-		}
-		chunk, entry = c.prepareChunk(native.Caller)
-	}
-	c.fillChunk(chunk, stack.Note{})
-	native.Caller = stack.Abandon(t.Mem, native.Caller, entry)
+	native.Caller = c.freeze(m, native.Caller, stack.Note{}, mayThrow)
 	return notPinned
 }

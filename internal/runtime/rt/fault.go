@@ -47,6 +47,7 @@ func reportFault(t *Thread, fault any) (status int) {
 		Thread:  t.Thread,
 		Name:    t.ThreadName,
 		Walker:  &vm.Walker,
+		Frames:  t.Carrier.Physical,
 		VM:      fmt.Sprintf("%s (JDK %s, %v)", Name, vm.Version, vm.Options.Mode),
 	}
 	if vm.Options.StressCompilers {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
 // Frames yields the frames of the current thread, which may be virtual: the newest first, inlined and hidden ones
-// included. The thread is the caller's own, or the world is stopped.
+// included. The thread is the caller's own, or the world is stopped. Some of the frames may lie in the heap, so
+// yield must not reach a safepoint.
 func (t *Thread) Frames(yield func(stack.Frame) bool) {
 	t.Carrier.framesFrom(t.Block.Anchor, t.Carrier.mounts, yield)
 }
@@ -40,14 +42,55 @@ func (c *Carrier) PlatformFrames(yield func(stack.Frame) bool) {
 
 // framesFrom leaves out the frames of enterSpecial, and ends with the oldest frame of a virtual thread.
 func (c *Carrier) framesFrom(from layout.Anchor, mounts []mount, yield func(stack.Frame) bool) {
-	t := c.t
-	for _, m := range slices.Backward(mounts) {
-		if !t.VM.Walker.Frames(t.Thread, from, m.anchor, yield) || m.virtual {
+	t, w := c.t, &c.t.VM.Walker
+	each := func(p stack.Physical) bool { return w.Activations(p, yield) }
+	for i := len(mounts) - 1; i >= 0; i-- {
+		m := &mounts[i]
+		if !c.walkMount(from, m, each) || m.virtual {
 			return
 		}
 		from = m.anchor.Addr().Frame().Caller
 	}
-	t.VM.Walker.Frames(t.Thread, from, 0, yield)
+	w.Walk(t.Thread, from, 0, each)
+}
+
+// Physical yields all the frames of the thread and of what it carries, the newest first, frozen ones included.
+// The conditions are those of Frames.
+func (c *Carrier) Physical(yield func(stack.Physical) bool) {
+	from := c.t.Block.Anchor
+	for _, m := range slices.Backward(c.mounts) {
+		if !c.walkMount(from, &m, yield) {
+			return
+		}
+		from = m.anchor
+	}
+	c.t.VM.Walker.Walk(c.t.Thread, from, 0, yield)
+}
+
+// walkMount yields the frames of a running continuation from one on, and reports whether yield wanted them all.
+func (c *Carrier) walkMount(from layout.Anchor, m *mount, yield func(stack.Physical) bool) bool {
+	w := &c.t.VM.Walker
+	return w.Walk(c.t.Thread, from, m.anchor, yield) && w.WalkFrozen(c.stillFrozen(m), yield)
+}
+
+// stillFrozen returns the frames of a running continuation that have yet to thaw.
+func (c *Carrier) stillFrozen(m *mount) stack.Frozen {
+	return frozenPart(c.t, m.continuation(), chunkRunning)
+}
+
+// FindLocal returns the reference in a local of the caller's newest activation that matches and still has it, or null.
+func (c *Carrier) FindLocal(local int, matches func(*class.Method) bool) layout.Ref {
+	t, from := c.t, c.t.Block.Anchor
+	for _, m := range slices.Backward(c.mounts) {
+		if found := t.VM.Walker.FindLocal(t.Thread, from, m.anchor, local, matches); found != 0 {
+			return found
+		}
+		if found := c.freezer.FindLocal(c.stillFrozen(&m), local, matches); found != 0 {
+			return found
+		}
+		from = m.anchor
+	}
+	return t.VM.Walker.FindLocal(t.Thread, from, 0, local, matches)
 }
 
 // FrozenFrames returns the frames and the locks of a continuation that has yielded and cannot go on meanwhile,
@@ -55,17 +98,24 @@ func (c *Carrier) framesFrom(from layout.Anchor, mounts []mount, yield func(stac
 func FrozenFrames(
 	t *Thread, continuation layout.Ref,
 ) (frames []stack.Frame, locks []layout.LockEntry, awaited layout.Ref) {
-	known := knownVirtual(t)
-	chunk := *t.Mem.Field(continuation, known.tail).Ref()
-	if chunk == 0 || *t.Mem.Field(chunk, known.chunkBottom).Int32() == 0 {
+	frozen := frozenPart(t, continuation, chunkYielded)
+	if frozen.Size() == 0 {
 		return nil, nil, 0
 	}
-	frozen := frozenIn(t, chunk)
-	if id := frozen.Note().Waiter; id != 0 {
-		awaited = t.World.Waiters.ByID(id).Object()
+	note, w := frozen.Note(), &t.VM.Walker
+	if note.Waiter != 0 {
+		awaited = t.World.Waiters.ByID(note.Waiter).Object()
 	}
-	frames, locks = t.VM.Walker.Describe(frozen)
-	return frames, locks, awaited
+	if note.Native != 0 {
+		frames = append(frames, stack.Frame{Method: t.VM.Classes.MethodAt(note.Native)})
+	}
+	w.WalkFrozen(frozen, func(p stack.Physical) bool {
+		return w.Activations(p, func(f stack.Frame) bool {
+			frames = append(frames, f)
+			return true
+		})
+	})
+	return frames, slices.Collect(frozen.Locks), awaited
 }
 
 // FramesOf returns the frames of a java.lang.Thread, or nil if it has ended or is not mounted. The world is stopped.

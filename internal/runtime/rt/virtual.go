@@ -9,7 +9,6 @@ import (
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
-	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // The JDK schedules virtual threads, and parks them by yielding. For monitors the VM takes a part, since a thread that
@@ -45,7 +44,7 @@ const (
 type virtualKnown struct {
 	enter                                         *class.Method
 	chunk, objects, longs                         *class.Class
-	scope, tail, chunkBottom                      uint32
+	scope, tail, chunkBottom, chunkSize           uint32
 	state, notified, timeout, next, onWaitingList uint32
 }
 
@@ -75,6 +74,7 @@ func findVirtualKnown(t *Thread) *virtualKnown {
 		scope:         at(binding.ContinuationScope),
 		tail:          at(binding.ContinuationTail),
 		chunkBottom:   at(binding.StackChunkBottom),
+		chunkSize:     at(binding.StackChunkSize),
 		state:         at(binding.VirtualThreadState),
 		notified:      at(binding.VirtualThreadNotified),
 		timeout:       at(binding.VirtualThreadTimeout),
@@ -97,8 +97,11 @@ func (c *Carrier) virtualState() *atomic.Uint32 {
 
 // canUnmount reports whether the current thread is a virtual one that may leave its carrier to wait for a monitor.
 func (c *Carrier) canUnmount() bool {
-	n := len(c.mounts)
-	return n > 0 && c.mounts[n-1].virtual && c.pinned() == notPinned && c.virtualState().Load() == virtualRunning
+	if len(c.mounts) == 0 {
+		return false
+	}
+	m := c.newest()
+	return m.virtual && m.pinned(c.t) == notPinned && c.virtualState().Load() == virtualRunning
 }
 
 // hasRoomToUnmount reports whether the heap can take the frozen frames of a thread that waits for a monitor, and what
@@ -141,7 +144,7 @@ func (c *Carrier) lockOrQueue(object layout.Ref) {
 func (c *Carrier) UnmountIfQueued() {
 	if c.queued != nil {
 		c.virtualState().Store(virtualBlocking)
-		c.t.Block.Anchor = c.freeze(c.t.Block.Anchor, stack.Note{Waiter: c.queued.ID})
+		c.t.Block.Anchor = c.freeze(c.newest(), c.t.Block.Anchor, stack.Note{Waiter: c.queued.ID}, false)
 		c.queued = nil
 	}
 }
@@ -156,13 +159,29 @@ func (c *Carrier) waitUnmounted(object layout.Ref, millis int64) {
 	waiter := t.World.Waiters.New(virtual, object)
 	native := t.Block.Anchor.Addr().Frame()
 	t.BeginWait(waiter)
-	native.Caller = c.freeze(native.Caller, stack.Note{Native: native.Method, Waiter: waiter.ID})
+	native.Caller = c.freeze(c.newest(), native.Caller, stack.Note{Native: native.Method, Waiter: waiter.ID}, false)
 }
 
-// endMonitorWait follows the thawing of a thread that has got its monitor. If native is not zero, it is
-// Object.wait0, and the thread has got the monitor back.
-func (c *Carrier) endMonitorWait(waiter *thread.Waiter, native layout.Offset, notified bool) {
+// contendAgain tries for the monitor that a frozen thread waits for. It also reports whether the thread was in
+// Object.wait and has been notified.
+func (c *Carrier) contendAgain(note stack.Note) (acquired, notified bool) {
 	t := c.t
+	waiter := t.World.Waiters.ByID(note.Waiter)
+	if inWait := note.Native != 0; inWait {
+		notified = t.EndWait(waiter)
+	}
+	if !t.Contend(waiter) {
+		c.virtualState().Store(virtualBlocking)
+		return false, notified
+	}
+	return true, notified
+}
+
+// endMonitorWait follows the thawing of a thread that has got its monitor. If the note names a native method, that is
+// Object.wait0, and the thread has got the monitor back.
+func (c *Carrier) endMonitorWait(note stack.Note, notified bool) {
+	t := c.t
+	waiter, native := t.World.Waiters.ByID(note.Waiter), note.Native
 	object, caller := waiter.Object(), t.Block.Anchor
 	t.World.Waiters.Free(waiter)
 	if native == 0 {

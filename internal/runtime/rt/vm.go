@@ -111,8 +111,8 @@ type Config struct {
 	Code     *codecache.Cache // with the stubs installed
 	// Interpret runs a method for Thread.Call.
 	Interpret func(t *Thread, m *class.Method, args []layout.Value) layout.Value
-	// Resume runs the frames of a continuation that has thawed.
-	Resume func(t *Thread, entry *layout.Frame, inCall bool, result layout.Kind)
+	// Resume runs the frames of a continuation that have thawed.
+	Resume func(t *Thread, inCall bool, result layout.Kind)
 	// RunHelper runs the slow path that compiled code has asked for in the thread's block.
 	RunHelper func(t *Thread)
 	// Diagnostics takes what the VM itself has to say when it cannot go on.

@@ -1,297 +1,203 @@
 package stack
 
 import (
-	"unsafe"
+	"slices"
 
-	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// A continuation that yields is frozen: its frames, from the newest down to the one that marks its call from Go,
-// move to the heap with its locks. To go on it is thawed, at any address of any thread's stack.
-//
-// Freezing has two steps. Scan walks the frames and lists the fixups: each place that holds a reference or an address
-// within the stack. The caller then finds two arrays of the right size, and Store fills them:
-//
-//	long[]     a frozenHeader, the bytes of the frames, the fixups
-//	Object[]   the references in the order of their fixups, then what keeps the frames' code and classes alive
-//
-// Thawing copies the bytes back and applies the fixups in one pass, with no walk. For example, an interpreted frame
-// with a reference in local 0 has two: a fixFrame moves its Caller, Locals and SP by the distance that the frames
-// have moved, and a fixRef stores the first element of the Object[] in the local.
-//
-// The invariants:
-//   - Both arrays are ordinary ones, so the collector knows nothing about frozen frames. The references among the
-//     bytes go stale, and nothing reads them.
-//   - There is no safepoint between Scan and Store, since the freezer holds raw references.
-//   - Code with a frozen frame is not freed: see Leases. If it is invalidated, the frame is marked for
-//     deoptimization as it thaws.
+// Freezing has two steps. Scan walks the frames up to the barrier, and lists their references and the places that hold
+// an address within the stack. The caller then finds two arrays that are long enough, and Store adds the frames to
+// them. See frozen.go for the invariants.
 
-type frozenHeader struct {
-	origin     layout.Addr // where the frames began
-	size       uint32      // of the frames, in bytes
-	top        uint32      // the anchor of the newest, less origin
-	fixups     uint32
-	generation uint32 // of the leases
-	note       Note
-}
-
-// Note is what the runtime keeps with frozen frames.
-type Note struct {
-	Native layout.Offset // the native method that the newest frame has called, if any
-	Waiter uint32        // for a monitor, if any
-}
-
-const (
-	headerSize = int(unsafe.Sizeof(frozenHeader{}))
-	fixupSize  = int(unsafe.Sizeof(fixup(0)))
-)
-
-// MaxFrozen bounds the bytes of frames that a fixup can reach.
-const MaxFrozen = 1 << 30
-
-// A fixup has its kind in the low three bits. The rest is twice its offset in the frames, which is a multiple of 4.
-type fixup uint32
-
-// The kinds of fixup.
-const (
-	fixFrame      fixup = iota // a layout.Frame, whose addresses are to be moved
-	fixLink                    // the anchor that StubCall keeps, which is to be moved
-	fixMarked                  // the stack pointer of a compiled frame that is marked for deoptimization
-	fixRef                     // a slot that takes the next reference
-	fixWideRef                 // a slot that takes the address of the next reference's object
-	fixLock                    // no place: the next reference goes on the lock stack
-	fixNestedLock              // the same, as a nested entry
-	fixKindMask   = 7
-)
-
-func (f fixup) kind() fixup { return f & fixKindMask }
-
-// lockEntry returns the entry that a fixLock or a fixNestedLock stands for.
-func (f fixup) lockEntry(object layout.Ref) layout.LockEntry {
-	return layout.LockEntry{Object: object, Nested: uint32(f.kind() - fixLock)}
-}
-
-func (f fixup) offset() layout.Addr { return layout.Addr(f&^fixKindMask) >> 1 }
-
-// Freezer freezes the frames of one thread, and remembers what it has learnt about their methods.
+// Freezer freezes and thaws the frames of one thread, and remembers what it has learnt about their methods.
 type Freezer struct {
-	walker     Walker // its own, for the sake of the reference maps
-	leases     *Leases
-	newRefs    func(refs ...layout.Ref) layout.Ref
-	generation uint32
-	sites      map[layout.Addr]*frozenSite // by return address or instruction word
-	recent     [256]*frozenSite            // a direct-mapped cache of sites
+	mem     layout.Memory
+	sites   siteCache
+	newRefs func(refs ...layout.Ref) layout.Ref
 
 	// What Scan has found.
-	header frozenHeader
-	fixups []fixup
-	refs   []layout.Ref // for the fixups
-	keeps  []layout.Ref // only to be kept alive
-}
+	refs     []layout.Ref    // in the order in which they thaw
+	lockRefs []layout.Ref    // as they are stored
+	links    []layout.Anchor // the interpreted frames, the stack pointers of StubCall, and the frames that are marked
 
-// A frozenSite is what all frames that are stopped at one place have in common.
-type frozenSite struct {
-	pc         layout.Addr
-	refs, wide []int32 // the slots with references, by their distance from the frame's anchor
-	code       *codecache.Code
-	lease      *lease      // of that code
-	mirror     layout.Cell // of an interpreted method's class, if that can be unloaded
+	marked []layout.Addr // the stack pointers of the frames that restore has found to need a mark
 }
 
 // NewFreezer returns a freezer. It makes arrays with newRefs, which must not move objects.
 func (w *Walker) NewFreezer(newRefs func(refs ...layout.Ref) layout.Ref) *Freezer {
-	return &Freezer{
-		walker:  Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code},
-		leases:  &w.Leases,
-		newRefs: newRefs,
-		sites:   map[layout.Addr]*frozenSite{},
+	z := &Freezer{mem: w.Mem, newRefs: newRefs}
+	z.sites.walker = Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code}
+	z.sites.leases = &w.Leases
+	z.sites.all = map[layout.Addr]*frozenSite{}
+	return z
+}
+
+// Scan looks at the caller's own frames, from top up to those that are still frozen, and at its newest locks.
+// It returns the lengths of the arrays that all of them need.
+func (z *Freezer) Scan(t *thread.Thread, f Frozen, base layout.Addr, top layout.Anchor, locks int) Lengths {
+	barrier, frozenRefs := layout.Anchor(base)+atBase, 0
+	if f.Size() != 0 {
+		barrier, frozenRefs = layout.Anchor(base)+layout.Anchor(f.header().top), int(f.header().refs)
 	}
-}
-
-// Scan looks at the caller's own frames from top on, and at its locks. It returns the lengths of the
-// arrays that Store then needs, and the anchor of the frame that marks the call from Go.
-func (z *Freezer) Scan(
-	t *thread.Thread, top layout.Anchor, locks []layout.LockEntry,
-) (words, refs int, entry layout.Anchor) {
-	if z.generation != z.leases.generation {
-		z.forgetSites()
+	z.refs, z.lockRefs, z.links = z.refs[:0], z.lockRefs[:0], z.links[:0]
+	z.sites.refresh()
+	for anchor := z.scanCompiled(top, barrier); anchor != barrier; {
+		anchor = z.scanCompiled(z.scanOther(t, anchor), barrier)
 	}
-	origin := lowest(top)
-	z.header = frozenHeader{origin: origin, top: uint32(layout.Addr(top) - origin), generation: z.generation}
-	z.fixups, z.refs, z.keeps = z.fixups[:0], z.refs[:0], z.keeps[:0]
-	entry = z.scanFrames(top, t.Swapped)
-	for _, lock := range locks {
-		z.addRef(fixLock+fixup(lock.Nested), origin, lock.Object)
+	if locks > 0 {
+		z.scanLocks(t.Locks()[t.LockCount()-locks:])
 	}
-	z.header.size = uint32(entry.Addr() - origin)
-	z.header.fixups = uint32(len(z.fixups))
-	bytes := headerSize + int(z.header.size) + fixupSize*len(z.fixups)
-	return (bytes + 7) / 8, len(z.refs) + len(z.keeps), entry
+	return Lengths{headerWords + int((base-lowest(top))/8), frozenRefs + len(z.refs) + len(z.lockRefs)}
 }
 
-// forgetSites drops what is known by address, since code or bytecode may have been freed.
-func (z *Freezer) forgetSites() {
-	z.generation = z.leases.generation
-	z.walker.refMaps = nil
-	clear(z.recent[:])
-	clear(z.sites)
-}
-
-// lowest returns the lowest address that matters to the newest frame.
-func lowest(top layout.Anchor) layout.Addr {
-	switch top.Kind() {
-	case layout.AnchorInterpreted:
-		return top.Addr().Frame().SP
-	case layout.AnchorSaved:
-		return top.Addr() - layout.SavedRegsDistance
-	}
-	return top.Addr() - 8
-}
-
-func (z *Freezer) add(kind fixup, at layout.Addr) {
-	z.fixups = append(z.fixups, fixup(at-z.header.origin)<<1|kind)
-}
-
-func (z *Freezer) addRef(kind fixup, at layout.Addr, r layout.Ref) {
-	if r != 0 {
-		z.add(kind, at)
-		z.refs = append(z.refs, r)
-	}
-}
-
-func (z *Freezer) keep(r layout.Ref) {
-	if n := len(z.keeps); n == 0 || z.keeps[n-1] != r {
-		z.keeps = append(z.keeps, r)
-	}
-}
-
-// scanFrames returns the frame that marks the call from Go.
-func (z *Freezer) scanFrames(anchor layout.Anchor, swapped swappedReturns) layout.Anchor {
-	for {
-		at := anchor.Addr()
-		if anchor.Kind() == layout.AnchorInterpreted {
-			f := at.Frame()
-			if f.MarksGoCall() {
-				return anchor
-			}
-			z.scanInterpreted(f, z.site(Physical{Anchor: anchor}, f.PC))
-			anchor = f.Caller
-			continue
+// scanCompiled scans compiled frames for as long as their sites and leases are at hand, and returns the anchor of the
+// next frame. It makes no call, so that its state stays in registers.
+func (z *Freezer) scanCompiled(anchor, barrier layout.Anchor) layout.Anchor {
+	refs, n := z.refs[:cap(z.refs)], len(z.refs)
+	for anchor != barrier && anchor.Kind() != layout.AnchorInterpreted {
+		sp := anchor.Addr()
+		site := z.sites.recentAt(*returnAddress(sp))
+		if site == nil || n+site.elements > len(refs) {
+			break
 		}
-		pc := *returnAddress(at)
-		site := *z.recentSite(pc) // spares most frames the search for their code
-		if site == nil || site.pc != pc {
-			p := z.walker.frameAt(anchor, swapped)
-			if p.Code == nil { // StubCall lies between
-				z.add(fixLink, at)
-				anchor = p.Anchor
-				continue
-			}
-			site = z.site(p, p.PC)
-			if p.PC != pc {
-				z.add(fixMarked, at)
-			}
+		lease := layout.Ref(site.lease.object.Load())
+		if lease == 0 {
+			break
 		}
-		z.scanCompiled(at, site)
-		anchor = layout.Anchor(at+layout.Addr(site.code.FrameSize)) | layout.AnchorCall
+		for _, slot := range site.refs {
+			refs[n] = *(sp + layout.Addr(slot)).Ref()
+			n++
+		}
+		for _, slot := range site.wide {
+			refs[n] = z.mem.RefAt(*(sp + layout.Addr(slot)).Addr())
+			n++
+		}
+		refs[n] = lease
+		n++
+		anchor = layout.Anchor(sp+site.frameSize) | layout.AnchorCall
 	}
+	z.refs = z.refs[:n]
+	return anchor
 }
 
-func (z *Freezer) scanInterpreted(f *layout.Frame, site *frozenSite) {
-	at := layout.AddrOf(f)
-	z.add(fixFrame, at)
+// scanOther scans the frame at which scanCompiled has stopped, and returns the anchor of the next.
+func (z *Freezer) scanOther(t *thread.Thread, anchor layout.Anchor) layout.Anchor {
+	at := anchor.Addr()
+	if anchor.Kind() == layout.AnchorInterpreted {
+		z.links = append(z.links, anchor)
+		z.scanInterpreted(at.Frame())
+		return at.Frame().Caller
+	}
+	found := *returnAddress(at)
+	pc := found
+	switch found {
+	case z.mem.Stub(layout.StubReturned):
+		z.links = append(z.links, anchor)
+		return *stubCaller(at)
+	case z.mem.Stub(layout.StubDeoptimized):
+		z.links = append(z.links, anchor)
+		pc = t.Swapped[at]
+	}
+	site := z.sites.compiled(anchor, pc)
+	if site.lease.object.Load() == 0 {
+		z.makeLease(site)
+	}
+	z.refs = slices.Grow(z.refs, site.elements)
+	*returnAddress(at) = pc // a mark would hide the site
+	next := z.scanCompiled(anchor, layout.Anchor(at+site.frameSize)|layout.AnchorCall)
+	*returnAddress(at) = found
+	return next
+}
+
+func (z *Freezer) scanInterpreted(f *layout.Frame) {
+	site := z.sites.interpreted(f)
 	for _, distance := range site.refs {
-		if slot := at + layout.Addr(distance); slot >= f.SP {
-			z.addRef(fixRef, slot, *slot.Ref())
+		if slot := layout.AddrOf(f) + layout.Addr(distance); slot >= f.SP {
+			z.refs = append(z.refs, *slot.Ref())
 		}
 	}
 	if site.mirror != 0 {
-		z.keep(*z.walker.Mem.Cell(site.mirror))
+		z.refs = append(z.refs, *z.mem.Cell(site.mirror))
 	}
 }
 
-func (z *Freezer) scanCompiled(sp layout.Addr, site *frozenSite) {
-	for _, distance := range site.refs {
-		slot := sp + layout.Addr(distance)
-		z.addRef(fixRef, slot, *slot.Ref())
-	}
-	for _, distance := range site.wide {
-		slot := sp + layout.Addr(distance)
-		z.addRef(fixWideRef, slot, z.walker.Mem.RefAt(*slot.Addr()))
-	}
-	if site.lease.object.Load() == 0 {
-		site.lease.object.CompareAndSwap(0, uint32(z.newLease(site.code)))
-	}
-	z.keep(layout.Ref(site.lease.object.Load()))
-}
-
-func (z *Freezer) recentSite(pc layout.Addr) **frozenSite { return &z.recent[uint8(pc^pc>>8)] }
-
-func (z *Freezer) site(p Physical, pc layout.Addr) *frozenSite {
-	recent := z.recentSite(pc)
-	if *recent == nil || (*recent).pc != pc {
-		*recent = z.sites[pc]
-		if *recent == nil {
-			*recent = z.newSite(p, pc)
-			z.sites[pc] = *recent
+func (z *Freezer) scanLocks(locks []layout.LockEntry) {
+	for _, lock := range locks {
+		z.lockRefs = append(z.lockRefs, lock.Object)
+		if lock.Nested != 0 {
+			z.lockRefs = append(z.lockRefs, 0)
 		}
 	}
-	return *recent
 }
 
-func (z *Freezer) newSite(p Physical, pc layout.Addr) *frozenSite {
-	if p.Code == nil {
-		return z.newInterpretedSite(p.Anchor.Addr().Frame())
+func (z *Freezer) makeLease(site *frozenSite) {
+	mirrors := make([]layout.Ref, len(site.code.Uses))
+	for i, cell := range site.code.Uses {
+		mirrors[i] = *z.mem.Cell(cell)
 	}
-	site := &frozenSite{pc: pc, code: p.Code, lease: z.leases.of(p.Code)}
-	for at := range p.Site().Refs {
-		distance := int32(p.Place(at) - p.Anchor.Addr())
-		if at.Wide {
-			site.wide = append(site.wide, distance)
-		} else {
-			site.refs = append(site.refs, distance)
+	site.lease.object.CompareAndSwap(0, uint32(z.newRefs(mirrors...)))
+}
+
+// Store adds what Scan has found, with no safepoint since, to the frames that are still frozen. The frames on the
+// stack must then be abandoned. It returns the bytes of the Object[] that it has written, whose cards the caller marks.
+func (z *Freezer) Store(
+	t *thread.Thread, f Frozen, base layout.Addr, top layout.Anchor, note Note,
+) (written layout.Addr, size int) {
+	const loopedCopy = 128 // bytes, beyond which a call pays
+	h, distance := f.header(), f.end-base
+	start, end := lowest(top), base-layout.Addr(h.size)
+	if barrier := layout.Anchor(base) + layout.Anchor(h.top); end != base && barrier.Kind() == layout.AnchorInterpreted {
+		(barrier.Addr() + distance).Frame().Awaits = barrier.Addr().Frame().Awaits // which OSR in its callee sets
+	}
+	written = f.refsTop()
+	at := written + layout.RefSize*layout.Addr(len(z.refs))
+	layout.PublishFence() // a lease may be new
+	for _, r := range z.refs {
+		at -= layout.RefSize
+		*at.Ref() = r
+	}
+	h.top, h.size = int32(top-layout.Anchor(base)), uint32(base-start)
+	h.refs += uint32(len(z.refs))
+	h.locks, h.note = uint32(len(z.lockRefs)), note
+	size = layout.RefSize * (len(z.refs) + len(z.lockRefs))
+	if end-start <= loopedCopy {
+		copyStack(start, end, distance)
+	} else {
+		copy((start + distance).Bytes(int(end-start)), start.Bytes(int(end-start)))
+	}
+	if len(z.lockRefs) > 0 {
+		layout.CopyRefs(layout.Slice[layout.Ref](f.refsTop(), len(z.lockRefs)), z.lockRefs)
+	}
+	if len(z.links) > 0 {
+		z.storeLinks(t, base, distance)
+	}
+	return written, size
+}
+
+// storeLinks corrects the copy of the frames, which lies a distance away, for what holds only on this stack.
+func (z *Freezer) storeLinks(t *thread.Thread, base, distance layout.Addr) {
+	for _, link := range z.links {
+		switch at := link.Addr(); {
+		case link.Kind() == layout.AnchorInterpreted:
+			moveFrame((at + distance).Frame(), -base)
+		case *returnAddress(at) == z.mem.Stub(layout.StubReturned):
+			*stubCaller(at + distance) -= layout.Anchor(base)
+		default:
+			Unmark(t, at)
+			*returnAddress(at + distance) = *returnAddress(at) | frozenMark
 		}
 	}
-	return site
 }
 
-func (z *Freezer) newInterpretedSite(f *layout.Frame) *frozenSite {
-	site := &frozenSite{pc: f.PC}
-	z.walker.visitInterpreted(f, 0, func(slot *layout.Ref) {
-		site.refs = append(site.refs, int32(layout.AddrOf(slot)-layout.AddrOf(f)))
-	})
-	mem := z.walker.Mem
-	if c := mem.Class(mem.Method(f.Method).Class); c.Flags&layout.ClassUnloadable != 0 {
-		site.mirror = c.Mirror
+// Abandon makes the frames from top on return at once to their base, when the Go code that runs for top is done.
+// It returns the anchor that this code is to leave in the thread.
+func Abandon(mem layout.Memory, top layout.Anchor, base layout.Addr) layout.Anchor {
+	entry := layout.Anchor(base) + atBase
+	base.Frame().Awaits = layout.Void
+	if top.Kind() != layout.AnchorInterpreted {
+		returnToGo(mem, top.Addr(), entry)
 	}
-	return site
-}
-
-func (z *Freezer) newLease(code *codecache.Code) layout.Ref {
-	mirrors := make([]layout.Ref, len(code.Uses))
-	for i, cell := range code.Uses {
-		mirrors[i] = *z.walker.Mem.Cell(cell)
-	}
-	return z.newRefs(mirrors...)
-}
-
-// Store puts what Scan has found, with no safepoint since, into arrays that are long enough.
-// The frames must then be left. The caller marks the cards.
-func (z *Freezer) Store(t *thread.Thread, into Frozen, note Note) {
-	origin := z.header.origin
-	if len(t.Swapped) > 0 {
-		for _, f := range z.fixups {
-			if sp := origin + f.offset(); f.kind() == fixMarked {
-				Unmark(t, sp)
-			}
-		}
-	}
-	z.header.note = note
-	*into.header() = z.header
-	copy(into.frames(), origin.Bytes(int(z.header.size)))
-	copy(into.fixups(), z.fixups)
-	layout.CopyRefs(into.Refs[:len(z.refs)], z.refs)
-	layout.CopyRefs(into.Refs[len(z.refs):][:len(z.keeps)], z.keeps)
+	return entry
 }

@@ -55,11 +55,17 @@ func Push(
 	return layout.Anchor(at) | layout.AnchorInterpreted
 }
 
-// MarkCall pushes the frame that marks a call from Go. Its PC points to its own Method, which is zero. As an
-// instruction word, zero makes the interpreter's inner loop return to the outer one.
+// MarkCall pushes the frame that marks a call from Go.
 func MarkCall(b *layout.Thread, at layout.Addr) *layout.Frame {
-	entry := at.Frame()
-	*entry = layout.Frame{Caller: b.Anchor, SP: at, PC: layout.AddrOf(&entry.Method), Awaits: layout.Void}
+	entry := markCall(at, b.Anchor)
 	b.Anchor = layout.Anchor(at) | layout.AnchorInterpreted
+	return entry
+}
+
+// markCall builds a frame that marks a call from Go. Its PC points to its own Method, which is zero. As an
+// instruction word, zero makes the interpreter's inner loop return to the outer one.
+func markCall(at layout.Addr, caller layout.Anchor) *layout.Frame {
+	entry := at.Frame()
+	*entry = layout.Frame{Caller: caller, SP: at, PC: layout.AddrOf(&entry.Method), Awaits: layout.Void}
 	return entry
 }

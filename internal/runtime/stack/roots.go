@@ -95,8 +95,17 @@ func (w *Walker) refMap(m *class.Method, f *layout.Frame) bytecode.RefMap {
 }
 
 // FindLocal returns the reference in a local of the newest activation that matches and still has it, or null.
-func (w *Walker) FindLocal(t *thread.Thread, local int, matches func(*class.Method) bool) (found layout.Ref) {
-	w.Physical(t, func(p Physical) bool {
+// It looks at the frames that Walk yields.
+func (w *Walker) FindLocal(
+	t *thread.Thread, from, end layout.Anchor, local int, matches func(*class.Method) bool,
+) layout.Ref {
+	return w.findLocal(from, end, t.Swapped, local, matches)
+}
+
+func (w *Walker) findLocal(
+	from, end layout.Anchor, swapped swappedReturns, local int, matches func(*class.Method) bool,
+) (found layout.Ref) {
+	w.walk(from, end, swapped, func(p Physical) bool {
 		if p.Code != nil {
 			found = w.compiledLocal(p, local, matches)
 		} else if f := p.Interpreted(); f != nil {

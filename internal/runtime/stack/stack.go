@@ -1,5 +1,5 @@
 // Package stack walks Java stacks, on which the frames of all tiers lie together. It also builds interpreted frames,
-// finds the roots in frames, and freezes and thaws continuations.
+// finds the roots in frames, and freezes and thaws continuations (frozen.go).
 //
 // A walk starts at the thread's anchor, which names the newest frame. An interpreted frame holds the anchor of its
 // caller. A compiled frame has only a return address below its stack pointer: that finds its code, which gives the
@@ -86,6 +86,9 @@ func (p Physical) Interpreted() *layout.Frame {
 // returnAddress returns the slot that says where the compiled frame with the stack pointer sp goes on.
 func returnAddress(sp layout.Addr) *layout.Addr { return (sp - 8).Addr() }
 
+// stubCaller returns the slot in which StubCall, with the stack pointer sp, keeps the anchor of its caller.
+func stubCaller(sp layout.Addr) *layout.Anchor { return (*layout.Anchor)(sp.Pointer()) }
+
 // Place returns the address of a register or a slot of a compiled frame.
 func (p Physical) Place(at jit.Location) layout.Addr {
 	switch {
@@ -99,20 +102,29 @@ func (p Physical) Place(at jit.Location) layout.Addr {
 	return layout.AddrOf(&p.Anchor.SavedRegs().Int[at.At])
 }
 
-// Physical yields t's frames, the newest first, those that mark a call from Go included.
+// Physical yields the frames on t's stack, the newest first, those that mark a call from Go included.
 func (w *Walker) Physical(t *thread.Thread, yield func(Physical) bool) {
-	w.walk(t.Block.Anchor, 0, t.Swapped, yield)
+	w.Walk(t, t.Block.Anchor, 0, yield)
 }
 
-// walk yields the frames from anchor on, up to the interpreted frame at end or else the end of the stack.
-func (w *Walker) walk(anchor, end layout.Anchor, swapped swappedReturns, yield func(Physical) bool) {
+// Walk yields the frames on t's stack from the one at from on, up to the interpreted frame at end or else the end of
+// the stack. It reports whether yield wanted them all.
+func (w *Walker) Walk(t *thread.Thread, from, end layout.Anchor, yield func(Physical) bool) bool {
+	return w.walk(from, end, t.Swapped, yield)
+}
+
+func (w *Walker) walk(anchor, end layout.Anchor, swapped swappedReturns, yield func(Physical) bool) bool {
 	for anchor != end {
 		p := w.frameAt(anchor, swapped)
-		if p.Anchor == end || !yield(p) {
-			return
+		if p.Anchor == end {
+			break
+		}
+		if !yield(p) {
+			return false
 		}
 		anchor = p.Caller()
 	}
+	return true
 }
 
 // frameAt returns the frame at anchor or, if that names StubCall, its caller.
@@ -124,13 +136,18 @@ func (w *Walker) frameAt(anchor layout.Anchor, swapped swappedReturns) Physical 
 	pc := *returnAddress(sp)
 	switch pc {
 	case w.Mem.Stub(layout.StubReturned):
-		return Physical{Anchor: layout.Anchor(*sp.Addr())}
+		return Physical{Anchor: *stubCaller(sp)}
 	case w.Mem.Stub(layout.StubDeoptimized):
 		pc = swapped[sp]
 	}
+	return w.compiledAt(anchor, pc)
+}
+
+// compiledAt returns the compiled frame at anchor, whose real return address is pc.
+func (w *Walker) compiledAt(anchor layout.Anchor, pc layout.Addr) Physical {
 	code := w.Code.Lookup(pc)
 	if code == nil {
-		panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", pc, sp-8))
+		panic(fmt.Sprintf("the return address %#x at %#x leads into no compiled method", pc, anchor.Addr()-8))
 	}
 	return Physical{anchor, code, pc}
 }
@@ -153,28 +170,19 @@ func (f Frame) String() string {
 	return fmt.Sprintf("%v.%s(%s:%d)", f.Method.Class, f.Method.Name, f.Method.Class.File.SourceFile(), f.Line())
 }
 
-// Frames yields t's activations from the frame at from on, inlined ones included, up to the interpreted frame at end
-// or else the end of the stack. It reports whether yield wanted them all.
-func (w *Walker) Frames(t *thread.Thread, from, end layout.Anchor, yield func(Frame) bool) bool {
-	return w.frames(from, end, t.Swapped, yield)
-}
-
-func (w *Walker) frames(from, end layout.Anchor, swapped swappedReturns, yield func(Frame) bool) bool {
-	more := true
-	w.walk(from, end, swapped, func(p Physical) bool {
-		if p.Code != nil {
-			for m, bci := range p.Site().Frames {
-				more = yield(Frame{m, bci})
-				if !more {
-					break
-				}
-			}
-		} else if f := p.Interpreted(); f != nil {
-			more = yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
+// Activations yields the activations that a frame stands for, the innermost first. It reports whether yield wanted
+// them all.
+func (w *Walker) Activations(p Physical, yield func(Frame) bool) bool {
+	if p.Code == nil {
+		f := p.Interpreted()
+		return f == nil || yield(Frame{w.Classes.MethodAt(f.Method), BCI(w.Mem, f)})
+	}
+	for m, bci := range p.Site().Frames {
+		if !yield(Frame{m, bci}) {
+			return false
 		}
-		return more
-	})
-	return more
+	}
+	return true
 }
 
 // Mark makes the compiled frame with the stack pointer sp, which is stopped at pc, return to StubDeoptimized.

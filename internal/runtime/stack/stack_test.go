@@ -2,6 +2,7 @@ package stack
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +11,6 @@ import (
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/jit"
-	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/classgen"
 	"github.com/moka/moka/internal/runtime/flags"
@@ -112,11 +112,14 @@ func (f *fixture) newThread() *thread.Thread {
 	return t
 }
 
+// baseOf returns where a thread's first call from Go is marked.
+func baseOf(t *thread.Thread) layout.Addr { return (t.StackTop - layout.FrameSize) &^ 15 }
+
 // mixedStack returns a thread on which Go has called outer, which has called compiled, which has called inner.
 // It also returns the compiled frame's stack pointer.
 func (f *fixture) mixedStack() (t *thread.Thread, sp layout.Addr) {
 	t = f.newThread()
-	MarkCall(t.Block, t.StackTop-layout.FrameSize)
+	MarkCall(t.Block, baseOf(t))
 	looksLikeRef := layout.RefValue(lockedObject) // in the int parameter
 	locals := []layout.Value{layout.RefValue(outerLocal), looksLikeRef}
 	operands := []layout.Value{layout.RefValue(outerOperand)}
@@ -143,13 +146,21 @@ func describe(frames []Frame) string {
 	return strings.Join(names, " ")
 }
 
+// describe names the activations that some frames stand for.
+func (f *fixture) describe(frames iter.Seq[Physical]) string {
+	var all []Frame
+	for p := range frames {
+		all = slices.AppendSeq(all, func(yield func(Frame) bool) { f.Activations(p, yield) })
+	}
+	return describe(all)
+}
+
 const mixedFrames = "inner@0 inlined@2 compiled@2 outer@2"
 
 // checkMixed requires the frames of mixedStack, whose references have each moved by a distance.
 func (f *fixture) checkMixed(t *thread.Thread, moved layout.Ref) {
 	f.t.Helper()
-	frames := slices.Collect(func(yield func(Frame) bool) { f.Frames(t, t.Block.Anchor, 0, yield) })
-	if got := describe(frames); got != mixedFrames {
+	if got := f.describe(func(yield func(Physical) bool) { f.Physical(t, yield) }); got != mixedFrames {
 		f.t.Errorf("the frames are %s, want %s", got, mixedFrames)
 	}
 	var roots []layout.Ref
@@ -185,9 +196,11 @@ func TestWalkStopsWithinInlinedFrames(t *testing.T) {
 	f := newFixture(t)
 	self, _ := f.mixedStack()
 	var seen []Frame
-	wantedAll := f.Frames(self, self.Block.Anchor, 0, func(frame Frame) bool {
-		seen = append(seen, frame)
-		return frame.Method.Name != "inlined"
+	wantedAll := f.Walk(self, self.Block.Anchor, 0, func(p Physical) bool {
+		return f.Activations(p, func(frame Frame) bool {
+			seen = append(seen, frame)
+			return frame.Method.Name != "inlined"
+		})
 	})
 	if got := describe(seen); wantedAll || got != "inner@0 inlined@2" {
 		t.Errorf("the walk has yielded %s, and reports %v", got, wantedAll)
@@ -225,68 +238,11 @@ func TestFindLocal(t *testing.T) {
 		"inner": innerLocal, "inlined": compiledWideSlot, "compiled": compiledSlot, "outer": outerLocal, "none": 0,
 	} {
 		matches := func(m *class.Method) bool { return m.Name == name }
-		if got := f.FindLocal(self, 0, matches); got != want {
+		if got := f.FindLocal(self, self.Block.Anchor, 0, 0, matches); got != want {
 			t.Errorf("local 0 of %s is %#x, want %#x", name, got, want)
 		}
-		if got := f.FindLocal(self, 1, matches); got != 0 {
+		if got := f.FindLocal(self, self.Block.Anchor, 0, 1, matches); got != 0 {
 			t.Errorf("the int of %s is taken for the reference %#x", name, got)
-		}
-	}
-}
-
-// freeze returns all the frames of t, with one lock, outside the Java heap.
-func (f *fixture) freeze(t *thread.Thread) Frozen {
-	const lease = lockedObject + 1
-	freezer := f.NewFreezer(func(...layout.Ref) layout.Ref { return lease })
-	words, refs, _ := freezer.Scan(t, t.Block.Anchor, []layout.LockEntry{{Object: lockedObject, Nested: 1}})
-	room, err := addrspace.Map(4096, addrspace.ForVM)
-	must(f.t, err)
-	f.t.Cleanup(func() { room.Unmap() })
-	frozen := Frozen{Words: layout.Slice[int64](room.Start, words), Refs: make([]layout.Ref, refs)}
-	freezer.Store(t, frozen, Note{Waiter: 7})
-	return frozen
-}
-
-func TestThawsOnAnotherStack(t *testing.T) {
-	f := newFixture(t)
-	first, _ := f.mixedStack()
-	frozen := f.freeze(first)
-	if frames, locks := f.Describe(frozen); describe(frames) != mixedFrames || len(locks) != 1 {
-		t.Errorf("the frozen frames are %s, with the locks %v", describe(frames), locks)
-	}
-	for i := range frozen.Refs {
-		frozen.Refs[i] += 100 // as a collection would
-	}
-	second := f.newThread()
-	f.Thaw(second, frozen, frozen.Place(second.StackTop-1000))
-	f.checkMixed(second, 100)
-	if want := []layout.LockEntry{{Object: lockedObject + 100, Nested: 1}}; !slices.Equal(second.Locks(), want) {
-		t.Errorf("the locks are %v, want %v", second.Locks(), want)
-	}
-	if frozen.Note().Waiter != 7 || slices.Max(frozen.Refs) != 0 {
-		t.Errorf("the note is %v, and the references %#x are left", frozen.Note(), frozen.Refs)
-	}
-}
-
-func TestFramesThawMarked(t *testing.T) {
-	for _, markedBefore := range []bool{true, false} {
-		f := newFixture(t)
-		first, sp := f.mixedStack()
-		if markedBefore {
-			Mark(first, sp, f.code.Start+sitePC)
-		}
-		frozen := f.freeze(first)
-		if !markedBefore {
-			if !f.Leases.Held()[f.code] {
-				t.Error("code with a frozen frame may be freed")
-			}
-			f.code.Advance(codecache.Invalidated)
-		}
-		second := f.newThread()
-		f.Thaw(second, frozen, frozen.Place(second.StackTop))
-		f.checkMixed(second, 0)
-		if len(first.Swapped) != 0 || len(second.Swapped) != 1 {
-			t.Errorf("marked before freezing: %v; the marks are %v and %v", markedBefore, first.Swapped, second.Swapped)
 		}
 	}
 }

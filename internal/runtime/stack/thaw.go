@@ -1,133 +1,181 @@
 package stack
 
 import (
+	"math"
 	"runtime"
 
-	"github.com/moka/moka/codecache"
+	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// Frozen is a view of the two arrays of frozen frames. It is valid until the next safepoint.
-type Frozen struct {
-	Words []int64
-	Refs  []layout.Ref
+// Thawing copies the newest frozen frames to their places under the base, gives each its references, and puts the
+// barrier in the place of the next. See frozen.go for the invariants.
+
+// Mount gives the caller's thread the locks of a continuation that has yielded, and up to count of its frames, which
+// become the newest. The thread's anchor is the frame that AlignBase has prepared.
+func (z *Freezer) Mount(t *thread.Thread, f Frozen, base layout.Addr, count int) {
+	markCall(base, t.Block.Anchor)
+	if f.header().locks != 0 {
+		thawLocks(t, f)
+	}
+	z.thaw(t, f, base, count)
 }
 
-func (f Frozen) start() layout.Addr    { return layout.AddrOf(&f.Words[0]) }
-func (f Frozen) header() *frozenHeader { return (*frozenHeader)(f.start().Pointer()) }
-func (f Frozen) frames() []byte {
-	return (f.start() + layout.Addr(headerSize)).Bytes(int(f.header().size))
-}
-
-func (f Frozen) fixups() []fixup {
+func thawLocks(t *thread.Thread, f Frozen) {
+	for lock := range f.Locks {
+		t.PushLock(lock)
+	}
 	h := f.header()
-	return layout.Slice[fixup](f.start()+layout.Addr(headerSize)+layout.Addr(h.size), int(h.fixups))
+	clearRefs(f.refsTop(), f.refsTop()+layout.RefSize*layout.Addr(h.locks))
+	h.locks = 0
 }
 
-// Note returns what was stored with the frames.
-func (f Frozen) Note() Note { return f.header().note }
-
-// Place returns where the frames begin if they thaw below limit, with the frame that marks their call from Go.
-func (f Frozen) Place(limit layout.Addr) layout.Addr {
-	h := f.header()
-	start := limit - layout.FrameSize - layout.Addr(h.size)
-	return start - (start-h.origin)%16 // compiled frames keep their alignment
+// PassBarrier thaws up to count more frames, once all the others have returned or thrown to the barrier. The newest
+// is still in its call. A result is on its operand stack if it is interpreted, and otherwise in the thread block.
+func (z *Freezer) PassBarrier(t *thread.Thread, f Frozen, base layout.Addr, count int) {
+	operands := t.Block.Anchor.Addr().Frame().SP
+	z.thaw(t, f, base, count)
+	if top := t.Block.Anchor; top.Kind() == layout.AnchorInterpreted {
+		top.Addr().Frame().SP = operands
+	}
 }
 
-// copyTo moves the frames to start. It returns the anchor of the newest, and where the frame that marks the call from
-// Go belongs. It leaves to threadFixup the fixups that change a thread: marks and locks.
-func (f Frozen) copyTo(
-	mem layout.Memory, start layout.Addr, threadFixup func(kind fixup, at layout.Addr, r layout.Ref),
-) (top layout.Anchor, entry layout.Addr) {
+func (z *Freezer) thaw(t *thread.Thread, f Frozen, base layout.Addr, count int) {
 	h := f.header()
-	copy(start.Bytes(int(h.size)), f.frames())
-	distance := start - h.origin
-	nextRef := 0
-	for _, fix := range f.fixups() {
-		at := start + fix.offset()
-		switch kind := fix.kind(); kind {
-		case fixRef:
-			*at.Ref() = f.Refs[nextRef]
-			nextRef++
-		case fixWideRef:
-			*at.Addr() = mem.Object(f.Refs[nextRef])
-			nextRef++
-		case fixFrame:
-			frame := at.Frame()
-			frame.Caller += layout.Anchor(distance)
-			frame.Locals += distance
-			frame.SP += distance
-		case fixLink:
-			*at.Addr() += distance
-		case fixMarked:
-			threadFixup(kind, at, 0)
-		case fixLock, fixNestedLock:
-			threadFixup(kind, at, f.Refs[nextRef])
-			nextRef++
+	t.Block.Anchor = layout.Anchor(base) + layout.Anchor(h.top)
+	barrier, refs := z.restore(f, base, count)
+	clearRefs(refs, f.refsTop())
+	h.refs = uint32((refs - f.refs) / layout.RefSize)
+	h.top = int32(barrier - layout.Anchor(base))
+	switch at := barrier.Addr(); {
+	case barrier.Kind() != layout.AnchorInterpreted:
+		returnToGo(z.mem, at, layout.Anchor(base)+atBase)
+		h.size = uint32(base - layout.AddrOf(returnAddress(at)))
+	case at == base:
+		h.size = 0
+	default:
+		caller, standIn := (at - base + f.end).Frame(), markCall(at, base.Frame().Caller)
+		standIn.SP, standIn.Awaits = base+caller.SP, caller.Awaits
+		h.size = uint32(-caller.SP)
+	}
+	for _, sp := range z.marked {
+		Mark(t, sp, *returnAddress(sp))
+	}
+}
+
+// clearRefs is clear for references that the collector may be reading, which clear may tear.
+func clearRefs(start, end layout.Addr) {
+	for at := start; at < end; at += layout.RefSize {
+		*at.Ref() = 0
+	}
+}
+
+// A cursor is how far thawing has come.
+type cursor struct {
+	anchor layout.Anchor // of the next frame, on the stack
+	refs   layout.Addr   // past that frame's references
+	count  int           // the frames that are still wanted
+}
+
+// restore copies up to count frames to their places under base, and leaves the arrays as they are. It lists the frames
+// that must be marked. It returns the anchor of the next frame, and the address past that frame's references.
+func (z *Freezer) restore(f Frozen, base layout.Addr, count int) (next layout.Anchor, refs layout.Addr) {
+	z.sites.refresh()
+	z.marked = z.marked[:0]
+	c, distance := cursor{layout.Anchor(base) + layout.Anchor(f.header().top), f.refsTop(), count}, f.end-base
+	if sp := c.anchor.Addr(); c.anchor.Kind() == layout.AnchorSaved {
+		copyStack(sp-layout.SavedRegsDistance+distance, sp+distance, -distance)
+	}
+	for {
+		c = z.restoreCompiled(c, distance)
+		// StubCall thaws with its callee, so that the barrier always stands for a frame.
+		sp := c.anchor.Addr()
+		if c.anchor.Kind() == layout.AnchorCall && *returnAddress(sp + distance) == z.mem.Stub(layout.StubReturned) {
+			c.anchor = layout.Anchor(base) + *stubCaller(sp + distance)
+			returnToGo(z.mem, sp, c.anchor)
+		}
+		if c.count == 0 || c.anchor.Addr() == base {
+			return c.anchor, c.refs
+		}
+		c = z.restoreOther(c, base, distance)
+	}
+}
+
+// restoreCompiled restores compiled frames for as long as their sites are at hand and they need no mark.
+// The frozen bytes lie a distance away. It makes no call, so that its state stays in registers.
+func (z *Freezer) restoreCompiled(c cursor, distance layout.Addr) cursor {
+	for ; c.count > 0 && c.anchor.Kind() != layout.AnchorInterpreted; c.count-- {
+		sp := c.anchor.Addr()
+		site := z.sites.recentAt(*returnAddress(sp + distance))
+		if site == nil || site.invalidated {
+			break
+		}
+		c.refs = site.restore(z.mem, sp, distance, c.refs)
+		c.anchor = layout.Anchor(sp+site.frameSize) | layout.AnchorCall
+	}
+	return c
+}
+
+// restore fills the compiled frame with the stack pointer sp, and returns what is left of the references.
+func (s *frozenSite) restore(mem layout.Memory, sp, distance, refs layout.Addr) layout.Addr {
+	copyStack(sp-8+distance, sp-8+distance+s.frameSize, -distance)
+	for _, slot := range s.refs {
+		refs -= layout.RefSize
+		*(sp + layout.Addr(slot)).Ref() = *refs.Ref()
+	}
+	for _, slot := range s.wide {
+		refs -= layout.RefSize
+		*(sp + layout.Addr(slot)).Addr() = mem.Object(*refs.Ref())
+	}
+	return refs - layout.RefSize // the lease
+}
+
+// restoreOther restores the frame at which restoreCompiled has stopped.
+func (z *Freezer) restoreOther(c cursor, base, distance layout.Addr) cursor {
+	at := c.anchor.Addr()
+	if c.anchor.Kind() == layout.AnchorInterpreted {
+		refs := z.restoreInterpreted(at, base, distance, c.refs)
+		return cursor{at.Frame().Caller, refs, c.count - 1}
+	}
+	pc := *returnAddress(at + distance)
+	site := z.sites.compiled(c.anchor, pc&^frozenMark)
+	refs := site.restore(z.mem, at, distance, c.refs)
+	if pc != site.pc || site.invalidated {
+		*returnAddress(at) = site.pc
+		z.marked = append(z.marked, at)
+	}
+	return cursor{layout.Anchor(at+site.frameSize) | layout.AnchorCall, refs, c.count - 1}
+}
+
+// restoreInterpreted fills the frame at an address, and returns what is left of the references.
+func (z *Freezer) restoreInterpreted(at, base, distance, refs layout.Addr) layout.Addr {
+	frozen, f, end := (at + distance).Frame(), at.Frame(), base+distance
+	copyStack(end+frozen.SP, end+frozen.Locals+layout.SlotSize, -distance)
+	moveFrame(f, base)
+	site := z.sites.interpreted(f)
+	for _, offset := range site.refs {
+		if slot := at + layout.Addr(offset); slot >= f.SP {
+			refs -= layout.RefSize
+			*slot.Ref() = *refs.Ref()
 		}
 	}
-	return layout.Anchor(start) + layout.Anchor(h.top), start + layout.Addr(h.size)
+	if site.mirror != 0 {
+		refs -= layout.RefSize
+	}
+	return refs
 }
 
-// Thaw makes the frames the newest of the caller's thread, from start on, and gives it their locks. The arrays are
-// then empty. It returns the frame that marks their call from Go.
-func (w *Walker) Thaw(t *thread.Thread, f Frozen, start layout.Addr) (entry *layout.Frame) {
-	top, end := f.copyTo(w.Mem, start, func(kind fixup, at layout.Addr, r layout.Ref) {
-		if kind == fixMarked {
-			Mark(t, at, *returnAddress(at))
-		} else {
-			t.PushLock(kind.lockEntry(r))
-		}
-	})
-	for i := len(f.Refs) - 1; i >= 0; i-- { // the collector may be reading them, and clear may tear one
-		f.Refs[i] = 0
+// FindLocal is Walker.FindLocal for frozen frames, which it leaves frozen.
+func (z *Freezer) FindLocal(f Frozen, local int, matches func(*class.Method) bool) layout.Ref {
+	if f.Size() == 0 {
+		return 0
 	}
-	entry = MarkCall(t.Block, end)
-	t.Block.Anchor = top
-	if f.header().generation == w.Leases.generation {
-		return entry
-	}
-	w.walk(top, entry.Caller, t.Swapped, func(p Physical) bool {
-		if p.Code != nil && p.Code.State() == codecache.Invalidated {
-			Mark(t, p.Anchor.Addr(), p.PC)
-		}
-		return true
-	})
-	return entry
-}
-
-// Describe returns the frozen activations, the newest first, and their locks, the oldest first.
-func (w *Walker) Describe(f Frozen) (frames []Frame, locks []layout.LockEntry) {
-	const slack = 16
-	room := make([]byte, layout.Addr(f.header().size)+layout.FrameSize+slack)
+	room := make([]int64, (f.Size()+layout.FrameSize)/8)
 	var pinner runtime.Pinner // the frames hold its address
 	pinner.Pin(&room[0])
 	defer pinner.Unpin()
-	start := f.Place(layout.AddrOf(&room[0]) + layout.Addr(len(room)))
-	top, entry := f.copyTo(w.Mem, start, func(kind fixup, _ layout.Addr, r layout.Ref) {
-		if kind != fixMarked {
-			locks = append(locks, kind.lockEntry(r))
-		}
-	})
-	*entry.Frame() = layout.Frame{}
-	if native := f.Note().Native; native != 0 {
-		frames = append(frames, Frame{Method: w.Classes.MethodAt(native)})
-	}
-	w.frames(top, 0, nil, func(frame Frame) bool {
-		frames = append(frames, frame)
-		return true
-	})
-	return frames, locks
-}
-
-// Abandon makes the frames from top on return at once to entry, which marks their call from Go, when the Go code
-// that runs for top is done. It returns the anchor that this code is to leave in the thread.
-func Abandon(mem layout.Memory, top, entry layout.Anchor) layout.Anchor {
-	entry.Addr().Frame().Awaits = layout.Void
-	if sp := top.Addr(); top.Kind() != layout.AnchorInterpreted {
-		*returnAddress(sp) = mem.Stub(layout.StubReturned) // as if StubCall had made the call
-		*sp.Addr() = layout.Addr(entry)
-	}
-	return entry
+	base := layout.AddrOf(&room[0]) + f.Size()
+	end, _ := z.restore(f, base, math.MaxInt)
+	return z.sites.walker.findLocal(layout.Anchor(base)+layout.Anchor(f.header().top), end, nil, local, matches)
 }

@@ -11,8 +11,11 @@ import (
 
 // Locks returns the thread's lock stack: an entry for each time that it has entered a monitor, the oldest first.
 func (t *Thread) Locks() []layout.LockEntry {
-	return layout.Slice[layout.LockEntry](t.lockBase, int((t.Block.LockTop-t.lockBase)/lockEntrySize))
+	return layout.Slice[layout.LockEntry](t.lockBase, t.LockCount())
 }
+
+// LockCount returns the length of the lock stack.
+func (t *Thread) LockCount() int { return int((t.Block.LockTop - t.lockBase) / lockEntrySize) }
 
 // Holds reports whether the thread owns the object's monitor.
 func (t *Thread) Holds(object layout.Ref) bool {

@@ -148,7 +148,7 @@ func visible(vm *rt.VM, all iter.Seq[stack.Frame]) []stack.Frame {
 
 // findScopedValueBindings returns the bindings of the newest runWith call on the stack, or null.
 func findScopedValueBindings(t *rt.Thread, _ rt.Args) layout.Value {
-	return layout.RefValue(t.VM.Walker.FindLocal(t.Thread, 1, func(m *class.Method) bool {
+	return layout.RefValue(t.Carrier.FindLocal(1, func(m *class.Method) bool {
 		return m.Is(binding.RunWithScopedValues)
 	}))
 }
