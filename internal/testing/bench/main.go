@@ -34,6 +34,7 @@ var (
 	applications = flag.Bool("applications", false, "time short runs of applications, from Debian's packages")
 	churn        = flag.Bool("churn", false, "measure the collector's pauses under churn, beside G1 and Serial")
 	latency      = flag.Bool("latency", false, "measure how soon threads wake while others compute")
+	servers      = flag.Bool("servers", false, "measure warm HTTP servers under load from wrk")
 	h2Jar        = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process")
 	arm64        = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts")
 )
@@ -101,6 +102,8 @@ func run() error {
 		return b.churn()
 	case *latency:
 		return b.latency()
+	case *servers:
+		return b.servers()
 	case *h2Jar != "":
 		b.classPath += string(filepath.ListSeparator) + *h2Jar
 		return b.tableOf("warm", []string{"Warm, ms", "Memory, MB"}, b.warm)
@@ -124,6 +127,7 @@ type program struct{ name, kind string }
 func (b *bench) compile(folder string) (programs []program, err error) {
 	sources, _ := filepath.Glob(filepath.Join(b.folder(folder), "*.java"))
 	javac := []string{b.home + "/bin/javac", "-nowarn", "-sourcepath", b.folder("programs"), "-d", b.scratch}
+	javac = append(javac, "-cp", b.classPath, "-proc:none")
 	if _, err := execute(append(javac, sources...)...); err != nil {
 		return nil, err
 	}
