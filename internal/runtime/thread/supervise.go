@@ -53,9 +53,8 @@ type sighting struct {
 // A census counts the threads at one tick.
 type census struct {
 	crowded bool // they could fill the Ps
-	inJava  int
-	woken   int // they have begun or ended a wait since the last tick
-	bound   int // they are CPU-bound
+	active  bool // one is in the Java state, or has begun or ended a wait since the last tick
+	bound   int  // so many are CPU-bound
 }
 
 // Supervise has the world's threads scheduled. It comes before the first of them.
@@ -64,7 +63,7 @@ func (w *World) Supervise(procs *host.Procs) {
 	w.supervisor.asleep.Store(true)
 }
 
-// WorkInBackground has the supervisor leave the thread out of its census.
+// WorkInBackground keeps the thread from being CPU-bound, and from counting toward a crowd.
 func (t *Thread) WorkInBackground() {
 	t.World.mu.Lock()
 	defer t.World.mu.Unlock()
@@ -104,12 +103,12 @@ func (w *World) tick() {
 	c := w.review(now, usual, demand)
 	cost := w.uptime() - now
 
-	// Room has a price, since Go's collector takes idle Ps for its own. So the compilers alone are no cause for it.
+	// Room has a price, since changing GOMAXPROCS stops every goroutine. So the compilers alone are no cause for it.
 	s.keepRoom(now, c.bound >= usual)
 	switch {
 	case c.crowded || c.bound > 0 || s.roomUntil != 0:
 		s.timer.Reset(max(crowdedTick, maxCost*min(cost, time.Millisecond)))
-	case c.inJava > 0 || c.woken > 0 || !w.letSupervisorSleep():
+	case c.active || !w.letSupervisorSleep():
 		s.timer.Reset(calmTick)
 	}
 }
@@ -119,31 +118,19 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.turns.limit = usual
-	for _, t := range w.turns.running {
-		if t.detached.Load() {
-			demand++
-		}
-	}
+	demand += w.turns.detachedCount()
 	stolen := w.supervisor.stolenTime(now, demand)
-	notWaiting := 0 // one that Go has preempted is outside the Java state
-	for _, t := range w.threads[:w.awake] {
-		if t.InJava() {
-			c.inJava++
-		}
-		if !t.background && t.waits()%2 == 0 {
-			notWaiting++
-		}
-	}
-	c.crowded = min(demand, notWaiting) >= usual
+	c.crowded = min(demand, w.notWaiting()) >= usual
 	// Marking a thread interrupts it, so that is left until Java's own threads could fill the Ps.
 	keepsBound := c.crowded || w.supervisor.roomUntil != 0
 
 	for _, t := range w.threads[:w.awake] {
 		waits, inJava := t.waits(), t.InJava()
+		c.active = c.active || inJava
 		switch {
 		case t.background:
 		case waits != t.seen.waits:
-			c.woken++
+			c.active = true
 			t.seen = sighting{waits: waits, runStart: t.clock.elapsed(now)}
 			w.turns.release(t)
 		case waits%2 == 0:
@@ -158,6 +145,26 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 	w.interruptBound()
 	c.bound = len(w.turns.running) + w.turns.queuedCount()
 	return c
+}
+
+// notWaiting counts the threads that may want a P. One that Go has preempted is outside the Java state.
+func (w *World) notWaiting() (n int) {
+	for _, t := range w.threads[:w.awake] {
+		if !t.background && t.waits()%2 == 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// detachedCount counts the threads that run with no P.
+func (s *turns) detachedCount() (n int) {
+	for _, t := range s.running {
+		if t.detached.Load() {
+			n++
+		}
+	}
+	return n
 }
 
 func (t *Thread) waits() uint32 { return layout.AddrOf(&t.Block.Waits).Atomic32().Load() }
