@@ -54,7 +54,7 @@ func (m *VM) callRaw(
 			v.finish(recover(), &err)
 		}
 	}()
-	base.BeginCall()
+	base.BreakRun()
 	base.Enter()
 	w.ctx = ctx
 	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c
@@ -66,7 +66,7 @@ func (m *VM) callRaw(
 	w.ctx = m.lifetime
 	returned = true
 	base.Leave()
-	base.EndCall()
+	base.BreakRun()
 	s.release()
 	return result, nil
 }

@@ -93,7 +93,7 @@ func (v *visit) begin(ctx context.Context, m *VM) (err error) {
 	}
 	w := v.worker
 	if !v.nested {
-		w.BeginCall()
+		w.BreakRun()
 	}
 	if w.attached || !w.borrowed {
 		w.Enter()
@@ -165,7 +165,7 @@ func (v *visit) leave() {
 	}
 	w.Leave()
 	if !v.nested {
-		w.EndCall()
+		w.BreakRun()
 		w.vm.pool.giveBack(w)
 	}
 }

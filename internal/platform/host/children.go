@@ -43,7 +43,7 @@ func (h *Host) awaitExit(c Caller, pid int) error {
 		return nil
 	}
 	defer unix.Close(process)
-	_, err = h.parkOn(c, []unix.PollFd{{Fd: int32(process), Events: unix.POLLIN}}, Forever)
+	_, err = h.Poll(c, []unix.PollFd{{Fd: int32(process), Events: unix.POLLIN}}, Forever)
 	return err
 }
 

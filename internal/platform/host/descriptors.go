@@ -73,13 +73,18 @@ func (t *descriptorTable) remove(fd FD) *File {
 // Own takes over a new descriptor, in blocking mode. It must be close-on-exec and,
 // if it can ever wait, non-blocking in the kernel. Own passes a failure through.
 func (h *Host) Own(raw int, err error) (FD, error) {
+	return h.own(&File{raw: raw}, err)
+}
+
+// OwnSocket is Own for a socket.
+func (h *Host) OwnSocket(raw int, err error) (FD, error) {
+	return h.own(&File{raw: raw, isSocket: true}, err)
+}
+
+func (h *Host) own(f *File, err error) (FD, error) {
 	if err != nil {
 		return Closed, err
 	}
-	return h.own(&File{raw: raw})
-}
-
-func (h *Host) own(f *File) (fd FD, err error) {
 	if low := f.raw; FD(low).isStream() { // the host program has closed one of its own streams
 		defer unix.Close(low)
 		f.raw, err = duplicate(low)
@@ -180,16 +185,11 @@ func (h *Host) Pipe() (r, w FD, err error) {
 
 // Socket returns a new socket.
 func (h *Host) Socket(family sockets.Family, kind sockets.Kind) (FD, error) {
-	return h.Own(sockets.Open(family, kind))
+	return h.OwnSocket(sockets.Open(family, kind))
 }
 
 // SocketPair returns two connected stream sockets.
 func (h *Host) SocketPair() (a, b FD, err error) { return h.ownPair(sockets.OpenPair()) }
-
-// Event returns a new eventfd.
-func (h *Host) Event() (FD, error) { return h.Own(newEvent()) }
-
-func newEvent() (int, error) { return unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK) }
 
 // DeadEnd returns a socket whose peer is gone, which lasts as long as the VM. Put in the place of a channel's
 // file, it ends the calls on that. Whoever opens a channel asks first, as there may be no descriptor to spare later.

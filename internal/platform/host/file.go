@@ -20,6 +20,15 @@ type File struct {
 	// positioned says that it is a regular file whose writes go where its offset points.
 	positioned bool
 
+	// isSocket says that it is known to be one.
+	isSocket bool
+	selector *selector // if it is one
+	event    *event    // if it is one
+
+	netpolled atomic.Pointer[netpolled] // set by the first wait for a socket or a selector
+	// replacements counts the times that the descriptor has been made to name another open file.
+	replacements atomic.Uint32
+
 	holds       atomic.Int32 // the table's, and one for each call
 	nonBlocking atomic.Bool
 }
@@ -43,6 +52,9 @@ func (f *File) Release() error {
 	}
 	if f.stream != nil {
 		return f.replaceByNull()
+	}
+	if polled := f.netpolled.Load(); polled != nil {
+		return polled.close()
 	}
 	if err := unix.Close(f.raw); err != unix.EINTR { // Linux closes it all the same
 		return err
@@ -112,6 +124,7 @@ func duplicate(raw int) (int, error) {
 func (f *File) Replace(with *File) error {
 	switch {
 	case f.stream == nil:
+		f.replacements.Add(1)
 		return unix.Dup3(with.Raw(), f.raw, unix.O_CLOEXEC)
 	case f.host.ownsStreams && f.IsKernelFile():
 		return unix.Dup3(with.Raw(), f.Raw(), 0)

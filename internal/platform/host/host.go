@@ -8,8 +8,9 @@
 //   - A number reaches the kernel only through a held File, and is not given back
 //     to the kernel while anyone holds that. So no call can reach another's file.
 //   - An owned descriptor never blocks in the kernel. Blocking mode is a flag here,
-//     and waiting is done in Poll, which Wake and Shutdown can end.
+//     and waiting is done where Wake and Shutdown can end it (wait.go).
 //   - System calls are made between Threads.Enter and Leave, so that Go has threads enough.
+//     Those that cannot wait need neither, since they keep their P (nowait.go).
 //   - Errors from the kernel are bare errno.Number values.
 package host
 
@@ -48,6 +49,7 @@ type Host struct {
 
 	ownsStreams, isCommand bool
 
+	epoch    time.Time
 	env      []string
 	dir      string
 	streams  [3]stream
@@ -55,6 +57,7 @@ type Host struct {
 	cancel   context.CancelFunc
 	pumps    sync.WaitGroup
 	poller   poller
+	waiting  [waitShards]waitShard
 	deadEnd  atomic.Int32
 	accounts sync.Map // what the name services have lately said of users and groups
 	children sync.Map // the ids of those that have not been reaped
@@ -62,19 +65,16 @@ type Host struct {
 	mu          sync.Mutex
 	descriptors descriptorTable
 	mappings    map[uintptr]uintptr // address to length
-	waiting     map[int64]*wait     // by caller
-	idleEvents  []*wait
-	events      int // those idle and those in use
 }
 
 // New returns a Host that holds nothing yet.
 func New(c Config) (*Host, error) {
 	h := &Host{
+		epoch:       time.Now(),
 		env:         c.Env,
 		ownsStreams: c.OwnsStreams,
 		isCommand:   c.IsCommand,
 		mappings:    make(map[uintptr]uintptr),
-		waiting:     make(map[int64]*wait),
 	}
 	if c.Dir != "" {
 		dir, err := filepath.Abs(c.Dir)
@@ -107,16 +107,16 @@ func (h *Host) prepareProcess() error {
 	return nil
 }
 
+func (h *Host) uptime() time.Duration { return time.Since(h.epoch) }
+
 // IsCommand reports whether the process exists only to run this VM.
 func (h *Host) IsCommand() bool { return h.isCommand }
 
 // Shutdown ends every wait, now and later, with ECANCELED.
 func (h *Host) Shutdown() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	h.cancel()
-	for _, w := range h.waiting {
-		h.end(w)
+	for i := range h.waiting {
+		h.waiting[i].endAll()
 	}
 }
 
@@ -137,10 +137,6 @@ func (h *Host) Close() {
 			f.Release()
 		}
 	}
-	for _, w := range h.idleEvents {
-		unix.Close(w.event)
-	}
-	h.idleEvents = nil
 	for address, length := range h.mappings {
 		munmap(address, length)
 	}

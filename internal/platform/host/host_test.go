@@ -20,10 +20,10 @@ import (
 
 type caller struct{ stopping bool }
 
-func (caller) WakeID() int64    { return 1 }
-func (c caller) Stopping() bool { return c.stopping }
-func (c caller) BeginIdle()     {}
-func (c caller) EndIdle()       {}
+func (caller) WakeID() int64         { return 1 }
+func (c caller) Stopping() bool      { return c.stopping }
+func (c caller) BeginIdle(time.Time) {}
+func (c caller) EndIdle()            {}
 
 func newHost(t *testing.T, c Config) *Host {
 	t.Helper()
@@ -45,9 +45,10 @@ func held(t *testing.T, h *Host, fd FD) *File {
 // awaitWaiting returns once a caller waits.
 func awaitWaiting(h *Host) {
 	for waiting := 0; waiting == 0; runtime.Gosched() {
-		h.mu.Lock()
-		waiting = len(h.waiting)
-		h.mu.Unlock()
+		shard := h.shardOf(caller{}.WakeID())
+		shard.mu.Lock()
+		waiting = len(shard.waits)
+		shard.mu.Unlock()
 	}
 }
 

@@ -2,6 +2,7 @@ package host
 
 import (
 	"runtime"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -12,28 +13,31 @@ import (
 // A few system calls wait and have no form that ppoll can wait for. Only a signal ends one. Go's handler
 // drops ossignal.Wake, but has the kernel restart the call unless it is told otherwise.
 
+// A callWait is a wait in such a call.
+type callWait struct {
+	wait
+
+	mu              sync.Mutex
+	thread          int // 0 once the wait is over
+	stoppedRestarts bool
+}
+
 // waitInCall makes a system call that may wait for long. It fails as Poll does, or with ErrNoThread.
 func (h *Host) waitInCall(c Caller, call func() error) error {
 	if !h.Threads.Pin() {
 		return ErrNoThread
 	}
 	defer h.Threads.Unpin()
-	h.Threads.Leave()
-	defer h.Threads.Enter()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	w := &wait{thread: unix.Gettid()}
-	if err := h.beginWait(c, w); err != nil {
+	w := &callWait{thread: unix.Gettid()}
+	w.cut = w.interrupt
+	defer w.finish()
+	if err := h.beginWait(c, &w.wait, time.Time{}); err != nil {
 		return err
 	}
-	defer w.resumeRestarts()
-	defer h.endWait(c, w)
-	if c.Stopping() {
-		return unix.ECANCELED
-	}
-	c.BeginIdle()
-	defer c.EndIdle()
+	defer h.endWait(c)
 	for {
 		if err := call(); err != unix.EINTR || w.ended.Load() {
 			return err
@@ -41,8 +45,10 @@ func (h *Host) waitInCall(c Caller, call func() error) error {
 	}
 }
 
-// interrupt signals w's thread until it has left its call, which it may not have entered yet. The caller holds h.mu.
-func (h *Host) interrupt(w *wait) {
+// interrupt signals w's thread until it has left its call, which it may not have entered yet.
+func (w *callWait) interrupt() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	action := ossignal.ActionOf(ossignal.Wake)
 	if w.thread == 0 || !action.HasHandler() {
 		return
@@ -53,15 +59,14 @@ func (h *Host) interrupt(w *wait) {
 		action.WithRestarts(false).Install(ossignal.Wake)
 	}
 	_ = unix.Tgkill(unix.Getpid(), w.thread, ossignal.Wake) // if the queue of signals is full, the next try may do
-	time.AfterFunc(time.Millisecond, func() {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.interrupt(w)
-	})
+	time.AfterFunc(time.Millisecond, w.interrupt)
 }
 
-// resumeRestarts leaves the signal as interrupt found it. Another wait that is being ended clears the flag again.
-func (w *wait) resumeRestarts() {
+// finish leaves the signal as interrupt found it. Another wait that is being ended clears the flag again.
+func (w *callWait) finish() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.thread = 0
 	if w.stoppedRestarts {
 		ossignal.ActionOf(ossignal.Wake).WithRestarts(true).Install(ossignal.Wake)
 	}

@@ -40,7 +40,7 @@ func (h *Host) Open(c Caller, path filesys.Path, flags int, permissions uint32) 
 		unix.Close(raw)
 		return Closed, 0, err
 	}
-	fd, err := h.own(&File{raw: raw, positioned: kind == unix.S_IFREG && flags&unix.O_APPEND == 0})
+	fd, err := h.own(&File{raw: raw, positioned: kind == unix.S_IFREG && flags&unix.O_APPEND == 0}, nil)
 	return fd, filesys.Kind(kind), err
 }
 

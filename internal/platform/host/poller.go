@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A poller lets any number of callers wait with no system thread and no descriptor each. It is one epoll set,
-// which Go's own poller watches. A wake is only a hint: whoever gets one asks the kernel again.
+// A poller lets any number of callers wait for descriptors of any kind, with no system thread. It is one epoll
+// set, which Go's own poller watches. A wake is only a hint: whoever gets one asks the kernel again.
 type poller struct {
 	mu       sync.Mutex
 	file     *os.File // nil until it is needed
@@ -31,34 +31,39 @@ func notify(c chan<- struct{}) {
 	}
 }
 
-// park is Poll for a caller that has no event of its own.
-func (h *Host) park(woken <-chan struct{}, fds []unix.PollFd, timeout time.Duration) (int, error) {
+// park is the wait of Poll.
+func (h *Host) park(c Caller, fds []PollFD, deadline time.Time) (int, error) {
 	const blindWait = 10 * time.Millisecond
-	hint, deadline := make(chan struct{}, 1), time.Now().Add(timeout)
+	hint := make(chan struct{}, 1)
+	w := &wait{cut: func() { notify(hint) }}
+	if err := h.beginWait(c, w, deadline); err != nil {
+		return 0, err
+	}
+	defer h.endWait(c)
 	defer h.poller.forget(fds, hint)
 	var expired <-chan time.Time
-	if timeout >= 0 {
-		expired = time.After(timeout)
+	if !deadline.IsZero() {
+		expired = time.After(time.Until(deadline))
 	}
-	for {
-		if ready, err := poll(fds, 0); ready > 0 || err != nil || timeout >= 0 && !time.Now().Before(deadline) {
-			return ready, err
-		}
+	for timedOut := false; !timedOut; {
 		var again <-chan time.Time
 		if h.poller.watch(fds, hint) != nil { // the process has run out of descriptors, or of watches
 			again = time.After(blindWait)
 		}
-		h.Threads.Leave()
 		select {
-		case <-woken:
-			h.Threads.Enter()
-			return 0, unix.EINTR
 		case <-hint:
 		case <-again:
 		case <-expired:
+			timedOut = true
 		}
-		h.Threads.Enter()
+		if w.ended.Load() {
+			return 0, unix.EINTR
+		}
+		if ready, err := pollNow(fds); ready > 0 || err != nil {
+			return ready, err
+		}
 	}
+	return 0, nil
 }
 
 // watch has ready notified once, when one of fds may have its events.

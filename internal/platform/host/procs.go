@@ -121,7 +121,7 @@ func (p *Procs) takeBell() (*bell, error) {
 		p.bells = p.bells[:last]
 		return b, nil
 	}
-	event, err := newEvent()
+	event, err := newEventFD()
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (p *Procs) takeBell() (*bell, error) {
 			return true
 		}
 		b.rung = true
-		return Signal(int(event)) != nil
+		return addToEvent(int(event)) != nil
 	}
 	return b, nil
 }

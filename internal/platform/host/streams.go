@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -100,10 +101,10 @@ func (h *Host) pipeInput(s *stream) {
 // pump waits on behalf of a stream. Its ids are negative, so nothing wakes it.
 type pump int64
 
-func (p pump) WakeID() int64  { return -int64(p) }
-func (p pump) Stopping() bool { return false }
-func (p pump) BeginIdle()     {}
-func (p pump) EndIdle()       {}
+func (p pump) WakeID() int64       { return -int64(p) }
+func (p pump) Stopping() bool      { return false }
+func (p pump) BeginIdle(time.Time) {}
+func (p pump) EndIdle()            {}
 
 func (h *Host) pipeOutput(s *stream) {
 	r, w, err := h.Pipe()
@@ -171,7 +172,7 @@ func (u unsignalled) Write(p []byte) (written int, err error) {
 	waitErr := conn.Write(func(raw uintptr) (done bool) {
 		for written < len(p) && (err == nil || err == unix.EINTR || err == unix.EAGAIN) {
 			if err == unix.EAGAIN {
-				poll([]unix.PollFd{{Fd: int32(raw), Events: unix.POLLOUT}}, Forever)
+				unix.Poll([]unix.PollFd{{Fd: int32(raw), Events: unix.POLLOUT}}, -1)
 			}
 			var n int
 			n, err = unix.Write(int(raw), p[written:])

@@ -8,7 +8,7 @@ func (f *File) Do(c Caller, events int16, call func(raw int) (int, error)) (int,
 	// The process's input is not ours to make non-blocking.
 	for wait := f.borrowed && events == unix.POLLIN; ; {
 		if wait {
-			if _, err := f.Await(c, events, Forever); err != nil {
+			if _, err := f.await(c, events, Forever, roughly); err != nil {
 				return 0, err
 			}
 		}
@@ -34,6 +34,10 @@ func (f *File) attempt(t transfer, raw int, buffers [][]byte) (int, error) {
 		return f.stream.transferShared(t, buffers)
 	}
 	switch single := len(buffers) == 1; {
+	case t == reading && single && f.isSocket && len(buffers[0]) > 0: // unlike recv, an empty read takes no datagram
+		return f.ReceiveNow(buffers[0])
+	case t == writing && single && f.isSocket:
+		return f.SendNow(buffers[0])
 	case t == reading && single:
 		return unix.Read(raw, buffers[0])
 	case t == reading:

@@ -1,13 +1,19 @@
 package host
 
 import (
-	"encoding/binary"
 	"math"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// There are three ways to wait, and Wake ends any of them:
+//
+//	for a socket or a selector    in Go's poller, as a Go program would (netpoll.go)
+//	for any descriptors           in the VM's own poller (poller.go), which is slower
+//	in a system call              on a system thread, until a signal ends it (interrupt.go)
 
 // A Caller is a thread that may wait.
 type Caller interface {
@@ -15,8 +21,8 @@ type Caller interface {
 	WakeID() int64
 	// Stopping reports whether it must not wait. Whoever makes that true then calls Wake.
 	Stopping() bool
-	// BeginIdle and EndIdle enclose each of its waits.
-	BeginIdle()
+	// BeginIdle and EndIdle enclose each of its waits. If the deadline is not zero, a timer of Go's is set for it.
+	BeginIdle(deadline time.Time)
 	EndIdle()
 }
 
@@ -35,95 +41,155 @@ type PollFD = unix.PollFd
 // Forever is the timeout of a wait that has none.
 const Forever time.Duration = -1
 
+// Millis converts a timeout from Java, where a negative one means Forever.
+func Millis(timeout int64) time.Duration {
+	if timeout < 0 {
+		return Forever
+	}
+	return time.Duration(min(timeout, math.MaxInt32)) * time.Millisecond
+}
+
+// deadlineAfter returns zero for Forever.
+func deadlineAfter(timeout time.Duration) time.Time {
+	if timeout < 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(timeout)
+}
+
+// A wait may be used again once it is over.
+type wait struct {
+	// cut makes the waiter look at ended. It is called once at most, with the wait's shard locked.
+	cut   func()
+	ended atomic.Bool
+}
+
+// A waitShard lists some of the waits in progress, by caller.
+type waitShard struct {
+	mu       sync.Mutex
+	waits    map[int64]*wait
+	shutDown bool
+	_        [40]byte // fills the cache line
+}
+
+const waitShards = 32
+
+func (h *Host) shardOf(id int64) *waitShard { return &h.waiting[uint64(id)%waitShards] }
+
 // Wake ends the present wait of a caller, if there is one, with EINTR.
 func (h *Host) Wake(id int64) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if w, ok := h.waiting[id]; ok {
-		h.end(w)
+	shard := h.shardOf(id)
+	shard.mu.Lock()
+	defer shard.mu.Unlock()
+	if w, ok := shard.waits[id]; ok {
+		w.end()
 	}
 }
 
-// mostInKernel is how many callers may wait in ppoll, which is the quickest to wake but holds a system
-// thread and an event. The others park.
-const mostInKernel = 16
-
-// A wait is ended by its channel if it is parked, by its event if it is in ppoll, and otherwise by a signal.
-type wait struct {
-	woken chan struct{}
-	event int
-	ended atomic.Bool
-
-	// Guarded by Host.mu until the wait is over:
-	thread          int
-	stoppedRestarts bool
+func (w *wait) end() {
+	if !w.ended.Swap(true) {
+		w.cut()
+	}
 }
 
-// end is called with h.mu held.
-func (h *Host) end(w *wait) {
-	switch {
-	case w.ended.Swap(true):
-	case w.woken != nil:
-		notify(w.woken)
-	case w.thread != 0:
-		h.interrupt(w)
-	default:
-		Signal(w.event)
+// endAll ends the shard's waits, and refuses later ones.
+func (s *waitShard) endAll() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shutDown = true
+	for _, w := range s.waits {
+		w.end()
 	}
+}
+
+// beginWait fails with ECANCELED if the caller is stopping or the VM is shutting down. Otherwise endWait must follow.
+// The deadline is as for BeginIdle.
+func (h *Host) beginWait(c Caller, w *wait, deadline time.Time) error {
+	id := c.WakeID()
+	if !h.shardOf(id).add(id, w) {
+		return unix.ECANCELED
+	}
+	if c.Stopping() {
+		h.shardOf(id).remove(id)
+		return unix.ECANCELED
+	}
+	h.Threads.Leave()
+	c.BeginIdle(deadline)
+	return nil
+}
+
+func (h *Host) endWait(c Caller) {
+	c.EndIdle()
+	h.Threads.Enter()
+	id := c.WakeID()
+	h.shardOf(id).remove(id)
+}
+
+func (s *waitShard) add(id int64, w *wait) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shutDown {
+		return false
+	}
+	if s.waits == nil {
+		s.waits = make(map[int64]*wait)
+	}
+	w.ended.Store(false)
+	s.waits[id] = w
+	return true
+}
+
+func (s *waitShard) remove(id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.waits, id)
 }
 
 // Poll is poll(2) on raw descriptors. It fails with EINTR after Wake, and with
 // ECANCELED if the caller is stopping or the VM is shutting down.
 func (h *Host) Poll(c Caller, fds []PollFD, timeout time.Duration) (ready int, err error) {
-	if timeout == 0 {
-		return poll(fds, 0)
+	if ready, err := pollNow(fds); ready > 0 || err != nil || timeout == 0 {
+		return ready, err
 	}
-	w := h.beginWaitInKernel(c)
-	if w == nil {
-		return h.parkOn(c, fds, timeout)
-	}
-	defer h.endWait(c, w)
-	if c.Stopping() {
-		return 0, unix.ECANCELED
-	}
-	all := append(append(make([]unix.PollFd, 0, 4), fds...), unix.PollFd{Fd: int32(w.event), Events: unix.POLLIN})
-	h.Threads.Leave()
-	c.BeginIdle()
-	ready, err = poll(all, timeout)
-	c.EndIdle()
-	h.Threads.Enter()
-	copy(fds, all)
-	if err == nil && all[len(fds)].Revents != 0 {
-		return 0, unix.EINTR
-	}
-	return ready, err
+	return h.park(c, fds, deadlineAfter(timeout))
 }
 
-// parkOn is Poll with no system thread.
-func (h *Host) parkOn(c Caller, fds []unix.PollFd, timeout time.Duration) (ready int, err error) {
-	w := &wait{woken: make(chan struct{}, 1)}
-	if err := h.beginWait(c, w); err != nil {
-		return 0, err
-	}
-	defer h.endWait(c, w)
-	if c.Stopping() {
-		return 0, unix.ECANCELED
-	}
-	c.BeginIdle()
-	defer c.EndIdle()
-	return h.park(w.woken, fds, timeout)
-}
-
-// Await waits for events on f, and returns those that came: none after the timeout.
+// Await waits for events on f, and returns those that came: none after the timeout. It fails as Poll does.
 func (f *File) Await(c Caller, events int16, timeout time.Duration) (int16, error) {
-	fds := [1]unix.PollFd{{Fd: int32(f.Raw()), Events: events}}
+	return f.await(c, events, timeout, exactly)
+}
+
+// A precision says whether a wait in Go's poller may report events that have not come.
+type precision bool
+
+const (
+	exactly precision = true
+	roughly precision = false
+)
+
+func (f *File) await(c Caller, events int16, timeout time.Duration, p precision) (int16, error) {
+	if (f.isSocket || f.selector != nil) && timeout != 0 {
+		if came, err := f.awaitInNetpoll(c, events, deadlineAfter(timeout), p); err != errNotPolled {
+			return came, err
+		}
+	}
+	fds := [1]PollFD{{Fd: int32(f.Raw()), Events: events}}
 	if fds[0].Fd < 0 {
-		return unix.POLLNVAL, nil // the kernel would skip it, and wait for nothing
+		return NotOpen, nil // the kernel would skip it, and wait for nothing
 	}
 	if _, err := f.host.Poll(c, fds[:], timeout); err != nil {
 		return 0, err
 	}
 	return fds[0].Revents, nil
+}
+
+// makeWay is a wait of no length, in which all who are ready go first.
+func (h *Host) makeWay(c Caller) {
+	h.Threads.Leave()
+	c.BeginIdle(time.Time{})
+	h.Procs.PollNetwork()
+	c.EndIdle()
+	h.Threads.Enter()
 }
 
 // Retry repeats an attempt for which the kernel offers no event to wait on, while it fails with EAGAIN.
@@ -132,95 +198,8 @@ func (h *Host) Retry(c Caller, attempt func() error) error {
 		if err := attempt(); err != unix.EAGAIN {
 			return err
 		}
-		if _, err := h.parkOn(c, nil, pause); err != nil {
+		if _, err := h.park(c, nil, deadlineAfter(pause)); err != nil {
 			return err
 		}
 	}
-}
-
-// poll hides the signals that the Go runtime sends itself.
-func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
-	var limit *unix.Timespec
-	if timeout >= 0 {
-		left := unix.NsecToTimespec(int64(timeout)) // the kernel counts it down
-		limit = &left
-	}
-	for {
-		if ready, err := unix.Ppoll(fds, limit, nil); err != unix.EINTR {
-			return ready, err
-		}
-	}
-}
-
-func (h *Host) beginWait(c Caller, w *wait) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.context.Err() != nil {
-		return unix.ECANCELED
-	}
-	h.waiting[c.WakeID()] = w
-	return nil
-}
-
-// beginWaitInKernel begins a wait that has an event, or returns nil.
-func (h *Host) beginWaitInKernel(c Caller) *wait {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.context.Err() != nil {
-		return nil
-	}
-	if len(h.idleEvents) == 0 && !h.addEvent() {
-		return nil
-	}
-	last := len(h.idleEvents) - 1
-	w := h.idleEvents[last]
-	h.idleEvents = h.idleEvents[:last]
-	h.waiting[c.WakeID()] = w
-	return w
-}
-
-// addEvent makes room for one more wait in ppoll, which keeps its claim to a thread for good.
-func (h *Host) addEvent() bool {
-	if h.events == mostInKernel || !h.Threads.Pin() {
-		return false
-	}
-	event, err := newEvent()
-	if err != nil {
-		h.Threads.Unpin()
-		return false
-	}
-	h.idleEvents = append(h.idleEvents, &wait{event: event})
-	h.events++
-	return true
-}
-
-func (h *Host) endWait(c Caller, w *wait) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	delete(h.waiting, c.WakeID())
-	if w.woken != nil || w.thread != 0 {
-		w.thread = 0
-		return
-	}
-	if w.ended.Swap(false) { // the wake must not cut short the next wait with this event, which may be another thread's
-		var count [8]byte
-		unix.Read(w.event, count[:])
-	}
-	h.idleEvents = append(h.idleEvents, w)
-}
-
-// Signal makes an eventfd readable.
-func Signal(event int) error {
-	var one [8]byte
-	binary.NativeEndian.PutUint64(one[:], 1)
-	_, err := unix.Write(event, one[:])
-	return err
-}
-
-// Millis converts a timeout from Java, where a negative one means Forever.
-func Millis(timeout int64) time.Duration {
-	if timeout < 0 {
-		return Forever
-	}
-	return time.Duration(min(timeout, math.MaxInt32)) * time.Millisecond
 }

@@ -21,8 +21,11 @@ const (
 	maxAlarms  = 32 // with more sleepers than this, the poller's waits end soon anyway
 )
 
-// add has the poller woken at a deadline, and reports whether remove must follow.
+// add has the poller woken at a deadline that is near, and reports whether remove must follow.
 func (a *alarm) add(deadline time.Time) bool {
+	if time.Until(deadline) >= shortSleep {
+		return false
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if len(a.deadlines) == maxAlarms {

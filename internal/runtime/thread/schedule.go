@@ -60,7 +60,11 @@ const (
 )
 
 // BeginIdle comes before a wait of any length, and EndIdle after it. The thread is outside the Java state.
-func (t *Thread) BeginIdle() {
+// The deadline is that of any timer of Go's that is to end the wait, and otherwise zero.
+func (t *Thread) BeginIdle(deadline time.Time) {
+	if !deadline.IsZero() && t.World.alarm.add(deadline) {
+		t.alarmAt = deadline
+	}
 	t.clock.pause(t.World.uptime())
 	t.countWaits(1)
 	if t.turn.Load() != interactive {
@@ -74,12 +78,16 @@ func (t *Thread) BeginIdle() {
 func (t *Thread) EndIdle() {
 	t.countWaits(1)
 	t.clock.resume(t.World.uptime())
+	if !t.alarmAt.IsZero() {
+		t.World.alarm.remove(t.alarmAt)
+		t.alarmAt = time.Time{}
+	}
 }
 
 // Await is Blocking for an f that waits, rather than works.
 func (t *Thread) Await(f func()) {
 	t.Leave()
-	t.BeginIdle()
+	t.BeginIdle(time.Time{})
 	f()
 	t.EndIdle()
 	t.Enter()
@@ -94,11 +102,9 @@ func (t *Thread) OffTheClock(f func()) {
 	t.Enter()
 }
 
-// BeginCall says that the Go program calls on the thread, so that the time since its last call is no long run.
-func (t *Thread) BeginCall() { t.countWaits(2) }
-
-// EndCall says that the thread has returned to the Go program, and needs no turn.
-func (t *Thread) EndCall() { t.countWaits(2) }
+// BreakRun comes before and after a call from the Go program. It counts as a wait of no length, so that the time
+// between calls is no long run, and the thread needs no turn meanwhile.
+func (t *Thread) BreakRun() { t.countWaits(2) }
 
 func (t *Thread) countWaits(n uint32) { layout.AddrOf(&t.Block.Waits).Publish32(t.Block.Waits + n) }
 

@@ -87,10 +87,10 @@ func TestThreadThatHasWaitedIsNotAdmitted(t *testing.T) {
 func TestCallOnIdleThreadIsNotAdmitted(t *testing.T) {
 	c := newCrowd(1, 1)
 	a := c.threads[0]
-	a.EndCall()
+	a.BreakRun()
 	a.seen.waits = a.Block.Waits
 	a.turn.Store(marked) // the supervisor has seen no wait for long
-	a.BeginCall()
+	a.BreakRun()
 	c.admit(a)
 	if a.turn.Load() != interactive {
 		t.Errorf("its turn is %d, and the lists are %s", a.turn.Load(), c)

@@ -25,32 +25,31 @@ func (t *Thread) Wake() {
 // Sleep waits outside the Java state for Wake or the deadline, if that is not zero. It may return for no
 // reason, and reports false once the deadline has passed.
 func (t *Thread) Sleep(deadline time.Time) bool {
-	if deadline.IsZero() {
-		t.Leave()
-		t.BeginIdle()
-		<-t.wake
-		t.EndIdle()
-		t.Enter()
-		return true
-	}
-	left := time.Until(deadline)
-	if left <= 0 {
+	timed := !deadline.IsZero()
+	if timed && !t.setTimer(deadline) {
 		return false
 	}
 	t.Leave()
-	if t.timer == nil {
-		t.timer = time.AfterFunc(left, t.Wake)
-	} else {
-		t.timer.Reset(left)
-	}
-	precise := left < shortSleep && t.World.alarm.add(deadline)
-	t.BeginIdle()
+	t.BeginIdle(deadline)
 	<-t.wake
 	t.EndIdle()
-	t.timer.Stop()
-	if precise {
-		t.World.alarm.remove(deadline)
+	if timed {
+		t.timer.Stop()
 	}
 	t.Enter()
+	return true
+}
+
+// setTimer has the thread woken at a deadline, unless that has passed.
+func (t *Thread) setTimer(deadline time.Time) bool {
+	left := time.Until(deadline)
+	switch {
+	case left <= 0:
+		return false
+	case t.timer == nil:
+		t.timer = time.AfterFunc(left, t.Wake)
+	default:
+		t.timer.Reset(left)
+	}
 	return true
 }

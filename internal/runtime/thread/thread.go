@@ -55,6 +55,7 @@ type Thread struct {
 	waiter    Waiter
 	wake      chan struct{}
 	timer     *time.Timer
+	alarmAt   time.Time // zero unless the present wait has set the alarm
 
 	turn       atomic.Uint32
 	dequeued   chan struct{} // tells a queued thread to look at its turn again

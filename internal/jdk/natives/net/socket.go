@@ -232,7 +232,7 @@ func accept(describe describer) oscall.Func {
 		status, err := c.Status(func() (int, error) {
 			return listener.Do(c.Thread, host.Readable, func(raw int) (accepted int, err error) {
 				accepted, peer, err = sockets.Socket(raw).Accept()
-				fd, err := h.Own(accepted, err)
+				fd, err := h.OwnSocket(accepted, err)
 				return int(fd), err
 			})
 		})

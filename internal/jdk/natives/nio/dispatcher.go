@@ -18,7 +18,7 @@ func transferMethod(method binding.Method) oscall.Func {
 	case binding.ChannelRead:
 		return transfer(oscall.EndOfFile, read)
 	case binding.SocketRead:
-		return transfer(oscall.EndOfFile, read).MapErrors(connectionReset)
+		return receiving.orElse(transfer(oscall.EndOfFile, read).MapErrors(connectionReset))
 	case binding.DatagramRead:
 		return transfer(oscall.EndOfFile, read).MapErrors(portUnreachable)
 	case binding.ChannelReadVector:
@@ -27,12 +27,16 @@ func transferMethod(method binding.Method) oscall.Func {
 		return transfer(oscall.EndOfFile, readVector).MapErrors(connectionReset)
 	case binding.DatagramReadVector:
 		return transfer(oscall.EndOfFile, readVector).MapErrors(portUnreachable)
-	case binding.ChannelWrite, binding.SocketWrite:
+	case binding.ChannelWrite:
 		return transfer(0, write)
+	case binding.SocketWrite:
+		return sending.orElse(transfer(0, write))
 	case binding.DatagramWrite:
 		return transfer(0, write).MapErrors(portUnreachable)
-	case binding.ChannelWriteVector, binding.SocketWriteVector:
+	case binding.ChannelWriteVector:
 		return transfer(0, writeVector)
+	case binding.SocketWriteVector:
+		return sendingVector.orElse(transfer(0, writeVector))
 	case binding.DatagramWriteVector:
 		return transfer(0, writeVector).MapErrors(portUnreachable)
 	}
@@ -170,8 +174,12 @@ func makePipe(c oscall.Call) (layout.Value, error) {
 
 // drain empties a descriptor without waiting, and reports whether it held anything.
 func drain(c oscall.Call) (layout.Value, error) {
+	f := c.Hold(c.FD(0))
+	if f.IsEvent() {
+		return layout.BoolValue(f.ClearEvent()), nil
+	}
 	var buffer [16]byte
-	d := c.Descriptor(0)
+	d := f.Descriptor()
 	for held := false; ; held = true {
 		n, err := d.Read(buffer[:])
 		if err == errno.EAGAIN {

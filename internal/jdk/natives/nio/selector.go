@@ -46,7 +46,7 @@ func selectorMethod(method binding.Method) oscall.Func {
 	case binding.EventFDSet:
 		return func(c oscall.Call) (layout.Value, error) {
 			const written = 8
-			return written, host.Signal(c.Raw(0))
+			return written, c.Hold(c.FD(0)).SetEvent()
 		}
 	}
 	return nil
