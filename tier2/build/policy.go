@@ -19,9 +19,9 @@ import (
 //  3. weighByProfile: is the site hot enough for the callee's size?
 //
 // A callee may have MaxTrivialSize bytes at any site, MaxInlineSize at one that is not cold, and FreqInlineSize
-// at a hot one. A site's frequency is its runs for each run of its method, and its weight those for each run of
-// the compiled method. If f calls g ten times, and g calls h on one run in five, then in a compilation
-// of f the call of h has a frequency of 0.2 and a weight of 2.
+// at a hot one, where its assertions do not count. A site's frequency is its runs for each run of its method, and its
+// weight those for each run of the compiled method. If f calls g ten times, and g calls h on one run in five, then in
+// a compilation of f the call of h has a frequency of 0.2 and a weight of 2.
 
 const (
 	hotFrequency  = 0.25
@@ -162,7 +162,7 @@ func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decisi
 	switch codeSize := b.view.CodeSize(target); {
 	case frequency < coldFrequency || weight < coldWeight:
 		return refuse("low call site frequency")
-	case hot && size > sizeLimit:
+	case hot && size > sizeLimit && size-assertionBytes(target) > sizeLimit:
 		return refuse("hot method too big")
 	case !hot && size > options.MaxInlineSize:
 		return refuse("too big")
@@ -172,6 +172,27 @@ func (b *Builder) weighByProfile(c *call, target *class.Method, size int) decisi
 		return refuse("already compiled into a medium method")
 	}
 	return decision{inline: true, reason: "inline (hot)"}
+}
+
+// assertionBytes returns the length of m's assert statements, which compile to nothing unless they are enabled.
+// Each starts by reading a field that the Java compiler has added, and ends by throwing.
+func assertionBytes(m *class.Method) (total int) {
+	const guardField = "$assertionsDisabled"
+	code, start := m.Code().Bytes, -1
+	for bci := 0; bci < len(code); {
+		in := bc.Decode(code, bci)
+		switch {
+		case in.Op == bc.Getstatic:
+			if _, name, _ := m.Pool().Member(in.PoolIndex()); name == guardField {
+				start = bci
+			}
+		case in.Op == bc.Athrow && start >= 0:
+			total += in.Next - start
+			start = -1
+		}
+		bci = in.Next
+	}
+	return total
 }
 
 // recursions counts the scopes of target that are being parsed. Adapters that are shared by many handles or
