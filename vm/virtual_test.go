@@ -36,3 +36,24 @@ func TestVirtualThreadsCallGo(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAbortDropsAContinuation(t *testing.T) {
+	m := start(t, vm.Config{Options: []string{"--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED"}})
+	stay, err1 := vm.Func0[int32](t.Context(), m, "Virtual", "stayInContinuation")
+	countFrames, err2 := vm.Func0[int32](t.Context(), m, "Virtual", "countFrames")
+	if err := errors.Join(err1, err2); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	setNative(t, m, "Virtual", "host", vm.Callback1(func(context.Context, int32) (int32, error) {
+		cancel()
+		return 0, nil
+	}))
+	if _, err := stay(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("the cancelled call ended with %v", err)
+	}
+	if frames, err := countFrames(t.Context()); frames != 1 || err != nil {
+		t.Errorf("the next call has %d frames, and ends with %v", frames, err)
+	}
+}

@@ -20,6 +20,25 @@ public class Virtual {
         return sum;
     }
 
+    static volatile boolean clinging = true;
+
+    static void cling(int depth, Callable<?> suspend) throws Exception {
+        if (depth > 0) cling(depth - 1, suspend);
+        suspend.call();
+        try { for (host(0); ; ) Thread.onSpinWait(); } finally { while (clinging) Thread.onSpinWait(); }
+    }
+
+    /** Never leaves a continuation that is partly thawed, whatever is thrown. */
+    static int stayInContinuation() throws Exception {
+        Class<?> scopes = Class.forName("jdk.internal.vm.ContinuationScope"), type = Class.forName("jdk.internal.vm.Continuation");
+        Object scope = scopes.getConstructor(String.class).newInstance("test");
+        Runnable body = new FutureTask<>(() -> { cling(100, () -> type.getMethod("yield", scopes).invoke(null, scope)); return 0; });
+        Object continuation = type.getConstructor(scopes, Runnable.class).newInstance(scope, body);
+        for (;;) type.getMethod("run").invoke(continuation);
+    }
+
+    static int countFrames() { return new Throwable().getStackTrace().length; }
+
     /** Leaves threads parked, blocked and running. */
     static int leaveBehind() throws InterruptedException {
         Object lock = new Object();

@@ -229,6 +229,7 @@ func (a *Aborter) dropFrames(mark *Mark) {
 	t.Block.Anchor = mark.anchor
 	t.Block.Exception = 0
 	t.Upcalls = mark.upcalls
+	t.Carrier.dropMounts(mark.anchor)
 	for sp := range t.Swapped {
 		if mark.anchor == 0 || sp < mark.anchor.Addr() {
 			delete(t.Swapped, sp)

@@ -56,24 +56,32 @@ func frozenPart(t *Thread, continuation layout.Ref, state chunkState) stack.Froz
 	return stack.View(t.Mem, *c.store())
 }
 
+// view finds the chunk and the store of a running continuation, if it has them.
+func (c *Carrier) view(m *mount) {
+	m.viewedBefore = c.t.VM.collections.Load() + 1
+	m.chunk = chunkOf(c.mem, c.known, m.continuation())
+	if m.chunk.exists(c.mem) && *m.chunk.store() != 0 {
+		m.frozen = stack.View(c.mem, *m.chunk.store())
+	}
+}
+
 // freeze ends the call of the newest continuation, which is to go on from the frame at top. It returns the anchor to
 // leave in the thread. If mayThrow is set, it may instead throw OutOfMemoryError and return top, with nothing changed.
 func (c *Carrier) freeze(m *mount, top layout.Anchor, note stack.Note, mayThrow bool) layout.Anchor {
 	t, mem := c.t, c.mem
 	base := t.Thread
-	into := chunkOf(mem, c.known, m.continuation())
-	var frozen stack.Frozen
-	if into.exists(mem) && *into.store() != 0 {
-		frozen = stack.View(mem, *into.store())
+	if m.viewedBefore != t.VM.collections.Load()+1 {
+		c.view(m)
 	}
+	into, frozen := m.chunk, m.frozen
 	locks := base.LockCount() - m.locks
 	needed, has := c.freezer.Scan(base, frozen, m.base, top, locks), frozen.Lengths()
 	if !suits(has.Words, needed.Words) || !suits(has.Refs, needed.Refs) || t.Mutator.overdrawnBefore != 0 {
 		if !c.makeRoom(m, top, frozen, needed, mayThrow) {
 			return top
 		}
-		into = chunkOf(mem, c.known, m.continuation())
-		frozen = stack.View(mem, *into.store())
+		c.view(m)
+		into, frozen = m.chunk, m.frozen
 	}
 	*into.state() = chunkYielded
 	m.partlyFrozen = false
@@ -142,9 +150,10 @@ func (c *Carrier) nextLengths(old stack.Frozen, needed stack.Lengths) stack.Leng
 // resume runs the newest continuation on from where it was frozen, unless it must wait longer for a monitor.
 func (c *Carrier) resume(m *mount, continuation layout.Ref) {
 	t := c.t
-	b := t.Block
+	b := c.block
 	from := chunkOf(c.mem, c.known, continuation)
 	frozen := stack.View(c.mem, *from.store())
+	m.chunk, m.frozen, m.viewedBefore = from, frozen, t.VM.collections.Load()+1
 	// It may have yielded at the very limit of a stack on which it started a little higher.
 	if m.base-frozen.Size() < b.StackLimit-layout.StackRedZone/3 {
 		t.ThrowStackOverflow()
@@ -160,7 +169,7 @@ func (c *Carrier) resume(m *mount, continuation layout.Ref) {
 	appetite := max(*from.appetite()-1, wholeFrame)
 	*from.appetite() = appetite
 	c.freezer.Mount(t.Thread, frozen, m.base, int(uint32(appetite)/wholeFrame))
-	m.noteThaw(from, frozen)
+	m.noteThaw()
 	t.Upcalls++
 	inCall, result := true, layout.Int // of doYield
 	if note.Waiter != 0 {
@@ -181,11 +190,10 @@ func (c *Carrier) passBarriers() {
 	t := c.t
 	for count := firstBarrier; c.newest().partlyFrozen; count = min(2*count, largestBarrier) {
 		m := c.newest()
-		from := chunkOf(c.mem, c.known, m.continuation())
-		frozen := stack.View(c.mem, *from.store())
-		*from.appetite() = min(*from.appetite()+wholeFrame, largestAppetite)
-		c.freezer.PassBarrier(t.Thread, frozen, m.base, count)
-		m.noteThaw(from, frozen)
+		c.view(m)
+		*m.chunk.appetite() = min(*m.chunk.appetite()+wholeFrame, largestAppetite)
+		c.freezer.PassBarrier(t.Thread, m.frozen, m.base, count)
+		m.noteThaw()
 		if t.Abort.hasThrown() { // it has marked only the frames that were on the stack
 			t.VM.Compiler.Aborting(t.Thread)
 		}
@@ -194,7 +202,7 @@ func (c *Carrier) passBarriers() {
 }
 
 // noteThaw records whether any frames are left in the chunk.
-func (m *mount) noteThaw(from chunk, frozen stack.Frozen) {
-	m.partlyFrozen = frozen.Size() != 0
-	*from.state() = pick(m.partlyFrozen, chunkRunning, chunkEmpty)
+func (m *mount) noteThaw() {
+	m.partlyFrozen = m.frozen.Size() != 0
+	*m.chunk.state() = pick(m.partlyFrozen, chunkRunning, chunkEmpty)
 }

@@ -30,11 +30,12 @@ type Carrier struct {
 	freezer *stack.Freezer
 	known   *virtualKnown
 	mem     layout.Memory
+	block   *layout.Thread // t's, with fewer loads
 }
 
 func (c *Carrier) prepare() {
 	t := c.t
-	c.known, c.mem = knownVirtual(t), t.Mem
+	c.known, c.mem, c.block = knownVirtual(t), t.Mem, t.Block
 	c.freezer = t.VM.Walker.NewFreezer(func(refs ...layout.Ref) layout.Ref {
 		return t.NewRefs(t.VM.Classes.Object, refs...)
 	})
@@ -52,6 +53,11 @@ type mount struct {
 	virtual bool          // it is a virtual thread's
 
 	partlyFrozen bool // it runs, and some of its frames have yet to thaw
+
+	// Views of its chunk and its store, which spare a yield a long chain of loads.
+	chunk        chunk
+	frozen       stack.Frozen
+	viewedBefore uint64 // the number of the collection that ends them, or zero if there are none
 }
 
 func (m *mount) continuation() layout.Ref { return *m.anchor.Addr().Frame().Locals.Ref() }
@@ -73,7 +79,7 @@ func (c *Carrier) Enter(continuation layout.Ref, started, virtual bool) {
 	if c.freezer == nil {
 		c.prepare()
 	}
-	b, outerLocks := t.Block, t.LockCount()
+	b, outerLocks := c.block, t.LockCount()
 	locks := outerLocks
 	if virtual && outerLocks > 0 {
 		t.HideLocks()
@@ -84,7 +90,6 @@ func (c *Carrier) Enter(continuation layout.Ref, started, virtual bool) {
 	m.anchor, m.base = b.Anchor, stack.AlignBase(b.Anchor.Addr().Frame())
 	m.upcalls, m.locks, m.pins, m.virtual = t.Upcalls+1, locks, b.Pins, virtual
 	b.Pins = 0
-	defer c.endMount() // also if an abort drops the frames
 	if started {
 		c.resume(m, continuation)
 	} else {
@@ -93,19 +98,27 @@ func (c *Carrier) Enter(continuation layout.Ref, started, virtual bool) {
 	for t.LockCount() > outerLocks {
 		t.UnlockTop()
 	}
+	c.endMount()
 }
 
 func (c *Carrier) endMount() {
-	c.t.Block.Pins = c.newest().pins
+	c.block.Pins = c.newest().pins
 	c.mounts = c.mounts[:len(c.mounts)-1]
 }
 
+// dropMounts ends the continuations that an abort has dropped the frames of, which are those newer than an anchor.
+func (c *Carrier) dropMounts(newest layout.Anchor) {
+	for len(c.mounts) > 0 && (newest == 0 || c.newest().anchor < newest) {
+		c.endMount()
+	}
+}
+
 // pinned returns why the newest continuation, whose mount is m, cannot yield.
-func (m *mount) pinned(t *Thread) int32 {
-	switch b := t.Block; {
+func (c *Carrier) pinned(m *mount) int32 {
+	switch b := c.block; {
 	case b.Pins > 0:
 		return pinnedByRequest
-	case t.Upcalls != m.upcalls || m.base-b.Anchor.Addr() > stack.MaxFrozen/2:
+	case c.t.Upcalls != m.upcalls || m.base-b.Anchor.Addr() > stack.MaxFrozen/2:
 		return pinnedByNative
 	}
 	return notPinned
@@ -136,11 +149,11 @@ func (c *Carrier) Yield() int32 {
 		return 0
 	}
 	m := c.newest()
-	if reason := m.pinned(t); reason != notPinned {
+	if reason := c.pinned(m); reason != notPinned {
 		return reason
 	}
 	const mayThrow = true // this is the last point at which the JDK expects an OutOfMemoryError
-	native := t.Block.Anchor.Addr().Frame()
+	native := c.block.Anchor.Addr().Frame()
 	native.Caller = c.freeze(m, native.Caller, stack.Note{}, mayThrow)
 	return notPinned
 }

@@ -101,7 +101,7 @@ func (c *Carrier) canUnmount() bool {
 		return false
 	}
 	m := c.newest()
-	return m.virtual && m.pinned(c.t) == notPinned && c.virtualState().Load() == virtualRunning
+	return m.virtual && c.pinned(m) == notPinned && c.virtualState().Load() == virtualRunning
 }
 
 // hasRoomToUnmount reports whether the heap can take the frozen frames of a thread that waits for a monitor, and what
