@@ -117,6 +117,24 @@ func TestSwitchMovesOnlyThawedFrames(t *testing.T) {
 	}
 }
 
+// OSR makes an interpreted caller await a result from compiled code, and may find the barrier in its place.
+func TestFrozenCallerLearnsWhatItAwaits(t *testing.T) {
+	c := newContinuation(t)
+	first, sp := c.mixedStack()
+	outer := baseOf(first) - stubCaller(sp+frameSize).Addr()
+	c.freeze(first, baseOf(first))
+	second, base := c.mount(2)
+	(base - outer).Frame().Awaits = layout.Double
+	c.freeze(second, base)
+	for _, count := range []int{2, physicalFrames} {
+		next, base := c.mount(count)
+		if got := (base - outer).Frame().Awaits; got != layout.Double {
+			t.Errorf("with %d frames thawed, it awaits %v", count, got)
+		}
+		c.freeze(next, base)
+	}
+}
+
 func TestFindLocalLeavesFramesFrozen(t *testing.T) {
 	c := newContinuation(t)
 	first, _ := c.mixedStack()

@@ -159,7 +159,9 @@ public class PartlyThawed {
         System.out.println("after invalidation " + start(() -> measure(DEEP, () -> {
             Thread.yield();
             shape = (Shape) Class.forName("PartlyThawed$Square").getDeclaredConstructor().newInstance();
+            System.gc(); // which frees retired code, unless a frozen frame runs it
             Thread.yield();
+            for (int i = 0; i < 1500; i++) measure(12, () -> null);
             return null;
         })).get());
     }

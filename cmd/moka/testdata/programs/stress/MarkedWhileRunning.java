@@ -63,6 +63,15 @@ public class MarkedWhileRunning {
         }
     }
 
+    /** At times only a frozen frame holds a chain, while its thread is parked or runs above it. */
+    static void dive(int depth, SplittableRandom random) {
+        Item held = TABLE.getAndSet(random.nextInt(TABLE.length()), Item.chain(depth));
+        if (random.nextInt(16) == 0) Thread.yield();
+        while (depth < 400 && !done && random.nextInt(100) < 50) dive(depth + 1, random);
+        held.check();
+        TABLE.set(random.nextInt(TABLE.length()), held);
+    }
+
     public static void main(String[] args) throws Exception {
         Object[] doomed = {new Object(), Loader.plugin(), ("do" + args.length).intern()};
         Object[] kept = {new Object(), Loader.plugin(), ("ke" + args.length).intern()};
@@ -73,7 +82,8 @@ public class MarkedWhileRunning {
                     new WeakReference<>(group[2], queue)));
         }
         for (int i = 0; i < TABLE.length(); i++) TABLE.set(i, Item.chain(i));
-        List<Thread> threads = List.of(Thread.ofPlatform().start(() -> churn(1)), Thread.ofVirtual().start(() -> churn(2)));
+        List<Thread> threads = List.of(Thread.ofPlatform().start(() -> churn(1)), Thread.ofVirtual().start(() -> churn(2)),
+                Thread.ofVirtual().start(() -> { for (var random = new SplittableRandom(3); !done; ) dive(0, random); }));
 
         Arrays.fill(doomed, null);
         Set<Integer> cleared = new TreeSet<>();
