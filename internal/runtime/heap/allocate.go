@@ -17,11 +17,11 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 		return layout.Ref(top)
 	}
 	if size > layout.AllocBufferSize/4 { // not worth giving up the rest of the TLAB
-		return h.allocateOutsideTLAB(t, size)
+		return h.zeroed(h.AllocateUncleared(t, size))
 	}
 	// TLABs grow with use, so that thousands of threads that allocate little do not fill eden.
 	t.BufferSize = min(max(2*t.BufferSize, firstTLAB, 4*size), layout.AllocBufferSize)
-	r := h.allocateEden(t.BufferSize)
+	r := h.zeroed(h.allocateEden(t.BufferSize))
 	if r != 0 {
 		t.Taken = AllocatedBy(t) + t.BufferSize
 		t.AllocTop = uint64(r) + words
@@ -30,16 +30,17 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 	return r
 }
 
-func (h *Heap) allocateOutsideTLAB(t *layout.Thread, size uint64) (r layout.Ref) {
+// AllocateUncleared is Allocate outside the TLAB, and leaves it to the caller to clear the first dirty bytes.
+func (h *Heap) AllocateUncleared(t *layout.Thread, size uint64) (r layout.Ref, dirty int) {
 	if h.IsLarge(size) {
-		r = h.allocateOld(size, false)
+		r, dirty = h.allocateOld(size, false)
 	} else {
-		r = h.allocateEden(size)
+		r, dirty = h.allocateEden(size)
 	}
 	if r != 0 {
 		t.Taken += size
 	}
-	return r
+	return r, dirty
 }
 
 // AllocatedBy returns the bytes of the objects that a thread has made.
@@ -60,25 +61,25 @@ func (h *Heap) IsLarge(size uint64) bool {
 }
 
 // AllocateOld returns size zeroed bytes in the old space, past its limit if need be.
-func (h *Heap) AllocateOld(size uint64) layout.Ref { return h.allocateOld(size, true) }
+func (h *Heap) AllocateOld(size uint64) layout.Ref { return h.zeroed(h.allocateOld(size, true)) }
 
 // Overflow is AllocateOld for an object that Allocate refused.
 func (h *Heap) Overflow(size uint64) layout.Ref {
 	h.overdue.Store(true)
-	return h.allocateOld(size, true)
+	return h.AllocateOld(size)
 }
 
-func (h *Heap) allocateEden(size uint64) layout.Ref {
+func (h *Heap) allocateEden(size uint64) (r layout.Ref, dirty int) {
 	h.mu.Lock()
 	start := h.Eden.Top
 	end := start + layout.Addr(size)
 	if end > h.EdenLimit {
 		h.mu.Unlock()
-		return 0
+		return 0, 0
 	}
 	h.Eden.Top = end
 	h.mu.Unlock()
-	return h.zeroed(start, min(end, h.edenDirty))
+	return h.uncleared(start, min(end, h.edenDirty))
 }
 
 // HasRoom reports whether the old space can take size bytes more within its limits.
@@ -112,13 +113,13 @@ func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	return hole, hole >= 0 || h.commitTop(size, addrspace.ForProgram)
 }
 
-func (h *Heap) allocateOld(size uint64, force bool) layout.Ref {
+func (h *Heap) allocateOld(size uint64, force bool) (layout.Ref, int) {
 	room, dirty := h.takeOld(size, force)
 	if room.Room() == 0 {
-		return 0
+		return 0, 0
 	}
 	h.Cover(room.Top, room.End)
-	return h.zeroed(room.Top, min(room.End, dirty))
+	return h.uncleared(room.Top, min(room.End, dirty))
 }
 
 // takeOld returns size bytes or none, and an address from which they are zero.
@@ -153,11 +154,15 @@ func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr)
 	return room, h.oldDirty
 }
 
-func (h *Heap) zeroed(start, dirtyEnd layout.Addr) layout.Ref {
-	if dirtyEnd > start {
-		clear(start.Bytes(int(dirtyEnd - start)))
+func (h *Heap) uncleared(start, dirtyEnd layout.Addr) (r layout.Ref, dirty int) {
+	return h.Mem.RefAt(start), int(max(dirtyEnd, start) - start)
+}
+
+func (h *Heap) zeroed(r layout.Ref, dirty int) layout.Ref {
+	if dirty > 0 {
+		clear(h.Mem.Object(r).Bytes(dirty))
 	}
-	return h.Mem.RefAt(start)
+	return r
 }
 
 // Cover records the object from start to end of the old space in Covering.

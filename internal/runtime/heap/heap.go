@@ -10,7 +10,7 @@
 // The invariants:
 //   - Nothing here collects. An allocation that finds eden full can go to the old space, whose reservation is larger
 //     than the heap's limit. The heap is then overdue, and the next chance to collect is taken.
-//   - Memory is committed and zero when it is handed out.
+//   - Memory is committed and zero when it is handed out, except by AllocateUncleared.
 //   - Each gap in the old space holds a filler object, so it can be walked from any object.
 package heap
 

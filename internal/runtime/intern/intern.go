@@ -49,7 +49,18 @@ func (t *Table) Init(contents Contents, firstYoung layout.Ref) {
 // Intern returns the canonical string equal to s. The caller is in the Java state.
 func (t *Table) Intern(s layout.Ref) layout.Ref {
 	data, coder := t.contents(s)
-	hash := crc32.ChecksumIEEE(data) | hashPresent
+	return t.FindOrAdd(s, Hash(0, data), func(candidate layout.Ref) bool {
+		otherData, otherCoder := t.contents(candidate)
+		return otherCoder == coder && bytes.Equal(otherData, data)
+	})
+}
+
+// Hash extends the hash of a string, which starts as zero, with more of its bytes.
+func Hash(hash uint32, data []byte) uint32 { return crc32.Update(hash, crc32.IEEETable, data) }
+
+// FindOrAdd returns the first string with the hash of s that accept takes. If there is none, it adds s and returns it.
+func (t *Table) FindOrAdd(s layout.Ref, hash uint32, accept func(layout.Ref) bool) layout.Ref {
+	hash |= hashPresent
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if 4*t.used >= 3*len(t.slots) {
@@ -58,10 +69,7 @@ func (t *Table) Intern(s layout.Ref) layout.Ref {
 	mask := uint32(len(t.slots) - 1)
 	for i := hash & mask; t.slots[i].hash != 0; i = (i + 1) & mask {
 		candidate := t.slots[i]
-		if candidate.hash != hash || candidate.string == 0 {
-			continue
-		}
-		if otherData, otherCoder := t.contents(candidate.string); otherCoder == coder && bytes.Equal(otherData, data) {
+		if candidate.hash == hash && candidate.string != 0 && accept(candidate.string) {
 			return candidate.string
 		}
 	}

@@ -22,6 +22,13 @@ const (
 // MaxArrayLength is the longest array.
 const MaxArrayLength = 1<<31 - 3
 
+// Code that has no poll takes at most so many bytes of an array at once, or so many references whose classes it
+// checks. That bounds the time for which it keeps a safepoint waiting.
+const (
+	MaxUnpolledBytes  = 4 << 20
+	MaxUnpolledChecks = 32 << 10
+)
+
 // ArrayBase is the offset of the first element of an array of k.
 func ArrayBase(k Kind) uint32 {
 	if k.Shift() == 3 {

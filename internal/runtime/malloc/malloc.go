@@ -121,6 +121,10 @@ func (a *Arena) Free(payload layout.Addr) {
 	}
 }
 
+// IsMapping reports whether a block is large enough to have a mapping of its own, so that it may take long to copy or
+// to free.
+func IsMapping(payload layout.Addr) bool { return blockInUse(payload).header().state == large }
+
 // blockInUse ends the VM, as the C library would, before a bad address can spoil the lists.
 func blockInUse(payload layout.Addr) block {
 	b := block(payload - headerSize)

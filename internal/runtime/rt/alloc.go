@@ -66,14 +66,20 @@ func (t *Thread) writeHeader(r layout.Ref, c *class.Class, length int) layout.Re
 	return r
 }
 
-// allocateOrCollect returns size bytes, or throws OutOfMemoryError.
+// allocateOrCollect returns size zeroed bytes, or throws OutOfMemoryError.
 func (t *Thread) allocateOrCollect(size uint64) layout.Ref {
+	return t.collectUntil(size, func() layout.Ref { return t.VM.Heap.Allocate(t.Block, size) })
+}
+
+// collectUntil returns what allocate does once there is room for its size bytes, or throws OutOfMemoryError.
+func (t *Thread) collectUntil(size uint64, allocate func() layout.Ref) layout.Ref {
 	vm := t.VM
+	t.Thread.Poll() // a loop that allocates may have no poll of its own
 	t.Mutator.stress()
 	for {
 		seen := vm.collections.Load()
 		if !vm.Heap.Overdue() {
-			if r := vm.Heap.Allocate(t.Block, size); r != 0 {
+			if r := allocate(); r != 0 {
 				return r
 			}
 		}
@@ -117,11 +123,41 @@ func (t *Thread) AllocateArray(c *class.Class, length int) layout.Ref {
 		t.ThrowOutOfMemory("Requested array size exceeds VM limit")
 		return 0
 	}
-	r := t.allocateOrCollect(c.Block.ArraySize(length))
+	size := c.Block.ArraySize(length)
+	if size > layout.MaxUnpolledBytes {
+		return t.allocateLongArray(c, length)
+	}
+	r := t.allocateOrCollect(size)
 	if r == 0 {
 		return 0
 	}
 	return t.writeHeader(r, c, length)
+}
+
+// allocateLongArray clears the array in strips. An array of references passes for one of ints meanwhile, so that no
+// collection follows what was there before.
+func (t *Thread) allocateLongArray(c *class.Class, length int) layout.Ref {
+	const header = 16 // up to the first element of any array, or past it
+	size := c.Block.ArraySize(length)
+	var dirty int
+	r := t.collectUntil(size, func() (r layout.Ref) {
+		r, dirty = t.VM.Heap.AllocateUncleared(t.Block, size)
+		return r
+	})
+	if r == 0 {
+		return 0
+	}
+	meanwhile := c
+	if c.Element.Kind == layout.Reference {
+		meanwhile = t.VM.Classes.Primitive(layout.Int).ArrayClass()
+	}
+	clear(t.Mem.Object(r).Bytes(header))
+	h := t.Handle(t.writeHeader(r, meanwhile, length))
+	for start, end := range t.Strips(dirty-header, StripBytes) {
+		clear(t.Mem.Field(h.Ref(), header).Bytes(end)[start:])
+	}
+	layout.PublishFence() // the marker may have found it already
+	return t.writeHeader(h.Release(), c, length)
 }
 
 // AllocateMultiArray does what multianewarray does.
@@ -150,6 +186,9 @@ func (t *Thread) AllocateMultiArray(c *class.Class, lengths []int32) layout.Ref 
 // Clone returns a shallow copy of an object. Objects may move.
 func (t *Thread) Clone(object layout.Ref) layout.Ref {
 	mem, size := t.Mem, t.Mem.SizeOf(object)
+	if size > layout.MaxUnpolledBytes && t.ClassOf(object).IsArray() {
+		return t.cloneLongArray(object)
+	}
 	h := t.Handle(object)
 	twin := t.allocateOrCollect(size)
 	object = h.Release()
@@ -165,6 +204,33 @@ func (t *Thread) Clone(object layout.Ref) layout.Ref {
 	}
 	layout.PublishFence()
 	return t.RegisterFinalizer(twin)
+}
+
+func (t *Thread) cloneLongArray(array layout.Ref) layout.Ref {
+	c, length := t.ClassOf(array), t.Mem.Length(array)
+	original := t.Handle(array)
+	defer original.Release()
+	twin := t.Handle(t.allocateLongArray(c, length))
+	if twin.Ref() == 0 {
+		return 0
+	}
+	k := c.Element.Kind
+	for start, end := range t.Strips(length, StripBytes>>k.Shift()) {
+		t.CopyElements(k, twin.Ref(), start, original.Ref(), start, end-start)
+	}
+	layout.PublishFence()
+	return twin.Ref()
+}
+
+// CopyElements copies between arrays of k, within their bounds and with no store check. It does not poll.
+func (t *Thread) CopyElements(k layout.Kind, dst layout.Ref, to int, src layout.Ref, from, count int) {
+	start, size := t.Mem.Element(dst, k, to), count<<k.Shift()
+	if k != layout.Reference {
+		copy(start.Bytes(size), t.Mem.Element(src, k, from).Bytes(size))
+		return
+	}
+	layout.CopyRefs(t.Mem.Refs(dst)[to:to+count], t.Mem.Refs(src)[from:])
+	t.MarkCards(start, size)
 }
 
 // MarkCards is the write barrier for size bytes of references copied to start.

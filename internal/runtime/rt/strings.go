@@ -1,10 +1,12 @@
 package rt
 
 import (
+	"bytes"
 	"slices"
 	"unicode/utf16"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/runtime/intern"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -24,14 +26,14 @@ func (t *Thread) NewString(s string) layout.Ref {
 
 // AllocateString is NewString for text whose length the program chose. Objects may move.
 func (t *Thread) AllocateString(s string) layout.Ref {
-	bytes := t.VM.Classes.Primitive(layout.Byte).ArrayClass()
+	array := t.VM.Classes.Primitive(layout.Byte).ArrayClass()
 	if !classfile.IsASCII(s) {
-		if t.AllocateArray(bytes, len(s)) == 0 { // near enough to prove that there is room
+		if t.AllocateArray(array, len(s)) == 0 { // near enough to prove that there is room
 			return 0
 		}
 		return t.NewString(s)
 	}
-	value := t.AllocateArray(bytes, len(s))
+	value := t.AllocateArray(array, len(s))
 	if value == 0 {
 		return 0
 	}
@@ -130,8 +132,49 @@ func (t *Thread) Name(s layout.Ref) string {
 	return t.VM.Classes.Text(s)
 }
 
-// Intern returns the canonical string equal to s.
-func (t *Thread) Intern(s layout.Ref) layout.Ref { return t.VM.interned.Intern(s) }
+// Intern returns the canonical string equal to s. Objects may move only if s is longer than a class file's can be.
+func (t *Thread) Intern(s layout.Ref) layout.Ref {
+	data, _ := t.VM.stringParts(s)
+	if len(data) <= StripBytes {
+		return t.VM.interned.Intern(s)
+	}
+	h := t.Handle(s)
+	defer h.Release()
+	var hash uint32
+	for start, end := range t.Strips(len(data), StripBytes) {
+		moved, _ := t.VM.stringParts(h.Ref())
+		hash = intern.Hash(hash, moved[start:end])
+	}
+	// A poll must not hold the table's lock, so each candidate is taken out to be compared.
+	var unequal []Handle
+	isNew := func(r layout.Ref) bool {
+		return !slices.ContainsFunc(unequal, func(other Handle) bool { return other.Ref() == r })
+	}
+	for {
+		candidate := t.Handle(t.VM.interned.FindOrAdd(h.Ref(), hash, isNew))
+		if candidate.Ref() == h.Ref() || t.areEqual(h, candidate) {
+			return candidate.Ref()
+		}
+		unequal = append(unequal, candidate)
+	}
+}
+
+// areEqual compares two strings. Objects may move.
+func (t *Thread) areEqual(x, y Handle) bool {
+	xData, xCoder := t.VM.stringParts(x.Ref())
+	yData, yCoder := t.VM.stringParts(y.Ref())
+	if xCoder != yCoder || len(xData) != len(yData) {
+		return false
+	}
+	for start, end := range t.Strips(len(xData), StripBytes) {
+		xData, _ = t.VM.stringParts(x.Ref())
+		yData, _ = t.VM.stringParts(y.Ref())
+		if !bytes.Equal(xData[start:end], yData[start:end]) {
+			return false
+		}
+	}
+	return true
+}
 
 // InternName returns the canonical string for text in modified UTF-8.
 func (t *Thread) InternName(s string) layout.Ref { return t.Intern(t.NewName(s)) }

@@ -11,6 +11,7 @@ import (
 	"github.com/moka/moka/internal/platform/filesys"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // The collector may move an array during a system call, so its bytes pass through a buffer outside the heap.
@@ -44,9 +45,9 @@ func (p *bufferPool) take(length int) (*buffer, error) {
 	return b, nil
 }
 
-func (p *bufferPool) give(b *buffer) {
+func (p *bufferPool) give(c oscall.Call, b *buffer) {
 	if len(b.bytes) > largestPooled {
-		addrspace.UnmapBytes(b.bytes)
+		c.Thread.Blocking(func() { addrspace.UnmapBytes(b.bytes) })
 		return
 	}
 	p.idle.Put(b)
@@ -91,9 +92,11 @@ func (p *bufferPool) read(c oscall.Call, f *host.File, s span) (layout.Value, er
 	if err != nil {
 		return 0, err
 	}
-	defer p.give(b)
+	defer p.give(c, b)
 	n, err := readSome(c, f, b.bytes)
-	copy(s.of(c), b.bytes[:n])
+	for start, end := range c.Thread.Strips(n, rt.StripBytes) {
+		copy(s.of(c)[start:end], b.bytes[start:])
+	}
 	return countOrEnd(n, err)
 }
 
@@ -116,8 +119,10 @@ func (p *bufferPool) write(c oscall.Call, f *host.File, s span) (layout.Value, e
 	if err != nil {
 		return 0, err
 	}
-	defer p.give(b)
-	copy(b.bytes, s.of(c))
+	defer p.give(c, b)
+	for start, end := range c.Thread.Strips(s.length, rt.StripBytes) {
+		copy(b.bytes[start:end], s.of(c)[start:])
+	}
 	return 0, writeAll(c, f, b.bytes)
 }
 
@@ -131,7 +136,7 @@ func (p *bufferPool) inPieces(c oscall.Call, f *host.File, s span, move mover) (
 		return 0, err
 	}
 	b, _ := p.take(pieceSize) // only a larger one can fail
-	defer p.give(b)
+	defer p.give(c, b)
 	for done < s.length {
 		piece := span{s.start + done, min(s.length-done, pieceSize)}
 		n, err := move(c, f.Descriptor(), end-int64(s.length-done), piece, b.bytes[:piece.length])

@@ -87,22 +87,26 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 		fault := rangeFault(elementWord(source), from, mem.Length(src), to, mem.Length(dst), count)
 		return t.Throw(binding.ArrayIndexOutOfBoundsException, "arraycopy: "+fault)
 	}
-	k, fitting := source.Element.Kind, count
-	start := mem.Element(dst, k, to)
-	switch {
-	case k != layout.Reference:
-		copy(start.Bytes(count<<k.Shift()), mem.Element(src, k, from).Bytes(count<<k.Shift()))
+	k := source.Element.Kind
+	if k != layout.Reference || rt.IsSubtype(source, target) {
+		for start, end := range t.StripsEitherWay(count, rt.StripBytes>>k.Shift(), src == dst && from < to) {
+			t.CopyElements(k, a.Ref(2), to+start, a.Ref(0), from+start, end-start)
+		}
 		return 0
-	case rt.IsSubtype(source, target):
-		layout.CopyRefs(mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
-	default:
-		fitting = copyInstancesOf(t, target.Element, mem.Refs(dst)[to:to+count], mem.Refs(src)[from:])
 	}
-	t.MarkCards(start, fitting<<k.Shift())
-	switch {
-	case fitting == count:
-		return 0
-	case target.Element.IsSubtypeOf(source.Element):
+	for start, end := range t.Strips(count, layout.MaxUnpolledChecks) {
+		slots := mem.Refs(a.Ref(2))[to+start : to+end]
+		fitting := copyInstancesOf(t, target.Element, slots, mem.Refs(a.Ref(0))[from+start:])
+		t.MarkCards(layout.AddrOf(&slots[0]), fitting*layout.RefSize)
+		if fitting < len(slots) {
+			return throwElementMismatch(t, source, target)
+		}
+	}
+	return 0
+}
+
+func throwElementMismatch(t *rt.Thread, source, target *class.Class) layout.Value {
+	if target.Element.IsSubtypeOf(source.Element) {
 		const format = "arraycopy: element type mismatch: " +
 			"can not cast one of the elements of %v[] to the type of the destination array, %v"
 		return t.Throw(binding.ArrayStoreException, fmt.Sprintf(format, source.Element, target.Element))
@@ -115,9 +119,16 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 // It reads each only once, since another thread may be changing src.
 func copyInstancesOf(t *rt.Thread, c *class.Class, dst, src []layout.Ref) int {
 	layout.PublishFence()
+	const prime = 13
+	var passed [prime]layout.Offset // a cache of the classes that are subtypes of c
 	for i, r := range src[:len(dst)] {
-		if r != 0 && !t.ClassOf(r).IsSubtypeOf(c) {
-			return i
+		if r != 0 {
+			word := t.Mem.ClassOf(r)
+			cached := &passed[word%prime]
+			if *cached != word && !t.ClassOf(r).IsSubtypeOf(c) {
+				return i
+			}
+			*cached = word
 		}
 		dst[i] = r
 	}

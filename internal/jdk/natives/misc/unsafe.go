@@ -8,6 +8,7 @@ import (
 	"github.com/moka/moka/internal/platform/machine"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/malloc"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
@@ -19,25 +20,26 @@ func (l *library) unsafeNative(method binding.Method, m *class.Method) rt.Native
 		}
 	case binding.UnsafeReallocateMemory:
 		return func(t *rt.Thread, a rt.Args) layout.Value {
-			return layout.Value(l.memory.Reallocate(layout.Addr(a.Long(1)), int(a.Long(2)), t.WakeID()))
+			block, size := layout.Addr(a.Long(1)), int(a.Long(2))
+			t.BlockingIf(malloc.IsMapping(block), func() { block = l.memory.Reallocate(block, size, t.WakeID()) })
+			return layout.Value(block)
 		}
 	case binding.UnsafeFreeMemory:
-		return func(_ *rt.Thread, a rt.Args) layout.Value {
-			l.memory.Free(layout.Addr(a.Long(1)))
+		return func(t *rt.Thread, a rt.Args) layout.Value {
+			block := layout.Addr(a.Long(1))
+			t.BlockingIf(malloc.IsMapping(block), func() { l.memory.Free(block) })
 			return 0
 		}
 	case binding.UnsafeSetMemory:
 		return rt.OnRawMemory(setMemory)
 	case binding.UnsafeCopyMemory:
 		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
-			copyMemory(t, a)
+			copyMemory(t, a, 1)
 			return 0
 		})
 	case binding.UnsafeCopySwapMemory:
 		return rt.OnRawMemory(func(t *rt.Thread, a rt.Args) layout.Value {
-			for element := range slices.Chunk(copyMemory(t, a), int(a.Long(6))) {
-				slices.Reverse(element)
-			}
+			copyMemory(t, a, int(a.Long(6)))
 			return 0
 		})
 	case binding.UnsafeObjectFieldOffset, binding.UnsafeStaticFieldOffset, binding.UnsafeStaticFieldBase:
@@ -164,23 +166,37 @@ func compareAndExchange(t *rt.Thread, a rt.Args, kind layout.Kind) layout.Value 
 }
 
 func setMemory(t *rt.Thread, a rt.Args) layout.Value {
-	b := address(t, a, 1).Bytes(int(a.Long(3)))
-	if value := byte(a.Int(4)); value == 0 || len(b) == 0 {
-		clear(b)
-	} else {
-		b[0] = value
-		for done := 1; done < len(b); done *= 2 {
-			copy(b[done:], b[:done])
-		}
+	for start, end := range t.Strips(int(a.Long(3)), rt.StripBytes) {
+		fill(address(t, a, 1).Bytes(end)[start:], byte(a.Int(4)))
 	}
 	return 0
 }
 
-// copyMemory returns the destination.
-func copyMemory(t *rt.Thread, a rt.Args) []byte {
-	to := address(t, a, 3).Bytes(int(a.Long(5)))
-	copy(to, address(t, a, 1).Bytes(len(to)))
-	return to
+// fill sets bytes, of which there are some.
+func fill(b []byte, value byte) {
+	if value == 0 {
+		clear(b)
+		return
+	}
+	b[0] = value
+	for done := 1; done < len(b); done *= 2 {
+		copy(b[done:], b[:done])
+	}
+}
+
+// copyMemory reverses the bytes of each element of the given size.
+func copyMemory(t *rt.Thread, a rt.Args, elementSize int) {
+	size := int(a.Long(5))
+	startsInSource := address(t, a, 3)-address(t, a, 1) < layout.Addr(size)
+	for start, end := range t.StripsEitherWay(size, rt.StripBytes, startsInSource) {
+		to := address(t, a, 3).Bytes(end)[start:]
+		copy(to, address(t, a, 1).Bytes(end)[start:])
+		if elementSize > 1 {
+			for element := range slices.Chunk(to, elementSize) {
+				slices.Reverse(element)
+			}
+		}
+	}
 }
 
 func onArrayClass(measure func(*class.Class) uint32) rt.Native {

@@ -1,0 +1,71 @@
+package rt
+
+import (
+	"iter"
+
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// A safepoint waits for every thread in the Java state, so work whose length the program chooses is strip-mined:
+//
+//	for start, end := range t.Strips(count, rt.StripBytes) {
+//		sum = update(sum, t.Mem.Bytes(a.Ref(0))[start:end])
+//	}
+//
+// Objects move between the strips, so each strip reads its references again and takes new views of the arrays.
+//
+// Such a loop belongs in a named function if short calls matter. In a closure whose maker has been inlined, Go does not
+// inline the iterator, and allocates the loop's body.
+
+// StripBytes is how much of an array to pass over between safepoints: about a millisecond's work at the most.
+const StripBytes = 256 << 10
+
+// Strips yields the start and the end of each run of up to size in count, and lets a safepoint happen between them.
+func (t *Thread) Strips(count, size int) iter.Seq2[int, int] {
+	return t.StripsEitherWay(count, size, false)
+}
+
+// StripsEitherWay is Strips, or starts at the end, as a copy must if its destination starts within its source.
+func (t *Thread) StripsEitherWay(count, size int, backwards bool) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for done := 0; done < count; done += size {
+			if done > 0 {
+				t.Safepoint()
+			}
+			start, end := done, min(done+size, count)
+			if backwards {
+				start, end = count-end, count-start
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// BlockingIf runs f, which does not touch the heap, outside the Java state if it may take long.
+func (t *Thread) BlockingIf(long bool, f func()) {
+	if long {
+		t.Blocking(f)
+	} else {
+		f()
+	}
+}
+
+// PollInStub lets a safepoint happen in the stub of a library method, which has stored its arguments as for a call.
+func (t *Thread) PollInStub() {
+	params := t.VM.Signature(t.VM.Classes.MethodAt(t.Block.Callee)).Params()
+	var places []*layout.Value
+	var handles []Handle
+	cursor := ArgumentCursor{Block: t.Block}
+	for _, k := range params {
+		if place := cursor.Next(k); k == layout.Reference {
+			places = append(places, place)
+			handles = append(handles, t.Handle(place.Ref()))
+		}
+	}
+	t.Safepoint()
+	for i, place := range places {
+		*place = layout.RefValue(handles[i].Ref())
+	}
+}
