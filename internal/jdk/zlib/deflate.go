@@ -52,7 +52,12 @@ type Deflater struct {
 	stage     stage
 	lastFlush Flush
 	adler     uint32
-	src, dst  []byte // what is left of each; only during a call
+
+	loan
+	// Only during a call:
+	input    []byte // all of src
+	src, dst []byte // what is left of each
+	returned bool   // the Lender has them, so only their lengths are of use
 
 	matcher
 	block  blockEncoder
@@ -102,7 +107,7 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 		return ErrState
 	}
 	if z.framing == Framed {
-		z.adler = Adler32(z.adler, dictionary)
+		z.adler, dictionary = z.sumDictionary(z.adler, dictionary)
 	}
 	if len(dictionary) >= windowSize {
 		if z.framing == Raw {
@@ -143,10 +148,11 @@ func (z *Deflater) Deflate(dst, src []byte, flush Flush) (produced, consumed int
 	if len(dst) == 0 {
 		return 0, 0, nil
 	}
-	z.src, z.dst = src, dst
+	z.input, z.src, z.dst = src, src, dst
 	z.advance(flush)
+	z.borrow()
 	produced, consumed = len(dst)-len(z.dst), len(src)-len(z.src)
-	z.src, z.dst = nil, nil
+	z.input, z.src, z.dst = nil, nil, nil
 	return produced, consumed, nil
 }
 
@@ -208,10 +214,13 @@ func (z *Deflater) writeHeader() {
 
 // compress reports whether it has ended a block at the end of the input, as flush asks.
 func (z *Deflater) compress(flush Flush) bool {
-	var done bool
-	switch method := efforts[z.level].method; {
-	case method == storing:
+	method := efforts[z.level].method
+	if method == storing {
 		return z.store(flush)
+	}
+	z.handBackForSearch()
+	var done bool
+	switch {
 	case z.strategy == HuffmanOnly:
 		done = z.takeLiterals(flush)
 	case method == greedy:
@@ -247,11 +256,14 @@ func (z *Deflater) endBlock(last bool) bool {
 	if last {
 		z.stage = writingTrailer
 	}
-	return z.drain()
+	room := z.drain()
+	z.handBackForSearch()
+	return room
 }
 
 // drain hands out pending output, and reports whether dst has room left.
 func (z *Deflater) drain() bool {
+	z.borrow()
 	z.dst = z.dst[z.output.read(z.dst):]
 	if len(z.dst) == 0 {
 		z.lastFlush = outputFull
@@ -265,4 +277,28 @@ func (z *Deflater) consume(n int) {
 		z.adler = Adler32(z.adler, z.src[:n])
 	}
 	z.src = z.src[n:]
+}
+
+// handBackForSearch does without the buffers if the search for matches, which reads only the window, may take long.
+func (z *Deflater) handBackForSearch() {
+	const fewCandidates = 32 << 10
+	if z.lookahead*efforts[z.level].chain > fewCandidates {
+		z.handBack()
+	}
+}
+
+func (z *Deflater) handBack() {
+	if z.Lender != nil && !z.returned {
+		z.returned = true
+		z.Lender.TakeBack()
+	}
+}
+
+// borrow comes before any use of the buffers that may follow handBack.
+func (z *Deflater) borrow() {
+	if z.returned {
+		z.returned = false
+		dst, src := z.Lender.Lend()
+		z.input, z.src, z.dst = src, src[len(src)-len(z.src):], dst[len(dst)-len(z.dst):]
+	}
 }

@@ -53,6 +53,7 @@ const (
 // for the next call all belong to the stream.
 type Inflater struct {
 	progress
+	loan
 	window []byte // the latest output of earlier calls; made when a call ends mid-stream
 
 	lengths   [fixedLiteralSymbols + fixedDistanceSymbols]uint8
@@ -69,7 +70,7 @@ type progress struct {
 	err       error
 	adler     uint32
 
-	src, dst     []byte // only during a call
+	src, dst     []byte // each up to the end of its strip; only during a call
 	in, out      int
 	summed       int // how much of dst the checksum covers
 	bits         uint64
@@ -111,7 +112,9 @@ func (z *Inflater) SetDictionary(dictionary []byte) error {
 		if z.phase != atDictionary {
 			return ErrState
 		}
-		if Adler32(adlerStart, dictionary) != z.adler {
+		var sum uint32
+		sum, dictionary = z.sumDictionary(adlerStart, dictionary)
+		if sum != z.adler {
 			return ErrDictionary
 		}
 		z.phase, z.adler = atBlock, adlerStart
@@ -123,21 +126,34 @@ func (z *Inflater) SetDictionary(dictionary []byte) error {
 // Inflate decompresses src into dst until it needs more input, more room or a
 // dictionary, or the stream ends. After an error, only Reset revives it.
 func (z *Inflater) Inflate(dst, src []byte) (produced, consumed int, err error) {
-	z.src, z.dst, z.in, z.out, z.summed = src, dst, 0, 0, 0
-	result := proceed
-	for result == proceed {
-		z.refill()
-		result = z.step()
+	z.in, z.out, z.summed = 0, 0, 0
+	for !z.inflateStrip(dst, src) {
+		dst, src = z.renew(dst, src)
 	}
-	if result != needInput {
-		z.unread()
-	}
-	z.sumOutput()
 	if z.phase < atTrailer {
 		z.remember(dst[:z.out])
 	}
 	z.src, z.dst = nil, nil
 	return z.out, z.in, z.err
+}
+
+// inflateStrip goes on through a part of the buffers, and reports whether the call is over.
+func (z *Inflater) inflateStrip(dst, src []byte) (over bool) {
+	// Input can be far slower than output: a dozen bytes of it may have the tables built anew.
+	const inputStrip, outputStrip = 16 << 10, 256 << 10
+	z.src = src[:min(len(src), z.in+inputStrip)]
+	z.dst = dst[:min(len(dst), z.out+outputStrip)]
+	result := proceed
+	for result == proceed {
+		z.refill()
+		result = z.step()
+	}
+	cutShort := z.in == len(z.src) && z.in < len(src) || z.out == len(z.dst) && z.out < len(dst)
+	if result != needInput {
+		z.unread()
+	}
+	z.sumOutput()
+	return !cutShort
 }
 
 // An outcome says whether a call can take another step.

@@ -37,7 +37,13 @@ var efforts = [10]effort{
 
 // ready tops up the lookahead, and reports whether the next byte can be encoded.
 func (z *Deflater) ready(flush Flush) bool {
-	z.consume(z.fill(z.src))
+	if len(z.src) > 0 {
+		z.borrow()
+		z.consume(z.fill(z.src))
+		z.handBackForSearch()
+	} else {
+		z.fill(nil) // it may still slide the window
+	}
 	return z.lookahead >= minLookahead || z.lookahead > 0 && flush != NoFlush
 }
 

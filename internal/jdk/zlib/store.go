@@ -33,7 +33,7 @@ func (z *Deflater) store(flush Flush) bool {
 
 // storeDirectly copies whole blocks to dst, and reports whether one ended the stream.
 func (z *Deflater) storeDirectly(flush Flush) (last bool) {
-	input := z.src
+	start := len(z.input) - len(z.src)
 	for !last {
 		gathered := z.window[z.blockStart:z.pos]
 		all := len(gathered) + len(z.src)
@@ -49,13 +49,15 @@ func (z *Deflater) storeDirectly(flush Flush) (last bool) {
 		z.blockStart += old
 		z.consume(copy(z.dst[old:n], z.src))
 		z.dst = z.dst[n:]
+		z.handBack()
+		z.borrow()
 	}
 	if last {
 		z.stage = writingTrailer
 	}
 
 	// A later level may look for matches in what was copied.
-	copied := input[:len(input)-len(z.src)]
+	copied := z.input[start : len(z.input)-len(z.src)]
 	if len(copied) == 0 {
 		return last
 	}

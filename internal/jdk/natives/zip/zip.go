@@ -1,6 +1,6 @@
 // Package zip holds the native methods of java.util.zip.
 //
-// None of them leaves the Java state, so they work on Java arrays in place.
+// They work on Java arrays in place, and let safepoints happen, and the arrays move, between strips of that work.
 package zip
 
 import (
@@ -12,12 +12,23 @@ import (
 	"github.com/moka/moka/internal/jdk/zlib"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Natives holds one VM's open streams.
 type Natives struct {
-	inflaters streams[zlib.Inflater]
-	deflaters streams[zlib.Deflater]
+	inflaters streams[inflater]
+	deflaters streams[deflater]
+}
+
+type inflater struct {
+	zlib.Inflater
+	buffers
+}
+
+type deflater struct {
+	zlib.Deflater
+	buffers
 }
 
 // streams keeps ended streams for reuse: servers make one for each message, and a deflater is 260 KiB.
@@ -38,17 +49,6 @@ func (n *Natives) Find(method binding.Method) oscall.Func {
 	return oscall.First(method, n.inflaterMethod, n.deflaterMethod, checksumMethod)
 }
 
-// A source reads the arguments, from the i'th, that name a buffer. It also returns the index after them.
-type source func(c oscall.Call, i int) (p []byte, next int)
-
-// The library has checked the bounds of both kinds.
-
-func inArray(c oscall.Call, i int) ([]byte, int) {
-	return c.Bytes(i)[c.Int(i+1):][:c.Int(i+2)], i + 3
-}
-
-func inMemory(c oscall.Call, i int) ([]byte, int) { return c.Buffer(i), i + 2 }
-
 func framing(nowrap bool) zlib.Framing { return zlib.Framing(!nowrap) }
 
 // progress packs what one call did. The last flag differs between the two classes.
@@ -62,12 +62,13 @@ type stream[T any] interface {
 	*T
 	Adler() uint32
 	SetDictionary([]byte) error
+	lendDictionary(oscall.Call, source) []byte
 }
 
 func setDictionary[T any, S stream[T]](open *streams[T], from source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		dictionary, _ := from(c, 1)
-		if S(open.Get(c.Long(0))).SetDictionary(dictionary) != nil {
+		z := S(open.Get(c.Long(0)))
+		if z.SetDictionary(z.lendDictionary(c, from)) != nil {
 			return 0, oscall.Exception{Class: binding.IllegalArgumentException}
 		}
 		return 0, nil
@@ -88,6 +89,7 @@ func (n *Natives) inflaterMethod(method binding.Method) oscall.Func {
 	case binding.InflaterInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			z := n.inflaters.take()
+			z.Lender = &z.buffers
 			z.Reset(framing(c.Bool(0)))
 			return oscall.Long(n.inflaters.Add(z)), nil
 		}
@@ -120,8 +122,7 @@ func (n *Natives) inflaterMethod(method binding.Method) oscall.Func {
 func (n *Natives) inflate(input, output source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		z := n.inflaters.Get(c.Long(1))
-		src, next := input(c, 2)
-		dst, _ := output(c, next)
+		dst, src, _ := z.lendBoth(c, input, output)
 		produced, consumed, err := z.Inflate(dst, src)
 		if err != nil {
 			this := c.Object(0)
@@ -138,6 +139,7 @@ func (n *Natives) deflaterMethod(method binding.Method) oscall.Func {
 	case binding.DeflaterInit:
 		return func(c oscall.Call) (layout.Value, error) {
 			z := n.deflaters.take()
+			z.Lender = &z.buffers
 			if z.Start(framing(c.Bool(2)), zlib.Level(c.Int(0)), zlib.Strategy(c.Int(1))) != nil {
 				return 0, oscall.Exception{Class: binding.IllegalArgumentException}
 			}
@@ -170,9 +172,9 @@ func (n *Natives) deflaterMethod(method binding.Method) oscall.Func {
 
 func (n *Natives) deflate(input, output source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
-		src, next := input(c, 2)
-		dst, next := output(c, next)
-		result, err := deflate(n.deflaters.Get(c.Long(1)), dst, src, c.Int(next), c.Int(next+1))
+		z := n.deflaters.Get(c.Long(1))
+		dst, src, next := z.lendBoth(c, input, output)
+		result, err := deflate(&z.Deflater, dst, src, c.Int(next), c.Int(next+1))
 		if err != nil {
 			return 0, oscall.Exception{Class: binding.InternalError, Message: err.Error()}
 		}
@@ -227,15 +229,22 @@ func sumByte(update checksum) oscall.Func {
 }
 
 func sumArray(update checksum) oscall.Func {
-	return func(c oscall.Call) (layout.Value, error) {
-		p, _ := inArray(c, 1)
-		return oscall.Int(update(uint32(c.Int(0)), p)), nil
-	}
+	return func(c oscall.Call) (layout.Value, error) { return sumInStrips(c, update, false), nil }
 }
 
 func sumMemory(update checksum) oscall.Func {
-	return func(c oscall.Call) (layout.Value, error) {
-		p := (c.Address(1) + layout.Addr(c.Int(2))).Bytes(int(c.Int(3)))
-		return oscall.Int(update(uint32(c.Int(0)), p)), nil
+	return func(c oscall.Call) (layout.Value, error) { return sumInStrips(c, update, true), nil }
+}
+
+// sumInStrips takes the arguments (sum, array or address, offset, length).
+func sumInStrips(c oscall.Call, update checksum, direct bool) layout.Value {
+	sum, offset := uint32(c.Int(0)), int(c.Int(2))
+	for start, end := range c.Thread.Strips(int(c.Int(3)), rt.StripBytes) {
+		if direct {
+			sum = update(sum, c.Address(1).Bytes(offset + end)[offset+start:])
+		} else {
+			sum = update(sum, c.Bytes(1)[offset+start:offset+end])
+		}
 	}
+	return oscall.Int(sum)
 }
