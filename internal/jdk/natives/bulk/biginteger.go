@@ -19,6 +19,8 @@ type numbers struct{ x, y, product, carry big.Int }
 // maxInts bounds that memory. The JDK passes two long factors only in pieces, but one can have any length.
 const maxInts = 4 << 10
 
+const intsPerStrip = rt.StripBytes / 4
+
 // multiplication is implMultiplyToLen(x, xlen, y, ylen, z), or implSquareToLen(x, len, z, zlen).
 func (l *library) multiplication(squares bool) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
@@ -26,41 +28,40 @@ func (l *library) multiplication(squares bool) rt.Native {
 		if n == nil {
 			n = new(numbers)
 		}
-		x, z := t.Mem.Ints(a.Ref(0))[:a.Int(1)], a.Ref(2)
+		z := 4
 		if squares {
-			load(&n.x, x)
-			store(t.Mem.Ints(z)[:a.Int(3)], n.product.Mul(&n.x, &n.x).Bits())
+			z = 2
+			load(&n.x, t.Mem.Ints(a.Ref(0))[:a.Int(1)])
+			store(t.Mem.Ints(a.Ref(z))[:a.Int(3)], n.product.Mul(&n.x, &n.x).Bits())
 		} else {
-			y := t.Mem.Ints(a.Ref(2))[:a.Int(3)]
-			z = a.Ref(4)
-			n.multiply(t.Mem.Ints(z)[:len(x)+len(y)], x, y)
+			n.multiply(t, a)
 		}
 		l.numbers.Put(n)
-		return layout.RefValue(z)
+		return layout.RefValue(a.Ref(z))
 	}
 }
 
-// multiply sets the magnitude z, which is as long as x and y together, to their product.
-func (n *numbers) multiply(z, x, y []int32) {
-	if len(x) < len(y) {
-		x, y = y, x
+// multiply takes the arguments (x, xlen, y, ylen, z), and sets the first xlen+ylen ints of z to the product.
+func (n *numbers) multiply(t *rt.Thread, a rt.Args) {
+	long, short := 0, 2
+	if a.Int(long+1) < a.Int(short+1) {
+		long, short = short, long
 	}
-	load(&n.y, y)
+	length, more := int(a.Int(long+1)), int(a.Int(short+1))
+	load(&n.y, t.Mem.Ints(a.Ref(short))[:more])
 	n.carry.SetBits(n.carry.Bits()[:0])
-	for {
-		rest := max(len(x)-maxInts, 0)
-		n.product.Mul(load(&n.x, x[rest:]), &n.y)
+	for start, end := range t.StripsEitherWay(length, maxInts, true) {
+		n.product.Mul(load(&n.x, t.Mem.Ints(a.Ref(long))[start:end]), &n.y)
 		if n.carry.Sign() != 0 {
 			n.product.Add(&n.product, &n.carry)
 		}
-		words := n.product.Bits()
-		if rest == 0 {
+		z, words := t.Mem.Ints(a.Ref(4))[:more+end], n.product.Bits()
+		if start == 0 {
 			store(z, words)
 			return
 		}
-		store(z[len(z)-maxInts:], words[:min(len(words), maxInts/2)])
+		store(z[more+start:], words[:min(len(words), maxInts/2)])
 		n.carry.Rsh(&n.product, 32*maxInts)
-		x, z = x[:rest], z[:len(z)-maxInts]
 	}
 }
 
@@ -76,14 +77,14 @@ func modularPower(c *class.Class) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		var base, exponent, modulus, power big.Int
 		for i, z := range [...]*big.Int{&base, &exponent, &modulus} {
-			load(z, t.Mem.Ints(*t.Mem.Field(a.Ref(i), magnitudeField).Ref()))
+			loadInStrips(t, z, t.Handle(*t.Mem.Field(a.Ref(i), magnitudeField).Ref()))
 		}
 		t.Blocking(func() { power.Exp(&base, &exponent, &modulus) })
 		magnitude := newMagnitude(t, (power.BitLen()+31)/32)
 		if t.Failed() {
 			return 0
 		}
-		store(t.Mem.Ints(magnitude), power.Bits())
+		store(t.Mem.Ints(magnitude), power.Bits()) // a modulus for which this takes long would never have come so far
 		return layout.RefValue(t.Construct(constructor, layout.RefValue(magnitude), layout.IntValue(1)))
 	}
 }
@@ -104,11 +105,14 @@ func divideByInt(c *class.Class) rt.Native {
 			}
 			m.StoreRef(m.Field(a.Ref(2), valueField), longer)
 		}
-		dividend, quotient := a.Ref(0), a.Ref(2)
-		digits := m.Ints(*m.Field(quotient, valueField).Ref())[:length]
-		start := *m.Field(dividend, offsetField).Int32()
-		magnitude := m.Ints(*m.Field(dividend, valueField).Ref())[start:][:length]
-		rest := divide(digits, magnitude, uint32(a.Int(1)))
+		value := func(i int) []int32 { return m.Ints(*m.Field(a.Ref(i), valueField).Ref()) }
+		first := *m.Field(a.Ref(0), offsetField).Int32()
+		var rest uint32
+		for start, end := range t.Strips(length, intsPerStrip) {
+			rest = divide(value(2)[start:end], value(0)[first:][start:end], rest, uint32(a.Int(1)))
+		}
+		quotient := a.Ref(2)
+		digits := value(2)[:length]
 		for len(digits) > 0 && digits[0] == 0 {
 			digits = digits[1:]
 		}
@@ -122,12 +126,13 @@ func divideByInt(c *class.Class) rt.Native {
 	}
 }
 
-// divide sets the magnitude q, as long as x, to x/divisor, and returns the remainder. It takes two ints at a time,
-// and multiplies by a reciprocal as Möller and Granlund describe.
-func divide(q, x []int32, divisor uint32) uint32 {
-	var rest uint64
+// divide sets the magnitude q, as long as x, to x/divisor, and returns the remainder. It goes on from that of the ints
+// before x. It takes two ints at a time, and multiplies by a reciprocal as Möller and Granlund describe.
+func divide(q, x []int32, before, divisor uint32) uint32 {
+	rest := uint64(before)
 	if len(x)%2 == 1 {
-		q[0], rest = int32(uint32(x[0])/divisor), uint64(uint32(x[0])%divisor)
+		rest = rest<<32 | uint64(uint32(x[0]))
+		q[0], rest = int32(rest/uint64(divisor)), rest%uint64(divisor)
 		q, x = q[1:], x[1:]
 	}
 	shift := uint(bits.LeadingZeros64(uint64(divisor))) % 64
@@ -162,6 +167,17 @@ func load(z *big.Int, magnitude []int32) *big.Int {
 		words = append(words, big.Word(uint32(magnitude[0])))
 	}
 	return z.SetBits(words)
+}
+
+// loadInStrips is load for a magnitude of any length. Objects may move.
+func loadInStrips(t *rt.Thread, z *big.Int, magnitude rt.Handle) {
+	length := t.Mem.Length(magnitude.Ref())
+	var words []big.Word
+	t.BlockingIf(length > intsPerStrip, func() { words = make([]big.Word, (length+1)/2) })
+	for start, end := range t.StripsEitherWay(length, intsPerStrip, true) {
+		load(z.SetBits(words[(length-end)/2:][:0]), t.Mem.Ints(magnitude.Ref())[start:end])
+	}
+	z.SetBits(words)
 }
 
 // store fills a magnitude that is long enough for words.

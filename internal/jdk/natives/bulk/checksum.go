@@ -11,11 +11,15 @@ import (
 func castagnoli(direct bool) rt.Native {
 	table := crc32.MakeTable(crc32.Castagnoli)
 	return func(t *rt.Thread, a rt.Args) layout.Value {
-		start := layout.Addr(a.Long(1))
-		if !direct {
-			start = t.Mem.Element(a.Ref(1), layout.Byte, 0)
+		sum := ^uint32(a.Int(0))
+		for start, end := range t.Strips(int(a.Int(3)-a.Int(2)), rt.StripBytes) {
+			data := layout.Addr(a.Long(1))
+			if !direct {
+				data = t.Mem.Element(a.Ref(1), layout.Byte, 0)
+			}
+			data += layout.Addr(a.Int(2)) + layout.Addr(start)
+			sum = crc32.Update(sum, table, data.Bytes(end-start))
 		}
-		data := (start + layout.Addr(a.Int(2))).Bytes(int(a.Int(3) - a.Int(2)))
-		return layout.Value(^crc32.Update(^uint32(a.Int(0)), table, data))
+		return layout.Value(^sum)
 	}
 }

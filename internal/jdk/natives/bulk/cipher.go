@@ -20,6 +20,9 @@ import (
 // maxRun is the most bytes that a cipher does between safepoints.
 const maxRun = 4096 * aes.BlockSize
 
+// maxSlowRun is the same for a cipher that is called in Java for each block.
+const maxSlowRun = 256 * aes.BlockSize
+
 func isAES(t *rt.Thread, jdkCipher layout.Ref) bool {
 	return t.ClassOf(jdkCipher).Name == binding.AESCrypt
 }
@@ -60,19 +63,25 @@ func blockMode(c *class.Class, chains, encrypts bool) rt.Native {
 		}
 		if isAES(t, field(cipherField)) {
 			block := newAES(t, field(cipherField))
-			for done := 0; block != nil && done < length; done += maxRun {
+			if block == nil {
+				return 0
+			}
+			for start, end := range t.Strips(length, maxRun) {
 				var chain []byte
 				if chains {
 					chain = t.Mem.Bytes(field(chainField))
 				}
-				cryptRun(block, encrypts, chain, take(done, min(length-done, maxRun)))
-				t.Safepoint()
+				cryptRun(block, encrypts, chain, take(start, end-start))
 			}
 			return layout.IntValue(a.Int(3))
 		}
 		crypt := t.BootMethod(method)
 		last := make([]byte, size)
 		for done := 0; done < length && !t.Failed(); done += size {
+			// Go uses up most requests for a poll before the JDK's cipher can see them.
+			if done%maxSlowRun >= maxSlowRun-size {
+				t.Safepoint()
+			}
 			data := take(done, size)
 			at := layout.IntValue(a.Int(5) + int32(done))
 			copy(last, data)
@@ -163,6 +172,7 @@ func counterMode(c *class.Class) rt.Native {
 				from, to := layout.RefValue(field(counterField)), layout.RefValue(field(streamField))
 				t.CallVirtual(encrypt, layout.RefValue(field(cipherField)), from, 0, to, 0)
 				advance(t.Mem.Bytes(field(counterField)), 1)
+				t.Poll()
 			}
 		}
 		return layout.IntValue(a.Int(3))
@@ -180,15 +190,20 @@ func advance(counter []byte, n int) {
 
 // ghash is GHASH.processBlocks(byte[] data, int offset, int blocks, long[] state, long[] key).
 func ghash(t *rt.Thread, a rt.Args) layout.Value {
-	state, key := t.Mem.Longs(a.Ref(3)), t.Mem.Longs(a.Ref(4))
+	for start, end := range t.Strips(16*int(a.Int(2)), maxRun) {
+		hashBlocks(t.Mem.Longs(a.Ref(3)), t.Mem.Longs(a.Ref(4)), t.Mem.Bytes(a.Ref(0))[a.Int(1):][start:end])
+	}
+	return 0
+}
+
+func hashBlocks(state, key []int64, data []byte) {
 	high, low := uint64(state[0]), uint64(state[1])
-	for data := t.Mem.Bytes(a.Ref(0))[a.Int(1):][:16*int(a.Int(2))]; len(data) > 0; data = data[16:] {
+	for ; len(data) > 0; data = data[16:] {
 		high ^= binary.BigEndian.Uint64(data)
 		low ^= binary.BigEndian.Uint64(data[8:])
 		high, low = fieldProduct(high, low, uint64(key[0]), uint64(key[1]))
 	}
 	state[0], state[1] = int64(high), int64(low)
-	return 0
 }
 
 // fieldProduct multiplies in GCM's field, where the highest bit is the constant term. It runs in constant time.

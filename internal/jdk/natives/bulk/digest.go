@@ -120,28 +120,31 @@ func (l *library) compressOne(c *class.Class) rt.Native {
 // compressMany is implCompressMultiBlock0(byte[] input, int offset, int limit): it takes the blocks
 // that start at or before limit, and returns where they end.
 func (l *library) compressMany(base *class.Class) rt.Native {
-	const blocksPerPoll = 1024
+	const blocksPerStrip = 1024
 	sizeField := base.KnownField(binding.DigestBlockSize).Offset
 	compressBlock := base.KnownMethod(binding.DigestBaseImplCompress)
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		a, holder := algorithmOf(t.ClassOf(args.Ref(0)))
 		size := int(*t.Mem.Field(args.Ref(0), sizeField).Int32())
 		offset, limit := int(args.Int(2)), int(args.Int(3))
-		for offset <= limit && !t.Failed() {
-			if holder == nil {
+		length := max(limit-offset+size, 0) / size * size
+		if holder == nil {
+			for start := range t.Strips(length, size) {
 				digest, input := layout.RefValue(args.Ref(0)), layout.RefValue(args.Ref(1))
-				t.CallVirtual(compressBlock, digest, input, layout.IntValue(int32(offset)))
-				offset += size
-				continue
+				t.CallVirtual(compressBlock, digest, input, layout.IntValue(int32(offset+start)))
+				if t.Failed() {
+					return 0
+				}
 			}
-			blocks := t.Mem.Bytes(args.Ref(1))[offset:][:size*min(blocksPerPoll, (limit-offset)/size+1)]
+			return layout.IntValue(int32(offset + length))
+		}
+		for start, end := range t.Strips(length, blocksPerStrip*size) {
+			blocks := t.Mem.Bytes(args.Ref(1))[offset:][start:end]
 			state := *t.Mem.Field(args.Ref(0), holder.KnownField(binding.DigestState).Offset).Ref()
 			if err := l.compress(t.Mem, a, state, blocks); err != nil {
 				return t.Throw(binding.InternalError, err.Error())
 			}
-			offset += len(blocks)
-			t.Safepoint()
 		}
-		return layout.IntValue(int32(offset))
+		return layout.IntValue(int32(offset + length))
 	}
 }

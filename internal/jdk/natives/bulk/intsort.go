@@ -1,6 +1,8 @@
 package bulk
 
 import (
+	"math"
+
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -22,82 +24,113 @@ const (
 	maxSampledDepth = 32 * depthStep
 )
 
-// An intSort is one call of DualPivotQuicksort.sort(Sorter sorter, int[] array, int bits, int low, int high).
-type intSort struct {
-	*library
-	t    *rt.Thread
-	args rt.Args
-}
+// ints is a part of an array of ints.
+type ints = part[int32]
 
+// sortInts is DualPivotQuicksort.sort(Sorter sorter, int[] array, int bits, int low, int high).
 func (l *library) sortInts(c *class.Class) rt.Native {
 	tryMergeRuns := c.KnownMethod(binding.QuicksortTryMergeRuns)
 	return func(t *rt.Thread, a rt.Args) layout.Value {
-		s := intSort{l, t, a}
-		depth, low, high := int(a.Int(2)), int(a.Int(3)), int(a.Int(4))
-		part := s.part(low, high)
-		if sortRun(part) {
+		p, depth := partOf[int32](t, a, layout.Int), int(a.Int(2))
+		if sortRunInStrips(p) {
 			return 0
 		}
-		if depth == 0 && len(part) >= minSampled && hasFewRuns(part) {
-			merged := t.Call(tryMergeRuns, a.Value(0), a.Value(1), a.Value(3), layout.IntValue(int32(high-low)))
+		if depth == 0 && p.length() >= minSampled && hasFewRuns(p) {
+			merged := t.Call(tryMergeRuns, a.Value(0), a.Value(1), a.Value(3), layout.IntValue(int32(p.length())))
 			if t.Failed() || merged.Bool() {
 				return 0
 			}
 		}
-		s.sort(depth, low, high)
+		l.sort(p, depth)
 		return 0
 	}
 }
 
-// part returns elements of the array, which are valid until objects next move.
-func (s intSort) part(low, high int) []int32 { return s.t.Mem.Ints(s.args.Ref(1))[low:high] }
-
-// hasFewRuns reports whether a has at most maxMerged runs that ascend or descend.
-func hasFewRuns(a []int32) bool {
-	for range maxMerged {
-		length, _ := firstRun(a)
-		a = a[length:]
+// sortRunInStrips is sortRun for a part of any length.
+func sortRunInStrips(p *ints) bool {
+	a := p.elements()
+	if len(a) <= elementsPerStrip {
+		return sortRun(a)
 	}
-	return len(a) == 0
+	descends := a[0] > a[len(a)-1]
+	for start, end := range p.t.Strips(p.length()-1, elementsPerStrip) {
+		strip := p.elements()[start : end+1] // with the first of the next
+		length, stripDescends := firstRun(strip)
+		isFlat := strip[0] == strip[len(strip)-1]
+		if length < len(strip) || stripDescends != descends && !isFlat {
+			return false
+		}
+	}
+	if descends {
+		reverse(p)
+	}
+	return true
 }
 
-func (s intSort) sort(depth, low, high int) {
-	isParallel, largest := s.args.Ref(0) != 0, maxForDigits
+func reverse(p *ints) {
+	for start, end := range p.t.Strips(p.length()/2, elementsPerStrip) {
+		a := p.elements()
+		for i, j := start, len(a)-1-start; i < end; i, j = i+1, j-1 {
+			a[i], a[j] = a[j], a[i]
+		}
+	}
+}
+
+// hasFewRuns reports whether p has at most maxMerged runs that ascend or descend. It misses an end between strips.
+func hasFewRuns(p *ints) bool {
+	runs := 1
+	for start, end := range p.t.Strips(p.length(), elementsPerStrip) {
+		for a := p.elements()[start:end]; ; runs++ {
+			if runs > maxMerged {
+				return false
+			}
+			length, _ := firstRun(a)
+			if length == len(a) {
+				break
+			}
+			a = a[length:]
+		}
+	}
+	return true
+}
+
+// sort uses up p.
+func (l *library) sort(p *ints, depth int) {
+	isParallel, largest := p.args.Ref(0) != 0, maxForDigits
 	if isParallel {
 		largest = minForked
 	}
-	for high-low >= minSampled {
-		part, isSampled := s.part(low, high), depth < maxSampledDepth
-		pivot, copies := sampleMedian(part)
+	for p.length() >= minSampled {
+		isSampled := depth < maxSampledDepth
+		pivot, copies := sampleMedian(p.elements())
 		// A value that fills much of the part is quicker to set aside than to count.
-		if len(part) <= largest && (copies < sampleSize/3 || !isSampled) {
+		if p.length() <= largest && (copies < sampleSize/3 || !isSampled) {
 			break
 		}
 		var lower, upper int
 		if isSampled {
-			lower, upper = partitionAt(part, pivot, copies > 1)
+			lower, upper = partitionAt(p, pivot, copies > 1)
 		} else {
-			lower, upper = halveRange(part)
+			lower, upper = halveRange(p)
 		}
 		depth += depthStep
-		if isParallel && len(part) > largest {
-			s.fork(depth, low+upper, high)
+		if isParallel && p.length() > largest {
+			fork(p.from(upper), depth)
 		} else {
-			s.t.Safepoint()
-			s.sort(depth, low+upper, high)
+			p.t.Safepoint()
+			l.sort(p.from(upper), depth)
 		}
-		if s.t.Failed() {
+		if p.t.Failed() {
 			return
 		}
-		high = low + lower
+		p.high = p.low + lower
 	}
-	s.sortByDigits(s.part(low, high))
+	l.sortByDigits(p.elements())
 }
 
-func (s intSort) fork(depth, low, high int) {
+func fork(p *ints, depth int) {
 	value := func(n int) layout.Value { return layout.IntValue(int32(n)) }
-	s.t.CallMethod(binding.SorterForkSorter,
-		s.args.Value(0), value(depth|1), value(low), value(high))
+	p.t.CallMethod(binding.SorterForkSorter, p.args.Value(0), value(depth|1), value(p.low), value(p.high))
 }
 
 // sampleMedian returns the median of a sample of a, and how often it occurs in the sample.
@@ -116,22 +149,26 @@ func sampleMedian(a []int32) (median int32, copies int) {
 }
 
 // partitionAt leaves lesser elements than the pivot before lower, and its equals from there to upper if they are
-// to be set aside. Both a[:lower] and a[upper:] are shorter than a, even if another thread changes the elements.
-func partitionAt(a []int32, pivot int32, setAside bool) (lower, upper int) {
-	lower = min(gatherBelow(a, pivot), len(a)-1)
+// to be set aside. What is left on either side is shorter than p, even if another thread changes the elements.
+func partitionAt(p *ints, pivot int32, setAside bool) (lower, upper int) {
+	lower = min(p.gatherBelow(pivot), p.length()-1)
 	if lower > 0 && !setAside {
 		return lower, lower
 	}
-	return lower, lower + max(gatherUpTo(a[lower:], pivot), 1)
+	return lower, lower + max(p.from(lower).gatherUpTo(pivot), 1)
 }
 
 // halveRange is partitionAt for the middle of the range of values, which can be halved only 32 times.
-func halveRange(a []int32) (lower, upper int) {
-	least, most := bounds(a)
-	if least == most {
-		return 0, len(a)
+func halveRange(p *ints) (lower, upper int) {
+	least, most := int32(math.MaxInt32), int32(math.MinInt32)
+	for start, end := range p.t.Strips(p.length(), elementsPerStrip) {
+		low, high := bounds(p.elements()[start:end])
+		least, most = min(least, low), max(most, high)
 	}
-	lower = min(max(gatherUpTo(a, least+int32(uint32(most-least)/2)), 1), len(a)-1)
+	if least == most {
+		return 0, p.length()
+	}
+	lower = min(max(p.gatherUpTo(least+int32(uint32(most-least)/2)), 1), p.length()-1)
 	return lower, lower
 }
 

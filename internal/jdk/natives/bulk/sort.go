@@ -14,41 +14,67 @@ type element interface {
 	int32 | int64 | float32 | float64
 }
 
-func elements[T element](mem layout.Memory, array layout.Ref, k layout.Kind) []T {
-	return layout.Slice[T](mem.Element(array, k, 0), mem.Length(array))
+// A part is a range of the array that is argument 1. Its methods work in strips, so objects may move in each.
+type part[T element] struct {
+	t         *rt.Thread
+	args      rt.Args
+	kind      layout.Kind
+	low, high int
 }
+
+// elementsPerStrip suits the largest element.
+const elementsPerStrip = rt.StripBytes / 8
+
+func partOf[T element](t *rt.Thread, a rt.Args, k layout.Kind) *part[T] {
+	return &part[T]{t, a, k, int(a.Int(3)), int(a.Int(4))}
+}
+
+// elements returns a view, which is valid until objects next move.
+func (p *part[T]) elements() []T {
+	mem, array := p.t.Mem, p.args.Ref(1)
+	return layout.Slice[T](mem.Element(array, p.kind, 0), mem.Length(array))[p.low:p.high]
+}
+
+func (p *part[T]) length() int { return p.high - p.low }
+
+// slice returns the elements from start up to end as a part.
+func (p *part[T]) slice(start, end int) *part[T] {
+	return &part[T]{p.t, p.args, p.kind, p.low + start, p.low + end}
+}
+
+// from returns the elements from start on as a part.
+func (p *part[T]) from(start int) *part[T] { return p.slice(start, p.length()) }
 
 // quicksortStep is sort or partition(Class, array, long, int low, int high, ...), for any array but one of ints.
 func quicksortStep(partitions bool) rt.Native {
 	return func(t *rt.Thread, a rt.Args) layout.Value {
 		switch k := t.ClassOf(a.Ref(1)).Element.Kind; k {
 		case layout.Long:
-			return step(t, a, elements[int64](t.Mem, a.Ref(1), k), partitions)
+			return step[int64](t, a, k, partitions)
 		case layout.Float:
-			return step(t, a, elements[float32](t.Mem, a.Ref(1), k), partitions)
+			return step[float32](t, a, k, partitions)
 		default:
-			return step(t, a, elements[float64](t.Mem, a.Ref(1), k), partitions)
+			return step[float64](t, a, k, partitions)
 		}
 	}
 }
 
-func step[T element](t *rt.Thread, a rt.Args, all []T, partitions bool) layout.Value {
-	low := int(a.Int(3))
-	part := all[low:a.Int(4)]
+func step[T element](t *rt.Thread, a rt.Args, k layout.Kind, partitions bool) layout.Value {
+	p := partOf[T](t, a, k)
 	if !partitions {
-		if !sortRun(part) {
-			sortShort(part)
+		if short := p.elements(); !sortRun(short) {
+			sortShort(short)
 		}
 		return 0
 	}
 	var lower, upper int
-	if first, second := int(a.Int(5))-low, int(a.Int(6))-low; first == second {
-		lower, upper = partitionAround(part, part[first])
+	if first, second := int(a.Int(5))-p.low, int(a.Int(6))-p.low; first == second {
+		lower, upper = p.partitionAround(p.elements()[first])
 	} else {
-		lower, upper = partitionBetween(part, first, second)
+		lower, upper = p.partitionBetween(first, second)
 	}
 	bounds := t.NewPrimitiveArray(layout.Int, 2)
-	copy(t.Mem.Ints(bounds), []int32{int32(low + lower), int32(low + upper)})
+	copy(t.Mem.Ints(bounds), []int32{int32(p.low + lower), int32(p.low + upper)})
 	return layout.RefValue(bounds)
 }
 
@@ -87,8 +113,10 @@ func count(holds bool) int {
 }
 
 // gatherBelow moves the elements less than pivot to the front, and returns how many they are.
-func gatherBelow[T element](a []T, pivot T) (n int) {
-	for i, x := range a {
+// The first n are such elements already, and the others before start are not.
+func gatherBelow[T element](a []T, n, start int, pivot T) int {
+	for i := max(start, 0); i < len(a); i++ {
+		x := a[i]
 		a[i], a[n] = a[n], x
 		n += count(x < pivot)
 	}
@@ -96,27 +124,45 @@ func gatherBelow[T element](a []T, pivot T) (n int) {
 }
 
 // gatherUpTo is gatherBelow with the pivot's equals.
-func gatherUpTo[T element](a []T, pivot T) (n int) {
-	for i, x := range a {
+func gatherUpTo[T element](a []T, n, start int, pivot T) int {
+	for i := max(start, 0); i < len(a); i++ {
+		x := a[i]
 		a[i], a[n] = a[n], x
 		n += count(x <= pivot)
 	}
 	return n
 }
 
-// partitionAround leaves the pivot's equals in a[lower:upper], between the lesser elements and the greater.
-func partitionAround[T element](a []T, pivot T) (lower, upper int) {
-	lower = gatherBelow(a, pivot)
-	return lower, lower + gatherUpTo(a[lower:], pivot)
+func (p *part[T]) gatherBelow(pivot T) (n int) {
+	for start, end := range p.t.Strips(p.length(), elementsPerStrip) {
+		n = gatherBelow(p.elements()[:end], n, start, pivot)
+	}
+	return n
+}
+
+func (p *part[T]) gatherUpTo(pivot T) (n int) {
+	for start, end := range p.t.Strips(p.length(), elementsPerStrip) {
+		n = gatherUpTo(p.elements()[:end], n, start, pivot)
+	}
+	return n
+}
+
+// partitionAround leaves the pivot's equals from lower up to upper, between the lesser elements and the greater.
+func (p *part[T]) partitionAround(pivot T) (lower, upper int) {
+	lower = p.gatherBelow(pivot)
+	return lower, lower + p.from(lower).gatherUpTo(pivot)
 }
 
 // partitionBetween moves two inner elements, of which the first is less, to their sorted places, and returns those.
-func partitionBetween[T element](a []T, first, second int) (lower, upper int) {
+func (p *part[T]) partitionBetween(first, second int) (lower, upper int) {
+	a := p.elements()
 	last := len(a) - 1
 	a[0], a[first] = a[first], a[0]
 	a[last], a[second] = a[second], a[last]
-	lower = gatherBelow(a[1:last], a[0])
-	upper = lower + 1 + gatherUpTo(a[lower+1:last], a[last])
+	lesser, greater := a[0], a[last]
+	lower = p.slice(1, last).gatherBelow(lesser)
+	upper = lower + 1 + p.slice(lower+1, last).gatherUpTo(greater)
+	a = p.elements()
 	a[0], a[lower] = a[lower], a[0]
 	a[last], a[upper] = a[upper], a[last]
 	return lower, upper
@@ -128,11 +174,11 @@ func sortShort[T element](a []T) {
 	for len(a) > maxInserted {
 		x, y, z := a[len(a)/4], a[len(a)/2], a[len(a)*3/4]
 		pivot := max(min(x, y), min(max(x, y), z))
-		if n := gatherBelow(a, pivot); n > 0 {
+		if n := gatherBelow(a, 0, 0, pivot); n > 0 {
 			sortShort(a[:n])
 			a = a[n:]
 		} else {
-			a = a[max(gatherUpTo(a, pivot), 1):] // it finds none only if another thread has stored a NaN
+			a = a[max(gatherUpTo(a, 0, 0, pivot), 1):] // it finds none only if another thread has stored a NaN
 		}
 	}
 	for i := 1; i < len(a); i++ {
