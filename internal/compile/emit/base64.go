@@ -97,6 +97,7 @@ func (g *stubGenerator) encodeBase64(method Label) {
 	g.VectorMove(size, Mem(out), R(x))
 	g.Binary(Add, I32, at, at, Imm(blocks*base64Bytes))
 	g.Binary(Add, I32, to, to, Imm(size))
+	g.poll()
 	g.Branch(If(I64, R(at), LessEqual, R(last)), next)
 	g.Jump(method)
 }
@@ -156,6 +157,7 @@ func (g *stubGenerator) decodeBase64(method Label) {
 	}
 	g.Binary(Add, I32, at, at, Imm(size))
 	g.Binary(Add, I32, to, to, Imm(blocks*base64Bytes))
+	g.poll()
 	g.Branch(If(I64, R(at), LessEqual, R(last)), next)
 	g.Bind(stop)
 	g.Branch(If(I32, R(to), Equal, R(first)), method)

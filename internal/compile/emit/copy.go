@@ -32,7 +32,8 @@ func (g *stubGenerator) arraycopy(method Label) {
 	shape := Mem(g.Meta(class, classShape))
 	g.Branch(If(U8, shape, Below, Imm(layout.ReferenceArray)), method)
 	g.Branch(If(U8, Mem(g.Meta(to, classShape)), Below, Imm(layout.ReferenceArray)), method)
-	// Added as 64 bits without sign, a negative position or count is past every length.
+	g.Branch(If(I32, R(count), Above, Imm(layout.MaxUnpolledBytes/I64.Size())), method)
+	// Added as 64 bits without sign, a negative position is past every length.
 	for _, side := range [...][2]Reg{{src, srcPos}, {dst, dstPos}} {
 		g.Binary(Add, I64, temp, side[1], R(count))
 		g.Move(I32, R(from), g.Length(side[0]))
@@ -75,7 +76,7 @@ func (g *stubGenerator) arraycopy(method Label) {
 }
 
 // CopyElements is System.arraycopy for arrays of k, once all its checks have passed. It takes
-// the same arguments and keeps no register, as a call does, but needs no site.
+// the same arguments and keeps no register, as a call does, but needs no site. It does not poll.
 func (e *Emitter) CopyElements(k layout.Kind) { e.CallTo(e.stub(copyStub(k))) }
 
 func copyStub(k layout.Kind) layout.Stub {
@@ -101,6 +102,7 @@ func (g *stubGenerator) copyChecked(class, dstClass Reg, compatible, fail Label)
 	g.Jump(g.leaveTo(compatible))
 
 	g.Bind(each)
+	g.Branch(If(I32, R(count), Above, Imm(layout.MaxUnpolledChecks)), g.leaveTo(fail))
 	g.Move(I32, R(dstClass), Mem(g.Meta(dstClass, classElement)))
 	g.Lea(I64, temp, g.Element(layout.Reference, dst, R(dstPos), temp))
 	g.Binary(Shl, I64, element, count, Imm(layout.Reference.Shift()))
@@ -122,6 +124,7 @@ func (g *stubGenerator) copyChecked(class, dstClass Reg, compatible, fail Label)
 func (g *stubGenerator) fillReferences(method Label) {
 	array, value, at, count, temp := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.CallTemps[0]
 	g.Branch(IsZero(R(array)), method)
+	g.Branch(If(I32, g.Length(array), Above, Imm(layout.MaxUnpolledBytes/layout.RefSize)), method)
 	g.EnterFrame(callFrame)
 	g.CheckArrayStore(array, value, at, count, g.leaveTo(method))
 	g.LeaveFrame(callFrame)
@@ -134,29 +137,26 @@ func (g *stubGenerator) fillReferences(method Label) {
 
 // rawAddress adds the object in argument i and the offset after it, in place.
 // With a null object the offset is an address.
-func (g *stubGenerator) rawAddress(i int) Reg {
+func (g *stubGenerator) rawAddress(i int) view {
 	object, start := g.IntArgs[i], g.CallTemps[0]
 	g.Lea(I64, start, g.Field(object, 0))
 	g.Select(I64, object, IsZero(R(object)), R(object), R(start))
 	g.Binary(Add, I64, object, object, R(g.IntArgs[i+1]))
-	return object
+	return view{address: object, first: R(g.IntArgs[i+1])}
 }
-
-// longestRawRange bounds the time for which a stub of Unsafe keeps a safepoint waiting.
-const longestRawRange = 1 << 20
 
 func (g *stubGenerator) copyMemory(method Label) {
 	bytes := g.IntArgs[5]
-	g.Branch(If(I64, R(bytes), Above, Imm(longestRawRange)), method)
-	from, to := g.rawAddress(1), g.rawAddress(3)
+	g.Branch(If(I64, R(bytes), Above, Imm(layout.MaxUnpolledBytes)), method)
+	from, to := g.rawAddress(1).address, g.rawAddress(3).address
 	g.copyBytes(to, from, bytes, g.CallTemps[0], g.CallTemps[1], g.Return)
 }
 
 func (g *stubGenerator) setMemory(method Label) {
 	bytes, value, at := g.IntArgs[3], g.IntArgs[4], g.IntArgs[5]
-	g.Branch(If(I64, R(bytes), Above, Imm(longestRawRange)), method)
+	g.Branch(If(I64, R(bytes), Above, Imm(layout.MaxUnpolledBytes)), method)
 	g.Branch(If(I64, R(bytes), Below, Imm(16)), method) // aligned words must be stored whole
-	to := g.rawAddress(1)
+	to := g.rawAddress(1).address
 	g.fill(U8, to, at, bytes, value)
 }
 

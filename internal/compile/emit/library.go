@@ -6,8 +6,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// A libraryStub does the work of a method of the JDK, with no frame and no safepoint. It is called as
-// the method is. What it cannot do it leaves to the method itself.
+// A libraryStub does the work of a method of the JDK, with no frame. It is called as the method is. What it cannot do
+// it leaves to the method itself. If it may run long, it either polls or leaves that case to the method too.
 type libraryStub struct {
 	symbol binding.Method
 	// generate emits the stub, which may jump to method with the arguments and the Method register intact.

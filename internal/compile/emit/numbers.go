@@ -65,7 +65,7 @@ func (g *stubGenerator) adler(method Label) {
 	low, data, first, left := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3]
 	high, end := g.IntArgs[4], g.IntArgs[5]
 	temp, count := g.CallTemps[0], g.CallTemps[1]
-	g.Branch(If(I32, R(left), Above, Imm(longestRawRange)), method)
+	g.Branch(If(I32, R(left), Above, Imm(layout.MaxUnpolledBytes)), method)
 	g.checkRange(data, U8, U8, first, left, method)
 	g.elements(U8, data, R(first))
 	g.Binary(Shr, I32, high, low, Imm(16))

@@ -13,6 +13,7 @@ const (
 	stubLookup   // the same, for a method with DispatchLookup
 	stubSubtype
 	stubCountClass
+	stubPoll
 	stubCopyReferences
 	stubCopyPrimitives // one for each element size
 	firstHelperStub    = stubCopyPrimitives + 4
@@ -42,6 +43,8 @@ func NewStubs(target jit.Target) (*Stubs, error) {
 	g.subtypeStub()
 	g.start(stubCountClass)
 	g.countClassStub()
+	g.start(stubPoll)
+	g.pollStub()
 	g.library()
 	g.out.Code, err = e.Finish()
 	return g.out, err

@@ -13,12 +13,26 @@ type sweep struct {
 	scalar        func()
 	slowly        Label // bound to the scalar loop, if it is not zero
 	done          Label
+	poll          func() // comes between the strips of a long sweep; nil if none can be long
 }
+
+// sweepStrip is how many vectors a sweep takes between polls.
+const sweepStrip = 4 << 10
+
+// polling returns a sweep's poll.
+func (g *stubGenerator) polling(views ...view) func() { return func() { g.poll(views...) } }
 
 func lanesOf(t Type) func(int) int { return func(size int) int { return size / t.Size() } }
 
 func (g *stubGenerator) sweep(s sweep) {
-	short := g.NewLabel()
+	// loop takes vectors until at reaches temp.
+	loop := func(size int) {
+		next := g.Here()
+		s.vector(size)
+		g.Binary(Add, I64, s.at, s.at, Imm(s.perVector(size)))
+		g.Branch(If(I64, R(s.at), Less, R(s.temp)), next)
+	}
+	short, start := g.NewLabel(), g.Here()
 	g.Binary(Sub, I64, s.temp, s.end, R(s.at))
 	g.Branch(If(I64, R(s.temp), Less, Imm(s.perVector(16))), short)
 	for size := g.VectorSize(); size >= 16; size /= 2 {
@@ -26,11 +40,16 @@ func (g *stubGenerator) sweep(s sweep) {
 		if size > 16 {
 			g.Branch(If(I64, R(s.temp), Less, Imm(step)), smaller)
 		}
+		if size == g.VectorSize() && s.poll != nil {
+			g.Branch(If(I64, R(s.temp), Greater, Imm(sweepStrip*step)), g.Later(func() {
+				g.Binary(Add, I64, s.temp, s.at, Imm(sweepStrip*step))
+				loop(size)
+				s.poll()
+				g.Jump(start)
+			}))
+		}
 		g.Binary(Sub, I64, s.temp, s.end, Imm(step))
-		next := g.Here()
-		s.vector(size)
-		g.Binary(Add, I64, s.at, s.at, Imm(step))
-		g.Branch(If(I64, R(s.at), Less, R(s.temp)), next)
+		loop(size)
 		g.Move(I64, R(s.at), R(s.temp))
 		s.vector(size)
 		g.Jump(s.done)
@@ -52,12 +71,13 @@ func (g *stubGenerator) sweep(s sweep) {
 func indexed(t Type, base, at Reg) Operand { return Mem(Addr{base, at, t.Shift(), 0}) }
 
 // elements replaces an array with the address of its element number first, which has type t.
-func (g *stubGenerator) elements(t Type, array Reg, first Operand) {
-	at := g.Field(array, int32(layout.ArrayBase(layout.Byte)))
-	g.Lea(I64, array, at)
+func (g *stubGenerator) elements(t Type, array Reg, first Operand) view {
+	offset := int32(layout.ArrayBase(layout.Byte))
+	g.Lea(I64, array, g.Field(array, offset))
 	if first.IsReg() {
 		g.Lea(I64, array, indexed(t, array, first.Reg()).Addr())
 	}
+	return view{array, offset, first, t.Shift()}
 }
 
 // checkRange jumps to fail unless the array, whose own elements have type own, holds count elements of type
@@ -86,11 +106,12 @@ func (g *stubGenerator) foundAt(t Type, at, lane Reg, found Label) Label {
 
 // findMismatch goes to found with at on the first of count elements in which two sequences differ, or else to same.
 // It uses the first three call temporaries, and at is the first.
-func (g *stubGenerator) findMismatch(t Type, x, y, count Reg, found, same Label) {
+func (g *stubGenerator) findMismatch(t Type, left, right view, count Reg, found, same Label) {
+	x, y := left.address, right.address
 	at, temp, lane := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2]
 	inVector := g.foundAt(t, at, lane, found)
 	g.Move(I64, R(at), Imm(0))
-	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(t), done: same,
+	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(t), done: same, poll: g.polling(left, right),
 		vector: func(size int) {
 			g.VectorMove(size, R(vectorTemp(0)), indexed(t, x, at))
 			g.VectorMove(size, R(vectorTemp(1)), indexed(t, y, at))
@@ -117,9 +138,10 @@ func (g *stubGenerator) bytesEqual(method Label) {
 	g.Branch(If(I64, R(word), NotEqual, Mem(g.Field(y, layout.LengthOffset))), no)
 	g.Binary(Add, I32, words, word, Imm(7-shortest))
 	g.Binary(Shr, I32, words, words, Imm(3))
-	g.Lea(I64, x, g.Field(x, 16))
-	g.Lea(I64, y, g.Field(y, 16))
-	g.Branch(If(I32, R(words), Above, Imm(4)), g.Later(func() { g.findMismatch(I64, x, y, words, no, yes) }))
+	left, right := view{x, 16, Imm(0), 0}, view{y, 16, Imm(0), 0}
+	g.Lea(I64, x, g.Field(x, left.offset))
+	g.Lea(I64, y, g.Field(y, right.offset))
+	g.Branch(If(I32, R(words), Above, Imm(4)), g.Later(func() { g.findMismatch(I64, left, right, words, no, yes) }))
 	g.Branch(IsZero(R(words)), yes)
 	next := g.Here()
 	g.Binary(Sub, I32, words, words, Imm(1))
@@ -142,10 +164,9 @@ func (g *stubGenerator) compareStrings(t Type, method Label) {
 		g.Binary(Sar, I32, longer, longer, Imm(1))
 		g.Binary(Shr, I32, count, count, Imm(1))
 	}
-	g.elements(t, x, Imm(0))
-	g.elements(t, y, Imm(0))
+	left, right := g.elements(t, x, Imm(0)), g.elements(t, y, Imm(0))
 	found := g.NewLabel()
-	g.findMismatch(t, x, y, count, found, g.returning(R(longer)))
+	g.findMismatch(t, left, right, count, found, g.returning(R(longer)))
 	g.Bind(found)
 	g.Move(t, R(x), indexed(t, x, at))
 	g.Move(t, R(y), indexed(t, y, at))
@@ -158,9 +179,8 @@ func (g *stubGenerator) compareUTF16(method Label)  { g.compareStrings(U16, meth
 
 // mismatch is vectorizedMismatch, which leaves no tail to its caller.
 func (g *stubGenerator) mismatch(Label) {
-	x, y, bytes, shift := g.IntArgs[0], g.IntArgs[2], g.IntArgs[4], g.IntArgs[5]
-	g.rawAddress(0)
-	g.rawAddress(2)
+	bytes, shift := g.IntArgs[4], g.IntArgs[5]
+	x, y := g.rawAddress(0), g.rawAddress(2)
 	g.Convert(I64, bytes, I32, bytes)
 	g.Binary(Shl, I64, bytes, bytes, R(shift))
 	found := g.NewLabel()
@@ -171,11 +191,11 @@ func (g *stubGenerator) mismatch(Label) {
 }
 
 // findElement goes to found with at on the first element before end for which element c wanted holds.
-func (g *stubGenerator) findElement(t Type, base, at, end Reg, c Cond, wanted Reg, found, absent Label) {
-	temp, lane := g.CallTemps[0], g.CallTemps[1]
+func (g *stubGenerator) findElement(t Type, in view, at, end Reg, c Cond, wanted Reg, found, absent Label) {
+	base, temp, lane := in.address, g.CallTemps[0], g.CallTemps[1]
 	inVector := g.foundAt(t, at, lane, found)
 	g.Broadcast(Vector{t, g.VectorSize()}, vectorTemp(1), R(wanted))
-	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(t), done: absent,
+	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(t), done: absent, poll: g.polling(in),
 		vector: func(size int) {
 			g.VectorMove(size, R(vectorTemp(0)), indexed(t, base, at))
 			g.VectorFind(Vector{t, size}, lane, vectorTemp(0), c, vectorTemp(1), inVector)
@@ -191,8 +211,7 @@ func (g *stubGenerator) indexOfChar(t Type, method Label) {
 	g.checkRange(text, U8, t, NoReg, end, method)
 	g.Branch(If(I32, R(at), Less, Imm(0)), method)
 	g.Branch(If(I32, R(char), AboveEqual, Imm(1<<(8*t.Size()))), method)
-	g.elements(t, text, Imm(0))
-	g.findElement(t, text, at, end, Equal, char, g.returning(R(at)), g.returning(Imm(-1)))
+	g.findElement(t, g.elements(t, text, Imm(0)), at, end, Equal, char, g.returning(R(at)), g.returning(Imm(-1)))
 }
 
 func (g *stubGenerator) indexOfLatin1Char(method Label) { g.indexOfChar(U8, method) }
@@ -201,10 +220,10 @@ func (g *stubGenerator) indexOfUTF16Char(method Label)  { g.indexOfChar(U16, met
 func (g *stubGenerator) countPositives(method Label) {
 	bytes, first, count, at, zero := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
 	g.checkRange(bytes, U8, U8, first, count, method)
-	g.elements(U8, bytes, R(first))
+	in := g.elements(U8, bytes, R(first))
 	g.Move(I64, R(at), Imm(0))
 	g.Move(I64, R(zero), Imm(0))
-	g.findElement(I8, bytes, at, count, Less, zero, g.returning(R(at)), g.returning(R(count)))
+	g.findElement(I8, in, at, count, Less, zero, g.returning(R(at)), g.returning(R(count)))
 }
 
 func indexOfText(t, p Type) func(*stubGenerator, Label) {
@@ -214,6 +233,7 @@ func indexOfText(t, p Type) func(*stubGenerator, Label) {
 // indexOfText looks, among characters of type t, for the places where both the first and the last of a pattern's,
 // which have type p, match. It checks only those.
 func (g *stubGenerator) indexOfText(t, p Type, method Label) {
+	const longestPattern = 1 << 20 // checking one place does not poll
 	text, end, pattern, last, at := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.IntArgs[4]
 	tail := g.IntArgs[5] // the text, moved on by the pattern's length less one
 	temp, lane, i := g.CallTemps[0], g.CallTemps[1], g.CallTemps[2]
@@ -221,12 +241,17 @@ func (g *stubGenerator) indexOfText(t, p Type, method Label) {
 	g.checkRange(text, U8, t, NoReg, end, method)
 	g.checkRange(pattern, U8, p, NoReg, last, method)
 	g.Branch(IsZero(R(last)), method)
+	g.Branch(If(I32, R(last), Above, Imm(longestPattern)), method)
 	g.Branch(If(I32, R(at), Less, Imm(0)), method)
-	g.elements(t, text, Imm(0))
-	g.elements(p, pattern, Imm(0))
+	views := []view{g.elements(t, text, Imm(0)), g.elements(p, pattern, Imm(0))}
+	findTail := func() { g.Lea(I64, tail, indexed(t, text, last).Addr()) }
+	poll := func() {
+		g.poll(views...)
+		findTail()
+	}
 	g.Binary(Sub, I64, last, last, Imm(1))
 	g.Binary(Sub, I64, end, end, R(last))
-	g.Lea(I64, tail, indexed(t, text, last).Addr())
+	findTail()
 	whole := Vector{t, g.VectorSize()}
 	g.Move(p, R(temp), Mem(At(pattern, 0)))
 	g.Broadcast(whole, firsts, R(temp))
@@ -236,7 +261,7 @@ func (g *stubGenerator) indexOfText(t, p Type, method Label) {
 
 	candidate, search := g.NewLabel(), g.Here()
 	inVector := g.foundAt(t, at, lane, candidate)
-	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(t), done: g.returning(Imm(-1)),
+	g.sweep(sweep{at: at, end: end, temp: temp, perVector: lanesOf(t), done: g.returning(Imm(-1)), poll: poll,
 		vector: func(size int) {
 			v, x, y := Vector{t, size}, vectorTemp(0), vectorTemp(1)
 			g.VectorBinary(Xor, v, x, firsts, indexed(t, text, at))
@@ -261,27 +286,29 @@ func (g *stubGenerator) indexOfText(t, p Type, method Label) {
 	g.Move(p, R(lane), indexed(p, pattern, i))
 	g.Branch(If(I32, R(temp), Equal, R(lane)), next)
 	g.Binary(Add, I64, at, at, Imm(1))
+	poll() // near misses may keep the sweep from ever ending a strip
 	g.Jump(search)
 }
 
 // startConversion checks the arguments (source, position, destination, position, count), and turns the
 // arrays into addresses.
-func (g *stubGenerator) startConversion(fromOwn, from, toOwn, to Type, method Label) (src, dst, count, at Reg) {
+func (g *stubGenerator) startConversion(
+	fromOwn, from, toOwn, to Type, method Label,
+) (src, dst, count, at Reg, poll func()) {
 	src, dst, count, at = g.IntArgs[0], g.IntArgs[2], g.IntArgs[4], g.IntArgs[5]
 	g.Branch(If(I32, R(src), Equal, R(dst)), method)
 	g.checkRange(src, fromOwn, from, g.IntArgs[1], count, method)
 	g.checkRange(dst, toOwn, to, g.IntArgs[3], count, method)
-	g.elements(from, src, R(g.IntArgs[1]))
-	g.elements(to, dst, R(g.IntArgs[3]))
+	poll = g.polling(g.elements(from, src, R(g.IntArgs[1])), g.elements(to, dst, R(g.IntArgs[3])))
 	g.Move(I64, R(at), Imm(0))
-	return src, dst, count, at
+	return src, dst, count, at, poll
 }
 
 // inflate widens bytes into chars, in an array whose own elements have type own.
 func (g *stubGenerator) inflate(own Type, method Label) {
-	src, dst, count, at := g.startConversion(U8, U8, own, U16, method)
+	src, dst, count, at, poll := g.startConversion(U8, U8, own, U16, method)
 	temp := g.CallTemps[0]
-	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(U16), done: g.Later(g.Return),
+	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(U16), done: g.Later(g.Return), poll: poll,
 		vector: func(size int) {
 			g.VectorLoadWidening(Vector{U16, size}, vectorTemp(0), U8, indexed(U8, src, at).Addr())
 			g.VectorMove(size, indexed(U16, dst, at), R(vectorTemp(0)))
@@ -297,13 +324,14 @@ func (g *stubGenerator) inflateToBytes(method Label) { g.inflate(U8, method) }
 
 // compress narrows chars into bytes up to the first that has a bit of tooHigh, and returns how many it did.
 func (g *stubGenerator) compress(own Type, tooHigh int, method Label) {
-	src, dst, count, at := g.startConversion(own, U16, U8, U8, method)
+	src, dst, count, at, poll := g.startConversion(own, U16, U8, U8, method)
 	temp, lane, slowly := g.CallTemps[0], g.CallTemps[1], g.NewLabel()
 	low, high, both, mask, zeros := vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3), vectorTemp(4)
 	g.Move(I32, R(temp), Imm(tooHigh))
 	g.Broadcast(Vector{U16, g.VectorSize()}, mask, R(temp))
 	g.VectorMove(g.VectorSize(), R(zeros), Imm(0))
 	g.sweep(sweep{at: at, end: count, temp: temp, perVector: lanesOf(U8), slowly: slowly, done: g.returning(R(count)),
+		poll: poll,
 		vector: func(size int) {
 			v, chars := Vector{U16, size}, indexed(U16, src, at).Addr()
 			g.VectorMove(size, R(low), Mem(chars))
@@ -342,9 +370,9 @@ func (g *stubGenerator) hashElements(method Label) {
 
 // hash computes h = 31*h + element. Each lane sums the elements of its own position, and is weighted at the end.
 func (g *stubGenerator) hash(t Type) {
-	data, left, h, temp := g.IntArgs[0], g.IntArgs[2], g.IntArgs[3], g.CallTemps[0]
+	data, first, left, h, temp := g.IntArgs[0], g.IntArgs[1], g.IntArgs[2], g.IntArgs[3], g.CallTemps[0]
 	v, tail, done := Vector{I32, g.VectorSize()}, g.NewLabel(), g.NewLabel()
-	g.elements(t, data, R(g.IntArgs[1]))
+	rest := g.elements(t, data, R(first))
 	g.Branch(If(I32, R(left), GreaterEqual, Imm(2*v.Lanes())), g.Later(func() {
 		sums, part, second, factor, square := vectorTemp(0), vectorTemp(1), vectorTemp(2), vectorTemp(3), vectorTemp(4)
 		weights, power := g.helperArg(0).Addr(), int32(1)
@@ -372,7 +400,9 @@ func (g *stubGenerator) hash(t Type) {
 		g.VectorBinary(Add, v, sums, sums, R(part))
 		g.Binary(Mul, I32, h, h, Imm(power*power))
 		g.Binary(Add, I64, data, data, Imm(2*v.Lanes()*t.Size()))
+		g.Binary(Add, I32, first, first, Imm(2*v.Lanes()))
 		g.Binary(Sub, I32, left, left, Imm(2*v.Lanes()))
+		g.poll(rest)
 		g.Branch(If(I32, R(left), GreaterEqual, Imm(2*v.Lanes())), next)
 		g.VectorBinary(Mul, v, sums, sums, Mem(weights))
 		g.VectorReduce(Add, v, temp, sums)

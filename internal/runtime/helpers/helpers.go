@@ -60,6 +60,8 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 		t.Thread.Poll()
 		t.Mutator.CatchUp()
 		t.Abort.Check()
+	case layout.HelperPollInStub:
+		t.PollInStub()
 	case layout.HelperNewInstance:
 		return layout.RefValue(t.Instantiate(classAt(x)))
 	case layout.HelperNewArray:

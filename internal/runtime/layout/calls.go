@@ -101,7 +101,10 @@ const (
 	HelperThrowStackOverflow
 
 	HelperNative // see StubNative
-	HelperFault  // has no stub: the signal handler sends a thread here, with its Fault
+	// HelperPollInStub is the poll of a library method's stub, with an AnchorCall for its caller. It takes the method
+	// and the arguments as HelperNative does, and updates the references among those. It never throws.
+	HelperPollInStub
+	HelperFault // has no stub: the signal handler sends a thread here, with its Fault
 )
 
 // Globals is the block at GlobalsStart.
