@@ -118,6 +118,9 @@ func (b *Builder) openHeader(t *target, l *loop) {
 	} else if b.trapped(jit.ProfilePredicate) {
 		poll.Flags = ssa.NoRiskyHoisting
 	}
+	if b.trapped(jit.LoopLimitCheck) {
+		poll.Aux = ssa.PollInLongLoop
+	}
 }
 
 // headerCount estimates how often the current block, a loop header, ran: as often as the first branch that it

@@ -39,6 +39,11 @@ func (x *expansion) copyElements(kind layout.Kind, from, fromIndex, to, toIndex,
 	v.Kind, v.Alias = kind, ssa.Elements(kind)
 }
 
+// requireShortCopy requires that a number of elements is not negative, and few enough to copy without a poll.
+func (x *expansion) requireShortCopy(kind layout.Kind, length *ssa.Value) {
+	x.require(x.block.Cmp(ssa.BelowEq, length, x.f.Int(layout.MaxUnpolledBytes>>kind.Shift())))
+}
+
 // requireRange requires that a range of length elements, which is not negative, lies within an array.
 func (x *expansion) requireRange(array, start, length *ssa.Value) {
 	x.require(x.isNotNegative(start))
@@ -77,7 +82,7 @@ func (x *expansion) arraycopy() bool {
 			x.requireReferenceArray(x.classOf(to))
 		}
 	}
-	x.require(x.isNotNegative(length))
+	x.requireShortCopy(c.Element.Kind, length)
 	x.requireRange(from, fromIndex, length)
 	x.requireRange(to, toIndex, length)
 	x.copyElements(c.Element.Kind, from, fromIndex, to, toIndex, length)
@@ -106,6 +111,7 @@ func (x *expansion) copyOf() (*ssa.Value, bool) {
 	x.require(x.block.Cmp(ssa.BelowEq, start, available))
 	x.require(x.block.Cmp(ssa.Le, start, end))
 	length := x.block.Binary(ssa.OpSub, end, start)
+	x.requireShortCopy(layout.Reference, length)
 	duplicate := x.newReferenceArray(word, length)
 	copied := x.block.Binary(ssa.OpMin, length, x.block.Binary(ssa.OpSub, available, start))
 	x.copyElements(layout.Reference, original, start, duplicate, x.f.Int(0), copied)

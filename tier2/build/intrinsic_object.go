@@ -83,6 +83,7 @@ func (x *expansion) clone(original *ssa.Value) (*ssa.Value, bool) {
 	}
 	if c.IsArray() {
 		length, zero := x.length(original), x.f.Int(0)
+		x.requireShortCopy(c.Element.Kind, length)
 		duplicate := x.newArray(c.Element.Kind, x.classOf(original), length)
 		duplicate.Facts = duplicate.Facts.And(original.Facts)
 		x.copyElements(c.Element.Kind, original, zero, duplicate, zero, length)

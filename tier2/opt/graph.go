@@ -17,12 +17,17 @@ func (o *Optimizer) takeValues(b *ssa.Block) []*ssa.Value {
 
 // anyValue reports whether some value of the blocks, other than a phi, matches.
 func anyValue(blocks []*ssa.Block, match func(*ssa.Value) bool) bool {
+	return findValue(blocks, match) != nil
+}
+
+// findValue returns the first such value, or nil.
+func findValue(blocks []*ssa.Block, match func(*ssa.Value) bool) *ssa.Value {
 	for _, b := range blocks {
-		if slices.ContainsFunc(b.Values, match) {
-			return true
+		if i := slices.IndexFunc(b.Values, match); i >= 0 {
+			return b.Values[i]
 		}
 	}
-	return false
+	return nil
 }
 
 // takeOut takes v off the list of its block, and leaves it whole.

@@ -1,12 +1,15 @@
 package opt
 
 import (
+	"slices"
+
+	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/tier2/loop"
 	"github.com/moka/moka/tier2/ssa"
 )
 
-// The pass "polls" removes the safepoint poll of a small inner loop that cannot run long: it has few iterations, or
-// it walks along an array. A counted one that often walks far is strip-mined, and polls between the strips.
+// The pass "polls" removes the safepoint poll of a small inner loop that has few iterations, or that walks along an
+// array. A counted walk that often goes far is strip-mined, and polls between the strips.
 //
 //	do { poll; a[i] = 0 } while (++i < n)          loop {
 //	                                                   end = min(n, i + strip)
@@ -15,41 +18,87 @@ import (
 //	                                                   poll
 //	                                               }
 //
+// Any other walk is taken to be short, which a guard in front of it checks. Once that has failed, the loop is
+// strip-mined if it is counted, and else keeps its poll.
+//
 // A moved allocation leaves its collection to the next poll, so a loop that may come to one keeps its own.
 func (o *Optimizer) thinPolls() (changed bool) {
 	const sizeLimit = 48
+	needsPoll := func(v *ssa.Value) bool { return isMoved(v) || v.Op == ssa.OpCall || v.Op == ssa.OpArrayCopy }
 	for _, l := range o.f.Loops {
 		poll := loop.HeaderPoll(l)
 		if poll == nil || l.HasInner || o.f.Irreducible || ssa.CodeSize(l.Blocks...) > sizeLimit {
 			continue
 		}
-		mayOverdraw := anyValue(l.Blocks, func(v *ssa.Value) bool { return isMoved(v) || v.Op == ssa.OpCall })
-		if mayOverdraw {
-			continue
+		if !anyValue(l.Blocks, needsPoll) && (hasFewIterations(l) || shortenWalk(l, poll)) {
+			poll.Remove()
+			changed = true
 		}
-		if !hasFewIterations(l) {
-			if !walksAnArray(l) {
-				continue
-			}
-			stripMineIfLong(l)
-		}
-		poll.Remove()
-		changed = true
 	}
 	return changed
 }
 
-func stripMineIfLong(l *ssa.Loop) {
+// shortenWalk makes sure that a loop which walks along an array soon ends or comes to another poll, and reports
+// whether it could.
+func shortenWalk(l *ssa.Loop, poll *ssa.Value) bool {
 	const long = 100
-	c, counted := loop.AsCounted(l)
-	if !counted || l.Trips < long {
-		return
+	array := walkedArray(l)
+	// A guard and a poll between strips both need a frame state. A block that nothing reaches serves to try that out.
+	if array == nil || loop.EntryState(l, l.Header.Func.NewBlock()) == nil {
+		return false
 	}
-	// The poll between the strips needs a frame state. A block that nothing reaches serves to try that out.
-	trial := loop.EntryState(l, l.Header.Func.NewBlock())
-	if trial != nil {
+	hasRunLong := poll.Aux == ssa.PollInLongLoop
+	if c, counted := loop.AsCounted(l); counted && (hasRunLong || l.Trips >= long) {
 		stripMine(c)
+		return true
 	}
+	if hasRunLong {
+		return false
+	}
+	isShort := shortnessTest(l, array)
+	if isShort == nil || isShort.IsConst(0) {
+		return false
+	}
+	preheader := l.Preheader()
+	trap := jit.Trap{Reason: jit.LoopLimitCheck, Action: jit.MakeNotEntrant}
+	preheader.Guard(isShort, loop.EntryState(l, preheader), trap)
+	return true
+}
+
+// shortnessTest emits in front of a walk the test that it cannot have many iterations, or returns nil.
+func shortnessTest(l *ssa.Loop, array *ssa.Value) *ssa.Value {
+	const most = 1 << 18 // a few milliseconds, even if many miss the cache
+	b := l.Preheader()
+	for t := range loop.Tests(l) {
+		counter, _ := t.X.SplitOffset()
+		if counter == nil || !loop.IsHeaderPhi(l, counter) || !loop.IsInvariant(l, t.Y) {
+			continue
+		}
+		step := loop.ConstantStep(counter)
+		if !loop.RunsInto(t.Cond, step) {
+			continue
+		}
+		low, high := counter.Args[ssa.EntryEdge], t.Y
+		if step < 0 {
+			low, high = high, low
+		}
+		reach := min(most*max(step, -step), 1<<30)
+		return b.Cmp(ssa.Le, b.Binary(ssa.OpSub, high, low), b.Func.Const(counter.Type, reach))
+	}
+	if length := hoistedLength(l, array); length != nil {
+		return b.Cmp(ssa.Le, length, b.Func.Int(most))
+	}
+	return nil
+}
+
+// hoistedLength returns the length of an array if the loop uses it and has it from outside, or else nil.
+func hoistedLength(l *ssa.Loop, array *ssa.Value) *ssa.Value {
+	isLength := func(v *ssa.Value) bool { return v.Op == ssa.OpLength && v.Args[0] == array && loop.IsInvariant(l, v) }
+	user := findValue(l.Blocks, func(v *ssa.Value) bool { return slices.ContainsFunc(v.Args, isLength) })
+	if user == nil {
+		return nil
+	}
+	return user.Args[slices.IndexFunc(user.Args, isLength)]
 }
 
 // stripMine puts a loop within one that lowers its limit, and polls before each further strip.
@@ -86,16 +135,16 @@ func hasFewIterations(l *ssa.Loop) bool {
 	return counted && isSmall(c.Counter.Args[ssa.EntryEdge]) && isSmall(c.Y)
 }
 
-// walksAnArray reports whether each iteration goes on to another element, and calls no helper.
+// walkedArray returns an array in which each iteration goes on to another element, if the loop calls no helper, or nil.
 // The length of the array then bounds the iterations.
-func walksAnArray(l *ssa.Loop) bool {
-	callsOut := func(v *ssa.Value) bool { return v.Op == ssa.OpHelper || v.Op == ssa.OpLeaf || v.Op == ssa.OpArrayCopy }
+func walkedArray(l *ssa.Loop) *ssa.Value {
+	callsOut := func(v *ssa.Value) bool { return v.Op == ssa.OpHelper || v.Op == ssa.OpLeaf }
 	if anyValue(l.Blocks, callsOut) {
-		return false
+		return nil
 	}
 	c, counted := loop.AsCounted(l)
 	countsInts := counted && c.Counter.Type == ssa.Int
-	return anyValue(l.Blocks, func(v *ssa.Value) bool {
+	walks := func(v *ssa.Value) bool {
 		if v.Op != ssa.OpLoadElem && v.Op != ssa.OpStoreElem {
 			return false
 		}
@@ -108,5 +157,9 @@ func walksAnArray(l *ssa.Loop) bool {
 		}
 		// A stride that is not a constant may be zero, so then the loop must be counted too.
 		return countsInts && loop.IsLinear(l, index, loop.LinearDepth)
-	})
+	}
+	if access := findValue(l.Blocks, walks); access != nil {
+		return access.Args[0]
+	}
+	return nil
 }

@@ -104,7 +104,7 @@ const (
 	OpStoreThread // value
 
 	// OpArrayCopy is from, fromIndex, to, toIndex, length: copies elements of Kind, which may overlap. Both ranges
-	// are within bounds, perhaps empty, and no element needs a store check.
+	// are within bounds, perhaps empty, and no element needs a store check. They are short, since it has no poll.
 	OpArrayCopy
 
 	// The atomics address memory as OpLoadRaw does, and are volatile accesses.
@@ -200,8 +200,9 @@ const (
 	NumOps
 )
 
-// The Aux of the polls that belong to the compiled method itself.
+// The Aux of a poll. The first two belong to the compiled method itself.
 const (
 	PollAtEntry = 1 + iota
 	PollAtReturn
+	PollInLongLoop // the loop was taken to be short, and that has failed with a jit.LoopLimitCheck trap
 )

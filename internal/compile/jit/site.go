@@ -122,13 +122,14 @@ const (
 	Unloaded                // an instruction that is not resolved never runs
 	Uninitialized           // a class has not finished its initialisation
 	Intrinsic               // an intrinsic gets only the arguments that it handles
+	LoopLimitCheck          // a loop is short enough to do without its poll
 	NumReasons
 )
 
 func (r Reason) String() string {
 	return [NumReasons]string{"none", "null_check", "div0_check", "class_check", "bimorphic_or_optimized_type_check",
 		"array_check", "range_check", "predicate", "profile_predicate", "unstable_if", "unreached", "unloaded",
-		"uninitialized", "intrinsic_or_type_checked_inlining"}[r]
+		"uninitialized", "intrinsic_or_type_checked_inlining", "loop_limit_check"}[r]
 }
 
 // Action is what a trap does to its code.

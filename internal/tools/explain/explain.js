@@ -201,7 +201,7 @@ const meanings = {
   bimorphic_or_optimized_type_check: 'the object has one of two classes', array_check: 'the array has its declared class',
   predicate: 'a check moved out of the loop passes', profile_predicate: 'a check moved out of the loop passes',
   unloaded: 'code that names an unloaded class never runs', uninitialized: 'code that needs an uninitialised class never runs',
-  intrinsic_or_type_checked_inlining: 'an intrinsic covers the case',
+  intrinsic_or_type_checked_inlining: 'an intrinsic covers the case', loop_limit_check: 'the loop is short',
 };
 
 function compilationSections({bets = [], assumptions = [], inlining = [], graphs = [], level}) {

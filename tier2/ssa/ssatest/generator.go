@@ -373,6 +373,7 @@ func (g *generator) loop(body func()) {
 	header, state := g.b, g.state()
 	poll := header.Add(ssa.OpPoll, ssa.Void)
 	poll.State, poll.Flags = state, pick(g, 0, 0, ssa.NoRiskyHoisting, ssa.NoHoisting)
+	poll.Aux = pick[int64](g, 0, 0, ssa.PollInLongLoop)
 	var exits, skips []edge
 	outerExits, outerSkips, atTop := g.exits, g.skips, g.IntN(4) > 0
 	g.exits, g.skips = &exits, &skips

@@ -185,7 +185,8 @@ func (m *machine) execute(v *ssa.Value) bool {
 		if v.Op == ssa.OpGuard && args[0].n != 0 {
 			return true
 		}
-		m.predicateFailed = v.Trap.Reason == jit.Predicate || v.Trap.Reason == jit.ProfilePredicate
+		reason := v.Trap.Reason
+		m.predicateFailed = reason == jit.Predicate || reason == jit.ProfilePredicate || reason == jit.LoopLimitCheck
 		m.seen = append(m.seen, m.snapshot(v.State))
 		return false
 	case ssa.OpReturn:
