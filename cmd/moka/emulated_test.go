@@ -58,9 +58,9 @@ func TestEmulated(t *testing.T) {
 	subset := map[string][]string{
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch", "cached"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
-		"MemoryModel": nil, "PartlyThawed": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
+		"LongCalls": nil, "MemoryModel": nil, "PartlyThawed": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
 	}
-	for _, folder := range []string{"core", "jit", "platform"} {
+	for _, folder := range []string{"core", "jit", "platform", "moving"} {
 		dir := filepath.Join("testdata/programs", folder)
 		classes := javatest.Compile(t, dir)
 		for _, source := range javatest.Sources(t, dir) {

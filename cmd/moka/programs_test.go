@@ -51,6 +51,7 @@ var folders = []struct{ name, modes string }{
 	{"reports", "default int batch"},
 	{"platform", "default batch"},
 	{"stress", "default"},
+	{"moving", "default int tier1 scavenge"},
 	{"jit", "default"},
 }
 
