@@ -3,6 +3,7 @@ package flags
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -30,6 +31,11 @@ func TestValues(t *testing.T) {
 		{"-XX:MaxRAM=1g", "MaxHeapSize", "268435456"},
 		{"-XX:MaxRAM=1g -XX:MaxRAMPercentage=75.0", "MaxHeapSize", "805306368"},
 		{"-XX:MaxRAM=1g -Xms512m", "MaxHeapSize", "536870912"},
+		{"-XX:ActiveProcessorCount=8", "ParallelGCThreads", "8"},
+		{"-XX:ActiveProcessorCount=64", "ParallelGCThreads", "43"},
+		{"-XX:ActiveProcessorCount=64", "ConcGCThreads", "11"},
+		{"-XX:ActiveProcessorCount=1", "ConcGCThreads", "1"},
+		{"-XX:ParallelGCThreads=32", "ConcGCThreads", "8"},
 		{"-Xss2m", "ThreadStackSize", "2048"},
 		{"-Xcomp", "BackgroundCompilation", "false"},
 		{"-XX:+PrintInlining -XX:-PrintInlining", "PrintInlining", "false"},
@@ -47,6 +53,20 @@ func TestValues(t *testing.T) {
 	} {
 		if got, _ := mustParse(t, strings.Fields(c.args)...).Value(c.flag); got != c.want {
 			t.Errorf("%s: %s = %s, want %s", c.args, c.flag, got, c.want)
+		}
+	}
+}
+
+func TestOnlyDefaultGCWorkersFollowGOMAXPROCS(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(6))
+	for args, want := range map[string][2]int{
+		"-XX:ActiveProcessorCount=64":                    {6, 2},
+		"-XX:ParallelGCThreads=32":                       {32, 8},
+		"-XX:ActiveProcessorCount=2 -XX:ConcGCThreads=9": {2, 9},
+	} {
+		parallel, concurrent := mustParse(t, strings.Fields(args)...).GCWorkers()
+		if got := [2]int{parallel, concurrent}; got != want {
+			t.Errorf("%s: the workers in a pause and between pauses are %v, want %v", args, got, want)
 		}
 	}
 }

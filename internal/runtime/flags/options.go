@@ -41,7 +41,8 @@ type Options struct {
 	MaxDirectMemorySize     uint64  `default:"0"` // 0 means as much as MaxHeap
 	ClassUnloading          bool    `default:"true"`
 	MaxMetaspaceSize        uint64  `default:"0"`                          // 0 means no limit
-	ParallelGCThreads       int     `default:"0" range:"0 2147483647"`     // 0 lets the collector choose
+	ParallelGCThreads       int     `default:"0" range:"0 2147483647"`     // positive after Parse
+	ConcGCThreads           int     `default:"0" range:"0 2147483647"`     // positive after Parse
 	IdleGCInterval          int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 means never
 	SoftRefLRUPolicyMSPerMB int     `default:"1000" range:"0 2147483647"`
 	DisableExplicitGC       bool    `default:"false"`

@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"cmp"
 	"runtime"
 	"strconv"
 
@@ -113,6 +114,8 @@ func (o *Options) deriveDefaults() {
 		o.ActiveProcessorCount = processors.Available(o.UseContainerSupport)
 		o.ProcessorsVary = true
 	}
+	o.ParallelGCThreads = cmp.Or(o.ParallelGCThreads, defaultParallelGCThreads(o.ActiveProcessorCount))
+	o.ConcGCThreads = cmp.Or(o.ConcGCThreads, defaultConcGCThreads(o.ParallelGCThreads))
 	if o.TieredStopAtLevel == 0 || o.CompileThresholdScaling == 0 {
 		o.Mode = Interpreted
 	}
@@ -126,6 +129,28 @@ func (o *Options) deriveDefaults() {
 
 // Parallelism returns how many of the VM's own goroutines can make progress at once.
 func (o *Options) Parallelism() int { return min(o.ActiveProcessorCount, runtime.GOMAXPROCS(0)) }
+
+// The collector's defaults are HotSpot's. Beyond a few processors, memory holds its workers back.
+func defaultParallelGCThreads(processors int) int {
+	const few = 8
+	return min(processors, few) + max(processors-few, 0)*5/8
+}
+
+func defaultConcGCThreads(parallel int) int { return max((parallel+2)/4, 1) }
+
+// GCWorkers returns how many goroutines may share a pause of the collector, and how many its work between pauses.
+// A default is lowered to what Go can run at once.
+func (o *Options) GCWorkers() (parallel, concurrent int) {
+	const most = 1024 // the old space's reservation has room for so many promotion buffers
+	parallel, concurrent = o.ParallelGCThreads, o.ConcGCThreads
+	if !o.IsSet("ParallelGCThreads") {
+		parallel = min(parallel, o.Parallelism())
+	}
+	if !o.IsSet("ConcGCThreads") {
+		concurrent = defaultConcGCThreads(parallel)
+	}
+	return min(parallel, most), min(concurrent, most)
+}
 
 func (o *Options) defaultMaxHeap() uint64 {
 	memory := o.MaxRAM

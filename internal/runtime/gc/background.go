@@ -7,6 +7,7 @@ import (
 
 // background is the goroutine that marks and sweeps between pauses. It holds the lock while it works, and tests
 // wanted after each small step. A pause sets wanted and takes the lock, and starts a new goroutine as it ends.
+// Its helpers test wanted too, and all have stopped before it lets go of the lock.
 type background struct {
 	mu      sync.Mutex // guards the collector's state
 	wanted  atomic.Bool
@@ -23,7 +24,7 @@ func (c *Collector) interrupt() {
 
 func (c *Collector) resume() {
 	b := &c.background
-	needed := c.cycle != nil || !c.sweep.isOver()
+	needed := c.hasBackgroundWork()
 	b.mu.Unlock()
 	if !needed {
 		return
@@ -32,10 +33,14 @@ func (c *Collector) resume() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		c.sweepUntil(b.wanted.Load)
-		for c.cycle != nil && !b.wanted.Load() && c.cycle.findWork() {
-			c.cycle.scanSome()
+		if c.cycle != nil {
+			c.cycle.markConcurrently(&b.wanted)
 		}
 	})
+}
+
+func (c *Collector) hasBackgroundWork() bool {
+	return c.cycle != nil && !c.cycle.drained || !c.sweep.isOver()
 }
 
 // Close stops the background for good. The world has halted.

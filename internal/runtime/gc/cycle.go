@@ -2,6 +2,7 @@ package gc
 
 import (
 	"math/bits"
+	"sync/atomic"
 	"time"
 
 	"github.com/moka/moka/internal/runtime/layout"
@@ -10,9 +11,9 @@ import (
 // A cycle marks the old space while the program runs, by incremental update, with no barrier but the card mark.
 //
 //  1. Initial mark. A young collection promotes everything, and marks from the roots.
-//  2. Concurrent mark. The background goroutine traces. Each young collection adds the cards that it has cleaned to
-//     the mod-union table, and their marked objects are scanned again. If the old space fills faster than it is
-//     marked, the pauses trace too.
+//  2. Concurrent mark. The background goroutine and its helpers trace. Each young collection adds the cards that it
+//     has cleaned to the mod-union table, and their marked objects are scanned again. If the old space fills faster
+//     than it is marked, the pauses trace too.
 //  3. Remark. Once the work has drained, a young collection again promotes everything and marks from the roots. If it
 //     runs out of work before its deadline, the marks are complete. Otherwise the cycle returns to step 2.
 //  4. Sweep, in sweep.go.
@@ -76,12 +77,22 @@ func (y *cycle) findWork() bool {
 	return len(y.work) > 0
 }
 
-// assist marks in a pause, for a program that outruns the background.
-func (y *cycle) assist(slice time.Duration) {
-	y.deadline = time.Now().Add(slice)
-	for y.findWork() && !y.pastDeadline() {
+// markConcurrently marks beside the program, until there is nothing left or a pause is wanted.
+func (y *cycle) markConcurrently(pauseWanted *atomic.Bool) {
+	y.limit = limit{pauseWanted: pauseWanted}
+	y.traceAll()
+}
+
+func (y *cycle) traceAll() {
+	for y.findWork() && !y.limit.isReached() {
 		y.trace()
 	}
+}
+
+// assist marks in a pause, for a program that outruns the background.
+func (y *cycle) assist(slice time.Duration) {
+	y.limit = limit{deadline: time.Now().Add(slice)}
+	y.traceAll()
 }
 
 // markFromRoots is the initial mark or a remark, and reports whether the marks are complete. The young generation
@@ -89,7 +100,7 @@ func (y *cycle) assist(slice time.Duration) {
 func (y *cycle) markFromRoots(slice time.Duration) bool {
 	y.queueDirtyCards()
 	y.markRoots()
-	y.deadline = time.Now().Add(slice)
+	y.limit = limit{deadline: time.Now().Add(slice)}
 	y.rootMarks++
 	y.drained = false
 	return y.markClosure()

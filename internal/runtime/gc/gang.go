@@ -13,18 +13,33 @@ import (
 // own. One that runs out declares itself idle, and a busy one that sees this moves the older half of its stack to a
 // shared list. The phase is over when every member is idle and that list is empty.
 //
-// The collecting thread starts alone, and calls for helpers only once the work has proved large. It never waits for
-// one that has not begun, since Go may have no processor for it.
+// The collecting thread starts alone, and calls for helpers only once the work has proved large: a few at first, and
+// twice as many each time that it has proved larger. It never waits for one that has not begun, since Go may have no
+// processor for it. Between pauses the background goroutine has its role.
+//
+// The invariants:
+//   - Work passes between members only under the lock, so the taker sees all that the giver had written.
+//   - Each member that has begun takes the lock after its last write, and the last of them ends the phase. The
+//     collecting thread then sees what all have written.
 
 // A gang is the members of one phase. The zero value has the collecting thread alone.
 type gang struct {
 	idle    atomic.Int32 // members that are out of work
 	offered atomic.Int32 // len(spare)
 	over    atomic.Bool
+	// besideProgram has idle members park soon, since the program can use their processors.
+	besideProgram bool
 
-	mu    sync.Mutex
-	busy  int // helpers that have work, less one while the collecting thread has none
-	spare [][]layout.Ref
+	mu     sync.Mutex
+	busy   int // helpers that have work, less one while the collecting thread has none
+	spare  [][]layout.Ref
+	parked sync.Cond // for spare work, or the end
+}
+
+// moreHelpers returns how many helpers a phase is to have, once it has proved too large for those that it has.
+func moreHelpers(present, most int) int {
+	const first = 7
+	return min(max(2*present+1, first), most)
 }
 
 // recruit runs help on a goroutine of its own, unless the phase is over before that begins.
@@ -54,6 +69,7 @@ func (g *gang) share(work *[]layout.Ref) {
 	defer g.mu.Unlock()
 	g.spare = append(g.spare, older)
 	g.offered.Add(1)
+	g.parked.Signal()
 }
 
 // take gives more work to a member that has run out. It reports false once all have, and then
@@ -63,6 +79,7 @@ func (g *gang) take(work *[]layout.Ref) bool {
 	g.busy--
 	if g.busy < 0 && len(g.spare) == 0 {
 		g.over.Store(true)
+		g.parked.Broadcast()
 	}
 	g.mu.Unlock()
 	g.idle.Add(1)
@@ -71,16 +88,37 @@ func (g *gang) take(work *[]layout.Ref) bool {
 		if g.offered.Load() > 0 && g.accept(work) {
 			return true
 		}
-		backOff(spins)
+		if spins < longWait && (spins < shortWait || !g.besideProgram) {
+			backOff(spins)
+		} else {
+			g.park()
+		}
 	}
 	return false
 }
 
+func (g *gang) park() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.parked.L == nil {
+		g.parked.L = &g.mu
+	}
+	for len(g.spare) == 0 && !g.over.Load() {
+		g.parked.Wait()
+	}
+}
+
+// A short wait takes about as many spins as waking a goroutine would, and a long one about a millisecond.
+const (
+	shortWait = 1 << 14
+	longWait  = 1 << 20
+)
+
 // backOff is the body of a loop that waits for another member, which may be waiting for this processor.
 func backOff(spins int) {
-	const yieldEvery, sleepAfter = 1 << 16, 1 << 20
+	const yieldEvery = 1 << 16
 	switch {
-	case spins > sleepAfter:
+	case spins > longWait:
 		time.Sleep(50 * time.Microsecond)
 	case spins%yieldEvery == yieldEvery-1:
 		runtime.Gosched()

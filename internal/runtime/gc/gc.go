@@ -21,9 +21,7 @@
 package gc
 
 import (
-	"cmp"
 	"iter"
-	"runtime"
 	"time"
 
 	"github.com/moka/moka/internal/observe/event"
@@ -65,9 +63,10 @@ type Collector struct {
 	sizes  sizes
 	soft   softPolicy
 
-	residentIdle uint64
-	helpers      int  // goroutines that may work beside the collecting thread
-	cyclesALot   bool // cycles follow each other however small the heap is
+	residentIdle      uint64
+	helpers           int  // goroutines that may work beside the collecting thread
+	concurrentHelpers int  // and beside the background
+	cyclesALot        bool // cycles follow each other however small the heap is
 
 	background background
 	cycle      *cycle // nil unless the old space is being marked
@@ -78,12 +77,9 @@ type Collector struct {
 	discovered []layout.Ref // the references whose referents are yet to be kept or cleared
 }
 
-// maxDefaultWorkers bounds the default number of workers: more are held back by memory and by sharing.
-const maxDefaultWorkers = 8
-
 // New returns the collector of h.
 func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream) *Collector {
-	workers := cmp.Or(options.ParallelGCThreads, min(options.ActiveProcessorCount, maxDefaultWorkers))
+	parallel, concurrent := options.GCWorkers()
 	c := &Collector{
 		Pending:    h.Cells.New(0),
 		heap:       h,
@@ -92,9 +88,9 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 		events:     events,
 		verify:     options.ScavengeALot || options.FullGCALot,
 		cyclesALot: options.ScavengeALot,
-		helpers:    min(workers, runtime.GOMAXPROCS(0)) - 1,
 		soft:       softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()},
 	}
+	c.helpers, c.concurrentHelpers = parallel-1, concurrent-1
 	h.MakeFillers()
 	c.sizes.init(h, options)
 	return c

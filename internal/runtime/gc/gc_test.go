@@ -26,7 +26,7 @@ type world struct {
 	roots []layout.Ref
 	weak  []layout.Ref
 
-	small, large, array layout.Offset
+	small, large, array, bytes layout.Offset
 }
 
 func (w *world) VisitRoots(visit func(*layout.Ref)) {
@@ -46,13 +46,18 @@ func (w *world) UpdateWeak(_ bool, survivor func(layout.Ref) layout.Ref) {
 	}
 }
 
-func newWorld(t *testing.T, roots int) *world {
-	h, err := heap.New(32 << 20)
+func newWorld(t *testing.T, roots int) *world { return newWorldWith(t, roots, "-Xmx32m") }
+
+func newWorldWith(t *testing.T, roots int, args ...string) *world {
+	options, err := flags.Parse(args)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h, err := heap.New(options.MaxHeap)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { h.Close() })
-	options := flags.Default()
 	options.ScavengeALot = true // checks the heap after each collection
 	w := &world{t: t, heap: h, mem: h.Mem, roots: make([]layout.Ref, roots)}
 	w.gc = New(h, w, options, nil)
@@ -63,6 +68,7 @@ func newWorld(t *testing.T, roots int) *world {
 	w.small = w.class(layout.Class{Size: 24, RefMap: 0b1110})
 	w.large = w.class(layout.Class{Size: 1008, RefMap: 0b10, MoreRefs: more})
 	w.array = w.class(layout.Class{Size: elements, Shape: layout.ReferenceArray, ElemShift: 2})
+	w.bytes = w.class(layout.Class{Size: elements, Shape: layout.PrimitiveArray})
 	return w
 }
 
@@ -77,7 +83,7 @@ func (w *world) collect(depth Depth) { w.gc.Collect(depth, "test", 0) }
 // allocate makes an instance with a serial number, or an array of that length.
 func (w *world) allocate(class layout.Offset, serial int) layout.Ref {
 	size := uint64(w.mem.Class(class).Size)
-	if class == w.array {
+	if w.mem.Class(class).Shape.IsArray() {
 		size = w.mem.Class(class).ArraySize(serial)
 	}
 	r := w.heap.Allocate(&w.block, size)

@@ -18,7 +18,14 @@ import (
 // The invariants:
 //   - The marker that sets an object's first mark bit scans it and counts it.
 //   - References to young objects are ignored.
-//   - The program may run only while there is one marker, which then needs no atomic instruction.
+//   - A marker that works alone needs no atomic instruction, since the program never touches the marks. Several set
+//     atomically the marks of each card that two objects may share.
+//   - An object's marks in one card are set by one store, the first card's first. Whoever sees one of them thus finds
+//     the object's start, by the bits or by heap.Covering.
+//   - While the program runs, a marker reads each slot once and writes nothing in the heap. What it misses of a store,
+//     the store's card tells after the next pause. It reads an object only through a reference or a mark that it has
+//     loaded, which orders the reads on arm64 too: the program fences a new object before it publishes it.
+//   - A trace that gives up has finished each object that it marked, and leaves the rest on the first marker's stack.
 
 // longArray is the length from which a reference array is scanned by cards, so that the work can be shared and
 // interrupted.
@@ -30,16 +37,29 @@ type marker struct {
 	marks
 	mem       layout.Memory
 	clearSoft bool
-	shared    bool      // other markers may be at work
-	deadline  time.Time // at which trace gives up, unless it is zero
+	shared    bool // other markers may be at work
+	limit     limit
 
 	work         []layout.Ref
-	deferred     []layout.Ref         // work that the deadline has put off
+	deferred     []layout.Ref         // work that the limit has put off
 	found        []layout.Ref         // for Collector.discovered
 	anchors      []layout.Ref         // the marked objects that a group of cells may be waiting for
 	youngMirrors map[layout.Cell]bool // of the classes of marked objects: no card would tell of their promotion
 	marked       liveStats
 	_            [64]byte // markers must not share a cache line
+}
+
+// A limit says when a trace gives up. The zero value says never.
+type limit struct {
+	deadline    time.Time    // in a pause
+	pauseWanted *atomic.Bool // between pauses
+}
+
+func (l *limit) isConcurrent() bool  { return l.pauseWanted != nil }
+func (l *limit) isInterrupted() bool { return l.isConcurrent() && l.pauseWanted.Load() }
+
+func (l *limit) isReached() bool {
+	return l.isInterrupted() || !l.deadline.IsZero() && time.Now().After(l.deadline)
 }
 
 // liveStats counts the marked objects.
@@ -54,18 +74,20 @@ func (m *marker) mark(r layout.Ref) {
 func (m *marker) keep(slot layout.Addr)     { m.mark(*slot.Ref()) }
 func (m *marker) markCell(cell layout.Cell) { m.mark(*m.mem.Cell(cell)) }
 
-func (m *marker) pastDeadline() bool { return !m.deadline.IsZero() && time.Now().After(m.deadline) }
-
-// trace does the work and all that comes of it, or as much as the deadline allows. The world is stopped.
+// trace does the work and all that comes of it, or as much as the limit allows.
 func (m *marker) trace() {
-	if len(m.work) == 0 || m.pastDeadline() {
+	if len(m.work) == 0 || m.limit.isReached() {
 		return
 	}
-	var g gang
+	g := gang{besideProgram: m.limit.isConcurrent()}
+	most := m.helpers
+	if g.besideProgram {
+		most = m.concurrentHelpers
+	}
 	var helpers []*marker
 	m.run(&g, func() {
-		m.shared = m.helpers > 0
-		for range m.helpers {
+		for wanted := moreHelpers(len(helpers), most); len(helpers) < wanted; {
+			m.shared = true
 			helper := m.newHelper()
 			helpers = append(helpers, helper)
 			g.recruit(func() { helper.run(&g, nil) })
@@ -83,7 +105,7 @@ func (m *marker) trace() {
 
 func (m *marker) newHelper() *marker {
 	return &marker{
-		Collector: m.Collector, marks: m.marks, mem: m.mem, clearSoft: m.clearSoft, shared: true, deadline: m.deadline,
+		Collector: m.Collector, marks: m.marks, mem: m.mem, clearSoft: m.clearSoft, shared: true, limit: m.limit,
 	}
 }
 
@@ -99,7 +121,7 @@ func (m *marker) merge(helper *marker) {
 	}
 }
 
-// run marks until the gang is out of work, and calls recruit, unless it is nil, once the work has proved large.
+// run marks until the gang is out of work. It calls recruit, unless that is nil, whenever the work has proved larger.
 func (m *marker) run(g *gang, recruit func()) {
 	const readClockEvery = 8
 	scanned := 0
@@ -107,9 +129,9 @@ func (m *marker) run(g *gang, recruit func()) {
 		scanned += m.scanSome()
 		if scanned > parallelObjects && recruit != nil {
 			recruit()
-			recruit = nil
+			scanned = 0
 		}
-		if m.deferred != nil || iteration%readClockEvery == 0 && m.pastDeadline() {
+		if m.deferred != nil || m.limit.isInterrupted() || iteration%readClockEvery == 0 && m.limit.isReached() {
 			m.deferred = append(m.work, m.deferred...)
 			m.work = nil
 		}

@@ -1,8 +1,6 @@
 package gc
 
 import (
-	"time"
-
 	"github.com/moka/moka/classfile/bytecode"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -83,7 +81,7 @@ func (m *marking) markClosure() bool {
 		}
 	}
 	advance(m.waiting)
-	for len(m.work) > 0 && !m.pastDeadline() {
+	for len(m.work) > 0 && !m.limit.isReached() {
 		m.trace()
 		for _, anchor := range m.anchors {
 			groups := byAnchor[anchor]
@@ -115,7 +113,7 @@ func (m *marking) drain() {
 
 // finish completes the marks, clears the references to what is dead, and empties the cells of the groups that are.
 func (m *marking) finish() {
-	m.deadline = time.Time{}
+	m.limit = limit{}
 	m.drain()
 	m.processReferences(m)
 	for _, g := range m.waiting {

@@ -14,6 +14,7 @@ import (
 //  2. Evacuate what the roots refer to.
 //  3. Scan the copies and the remembered set, and evacuate what they refer to, until nothing is left. The order is
 //     depth first, so that what is used together stays together. Helpers join in if there is much to do.
+//     An item of work is a copy, or the number of a card that lies wholly within a long array of references.
 //  4. Process the discovered references and the weak roots, and swap the survivor spaces.
 //
 // Evacuating an object leaves a forwarding pointer in its header, so that each later visit finds the same copy:
@@ -22,7 +23,8 @@ import (
 //	after    original [ the copy  | forwardedClass ]   copy [ mark word, one older | class block ]
 //
 // The invariants:
-//   - The copier that installs the forwarding pointer owns the copy. No other reads it during the collection.
+//   - The copier that installs the forwarding pointer owns the copy. Another reads it only as work that it
+//     has been given, so the pointer may be seen before the copy is made, and needs no fence.
 //   - An old slot that still refers to a young object afterwards has a dirty card.
 
 const (
@@ -33,6 +35,9 @@ const (
 
 	// Waking a helper takes about as long as scanning this many objects.
 	parallelObjects = 8 << 10
+
+	// From this length on, an array of references is work for several copiers.
+	sharedArray = 4 * parallelObjects
 
 	// What an object refers to was often allocated within this many bytes of it.
 	nearby = 512
@@ -258,7 +263,7 @@ func (w *copier) keep(slot layout.Addr) {
 
 // drain evacuates all that the remembered set and the copies so far reach.
 func (w *copier) drain() {
-	w.run(&gang{}, w.helpers > 0)
+	w.run(&gang{}, w.helpers)
 	w.shared = false
 	for _, other := range w.copiers {
 		w.discovered = append(w.discovered, other.found...)
@@ -266,11 +271,13 @@ func (w *copier) drain() {
 	}
 }
 
-func (w *copier) run(g *gang, mayRecruit bool) {
-	for scanned := 0; ; {
-		if mayRecruit && (scanned > parallelObjects || w.batchesLeft() > parallelBatches) {
-			w.recruit(g)
-			mayRecruit = false
+// run works until the gang has nothing left, and calls for up to most helpers.
+func (w *copier) run(g *gang, most int) {
+	for scanned, helpers := 0, 0; ; {
+		if helpers < most && (scanned > parallelObjects || w.batchesLeft() > parallelBatches*(helpers+1)) {
+			wanted := moreHelpers(helpers, most)
+			w.recruit(g, helpers, wanted)
+			scanned, helpers = 0, wanted
 		}
 		if len(w.work) == 0 && !w.takeSources() && !g.take(&w.work) {
 			return
@@ -282,16 +289,17 @@ func (w *copier) run(g *gang, mayRecruit bool) {
 
 func (w *copier) batchesLeft() int { return len(w.remembered.sources) - int(w.nextBatch.Load()) }
 
-func (w *copier) recruit(g *gang) {
+// recruit raises the number of the gang's helpers.
+func (w *copier) recruit(g *gang, present, wanted int) {
 	w.shared = true
-	for len(w.copiers) <= w.helpers {
+	for len(w.copiers) <= wanted {
 		w.copiers = append(w.copiers, &copier{
 			scavenger: w.scavenger, mem: w.mem, from: w.from, span: w.span,
 			firstYoung: w.firstYoung, oldEnd: w.oldEnd, promoteAge: w.promoteAge, shared: true,
 		})
 	}
-	for _, helper := range w.copiers[1:] {
-		g.recruit(func() { helper.run(g, false) })
+	for _, helper := range w.copiers[1+present : 1+wanted] {
+		g.recruit(func() { helper.run(g, 0) })
 	}
 }
 
@@ -300,8 +308,14 @@ func (w *copier) scanSome() (scanned int) {
 	const enough = 128
 	mem := w.mem
 	for ; scanned < enough && len(w.work) > 0; scanned++ {
-		object := mem.Object(w.work[len(w.work)-1])
+		item := w.work[len(w.work)-1]
 		w.work = w.work[:len(w.work)-1]
+		if item < firstOldRef {
+			start := mem.Object(card(item).start())
+			w.scanElements(start, start+cardSize)
+			return scanned + cardSize/layout.RefSize
+		}
+		object := mem.Object(item)
 		class := mem.Class(*(object + layout.ClassOffset).Offset())
 		if !isPlain(class) {
 			w.scan(object, class)
@@ -324,7 +338,7 @@ func (w *copier) scanSome() (scanned int) {
 // scan keeps what the object refers to.
 func (w *copier) scan(object layout.Addr, class *layout.Class) {
 	if class.Shape == layout.ReferenceArray {
-		w.scanElements(elementsOf(w.mem, w.mem.RefAt(object)))
+		w.scanArray(w.mem.RefAt(object))
 		return
 	}
 	eachSlot(w.mem, object, w.keep)
@@ -336,6 +350,22 @@ func (w *copier) scan(object layout.Addr, class *layout.Class) {
 		w.found = append(w.found, w.mem.RefAt(object))
 	} else {
 		w.keep(referent)
+	}
+}
+
+// scanArray keeps an array's elements, or leaves most of a long one as work. A single helper is kept busy by what the
+// elements refer to.
+func (w *copier) scanArray(array layout.Ref) {
+	start, end := elementsOf(w.mem, array)
+	if end-start < layout.RefSize*sharedArray || w.helpers < 2 {
+		w.scanElements(start, end)
+		return
+	}
+	first, last := cardOf(array)+2, cardOf(w.mem.RefAt(end)) // the header may reach into the second card
+	w.scanElements(start, w.mem.Object(first.start()))
+	w.scanElements(w.mem.Object(last.start()), end)
+	for at := last - 1; at >= first; at-- {
+		w.work = append(w.work, layout.Ref(at))
 	}
 }
 
@@ -353,11 +383,11 @@ func (w *copier) takeSources() bool {
 	if w.batchesLeft() <= 0 {
 		return false
 	}
-	batch := int(w.nextBatch.Add(1)) - 1
-	if batch >= len(w.remembered.sources) {
+	next := int(w.nextBatch.Add(1)) - 1
+	if next >= len(w.remembered.sources) {
 		return false
 	}
-	for _, s := range w.remembered.sources[batch] {
+	for _, s := range w.remembered.sources[next] {
 		if s.card == 0 {
 			w.work = append(w.work, s.object)
 		} else {
