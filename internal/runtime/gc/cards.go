@@ -19,6 +19,10 @@ import (
 //	cards     |    0    |    1    |    2    |    3    |
 //	objects   [ instance a   ][b][ array c          ]
 //	sources   a, b, c within card 1, c within card 2
+//
+// Workers first share the table by sections, and then the dirty cards by batches. The invariants:
+//   - A section's cards, its list of dirty ones and its part of the mod-union table have one writer.
+//   - An instance is listed once, though its dirty cards may lie in several batches or sections.
 
 const (
 	cardSize  = 1 << layout.CardShift
@@ -26,6 +30,9 @@ const (
 
 	cardBatch       = 64
 	parallelBatches = 16 // take about as long as waking a helper
+
+	sectionCards     = 64 << 20 >> layout.CardShift
+	parallelSections = 16 // if they are clean, take about as long as waking a helper
 )
 
 // A card is the number of a card, counted from the base. It is below every Ref of the heap.
@@ -45,6 +52,23 @@ func (c *Collector) cards() []byte {
 	return c.mem.At(layout.CardsStart + layout.Offset(firstCard)).Bytes(int(n))
 }
 
+// sections returns how many sections the old space's cards make.
+func (c *Collector) sections() int { return (len(c.cards()) + sectionCards - 1) / sectionCards }
+
+func sectionStart(section int) card { return firstCard + card(section*sectionCards) }
+
+// sectionTable returns a section's part of the card table.
+func (c *Collector) sectionTable(section int) []byte {
+	rest := c.cards()[section*sectionCards:]
+	return rest[:min(len(rest), sectionCards)]
+}
+
+// cleanCards follows a collection that has left no young object.
+func (c *Collector) cleanCards() {
+	sections := c.sections()
+	inParallel(min(c.helpers, sections/parallelSections), sections, func(i int) { clear(c.sectionTable(i)) })
+}
+
 // elementsIn returns the range of the slots of a reference array that lie in a card.
 func elementsIn(mem layout.Memory, array layout.Ref, at card) (start, end layout.Addr) {
 	first := mem.Field(array, elements)
@@ -54,8 +78,15 @@ func elementsIn(mem layout.Memory, array layout.Ref, at card) (start, end layout
 
 // A rememberedSet is what the dirty cards held when the last young collection began.
 type rememberedSet struct {
-	dirty   []card     // in order
-	sources [][]source // for each batch of cards
+	dirty   [][]card // for each section, in order
+	batches []batch
+}
+
+// A batch is some of the dirty cards, and their objects.
+type batch struct {
+	cards    []card
+	previous card // the dirty card before those, or zero
+	sources  []source
 }
 
 // A source is an old object that may refer to a young one.
@@ -68,19 +99,31 @@ type source struct {
 // promotion into holes makes cards unwalkable, and so that no copier can clean a card that another has dirtied.
 func (c *Collector) buildRememberedSet() {
 	set := &c.remembered
-	set.dirty = takeDirtyCards(c.cards(), set.dirty[:0])
-	batches := (len(set.dirty) + cardBatch - 1) / cardBatch
-	set.sources = slices.Grow(set.sources[:0], batches)[:batches]
-	helpers := min(c.helpers, batches/(2*parallelBatches))
-	inParallel(helpers, batches, func(batch int) {
-		from := batch * cardBatch
-		to := min(from+cardBatch, len(set.dirty))
-		set.sources[batch] = c.appendSources(set.sources[batch][:0], from, to)
+	c.takeDirtyCards()
+	set.makeBatches()
+	helpers := min(c.helpers, len(set.batches)/(2*parallelBatches))
+	inParallel(helpers, len(set.batches), func(i int) { c.listSources(&set.batches[i]) })
+}
+
+// takeDirtyCards cleans the old space's card table, and lists the cards that were dirty, for a cycle too.
+func (c *Collector) takeDirtyCards() {
+	const batchesPerSection = 32 // listing their cards takes as long as searching a clean section
+	set, sections := &c.remembered, c.sections()
+	set.dirty = resized(set.dirty, sections)
+	if c.cycle != nil {
+		c.cycle.coverSections(sections)
+	}
+	work := sections + len(set.batches)/batchesPerSection // as many will be dirty as last time
+	inParallel(min(c.helpers, work/parallelSections), sections, func(i int) {
+		set.dirty[i] = appendDirtyCards(set.dirty[i][:0], c.sectionTable(i), sectionStart(i))
+		if c.cycle != nil {
+			c.cycle.noteDirtyCards(i, set.dirty[i])
+		}
 	})
 }
 
-// takeDirtyCards cleans the old space's card table, and appends the cards that were dirty.
-func takeDirtyCards(table []byte, dirty []card) []card {
+// appendDirtyCards cleans the part of the card table that starts with first, and appends the cards that were dirty.
+func appendDirtyCards(dirty []card, table []byte, first card) []card {
 	for i := 0; ; {
 		clean := bytes.IndexByte(table[i:], layout.CardDirty)
 		if clean < 0 {
@@ -88,38 +131,51 @@ func takeDirtyCards(table []byte, dirty []card) []card {
 		}
 		for i += clean; i < len(table) && table[i] != 0; i++ {
 			table[i] = 0
-			dirty = append(dirty, firstCard+card(i))
+			dirty = append(dirty, first+card(i))
 		}
 	}
 }
 
-// appendSources lists the sources in remembered.dirty[from:to]. An instance goes with its first dirty card.
-func (c *Collector) appendSources(sources []source, from, to int) []source {
+func (set *rememberedSet) makeBatches() {
+	set.batches = set.batches[:0]
+	previous := card(0)
+	for _, dirty := range set.dirty {
+		for cards := range slices.Chunk(dirty, cardBatch) {
+			set.batches = resized(set.batches, len(set.batches)+1)
+			b := &set.batches[len(set.batches)-1]
+			b.cards, b.previous = cards, previous
+			previous = cards[len(cards)-1]
+		}
+	}
+}
+
+// resized returns a list of n elements. It keeps the old ones, even beyond the length, for their memory.
+func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+
+// listSources lists a batch's objects. An instance goes with its first dirty card.
+func (c *Collector) listSources(b *batch) {
 	mem := c.mem
-	dirty := c.remembered.dirty
+	sources := b.sources[:0]
 	top := mem.RefAt(c.heap.Old.Top)
 	firstYoung := mem.RefAt(c.heap.Old.End)
 	var firstObjects [cardBatch]layout.Ref
-	for i, at := range dirty[from:to] { // in a loop of its own, so that the cache misses overlap
+	for i, at := range b.cards { // in a loop of its own, so that the cache misses overlap
 		firstObjects[i] = at.start()
 		if !c.sweep.isDead(at.start()) {
 			firstObjects[i] = c.covering(at)
 		}
 	}
-	for i := from; i < to; i++ {
-		end := min((dirty[i] + 1).start(), top)
-		previousEnd := layout.Ref(0) // an instance that starts below this went with the previous dirty card
-		if i > 0 {
-			previousEnd = (dirty[i-1] + 1).start()
-		}
-		for r := c.sweep.skipDead(firstObjects[i-from], end); r < end; {
+	previousEnd := (b.previous + 1).start() // an instance that starts below this went with the previous dirty card
+	for i, at := range b.cards {
+		end := min((at + 1).start(), top)
+		for r := c.sweep.skipDead(firstObjects[i], end); r < end; {
 			class := mem.Class(mem.ClassOf(r))
 			size := uint64(class.Size)
 			switch {
 			case class.Shape.IsArray():
 				size = class.ArraySize(mem.Length(r))
 				if class.Shape == layout.ReferenceArray {
-					sources = append(sources, source{r, dirty[i]})
+					sources = append(sources, source{r, at})
 				}
 			case r < previousEnd:
 			case !isPlain(class) || refersFrom(mem.Object(r), class, firstYoung):
@@ -127,8 +183,9 @@ func (c *Collector) appendSources(sources []source, from, to int) []source {
 			}
 			r = c.sweep.skipDead(r+words(size), end)
 		}
+		previousEnd = end
 	}
-	return sources
+	b.sources = sources
 }
 
 // refersFrom reports whether a plain object holds a reference that is at least low.

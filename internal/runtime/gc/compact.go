@@ -50,7 +50,7 @@ func (c *Collector) compact(clearSoft bool) liveStats {
 	if m.denseEnd < m.liveEnd(m.end) {
 		m.relocate()
 	}
-	clear(c.cards())
+	c.cleanCards()
 	return m.marked
 }
 

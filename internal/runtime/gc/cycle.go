@@ -28,10 +28,10 @@ import (
 // A cycle is one concurrent marking.
 type cycle struct {
 	*marking
-	modUnion  []uint64 // a bit for each card from firstCard on that awaits another scan
-	drained   bool     // the work has run out since the roots were last marked
-	rootMarks int      // how often they have been
-	occupied  uint64   // the old space's bytes at the start
+	modUnion  [][]uint64 // for each section, a bit for each card that awaits another scan
+	drained   bool       // the work has run out since the roots were last marked
+	rootMarks int        // how often they have been marked
+	occupied  uint64     // the old space's bytes at the start
 }
 
 // A pause may mark for minSlice however short its young collection was, and for
@@ -41,29 +41,39 @@ const (
 	longSlice = 20 * time.Millisecond
 )
 
-// noteDirtyCards adds to the mod-union table the cards that a young collection has cleaned.
-func (y *cycle) noteDirtyCards(dirty []card) {
+// coverSections makes the mod-union table ready for that many sections.
+func (y *cycle) coverSections(sections int) { y.modUnion = atLeast(y.modUnion, sections) }
+
+// atLeast appends zeros to a list that has fewer than n elements.
+func atLeast[T any](list []T, n int) []T { return append(list, make([]T, max(n-len(list), 0))...) }
+
+// noteDirtyCards adds to the mod-union table the cards of a section that a young collection has cleaned.
+func (y *cycle) noteDirtyCards(section int, dirty []card) {
+	table := y.modUnion[section]
 	for _, at := range dirty {
 		if y.live[at] == 0 {
 			continue // it has no marked object
 		}
-		i := int(at - firstCard)
-		if missing := i/64 + 1 - len(y.modUnion); missing > 0 {
-			y.modUnion = append(y.modUnion, make([]uint64, missing)...)
+		i := int(at - sectionStart(section))
+		if i/64 >= len(table) {
+			table = atLeast(table, i/64+1)
 		}
-		y.modUnion[i/64] |= 1 << (i % 64)
+		table[i/64] |= 1 << (i % 64)
 	}
+	y.modUnion[section] = table
 }
 
 // queueDirtyCards moves the cards of the mod-union table to the work stack.
 func (y *cycle) queueDirtyCards() {
-	for i, word := range y.modUnion {
-		for ; word != 0; word &= word - 1 {
-			at := firstCard + card(64*i+bits.TrailingZeros64(word))
-			y.work = append(y.work, layout.Ref(at))
+	for section, table := range y.modUnion {
+		for i, word := range table {
+			for ; word != 0; word &= word - 1 {
+				at := sectionStart(section) + card(64*i+bits.TrailingZeros64(word))
+				y.work = append(y.work, layout.Ref(at))
+			}
 		}
+		y.modUnion[section] = table[:0]
 	}
-	y.modUnion = y.modUnion[:0]
 }
 
 // findWork reports whether there is any. The cards wait until there is no other, since many will be dirtied again.
@@ -135,7 +145,6 @@ func (c *Collector) startCycle() bool {
 func (c *Collector) advanceCycle(remark, urgent bool, scavenging time.Duration, large uint64) bool {
 	const bytesPerNanosecond = 8 // faster than any are written
 	y := c.cycle
-	y.noteDirtyCards(c.remembered.dirty)
 	gained := c.sizes.last.copied() + large
 	slice := minSlice + scavenging/2 + time.Duration(gained/bytesPerNanosecond)
 	if remark {
@@ -155,7 +164,6 @@ func (c *Collector) advanceCycle(remark, urgent bool, scavenging time.Duration, 
 		return false
 	}
 	c.scavenge(true) // the remark is too late to wait for the next pause
-	y.noteDirtyCards(c.remembered.dirty)
 	return y.markFromRoots(minSlice)
 }
 
@@ -164,7 +172,7 @@ func (c *Collector) endCycle(large uint64) {
 	h, y := c.heap, c.cycle
 	y.finish()
 	c.roots.UpdateWeak(false, y.survivor)
-	clear(c.cards())
+	c.cleanCards()
 	if c.verify {
 		y.check()
 	}

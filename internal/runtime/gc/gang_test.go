@@ -87,3 +87,45 @@ func TestManyWorkersKeepAChangingGraph(t *testing.T) {
 		w.compare(w.roots[i], n, seen)
 	}
 }
+
+// An instance lies across each boundary between sections, with a young object at either end. The arrays between them
+// are never touched, and so take no memory.
+func TestManyWorkersShareTheCardTable(t *testing.T) {
+	const boundaries = parallelSections + 1
+	w := newCrowdedWorld(t, 2*boundaries, "2g")
+	w.gc.cyclesALot = false
+	instances, paddings := w.roots[:boundaries], w.roots[boundaries:]
+	size := uint64(w.mem.Class(w.large).Size)
+	for i := range instances {
+		gap := w.mem.Object(sectionStart(i+1).start()) - cardSize - w.heap.Old.Top
+		paddings[i] = w.allocate(w.bytes, int(gap)-elements)
+		instances[i] = w.heap.AllocateOld(size)
+		*w.mem.Field(instances[i], layout.ClassOffset).Offset() = w.large
+		for k, slot := range w.slots(instances[i]) {
+			w.mem.StoreRef(slot, w.allocate(w.small, 2*i+k))
+		}
+	}
+	check := func() {
+		t.Helper()
+		for i, r := range instances {
+			for k, slot := range w.slots(r) {
+				if got := int(*w.mem.Field(*slot.Ref(), serialOffset).Int32()); got != 2*i+k {
+					t.Fatalf("found object %d, want %d", got, 2*i+k)
+				}
+			}
+		}
+	}
+
+	w.gc.scavenge(false)
+	sources := 0
+	for _, b := range w.gc.remembered.batches {
+		sources += len(b.sources)
+	}
+	if sources != boundaries {
+		t.Errorf("%d instances made %d sources", boundaries, sources)
+	}
+	check()
+	paddings[boundaries-1] = 0
+	w.collect(Full)
+	check()
+}

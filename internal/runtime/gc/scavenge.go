@@ -49,7 +49,7 @@ const (
 type scavenger struct {
 	*Collector
 	survivors survivorSpace
-	nextBatch atomic.Int64 // of remembered.sources
+	nextBatch atomic.Int64 // of remembered.batches
 	copiers   []*copier    // the first is the collecting thread's
 }
 
@@ -287,7 +287,7 @@ func (w *copier) run(g *gang, most int) {
 	}
 }
 
-func (w *copier) batchesLeft() int { return len(w.remembered.sources) - int(w.nextBatch.Load()) }
+func (w *copier) batchesLeft() int { return len(w.remembered.batches) - int(w.nextBatch.Load()) }
 
 // recruit raises the number of the gang's helpers.
 func (w *copier) recruit(g *gang, present, wanted int) {
@@ -384,10 +384,10 @@ func (w *copier) takeSources() bool {
 		return false
 	}
 	next := int(w.nextBatch.Add(1)) - 1
-	if next >= len(w.remembered.sources) {
+	if next >= len(w.remembered.batches) {
 		return false
 	}
-	for _, s := range w.remembered.sources[next] {
+	for _, s := range w.remembered.batches[next].sources {
 		if s.card == 0 {
 			w.work = append(w.work, s.object)
 		} else {
