@@ -32,7 +32,7 @@ func (c *Collector) resume() {
 	b.workers.Go(func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		c.sweepUntil(b.wanted.Load)
+		c.sweepUntil(c.concurrentHelpers, b.wanted.Load)
 		if c.cycle != nil {
 			c.cycle.markConcurrently(&b.wanted)
 		}

@@ -13,7 +13,8 @@ import (
 //
 //  1. Mark. The bitmap has a bit for every word of each live object.
 //  2. Plan. An object's new address is the number of live words before it. A table has that count for the start of
-//     each card, and the bitmap gives the rest, so objects need no forwarding pointer.
+//     each card, and the bitmap gives the rest, so objects need no forwarding pointer. Workers count
+//     the live words of each section of the cards, and then fill in the sections.
 //  3. Update the roots.
 //  4. Update the references in each stripe of the space, and slide it down. Workers take the stripes in order.
 //
@@ -58,8 +59,22 @@ func (m *compactor) plan() {
 	lastCard := cardOf(m.end)
 	m.denseEnd = m.nextDead(firstOldRef, m.end)
 	m.destinations = m.heap.Destinations[:lastCard+1]
+	sections := int(lastCard-firstCard)/sectionCards + 1
+	helpers := min(m.helpers, sections/2)
+	liveWords := make([]layout.Ref, sections)
+	inParallel(helpers, sections-1, func(i int) { liveWords[i] = m.countLive(sectionStart(i), sectionStart(i+1)) })
 	next := firstOldRef
-	for at := firstCard; at <= lastCard; at++ {
+	for i, count := range liveWords {
+		m.destinations[sectionStart(i)] = next
+		next += count
+	}
+	inParallel(helpers, sections, func(i int) { m.planSection(sectionStart(i), min(sectionStart(i+1), lastCard+1)) })
+}
+
+// planSection fills in the destinations of some cards, given that of the first.
+func (m *compactor) planSection(first, end card) {
+	next := m.destinations[first]
+	for at := first; at < end; at++ {
 		m.destinations[at] = next
 		next += layout.Ref(bits.OnesCount64(m.live[at]))
 	}

@@ -132,7 +132,7 @@ func (c *Collector) mustMarkRoots(large uint64, urgent bool) bool {
 
 // startCycle follows a young collection that has promoted everything. It reports whether the marks are complete.
 func (c *Collector) startCycle() bool {
-	c.sweepUntil(func() bool { return false })
+	c.sweepUntil(c.helpers, func() bool { return false })
 	c.cycle = &cycle{marking: c.newMarking(false), occupied: c.heap.Occupied}
 	if c.cyclesALot {
 		return c.cycle.markFromRoots(-1) // with no time, or a small heap would be done at once

@@ -88,6 +88,46 @@ func TestManyWorkersKeepAChangingGraph(t *testing.T) {
 	}
 }
 
+// Every reference is discovered twice, far apart in the list, and one referent in three is alive.
+func TestManyWorkersMakeEachReferencePendingOnce(t *testing.T) {
+	const count = 30_000
+	for _, shape := range []layout.Shape{layout.WeakInstance, layout.FinalInstance} {
+		w := newCrowdedWorld(t, 2*count, "32m")
+		class := w.class(layout.Class{Size: 24, Shape: shape, RefMap: 0b1100})
+		references, referents := w.roots[:count], w.roots[count:]
+		for i := range count {
+			references[i], referents[i] = w.allocate(class, i), w.allocate(w.small, i)
+			w.mem.StoreRef(w.field(references[i]), referents[i])
+		}
+		w.collect(Full)
+		for i := range referents {
+			if i%3 != 0 {
+				referents[i] = 0
+			}
+		}
+		w.startCycle()
+		for _, r := range references {
+			w.mem.MarkCard(w.mem.Object(r))
+		}
+		w.endCycle()
+
+		pending := make([]bool, count)
+		for r := *w.mem.Cell(w.gc.Pending); r != 0; r = *w.mem.Field(r, w.gc.References.Discovered).Ref() {
+			i := *w.mem.Field(r, serialOffset).Int32()
+			if pending[i] {
+				t.Fatalf("reference %d is pending twice", i)
+			}
+			pending[i] = true
+		}
+		for i, r := range references {
+			dead, cleared := referents[i] == 0, *w.field(r).Ref() == 0
+			if pending[i] != dead || cleared != (dead && shape == layout.WeakInstance) {
+				t.Fatalf("reference %d: dead = %v, pending = %v, cleared = %v", i, dead, pending[i], cleared)
+			}
+		}
+	}
+}
+
 // An instance lies across each boundary between sections, with a young object at either end. The arrays between them
 // are never touched, and so take no memory.
 func TestManyWorkersShareTheCardTable(t *testing.T) {
@@ -126,6 +166,43 @@ func TestManyWorkersShareTheCardTable(t *testing.T) {
 	}
 	check()
 	paddings[boundaries-1] = 0
-	w.collect(Full)
+	w.collect(Full) // which plans by sections too
 	check()
+}
+
+// Live and dead arrays take turns. Some are longer than a stride, and the marks are given back on the way.
+func TestManyWorkersSweepEveryDeadRun(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	w := newCrowdedWorld(t, 2001, "1g")
+	var live, dead uint64
+	for i := range w.roots {
+		length := 20 + random.IntN(1<<random.IntN(18))
+		if i%1000 == 999 {
+			length = 2 * sectionCards * cardSize
+		}
+		size := w.mem.Class(w.bytes).ArraySize(length)
+		r := w.heap.AllocateOld(size)
+		*w.mem.Field(r, layout.ClassOffset).Offset() = w.bytes
+		*w.mem.Field(r, layout.LengthOffset).Int32() = int32(length)
+		if i%2 == 0 {
+			w.roots[i] = r
+			live += size
+		} else {
+			dead += size
+		}
+	}
+	w.gc.sizes.goal, w.heap.OldLimit = w.heap.OldReach, w.heap.OldReach
+	w.gc.sizes.compacts, w.gc.sizes.trigger = false, w.heap.OldReach
+	w.startCycle()
+	w.endCycle()
+	var holes uint64
+	for r := range w.gc.walk(w.heap.Old) {
+		if w.heap.IsFiller(r) {
+			holes += w.mem.SizeOf(r)
+		}
+	}
+	if holes != dead || w.heap.Occupied != live {
+		t.Errorf("%d bytes are holes and %d occupied, want %d and %d", holes, w.heap.Occupied, dead, live)
+	}
+	w.gc.check()
 }

@@ -141,7 +141,7 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 	h := c.heap
 	start := time.Now()
-	c.sweepUntil(c.hasSweptForPromotion)
+	c.sweepUntil(c.helpers, c.hasSweptForPromotion)
 	marksRoots := c.mustMarkRoots(large, urgent)
 	survived := c.scavenge(marksRoots)
 	h.EmptyEden(c.sizes.afterYoung(h, start, survived), 0)
@@ -159,7 +159,7 @@ func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 	}
 	h.OldLimit = c.sizes.oldLimit(h, c.cycle != nil, large)
 	if large > 0 {
-		c.sweepUntil(func() bool { return h.HasHole(large) })
+		c.sweepUntil(c.helpers, func() bool { return h.HasHole(large) })
 	}
 	return kind
 }

@@ -45,6 +45,14 @@ func (m *marks) next(r, end layout.Ref, flip uint64) layout.Ref {
 func (m *marks) nextLive(r, end layout.Ref) layout.Ref { return m.next(r, end, 0) }
 func (m *marks) nextDead(r, end layout.Ref) layout.Ref { return m.next(r, end, ^uint64(0)) }
 
+// countLive returns the marked words of some cards.
+func (m *marks) countLive(first, end card) (count layout.Ref) {
+	for _, group := range m.live[first:end] {
+		count += layout.Ref(bits.OnesCount64(group))
+	}
+	return count
+}
+
 // liveEnd returns the end of the last marked object, which lies below top.
 func (m *marks) liveEnd(top layout.Ref) layout.Ref {
 	for at := cardOf(top); at >= firstCard; at-- {

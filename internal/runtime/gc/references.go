@@ -1,6 +1,8 @@
 package gc
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/moka/moka/internal/runtime/layout"
@@ -15,6 +17,11 @@ import (
 //
 // Each of them then joins the pending list, for the JDK's reference handler. So a weak reference to a finalizable
 // object is cleared before the finalizer runs, and a phantom one only in a later collection.
+//
+// Workers share each step by batches of the list. The invariants:
+//   - Nothing is traced during a step, so all agree on what has been reached.
+//   - A marking that ran beside the program may have found a reference twice. The worker that swaps its referent, or
+//     the next field of a final one, is the one that makes it pending.
 
 // ReferenceFields holds the offsets of the fields of java.lang.ref.Reference and SoftReference.
 type ReferenceFields struct {
@@ -45,7 +52,7 @@ func (c *Collector) ageSoftReferences() {
 
 // tracer is a collection that has found everything strongly reachable.
 type tracer interface {
-	// survivor returns where r's object is, or null if it has not been reached.
+	// survivor returns where r's object is, or null if it has not been reached. Several workers may call it.
 	survivor(r layout.Ref) layout.Ref
 	// keep reaches the object at slot, and drain all that it refers to.
 	keep(slot layout.Addr)
@@ -74,38 +81,75 @@ func (c *Collector) processReferences(t tracer) {
 	}
 }
 
+// A referenceBatch is what has come of a part of the discovered references.
+type referenceBatch struct {
+	rest           []layout.Ref  // those of other shapes
+	revived        []layout.Addr // the referents that await finalization
+	newest, oldest layout.Ref    // the ends of the chain of those that are now pending
+}
+
 // processShapes keeps or clears the discovered references whose shape is from first to last.
 func (c *Collector) processShapes(t tracer, first, last layout.Shape) {
-	mem, fields := c.mem, c.References
-	var revived []layout.Addr
-	rest := c.discovered[:0]
-	for _, r := range c.discovered {
+	const batchSize, batchesPerHelper = 2 << 10, 4
+	if len(c.discovered) == 0 {
+		return
+	}
+	parts := slices.Collect(slices.Chunk(c.discovered, batchSize))
+	batches := make([]referenceBatch, len(parts))
+	inParallel(min(c.helpers, len(parts)/batchesPerHelper), len(parts), func(i int) {
+		batches[i] = c.processBatch(t, parts[i], first, last)
+	})
+	c.discovered = c.discovered[:0]
+	pending := c.mem.Cell(c.Pending)
+	for _, b := range batches {
+		c.discovered = append(c.discovered, b.rest...)
+		if b.oldest != 0 {
+			c.mem.StoreRef(c.mem.Field(b.oldest, c.References.Discovered), *pending)
+			*pending = b.newest
+		}
+		for _, referent := range b.revived {
+			t.keep(referent)
+		}
+	}
+}
+
+func (c *Collector) processBatch(t tracer, references []layout.Ref, first, last layout.Shape) referenceBatch {
+	mem := c.mem
+	b := referenceBatch{rest: references[:0]}
+	for _, r := range references {
 		shape := mem.Class(mem.ClassOf(r)).Shape
 		if shape < first || shape > last {
-			rest = append(rest, r)
+			b.rest = append(b.rest, r)
 			continue
 		}
-		referent := mem.Field(r, fields.Referent)
-		// A marking that ran beside the program may have found the reference twice, or before it was cleared.
-		if *referent.Ref() == 0 || !c.isWeak(mem.Object(r), shape, true) {
-			continue
-		}
-		if alive := t.survivor(*referent.Ref()); alive != 0 {
-			mem.StoreRef(referent, alive)
+		if !c.keepOrClear(t, r, shape) {
 			continue
 		}
 		if shape == layout.FinalInstance {
-			mem.StoreRef(mem.Field(r, fields.Next), r)
-			revived = append(revived, referent)
-		} else {
-			*referent.Ref() = 0
+			b.revived = append(b.revived, mem.Field(r, c.References.Referent))
 		}
-		pending := mem.Cell(c.Pending)
-		mem.StoreRef(mem.Field(r, fields.Discovered), *pending)
-		*pending = r
+		mem.StoreRef(mem.Field(r, c.References.Discovered), b.newest)
+		b.newest, b.oldest = r, cmp.Or(b.oldest, r)
 	}
-	c.discovered = rest
-	for _, referent := range revived {
-		t.keep(referent)
+	return b
+}
+
+// keepOrClear deals with the referent of a discovered reference, and reports whether that is to become pending.
+func (c *Collector) keepOrClear(t tracer, r layout.Ref, shape layout.Shape) bool {
+	mem := c.mem
+	slot := mem.Field(r, c.References.Referent)
+	referent := *slot.Ref()
+	if referent == 0 || !c.isWeak(mem.Object(r), shape, true) {
+		return false // the program has cleared it since, or it was found twice
 	}
+	if alive := t.survivor(referent); alive != 0 {
+		mem.StoreRef(slot, alive)
+		return false
+	}
+	if shape != layout.FinalInstance {
+		return slot.Atomic32().CompareAndSwap(uint32(referent), 0)
+	}
+	next := mem.Field(r, c.References.Next)
+	mem.MarkCard(next)
+	return next.Atomic32().CompareAndSwap(0, uint32(r))
 }

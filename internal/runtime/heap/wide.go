@@ -5,7 +5,7 @@ import "github.com/moka/moka/internal/runtime/layout"
 // wideBins has a bin for every size that an array can have.
 const wideBins = 4 * (36 - holeShift)
 
-// wideHoles lists holes by address. Between two collections of the old space they are only appended,
+// wideHoles lists holes roughly by address. Between two collections of the old space they are only appended,
 // narrowed and emptied, so a search never has to look again at those that an earlier one found too narrow.
 type wideHoles struct {
 	list []Buffer
