@@ -157,7 +157,7 @@ func (c *Collector) listSources(b *batch) {
 	mem := c.mem
 	sources := b.sources[:0]
 	top := mem.RefAt(c.heap.Old.Top)
-	firstYoung := mem.RefAt(c.heap.Old.End)
+	firstYoung := c.heap.FirstYoung()
 	var firstObjects [cardBatch]layout.Ref
 	for i, at := range b.cards { // in a loop of its own, so that the cache misses overlap
 		firstObjects[i] = at.start()

@@ -144,7 +144,9 @@ func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 	c.sweepUntil(c.helpers, c.hasSweptForPromotion)
 	marksRoots := c.mustMarkRoots(large, urgent)
 	survived := c.scavenge(marksRoots)
-	h.EmptyEden(c.sizes.afterYoung(h, start, survived), 0)
+	c.sizes.afterYoung(h, start, survived)
+	c.divide(large)
+	h.EmptyEden(c.sizes.cappedEden(h, h.Old.Used()), 0)
 
 	complete := false
 	if c.cycle != nil {
@@ -162,6 +164,21 @@ func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 		c.sweepUntil(c.helpers, func() bool { return h.HasHole(large) })
 	}
 	return kind
+}
+
+// divide follows a scavenge, and moves the boundary between the generations if one of them needs more addresses.
+func (c *Collector) divide(large uint64) {
+	h, wanted := c.heap, c.sizes.wantedEden()
+	if !h.NeedsDividing(wanted, large) {
+		return
+	}
+	if h.Survivors[0].Used() > 0 {
+		c.scavenge(true)
+	}
+	h.Divide(wanted, large)
+	if c.cycle != nil {
+		c.cycle.marks = newMarks(h) // they tell old from young by the boundary
+	}
 }
 
 // hasSweptForPromotion reports whether the holes can take twice what the last young collection copied.
@@ -185,6 +202,7 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	c.sizes.afterMarking(h, live, large)
 	h.ResetOld(h.Old.Start+layout.Addr(live.bytes), live.bytes, c.sizes.goal)
 	h.OldLimit = c.sizes.oldLimit(h, false, large)
+	c.divide(large)
 	if !h.EmptyEden(c.sizes.cappedEden(h, live.bytes+large), large) {
 		fits = false
 	}

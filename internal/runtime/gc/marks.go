@@ -17,7 +17,7 @@ type marks struct {
 }
 
 // newMarks returns the heap's one table, which the last user has cleared.
-func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.Mem.RefAt(h.Old.End) - firstOldRef} }
+func newMarks(h *heap.Heap) marks { return marks{h.Marks, h.FirstYoung() - firstOldRef} }
 
 func (m *marks) isOld(r layout.Ref) bool    { return r-firstOldRef < m.span }
 func (m *marks) isMarked(r layout.Ref) bool { return m.live[r/cardWords]>>(r%cardWords)&1 != 0 }

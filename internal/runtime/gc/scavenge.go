@@ -126,7 +126,7 @@ func (c *Collector) newScavenger(promoteAll bool) *scavenger {
 		mem:        mem,
 		from:       start,
 		span:       end - start,
-		firstYoung: mem.RefAt(h.Old.End),
+		firstYoung: h.FirstYoung(),
 		oldEnd:     h.Old.End,
 		work:       c.spareWork,
 	}

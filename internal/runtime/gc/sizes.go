@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/moka/moka/internal/runtime/flags"
@@ -11,7 +12,8 @@ import (
 //
 // Eden follows the time that young collections take. Only part of a pause would be spared by a larger eden: the cost
 // of stopping, and the copying of objects that were about to die. Eden doubles while that avoidable time is more than
-// growShare of all time, and halves while it is less than shrinkShare.
+// growShare of all time, and halves while it is less than shrinkShare. The bounds on its growth are for two processors,
+// and rise with the number of those that allocate: they fill eden sooner, and a pause stops them all.
 //
 // The old space follows what is live. After each marking it gets a goal, the size at which it should next have been
 // collected. If a mark-compact would then be quick, the goal is twice what is live. Otherwise it is 1.6 times, and a
@@ -22,6 +24,7 @@ const (
 	firstEden = heap.FirstEden
 	// Up to moderateEden, eden grows readily. Beyond it, only while most objects die young.
 	moderateEden = 32 << 20
+	amplestEden  = 512 << 20
 	firstOld     = 16 << 20
 
 	maxTenuringThreshold = 6
@@ -43,7 +46,8 @@ const (
 // sizes is the state of the sizing policy.
 type sizes struct {
 	eden              uint64
-	fixed             bool // the user chose eden's size
+	fixed             uint64 // eden's size, if the user chose it
+	processors        int
 	minOld            uint64
 	tenuringThreshold uint32        // the age at which an object is promoted
 	eager             int           // the young collections that are yet to promote at once
@@ -67,24 +71,29 @@ type sizes struct {
 func (s *sizes) init(h *heap.Heap, options *flags.Options) {
 	*s = sizes{
 		eden:              firstEden,
+		processors:        options.Parallelism(),
 		minOld:            max(firstOld, options.InitialHeap*2/3),
 		tenuringThreshold: maxTenuringThreshold,
 		shortLived:        0.5,
 		lastEnd:           time.Now(),
 	}
 	if options.NewSize != 0 {
-		s.eden = options.NewSize * 2 / 3
-		s.fixed = true
+		s.fixed = max(options.NewSize*2/3, 1)
+		s.eden = s.fixed
 	}
 	h.OldReach = h.Max - minEden(h)
 	s.afterMarking(h, liveStats{bytes: h.Occupied}, 0)
 	h.OldLimit = s.oldLimit(h, false, 0)
+	h.Divide(s.wantedEden(), 0)
 	h.EmptyEden(s.cappedEden(h, h.Occupied), 0)
 }
 
+// wantedEden returns the size that eden would have if there were room.
+func (s *sizes) wantedEden() uint64 { return cmp.Or(s.fixed, s.eden) }
+
 // resetEden takes eden back to its first size.
 func (s *sizes) resetEden() {
-	if !s.fixed {
+	if s.fixed == 0 {
 		s.eden = firstEden
 		s.avoidableTotal = 0
 	}
@@ -102,13 +111,13 @@ func (s *sizes) cappedEden(h *heap.Heap, old uint64) uint64 {
 	if old > h.Max+overdraftLimit {
 		return 0 // the program has gone on allocating through one OutOfMemoryError after another
 	}
-	s.eden = min(s.eden, uint64(h.Eden.End-h.Eden.Start))
+	s.eden = min(s.wantedEden(), uint64(h.Eden.End-h.Eden.Start))
 	free := h.Max - min(old, h.Max)
 	return max(min(s.eden, free*4/5), minEden(h)) // a fifth is for the survivor space
 }
 
-// afterYoung follows the scavenge that began at start, and returns eden's next size.
-func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived survival) uint64 {
+// afterYoung follows the scavenge that began at start, and chooses eden's next size.
+func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived survival) {
 	now := time.Now()
 	pause := now.Sub(start)
 	period := float64(now.Sub(s.lastEnd) + 1)
@@ -121,7 +130,7 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived survival) uin
 	s.avoidableTotal += avoidable
 	s.avoidableShare = (s.avoidableShare + float64(avoidable)/period) / 2
 	switch {
-	case s.fixed:
+	case s.fixed != 0:
 	case s.shouldGrowEden(h):
 		s.eden *= 2
 		s.avoidableTotal = 0
@@ -130,7 +139,6 @@ func (s *sizes) afterYoung(h *heap.Heap, start time.Time, survived survival) uin
 		s.eden /= 2
 		s.avoidableShare *= 2
 	}
-	return s.cappedEden(h, h.Old.Used())
 }
 
 // noteSurvival updates the running average of how many of eden's survivors die soon after.
@@ -178,17 +186,18 @@ func (s *sizes) avoidablePart(pause time.Duration) time.Duration {
 // shouldGrowEden reports whether eden should double. That saves little once it dwarfs what survives, and
 // while most objects live on it would only make each pause longer.
 func (s *sizes) shouldGrowEden(h *heap.Heap) bool {
+	pairs := uint64(max(min(s.processors, h.Allocators())/2, 1))
 	megabytesGained := (s.eden - min(s.eden, firstEden)) >> 20
-	price := time.Duration(megabytesGained) * pricePerMegabyte
-	dwarfsSurvivors := s.eden >= 16*s.last.copied()+h.Occupied
+	price := time.Duration(megabytesGained) * pricePerMegabyte / time.Duration(pairs)
+	dwarfsSurvivors := s.eden >= 16*s.last.copied()+h.Occupied+(pairs-1)*moderateEden
 	if s.avoidableShare <= growShare || s.avoidableTotal < price || dwarfsSurvivors {
 		return false
 	}
-	limit := uint64(moderateEden)
+	limit := pairs * moderateEden
 	if !s.last.mostSurvived() {
-		limit = max(4*moderateEden, s.goal/4)
+		limit = max(4*limit, s.goal/4)
 	}
-	return 2*s.eden <= limit
+	return 2*s.eden <= limit && s.eden < pairs*amplestEden
 }
 
 // shouldShrinkEden reports whether eden should halve, when the last pause took that share of the time.
@@ -217,7 +226,7 @@ func (s *sizes) afterMarking(h *heap.Heap, live liveStats, need uint64) {
 	s.goal = min(max(needed+growth, s.minOld), h.OldReach)
 
 	// Near the heap's limit a cycle could not end in time, and eden would have no room beside the holes.
-	cycleLimit := h.OldReach - min(s.eden*5/4, h.OldReach/4)
+	cycleLimit := h.OldReach - min(min(s.eden, h.UsualEden())*5/4, h.OldReach/4)
 	cycleGoal := min(max(needed+s.live*3/5, s.minOld), cycleLimit)
 	isQuick := objectCost*live.objects+s.goal <= quickCompaction
 	isCramped := cycleGoal < needed+s.live/4

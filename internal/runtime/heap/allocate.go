@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"sync/atomic"
+
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -23,6 +25,9 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 	t.BufferSize = min(max(2*t.BufferSize, firstTLAB, 4*size), layout.AllocBufferSize)
 	r := h.zeroed(h.allocateEden(t.BufferSize))
 	if r != 0 {
+		if t.AllocEnd == 0 {
+			h.allocators.Add(1)
+		}
 		t.Taken = AllocatedBy(t) + t.BufferSize
 		t.AllocTop = uint64(r) + words
 		t.AllocEnd = uint64(r) + t.BufferSize>>layout.RefShift
@@ -46,6 +51,9 @@ func (h *Heap) AllocateUncleared(t *layout.Thread, size uint64) (r layout.Ref, d
 // AllocatedBy returns the bytes of the objects that a thread has made.
 func AllocatedBy(t *layout.Thread) uint64 { return t.Taken - (t.AllocEnd-t.AllocTop)<<layout.RefShift }
 
+// Allocators returns how many threads have allocated in eden since the last collection.
+func (h *Heap) Allocators() int { return int(h.allocators.Load()) }
+
 // Retire takes away a thread's TLAB at a collection. Its next one is smaller.
 func Retire(t *layout.Thread) {
 	if t.AllocEnd != 0 {
@@ -57,7 +65,7 @@ func Retire(t *layout.Thread) {
 
 // IsLarge reports whether an object of that size starts its life in the old space.
 func (h *Heap) IsLarge(size uint64) bool {
-	return size >= largeObject && size >= uint64(h.EdenLimit-h.Eden.Start)/4
+	return size >= largeObject && size >= min(uint64(h.EdenLimit-h.Eden.Start)/4, hugeObject)
 }
 
 // AllocateOld returns size zeroed bytes in the old space, past its limit if need be.
@@ -70,16 +78,17 @@ func (h *Heap) Overflow(size uint64) layout.Ref {
 }
 
 func (h *Heap) allocateEden(size uint64) (r layout.Ref, dirty int) {
-	h.mu.Lock()
-	start := h.Eden.Top
-	end := start + layout.Addr(size)
-	if end > h.EdenLimit {
-		h.mu.Unlock()
-		return 0, 0
+	top := h.Eden.sharedTop()
+	for {
+		start := layout.Addr(atomic.LoadUintptr(top))
+		end := start + layout.Addr(size)
+		if end > h.EdenLimit {
+			return 0, 0
+		}
+		if atomic.CompareAndSwapUintptr(top, uintptr(start), uintptr(end)) {
+			return h.uncleared(start, min(end, h.edenDirty))
+		}
 	}
-	h.Eden.Top = end
-	h.mu.Unlock()
-	return h.uncleared(start, min(end, h.edenDirty))
 }
 
 // HasRoom reports whether the old space can take size bytes more within its limits.
@@ -107,7 +116,7 @@ func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	if hole < 0 {
 		extent += size
 	}
-	if h.Occupied+size > h.OldLimit || extent > h.OldReach {
+	if h.Occupied+size > h.OldLimit || extent > h.reach() {
 		return hole, false
 	}
 	return hole, hole >= 0 || h.commitTop(size, addrspace.ForProgram)
@@ -141,8 +150,7 @@ func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr)
 		h.Occupied += size
 		return room, room.End
 	}
-	// What is left must take a young generation that survives whole, and the gaps between copiers.
-	if h.Old.Used()+size > h.Max+oldSlack {
+	if h.Old.Used()+size > h.overdraftReach() {
 		panic(ErrExhausted)
 	}
 	if !h.commitTop(size, addrspace.ForVM) {

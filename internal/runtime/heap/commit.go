@@ -15,6 +15,7 @@ const (
 	// hugePage is the size of a transparent huge page, and the alignment of the heap's spaces.
 	hugePage = 2 << 20
 
+	oldUnit   = 2 * hugePage
 	tableUnit = 256 << 10
 	// sideTableBytes is what Covering, Destinations and Marks have for each card, and tableBytes adds the card table.
 	sideTableBytes = 2*layout.RefSize + 8
@@ -40,19 +41,13 @@ func exhausted(purpose string) error {
 	return fmt.Errorf("%w: %w", ErrExhausted, addrspace.Refusal(purpose))
 }
 
-// makeAreas divides the reservation, commits what a small program needs, and reports false if that is refused.
-func (h *Heap) makeAreas() bool {
-	h.Old.area = addrspace.NewArea(h.Old.Start, h.Old.End, 2*hugePage)
-	h.Eden.area = addrspace.NewArea(h.Eden.Start, h.Eden.End, hugePage)
-	for i := range h.Survivors {
-		s := &h.Survivors[i]
-		s.area = addrspace.NewArea(s.Start, s.End, tableUnit)
-	}
+// commitFirst commits what a small program needs, and reports false if that is refused.
+func (h *Heap) commitFirst() bool {
 	h.makeTables()
 	h.adviseHugePages()
 
 	cardsStart := h.Mem.Card(h.Old.End)
-	cardsEnd := h.Mem.Card(h.Survivors[1].End) + 1 // a copy may mark one too many
+	cardsEnd := h.Mem.Card(h.youngEnd) + 1 // a copy may mark one too many
 	youngCards := addrspace.NewArea(cardsStart, cardsEnd, tableUnit)
 	return youngCards.Grow(cardsEnd, addrspace.ForVM) &&
 		h.commitOld(h.Old.Start+firstOld, addrspace.ForVM) &&
@@ -87,6 +82,7 @@ func (h *Heap) adviseHugePages() {
 
 // commitOld commits the old space up to end, and its tables, and reports whether it could.
 func (h *Heap) commitOld(end layout.Addr, headroom addrspace.Headroom) bool {
+	end = min(end, h.Old.End)
 	if headroom != addrspace.ForVM && end > h.Old.area.End() {
 		newCards := (end - h.Old.area.End()) >> layout.CardShift
 		headroom += addrspace.Headroom(newCards * tableBytes)
@@ -122,6 +118,7 @@ func (h *Heap) EmptyEden(size, large uint64) (fits bool) {
 	h.edenDirty = max(h.edenDirty, h.Eden.Top)
 	h.Eden.Top = h.Eden.Start
 	h.overdue.Store(false)
+	h.allocators.Store(0)
 	h.starved = false
 	if h.fitEden(size, large) {
 		return true

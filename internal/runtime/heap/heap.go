@@ -2,7 +2,8 @@
 //
 //	old space | survivor space | eden | survivor space | the old space's side tables
 //
-// Eden lies between the survivor spaces, so the objects that a young collection moves are always one range.
+// Eden lies between the survivor spaces, so the objects that a young collection moves are always one range. The young
+// generation can take addresses from the old space, as divide.go explains.
 //
 // A thread allocates by bumping a pointer in its thread-local allocation buffer (TLAB), which is cut from eden. An
 // object that is too large for a TLAB is cut from eden itself, and a very large one from the old space.
@@ -27,11 +28,11 @@ const (
 	// MaxSize is the largest heap that 32-bit references can reach beside everything else.
 	MaxSize = 28 << 30
 
-	maxEden     = 512 << 20
 	edenHead    = 512 << 10 // lies before the first huge page, which a small program then never has to clear
 	oldSlack    = 256 << 20 // for what Go code allocates between chances to collect
 	firstTLAB   = 512
 	largeObject = 256 << 10
+	hugeObject  = 128 << 20 // one copier would hold up the others for too long
 )
 
 // ErrExhausted is the panic of an allocation that must not collect and has used up the reservation or the memory.
@@ -46,10 +47,14 @@ type Space struct {
 // Used returns the bytes allocated in s.
 func (s *Space) Used() uint64 { return uint64(s.Top - s.Start) }
 
+// sharedTop is Top for threads that allocate without a lock.
+func (s *Space) sharedTop() *uintptr { return (*uintptr)(&s.Top) }
+
 // Holds reports whether an address lies in the allocated part of s.
 func (s *Space) Holds(a layout.Addr) bool { return s.Start <= a && a < s.Top }
 
-// Heap is the memory of one VM. Its exported fields change only at a safepoint, or under its lock.
+// Heap is the memory of one VM. Its exported fields change only at a safepoint, or under its lock. Eden's top also
+// rises by atomic instructions.
 type Heap struct {
 	Mem layout.Memory
 	Max uint64 // the most that the heap may hold
@@ -73,14 +78,17 @@ type Heap struct {
 	Cells Cells
 	Meta  Meta
 
-	mu        sync.Mutex
-	region    addrspace.Region
-	tables    [4]oldTable
-	starved   bool        // the system has refused the memory for the least eden
-	edenDirty layout.Addr // the memory from here to the end of eden is zero
-	oldDirty  layout.Addr
-	mapped    layout.Addr // the end of the old space that a snapshot's file backs, which the kernel cannot zero
-	overdue   atomic.Bool
+	mu         sync.Mutex
+	region     addrspace.Region
+	tables     [4]oldTable
+	division   division
+	youngEnd   layout.Addr // the end of the addresses that are divided
+	starved    bool        // the system has refused the memory for the least eden
+	edenDirty  layout.Addr // the memory from here to the end of eden is zero
+	oldDirty   layout.Addr
+	mapped     layout.Addr // the end of the old space that a snapshot's file backs, which the kernel cannot zero
+	overdue    atomic.Bool
+	allocators atomic.Int32 // the threads that have taken a TLAB since the last collection
 
 	fillers    fillers
 	holes      holes
@@ -93,8 +101,8 @@ func New(maxSize uint64) (*Heap, error) { return NewAt(0, maxSize) }
 // NewAt is New with the base that is wanted, if those addresses are free.
 func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	maxSize = min(maxSize, MaxSize)
-	eden := layout.Addr(layout.AlignUp(min(maxSize/3, maxEden), hugePage))
-	survivor := layout.AlignUp(eden/4, hugePage)
+	usual := usualDivision(maxSize)
+	eden, survivor := layout.Addr(usual), usual.survivor()
 	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + (eden+survivor)*2 + oldSlack
 	cards := layout.AlignUp(int((layout.HeapStart+old)>>layout.CardShift)+2, tableUnit/4)
 	const alignment = 2 * hugePage // of the base, and of eden
@@ -109,23 +117,23 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 		return nil, errors.Join(err, region.Unmap())
 	}
 	h := &Heap{Mem: layout.Memory(base), Max: maxSize, OldLimit: maxSize, OldReach: maxSize, region: region}
-	h.Old = newSpace(base+layout.HeapStart, old)
-	h.Survivors[0] = newSpace(h.Old.End, survivor+hugePage-edenHead)
-	h.Eden = newSpace(h.Survivors[0].End, eden+edenHead)
-	h.Survivors[1] = newSpace(h.Eden.End, survivor)
-	tables := h.Survivors[1].End
+	h.Old = newSpace(base+layout.HeapStart, old, oldUnit)
+	h.youngEnd = h.Old.End + usual.young()
+	h.placeYoung(usual)
+	tables := h.youngEnd
 	h.Covering = layout.Slice[layout.Ref](tables, cards)
 	h.Destinations = layout.Slice[layout.Ref](tables+layout.RefSize*layout.Addr(cards), cards)
 	h.Marks = layout.Slice[uint64](tables+2*layout.RefSize*layout.Addr(cards), cards)
-	h.edenDirty, h.oldDirty = h.Eden.Start, h.Old.Start
-	if !h.Cells.init(h.Mem) || !h.Meta.init(h.Mem) || !h.makeAreas() {
+	h.oldDirty = h.Old.Start
+	if !h.Cells.init(h.Mem) || !h.Meta.init(h.Mem) || !h.commitFirst() {
 		return nil, errors.Join(addrspace.Refusal("the heap"), region.Unmap())
 	}
 	return h, nil
 }
 
-func newSpace(start, size layout.Addr) Space {
-	return Space{Start: start, Top: start, End: start + size}
+// newSpace returns an empty space, which is committed by units.
+func newSpace(start, size, unit layout.Addr) Space {
+	return Space{Start: start, Top: start, End: start + size, area: addrspace.NewArea(start, start+size, unit)}
 }
 
 // Close releases the reservation.
@@ -147,9 +155,10 @@ func (u Usage) Capacity() uint64 { return u.EdenCapacity + u.SurvivorCapacity + 
 func (h *Heap) Usage() Usage {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	edenTop := layout.Addr(atomic.LoadUintptr(h.Eden.sharedTop()))
 	return Usage{
-		Eden: h.Eden.Used(), Survivor: h.Survivors[0].Used(), Old: h.Occupied,
-		EdenCapacity:     uint64(max(h.EdenLimit, h.Eden.Top) - h.Eden.Start),
+		Eden: uint64(edenTop - h.Eden.Start), Survivor: h.Survivors[0].Used(), Old: h.Occupied,
+		EdenCapacity:     uint64(max(h.EdenLimit, edenTop) - h.Eden.Start),
 		SurvivorCapacity: h.Survivors[0].Used(),
 		OldCapacity:      max(h.OldLimit, h.Old.Used()),
 	}

@@ -20,7 +20,7 @@ type Contents func(s layout.Ref) (data []byte, coder uint8)
 // Table is the interned strings of one VM. Init must come first.
 type Table struct {
 	contents   Contents
-	firstYoung layout.Ref
+	firstYoung func() layout.Ref
 
 	mu    sync.Mutex
 	slots []slot   // a power of two of them
@@ -40,8 +40,8 @@ const (
 	hashPresent = 1 << 31
 )
 
-// Init tells the table how to read strings, and that the references from firstYoung on are young.
-func (t *Table) Init(contents Contents, firstYoung layout.Ref) {
+// Init tells the table how to read strings, and from which reference on they are young at the moment.
+func (t *Table) Init(contents Contents, firstYoung func() layout.Ref) {
 	t.contents = contents
 	t.firstYoung = firstYoung
 }
@@ -89,7 +89,7 @@ func (t *Table) insert(s slot) {
 }
 
 func (t *Table) noteIfYoung(i uint32) {
-	if t.slots[i].string >= t.firstYoung {
+	if t.slots[i].string >= t.firstYoung() {
 		t.young = append(t.young, i)
 	}
 }

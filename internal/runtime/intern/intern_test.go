@@ -13,7 +13,8 @@ const firstYoung = 1_000_000
 // newTable returns a table whose strings are equal if their references agree in the last five digits.
 func newTable() *Table {
 	table := new(Table)
-	table.Init(func(s layout.Ref) ([]byte, uint8) { return fmt.Append(nil, s%100_000), 0 }, firstYoung)
+	table.Init(func(s layout.Ref) ([]byte, uint8) { return fmt.Append(nil, s%100_000), 0 },
+		func() layout.Ref { return firstYoung })
 	return table
 }
 

@@ -18,7 +18,7 @@ func (r roots) VisitRoots(visit func(*layout.Ref)) {
 }
 
 func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
-	young, holdsYoung := r.vm.Mem.RefAt(r.vm.Heap.Old.End), false
+	young, holdsYoung := r.vm.Heap.FirstYoung(), false
 	watch := func(root *layout.Ref) {
 		visit(root)
 		holdsYoung = holdsYoung || *root >= young

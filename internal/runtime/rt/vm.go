@@ -178,7 +178,7 @@ func New(config Config) (*VM, error) {
 	}
 	vm.World.Supervise(&vm.Host.Procs)
 	vm.threads.init()
-	vm.interned.Init(vm.stringParts, vm.Mem.RefAt(vm.Heap.Old.End))
+	vm.interned.Init(vm.stringParts, vm.Heap.FirstYoung)
 	vm.processors.count = vm.Options.ActiveProcessorCount
 	vm.GC = gc.New(vm.Heap, roots{vm}, vm.Options, vm.Events)
 	vm.GC.Unloader = roots{vm}
