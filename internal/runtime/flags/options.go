@@ -31,22 +31,23 @@ const HugeMethod = 8000
 // and `flag` gives the option's name where it differs from the field's.
 type Options struct {
 	// Memory.
-	MaxHeap                 uint64  `default:"0" flag:"MaxHeapSize"`     // never 0 after Parse
-	InitialHeap             uint64  `default:"0" flag:"InitialHeapSize"` // 0 lets the collector choose
-	NewSize                 uint64  `default:"0"`                        // 0 lets the collector choose
-	MaxRAM                  uint64  `default:"128g"`
-	MaxRAMPercentage        float64 `default:"25" range:"0 100"`
-	MinRAMPercentage        float64 `default:"50" range:"0 100"`
-	UseContainerSupport     bool    `default:"true"`
-	MaxDirectMemorySize     uint64  `default:"0"` // 0 means as much as MaxHeap
-	ClassUnloading          bool    `default:"true"`
-	MaxMetaspaceSize        uint64  `default:"0"`                          // 0 means no limit
-	ParallelGCThreads       int     `default:"0" range:"0 2147483647"`     // positive after Parse
-	ConcGCThreads           int     `default:"0" range:"0 2147483647"`     // positive after Parse
-	IdleGCInterval          int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 means never
-	SoftRefLRUPolicyMSPerMB int     `default:"1000" range:"0 2147483647"`
-	DisableExplicitGC       bool    `default:"false"`
-	ExitOnOutOfMemoryError  bool    `default:"false"`
+	MaxHeap                     uint64  `default:"0" flag:"MaxHeapSize"`     // never 0 after Parse
+	InitialHeap                 uint64  `default:"0" flag:"InitialHeapSize"` // 0 lets the collector choose
+	NewSize                     uint64  `default:"0"`                        // 0 lets the collector choose
+	MaxRAM                      uint64  `default:"128g"`
+	MaxRAMPercentage            float64 `default:"25" range:"0 100"`
+	MinRAMPercentage            float64 `default:"50" range:"0 100"`
+	UseContainerSupport         bool    `default:"true"`
+	MaxDirectMemorySize         uint64  `default:"0"` // 0 means as much as MaxHeap
+	ClassUnloading              bool    `default:"true"`
+	MaxMetaspaceSize            uint64  `default:"0"`                          // 0 means no limit
+	ParallelGCThreads           int     `default:"0" range:"0 2147483647"`     // positive after Parse
+	ConcGCThreads               int     `default:"0" range:"0 2147483647"`     // positive after Parse
+	IdleGCInterval              int     `default:"15000" range:"0 2147483647"` // in milliseconds; 0 means never
+	SoftRefLRUPolicyMSPerMB     int     `default:"1000" range:"0 2147483647"`
+	DisableExplicitGC           bool    `default:"false"`
+	ExplicitGCInvokesConcurrent bool    `default:"false"`
+	ExitOnOutOfMemoryError      bool    `default:"false"`
 
 	// Padding around what is @Contended, which with RestrictContended counts only in the JDK.
 	EnableContended       bool `default:"true"`

@@ -7,10 +7,14 @@ import (
 
 // background is the goroutine that marks and sweeps between pauses. It holds the lock while it works, and tests
 // wanted after each small step. A pause sets wanted and takes the lock, and starts a new goroutine as it ends.
-// Its helpers test wanted too, and all have stopped before it lets go of the lock.
+//
+// The invariants:
+//   - Its helpers test wanted too, and all have stopped before it lets go of the lock.
+//   - While hasBackgroundWork holds, a goroutine is at that work or a pause is due. Each signals rested as it ends.
 type background struct {
 	mu      sync.Mutex // guards the collector's state
 	wanted  atomic.Bool
+	rested  sync.Cond
 	workers sync.WaitGroup
 }
 
@@ -25,6 +29,7 @@ func (c *Collector) interrupt() {
 func (c *Collector) resume() {
 	b := &c.background
 	needed := c.hasBackgroundWork()
+	b.rested.Broadcast()
 	b.mu.Unlock()
 	if !needed {
 		return
@@ -36,6 +41,7 @@ func (c *Collector) resume() {
 		if c.cycle != nil {
 			c.cycle.markConcurrently(&b.wanted)
 		}
+		b.rested.Broadcast()
 	})
 }
 

@@ -30,6 +30,7 @@ type cycle struct {
 	*marking
 	modUnion  [][]uint64 // for each section, a bit for each card that awaits another scan
 	drained   bool       // the work has run out since the roots were last marked
+	rescans   int        // how often the mod-union table has been emptied since then
 	rootMarks int        // how often they have been marked
 	occupied  uint64     // the old space's bytes at the start
 }
@@ -80,6 +81,7 @@ func (y *cycle) queueDirtyCards() {
 func (y *cycle) findWork() bool {
 	if len(y.work) == 0 {
 		y.queueDirtyCards()
+		y.rescans++
 	}
 	if len(y.work) == 0 {
 		y.drained = true
@@ -112,15 +114,19 @@ func (y *cycle) markFromRoots(slice time.Duration) bool {
 	y.markRoots()
 	y.limit = limit{deadline: time.Now().Add(slice)}
 	y.rootMarks++
-	y.drained = false
+	y.drained, y.rescans = false, 0
 	return y.markClosure()
 }
 
 // mustMarkRoots reports whether the coming young collection is to be an initial mark or a remark.
 func (c *Collector) mustMarkRoots(large uint64, urgent bool) bool {
+	// A program may dirty cards as fast as they are scanned, and promote too little for the pauses to catch up.
+	const enoughRescans = 3
 	switch {
 	case c.cycle != nil:
-		return c.cycle.drained
+		return c.cycle.drained || c.markings.isAwaited() && c.cycle.rescans >= enoughRescans
+	case c.markings.isAwaited() && c.sweep.isOver():
+		return true
 	case c.cyclesALot:
 		return c.Young.Count%8 == 7
 	case urgent:

@@ -7,6 +7,7 @@
 //	compact.go      a full collection is a mark-compact of the old space, in one pause
 //	cycle.go        a cycle marks a large old space concurrently, by incremental update
 //	sweep.go        and then sweeps it concurrently
+//	demand.go       a thread demands a cycle, and waits for its end
 //	mark.go         the marker, which both use
 //	marking.go      the roots of a marking, and class unloading
 //	references.go   java.lang.ref
@@ -71,6 +72,7 @@ type Collector struct {
 	background background
 	cycle      *cycle // nil unless the old space is being marked
 	sweep      sweep
+	markings   markings
 
 	remembered rememberedSet
 	spareWork  []layout.Ref // kept between young collections
@@ -91,6 +93,7 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 		soft:       softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()},
 	}
 	c.helpers, c.concurrentHelpers = parallel-1, concurrent-1
+	c.background.rested.L = &c.background.mu
 	h.MakeFillers()
 	c.sizes.init(h, options)
 	return c
@@ -104,8 +107,9 @@ type Depth uint8
 
 // The depths. A young collection goes on to a full one if the old space then has no room.
 const (
-	Young     Depth = iota
-	Unloading       // a full collection of a small heap; otherwise a young one that starts a cycle or hurries it on
+	Young      Depth = iota
+	Unloading        // a full collection of a small heap; otherwise a young one that starts a cycle or hurries it on
+	Concurrent       // a full collection of a small heap; otherwise a young one that demands a cycle
 	Full
 	Idle      // a full collection that gives back all the memory it can
 	LastDitch // a full collection that clears every soft reference
@@ -121,8 +125,10 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	if c.heap.IsLarge(need) {
 		large = need
 	}
-	concurrent := c.cycle != nil || c.sizes.usesCycles(c.heap)
-	if depth == Young || depth == Unloading && concurrent {
+	if depth == Concurrent {
+		c.markings.demand()
+	}
+	if c.startsYoung(depth) {
 		before := c.heap.Usage()
 		kind := c.collectYoung(large, depth == Unloading)
 		c.endPause(kind, cause, start, before)
@@ -135,6 +141,17 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	fits := c.collectFull(depth, large)
 	c.endPause(fullPause, cause, start, before)
 	return fits
+}
+
+// startsYoung reports whether a collection of that depth is a young one, unless it then finds no room.
+func (c *Collector) startsYoung(depth Depth) bool {
+	switch depth {
+	case Unloading:
+		return c.cycle != nil || c.sizes.usesCycles(c.heap)
+	case Concurrent:
+		return c.cycle != nil || c.cyclesALot || !c.sizes.isQuick
+	}
+	return depth == Young
 }
 
 // collectYoung also does the pause's share of a cycle, and lets the old space grow as far as that allows.

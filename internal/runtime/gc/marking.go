@@ -28,6 +28,7 @@ type marking struct {
 }
 
 func (c *Collector) newMarking(clearSoft bool) *marking {
+	c.markings.begun++
 	return &marking{marker: marker{Collector: c, marks: newMarks(c.heap), mem: c.mem, clearSoft: clearSoft}}
 }
 
@@ -121,4 +122,5 @@ func (m *marking) finish() {
 			*m.mem.Cell(cell) = 0
 		}
 	}
+	m.markings.ended = m.markings.begun
 }

@@ -62,7 +62,8 @@ type sizes struct {
 	live        uint64  // at the last marking
 	peak        uint64  // what the old space held before it
 	goal        uint64  // the bytes at which the old space should next have been collected
-	compacts    bool    // that is to be a full collection, and not a cycle
+	isQuick     bool    // a mark-compact would then be quick
+	compacts    bool    // it is to be a full collection, and not a cycle
 	trigger     uint64  // the bytes at which the cycle starts
 	cycleGrowth uint64  // how much the old space grew during the last cycle
 	discarded   uint64  // the bytes of holes that the last sweep gave to the system
@@ -228,9 +229,9 @@ func (s *sizes) afterMarking(h *heap.Heap, live liveStats, need uint64) {
 	// Near the heap's limit a cycle could not end in time, and eden would have no room beside the holes.
 	cycleLimit := h.OldReach - min(min(s.eden, h.UsualEden())*5/4, h.OldReach/4)
 	cycleGoal := min(max(needed+s.live*3/5, s.minOld), cycleLimit)
-	isQuick := objectCost*live.objects+s.goal <= quickCompaction
+	s.isQuick = objectCost*live.objects+s.goal <= quickCompaction
 	isCramped := cycleGoal < needed+s.live/4
-	s.compacts = isQuick || isCramped
+	s.compacts = s.isQuick || isCramped
 	if s.compacts {
 		return
 	}

@@ -57,7 +57,7 @@ func (vm *VM) collect(seen uint64, depth gc.Depth, cause string, need uint64) (f
 			vm.Compiler.FreeRetired()
 		}
 		vm.BeforeCollection(depth != gc.Young)
-		if depth >= gc.Full {
+		if depth >= gc.Concurrent {
 			vm.trim()
 		}
 		fits = vm.GC.Collect(depth, cause, need)
@@ -111,6 +111,34 @@ func (vm *VM) watchIdle() {
 
 // Collect runs a full collection.
 func (m *Mutator) Collect(cause string) { m.collect(0, gc.Full, cause, 0) }
+
+// CollectExplicitly is System.gc. It returns once the whole heap has been marked and its references cleared.
+func (m *Mutator) CollectExplicitly() {
+	const cause = "System.gc()"
+	switch options := m.t.VM.Options; {
+	case options.DisableExplicitGC:
+	case options.ExplicitGCInvokesConcurrent:
+		m.collectConcurrently(cause)
+	default:
+		m.Collect(cause)
+	}
+}
+
+// collectConcurrently has the old space marked while the other threads run, unless it is small.
+func (m *Mutator) collectConcurrently(cause string) {
+	vm := m.t.VM
+	m.collect(0, gc.Concurrent, cause, 0)
+	marking := vm.GC.Demanded()
+	for {
+		var ended bool
+		seen := vm.collections.Load() // of the threads that wait together, only one is to collect
+		m.t.Blocking(func() { ended = vm.GC.AwaitMarking(marking) })
+		if ended {
+			return
+		}
+		m.collect(seen, gc.Young, cause, 0)
+	}
+}
 
 // AwaitPendingReferences blocks the reference handler until the collector has cleared a reference.
 func (m *Mutator) AwaitPendingReferences() {

@@ -131,9 +131,7 @@ func runtimeNative(method binding.Method) rt.Native {
 		})
 	case binding.RuntimeGC:
 		return func(t *rt.Thread, _ rt.Args) layout.Value {
-			if !t.VM.Options.DisableExplicitGC {
-				t.Mutator.Collect("System.gc()")
-			}
+			t.Mutator.CollectExplicitly()
 			return 0
 		}
 	case binding.ShutdownBeforeHalt: // for the flight recorder
