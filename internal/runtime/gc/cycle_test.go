@@ -77,7 +77,7 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 type groups []heap.CellGroup
 
 func (g groups) CellGroups() []heap.CellGroup { return slices.Clone(g) }
-func (groups) VisitRunning(func(layout.Cell)) {}
+func (groups) VisitRunning(RootVisitor)       {}
 func (groups) Unload()                        {}
 
 // Each group holds the anchor of the one before it, and the root is in the middle.

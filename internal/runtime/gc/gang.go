@@ -141,16 +141,21 @@ func (g *gang) accept(work *[]layout.Ref) bool {
 
 // inParallel calls do once for each number below n, with up to helpers goroutines beside the caller.
 func inParallel(helpers, n int, do func(i int)) {
+	byWorkers(helpers, n, func(_, i int) { do(i) })
+}
+
+// byWorkers is inParallel for work that needs to know who does it. The caller is worker 0.
+func byWorkers(helpers, n int, do func(worker, i int)) {
 	var g gang
 	var next atomic.Int64
-	work := func() {
+	work := func(worker int) {
 		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			do(int(i))
+			do(worker, int(i))
 		}
 		g.take(nil)
 	}
-	for range min(helpers, n-1) {
-		g.recruit(work)
+	for helper := range min(helpers, n-1) {
+		g.recruit(func() { work(1 + helper) })
 	}
-	work()
+	work(0)
 }

@@ -3,7 +3,8 @@
 // Each of its parts opens with its algorithm:
 //
 //	scavenge.go     a young collection evacuates eden and a survivor space
-//	cards.go        the card table gives it the remembered set
+//	roots.go        workers share the threads' stacks
+//	cards.go        the card table gives a young collection its remembered set
 //	compact.go      a full collection is a mark-compact of the old space, in one pause
 //	cycle.go        a cycle marks a large old space concurrently, by incremental update
 //	sweep.go        and then sweeps it concurrently
@@ -30,18 +31,6 @@ import (
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 )
-
-// Roots is what the collector needs of the rest of the VM.
-type Roots interface {
-	// VisitRoots passes each root outside the heap's cells to visit.
-	VisitRoots(visit func(*layout.Ref))
-	// VisitYoungRoots is VisitRoots for the start of a collection. It may skip roots to the old space,
-	// and it takes away the threads' TLABs.
-	VisitYoungRoots(visit func(*layout.Ref))
-	// UpdateWeak replaces each weak root by what survivor returns for it, null if its object is dead.
-	// With youngOnly, roots to the old space may be skipped.
-	UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref)
-}
 
 // Collector collects one heap.
 type Collector struct {
@@ -263,14 +252,4 @@ func (c *Collector) walk(space heap.Space) iter.Seq[layout.Ref] {
 func (c *Collector) HasGrown() bool {
 	const worthwhile = 16 << 20
 	return c.heap.Resident() > c.residentIdle+worthwhile
-}
-
-func (c *Collector) visitRoots(visit func(*layout.Ref)) {
-	cells := c.heap.Cells.All()
-	for i := range cells {
-		if cells[i] != 0 {
-			visit(&cells[i])
-		}
-	}
-	c.roots.VisitRoots(visit)
 }

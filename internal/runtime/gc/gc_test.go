@@ -29,15 +29,16 @@ type world struct {
 	small, large, array, bytes layout.Offset
 }
 
-func (w *world) VisitRoots(visit func(*layout.Ref)) {
-	for i := range w.roots {
-		visit(&w.roots[i])
-	}
+// VisitRoots treats each root as a thread.
+func (w *world) VisitRoots(v RootVisitor) {
+	v.ShareThreads(len(w.roots), func(_ int, visit Visit) func(int) {
+		return func(i int) { visit(&w.roots[i]) }
+	})
 }
 
-func (w *world) VisitYoungRoots(visit func(*layout.Ref)) {
+func (w *world) VisitYoungRoots(v RootVisitor) {
 	heap.Retire(&w.block)
-	w.VisitRoots(visit)
+	w.VisitRoots(v)
 }
 
 func (w *world) UpdateWeak(_ bool, survivor func(layout.Ref) layout.Ref) {

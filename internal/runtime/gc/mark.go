@@ -72,6 +72,7 @@ func (m *marker) mark(r layout.Ref) {
 }
 
 func (m *marker) keep(slot layout.Addr)     { m.mark(*slot.Ref()) }
+func (m *marker) markRoot(root *layout.Ref) { m.mark(*root) }
 func (m *marker) markCell(cell layout.Cell) { m.mark(*m.mem.Cell(cell)) }
 
 // trace does the work and all that comes of it, or as much as the limit allows.

@@ -10,8 +10,8 @@ import (
 type Unloader interface {
 	// CellGroups returns the cells that are roots only on a condition.
 	CellGroups() []heap.CellGroup
-	// VisitRunning passes the mirror's cell of each unloadable class that a frame depends on.
-	VisitRunning(visit func(layout.Cell))
+	// VisitRunning passes the mirror's cell of each unloadable class that a frame depends on, perhaps often.
+	VisitRunning(v RootVisitor)
 	// Unload follows the collection, which has cleared the cells of the groups whose condition failed.
 	Unload()
 }
@@ -50,14 +50,27 @@ func (m *marking) markRoots() {
 			m.mark(r)
 		}
 	}
-	m.roots.VisitRoots(func(root *layout.Ref) { m.mark(*root) })
+	m.markVisited(m.roots.VisitRoots)
 	if len(m.waiting) > 0 {
-		m.Unloader.VisitRunning(m.markCell)
+		m.markVisited(m.Unloader.VisitRunning)
 	}
 	for cell := range m.youngMirrors {
 		m.markCell(cell)
 	}
 	m.youngMirrors = nil
+}
+
+// markVisited puts on the work stack the roots that visitAll passes on.
+func (m *marking) markVisited(visitAll func(RootVisitor)) {
+	var helpers []*marker
+	visitAll(RootVisitor{m.markRoot, m.helpers, func() Visit {
+		helper := m.newHelper()
+		helpers = append(helpers, helper)
+		return helper.markRoot
+	}})
+	for _, helper := range helpers {
+		m.work = append(m.work, helper.work...)
+	}
 }
 
 // markClosure marks all that has been reached and all that it reaches, through the groups too. It reports false if

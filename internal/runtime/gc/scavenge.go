@@ -144,11 +144,21 @@ func (w *copier) evacuateRoots() {
 			cells[i] = w.evacuate(r)
 		}
 	}
-	w.roots.VisitYoungRoots(func(root *layout.Ref) {
-		if w.inFromSpace(*root) {
-			*root = w.evacuate(*root)
-		}
-	})
+	w.roots.VisitYoungRoots(RootVisitor{w.keepRoot, w.helpers, func() Visit {
+		w.shared = true
+		return w.addCopier().keepRoot
+	}})
+	w.shared = false
+	for _, helper := range w.copiers[1:] { // they may not be called for again
+		w.work = append(w.work, helper.work...)
+		helper.work = helper.work[:0]
+	}
+}
+
+func (w *copier) keepRoot(root *layout.Ref) {
+	if w.inFromSpace(*root) {
+		*root = w.evacuate(*root)
+	}
 }
 
 func (w *copier) inFromSpace(r layout.Ref) bool { return r-w.from < w.span }
@@ -293,14 +303,20 @@ func (w *copier) batchesLeft() int { return len(w.remembered.batches) - int(w.ne
 func (w *copier) recruit(g *gang, present, wanted int) {
 	w.shared = true
 	for len(w.copiers) <= wanted {
-		w.copiers = append(w.copiers, &copier{
-			scavenger: w.scavenger, mem: w.mem, from: w.from, span: w.span,
-			firstYoung: w.firstYoung, oldEnd: w.oldEnd, promoteAge: w.promoteAge, shared: true,
-		})
+		w.addCopier()
 	}
 	for _, helper := range w.copiers[1+present : 1+wanted] {
 		g.recruit(func() { helper.run(g, 0) })
 	}
+}
+
+func (w *copier) addCopier() *copier {
+	helper := &copier{
+		scavenger: w.scavenger, mem: w.mem, from: w.from, span: w.span,
+		firstYoung: w.firstYoung, oldEnd: w.oldEnd, promoteAge: w.promoteAge, shared: true,
+	}
+	w.copiers = append(w.copiers, helper)
+	return helper
 }
 
 // scanSome scans a few of the copies, and returns how many.

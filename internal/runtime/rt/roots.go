@@ -1,36 +1,49 @@
 package rt
 
 import (
+	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/stack"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // roots shows the collector what the threads and the runtime hold.
 type roots struct{ vm *VM }
 
-func (r roots) VisitRoots(visit func(*layout.Ref)) {
-	for _, t := range r.vm.World.Threads() {
-		t.VisitRoots(visit)
-		r.vm.Walker.VisitRoots(t, visit)
-	}
-	r.vm.World.Waiters.VisitRoots(visit)
+func (r roots) VisitRoots(v gc.RootVisitor) {
+	threads := r.vm.World.Threads()
+	v.ShareThreads(len(threads), func(worker int, visit gc.Visit) func(int) {
+		walker := r.vm.Walker.ForWorker(worker)
+		return func(i int) {
+			threads[i].VisitRoots(visit)
+			walker.VisitRoots(threads[i], visit)
+		}
+	})
+	r.vm.World.Waiters.VisitRoots(v.Visit)
 }
 
-func (r roots) VisitYoungRoots(visit func(*layout.Ref)) {
-	young, holdsYoung := r.vm.Heap.FirstYoung(), false
+func (r roots) VisitYoungRoots(v gc.RootVisitor) {
+	young := r.vm.Heap.FirstYoung()
+	r.vm.World.Waiters.VisitYoungRoots(young, v.Visit)
+	r.vm.World.VisitAwake(func(threads []*thread.Thread, holdsYoung []bool) {
+		v.ShareThreads(len(threads), func(worker int, visit gc.Visit) func(int) {
+			walker := r.vm.Walker.ForWorker(worker)
+			return func(i int) { holdsYoung[i] = visitAwake(walker, threads[i], visit) >= young }
+		})
+	})
+}
+
+// visitAwake takes away a thread's TLAB, visits its roots, and returns the highest of them.
+func visitAwake(walker *stack.Walker, t *thread.Thread, visit gc.Visit) (highest layout.Ref) {
 	watch := func(root *layout.Ref) {
 		visit(root)
-		holdsYoung = holdsYoung || *root >= young
+		highest = max(highest, *root)
 	}
-	r.vm.World.Waiters.VisitYoungRoots(young, visit)
-	r.vm.World.VisitAwake(func(t *thread.Thread) bool {
-		heap.Retire(t.Block)
-		holdsYoung = false
-		t.VisitRoots(watch)
-		r.vm.Walker.VisitRoots(t, watch)
-		return holdsYoung
-	})
+	heap.Retire(t.Block)
+	t.VisitRoots(watch)
+	walker.VisitRoots(t, watch)
+	return highest
 }
 
 func (r roots) UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref) {

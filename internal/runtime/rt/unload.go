@@ -3,7 +3,6 @@ package rt
 import (
 	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/heap"
-	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/stack"
 )
 
@@ -22,19 +21,21 @@ func (r roots) CellGroups() []heap.CellGroup {
 	return groups
 }
 
-func (r roots) VisitRunning(visit func(layout.Cell)) {
-	for _, t := range r.vm.World.Threads() {
-		r.vm.Walker.Physical(t, func(p stack.Physical) bool {
+func (r roots) VisitRunning(v gc.RootVisitor) {
+	mem, threads := r.vm.Mem, r.vm.World.Threads()
+	v.ShareThreads(len(threads), func(_ int, visit gc.Visit) func(int) {
+		visitFrame := func(p stack.Physical) bool {
 			if p.Code != nil {
 				for _, cell := range p.Code.Uses {
-					visit(cell)
+					visit(mem.Cell(cell))
 				}
 			} else if f := p.Interpreted(); f != nil {
-				visit(r.vm.Mem.Class(r.vm.Mem.Method(f.Method).Class).Mirror)
+				visit(mem.Cell(mem.Class(mem.Method(f.Method).Class).Mirror))
 			}
 			return true
-		})
-	}
+		}
+		return func(i int) { r.vm.Walker.Physical(threads[i], visitFrame) }
+	})
 }
 
 func (r roots) Unload() {

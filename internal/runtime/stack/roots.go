@@ -11,6 +11,18 @@ import (
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
+// ForWorker returns the walker with which one of the collector's workers may call VisitRoots beside the others.
+// Each has its own cache of reference maps. The world is stopped.
+func (w *Walker) ForWorker(worker int) *Walker {
+	if worker == 0 {
+		return w
+	}
+	for len(w.helpers) < worker {
+		w.helpers = append(w.helpers, &Walker{Mem: w.Mem, Classes: w.Classes, Code: w.Code})
+	}
+	return w.helpers[worker-1]
+}
+
 // VisitRoots passes each reference in t's frames to visit. The world is stopped.
 func (w *Walker) VisitRoots(t *thread.Thread, visit func(*layout.Ref)) {
 	w.Physical(t, func(p Physical) bool {
@@ -72,7 +84,7 @@ func visitArguments(m *class.Method, f *layout.Frame, visit func(*layout.Ref)) {
 
 // ForgetMaps is called, with the world stopped, before instruction words are freed.
 func (w *Walker) ForgetMaps() {
-	w.refMaps = nil
+	w.refMaps, w.helpers = nil, nil
 	w.Leases.generation++
 }
 

@@ -38,6 +38,7 @@ type Walker struct {
 	Leases  Leases
 
 	refMaps map[layout.Addr]bytecode.RefMap // by instruction word; used only while the world is stopped
+	helpers []*Walker                       // see ForWorker
 }
 
 // swappedReturns holds the real return addresses of the frames that are marked for deoptimization, by stack pointer.

@@ -157,11 +157,14 @@ func (w *World) Halt() {
 	w.stopSupervisor()
 }
 
-// VisitAwake calls visit for each thread that is not dormant, and makes dormant those for which it returns
+// VisitAwake passes visit the threads that are not dormant, and makes dormant those for which it leaves staysAwake
 // false. Safepoints and young collections then spend nothing on them until they run again. The world is stopped.
-func (w *World) VisitAwake(visit func(*Thread) (staysAwake bool)) {
-	for _, t := range w.awakeThreads() {
-		if !visit(t) {
+func (w *World) VisitAwake(visit func(threads []*Thread, staysAwake []bool)) {
+	threads := w.awakeThreads()
+	staysAwake := make([]bool, len(threads))
+	visit(threads, staysAwake)
+	for i, t := range threads {
+		if !staysAwake[i] {
 			w.beginDormancy(t)
 		}
 	}

@@ -147,7 +147,7 @@ func TestSafepointStopsEveryThread(t *testing.T) {
 					if busy.Load() != 0 {
 						t.Error("a thread ran during a safepoint")
 					}
-					self.World.VisitAwake(func(*Thread) bool { return false }) // a dormant thread must stop as well
+					self.World.VisitAwake(func([]*Thread, []bool) {}) // a dormant thread must stop as well
 				})
 			}
 			over.Store(1)
