@@ -18,7 +18,7 @@ const (
 
 // world is a heap with a few made-up classes, and a model in Go of what it should hold.
 type world struct {
-	t     *testing.T
+	t     testing.TB
 	heap  *heap.Heap
 	mem   layout.Memory
 	gc    *Collector
@@ -49,7 +49,7 @@ func (w *world) UpdateWeak(_ bool, survivor func(layout.Ref) layout.Ref) {
 
 func newWorld(t *testing.T, roots int) *world { return newWorldWith(t, roots, "-Xmx32m") }
 
-func newWorldWith(t *testing.T, roots int, args ...string) *world {
+func newWorldWith(t testing.TB, roots int, args ...string) *world {
 	options, err := flags.Parse(args)
 	if err != nil {
 		t.Fatal(err)
