@@ -3,7 +3,6 @@ package gc
 import (
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -114,7 +113,7 @@ func (m *compactor) stripes() (starts []layout.Ref) {
 func (m *compactor) relocate() {
 	const stripesPerHelper = 16
 	starts := m.stripes()
-	hasLeft := make([]atomic.Bool, len(starts))
+	hasLeft := closedLatches(len(starts))
 	helpers := min(m.helpers, len(starts)/stripesPerHelper)
 	inParallel(helpers, len(starts)-1, func(stripe int) {
 		start, end := starts[stripe], starts[stripe+1]
@@ -123,12 +122,10 @@ func (m *compactor) relocate() {
 		after, _ := slices.BinarySearch(starts, m.newPlace(start)+1)
 		destinationEnd := m.newPlace(end-1) + 1
 		for i := max(after-1, 0); i < stripe && starts[i] < destinationEnd; i++ {
-			for spins := 0; !hasLeft[i].Load(); spins++ {
-				backOff(spins)
-			}
+			hasLeft[i].await()
 		}
 		m.slide(start, end)
-		hasLeft[stripe].Store(true)
+		hasLeft[stripe].open()
 	})
 }
 

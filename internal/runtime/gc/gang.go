@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -27,8 +26,8 @@ type gang struct {
 	idle    atomic.Int32 // members that are out of work
 	offered atomic.Int32 // len(spare)
 	over    atomic.Bool
-	// besideProgram has idle members park soon, since the program can use their processors.
-	besideProgram bool
+	// crowded has idle members park soon, since the program or other members need their processors.
+	crowded bool
 
 	mu     sync.Mutex
 	busy   int // helpers that have work, less one while the collecting thread has none
@@ -43,7 +42,7 @@ func moreHelpers(present, most int) int {
 }
 
 // recruit runs help on a goroutine of its own, unless the phase is over before that begins.
-// help must end in a take that reports false.
+// help must end in a take that reports false, or in leave.
 func (g *gang) recruit(help func()) {
 	go func() {
 		g.mu.Lock()
@@ -72,26 +71,32 @@ func (g *gang) share(work *[]layout.Ref) {
 	g.parked.Signal()
 }
 
-// take gives more work to a member that has run out. It reports false once all have, and then
-// the member must touch nothing more.
-func (g *gang) take(work *[]layout.Ref) bool {
+// leave declares that a member has no work. Unless it takes more, it must touch nothing after that.
+func (g *gang) leave() {
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	g.busy--
 	if g.busy < 0 && len(g.spare) == 0 {
 		g.over.Store(true)
 		g.parked.Broadcast()
 	}
-	g.mu.Unlock()
+}
+
+// take gives more work to a member that has run out. It reports false once all have, and then
+// the member must touch nothing more.
+func (g *gang) take(work *[]layout.Ref) bool {
+	const yieldEvery = 1 << 16 // another member may be waiting for this processor
+	g.leave()
 	g.idle.Add(1)
 	defer g.idle.Add(-1)
 	for spins := 0; !g.over.Load(); spins++ {
-		if g.offered.Load() > 0 && g.accept(work) {
+		switch {
+		case g.offered.Load() > 0 && g.accept(work):
 			return true
-		}
-		if spins < longWait && (spins < shortWait || !g.besideProgram) {
-			backOff(spins)
-		} else {
+		case spins >= longWait || spins >= shortWait && g.crowded:
 			g.park()
+		case spins%yieldEvery == yieldEvery-1:
+			runtime.Gosched()
 		}
 	}
 	return false
@@ -114,15 +119,33 @@ const (
 	longWait  = 1 << 20
 )
 
-// backOff is the body of a loop that waits for another member, which may be waiting for this processor.
-func backOff(spins int) {
-	const yieldEvery = 1 << 16
-	switch {
-	case spins > longWait:
-		time.Sleep(50 * time.Microsecond)
-	case spins%yieldEvery == yieldEvery-1:
-		runtime.Gosched()
+// A latch lets workers wait for something that happens once, and usually soon.
+type latch struct {
+	isOpen atomic.Bool
+	closed sync.WaitGroup
+}
+
+// closedLatches returns n of them.
+func closedLatches(n int) []latch {
+	latches := make([]latch, n)
+	for i := range latches {
+		latches[i].closed.Add(1)
 	}
+	return latches
+}
+
+func (l *latch) open() {
+	l.isOpen.Store(true)
+	l.closed.Done()
+}
+
+func (l *latch) await() {
+	for range shortWait {
+		if l.isOpen.Load() {
+			return
+		}
+	}
+	l.closed.Wait()
 }
 
 func (g *gang) accept(work *[]layout.Ref) bool {
@@ -152,10 +175,13 @@ func byWorkers(helpers, n int, do func(worker, i int)) {
 		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
 			do(worker, int(i))
 		}
-		g.take(nil)
 	}
 	for helper := range min(helpers, n-1) {
-		g.recruit(func() { work(1 + helper) })
+		g.recruit(func() {
+			work(1 + helper)
+			g.leave()
+		})
 	}
 	work(0)
+	g.take(nil)
 }

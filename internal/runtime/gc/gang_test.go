@@ -20,7 +20,7 @@ func newCrowdedWorld(t *testing.T, roots int, maxHeap string) *world {
 // Work that is offered once all the helpers have parked must wake one, and the end must wake the rest.
 func TestParkedHelpersWake(t *testing.T) {
 	const helpers = 31
-	g := gang{besideProgram: true}
+	g := gang{crowded: true}
 	var done atomic.Int32
 	var running sync.WaitGroup
 	running.Add(helpers)

@@ -56,6 +56,7 @@ type Collector struct {
 	residentIdle      uint64
 	helpers           int  // goroutines that may work beside the collecting thread
 	concurrentHelpers int  // and beside the background
+	oversubscribed    bool // a pause may have more workers than there are processors
 	cyclesALot        bool // cycles follow each other however small the heap is
 
 	background background
@@ -82,6 +83,7 @@ func New(h *heap.Heap, roots Roots, options *flags.Options, events *event.Stream
 		soft:       softPolicy{millisPerMegabyte: int64(options.SoftRefLRUPolicyMSPerMB), ticked: time.Now()},
 	}
 	c.helpers, c.concurrentHelpers = parallel-1, concurrent-1
+	c.oversubscribed = parallel > options.Parallelism()
 	c.background.rested.L = &c.background.mu
 	h.MakeFillers()
 	c.sizes.init(h, options)

@@ -80,9 +80,9 @@ func (m *marker) trace() {
 	if len(m.work) == 0 || m.limit.isReached() {
 		return
 	}
-	g := gang{besideProgram: m.limit.isConcurrent()}
+	g := gang{crowded: m.oversubscribed || m.limit.isConcurrent()}
 	most := m.helpers
-	if g.besideProgram {
+	if m.limit.isConcurrent() {
 		most = m.concurrentHelpers
 	}
 	var helpers []*marker

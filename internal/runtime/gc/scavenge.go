@@ -273,7 +273,7 @@ func (w *copier) keep(slot layout.Addr) {
 
 // drain evacuates all that the remembered set and the copies so far reach.
 func (w *copier) drain() {
-	w.run(&gang{}, w.helpers)
+	w.run(&gang{crowded: w.oversubscribed}, w.helpers)
 	w.shared = false
 	for _, other := range w.copiers {
 		w.discovered = append(w.discovered, other.found...)
