@@ -304,7 +304,9 @@ func (m *marker) firstMarked(at card, end layout.Ref) layout.Ref {
 func (m *marker) scanCard(at card) {
 	end := (at + 1).start()
 	for r := m.firstMarked(at, end); r < end; {
-		if class := m.mem.Class(m.mem.ClassOf(r)); class.Shape == layout.ReferenceArray {
+		// A long array gets its class once it has been cleared, so its elements must not be read any earlier.
+		block := layout.Offset(m.mem.Field(r, layout.ClassOffset).Atomic32().Load())
+		if class := m.mem.Class(block); class.Shape == layout.ReferenceArray {
 			m.scanElements(elementsIn(m.mem, r, at))
 		} else {
 			m.scan(r, class)
