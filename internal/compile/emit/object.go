@@ -76,9 +76,9 @@ func (e *Emitter) bump(dst Reg, size Operand, slow Label) {
 	e.Prefetch(e.Field(dst, AllocationLookAhead))
 }
 
-// AllocationLookAhead is how far past a new object to prefetch. The next buffer usually follows this one, and fetching
-// it bit by bit spares zeroing it the wait for memory. One cache line less than a buffer is a displacement that every
-// machine can encode.
+// AllocationLookAhead is how far past a new object to prefetch. A busy thread's buffer grows by what follows it, and
+// fetching that bit by bit spares zeroing it the wait for memory. One cache line less than a buffer is a displacement
+// that every machine can encode.
 const AllocationLookAhead = layout.AllocBufferSize - 64
 
 // ReserveObject is NewObject without the prefetch and the store of the class word, which the caller does on both paths.

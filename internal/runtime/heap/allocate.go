@@ -21,18 +21,44 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 	if size > layout.AllocBufferSize/4 { // not worth giving up the rest of the TLAB
 		return h.zeroed(h.AllocateUncleared(t, size))
 	}
-	// TLABs grow with use, so that thousands of threads that allocate little do not fill eden.
-	t.BufferSize = min(max(2*t.BufferSize, firstTLAB, 4*size), layout.AllocBufferSize)
-	r := h.zeroed(h.allocateEden(t.BufferSize))
-	if r != 0 {
-		if t.AllocEnd == 0 {
-			h.allocators.Add(1)
-		}
-		t.Taken = AllocatedBy(t) + t.BufferSize
-		t.AllocTop = uint64(r) + words
-		t.AllocEnd = uint64(r) + t.BufferSize>>layout.RefShift
+	if t.AllocTop+words > t.ClaimEnd && !h.claim(t, size) {
+		return 0
 	}
-	return r
+	h.extendTLAB(t)
+	t.AllocTop += words
+	return layout.Ref(t.AllocTop - words)
+}
+
+// claim gives a thread a new run of eden for an object of some size, and an empty TLAB at its start.
+//
+// Claims grow with use, so that thousands of threads that allocate little do not fill eden. A busy thread's is many
+// TLABs long, since its code prefetches one TLAB ahead, and would take cache lines from a thread that worked there.
+func (h *Heap) claim(t *layout.Thread, size uint64) bool {
+	eden := uint64(h.EdenLimit - h.Eden.Start)
+	largest := layout.AllocBufferSize * min(max(eden/claimsInEden/layout.AllocBufferSize, 1), tlabsInClaim)
+	grown := t.ClaimSize + min(t.ClaimSize, layout.AllocBufferSize)
+	t.ClaimSize = min(max(grown, firstTLAB, 4*size), largest)
+	r, _ := h.allocateEden(t.ClaimSize)
+	if r == 0 {
+		return false
+	}
+	if t.AllocEnd == 0 {
+		h.allocators.Add(1)
+	}
+	start := uint64(r)
+	t.Taken = AllocatedBy(t)
+	t.AllocTop, t.AllocEnd = start, start
+	t.ClaimEnd = start + t.ClaimSize>>layout.RefShift
+	return true
+}
+
+// extendTLAB zeroes the next piece of a thread's claim, and adds it to the TLAB.
+func (h *Heap) extendTLAB(t *layout.Thread) {
+	words := min(t.ClaimEnd-t.AllocEnd, layout.AllocBufferSize>>layout.RefShift)
+	start, size := h.Mem.Object(layout.Ref(t.AllocEnd)), words<<layout.RefShift
+	h.zeroed(h.uncleared(start, min(start+layout.Addr(size), h.edenDirty)))
+	t.AllocEnd += words
+	t.Taken += size
 }
 
 // AllocateUncleared is Allocate outside the TLAB, and leaves it to the caller to clear the first dirty bytes.
@@ -54,12 +80,12 @@ func AllocatedBy(t *layout.Thread) uint64 { return t.Taken - (t.AllocEnd-t.Alloc
 // Allocators returns how many threads have allocated in eden since the last collection.
 func (h *Heap) Allocators() int { return int(h.allocators.Load()) }
 
-// Retire takes away a thread's TLAB at a collection. Its next one is smaller.
+// Retire takes away a thread's TLAB and claim at a collection. Its next claim is smaller.
 func Retire(t *layout.Thread) {
 	if t.AllocEnd != 0 {
 		t.Taken = AllocatedBy(t)
-		t.AllocTop, t.AllocEnd = 0, 0
-		t.BufferSize = t.BufferSize / 4 &^ (layout.ObjectAlign - 1)
+		t.AllocTop, t.AllocEnd, t.ClaimEnd = 0, 0, 0
+		t.ClaimSize = t.ClaimSize / 4 &^ (layout.ObjectAlign - 1)
 	}
 }
 

@@ -33,6 +33,9 @@ const (
 	firstTLAB   = 512
 	largeObject = 256 << 10
 	hugeObject  = 128 << 20 // one copier would hold up the others for too long
+
+	tlabsInClaim = 16 // at most
+	claimsInEden = 16 // at least, unless each is one TLAB
 )
 
 // ErrExhausted is the panic of an allocation that must not collect and has used up the reservation or the memory.

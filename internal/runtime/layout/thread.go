@@ -41,7 +41,7 @@ const AllocBufferSize = 32 << 10
 type Thread struct {
 	// The TLAB, in the units of a Ref. It is already zeroed.
 	AllocTop, AllocEnd uint64
-	BufferSize         uint64 // of the last TLAB, in bytes
+	ClaimEnd           uint64 // how far the TLAB can grow
 	StackLimit         Addr
 
 	// The lock stack grows up. LockTop is past the last LockEntry, and an entry for no object lies below the first.
@@ -78,6 +78,8 @@ type Thread struct {
 
 	// Waits counts the beginnings and ends of waits, so it is odd during one. Only the thread itself writes it.
 	Waits uint32
+
+	ClaimSize uint64 // of the last run of eden that the thread has claimed for its TLAB, in bytes
 
 	// Taken is the bytes that the thread has taken from the heap, less what it has left of earlier TLABs.
 	Taken uint64
