@@ -62,6 +62,7 @@ func BenchmarkTrees(b *testing.B) {
 		w := newTimedWorld(b, trees, "-Xmx8g", "-Xmn1600m")
 		c := w.gc
 		w.plantTrees()
+		report(b, "GB-first-touched", 1, func() { clear(w.heap.Old.Start.Bytes(1 << 30)) })
 		report(b, "copied-object", trees*treeNodes, func() { c.scavenge(true) })
 		w.heap.EmptyEden(firstEden, 0)
 		rand.Shuffle(trees, func(i, j int) { w.roots[i], w.roots[j] = w.roots[j], w.roots[i] })
