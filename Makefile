@@ -35,7 +35,7 @@ test:
 	@$(MAKE) --no-print-directory test-arm64 test-processors
 
 test-race:
-	@$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'ManyGoroutines|CloseEndsCalls|OneCall' ./vm
+	@$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'ManyGoroutines|CloseEndsCalls|OneCall|RunsOn|MovesOff|Interrupting|Abandoned|WithThread' ./vm
 
 QEMU = qemu-aarch64-static
 qemu:

@@ -55,10 +55,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 	signature := t.VM.Signature(m)
 	x := interpreter{Thread: t}
 	if block := t.Mem.Method(m.Offset); block.Level != 0 { // go straight to its code
-		places := rt.ArgumentCursor{Block: t.Block}
-		for i, k := range signature.Params() {
-			*places.Next(k) = args[i].Narrow(k.Widened())
-		}
+		PlaceArguments(t, m, args)
 		x.callCodeFor(entry, m, signature.Result(), block.Entry)
 		x.runStub()
 	} else {
@@ -82,6 +79,37 @@ func CallCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kin
 	}
 	b.Anchor = 0
 	return b.Result
+}
+
+// TryCode is CallCode for a goroutine that must not be held up. If the call is not done, any goroutine can take the
+// thread over, in the Java state, and call GoOn.
+func TryCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kind) (_ layout.Value, done bool) {
+	entry := stack.MarkCall(b, t.StackTop-layout.FrameSize)
+	left := t.Thread.RunBriefly(layout.StubCall, prepareCall(b, entry, m, result, b.Base.Method(m).Entry))
+	if !left || b.Exit != layout.ExitReturn || b.LostPage {
+		return 0, false
+	}
+	b.Anchor = 0
+	if result.IsFloat() {
+		return b.FloatResult, true
+	}
+	return b.Result, true
+}
+
+// GoOn does the rest of a call that TryCode has begun.
+func GoOn(t *rt.Thread, result layout.Kind) layout.Value {
+	t.Thread.GoOn()
+	x := interpreter{Thread: t}
+	x.followExit()
+	return x.finish((t.StackTop - layout.FrameSize).Frame(), result)
+}
+
+// PlaceArguments puts the arguments of a call of m where its code takes them.
+func PlaceArguments(t *rt.Thread, m *class.Method, args []layout.Value) {
+	places := rt.ArgumentCursor{Block: t.Block}
+	for i, k := range t.VM.Signature(m).Params() {
+		*places.Next(k) = args[i].Narrow(k.Widened())
+	}
 }
 
 // finish runs what is left of the call that entry marks, and pops that frame.

@@ -40,6 +40,26 @@ func BenchmarkCallIn(b *testing.B) {
 			m.CallStatic(ctx, "Values", "add", 1, 2)
 		}
 	})
+	b.Run("by name, overloaded", func(b *testing.B) {
+		for b.Loop() {
+			vm.CallStatic[int](ctx, m, "java.lang.Math", "max", 1, 2)
+		}
+	})
+	b.Run("by name, needing Go", func(b *testing.B) {
+		for b.Loop() {
+			vm.CallStatic[vm.Void](ctx, m, "java.lang.Thread", "holdsLock", "")
+		}
+	})
+	b.Run("from a new goroutine", func(b *testing.B) {
+		done := make(chan bool)
+		for b.Loop() {
+			go func() {
+				add(ctx, 1, 2)
+				done <- true
+			}()
+			<-done
+		}
+	})
 }
 
 func BenchmarkCallOut(b *testing.B) {
@@ -68,8 +88,8 @@ func roundTrip[T string | []byte](b *testing.B, m *vm.VM, method string, value T
 	})
 }
 
-// BenchmarkCancel reports the time from the end of a context to the end of its call.
-func BenchmarkCancel(b *testing.B) {
+// BenchmarkAbort reports the time from the end of a context to the end of its call.
+func BenchmarkAbort(b *testing.B) {
 	m := start(b, vm.Config{})
 	must[any](b)(m.CallStatic(b.Context(), "Stubborn", "occupy"))
 	for _, how := range waysToBlock {
@@ -77,7 +97,7 @@ func BenchmarkCancel(b *testing.B) {
 			var total time.Duration
 			for b.Loop() {
 				ctx, cancelled := cancelOnceStarted(b, m, 10*time.Millisecond)
-				m.CallStatic(ctx, "Stubborn", "run", how)
+				m.CallStatic(vm.Aborting(ctx), "Stubborn", "run", how)
 				total += time.Since(<-cancelled)
 			}
 			b.ReportMetric(float64(total)/float64(b.N), "ns/op")

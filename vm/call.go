@@ -4,108 +4,133 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 
-	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// CallStatic calls a static method of a class on the class path or in the JDK, such as "java.lang.Math".
+// CallStatic calls a static method of a class on the class path or in the JDK, such as "java.lang.Math", and returns
+// its result as a T. That may be Void.
 //
 // It picks the overload that takes the arguments most closely, much as Java would; a method named with its
 // parameters, as in "valueOf(char[])", is the only candidate. Methods that are not public count only if no public
 // one has the name. The package comment says how values are converted.
-func (m *VM) CallStatic(ctx context.Context, class, method string, args ...any) (result any, err error) {
-	err = m.callOnClass(ctx, class, func(w *worker, c *javaClass) error {
-		return w.callByName(c, method, nil, args, &result)
+func CallStatic[T any](ctx context.Context, m *VM, class, method string, args ...any) (result T, err error) {
+	err = m.call(ctx, func(w *worker) (err error) {
+		s, err := w.siteOf(siteKey{className: class, method: method})
+		if err == nil {
+			result, err = callSite[T](w, s, nil, args)
+		}
+		return err
 	})
 	return result, err
+}
+
+// Call calls an instance method of an object, as CallStatic does a static one.
+func Call[T any](ctx context.Context, o *Object, method string, args ...any) (result T, err error) {
+	err = o.use(ctx, func(w *worker) (err error) {
+		s, err := w.siteOf(siteKey{class: w.ClassOf(o.ref(w)), method: method})
+		if err == nil {
+			result, err = callSite[T](w, s, o, args)
+		}
+		return err
+	})
+	return result, err
+}
+
+// CallStatic is the function CallStatic, for a result of any type.
+func (m *VM) CallStatic(ctx context.Context, class, method string, args ...any) (any, error) {
+	return CallStatic[any](ctx, m, class, method, args...)
+}
+
+// Call is the function Call, for a result of any type.
+func (o *Object) Call(ctx context.Context, method string, args ...any) (any, error) {
+	return Call[any](ctx, o, method, args...)
 }
 
 // NewObject calls a constructor.
-func (m *VM) NewObject(ctx context.Context, class string, args ...any) (object *Object, err error) {
-	err = m.callOnClass(ctx, class, func(w *worker, c *javaClass) error {
-		if c.IsAbstract() || c.File == nil {
-			return fmt.Errorf("vm: %v has no instances of its own", c)
-		}
-		return w.callByName(c, "<init>", nil, args, &object)
-	})
-	return object, err
+func (m *VM) NewObject(ctx context.Context, class string, args ...any) (*Object, error) {
+	return CallStatic[*Object](ctx, m, class, constructorName, args...)
 }
 
-// Call calls an instance method of the object, as CallStatic does a static one.
-func (o *Object) Call(ctx context.Context, method string, args ...any) (result any, err error) {
-	err = o.use(ctx, func(w *worker) error {
-		return w.callByName(w.ClassOf(o.ref(w)), method, o, args, &result)
-	})
-	return result, err
-}
+const constructorName = "<init>"
 
 // javaClass lets parameters be called "class".
 type javaClass = class.Class
 
-// callOnClass is call for a body that works on a class, which it initialises first.
-func (m *VM) callOnClass(ctx context.Context, name string, body func(*worker, *javaClass) error) error {
-	return m.call(ctx, func(w *worker) error {
-		if c := w.findClass(name); c != nil && w.Initialize(c) {
-			return body(w, c)
-		}
-		return nil
-	})
+// callSite calls one of a site's methods. A nil receiver asks for a static one.
+func callSite[T any](w *worker, s *site, receiver *Object, args []any) (result T, err error) {
+	first := w.beginArguments()
+	key, hasKey := w.memoKeyOf(receiver != nil, args)
+	target := s.memo.target
+	if hasKey && target != nil && key == s.memo.key {
+		err = w.stageAsBefore(target, receiver, args)
+	} else {
+		target, err = w.chooseAndStage(s, receiver, args)
+	}
+	if err != nil {
+		return result, err
+	}
+	return invoke[T](w, target, first)
 }
 
-// findClass returns the class of a name as Java source has it, but with $ for nesting. It returns nil if it throws.
-func (w *worker) findClass(name string) *javaClass {
-	if n := len(name) - len("[]"); n > 0 && name[n:] == "[]" {
-		if element := w.findClass(name[:n]); element == nil {
-			return nil
-		} else if element.Kind != layout.Void && classfile.Dimensions(element.Name) < classfile.MaxDimensions {
-			return element.ArrayClass()
-		}
-	}
-	for _, k := range []layout.Kind("ZBCSIJFD") {
-		if c := w.VM.Classes.Primitive(k); c.Name == name {
-			return c
-		}
-	}
-	encoded := classfile.FromUTF8(name)
-	c, err := w.VM.Classes.LoaderOf(w.SystemLoader()).TryLoad(w.Thread, classfile.InternalName(encoded))
-	w.Fail(err)
-	if c == nil && err == nil {
-		w.Throw(binding.ClassNotFoundException, encoded)
-	}
-	return c
-}
-
-// callByName calls a method of c and stores its result through a pointer. A nil receiver asks for a static one.
-func (w *worker) callByName(c *javaClass, name string, receiver *Object, args []any, result any) error {
-	values := make([]reflect.Value, 0, len(args)+1)
+func (w *worker) stageAsBefore(target *overload, receiver *Object, args []any) error {
+	i := 0
 	if receiver != nil {
-		values = append(values, reflect.ValueOf(receiver))
+		w.push(layout.RefValue(receiver.ref(w)), target.params[0])
+		i++
 	}
 	for _, arg := range args {
-		values = append(values, reflect.ValueOf(arg))
-	}
-	eligible := func(b *overload) bool { return b.hasReceiver() == (receiver != nil) }
-	target, values, err := w.choose(c, name, values, eligible)
-	if err != nil {
-		return err
-	}
-	first := len(w.args)
-	for i, v := range values {
-		value, err := w.toJava(v, target.params[i])
-		err = w.stage(target, i, value, err)
-		if err != nil {
+		var err error
+		value, done := w.quickly(arg, target.params[i].Kind)
+		if !done {
+			value, err = w.convert(reflect.ValueOf(arg), target.params[i])
+		}
+		if err := w.stage(target, i, value, err); err != nil {
 			return err
 		}
+		i++
 	}
-	value, err := w.invoke(target, first)
+	return nil
+}
+
+func (w *worker) chooseAndStage(s *site, receiver *Object, args []any) (*overload, error) {
+	var room [8]reflect.Value
+	given := room[:0]
+	if receiver != nil {
+		given = append(given, reflect.ValueOf(receiver))
+	}
+	for _, arg := range args {
+		given = append(given, reflect.ValueOf(arg))
+	}
+	target, values, err := w.choose(s, given, func(b *overload) bool { return b.hasReceiver() == (receiver != nil) })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return target.badResult(w.toGo(value, target.result, reflect.ValueOf(result).Elem()))
+	if key, ok := w.memoKeyOf(receiver != nil, args); ok {
+		total, m := w.costOfCall(target, given), memo{key, target} // which is impossible if they had to be packed
+		if total != impossible && m.holdsForAllValues(s, total) {
+			s.memo = m
+		}
+	}
+	for i, v := range values {
+		value, err := w.convert(v, target.params[i])
+		if err := w.stage(target, i, value, err); err != nil {
+			return nil, err
+		}
+	}
+	return target, nil
+}
+
+// argumentMark says where the arguments of one call begin.
+type argumentMark struct{ args, slices int }
+
+// beginArguments comes before the arguments of a call are converted and staged.
+func (w *worker) beginArguments() argumentMark {
+	w.lending, w.firstSlice = true, len(w.slices)
+	return argumentMark{len(w.args), len(w.slices)}
 }
 
 // stage adds the i-th argument of a call, unless converting it has failed.
@@ -113,32 +138,63 @@ func (w *worker) stage(target *overload, i int, value layout.Value, err error) e
 	if err != nil {
 		return target.badArgument(i, err)
 	}
-	var h rt.Handle
-	if !target.params[i].IsPrimitive() {
-		h = w.Handle(value.Ref())
-	}
-	w.args, w.held = append(w.args, value), append(w.held, h)
+	w.push(value, target.params[i])
 	return nil
 }
 
+func (w *worker) push(value layout.Value, t javaType) {
+	var h rt.Handle
+	if !t.IsPrimitive() {
+		h = w.Handle(value.Ref())
+	}
+	w.args, w.held = append(w.args, value), append(w.held, h)
+}
+
 // invoke calls a method with the arguments staged from first on. It returns errThrown if that throws.
-func (w *worker) invoke(target *overload, first int) (result layout.Value, err error) {
-	args, method := w.args[first:], target.method
+func invoke[T any](w *worker, target *overload, first argumentMark) (result T, err error) {
+	w.lending = false
+	value, err := w.runStaged(target, first.args)
+	if len(w.slices) > first.slices {
+		var copyErr error
+		value, copyErr = w.copyBack(first.slices, value, target.result.Kind)
+		if copyErr != nil && err == nil {
+			err = fmt.Errorf("vm: %v: what it has written to an array: %w", target, copyErr)
+		}
+	}
+	w.dropSlices(first.slices)
+	if err != nil {
+		return result, err
+	}
+	result, err = decode[T](w, value, target.result.javaClass)
+	return result, target.badResult(err)
+}
+
+func (w *worker) runStaged(target *overload, first int) (result layout.Value, err error) {
+	method := target.method
+	var made rt.Handle
+	if method.IsConstructor() {
+		made = w.Handle(w.Instantiate(method.Class))
+		w.args, w.held = slices.Insert(w.args, first, 0), slices.Insert(w.held, first, made)
+	}
+	args := w.args[first:]
 	for i, h := range w.held[first:] {
 		if h != (rt.Handle{}) {
 			args[i] = layout.RefValue(h.Ref())
 		}
 	}
 	switch {
+	case w.Failed():
 	case method.IsStatic():
-		result = w.Call(method, args...)
-	case !target.hasReceiver():
-		result = layout.RefValue(w.Construct(method, args...))
+		result = w.run(method, args...)
+	case method.IsConstructor():
+		w.run(method, args...)
+		result = layout.RefValue(made.Ref())
 	case args[0].Ref() == 0:
 		return 0, fmt.Errorf("vm: %v: the receiver is nil", target)
 	default:
-		result = w.CallVirtual(method, args...)
+		result = w.runVirtual(method, args...)
 	}
+	w.args, w.held = w.args[:first], w.held[:first]
 	if w.Failed() {
 		return 0, errThrown
 	}

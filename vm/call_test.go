@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -28,6 +29,9 @@ func TestConversions(t *testing.T) {
 		{"asLong", []any{byte(200)}, int64(200)},
 		{"asLong", []any{uint64(math.MaxInt64)}, int64(math.MaxInt64)},
 		{"asFloat", []any{0.5}, float32(0.5)},
+		{"asFloat", []any{0.1}, float32(0.1)},
+		{"same", []any{uint16(8080)}, int32(8080)},
+		{"same", []any{byte(200)}, int32(200)},
 		{"asDouble", []any{int64(1 << 53)}, float64(1 << 53)},
 		{"boxed", []any{1}, int64(1)},
 		{"boxed", []any{nil}, nil},
@@ -40,7 +44,7 @@ func TestConversions(t *testing.T) {
 		{"same", []any{[]string{"a"}}, []string{"a"}},
 		{
 			"same",
-			[]any{[]any{1000, "a", nil, []int32{2}, uint16('x')}},
+			[]any{[]any{1000, "a", nil, []int32{2}, vm.Char('x')}},
 			[]any{int32(1000), "a", nil, []int32{2}, uint16('x')},
 		},
 		{"classOf", []any{1 << 40}, "Long"},
@@ -52,7 +56,8 @@ func TestConversions(t *testing.T) {
 		{"pick", []any{1 << 40}, "long"},
 		{"pick", []any{int64(1)}, "long"},
 		{"pick", []any{float32(1)}, "double"},
-		{"pick", []any{uint16('x')}, "char"},
+		{"pick", []any{vm.Char('x')}, "char"},
+		{"pick", []any{uint16(8080)}, "int"},
 		{"pick", []any{true}, "Object"},
 		{"pick", []any{"s"}, "String"},
 		{"pick", []any{builder}, "CharSequence"},
@@ -61,11 +66,17 @@ func TestConversions(t *testing.T) {
 		{"pick", []any{"s", []int32{1, 2, 3}}, "varargs 3"},
 		{"pick(java.lang.Object)", []any{1}, "Object"},
 	} {
-		got, err := m.CallStatic(ctx, "Values", c.method, c.args...)
-		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
-			t.Errorf("%s%v: %v\n%s", c.method, c.args, err, diff)
+		for range 2 { // the second call may use the first one's choice
+			got, err := m.CallStatic(ctx, "Values", c.method, c.args...)
+			if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
+				t.Errorf("%s%v: %v\n%s", c.method, c.args, err, diff)
+			}
 		}
 	}
+	_, err := m.CallStatic(ctx, "Values", "asByte", 128)
+	wantError(t, err, "no method fits")
+	_, err = m.CallStatic(ctx, "Values", "asDouble", int64(1<<53+1))
+	wantError(t, err, "no method fits")
 }
 
 func TestNothingIsLostSilently(t *testing.T) {
@@ -88,15 +99,16 @@ func TestNothingIsLostSilently(t *testing.T) {
 		{"add", []any{1, 1.0}, "no method fits"},
 		{"asByte", []any{128}, "no method fits"},
 		{"asLong", []any{uint64(1 << 63)}, "no method fits"},
-		{"asFloat", []any{0.1}, "no method fits"},
+		{"asFloat", []any{1.0 / 3}, "no method fits"},
+		{"asLong", []any{time.Second}, "no method fits"},
 		{"asDouble", []any{int64(math.MaxInt64)}, "no method fits"},
 		{"shorts", []any{[][]int{{1 << 15}}}, "no method fits"},
-		{"same", []any{map[int]int{}}, "no method fits"},
+		{"same", []any{make(chan int)}, "no method fits"},
 		{"same", []any{foreign}, "no method fits"},
 		{"same", []any{cycle}, "no method fits"},
 		{"text", []any{"\xff"}, "argument 1: the string is not valid UTF-8"},
 		{"halfPair", nil, "unpaired surrogate"},
-		{"cycle", nil, "arrays nest more than"},
+		{"cycle", nil, "values nest more than"},
 		{"pick", []any{nil}, "more than one method fits"},
 		{"next", nil, "no method fits"},
 		{"missing", nil, "Values has no method missing"},

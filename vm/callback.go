@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -19,7 +20,7 @@ type Callback struct {
 	params []reflect.Type
 	result reflect.Type
 	// adapt returns the function's body for Java parameter and result types that fit it.
-	adapt func(w *worker, params []*javaClass, result *javaClass) rt.Native
+	adapt func(w *worker, params []*javaClass, result javaType) rt.Native
 }
 
 // A body is a Go function that works on Java values.
@@ -30,14 +31,14 @@ type body func(*worker, rt.Args) (layout.Value, error)
 // fn is a Callback or any Go function. It may start with a context.Context, which is that of the call from Go that
 // led to it, and ends with Close on a thread that Java started. For an instance method, the receiver may come next.
 // Its results are the Java result, if any, and optionally an error, which is thrown; so is a panic.
-// It may call the VM, and those calls run on the same Java thread.
+// It may call the VM, and those calls run on the same Java thread. It may run on any goroutine.
 func (m *VM) SetNative(ctx context.Context, class, method string, fn any) error {
-	callback, err := callbackOf(fn)
+	callback, err := callbackOf(fn, nil)
 	if err != nil {
 		return fmt.Errorf("vm: %s.%s: %w", class, method, err)
 	}
 	return m.call(ctx, func(w *worker) error {
-		if c := w.findClass(class); c != nil { // not initialised, as its initialiser may need the method
+		if c := w.loadClass(class); c != nil { // not initialised, as its initialiser may need the method
 			return w.setNative(c, method, callback)
 		}
 		return nil
@@ -48,7 +49,8 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 	err, bound := fmt.Errorf("vm: %v declares no native method %s", c, name), false
 	matches := func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }
 	for _, method := range methodsOf(c, matches) {
-		b := w.bind(method)
+		var b *overload
+		w.away(func() { b = w.bind(method) })
 		if b == nil {
 			return errThrown
 		}
@@ -77,7 +79,11 @@ func (m *VM) native(run body) rt.Native {
 
 // bodyFor adapts the callback to a method, if its types fit.
 func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
-	params, skip := b.params, b.hasReceiver() && len(c.params) == len(b.params)-1
+	var params []*javaClass
+	for _, t := range b.params {
+		params = append(params, t.javaClass)
+	}
+	skip := b.hasReceiver() && len(c.params) == len(params)-1
 	if skip {
 		params = params[1:]
 	}
@@ -96,60 +102,59 @@ func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
 }
 
 // outside runs Go code that Java has called, which may panic or call the VM.
-func (w *worker) outside(f func() error) (err error) {
+func (w *worker) outside(l *loan, f func() error) (err error) {
 	whole := false
-	w.announce()
 	w.Leave()
 	defer func() {
 		if !whole {
 			err = w.comeBackFrom(recover())
 		}
 	}()
-	err, whole = f(), true
+	err, whole = l.use(f), true
 	w.comeBack()
 	return err
 }
 
-// announce lets the calls that a callback makes find its thread.
-func (w *worker) announce() {
-	if !w.borrowed {
-		w.vm.pool.host(w)
-	}
+func (w *worker) comeBack() {
+	w.awaitStragglers()
+	w.Enter()
 }
 
-func (w *worker) comeBack() {
-	if !w.borrowed {
-		w.vm.pool.dismiss(w)
+// awaitStragglers waits for any nested call that the callback has abandoned, which has the thread until it ends.
+func (w *worker) awaitStragglers() {
+	if w.stragglers.Load() != 0 {
+		s, _ := w.vm.seats.find() // that has worked for the nested call
+		s.awaitStraggler(nil)
 	}
-	w.Enter()
 }
 
 // comeBackFrom is comeBack after a panic, which it returns as an error. With no fault the goroutine is ending, and
 // stays outside.
 func (w *worker) comeBackFrom(fault any) error {
-	if fault != nil {
-		w.comeBack()
-		return &PanicError{fault, debug.Stack()}
+	if fault == nil {
+		w.awaitStragglers()
+		return nil
 	}
-	if !w.borrowed {
-		w.vm.pool.dismiss(w)
-	}
-	return nil
+	w.comeBack()
+	return &PanicError{fault, debug.Stack()}
 }
 
 // fail throws the error of a callback, if there is one.
-func (w *worker) fail(err error) {
+func (w *worker) fail(err error) { w.failAs(binding.RuntimeException, err) }
+
+// failAs is fail with the class for an error that names none.
+func (w *worker) failAs(className string, err error) {
 	if err == nil {
 		return
 	}
-	w.throw(err)
-	if w.Cancelled() { // the function may have seen that before the thread was told
+	w.throw(className, err)
+	if w.IsAborting() { // the function may have seen that before the thread was told
 		w.Abort.Poke()
 	}
 }
 
-// callbackOf returns a Callback as it is, and one that uses reflection for a plain function.
-func callbackOf(fn any) (Callback, error) {
+// callbackOf returns a Callback as it is, and one that uses reflection for a plain function, which may be on loan.
+func callbackOf(fn any, l *loan) (Callback, error) {
 	if c, ok := fn.(Callback); ok && c.adapt != nil {
 		return c, nil
 	}
@@ -167,9 +172,9 @@ func callbackOf(fn any) (Callback, error) {
 	} else if len(results) == 1 {
 		c.result = results[0]
 	}
-	c.adapt = func(w *worker, params []*javaClass, result *javaClass) rt.Native {
+	c.adapt = func(w *worker, params []*javaClass, result javaType) rt.Native {
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			return w.callReflectively(f, fails, args, params, result)
+			return w.callReflectively(f, fails, l, args, params, result)
 		})
 	}
 	return c, nil
@@ -185,7 +190,7 @@ func paramsOf(fn reflect.Type) []reflect.Type {
 }
 
 func (w *worker) callReflectively(
-	f reflect.Value, fails bool, args rt.Args, params []*javaClass, result *javaClass,
+	f reflect.Value, fails bool, l *loan, args rt.Args, params []*javaClass, result javaType,
 ) (layout.Value, error) {
 	var in, out []reflect.Value
 	if f.Type().NumIn() > len(params) {
@@ -198,7 +203,7 @@ func (w *worker) callReflectively(
 		}
 		in = append(in, v)
 	}
-	err := w.outside(func() (err error) {
+	err := w.outside(l, func() (err error) {
 		out = f.Call(in)
 		if fails {
 			err, _ = out[len(out)-1].Interface().(error)
@@ -212,6 +217,6 @@ func (w *worker) callReflectively(
 }
 
 // mayConvert reports whether some value of a Go type converts to a Java one.
-func (w *worker) mayConvert(from reflect.Type, to *javaClass) bool {
+func (w *worker) mayConvert(from reflect.Type, to javaType) bool {
 	return isAny(from) || w.costOf(reflect.Zero(from), to, 0) != impossible
 }

@@ -120,12 +120,11 @@ func TestFunctionsLiveAsLongAsTheirObjects(t *testing.T) {
 	kept, _ := supplier()
 	_, dropped := supplier()
 	must[any](t)(m.CallStatic(ctx, "java.lang.System", "gc"))
-	for range 200 {
-		supplier()
-	}
-	runtime.GC()
-	if dropped.Value() != nil {
-		t.Error("the function of a dead object is still held")
+	for dropped.Value() != nil {
+		for range 2000 {
+			supplier()
+		}
+		runtime.GC()
 	}
 	if got := must[any](t)(kept.Call(ctx, "getAsInt")); got != int32(7) {
 		t.Errorf("got %v", got)

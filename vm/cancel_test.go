@@ -36,7 +36,7 @@ var waysToBlock = []string{
 	"swallowed",
 }
 
-func TestCancellation(t *testing.T) {
+func TestAborting(t *testing.T) {
 	for _, mode := range []string{"-Xint", "-Xbatch -XX:TieredStopAtLevel=1", "-Xbatch"} {
 		t.Run(mode, func(t *testing.T) {
 			m, get := start(t, vm.Config{Options: strings.Fields(mode)}), must[any](t)
@@ -45,7 +45,7 @@ func TestCancellation(t *testing.T) {
 			}
 			for _, how := range append(waysToBlock, "initializer", "finally") {
 				ctx, _ := cancelOnceStarted(t, m, 20*time.Millisecond)
-				if _, err := m.CallStatic(ctx, "Stubborn", "run", how); err != context.Canceled {
+				if _, err := m.CallStatic(vm.Aborting(ctx), "Stubborn", "run", how); err != context.Canceled {
 					t.Errorf("%s: got %v", how, err)
 				}
 				want := "caught 0, closed 1, cleaned 1"
@@ -69,7 +69,7 @@ func TestCancellingOneCallLeavesOthersAlone(t *testing.T) {
 	setNative(t, m, "Host", "down", func(ctx context.Context, _ int) (int, error) {
 		ctx, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
 		defer cancel()
-		if _, err := m.CallStatic(ctx, "Stubborn", "fib", 90); err != context.DeadlineExceeded {
+		if _, err := m.CallStatic(vm.Aborting(ctx), "Stubborn", "fib", 90); err != context.DeadlineExceeded {
 			return 0, errors.Join(errors.New("the nested call was not stopped"), err)
 		}
 		return 1, nil
@@ -102,7 +102,7 @@ func TestHostToolsWorkWhileJavaSpins(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	result := make(chan error)
 	go func() {
-		_, err := m.CallStatic(ctx, "Stubborn", "spin", int64(1)<<62)
+		_, err := m.CallStatic(vm.Aborting(ctx), "Stubborn", "spin", int64(1)<<62)
 		result <- err
 	}()
 	<-optimised
@@ -127,7 +127,7 @@ func TestHostToolsWorkWhileJavaSpins(t *testing.T) {
 	}
 }
 
-func TestCancellationAtAnyPoint(t *testing.T) {
+func TestAbortingAtAnyPoint(t *testing.T) {
 	m := start(t, vm.Config{MaxHeap: 32 << 20, Options: []string{"-XX:CompileThresholdScaling=0.2"}})
 	setNative(t, m, "Busy", "echo", func(ctx context.Context, n int) (any, error) {
 		if n%16 != 0 {
@@ -141,7 +141,8 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			for range 100 {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Duration(random.IntN(5000))*time.Microsecond)
-				if _, err := m.CallStatic(ctx, "Busy", "work", random.IntN(1000)); err != context.DeadlineExceeded {
+				_, err := m.CallStatic(vm.Aborting(ctx), "Busy", "work", random.IntN(1000))
+				if err != context.DeadlineExceeded {
 					t.Errorf("got %+v", err)
 				}
 				cancel()

@@ -81,6 +81,9 @@ func (c *Config) options(root string) (*flags.Options, error) {
 		entries[i] = path
 	}
 	var args []string
+	if !c.HandleSignals {
+		args = append(args, "-XX:-OmitStackTraceInFastThrow") // an Exception has its stack, however often it is thrown
+	}
 	if c.MaxHeap != 0 {
 		args = append(args, fmt.Sprint("-Xmx", c.MaxHeap))
 	}

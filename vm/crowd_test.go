@@ -35,7 +35,7 @@ func TestCrowdedCallsLendTheirProcessors(t *testing.T) {
 			}
 		})
 		calls.Go(func() {
-			if _, err := m.CallStatic(endless, "Crowd", "forever"); !errors.Is(err, context.Canceled) {
+			if _, err := m.CallStatic(vm.Aborting(endless), "Crowd", "forever"); !errors.Is(err, context.Canceled) {
 				t.Errorf("got error %v, want that of the context", err)
 			}
 		})

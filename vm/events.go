@@ -81,7 +81,11 @@ type Stats struct {
 	CodeSize                      int64
 
 	Classes int
-	Threads int // those that calls from Go have borrowed included
+	Threads int // with those of the goroutines that have called lately
+
+	// AbandonedCalls counts the calls that have returned as their context ended, and left Java code running.
+	// RunningAbandoned is how many of those still run.
+	AbandonedCalls, RunningAbandoned int64
 }
 
 // Stats returns the VM's present figures.
@@ -101,6 +105,8 @@ func (m *VM) Stats(ctx context.Context) (stats Stats, err error) {
 			CodeSize:         int64(vm.Code.Usage().Used),
 			Classes:          vm.Classes.Count(),
 			Threads:          vm.ThreadCounts().Live,
+			AbandonedCalls:   m.stragglers.ever.Load(),
+			RunningAbandoned: m.stragglers.running.Load(),
 		}
 		return nil
 	})

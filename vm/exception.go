@@ -3,11 +3,15 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"path"
+	"reflect"
+	"runtime"
 	"strings"
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack and its causes.
@@ -17,7 +21,8 @@ import (
 type Exception struct {
 	Class   string // such as "java.io.IOException"
 	Message string
-	Stack   []Frame // the innermost first
+	// Stack has the innermost frame first, and is never empty. If Java has recorded none, it is the Go caller's.
+	Stack []Frame
 	// Cause is the exception's cause, which is an *Exception, or else the Go error that was thrown as this exception.
 	Cause error
 	// Object is the Java exception itself.
@@ -85,12 +90,16 @@ func (w *worker) describeException(object layout.Ref, causes int) *Exception {
 	frames, _ := w.Traces.Decode(*w.Mem.Field(object, w.VM.Known.Backtrace).Ref())
 	for _, f := range frames {
 		c := f.Method.Class
-		e.Stack = append(e.Stack, Frame{nameOf(c), clone(f.Method.Name), clone(c.File.SourceFile()), f.Line()})
+		e.Stack = append(e.Stack, Frame{w.nameOf(c), clone(f.Method.Name), clone(c.File.SourceFile()), f.Line()})
+	}
+	if len(e.Stack) == 0 {
+		e.Stack = goCallers()
 	}
 	// Subclasses override these, and an override that throws gives nothing.
 	ask := func(method binding.Method) layout.Ref {
-		defer w.Catch()
-		return w.CallMethod(method, layout.RefValue(e.Object.ref(w))).Ref()
+		answer, _ := w.ask(e.Object.ref(w), method)
+		w.Catch()
+		return answer
 	}
 	e.Message = w.GoString(ask(binding.ThrowableGetMessage))
 	if err, ok := w.peerOf(e.Object.ref(w)).(error); ok {
@@ -101,19 +110,33 @@ func (w *worker) describeException(object layout.Ref, causes int) *Exception {
 	return e
 }
 
-// throw makes a Go error the pending exception.
-func (w *worker) throw(err error) {
+// goCallers returns the calling goroutine's frames, from the first that is not this package's.
+func goCallers() (stack []Frame) {
+	own := reflect.TypeFor[VM]().PkgPath() + "."
+	var pcs [64]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(1, pcs[:])])
+	for more := true; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		if stack != nil || !more || !strings.HasPrefix(f.Function, own) {
+			pkg, function, _ := strings.Cut(path.Base(f.Function), ".")
+			stack = append(stack, Frame{pkg, function, path.Base(f.File), f.Line})
+		}
+	}
+	return stack
+}
+
+// throw makes a Go error the pending exception. That is of the boot class, unless the error names another.
+func (w *worker) throw(bootClass string, err error) {
 	if w.Failed() {
 		return
 	}
-	className := classfile.BinaryName(binding.RuntimeException)
+	className := classfile.BinaryName(bootClass)
 	message := fmt.Sprint(err) // which survives a panic in Error
 	e, _ := errors.AsType[*Exception](err)
-	isJava := e != nil
-	if isJava && e.Object != nil && e.Object.vm == w.vm && w.IsInstance(e.Object.ref(w), binding.Throwable) {
-		w.ThrowObject(e.Object.ref(w))
+	if e != nil && w.rethrow(e, err) {
 		return
-	} else if isJava {
+	} else if e != nil {
 		className, message = e.Class, e.Message
 	}
 	c := w.findClass(className)
@@ -121,18 +144,42 @@ func (w *worker) throw(err error) {
 		return
 	}
 	if !c.IsSubtypeOf(w.BootClass(binding.Throwable)) || c.IsAbstract() {
-		w.throw(fmt.Errorf("%s cannot be thrown: %s", className, message))
+		w.throw(bootClass, fmt.Errorf("%s cannot be thrown: %s", className, message))
 		return
 	}
 	var made *Object
-	constructor := "<init>(" + classfile.BinaryName(binding.String) + ")"
-	args := []any{strings.ToValidUTF8(message, "\uFFFD")}
-	if failure := w.callByName(c, constructor, nil, args, &made); failure != nil {
-		w.throw(fmt.Errorf("%s cannot be made from a message: %s", className, message))
+	s, failure := w.siteOf(siteKey{class: c, method: constructorName + "(" + classfile.BinaryName(binding.String) + ")"})
+	if failure == nil {
+		made, failure = callSite[*Object](w, s, nil, []any{strings.ToValidUTF8(message, "\uFFFD")})
+	}
+	if failure != nil {
+		w.throw(bootClass, fmt.Errorf("%s cannot be made from a message: %s", className, message))
 		return
 	}
-	w.setPeer(made.ref(w), err)
+	w.throwWithPeer(w.Handle(made.ref(w)), err)
+	made.Release()
+}
+
+// rethrow reports whether e, which is or is within err, has a Java exception to throw again.
+func (w *worker) rethrow(e *Exception, err error) bool {
+	if e.Object == nil || e.Object.vm != w.vm {
+		return false
+	}
+	value, _ := e.Object.value(w)
+	switch {
+	case !w.IsInstance(value.Ref(), binding.Throwable):
+		return false
+	case err == error(e):
+		w.ThrowObject(value.Ref())
+	default:
+		w.throwWithPeer(w.Handle(value.Ref()), err)
+	}
+	return true
+}
+
+func (w *worker) throwWithPeer(exception rt.Handle, err error) {
+	w.setPeer(exception.Ref(), err)
 	if !w.Failed() {
-		w.ThrowObject(made.ref(w))
+		w.ThrowObject(exception.Ref())
 	}
 }

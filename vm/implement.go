@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/classgen"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -54,6 +55,19 @@ func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
 	return nil
 }
 
+// costOfFunction prefers the interface whose method has a result just if the function has.
+func costOfFunction(fn reflect.Type, c *javaClass) cost {
+	m := functionalMethod(c, fn)
+	if m == nil {
+		return impossible
+	}
+	hasResult := fn.NumOut() > 1 || fn.NumOut() == 1 && fn.Out(0) != reflect.TypeFor[error]()
+	if hasResult == (m.Result() == layout.Void) {
+		return converting
+	}
+	return exact
+}
+
 // An implementation is a class whose native methods call the functions in the receiver's peer, a []rt.Native.
 type implementation struct {
 	class    *javaClass
@@ -62,13 +76,19 @@ type implementation struct {
 }
 
 func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.Value, error) {
-	impl, err := w.implementationOf(iface, slices.Sorted(maps.Keys(functions)))
+	if !iface.IsInterface() {
+		return 0, fmt.Errorf("vm: %v is not an interface", iface)
+	}
+	keys := slices.Sorted(maps.Keys(functions))
+	impl, err := w.implementationFor(overloadKey{iface, strings.Join(keys, ";")}, func(impl *implementation) error {
+		return w.planImplementation(impl, iface, keys)
+	})
 	if err != nil {
 		return 0, err
 	}
 	bodies := make([]rt.Native, len(impl.bindings))
 	for i, b := range impl.bindings {
-		callback, err := callbackOf(functions[impl.keys[i]])
+		callback, err := callbackOf(functions[impl.keys[i]], w.lend())
 		if err != nil {
 			return 0, fmt.Errorf("vm: %v: %w", b, err)
 		}
@@ -77,6 +97,30 @@ func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.V
 			return 0, err
 		}
 	}
+	return w.instantiate(impl, bodies)
+}
+
+// extend returns an instance of a subclass of one of the JDK's classes, which has no fields to initialise.
+// The methods, which that class declares, get the bodies.
+func (w *worker) extend(methods []binding.Method, bodies ...body) (layout.Value, error) {
+	super := w.BootMethod(methods[0]).Class
+	impl, err := w.implementationFor(overloadKey{class: super}, func(impl *implementation) error {
+		for _, method := range methods {
+			impl.bindings = append(impl.bindings, &overload{method: w.BootMethod(method)})
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	natives := make([]rt.Native, len(bodies))
+	for i, run := range bodies {
+		natives[i] = w.vm.native(run)
+	}
+	return w.instantiate(impl, natives)
+}
+
+func (w *worker) instantiate(impl *implementation, bodies []rt.Native) (layout.Value, error) {
 	object := w.Handle(w.Instantiate(impl.class))
 	if !w.Failed() {
 		w.setPeer(object.Ref(), bodies)
@@ -84,21 +128,36 @@ func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.V
 	return w.made(object.Release())
 }
 
-func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementation, error) {
-	cacheKey := overloadKey{iface, strings.Join(keys, ";")}
-	if known, ok := w.vm.implementations.Load(cacheKey); ok {
+// implementationFor returns the implementation of a key, whose methods plan finds the first time.
+func (w *worker) implementationFor(key overloadKey, plan func(*implementation) error) (*implementation, error) {
+	if known, ok := w.vm.implementations.Load(key); ok {
 		return known.(*implementation), nil
 	}
-	if !iface.IsInterface() {
-		return nil, fmt.Errorf("vm: %v is not an interface", iface)
+	impl := new(implementation)
+	var err error
+	w.away(func() {
+		err = plan(impl)
+		if err == nil {
+			w.define(impl, key.class)
+			_, err = w.made(0)
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	impl, missing := new(implementation), abstractMethods(iface)
+	w.vm.implementations.Store(key, impl)
+	return impl, nil
+}
+
+// planImplementation finds the methods of an interface that the keys name.
+func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys []string) error {
+	missing := abstractMethods(iface)
 	for _, key := range keys {
 		methods := methodsOf(iface, func(m *class.Method) bool {
 			return isCalled(m, key) && m.Access.Has(classfile.Public) && !m.Access.Has(classfile.Static|classfile.Final)
 		})
 		if len(methods) == 0 {
-			return nil, fmt.Errorf("vm: %v has no method %s to implement", iface, key)
+			return fmt.Errorf("vm: %v has no method %s to implement", iface, key)
 		}
 		isConcrete := func(m *class.Method) bool { return !m.IsAbstract() }
 		if abstract := slices.DeleteFunc(slices.Clone(methods), isConcrete); len(abstract) > 0 {
@@ -107,42 +166,37 @@ func (w *worker) implementationOf(iface *javaClass, keys []string) (*implementat
 		for _, m := range methods {
 			impl.bindings, impl.keys = append(impl.bindings, w.bind(m)), append(impl.keys, key)
 			if w.Failed() {
-				return nil, errThrown
+				return errThrown
 			}
 		}
 		missing = slices.DeleteFunc(missing, func(m *class.Method) bool { return isCalled(m, key) })
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("vm: no function is given for %v", &overload{method: missing[0]})
+		return fmt.Errorf("vm: no function is given for %v", &overload{method: missing[0]})
 	}
-	w.define(impl, iface)
-	if w.Failed() {
-		return nil, errThrown
-	}
-	w.vm.implementations.Store(cacheKey, impl)
-	return impl, nil
+	return nil
 }
 
-// define makes the class of an implementation: beside the interface, which need not be public, unless that is the
+// define makes the class of an implementation: beside its supertype, which need not be public, unless that is the
 // JDK's.
-func (w *worker) define(impl *implementation, iface *javaClass) {
-	loader, name := iface.Loader, iface.Name+"$$Go"
-	if iface.Module.Name != "" {
+func (w *worker) define(impl *implementation, super *javaClass) {
+	loader, name := super.Loader, super.Name+"$$Go"
+	if super.Module.Name != "" {
 		loader, name = w.VM.Classes.LoaderOf(w.SystemLoader()), name[strings.LastIndexByte(name, '/')+1:]
 	}
 	file := classgen.New(name, classfile.Java7)
-	file.Interfaces = append(file.Interfaces, classgen.Join(file.Class(iface.Name)))
+	if super.IsInterface() {
+		file.Interfaces = append(file.Interfaces, classgen.Join(file.Class(super.Name)))
+	} else {
+		file.Super = file.Class(super.Name)
+	}
 	for _, b := range impl.bindings {
 		file.Method(classfile.Public|classfile.Native, b.method.Name, b.method.Descriptor)
 	}
-	var err error
-	definition := class.Definition{Name: name, Bytes: file.Bytes(), Source: "Go", Hidden: true}
-	impl.class, err = loader.Define(w.Thread, definition)
-	w.Fail(err)
-	if err != nil || !w.Initialize(impl.class) {
+	impl.class = w.defineClass(loader, name, file)
+	if impl.class == nil {
 		return
 	}
-	w.VM.Heap.Cells.New(impl.class.Mirror()) // the class is kept for the next object
 	m := w.vm
 	for i := range impl.bindings {
 		w.VM.Bind(&impl.class.Methods[i], func(t *rt.Thread, args rt.Args) layout.Value {

@@ -2,10 +2,13 @@ package vm
 
 import (
 	"math"
+	"math/bits"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // goType returns the Go type that holds a Java primitive.
@@ -52,10 +55,10 @@ func sameKind(t reflect.Type) layout.Kind {
 	return layout.Void
 }
 
-// naturalKind returns the Java primitive that a Go value most nearly is, or layout.Void. For int and the wider
-// unsigned types that depends on the value, as it does for a literal.
+// naturalKind returns the Java primitive that a Go number most nearly is. For int and the wider unsigned types that
+// depends on the value, as it does for a literal.
 func naturalKind(v reflect.Value) layout.Kind {
-	if k := sameKind(v.Type()); k != layout.Void || !v.CanInt() && !v.CanUint() {
+	if k := sameKind(v.Type()); k != layout.Void {
 		return k
 	}
 	if v.CanInt() && v.Int() == int64(int32(v.Int())) || v.CanUint() && v.Uint() <= math.MaxInt32 {
@@ -64,26 +67,79 @@ func naturalKind(v reflect.Value) layout.Kind {
 	return layout.Long
 }
 
-// toPrimitive returns a Go number or bool as a Java primitive, and whether that holds it exactly.
+// A Char is a Java char. Where Java would take either a number or a char, a plain uint16 is the number.
+type Char uint16
+
+func isPlainUint16(v reflect.Value) bool {
+	return v.Kind() == reflect.Uint16 && v.Type() != reflect.TypeFor[Char]()
+}
+
+// boxedKind returns the primitive that c is the box of, or layout.Void.
+func boxedKind(c *javaClass) layout.Kind {
+	for _, k := range []layout.Kind("IJDZCFBS") {
+		if c.Name == rt.BoxName(k) {
+			return k
+		}
+	}
+	return layout.Void
+}
+
+// boxFor returns the primitive whose box a Go number becomes for a target.
+func boxFor(v reflect.Value, target *javaClass) layout.Kind {
+	if k := boxedKind(target); k != layout.Void {
+		return k
+	}
+	if isPlainUint16(v) || v.Kind() == reflect.Uint8 && v.Uint() > math.MaxInt8 {
+		return layout.Int
+	}
+	return naturalKind(v)
+}
+
+// toPrimitive returns a Go number or bool as a Java primitive, and whether that holds it.
 func toPrimitive(v reflect.Value, k layout.Kind) (layout.Value, bool) {
-	if v.CanInt() && naturalKind(v) == k {
-		return layout.LongValue(v.Int()).Narrow(k), true
-	}
-	to := reflect.New(goType(k)).Elem()
-	if !setNumber(to, v) {
-		return 0, false
-	}
 	switch {
-	case k == layout.Boolean:
-		return layout.BoolValue(to.Bool()), true
-	case k == layout.Char:
-		return layout.Value(to.Uint()), true
-	case k == layout.Float:
-		return layout.FloatValue(float32(to.Float())), true
-	case k == layout.Double:
-		return layout.DoubleValue(to.Float()), true
+	case v.Kind() == reflect.Bool:
+		return layout.BoolValue(v.Bool()), k == layout.Boolean
+	case v.CanFloat() && k == layout.Float:
+		return layout.FloatValue(float32(v.Float())), fitsFloat32(v.Float())
+	case v.CanFloat():
+		return layout.DoubleValue(v.Float()), k == layout.Double
+	case k.IsFloat():
+		return toFloat(v, k)
+	case v.CanInt():
+		return toInteger(v.Int(), k)
+	case v.Kind() == reflect.Uint8 && k == layout.Byte: // Go's byte and Java's have the same bits
+		return toInteger(int64(int8(v.Uint())), k)
 	}
-	return layout.LongValue(to.Int()).Narrow(k), true
+	value, fits := toInteger(int64(v.Uint()), k)
+	return value, fits && v.Uint() <= math.MaxInt64
+}
+
+// toFloat is toPrimitive from an integer, which is held if its bits from the highest to the lowest one are.
+func toFloat(v reflect.Value, k layout.Kind) (layout.Value, bool) {
+	var magnitude uint64
+	var f float64
+	if v.CanInt() {
+		magnitude, f = uint64(max(v.Int(), -v.Int())), float64(v.Int())
+	} else {
+		magnitude, f = v.Uint(), float64(v.Uint())
+	}
+	digits := bits.Len64(magnitude) - bits.TrailingZeros64(magnitude)
+	if k == layout.Float {
+		return layout.FloatValue(float32(f)), digits <= 24
+	}
+	return layout.DoubleValue(f), digits <= 53
+}
+
+func toInteger(n int64, k layout.Kind) (layout.Value, bool) {
+	value := layout.LongValue(n).Narrow(k)
+	return value, k == layout.Long || k != layout.Boolean && int64(value.Int()) == n
+}
+
+// fitsFloat32 reports whether a float32 holds f, or at least has the same digits, as it does for a constant like 0.1.
+func fitsFloat32(f float64) bool {
+	rounded := float64(float32(f))
+	return rounded == f || strconv.FormatFloat(rounded, 'g', -1, 32) == strconv.FormatFloat(f, 'g', -1, 64)
 }
 
 // fromPrimitive returns a Java primitive in its Go type.
@@ -139,6 +195,9 @@ func setNumber(to, from reflect.Value) bool {
 // costOfPrimitive ranks passing a Go value as a Java primitive: widening is cheap, and narrowing the last resort.
 func costOfPrimitive(v reflect.Value, k layout.Kind) cost {
 	natural := naturalKind(v)
+	if k == natural && k != layout.Long {
+		return exact
+	}
 	if _, fits := toPrimitive(v, k); !fits {
 		return impossible
 	}

@@ -4,27 +4,98 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"sync"
+	"slices"
+	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// An Object is a Java object, which it keeps alive until Go drops it. Any goroutine may use it.
+// An Object is a Java object, which it keeps alive until Go drops it or calls Release. Any goroutine may use it.
 // Two Objects may stand for one Java object.
 type Object struct {
-	_     [0]sync.Mutex // a copy would not keep the Java object alive, so go vet refuses one
-	vm    *VM
-	cell  layout.Cell
-	class string
+	vm         *VM
+	cell       layout.Cell
+	isReleased atomic.Bool // a copy would not keep the Java object alive, so go vet refuses one
+	class      string
 }
+
+// ErrReleased is the error of using an Object after Release.
+var ErrReleased = errors.New("vm: the object has been released")
 
 // Class returns the name of the object's class, such as "java.util.ArrayList" or "int[]".
 func (o *Object) Class() string { return o.class }
 
-func (o *Object) ref(w *worker) layout.Ref { return *w.Mem.Cell(o.cell) }
+// Release lets Java collect the object without waiting for Go's collector. It closes nothing.
+// Calls in progress go on. It may be repeated, and o may be nil.
+func (o *Object) Release() {
+	if o != nil && o.vm != nil && !o.isReleased.Swap(true) {
+		o.vm.roots.release(o)
+	}
+}
+
+// String returns the result of toString, or says why there is none.
+func (o *Object) String() string {
+	if o == nil {
+		return "<nil>"
+	}
+	text := "null"
+	err := o.use(context.Background(), func(w *worker) error {
+		if s := w.CallMethod(binding.ObjectToString, layout.RefValue(o.ref(w))).Ref(); s != 0 {
+			text = w.GoString(s)
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Sprintf("%s (%v)", o.class, err)
+	}
+	return text
+}
+
+// MarshalJSON fails, so that an Object is not silently written as an empty one.
+func (o *Object) MarshalJSON() ([]byte, error) {
+	return nil, fmt.Errorf("vm: a %s has no JSON form: convert it with vm.As first", o.class)
+}
+
+// InstanceOf reports whether the object is an instance of a class or an interface. A nil one is not.
+func (o *Object) InstanceOf(ctx context.Context, class string) (is bool, err error) {
+	if o == nil {
+		return false, nil
+	}
+	err = o.use(ctx, func(w *worker) error {
+		own := w.ClassOf(o.ref(w))
+		if hasSupertype(own, classfile.InternalName(classfile.FromUTF8(class))) { // of whichever loader
+			is = true
+		} else if c := w.loadClass(class); c != nil {
+			is = own.IsSubtypeOf(c)
+		}
+		return nil
+	})
+	return is, err
+}
+
+func hasSupertype(c *javaClass, name string) bool {
+	isNamed := func(c *javaClass) bool { return c.Name == name }
+	return c != nil && (isNamed(c) || slices.ContainsFunc(c.AllInterfaces, isNamed) || hasSupertype(c.Super, name))
+}
+
+// ref returns the Java object. If another goroutine has released o, it panics with ErrReleased, which ends the call.
+func (o *Object) ref(w *worker) layout.Ref {
+	value, err := o.value(w)
+	if err != nil {
+		panic(err)
+	}
+	return value.Ref()
+}
+
+// value is ref for a callback too, which has Java frames above its call.
+func (o *Object) value(w *worker) (layout.Value, error) {
+	if o.isReleased.Load() { // otherwise its cell lasts until the next safepoint
+		return 0, ErrReleased
+	}
+	return layout.RefValue(*w.Mem.Cell(o.cell)), nil
+}
 
 func (o *Object) use(ctx context.Context, body func(*worker) error) error {
 	if o == nil || o.vm == nil {
@@ -33,21 +104,35 @@ func (o *Object) use(ctx context.Context, body func(*worker) error) error {
 	return o.vm.call(ctx, body)
 }
 
-// Get returns the value of a field of the object.
-func (o *Object) Get(ctx context.Context, field string) (value any, err error) {
-	err = o.use(ctx, func(w *worker) error { return w.get(w.fieldOf(w.ClassOf(o.ref(w)), field, o), &value) })
+// Get returns the value of a field of an object as a T.
+func Get[T any](ctx context.Context, o *Object, field string) (value T, err error) {
+	err = o.use(ctx, func(w *worker) (err error) {
+		value, err = get[T](w, w.fieldOf(w.ClassOf(o.ref(w)), field, o))
+		return err
+	})
 	return value, err
 }
+
+// Get is the function Get, for a value of any type.
+func (o *Object) Get(ctx context.Context, field string) (any, error) { return Get[any](ctx, o, field) }
 
 // Set changes a field of the object that is not final.
 func (o *Object) Set(ctx context.Context, field string, value any) error {
 	return o.use(ctx, func(w *worker) error { return w.set(w.fieldOf(w.ClassOf(o.ref(w)), field, o), value) })
 }
 
-// GetStatic returns the value of a static field.
-func (m *VM) GetStatic(ctx context.Context, class, field string) (value any, err error) {
-	err = m.callOnClass(ctx, class, func(w *worker, c *javaClass) error { return w.get(w.fieldOf(c, field, nil), &value) })
+// GetStatic returns the value of a static field as a T.
+func GetStatic[T any](ctx context.Context, m *VM, class, field string) (value T, err error) {
+	err = m.callOnClass(ctx, class, func(w *worker, c *javaClass) (err error) {
+		value, err = get[T](w, w.fieldOf(c, field, nil))
+		return err
+	})
 	return value, err
+}
+
+// GetStatic is the function GetStatic, for a value of any type.
+func (m *VM) GetStatic(ctx context.Context, class, field string) (any, error) {
+	return GetStatic[any](ctx, m, class, field)
 }
 
 // SetStatic changes a static field that is not final.
@@ -78,7 +163,10 @@ func (o *Object) Len(ctx context.Context) (length int, err error) {
 
 // Index returns an element of an array.
 func (o *Object) Index(ctx context.Context, i int) (value any, err error) {
-	err = o.useArray(ctx, func(w *worker) error { return w.get(w.elementOf(o, i), &value) })
+	err = o.useArray(ctx, func(w *worker) (err error) {
+		value, err = get[any](w, w.elementOf(o, i))
+		return err
+	})
 	return value, err
 }
 
@@ -87,11 +175,11 @@ func (o *Object) SetIndex(ctx context.Context, i int, value any) error {
 	return o.useArray(ctx, func(w *worker) error { return w.set(w.elementOf(o, i), value) })
 }
 
-// As converts an array, a string or a boxed number to a Go value, as a method's result would be.
+// As converts an object to a Go value, as a method's result would be.
 func As[T any](ctx context.Context, o *Object) (value T, err error) {
-	err = o.use(ctx, func(w *worker) error {
-		target := reflect.ValueOf(&value).Elem()
-		return place{name: o.class}.wrap(w.store(layout.RefValue(o.ref(w)), layout.Reference, target, 0))
+	err = o.use(ctx, func(w *worker) (err error) {
+		value, err = decode[T](w, layout.RefValue(o.ref(w)), w.ClassOf(o.ref(w)))
+		return place{name: o.class}.wrap(err)
 	})
 	return value, err
 }
@@ -104,97 +192,3 @@ func (o *Object) useArray(ctx context.Context, body func(*worker) error) error {
 		return body(w)
 	})
 }
-
-// A place is a field or an element, or the reason why there is none.
-type place struct {
-	name     string
-	declared *javaClass
-	address  func() layout.Addr // asked at the last moment, as objects move
-	final    bool
-	err      error
-}
-
-func (p place) wrap(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("vm: %s: %w", p.name, err)
-}
-
-// fieldOf finds a field of an object, or with no object a static field.
-func (w *worker) fieldOf(c *javaClass, name string, o *Object) place {
-	p := place{name: c.String() + "." + name}
-	f := c.Field(classfile.FromUTF8(name))
-	for i := 0; f == nil && i < len(c.AllInterfaces); i++ {
-		f = c.AllInterfaces[i].Field(classfile.FromUTF8(name))
-	}
-	switch {
-	case f == nil:
-		p.err = errors.New("there is no such field")
-	case f.IsStatic() && o != nil:
-		p.err = errors.New("the field is static")
-	case !f.IsStatic() && o == nil:
-		p.err = errors.New("the field is not static")
-	default:
-		p.declared, p.err = w.typeOf(f)
-		p.final, p.address = f.IsFinal(), f.StaticAddr
-		if o != nil {
-			p.address = func() layout.Addr { return w.Mem.Field(o.ref(w), f.Offset) }
-		}
-	}
-	return p
-}
-
-func (w *worker) typeOf(f *class.Field) (*javaClass, error) {
-	c, err := f.Class.Loader.LoadType(w.Thread, f.Descriptor)
-	w.Fail(err)
-	if w.Failed() || !w.Initialize(f.Class) {
-		return nil, errThrown
-	}
-	return c, nil
-}
-
-func (w *worker) elementOf(o *Object, i int) place {
-	element := w.ClassOf(o.ref(w)).Element
-	p := place{
-		name:     o.class,
-		declared: element,
-		address:  func() layout.Addr { return w.Mem.Element(o.ref(w), element.Kind, i) },
-	}
-	if length := w.Mem.Length(o.ref(w)); i < 0 || i >= length {
-		p.err = fmt.Errorf("index %d is out of bounds for length %d", i, length)
-	}
-	return p
-}
-
-func (w *worker) get(p place, value *any) error {
-	if p.err != nil {
-		return p.wrap(p.err)
-	}
-	return p.wrap(w.toGo(p.address().LoadVolatile(p.declared.Kind), p.declared, reflect.ValueOf(value).Elem()))
-}
-
-func (w *worker) set(p place, v any) error {
-	if p.final {
-		p.err = errors.New("the field is final")
-	}
-	if p.err != nil {
-		return p.wrap(p.err)
-	}
-	value, err := w.toJava(reflect.ValueOf(v), p.declared)
-	if err == nil {
-		w.Mem.StoreVolatile(p.address(), p.declared.Kind, value)
-	}
-	return p.wrap(err)
-}
-
-// nameOf returns the name of a class in memory of Go's own, as the VM's names last only until Close.
-func nameOf(c *javaClass) string {
-	if c.IsArray() {
-		return nameOf(c.Element) + "[]"
-	}
-	return clone(c.String())
-}
-
-// clone returns a name from a class file as Go text of its own.
-func clone(name string) string { return string([]byte(classfile.ToUTF8(name))) }

@@ -9,13 +9,14 @@ import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
+	"github.com/moka/moka/internal/runtime/layout"
 )
 
 // An overload is a method or a constructor whose types are loaded.
 type overload struct {
 	method *class.Method
-	params []*javaClass // with the receiver, if the caller passes one
-	result *javaClass
+	params []javaType // with the receiver, if the caller passes one
+	result javaType
 }
 
 func (b *overload) hasReceiver() bool { return !b.method.IsStatic() && !b.method.IsConstructor() }
@@ -41,23 +42,18 @@ func (b *overload) badResult(err error) error {
 
 // bind loads the types of a method. It returns nil if that throws.
 func (w *worker) bind(m *class.Method) *overload {
-	b := &overload{method: m, result: m.Class}
+	b, loader := &overload{method: m, result: rawType(m.Class)}, m.Class.Loader
 	if b.hasReceiver() {
-		b.params = append(b.params, m.Class)
+		b.params = append(b.params, rawType(m.Class))
 	}
-	load := func(descriptor string) (c *javaClass) {
-		if !w.Failed() {
-			var err error
-			c, err = m.Class.Loader.LoadType(w.Thread, descriptor)
-			w.Fail(err)
-		}
-		return c
-	}
-	for descriptor := range classfile.Params(m.Descriptor) {
-		b.params = append(b.params, load(descriptor))
+	descriptors := slices.Collect(classfile.Params(m.Descriptor))
+	for i, signature := range parameterSignatures(m, len(descriptors)) {
+		b.params = append(b.params, w.loadType(loader, descriptors[i], signature))
 	}
 	if !m.IsConstructor() {
-		b.result = load(classfile.Result(m.Descriptor))
+		_, signature, _ := strings.Cut(m.Member().Attributes().Signature(), ")")
+		signature, _, _ = strings.Cut(signature, "^")
+		b.result = w.loadType(loader, classfile.Result(m.Descriptor), signature)
 	}
 	if w.Failed() {
 		return nil
@@ -94,25 +90,45 @@ func isCalled(m *class.Method, name string) bool {
 	return m.Name == name && (!exact || compact(params) == compact(classfile.SourceParams(m.Descriptor)))
 }
 
+// isErased reports whether m is a generic interface's method that c has a narrower one for, like compareTo(Object).
+func isErased(m *class.Method, c *javaClass) bool {
+	bridge := c.FindMethod(m.Name, m.Descriptor)
+	if !m.Class.IsInterface() || bridge == nil || !bridge.Access.Has(classfile.Synthetic) {
+		return false
+	}
+	for i := range bridge.Class.Methods {
+		other := &bridge.Class.Methods[i]
+		hasAsMany := classfile.ParamCount(other.Descriptor) == classfile.ParamCount(m.Descriptor)
+		if other.Name == m.Name && hasAsMany && !other.Access.Has(classfile.Synthetic) {
+			return true
+		}
+	}
+	return false
+}
+
 type overloadKey struct {
 	class *javaClass
 	name  string
 }
 
-// overloads returns the methods of c that a name may mean. It returns errThrown if it throws.
-func (w *worker) overloads(c *javaClass, name string) ([]*overload, error) {
+// overloads returns the methods of c that a name may mean. It may throw.
+func (w *worker) overloads(c *javaClass, name string) []*overload {
 	key := overloadKey{c, name}
 	if known, ok := w.vm.overloads.Load(key); ok {
-		return known.([]*overload), nil
+		return known.([]*overload)
 	}
 	w.Fail(c.Link(w.Thread))
 	if w.Failed() {
-		return nil, errThrown
+		return nil
 	}
 	methods := methodsOf(c, func(m *class.Method) bool { return isCalled(m, name) })
 	isHidden := func(m *class.Method) bool { return !m.Access.Has(classfile.Public) }
 	if public := slices.DeleteFunc(slices.Clone(methods), isHidden); len(public) > 0 {
 		methods = public
+	}
+	isSpare := func(m *class.Method) bool { return isErased(m, c) }
+	if own := slices.DeleteFunc(slices.Clone(methods), isSpare); len(own) > 0 {
+		methods = own
 	}
 	var bindings []*overload
 	for _, m := range methods {
@@ -121,43 +137,71 @@ func (w *worker) overloads(c *javaClass, name string) ([]*overload, error) {
 		} else if len(methods) > 1 && w.IsInstance(w.Block.Exception, binding.LinkageError) {
 			w.Catch() // an overload for a library that is not on the class path
 		} else {
-			return nil, errThrown
+			return nil
 		}
 	}
 	w.vm.overloads.Store(key, bindings)
-	return bindings, nil
+	return bindings
 }
 
-// choose picks the eligible method of that name that takes the arguments at the least cost. If it takes
+// choose picks the eligible method of a site that takes the arguments at the least cost. If it takes
 // a variable number of them, those are packed into a slice.
 func (w *worker) choose(
-	c *javaClass, name string, args []reflect.Value, eligible func(*overload) bool,
+	s *site, args []reflect.Value, eligible func(*overload) bool,
 ) (*overload, []reflect.Value, error) {
-	all, err := w.overloads(c, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, packing := range []bool{false, true} {
-		var best []*overload
-		least := impossible
-		for _, b := range all {
-			if total := w.costOfCall(b, packed(b, args, packing)); !eligible(b) || total > least || total == impossible {
+	var room [4]*overload
+	for _, packing := range [...]bool{false, true} {
+		best, least := room[:0], impossible
+		for _, b := range s.overloads {
+			if !eligible(b) {
 				continue
-			} else if total < least {
-				least, best = total, nil
 			}
-			best = append(best, b)
-		}
-		for _, b := range best {
-			if !slices.ContainsFunc(best, func(other *overload) bool { return !b.isAsSpecificAs(other) }) {
-				return b, packed(b, args, packing), nil
+			total := w.costOfCall(b, packed(b, args, packing))
+			if total < least {
+				least, best = total, best[:0]
+			}
+			if total == least && total != impossible {
+				best = append(best, b)
 			}
 		}
-		if best != nil {
-			return nil, nil, mismatch(c, name, args, "more than one method fits; name one with its parameters", best)
+		if len(best) == 0 {
+			continue
+		}
+		b := mostSpecific(best)
+		if b == nil {
+			return nil, nil, mismatch(s, args, "more than one method fits; name one with its parameters", best)
+		}
+		if i := s.numberTakenForChar(b, args); i >= 0 {
+			args[i] = reflect.ValueOf(int32(args[i].Uint()))
+			return w.choose(s, args, eligible)
+		}
+		return b, packed(b, args, packing), nil
+	}
+	return nil, nil, mismatch(s, args, "no method fits", s.overloads)
+}
+
+// mostSpecific returns nil if none of the candidates is.
+func mostSpecific(candidates []*overload) *overload {
+	for _, b := range candidates {
+		if !slices.ContainsFunc(candidates, func(other *overload) bool { return other != b && !b.isAsSpecificAs(other) }) {
+			return b
 		}
 	}
-	return nil, nil, mismatch(c, name, args, "no method fits", all)
+	return nil
+}
+
+// numberTakenForChar returns the index of a uint16 that b takes as a char, although the site takes numbers there,
+// or -1. An overload for int does not show that, since an int may be a code point.
+func (s *site) numberTakenForChar(b *overload, args []reflect.Value) int {
+	for i, param := range b.params[:min(len(b.params), len(args))] {
+		takesLong := func(other *overload) bool {
+			return len(other.params) == len(b.params) && other.params[i].Kind == layout.Long
+		}
+		if param.Kind == layout.Char && isPlainUint16(args[i]) && slices.ContainsFunc(s.overloads, takesLong) {
+			return i
+		}
+	}
+	return -1
 }
 
 // packed returns args, with those from b's last parameter on as one slice if packing is set and b allows it.
@@ -166,7 +210,7 @@ func packed(b *overload, args []reflect.Value, packing bool) []reflect.Value {
 	if !packing || !b.method.Access.Has(classfile.Varargs) || fixed < 0 || len(args) < fixed {
 		return args
 	}
-	rest := make([]any, len(args)-fixed)
+	rest := make(packedArguments, len(args)-fixed)
 	for i, arg := range args[fixed:] {
 		if arg.IsValid() {
 			rest[i] = arg.Interface()
@@ -193,10 +237,11 @@ func (b *overload) isAsSpecificAs(other *overload) bool {
 	if b.hasReceiver() && other.hasReceiver() {
 		mine, theirs = mine[1:], theirs[1:]
 	}
-	return slices.EqualFunc(mine, theirs, (*javaClass).IsSubtypeOf)
+	return slices.EqualFunc(mine, theirs, func(a, b javaType) bool { return a.IsSubtypeOf(b.javaClass) })
 }
 
-func mismatch(c *javaClass, name string, args []reflect.Value, why string, candidates []*overload) error {
+func mismatch(s *site, args []reflect.Value, why string, candidates []*overload) error {
+	c, name := s.class, s.name
 	if len(candidates) == 0 {
 		return fmt.Errorf("vm: %v has no method %s", c, name)
 	}

@@ -1,193 +1,215 @@
 package vm
 
 import (
-	"math/bits"
+	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
+	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
-// A call runs on the calling goroutine, with a Java thread that it borrows. The goroutine's identity picks a slot,
-// so the common case is one compare-and-swap on a line of its own. That identity also shows a call to be
-// nested in a callback, and such a call stays on the callback's Java thread, with its monitors and thread locals.
-type pool struct {
-	slots [slotCount]slot
-
+// To Java, each goroutine is a thread of its own. But a process may have a million goroutines, and nothing tells when
+// one ends. So a goroutine owns only an identity, which is a java.lang.Thread. The stack that runs it is a worker's,
+// which it keeps between calls until another identity needs that.
+//
+//	mounted    It has a worker. The first call makes its Thread.
+//	shelved    Another has taken the worker. Its Thread waits in a cell, and is still alive to Java.
+//	over       Its goroutine or session has ended. Whoever finds it so ends its Thread.
+//
+// The invariants:
+//   - An identity's mu is held through each call. Whoever takes its worker holds it too, but never waits for it.
+//   - identity.worker and worker.owner change only under both that lock and the pool's.
+type identity struct {
 	mu        sync.Mutex
-	displaced map[thread.Goroutine]*worker // those that found their slot taken, as its owner or as its guest
-	idle      []*worker
-	closed    bool
+	goroutine thread.Goroutine // zero for a session
+	worker    *worker
+	shelf     layout.Cell
+	retired   atomic.Bool
+	// predecessor is over for certain, and so the first to ask for a worker.
+	predecessor *identity
+}
+
+type pool struct {
+	mu      sync.Mutex
+	workers []*worker
+	hand    int // where the search for a worker goes on
+	shelved map[*identity]struct{}
+	closed  bool
+
+	threads atomic.Int64 // how many have been made
 }
 
 const (
-	slotBits  = 6
-	slotCount = 1 << slotBits
-	// closedOwner is no goroutine. It holds every slot once the VM is closed.
-	closedOwner = 1
+	// maxWorkers is how many there are before identities are shelved. There are more if that many calls run at once.
+	maxWorkers = 256
+	// glance is how many are searched for one that is over, before a new worker is made.
+	glance = 8
 )
 
-type slot struct {
-	owner     atomic.Uintptr // the goroutine that is using worker
-	displaced atomic.Int32   // how many in pool.displaced belong here
-	worker    *worker
-	// guest is the goroutine of a thread that Java started, while that thread, guestWorker, is in a callback.
-	guest       atomic.Uintptr
-	guestWorker *worker
-	_           [24]byte // the rest of a cache line
+func (m *VM) isOver(id *identity) bool {
+	return id.retired.Load() || id.goroutine != (thread.Goroutine{}) && m.seats.goroutines.HasEnded(id.goroutine)
 }
 
-// take returns the goroutine's slot, unless that is in use or the goroutine may already have a worker elsewhere.
-func (p *pool) take(g thread.Goroutine) *slot {
-	s := p.slotOf(g)
-	if s.displaced.Load() != 0 || s.guest.Load() == uintptr(g) || !s.owner.CompareAndSwap(0, uintptr(g)) {
-		return nil
-	}
-	return s
-}
-
-func (s *slot) release() { s.owner.Store(0) }
-
-func (p *pool) slotOf(g thread.Goroutine) *slot {
-	return &p.slots[bits.RotateLeft64(uint64(g)*0x9e3779b97f4a7c15, slotBits)%slotCount]
-}
-
-// borrow returns a worker for the calling goroutine, outside the Java state. Unless the call is nested, giveBack
-// must follow.
-func (m *VM) borrow() (w *worker, nested bool, err error) {
-	g := thread.CurrentGoroutine()
-	s := m.pool.take(g)
-	if s == nil {
-		return m.borrowSlowly(g, m.pool.slotOf(g))
-	}
-	if s.worker == nil {
-		s.worker, err = m.newWorker()
-		if err != nil {
-			s.release()
-			return nil, false, err
-		}
-		s.worker.slot = s
-	}
-	return s.worker, false, nil
-}
-
-func (m *VM) borrowSlowly(g thread.Goroutine, s *slot) (w *worker, nested bool, err error) {
-	if s.owner.Load() == uintptr(g) {
-		return s.worker, true, nil
-	}
-	if s.guest.Load() == uintptr(g) {
-		return s.guestWorker, true, nil
-	}
+// assign gives a worker to id, which is locked. If that was another's, it returns that identity, also locked.
+func (m *VM) assign(id *identity) (previous *identity, err error) {
 	p := &m.pool
-	p.mu.Lock()
-	w = p.displaced[g]
-	if w != nil {
-		p.mu.Unlock()
-		return w, true, nil
-	}
-	if last := len(p.idle) - 1; last >= 0 {
-		w, p.idle = p.idle[last], p.idle[:last]
-	}
-	p.mu.Unlock()
-	if w == nil {
-		w, err = m.newWorker()
-		if err != nil {
-			return nil, false, err
-		}
-	}
-	p.register(w)
-	return w, false, nil
-}
-
-// host makes w, a thread that Java started, the worker of the calling goroutine's nested calls.
-// Each call of it needs one of dismiss.
-func (p *pool) host(w *worker) {
-	w.callbacks++
-	if w.callbacks > 1 {
-		return
-	}
-	g := thread.CurrentGoroutine()
-	if s := p.slotOf(g); s.guest.CompareAndSwap(0, uintptr(g)) {
-		s.guestWorker, w.guestOf = w, s
-	} else {
-		p.register(w)
-	}
-}
-
-func (p *pool) dismiss(w *worker) {
-	w.callbacks--
-	if w.callbacks > 0 {
-		return
-	}
-	if s := w.guestOf; s != nil {
-		s.guestWorker, w.guestOf = nil, nil
-		s.guest.Store(0)
-	} else {
-		p.unregister()
-	}
-}
-
-// register makes w the worker of the calling goroutine's nested calls.
-func (p *pool) register(w *worker) {
-	g := thread.CurrentGoroutine()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.displaced == nil {
-		p.displaced = map[thread.Goroutine]*worker{}
-	}
-	p.displaced[g] = w
-	p.slotOf(g).displaced.Add(1)
-}
-
-func (p *pool) unregister() {
-	g := thread.CurrentGoroutine()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.displaced, g)
-	p.slotOf(g).displaced.Add(-1)
-}
-
-func (p *pool) giveBack(w *worker) {
-	if w.slot != nil {
-		w.slot.release()
-		return
-	}
-	p.unregister()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		w.free()
+		return nil, thread.ErrHalted
+	}
+	w := m.seize(id.predecessor)
+	if w == nil {
+		t, err := m.rt.NewThread(0)
+		if err != nil {
+			return nil, err
+		}
+		w = m.newWorker(t)
+		w.seated = true
+		p.workers = append(p.workers, w)
 	} else {
-		p.idle = append(p.idle, w)
+		previous = w.owner
+		previous.worker = nil
+	}
+	w.owner, id.worker, id.predecessor = id, w, nil
+	return previous, nil
+}
+
+// seize returns a worker whose owner it has locked, or nil if a new one is better.
+func (m *VM) seize(predecessor *identity) *worker {
+	p := &m.pool
+	if predecessor != nil && predecessor.worker != nil && predecessor.mu.TryLock() {
+		return predecessor.worker
+	}
+	next := func() *worker {
+		p.hand = (p.hand + 1) % len(p.workers)
+		return p.workers[p.hand]
+	}
+	for range min(glance, len(p.workers)) {
+		if w := next(); m.isOver(w.owner) && w.owner.mu.TryLock() {
+			return w
+		}
+	}
+	if len(p.workers) < maxWorkers {
+		return nil
+	}
+	for range maxWorkers {
+		if w := next(); w.owner.mu.TryLock() {
+			return w
+		}
+	}
+	return nil
+}
+
+// mount enters the Java state, and has the worker leave its previous owner's Thread for its present owner's.
+func (w *worker) mount(previous *identity) {
+	w.enterAfter(previous)
+	w.endShelved()
+	if id := w.owner; id.shelf != 0 {
+		w.unshelve(id)
+	} else {
+		w.Attach(fmt.Sprint("Go-", w.vm.pool.threads.Add(1)), true)
 	}
 }
 
-// inCall reports whether the calling goroutine is within a call, or a callback, of this VM.
-func (p *pool) inCall() bool {
-	g := thread.CurrentGoroutine()
+func (w *worker) enterAfter(previous *identity) {
+	if previous == nil {
+		w.Enter()
+		return
+	}
+	defer previous.mu.Unlock()
+	w.Enter()
+	switch {
+	case w.Block.Object == 0:
+	case w.vm.isOver(previous):
+		w.endThread()
+	default:
+		w.shelve(previous)
+	}
+}
+
+func (w *worker) endThread() {
+	w.Detach()
+	w.Disown()
+}
+
+func (w *worker) shelve(id *identity) {
+	id.shelf = w.VM.Heap.Cells.New(w.Disown())
+	p := &w.vm.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	s := p.slotOf(g)
-	return s.owner.Load() == uintptr(g) || s.guest.Load() == uintptr(g) || p.displaced[g] != nil
+	if p.shelved == nil {
+		p.shelved = map[*identity]struct{}{}
+	}
+	p.shelved[id] = struct{}{}
+}
+
+func (w *worker) unshelve(id *identity) {
+	w.Readopt(*w.Mem.Cell(id.shelf))
+	w.VM.Heap.Cells.Free(id.shelf)
+	id.shelf = 0
+	p := &w.vm.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.shelved, id)
+}
+
+// endShelved looks at a few shelved identities, and ends the Threads of those that are over. The worker has none.
+func (w *worker) endShelved() {
+	var over [4]*identity
+	p, i := &w.vm.pool, 0
+	p.mu.Lock()
+	for id := range p.shelved { // from a random place
+		if w.vm.isOver(id) && id.mu.TryLock() {
+			over[i] = id
+			delete(p.shelved, id)
+			id.mu.Unlock()
+		}
+		i++
+		if i == len(over) {
+			break
+		}
+	}
+	p.mu.Unlock()
+	for _, id := range over {
+		if id != nil {
+			w.unshelve(id)
+			w.endThread()
+		}
+	}
+}
+
+// retire ends the Thread of an identity that will make no more calls.
+func (m *VM) retire(id *identity) {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	id.retired.Store(true)
+	w := id.worker
+	if w == nil {
+		return
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			w.Survive(fault)
+		}
+	}()
+	w.BreakRun()
+	w.Enter()
+	w.endThread()
+	w.Leave()
 }
 
 // close frees the workers of a VM that has halted, as their calls end.
 func (p *pool) close() error {
-	for i := range p.slots {
-		s := &p.slots[i]
-		for !s.owner.CompareAndSwap(0, closedOwner) {
-			time.Sleep(100 * time.Microsecond)
-		}
-		if s.worker != nil {
-			s.worker.free()
-		}
-	}
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, w := range p.idle {
+	p.closed = true
+	p.mu.Unlock()
+	for _, w := range p.workers {
+		w.owner.mu.Lock()
 		w.free()
+		w.owner.worker = nil
+		w.owner.mu.Unlock()
 	}
-	p.idle, p.closed = nil, true
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
-	"github.com/moka/moka/internal/runtime/thread"
 	"github.com/moka/moka/interp"
 )
 
@@ -20,29 +19,28 @@ type rawTarget struct {
 }
 
 func rawTargetOf(b *overload) *rawTarget {
-	floats := slices.ContainsFunc(b.params, func(c *javaClass) bool { return c.Kind.IsFloat() })
+	floats := slices.ContainsFunc(b.params, func(t javaType) bool { return t.Kind.IsFloat() })
 	return &rawTarget{b.method, b.method.Block(), b.result.Kind, floats}
 }
 
 // callRaw is call for a static method whose arguments and result are all raw. Those that it lacks are ignored.
 //
-// A goroutine that calls compiled code over and over finds its slot's worker ready, with the context already watched,
-// no frames and no locks. A visit would have almost nothing to do, so one is made only to end a call that fails.
+// A goroutine that calls compiled code over and over finds its worker ready, with the context already watched, no
+// frames and no locks. A visit would have almost nothing to do, so one is made only to end a call that fails.
 func (m *VM) callRaw(
 	ctx context.Context, target *rawTarget, a, b, c layout.Value,
 ) (result layout.Value, err error) {
-	if ctx == nil || target.floats || target.block.Level == 0 {
+	s := m.seats.findQuickly()
+	if s == nil || target.floats || target.block.Level == 0 || !s.isPlainCall(ctx) {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	done := ctx.Done()
-	s := m.pool.take(thread.CurrentGoroutine())
-	if s == nil {
+	id := s.own.Load()
+	if id == nil || !id.mu.TryLock() {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	w := s.worker
-	ready := w != nil && w.attached && w.watch.channel() == done
-	if !ready || done != nil && ctx.Err() != nil {
-		s.release()
+	w := id.worker
+	if w == nil || s.done != nil && (!w.watch.isFor(s.done) || ctx.Err() != nil) {
+		id.mu.Unlock()
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
 	t := w.Thread
@@ -50,25 +48,37 @@ func (m *VM) callRaw(
 	returned := false
 	defer func() {
 		if !returned {
-			v := visit{worker: w, entered: true, whole: err != nil, outer: m.lifetime}
+			v := visit{worker: w, ctx: ctx, seat: s, identity: id, entered: true, whole: err != nil}
+			v.outer.ctx = m.lifetime
 			v.finish(recover(), &err)
 		}
 	}()
+	s.active, w.ctx, w.giveUp = w, ctx, s.done
 	base.BreakRun()
 	base.Enter()
-	w.ctx = ctx
 	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c
-	result = interp.CallCode(t, block, target.method.Offset, target.result)
+	if s.done == nil {
+		result = interp.CallCode(t, block, target.method.Offset, target.result)
+	} else if value, done := interp.TryCode(t, block, target.method.Offset, target.result); done {
+		result = value
+	} else {
+		result = w.goOn(target.result)
+	}
 	if block.Exception != 0 {
 		return 0, w.catch()
 	}
 	t.Abort.Restore(new(rt.Mark))
-	w.ctx = m.lifetime
+	s.active, w.ctx, w.giveUp = nil, m.lifetime, nil
 	returned = true
 	base.Leave()
 	base.BreakRun()
-	s.release()
+	id.mu.Unlock()
 	return result, nil
+}
+
+// isPlainCall reports whether a call is on the goroutine's own thread, with its last context, which has no traits.
+func (s *seat) isPlainCall(ctx context.Context) bool {
+	return isSame(ctx, s.ctx) && ctx != nil && s.active == nil && s.scope == nil && s.traits == traits{}
 }
 
 func (m *VM) visitRaw(
@@ -80,7 +90,7 @@ func (m *VM) visitRaw(
 	if err == nil {
 		w := v.worker
 		w.raw = [...]layout.Value{a, b, c}
-		result = w.Call(method, w.raw[:]...)
+		result = w.run(method, w.raw[:]...)
 	}
 	return result, v.outcome(err)
 }

@@ -66,7 +66,7 @@ func TestTypedCallsOfCompiledCode(t *testing.T) {
 	warm(ctx)
 	inGo = func(context.Context, int32) (int32, error) { cancel(); return 0, nil }
 	for _, what := range []int32{spin, plain} {
-		if _, err := act(ctx, what, 0); !errors.Is(err, context.Canceled) {
+		if _, err := act(vm.Aborting(ctx), what, 0); !errors.Is(err, context.Canceled) {
 			t.Errorf("a cancelled call of kind %d gives %v", what, err)
 		}
 	}

@@ -36,7 +36,7 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	var refusal error
 	go func() {
 		err := m.onMainThread(func(t *rt.Thread) {
-			status, refusal = m.workerOf(t).runMain(ctx, mode, what, args)
+			status, refusal = m.newWorker(t).runMain(ctx, mode, what, args)
 		})
 		if err == nil {
 			m.rt.AwaitNonDaemons()
@@ -67,29 +67,38 @@ func (m *VM) onMainThread(program func(*rt.Thread)) error {
 	return nil
 }
 
-// runMain runs a main method as a call nested in its own thread, so that the context can stop it. What it throws is
-// left pending.
+// runMain runs a main method on its own thread, so that the context can abort it. What it throws is left pending.
 func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args []string) (status int, err error) {
 	uncaught := w.Handle(0)
-	err = w.outside(func() error {
-		return w.vm.call(ctx, func(*worker) error {
-			if mode == jdk.ClassMode {
-				if err := w.checkMain(what); err != nil {
-					return err
-				}
+	err = w.callHere(ctx, func() error {
+		if mode == jdk.ClassMode {
+			if err := w.checkMain(what); err != nil {
+				return err
 			}
-			jdk.RunMain(w.Thread, mode, what, args)
-			if !w.Abort.IsError(w.Block.Exception) {
-				uncaught.Set(w.Catch())
-			}
-			return nil
-		})
+		}
+		jdk.RunMain(w.Thread, mode, what, args)
+		if !w.Abort.IsError(w.Block.Exception) {
+			uncaught.Set(w.Catch())
+		}
+		return nil
 	})
+	w.Enter()
 	w.ThrowObject(uncaught.Ref())
 	if w.Failed() {
 		return 1, nil
 	}
 	return 0, err
+}
+
+// callHere is call for a goroutine that runs w already. It ends outside the Java state.
+func (w *worker) callHere(ctx context.Context, body func() error) (err error) {
+	v := visit{worker: w}
+	defer v.end(&err)
+	err = v.enter(ctx, aborting, ctx.Done())
+	if err == nil {
+		err = body()
+	}
+	return v.outcome(err)
 }
 
 // checkMain finds the common mistakes, to which the JDK's launcher would respond by ending the VM.

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -8,64 +9,152 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/moka/moka/classfile"
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Void is the result type of a typed function whose Java result is void, or is to be ignored.
+// Void is the type of a result that is void in Java, or is to be ignored.
 type Void struct{}
 
 func sourceName(c *javaClass) string { return classfile.SourceType(c.Descriptor()) }
 
-// toGo stores a Java value of a declared type in a Go variable. Objects do not move.
-func (w *worker) toGo(value layout.Value, declared *javaClass, to reflect.Value) error {
-	if declared.Kind == layout.Void || to.Type() == reflect.TypeFor[Void]() {
-		return nil
+// decode returns a Java value of a declared type as a T, with no reflection for the common types. Objects may move.
+func decode[T any](w *worker, value layout.Value, declared *javaClass) (result T, err error) {
+	k := declared.Kind
+	isObject := k == layout.Reference && value.Ref() != 0
+	switch p := any(&result).(type) {
+	case *Void:
+		return result, nil
+	case *any:
+		if k != layout.Reference && k != layout.Void {
+			*p = fromPrimitive(value, k)
+			return result, nil
+		}
+	case *int:
+		if k == layout.Int {
+			*p = int(value.Int())
+			return result, nil
+		}
+	case **Object:
+		if isObject {
+			*p = w.keep(value.Ref())
+			return result, nil
+		}
+	case *string:
+		if isObject && declared == w.VM.Classes.String {
+			*p, err = w.text(value.Ref())
+			return result, err
+		}
+	case *[]byte:
+		if isObject && declared.Name == "[B" {
+			*p = bytes.Clone(w.Mem.Bytes(value.Ref()))
+			return result, nil
+		}
 	}
-	return w.store(value, declared.Kind, to, 0)
+	if isRaw[T](declared) {
+		return fromRaw[T](value), nil
+	}
+	to := new(T)
+	if err := w.toGo(value, declared, reflect.ValueOf(to).Elem()); err != nil {
+		return result, err
+	}
+	return *to, nil
+}
+
+// toGo stores a Java value of a declared type in a Go variable. Objects may move.
+func (w *worker) toGo(value layout.Value, declared *javaClass, to reflect.Value) error {
+	switch {
+	case to.Type() == reflect.TypeFor[Void]() || declared.Kind == layout.Void && isAny(to.Type()):
+		return nil
+	case declared.Kind == layout.Void:
+		return fmt.Errorf("void does not fit %v: take it as a vm.Void", to.Type())
+	}
+	mark := w.HandleMark()
+	err := w.store(value, declared.Kind, to, 0)
+	w.ReleaseHandles(mark)
+	return err
 }
 
 func (w *worker) store(value layout.Value, k layout.Kind, to reflect.Value, depth int) error {
-	if k != layout.Reference {
-		from := reflect.ValueOf(fromPrimitive(value, k))
-		if isAny(to.Type()) {
-			to.Set(from)
-		} else if !setNumber(to, from) {
-			return fmt.Errorf("%s %v does not fit %v", classfile.PrimitiveName(byte(k)), from, to.Type())
-		}
-		return nil
+	if depth > maxNesting {
+		return fmt.Errorf("values nest more than %d deep", maxNesting)
 	}
-	object := value.Ref()
-	if object == 0 {
-		if !isAny(to.Type()) && to.Kind() != reflect.Slice && to.Type() != reflect.TypeFor[*Object]() {
-			return fmt.Errorf("null does not fit %v", to.Type())
-		}
-		to.SetZero()
-		return nil
-	}
-	switch c := w.ClassOf(object); {
-	case to.Type() == reflect.TypeFor[*Object]():
+	s, object := shapeOfType(to.Type()), value.Ref()
+	switch {
+	case k == layout.Reference && object == 0:
+		return storeNull(to)
+	case s == pointerShape:
+		to.Set(reflect.New(to.Type().Elem()))
+		return w.store(value, k, to.Elem(), depth+1)
+	case k != layout.Reference:
+		return storePrimitive(value, k, to)
+	case s == objectShape:
 		to.Set(reflect.ValueOf(w.keep(object)))
-	case boxedKind(c) != layout.Void:
-		value, k = w.Unbox(object)
-		return w.store(value, k, to, depth)
-	case isAny(to.Type()):
+		return nil
+	}
+	if unboxed, k := w.Unbox(object); k != layout.Reference {
+		return storePrimitive(unboxed, k, to)
+	}
+	if isAny(to.Type()) {
 		natural := reflect.New(w.naturalType(object)).Elem()
 		err := w.store(value, k, natural, depth)
 		to.Set(natural)
 		return err
-	case to.Kind() == reflect.String && c == w.VM.Classes.String:
+	}
+	return w.storeObject(object, s, to, depth+1)
+}
+
+func storeNull(to reflect.Value) error {
+	switch to.Kind() {
+	case reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map:
+		to.SetZero()
+		return nil
+	}
+	return fmt.Errorf("null does not fit %v", to.Type())
+}
+
+func storePrimitive(value layout.Value, k layout.Kind, to reflect.Value) error {
+	from := reflect.ValueOf(fromPrimitive(value, k))
+	if isAny(to.Type()) {
+		to.Set(from)
+	} else if shapeOfType(to.Type()) != numberShape || !setNumber(to, from) {
+		return fmt.Errorf("%s %v does not fit %v", classfile.PrimitiveName(byte(k)), from, to.Type())
+	}
+	return nil
+}
+
+func (w *worker) storeObject(object layout.Ref, s shape, to reflect.Value, depth int) error {
+	c := w.ClassOf(object)
+	is := func(name string) bool { return c.IsSubtypeOf(w.BootClass(name)) }
+	switch {
+	case s == stringShape && c == w.VM.Classes.String:
 		text, err := w.text(object)
 		to.SetString(text)
 		return err
-	case to.Kind() == reflect.Slice && c.IsArray():
-		return w.storeElements(object, c.Element.Kind, to, depth+1)
-	default:
-		return fmt.Errorf("%s does not fit %v", sourceName(c), to.Type())
+	case s == stringShape && is(binding.Enum):
+		to.SetString(w.GoString(*w.Mem.Field(object, w.FieldOffset(binding.EnumName)).Ref()))
+		return nil
+	case s == sliceShape && c.IsArray():
+		return w.storeElements(object, to, depth)
+	case s == sliceShape && is(binding.Collection):
+		return w.storeCollection(object, to, depth)
+	case s == mapShape && is(binding.Map):
+		return w.storeMap(object, to, depth)
+	case s == structShape && isRecord(c):
+		return w.storeRecord(object, to, depth)
+	case s == timeShape && slices.ContainsFunc(timeClasses(), is):
+		return w.storeTime(object, to)
+	case s == durationShape && is(binding.Duration):
+		return w.storeDuration(object, to)
+	case s == bigIntShape && is(binding.BigInteger):
+		w.storeBigInt(object, to)
+		return nil
+	case s == streamShape && w.storeStream(object, to):
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s does not fit %v", sourceName(c), to.Type())
 }
 
 func isAny(t reflect.Type) bool { return t.Kind() == reflect.Interface && t.NumMethod() == 0 }
@@ -96,52 +185,54 @@ func (w *worker) text(s layout.Ref) (string, error) {
 	return text, nil
 }
 
-func (w *worker) storeElements(array layout.Ref, k layout.Kind, to reflect.Value, depth int) error {
-	if depth > maxNesting {
-		return fmt.Errorf("arrays nest more than %d deep", maxNesting)
-	}
-	length := w.Mem.Length(array)
-	to.Set(reflect.MakeSlice(to.Type(), length, length))
-	if sameKind(to.Type().Elem()) == k {
-		copy(bytesOf(to), w.elementBytes(array, k))
-		return nil
-	}
-	for i := range length {
-		if err := w.store(w.Mem.Element(array, k, i).Load(k), k, to.Index(i), depth); err != nil {
-			return fmt.Errorf("element %d: %w", i, err)
-		}
-	}
-	return nil
-}
-
-// elementBytes returns a view of the elements of a primitive array.
-func (w *worker) elementBytes(array layout.Ref, k layout.Kind) []byte {
-	return w.Mem.Element(array, k, 0).Bytes(w.Mem.Length(array) << k.Shift())
-}
-
-// bytesOf returns a view of the elements of a slice of numbers or bools.
-func bytesOf(slice reflect.Value) []byte {
-	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*int(slice.Type().Elem().Size()))
-}
-
 // mayReceive reports whether a Go type can hold some values of a Java type.
 func (w *worker) mayReceive(t reflect.Type, c *javaClass) bool {
-	k, zero := c.Kind, reflect.New(t).Elem()
-	switch {
+	for depth := 0; shapeOfType(t) == pointerShape && depth < maxNesting; depth++ {
+		t = t.Elem()
+	}
+	mayBe := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			other := w.BootClass(name)
+			return c.IsSubtypeOf(other) || other.IsSubtypeOf(c)
+		})
+	}
+	switch s := shapeOfType(t); {
 	case t == reflect.TypeFor[Void]() || isAny(t):
 		return true
-	case t == reflect.TypeFor[*Object]():
-		return k == layout.Reference
-	case t.Kind() == reflect.String:
-		return w.VM.Classes.String.IsSubtypeOf(c)
-	case t.Kind() == reflect.Slice && c.IsArray():
+	case s == numberShape:
+		return w.mayBeNumber(reflect.New(t).Elem(), c)
+	case c.IsPrimitive():
+		return false
+	case s == stringShape:
+		return mayBe(binding.String, binding.Enum)
+	case s == sliceShape && c.IsArray():
 		return w.mayReceive(t.Elem(), c.Element)
-	case t.Kind() == reflect.Slice:
-		return c == w.VM.Classes.Object
-	case k == layout.Reference && boxedKind(c) == layout.Void:
-		return naturalKind(zero) != layout.Void && w.costOf(zero, c, 0) != impossible
-	case k == layout.Reference:
+	case s == sliceShape:
+		return mayBe(binding.Collection)
+	case s == mapShape:
+		return mayBe(binding.Map)
+	case s == structShape:
+		return isRecord(c) || c.IsAbstract() || c == w.VM.Classes.Object
+	case s == timeShape:
+		return mayBe(timeClasses()...)
+	case s == durationShape:
+		return mayBe(binding.Duration)
+	case s == bigIntShape:
+		return mayBe(binding.BigInteger)
+	case s == streamShape:
+		return mayBe(binding.InputStream, binding.OutputStream)
+	default:
+		return s == objectShape
+	}
+}
+
+func (w *worker) mayBeNumber(zero reflect.Value, c *javaClass) bool {
+	k := c.Kind
+	if k == layout.Reference {
 		k = boxedKind(c)
+		if k == layout.Void {
+			return w.costOf(zero, rawType(c), 0) != impossible
+		}
 	}
 	return k != layout.Void && setNumber(zero, reflect.Zero(goType(k)))
 }

@@ -3,9 +3,13 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"io"
+	"math/big"
 	"reflect"
+	"time"
 	"unicode/utf8"
 
+	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -17,175 +21,234 @@ const (
 	exact      cost = 0
 	widening   cost = 1
 	boxing     cost = 10
+	converting cost = 20 // to something that is not the value's natural class
+	// wrapping is that of a slice as one Object. A method that takes its elements is closer.
+	wrapping   cost = 25
 	narrowing  cost = 30
 	impossible cost = 1 << 30
 )
 
-// maxNesting bounds arrays within arrays, which may contain themselves.
+// maxNesting bounds values within values, which may contain themselves.
 const maxNesting = 64
 
 // errThrown stands for the Java exception that is pending.
 var errThrown = errors.New("a Java exception is pending")
 
-// concrete returns the value inside an interface. Nil, and a nil *Object, become the zero Value.
-func concrete(v reflect.Value) reflect.Value {
-	if v.Kind() == reflect.Interface {
+// A shape is one of the kinds of Go value that have a form in Java.
+type shape int
+
+const (
+	noShape shape = iota
+	nullShape
+	numberShape // with bool
+	stringShape
+	objectShape
+	sliceShape
+	mapShape
+	funcShape
+	structShape
+	pointerShape
+	timeShape
+	durationShape
+	bigIntShape
+	streamShape
+)
+
+func shapeOfType(t reflect.Type) shape {
+	switch t.Kind() {
+	case reflect.String:
+		return stringShape
+	case reflect.Slice:
+		return sliceShape
+	case reflect.Map:
+		return mapShape
+	case reflect.Func:
+		return funcShape
+	case reflect.Pointer, reflect.Struct, reflect.Interface:
+		return shapeOfComposite(t)
+	case reflect.Complex64, reflect.Complex128, reflect.Array, reflect.Chan, reflect.UnsafePointer:
+		return noShape
+	}
+	if t == reflect.TypeFor[time.Duration]() {
+		return durationShape
+	}
+	return numberShape
+}
+
+func shapeOfComposite(t reflect.Type) shape {
+	switch {
+	case t == reflect.TypeFor[*Object]():
+		return objectShape
+	case t == reflect.TypeFor[time.Time]():
+		return timeShape
+	case t == reflect.TypeFor[big.Int]():
+		return bigIntShape
+	case t.Implements(reflect.TypeFor[io.Reader]()) || t.Implements(reflect.TypeFor[io.Writer]()):
+		return streamShape
+	case t.Kind() == reflect.Pointer:
+		return pointerShape
+	case t.Kind() == reflect.Struct:
+		return structShape
+	}
+	return noShape
+}
+
+// inspect returns the value inside an interface, and its shape. A nil interface for a stream keeps its type.
+func inspect(v reflect.Value) (reflect.Value, shape) {
+	if v.Kind() == reflect.Interface && (!v.IsNil() || shapeOfType(v.Type()) != streamShape) {
 		v = v.Elem()
 	}
-	if v.IsValid() && v.Type() == reflect.TypeFor[*Object]() && v.IsNil() {
-		return reflect.Value{}
+	if !v.IsValid() {
+		return v, nullShape
 	}
-	return v
+	s := shapeOfType(v.Type())
+	if s == objectShape && v.IsNil() {
+		return v, nullShape
+	}
+	return v, s
 }
+
+func objectIn(v reflect.Value) *Object { return (*Object)(v.UnsafePointer()) }
 
 func describe(v reflect.Value) string {
-	v = concrete(v)
-	if !v.IsValid() {
+	switch v, s := inspect(v); {
+	case s == nullShape:
 		return "nil"
-	}
-	if o, ok := reflect.TypeAssert[*Object](v); ok {
-		return o.Class()
-	}
-	if naturalKind(v) != layout.Void && !v.IsZero() {
+	case s == objectShape && objectIn(v).isReleased.Load():
+		return "released " + objectIn(v).Class()
+	case s == objectShape:
+		return objectIn(v).Class()
+	case s == numberShape && !v.IsZero():
 		return fmt.Sprintf("%v %v", v.Type(), v)
-	}
-	return v.Type().String()
-}
-
-// classFor returns the class of the Java object that v becomes when a target type is wanted, or nil if there is none.
-func (w *worker) classFor(v reflect.Value, target *javaClass) *javaClass {
-	if o, ok := reflect.TypeAssert[*Object](v); ok {
-		if o.vm != w.vm {
-			return nil
-		}
-		return w.ClassOf(o.ref(w))
-	}
-	switch k := naturalKind(v); {
-	case v.Kind() == reflect.String:
-		return w.VM.Classes.String
-	case v.Kind() == reflect.Func && functionalMethod(target, v.Type()) != nil:
-		return target
-	case v.Kind() == reflect.Slice && target.IsArray():
-		return target
-	case v.Kind() == reflect.Slice:
-		return w.naturalClass(v.Type(), 0)
-	case k == layout.Void:
-		return nil
-	case boxedKind(target) != layout.Void:
-		return target
 	default:
-		return w.BootClass(rt.BoxName(k))
+		return v.Type().String()
 	}
 }
 
-// naturalClass returns the Java type that holds every value of a Go type.
-func (w *worker) naturalClass(t reflect.Type, depth int) *javaClass {
-	switch zero := reflect.Zero(t); {
-	case sameKind(t) != layout.Void:
-		return w.VM.Classes.Primitive(sameKind(t))
-	case zero.CanInt() || zero.CanUint():
-		return w.VM.Classes.Primitive(layout.Long)
-	case t.Kind() == reflect.String:
-		return w.VM.Classes.String
-	case t.Kind() == reflect.Slice && depth < maxNesting:
-		return w.naturalClass(t.Elem(), depth+1).ArrayClass()
+// nearness ranks passing an instance of c as a target.
+func nearness(c, target *javaClass) cost {
+	switch {
+	case c == target:
+		return exact
+	case c.IsSubtypeOf(target):
+		return widening
 	}
-	return w.VM.Classes.Object
+	return impossible
 }
 
-// boxedKind returns the primitive that c is the box of, or layout.Void.
-func boxedKind(c *javaClass) layout.Kind {
-	for _, k := range []layout.Kind("IJDZCFBS") {
-		if c.Name == rt.BoxName(k) {
-			return k
+// costOf ranks passing v as a Java type. It runs none of the program's code.
+func (w *worker) costOf(v reflect.Value, target javaType, depth int) cost {
+	v, s := inspect(v)
+	switch c := target.javaClass; {
+	case depth > maxNesting || c.Kind == layout.Void:
+		return impossible
+	case s == pointerShape && !v.IsNil():
+		return w.costOf(v.Elem(), target, depth+1)
+	case c.IsPrimitive() && s == numberShape:
+		return costOfPrimitive(v, c.Kind)
+	case c.IsPrimitive():
+		return impossible
+	}
+	return min(w.costAsObject(v, s, target, depth), impossible)
+}
+
+func (w *worker) costAsObject(v reflect.Value, s shape, target javaType, depth int) cost {
+	c := target.javaClass
+	switch s {
+	case nullShape:
+		return exact
+	case pointerShape: // which is nil, but its type still says which overload is meant
+		return min(w.costOf(reflect.Zero(v.Type().Elem()), target, depth+1), narrowing)
+	case numberShape:
+		k := boxFor(v, c)
+		return boxing + costOfPrimitive(v, k) + nearness(w.BootClass(rt.BoxName(k)), c)
+	case stringShape:
+		if isEnum(c) {
+			return converting
 		}
+		return nearness(w.VM.Classes.String, c)
+	case objectShape:
+		if o := objectIn(v); o.vm == w.vm {
+			if value, err := o.value(w); err == nil {
+				return nearness(w.ClassOf(value.Ref()), c)
+			}
+		}
+	case sliceShape:
+		return w.costOfSlice(v, target, depth+1)
+	case mapShape:
+		return w.costOfMap(v, target, depth+1)
+	case funcShape:
+		return costOfFunction(v.Type(), c)
+	case structShape:
+		if _, err := w.matchesOf(v.Type(), c, toJava); err == nil {
+			return exact
+		}
+	case timeShape:
+		return w.costOfTime(c)
+	case durationShape:
+		return nearness(w.BootClass(binding.Duration), c)
+	case bigIntShape:
+		return nearness(w.BootClass(binding.BigInteger), c)
+	case streamShape:
+		_, total := w.streamFor(v.Type(), c)
+		return total
 	}
-	return layout.Void
-}
-
-// costOf ranks passing v as a Java type. It runs no Java code.
-func (w *worker) costOf(v reflect.Value, target *javaClass, depth int) cost {
-	v = concrete(v)
-	switch {
-	case !v.IsValid() && !target.IsPrimitive():
-		return exact
-	case !v.IsValid() || target.Kind == layout.Void || depth > maxNesting:
-		return impossible
-	case target.IsPrimitive():
-		return costOfPrimitive(v, target.Kind)
-	}
-	c, total := w.classFor(v, target), exact
-	switch {
-	case c == nil || !c.IsSubtypeOf(target):
-		return impossible
-	case v.Kind() == reflect.Slice:
-		total = w.costOfElements(v, c.Element, depth+1)
-	case naturalKind(v) != layout.Void:
-		total = boxing + costOfPrimitive(v, boxedKind(c))
-	}
-	if c != target {
-		total += widening
-	}
-	return min(total, impossible)
-}
-
-func (w *worker) costOfElements(slice reflect.Value, element *javaClass, depth int) (worst cost) {
-	if t := slice.Type().Elem(); sameKind(t) == element.Kind {
-		return exact
-	} else if slice.Len() == 0 && t.Kind() != reflect.Interface {
-		return w.costOf(reflect.Zero(t), element, depth)
-	}
-	for i := 0; i < slice.Len() && worst != impossible; i++ {
-		worst = max(worst, w.costOf(slice.Index(i), element, depth))
-	}
-	return worst
+	return impossible
 }
 
 // toJava returns v as a Java value of the target type. Objects may move.
-func (w *worker) toJava(v reflect.Value, target *javaClass) (layout.Value, error) {
-	if w.costOf(v, target, 0) == impossible {
-		if o, ok := asObject(v); ok && o.vm != w.vm {
-			return 0, errors.New("the object belongs to another VM")
+func (w *worker) toJava(v reflect.Value, target javaType) (layout.Value, error) {
+	if w.costOf(v, target, 0) != impossible {
+		return w.convert(v, target)
+	}
+	if v, s := inspect(v); s == objectShape && objectIn(v).vm != w.vm {
+		return 0, errors.New("the object belongs to another VM")
+	}
+	return 0, fmt.Errorf("%s does not fit %s", describe(v), sourceName(target.javaClass))
+}
+
+// convert is toJava for a value whose cost is not impossible.
+func (w *worker) convert(v reflect.Value, target javaType) (layout.Value, error) {
+	v, s := inspect(v)
+	c := target.javaClass
+	switch s {
+	case numberShape:
+		if c.IsPrimitive() {
+			value, _ := toPrimitive(v, c.Kind)
+			return value, nil
 		}
-		return 0, fmt.Errorf("%s does not fit %s", describe(v), sourceName(target))
-	}
-	return w.convert(v, target)
-}
-
-func asObject(v reflect.Value) (*Object, bool) {
-	v = concrete(v)
-	if !v.IsValid() {
-		return nil, false
-	}
-	return reflect.TypeAssert[*Object](v)
-}
-
-// convert is toJava for a value that is known to fit.
-func (w *worker) convert(v reflect.Value, target *javaClass) (layout.Value, error) {
-	v = concrete(v)
-	if !v.IsValid() {
-		return 0, nil
-	}
-	if target.IsPrimitive() {
-		value, _ := toPrimitive(v, target.Kind)
-		return value, nil
-	}
-	switch c := w.classFor(v, target); v.Kind() {
-	case reflect.Pointer:
-		return layout.RefValue(v.Interface().(*Object).ref(w)), nil
-	case reflect.String:
+		k := boxFor(v, c)
+		value, _ := toPrimitive(v, k)
+		return w.made(w.Box(k, value))
+	case stringShape:
+		if isEnum(c) {
+			return w.enumConstant(c, v.String())
+		}
 		return w.newString(v.String())
-	case reflect.Slice:
-		return w.newArray(v, c)
-	case reflect.Func:
-		if v.IsNil() {
-			return 0, nil
-		}
-		return w.implement(c, map[string]any{functionalMethod(c, v.Type()).Name: v.Interface()})
-	default:
-		value, _ := toPrimitive(v, boxedKind(c))
-		return w.made(w.Box(boxedKind(c), value))
+	case objectShape:
+		return objectIn(v).value(w)
+	case sliceShape:
+		return w.fromSlice(v, target)
+	case mapShape:
+		return w.fromMap(v, target)
+	case structShape:
+		return w.newRecord(v, c)
+	case timeShape:
+		return w.fromTime(v.Interface().(time.Time), c)
+	case durationShape:
+		return w.made(w.CallStatic(binding.DurationOfNanos, layout.LongValue(v.Int())).Ref())
+	case bigIntShape:
+		return w.fromBigInt(new(v.Interface().(big.Int)))
 	}
+	switch {
+	case s == nullShape || v.Kind() != reflect.Struct && v.IsNil():
+		return 0, nil
+	case s == funcShape:
+		return w.implement(c, map[string]any{functionalMethod(c, v.Type()).Name: v.Interface()})
+	case s == streamShape:
+		return w.fromStream(v, c)
+	}
+	return w.convert(v.Elem(), target)
 }
 
 // made returns a new object, or errThrown if making it has thrown.
@@ -203,21 +266,34 @@ func (w *worker) newString(s string) (layout.Value, error) {
 	return w.made(w.AllocateString(s))
 }
 
-func (w *worker) newArray(slice reflect.Value, c *javaClass) (layout.Value, error) {
-	array, k := w.Handle(w.AllocateArray(c, slice.Len())), c.Element.Kind
-	if w.Failed() {
+func isEnum(c *javaClass) bool { return c.Super != nil && c.Super.Name == binding.Enum }
+
+func (w *worker) enumConstant(c *javaClass, name string) (layout.Value, error) {
+	if !w.initialize(c) {
 		return 0, errThrown
 	}
-	if sameKind(slice.Type().Elem()) == k {
-		copy(w.elementBytes(array.Ref(), k), bytesOf(slice))
-		return layout.RefValue(array.Release()), nil
+	text, err := w.newString(name)
+	if err != nil {
+		return 0, err
 	}
-	for i := range slice.Len() {
-		value, err := w.convert(slice.Index(i), c.Element)
-		if err != nil {
-			return 0, fmt.Errorf("element %d: %w", i, err)
-		}
-		w.Mem.Store(w.Mem.Element(array.Ref(), k, i), k, value)
+	return w.made(w.CallStatic(binding.EnumValueOf, c.MirrorValue(), text).Ref())
+}
+
+// encode is toJava, with no reflection for the common types.
+func encode[T any](w *worker, v T, target javaType) (layout.Value, error) {
+	if target.Kind == layout.Void || isRaw[T](target.javaClass) {
+		return toRaw(v), nil
 	}
-	return layout.RefValue(array.Release()), nil
+	if text, ok := any(&v).(*string); ok && target.javaClass == w.VM.Classes.String {
+		return w.newString(*text)
+	}
+	if bits, ok := any(&v).(*[]byte); ok && target.Name == "[B" {
+		return w.newBits(target.javaClass, *bits)
+	}
+	return encodeSlowly(w, v, target)
+}
+
+// encodeSlowly is apart, so that only its own v escapes.
+func encodeSlowly[T any](w *worker, v T, target javaType) (layout.Value, error) {
+	return w.toJava(reflect.ValueOf(v), target)
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 
@@ -29,7 +28,6 @@ func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 				w.fail(w.comeBackFrom(recover()))
 			}
 		}()
-		w.announce()
 		base.Leave()
 		var result R
 		var err error
@@ -44,7 +42,7 @@ func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 			result, err = f.of0(w.ctx)
 		}
 		whole = true
-		if err != nil || !w.borrowed {
+		if err != nil || w.stragglers.Load() != 0 {
 			w.comeBack()
 			w.fail(err)
 		} else if !base.TryEnter() {
@@ -54,27 +52,34 @@ func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 	}
 }
 
+// argument decodes the i-th argument of a callback, unless an earlier one has failed.
+func argument[T any](w *worker, args rt.Args, params []*javaClass, i int, earlier error) (value T, err error) {
+	if earlier != nil {
+		return value, earlier
+	}
+	return decode[T](w, args.Value(i), params[i])
+}
+
 // finish runs the Go side of a typed callback, unless decoding an argument has failed.
-func finish[R any](w *worker, decoding error, encode encoder[R], f func() (R, error)) (layout.Value, error) {
+func finish[R any](w *worker, decoding error, target javaType, f func() (R, error)) (layout.Value, error) {
 	if decoding != nil {
 		return 0, decoding
 	}
 	var result R
-	if err := w.outside(func() (err error) { result, err = f(); return err }); err != nil {
+	if err := w.outside(nil, func() (err error) { result, err = f(); return err }); err != nil {
 		return 0, err
 	}
-	return encode(w, result)
+	return encode(w, result, target)
 }
 
 // Callback0 makes a Callback with no arguments. R is Void if the Java method has no result.
 func Callback0[R any](fn func(context.Context) (R, error)) Callback {
-	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result *javaClass) rt.Native {
-		if isRaw[R](result) {
+	return Callback{nil, reflect.TypeFor[R](), func(w *worker, _ []*javaClass, result javaType) rt.Native {
+		if isRaw[R](result.javaClass) {
 			return rawCallback[Void, Void, Void, R]{of0: fn}.native(w.vm)
 		}
-		encode := encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, _ rt.Args) (layout.Value, error) {
-			return finish(w, nil, encode, func() (R, error) { return fn(w.ctx) })
+			return finish(w, nil, result, func() (R, error) { return fn(w.ctx) })
 		})
 	}}
 }
@@ -82,14 +87,13 @@ func Callback0[R any](fn func(context.Context) (R, error)) Callback {
 // Callback1 is Callback0 with one argument.
 func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
-		if isRaw[A](params[0]) && isRaw[R](result) {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result javaType) rt.Native {
+		if isRaw[A](params[0]) && isRaw[R](result.javaClass) {
 			return rawCallback[A, Void, Void, R]{of1: fn}.native(w.vm)
 		}
-		decodeA, encode := decoderFor[A](w, params[0]), encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			a, errA := decodeA(w, args.Value(0))
-			return finish(w, errA, encode, func() (R, error) { return fn(w.ctx, a) })
+			a, err := argument[A](w, args, params, 0, nil)
+			return finish(w, err, result, func() (R, error) { return fn(w.ctx, a) })
 		})
 	}}
 }
@@ -97,15 +101,14 @@ func Callback1[A, R any](fn func(context.Context, A) (R, error)) Callback {
 // Callback2 is Callback0 with two arguments.
 func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
-		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[R](result) {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result javaType) rt.Native {
+		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[R](result.javaClass) {
 			return rawCallback[A, B, Void, R]{of2: fn}.native(w.vm)
 		}
-		decodeA, decodeB, encode := decoderFor[A](w, params[0]), decoderFor[B](w, params[1]), encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			a, errA := decodeA(w, args.Value(0))
-			b, errB := decodeB(w, args.Value(1))
-			return finish(w, cmp.Or(errA, errB), encode, func() (R, error) { return fn(w.ctx, a, b) })
+			a, err := argument[A](w, args, params, 0, nil)
+			b, err := argument[B](w, args, params, 1, err)
+			return finish(w, err, result, func() (R, error) { return fn(w.ctx, a, b) })
 		})
 	}}
 }
@@ -113,19 +116,15 @@ func Callback2[A, B, R any](fn func(context.Context, A, B) (R, error)) Callback 
 // Callback3 is Callback0 with three arguments.
 func Callback3[A, B, C, R any](fn func(context.Context, A, B, C) (R, error)) Callback {
 	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
-	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result *javaClass) rt.Native {
-		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[C](params[2]) && isRaw[R](result) {
+	return Callback{types, reflect.TypeFor[R](), func(w *worker, params []*javaClass, result javaType) rt.Native {
+		if isRaw[A](params[0]) && isRaw[B](params[1]) && isRaw[C](params[2]) && isRaw[R](result.javaClass) {
 			return rawCallback[A, B, C, R]{of3: fn}.native(w.vm)
 		}
-		decodeA := decoderFor[A](w, params[0])
-		decodeB := decoderFor[B](w, params[1])
-		decodeC := decoderFor[C](w, params[2])
-		encode := encoderFor[R](w, result)
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			a, errA := decodeA(w, args.Value(0))
-			b, errB := decodeB(w, args.Value(1))
-			c, errC := decodeC(w, args.Value(2))
-			return finish(w, cmp.Or(errA, errB, errC), encode, func() (R, error) { return fn(w.ctx, a, b, c) })
+			a, err := argument[A](w, args, params, 0, nil)
+			b, err := argument[B](w, args, params, 1, err)
+			c, err := argument[C](w, args, params, 2, err)
+			return finish(w, err, result, func() (R, error) { return fn(w.ctx, a, b, c) })
 		})
 	}}
 }

@@ -21,7 +21,7 @@ func TestVirtualThreadsCallGo(t *testing.T) {
 		const forEver = 1 << 30
 		brief, cancel := context.WithTimeout(ctx, time.Millisecond)
 		defer cancel()
-		if _, err := napAndDouble(brief, forEver); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := napAndDouble(vm.Interrupting(brief), forEver); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("the cancelled call ended with %v", err)
 		}
 		return napAndDouble(ctx, n)

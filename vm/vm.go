@@ -7,7 +7,8 @@
 // That is isolation from accidents, and not a sandbox: Java code has the process's access to files and
 // the network, and through sun.misc.Unsafe to its memory.
 //
-// Values are converted both ways, with an error and never a silent loss when one does not fit:
+// Values are converted both ways, with an error and never a silent loss when one does not fit. These are what a result
+// of type any holds:
 //
 //	Java                     Go
 //	boolean, char            bool, uint16
@@ -19,11 +20,23 @@
 //	null                     nil
 //	any other object         *Object
 //
-// Any Go number may be passed for a Java number that holds its value, and a function for an interface with one
-// abstract method. Strings and slices are copied.
+// These may be passed too, and asked for by a result's type:
 //
-// When the context of a call ends, the call stops and returns the context's error. Its finally blocks run, its
-// catch clauses do not, and its monitors are released.
+//	Java                         Go
+//	any number that holds it     any number
+//	an enum                      its name
+//	a collection, a map          a slice, a map
+//	a record                     a struct
+//	Instant, Duration            time.Time, time.Duration
+//	BigInteger                   *big.Int
+//	InputStream, OutputStream    io.Reader, io.Writer
+//	null, or what it points to   a pointer
+//
+// A function may be passed for an interface with one abstract method. Values are copied, and what Java writes to an
+// array argument is copied back.
+//
+// To Java, each goroutine is a thread of its own. When the context of a call ends, the call returns the context's
+// error, and its Java code runs on to its end. See Interrupting, Aborting and WithThread.
 package vm
 
 import (
@@ -68,7 +81,9 @@ type VM struct {
 	hasRun   atomic.Bool
 
 	pool            pool
-	workers         atomic.Int64 // how many the pool has made
+	seats           seats
+	stragglers      stragglers
+	standIn         atomic.Pointer[javaClass]
 	roots           roots
 	peers           peers
 	overloads       sync.Map // of overloadKey to []*overload
@@ -323,7 +338,7 @@ func (m *VM) halt() {
 // Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
 // if they came from no call.
 func (m *VM) Close() (err error) {
-	if m.pool.inCall() {
+	if m.seats.isInCall() {
 		return errors.New("vm: Close cannot wait for the callback that it is called from")
 	}
 	m.closeOnce.Do(func() {

@@ -29,7 +29,7 @@ func serve(ctx context.Context, jar, address string) error {
 		return err
 	}
 	defer m.Close()
-	safelist, err := m.CallStatic(ctx, "org.jsoup.safety.Safelist", "basic")
+	safelist, err := vm.CallStatic[*vm.Object](ctx, m, "org.jsoup.safety.Safelist", "basic")
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,8 @@ func serve(ctx context.Context, jar, address string) error {
 		return err
 	}
 
-	// Each request calls Java on its own goroutine. One that is slow, or whose client leaves, is stopped.
+	// Each request calls Java on its own goroutine. One that is slow, or whose client leaves, is aborted.
+	// That is safe here, since requests share nothing that they change.
 	http.HandleFunc("POST /clean", func(w http.ResponseWriter, r *http.Request) {
 		html, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 8<<20))
 		if err != nil {
@@ -47,7 +48,7 @@ func serve(ctx context.Context, jar, address string) error {
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
 		defer cancel()
-		switch cleaned, err := clean(ctx, string(html), safelist.(*vm.Object)); {
+		switch cleaned, err := clean(vm.Aborting(ctx), string(html), safelist); {
 		case errors.Is(err, context.DeadlineExceeded):
 			http.Error(w, "the page took too long", http.StatusServiceUnavailable)
 		case err != nil:

@@ -14,6 +14,9 @@ const (
 	JdepsMain                      = "com/sun/tools/jdeps/Main"
 	JnativescanMain                = "com/sun/tools/jnativescan/Main"
 	IOException                    = "java/io/IOException"
+	InputStream                    = "java/io/InputStream"
+	OutputStream                   = "java/io/OutputStream"
+	Reader                         = "java/io/Reader"
 	Serializable                   = "java/io/Serializable"
 	SyncFailedException            = "java/io/SyncFailedException"
 	LangPackage                    = "java/lang"
@@ -35,6 +38,7 @@ const (
 	CloneNotSupportedException     = "java/lang/CloneNotSupportedException"
 	Cloneable                      = "java/lang/Cloneable"
 	Double                         = "java/lang/Double"
+	Enum                           = "java/lang/Enum"
 	Error                          = "java/lang/Error"
 	ExceptionInInitializerError    = "java/lang/ExceptionInInitializerError"
 	Float                          = "java/lang/Float"
@@ -52,6 +56,7 @@ const (
 	IntegerCache                   = "java/lang/Integer$IntegerCache"
 	InternalError                  = "java/lang/InternalError"
 	InterruptedException           = "java/lang/InterruptedException"
+	Iterable                       = "java/lang/Iterable"
 	LinkageError                   = "java/lang/LinkageError"
 	Long                           = "java/lang/Long"
 	LongCache                      = "java/lang/Long$LongCache"
@@ -107,6 +112,7 @@ const (
 	ReflectMethod                  = "java/lang/reflect/Method"
 	Parameter                      = "java/lang/reflect/Parameter"
 	RecordComponent                = "java/lang/reflect/RecordComponent"
+	BigInteger                     = "java/math/BigInteger"
 	BindException                  = "java/net/BindException"
 	ConnectException               = "java/net/ConnectException"
 	Inet4Address                   = "java/net/Inet4Address"
@@ -122,11 +128,26 @@ const (
 	SocketException                = "java/net/SocketException"
 	UnknownHostException           = "java/net/UnknownHostException"
 	Charset                        = "java/nio/charset/Charset"
+	Duration                       = "java/time/Duration"
+	Instant                        = "java/time/Instant"
+	OffsetDateTime                 = "java/time/OffsetDateTime"
+	ZonedDateTime                  = "java/time/ZonedDateTime"
+	ArrayList                      = "java/util/ArrayList"
+	Collection                     = "java/util/Collection"
+	Date                           = "java/util/Date"
+	Enumeration                    = "java/util/Enumeration"
+	Iterator                       = "java/util/Iterator"
+	LinkedHashMap                  = "java/util/LinkedHashMap"
+	LinkedHashSet                  = "java/util/LinkedHashSet"
+	Map                            = "java/util/Map"
+	MapEntry                       = "java/util/Map$Entry"
 	AbstractOwnableSynchronizer    = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+	BaseStream                     = "java/util/stream/BaseStream"
 	DataFormatException            = "java/util/zip/DataFormatException"
 	InternalForeignPackage         = "jdk/internal/foreign"
 	InternalLayoutPackage          = "jdk/internal/foreign/layout"
 	JshellMain                     = "jdk/internal/jshell/tool/JShellToolProvider"
+	InternalLoaderPackage          = "jdk/internal/loader"
 	AppClassLoader                 = "jdk/internal/loader/ClassLoaders$AppClassLoader"
 	PlatformClassLoader            = "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
 	ScopedAnnotation               = "jdk/internal/misc/ScopedMemoryAccess$Scoped"
@@ -169,6 +190,8 @@ const (
 
 // The members with the role named.
 const (
+	ClassLoaderLoadClassName                   = "loadClass"
+	ClassLoaderLoadClassDescriptor             = "(Ljava/lang/String;)Ljava/lang/Class;"
 	ObjectCloneName                            = "clone"
 	ObjectCloneDescriptor                      = "()Ljava/lang/Object;"
 	ObjectFinalizeName                         = "finalize"
@@ -215,6 +238,7 @@ const (
 	AddressHolderHostName
 	AddressHolderOriginalHostName
 	AddressState
+	ArrayListElements
 	ArrayListSize
 	AttributeBirthtimeAvailable
 	AttributeStAtimeNsec
@@ -234,6 +258,7 @@ const (
 	AttributeStSize
 	AttributeStUid
 	BigIntegerMag
+	BigIntegerSignum
 	BooleanFalse
 	BooleanTrue
 	BoxCache
@@ -275,6 +300,8 @@ const (
 	DirectivesDeflt
 	DirectivesPackageEnabled
 	DirectivesPackages
+	DurationNanos
+	DurationSeconds
 	ElementClassLoaderName
 	ElementDeclaringClass
 	ElementDeclaringClassObject
@@ -283,6 +310,7 @@ const (
 	ElementMethodName
 	ElementModuleName
 	ElementModuleVersion
+	EnumName
 	FileFs
 	FilePath
 	FormatterDfs
@@ -291,6 +319,8 @@ const (
 	ImmutableCollectionsSalt32l
 	InflaterInputConsumed
 	InflaterOutputConsumed
+	InstantNanos
+	InstantSeconds
 	InterfaceAddressAddress
 	InterfaceAddressBroadcast
 	InterfaceAddressMaskLength
@@ -434,6 +464,7 @@ const (
 	ThreadLockDepth
 	ThreadLockObj
 	ThreadName
+	ThreadNioBlocker
 	ThreadParkBlocker
 	ThreadScopedValueBindings
 	ThreadSnapshotBlockerObject
@@ -476,6 +507,7 @@ const (
 	WalkClassInfoOnly
 	WalkFillLiveStackFrames
 	WalkShowHiddenFrames
+	ZoneOffsetSeconds
 )
 
 // The methods. None is any that the table lacks.
@@ -484,6 +516,8 @@ const (
 	AbstractStackWalkerDoStackWalk
 	AppendToClassPath
 	AttributesGetValue
+	AutoCloseableClose
+	BaseStreamIterator
 	BooleanGetBoolean
 	BooleanValueOf
 	ByteValueOf
@@ -492,12 +526,18 @@ const (
 	CipherDecryptBlock
 	CipherEncryptBlock
 	ClassLoaderLoadClass
+	CollectionToArray
 	CollectorBeanGetInfoBuilder
 	CollectorBeanNotify
 	ContinuationEnter
+	DateFrom
+	DateToInstant
 	DescriptorGetAppend
 	DigestBaseImplCompress
 	DoubleValueOf
+	DurationOfNanos
+	EnumValueOf
+	EnumerationAsIterator
 	FinalizerRegister
 	FloatValueOf
 	HandlesFindMethodHandleType
@@ -505,17 +545,30 @@ const (
 	HandlesLinkDynamicConstant
 	HandlesLinkMethod
 	HandlesLinkMethodHandleConstant
+	InputStreamRead
+	InputStreamReadByte
+	InstantFrom
+	InstantOf
 	InstrumentationAgentmain
 	InstrumentationPremain
 	InstrumentationTransform
 	IntegerValueOf
+	InterruptibleInterrupt
+	InterruptiblePostInterrupt
+	IterableIterator
+	IteratorHasNext
+	IteratorNext
 	JarFileGetManifest
 	LauncherHelperCheckAndLoadMain
 	LongValueOf
 	MapClear
+	MapEntryKey
+	MapEntrySet
+	MapEntryValue
 	MapPut
 	ModulesTransformedByAgent
 	NewAppClassLoader
+	NewArrayList
 	NewAssertionStatusDirectives
 	NewBigInteger
 	NewDirectByteBuffer
@@ -525,10 +578,13 @@ const (
 	NewGarbageCollectorImpl
 	NewGcInfo
 	NewInetSocketAddress
+	NewInputStreamReader
 	NewInstrumentation
 	NewInteger
 	NewInvocationTargetException
 	NewJarFile
+	NewLinkedHashMap
+	NewLinkedHashSet
 	NewMemoryManagerImpl
 	NewMemoryPoolImpl
 	NewMemoryUsage
@@ -545,6 +601,10 @@ const (
 	NewUnixFileSystem
 	NewVMFlag
 	NewWeakReference
+	ObjectToString
+	OffsetDateTimeOf
+	OutputStreamWrite
+	OutputStreamWriteByte
 	PrintStreamPrintln
 	PropertiesClone
 	PropertiesRemove
@@ -572,6 +632,9 @@ const (
 	ThrowablePrintStackTrace
 	URLClassPathCloseLoaders
 	ZipFileClose
+	ZoneOffsetFrom
+	ZoneOffsetOf
+	ZonedDateTimeOf
 	AbstractStackWalkerCallStackWalk
 	AbstractStackWalkerFetchStackFrames
 	AbstractStackWalkerSetContinuation
@@ -1318,6 +1381,9 @@ var fieldMembers = [...][]Member{
 	AddressState: {
 		{"java/net/InetAddress", "holder", "Ljava/net/InetAddress$InetAddressHolder;"},
 	},
+	ArrayListElements: {
+		{"java/util/ArrayList", "elementData", "[Ljava/lang/Object;"},
+	},
 	ArrayListSize: {
 		{"java/util/ArrayList", "size", "I"},
 	},
@@ -1374,6 +1440,9 @@ var fieldMembers = [...][]Member{
 	},
 	BigIntegerMag: {
 		{"java/math/BigInteger", "mag", "[I"},
+	},
+	BigIntegerSignum: {
+		{"java/math/BigInteger", "signum", "I"},
 	},
 	BooleanFalse: {
 		{"java/lang/Boolean", "FALSE", "Ljava/lang/Boolean;"},
@@ -1512,6 +1581,12 @@ var fieldMembers = [...][]Member{
 	DirectivesPackages: {
 		{"java/lang/AssertionStatusDirectives", "packages", "[Ljava/lang/String;"},
 	},
+	DurationNanos: {
+		{"java/time/Duration", "nanos", "I"},
+	},
+	DurationSeconds: {
+		{"java/time/Duration", "seconds", "J"},
+	},
 	ElementClassLoaderName: {
 		{"java/lang/StackTraceElement", "classLoaderName", "Ljava/lang/String;"},
 	},
@@ -1536,6 +1611,9 @@ var fieldMembers = [...][]Member{
 	ElementModuleVersion: {
 		{"java/lang/StackTraceElement", "moduleVersion", "Ljava/lang/String;"},
 	},
+	EnumName: {
+		{"java/lang/Enum", "name", "Ljava/lang/String;"},
+	},
 	FileFs: {
 		{"java/io/File", "FS", "Ljava/io/FileSystem;"},
 	},
@@ -1559,6 +1637,12 @@ var fieldMembers = [...][]Member{
 	},
 	InflaterOutputConsumed: {
 		{"java/util/zip/Inflater", "outputConsumed", "I"},
+	},
+	InstantNanos: {
+		{"java/time/Instant", "nanos", "I"},
+	},
+	InstantSeconds: {
+		{"java/time/Instant", "seconds", "J"},
 	},
 	InterfaceAddressAddress: {
 		{"java/net/InterfaceAddress", "address", "Ljava/net/InetAddress;"},
@@ -2011,6 +2095,9 @@ var fieldMembers = [...][]Member{
 	ThreadName: {
 		{"java/lang/Thread", "name", "Ljava/lang/String;"},
 	},
+	ThreadNioBlocker: {
+		{"java/lang/Thread", "nioBlocker", "Lsun/nio/ch/Interruptible;"},
+	},
 	ThreadParkBlocker: {
 		{"java/lang/Thread", "parkBlocker", "Ljava/lang/Object;"},
 	},
@@ -2137,6 +2224,9 @@ var fieldMembers = [...][]Member{
 	WalkShowHiddenFrames: {
 		{"java/lang/StackStreamFactory", "SHOW_HIDDEN_FRAMES", "I"},
 	},
+	ZoneOffsetSeconds: {
+		{"java/time/ZoneOffset", "totalSeconds", "I"},
+	},
 }
 
 var calledMembers = [...][]Member{
@@ -2148,6 +2238,12 @@ var calledMembers = [...][]Member{
 	},
 	AttributesGetValue: {
 		{"java/util/jar/Attributes", "getValue", "(Ljava/lang/String;)Ljava/lang/String;"},
+	},
+	AutoCloseableClose: {
+		{"java/lang/AutoCloseable", "close", "()V"},
+	},
+	BaseStreamIterator: {
+		{"java/util/stream/BaseStream", "iterator", "()Ljava/util/Iterator;"},
 	},
 	BooleanGetBoolean: {
 		{"java/lang/Boolean", "getBoolean", "(Ljava/lang/String;)Z"},
@@ -2173,6 +2269,9 @@ var calledMembers = [...][]Member{
 	ClassLoaderLoadClass: {
 		{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"},
 	},
+	CollectionToArray: {
+		{"java/util/Collection", "toArray", "()[Ljava/lang/Object;"},
+	},
 	CollectorBeanGetInfoBuilder: {
 		{"com/sun/management/internal/GarbageCollectorExtImpl", "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;"},
 	},
@@ -2182,6 +2281,12 @@ var calledMembers = [...][]Member{
 	ContinuationEnter: {
 		{"jdk/internal/vm/Continuation", "enter", "(Ljdk/internal/vm/Continuation;Z)V"},
 	},
+	DateFrom: {
+		{"java/util/Date", "from", "(Ljava/time/Instant;)Ljava/util/Date;"},
+	},
+	DateToInstant: {
+		{"java/util/Date", "toInstant", "()Ljava/time/Instant;"},
+	},
 	DescriptorGetAppend: {
 		{"java/io/FileDescriptor", "getAppend", "(I)Z"},
 	},
@@ -2190,6 +2295,15 @@ var calledMembers = [...][]Member{
 	},
 	DoubleValueOf: {
 		{"java/lang/Double", "valueOf", "(D)Ljava/lang/Double;"},
+	},
+	DurationOfNanos: {
+		{"java/time/Duration", "ofNanos", "(J)Ljava/time/Duration;"},
+	},
+	EnumValueOf: {
+		{"java/lang/Enum", "valueOf", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/Enum;"},
+	},
+	EnumerationAsIterator: {
+		{"java/util/Enumeration", "asIterator", "()Ljava/util/Iterator;"},
 	},
 	FinalizerRegister: {
 		{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"},
@@ -2212,6 +2326,18 @@ var calledMembers = [...][]Member{
 	HandlesLinkMethodHandleConstant: {
 		{"java/lang/invoke/MethodHandleNatives", "linkMethodHandleConstant", "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;"},
 	},
+	InputStreamRead: {
+		{"java/io/InputStream", "read", "([BII)I"},
+	},
+	InputStreamReadByte: {
+		{"java/io/InputStream", "read", "()I"},
+	},
+	InstantFrom: {
+		{"java/time/Instant", "from", "(Ljava/time/temporal/TemporalAccessor;)Ljava/time/Instant;"},
+	},
+	InstantOf: {
+		{"java/time/Instant", "ofEpochSecond", "(JJ)Ljava/time/Instant;"},
+	},
 	InstrumentationAgentmain: {
 		{"sun/instrument/InstrumentationImpl", "loadClassAndCallAgentmain", "(Ljava/lang/String;Ljava/lang/String;)V"},
 	},
@@ -2223,6 +2349,21 @@ var calledMembers = [...][]Member{
 	},
 	IntegerValueOf: {
 		{"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;"},
+	},
+	InterruptibleInterrupt: {
+		{"sun/nio/ch/Interruptible", "interrupt", "(Ljava/lang/Thread;)V"},
+	},
+	InterruptiblePostInterrupt: {
+		{"sun/nio/ch/Interruptible", "postInterrupt", "()V"},
+	},
+	IterableIterator: {
+		{"java/lang/Iterable", "iterator", "()Ljava/util/Iterator;"},
+	},
+	IteratorHasNext: {
+		{"java/util/Iterator", "hasNext", "()Z"},
+	},
+	IteratorNext: {
+		{"java/util/Iterator", "next", "()Ljava/lang/Object;"},
 	},
 	JarFileGetManifest: {
 		{"java/util/jar/JarFile", "getManifest", "()Ljava/util/jar/Manifest;"},
@@ -2236,6 +2377,15 @@ var calledMembers = [...][]Member{
 	MapClear: {
 		{"java/util/Map", "clear", "()V"},
 	},
+	MapEntryKey: {
+		{"java/util/Map$Entry", "getKey", "()Ljava/lang/Object;"},
+	},
+	MapEntrySet: {
+		{"java/util/Map", "entrySet", "()Ljava/util/Set;"},
+	},
+	MapEntryValue: {
+		{"java/util/Map$Entry", "getValue", "()Ljava/lang/Object;"},
+	},
 	MapPut: {
 		{"java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"},
 	},
@@ -2244,6 +2394,9 @@ var calledMembers = [...][]Member{
 	},
 	NewAppClassLoader: {
 		{"jdk/internal/loader/ClassLoaders$AppClassLoader", "<init>", "(Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V"},
+	},
+	NewArrayList: {
+		{"java/util/ArrayList", "<init>", "()V"},
 	},
 	NewAssertionStatusDirectives: {
 		{"java/lang/AssertionStatusDirectives", "<init>", "()V"},
@@ -2272,6 +2425,9 @@ var calledMembers = [...][]Member{
 	NewInetSocketAddress: {
 		{"java/net/InetSocketAddress", "<init>", "(Ljava/net/InetAddress;I)V"},
 	},
+	NewInputStreamReader: {
+		{"java/io/InputStreamReader", "<init>", "(Ljava/io/InputStream;Ljava/lang/String;)V"},
+	},
 	NewInstrumentation: {
 		{"sun/instrument/InstrumentationImpl", "<init>", "(JZZZ)V"},
 	},
@@ -2283,6 +2439,12 @@ var calledMembers = [...][]Member{
 	},
 	NewJarFile: {
 		{"java/util/jar/JarFile", "<init>", "(Ljava/lang/String;)V"},
+	},
+	NewLinkedHashMap: {
+		{"java/util/LinkedHashMap", "<init>", "()V"},
+	},
+	NewLinkedHashSet: {
+		{"java/util/LinkedHashSet", "<init>", "(Ljava/util/Collection;)V"},
 	},
 	NewMemoryManagerImpl: {
 		{"sun/management/MemoryManagerImpl", "<init>", "(Ljava/lang/String;)V"},
@@ -2331,6 +2493,18 @@ var calledMembers = [...][]Member{
 	},
 	NewWeakReference: {
 		{"java/lang/ref/WeakReference", "<init>", "(Ljava/lang/Object;)V"},
+	},
+	ObjectToString: {
+		{"java/lang/Object", "toString", "()Ljava/lang/String;"},
+	},
+	OffsetDateTimeOf: {
+		{"java/time/OffsetDateTime", "ofInstant", "(Ljava/time/Instant;Ljava/time/ZoneId;)Ljava/time/OffsetDateTime;"},
+	},
+	OutputStreamWrite: {
+		{"java/io/OutputStream", "write", "([BII)V"},
+	},
+	OutputStreamWriteByte: {
+		{"java/io/OutputStream", "write", "(I)V"},
 	},
 	PrintStreamPrintln: {
 		{"java/io/PrintStream", "println", "(Ljava/lang/String;)V"},
@@ -2413,6 +2587,15 @@ var calledMembers = [...][]Member{
 	ZipFileClose: {
 		{"java/util/zip/ZipFile", "close", "()V"},
 	},
+	ZoneOffsetFrom: {
+		{"java/time/ZoneOffset", "from", "(Ljava/time/temporal/TemporalAccessor;)Ljava/time/ZoneOffset;"},
+	},
+	ZoneOffsetOf: {
+		{"java/time/ZoneOffset", "ofTotalSeconds", "(I)Ljava/time/ZoneOffset;"},
+	},
+	ZonedDateTimeOf: {
+		{"java/time/ZonedDateTime", "ofInstant", "(Ljava/time/Instant;Ljava/time/ZoneId;)Ljava/time/ZonedDateTime;"},
+	},
 }
 
 var classes = [...]classRows{
@@ -2469,183 +2652,204 @@ var classes = [...]classRows{
 	{"java/io/FileInputStream", Rows{81, 90}},
 	{"java/io/FileNotFoundException", Rows{90, 91}},
 	{"java/io/FileOutputStream", Rows{91, 95}},
-	{"java/io/ObjectStreamClass", Rows{95, 97}},
-	{"java/io/PrintStream", Rows{97, 98}},
-	{"java/io/RandomAccessFile", Rows{98, 108}},
-	{"java/io/UnixFileSystem", Rows{108, 124}},
-	{"java/lang/AssertionStatusDirectives", Rows{124, 125}},
-	{"java/lang/Boolean", Rows{125, 127}},
-	{"java/lang/Byte", Rows{127, 128}},
-	{"java/lang/Character", Rows{128, 130}},
-	{"java/lang/Class", Rows{130, 159}},
-	{"java/lang/ClassLoader", Rows{159, 167}},
-	{"java/lang/Double", Rows{167, 170}},
-	{"java/lang/ExceptionInInitializerError", Rows{170, 171}},
-	{"java/lang/Float", Rows{171, 174}},
-	{"java/lang/Integer", Rows{174, 188}},
-	{"java/lang/Long", Rows{188, 201}},
-	{"java/lang/Math", Rows{201, 232}},
-	{"java/lang/Module", Rows{232, 237}},
-	{"java/lang/NullPointerException", Rows{237, 238}},
-	{"java/lang/Object", Rows{238, 245}},
-	{"java/lang/ProcessEnvironment", Rows{245, 246}},
-	{"java/lang/ProcessHandleImpl", Rows{246, 253}},
-	{"java/lang/ProcessHandleImpl$Info", Rows{253, 255}},
-	{"java/lang/ProcessImpl", Rows{255, 257}},
-	{"java/lang/Runtime", Rows{257, 262}},
-	{"java/lang/ScopedValue$Carrier", Rows{262, 264}},
-	{"java/lang/Short", Rows{264, 266}},
-	{"java/lang/Shutdown", Rows{266, 269}},
-	{"java/lang/StackFrameInfo", Rows{269, 270}},
-	{"java/lang/StackStreamFactory", Rows{270, 271}},
-	{"java/lang/StackStreamFactory$AbstractStackWalker", Rows{271, 275}},
-	{"java/lang/StackTraceElement", Rows{275, 278}},
-	{"java/lang/StrictMath", Rows{278, 309}},
-	{"java/lang/String", Rows{309, 312}},
-	{"java/lang/StringCoding", Rows{312, 315}},
-	{"java/lang/StringLatin1", Rows{315, 321}},
-	{"java/lang/StringUTF16", Rows{321, 329}},
-	{"java/lang/System", Rows{329, 342}},
-	{"java/lang/Terminator", Rows{342, 343}},
-	{"java/lang/Thread", Rows{343, 370}},
-	{"java/lang/ThreadGroup", Rows{370, 372}},
-	{"java/lang/Throwable", Rows{372, 380}},
-	{"java/lang/VirtualThread", Rows{380, 388}},
-	{"java/lang/invoke/MethodHandle", Rows{388, 395}},
-	{"java/lang/invoke/MethodHandleImpl", Rows{395, 397}},
-	{"java/lang/invoke/MethodHandleNatives", Rows{397, 413}},
-	{"java/lang/invoke/VarHandle", Rows{413, 444}},
-	{"java/lang/management/MemoryUsage", Rows{444, 445}},
-	{"java/lang/management/ThreadInfo", Rows{445, 446}},
-	{"java/lang/ref/Finalizer", Rows{446, 449}},
-	{"java/lang/ref/PhantomReference", Rows{449, 451}},
-	{"java/lang/ref/Reference", Rows{451, 458}},
-	{"java/lang/ref/WeakReference", Rows{458, 459}},
-	{"java/lang/reflect/Array", Rows{459, 480}},
-	{"java/lang/reflect/Executable", Rows{480, 482}},
-	{"java/lang/reflect/Field", Rows{482, 483}},
-	{"java/lang/reflect/InvocationTargetException", Rows{483, 484}},
-	{"java/lang/reflect/Method", Rows{484, 486}},
-	{"java/math/BigInteger", Rows{486, 490}},
-	{"java/math/MutableBigInteger", Rows{490, 491}},
-	{"java/net/Inet4Address", Rows{491, 492}},
-	{"java/net/Inet4AddressImpl", Rows{492, 496}},
-	{"java/net/Inet6Address", Rows{496, 497}},
-	{"java/net/Inet6AddressImpl", Rows{497, 501}},
-	{"java/net/InetAddress", Rows{501, 504}},
-	{"java/net/InetSocketAddress", Rows{504, 505}},
-	{"java/net/NetworkInterface", Rows{505, 517}},
-	{"java/nio/DirectByteBuffer", Rows{517, 518}},
-	{"java/nio/MappedMemoryUtils", Rows{518, 523}},
-	{"java/nio/charset/Charset", Rows{523, 524}},
-	{"java/util/Arrays", Rows{524, 528}},
-	{"java/util/Base64$Decoder", Rows{528, 529}},
-	{"java/util/Base64$Encoder", Rows{529, 530}},
-	{"java/util/DualPivotQuicksort", Rows{530, 534}},
-	{"java/util/DualPivotQuicksort$Sorter", Rows{534, 535}},
-	{"java/util/Map", Rows{535, 537}},
-	{"java/util/Properties", Rows{537, 539}},
-	{"java/util/TimeZone", Rows{539, 541}},
-	{"java/util/jar/Attributes", Rows{541, 542}},
-	{"java/util/jar/JarFile", Rows{542, 544}},
-	{"java/util/prefs/FileSystemPreferences", Rows{544, 547}},
-	{"java/util/zip/Adler32", Rows{547, 550}},
-	{"java/util/zip/CRC32", Rows{550, 553}},
-	{"java/util/zip/CRC32C", Rows{553, 555}},
-	{"java/util/zip/Deflater", Rows{555, 565}},
-	{"java/util/zip/Inflater", Rows{565, 576}},
-	{"java/util/zip/ZipFile", Rows{576, 577}},
-	{"jdk/internal/io/JdkConsoleImpl", Rows{577, 578}},
-	{"jdk/internal/jimage/NativeImageBuffer", Rows{578, 579}},
-	{"jdk/internal/loader/BootLoader", Rows{579, 582}},
-	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{582, 584}},
-	{"jdk/internal/loader/NativeLibraries", Rows{584, 587}},
-	{"jdk/internal/loader/NativeLibrary", Rows{587, 588}},
-	{"jdk/internal/loader/RawNativeLibraries", Rows{588, 589}},
-	{"jdk/internal/loader/URLClassPath", Rows{589, 591}},
-	{"jdk/internal/misc/CDS", Rows{591, 595}},
-	{"jdk/internal/misc/PreviewFeatures", Rows{595, 596}},
-	{"jdk/internal/misc/ScopedMemoryAccess", Rows{596, 598}},
-	{"jdk/internal/misc/Signal", Rows{598, 602}},
-	{"jdk/internal/misc/TerminatingThreadLocal", Rows{602, 603}},
-	{"jdk/internal/misc/Unsafe", Rows{603, 738}},
-	{"jdk/internal/misc/VM", Rows{738, 746}},
-	{"jdk/internal/module/Modules", Rows{746, 747}},
-	{"jdk/internal/perf/Perf", Rows{747, 752}},
-	{"jdk/internal/platform/CgroupMetrics", Rows{752, 756}},
-	{"jdk/internal/reflect/ConstantPool", Rows{756, 774}},
-	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{774, 775}},
-	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{775, 776}},
-	{"jdk/internal/reflect/Reflection", Rows{776, 779}},
-	{"jdk/internal/util/ArraysSupport", Rows{779, 781}},
-	{"jdk/internal/util/Preconditions", Rows{781, 783}},
-	{"jdk/internal/util/SystemProps", Rows{783, 784}},
-	{"jdk/internal/util/SystemProps$Raw", Rows{784, 786}},
-	{"jdk/internal/vm/Continuation", Rows{786, 793}},
-	{"jdk/internal/vm/ContinuationSupport", Rows{793, 794}},
-	{"jdk/internal/vm/ForeignLinkerSupport", Rows{794, 795}},
-	{"jdk/internal/vm/ThreadSnapshot", Rows{795, 796}},
-	{"jdk/internal/vm/vector/VectorSupport", Rows{796, 799}},
-	{"jdk/net/LinuxSocketOptions", Rows{799, 814}},
-	{"sun/awt/FontDescriptor", Rows{814, 815}},
-	{"sun/awt/PlatformFont", Rows{815, 816}},
-	{"sun/awt/X11/GtkFileDialogPeer", Rows{816, 817}},
-	{"sun/awt/X11/XToolkit", Rows{817, 818}},
-	{"sun/awt/X11/XWindow", Rows{818, 819}},
-	{"sun/awt/X11GraphicsConfig", Rows{819, 820}},
-	{"sun/awt/X11InputMethodBase", Rows{820, 821}},
-	{"sun/awt/image/ByteComponentRaster", Rows{821, 822}},
-	{"sun/awt/image/BytePackedRaster", Rows{822, 823}},
-	{"sun/awt/image/GifImageDecoder", Rows{823, 824}},
-	{"sun/awt/image/ImageRepresentation", Rows{824, 825}},
-	{"sun/awt/image/IntegerComponentRaster", Rows{825, 826}},
-	{"sun/awt/image/ShortComponentRaster", Rows{826, 827}},
-	{"sun/instrument/InstrumentationImpl", Rows{827, 842}},
-	{"sun/java2d/Disposer", Rows{842, 843}},
-	{"sun/java2d/SurfaceData", Rows{843, 844}},
-	{"sun/java2d/pipe/Region", Rows{844, 845}},
-	{"sun/java2d/pipe/ShapeSpanIterator", Rows{845, 846}},
-	{"sun/java2d/xr/XRBackendNative", Rows{846, 847}},
-	{"sun/java2d/xr/XRSurfaceData", Rows{847, 848}},
-	{"sun/launcher/LauncherHelper", Rows{848, 849}},
-	{"sun/management/ClassLoadingImpl", Rows{849, 850}},
-	{"sun/management/GarbageCollectorImpl", Rows{850, 853}},
-	{"sun/management/MemoryImpl", Rows{853, 857}},
-	{"sun/management/MemoryManagerImpl", Rows{857, 859}},
-	{"sun/management/MemoryPoolImpl", Rows{859, 865}},
-	{"sun/management/ThreadImpl", Rows{865, 882}},
-	{"sun/management/VMManagementImpl", Rows{882, 901}},
-	{"sun/net/PortConfig", Rows{901, 903}},
-	{"sun/net/dns/ResolverConfigurationImpl", Rows{903, 904}},
-	{"sun/net/spi/DefaultProxySelector", Rows{904, 905}},
-	{"sun/nio/ch/DatagramChannelImpl", Rows{905, 908}},
-	{"sun/nio/ch/DatagramDispatcher", Rows{908, 913}},
-	{"sun/nio/ch/EPoll", Rows{913, 919}},
-	{"sun/nio/ch/EventFD", Rows{919, 921}},
-	{"sun/nio/ch/FileDispatcherImpl", Rows{921, 924}},
-	{"sun/nio/ch/FileKey", Rows{924, 925}},
-	{"sun/nio/ch/IOUtil", Rows{925, 936}},
-	{"sun/nio/ch/InheritedChannel", Rows{936, 947}},
-	{"sun/nio/ch/NativeSocketAddress", Rows{947, 959}},
-	{"sun/nio/ch/NativeThread", Rows{959, 963}},
-	{"sun/nio/ch/Net", Rows{963, 1003}},
-	{"sun/nio/ch/PollSelectorImpl", Rows{1003, 1004}},
-	{"sun/nio/ch/SocketDispatcher", Rows{1004, 1008}},
-	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1008, 1009}},
-	{"sun/nio/ch/UnixDispatcher", Rows{1009, 1012}},
-	{"sun/nio/ch/UnixDomainSockets", Rows{1012, 1018}},
-	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1018, 1037}},
-	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1037, 1038}},
-	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1038, 1044}},
-	{"sun/nio/fs/LinuxWatchService", Rows{1044, 1052}},
-	{"sun/nio/fs/UnixException", Rows{1052, 1053}},
-	{"sun/nio/fs/UnixFileSystem", Rows{1053, 1055}},
-	{"sun/nio/fs/UnixNativeDispatcher", Rows{1055, 1104}},
-	{"sun/rmi/transport/GC", Rows{1104, 1105}},
-	{"sun/security/provider/DigestBase", Rows{1105, 1107}},
-	{"sun/security/provider/SHA", Rows{1107, 1108}},
-	{"sun/security/provider/SHA2", Rows{1108, 1109}},
-	{"sun/security/provider/SHA5", Rows{1109, 1110}},
+	{"java/io/InputStream", Rows{95, 97}},
+	{"java/io/InputStreamReader", Rows{97, 98}},
+	{"java/io/ObjectStreamClass", Rows{98, 100}},
+	{"java/io/OutputStream", Rows{100, 102}},
+	{"java/io/PrintStream", Rows{102, 103}},
+	{"java/io/RandomAccessFile", Rows{103, 113}},
+	{"java/io/UnixFileSystem", Rows{113, 129}},
+	{"java/lang/AssertionStatusDirectives", Rows{129, 130}},
+	{"java/lang/AutoCloseable", Rows{130, 131}},
+	{"java/lang/Boolean", Rows{131, 133}},
+	{"java/lang/Byte", Rows{133, 134}},
+	{"java/lang/Character", Rows{134, 136}},
+	{"java/lang/Class", Rows{136, 165}},
+	{"java/lang/ClassLoader", Rows{165, 173}},
+	{"java/lang/Double", Rows{173, 176}},
+	{"java/lang/Enum", Rows{176, 177}},
+	{"java/lang/ExceptionInInitializerError", Rows{177, 178}},
+	{"java/lang/Float", Rows{178, 181}},
+	{"java/lang/Integer", Rows{181, 195}},
+	{"java/lang/Iterable", Rows{195, 196}},
+	{"java/lang/Long", Rows{196, 209}},
+	{"java/lang/Math", Rows{209, 240}},
+	{"java/lang/Module", Rows{240, 245}},
+	{"java/lang/NullPointerException", Rows{245, 246}},
+	{"java/lang/Object", Rows{246, 254}},
+	{"java/lang/ProcessEnvironment", Rows{254, 255}},
+	{"java/lang/ProcessHandleImpl", Rows{255, 262}},
+	{"java/lang/ProcessHandleImpl$Info", Rows{262, 264}},
+	{"java/lang/ProcessImpl", Rows{264, 266}},
+	{"java/lang/Runtime", Rows{266, 271}},
+	{"java/lang/ScopedValue$Carrier", Rows{271, 273}},
+	{"java/lang/Short", Rows{273, 275}},
+	{"java/lang/Shutdown", Rows{275, 278}},
+	{"java/lang/StackFrameInfo", Rows{278, 279}},
+	{"java/lang/StackStreamFactory", Rows{279, 280}},
+	{"java/lang/StackStreamFactory$AbstractStackWalker", Rows{280, 284}},
+	{"java/lang/StackTraceElement", Rows{284, 287}},
+	{"java/lang/StrictMath", Rows{287, 318}},
+	{"java/lang/String", Rows{318, 321}},
+	{"java/lang/StringCoding", Rows{321, 324}},
+	{"java/lang/StringLatin1", Rows{324, 330}},
+	{"java/lang/StringUTF16", Rows{330, 338}},
+	{"java/lang/System", Rows{338, 351}},
+	{"java/lang/Terminator", Rows{351, 352}},
+	{"java/lang/Thread", Rows{352, 379}},
+	{"java/lang/ThreadGroup", Rows{379, 381}},
+	{"java/lang/Throwable", Rows{381, 389}},
+	{"java/lang/VirtualThread", Rows{389, 397}},
+	{"java/lang/invoke/MethodHandle", Rows{397, 404}},
+	{"java/lang/invoke/MethodHandleImpl", Rows{404, 406}},
+	{"java/lang/invoke/MethodHandleNatives", Rows{406, 422}},
+	{"java/lang/invoke/VarHandle", Rows{422, 453}},
+	{"java/lang/management/MemoryUsage", Rows{453, 454}},
+	{"java/lang/management/ThreadInfo", Rows{454, 455}},
+	{"java/lang/ref/Finalizer", Rows{455, 458}},
+	{"java/lang/ref/PhantomReference", Rows{458, 460}},
+	{"java/lang/ref/Reference", Rows{460, 467}},
+	{"java/lang/ref/WeakReference", Rows{467, 468}},
+	{"java/lang/reflect/Array", Rows{468, 489}},
+	{"java/lang/reflect/Executable", Rows{489, 491}},
+	{"java/lang/reflect/Field", Rows{491, 492}},
+	{"java/lang/reflect/InvocationTargetException", Rows{492, 493}},
+	{"java/lang/reflect/Method", Rows{493, 495}},
+	{"java/math/BigInteger", Rows{495, 499}},
+	{"java/math/MutableBigInteger", Rows{499, 500}},
+	{"java/net/Inet4Address", Rows{500, 501}},
+	{"java/net/Inet4AddressImpl", Rows{501, 505}},
+	{"java/net/Inet6Address", Rows{505, 506}},
+	{"java/net/Inet6AddressImpl", Rows{506, 510}},
+	{"java/net/InetAddress", Rows{510, 513}},
+	{"java/net/InetSocketAddress", Rows{513, 514}},
+	{"java/net/NetworkInterface", Rows{514, 526}},
+	{"java/nio/DirectByteBuffer", Rows{526, 527}},
+	{"java/nio/MappedMemoryUtils", Rows{527, 532}},
+	{"java/nio/charset/Charset", Rows{532, 533}},
+	{"java/time/Duration", Rows{533, 534}},
+	{"java/time/Instant", Rows{534, 536}},
+	{"java/time/OffsetDateTime", Rows{536, 537}},
+	{"java/time/ZoneOffset", Rows{537, 539}},
+	{"java/time/ZonedDateTime", Rows{539, 540}},
+	{"java/util/ArrayList", Rows{540, 541}},
+	{"java/util/Arrays", Rows{541, 545}},
+	{"java/util/Base64$Decoder", Rows{545, 546}},
+	{"java/util/Base64$Encoder", Rows{546, 547}},
+	{"java/util/Collection", Rows{547, 548}},
+	{"java/util/Date", Rows{548, 550}},
+	{"java/util/DualPivotQuicksort", Rows{550, 554}},
+	{"java/util/DualPivotQuicksort$Sorter", Rows{554, 555}},
+	{"java/util/Enumeration", Rows{555, 556}},
+	{"java/util/Iterator", Rows{556, 558}},
+	{"java/util/LinkedHashMap", Rows{558, 559}},
+	{"java/util/LinkedHashSet", Rows{559, 560}},
+	{"java/util/Map", Rows{560, 563}},
+	{"java/util/Map$Entry", Rows{563, 565}},
+	{"java/util/Properties", Rows{565, 567}},
+	{"java/util/TimeZone", Rows{567, 569}},
+	{"java/util/jar/Attributes", Rows{569, 570}},
+	{"java/util/jar/JarFile", Rows{570, 572}},
+	{"java/util/prefs/FileSystemPreferences", Rows{572, 575}},
+	{"java/util/stream/BaseStream", Rows{575, 576}},
+	{"java/util/zip/Adler32", Rows{576, 579}},
+	{"java/util/zip/CRC32", Rows{579, 582}},
+	{"java/util/zip/CRC32C", Rows{582, 584}},
+	{"java/util/zip/Deflater", Rows{584, 594}},
+	{"java/util/zip/Inflater", Rows{594, 605}},
+	{"java/util/zip/ZipFile", Rows{605, 606}},
+	{"jdk/internal/io/JdkConsoleImpl", Rows{606, 607}},
+	{"jdk/internal/jimage/NativeImageBuffer", Rows{607, 608}},
+	{"jdk/internal/loader/BootLoader", Rows{608, 611}},
+	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{611, 613}},
+	{"jdk/internal/loader/NativeLibraries", Rows{613, 616}},
+	{"jdk/internal/loader/NativeLibrary", Rows{616, 617}},
+	{"jdk/internal/loader/RawNativeLibraries", Rows{617, 618}},
+	{"jdk/internal/loader/URLClassPath", Rows{618, 620}},
+	{"jdk/internal/misc/CDS", Rows{620, 624}},
+	{"jdk/internal/misc/PreviewFeatures", Rows{624, 625}},
+	{"jdk/internal/misc/ScopedMemoryAccess", Rows{625, 627}},
+	{"jdk/internal/misc/Signal", Rows{627, 631}},
+	{"jdk/internal/misc/TerminatingThreadLocal", Rows{631, 632}},
+	{"jdk/internal/misc/Unsafe", Rows{632, 767}},
+	{"jdk/internal/misc/VM", Rows{767, 775}},
+	{"jdk/internal/module/Modules", Rows{775, 776}},
+	{"jdk/internal/perf/Perf", Rows{776, 781}},
+	{"jdk/internal/platform/CgroupMetrics", Rows{781, 785}},
+	{"jdk/internal/reflect/ConstantPool", Rows{785, 803}},
+	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{803, 804}},
+	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{804, 805}},
+	{"jdk/internal/reflect/Reflection", Rows{805, 808}},
+	{"jdk/internal/util/ArraysSupport", Rows{808, 810}},
+	{"jdk/internal/util/Preconditions", Rows{810, 812}},
+	{"jdk/internal/util/SystemProps", Rows{812, 813}},
+	{"jdk/internal/util/SystemProps$Raw", Rows{813, 815}},
+	{"jdk/internal/vm/Continuation", Rows{815, 822}},
+	{"jdk/internal/vm/ContinuationSupport", Rows{822, 823}},
+	{"jdk/internal/vm/ForeignLinkerSupport", Rows{823, 824}},
+	{"jdk/internal/vm/ThreadSnapshot", Rows{824, 825}},
+	{"jdk/internal/vm/vector/VectorSupport", Rows{825, 828}},
+	{"jdk/net/LinuxSocketOptions", Rows{828, 843}},
+	{"sun/awt/FontDescriptor", Rows{843, 844}},
+	{"sun/awt/PlatformFont", Rows{844, 845}},
+	{"sun/awt/X11/GtkFileDialogPeer", Rows{845, 846}},
+	{"sun/awt/X11/XToolkit", Rows{846, 847}},
+	{"sun/awt/X11/XWindow", Rows{847, 848}},
+	{"sun/awt/X11GraphicsConfig", Rows{848, 849}},
+	{"sun/awt/X11InputMethodBase", Rows{849, 850}},
+	{"sun/awt/image/ByteComponentRaster", Rows{850, 851}},
+	{"sun/awt/image/BytePackedRaster", Rows{851, 852}},
+	{"sun/awt/image/GifImageDecoder", Rows{852, 853}},
+	{"sun/awt/image/ImageRepresentation", Rows{853, 854}},
+	{"sun/awt/image/IntegerComponentRaster", Rows{854, 855}},
+	{"sun/awt/image/ShortComponentRaster", Rows{855, 856}},
+	{"sun/instrument/InstrumentationImpl", Rows{856, 871}},
+	{"sun/java2d/Disposer", Rows{871, 872}},
+	{"sun/java2d/SurfaceData", Rows{872, 873}},
+	{"sun/java2d/pipe/Region", Rows{873, 874}},
+	{"sun/java2d/pipe/ShapeSpanIterator", Rows{874, 875}},
+	{"sun/java2d/xr/XRBackendNative", Rows{875, 876}},
+	{"sun/java2d/xr/XRSurfaceData", Rows{876, 877}},
+	{"sun/launcher/LauncherHelper", Rows{877, 878}},
+	{"sun/management/ClassLoadingImpl", Rows{878, 879}},
+	{"sun/management/GarbageCollectorImpl", Rows{879, 882}},
+	{"sun/management/MemoryImpl", Rows{882, 886}},
+	{"sun/management/MemoryManagerImpl", Rows{886, 888}},
+	{"sun/management/MemoryPoolImpl", Rows{888, 894}},
+	{"sun/management/ThreadImpl", Rows{894, 911}},
+	{"sun/management/VMManagementImpl", Rows{911, 930}},
+	{"sun/net/PortConfig", Rows{930, 932}},
+	{"sun/net/dns/ResolverConfigurationImpl", Rows{932, 933}},
+	{"sun/net/spi/DefaultProxySelector", Rows{933, 934}},
+	{"sun/nio/ch/DatagramChannelImpl", Rows{934, 937}},
+	{"sun/nio/ch/DatagramDispatcher", Rows{937, 942}},
+	{"sun/nio/ch/EPoll", Rows{942, 948}},
+	{"sun/nio/ch/EventFD", Rows{948, 950}},
+	{"sun/nio/ch/FileDispatcherImpl", Rows{950, 953}},
+	{"sun/nio/ch/FileKey", Rows{953, 954}},
+	{"sun/nio/ch/IOUtil", Rows{954, 965}},
+	{"sun/nio/ch/InheritedChannel", Rows{965, 976}},
+	{"sun/nio/ch/Interruptible", Rows{976, 978}},
+	{"sun/nio/ch/NativeSocketAddress", Rows{978, 990}},
+	{"sun/nio/ch/NativeThread", Rows{990, 994}},
+	{"sun/nio/ch/Net", Rows{994, 1034}},
+	{"sun/nio/ch/PollSelectorImpl", Rows{1034, 1035}},
+	{"sun/nio/ch/SocketDispatcher", Rows{1035, 1039}},
+	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1039, 1040}},
+	{"sun/nio/ch/UnixDispatcher", Rows{1040, 1043}},
+	{"sun/nio/ch/UnixDomainSockets", Rows{1043, 1049}},
+	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1049, 1068}},
+	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1068, 1069}},
+	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1069, 1075}},
+	{"sun/nio/fs/LinuxWatchService", Rows{1075, 1083}},
+	{"sun/nio/fs/UnixException", Rows{1083, 1084}},
+	{"sun/nio/fs/UnixFileSystem", Rows{1084, 1086}},
+	{"sun/nio/fs/UnixNativeDispatcher", Rows{1086, 1135}},
+	{"sun/rmi/transport/GC", Rows{1135, 1136}},
+	{"sun/security/provider/DigestBase", Rows{1136, 1138}},
+	{"sun/security/provider/SHA", Rows{1138, 1139}},
+	{"sun/security/provider/SHA2", Rows{1139, 1140}},
+	{"sun/security/provider/SHA5", Rows{1140, 1141}},
 }
 
 var rows = [...]row{
@@ -2797,9 +3001,17 @@ var rows = [...]row{
 	{"open0", "(Ljava/lang/String;Z)V", StreamOpenOutput, Native},
 	{"write", "(IZ)V", StreamWrite, Native},
 	{"writeBytes", "([BIIZ)V", StreamWriteBytes, Native},
+	// java/io/InputStream
+	{"read", "()I", InputStreamReadByte, Called},
+	{"read", "([BII)I", InputStreamRead, Called},
+	// java/io/InputStreamReader
+	{"<init>", "(Ljava/io/InputStream;Ljava/lang/String;)V", NewInputStreamReader, Called},
 	// java/io/ObjectStreamClass
 	{"hasStaticInitializer", "(Ljava/lang/Class;)Z", ObjectStreamClassHasStaticInitializer, Native},
 	{"initNative", "()V", Nothing, Native},
+	// java/io/OutputStream
+	{"write", "(I)V", OutputStreamWriteByte, Called},
+	{"write", "([BII)V", OutputStreamWrite, Called},
 	// java/io/PrintStream
 	{"println", "(Ljava/lang/String;)V", PrintStreamPrintln, Called},
 	// java/io/RandomAccessFile
@@ -2832,6 +3044,8 @@ var rows = [...]row{
 	{"setReadOnly0", "(Ljava/io/File;)Z", FileSetReadOnly, Native},
 	// java/lang/AssertionStatusDirectives
 	{"<init>", "()V", NewAssertionStatusDirectives, Called},
+	// java/lang/AutoCloseable
+	{"close", "()V", AutoCloseableClose, Called},
 	// java/lang/Boolean
 	{"getBoolean", "(Ljava/lang/String;)Z", BooleanGetBoolean, Called},
 	{"valueOf", "(Z)Ljava/lang/Boolean;", BooleanValueOf, Called},
@@ -2883,6 +3097,8 @@ var rows = [...]row{
 	{"doubleToRawLongBits", "(D)J", BitCast, Native | Intrinsic},
 	{"longBitsToDouble", "(J)D", BitCast, Native | Intrinsic},
 	{"valueOf", "(D)Ljava/lang/Double;", DoubleValueOf, Called},
+	// java/lang/Enum
+	{"valueOf", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/Enum;", EnumValueOf, Called},
 	// java/lang/ExceptionInInitializerError
 	{"<init>", "(Ljava/lang/String;)V", NewExceptionInInitializerError, Called},
 	// java/lang/Float
@@ -2904,6 +3120,8 @@ var rows = [...]row{
 	{"rotateLeft", "(II)I", IntegerRotateLeft, Intrinsic},
 	{"rotateRight", "(II)I", IntegerRotateRight, Intrinsic},
 	{"valueOf", "(I)Ljava/lang/Integer;", IntegerValueOf, Intrinsic | Called},
+	// java/lang/Iterable
+	{"iterator", "()Ljava/util/Iterator;", IterableIterator, Called},
 	// java/lang/Long
 	{"bitCount", "(J)I", IntegerBitCount, Intrinsic},
 	{"compare", "(JJ)I", IntegerCompare, Intrinsic},
@@ -2965,6 +3183,7 @@ var rows = [...]row{
 	{"hashCode", "()I", ObjectHashCode, Native | Intrinsic | Stub},
 	{"notify", "()V", ObjectNotify, Native | Intrinsic},
 	{"notifyAll", "()V", ObjectNotifyAll, Native | Intrinsic},
+	{"toString", "()Ljava/lang/String;", ObjectToString, Called},
 	{"wait0", "(J)V", ObjectWait, Native},
 	// java/lang/ProcessEnvironment
 	{"environ", "()[[B", ProcessEnvironmentEnviron, Native},
@@ -3295,6 +3514,20 @@ var rows = [...]row{
 	{"unload0", "(JJ)V", MappedUnload, Native},
 	// java/nio/charset/Charset
 	{"forName", "(Ljava/lang/String;Ljava/nio/charset/Charset;)Ljava/nio/charset/Charset;", CharsetForName, Called},
+	// java/time/Duration
+	{"ofNanos", "(J)Ljava/time/Duration;", DurationOfNanos, Called},
+	// java/time/Instant
+	{"from", "(Ljava/time/temporal/TemporalAccessor;)Ljava/time/Instant;", InstantFrom, Called},
+	{"ofEpochSecond", "(JJ)Ljava/time/Instant;", InstantOf, Called},
+	// java/time/OffsetDateTime
+	{"ofInstant", "(Ljava/time/Instant;Ljava/time/ZoneId;)Ljava/time/OffsetDateTime;", OffsetDateTimeOf, Called},
+	// java/time/ZoneOffset
+	{"from", "(Ljava/time/temporal/TemporalAccessor;)Ljava/time/ZoneOffset;", ZoneOffsetFrom, Called},
+	{"ofTotalSeconds", "(I)Ljava/time/ZoneOffset;", ZoneOffsetOf, Called},
+	// java/time/ZonedDateTime
+	{"ofInstant", "(Ljava/time/Instant;Ljava/time/ZoneId;)Ljava/time/ZonedDateTime;", ZonedDateTimeOf, Called},
+	// java/util/ArrayList
+	{"<init>", "()V", NewArrayList, Called},
 	// java/util/Arrays
 	{"copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;", ArraysCopyOf, Intrinsic},
 	{"copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;", ArraysCopyOfRange, Intrinsic},
@@ -3304,6 +3537,11 @@ var rows = [...]row{
 	{"decodeBlock", "([BII[BIZZ)I", Base64DecodeBlock, Stub},
 	// java/util/Base64$Encoder
 	{"encodeBlock", "([BII[BIZ)V", Base64EncodeBlock, Stub},
+	// java/util/Collection
+	{"toArray", "()[Ljava/lang/Object;", CollectionToArray, Called},
+	// java/util/Date
+	{"from", "(Ljava/time/Instant;)Ljava/util/Date;", DateFrom, Called},
+	{"toInstant", "()Ljava/time/Instant;", DateToInstant, Called},
 	// java/util/DualPivotQuicksort
 	{"partition", "(Ljava/lang/Class;Ljava/lang/Object;JIIIILjava/util/DualPivotQuicksort$PartitionOperation;)[I", QuicksortPartition, Replaced | Native},
 	{"sort", "(Ljava/lang/Class;Ljava/lang/Object;JIILjava/util/DualPivotQuicksort$SortOperation;)V", QuicksortSmall, Replaced | Native},
@@ -3311,9 +3549,22 @@ var rows = [...]row{
 	{"tryMergeRuns", "(Ljava/util/DualPivotQuicksort$Sorter;[III)Z", QuicksortTryMergeRuns, Called},
 	// java/util/DualPivotQuicksort$Sorter
 	{"forkSorter", "(III)V", SorterForkSorter, Called},
+	// java/util/Enumeration
+	{"asIterator", "()Ljava/util/Iterator;", EnumerationAsIterator, Called},
+	// java/util/Iterator
+	{"hasNext", "()Z", IteratorHasNext, Called},
+	{"next", "()Ljava/lang/Object;", IteratorNext, Called},
+	// java/util/LinkedHashMap
+	{"<init>", "()V", NewLinkedHashMap, Called},
+	// java/util/LinkedHashSet
+	{"<init>", "(Ljava/util/Collection;)V", NewLinkedHashSet, Called},
 	// java/util/Map
 	{"clear", "()V", MapClear, Called},
+	{"entrySet", "()Ljava/util/Set;", MapEntrySet, Called},
 	{"put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", MapPut, Called},
+	// java/util/Map$Entry
+	{"getKey", "()Ljava/lang/Object;", MapEntryKey, Called},
+	{"getValue", "()Ljava/lang/Object;", MapEntryValue, Called},
 	// java/util/Properties
 	{"clone", "()Ljava/lang/Object;", PropertiesClone, Called},
 	{"remove", "(Ljava/lang/Object;)Ljava/lang/Object;", PropertiesRemove, Called},
@@ -3329,6 +3580,8 @@ var rows = [...]row{
 	{"chmod", "(Ljava/lang/String;I)I", PreferencesChmod, Native},
 	{"lockFile0", "(Ljava/lang/String;IZ)[I", PreferencesLockFile, Native},
 	{"unlockFile0", "(I)I", PreferencesUnlockFile, Native},
+	// java/util/stream/BaseStream
+	{"iterator", "()Ljava/util/Iterator;", BaseStreamIterator, Called},
 	// java/util/zip/Adler32
 	{"update", "(II)I", Adler32UpdateByte, Native | Stub},
 	{"updateByteBuffer", "(IJII)I", Adler32UpdateBuffer, Native},
@@ -3806,6 +4059,9 @@ var rows = [...]row{
 	{"peerPort0", "(I)I", InheritedPeerPort, Native},
 	{"soType0", "(I)I", InheritedSoType, Native},
 	{"unixPeerAddress0", "(I)[B", InheritedUnixPeerAddress, Native},
+	// sun/nio/ch/Interruptible
+	{"interrupt", "(Ljava/lang/Thread;)V", InterruptibleInterrupt, Called},
+	{"postInterrupt", "()V", InterruptiblePostInterrupt, Called},
 	// sun/nio/ch/NativeSocketAddress
 	{"AFINET", "()I", SockaddrFamily4, Native},
 	{"AFINET6", "()I", SockaddrFamily6, Native},

@@ -142,3 +142,13 @@ func (m Memory) Globals() *Globals { return (*Globals)(m.At(GlobalsStart).Pointe
 
 // Stub returns the address of a stub.
 func (m Memory) Stub(s Stub) Addr { return m.Globals().Stubs[s] }
+
+// IsBrief reports whether h runs none of the program's code, and waits for nothing but a collection.
+func (h Helper) IsBrief() bool {
+	switch h {
+	case HelperIsSubtype, HelperIdentityHash, HelperUnlockTop, HelperFloatRem, HelperDoubleRem, HelperNanoTime,
+		HelperForceInstance, HelperForceArray, HelperNewInstance, HelperNewArray:
+		return true
+	}
+	return false
+}

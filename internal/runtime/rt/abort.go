@@ -2,6 +2,7 @@ package rt
 
 import (
 	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -12,8 +13,7 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// A thread whose Caller has cancelled its call is aborted in three steps, none of which starts while it
-// runs a class initialiser:
+// A thread whose Caller says so is aborted in three steps, none of which starts while it loads or initialises a class:
 //
 //  1. It is interrupted, which ends its waits and lets the JDK's classes leave their shared state in order.
 //  2. An Error is thrown at a poll, a failed native method or a contended lock: at once in the program's own code,
@@ -34,17 +34,23 @@ const (
 var ErrAborted = errors.New("the call was aborted")
 
 // Caller is the Go code whose call a thread is running.
-type Caller interface{ Cancelled() bool }
+type Caller interface {
+	// IsAborting reports whether the innermost call is to be aborted.
+	IsAborting() bool
+	// StandIn returns the class that a caller-sensitive method takes Go for, or nil if it throws. Objects may move.
+	StandIn() *class.Class
+}
 
 // An Aborter ends a thread's call from Go, once its Caller has cancelled that.
 type Aborter struct {
-	t *Thread
+	t            *Thread
+	interruption interruption
 	abortProgress
 }
 
 // abortProgress is how far the abort of one call has come.
 type abortProgress struct {
-	initializers int  // the class initialisers that the call is running
+	initializers int  // the class initialisers and loaders that the VM is running for the call
 	begun        bool // the thread has noticed that the call is cancelled
 	repeated     bool // the error has been swallowed once
 	elapsed      time.Duration
@@ -72,7 +78,7 @@ func (a *Aborter) isCancelled() bool {
 	if t.Block.LostPage {
 		return true
 	}
-	if t.Caller == nil || a.initializers > 0 || !t.Caller.Cancelled() {
+	if t.Caller == nil || a.initializers > 0 || !t.Caller.IsAborting() || a.isInLoader() {
 		a.poked().Store(0)
 		return false
 	}
@@ -91,13 +97,34 @@ func (a *Aborter) HasBegun() bool { return a.begun }
 // hasThrown reports whether the abort has come to its second step.
 func (a *Aborter) hasThrown() bool { return a.exception != 0 }
 
-// suspendDuring holds off the abort while a class is initialised, since a foreign error would spoil it for good.
+// isInLoader reports whether a class loader is at work. An error there can make it forget a jar.
+func (a *Aborter) isInLoader() bool {
+	t := a.t
+	if !t.InJava() {
+		t.Enter()
+		defer t.Leave()
+	}
+	loader := t.BootClass(binding.ClassLoader)
+	for f := range t.Frames {
+		c := f.Method.Class
+		isLoading := f.Method.Name == binding.ClassLoaderLoadClassName && c.IsSubtypeOf(loader)
+		if isLoading || strings.HasPrefix(c.Name, binding.InternalLoaderPackage) {
+			return true
+		}
+	}
+	return false
+}
+
+// suspendDuring holds off an abort or an interruption while a class is loaded or initialised, since a foreign error
+// would spoil the class for good.
 func (a *Aborter) suspendDuring(initialize func()) {
 	t := a.t
 	lost := t.Block.LostPage
 	t.Block.LostPage = false
 	a.initializers++
+	hidden := a.hideInterrupt()
 	initialize()
+	a.showInterrupt(hidden)
 	a.initializers--
 	if lost {
 		t.Block.LostPage = true

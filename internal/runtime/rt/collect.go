@@ -140,6 +140,11 @@ func (m *Mutator) collectConcurrently(cause string) {
 	}
 }
 
+// CollectYoung runs a young collection.
+func (m *Mutator) CollectYoung(cause string) {
+	m.collect(m.t.VM.collections.Load(), gc.Young, cause, 0)
+}
+
 // AwaitPendingReferences blocks the reference handler until the collector has cleared a reference.
 func (m *Mutator) AwaitPendingReferences() {
 	t := m.t

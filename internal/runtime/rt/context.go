@@ -32,9 +32,12 @@ func (t *Thread) LoadClass(loader *class.Loader, name string) (*class.Class, err
 		t.Lock(object)
 		defer t.UnlockTop()
 	}
-	binaryName := t.NewName(classfile.BinaryName(name))
-	mirror := t.CallMethod(binding.ClassLoaderLoadClass,
-		layout.RefValue(*t.Mem.Cell(loader.Object)), layout.RefValue(binaryName)).Ref()
+	var mirror layout.Ref
+	t.Abort.suspendDuring(func() {
+		binaryName := t.NewName(classfile.BinaryName(name))
+		mirror = t.CallMethod(binding.ClassLoaderLoadClass,
+			layout.RefValue(*t.Mem.Cell(loader.Object)), layout.RefValue(binaryName)).Ref()
+	})
 	if t.Failed() {
 		return nil, t.Err()
 	}

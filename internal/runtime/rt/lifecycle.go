@@ -48,6 +48,21 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 	t.SetStatus(StatusRunnable)
 }
 
+// Disown returns the java.lang.Thread of a thread that has no frames, and leaves it with none. To Java that stays
+// alive, and Readopt can give it to any thread.
+func (t *Thread) Disown() layout.Ref {
+	object := t.Block.Object
+	t.VM.threads.remove(t)
+	t.Block.Object, t.Block.Current, t.Block.ScopedValueCache = 0, 0, 0
+	return object
+}
+
+// Readopt is Adopt for what Disown has returned.
+func (t *Thread) Readopt(object layout.Ref) {
+	t.Adopt(object, true)
+	t.permit.Store(true) // an unpark may have been lost meanwhile, and a park may return for no reason
+}
+
 // Attach gives a thread that Go made a new java.lang.Thread, in the main thread group.
 func (t *Thread) Attach(name string, daemon bool) {
 	group := *t.Mem.Cell(t.VM.MainGroup)

@@ -24,6 +24,10 @@ func (t *Thread) Interrupted() bool {
 	if t.Abort.endsWait() {
 		t.setInterrupted(true)
 	}
+	return t.hasInterruptFlag()
+}
+
+func (t *Thread) hasInterruptFlag() bool {
 	object := t.Block.Object
 	return object != 0 && t.Mem.Field(object, t.VM.Known.Interrupted).LoadVolatile(layout.Boolean).Bool()
 }

@@ -5,7 +5,7 @@ package thread
 //
 //go:noinline
 func GrowGoStack() {
-	if CurrentGoroutine() == 0 { // never: only the size of the frame counts
+	if currentG() == 0 { // never: only the size of the frame counts
 		var room [48 << 10]byte
 		keep(room[:])
 	}

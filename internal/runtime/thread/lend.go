@@ -48,8 +48,7 @@ type lender struct {
 
 // divert has the thread come to runDiverted soon. Any goroutine may call it.
 func (t *Thread) divert() {
-	_, _, suspend := transitions()
-	t.setToGo(suspend)
+	t.setToGo(t.suspend)
 	t.Arm()
 }
 
@@ -79,12 +78,12 @@ func (t *Thread) runDiverted() {
 
 // prepareToResume sets ToGo, and reports whether to resume detached.
 func (t *Thread) prepareToResume() (detach bool) {
-	_, toGo, suspend := transitions()
+	_, toGo, _ := transitions()
 	switch {
 	case t.mustLend():
 		detach = t.lend()
 		if detach {
-			t.setToGo(suspend) // a nested call may have changed it back
+			t.setToGo(t.suspend) // a nested call may have changed it back
 		}
 	case !t.mustStop():
 		t.setToGo(toGo)

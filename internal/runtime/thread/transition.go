@@ -9,8 +9,10 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// This file, fault.go and their assembly are all that knows the Go runtime's internals. They rely on these:
+// This file, fault.go, goroutine.go and their assembly are all that knows the Go runtime's internals.
+// They rely on these:
 //   - The first three words of g, and the meaning of stackPreempt, which checkRuntime tries out.
+//   - g holding the goroutine's id, which Goroutines looks for.
 //   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
 //   - entersyscallblock, exitsyscall and nanotime, which the runtime promises to keep for programs that link to them.
@@ -30,6 +32,32 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 	if b.Suspended {
 		t.runDiverted()
 	}
+	t.World.raceAcquire()
+}
+
+// RunBriefly is Run for a goroutine that must not be held up. It reports false where the code first needs a helper
+// that may take long. Any goroutine can then take the thread over, in the Java state, and call GoOn.
+func (t *Thread) RunBriefly(stub layout.Stub, sp layout.Addr) (left bool) {
+	b := t.Block
+	b.JavaSP, b.ToGo = sp, t.suspend
+	t.World.raceRelease()
+	enter(t.helper, b, b.Base.Stub(stub))
+	const mostHelpers = 64 // each may swallow a request to poll
+	for n := 0; b.Suspended && b.Helper.IsBrief() && n < mostHelpers; n++ {
+		sp := b.JavaSP
+		b.Suspended = false
+		t.helper(b)
+		b.ToGo = t.suspend // a nested call may have changed it back
+		fromGo(t.helper, b, sp)
+	}
+	t.World.raceAcquire()
+	return !b.Suspended
+}
+
+// GoOn does the rest of a RunBriefly, if there is any.
+func (t *Thread) GoOn() {
+	layout.AddrOf(&t.Block.G).Atomic64().Store(uint64(currentG()))
+	t.runDiverted()
 	t.World.raceAcquire()
 }
 
@@ -82,11 +110,13 @@ func (t *Thread) Arm() {
 	}
 }
 
-// Goroutine tells a goroutine from all others that exist at the same time.
-type Goroutine uintptr
+func currentG() layout.Addr
 
-// CurrentGoroutine returns the calling goroutine.
-func CurrentGoroutine() Goroutine
+// wordOfG reads a word of a g. Go never frees those.
+func wordOfG(gp layout.Addr, offset uintptr) uint64
+
+// currentGAndWord is both of those in one call.
+func currentGAndWord(offset uintptr) (gp layout.Addr, word uint64)
 
 // checkRuntime refuses a Go release whose goroutines do not behave as the poll assumes.
 func checkRuntime() error {
@@ -109,7 +139,7 @@ func obeysGuard(request uint64) bool {
 	}
 	// The scheduler may ask for itself just as the guard has been put back, but not time after time.
 	for range 100 {
-		storeGuard(layout.Addr(CurrentGoroutine()), request)
+		storeGuard(currentG(), request)
 		checkStack()
 		if _, newLo, newHi, guard := stackBounds(); uint64(guard) != request {
 			return newHi-newLo <= hi-lo && newLo < guard && guard < newHi

@@ -88,7 +88,22 @@ TEXT ·stackBounds(SB), NOSPLIT, $0-32
 	MOVQ AX, guard+24(FP)
 	RET
 
-TEXT ·CurrentGoroutine(SB), NOSPLIT, $0-8
+TEXT ·currentG(SB), NOSPLIT, $0-8
 	MOVQ (TLS), AX
 	MOVQ AX, ret+0(FP)
+	RET
+
+TEXT ·wordOfG(SB), NOSPLIT, $0-24
+	MOVQ gp+0(FP), AX
+	ADDQ offset+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ AX, ret+16(FP)
+	RET
+
+TEXT ·currentGAndWord(SB), NOSPLIT, $0-24
+	MOVQ (TLS), AX
+	MOVQ AX, gp+8(FP)
+	ADDQ offset+0(FP), AX
+	MOVQ (AX), AX
+	MOVQ AX, word+16(FP)
 	RET

@@ -105,6 +105,20 @@ TEXT ·stackBounds(SB), NOSPLIT, $0-32
 	MOVD R0, guard+24(FP)
 	RET
 
-TEXT ·CurrentGoroutine(SB), NOSPLIT, $0-8
+TEXT ·currentG(SB), NOSPLIT, $0-8
 	MOVD g, ret+0(FP)
+	RET
+
+TEXT ·wordOfG(SB), NOSPLIT, $0-24
+	MOVD gp+0(FP), R0
+	MOVD offset+8(FP), R1
+	MOVD (R0)(R1), R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·currentGAndWord(SB), NOSPLIT, $0-24
+	MOVD g, gp+8(FP)
+	MOVD offset+0(FP), R1
+	MOVD (g)(R1), R0
+	MOVD R0, word+16(FP)
 	RET

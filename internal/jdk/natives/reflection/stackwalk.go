@@ -21,6 +21,12 @@ func getCallerClass(t *rt.Thread, _ rt.Args) layout.Value {
 			return f.Method.Class.MirrorValue()
 		}
 	}
+	if t.Caller == nil {
+		return 0
+	}
+	if c := t.Caller.StandIn(); c != nil {
+		return c.MirrorValue()
+	}
 	return 0
 }
 
