@@ -158,7 +158,10 @@ func (c *Collector) advanceCycle(remark, urgent bool, scavenging time.Duration, 
 	}
 	goal := c.sizes.goal
 	occupied := c.heap.Occupied + large
+	isGrowing := gained > c.sizes.eden/64 || urgent
 	switch {
+	case occupied >= goal && !isGrowing: // one large object has taken it past the goal, and haste would save nothing
+		y.assist(minSlice / 2)
 	case occupied >= goal+goal/2:
 		y.assist(4 * slice)
 	case occupied >= goal || urgent:
