@@ -173,7 +173,7 @@ func (s *subject) limit(patience time.Duration) (_ context.Context, end func() (
 		unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now)
 		return time.Duration(now.Nano())
 	}
-	ctx, cancel := context.WithCancel(s.t.Context())
+	ctx, cancel := context.WithCancel(vm.Aborting(s.t.Context()))
 	start, done, closed := used(), make(chan struct{}), make(chan bool)
 	go func() {
 		for {
