@@ -1,8 +1,10 @@
 package gc
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // background is the goroutine that marks and sweeps between pauses. It holds the lock while it works, and tests
@@ -37,12 +39,31 @@ func (c *Collector) resume() {
 	b.workers.Go(func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		c.sweepUntil(c.concurrentHelpers, b.wanted.Load)
+		var turn turn
+		c.sweepUntil(c.concurrentHelpers, func() bool {
+			turn.yieldIfOver()
+			return b.wanted.Load()
+		})
 		if c.cycle != nil {
 			c.cycle.markConcurrently(&b.wanted)
 		}
 		b.rested.Broadcast()
 	})
+}
+
+// A turn is the time for which a goroutine of the background keeps its processor. Go would let it have 10 ms or more,
+// while a thread of the program waited.
+type turn struct{ start time.Time }
+
+func (t *turn) yieldIfOver() {
+	const length = time.Millisecond
+	switch {
+	case t.start.IsZero():
+		t.start = time.Now()
+	case time.Since(t.start) > length:
+		runtime.Gosched()
+		t.start = time.Now()
+	}
 }
 
 func (c *Collector) hasBackgroundWork() bool {

@@ -126,6 +126,7 @@ func (m *marker) merge(helper *marker) {
 func (m *marker) run(g *gang, recruit func()) {
 	const readClockEvery = 8
 	scanned := 0
+	var turn turn
 	for iteration := 1; len(m.work) > 0 || g.take(&m.work); iteration++ {
 		scanned += m.scanSome()
 		if scanned > parallelObjects && recruit != nil {
@@ -137,6 +138,9 @@ func (m *marker) run(g *gang, recruit func()) {
 			m.work = nil
 		}
 		g.share(&m.work)
+		if iteration%readClockEvery == 0 && m.limit.isConcurrent() {
+			turn.yieldIfOver()
+		}
 	}
 }
 

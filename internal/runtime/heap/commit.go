@@ -177,7 +177,7 @@ func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
 	keptEnd := max(top, h.Old.Start+layout.Addr(keep), h.mapped)
 	h.oldDirty = release(keptEnd, max(h.oldDirty, h.Old.Top))
 	h.Old.Top, h.settledTop = top, top
-	h.Occupied = live
+	h.Occupied, h.refused = live, 0
 	h.holes.forget()
 	h.uncommitOld()
 }

@@ -77,7 +77,7 @@ func (h *Heap) divisionFor(wanted, large uint64) division {
 		best = wide
 	}
 	isTooWide := h.division.isWide() && extent > h.wideReach()
-	if isTooWide || best >= h.division+h.division/8 {
+	if isTooWide || best >= h.division+h.division/8 && best != h.refused {
 		return best
 	}
 	return h.division
@@ -94,7 +94,11 @@ func (h *Heap) Divide(wanted, large uint64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	d := h.divisionFor(wanted, large)
-	if d == h.division || d > h.division && !h.vacateOld(h.oldEnd(d)) {
+	if d == h.division {
+		return
+	}
+	if d > h.division && !h.vacateOld(h.oldEnd(d)) {
+		h.refused = d
 		return
 	}
 	start, end := min(h.Old.End, h.oldEnd(d)), h.youngEnd
