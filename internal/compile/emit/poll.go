@@ -6,6 +6,7 @@ import "github.com/moka/moka/internal/runtime/layout"
 //   - Its caller is stopped at a call, which has a site.
 //   - The Method register is intact, and the method's descriptor says which argument registers hold references.
 //   - Each of those holds a reference or a view, and no other register refers to an object.
+//   - The poll runs no Java code, so the arguments in Spill outlast it.
 //
 // When the poll is due, the views become references again, stubPoll saves every register and calls Go, and the views
 // are made anew from where the objects then are.
@@ -81,6 +82,7 @@ func (g *stubGenerator) pollStub() {
 	g.eachArgument(g.store)
 	g.publish(frame+callFrame, layout.AnchorCall)
 	g.Move(I32, g.inThread(threadHelper), Imm(layout.HelperPollInStub))
+	g.Store(I32, g.inThread(threadState).Addr(), Imm(layout.StateOutside), Ordered) // as for any poll
 	g.callGo()
 	eachInt(g.load)
 	g.eachArgument(g.load)

@@ -10,7 +10,7 @@ import (
 	"github.com/moka/moka/internal/platform/ossignal"
 )
 
-// A few system calls wait and have no form that ppoll can wait for. Only a signal ends one. Go's handler
+// A few system calls wait and have no form that a poller can wait for. Only a signal ends one. Go's handler
 // drops ossignal.Wake, but has the kernel restart the call unless it is told otherwise.
 
 // A callWait is a wait in such a call.

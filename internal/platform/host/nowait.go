@@ -10,8 +10,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// The system calls here never wait, so Go is not told of them. It would wake its monitor thread for them, and that
-// would hand the caller's P to another thread whenever it happened to see the same call twice.
+// The system calls here wait for nothing but a page of their buffer, as any load may, so Go is not told of them.
+// It would wake its monitor thread, which would hand the caller's P to another thread whenever it saw the same call twice.
 // Package unix would add two frames to each, whose returns the processor then mispredicts.
 
 // pollNow is poll(2) with a timeout of zero.

@@ -85,7 +85,7 @@ type Heap struct {
 	region     addrspace.Region
 	tables     [4]oldTable
 	division   division
-	refused    division // the last that the system had no memory for, until the next marking
+	refused    division    // the last that the system had no memory for, until the next marking
 	youngEnd   layout.Addr // the end of the addresses that are divided
 	starved    bool        // the system has refused the memory for the least eden
 	edenDirty  layout.Addr // the memory from here to the end of eden is zero

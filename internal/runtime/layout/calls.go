@@ -102,7 +102,7 @@ const (
 
 	HelperNative // see StubNative
 	// HelperPollInStub is the poll of a library method's stub, with an AnchorCall for its caller. It takes the method
-	// and the arguments as HelperNative does, and updates the references among those. It never throws.
+	// and the arguments as HelperNative does, and those are roots meanwhile. It never throws.
 	HelperPollInStub
 	HelperFault // has no stub: the signal handler sends a thread here, with its Fault
 )

@@ -92,7 +92,8 @@ type Thread struct {
 	Suspended bool
 
 	// Spill carries the arguments that have no register, the locals of an OSR entry (local i in slot i; a long
-	// or double in its first), and the lengths of HelperNewMultiArray. The callee reads it before any safepoint.
+	// or double in its first), and the lengths of HelperNewMultiArray. The callee reads it before any other Java
+	// code runs.
 	Spill [SpillSlots]Value
 }
 

@@ -162,7 +162,8 @@ func (c *Carrier) resume(m *mount, continuation layout.Ref) {
 	note, notified := frozen.Note(), false
 	if note.Waiter != 0 {
 		var acquired bool
-		if acquired, notified = c.contendAgain(note); !acquired {
+		acquired, notified = c.contendAgain(note) // which must not poll, since frozen is a view
+		if !acquired {
 			return
 		}
 	}

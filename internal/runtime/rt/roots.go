@@ -15,10 +15,7 @@ func (r roots) VisitRoots(v gc.RootVisitor) {
 	threads := r.vm.World.Threads()
 	v.ShareThreads(len(threads), func(worker int, visit gc.Visit) func(int) {
 		walker := r.vm.Walker.ForWorker(worker)
-		return func(i int) {
-			threads[i].VisitRoots(visit)
-			walker.VisitRoots(threads[i], visit)
-		}
+		return func(i int) { r.visitThread(walker, threads[i], visit) }
 	})
 	r.vm.World.Waiters.VisitRoots(v.Visit)
 }
@@ -29,21 +26,26 @@ func (r roots) VisitYoungRoots(v gc.RootVisitor) {
 	r.vm.World.VisitAwake(func(threads []*thread.Thread, holdsYoung []bool) {
 		v.ShareThreads(len(threads), func(worker int, visit gc.Visit) func(int) {
 			walker := r.vm.Walker.ForWorker(worker)
-			return func(i int) { holdsYoung[i] = visitAwake(walker, threads[i], visit) >= young }
+			return func(i int) { holdsYoung[i] = r.visitAwake(walker, threads[i], visit) >= young }
 		})
 	})
 }
 
 // visitAwake takes away a thread's TLAB, visits its roots, and returns the highest of them.
-func visitAwake(walker *stack.Walker, t *thread.Thread, visit gc.Visit) (highest layout.Ref) {
+func (r roots) visitAwake(walker *stack.Walker, t *thread.Thread, visit gc.Visit) (highest layout.Ref) {
 	watch := func(root *layout.Ref) {
 		visit(root)
 		highest = max(highest, *root)
 	}
 	heap.Retire(t.Block)
-	t.VisitRoots(watch)
-	walker.VisitRoots(t, watch)
+	r.visitThread(walker, t, watch)
 	return highest
+}
+
+func (r roots) visitThread(walker *stack.Walker, t *thread.Thread, visit gc.Visit) {
+	t.VisitRoots(visit)
+	walker.VisitRoots(t, visit)
+	r.vm.visitStubArguments(t.Block, visit)
 }
 
 func (r roots) UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref) {

@@ -54,18 +54,20 @@ func (t *Thread) BlockingIf(long bool, f func()) {
 
 // PollInStub lets a safepoint happen in the stub of a library method, which has stored its arguments as for a call.
 func (t *Thread) PollInStub() {
-	params := t.VM.Signature(t.VM.Classes.MethodAt(t.Block.Callee)).Params()
-	var places []*layout.Value
-	var handles []Handle
-	cursor := ArgumentCursor{Block: t.Block}
-	for _, k := range params {
-		if place := cursor.Next(k); k == layout.Reference {
-			places = append(places, place)
-			handles = append(handles, t.Handle(place.Ref()))
-		}
-	}
+	t.Enter()
 	t.Safepoint()
-	for i, place := range places {
-		*place = layout.RefValue(handles[i].Ref())
+	t.Block.Helper = layout.HelperPoll // the arguments are roots no longer
+}
+
+// visitStubArguments visits those of a thread that is in PollInStub, or on its way there.
+func (vm *VM) visitStubArguments(b *layout.Thread, visit func(*layout.Ref)) {
+	if b.Helper != layout.HelperPollInStub {
+		return
+	}
+	cursor := ArgumentCursor{Block: b}
+	for _, k := range vm.Signature(vm.Classes.MethodAt(b.Callee)).Params() {
+		if place := cursor.Next(k); k == layout.Reference {
+			visit(layout.AddrOf(place).Ref())
+		}
 	}
 }

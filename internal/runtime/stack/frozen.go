@@ -39,7 +39,7 @@ import (
 //   - Both arrays are ordinary ones, so the collector knows nothing about frozen frames. The references among the
 //     bytes go stale, and nothing reads them. The addresses among them are distances from the base. The free room
 //     of the Object[] is null.
-//   - There is no safepoint between Scan and Store, or within Thaw, since both hold raw references.
+//   - There is no safepoint between Scan and Store, or within a thaw, since both hold raw references.
 //   - Locks freeze and thaw all at once. A running thread has those of its frozen frames on its lock stack too.
 //   - Code with a frozen frame is not freed: see Leases. If it is invalidated, or the frame was marked when it froze,
 //     the frame is marked for deoptimization as it thaws.
