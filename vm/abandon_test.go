@@ -189,6 +189,10 @@ func TestWithThread(t *testing.T) {
 		must[any](t)(lock.Call(ctx, "unlock"))
 		abandon(t, m, vm.Interrupting, "gate", nil, nil, nil)
 		wantEqual(t, static[bool](t, m, "java.lang.Thread", "interrupted"), false)
+		setNative(t, m, "Host", "add", func(a, b int) (int, error) {
+			return vm.CallStatic[int](ctx, m, "Values", "add", a, b)
+		})
+		wantEqual(t, static[int](t, m, "Host", "onOwnThread", 4), 8)
 		return mine
 	})
 	if err != mine || must[any](t)(thread.Call(t.Context(), "isAlive")) != false {

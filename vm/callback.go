@@ -71,10 +71,29 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 func (m *VM) native(run body) rt.Native {
 	return func(t *rt.Thread, args rt.Args) layout.Value {
 		w := m.workerOf(t)
+		outer := w.beginCallback()
 		value, err := run(w, args)
+		w.endCallback(outer)
 		w.fail(err)
 		return value
 	}
+}
+
+// A callbackMark is the state of a worker's conversions, when Java calls Go.
+type callbackMark struct {
+	conversion
+	args int
+}
+
+func (w *worker) beginCallback() callbackMark {
+	mark := callbackMark{w.conversion, len(w.args)}
+	w.conversion = conversion{}
+	return mark
+}
+
+// endCallback also drops what a conversion that failed has left.
+func (w *worker) endCallback(mark callbackMark) {
+	w.conversion, w.args, w.held = mark.conversion, w.args[:mark.args], w.held[:mark.args]
 }
 
 // bodyFor adapts the callback to a method, if its types fit.
@@ -147,7 +166,9 @@ func (w *worker) failAs(className string, err error) {
 	if err == nil {
 		return
 	}
+	outer := w.beginCallback()
 	w.throw(className, err)
+	w.endCallback(outer)
 	if w.IsAborting() { // the function may have seen that before the thread was told
 		w.Abort.Poke()
 	}

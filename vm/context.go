@@ -17,7 +17,7 @@ const (
 )
 
 // Interrupting returns a context whose end also interrupts the Java thread of a call, as Thread.interrupt does.
-// The call returns at once either way. The interrupt waits while the thread loads or initialises a class.
+// The call returns at once either way. The interrupt waits while the VM loads or initialises a class.
 //
 // Java closes a channel whose thread is interrupted, which ruins a database or an index that shares it.
 func Interrupting(ctx context.Context) context.Context { return withEnding(ctx, interrupting) }

@@ -2,24 +2,26 @@ package vm
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// A lentSlice is a slice among a call's arguments, and the array that Java has for it. What Java writes there comes
-// back when the call ends. A slice whose array is unchanged is not written, so goroutines may share it.
+// A lentSlice is a slice among a call's arguments, and the array that Java has for it. What Java changes there comes
+// back when the call ends. No other element is written, so goroutines may share a slice, or each have a part of it.
 type lentSlice struct {
-	slice   reflect.Value
-	bits    []byte // in the place of the slice, if that has the bits of the array
-	array   rt.Handle
-	before  rt.Handle // a copy, if the array holds references
-	list    rt.Handle // the ArrayList whose elements those are, if any
-	changed bool
+	slice reflect.Value
+	bits  []byte // in the place of the slice, if that has the bits of the array
+	array rt.Handle
+	list  rt.Handle // the ArrayList whose elements those are, if any
+
+	// The array as Java got it: one of these.
+	bitsBefore []byte
+	refsBefore rt.Handle
 }
 
 // packedArguments are variable arguments, which have no slice of the caller's to come back to.
@@ -35,27 +37,36 @@ func (w *worker) newBits(c *javaClass, bits []byte) (layout.Value, error) {
 	if w.Failed() {
 		return 0, errThrown
 	}
-	copy(w.elementBytes(array, k), bits)
+	elements := w.elementBytes(array, k)
+	copy(elements, bits)
 	if w.lending && len(bits) > 0 {
-		w.slices = append(w.slices, lentSlice{bits: bits, array: w.Handle(array)})
+		w.slices = append(w.slices, lentSlice{bits: bits, array: w.Handle(array), bitsBefore: w.keepBits(elements)})
 	}
 	return layout.RefValue(array), nil
+}
+
+// keepBits returns a copy that lasts until the last slice is dropped.
+func (w *worker) keepBits(bits []byte) []byte {
+	start := len(w.keptBits)
+	if start+len(bits) > maxTransfer {
+		return bytes.Clone(bits)
+	}
+	w.keptBits = append(w.keptBits, bits...)
+	return w.keptBits[start:]
 }
 
 func (w *worker) lendSlice(l lentSlice) {
 	if !w.lending || l.slice.Len() == 0 || l.slice.Type() == reflect.TypeFor[packedArguments]() {
 		return
 	}
-	if !w.ClassOf(l.array.Ref()).Element.IsPrimitive() {
-		l.before = w.Handle(w.AllocateArray(w.VM.Classes.Object.ArrayClass(), l.slice.Len()))
-		if w.Failed() {
-			return
-		}
-		for i, element := range w.Mem.Refs(l.array.Ref()) {
-			w.SetElement(l.before.Ref(), i, element)
-		}
+	if element := w.ClassOf(l.array.Ref()).Element; element.IsPrimitive() {
+		l.bitsBefore = w.keepBits(w.elementBytes(l.array.Ref(), element.Kind))
+	} else {
+		l.refsBefore = w.Handle(w.Clone(l.array.Ref()))
 	}
-	w.slices = append(w.slices, l)
+	if !w.Failed() {
+		w.slices = append(w.slices, l)
+	}
 }
 
 // lentAlready returns the array of a slice that the call passes twice, as it does to a cipher that works in place.
@@ -75,77 +86,46 @@ func (w *worker) lentAlready(bits []byte, c *javaClass) (layout.Ref, bool) {
 func (w *worker) dropSlices(first int) {
 	clear(w.slices[first:])
 	w.slices = w.slices[:first]
+	if first == 0 {
+		w.keptBits = w.keptBits[:0]
+	}
 }
 
 // copyBack updates the slices from first on, after a call that has returned a result of a kind or has thrown.
 // It returns that result, which may have moved.
 func (w *worker) copyBack(first int, result layout.Value, k layout.Kind) (_ layout.Value, err error) {
-	lent := w.slices[first:]
-	for i := range lent { // all before any is written, since they may overlap
-		lent[i].changed = w.hasChanged(lent[i])
-	}
-	if !slices.ContainsFunc(lent, func(l lentSlice) bool { return l.changed }) {
-		return result, nil
-	}
 	var object rt.Handle
 	if k == layout.Reference {
 		object = w.Handle(result.Ref())
 	}
 	thrown := w.Handle(w.Catch())
-	for _, l := range lent {
-		if l.changed && err == nil {
-			err = w.copySliceBack(l)
-		}
+	for i := first; i < len(w.slices) && err == nil; i++ {
+		err = w.copySliceBack(&w.slices[i])
 	}
-	w.ThrowObject(thrown.Ref())
+	if thrown.Ref() != 0 {
+		w.ThrowObject(thrown.Ref())
+	}
 	if k == layout.Reference {
 		result = layout.RefValue(object.Ref())
 	}
 	return result, err
 }
 
-func (w *worker) hasChanged(l lentSlice) bool {
-	array := l.array.Ref()
-	k := w.ClassOf(array).Element.Kind
-	switch {
-	case l.list != (rt.Handle{}) && w.isResized(l):
-		return false
-	case k == layout.Reference:
-		return !slices.Equal(w.Mem.Refs(array), w.Mem.Refs(l.before.Ref()))
-	case l.bits != nil:
-		return !bytes.Equal(w.elementBytes(array, k), l.bits)
-	}
-	for i := range l.slice.Len() {
-		if w.elementDiffers(l, k, i) {
-			return true
-		}
-	}
-	return false
-}
-
-func (w *worker) isResized(l lentSlice) bool {
-	list := l.list.Ref()
-	hasOwnArray := *w.Field(list, binding.ArrayListElements).Ref() != l.array.Ref()
-	return hasOwnArray || int(*w.Field(list, binding.ArrayListSize).Int32()) != l.slice.Len()
-}
-
-func (w *worker) elementDiffers(l lentSlice, k layout.Kind, i int) bool {
-	now := w.Mem.Element(l.array.Ref(), k, i).Load(k)
-	if k == layout.Reference {
-		return now.Ref() != w.Mem.Refs(l.before.Ref())[i]
-	}
-	before, err := w.toJava(l.slice.Index(i), rawType(w.VM.Classes.Primitive(k)))
-	return err != nil || before.Narrow(k) != now.Narrow(k)
-}
-
-func (w *worker) copySliceBack(l lentSlice) error {
+func (w *worker) copySliceBack(l *lentSlice) error {
 	k := w.ClassOf(l.array.Ref()).Element.Kind
 	if l.bits != nil {
-		copy(l.bits, w.elementBytes(l.array.Ref(), k))
+		copyChanges(l.bits, w.elementBytes(l.array.Ref(), k), l.bitsBefore)
 		return nil
 	}
+	if l.list != (rt.Handle{}) {
+		size := int(*w.Field(l.list.Ref(), binding.ArrayListSize).Int32())
+		l.array.Set(*w.Field(l.list.Ref(), binding.ArrayListElements).Ref()) // it may have grown and shrunk
+		if size != l.slice.Len() || w.Mem.Length(l.array.Ref()) < size {
+			return nil
+		}
+	}
 	for i := range l.slice.Len() {
-		if !w.elementDiffers(l, k, i) {
+		if !w.hasChanged(l, k, i) {
 			continue
 		}
 		// It is made apart, so that a failure leaves the caller's element whole. Null makes it zero.
@@ -158,4 +138,39 @@ func (w *worker) copySliceBack(l lentSlice) error {
 		l.slice.Index(i).Set(element)
 	}
 	return nil
+}
+
+func (w *worker) hasChanged(l *lentSlice, k layout.Kind, i int) bool {
+	if k == layout.Reference {
+		return w.Mem.Refs(l.array.Ref())[i] != w.Mem.Refs(l.refsBefore.Ref())[i]
+	}
+	start, end := i<<k.Shift(), (i+1)<<k.Shift()
+	return !bytes.Equal(w.elementBytes(l.array.Ref(), k)[start:end], l.bitsBefore[start:end])
+}
+
+// copyChanges copies those bytes of now that differ from before.
+func copyChanges(to, now, before []byte) {
+	const word, lowBits, highBits = 8, 0x0101010101010101, 0x8080808080808080
+	if bytes.Equal(now, before) {
+		return
+	}
+	for start := 0; start < len(now); start += word {
+		end := min(start+word, len(now))
+		if end-start == word {
+			value := binary.NativeEndian.Uint64(now[start:])
+			changes := value ^ binary.NativeEndian.Uint64(before[start:])
+			if changes == 0 {
+				continue
+			}
+			if hasZeroByte := (changes-lowBits)&^changes&highBits != 0; !hasZeroByte {
+				binary.NativeEndian.PutUint64(to[start:], value)
+				continue
+			}
+		}
+		for i := start; i < end; i++ {
+			if now[i] != before[i] {
+				to[i] = now[i]
+			}
+		}
+	}
 }

@@ -26,7 +26,7 @@ type Exception struct {
 	// Cause is the exception's cause, which is an *Exception, or else the Go error that was thrown as this exception.
 	Cause error
 	// Object is the Java exception itself.
-	Object *Object
+	Object *Object `json:"-"`
 }
 
 // A Frame is one method on an exception's stack.
@@ -133,10 +133,10 @@ func (w *worker) throw(bootClass string, err error) {
 	}
 	className := classfile.BinaryName(bootClass)
 	message := fmt.Sprint(err) // which survives a panic in Error
-	e, _ := errors.AsType[*Exception](err)
-	if e != nil && w.rethrow(e, err) {
-		return
-	} else if e != nil {
+	if e := exceptionIn(err); e != nil {
+		if w.rethrow(e, err) {
+			return
+		}
 		className, message = e.Class, e.Message
 	}
 	c := w.findClass(className)
@@ -158,6 +158,13 @@ func (w *worker) throw(bootClass string, err error) {
 	}
 	w.throwWithPeer(w.Handle(made.ref(w)), err)
 	made.Release()
+}
+
+// exceptionIn returns nil if there is none, or if an Unwrap panics, as that of a nil pointer may.
+func exceptionIn(err error) (e *Exception) {
+	defer func() { _ = recover() }()
+	e, _ = errors.AsType[*Exception](err)
+	return e
 }
 
 // rethrow reports whether e, which is or is within err, has a Java exception to throw again.

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -44,6 +45,9 @@ func (w *worker) fromMap(m reflect.Value, target javaType) (layout.Value, error)
 		}
 		w.runVirtual(put, layout.RefValue(made.Ref()), layout.RefValue(key.Ref()), value)
 	}
+	if !w.Failed() && int(*w.Field(made.Ref(), binding.HashMapSize).Int32()) < len(entries) {
+		return 0, errors.New("two keys of the map are equal in Java")
+	}
 	return w.made(w.release(made, lent))
 }
 
@@ -85,7 +89,7 @@ func (w *worker) storeMap(m layout.Ref, to reflect.Value, depth int) error {
 			return fmt.Errorf("a key: %w", err)
 		}
 		if !key.Comparable() {
-			return fmt.Errorf("a key: %v cannot be the key of a Go map", key.Elem().Type())
+			return fmt.Errorf("a key: %#v cannot be the key of a Go map", key)
 		}
 		if to.MapIndex(key).IsValid() {
 			return fmt.Errorf("two keys become %v", key)

@@ -245,6 +245,9 @@ func mismatch(s *site, args []reflect.Value, why string, candidates []*overload)
 	if len(candidates) == 0 {
 		return fmt.Errorf("vm: %v has no method %s", c, name)
 	}
+	if slices.ContainsFunc(args, isReleased) {
+		return fmt.Errorf("an argument of %v.%s: %w", c, name, ErrReleased)
+	}
 	var given, found []string
 	for _, arg := range args {
 		given = append(given, describe(arg))

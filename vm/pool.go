@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -27,7 +28,14 @@ type identity struct {
 	shelf     layout.Cell
 	retired   atomic.Bool
 	// predecessor is over for certain, and so the first to ask for a worker.
-	predecessor *identity
+	predecessor atomic.Pointer[identity]
+}
+
+// follow makes earlier the predecessor, or that one's if it never had a worker.
+func (id *identity) follow(earlier *identity) {
+	if earlier != nil {
+		id.predecessor.Store(cmp.Or(earlier.predecessor.Swap(nil), earlier))
+	}
 }
 
 type pool struct {
@@ -59,7 +67,7 @@ func (m *VM) assign(id *identity) (previous *identity, err error) {
 	if p.closed {
 		return nil, thread.ErrHalted
 	}
-	w := m.seize(id.predecessor)
+	w := m.seize(id.predecessor.Swap(nil))
 	if w == nil {
 		t, err := m.rt.NewThread(0)
 		if err != nil {
@@ -72,7 +80,7 @@ func (m *VM) assign(id *identity) (previous *identity, err error) {
 		previous = w.owner
 		previous.worker = nil
 	}
-	w.owner, id.worker, id.predecessor = id, w, nil
+	w.owner, id.worker = id, w
 	return previous, nil
 }
 

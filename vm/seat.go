@@ -90,7 +90,7 @@ func (ss *seats) add(g thread.Goroutine, earlier *seat) *seat {
 	}
 	s, own := &seat{goroutine: g}, &identity{goroutine: g}
 	if earlier != nil {
-		own.predecessor = earlier.own.Load()
+		own.follow(earlier.own.Load())
 	}
 	s.own.Store(own)
 	ss.byPlace[g.Place()] = s
@@ -124,6 +124,18 @@ func (s *seat) identity() *identity {
 		s.own.Store(own)
 	}
 	return own
+}
+
+// isNested reports whether a call in a session, or in none, stays on the active worker. One from a thread that Java
+// started does, unless the session is the callback's own: the session's call may be waiting for that thread.
+func (s *seat) isNested(session *session) bool {
+	switch {
+	case s.active == nil || session == nil:
+		return s.active != nil
+	case s.active.owner == nil:
+		return session != s.scope
+	}
+	return s.active.owner == &session.identity
 }
 
 // awaitStraggler reports whether the active worker is the goroutine's to use, before done is closed.

@@ -110,12 +110,15 @@ func inspect(v reflect.Value) (reflect.Value, shape) {
 
 func objectIn(v reflect.Value) *Object { return (*Object)(v.UnsafePointer()) }
 
+func isReleased(v reflect.Value) bool {
+	v, s := inspect(v)
+	return s == objectShape && objectIn(v).isReleased.Load()
+}
+
 func describe(v reflect.Value) string {
 	switch v, s := inspect(v); {
 	case s == nullShape:
 		return "nil"
-	case s == objectShape && objectIn(v).isReleased.Load():
-		return "released " + objectIn(v).Class()
 	case s == objectShape:
 		return objectIn(v).Class()
 	case s == numberShape && !v.IsZero():
@@ -203,6 +206,9 @@ func (w *worker) toJava(v reflect.Value, target javaType) (layout.Value, error) 
 	}
 	if v, s := inspect(v); s == objectShape && objectIn(v).vm != w.vm {
 		return 0, errors.New("the object belongs to another VM")
+	}
+	if isReleased(v) {
+		return 0, ErrReleased
 	}
 	return 0, fmt.Errorf("%s does not fit %s", describe(v), sourceName(target.javaClass))
 }

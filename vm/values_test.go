@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"math/big"
 	"strings"
@@ -107,6 +108,10 @@ func TestRecordsEnumsAndCollections(t *testing.T) {
 	wantError(t, err, "two keys become 1")
 	_, err = vm.CallStatic[map[any]int](ctx, m, "java.util.Map", "of", []byte{1}, 1)
 	wantError(t, err, "cannot be the key")
+	_, err = vm.CallStatic[map[struct{ Tag any }]string](ctx, m, "Shapes", "tagged")
+	wantError(t, err, "cannot be the key")
+	_, err = m.CallStatic(ctx, "Values", "same", map[any]int{1: 1, int32(1): 2})
+	wantError(t, err, "two keys of the map are equal")
 	_, err = vm.CallStatic[int](ctx, m, "java.lang.Thread", "yield")
 	wantError(t, err, "void does not fit int")
 }
@@ -131,6 +136,12 @@ func TestWhatJavaWritesComesBack(t *testing.T) {
 	words := []string{"b", "c", "a"}
 	static[vm.Void](t, m, "java.util.Collections", "sort", words)
 	wantEqual(t, words, []string{"a", "b", "c"})
+	static[vm.Void](t, m, "Shapes", "rotate", words)
+	wantEqual(t, words, []string{"b", "c", "a"})
+
+	halves := make([]byte, 9)
+	static[vm.Void](t, m, "Shapes", "writeFirst", halves, func() { halves[1], halves[8] = 2, 3 })
+	wantEqual(t, halves, []byte{1, 2, 0, 0, 0, 0, 0, 0, 3})
 
 	fill := must[func(context.Context, []byte, int8) (vm.Void, error)](t)(
 		vm.Func2[[]byte, int8, vm.Void](ctx, m, "java.util.Arrays", "fill"))
@@ -139,6 +150,16 @@ func TestWhatJavaWritesComesBack(t *testing.T) {
 
 	_, err = m.CallStatic(ctx, "java.util.Arrays", "fill(int[], int)", []int8{0}, 1000)
 	wantError(t, err, "what it has written to an array: element 0: int 1000 does not fit int8")
+}
+
+func TestAConversionMayCallBack(t *testing.T) {
+	m, _ := startCollecting(t)
+	for _, err := range []error{nil, io.EOF, (*fs.PathError)(nil)} {
+		setNative(t, m, "Shapes", "consult", func() ([]byte, error) { return []byte{1}, err })
+		numbers := []int32{0}
+		must[any](t)(m.CallStatic(context.Background(), "Shapes", "fill", struct{ N int }{5}, numbers))
+		wantEqual(t, numbers, []int32{5})
+	}
 }
 
 func TestStreams(t *testing.T) {
@@ -213,7 +234,7 @@ func TestObjects(t *testing.T) {
 	static[vm.Void](t, m, "java.lang.System", "gc")
 	wantEqual(t, must[any](t)(weakly.Call(ctx, "get")), nil)
 	_, err = m.CallStatic(ctx, "Values", "same", list)
-	wantError(t, err, "released java.util.ImmutableCollections")
+	wantEqual(t, errors.Is(err, vm.ErrReleased), true)
 }
 
 func TestGoIsACallerOnTheClassPath(t *testing.T) {

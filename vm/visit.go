@@ -53,7 +53,7 @@ func (v *visit) begin(ctx context.Context, m *VM) error {
 	}
 	v.seat, v.outside = s, s.active
 	session := cmp.Or(s.traits.session.liveIn(m), s.scope)
-	if s.active != nil && (session == nil || s.active.owner == &session.identity) {
+	if s.isNested(session) {
 		v.worker = s.active
 		v.worker.Enter()
 	} else if err := v.borrow(m, session); err != nil {
@@ -154,8 +154,11 @@ func (v *visit) finish(fault any, err *error) {
 		*err = ErrReleased
 	case !v.whole:
 		v.unwound(fault, err)
-	case v.worker.Abort.Restore(&v.mark) && *err != nil: // the failure is the context's doing
-		*err = v.ctx.Err()
+	default:
+		aborted := v.worker.Abort.Restore(&v.mark)
+		if aborted && *err != nil { // the failure is the context's doing
+			*err = v.ctx.Err()
+		}
 	}
 	v.leave()
 	v.release()

@@ -22,10 +22,11 @@ type worker struct {
 	stragglers atomic.Int32 // the nested calls that have been abandoned and run on
 
 	// The arguments of the calls that are being prepared, a handle for each reference among them, and their slices.
-	args   []layout.Value
-	held   []rt.Handle
-	slices []lentSlice
-	raw    [3]layout.Value // the arguments of visitRaw, which would otherwise escape
+	args     []layout.Value
+	held     []rt.Handle
+	slices   []lentSlice
+	keptBits []byte
+	raw      [3]layout.Value // the arguments of visitRaw, which would otherwise escape
 
 	// What it has looked up.
 	recentSites  recentSites
@@ -43,12 +44,18 @@ type callState struct {
 	// giveUp is closed when the running goroutine is to stop waiting for Java. It is nil if that must see Java through.
 	giveUp <-chan struct{}
 
-	lending    bool  // arguments are being converted
-	firstSlice int   // where their slices begin
-	nesting    int   // of the records among them
-	loan       *loan // of their functions and streams
+	conversion
+	loan *loan // of its arguments' functions and streams
 	// onAbandon, if not nil, hears that the call has been abandoned. The channel is closed when it has ended.
 	onAbandon func(ended <-chan struct{})
+}
+
+// A conversion is how far a worker has come with the arguments of a call. That may run Java code, and so a callback,
+// which must start afresh: see beginCallback.
+type conversion struct {
+	lending    bool // arguments are being converted
+	firstSlice int  // where their slices begin
+	nesting    int  // of the records among them
 }
 
 func (m *VM) newWorker(t *rt.Thread) *worker {

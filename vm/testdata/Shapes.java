@@ -12,6 +12,32 @@ public class Shapes {
 
     public record Link(Link next) {}
 
+    public record Checked(int n) {
+        public Checked {
+            try {
+                consult();
+            } catch (RuntimeException ignored) {
+            }
+        }
+    }
+
+    public record Tagged(Object tag) {}
+
+    static native byte[] consult();
+
+    public static void fill(Checked with, int[] numbers) { Arrays.fill(numbers, with.n()); }
+    public static Map<Tagged, String> tagged() { return Map.of(new Tagged(new byte[1]), ""); }
+
+    public static void rotate(List<String> list) {
+        list.add(list.getFirst());
+        list.removeFirst();
+    }
+
+    public static void writeFirst(byte[] bytes, Runnable meanwhile) {
+        bytes[0] = 1;
+        meanwhile.run();
+    }
+
     public static volatile int closed;
 
     public static Order order(Order order) { return order; }

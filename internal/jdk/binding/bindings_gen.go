@@ -315,6 +315,7 @@ const (
 	FilePath
 	FormatterDfs
 	GcNotificationSupport
+	HashMapSize
 	ImmutableCollectionsReverse
 	ImmutableCollectionsSalt32l
 	InflaterInputConsumed
@@ -1625,6 +1626,9 @@ var fieldMembers = [...][]Member{
 	},
 	GcNotificationSupport: {
 		{"sun/management/VMManagementImpl", "gcNotificationSupport", "Z"},
+	},
+	HashMapSize: {
+		{"java/util/HashMap", "size", "I"},
 	},
 	ImmutableCollectionsReverse: {
 		{"java/util/ImmutableCollections", "REVERSE", "Z"},

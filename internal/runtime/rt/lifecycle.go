@@ -53,6 +53,7 @@ func (t *Thread) Adopt(object layout.Ref, daemon bool) {
 func (t *Thread) Disown() layout.Ref {
 	object := t.Block.Object
 	t.VM.threads.remove(t)
+	t.Abort.interruption.shields = 0 // a callback may have ended its goroutine within an initialiser
 	t.Block.Object, t.Block.Current, t.Block.ScopedValueCache = 0, 0, 0
 	return object
 }
