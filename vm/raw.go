@@ -31,15 +31,15 @@ func (m *VM) callRaw(
 	ctx context.Context, target *rawTarget, a, b, c layout.Value,
 ) (result layout.Value, err error) {
 	s := m.seats.findQuickly()
-	if s == nil || target.floats || target.block.Level == 0 || !s.isPlainCall(ctx) {
+	if s == nil || target.floats || !s.isPlainCall(ctx) {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
 	id := s.own.Load()
 	if id == nil || !id.mu.TryLock() {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	w := id.worker
-	if w == nil || s.done != nil && (!w.watch.isFor(s.done) || ctx.Err() != nil) {
+	w := id.worker // while it is held, Close cannot unmap the method's block
+	if w == nil || target.block.Level == 0 || s.done != nil && (!w.watch.isFor(s.done) || ctx.Err() != nil) {
 		id.mu.Unlock()
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
