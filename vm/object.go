@@ -14,6 +14,9 @@ import (
 
 // An Object is a Java object, which it keeps alive until Go drops it or calls Release. Any goroutine may use it.
 // Two Objects may stand for one Java object.
+//
+// A pointer to a type such as "type Document vm.Object" is converted as an *Object is. Its class is not checked
+// until a method is called or it is passed. The command "moka bind" writes such types.
 type Object struct {
 	vm         *VM
 	cell       layout.Cell

@@ -18,6 +18,9 @@ import (
 // Void is the type of a result that is void in Java, or is to be ignored.
 type Void struct{}
 
+// ErrNull is the error of taking null as a Go type that has no nil, such as string.
+var ErrNull = errors.New("null does not fit")
+
 func sourceName(c *javaClass) string { return classfile.SourceType(c.Descriptor()) }
 
 // decode returns a Java value of a declared type as a T, with no reflection for the common types. Objects may move.
@@ -91,7 +94,7 @@ func (w *worker) store(value layout.Value, k layout.Kind, to reflect.Value, dept
 	case k != layout.Reference:
 		return storePrimitive(value, k, to)
 	case s == objectShape:
-		to.Set(reflect.ValueOf(w.keep(object)))
+		to.Set(reflect.ValueOf(w.keep(object)).Convert(to.Type()))
 		return nil
 	}
 	if unboxed, k := w.Unbox(object); k != layout.Reference {
@@ -112,7 +115,7 @@ func storeNull(to reflect.Value) error {
 		to.SetZero()
 		return nil
 	}
-	return fmt.Errorf("null does not fit %v", to.Type())
+	return fmt.Errorf("%w %v", ErrNull, to.Type())
 }
 
 func storePrimitive(value layout.Value, k layout.Kind, to reflect.Value) error {

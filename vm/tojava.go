@@ -77,7 +77,7 @@ func shapeOfType(t reflect.Type) shape {
 
 func shapeOfComposite(t reflect.Type) shape {
 	switch {
-	case t == reflect.TypeFor[*Object]():
+	case t == reflect.TypeFor[*Object]() || isDeclaredAsObject(t):
 		return objectShape
 	case t == reflect.TypeFor[time.Time]():
 		return timeShape
@@ -91,6 +91,11 @@ func shapeOfComposite(t reflect.Type) shape {
 		return structShape
 	}
 	return noShape
+}
+
+// isDeclaredAsObject reports whether t points to a type such as "type Document vm.Object".
+func isDeclaredAsObject(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[*Object]())
 }
 
 // inspect returns the value inside an interface, and its shape. A nil interface for a stream keeps its type.

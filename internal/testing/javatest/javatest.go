@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/moka/moka/internal/jdk/jdkhome"
@@ -40,11 +42,11 @@ func Sources(t testing.TB, dir string) []string {
 
 // Compile compiles the Java files in dir together, and returns the folder of their classes.
 // The folder is kept for later runs with the same sources, so tests must not change it.
-func Compile(t testing.TB, dir string) string {
+func Compile(t testing.TB, dir string, options ...string) string {
 	t.Helper()
 	sources, javac := Sources(t, dir), Tool(t, "javac")
 	key := sha256.New()
-	fmt.Fprintln(key, javac)
+	fmt.Fprintln(key, strings.Join(append([]string{javac}, options...), " "))
 	for _, source := range sources {
 		text, err := os.ReadFile(source)
 		if err != nil {
@@ -58,7 +60,8 @@ func Compile(t testing.TB, dir string) string {
 		return classes
 	}
 	partial := filepath.Join(t.TempDir(), "classes")
-	args := append([]string{"-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-d", partial}, sources...)
+	common := []string{"-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-d", partial}
+	args := slices.Concat(common, options, sources)
 	if out, err := exec.Command(javac, args...).CombinedOutput(); err != nil {
 		t.Fatalf("javac: %v\n%s", err, out)
 	}

@@ -32,6 +32,8 @@ func execute(args []string) (status int, err error) {
 		return warmupCommand(args[1:])
 	case args[0] == "explain":
 		return explainCommand(args[1:])
+	case args[0] == "bind":
+		return 0, bindCommand(args[1:])
 	case args[0] == "runtime":
 		return runtimeCommand(args[1:])
 	case args[0] == scriptOption && len(args) > 1:

@@ -7,6 +7,7 @@ const usage = `Usage: moka [options] <main class> [args...]
        moka [options] --tool <javac|javap|jar|jshell|...> [args...]
        moka warmup --help       plot and classify how a method warms up
        moka explain --help      write a page about what the compilers did to a program
+       moka bind --help         write a typed Go package for Java classes
        moka home <folder>       make a JAVA_HOME whose commands run on moka
        moka runtime [--add-modules <modules>] <folder>
                                 make a small class library to embed in a Go program

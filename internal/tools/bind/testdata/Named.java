@@ -1,0 +1,7 @@
+package shop;
+
+public interface Named {
+    String name();
+    long cents();
+    default String label() { return "<" + name() + ">"; }
+}
