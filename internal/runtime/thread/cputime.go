@@ -13,8 +13,8 @@ import (
 // Only the kernel knows how long something has run, and it counts by its own threads, which goroutines share.
 // So a thread's CPU time has two parts:
 //
-//   - Until it is first asked for, a stopwatch runs whenever the thread is not waiting. The supervisor takes off the
-//     time for which, by the process's own CPU time, running threads must have been off a processor.
+//   - Until it is first asked for, a stopwatch runs whenever the thread is not waiting. The supervisor scales the
+//     stopwatches down, so that together they gain no more than the process's own CPU time.
 //   - From then on the thread has a kernel thread to itself, which makes it as slow to wake as the kernel is, and the
 //     kernel's clock counts. If none is to be had, the stopwatch goes on.
 
@@ -26,13 +26,15 @@ type cpuClock struct {
 	// uptime at which the thread would have begun had it never waited.
 	stopwatch atomic.Int64
 	stolen    atomic.Int64
+	reviewed  time.Duration // the elapsed time, as the supervisor left it
 	answered  time.Duration // the last answer from the stopwatch, below which none may fall
 	userPart  time.Duration // of that
 
-	allowed, wanted bool
-	tid             int
-	threads         *host.Threads // which has granted the kernel thread
-	total, user     time.Duration // the kernel's clocks, when they took over
+	allowed     atomic.Bool
+	wanted      bool
+	tid         int
+	threads     *host.Threads // which has granted the kernel thread
+	total, user time.Duration // the kernel's clocks, when they took over
 }
 
 func (w *World) uptime() time.Duration { return time.Since(w.epoch) }
@@ -51,11 +53,19 @@ func (c *cpuClock) resume(now time.Duration) {
 	}
 }
 
-// discount takes off time that a thread has spent off a processor, unless it was known to wait.
-func (c *cpuClock) discount(stolen time.Duration) {
-	if stolen > 0 && c.stopwatch.Load() < 0 {
-		c.stolen.Add(int64(stolen))
+// unreviewed returns what the stopwatch has gained since the last review. A thread that runs calls from Go has no CPU
+// time, and its stopwatch runs on between those.
+func (c *cpuClock) unreviewed(now time.Duration) time.Duration {
+	if !c.allowed.Load() {
+		return 0
 	}
+	return max(c.elapsed(now)-c.reviewed, 0)
+}
+
+// review keeps only a share of that gain.
+func (c *cpuClock) review(now time.Duration, share float64) {
+	c.stolen.Add(int64(float64(c.unreviewed(now)) * (1 - share)))
+	c.reviewed = c.elapsed(now)
 }
 
 func (c *cpuClock) elapsed(now time.Duration) time.Duration {
@@ -77,13 +87,13 @@ func (c *cpuClock) readStopwatch(now time.Duration) {
 }
 
 // KeepGoroutine says that the calling goroutine alone will run t, from now up to Exit.
-func (t *Thread) KeepGoroutine() { t.clock.allowed = true }
+func (t *Thread) KeepGoroutine() { t.clock.allowed.Store(true) }
 
 // CPUTime returns how long t has run, in all or only in user mode, unless that cannot be measured.
 // The thread is the caller's own, or the world is stopped.
 func (t *Thread) CPUTime(userOnly bool, threads *host.Threads) (spent time.Duration, measured bool) {
 	c := &t.clock
-	if !c.allowed {
+	if !c.allowed.Load() {
 		return 0, false
 	}
 	var total, user time.Duration

@@ -165,13 +165,15 @@ func (c *crowd) checkLists(t *rapid.T) {
 
 func TestStopwatchCountsOnlyRunning(t *testing.T) {
 	var c cpuClock
+	c.allowed.Store(true)
 	c.pause(5) // a new thread's first entry
 	c.resume(10)
 	c.resume(12)
-	c.discount(3)
+	c.review(22, 0.75)
 	c.pause(30)
 	c.pause(35)
-	c.discount(4) // it is waiting, so nothing was taken from it
+	c.review(36, 1)
+	c.review(38, 0) // it is waiting, so nothing was taken from it
 	if got := c.elapsed(40); got != 17 {
 		t.Errorf("while waiting: got %d, want 17", got)
 	}

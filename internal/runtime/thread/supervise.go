@@ -38,8 +38,8 @@ type supervisor struct {
 	mu          sync.Mutex // held through a tick
 	timer       *time.Timer
 	closed      bool
-	lastTick    time.Duration
-	processTime time.Duration // at the last tick, or 0
+	lastReview  time.Duration
+	processTime time.Duration // at that moment
 	roomUntil   time.Duration // till when Ps are kept free, or 0
 }
 
@@ -78,7 +78,7 @@ func (w *World) rouseSupervisor() {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.lastTick, s.processTime = w.uptime(), 0
+	s.lastReview, s.processTime = w.uptime(), clock.ProcessTime()
 	if s.timer == nil {
 		s.timer = time.AfterFunc(calmTick, w.tick)
 	} else {
@@ -94,7 +94,6 @@ func (w *World) tick() {
 		return
 	}
 	if w.requested.Load() { // a safepoint hides what the threads were doing
-		s.processTime = 0 // their stopwatches are paused, so none of this time is stolen from them
 		s.timer.Reset(crowdedTick)
 		return
 	}
@@ -119,7 +118,7 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 	defer w.mu.Unlock()
 	w.turns.limit = usual
 	demand += w.turns.detachedCount()
-	stolen := w.supervisor.stolenTime(now, demand)
+	w.reviewClocks(now, demand)
 	c.crowded = min(demand, w.notWaiting()) >= usual
 	// Marking a thread interrupts it, so that is left until Java's own threads could fill the Ps.
 	keepsBound := c.crowded || w.supervisor.roomUntil != 0
@@ -134,7 +133,6 @@ func (w *World) review(now time.Duration, usual, demand int) (c census) {
 			t.seen = sighting{waits: waits, runStart: t.clock.elapsed(now)}
 			w.turns.release(t)
 		case waits%2 == 0:
-			t.clock.discount(stolen)
 			if t.clock.elapsed(now)-t.seen.runStart >= longRun {
 				w.reviewLongRun(t, now, inJava, keepsBound)
 			}
@@ -206,14 +204,20 @@ func (w *World) interruptBound() {
 	}
 }
 
-// stolenTime returns how much of the time since the last tick each of demand goroutines has spent off a processor.
-func (s *supervisor) stolenTime(now time.Duration, demand int) time.Duration {
-	elapsed, before := now-s.lastTick, s.processTime
-	s.lastTick, s.processTime = now, clock.ProcessTime()
-	if before == 0 {
-		return 0
+// reviewClocks corrects the threads' stopwatches by the CPU time that the process has had since the last review.
+func (w *World) reviewClocks(now time.Duration, demand int) {
+	s, processTime := &w.supervisor, clock.ProcessTime()
+	var claimed time.Duration
+	for _, t := range w.threads[:w.awake] {
+		claimed += t.clock.unreviewed(now)
 	}
-	return max(elapsed-(s.processTime-before)/time.Duration(max(demand, 1)), 0)
+	// A thread may be blocked in a call while its stopwatch runs, and must not take the others' share.
+	claimed = min(claimed, time.Duration(max(demand, 1))*(now-s.lastReview))
+	share := min(float64(processTime-s.processTime)/float64(max(claimed, 1)), 1)
+	s.lastReview, s.processTime = now, processTime
+	for _, t := range w.threads[:w.awake] {
+		t.clock.review(now, share)
+	}
 }
 
 // keepRoom frees Ps for the threads that wake, or stops doing so a while after the need has passed.
