@@ -86,7 +86,7 @@ func New(c Config) (*Host, error) {
 		}
 	}
 	h.Threads.init()
-	h.Procs.host = h
+	h.Procs.init(h)
 	if c.IsCommand {
 		if err := h.prepareProcess(); err != nil {
 			return nil, err

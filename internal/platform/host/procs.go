@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/metrics"
-	"sync"
 	"sync/atomic"
 	"syscall"
 )
@@ -18,8 +17,15 @@ type Procs struct {
 	usual     int          // GOMAXPROCS, while that is doubled; otherwise 0
 	samples   []metrics.Sample
 
-	mu    sync.Mutex
-	bells []*bell // those not in use
+	bells chan *bell // those not in use, and nil for each that has yet to be made
+}
+
+func (p *Procs) init(h *Host) {
+	p.host = h
+	p.bells = make(chan *bell, 2*runtime.NumCPU())
+	for range cap(p.bells) {
+		p.bells <- nil
+	}
 }
 
 // Usual returns the number of Ps that the process has, less those that Double has added.
@@ -93,16 +99,17 @@ func (p *Procs) Restore() {
 // those waiting: Go asks the kernel only when nothing can run, or every 10 ms. So the caller waits for a descriptor
 // too, one that is ready already.
 func (p *Procs) PollNetwork() {
-	b, err := p.takeBell()
-	if err != nil { // the process is out of descriptors
-		runtime.Gosched()
-		return
+	b := <-p.bells
+	if b == nil {
+		b = newBell()
 	}
-	b.rung = false
-	_ = b.conn.Read(b.ring) // fails only on a closed file
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.bells = append(p.bells, b)
+	if b == nil { // the process is out of descriptors
+		runtime.Gosched()
+	} else {
+		b.rung = false
+		_ = b.conn.Read(b.ring) // fails only on a closed file
+	}
+	p.bells <- b
 }
 
 // A bell is an eventfd that Go's poller watches. Each write is an edge, so it is never read.
@@ -113,17 +120,10 @@ type bell struct {
 	ring func(event uintptr) (done bool)
 }
 
-func (p *Procs) takeBell() (*bell, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if last := len(p.bells) - 1; last >= 0 {
-		b := p.bells[last]
-		p.bells = p.bells[:last]
-		return b, nil
-	}
+func newBell() *bell {
 	event, err := newEventFD()
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	b := &bell{file: os.NewFile(uintptr(event), "bell")}
 	b.conn, _ = b.file.SyscallConn() // fails only on a nil file
@@ -134,13 +134,14 @@ func (p *Procs) takeBell() (*bell, error) {
 		b.rung = true
 		return addToEvent(int(event)) != nil
 	}
-	return b, nil
+	return b
 }
 
 // close follows the last call of PollNetwork.
 func (p *Procs) close() {
-	for _, b := range p.bells {
-		b.file.Close()
+	for len(p.bells) > 0 {
+		if b := <-p.bells; b != nil {
+			b.file.Close()
+		}
 	}
-	p.bells = nil
 }

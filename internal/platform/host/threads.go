@@ -32,8 +32,9 @@ const noThreadMessage = "unable to create native thread: possibly out of memory 
 //
 // The first bounds are small, and are taken on trust until something may use up the limit: see Secure.
 type Threads struct {
-	freeSlots atomic.Int32  // less the callers that wait for one
-	handOver  chan struct{} // carries a slot to one of those
+	freeSlots   atomic.Int32  // less the callers that wait for one
+	handOver    chan struct{} // carries a slot to one of those
+	addingSlots atomic.Bool
 
 	starting sync.RWMutex // read-held to start a child, which must not take what a probe has just found
 
@@ -78,14 +79,21 @@ func (t *Threads) Leave() {
 
 func (t *Threads) hasSlotsToSpare() bool { return t.freeSlots.Load() >= 2 }
 
+// addSlots leaves the work to a caller that is at it already. Callers that queued up behind that one could not take
+// the slots that it makes, and would each ask for more.
 func (t *Threads) addSlots() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.freeSlots.Load() >= 0 {
-		return
-	}
-	for range t.grow(&t.slots) {
-		t.Leave()
+	for t.freeSlots.Load() < 0 && t.addingSlots.CompareAndSwap(false, true) {
+		t.mu.Lock()
+		added := t.grow(&t.slots)
+		t.mu.Unlock()
+		for range added {
+			t.Leave()
+		}
+		runtime.Gosched() // for those who have got them
+		t.addingSlots.Store(false)
+		if added == 0 {
+			return
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"os"
 	"runtime"
 	"sync"
 	"testing"
@@ -45,5 +46,19 @@ func TestRestoreKeepsProcsThatFitTheThreads(t *testing.T) {
 	h.Procs.Restore()
 	if got := runtime.GOMAXPROCS(0); got != 1 {
 		t.Errorf("GOMAXPROCS went from 1 to %d", got)
+	}
+}
+
+func TestManyCallersShareFewDescriptors(t *testing.T) {
+	p := &newHost(t, Config{}).Procs
+	p.PollNetwork() // which may start Go's poller
+	before := len(must(os.ReadDir("/proc/self/fd")))
+	var callers sync.WaitGroup
+	for range 50 * runtime.NumCPU() {
+		callers.Go(p.PollNetwork)
+	}
+	callers.Wait()
+	if opened := len(must(os.ReadDir("/proc/self/fd"))) - before; opened > 2*runtime.NumCPU() {
+		t.Errorf("%d descriptors stay open", opened)
 	}
 }
