@@ -31,6 +31,7 @@ run: build
 
 test:
 	@internal/testing/browsertest/install.sh
+	@vm/jdbc/testdata/install.sh
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-arm64 test-processors
 
