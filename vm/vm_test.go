@@ -259,6 +259,23 @@ func TestObjectsLetGo(t *testing.T) {
 	}
 }
 
+func TestEndedThreadsAreCountedOnce(t *testing.T) {
+	m := start(t, vm.Config{})
+	before := must[vm.Stats](t)(m.Stats(t.Context())).Threads
+	for range 20 {
+		err := m.WithThread(t.Context(), func(ctx context.Context) error {
+			_, err := m.CallStatic(ctx, "java.lang.Thread", "currentThread")
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if after := must[vm.Stats](t)(m.Stats(t.Context())).Threads; after < before {
+		t.Errorf("there are %d threads, and were %d", after, before)
+	}
+}
+
 func TestEventsAndStats(t *testing.T) {
 	var events []vm.Event
 	config := vm.Config{OnEvent: func(e vm.Event) { events = append(events, e) }, Options: []string{"-Xbatch"}}

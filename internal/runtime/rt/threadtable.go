@@ -75,8 +75,10 @@ func (table *threadTable) count(t *Thread, change int) {
 func (table *threadTable) remove(t *Thread) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	delete(table.byID, t.id)
-	table.count(t, -1)
+	if table.byID[t.id] == t { // Disown may follow Detach
+		delete(table.byID, t.id)
+		table.count(t, -1)
+	}
 }
 
 // AwaitNonDaemons waits until no thread keeps the VM alive, or it halts. The caller is outside the Java state.
