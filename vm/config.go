@@ -48,8 +48,7 @@ type Config struct {
 	OnEvent func(Event)
 
 	// HandleSignals gives the process's signals to Java, as the java command does: SIGINT, SIGTERM and SIGHUP
-	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump. Faults in compiled code are then caught
-	// too, for good: a mapped file that has shrunk throws InternalError, and anything else ends the VM with a report.
+	// run the shutdown hooks and end the VM, and SIGQUIT prints a thread dump.
 	HandleSignals bool
 
 	// OnMissingSnapshot, if not nil, is called when there is no boot snapshot for this Config, in place of

@@ -91,6 +91,8 @@ type VM struct {
 
 	lifetime context.Context // ends when the VM is closed
 	end      context.CancelFunc
+	ending   context.Context // ends before that, when the VM starts to halt
+	beginEnd context.CancelFunc
 
 	closed    atomic.Bool
 	summary   sync.Once
@@ -115,6 +117,7 @@ func New(ctx context.Context, config Config) (*VM, error) {
 func newVM(ctx context.Context) *VM {
 	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
 	m.lifetime, m.end = context.WithCancel(context.WithoutCancel(ctx))
+	m.ending, m.beginEnd = context.WithCancel(m.lifetime)
 	return m
 }
 
@@ -156,9 +159,8 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 		return err
 	}
 	m.onClose(parts.Code.Close)
-	if c.HandleSignals {
-		thread.CatchFaults()
-	}
+	stopCatching := thread.CatchFaults(parts.Heap.Mem, c.HandleSignals)
+	m.onClose(func() error { stopCatching(); return nil })
 	if refusal := parts.Code.Refusal(); refusal != nil && options.Mode != flags.Interpreted {
 		fmt.Fprintf(parts.Diagnostics, "moka warning: the compilers are off, as with -Xint: %v\n", refusal)
 		options.Mode = flags.Interpreted
@@ -193,9 +195,12 @@ func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) 
 
 // connectStreams gives the VM its share of the operating system, and starts its logs.
 func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
-	var writing sync.Mutex
-	stdout, stderr := serialize(c.Stdout, &writing), serialize(c.Stderr, &writing)
-	logs, err := event.StartLogs(parts.Events, parts.Options, host.Unsignalled(stdout), host.Unsignalled(stderr))
+	launcher, _ := parts.Options.Property("sun.java.launcher") // HotSpot knows its own launcher by this too
+	isCommand := c.HandleSignals && launcher == "SUN_STANDARD"
+	shared := host.NewOutlet(m.ending.Done()) // the two may be one writer
+	stdout, logOut := m.output(c.Stdout, shared, isCommand)
+	stderr, logErr := m.output(c.Stderr, shared, isCommand)
+	logs, err := event.StartLogs(parts.Events, parts.Options, logOut, logErr)
 	if err != nil {
 		return err
 	}
@@ -204,11 +209,10 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	if c.OnEvent != nil {
 		subscribe(parts.Events, c.OnEvent)
 	}
-	parts.Output, parts.Diagnostics = logs.Out, host.Unsignalled(stderr)
-	launcher, _ := parts.Options.Property("sun.java.launcher") // HotSpot knows its own launcher by this too
+	parts.Output, parts.Diagnostics = logs.Out, logErr
 	parts.Host, err = host.New(host.Config{
 		Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir,
-		OwnsStreams: c.HandleSignals, IsCommand: c.HandleSignals && launcher == "SUN_STANDARD",
+		OwnsStreams: c.HandleSignals, IsCommand: isCommand,
 	})
 	if err != nil {
 		return err
@@ -218,26 +222,18 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	return nil
 }
 
-// serialize returns a writer that Java threads and the logs can share. The kernel does that for a file.
-func serialize(w io.Writer, mu *sync.Mutex) io.Writer {
-	if w == nil {
-		return io.Discard
+// output returns the writers by which Java and the VM's own messages reach w. Neither can hold up Close for long.
+func (m *VM) output(w io.Writer, shared *host.Outlet, isCommand bool) (forJava, forVM io.Writer) {
+	file, isFile := w.(*os.File)
+	switch {
+	case w == nil:
+		return io.Discard, io.Discard
+	case !isFile:
+		return shared.To(w), shared.To(w)
+	case isCommand:
+		return file, host.Unsignalled(file)
 	}
-	if file, ok := w.(*os.File); ok {
-		return file
-	}
-	return lockedWriter{w, mu}
-}
-
-type lockedWriter struct {
-	w  io.Writer
-	mu *sync.Mutex
-}
-
-func (l lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
+	return file, host.NewOutlet(m.ending.Done()).To(host.Unsignalled(file))
 }
 
 // boot starts the class library on the main thread, which then waits for a program to run.
@@ -319,6 +315,7 @@ func (m *VM) Shutdown(ctx context.Context) error {
 
 // halt stops every thread for good, and ends the logs.
 func (m *VM) halt() {
+	m.beginEnd()
 	select {
 	case <-m.rt.Halted():
 	default:
@@ -336,7 +333,7 @@ func (m *VM) halt() {
 
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
 // Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
-// if they came from no call.
+// if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
 func (m *VM) Close() (err error) {
 	if m.seats.isInCall() {
 		return errors.New("vm: Close cannot wait for the callback that it is called from")

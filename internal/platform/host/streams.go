@@ -169,16 +169,21 @@ func (u unsignalled) Write(p []byte) (written int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	waitErr := conn.Write(func(raw uintptr) (done bool) {
-		for written < len(p) && (err == nil || err == unix.EINTR || err == unix.EAGAIN) {
-			if err == unix.EAGAIN {
-				unix.Poll([]unix.PollFd{{Fd: int32(raw), Events: unix.POLLOUT}}, -1)
-			}
-			var n int
+	// The wait for room lets go of the file now and then, or the file's Close would wait for it.
+	const waitMillis = 100
+	for written < len(p) {
+		var n int
+		closed := conn.Write(func(raw uintptr) (done bool) {
 			n, err = unix.Write(int(raw), p[written:])
-			written += max(n, 0)
+			if err == unix.EAGAIN {
+				unix.Poll([]unix.PollFd{{Fd: int32(raw), Events: unix.POLLOUT}}, waitMillis)
+			}
+			return true
+		})
+		written += max(n, 0)
+		if closed != nil || err != nil && err != unix.EINTR && err != unix.EAGAIN {
+			return written, cmp.Or(closed, err)
 		}
-		return true
-	})
-	return written, cmp.Or(waitErr, err)
+	}
+	return written, nil
 }

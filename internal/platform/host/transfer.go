@@ -111,6 +111,10 @@ func (f *File) writeOn(c Caller, buffers [][]byte) (written int, err error) {
 	}
 }
 
+// CouldStallClose reports whether a plain system call on f may wait in the kernel, and the VM's Close with it.
+// Write does not. The command is never closed.
+func (f *File) CouldStallClose() bool { return f.borrowed && !f.host.isCommand }
+
 // WriteAll writes all of p, and is not cut short by Wake.
 func (f *File) WriteAll(c Caller, p []byte) error {
 	if f.stream != nil && f.stream.writer != nil {
@@ -118,7 +122,13 @@ func (f *File) WriteAll(c Caller, p []byte) error {
 		return err
 	}
 	for len(p) > 0 {
-		n, err := f.writeOn(c, [][]byte{p})
+		var n int
+		var err error
+		if f.CouldStallClose() {
+			n, err = f.Write(c, p)
+		} else {
+			n, err = f.writeOn(c, [][]byte{p})
+		}
 		if err != nil && err != unix.EINTR {
 			return err
 		}

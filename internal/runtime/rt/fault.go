@@ -59,18 +59,23 @@ func reportFault(t *Thread, fault any) (status int) {
 
 // OnRawMemory adapts a native method that may touch a mapped file, and so a page that the file has lost.
 func OnRawMemory(body Native) Native {
-	return func(t *Thread, a Args) layout.Value {
-		survived := false
-		defer func(before bool) {
-			debug.SetPanicOnFault(before)
-			if !survived {
-				surviveLostPage(t, recover())
-			}
-		}(debug.SetPanicOnFault(true))
-		result := body(t, a)
-		survived = true
+	return func(t *Thread, a Args) (result layout.Value) {
+		t.TouchRawMemory(func() { result = body(t, a) })
 		return result
 	}
+}
+
+// TouchRawMemory runs access in the Java state. If that meets a page that a mapped file has lost, it is cut short,
+// the thread throws, and the result is false.
+func (t *Thread) TouchRawMemory(access func()) (survived bool) {
+	defer func(before bool) {
+		debug.SetPanicOnFault(before)
+		if !survived {
+			surviveLostPage(t, recover())
+		}
+	}(debug.SetPanicOnFault(true))
+	access()
+	return true
 }
 
 func surviveLostPage(t *Thread, fault any) {

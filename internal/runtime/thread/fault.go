@@ -24,14 +24,11 @@ type siginfo struct {
 // busNoPage is BUS_ADRERR: the address is mapped, but its file has no such page.
 const busNoPage = 2
 
-// CatchFaults installs the handler for the whole process, unless that has been done.
-func CatchFaults() {
+// installFaultHandler is called only once, since a handler that the host installs later may pass faults on to ours.
+func installFaultHandler() {
 	handler, previous := faultHandler()
 	for _, signal := range ossignal.Faults() {
 		action := ossignal.ActionOf(signal)
-		if action.Handler == handler {
-			continue
-		}
 		previous[signal] = action.Handler
 		action.Handler = handler
 		action.Install(signal)
@@ -52,19 +49,14 @@ func faultHandler() (handler uintptr, previous *[32]uintptr)
 //go:nocheckptr
 func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
 	sentByProcess := info.code <= 0
-	if sentByProcess || g == 0 {
-		return false
-	}
-	sp := context.sp()
-	if inGoCode := *(g + gStackLo).Addr() <= sp && sp <= *(g + gStackHi).Addr(); inGoCode {
+	if sentByProcess || !isOurs(context, g) {
 		return false
 	}
 	b := context.block()
 	base := layout.Addr(b.Base)
 	lostPage := info.signal == int32(ossignal.SIGBUS) && info.code == busNoPage
-	inCodeCache := base+layout.CodeStart <= context.pc && context.pc < base+layout.HeapStart
 	touchesVM := base <= info.address && info.address < base+layout.HeapStart
-	if lostPage && inCodeCache && !touchesVM && context.skipAccess() {
+	if lostPage && inCodeCache(base, context.pc) && !touchesVM && context.skipAccess() {
 		b.LostPage = true
 		b.Poked = 1
 		*(g + gStackGuard).Uint64() = stackPreempt
@@ -72,7 +64,7 @@ func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
 	}
 	f := b.Fault()
 	f.Signal, f.Code, f.Address = info.signal, info.code, info.address
-	f.PC, f.SP = context.pc, sp
+	f.PC, f.SP = context.pc, context.sp()
 	context.saveRegisters(f)
 	b.Helper = layout.HelperFault
 	context.pc = b.ToGo

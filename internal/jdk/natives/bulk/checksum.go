@@ -10,7 +10,7 @@ import (
 // castagnoli is CRC32C's update(int crc, byte[] or address, int start, int end). The JDK keeps the checksum inverted.
 func castagnoli(direct bool) rt.Native {
 	table := crc32.MakeTable(crc32.Castagnoli)
-	return func(t *rt.Thread, a rt.Args) layout.Value {
+	update := func(t *rt.Thread, a rt.Args) layout.Value {
 		sum := ^uint32(a.Int(0))
 		for start, end := range t.Strips(int(a.Int(3)-a.Int(2)), rt.StripBytes) {
 			data := layout.Addr(a.Long(1))
@@ -22,4 +22,8 @@ func castagnoli(direct bool) rt.Native {
 		}
 		return layout.Value(^sum)
 	}
+	if direct {
+		return rt.OnRawMemory(update)
+	}
+	return update
 }

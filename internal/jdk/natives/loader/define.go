@@ -61,7 +61,11 @@ func defineFromArray(t *rt.Thread, a rt.Args) layout.Value {
 func defineFromBuffer(t *rt.Thread, a rt.Args) layout.Value {
 	data := (*t.Field(a.Ref(2), binding.BufferAddress).Addr() + layout.Addr(a.Int(3))).Bytes(int(a.Int(4)))
 	if !t.VM.Image.Holds(data) {
-		data = slices.Clone(data)
+		copied := make([]byte, len(data))
+		if !t.TouchRawMemory(func() { copy(copied, data) }) {
+			return 0
+		}
+		data = copied
 	}
 	return defineFromLoader(t, a, data)
 }

@@ -152,7 +152,7 @@ func setDirect(c oscall.Call) (layout.Value, error) {
 func transferTo(c oscall.Call) (layout.Value, error) {
 	position, count, appends := c.Long(1), int(c.Long(2)), c.Bool(4)
 	from, to := c.File(0).Descriptor(), c.File(3)
-	if !to.IsKernelFile() || appends {
+	if !to.IsKernelFile() || to.CouldStallClose() || appends {
 		return oscall.Long(oscall.UnsupportedCase), nil
 	}
 	return c.Status(func() (int, error) {

@@ -31,6 +31,10 @@ type deflater struct {
 	buffers
 }
 
+// restart also mends a stream that a lost page of a mapped file has stopped halfway through a step.
+func (z *inflater) restart() { z.Reset(z.Framing()) }
+func (z *deflater) restart() { z.Reset() }
+
 // streams keeps ended streams for reuse: servers make one for each message, and a deflater is 260 KiB.
 type streams[T any] struct {
 	host.Handles[T]
@@ -63,12 +67,17 @@ type stream[T any] interface {
 	Adler() uint32
 	SetDictionary([]byte) error
 	lendDictionary(oscall.Call, source) []byte
+	restart()
 }
 
 func setDictionary[T any, S stream[T]](open *streams[T], from source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		z := S(open.Get(c.Long(0)))
-		if z.SetDictionary(z.lendDictionary(c, from)) != nil {
+		var err error
+		if !c.Thread.TouchRawMemory(func() { err = z.SetDictionary(z.lendDictionary(c, from)) }) {
+			z.restart()
+		}
+		if err != nil {
 			return 0, oscall.Exception{Class: binding.IllegalArgumentException}
 		}
 		return 0, nil
@@ -95,8 +104,7 @@ func (n *Natives) inflaterMethod(method binding.Method) oscall.Func {
 		}
 	case binding.InflaterReset:
 		return func(c oscall.Call) (layout.Value, error) {
-			z := n.inflaters.Get(c.Long(0))
-			z.Reset(z.Framing())
+			n.inflaters.Get(c.Long(0)).restart()
 			return 0, nil
 		}
 	case binding.InflateBytesToBytes:
@@ -123,7 +131,12 @@ func (n *Natives) inflate(input, output source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		z := n.inflaters.Get(c.Long(1))
 		dst, src, _ := z.lendBoth(c, input, output)
-		produced, consumed, err := z.Inflate(dst, src)
+		var produced, consumed int
+		var err error
+		if !c.Thread.TouchRawMemory(func() { produced, consumed, err = z.Inflate(dst, src) }) {
+			z.restart()
+			return 0, nil
+		}
 		if err != nil {
 			this := c.Object(0)
 			this.Set(binding.InflaterInputConsumed, oscall.Int(consumed))
@@ -147,7 +160,7 @@ func (n *Natives) deflaterMethod(method binding.Method) oscall.Func {
 		}
 	case binding.DeflaterReset:
 		return func(c oscall.Call) (layout.Value, error) {
-			n.deflaters.Get(c.Long(0)).Reset()
+			n.deflaters.Get(c.Long(0)).restart()
 			return 0, nil
 		}
 	case binding.DeflateBytesToBytes:
@@ -174,7 +187,11 @@ func (n *Natives) deflate(input, output source) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		z := n.deflaters.Get(c.Long(1))
 		dst, src, next := z.lendBoth(c, input, output)
-		result, err := deflate(&z.Deflater, dst, src, c.Int(next), c.Int(next+1))
+		var result layout.Value
+		var err error
+		if !c.Thread.TouchRawMemory(func() { result, err = deflate(&z.Deflater, dst, src, c.Int(next), c.Int(next+1)) }) {
+			z.restart()
+		}
 		if err != nil {
 			return 0, oscall.Exception{Class: binding.InternalError, Message: err.Error()}
 		}
@@ -233,7 +250,10 @@ func sumArray(update checksum) oscall.Func {
 }
 
 func sumMemory(update checksum) oscall.Func {
-	return func(c oscall.Call) (layout.Value, error) { return sumInStrips(c, update, true), nil }
+	return func(c oscall.Call) (sum layout.Value, err error) {
+		c.Thread.TouchRawMemory(func() { sum = sumInStrips(c, update, true) })
+		return sum, nil
+	}
 }
 
 // sumInStrips takes the arguments (sum, array or address, offset, length).
