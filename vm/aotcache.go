@@ -39,7 +39,7 @@ func (m *VM) openCache(c *Config) error {
 // readCache opens the cache under a key that names this very program, JDK and processor, the options,
 // and the classes that are loaded so far.
 func (m *VM) readCache(path string) (*aotcache.Cache, error) {
-	files, err := store.Identity(m.rt.JavaHome)
+	files, err := m.library.identity()
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moka/moka/internal/jdk/jdkhome"
 	"github.com/moka/moka/internal/runtime/flags"
 )
 
@@ -18,13 +17,14 @@ import (
 type Config struct {
 	// ClassPath lists folders and jars. An entry "dir/*" means the jars in dir.
 	ClassPath []string
-	// FS, if not nil, is where the entries of ClassPath lie.
+	// FS, if not nil, is where the entries of ClassPath lie. Java sees them, read-only, in /proc/moka/files.
 	FS fs.FS
 
 	// JavaHome is the folder of a JDK 25. If it is empty, the VM takes the first JDK 25
 	// among JAVA_HOME, the java on the PATH and the usual install folders.
 	JavaHome string
 	// JDK, if not nil, takes the place of JavaHome: its root holds a runtime made by "moka runtime".
+	// Java sees it, read-only, in /proc/moka/jdk.
 	JDK fs.FS
 
 	// MaxHeap is the largest size of the Java heap, in bytes. Zero means a quarter of the machine's memory.
@@ -52,7 +52,8 @@ type Config struct {
 	HandleSignals bool
 
 	// OnMissingSnapshot, if not nil, is called when there is no boot snapshot for this Config, in place of
-	// making one on a background goroutine. A short-lived program can start a process that calls BuildSnapshot.
+	// making one. New otherwise makes it on a background goroutine, and waits for that only if an earlier run
+	// has ended before it was done.
 	OnMissingSnapshot func()
 }
 
@@ -63,8 +64,12 @@ func (c *Config) environment() []string {
 	return c.Env
 }
 
-// options parses the options that the Config stands for, given the folder that its class path is relative to.
-func (c *Config) options(root string) (*flags.Options, error) {
+// options parses the options that the Config stands for.
+func (c *Config) options(l *library) (*flags.Options, error) {
+	root := ""
+	if c.FS != nil {
+		root = classPathDir
+	}
 	entries := make([]string, len(c.ClassPath))
 	for i, entry := range c.ClassPath {
 		path, err := filepath.Abs(filepath.Join(root, entry))
@@ -74,7 +79,7 @@ func (c *Config) options(root string) (*flags.Options, error) {
 		if strings.Contains(path, ":") {
 			return nil, fmt.Errorf("the class path entry %s has a colon: give each entry as an element of its own", path)
 		}
-		if _, err := os.Stat(strings.TrimSuffix(path, "*")); err != nil {
+		if _, err := os.Stat(strings.TrimSuffix(path, "*")); err != nil && c.FS == nil {
 			return nil, fmt.Errorf("class path: %w", err)
 		}
 		entries[i] = path
@@ -97,77 +102,21 @@ func (c *Config) options(root string) (*flags.Options, error) {
 		entries = []string{os.DevNull} // to the JDK, an empty class path means the working directory
 	}
 	if _, given := options.Property("java.class.path"); !given {
-		options.SetProperty("java.class.path", flags.ExpandWildcards(strings.Join(entries, ":")))
+		options.SetProperty("java.class.path", flags.ExpandWildcardsBy(l.listFolder, strings.Join(entries, ":")))
 	}
 	return options, nil
 }
 
-// resolve finds the JDK and parses the options. The JDK's own code opens jars and its home by name,
-// so what comes from an fs.FS is first copied to a folder that lasts as long as the VM.
-func (m *VM) resolve(c *Config) (home jdkhome.Home, options *flags.Options, err error) {
-	root, dir := "", c.JavaHome
-	if c.FS != nil {
-		root, err = m.unpack(c.FS, c.ClassPath...)
-		if err != nil {
-			return home, nil, fmt.Errorf("class path: %w", err)
-		}
-	}
-	options, err = c.options(root)
+// resolve finds the JDK and parses the options.
+func (c *Config) resolve() (*library, *flags.Options, error) {
+	l, err := openLibrary(c)
 	if err != nil {
-		return home, nil, err
+		return nil, nil, err
+	}
+	options, err := c.options(l)
+	if err != nil {
+		return nil, nil, err
 	}
 	options.DefaultLibraryPath(c.environment())
-	if c.JDK != nil {
-		if _, err := jdkhome.Check(c.JDK); err != nil {
-			return home, nil, fmt.Errorf("cannot use Config.JDK: %w", err)
-		}
-		dir, err = m.unpack(c.JDK, ".")
-		if err != nil {
-			return home, nil, err
-		}
-	}
-	home, err = jdkhome.Find(dir)
-	return home, options, err
-}
-
-// unpack copies some files and folders of files to a new temporary folder.
-func (m *VM) unpack(files fs.FS, names ...string) (string, error) {
-	root, err := os.MkdirTemp("", "moka-")
-	if err != nil {
-		return "", err
-	}
-	m.onClose(func() error { return os.RemoveAll(root) })
-	for _, name := range names {
-		top := filepath.Clean(strings.TrimSuffix(name, "*"))
-		err := fs.WalkDir(files, top, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			return copyFile(filepath.Join(root, name), files, name)
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	return root, nil
-}
-
-func copyFile(path string, files fs.FS, name string) error {
-	source, err := files.Open(name)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	target, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if _, err := io.Copy(target, source); err != nil {
-		target.Close()
-		return err
-	}
-	return target.Close()
+	return l, options, nil
 }

@@ -16,7 +16,7 @@ func TestAWarmUpThatARunCouldNoticeIsNotSaved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &recipe{home: home, boot: bootOptions{processors: flags.Default().ActiveProcessorCount}}
+	r := &recipe{library: &library{Home: home}, boot: bootOptions{processors: flags.Default().ActiveProcessorCount}}
 	err = r.saveTemplate(javatest.Compile(t, "testdata/careless"), func(state *snapshot.State) error {
 		if state != nil {
 			t.Error("it was saved")

@@ -38,7 +38,7 @@ func TestAStalledOutputDoesNotHangClose(t *testing.T) {
 		out, begun := stall(t)
 		config := vm.Config{Stdout: out, Stderr: out}
 		if way == "log" {
-			config.Options = []string{"-Xlog:gc+heap"}
+			config.Options = []string{"-Xlog:gc"}
 		}
 		m := start(t, config)
 		result := make(chan error)

@@ -37,7 +37,13 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 	template.template = true
 	defer template.Close()
 	config := &Config{Stdout: &output, Stderr: &output, Env: r.env, Dir: scratch}
-	if err := template.assembleFrom(config, r.home, r.boot.templateOptions()); err != nil {
+	options := r.boot.templateOptions()
+	if r.portable { // it is to tell nothing of the machine that made it
+		for _, key := range [...]string{"user.name", "user.home", "os.version"} {
+			options.SetProperty(key, "?")
+		}
+	}
+	if err := template.assembleFrom(context.Background(), config, r.library, options); err != nil {
 		return err
 	}
 	t, err := template.rt.NewThread(0)
@@ -45,7 +51,7 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 		return err
 	}
 	var state snapshot.State
-	halted := t.Run(func() { err = template.runTemplate(t, scratch, &output, &state) })
+	halted := t.Run(func() { err = r.runTemplate(template, t, scratch, &output, &state) })
 	if cause := errors.Join(err, halted); cause != nil {
 		return errors.Join(fmt.Errorf("vm: %w: %w", snapshot.ErrRefused, cause), save(nil))
 	}
@@ -53,8 +59,8 @@ func (r *recipe) saveTemplate(scratch string, save func(*snapshot.State) error) 
 }
 
 // runTemplate boots the template on its thread, warms it up, and fills the state.
-func (m *VM) runTemplate(t *rt.Thread, scratch string, output *byteCounter, state *snapshot.State) error {
-	library := jdk.NewTemplate(t.VM)
+func (r *recipe) runTemplate(m *VM, t *rt.Thread, scratch string, output *byteCounter, state *snapshot.State) error {
+	library := jdk.NewTemplate(t.VM, r.portable)
 	if err := jdk.Boot(t); err != nil {
 		return err
 	}
@@ -65,7 +71,11 @@ func (m *VM) runTemplate(t *rt.Thread, scratch string, output *byteCounter, stat
 	if err := library.WarmUp(t, scratch); err != nil {
 		return err
 	}
-	if err := bootcode.Save(t, m.engine.Services(), &state.Text, jdk.IsPerRun); err != nil {
+	isPerRun := jdk.IsPerRun
+	if r.portable {
+		isPerRun = jdk.IsPerMachine
+	}
+	if err := bootcode.Save(t, m.engine.Services(), &state.Text, isPerRun); err != nil {
 		return err
 	}
 	return library.Save(t, state)

@@ -46,7 +46,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -54,8 +53,6 @@ import (
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/tiering"
 	"github.com/moka/moka/internal/jdk"
-	"github.com/moka/moka/internal/jdk/jdkhome"
-	"github.com/moka/moka/internal/jdk/jimage"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/observe/sampler"
 	"github.com/moka/moka/internal/persist/aotcode"
@@ -72,6 +69,7 @@ import (
 // VM is a Java virtual machine. Any goroutine may call its methods.
 type VM struct {
 	rt       *rt.VM
+	library  *library
 	engine   *tiering.Engine
 	aot      *aotcode.Session // nil without -XX:AOTCache
 	sampler  *sampler.Sampler // nil unless someone wants samples
@@ -103,7 +101,7 @@ type VM struct {
 // New starts a VM. The context bounds only the start. Close frees the VM.
 func New(ctx context.Context, config Config) (*VM, error) {
 	m := newVM(ctx)
-	err := m.assemble(&config)
+	err := m.assemble(ctx, &config)
 	if err == nil {
 		err = m.boot(ctx)
 	}
@@ -124,29 +122,30 @@ func newVM(ctx context.Context) *VM {
 func (m *VM) onClose(cleanup func() error) { m.cleanups = append(m.cleanups, cleanup) }
 
 // assemble makes the VM's parts and connects them. No Java code runs.
-func (m *VM) assemble(c *Config) error {
-	home, options, err := m.resolve(c)
+func (m *VM) assemble(ctx context.Context, c *Config) error {
+	l, options, err := c.resolve()
 	if err != nil {
 		return err
 	}
-	return m.assembleFrom(c, home, options)
+	return m.assembleFrom(ctx, c, l, options)
 }
 
-func (m *VM) assembleFrom(c *Config, home jdkhome.Home, options *flags.Options) (err error) {
+func (m *VM) assembleFrom(ctx context.Context, c *Config, l *library, options *flags.Options) (err error) {
+	m.library = l
 	parts := rt.Config{
-		JavaHome: home.Dir, Version: home.Version, Options: options, Events: event.NewStream(),
+		JavaHome: l.Dir, Version: l.Version, Options: options, Events: event.NewStream(),
 		RunHelper: helpers.Run,
 		Interpret: interp.Call, Resume: interp.Resume, OwnsSignals: c.HandleSignals, Template: m.template,
 	}
 	if err := m.connectStreams(c, &parts); err != nil {
 		return err
 	}
-	parts.Image, err = jimage.Open(filepath.Join(home.Dir, "lib", "modules"))
+	parts.Image, err = l.openImage()
 	if err != nil {
 		return err
 	}
 	m.onClose(parts.Image.Close)
-	parts.Snapshot = openSnapshot(c, &parts, home)
+	parts.Snapshot = openSnapshot(ctx, c, &parts, l)
 	if parts.Snapshot != nil {
 		m.onClose(parts.Snapshot.Close)
 	}
@@ -212,7 +211,7 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	parts.Output, parts.Diagnostics = logs.Out, logErr
 	parts.Host, err = host.New(host.Config{
 		Stdin: c.Stdin, Stdout: parts.Events.Tap(stdout), Stderr: stderr, Env: c.environment(), Dir: c.Dir,
-		OwnsStreams: c.HandleSignals, IsCommand: isCommand,
+		Files: m.library.files, OwnsStreams: c.HandleSignals, IsCommand: isCommand,
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,8 @@
 package vm_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -151,6 +153,20 @@ func TestClassPathFromFS(t *testing.T) {
 	m.Close()
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("Close left %v", left)
+	}
+}
+
+func TestJarsFromFS(t *testing.T) {
+	var jar bytes.Buffer
+	archive := zip.NewWriter(&jar)
+	if err := errors.Join(archive.AddFS(os.DirFS(javatest.Compile(t, "testdata"))), archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	files := fstest.MapFS{"lib/app.jar": {Data: jar.Bytes()}}
+	m := start(t, vm.Config{FS: files, ClassPath: []string{"lib/*"}})
+	clear(files) // the VM needs them only to start
+	if sum := must[any](t)(m.CallStatic(t.Context(), "Values", "add", 1, 2)); sum != int32(3) {
+		t.Errorf("add = %v", sum)
 	}
 }
 

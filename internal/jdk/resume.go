@@ -68,6 +68,7 @@ func IsPerRun(f *class.Field) bool {
 func resume(t *rt.Thread) error {
 	relocate(t, t.VM.Snapshot)
 	t.VM.Deferred = deferred.Restore(&t.VM.Snapshot.Reader)
+	isPortable := t.VM.Snapshot.Bool()
 	rt.AdoptMain(t)
 	salt := rand.Uint32()
 	*t.Static(binding.ImmutableCollectionsSalt32l).Int64() = int64(salt)
@@ -75,7 +76,12 @@ func resume(t *rt.Thread) error {
 	if _, given := t.VM.Options.Property("sun.nio.MaxDirectMemorySize"); !given {
 		*t.Static(binding.VMDirectMemory).Uint64() = cmp.Or(t.VM.Options.MaxDirectMemorySize, t.VM.Heap.Max)
 	}
-	takeSurroundings(t)
+	if isPortable {
+		takeMachine(t)
+	}
+	if !t.Failed() {
+		takeSurroundings(t)
+	}
 	if !t.Failed() {
 		rt.StartSaved(t)
 	}
@@ -107,11 +113,23 @@ func relocate(t *rt.Thread, f *snapshot.File) {
 
 func setProperty(t *rt.Thread, key string, value layout.Ref) {
 	held, name := t.Handle(value), t.Handle(properties.Argument(t, key))
-	for _, table := range [...]layout.Addr{t.Static(binding.SystemPropertyTable), t.Static(binding.VMSavedProps)} {
+	for _, table := range propertyTables(t) {
 		t.CallMethod(binding.MapPut,
 			layout.RefValue(*table.Ref()), layout.RefValue(name.Ref()), layout.RefValue(held.Ref()))
 	}
 	held.Release()
+}
+
+func removeProperty(t *rt.Thread, key string) {
+	name := t.Handle(t.NewString(key))
+	for _, table := range propertyTables(t) {
+		t.CallMethod(binding.MapRemove, layout.RefValue(*table.Ref()), layout.RefValue(name.Ref()))
+	}
+	name.Release()
+}
+
+func propertyTables(t *rt.Thread) [2]layout.Addr {
+	return [...]layout.Addr{t.Static(binding.SystemPropertyTable), t.Static(binding.VMSavedProps)}
 }
 
 func resumeDirectory(t *rt.Thread) {

@@ -47,6 +47,8 @@ func (templateRules) IsTimeless(m *class.Method) bool {
 	return false
 }
 
+func (templateRules) AsksTheMachine(*class.Method) bool { return false }
+
 func (templateRules) IsSetting(f *class.Field) bool {
 	switch f.String() {
 	case "java.util.Locale.defaultLocale", "java.util.Locale.defaultFormatLocale", "java.util.Locale.defaultDisplayLocale":

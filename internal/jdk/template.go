@@ -22,11 +22,16 @@ func newClassPath(t *rt.Thread, path layout.Ref) layout.Ref {
 type Template struct {
 	trace    *deferred.Trace
 	deferred *deferred.Table
+	portable bool
 }
 
 // NewTemplate comes before Boot.
-func NewTemplate(vm *rt.VM) *Template {
-	return &Template{trace: deferred.StartTrace(vm, templateRules{})}
+func NewTemplate(vm *rt.VM, portable bool) *Template {
+	var rules deferred.Rules = templateRules{}
+	if portable {
+		rules = portableRules{}
+	}
+	return &Template{trace: deferred.StartTrace(vm, rules), portable: portable}
 }
 
 // WarmUp runs the warm-up program, from its folder, once the VM has booted. It fails if a run could tell that it has.
@@ -89,6 +94,7 @@ func (template *Template) Save(t *rt.Thread, s *snapshot.State) error {
 	s.Uint64(uint64(imageAddress(t)))
 	snapshot.WriteSlice(&s.Writer, buffers)
 	template.deferred.Save(&s.Writer)
+	s.Bool(template.portable)
 	return nil
 }
 

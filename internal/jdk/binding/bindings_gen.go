@@ -286,6 +286,7 @@ const (
 	ClassLoadersPlatformLoader
 	ClassName
 	CompTimeMonitoringSupport
+	ConcurrentHashMapProcessors
 	ContinuationScope
 	ContinuationTail
 	CounterModeCounter
@@ -318,6 +319,7 @@ const (
 	ElementModuleVersion
 	EnumName
 	FileFs
+	FileNameCharset
 	FilePath
 	FormatterDfs
 	GcNotificationSupport
@@ -344,6 +346,10 @@ const (
 	LauncherHelperNoArgMain
 	LibraryHandle
 	LibraryJniVersion
+	LibraryPathsOfUser
+	LocaleDefault
+	LocaleDefaultDisplay
+	LocaleDefaultFormat
 	LocaleServiceProviderPoolPoolOfPools
 	ManifestAttr
 	MemberNameClazz
@@ -439,9 +445,25 @@ const (
 	StackFrameInfoName
 	StackFrameInfoType
 	StaticPropertyJavaIoTmpdir
+	StaticPropertyJavaLibraryPath
+	StaticPropertyNativeEncoding
+	StaticPropertyOsVersion
 	StaticPropertySunJnuEncoding
+	StaticPropertyUserCountry
+	StaticPropertyUserCountryDisplay
+	StaticPropertyUserCountryFormat
 	StaticPropertyUserDir
 	StaticPropertyUserHome
+	StaticPropertyUserLanguage
+	StaticPropertyUserLanguageDisplay
+	StaticPropertyUserLanguageFormat
+	StaticPropertyUserName
+	StaticPropertyUserScript
+	StaticPropertyUserScriptDisplay
+	StaticPropertyUserScriptFormat
+	StaticPropertyUserVariant
+	StaticPropertyUserVariantDisplay
+	StaticPropertyUserVariantFormat
 	StoreFBavail
 	StoreFBfree
 	StoreFBlocks
@@ -452,6 +474,7 @@ const (
 	SynchronizerUsageSupport
 	SystemErr
 	SystemIn
+	SystemInitialErr
 	SystemOut
 	SystemPropertyTable
 	SystemPropsCustomTmpdir
@@ -532,6 +555,7 @@ const (
 	CharsetForName
 	CipherDecryptBlock
 	CipherEncryptBlock
+	ClassLoaderHelperParsePath
 	ClassLoaderLoadClass
 	CollectionToArray
 	CollectorBeanGetInfoBuilder
@@ -567,12 +591,14 @@ const (
 	IteratorNext
 	JarFileGetManifest
 	LauncherHelperCheckAndLoadMain
+	LocaleInitDefault
 	LongValueOf
 	MapClear
 	MapEntryKey
 	MapEntrySet
 	MapEntryValue
 	MapPut
+	MapRemove
 	ModulesTransformedByAgent
 	NewAppClassLoader
 	NewArrayList
@@ -596,6 +622,7 @@ const (
 	NewMemoryPoolImpl
 	NewMemoryUsage
 	NewString
+	NewSystemOut
 	NewSystemThreadGroup
 	NewThread
 	NewThreadGroup
@@ -626,6 +653,7 @@ const (
 	SystemInitPhase1
 	SystemInitPhase2
 	SystemInitPhase3
+	SystemNewPrintStream
 	SystemPropsIsBadIoTmpdir
 	TerminatingThreadLocalThreadTerminated
 	TerminatorSetup
@@ -1525,6 +1553,9 @@ var fieldMembers = [...][]Member{
 	CompTimeMonitoringSupport: {
 		{"sun/management/VMManagementImpl", "compTimeMonitoringSupport", "Z"},
 	},
+	ConcurrentHashMapProcessors: {
+		{"java/util/concurrent/ConcurrentHashMap", "NCPU", "I"},
+	},
 	ContinuationScope: {
 		{"jdk/internal/vm/Continuation", "scope", "Ljdk/internal/vm/ContinuationScope;"},
 	},
@@ -1624,6 +1655,9 @@ var fieldMembers = [...][]Member{
 	FileFs: {
 		{"java/io/File", "FS", "Ljava/io/FileSystem;"},
 	},
+	FileNameCharset: {
+		{"sun/nio/fs/Util", "jnuEncoding", "Ljava/nio/charset/Charset;"},
+	},
 	FilePath: {
 		{"java/io/File", "path", "Ljava/lang/String;"},
 	},
@@ -1701,6 +1735,18 @@ var fieldMembers = [...][]Member{
 	},
 	LibraryJniVersion: {
 		{"jdk/internal/loader/NativeLibraries$NativeLibraryImpl", "jniVersion", "I"},
+	},
+	LibraryPathsOfUser: {
+		{"jdk/internal/loader/NativeLibraries$LibraryPaths", "USER_PATHS", "[Ljava/lang/String;"},
+	},
+	LocaleDefault: {
+		{"java/util/Locale", "defaultLocale", "Ljava/util/Locale;"},
+	},
+	LocaleDefaultDisplay: {
+		{"java/util/Locale", "defaultDisplayLocale", "Ljava/util/Locale;"},
+	},
+	LocaleDefaultFormat: {
+		{"java/util/Locale", "defaultFormatLocale", "Ljava/util/Locale;"},
 	},
 	LocaleServiceProviderPoolPoolOfPools: {
 		{"sun/util/locale/provider/LocaleServiceProviderPool", "poolOfPools", "Ljava/util/concurrent/ConcurrentMap;"},
@@ -2007,14 +2053,62 @@ var fieldMembers = [...][]Member{
 	StaticPropertyJavaIoTmpdir: {
 		{"jdk/internal/util/StaticProperty", "JAVA_IO_TMPDIR", "Ljava/lang/String;"},
 	},
+	StaticPropertyJavaLibraryPath: {
+		{"jdk/internal/util/StaticProperty", "JAVA_LIBRARY_PATH", "Ljava/lang/String;"},
+	},
+	StaticPropertyNativeEncoding: {
+		{"jdk/internal/util/StaticProperty", "NATIVE_ENCODING", "Ljava/lang/String;"},
+	},
+	StaticPropertyOsVersion: {
+		{"jdk/internal/util/StaticProperty", "OS_VERSION", "Ljava/lang/String;"},
+	},
 	StaticPropertySunJnuEncoding: {
 		{"jdk/internal/util/StaticProperty", "SUN_JNU_ENCODING", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserCountry: {
+		{"jdk/internal/util/StaticProperty", "USER_COUNTRY", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserCountryDisplay: {
+		{"jdk/internal/util/StaticProperty", "USER_COUNTRY_DISPLAY", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserCountryFormat: {
+		{"jdk/internal/util/StaticProperty", "USER_COUNTRY_FORMAT", "Ljava/lang/String;"},
 	},
 	StaticPropertyUserDir: {
 		{"jdk/internal/util/StaticProperty", "USER_DIR", "Ljava/lang/String;"},
 	},
 	StaticPropertyUserHome: {
 		{"jdk/internal/util/StaticProperty", "USER_HOME", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserLanguage: {
+		{"jdk/internal/util/StaticProperty", "USER_LANGUAGE", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserLanguageDisplay: {
+		{"jdk/internal/util/StaticProperty", "USER_LANGUAGE_DISPLAY", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserLanguageFormat: {
+		{"jdk/internal/util/StaticProperty", "USER_LANGUAGE_FORMAT", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserName: {
+		{"jdk/internal/util/StaticProperty", "USER_NAME", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserScript: {
+		{"jdk/internal/util/StaticProperty", "USER_SCRIPT", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserScriptDisplay: {
+		{"jdk/internal/util/StaticProperty", "USER_SCRIPT_DISPLAY", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserScriptFormat: {
+		{"jdk/internal/util/StaticProperty", "USER_SCRIPT_FORMAT", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserVariant: {
+		{"jdk/internal/util/StaticProperty", "USER_VARIANT", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserVariantDisplay: {
+		{"jdk/internal/util/StaticProperty", "USER_VARIANT_DISPLAY", "Ljava/lang/String;"},
+	},
+	StaticPropertyUserVariantFormat: {
+		{"jdk/internal/util/StaticProperty", "USER_VARIANT_FORMAT", "Ljava/lang/String;"},
 	},
 	StoreFBavail: {
 		{"sun/nio/fs/UnixFileStoreAttributes", "f_bavail", "J"},
@@ -2047,6 +2141,9 @@ var fieldMembers = [...][]Member{
 	},
 	SystemIn: {
 		{"java/lang/System", "in", "Ljava/io/InputStream;"},
+	},
+	SystemInitialErr: {
+		{"java/lang/System", "initialErr", "Ljava/io/PrintStream;"},
 	},
 	SystemOut: {
 		{"java/lang/System", "out", "Ljava/io/PrintStream;"},
@@ -2276,6 +2373,9 @@ var calledMembers = [...][]Member{
 	CipherEncryptBlock: {
 		{"com/sun/crypto/provider/SymmetricCipher", "encryptBlock", "([BI[BI)V"},
 	},
+	ClassLoaderHelperParsePath: {
+		{"jdk/internal/loader/ClassLoaderHelper", "parsePath", "(Ljava/lang/String;)[Ljava/lang/String;"},
+	},
 	ClassLoaderLoadClass: {
 		{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"},
 	},
@@ -2381,6 +2481,9 @@ var calledMembers = [...][]Member{
 	LauncherHelperCheckAndLoadMain: {
 		{"sun/launcher/LauncherHelper", "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;"},
 	},
+	LocaleInitDefault: {
+		{"java/util/Locale", "initDefault", "()Ljava/util/Locale;"},
+	},
 	LongValueOf: {
 		{"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;"},
 	},
@@ -2398,6 +2501,9 @@ var calledMembers = [...][]Member{
 	},
 	MapPut: {
 		{"java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"},
+	},
+	MapRemove: {
+		{"java/util/Map", "remove", "(Ljava/lang/Object;)Ljava/lang/Object;"},
 	},
 	ModulesTransformedByAgent: {
 		{"jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V"},
@@ -2467,6 +2573,9 @@ var calledMembers = [...][]Member{
 	},
 	NewString: {
 		{"java/lang/String", "<init>", "([BLjava/nio/charset/Charset;)V"},
+	},
+	NewSystemOut: {
+		{"java/lang/System$Out", "<init>", "(Ljava/io/FileDescriptor;)V"},
 	},
 	NewSystemThreadGroup: {
 		{"java/lang/ThreadGroup", "<init>", "()V"},
@@ -2557,6 +2666,9 @@ var calledMembers = [...][]Member{
 	},
 	SystemInitPhase3: {
 		{"java/lang/System", "initPhase3", "()V"},
+	},
+	SystemNewPrintStream: {
+		{"java/lang/System", "newPrintStream", "(Ljava/io/OutputStream;Ljava/lang/String;)Ljava/io/PrintStream;"},
 	},
 	SystemPropsIsBadIoTmpdir: {
 		{"jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z"},
@@ -2704,162 +2816,165 @@ var classes = [...]classRows{
 	{"java/lang/StringCoding", Rows{321, 324}},
 	{"java/lang/StringLatin1", Rows{324, 330}},
 	{"java/lang/StringUTF16", Rows{330, 338}},
-	{"java/lang/System", Rows{338, 351}},
-	{"java/lang/Terminator", Rows{351, 352}},
-	{"java/lang/Thread", Rows{352, 379}},
-	{"java/lang/ThreadGroup", Rows{379, 381}},
-	{"java/lang/Throwable", Rows{381, 389}},
-	{"java/lang/VirtualThread", Rows{389, 397}},
-	{"java/lang/invoke/MethodHandle", Rows{397, 404}},
-	{"java/lang/invoke/MethodHandleImpl", Rows{404, 406}},
-	{"java/lang/invoke/MethodHandleNatives", Rows{406, 422}},
-	{"java/lang/invoke/VarHandle", Rows{422, 453}},
-	{"java/lang/management/MemoryUsage", Rows{453, 454}},
-	{"java/lang/management/ThreadInfo", Rows{454, 455}},
-	{"java/lang/ref/Finalizer", Rows{455, 458}},
-	{"java/lang/ref/PhantomReference", Rows{458, 460}},
-	{"java/lang/ref/Reference", Rows{460, 467}},
-	{"java/lang/ref/WeakReference", Rows{467, 468}},
-	{"java/lang/reflect/Array", Rows{468, 489}},
-	{"java/lang/reflect/Executable", Rows{489, 491}},
-	{"java/lang/reflect/Field", Rows{491, 492}},
-	{"java/lang/reflect/InvocationTargetException", Rows{492, 493}},
-	{"java/lang/reflect/Method", Rows{493, 495}},
-	{"java/math/BigInteger", Rows{495, 499}},
-	{"java/math/MutableBigInteger", Rows{499, 500}},
-	{"java/net/Inet4Address", Rows{500, 501}},
-	{"java/net/Inet4AddressImpl", Rows{501, 505}},
-	{"java/net/Inet6Address", Rows{505, 506}},
-	{"java/net/Inet6AddressImpl", Rows{506, 510}},
-	{"java/net/InetAddress", Rows{510, 513}},
-	{"java/net/InetSocketAddress", Rows{513, 514}},
-	{"java/net/NetworkInterface", Rows{514, 526}},
-	{"java/nio/DirectByteBuffer", Rows{526, 527}},
-	{"java/nio/MappedMemoryUtils", Rows{527, 532}},
-	{"java/nio/charset/Charset", Rows{532, 533}},
-	{"java/time/Duration", Rows{533, 534}},
-	{"java/time/Instant", Rows{534, 536}},
-	{"java/time/OffsetDateTime", Rows{536, 537}},
-	{"java/time/ZoneOffset", Rows{537, 539}},
-	{"java/time/ZonedDateTime", Rows{539, 540}},
-	{"java/util/ArrayList", Rows{540, 541}},
-	{"java/util/Arrays", Rows{541, 545}},
-	{"java/util/Base64$Decoder", Rows{545, 546}},
-	{"java/util/Base64$Encoder", Rows{546, 547}},
-	{"java/util/Collection", Rows{547, 548}},
-	{"java/util/Date", Rows{548, 550}},
-	{"java/util/DualPivotQuicksort", Rows{550, 554}},
-	{"java/util/DualPivotQuicksort$Sorter", Rows{554, 555}},
-	{"java/util/Enumeration", Rows{555, 556}},
-	{"java/util/Iterator", Rows{556, 558}},
-	{"java/util/LinkedHashMap", Rows{558, 559}},
-	{"java/util/LinkedHashSet", Rows{559, 560}},
-	{"java/util/Map", Rows{560, 563}},
-	{"java/util/Map$Entry", Rows{563, 565}},
-	{"java/util/Properties", Rows{565, 567}},
-	{"java/util/TimeZone", Rows{567, 569}},
-	{"java/util/jar/Attributes", Rows{569, 570}},
-	{"java/util/jar/JarFile", Rows{570, 572}},
-	{"java/util/prefs/FileSystemPreferences", Rows{572, 575}},
-	{"java/util/stream/BaseStream", Rows{575, 576}},
-	{"java/util/zip/Adler32", Rows{576, 579}},
-	{"java/util/zip/CRC32", Rows{579, 582}},
-	{"java/util/zip/CRC32C", Rows{582, 584}},
-	{"java/util/zip/Deflater", Rows{584, 594}},
-	{"java/util/zip/Inflater", Rows{594, 605}},
-	{"java/util/zip/ZipFile", Rows{605, 606}},
-	{"jdk/internal/io/JdkConsoleImpl", Rows{606, 607}},
-	{"jdk/internal/jimage/NativeImageBuffer", Rows{607, 608}},
-	{"jdk/internal/loader/BootLoader", Rows{608, 611}},
-	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{611, 613}},
-	{"jdk/internal/loader/NativeLibraries", Rows{613, 616}},
-	{"jdk/internal/loader/NativeLibrary", Rows{616, 617}},
-	{"jdk/internal/loader/RawNativeLibraries", Rows{617, 618}},
-	{"jdk/internal/loader/URLClassPath", Rows{618, 620}},
-	{"jdk/internal/misc/CDS", Rows{620, 624}},
-	{"jdk/internal/misc/PreviewFeatures", Rows{624, 625}},
-	{"jdk/internal/misc/ScopedMemoryAccess", Rows{625, 627}},
-	{"jdk/internal/misc/Signal", Rows{627, 631}},
-	{"jdk/internal/misc/TerminatingThreadLocal", Rows{631, 632}},
-	{"jdk/internal/misc/Unsafe", Rows{632, 767}},
-	{"jdk/internal/misc/VM", Rows{767, 775}},
-	{"jdk/internal/module/Modules", Rows{775, 776}},
-	{"jdk/internal/perf/Perf", Rows{776, 781}},
-	{"jdk/internal/platform/CgroupMetrics", Rows{781, 785}},
-	{"jdk/internal/reflect/ConstantPool", Rows{785, 803}},
-	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{803, 804}},
-	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{804, 805}},
-	{"jdk/internal/reflect/Reflection", Rows{805, 808}},
-	{"jdk/internal/util/ArraysSupport", Rows{808, 810}},
-	{"jdk/internal/util/Preconditions", Rows{810, 812}},
-	{"jdk/internal/util/SystemProps", Rows{812, 813}},
-	{"jdk/internal/util/SystemProps$Raw", Rows{813, 815}},
-	{"jdk/internal/vm/Continuation", Rows{815, 822}},
-	{"jdk/internal/vm/ContinuationSupport", Rows{822, 823}},
-	{"jdk/internal/vm/ForeignLinkerSupport", Rows{823, 824}},
-	{"jdk/internal/vm/ThreadSnapshot", Rows{824, 825}},
-	{"jdk/internal/vm/vector/VectorSupport", Rows{825, 828}},
-	{"jdk/net/LinuxSocketOptions", Rows{828, 843}},
-	{"sun/awt/FontDescriptor", Rows{843, 844}},
-	{"sun/awt/PlatformFont", Rows{844, 845}},
-	{"sun/awt/X11/GtkFileDialogPeer", Rows{845, 846}},
-	{"sun/awt/X11/XToolkit", Rows{846, 847}},
-	{"sun/awt/X11/XWindow", Rows{847, 848}},
-	{"sun/awt/X11GraphicsConfig", Rows{848, 849}},
-	{"sun/awt/X11InputMethodBase", Rows{849, 850}},
-	{"sun/awt/image/ByteComponentRaster", Rows{850, 851}},
-	{"sun/awt/image/BytePackedRaster", Rows{851, 852}},
-	{"sun/awt/image/GifImageDecoder", Rows{852, 853}},
-	{"sun/awt/image/ImageRepresentation", Rows{853, 854}},
-	{"sun/awt/image/IntegerComponentRaster", Rows{854, 855}},
-	{"sun/awt/image/ShortComponentRaster", Rows{855, 856}},
-	{"sun/instrument/InstrumentationImpl", Rows{856, 871}},
-	{"sun/java2d/Disposer", Rows{871, 872}},
-	{"sun/java2d/SurfaceData", Rows{872, 873}},
-	{"sun/java2d/pipe/Region", Rows{873, 874}},
-	{"sun/java2d/pipe/ShapeSpanIterator", Rows{874, 875}},
-	{"sun/java2d/xr/XRBackendNative", Rows{875, 876}},
-	{"sun/java2d/xr/XRSurfaceData", Rows{876, 877}},
-	{"sun/launcher/LauncherHelper", Rows{877, 878}},
-	{"sun/management/ClassLoadingImpl", Rows{878, 879}},
-	{"sun/management/GarbageCollectorImpl", Rows{879, 882}},
-	{"sun/management/MemoryImpl", Rows{882, 886}},
-	{"sun/management/MemoryManagerImpl", Rows{886, 888}},
-	{"sun/management/MemoryPoolImpl", Rows{888, 894}},
-	{"sun/management/ThreadImpl", Rows{894, 911}},
-	{"sun/management/VMManagementImpl", Rows{911, 930}},
-	{"sun/net/PortConfig", Rows{930, 932}},
-	{"sun/net/dns/ResolverConfigurationImpl", Rows{932, 933}},
-	{"sun/net/spi/DefaultProxySelector", Rows{933, 934}},
-	{"sun/nio/ch/DatagramChannelImpl", Rows{934, 937}},
-	{"sun/nio/ch/DatagramDispatcher", Rows{937, 942}},
-	{"sun/nio/ch/EPoll", Rows{942, 948}},
-	{"sun/nio/ch/EventFD", Rows{948, 950}},
-	{"sun/nio/ch/FileDispatcherImpl", Rows{950, 953}},
-	{"sun/nio/ch/FileKey", Rows{953, 954}},
-	{"sun/nio/ch/IOUtil", Rows{954, 965}},
-	{"sun/nio/ch/InheritedChannel", Rows{965, 976}},
-	{"sun/nio/ch/Interruptible", Rows{976, 978}},
-	{"sun/nio/ch/NativeSocketAddress", Rows{978, 990}},
-	{"sun/nio/ch/NativeThread", Rows{990, 994}},
-	{"sun/nio/ch/Net", Rows{994, 1034}},
-	{"sun/nio/ch/PollSelectorImpl", Rows{1034, 1035}},
-	{"sun/nio/ch/SocketDispatcher", Rows{1035, 1039}},
-	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1039, 1040}},
-	{"sun/nio/ch/UnixDispatcher", Rows{1040, 1043}},
-	{"sun/nio/ch/UnixDomainSockets", Rows{1043, 1049}},
-	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1049, 1068}},
-	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1068, 1069}},
-	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1069, 1075}},
-	{"sun/nio/fs/LinuxWatchService", Rows{1075, 1083}},
-	{"sun/nio/fs/UnixException", Rows{1083, 1084}},
-	{"sun/nio/fs/UnixFileSystem", Rows{1084, 1086}},
-	{"sun/nio/fs/UnixNativeDispatcher", Rows{1086, 1135}},
-	{"sun/rmi/transport/GC", Rows{1135, 1136}},
-	{"sun/security/provider/DigestBase", Rows{1136, 1138}},
-	{"sun/security/provider/SHA", Rows{1138, 1139}},
-	{"sun/security/provider/SHA2", Rows{1139, 1140}},
-	{"sun/security/provider/SHA5", Rows{1140, 1141}},
+	{"java/lang/System", Rows{338, 352}},
+	{"java/lang/System$Out", Rows{352, 353}},
+	{"java/lang/Terminator", Rows{353, 354}},
+	{"java/lang/Thread", Rows{354, 381}},
+	{"java/lang/ThreadGroup", Rows{381, 383}},
+	{"java/lang/Throwable", Rows{383, 391}},
+	{"java/lang/VirtualThread", Rows{391, 399}},
+	{"java/lang/invoke/MethodHandle", Rows{399, 406}},
+	{"java/lang/invoke/MethodHandleImpl", Rows{406, 408}},
+	{"java/lang/invoke/MethodHandleNatives", Rows{408, 424}},
+	{"java/lang/invoke/VarHandle", Rows{424, 455}},
+	{"java/lang/management/MemoryUsage", Rows{455, 456}},
+	{"java/lang/management/ThreadInfo", Rows{456, 457}},
+	{"java/lang/ref/Finalizer", Rows{457, 460}},
+	{"java/lang/ref/PhantomReference", Rows{460, 462}},
+	{"java/lang/ref/Reference", Rows{462, 469}},
+	{"java/lang/ref/WeakReference", Rows{469, 470}},
+	{"java/lang/reflect/Array", Rows{470, 491}},
+	{"java/lang/reflect/Executable", Rows{491, 493}},
+	{"java/lang/reflect/Field", Rows{493, 494}},
+	{"java/lang/reflect/InvocationTargetException", Rows{494, 495}},
+	{"java/lang/reflect/Method", Rows{495, 497}},
+	{"java/math/BigInteger", Rows{497, 501}},
+	{"java/math/MutableBigInteger", Rows{501, 502}},
+	{"java/net/Inet4Address", Rows{502, 503}},
+	{"java/net/Inet4AddressImpl", Rows{503, 507}},
+	{"java/net/Inet6Address", Rows{507, 508}},
+	{"java/net/Inet6AddressImpl", Rows{508, 512}},
+	{"java/net/InetAddress", Rows{512, 515}},
+	{"java/net/InetSocketAddress", Rows{515, 516}},
+	{"java/net/NetworkInterface", Rows{516, 528}},
+	{"java/nio/DirectByteBuffer", Rows{528, 529}},
+	{"java/nio/MappedMemoryUtils", Rows{529, 534}},
+	{"java/nio/charset/Charset", Rows{534, 535}},
+	{"java/time/Duration", Rows{535, 536}},
+	{"java/time/Instant", Rows{536, 538}},
+	{"java/time/OffsetDateTime", Rows{538, 539}},
+	{"java/time/ZoneOffset", Rows{539, 541}},
+	{"java/time/ZonedDateTime", Rows{541, 542}},
+	{"java/util/ArrayList", Rows{542, 543}},
+	{"java/util/Arrays", Rows{543, 547}},
+	{"java/util/Base64$Decoder", Rows{547, 548}},
+	{"java/util/Base64$Encoder", Rows{548, 549}},
+	{"java/util/Collection", Rows{549, 550}},
+	{"java/util/Date", Rows{550, 552}},
+	{"java/util/DualPivotQuicksort", Rows{552, 556}},
+	{"java/util/DualPivotQuicksort$Sorter", Rows{556, 557}},
+	{"java/util/Enumeration", Rows{557, 558}},
+	{"java/util/Iterator", Rows{558, 560}},
+	{"java/util/LinkedHashMap", Rows{560, 561}},
+	{"java/util/LinkedHashSet", Rows{561, 562}},
+	{"java/util/Locale", Rows{562, 563}},
+	{"java/util/Map", Rows{563, 567}},
+	{"java/util/Map$Entry", Rows{567, 569}},
+	{"java/util/Properties", Rows{569, 571}},
+	{"java/util/TimeZone", Rows{571, 573}},
+	{"java/util/jar/Attributes", Rows{573, 574}},
+	{"java/util/jar/JarFile", Rows{574, 576}},
+	{"java/util/prefs/FileSystemPreferences", Rows{576, 579}},
+	{"java/util/stream/BaseStream", Rows{579, 580}},
+	{"java/util/zip/Adler32", Rows{580, 583}},
+	{"java/util/zip/CRC32", Rows{583, 586}},
+	{"java/util/zip/CRC32C", Rows{586, 588}},
+	{"java/util/zip/Deflater", Rows{588, 598}},
+	{"java/util/zip/Inflater", Rows{598, 609}},
+	{"java/util/zip/ZipFile", Rows{609, 610}},
+	{"jdk/internal/io/JdkConsoleImpl", Rows{610, 611}},
+	{"jdk/internal/jimage/NativeImageBuffer", Rows{611, 612}},
+	{"jdk/internal/loader/BootLoader", Rows{612, 615}},
+	{"jdk/internal/loader/ClassLoaderHelper", Rows{615, 616}},
+	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{616, 618}},
+	{"jdk/internal/loader/NativeLibraries", Rows{618, 621}},
+	{"jdk/internal/loader/NativeLibrary", Rows{621, 622}},
+	{"jdk/internal/loader/RawNativeLibraries", Rows{622, 623}},
+	{"jdk/internal/loader/URLClassPath", Rows{623, 625}},
+	{"jdk/internal/misc/CDS", Rows{625, 629}},
+	{"jdk/internal/misc/PreviewFeatures", Rows{629, 630}},
+	{"jdk/internal/misc/ScopedMemoryAccess", Rows{630, 632}},
+	{"jdk/internal/misc/Signal", Rows{632, 636}},
+	{"jdk/internal/misc/TerminatingThreadLocal", Rows{636, 637}},
+	{"jdk/internal/misc/Unsafe", Rows{637, 772}},
+	{"jdk/internal/misc/VM", Rows{772, 780}},
+	{"jdk/internal/module/Modules", Rows{780, 781}},
+	{"jdk/internal/perf/Perf", Rows{781, 786}},
+	{"jdk/internal/platform/CgroupMetrics", Rows{786, 790}},
+	{"jdk/internal/reflect/ConstantPool", Rows{790, 808}},
+	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{808, 809}},
+	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{809, 810}},
+	{"jdk/internal/reflect/Reflection", Rows{810, 813}},
+	{"jdk/internal/util/ArraysSupport", Rows{813, 815}},
+	{"jdk/internal/util/Preconditions", Rows{815, 817}},
+	{"jdk/internal/util/SystemProps", Rows{817, 818}},
+	{"jdk/internal/util/SystemProps$Raw", Rows{818, 820}},
+	{"jdk/internal/vm/Continuation", Rows{820, 827}},
+	{"jdk/internal/vm/ContinuationSupport", Rows{827, 828}},
+	{"jdk/internal/vm/ForeignLinkerSupport", Rows{828, 829}},
+	{"jdk/internal/vm/ThreadSnapshot", Rows{829, 830}},
+	{"jdk/internal/vm/vector/VectorSupport", Rows{830, 833}},
+	{"jdk/net/LinuxSocketOptions", Rows{833, 848}},
+	{"sun/awt/FontDescriptor", Rows{848, 849}},
+	{"sun/awt/PlatformFont", Rows{849, 850}},
+	{"sun/awt/X11/GtkFileDialogPeer", Rows{850, 851}},
+	{"sun/awt/X11/XToolkit", Rows{851, 852}},
+	{"sun/awt/X11/XWindow", Rows{852, 853}},
+	{"sun/awt/X11GraphicsConfig", Rows{853, 854}},
+	{"sun/awt/X11InputMethodBase", Rows{854, 855}},
+	{"sun/awt/image/ByteComponentRaster", Rows{855, 856}},
+	{"sun/awt/image/BytePackedRaster", Rows{856, 857}},
+	{"sun/awt/image/GifImageDecoder", Rows{857, 858}},
+	{"sun/awt/image/ImageRepresentation", Rows{858, 859}},
+	{"sun/awt/image/IntegerComponentRaster", Rows{859, 860}},
+	{"sun/awt/image/ShortComponentRaster", Rows{860, 861}},
+	{"sun/instrument/InstrumentationImpl", Rows{861, 876}},
+	{"sun/java2d/Disposer", Rows{876, 877}},
+	{"sun/java2d/SurfaceData", Rows{877, 878}},
+	{"sun/java2d/pipe/Region", Rows{878, 879}},
+	{"sun/java2d/pipe/ShapeSpanIterator", Rows{879, 880}},
+	{"sun/java2d/xr/XRBackendNative", Rows{880, 881}},
+	{"sun/java2d/xr/XRSurfaceData", Rows{881, 882}},
+	{"sun/launcher/LauncherHelper", Rows{882, 883}},
+	{"sun/management/ClassLoadingImpl", Rows{883, 884}},
+	{"sun/management/GarbageCollectorImpl", Rows{884, 887}},
+	{"sun/management/MemoryImpl", Rows{887, 891}},
+	{"sun/management/MemoryManagerImpl", Rows{891, 893}},
+	{"sun/management/MemoryPoolImpl", Rows{893, 899}},
+	{"sun/management/ThreadImpl", Rows{899, 916}},
+	{"sun/management/VMManagementImpl", Rows{916, 935}},
+	{"sun/net/PortConfig", Rows{935, 937}},
+	{"sun/net/dns/ResolverConfigurationImpl", Rows{937, 938}},
+	{"sun/net/spi/DefaultProxySelector", Rows{938, 939}},
+	{"sun/nio/ch/DatagramChannelImpl", Rows{939, 942}},
+	{"sun/nio/ch/DatagramDispatcher", Rows{942, 947}},
+	{"sun/nio/ch/EPoll", Rows{947, 953}},
+	{"sun/nio/ch/EventFD", Rows{953, 955}},
+	{"sun/nio/ch/FileDispatcherImpl", Rows{955, 958}},
+	{"sun/nio/ch/FileKey", Rows{958, 959}},
+	{"sun/nio/ch/IOUtil", Rows{959, 970}},
+	{"sun/nio/ch/InheritedChannel", Rows{970, 981}},
+	{"sun/nio/ch/Interruptible", Rows{981, 983}},
+	{"sun/nio/ch/NativeSocketAddress", Rows{983, 995}},
+	{"sun/nio/ch/NativeThread", Rows{995, 999}},
+	{"sun/nio/ch/Net", Rows{999, 1039}},
+	{"sun/nio/ch/PollSelectorImpl", Rows{1039, 1040}},
+	{"sun/nio/ch/SocketDispatcher", Rows{1040, 1044}},
+	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1044, 1045}},
+	{"sun/nio/ch/UnixDispatcher", Rows{1045, 1048}},
+	{"sun/nio/ch/UnixDomainSockets", Rows{1048, 1054}},
+	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1054, 1073}},
+	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1073, 1074}},
+	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1074, 1080}},
+	{"sun/nio/fs/LinuxWatchService", Rows{1080, 1088}},
+	{"sun/nio/fs/UnixException", Rows{1088, 1089}},
+	{"sun/nio/fs/UnixFileSystem", Rows{1089, 1091}},
+	{"sun/nio/fs/UnixNativeDispatcher", Rows{1091, 1140}},
+	{"sun/rmi/transport/GC", Rows{1140, 1141}},
+	{"sun/security/provider/DigestBase", Rows{1141, 1143}},
+	{"sun/security/provider/SHA", Rows{1143, 1144}},
+	{"sun/security/provider/SHA2", Rows{1144, 1145}},
+	{"sun/security/provider/SHA5", Rows{1145, 1146}},
 }
 
 var rows = [...]row{
@@ -3306,10 +3421,13 @@ var rows = [...]row{
 	{"initPhase3", "()V", SystemInitPhase3, Called},
 	{"mapLibraryName", "(Ljava/lang/String;)Ljava/lang/String;", SystemMapLibraryName, Native},
 	{"nanoTime", "()J", SystemNanoTime, Native | Intrinsic | Stub},
+	{"newPrintStream", "(Ljava/io/OutputStream;Ljava/lang/String;)Ljava/io/PrintStream;", SystemNewPrintStream, Called},
 	{"registerNatives", "()V", Nothing, Native},
 	{"setErr0", "(Ljava/io/PrintStream;)V", SystemSetErr, Native},
 	{"setIn0", "(Ljava/io/InputStream;)V", SystemSetIn, Native},
 	{"setOut0", "(Ljava/io/PrintStream;)V", SystemSetOut, Native},
+	// java/lang/System$Out
+	{"<init>", "(Ljava/io/FileDescriptor;)V", NewSystemOut, Called},
 	// java/lang/Terminator
 	{"setup", "()V", TerminatorSetup, Called},
 	// java/lang/Thread
@@ -3568,10 +3686,13 @@ var rows = [...]row{
 	{"<init>", "()V", NewLinkedHashMap, Called},
 	// java/util/LinkedHashSet
 	{"<init>", "(Ljava/util/Collection;)V", NewLinkedHashSet, Called},
+	// java/util/Locale
+	{"initDefault", "()Ljava/util/Locale;", LocaleInitDefault, Called},
 	// java/util/Map
 	{"clear", "()V", MapClear, Called},
 	{"entrySet", "()Ljava/util/Set;", MapEntrySet, Called},
 	{"put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", MapPut, Called},
+	{"remove", "(Ljava/lang/Object;)Ljava/lang/Object;", MapRemove, Called},
 	// java/util/Map$Entry
 	{"getKey", "()Ljava/lang/Object;", MapEntryKey, Called},
 	{"getValue", "()Ljava/lang/Object;", MapEntryValue, Called},
@@ -3636,6 +3757,8 @@ var rows = [...]row{
 	{"getSystemPackageLocation", "(Ljava/lang/String;)Ljava/lang/String;", BootLoaderGetSystemPackageLocation, Native},
 	{"getSystemPackageNames", "()[Ljava/lang/String;", BootLoaderGetSystemPackageNames, Native},
 	{"setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V", BootLoaderSetUnnamedModule, Native},
+	// jdk/internal/loader/ClassLoaderHelper
+	{"parsePath", "(Ljava/lang/String;)[Ljava/lang/String;", ClassLoaderHelperParsePath, Called},
 	// jdk/internal/loader/ClassLoaders$AppClassLoader
 	{"<init>", "(Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V", NewAppClassLoader, Called},
 	{"appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", AppendToClassPath, Called},

@@ -31,6 +31,8 @@ type premise struct {
 	setting    layout.Cell
 	value      layout.Cell
 	isProperty uint32
+	// neverHolds stands for what the initialiser has learnt of a machine that need not be the run's.
+	neverHolds uint32
 }
 
 // A span is a part of one of the table's arrays.
@@ -120,6 +122,9 @@ func (table *Table) premisesHold(t *rt.Thread, closure []uint32) bool {
 }
 
 func (p premise) holds(t *rt.Thread) bool {
+	if p.neverHolds != 0 {
+		return false
+	}
 	current := p.current(t)
 	if t.Failed() { // the initialiser will meet the same exception
 		t.Catch()

@@ -82,6 +82,9 @@ func (trace *Trace) completePremises(t *rt.Thread) {
 		premises := trace.initializers[c].premises
 		for _, name := range slices.Sorted(maps.Keys(premises)) {
 			p := premises[name]
+			if p.neverHolds != 0 {
+				continue
+			}
 			if p.isProperty != 0 {
 				p.setting = t.VM.Heap.Cells.New(t.InternName(name))
 			}

@@ -12,6 +12,8 @@ type Rules interface {
 	IsPerRun(f *class.Field) bool
 	// IsTimeless reports whether a native method does the same in all the runs that share a snapshot.
 	IsTimeless(m *class.Method) bool
+	// AsksTheMachine reports whether a native method that is otherwise timeless has another result on another machine.
+	AsksTheMachine(m *class.Method) bool
 	// IsSetting reports whether a static field holds a reference that a program can replace.
 	IsSetting(f *class.Field) bool
 	// IsNeutral reports whether no program can tell what the warm-up has left in a static field, or in what it reaches.

@@ -219,7 +219,11 @@ func (trace *Trace) checkBootProperty(name string) {
 
 // CallingNative records a call that may bring in something of the template's own run, such as the time.
 func (trace *Trace) CallingNative(m *class.Method) {
-	if record := trace.innermost(); record != nil && !trace.rules.IsTimeless(m) {
+	switch record := trace.innermost(); {
+	case record == nil:
+	case trace.rules.AsksTheMachine(m) && trace.phase == warmingUp:
+		record.premises[m.String()] = premise{neverHolds: 1}
+	case trace.rules.AsksTheMachine(m) || !trace.rules.IsTimeless(m):
 		trace.fault("the initialiser of %v calls %v, whose result can differ between runs", record.class, m)
 	}
 }

@@ -51,7 +51,7 @@ func (w *Writer) Nested(write func(*Writer)) {
 func WriteSlice[T any](w *Writer, values []T) { w.Bytes(bytesOf(values)) }
 
 // Reader decodes what a Writer wrote. It trusts its input, whose checksum has been checked.
-// Strings and slices are views of the mapped file, and writing to one copies its page.
+// Strings and slices are views of the file, and must not be written. See Own.
 type Reader struct{ data []byte }
 
 // NewReader returns a reader of Writer.Data, which is aligned to four bytes.

@@ -41,6 +41,29 @@ func (s Slot) Open() (*File, error) {
 // CanFill reports whether Fill is worth trying now.
 func (s Slot) CanFill() bool { return s.folder.CanWrite() }
 
+// Begin leaves word that a run is about to Fill the slot, for the next one to find if this one ends too soon.
+func (s Slot) Begin() {
+	w, err := s.folder.TryLock()
+	if err != nil {
+		return
+	}
+	defer w.Unlock()
+	if f, err := s.Open(); err == nil {
+		f.Close()
+	} else if !errors.Is(err, ErrRefused) {
+		_ = w.Publish(s.key, encodeAs(begun, s.key, nil)) // without it, the next run only begins again
+	}
+}
+
+// forgetBeginning keeps the next run from waiting for a snapshot that has failed for another reason than time.
+func (s Slot) forgetBeginning() {
+	if f, err := s.Open(); err == nil {
+		f.Close()
+	} else if errors.Is(err, ErrUnfinished) {
+		os.Remove(s.Path())
+	}
+}
+
 // Fill gives the slot a snapshot, unless it has one by the time that other writers are done. build calls save
 // with the state, or with nil if the key cannot have one, and may use the scratch folder meanwhile.
 func (s Slot) Fill(build func(scratch string, save func(*State) error) error) error {
@@ -52,6 +75,7 @@ func (s Slot) Fill(build func(scratch string, save func(*State) error) error) er
 	if f, err := s.Open(); err == nil {
 		return f.Close()
 	}
+	defer s.forgetBeginning()
 	// Writers take turns, so what a killed one left under this name can simply go.
 	scratch := filepath.Join(s.folder.Dir, "scratch")
 	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o700)); err != nil {

@@ -7,7 +7,8 @@
 //	the head    its own size, the key, the reservation's address, the list of ranges, and the two streams
 //	the ranges  each on a page boundary; the machine code is the last
 //
-// A file that ends after its key says that the key cannot have a snapshot, which spares later runs from trying.
+// A file that ends after its key says that the key cannot have a snapshot, which spares later runs from trying,
+// or that a run has begun to make one.
 // A file is used only if its key is equal. Package store sees to the rest of its safety.
 package snapshot
 
@@ -44,17 +45,36 @@ type Text struct {
 // ErrRefused says that an earlier attempt has found that the key cannot have a snapshot.
 var ErrRefused = errors.New("these options cannot have a snapshot")
 
+// ErrUnfinished says that a run has begun to make the snapshot. Unless that run is still at it, it has ended too soon.
+var ErrUnfinished = errors.New("the snapshot has not been finished")
+
+// An outcome follows the key in a file.
+type outcome uint32
+
+const (
+	refused outcome = iota
+	saved
+	begun
+)
+
 var errOtherKey = errors.New("the snapshot is another's")
 
 func pageAligned(position int) int { return layout.AlignUp(position, os.Getpagesize()) }
 
 // encode returns the contents of a file. A nil state says that the key cannot have a snapshot.
 func encode(key string, s *State) []byte {
+	if s == nil {
+		return encodeAs(refused, key, nil)
+	}
+	return encodeAs(saved, key, s)
+}
+
+func encodeAs(kind outcome, key string, s *State) []byte {
 	var w Writer
 	position := func() int { return store.HeaderSize + w.Len() }
 	w.Int(0) // the end of the head, once that is known
 	w.String(key)
-	w.Bool(s != nil)
+	w.Uint32(uint32(kind))
 	var ranges []Range
 	if s != nil {
 		ranges = append(slices.Clone(s.Ranges), Range{layout.CodeStart, s.Text.Size})
@@ -79,9 +99,17 @@ type File struct {
 	// Text describes the machine code.
 	Text Reader
 
-	file   *store.File
-	head   []byte // mapped, from the start of the file
-	ranges []Range
+	file         pages
+	head         []byte // from the start of the file
+	headIsMapped bool
+	ranges       []Range
+}
+
+// pages are where the ranges come from: a store.File, or a file in memory.
+type pages interface {
+	MapData(at layout.Addr, position, size int) error
+	MapCode(at layout.Addr, position, size int) error
+	Close()
 }
 
 // load checks an open file and maps its head.
@@ -97,21 +125,25 @@ func load(file *store.File, key string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{file: file, head: head}
-	if err := f.readHead(NewReader(head[store.HeaderSize+len(headEnd):]), key); err != nil {
+	f := &File{file: file, head: head, headIsMapped: true}
+	if err := f.readHead(key); err != nil {
 		return nil, errors.Join(err, store.Unmap(head))
 	}
 	return f, nil
 }
 
-func (f *File) readHead(in *Reader, key string) error {
+func (f *File) readHead(key string) error {
+	in := NewReader(f.head[store.HeaderSize:])
+	in.Int() // the end of the head
 	savedKey := in.String()
 	if savedKey != key {
 		return errOtherKey
 	}
-	hasState := in.Bool()
-	if !hasState {
+	switch outcome(in.Uint32()) {
+	case refused:
 		return ErrRefused
+	case begun:
+		return ErrUnfinished
 	}
 	f.Base = layout.Memory(in.Uint64())
 	f.ranges = ReadSlice[Range](in)
@@ -149,11 +181,22 @@ func (f *File) positionOf(index int) int {
 	return position
 }
 
+// Own returns a slice that was read from f as one that may be written.
+func Own[T any](f *File, values []T) []T {
+	if f.headIsMapped { // writing copies the page
+		return values
+	}
+	return slices.Clone(values)
+}
+
 // EndMapping gives up the file's descriptor.
 func (f *File) EndMapping() { f.file.Close() }
 
 // Close releases the head. The ranges go with their reservation.
 func (f *File) Close() error {
 	f.EndMapping()
+	if !f.headIsMapped {
+		return nil
+	}
 	return store.Unmap(f.head)
 }

@@ -61,7 +61,7 @@ func (f Folder) openDir() (*os.File, error) {
 // CanWrite reports whether writing is worth trying now: nobody else is, and the disk has room to spare.
 func (f Folder) CanWrite() bool {
 	const roomNeeded = 64 << 20 // a cache must not be what fills a disk
-	w, err := f.lock(false)
+	w, err := f.TryLock()
 	if err != nil {
 		return false
 	}
@@ -77,6 +77,9 @@ type FolderWriter struct {
 
 // Lock makes the folder if there is none, and waits until no other writer has it.
 func (f Folder) Lock() (*FolderWriter, error) { return f.lock(true) }
+
+// TryLock is Lock, but fails with ErrBusy where that would wait.
+func (f Folder) TryLock() (*FolderWriter, error) { return f.lock(false) }
 
 func (f Folder) lock(wait bool) (*FolderWriter, error) {
 	if err := os.MkdirAll(f.Dir, 0o700); err != nil {

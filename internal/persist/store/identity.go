@@ -9,16 +9,13 @@ import (
 	"github.com/moka/moka/internal/platform/filesys"
 )
 
-// Identity names this very program and a JDK, for a key. A copy of both has the same one, as the
-// layers of a container image need.
-func Identity(javaHome string) (string, error) {
-	program, err := identify(programPath, hasBuildID)
-	if err != nil {
-		return "", err
-	}
+// ProgramIdentity names this very program, for a key. A copy has the same one, as the layers of a container image need.
+func ProgramIdentity() (string, error) { return identify(programPath, hasBuildID) }
+
+// LibraryIdentity is ProgramIdentity for a JDK.
+func LibraryIdentity(javaHome string) (string, error) {
 	// The image starts with the sizes and a hash table of all that it holds.
-	library, err := identify(filepath.Join(javaHome, "lib", "modules"), nil)
-	return program + library, err
+	return identify(filepath.Join(javaHome, "lib", "modules"), nil)
 }
 
 // hasBuildID reports whether the start of an executable has the note in which Go's linker puts a hash of the rest.

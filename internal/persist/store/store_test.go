@@ -171,7 +171,7 @@ func TestIdentityFollowsContents(t *testing.T) {
 		must(t, os.Mkdir(filepath.Dir(path), 0o700))
 		must(t, os.WriteFile(path, []byte(image), 0o600))
 		must(t, os.Chtimes(path, written, written))
-		identity, err := Identity(home)
+		identity, err := LibraryIdentity(home)
 		must(t, err)
 		return identity
 	}

@@ -55,6 +55,16 @@ func (r Region) Overlay(file *os.File, position int64, access Access) error {
 	return err
 }
 
+// OverlayCopy replaces the region's pages by writable ones that hold data.
+func (r Region) OverlayCopy(data []byte) error {
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED | unix.MAP_POPULATE
+	_, err := unix.MmapPtr(-1, 0, r.Start.Pointer(), r.Size, writable, flags)
+	if err == nil {
+		copy(r.Bytes(), data)
+	}
+	return err
+}
+
 // MapBytes maps the first size bytes of a file for the VM, until UnmapBytes.
 func MapBytes(file *os.File, size int, access Access) ([]byte, error) {
 	return unix.Mmap(int(file.Fd()), 0, size, access.protection, access.flags)

@@ -74,3 +74,20 @@ func Lock(file *os.File, wait bool) error {
 	}
 	return unix.Flock(int(file.Fd()), how)
 }
+
+// NewMemoryFile returns the descriptor of a file that is on no disk and holds a copy of data.
+func NewMemoryFile(label string, data []byte) (int, error) {
+	fd, err := unix.MemfdCreate(label, unix.MFD_CLOEXEC)
+	if err != nil {
+		return 0, err
+	}
+	for written := 0; written < len(data); {
+		n, err := unix.Pwrite(fd, data[written:], int64(written))
+		if err != nil && err != unix.EINTR {
+			unix.Close(fd)
+			return 0, err
+		}
+		written += max(n, 0)
+	}
+	return fd, nil
+}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/memfs"
 	"github.com/moka/moka/internal/platform/sockets"
 )
 
@@ -22,8 +23,9 @@ type File struct {
 
 	// isSocket says that it is known to be one.
 	isSocket bool
-	selector *selector // if it is one
-	event    *event    // if it is one
+	selector *selector   // if it is one
+	event    *event      // if it is one
+	inMemory *memfs.File // if it is a copy of one
 
 	netpolled atomic.Pointer[netpolled] // set by the first wait for a socket or a selector
 	// replacements counts the times that the descriptor has been made to name another open file.
@@ -113,7 +115,10 @@ func (f *File) SetBlocking(blocking bool) error {
 func (f *File) Blocking() bool { return !f.nonBlocking.Load() }
 
 // Dup returns a second descriptor for the open file.
-func (f *File) Dup() (FD, error) { return f.host.Own(duplicate(f.Raw())) }
+func (f *File) Dup() (FD, error) {
+	raw, err := duplicate(f.Raw())
+	return f.host.own(&File{raw: raw, inMemory: f.inMemory}, err)
+}
 
 func duplicate(raw int) (int, error) {
 	return unix.FcntlInt(uintptr(raw), unix.F_DUPFD_CLOEXEC, int(Stderr)+1)

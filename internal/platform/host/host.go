@@ -27,6 +27,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/platform/errno"
+	"github.com/moka/moka/internal/platform/memfs"
 	"github.com/moka/moka/internal/platform/rlimit"
 )
 
@@ -36,6 +37,8 @@ type Config struct {
 	Stdout, Stderr io.Writer // nil discards
 	Env            []string  // KEY=value
 	Dir            string    // empty follows the process's working directory
+	// Files, if not nil, are seen beside those of the kernel.
+	Files *memfs.Tree
 	// OwnsStreams lets the VM close the files behind its streams, for the whole process.
 	OwnsStreams bool
 	// IsCommand says that the process exists only to run this VM.
@@ -52,6 +55,7 @@ type Host struct {
 	epoch    time.Time
 	env      []string
 	dir      string
+	files    *memfs.Tree
 	streams  [3]stream
 	context  context.Context
 	cancel   context.CancelFunc
@@ -72,6 +76,7 @@ func New(c Config) (*Host, error) {
 	h := &Host{
 		epoch:       time.Now(),
 		env:         c.Env,
+		files:       c.Files,
 		ownsStreams: c.OwnsStreams,
 		isCommand:   c.IsCommand,
 		mappings:    make(map[uintptr]uintptr),

@@ -10,6 +10,11 @@ import (
 // Open opens a file, and returns its kind. The VM has a working directory of its own.
 // A named pipe waits for its other end, and c may be nil only if the file cannot be one.
 func (h *Host) Open(c Caller, path filesys.Path, flags int, permissions uint32) (FD, filesys.Kind, error) {
+	if f, err := h.findInMemory(path); err != nil {
+		return Closed, 0, err
+	} else if f != nil {
+		return h.openInMemory(f, flags)
+	}
 	dir, name := int(path.Dir), path.Name
 	if path.Dir == filesys.WorkingDirectory {
 		name = h.Path(name)

@@ -7,10 +7,16 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/moka/moka/internal/platform/filesys"
+	"github.com/moka/moka/internal/platform/memfs"
 )
 
 // Readlink returns the target of a symbolic link.
 func (h *Host) Readlink(name string) (string, error) {
+	if f, err := h.findInMemory(filesys.At(name)); err != nil {
+		return "", err
+	} else if f != nil {
+		return "", unix.EINVAL
+	}
 	var target [unix.PathMax]byte
 	n, err := unix.Readlink(h.Path(name), target[:])
 	if err != nil {
@@ -27,7 +33,9 @@ func (h *Host) RealPath(name string) (resolved string, err error) {
 		return "", unix.ENOENT
 	}
 	resolved = "/"
-	if name[0] != '/' {
+	if h.files.Covers(name) { // the folders above need not exist
+		resolved, name = memfs.Root, name[len(memfs.Root):]
+	} else if name[0] != '/' {
 		resolved, err = h.Getwd()
 		if err != nil {
 			return "", err
@@ -68,19 +76,23 @@ func (h *Host) RealPath(name string) (resolved string, err error) {
 
 // A Directory lists the names in an open directory, without "." and "..".
 type Directory struct {
-	FD    FD
-	names []string
+	FD          FD
+	names       []string
+	hasAllNames bool
 }
 
 // OpenDirectory starts to list a directory. The caller closes its descriptor.
 func (h *Host) OpenDirectory(name string) (*Directory, error) {
 	fd, _, err := h.Open(nil, filesys.At(name), unix.O_RDONLY|unix.O_DIRECTORY, 0)
-	return &Directory{FD: fd}, err
+	return h.NewDirectory(fd), err
 }
 
 // Next returns the next name of a directory, or "" after the last.
 func (h *Host) Next(d *Directory) (string, error) {
 	for len(d.names) == 0 {
+		if d.hasAllNames {
+			return "", nil
+		}
 		var entries [8192]byte
 		f := h.Hold(d.FD)
 		n, err := unix.Getdents(f.Raw(), entries[:])

@@ -142,7 +142,7 @@ func (t *Table) Save(w *snapshot.Writer) {
 }
 
 // Restore is the counterpart of Save.
-func (t *Table) Restore(in *snapshot.Reader) {
+func (t *Table) Restore(in *snapshot.File) {
 	t.used = in.Int()
-	t.slots = snapshot.ReadSlice[slot](in)
+	t.slots = snapshot.Own(in, snapshot.ReadSlice[slot](&in.Reader))
 }

@@ -65,7 +65,7 @@ func (vm *VM) restore(in *snapshot.Reader) {
 	vm.GC.Pending = s.pending
 	vm.spareError = s.spareError
 	vm.MainGroup = s.mainGroup
-	vm.interned.Restore(in)
+	vm.interned.Restore(vm.Snapshot)
 	vm.unstarted = append([]layout.Cell{s.mainThread}, snapshot.ReadSlice[layout.Cell](in)...)
 }
 

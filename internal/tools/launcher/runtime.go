@@ -7,21 +7,33 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/moka/moka/vm"
 )
 
-// runtimeCommand carries out "moka runtime [--java-home JDK] [--add-modules LIST] DIR". It has jlink
-// trim the class library to java.base and those modules, and then keeps only what the VM reads.
+// runtimeCommand carries out "moka runtime [--java-home JDK] [--add-modules LIST] [--include-locales LIST] DIR". It has
+// jlink trim the class library to java.base, the locales and those modules, keeps only what the VM reads and the legal
+// notices, and adds a boot snapshot.
 func runtimeCommand(args []string) (status int, err error) {
-	var p parser
+	var locales string
+	setLocales := func(list string) bool {
+		locales = list
+		return list != ""
+	}
+	p := parser{settings: []setting{{"--include-locales", "a list of language tags, such as en,de", setLocales}}}
 	if err := p.read(args); err != nil {
 		return 0, err
 	}
 	isOther := func(option string) bool { return !strings.HasPrefix(option, "--add-modules=") }
 	if p.mode != classMode || len(p.args) > 0 || slices.ContainsFunc(p.options, isOther) {
-		return 0, refuse("runtime requires the name of one new folder, after any --add-modules")
+		return 0, refuse("runtime requires the name of one new folder, after any --add-modules and --include-locales")
 	}
-	jlink := slices.Concat([]string{"--tool=jlink", "--add-modules=java.base"}, p.options,
+	// Without jdk.localedata the JDK formats every locale as English, and says nothing.
+	jlink := slices.Concat([]string{"--tool=jlink", "--add-modules=java.base,jdk.localedata"}, p.options,
 		[]string{"--no-header-files", "--no-man-pages", "--compress=zip-6", "--output", p.target})
+	if locales != "" {
+		jlink = append(jlink, "--include-locales="+locales)
+	}
 	if p.javaHome != "" {
 		jlink = slices.Insert(jlink, 0, "--java-home="+p.javaHome)
 	}
@@ -29,20 +41,39 @@ func runtimeCommand(args []string) (status int, err error) {
 	if status != 0 || err != nil {
 		return status, err
 	}
-	return 0, stripNativeCode(p.target)
+	if err := makeEmbeddable(p.target); err != nil {
+		return 0, err
+	}
+	return 0, vm.BundleSnapshot(p.target)
 }
 
-// stripNativeCode removes HotSpot and the JDK's C libraries from a runtime, and the links that go:embed refuses.
-// Those lead from one module's legal notices to another's.
-func stripNativeCode(dir string) error {
+// makeEmbeddable removes HotSpot and the JDK's C libraries from a runtime, and replaces the links, which go:embed
+// refuses. Those lead from one module's legal notices to another's.
+func makeEmbeddable(dir string) error {
 	var err error
 	for _, name := range []string{"bin", "lib/server", "lib/jexec", "lib/jspawnhelper", "lib/jvm.cfg", "lib/classlist"} {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
 	}
 	return errors.Join(err, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && (entry.Type() == fs.ModeSymlink || strings.HasSuffix(path, ".so")) {
+		switch {
+		case err != nil:
+			return err
+		case strings.HasSuffix(path, ".so"):
 			return os.Remove(path)
+		case entry.Type() == fs.ModeSymlink:
+			return replaceByCopy(path)
 		}
-		return err
+		return nil
 	}))
+}
+
+func replaceByCopy(link string) error {
+	contents, err := os.ReadFile(link)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(link); err != nil {
+		return err
+	}
+	return os.WriteFile(link, contents, 0o644)
 }

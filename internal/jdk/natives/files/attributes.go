@@ -14,7 +14,7 @@ import (
 func stat(c oscall.Call, path filesys.Path, flags, i int) error {
 	var s filesys.Status
 	err := c.Uninterrupted(func() (err error) {
-		s, err = path.FullStatus(flags)
+		s, err = c.Host().FullStatus(path, flags)
 		return err
 	})
 	if err != nil {

@@ -28,7 +28,7 @@ func fileMethod(method binding.Method) oscall.Func {
 	case binding.FileCheckAccess:
 		return func(c oscall.Call) (layout.Value, error) {
 			access := uint32(c.Int(2)) // Java's bits are those of access(2)
-			return succeeds(c, func(file string) error { return filesys.At(file).CheckAccess(access) })
+			return succeeds(c, func(file string) error { return c.Host().CheckAccess(filesys.At(file), access) })
 		}
 	case binding.FileSetPermission:
 		return func(c oscall.Call) (layout.Value, error) {
@@ -93,7 +93,7 @@ func fromStatus(pick func(filesys.Status) layout.Value) oscall.Func {
 	return func(c oscall.Call) (layout.Value, error) {
 		var status filesys.Status
 		found, err := succeeds(c, func(file string) (err error) {
-			status, err = filesys.At(file).Status(0)
+			status, err = c.Host().Status(filesys.At(file), 0)
 			return err
 		})
 		if !found.Bool() {

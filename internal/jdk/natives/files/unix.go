@@ -52,7 +52,7 @@ func (n *Natives) unixMethod(method binding.Method) oscall.Func {
 		return func(c oscall.Call) (layout.Value, error) { return openAt(c, c.Descriptor(0), 1) }
 	case binding.UnixAccess:
 		return func(c oscall.Call) (layout.Value, error) {
-			err := c.Uninterrupted(func() error { return pathAt(c, 0).CheckAccess(uint32(c.Int(1))) })
+			err := c.Uninterrupted(func() error { return c.Host().CheckAccess(pathAt(c, 0), uint32(c.Int(1))) })
 			return oscall.Int(errno.Of(err)), nil
 		}
 	case binding.UnixStat:
@@ -253,12 +253,12 @@ func (n *Natives) openDirectory(c oscall.Call) (layout.Value, error) {
 }
 
 func (n *Natives) adoptDirectory(c oscall.Call) (layout.Value, error) {
-	status, err := c.Hold(c.FD(0)).Descriptor().Status()
+	status, err := c.Host().Status(filesys.Path{Dir: c.Descriptor(0)}, filesys.DirItself)
 	if err != nil {
 		return 0, err
 	}
 	if status.Kind() != filesys.Directory {
 		return 0, errno.ENOTDIR
 	}
-	return oscall.Long(n.directories.Add(&host.Directory{FD: c.FD(0)})), nil
+	return oscall.Long(n.directories.Add(c.Host().NewDirectory(c.FD(0)))), nil
 }

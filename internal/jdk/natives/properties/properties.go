@@ -128,6 +128,15 @@ func WorkingDirectory(t *rt.Thread, encoding string) layout.Ref {
 	return oscall.Func(workingDirectory).Native(encoding)(t, 0).Ref()
 }
 
+// Decode returns the value of a Property as a Java string, or throws.
+func (n *Natives) Decode(t *rt.Thread, value string) layout.Ref {
+	decode := oscall.Func(func(c oscall.Call) (layout.Value, error) { return c.Decode(value) })
+	return decode.Native(n.encoding)(t, 0).Ref()
+}
+
+// IsCommonEncoding reports whether an encoding is that of the C locale, or UTF-8.
+func IsCommonEncoding(name string) bool { return name == asciiEncoding || name == "UTF-8" }
+
 func workingDirectory(c oscall.Call) (layout.Value, error) {
 	dir, err := c.Host().Getwd()
 	if err != nil {

@@ -2,7 +2,6 @@ package properties
 
 import (
 	"github.com/moka/moka/classfile"
-	"github.com/moka/moka/internal/jdk/natives/oscall"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
 )
@@ -17,8 +16,7 @@ func Argument(t *rt.Thread, s string) layout.Ref {
 	if !isRaw(t, s) {
 		return t.NewString(s)
 	}
-	decode := oscall.Func(func(c oscall.Call) (layout.Value, error) { return c.Decode(s) })
-	return decode.Native(New(t.VM.Host).Encoding())(t, 0).Ref()
+	return New(t.VM.Host).Decode(t, s)
 }
 
 // Arguments is Argument for an array.
