@@ -60,6 +60,22 @@ func TestJavaRunsOnAndLeavesTheCallerAlone(t *testing.T) {
 	abandon(t, m, asIs, "gate", nil, nil, nil) // Close ends this one
 }
 
+func TestAbandonedCallsLeaveNoThreads(t *testing.T) {
+	const count = 400 // more than the workers that are kept
+	m := start(t, vm.Config{})
+	before, goroutines := awaitStragglers(t, m).Threads, runtime.NumGoroutine()
+	for range count {
+		abandon(t, m, asIs, "gate", nil, nil, nil)
+	}
+	for range count {
+		static[vm.Void](t, m, "Patient", "open")
+	}
+	wantEqual(t, awaitStragglers(t, m).Threads, before)
+	for runtime.NumGoroutine() > goroutines+300 {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 func TestCompiledCodeMovesOffTheCallersGoroutine(t *testing.T) {
 	m := start(t, vm.Config{Options: []string{"-Xbatch"}})
 	typed := must[func(context.Context) (int32, error)](t)(vm.Func0[int32](t.Context(), m, "Patient", "spin"))

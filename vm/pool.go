@@ -74,7 +74,7 @@ func (m *VM) assign(id *identity) (previous *identity, err error) {
 			return nil, err
 		}
 		w = m.newWorker(t)
-		w.seated = true
+		w.seated, w.index = true, len(p.workers)
 		p.workers = append(p.workers, w)
 	} else {
 		previous = w.owner
@@ -205,7 +205,26 @@ func (m *VM) retire(id *identity) {
 	w.BreakRun()
 	w.Enter()
 	w.endThread()
-	w.Leave()
+	if m.pool.dropIfSurplus(w) {
+		w.free()
+	} else {
+		w.Leave()
+	}
+}
+
+// dropIfSurplus reports whether it has taken a worker out of the pool, and from its owner, which is locked.
+func (p *pool) dropIfSurplus(w *worker) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.workers) - 1
+	if p.closed || last < maxWorkers {
+		return false
+	}
+	moved := p.workers[last]
+	p.workers[w.index], moved.index = moved, w.index
+	p.workers[last] = nil
+	p.workers, w.owner.worker = p.workers[:last], nil
+	return true
 }
 
 // close frees the workers of a VM that has halted, as their calls end.

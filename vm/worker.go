@@ -14,6 +14,7 @@ type worker struct {
 	*rt.Thread
 	vm     *VM
 	owner  *identity // nil for a thread that Java started
+	index  int       // in the pool
 	seated bool      // whatever goroutine runs it has a seat that says so
 
 	callState
@@ -92,7 +93,7 @@ func (w *worker) takeSeat() {
 // IsAborting implements rt.Caller.
 func (w *worker) IsAborting() bool { return w.ending == aborting && w.ctx.Err() != nil }
 
-// free frees a worker of the pool once the VM has halted.
+// free frees a worker of the pool, which is in the Java state unless the VM has halted.
 func (w *worker) free() {
 	w.watch.end()
 	if w.partner != nil {
