@@ -15,7 +15,7 @@ import (
 )
 
 //go:generate -command bind go run ../../cmd/moka bind -cp /usr/share/java/Saxon-HE.jar -o saxon.go
-//go:generate bind net.sf.saxon.TransformerFactoryImpl=Factory::new,newTransformer javax.xml.transform.Transformer::transform javax.xml.transform.Source::getSystemId javax.xml.transform.Result::getSystemId javax.xml.transform.stream.StreamSource::new javax.xml.transform.stream.StreamResult::new
+//go:generate bind net.sf.saxon.TransformerFactoryImpl=Factory::new,newTransformer javax.xml.transform.Transformer::transform javax.xml.transform.Source:: javax.xml.transform.Result:: javax.xml.transform.stream.StreamSource::new javax.xml.transform.stream.StreamResult::new
 
 func main() {
 	jar := flag.String("jar", "/usr/share/java/Saxon-HE.jar", "the jar of Saxon")

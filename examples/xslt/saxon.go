@@ -82,11 +82,6 @@ func (o *Result) Object() *vm.Object { return (*vm.Object)(o) }
 // String returns the result of toString, or says why there is none.
 func (o *Result) String() string { return o.Object().String() }
 
-// GetSystemId calls javax.xml.transform.Result.getSystemId().
-func (o *Result) GetSystemId(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "getSystemId()")
-}
-
 // ResultClass is the class javax.xml.transform.Result in one VM.
 type ResultClass struct {
 	vm *vm.VM
@@ -108,11 +103,6 @@ func (o *Source) Object() *vm.Object { return (*vm.Object)(o) }
 
 // String returns the result of toString, or says why there is none.
 func (o *Source) String() string { return o.Object().String() }
-
-// GetSystemId calls javax.xml.transform.Source.getSystemId().
-func (o *Source) GetSystemId(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "getSystemId()")
-}
 
 // SourceClass is the class javax.xml.transform.Source in one VM.
 type SourceClass struct {

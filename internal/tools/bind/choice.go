@@ -117,9 +117,9 @@ func (chosen choice) add(path *classPath, file *classfile.File) (*boundClass, er
 
 // markNullable takes "class::member,...".
 func (chosen choice) markNullable(path *classPath, text string) error {
-	name, members, hasMembers := strings.Cut(text, "::")
+	name, members, _ := strings.Cut(text, "::")
 	file := path.findNested(name)
-	if !hasMembers || file == nil || chosen[file.Name()] == nil {
+	if members == "" || file == nil || chosen[file.Name()] == nil {
 		return fmt.Errorf("%s cannot be nullable: name a member of a bound class, as in Class::member", text)
 	}
 	return chosen[file.Name()].eachNamed(members, func(m *member) { m.isNullable = true })
@@ -127,7 +127,7 @@ func (chosen choice) markNullable(path *classPath, text string) error {
 
 // eachNamed visits the members in a list such as "new,size".
 func (c *boundClass) eachNamed(list string, visit func(*member)) error {
-	for name := range strings.SplitSeq(list, ",") {
+	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		found := false
 		for _, m := range c.members {
 			if m.sourceName() == name {
