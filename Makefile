@@ -9,7 +9,7 @@
 # make fuzz-arm64     the same under qemu
 # make fuzz-coverage  the same, and print the share of the compilers' statements that ran
 # make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
-# make lint    gofmt, go vet and staticcheck
+# make lint    gofmt, go vet and staticcheck, and build the Go API for macOS and Windows
 # make dist    write an archive for amd64 and one for arm64 under dist/
 
 export CGO_ENABLED = 0
@@ -86,10 +86,13 @@ fuzz-coverage:
 bench: build
 	@$(WITH_JDK) go run ./internal/testing/bench $(BENCHFLAGS)
 
+PORTABLE = ./vm/... ./internal/tools/bind/sample
 lint:
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}' ./...))"; [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck ./...
+	GOOS=darwin GOARCH=arm64 go build $(PORTABLE)
+	GOOS=windows GOARCH=amd64 go build $(PORTABLE)
 
 dist: dist-amd64 dist-arm64
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package vm runs Java inside a Go process, with no cgo.
 //
 // A VM runs programs (Run) and takes calls from any number of goroutines at once. Many VMs may live in one
@@ -37,6 +39,9 @@
 //
 // To Java, each goroutine is a thread of its own. When the context of a call ends, the call returns the context's
 // error, and its Java code runs on to its end. See Interrupting, Aborting and WithThread.
+//
+// A VM runs only on Linux. On other systems the package compiles, and New returns an error that wraps
+// errors.ErrUnsupported.
 package vm
 
 import (
@@ -65,6 +70,8 @@ import (
 	"github.com/moka/moka/internal/runtime/thread"
 	"github.com/moka/moka/interp"
 )
+
+//go:generate go run ./internal/stubgen
 
 // VM is a Java virtual machine. Any goroutine may call its methods.
 type VM struct {
