@@ -44,7 +44,8 @@ func (gs *Goroutines) Prepare() error {
 	for range cap(found) {
 		go func() { found <- wordsWithOwnID() }()
 	}
-	candidates := <-found & <-found
+	first, second := <-found, <-found
+	candidates := first & second
 	for word := range uintptr(wordsSearched) {
 		if candidates == 1<<word {
 			gs.idOffset.Store(8 * word)
