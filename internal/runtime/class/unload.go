@@ -152,7 +152,7 @@ func (r *Registry) free(life *lifetime) {
 	for _, cell := range life.cells {
 		r.heap.Cells.Free(cell)
 	}
-	r.heap.Meta.Give(r.mem, life.pieces, life.statics)
+	r.heap.Meta.Give(life.pieces, life.statics)
 	r.unloadable.Add(-int64(life.size))
 	r.unloaded.Add(int64(len(life.classes)))
 	life.anchor, life.classes, life.loader = nil, nil, nil

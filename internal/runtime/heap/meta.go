@@ -10,13 +10,16 @@ import (
 
 // Meta hands out the metadata region and the slots of primitive static fields.
 type Meta struct {
+	mem             layout.Memory
 	blocks, statics bumpRegion
 
 	// Only unloading gives anything back.
-	mu          sync.Mutex
-	free        map[int][]layout.Offset // by size
-	freeBytes   atomic.Int64
-	freeStatics []layout.Offset
+	mu        sync.Mutex
+	free      map[int][]layout.Offset // by size
+	freeBytes atomic.Int64
+	// Each free slot holds the next. Unloading may follow the system's refusal of memory, so it must need little.
+	freeStatic  layout.Offset
+	freeStatics int
 }
 
 // Piece is metadata that can be given back.
@@ -27,6 +30,7 @@ type Piece struct {
 
 func (m *Meta) init(mem layout.Memory) (committed bool) {
 	const first = 12 << 20 // a snapshot's classes, and those of a small program
+	m.mem = mem
 	return m.blocks.init(mem, layout.MetaStart, layout.MetaStart, layout.CodeStart, first) &&
 		m.statics.init(mem, layout.StaticsStart, layout.StaticsStart, layout.CardsStart, 2*bumpUnit)
 }
@@ -40,7 +44,10 @@ func (m *Meta) Alloc(size int) layout.Offset {
 func (m *Meta) Static() layout.Offset {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if slot := pop(&m.freeStatics); slot != 0 {
+	if slot := m.freeStatic; slot != 0 {
+		value := m.mem.At(slot).Value()
+		m.freeStatic, *value = layout.Offset(*value), 0
+		m.freeStatics--
 		return slot
 	}
 	return m.statics.take(staticSlotSize)
@@ -63,21 +70,22 @@ func (m *Meta) Take(size int) Piece {
 }
 
 // Give takes back pieces and static slots.
-func (m *Meta) Give(mem layout.Memory, pieces []Piece, statics []layout.Offset) {
+func (m *Meta) Give(pieces []Piece, statics []layout.Offset) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.free == nil {
 		m.free = map[int][]layout.Offset{}
 	}
 	for _, p := range pieces {
-		clear(mem.At(p.Start).Bytes(p.Size))
+		clear(m.mem.At(p.Start).Bytes(p.Size))
 		m.free[p.Size] = append(m.free[p.Size], p.Start)
 		m.freeBytes.Add(int64(p.Size))
 	}
 	for _, slot := range statics {
-		*mem.At(slot).Value() = 0
+		*m.mem.At(slot).Value() = layout.Value(m.freeStatic)
+		m.freeStatic = slot
 	}
-	m.freeStatics = append(m.freeStatics, statics...)
+	m.freeStatics += len(statics)
 }
 
 // pop removes the last offset of a list, or returns zero.
@@ -109,7 +117,7 @@ func (h *Heap) NearlyFull() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	freeMeta := int(m.freeBytes.Load())
-	freeStatics := staticSlotSize * len(m.freeStatics)
+	freeStatics := staticSlotSize * m.freeStatics
 	freeCells := layout.RefSize * (len(c.free) + len(c.dead))
 	usedStatics := int(m.statics.top.Load()-layout.StaticsStart) - freeStatics
 	usedCells := int(c.top.Load()-layout.CellsStart) - freeCells

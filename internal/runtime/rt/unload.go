@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"runtime"
+
 	"github.com/moka/moka/internal/runtime/gc"
 	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/stack"
@@ -67,6 +69,7 @@ func (m *Mutator) MakeRoomForClass() {
 	if full() {
 		m.collect(0, gc.LastDitch, "Metadata GC Clear Soft References", 0)
 		if full() {
+			m.t.Blocking(runtime.GC) // so that recovering can use Go's garbage, and needs no more of the system
 			m.t.ThrowOutOfMemory("Metaspace")
 		}
 	}

@@ -90,7 +90,7 @@ public class Resources {
         var near = new Socket(loopback, server.getLocalPort());
         var far = server.accept();
         Selector.open().close();
-        new ProcessBuilder("true").start().waitFor();
+        new ProcessBuilder("true").inheritIO().start().waitFor(); // pipes would be closed later, by another thread
         List<Callable<Object>> uses = List.of(() -> FileChannel.open(Path.of("/dev/null")), SocketChannel::open, Pipe::open, Selector::open,
                 () -> new ProcessBuilder("true").start());
         Runnable answer = () -> {
