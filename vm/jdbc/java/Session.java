@@ -1,5 +1,6 @@
 package moka.jdbc;
 
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -84,12 +85,17 @@ public final class Session {
 
     /**
      * PostgreSQL's Statement.cancel acts once for an execution, even if that is too early, and never on a fetch.
-     * Its connections have a method that always does.
+     * H2's forgets a statement that starts at the same moment. Each has another method that always acts.
      */
     private void cancelOnServer() throws SQLException {
         Connection inner = connection.unwrap(Connection.class);
         try {
-            inner.getClass().getMethod("cancelQuery").invoke(inner);
+            if (inner.getClass().getName().startsWith("org.h2.")) {
+                Method getSession = inner.getClass().getMethod("getSession");
+                getSession.getReturnType().getMethod("cancel").invoke(getSession.invoke(inner));
+            } else {
+                inner.getClass().getMethod("cancelQuery").invoke(inner);
+            }
         } catch (ReflectiveOperationException e) {
             // It is another database, or the next cancellation will try again.
         }
