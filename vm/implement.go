@@ -161,10 +161,7 @@ func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys
 		if len(methods) == 0 {
 			return fmt.Errorf("vm: %v has no method %s to implement", iface, key)
 		}
-		isConcrete := func(m *class.Method) bool { return !m.IsAbstract() }
-		if abstract := slices.DeleteFunc(slices.Clone(methods), isConcrete); len(abstract) > 0 {
-			methods = abstract // their default overloads are conveniences that call them
-		}
+		methods = preferring(methods, (*class.Method).IsAbstract) // default overloads are conveniences that call those
 		for _, m := range methods {
 			impl.bindings, impl.keys = append(impl.bindings, w.bind(m)), append(impl.keys, key)
 			if w.Failed() {

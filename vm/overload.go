@@ -92,6 +92,14 @@ func isCalled(m *class.Method, name string) bool {
 	return m.Name == name && (!exact || compact(params) == compact(classfile.SourceParams(m.Descriptor)))
 }
 
+// preferring returns the methods that are preferred, or all if none is.
+func preferring(methods []*class.Method, isPreferred func(*class.Method) bool) []*class.Method {
+	if !slices.ContainsFunc(methods, isPreferred) {
+		return methods
+	}
+	return slices.DeleteFunc(methods, func(m *class.Method) bool { return !isPreferred(m) })
+}
+
 // isErased reports whether m is a generic interface's method that c has a narrower one for, like compareTo(Object).
 func isErased(m *class.Method, c *javaClass) bool {
 	bridge := c.FindMethod(m.Name, m.Descriptor)
@@ -124,14 +132,8 @@ func (w *worker) overloads(c *javaClass, name string) []*overload {
 		return nil
 	}
 	methods := methodsOf(c, func(m *class.Method) bool { return isCalled(m, name) })
-	isHidden := func(m *class.Method) bool { return !m.Access.Has(classfile.Public) }
-	if public := slices.DeleteFunc(slices.Clone(methods), isHidden); len(public) > 0 {
-		methods = public
-	}
-	isSpare := func(m *class.Method) bool { return isErased(m, c) }
-	if own := slices.DeleteFunc(slices.Clone(methods), isSpare); len(own) > 0 {
-		methods = own
-	}
+	methods = preferring(methods, func(m *class.Method) bool { return m.Access.Has(classfile.Public) })
+	methods = preferring(methods, func(m *class.Method) bool { return !isErased(m, c) })
 	var bindings []*overload
 	for _, m := range methods {
 		if b := w.bind(m); b != nil {
