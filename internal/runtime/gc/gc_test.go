@@ -25,6 +25,7 @@ type world struct {
 	block layout.Thread
 	roots []layout.Ref
 	weak  []layout.Ref
+	pins  []layout.Ref
 
 	small, large, array, bytes layout.Offset
 }
@@ -46,6 +47,8 @@ func (w *world) UpdateWeak(_ bool, survivor func(layout.Ref) layout.Ref) {
 		w.weak[i] = survivor(r)
 	}
 }
+
+func (w *world) Pinned() []layout.Ref { return w.pins }
 
 func newWorld(t *testing.T, roots int) *world { return newWorldWith(t, roots, "-Xmx32m") }
 

@@ -13,8 +13,12 @@ type Roots interface {
 	// and it takes away the threads' TLABs.
 	VisitYoungRoots(v RootVisitor)
 	// UpdateWeak replaces each weak root by what survivor returns for it, null if its object is dead.
-	// With youngOnly, roots to the old space may be skipped.
+	// With youngOnly, roots to the old space may be skipped. It follows the revival of what awaits finalization, so a
+	// weak root is as strong as a phantom reference.
 	UpdateWeak(youngOnly bool, survivor func(layout.Ref) layout.Ref)
+	// Pinned returns the arrays of primitives that native code is using, some perhaps more than once. It is called at
+	// the start of each pause. They are live, and keep their places and their elements throughout it.
+	Pinned() []layout.Ref
 }
 
 // A Visit reads a root, and may change it.

@@ -84,10 +84,8 @@ type trimmer interface{ Trim() }
 // trim gives back the memory that is kept for reuse outside the heap, which the heap may need.
 func (vm *VM) trim() {
 	vm.World.TrimStacks()
-	for _, library := range vm.Libraries {
-		if library, ok := library.(trimmer); ok {
-			library.Trim()
-		}
+	for library := range librariesWith[trimmer](vm) {
+		library.Trim()
 	}
 }
 
