@@ -17,6 +17,11 @@ func (c *Collector) check() {
 			checkFailed("the root at %p holds %#x, which is no object", root, *root)
 		}
 	})
+	for _, r := range c.pinned {
+		if !c.isValid(r) || c.mem.Class(c.mem.ClassOf(r)).Shape != layout.PrimitiveArray {
+			checkFailed("%#x is pinned, and is no array of primitives", r)
+		}
+	}
 	for r := range c.walk(c.heap.Old) {
 		size := c.checkSlots(r)
 		c.checkCovering(r, r+words(uint64(size)))
@@ -33,7 +38,7 @@ func (c *Collector) isValid(r layout.Ref) bool {
 	if object < h.Old.Start {
 		return r == 0 || object == c.mem.At(layout.GlobalsStart)
 	}
-	if !h.Old.Holds(object) && !h.Survivors[0].Holds(object) {
+	if !h.Old.Holds(object) && !h.Survivors[0].Holds(object) && !h.IsIsland(object) {
 		return false
 	}
 	class := uint64(c.mem.ClassOf(r))
@@ -66,7 +71,7 @@ func (c *Collector) checkCovering(r, end layout.Ref) {
 	}
 }
 
-// check verifies that the marks are complete. The young generation is empty.
+// check verifies that the marks are complete. Only islands are young.
 func (y *cycle) check() {
 	y.visitRoots(func(root *layout.Ref) {
 		if y.isUnmarked(*root) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/moka/moka/internal/platform/addrspace"
+	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -23,7 +24,7 @@ import (
 //	destination  0        5          so the object at word 10 goes to 5, and the one at word 5 goes to 3
 //
 // The invariants:
-//   - Objects keep their order.
+//   - Objects keep their order. A pinned array keeps its place too, and starts a stripe.
 //   - A stripe slides only after all those that lie where it is going have left.
 //   - The dense prefix, which is all before the first dead word, does not move, and its pages stay clean unless they
 //     refer to what does.
@@ -34,24 +35,33 @@ type compactor struct {
 	destinations []layout.Ref // for each card, where its first live word is going
 	denseEnd     layout.Ref   // the end of the dense prefix
 	end          layout.Ref   // the old space's top
+
+	pins     []layout.Ref // the pinned arrays past the dense prefix
+	lifts    []layout.Ref // for each, the words of all the gaps below it
+	firstPin layout.Ref   // or end
 }
 
-// compact collects the old space and returns what is left, which lies at its start.
-func (c *Collector) compact(clearSoft bool) liveStats {
+// compact collects the old space and returns what is left, which lies at its start but for the gaps.
+func (c *Collector) compact(clearSoft bool) (live liveStats, gaps []heap.Buffer) {
 	m := &compactor{marking: c.newMarking(clearSoft), end: c.mem.RefAt(c.heap.Old.Top)}
 	defer c.heap.ClearMarks()
 	m.markRoots()
 	m.finish()
 
 	m.plan()
+	m.planPins()
 	defer addrspace.ZeroTable(m.destinations[firstCard:])
 	c.visitRoots(func(root *layout.Ref) { *root = m.newPlace(*root) })
 	c.roots.UpdateWeak(false, func(r layout.Ref) layout.Ref { return m.newPlace(m.survivor(r)) })
 	if m.denseEnd < m.liveEnd(m.end) {
 		m.relocate()
 	}
-	c.cleanCards()
-	return m.marked
+	if c.hasIslands() {
+		m.moveCards()
+	} else {
+		c.cleanCards()
+	}
+	return m.marked, m.gaps()
 }
 
 func (m *compactor) plan() {
@@ -82,17 +92,30 @@ func (m *compactor) planSection(first, end card) {
 // moves reports whether r lies between the dense prefix and the top, by one unsigned comparison.
 func (m *compactor) moves(r layout.Ref) bool { return r-m.denseEnd < m.end-m.denseEnd }
 
+// isPacked reports whether r lies between the dense prefix and the first pinned array.
+func (m *compactor) isPacked(r layout.Ref) bool { return r-m.denseEnd < m.firstPin-m.denseEnd }
+
 // newPlace returns where the live object r is going.
 func (m *compactor) newPlace(r layout.Ref) layout.Ref {
-	if !m.moves(r) {
-		return r
+	switch {
+	case m.isPacked(r):
+		return m.packedPlace(r)
+	case m.moves(r):
+		return m.packedPlace(r) + m.lift(r)
 	}
+	return r
+}
+
+// packedPlace is newPlace for an object that moves, if nothing below it is pinned. Hot loops can inline it.
+func (m *compactor) packedPlace(r layout.Ref) layout.Ref {
 	marksBefore := m.live[r/cardWords] & (1<<(r%cardWords) - 1)
 	return m.destinations[r/cardWords] + layout.Ref(bits.OnesCount64(marksBefore))
 }
 
 func (m *compactor) update(slot layout.Addr) {
-	if r := *slot.Ref(); m.moves(r) {
+	if r := *slot.Ref(); m.isPacked(r) {
+		*slot.Ref() = m.packedPlace(r)
+	} else if m.moves(r) {
 		*slot.Ref() = m.newPlace(r)
 	}
 }
@@ -106,6 +129,8 @@ func (m *compactor) stripes() (starts []layout.Ref) {
 			starts = append(starts, r)
 		}
 	}
+	starts = append(starts, m.pins...)
+	slices.Sort(starts)
 	return append(slices.Compact(starts), m.end)
 }
 
@@ -140,7 +165,9 @@ func (m *compactor) updateStripe(r, end layout.Ref) {
 		size := layout.Addr(class.Size)
 		if isPlain(class) {
 			for refs := class.RefMap; refs != 0; refs &= refs - 1 {
-				if slot := firstSlot(object, refs).Ref(); m.moves(*slot) {
+				if slot := firstSlot(object, refs).Ref(); m.isPacked(*slot) { // this is update, inlined
+					*slot = m.packedPlace(*slot)
+				} else if m.moves(*slot) {
 					*slot = m.newPlace(*slot)
 				}
 			}

@@ -107,8 +107,7 @@ func (y *cycle) assist(slice time.Duration) {
 	y.traceAll()
 }
 
-// markFromRoots is the initial mark or a remark, and reports whether the marks are complete. The young generation
-// is empty.
+// markFromRoots is the initial mark or a remark, and reports whether the marks are complete. Only islands are young.
 func (y *cycle) markFromRoots(slice time.Duration) bool {
 	y.queueDirtyCards()
 	y.markRoots()
@@ -181,7 +180,9 @@ func (c *Collector) endCycle(large uint64) {
 	h, y := c.heap, c.cycle
 	y.finish()
 	c.roots.UpdateWeak(false, y.survivor)
-	c.cleanCards()
+	if !c.hasIslands() {
+		c.cleanCards()
+	}
 	if c.verify {
 		y.check()
 	}

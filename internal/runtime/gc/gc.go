@@ -12,6 +12,7 @@
 //	mark.go         the marker, which both use
 //	marking.go      the roots of a marking, and class unloading
 //	references.go   java.lang.ref
+//	pins.go         the arrays that native code is using, which stay in place
 //	sizes.go        the sizes of the generations, and the choice between compaction and a cycle
 //	gang.go         parallel work
 //
@@ -64,6 +65,7 @@ type Collector struct {
 	sweep      sweep
 	markings   markings
 
+	pinned     []layout.Ref // during a pause, by address
 	remembered rememberedSet
 	spareWork  []layout.Ref // kept between young collections
 	discovered []layout.Ref // the references whose referents are yet to be kept or cleared
@@ -112,6 +114,7 @@ func (c *Collector) Collect(depth Depth, cause string, need uint64) bool {
 	c.interrupt()
 	defer c.resume()
 	defer c.ageSoftReferences()
+	c.takePins()
 	large := uint64(0) // the size of an object that is waiting for room in the old space
 	if c.heap.IsLarge(need) {
 		large = need
@@ -154,7 +157,7 @@ func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 	survived := c.scavenge(marksRoots)
 	c.sizes.afterYoung(h, start, survived)
 	c.divide(large)
-	h.EmptyEden(c.sizes.cappedEden(h, h.Old.Used()), 0)
+	h.EmptyEden(c.sizes.cappedEden(h, h.Extent()), 0)
 
 	complete := false
 	if c.cycle != nil {
@@ -168,7 +171,9 @@ func (c *Collector) collectYoung(large uint64, urgent bool) pauseKind {
 		kind = remarkPause
 	}
 	h.OldLimit = c.sizes.oldLimit(h, c.cycle != nil, large)
-	if large > 0 {
+	if h.NeedsItsHoles() {
+		c.sweepUntil(c.helpers, func() bool { return false })
+	} else if large > 0 {
 		c.sweepUntil(c.helpers, func() bool { return h.HasHole(large) })
 	}
 	return kind
@@ -198,20 +203,24 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	h := c.heap
 	c.scavenge(true)
 	c.abandonCycle()
-	live := c.compact(depth == LastDitch)
+	live, gaps := c.compact(depth == LastDitch)
 	if depth == Idle {
 		c.sizes.resetEden()
 		c.remembered, c.spareWork = rememberedSet{}, nil
 	}
-	fits = live.bytes+large <= h.OldReach
+	fits = live.bytes+h.IslandBytes()+large <= h.OldReach
 	if !fits {
 		large = 0
 	}
-	c.sizes.afterMarking(h, live, large)
-	h.ResetOld(h.Old.Start+layout.Addr(live.bytes), live.bytes, c.sizes.goal)
-	h.OldLimit = c.sizes.oldLimit(h, false, large)
+	c.sizes.afterMarking(h, live, h.IslandBytes()+large)
+	c.resetOld(live.bytes, gaps)
 	c.divide(large)
-	if !h.EmptyEden(c.sizes.cappedEden(h, live.bytes+large), large) {
+	h.OldLimit = c.sizes.oldLimit(h, false, large)
+	atTop := large
+	if h.HasHole(large) {
+		atTop = 0
+	}
+	if !h.EmptyEden(c.sizes.cappedEden(h, h.Occupied+large), atTop) || large > 0 && !h.HasRoom(large) {
 		fits = false
 	}
 	if depth == Idle {
@@ -220,6 +229,19 @@ func (c *Collector) collectFull(depth Depth, large uint64) (fits bool) {
 	}
 	c.unload()
 	return fits
+}
+
+// resetOld follows a compaction.
+func (c *Collector) resetOld(live uint64, gaps []heap.Buffer) {
+	h := c.heap
+	top := h.Old.Start + layout.Addr(live)
+	for _, gap := range gaps {
+		top += gap.Room()
+	}
+	h.ResetOld(top, live, c.sizes.goal)
+	for _, gap := range gaps {
+		h.FreeGap(gap)
+	}
 }
 
 func (c *Collector) unload() {

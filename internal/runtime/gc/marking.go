@@ -33,7 +33,7 @@ func (c *Collector) newMarking(clearSoft bool) *marking {
 }
 
 // markRoots marks what is reachable whatever happens to the groups, and leaves those waiting.
-// The young generation is empty.
+// Only islands are young.
 func (m *marking) markRoots() {
 	if m.Unloader != nil {
 		m.waiting = m.Unloader.CellGroups()
@@ -49,6 +49,9 @@ func (m *marking) markRoots() {
 		if !grouped.Has(i) {
 			m.mark(r)
 		}
+	}
+	for _, r := range m.pinned {
+		m.mark(r)
 	}
 	m.markVisited(m.roots.VisitRoots)
 	if len(m.waiting) > 0 {

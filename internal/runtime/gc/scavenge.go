@@ -45,6 +45,9 @@ const (
 	smallCopy = 64
 )
 
+// forwardedTo returns the header of an object that has that copy.
+func forwardedTo(copied layout.Ref) uint64 { return forwardedClass<<classShift | uint64(copied) }
+
 // scavenger is one young collection.
 type scavenger struct {
 	*Collector
@@ -84,20 +87,22 @@ type survival struct{ eden, edenCopied, aged, agedCopied uint64 }
 func (s survival) copied() uint64     { return s.edenCopied + s.agedCopied }
 func (s survival) mostSurvived() bool { return s.copied() > (s.eden+s.aged)/3*2 }
 
-// scavenge empties eden and the full survivor space.
+// scavenge empties eden and the full survivor space, but for what is pinned.
 func (c *Collector) scavenge(promoteAll bool) survival {
 	h := c.heap
 	from, to := &h.Survivors[0], &h.Survivors[1]
 	occupiedBefore := h.Occupied
-	result := survival{eden: h.Eden.Used(), aged: from.Used()}
+	result := survival{eden: h.Eden.Used(), aged: from.Used() + h.IslandBytes()}
 
 	s := c.newScavenger(promoteAll)
 	first := s.copiers[0]
+	pinnedHeaders := first.forwardPinned()
 	c.buildRememberedSet()
 	first.evacuateRoots()
 	first.drain()
 	c.processReferences(first)
 	c.roots.UpdateWeak(true, first.survivor)
+	first.leavePinned(pinnedHeaders)
 	for _, w := range s.copiers {
 		s.survivors.retire(&w.toSurvivors[forLarge])
 		s.survivors.retire(&w.toSurvivors[forSmall])
@@ -119,13 +124,16 @@ func (c *Collector) newScavenger(promoteAll bool) *scavenger {
 	h, mem := c.heap, c.mem
 	survivorsEnd := h.PrepareSurvivors(c.sizes.survivor())
 	s := &scavenger{Collector: c, survivors: survivorSpace{heap: h, top: h.Survivors[1].Start, end: survivorsEnd}}
-	start := mem.RefAt(min(h.Survivors[0].Start, h.Eden.Start))
-	end := mem.RefAt(max(h.Survivors[0].End, h.Eden.End))
+	start, end := min(h.Survivors[0].Start, h.Eden.Start), max(h.Survivors[0].End, h.Eden.End)
+	if h.HasIslandsOutside(start, end) { // the from-space is one range, so it must take in the to-space
+		start, end = h.Young()
+		promoteAll = true
+	}
 	first := &copier{
 		scavenger:  s,
 		mem:        mem,
-		from:       start,
-		span:       end - start,
+		from:       mem.RefAt(start),
+		span:       words(uint64(end - start)),
 		firstYoung: h.FirstYoung(),
 		oldEnd:     h.Old.End,
 		work:       c.spareWork,
@@ -206,7 +214,7 @@ func (w *copier) evacuate(r layout.Ref) layout.Ref {
 	copied := mem.RefAt(to)
 
 	// Claim the object. That can come before the copying, since no other copier reads the copy.
-	forwarding := forwardedClass<<classShift | uint64(copied)
+	forwarding := forwardedTo(copied)
 	if !w.shared {
 		*from.Uint64() = forwarding
 	} else if !from.Atomic64().CompareAndSwap(header, forwarding) {

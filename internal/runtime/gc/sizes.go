@@ -106,8 +106,9 @@ func (s *sizes) survivor() uint64 { return s.eden / 4 }
 // minEden is the smallest eden worth running with. The live set may have the rest of the heap.
 func minEden(h *heap.Heap) uint64 { return min(max(h.Max/64, heap.LeastEden), firstEden) }
 
-// cappedEden returns as much of the wanted eden as the heap's limit leaves beside old bytes.
+// cappedEden returns as much of the wanted eden as the heap's limit leaves beside old bytes and the islands.
 func (s *sizes) cappedEden(h *heap.Heap, old uint64) uint64 {
+	old += h.IslandBytes()
 	overdraftLimit := min(h.Max/8, 64<<20)
 	if old > h.Max+overdraftLimit {
 		return 0 // the program has gone on allocating through one OutOfMemoryError after another
@@ -244,7 +245,7 @@ func (s *sizes) afterMarking(h *heap.Heap, live liveStats, need uint64) {
 // usesCycles reports whether the old space is next to be marked concurrently. It is not if it is too fragmented.
 func (s *sizes) usesCycles(h *heap.Heap) bool {
 	allowedExtent := max(s.goal, s.peak) + s.live*3/4 + s.discarded
-	return !s.compacts && h.Old.Used() <= allowedExtent
+	return !s.compacts && h.Extent() <= allowedExtent
 }
 
 // isBehind reports whether a cycle that has marked so many bytes, while the old space grew from before to now,

@@ -18,7 +18,7 @@ func (h *Heap) Allocate(t *layout.Thread, size uint64) layout.Ref {
 		t.AllocTop += words
 		return layout.Ref(top)
 	}
-	if size > layout.AllocBufferSize/4 { // not worth giving up the rest of the TLAB
+	if size > layout.AllocBufferSize/4 || h.IsLarge(size) { // not worth giving up the rest of the TLAB
 		return h.zeroed(h.AllocateUncleared(t, size))
 	}
 	if t.AllocTop+words > t.ClaimEnd && !h.claim(t, size) {
@@ -38,17 +38,17 @@ func (h *Heap) claim(t *layout.Thread, size uint64) bool {
 	largest := layout.AllocBufferSize * min(max(eden/claimsInEden/layout.AllocBufferSize, 1), tlabsInClaim)
 	grown := t.ClaimSize + min(t.ClaimSize, layout.AllocBufferSize)
 	t.ClaimSize = min(max(grown, firstTLAB, 4*size), largest)
-	r, _ := h.allocateEden(t.ClaimSize)
-	if r == 0 {
+	run := h.takeEden(size, t.ClaimSize)
+	if run.Room() == 0 {
 		return false
 	}
 	if t.AllocEnd == 0 {
 		h.allocators.Add(1)
 	}
-	start := uint64(r)
+	start := uint64(h.Mem.RefAt(run.Top))
 	t.Taken = AllocatedBy(t)
 	t.AllocTop, t.AllocEnd = start, start
-	t.ClaimEnd = start + t.ClaimSize>>layout.RefShift
+	t.ClaimEnd = uint64(h.Mem.RefAt(run.End))
 	return true
 }
 
@@ -64,14 +64,36 @@ func (h *Heap) extendTLAB(t *layout.Thread) {
 // AllocateUncleared is Allocate outside the TLAB, and leaves it to the caller to clear the first dirty bytes.
 func (h *Heap) AllocateUncleared(t *layout.Thread, size uint64) (r layout.Ref, dirty int) {
 	if h.IsLarge(size) {
-		r, dirty = h.allocateOld(size, false)
-	} else {
-		r, dirty = h.allocateEden(size)
+		r, dirty = h.allocateOutsideEden(size)
+	} else if run := h.takeEden(size, size); run.Room() > 0 {
+		r, dirty = h.uncleared(run.Top, min(run.End, h.edenDirty))
 	}
 	if r != 0 {
 		t.Taken += size
 	}
 	return r, dirty
+}
+
+// allocateOutsideEden is for an object that IsLarge. Compiled code takes one below largeObject for young, and stores
+// into it with no barrier until the next safepoint, so that starts with dirty cards.
+func (h *Heap) allocateOutsideEden(size uint64) (r layout.Ref, dirty int) {
+	r, dirty = h.allocateOld(size, false)
+	if r != 0 && size < largeObject {
+		h.MarkCards(h.Mem.Object(r), int(size))
+	}
+	return r, dirty
+}
+
+// MarkCards is the write barrier for size bytes of references copied to start.
+func (h *Heap) MarkCards(start layout.Addr, size int) {
+	if size == 0 || start >= h.Old.End {
+		return
+	}
+	last := start + layout.Addr(size) - 1
+	for ; start < last; start += 1 << layout.CardShift {
+		h.Mem.MarkCard(start)
+	}
+	h.Mem.MarkCard(last)
 }
 
 // AllocatedBy returns the bytes of the objects that a thread has made.
@@ -90,8 +112,20 @@ func Retire(t *layout.Thread) {
 }
 
 // IsLarge reports whether an object of that size starts its life in the old space.
-func (h *Heap) IsLarge(size uint64) bool {
-	return size >= largeObject && size >= min(uint64(h.EdenLimit-h.Eden.Start)/4, hugeObject)
+func (h *Heap) IsLarge(size uint64) bool { return size >= h.leastLarge }
+
+// setEdenLimit also decides what is large: an array that would take much of eden's longest run, and anything that
+// fits between none of its islands.
+func (h *Heap) setEdenLimit(limit layout.Addr) {
+	var longest uint64
+	for start, end := range h.islands.around(h.Eden.Start, limit) {
+		longest = max(longest, uint64(end-start))
+	}
+	h.EdenLimit = limit
+	h.leastLarge = max(largeObject, min(longest/4, hugeObject))
+	if longest < uint64(limit-h.Eden.Start) {
+		h.leastLarge = min(h.leastLarge, longest+1)
+	}
 }
 
 // AllocateOld returns size zeroed bytes in the old space, past its limit if need be.
@@ -103,18 +137,30 @@ func (h *Heap) Overflow(size uint64) layout.Ref {
 	return h.AllocateOld(size)
 }
 
-func (h *Heap) allocateEden(size uint64) (r layout.Ref, dirty int) {
+// takeEden returns from least to most bytes of eden, or none. It skips the runs between islands that are too short.
+func (h *Heap) takeEden(least, most uint64) Buffer {
 	top := h.Eden.sharedTop()
 	for {
-		start := layout.Addr(atomic.LoadUintptr(top))
-		end := start + layout.Addr(size)
-		if end > h.EdenLimit {
-			return 0, 0
+		before := atomic.LoadUintptr(top)
+		run := h.nextRun(layout.Addr(before), layout.Addr(least))
+		if run.Room() == 0 {
+			return run
 		}
-		if atomic.CompareAndSwapUintptr(top, uintptr(start), uintptr(end)) {
-			return h.uncleared(start, min(end, h.edenDirty))
+		run.End = min(run.End, run.Top+layout.Addr(most))
+		if atomic.CompareAndSwapUintptr(top, before, uintptr(run.End)) {
+			return run
 		}
 	}
+}
+
+// nextRun returns the first free run of eden from top on that has size bytes, or none.
+func (h *Heap) nextRun(top, size layout.Addr) Buffer {
+	for start, end := range h.islands.around(top, h.EdenLimit) {
+		if end-start >= size {
+			return Buffer{start, end}
+		}
+	}
+	return Buffer{}
 }
 
 // HasRoom reports whether the old space can take size bytes more within its limits.
@@ -135,17 +181,18 @@ func (h *Heap) HasHole(size uint64) bool {
 // findRoom returns the wide hole for a large object, or -1 for the top, which it commits if that is within the limits.
 func (h *Heap) findRoom(size uint64) (hole int, withinLimits bool) {
 	hole = -1
-	extent := h.Old.Used()
-	if size >= largeObject {
+	if size >= largeObject || size > 0 && h.gaps > 0 {
 		hole = h.holes.wide.fitting(layout.Addr(size))
 	}
-	if hole < 0 {
-		extent += size
-	}
-	if h.Occupied+size > h.OldLimit || extent > h.reach() {
+	switch {
+	case h.Occupied+size > min(h.OldLimit, h.OldReach):
+		return hole, false
+	case hole >= 0:
+		return hole, h.Extent() <= h.OldReach
+	case h.Old.Used()-h.gaps+size > h.OldReach, size > 0 && h.Old.Used()+size > h.reach():
 		return hole, false
 	}
-	return hole, hole >= 0 || h.commitTop(size, addrspace.ForProgram)
+	return hole, h.commitTop(size, addrspace.ForProgram)
 }
 
 func (h *Heap) allocateOld(size uint64, force bool) (layout.Ref, int) {
@@ -176,7 +223,7 @@ func (h *Heap) takeOld(size uint64, force bool) (room Buffer, dirty layout.Addr)
 		h.Occupied += size
 		return room, room.End
 	}
-	if h.Old.Used()+size > h.overdraftReach() {
+	if h.Extent()+size > h.Max+oldSlack || !h.canPromoteAbove(size) {
 		panic(ErrExhausted)
 	}
 	if !h.commitTop(size, addrspace.ForVM) {

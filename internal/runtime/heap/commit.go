@@ -104,7 +104,14 @@ func (h *Heap) commitOld(end layout.Addr, headroom addrspace.Headroom) bool {
 func (h *Heap) promotable() layout.Addr {
 	const lastBuffers = 2 << 20
 	young := h.EdenLimit - h.Eden.Start + layout.Addr(h.Survivors[0].Used())
+	young += layout.Addr(h.IslandBytes()) - h.islands.bytesIn(h.Eden.Start, h.EdenLimit)
 	return young + young/4 + lastBuffers
+}
+
+// canPromoteAbove reports whether the old space has the addresses for size bytes more at its top, and for the next
+// young collection.
+func (h *Heap) canPromoteAbove(size uint64) bool {
+	return h.Old.Top+layout.Addr(size)+h.promotable() <= h.Old.End
 }
 
 // commitTop commits the old space for size bytes more at its top, and for the next young collection.
@@ -128,7 +135,7 @@ func (h *Heap) EmptyEden(size, large uint64) (fits bool) {
 	}
 	h.starved = true
 	if !h.resizeEden(min(size, LeastEden), 0, addrspace.ForRecovery) {
-		h.EdenLimit = h.Eden.Start
+		h.setEdenLimit(h.Eden.Start)
 	}
 	return false
 }
@@ -146,16 +153,17 @@ func (h *Heap) fitEden(size, large uint64) bool {
 
 // resizeEden sets the limit of an empty eden, and reports whether the memory for that is committed.
 func (h *Heap) resizeEden(size, large uint64, headroom addrspace.Headroom) bool {
-	h.EdenLimit = min(h.Eden.Start+edenSize(size), h.Eden.End)
-	h.edenDirty = release(h.EdenLimit, h.edenDirty)
-	h.Eden.area.Shrink(h.EdenLimit)
-	return h.Eden.area.Grow(h.EdenLimit, headroom) && h.commitTop(large, headroom)
+	h.setEdenLimit(h.edenLimitFor(edenSize(size)))
+	kept := h.vacate(&h.Eden, h.EdenLimit)
+	h.edenDirty = release(kept, h.edenDirty)
+	h.Eden.area.Shrink(kept)
+	return h.canPromoteAbove(0) && h.Eden.area.Grow(h.EdenLimit, headroom) && h.commitTop(large, headroom)
 }
 
 // edenSize rounds a size that reaches a huge page to the end of one, since the whole page is resident anyway.
 func edenSize(size uint64) layout.Addr {
 	if size < 2*hugePage {
-		return layout.Addr(size)
+		return layout.Addr(size) &^ (layout.ObjectAlign - 1)
 	}
 	return edenHead + layout.Addr(size)&^(hugePage-1)
 }
@@ -164,7 +172,7 @@ func edenSize(size uint64) layout.Addr {
 func (h *Heap) PrepareSurvivors(size uint64) layout.Addr {
 	s := &h.Survivors[1]
 	end := min(s.End, s.Start+min(layout.Addr(size), h.EdenLimit-h.Eden.Start))
-	s.area.Shrink(end)
+	s.area.Shrink(h.vacate(s, end))
 	s.area.Grow(end, addrspace.ForProgram) // what does not fit is promoted
 	return min(end, s.area.End())
 }
@@ -176,6 +184,7 @@ func (h *Heap) ResetOld(top layout.Addr, live, keep uint64) {
 	defer h.mu.Unlock()
 	keptEnd := max(top, h.Old.Start+layout.Addr(keep), h.mapped)
 	h.oldDirty = release(keptEnd, max(h.oldDirty, h.Old.Top))
+	h.gaps = min(h.gaps, h.Old.Used()-h.Occupied, uint64(top-h.Old.Start)-live) // some may have been filled
 	h.Old.Top, h.settledTop = top, top
 	h.Occupied, h.refused = live, 0
 	h.holes.forget()
@@ -194,18 +203,18 @@ func (h *Heap) ClearMarks() {
 
 // Resident estimates the memory that the old space and eden have touched.
 func (h *Heap) Resident() uint64 {
-	old := max(h.oldDirty, h.Old.Top) - h.Old.Start
+	old := max(h.oldDirty, h.Old.Top) - h.Old.Start - layout.Addr(h.Old.Used()-h.Extent())
 	eden := max(h.edenDirty, h.Eden.Top) - h.Eden.Start
 	return uint64(old + eden)
 }
 
-// ReleaseUnused gives back all the memory that holds no object. The young generation is empty.
+// ReleaseUnused gives back all the memory that holds no object. Only islands are young.
 func (h *Heap) ReleaseUnused() {
 	h.oldDirty = release(max(h.Old.Top, h.mapped), h.oldDirty)
-	h.edenDirty = release(h.Eden.Start, h.edenDirty)
+	h.edenDirty = release(h.vacate(&h.Eden, h.Eden.Start), h.edenDirty)
 	h.uncommitOld()
 	for _, survivor := range h.Survivors {
-		survivor.area.Shrink(survivor.Start)
+		survivor.area.Shrink(h.vacate(&survivor, survivor.Start))
 	}
 }
 

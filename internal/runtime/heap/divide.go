@@ -12,18 +12,20 @@ import (
 //	usual                   | old 29.5 GB                          |S| eden 0.5 GB |S|
 //	wide, with 12 GB in use | old 24.25 GB             |  S  |    eden 4 GB    |  S  |
 //
+// An island that the boundary passes becomes an old object, and holds the old space's top up. So while there are
+// islands or gaps, a wide division lasts until the spare addresses are used up too. It may then give way to one that is
+// narrower than usual, in order to leave room above the last of them.
+//
 // The invariants:
-//   - The division changes only at a safepoint, while the young generation is empty. Nobody keeps Old.End across one.
+//   - The division changes only at a safepoint, while only islands are young. Nobody keeps Old.End across one.
 //   - Nothing of the old space is committed past Old.End, and what changes sides is zero and has clean cards.
 //   - Under a wide division the program extends the old space only up to wideReach, and a collection that takes it
-//     further narrows the division. Past wideReach lies room for wideSlack, and for all that eden could promote.
+//     further narrows the division. Past wideReach lies room for the longest string, which Go code may allocate
+//     without collecting, and for all that eden could promote.
 
 const (
 	usualEden = 512 << 20
 	edenGrain = 64 << 20 // a wide eden is a multiple of this
-
-	// wideSlack is oldSlack under a wide division. It takes the longest string.
-	wideSlack = 4*usualEden + oldSlack
 )
 
 // A division is the addresses that eden has, without its head. Each survivor space has a quarter as many.
@@ -40,24 +42,21 @@ func (d division) young() layout.Addr { return layout.Addr(d) + hugePage + 2*d.s
 
 func (d division) isWide() bool { return d > usualEden }
 
-// wideReach returns the extent up to which the old space may grow beside a wide eden.
-func (h *Heap) wideReach() uint64 { return h.Max - uint64(h.division)*10/3 }
-
-// reach returns the extent up to which the program may take the old space before it collects.
-func (h *Heap) reach() uint64 {
-	if h.division.isWide() {
-		return min(h.OldReach, h.wideReach())
+// wideReach returns how far the old space's top may rise beside a wide eden.
+func (h *Heap) wideReach() uint64 {
+	reach := h.Max - uint64(h.division)*10/3
+	if h.gaps > 0 || len(h.islands) > 0 {
+		reach += h.Spare
 	}
-	return h.OldReach
+	return reach
 }
 
-// overdraftReach returns the extent up to which an allocation that cannot collect may take the old space.
-// What is left must take a young generation that survives whole, and the gaps between copiers.
-func (h *Heap) overdraftReach() uint64 {
+// reach returns how far the program may raise the old space's top before it collects, whatever the gaps are.
+func (h *Heap) reach() uint64 {
 	if h.division.isWide() {
-		return min(h.Max+oldSlack, h.wideReach()+wideSlack)
+		return min(h.OldReach+h.Spare, h.wideReach())
 	}
-	return h.Max + oldSlack
+	return h.OldReach + h.Spare
 }
 
 // UsualEden returns the size that eden can have however full the old space is.
@@ -66,10 +65,15 @@ func (h *Heap) UsualEden() uint64 { return uint64(usualDivision(h.Max) + edenHea
 // FirstYoung returns the reference below which none is young, until the next safepoint.
 func (h *Heap) FirstYoung() layout.Ref { return h.Mem.RefAt(h.Old.End) }
 
+// Young returns the range of the young generation's addresses.
+func (h *Heap) Young() (start, end layout.Addr) { return h.Old.End, h.youngEnd }
+
+func (h *Heap) youngSpaces() [3]*Space { return [...]*Space{&h.Survivors[0], &h.Eden, &h.Survivors[1]} }
+
 // divisionFor returns the division for the wanted eden, beside an old space that is to get a large object. It keeps
 // the present one unless that must be narrowed or can be widened by much, since a change costs eden's pages.
 func (h *Heap) divisionFor(wanted, large uint64) division {
-	survivors := h.Survivors[0].Used()
+	survivors := h.Survivors[0].Used() + h.IslandBytes()
 	extent := h.Old.Used() + large + survivors + survivors/4 + edenGrain // the pause may yet promote them
 	free := h.Max - min(extent, h.Max)
 	best := usualDivision(h.Max)
@@ -77,10 +81,27 @@ func (h *Heap) divisionFor(wanted, large uint64) division {
 		best = wide
 	}
 	isTooWide := h.division.isWide() && extent > h.wideReach()
-	if isTooWide || best >= h.division+h.division/8 && best != h.refused {
+	switch {
+	case isTooWide:
+		for _, d := range [...]division{best, usualEden, usualEden / 2, usualEden / 4, usualEden / 8} {
+			if h.leavesRoom(d) {
+				return d
+			}
+		}
+	case best >= h.division+h.division/8 && best != h.refused && h.leavesRoom(best):
 		return best
 	}
 	return h.division
+}
+
+// leavesRoom reports whether young collections could go on under a division, with the islands that it would make old.
+func (h *Heap) leavesRoom(d division) bool {
+	end := h.oldEnd(d)
+	top := h.islands.endIn(h.Old.Top, end)
+	if d.isWide() && top > h.Old.Top {
+		return false
+	}
+	return top+oldSlack+2*layout.Addr(h.IslandBytes()+h.Survivors[0].Used()) <= end
 }
 
 // NeedsDividing reports whether Divide would change anything.
@@ -89,38 +110,37 @@ func (h *Heap) NeedsDividing(wanted, large uint64) bool {
 }
 
 // Divide gives eden the addresses for the wanted size, as far as the old space can spare them once it has got a large
-// object. The young generation is empty, and EmptyEden must follow.
+// object. Only islands are young, and EmptyEden must follow.
 func (h *Heap) Divide(wanted, large uint64) {
+	if d := h.divisionFor(wanted, large); d != h.division && h.changeDivision(d) {
+		h.settleIslands()
+	}
+}
+
+// changeDivision reports false if the system refuses the memory.
+func (h *Heap) changeDivision(d division) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	d := h.divisionFor(wanted, large)
-	if d == h.division {
-		return
-	}
-	if d > h.division && !h.vacateOld(h.oldEnd(d)) {
+	if !h.canSettleIslands(h.oldEnd(d)) || d > h.division && !h.vacateOld(h.oldEnd(d)) {
 		h.refused = d
-		return
+		return false
 	}
 	start, end := min(h.Old.End, h.oldEnd(d)), h.youngEnd
-	if !addrspace.Between(start, end).Uncommit() {
-		addrspace.Zero(h.Eden.Start, max(h.edenDirty, h.Eden.Top))
-		for _, survivor := range h.Survivors {
-			addrspace.Zero(survivor.Start, survivor.area.End())
+	if !h.uncommitAroundIslands(start, end) {
+		for _, s := range h.youngSpaces() {
+			for from, to := range h.islands.around(s.Start, s.area.End()) {
+				addrspace.Zero(from, to)
+			}
 		}
 	}
 	addrspace.Zero(h.Mem.Card(start), h.Mem.Card(end))
 	h.placeYoung(d)
 	h.adviseHugePages()
+	return true
 }
 
-// oldEnd returns where a division ends the old space. A wide one ends it with a unit of its area.
-func (h *Heap) oldEnd(d division) layout.Addr {
-	end := h.youngEnd - d.young()
-	if d.isWide() {
-		end &^= oldUnit - 1
-	}
-	return end
-}
+// oldEnd returns where a division ends the old space, which is with a unit of its area.
+func (h *Heap) oldEnd(d division) layout.Addr { return (h.youngEnd - d.young()) &^ (oldUnit - 1) }
 
 // vacateOld gives up the old space's memory from end on, which holds no object, and commits the cards for a young
 // generation there. It reports false if the system refuses either.
@@ -145,5 +165,6 @@ func (h *Heap) placeYoung(d division) {
 	h.Survivors[0] = newSpace(h.Old.End, d.survivor()+hugePage-edenHead, tableUnit)
 	h.Eden = newSpace(h.Survivors[0].End, layout.Addr(d)+edenHead, hugePage)
 	h.Survivors[1] = newSpace(h.Eden.End, d.survivor(), tableUnit)
-	h.EdenLimit, h.edenDirty = h.Eden.Start, h.Eden.Start
+	h.edenDirty = h.Eden.Start
+	h.setEdenLimit(h.Eden.Start)
 }

@@ -8,6 +8,8 @@
 // A thread allocates by bumping a pointer in its thread-local allocation buffer (TLAB), which is cut from eden. An
 // object that is too large for a TLAB is cut from eden itself, and a very large one from the old space.
 //
+// A pinned array cannot be moved. islands.go deals with a young one, and gaps.go with an old one.
+//
 // The invariants:
 //   - Nothing here collects. An allocation that finds eden full can go to the old space, whose reservation is larger
 //     than the heap's limit. The heap is then overdue, and the next chance to collect is taken.
@@ -68,8 +70,10 @@ type Heap struct {
 	// EdenLimit is how far eden may be filled.
 	EdenLimit layout.Addr
 	// Occupied is the bytes of the old space's objects, without those that are known to be dead.
-	// The collector must run before that passes OldLimit, or the space's extent passes OldReach.
+	// The collector must run before that passes OldLimit, or the space's Extent passes OldReach.
 	Occupied, OldLimit, OldReach uint64
+	// Spare is the addresses that the old space has beyond that, for what the gaps beneath pinned arrays displace.
+	Spare uint64
 	// Covering is the block offset table: for each card of the old space, the object that its first byte belongs to.
 	Covering []layout.Ref
 	// Marks is the collector's mark bitmap, and Destinations its table for compaction. They have an entry for each card
@@ -87,6 +91,9 @@ type Heap struct {
 	division   division
 	refused    division    // the last that the system had no memory for, until the next marking
 	youngEnd   layout.Addr // the end of the addresses that are divided
+	gaps       uint64      // the bytes of the holes that do not count against the limit
+	islands    islands
+	leastLarge uint64      // the size from which an object starts in the old space
 	starved    bool        // the system has refused the memory for the least eden
 	edenDirty  layout.Addr // the memory from here to the end of eden is zero
 	oldDirty   layout.Addr
@@ -107,10 +114,11 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 	maxSize = min(maxSize, MaxSize)
 	usual := usualDivision(maxSize)
 	eden, survivor := layout.Addr(usual), usual.survivor()
-	old := layout.Addr(layout.AlignUp(maxSize, hugePage)) + (eden+survivor)*2 + oldSlack
-	cards := layout.AlignUp(int((layout.HeapStart+old)>>layout.CardShift)+2, tableUnit/4)
-	const alignment = 2 * hugePage // of the base, and of eden
-	size := uintptr(alignment+layout.HeapStart+old+eden+2*survivor) + sideTableBytes*uintptr(cards)
+	spare := spareAddresses(maxSize)
+	old := layout.Addr(layout.AlignUp(maxSize+spare, hugePage)) + (eden+survivor)*2 + oldSlack
+	divided := old + usual.young()
+	cards := layout.AlignUp(int((layout.HeapStart+divided)>>layout.CardShift)+2, tableUnit/4)
+	size := uintptr(hugePage+layout.HeapStart+divided) + sideTableBytes*uintptr(cards) // with the base's alignment
 	region, err := addrspace.Reserve(layout.Addr(wanted), size)
 	if err != nil {
 		return nil, err
@@ -121,8 +129,8 @@ func NewAt(wanted layout.Memory, maxSize uint64) (*Heap, error) {
 		return nil, errors.Join(err, region.Unmap())
 	}
 	h := &Heap{Mem: layout.Memory(base), Max: maxSize, OldLimit: maxSize, OldReach: maxSize, region: region}
-	h.Old = newSpace(base+layout.HeapStart, old, oldUnit)
-	h.youngEnd = h.Old.End + usual.young()
+	h.Old = newSpace(base+layout.HeapStart, divided, oldUnit)
+	h.youngEnd, h.Spare = h.Old.End, spare
 	h.placeYoung(usual)
 	tables := h.youngEnd
 	h.Covering = layout.Slice[layout.Ref](tables, cards)
@@ -155,15 +163,19 @@ func (u Usage) Used() uint64 { return u.Eden + u.Survivor + u.Old }
 // Capacity returns the present size of the heap.
 func (u Usage) Capacity() uint64 { return u.EdenCapacity + u.SurvivorCapacity + u.OldCapacity }
 
-// Usage reports how full the heap is.
+// Usage reports how full the heap is. The islands count as survivors, wherever they lie.
 func (h *Heap) Usage() Usage {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	edenTop := layout.Addr(atomic.LoadUintptr(h.Eden.sharedTop()))
+	edenUpTo := func(end layout.Addr) uint64 {
+		return uint64(end - h.Eden.Start - h.islands.bytesIn(h.Eden.Start, end))
+	}
+	survivors := h.Survivors[0].Used() + h.IslandBytes()
 	return Usage{
-		Eden: uint64(edenTop - h.Eden.Start), Survivor: h.Survivors[0].Used(), Old: h.Occupied,
-		EdenCapacity:     uint64(max(h.EdenLimit, edenTop) - h.Eden.Start),
-		SurvivorCapacity: h.Survivors[0].Used(),
-		OldCapacity:      max(h.OldLimit, h.Old.Used()),
+		Eden: edenUpTo(edenTop), Survivor: survivors, Old: h.Occupied,
+		EdenCapacity:     edenUpTo(max(h.EdenLimit, edenTop)),
+		SurvivorCapacity: survivors,
+		OldCapacity:      max(h.OldLimit, h.Extent()),
 	}
 }

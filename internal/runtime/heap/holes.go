@@ -18,7 +18,7 @@ const (
 	wideHole  = 1 << wideShift
 	bins      = 4 * (wideShift + 1 - holeShift) // up to twice wideHole, which bounds what is left of a buffer
 
-	// WidestHole is the most that one filler stands for.
+	// WidestHole is the most that a sweep makes one hole of.
 	WidestHole = 1 << 30
 
 	// A filler is an int array, unless it is only a header. Its first element links the free list.

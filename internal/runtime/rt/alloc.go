@@ -234,13 +234,4 @@ func (t *Thread) CopyElements(k layout.Kind, dst layout.Ref, to int, src layout.
 }
 
 // MarkCards is the write barrier for size bytes of references copied to start.
-func (t *Thread) MarkCards(start layout.Addr, size int) {
-	if size == 0 || start >= t.VM.Heap.Old.End {
-		return
-	}
-	last := start + layout.Addr(size) - 1
-	for ; start < last; start += 1 << layout.CardShift {
-		t.Mem.MarkCard(start)
-	}
-	t.Mem.MarkCard(last)
-}
+func (t *Thread) MarkCards(start layout.Addr, size int) { t.VM.Heap.MarkCards(start, size) }
