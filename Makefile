@@ -39,6 +39,8 @@ test-race:
 	@$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'ManyGoroutines|CloseEndsCalls|OneCall|RunsOn|MovesOff|Interrupting|Abandoned|WithThread' ./vm
 
 QEMU = qemu-aarch64-static
+# With GLib's own allocator, a child that qemu forks may deadlock.
+export G_SLICE = always-malloc
 qemu:
 	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
 	{ echo "These tests need $(QEMU): install the package qemu-user-static."; exit 1; }

@@ -3,6 +3,7 @@ package osproc
 import (
 	"math"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -46,10 +47,17 @@ func Survives(sig unix.Signal) bool {
 	if pid < 0 {
 		return false
 	}
+	// The kernel has all but ended the child by now. An emulator such as qemu forks instead, and its child can
+	// inherit a lock that another of its threads held, and wait for ever.
+	const patience = 2 * time.Second
+	rescue := time.AfterFunc(patience, func() { _ = unix.Kill(pid, unix.SIGKILL) })
 	var status unix.WaitStatus
 	err := errno.Restart(func() error {
 		_, err := unix.Wait4(pid, &status, 0, nil)
 		return err
 	})
+	if !rescue.Stop() && status.Signal() == unix.SIGKILL {
+		return Survives(sig)
+	}
 	return err == nil && status.Exited() && status.ExitStatus() == 0
 }
