@@ -10,7 +10,7 @@
 # make fuzz-coverage  the same, and print the share of the compilers' statements that ran
 # make bench   time moka beside HotSpot; BENCHFLAGS=-h lists the choices
 # make lint    gofmt, go vet and staticcheck, and build the Go API for macOS and Windows
-# make dist    write an archive for amd64 and one for arm64 under dist/
+# make dist    write an archive for amd64 and one for arm64 under dist/, each with the command and its static build
 
 export CGO_ENABLED = 0
 
@@ -32,6 +32,7 @@ run: build
 test:
 	@internal/testing/browsertest/install.sh
 	@vm/jdbc/testdata/install.sh
+	@$(call need,gcc,gcc libc6-dev)
 	@$(WITH_JDK) go test -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-arm64 test-processors
 
@@ -41,9 +42,16 @@ test-race:
 QEMU = qemu-aarch64-static
 # With GLib's own allocator, a child that qemu forks may deadlock.
 export G_SLICE = always-malloc
+# Debian's cross compiler brings the C library that the command for arm64 is linked with.
+ARM64_CC = aarch64-linux-gnu-gcc
+ARM64_QEMU = $(QEMU) -L /usr/aarch64-linux-gnu
+
+# $(call need,COMMAND,PACKAGES) installs Debian's packages if the command is missing.
+need = command -v $(1) >/dev/null || \
+	{ [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(2); } || \
+	{ echo "These tests need $(1): install $(2)."; exit 1; }
 qemu:
-	@command -v $(QEMU) >/dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq qemu-user-static; } || \
-	{ echo "These tests need $(QEMU): install the package qemu-user-static."; exit 1; }
+	@$(call need,$(QEMU),qemu-user-static)
 
 test-processors:
 ifeq ($(shell go env GOHOSTARCH),amd64)
@@ -60,9 +68,10 @@ test-other-go:
 test-arm64:
 ifneq ($(shell go env GOHOSTARCH),arm64)
 	@$(MAKE) --no-print-directory qemu
+	@$(call need,$(ARM64_CC),gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 	GOARCH=arm64 go test -exec $(QEMU) ./internal/compile/emit ./codecache
 	GOARCH=arm64 go build -o build/arm64/moka ./cmd/moka
-	@$(WITH_JDK) go test ./cmd/moka -timeout 60m -run TestEmulated -emulated "$(QEMU) $(CURDIR)/build/arm64/moka" $(TESTFLAGS)
+	@$(WITH_JDK) go test ./cmd/moka -timeout 60m -run TestEmulated -emulated "$(ARM64_QEMU) $(CURDIR)/build/arm64/moka" $(TESTFLAGS)
 endif
 
 SEED ?= $(shell date +%s)
@@ -72,7 +81,7 @@ fuzz:
 	@$(FUZZ) $(TESTFLAGS)
 
 fuzz-arm64:
-	GOARCH=arm64 $(GO_BUILD) -o build/arm64/moka ./cmd/moka
+	GOARCH=arm64 $(GO_BUILD) -tags static -o build/arm64/moka ./cmd/moka
 	@$(FUZZ) -moka "$(QEMU) $(CURDIR)/build/arm64/moka -Xmx256m" -patience 2m $(TESTFLAGS)
 
 # Only a program whose main package is instrumented writes its counters.
@@ -101,6 +110,7 @@ dist: dist-amd64 dist-arm64
 dist-%:
 	rm -rf dist/moka-linux-$*
 	GOARCH=$* $(GO_BUILD) -ldflags=-s -o dist/moka-linux-$*/bin/moka ./cmd/moka
+	GOARCH=$* $(GO_BUILD) -ldflags=-s -tags static -o dist/moka-linux-$*/bin/moka-static ./cmd/moka
 	cp -r README.md CHANGELOG.md docs examples dist/moka-linux-$*
 	tar -C dist -czf dist/moka-linux-$*.tar.gz moka-linux-$*
 

@@ -30,7 +30,7 @@ func (x *interpreter) invoke(f *layout.Frame, m *class.Method) {
 	f.SP += 8 * layout.Addr(block.ArgSlots)
 	first := f.SP - 8
 	switch {
-	case m.IsNative():
+	case m.IsNative() && !block.CallsC:
 		signature := x.VM.Signature(m)
 		from := first // a native method takes one slot for each argument, so close the gaps after longs and doubles
 		for i, k := range signature.Params() {
@@ -42,7 +42,7 @@ func (x *interpreter) invoke(f *layout.Frame, m *class.Method) {
 		if !x.Failed() {
 			resume(f, signature.Result(), result)
 		}
-	case block.Level != 0:
+	case block.Level != 0 || block.CallsC:
 		x.passArguments(m, first)
 		x.callCode(m, x.Block.Anchor, block.Entry)
 	default:

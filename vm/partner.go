@@ -157,6 +157,7 @@ func (p *partner) work(w *worker) (returned bool) {
 		if fault := recover(); fault != nil {
 			p.fault = w.Survive(fault) // here, where a report has the stack
 		}
+		w.UnbindC()
 		p.finished <- struct{}{}
 	}()
 	switch {

@@ -530,6 +530,7 @@ func (m *VM) Shutdown(ctx context.Context) error {
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
 // Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
 // if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
+// It waits as long for a thread that is in a C library, and then frees the VM only once that has come back.
 func (m *VM) Close() (err error) {
 	return errUnsupported
 }

@@ -193,6 +193,7 @@ func (v *visit) leave() {
 	v.abort.end()
 	w.Leave()
 	if v.identity != nil {
+		w.UnbindC()
 		w.BreakRun()
 	}
 }

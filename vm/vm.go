@@ -54,6 +54,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/tiering"
@@ -340,6 +341,7 @@ func (m *VM) halt() {
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
 // Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
 // if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
+// It waits as long for a thread that is in a C library, and then frees the VM only once that has come back.
 func (m *VM) Close() (err error) {
 	if m.seats.isInCall() {
 		return errors.New("vm: Close cannot wait for the callback that it is called from")
@@ -349,9 +351,35 @@ func (m *VM) Close() (err error) {
 			m.halt()
 		}
 		m.end()
-		for _, cleanup := range slices.Backward(m.cleanups) {
-			err = cmp.Or(cleanup(), err)
+		if m.engine != nil && m.rt.C.HasThreadsInC() {
+			err = m.cleanUpAfterC()
+		} else {
+			err = m.cleanUp()
 		}
 	})
 	return err
+}
+
+func (m *VM) cleanUp() (err error) {
+	for _, cleanup := range slices.Backward(m.cleanups) {
+		err = cmp.Or(cleanup(), err)
+	}
+	return err
+}
+
+// cleanUpAfterC is cleanUp for a VM whose threads may be in C, which nothing can stop. It leaves that to the background
+// if they stay there.
+func (m *VM) cleanUpAfterC() error {
+	done := make(chan error, 1)
+	go func() { done <- m.cleanUp() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(time.Second):
+			if m.rt.C.HasThreadsInC() {
+				return nil
+			}
+		}
+	}
 }

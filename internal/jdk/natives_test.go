@@ -26,13 +26,9 @@ var absent = map[string][]string{
 		"CDS.dump*",
 		"CDS.logLambdaFormInvoker",
 	},
-	"native libraries cannot be loaded or called": {
-		"abi.*",
-		"MethodHandle.linkToNative",
-		"RawNativeLibraries.unload0",
-	},
-	"bootstrap methods always get their arguments resolved": {"MethodHandleNatives.copyOutBootstrapArguments"},
-	"no flushing of cache lines is announced":               {"Unsafe.writeback*"},
+	"the fallback linker is for processors that the JDK has no other for": {"LibFallback.*"},
+	"bootstrap methods always get their arguments resolved":               {"MethodHandleNatives.copyOutBootstrapArguments"},
+	"no flushing of cache lines is announced":                             {"Unsafe.writeback*"},
 	"HotSpot's tools cannot attach": {
 		"Perf.attach0",
 		"Perf.detach",

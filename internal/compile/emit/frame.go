@@ -93,6 +93,21 @@ func (e *Emitter) setHelperArgs(args []Operand) {
 	}
 }
 
+// CallGo runs a helper for code that has published a frame of its own. It keeps only the fixed registers.
+func (e *Emitter) CallGo(h layout.Helper) {
+	way := threadToGo
+	if h == layout.HelperEnterC {
+		way = threadSuspend
+	}
+	e.Move(I32, e.inThread(threadHelper), Imm(h))
+	e.LeaveVectors()
+	e.CallTo(e.inThread(way))
+	e.restoreConstants()
+}
+
+// JumpToStub passes the call that has just arrived on to a stub.
+func (e *Emitter) JumpToStub(s layout.Stub) { e.JumpTo(e.stub(s)) }
+
 // callSeldom calls a stub in the fewest bytes, through a jump that all such calls of it but the first share.
 func (e *Emitter) callSeldom(s layout.Stub) {
 	if !e.called[s] {

@@ -130,16 +130,14 @@ func (g *stubGenerator) toGo() {
 
 	g.start(layout.StubNative)
 	g.publishCall()
-	g.Move(I32, g.inThread(threadHelper), Imm(layout.HelperNative))
-	g.callGo()
+	g.CallGo(layout.HelperNative)
 	g.loadResults()
 	g.returnOrThrow(callFrame)
 
 	g.start(stubStackOverflow)
 	g.EnterFrame(callFrame)
 	g.publish(callFrame, layout.AnchorCall)
-	g.Move(I32, g.inThread(threadHelper), Imm(layout.HelperThrowStackOverflow))
-	g.callGo()
+	g.CallGo(layout.HelperThrowStackOverflow)
 	g.returnOrThrow(callFrame)
 
 	g.start(stubTrap)

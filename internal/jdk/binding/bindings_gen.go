@@ -4,194 +4,198 @@ package binding
 
 // The classes and the packages.
 const (
-	AESCrypt                       = "com/sun/crypto/provider/AESCrypt"
-	OptionOrigin                   = "com/sun/management/VMOption$Origin"
-	GarbageCollectorExtImpl        = "com/sun/management/internal/GarbageCollectorExtImpl"
-	JavacMain                      = "com/sun/tools/javac/Main"
-	SourceLauncher                 = "com/sun/tools/javac/launcher/SourceLauncher"
-	JavapMain                      = "com/sun/tools/javap/Main"
-	JdeprscanMain                  = "com/sun/tools/jdeprscan/Main"
-	JdepsMain                      = "com/sun/tools/jdeps/Main"
-	JnativescanMain                = "com/sun/tools/jnativescan/Main"
-	IOException                    = "java/io/IOException"
-	InputStream                    = "java/io/InputStream"
-	OutputStream                   = "java/io/OutputStream"
-	Reader                         = "java/io/Reader"
-	Serializable                   = "java/io/Serializable"
-	SyncFailedException            = "java/io/SyncFailedException"
-	LangPackage                    = "java/lang"
-	AbstractMethodError            = "java/lang/AbstractMethodError"
-	ArithmeticException            = "java/lang/ArithmeticException"
-	ArrayIndexOutOfBoundsException = "java/lang/ArrayIndexOutOfBoundsException"
-	ArrayStoreException            = "java/lang/ArrayStoreException"
-	Boolean                        = "java/lang/Boolean"
-	BootstrapMethodError           = "java/lang/BootstrapMethodError"
-	Byte                           = "java/lang/Byte"
-	ByteCache                      = "java/lang/Byte$ByteCache"
-	CharSequence                   = "java/lang/CharSequence"
-	Character                      = "java/lang/Character"
-	CharacterCache                 = "java/lang/Character$CharacterCache"
-	Class                          = "java/lang/Class"
-	ClassCastException             = "java/lang/ClassCastException"
-	ClassCircularityError          = "java/lang/ClassCircularityError"
-	ClassLoader                    = "java/lang/ClassLoader"
-	ClassNotFoundException         = "java/lang/ClassNotFoundException"
-	CloneNotSupportedException     = "java/lang/CloneNotSupportedException"
-	Cloneable                      = "java/lang/Cloneable"
-	Comparable                     = "java/lang/Comparable"
-	Double                         = "java/lang/Double"
-	Enum                           = "java/lang/Enum"
-	Error                          = "java/lang/Error"
-	ExceptionInInitializerError    = "java/lang/ExceptionInInitializerError"
-	Float                          = "java/lang/Float"
-	FunctionalInterface            = "java/lang/FunctionalInterface"
-	IllegalAccessError             = "java/lang/IllegalAccessError"
-	IllegalAccessException         = "java/lang/IllegalAccessException"
-	IllegalArgumentException       = "java/lang/IllegalArgumentException"
-	IllegalMonitorStateException   = "java/lang/IllegalMonitorStateException"
-	IllegalStateException          = "java/lang/IllegalStateException"
-	IllegalThreadStateException    = "java/lang/IllegalThreadStateException"
-	IncompatibleClassChangeError   = "java/lang/IncompatibleClassChangeError"
-	IndexOutOfBoundsException      = "java/lang/IndexOutOfBoundsException"
-	InstantiationError             = "java/lang/InstantiationError"
-	InstantiationException         = "java/lang/InstantiationException"
-	Integer                        = "java/lang/Integer"
-	IntegerCache                   = "java/lang/Integer$IntegerCache"
-	InternalError                  = "java/lang/InternalError"
-	InterruptedException           = "java/lang/InterruptedException"
-	Iterable                       = "java/lang/Iterable"
-	LinkageError                   = "java/lang/LinkageError"
-	Long                           = "java/lang/Long"
-	LongCache                      = "java/lang/Long$LongCache"
-	Module                         = "java/lang/Module"
-	NegativeArraySizeException     = "java/lang/NegativeArraySizeException"
-	NoSuchFieldError               = "java/lang/NoSuchFieldError"
-	NoSuchMethodError              = "java/lang/NoSuchMethodError"
-	NullPointerException           = "java/lang/NullPointerException"
-	Number                         = "java/lang/Number"
-	Object                         = "java/lang/Object"
-	OutOfMemoryError               = "java/lang/OutOfMemoryError"
-	RuntimeException               = "java/lang/RuntimeException"
-	SecurityException              = "java/lang/SecurityException"
-	Short                          = "java/lang/Short"
-	ShortCache                     = "java/lang/Short$ShortCache"
-	Shutdown                       = "java/lang/Shutdown"
-	StackOverflowError             = "java/lang/StackOverflowError"
-	AbstractStackWalker            = "java/lang/StackStreamFactory$AbstractStackWalker"
-	StackTraceElement              = "java/lang/StackTraceElement"
-	HashedModules                  = "java/lang/StackTraceElement$HashedModules"
-	StackWalker                    = "java/lang/StackWalker"
-	String                         = "java/lang/String"
-	System                         = "java/lang/System"
-	Thread                         = "java/lang/Thread"
-	ThreadGroup                    = "java/lang/ThreadGroup"
-	Throwable                      = "java/lang/Throwable"
-	UnsatisfiedLinkError           = "java/lang/UnsatisfiedLinkError"
-	UnsupportedOperationException  = "java/lang/UnsupportedOperationException"
-	VersionProps                   = "java/lang/VersionProps"
-	VirtualMachineError            = "java/lang/VirtualMachineError"
-	VirtualThread                  = "java/lang/VirtualThread"
-	UnmodifiableClassException     = "java/lang/instrument/UnmodifiableClassException"
-	InvokePackage                  = "java/lang/invoke"
-	LambdaForm                     = "java/lang/invoke/LambdaForm"
-	CompiledAnnotation             = "java/lang/invoke/LambdaForm$Compiled"
-	MemberName                     = "java/lang/invoke/MemberName"
-	MethodHandle                   = "java/lang/invoke/MethodHandle"
-	Handles                        = "java/lang/invoke/MethodHandleNatives"
-	ResolvedMethodName             = "java/lang/invoke/ResolvedMethodName"
-	VarHandle                      = "java/lang/invoke/VarHandle"
-	MemoryManagerMXBean            = "java/lang/management/MemoryManagerMXBean"
-	MemoryPoolMXBean               = "java/lang/management/MemoryPoolMXBean"
-	MemoryUsage                    = "java/lang/management/MemoryUsage"
-	ThreadInfo                     = "java/lang/management/ThreadInfo"
-	RefPackage                     = "java/lang/ref"
-	FinalReference                 = "java/lang/ref/FinalReference"
-	Finalizer                      = "java/lang/ref/Finalizer"
-	PhantomReference               = "java/lang/ref/PhantomReference"
-	SoftReference                  = "java/lang/ref/SoftReference"
-	WeakReference                  = "java/lang/ref/WeakReference"
-	ReflectPackage                 = "java/lang/reflect"
-	Constructor                    = "java/lang/reflect/Constructor"
-	ReflectField                   = "java/lang/reflect/Field"
-	ReflectMethod                  = "java/lang/reflect/Method"
-	Parameter                      = "java/lang/reflect/Parameter"
-	RecordComponent                = "java/lang/reflect/RecordComponent"
-	BigInteger                     = "java/math/BigInteger"
-	BindException                  = "java/net/BindException"
-	ConnectException               = "java/net/ConnectException"
-	Inet4Address                   = "java/net/Inet4Address"
-	Inet6Address                   = "java/net/Inet6Address"
-	Address6Holder                 = "java/net/Inet6Address$Inet6AddressHolder"
-	InetAddress                    = "java/net/InetAddress"
-	AddressHolder                  = "java/net/InetAddress$InetAddressHolder"
-	InterfaceAddress               = "java/net/InterfaceAddress"
-	NetworkInterface               = "java/net/NetworkInterface"
-	NoRouteToHostException         = "java/net/NoRouteToHostException"
-	PortUnreachableException       = "java/net/PortUnreachableException"
-	ProtocolException              = "java/net/ProtocolException"
-	SocketException                = "java/net/SocketException"
-	UnknownHostException           = "java/net/UnknownHostException"
-	Charset                        = "java/nio/charset/Charset"
-	Duration                       = "java/time/Duration"
-	Instant                        = "java/time/Instant"
-	OffsetDateTime                 = "java/time/OffsetDateTime"
-	ZonedDateTime                  = "java/time/ZonedDateTime"
-	ArrayList                      = "java/util/ArrayList"
-	Collection                     = "java/util/Collection"
-	Date                           = "java/util/Date"
-	Enumeration                    = "java/util/Enumeration"
-	Iterator                       = "java/util/Iterator"
-	LinkedHashMap                  = "java/util/LinkedHashMap"
-	LinkedHashSet                  = "java/util/LinkedHashSet"
-	List                           = "java/util/List"
-	Map                            = "java/util/Map"
-	MapEntry                       = "java/util/Map$Entry"
-	Set                            = "java/util/Set"
-	AbstractOwnableSynchronizer    = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
-	BaseStream                     = "java/util/stream/BaseStream"
-	DataFormatException            = "java/util/zip/DataFormatException"
-	InternalForeignPackage         = "jdk/internal/foreign"
-	InternalLayoutPackage          = "jdk/internal/foreign/layout"
-	JshellMain                     = "jdk/internal/jshell/tool/JShellToolProvider"
-	InternalLoaderPackage          = "jdk/internal/loader"
-	AppClassLoader                 = "jdk/internal/loader/ClassLoaders$AppClassLoader"
-	PlatformClassLoader            = "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
-	ScopedAnnotation               = "jdk/internal/misc/ScopedMemoryAccess$Scoped"
-	UnsafeConstants                = "jdk/internal/misc/UnsafeConstants"
-	InternalReflectPackage         = "jdk/internal/reflect"
-	CallerSensitiveAnnotation      = "jdk/internal/reflect/CallerSensitive"
-	ConstantPool                   = "jdk/internal/reflect/ConstantPool"
-	MethodAccessorImpl             = "jdk/internal/reflect/MethodAccessorImpl"
-	StackChunk                     = "jdk/internal/vm/StackChunk"
-	ThreadSnapshot                 = "jdk/internal/vm/ThreadSnapshot"
-	ThreadLock                     = "jdk/internal/vm/ThreadSnapshot$ThreadLock"
-	ChangesCurrentThreadAnnotation = "jdk/internal/vm/annotation/ChangesCurrentThread"
-	ContendedAnnotation            = "jdk/internal/vm/annotation/Contended"
-	DontInlineAnnotation           = "jdk/internal/vm/annotation/DontInline"
-	ForceInlineAnnotation          = "jdk/internal/vm/annotation/ForceInline"
-	HiddenAnnotation               = "jdk/internal/vm/annotation/Hidden"
-	IntrinsicCandidateAnnotation   = "jdk/internal/vm/annotation/IntrinsicCandidate"
-	ReservedStackAccessAnnotation  = "jdk/internal/vm/annotation/ReservedStackAccess"
-	StableAnnotation               = "jdk/internal/vm/annotation/Stable"
-	JavadocMain                    = "jdk/javadoc/internal/tool/Main"
-	JimageMain                     = "jdk/tools/jimage/Main"
-	JlinkMain                      = "jdk/tools/jlink/internal/Main"
-	JmodMain                       = "jdk/tools/jmod/Main"
-	SunInvokeUtilPackage           = "sun/invoke/util"
-	LauncherHelper                 = "sun/launcher/LauncherHelper"
-	ConnectionResetException       = "sun/net/ConnectionResetException"
-	JwebserverMain                 = "sun/net/httpserver/simpleserver/JWebServer"
-	DirectBuffer                   = "sun/nio/ch/DirectBuffer"
-	UTF_8                          = "sun/nio/cs/UTF_8"
-	RmiregistryMain                = "sun/rmi/registry/RegistryImpl"
-	MD5                            = "sun/security/provider/MD5"
-	SHA                            = "sun/security/provider/SHA"
-	SHA2                           = "sun/security/provider/SHA2"
-	SHA5                           = "sun/security/provider/SHA5"
-	JarsignerMain                  = "sun/security/tools/jarsigner/Main"
-	KeytoolMain                    = "sun/security/tools/keytool/Main"
-	JarMain                        = "sun/tools/jar/Main"
-	SerialverMain                  = "sun/tools/serialver/SerialVer"
+	AESCrypt                        = "com/sun/crypto/provider/AESCrypt"
+	OptionOrigin                    = "com/sun/management/VMOption$Origin"
+	GarbageCollectorExtImpl         = "com/sun/management/internal/GarbageCollectorExtImpl"
+	JavacMain                       = "com/sun/tools/javac/Main"
+	SourceLauncher                  = "com/sun/tools/javac/launcher/SourceLauncher"
+	JavapMain                       = "com/sun/tools/javap/Main"
+	JdeprscanMain                   = "com/sun/tools/jdeprscan/Main"
+	JdepsMain                       = "com/sun/tools/jdeps/Main"
+	JnativescanMain                 = "com/sun/tools/jnativescan/Main"
+	IOException                     = "java/io/IOException"
+	InputStream                     = "java/io/InputStream"
+	OutputStream                    = "java/io/OutputStream"
+	Reader                          = "java/io/Reader"
+	Serializable                    = "java/io/Serializable"
+	SyncFailedException             = "java/io/SyncFailedException"
+	LangPackage                     = "java/lang"
+	AbstractMethodError             = "java/lang/AbstractMethodError"
+	ArithmeticException             = "java/lang/ArithmeticException"
+	ArrayIndexOutOfBoundsException  = "java/lang/ArrayIndexOutOfBoundsException"
+	ArrayStoreException             = "java/lang/ArrayStoreException"
+	BaseVirtualThread               = "java/lang/BaseVirtualThread"
+	Boolean                         = "java/lang/Boolean"
+	BootstrapMethodError            = "java/lang/BootstrapMethodError"
+	Byte                            = "java/lang/Byte"
+	ByteCache                       = "java/lang/Byte$ByteCache"
+	CharSequence                    = "java/lang/CharSequence"
+	Character                       = "java/lang/Character"
+	CharacterCache                  = "java/lang/Character$CharacterCache"
+	Class                           = "java/lang/Class"
+	ClassCastException              = "java/lang/ClassCastException"
+	ClassCircularityError           = "java/lang/ClassCircularityError"
+	ClassLoader                     = "java/lang/ClassLoader"
+	ClassNotFoundException          = "java/lang/ClassNotFoundException"
+	CloneNotSupportedException      = "java/lang/CloneNotSupportedException"
+	Cloneable                       = "java/lang/Cloneable"
+	Comparable                      = "java/lang/Comparable"
+	Double                          = "java/lang/Double"
+	Enum                            = "java/lang/Enum"
+	Error                           = "java/lang/Error"
+	ExceptionInInitializerError     = "java/lang/ExceptionInInitializerError"
+	Float                           = "java/lang/Float"
+	FunctionalInterface             = "java/lang/FunctionalInterface"
+	IllegalAccessError              = "java/lang/IllegalAccessError"
+	IllegalAccessException          = "java/lang/IllegalAccessException"
+	IllegalArgumentException        = "java/lang/IllegalArgumentException"
+	IllegalMonitorStateException    = "java/lang/IllegalMonitorStateException"
+	IllegalStateException           = "java/lang/IllegalStateException"
+	IllegalThreadStateException     = "java/lang/IllegalThreadStateException"
+	IncompatibleClassChangeError    = "java/lang/IncompatibleClassChangeError"
+	IndexOutOfBoundsException       = "java/lang/IndexOutOfBoundsException"
+	InstantiationError              = "java/lang/InstantiationError"
+	InstantiationException          = "java/lang/InstantiationException"
+	Integer                         = "java/lang/Integer"
+	IntegerCache                    = "java/lang/Integer$IntegerCache"
+	InternalError                   = "java/lang/InternalError"
+	InterruptedException            = "java/lang/InterruptedException"
+	Iterable                        = "java/lang/Iterable"
+	LinkageError                    = "java/lang/LinkageError"
+	Long                            = "java/lang/Long"
+	LongCache                       = "java/lang/Long$LongCache"
+	Module                          = "java/lang/Module"
+	NegativeArraySizeException      = "java/lang/NegativeArraySizeException"
+	NoSuchFieldError                = "java/lang/NoSuchFieldError"
+	NoSuchMethodError               = "java/lang/NoSuchMethodError"
+	NullPointerException            = "java/lang/NullPointerException"
+	Number                          = "java/lang/Number"
+	Object                          = "java/lang/Object"
+	OutOfMemoryError                = "java/lang/OutOfMemoryError"
+	RuntimeException                = "java/lang/RuntimeException"
+	SecurityException               = "java/lang/SecurityException"
+	Short                           = "java/lang/Short"
+	ShortCache                      = "java/lang/Short$ShortCache"
+	Shutdown                        = "java/lang/Shutdown"
+	StackOverflowError              = "java/lang/StackOverflowError"
+	AbstractStackWalker             = "java/lang/StackStreamFactory$AbstractStackWalker"
+	StackTraceElement               = "java/lang/StackTraceElement"
+	HashedModules                   = "java/lang/StackTraceElement$HashedModules"
+	StackWalker                     = "java/lang/StackWalker"
+	String                          = "java/lang/String"
+	StringIndexOutOfBoundsException = "java/lang/StringIndexOutOfBoundsException"
+	System                          = "java/lang/System"
+	Thread                          = "java/lang/Thread"
+	ThreadGroup                     = "java/lang/ThreadGroup"
+	Throwable                       = "java/lang/Throwable"
+	UnsatisfiedLinkError            = "java/lang/UnsatisfiedLinkError"
+	UnsupportedOperationException   = "java/lang/UnsupportedOperationException"
+	VersionProps                    = "java/lang/VersionProps"
+	VirtualMachineError             = "java/lang/VirtualMachineError"
+	VirtualThread                   = "java/lang/VirtualThread"
+	UnmodifiableClassException      = "java/lang/instrument/UnmodifiableClassException"
+	InvokePackage                   = "java/lang/invoke"
+	LambdaForm                      = "java/lang/invoke/LambdaForm"
+	CompiledAnnotation              = "java/lang/invoke/LambdaForm$Compiled"
+	MemberName                      = "java/lang/invoke/MemberName"
+	MethodHandle                    = "java/lang/invoke/MethodHandle"
+	Handles                         = "java/lang/invoke/MethodHandleNatives"
+	ResolvedMethodName              = "java/lang/invoke/ResolvedMethodName"
+	VarHandle                       = "java/lang/invoke/VarHandle"
+	MemoryManagerMXBean             = "java/lang/management/MemoryManagerMXBean"
+	MemoryPoolMXBean                = "java/lang/management/MemoryPoolMXBean"
+	MemoryUsage                     = "java/lang/management/MemoryUsage"
+	ThreadInfo                      = "java/lang/management/ThreadInfo"
+	RefPackage                      = "java/lang/ref"
+	FinalReference                  = "java/lang/ref/FinalReference"
+	Finalizer                       = "java/lang/ref/Finalizer"
+	PhantomReference                = "java/lang/ref/PhantomReference"
+	SoftReference                   = "java/lang/ref/SoftReference"
+	WeakReference                   = "java/lang/ref/WeakReference"
+	ReflectPackage                  = "java/lang/reflect"
+	Constructor                     = "java/lang/reflect/Constructor"
+	ReflectField                    = "java/lang/reflect/Field"
+	ReflectMethod                   = "java/lang/reflect/Method"
+	Parameter                       = "java/lang/reflect/Parameter"
+	RecordComponent                 = "java/lang/reflect/RecordComponent"
+	BigInteger                      = "java/math/BigInteger"
+	BindException                   = "java/net/BindException"
+	ConnectException                = "java/net/ConnectException"
+	Inet4Address                    = "java/net/Inet4Address"
+	Inet6Address                    = "java/net/Inet6Address"
+	Address6Holder                  = "java/net/Inet6Address$Inet6AddressHolder"
+	InetAddress                     = "java/net/InetAddress"
+	AddressHolder                   = "java/net/InetAddress$InetAddressHolder"
+	InterfaceAddress                = "java/net/InterfaceAddress"
+	NetworkInterface                = "java/net/NetworkInterface"
+	NoRouteToHostException          = "java/net/NoRouteToHostException"
+	PortUnreachableException        = "java/net/PortUnreachableException"
+	ProtocolException               = "java/net/ProtocolException"
+	SocketException                 = "java/net/SocketException"
+	UnknownHostException            = "java/net/UnknownHostException"
+	DirectByteBuffer                = "java/nio/DirectByteBuffer"
+	Charset                         = "java/nio/charset/Charset"
+	Duration                        = "java/time/Duration"
+	Instant                         = "java/time/Instant"
+	OffsetDateTime                  = "java/time/OffsetDateTime"
+	ZonedDateTime                   = "java/time/ZonedDateTime"
+	ArrayList                       = "java/util/ArrayList"
+	Collection                      = "java/util/Collection"
+	Date                            = "java/util/Date"
+	Enumeration                     = "java/util/Enumeration"
+	Iterator                        = "java/util/Iterator"
+	LinkedHashMap                   = "java/util/LinkedHashMap"
+	LinkedHashSet                   = "java/util/LinkedHashSet"
+	List                            = "java/util/List"
+	Map                             = "java/util/Map"
+	MapEntry                        = "java/util/Map$Entry"
+	Set                             = "java/util/Set"
+	AbstractOwnableSynchronizer     = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+	BaseStream                      = "java/util/stream/BaseStream"
+	DataFormatException             = "java/util/zip/DataFormatException"
+	InternalForeignPackage          = "jdk/internal/foreign"
+	InternalLayoutPackage           = "jdk/internal/foreign/layout"
+	JshellMain                      = "jdk/internal/jshell/tool/JShellToolProvider"
+	InternalLoaderPackage           = "jdk/internal/loader"
+	AppClassLoader                  = "jdk/internal/loader/ClassLoaders$AppClassLoader"
+	PlatformClassLoader             = "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+	NativeLibraries                 = "jdk/internal/loader/NativeLibraries"
+	ScopedAnnotation                = "jdk/internal/misc/ScopedMemoryAccess$Scoped"
+	UnsafeConstants                 = "jdk/internal/misc/UnsafeConstants"
+	InternalReflectPackage          = "jdk/internal/reflect"
+	CallerSensitiveAnnotation       = "jdk/internal/reflect/CallerSensitive"
+	ConstantPool                    = "jdk/internal/reflect/ConstantPool"
+	MethodAccessorImpl              = "jdk/internal/reflect/MethodAccessorImpl"
+	StackChunk                      = "jdk/internal/vm/StackChunk"
+	ThreadSnapshot                  = "jdk/internal/vm/ThreadSnapshot"
+	ThreadLock                      = "jdk/internal/vm/ThreadSnapshot$ThreadLock"
+	ChangesCurrentThreadAnnotation  = "jdk/internal/vm/annotation/ChangesCurrentThread"
+	ContendedAnnotation             = "jdk/internal/vm/annotation/Contended"
+	DontInlineAnnotation            = "jdk/internal/vm/annotation/DontInline"
+	ForceInlineAnnotation           = "jdk/internal/vm/annotation/ForceInline"
+	HiddenAnnotation                = "jdk/internal/vm/annotation/Hidden"
+	IntrinsicCandidateAnnotation    = "jdk/internal/vm/annotation/IntrinsicCandidate"
+	ReservedStackAccessAnnotation   = "jdk/internal/vm/annotation/ReservedStackAccess"
+	StableAnnotation                = "jdk/internal/vm/annotation/Stable"
+	JavadocMain                     = "jdk/javadoc/internal/tool/Main"
+	JimageMain                      = "jdk/tools/jimage/Main"
+	JlinkMain                       = "jdk/tools/jlink/internal/Main"
+	JmodMain                        = "jdk/tools/jmod/Main"
+	SunInvokeUtilPackage            = "sun/invoke/util"
+	LauncherHelper                  = "sun/launcher/LauncherHelper"
+	ConnectionResetException        = "sun/net/ConnectionResetException"
+	JwebserverMain                  = "sun/net/httpserver/simpleserver/JWebServer"
+	DirectBuffer                    = "sun/nio/ch/DirectBuffer"
+	UTF_8                           = "sun/nio/cs/UTF_8"
+	RmiregistryMain                 = "sun/rmi/registry/RegistryImpl"
+	MD5                             = "sun/security/provider/MD5"
+	SHA                             = "sun/security/provider/SHA"
+	SHA2                            = "sun/security/provider/SHA2"
+	SHA5                            = "sun/security/provider/SHA5"
+	JarsignerMain                   = "sun/security/tools/jarsigner/Main"
+	KeytoolMain                     = "sun/security/tools/keytool/Main"
+	JarMain                         = "sun/tools/jar/Main"
+	SerialverMain                   = "sun/tools/serialver/SerialVer"
 )
 
 // The members with the role named.
@@ -270,8 +274,11 @@ const (
 	BoxCache
 	BoxValue
 	BufferAddress
+	BufferCapacity
 	BuiltinClassLoaderUcp
 	CBCR
+	CallRegsArguments
+	CallRegsResults
 	CallSiteTarget
 	CipherBlockSize
 	CipherEmbeddedCipher
@@ -359,6 +366,7 @@ const (
 	MemberNameType
 	MemoryBeanName
 	MethodHandleForm
+	MethodHandleType
 	MethodTypePtypes
 	MethodTypeRtype
 	MirrorClassData
@@ -377,6 +385,7 @@ const (
 	MutableBigIntegerIntLen
 	MutableBigIntegerOffset
 	MutableBigIntegerValue
+	NativeEntryPointStub
 	ObjectMonitorUsageSupport
 	OptionOriginDefault
 	OptionOriginVmCreation
@@ -417,6 +426,7 @@ const (
 	PropertyUserDir
 	PropertyUserHome
 	PropertyUserName
+	RawLibraryHandle
 	ReferenceDiscovered
 	ReferenceNext
 	ReferenceReferent
@@ -527,6 +537,8 @@ const (
 	UnsafeConstantsUnalignedAccess
 	VMDirectMemory
 	VMSavedProps
+	VMStorageIndex
+	VMStorageType
 	VirtualThreadCarrierThread
 	VirtualThreadCont
 	VirtualThreadNext
@@ -555,6 +567,7 @@ const (
 	CharsetForName
 	CipherDecryptBlock
 	CipherEncryptBlock
+	ClassLoaderFindNative
 	ClassLoaderHelperParsePath
 	ClassLoaderLoadClass
 	CollectionToArray
@@ -600,6 +613,7 @@ const (
 	MapPut
 	MapRemove
 	ModulesTransformedByAgent
+	NativeLibrariesGetFromClass
 	NewAppClassLoader
 	NewArrayList
 	NewAssertionStatusDirectives
@@ -621,6 +635,7 @@ const (
 	NewMemoryManagerImpl
 	NewMemoryPoolImpl
 	NewMemoryUsage
+	NewNumberedThread
 	NewString
 	NewSystemOut
 	NewSystemThreadGroup
@@ -835,6 +850,8 @@ const (
 	FinalizerIsEnabled
 	FinalizerReportComplete
 	ForeignLinkerSupportIsSupported
+	FreeDowncallStub
+	FreeUpcallStub
 	GCMaxObjectInspectionAge
 	GHASHProcessBlocks
 	HandleInvoke
@@ -925,6 +942,7 @@ const (
 	Latin1InflateToBytes
 	Latin1InflateToChars
 	LinkToInterface
+	LinkToNative
 	LinkToSpecial
 	LinkToStatic
 	LinkToVirtual
@@ -937,6 +955,8 @@ const (
 	LongCompress
 	LongExpand
 	LowestEphemeralPort
+	MakeDowncallStub
+	MakeUpcallStub
 	MappedForce
 	MappedIsLoaded
 	MappedLoad
@@ -1088,6 +1108,7 @@ const (
 	QuicksortPartition
 	QuicksortSmall
 	RawNativeLibrariesLoad
+	RawNativeLibrariesUnload
 	ReachabilityFence
 	ReferenceClear
 	ReferenceGet
@@ -1505,11 +1526,20 @@ var fieldMembers = [...][]Member{
 	BufferAddress: {
 		{"java/nio/Buffer", "address", "J"},
 	},
+	BufferCapacity: {
+		{"java/nio/Buffer", "capacity", "I"},
+	},
 	BuiltinClassLoaderUcp: {
 		{"jdk/internal/loader/BuiltinClassLoader", "ucp", "Ljdk/internal/loader/URLClassPath;"},
 	},
 	CBCR: {
 		{"com/sun/crypto/provider/CipherBlockChaining", "r", "[B"},
+	},
+	CallRegsArguments: {
+		{"jdk/internal/foreign/abi/UpcallLinker$CallRegs", "argRegs", "[Ljdk/internal/foreign/abi/VMStorage;"},
+	},
+	CallRegsResults: {
+		{"jdk/internal/foreign/abi/UpcallLinker$CallRegs", "retRegs", "[Ljdk/internal/foreign/abi/VMStorage;"},
 	},
 	CallSiteTarget: {
 		{"java/lang/invoke/CallSite", "target", "Ljava/lang/invoke/MethodHandle;"},
@@ -1776,6 +1806,9 @@ var fieldMembers = [...][]Member{
 	MethodHandleForm: {
 		{"java/lang/invoke/MethodHandle", "form", "Ljava/lang/invoke/LambdaForm;"},
 	},
+	MethodHandleType: {
+		{"java/lang/invoke/MethodHandle", "type", "Ljava/lang/invoke/MethodType;"},
+	},
 	MethodTypePtypes: {
 		{"java/lang/invoke/MethodType", "ptypes", "[Ljava/lang/Class;"},
 	},
@@ -1829,6 +1862,9 @@ var fieldMembers = [...][]Member{
 	},
 	MutableBigIntegerValue: {
 		{"java/math/MutableBigInteger", "value", "[I"},
+	},
+	NativeEntryPointStub: {
+		{"jdk/internal/foreign/abi/NativeEntryPoint", "downcallStubAddress", "J"},
 	},
 	ObjectMonitorUsageSupport: {
 		{"sun/management/VMManagementImpl", "objectMonitorUsageSupport", "Z"},
@@ -1949,6 +1985,9 @@ var fieldMembers = [...][]Member{
 	},
 	PropertyUserName: {
 		{"jdk/internal/util/SystemProps$Raw", "_user_name_NDX", "I"},
+	},
+	RawLibraryHandle: {
+		{"jdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl", "handle", "J"},
 	},
 	ReferenceDiscovered: {
 		{"java/lang/ref/Reference", "discovered", "Ljava/lang/ref/Reference;"},
@@ -2301,6 +2340,12 @@ var fieldMembers = [...][]Member{
 	VMSavedProps: {
 		{"jdk/internal/misc/VM", "savedProps", "Ljava/util/Map;"},
 	},
+	VMStorageIndex: {
+		{"jdk/internal/foreign/abi/VMStorage", "indexOrOffset", "I"},
+	},
+	VMStorageType: {
+		{"jdk/internal/foreign/abi/VMStorage", "type", "B"},
+	},
 	VirtualThreadCarrierThread: {
 		{"java/lang/VirtualThread", "carrierThread", "Ljava/lang/Thread;"},
 	},
@@ -2372,6 +2417,9 @@ var calledMembers = [...][]Member{
 	},
 	CipherEncryptBlock: {
 		{"com/sun/crypto/provider/SymmetricCipher", "encryptBlock", "([BI[BI)V"},
+	},
+	ClassLoaderFindNative: {
+		{"java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"},
 	},
 	ClassLoaderHelperParsePath: {
 		{"jdk/internal/loader/ClassLoaderHelper", "parsePath", "(Ljava/lang/String;)[Ljava/lang/String;"},
@@ -2508,6 +2556,9 @@ var calledMembers = [...][]Member{
 	ModulesTransformedByAgent: {
 		{"jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V"},
 	},
+	NativeLibrariesGetFromClass: {
+		{"jdk/internal/loader/NativeLibraries", "getFromClass", "()Ljava/lang/Class;"},
+	},
 	NewAppClassLoader: {
 		{"jdk/internal/loader/ClassLoaders$AppClassLoader", "<init>", "(Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V"},
 	},
@@ -2570,6 +2621,9 @@ var calledMembers = [...][]Member{
 	},
 	NewMemoryUsage: {
 		{"java/lang/management/MemoryUsage", "<init>", "(JJJJ)V"},
+	},
+	NewNumberedThread: {
+		{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"},
 	},
 	NewString: {
 		{"java/lang/String", "<init>", "([BLjava/nio/charset/Charset;)V"},
@@ -2787,194 +2841,197 @@ var classes = [...]classRows{
 	{"java/lang/Byte", Rows{133, 134}},
 	{"java/lang/Character", Rows{134, 136}},
 	{"java/lang/Class", Rows{136, 165}},
-	{"java/lang/ClassLoader", Rows{165, 173}},
-	{"java/lang/Double", Rows{173, 176}},
-	{"java/lang/Enum", Rows{176, 177}},
-	{"java/lang/ExceptionInInitializerError", Rows{177, 178}},
-	{"java/lang/Float", Rows{178, 181}},
-	{"java/lang/Integer", Rows{181, 195}},
-	{"java/lang/Iterable", Rows{195, 196}},
-	{"java/lang/Long", Rows{196, 209}},
-	{"java/lang/Math", Rows{209, 240}},
-	{"java/lang/Module", Rows{240, 245}},
-	{"java/lang/NullPointerException", Rows{245, 246}},
-	{"java/lang/Object", Rows{246, 254}},
-	{"java/lang/ProcessEnvironment", Rows{254, 255}},
-	{"java/lang/ProcessHandleImpl", Rows{255, 262}},
-	{"java/lang/ProcessHandleImpl$Info", Rows{262, 264}},
-	{"java/lang/ProcessImpl", Rows{264, 266}},
-	{"java/lang/Runtime", Rows{266, 271}},
-	{"java/lang/ScopedValue$Carrier", Rows{271, 273}},
-	{"java/lang/Short", Rows{273, 275}},
-	{"java/lang/Shutdown", Rows{275, 278}},
-	{"java/lang/StackFrameInfo", Rows{278, 279}},
-	{"java/lang/StackStreamFactory", Rows{279, 280}},
-	{"java/lang/StackStreamFactory$AbstractStackWalker", Rows{280, 284}},
-	{"java/lang/StackTraceElement", Rows{284, 287}},
-	{"java/lang/StrictMath", Rows{287, 318}},
-	{"java/lang/String", Rows{318, 321}},
-	{"java/lang/StringCoding", Rows{321, 324}},
-	{"java/lang/StringLatin1", Rows{324, 330}},
-	{"java/lang/StringUTF16", Rows{330, 338}},
-	{"java/lang/System", Rows{338, 352}},
-	{"java/lang/System$Out", Rows{352, 353}},
-	{"java/lang/Terminator", Rows{353, 354}},
-	{"java/lang/Thread", Rows{354, 381}},
-	{"java/lang/ThreadGroup", Rows{381, 383}},
-	{"java/lang/Throwable", Rows{383, 391}},
-	{"java/lang/VirtualThread", Rows{391, 399}},
-	{"java/lang/invoke/MethodHandle", Rows{399, 406}},
-	{"java/lang/invoke/MethodHandleImpl", Rows{406, 408}},
-	{"java/lang/invoke/MethodHandleNatives", Rows{408, 424}},
-	{"java/lang/invoke/VarHandle", Rows{424, 455}},
-	{"java/lang/management/MemoryUsage", Rows{455, 456}},
-	{"java/lang/management/ThreadInfo", Rows{456, 457}},
-	{"java/lang/ref/Finalizer", Rows{457, 460}},
-	{"java/lang/ref/PhantomReference", Rows{460, 462}},
-	{"java/lang/ref/Reference", Rows{462, 469}},
-	{"java/lang/ref/WeakReference", Rows{469, 470}},
-	{"java/lang/reflect/Array", Rows{470, 491}},
-	{"java/lang/reflect/Executable", Rows{491, 493}},
-	{"java/lang/reflect/Field", Rows{493, 494}},
-	{"java/lang/reflect/InvocationTargetException", Rows{494, 495}},
-	{"java/lang/reflect/Method", Rows{495, 497}},
-	{"java/math/BigInteger", Rows{497, 501}},
-	{"java/math/MutableBigInteger", Rows{501, 502}},
-	{"java/net/Inet4Address", Rows{502, 503}},
-	{"java/net/Inet4AddressImpl", Rows{503, 507}},
-	{"java/net/Inet6Address", Rows{507, 508}},
-	{"java/net/Inet6AddressImpl", Rows{508, 512}},
-	{"java/net/InetAddress", Rows{512, 515}},
-	{"java/net/InetSocketAddress", Rows{515, 516}},
-	{"java/net/NetworkInterface", Rows{516, 528}},
-	{"java/nio/DirectByteBuffer", Rows{528, 529}},
-	{"java/nio/MappedMemoryUtils", Rows{529, 534}},
-	{"java/nio/charset/Charset", Rows{534, 535}},
-	{"java/time/Duration", Rows{535, 536}},
-	{"java/time/Instant", Rows{536, 538}},
-	{"java/time/OffsetDateTime", Rows{538, 539}},
-	{"java/time/ZoneOffset", Rows{539, 541}},
-	{"java/time/ZonedDateTime", Rows{541, 542}},
-	{"java/util/ArrayList", Rows{542, 543}},
-	{"java/util/Arrays", Rows{543, 547}},
-	{"java/util/Base64$Decoder", Rows{547, 548}},
-	{"java/util/Base64$Encoder", Rows{548, 549}},
-	{"java/util/Collection", Rows{549, 550}},
-	{"java/util/Date", Rows{550, 552}},
-	{"java/util/DualPivotQuicksort", Rows{552, 556}},
-	{"java/util/DualPivotQuicksort$Sorter", Rows{556, 557}},
-	{"java/util/Enumeration", Rows{557, 558}},
-	{"java/util/Iterator", Rows{558, 560}},
-	{"java/util/LinkedHashMap", Rows{560, 561}},
-	{"java/util/LinkedHashSet", Rows{561, 562}},
-	{"java/util/Locale", Rows{562, 563}},
-	{"java/util/Map", Rows{563, 567}},
-	{"java/util/Map$Entry", Rows{567, 569}},
-	{"java/util/Properties", Rows{569, 571}},
-	{"java/util/TimeZone", Rows{571, 573}},
-	{"java/util/jar/Attributes", Rows{573, 574}},
-	{"java/util/jar/JarFile", Rows{574, 576}},
-	{"java/util/prefs/FileSystemPreferences", Rows{576, 579}},
-	{"java/util/stream/BaseStream", Rows{579, 580}},
-	{"java/util/zip/Adler32", Rows{580, 583}},
-	{"java/util/zip/CRC32", Rows{583, 586}},
-	{"java/util/zip/CRC32C", Rows{586, 588}},
-	{"java/util/zip/Deflater", Rows{588, 598}},
-	{"java/util/zip/Inflater", Rows{598, 609}},
-	{"java/util/zip/ZipFile", Rows{609, 610}},
-	{"jdk/internal/io/JdkConsoleImpl", Rows{610, 611}},
-	{"jdk/internal/jimage/NativeImageBuffer", Rows{611, 612}},
-	{"jdk/internal/loader/BootLoader", Rows{612, 615}},
-	{"jdk/internal/loader/ClassLoaderHelper", Rows{615, 616}},
-	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{616, 618}},
-	{"jdk/internal/loader/NativeLibraries", Rows{618, 621}},
-	{"jdk/internal/loader/NativeLibrary", Rows{621, 622}},
-	{"jdk/internal/loader/RawNativeLibraries", Rows{622, 623}},
-	{"jdk/internal/loader/URLClassPath", Rows{623, 625}},
-	{"jdk/internal/misc/CDS", Rows{625, 629}},
-	{"jdk/internal/misc/PreviewFeatures", Rows{629, 630}},
-	{"jdk/internal/misc/ScopedMemoryAccess", Rows{630, 632}},
-	{"jdk/internal/misc/Signal", Rows{632, 636}},
-	{"jdk/internal/misc/TerminatingThreadLocal", Rows{636, 637}},
-	{"jdk/internal/misc/Unsafe", Rows{637, 772}},
-	{"jdk/internal/misc/VM", Rows{772, 780}},
-	{"jdk/internal/module/Modules", Rows{780, 781}},
-	{"jdk/internal/perf/Perf", Rows{781, 786}},
-	{"jdk/internal/platform/CgroupMetrics", Rows{786, 790}},
-	{"jdk/internal/reflect/ConstantPool", Rows{790, 808}},
-	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{808, 809}},
-	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{809, 810}},
-	{"jdk/internal/reflect/Reflection", Rows{810, 813}},
-	{"jdk/internal/util/ArraysSupport", Rows{813, 815}},
-	{"jdk/internal/util/Preconditions", Rows{815, 817}},
-	{"jdk/internal/util/SystemProps", Rows{817, 818}},
-	{"jdk/internal/util/SystemProps$Raw", Rows{818, 820}},
-	{"jdk/internal/vm/Continuation", Rows{820, 827}},
-	{"jdk/internal/vm/ContinuationSupport", Rows{827, 828}},
-	{"jdk/internal/vm/ForeignLinkerSupport", Rows{828, 829}},
-	{"jdk/internal/vm/ThreadSnapshot", Rows{829, 830}},
-	{"jdk/internal/vm/vector/VectorSupport", Rows{830, 833}},
-	{"jdk/net/LinuxSocketOptions", Rows{833, 848}},
-	{"sun/awt/FontDescriptor", Rows{848, 849}},
-	{"sun/awt/PlatformFont", Rows{849, 850}},
-	{"sun/awt/X11/GtkFileDialogPeer", Rows{850, 851}},
-	{"sun/awt/X11/XToolkit", Rows{851, 852}},
-	{"sun/awt/X11/XWindow", Rows{852, 853}},
-	{"sun/awt/X11GraphicsConfig", Rows{853, 854}},
-	{"sun/awt/X11InputMethodBase", Rows{854, 855}},
-	{"sun/awt/image/ByteComponentRaster", Rows{855, 856}},
-	{"sun/awt/image/BytePackedRaster", Rows{856, 857}},
-	{"sun/awt/image/GifImageDecoder", Rows{857, 858}},
-	{"sun/awt/image/ImageRepresentation", Rows{858, 859}},
-	{"sun/awt/image/IntegerComponentRaster", Rows{859, 860}},
-	{"sun/awt/image/ShortComponentRaster", Rows{860, 861}},
-	{"sun/instrument/InstrumentationImpl", Rows{861, 876}},
-	{"sun/java2d/Disposer", Rows{876, 877}},
-	{"sun/java2d/SurfaceData", Rows{877, 878}},
-	{"sun/java2d/pipe/Region", Rows{878, 879}},
-	{"sun/java2d/pipe/ShapeSpanIterator", Rows{879, 880}},
-	{"sun/java2d/xr/XRBackendNative", Rows{880, 881}},
-	{"sun/java2d/xr/XRSurfaceData", Rows{881, 882}},
-	{"sun/launcher/LauncherHelper", Rows{882, 883}},
-	{"sun/management/ClassLoadingImpl", Rows{883, 884}},
-	{"sun/management/GarbageCollectorImpl", Rows{884, 887}},
-	{"sun/management/MemoryImpl", Rows{887, 891}},
-	{"sun/management/MemoryManagerImpl", Rows{891, 893}},
-	{"sun/management/MemoryPoolImpl", Rows{893, 899}},
-	{"sun/management/ThreadImpl", Rows{899, 916}},
-	{"sun/management/VMManagementImpl", Rows{916, 935}},
-	{"sun/net/PortConfig", Rows{935, 937}},
-	{"sun/net/dns/ResolverConfigurationImpl", Rows{937, 938}},
-	{"sun/net/spi/DefaultProxySelector", Rows{938, 939}},
-	{"sun/nio/ch/DatagramChannelImpl", Rows{939, 942}},
-	{"sun/nio/ch/DatagramDispatcher", Rows{942, 947}},
-	{"sun/nio/ch/EPoll", Rows{947, 953}},
-	{"sun/nio/ch/EventFD", Rows{953, 955}},
-	{"sun/nio/ch/FileDispatcherImpl", Rows{955, 958}},
-	{"sun/nio/ch/FileKey", Rows{958, 959}},
-	{"sun/nio/ch/IOUtil", Rows{959, 970}},
-	{"sun/nio/ch/InheritedChannel", Rows{970, 981}},
-	{"sun/nio/ch/Interruptible", Rows{981, 983}},
-	{"sun/nio/ch/NativeSocketAddress", Rows{983, 995}},
-	{"sun/nio/ch/NativeThread", Rows{995, 999}},
-	{"sun/nio/ch/Net", Rows{999, 1039}},
-	{"sun/nio/ch/PollSelectorImpl", Rows{1039, 1040}},
-	{"sun/nio/ch/SocketDispatcher", Rows{1040, 1044}},
-	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1044, 1045}},
-	{"sun/nio/ch/UnixDispatcher", Rows{1045, 1048}},
-	{"sun/nio/ch/UnixDomainSockets", Rows{1048, 1054}},
-	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1054, 1073}},
-	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1073, 1074}},
-	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1074, 1080}},
-	{"sun/nio/fs/LinuxWatchService", Rows{1080, 1088}},
-	{"sun/nio/fs/UnixException", Rows{1088, 1089}},
-	{"sun/nio/fs/UnixFileSystem", Rows{1089, 1091}},
-	{"sun/nio/fs/UnixNativeDispatcher", Rows{1091, 1140}},
-	{"sun/rmi/transport/GC", Rows{1140, 1141}},
-	{"sun/security/provider/DigestBase", Rows{1141, 1143}},
-	{"sun/security/provider/SHA", Rows{1143, 1144}},
-	{"sun/security/provider/SHA2", Rows{1144, 1145}},
-	{"sun/security/provider/SHA5", Rows{1145, 1146}},
+	{"java/lang/ClassLoader", Rows{165, 174}},
+	{"java/lang/Double", Rows{174, 177}},
+	{"java/lang/Enum", Rows{177, 178}},
+	{"java/lang/ExceptionInInitializerError", Rows{178, 179}},
+	{"java/lang/Float", Rows{179, 182}},
+	{"java/lang/Integer", Rows{182, 196}},
+	{"java/lang/Iterable", Rows{196, 197}},
+	{"java/lang/Long", Rows{197, 210}},
+	{"java/lang/Math", Rows{210, 241}},
+	{"java/lang/Module", Rows{241, 246}},
+	{"java/lang/NullPointerException", Rows{246, 247}},
+	{"java/lang/Object", Rows{247, 255}},
+	{"java/lang/ProcessEnvironment", Rows{255, 256}},
+	{"java/lang/ProcessHandleImpl", Rows{256, 263}},
+	{"java/lang/ProcessHandleImpl$Info", Rows{263, 265}},
+	{"java/lang/ProcessImpl", Rows{265, 267}},
+	{"java/lang/Runtime", Rows{267, 272}},
+	{"java/lang/ScopedValue$Carrier", Rows{272, 274}},
+	{"java/lang/Short", Rows{274, 276}},
+	{"java/lang/Shutdown", Rows{276, 279}},
+	{"java/lang/StackFrameInfo", Rows{279, 280}},
+	{"java/lang/StackStreamFactory", Rows{280, 281}},
+	{"java/lang/StackStreamFactory$AbstractStackWalker", Rows{281, 285}},
+	{"java/lang/StackTraceElement", Rows{285, 288}},
+	{"java/lang/StrictMath", Rows{288, 319}},
+	{"java/lang/String", Rows{319, 322}},
+	{"java/lang/StringCoding", Rows{322, 325}},
+	{"java/lang/StringLatin1", Rows{325, 331}},
+	{"java/lang/StringUTF16", Rows{331, 339}},
+	{"java/lang/System", Rows{339, 353}},
+	{"java/lang/System$Out", Rows{353, 354}},
+	{"java/lang/Terminator", Rows{354, 355}},
+	{"java/lang/Thread", Rows{355, 383}},
+	{"java/lang/ThreadGroup", Rows{383, 385}},
+	{"java/lang/Throwable", Rows{385, 393}},
+	{"java/lang/VirtualThread", Rows{393, 401}},
+	{"java/lang/invoke/MethodHandle", Rows{401, 409}},
+	{"java/lang/invoke/MethodHandleImpl", Rows{409, 411}},
+	{"java/lang/invoke/MethodHandleNatives", Rows{411, 427}},
+	{"java/lang/invoke/VarHandle", Rows{427, 458}},
+	{"java/lang/management/MemoryUsage", Rows{458, 459}},
+	{"java/lang/management/ThreadInfo", Rows{459, 460}},
+	{"java/lang/ref/Finalizer", Rows{460, 463}},
+	{"java/lang/ref/PhantomReference", Rows{463, 465}},
+	{"java/lang/ref/Reference", Rows{465, 472}},
+	{"java/lang/ref/WeakReference", Rows{472, 473}},
+	{"java/lang/reflect/Array", Rows{473, 494}},
+	{"java/lang/reflect/Executable", Rows{494, 496}},
+	{"java/lang/reflect/Field", Rows{496, 497}},
+	{"java/lang/reflect/InvocationTargetException", Rows{497, 498}},
+	{"java/lang/reflect/Method", Rows{498, 500}},
+	{"java/math/BigInteger", Rows{500, 504}},
+	{"java/math/MutableBigInteger", Rows{504, 505}},
+	{"java/net/Inet4Address", Rows{505, 506}},
+	{"java/net/Inet4AddressImpl", Rows{506, 510}},
+	{"java/net/Inet6Address", Rows{510, 511}},
+	{"java/net/Inet6AddressImpl", Rows{511, 515}},
+	{"java/net/InetAddress", Rows{515, 518}},
+	{"java/net/InetSocketAddress", Rows{518, 519}},
+	{"java/net/NetworkInterface", Rows{519, 531}},
+	{"java/nio/DirectByteBuffer", Rows{531, 532}},
+	{"java/nio/MappedMemoryUtils", Rows{532, 537}},
+	{"java/nio/charset/Charset", Rows{537, 538}},
+	{"java/time/Duration", Rows{538, 539}},
+	{"java/time/Instant", Rows{539, 541}},
+	{"java/time/OffsetDateTime", Rows{541, 542}},
+	{"java/time/ZoneOffset", Rows{542, 544}},
+	{"java/time/ZonedDateTime", Rows{544, 545}},
+	{"java/util/ArrayList", Rows{545, 546}},
+	{"java/util/Arrays", Rows{546, 550}},
+	{"java/util/Base64$Decoder", Rows{550, 551}},
+	{"java/util/Base64$Encoder", Rows{551, 552}},
+	{"java/util/Collection", Rows{552, 553}},
+	{"java/util/Date", Rows{553, 555}},
+	{"java/util/DualPivotQuicksort", Rows{555, 559}},
+	{"java/util/DualPivotQuicksort$Sorter", Rows{559, 560}},
+	{"java/util/Enumeration", Rows{560, 561}},
+	{"java/util/Iterator", Rows{561, 563}},
+	{"java/util/LinkedHashMap", Rows{563, 564}},
+	{"java/util/LinkedHashSet", Rows{564, 565}},
+	{"java/util/Locale", Rows{565, 566}},
+	{"java/util/Map", Rows{566, 570}},
+	{"java/util/Map$Entry", Rows{570, 572}},
+	{"java/util/Properties", Rows{572, 574}},
+	{"java/util/TimeZone", Rows{574, 576}},
+	{"java/util/jar/Attributes", Rows{576, 577}},
+	{"java/util/jar/JarFile", Rows{577, 579}},
+	{"java/util/prefs/FileSystemPreferences", Rows{579, 582}},
+	{"java/util/stream/BaseStream", Rows{582, 583}},
+	{"java/util/zip/Adler32", Rows{583, 586}},
+	{"java/util/zip/CRC32", Rows{586, 589}},
+	{"java/util/zip/CRC32C", Rows{589, 591}},
+	{"java/util/zip/Deflater", Rows{591, 601}},
+	{"java/util/zip/Inflater", Rows{601, 612}},
+	{"java/util/zip/ZipFile", Rows{612, 613}},
+	{"jdk/internal/foreign/abi/NativeEntryPoint", Rows{613, 616}},
+	{"jdk/internal/foreign/abi/UpcallLinker", Rows{616, 618}},
+	{"jdk/internal/foreign/abi/UpcallStubs", Rows{618, 620}},
+	{"jdk/internal/io/JdkConsoleImpl", Rows{620, 621}},
+	{"jdk/internal/jimage/NativeImageBuffer", Rows{621, 622}},
+	{"jdk/internal/loader/BootLoader", Rows{622, 625}},
+	{"jdk/internal/loader/ClassLoaderHelper", Rows{625, 626}},
+	{"jdk/internal/loader/ClassLoaders$AppClassLoader", Rows{626, 628}},
+	{"jdk/internal/loader/NativeLibraries", Rows{628, 632}},
+	{"jdk/internal/loader/NativeLibrary", Rows{632, 633}},
+	{"jdk/internal/loader/RawNativeLibraries", Rows{633, 635}},
+	{"jdk/internal/loader/URLClassPath", Rows{635, 637}},
+	{"jdk/internal/misc/CDS", Rows{637, 641}},
+	{"jdk/internal/misc/PreviewFeatures", Rows{641, 642}},
+	{"jdk/internal/misc/ScopedMemoryAccess", Rows{642, 644}},
+	{"jdk/internal/misc/Signal", Rows{644, 648}},
+	{"jdk/internal/misc/TerminatingThreadLocal", Rows{648, 649}},
+	{"jdk/internal/misc/Unsafe", Rows{649, 784}},
+	{"jdk/internal/misc/VM", Rows{784, 792}},
+	{"jdk/internal/module/Modules", Rows{792, 793}},
+	{"jdk/internal/perf/Perf", Rows{793, 798}},
+	{"jdk/internal/platform/CgroupMetrics", Rows{798, 802}},
+	{"jdk/internal/reflect/ConstantPool", Rows{802, 820}},
+	{"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Rows{820, 821}},
+	{"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Rows{821, 822}},
+	{"jdk/internal/reflect/Reflection", Rows{822, 825}},
+	{"jdk/internal/util/ArraysSupport", Rows{825, 827}},
+	{"jdk/internal/util/Preconditions", Rows{827, 829}},
+	{"jdk/internal/util/SystemProps", Rows{829, 830}},
+	{"jdk/internal/util/SystemProps$Raw", Rows{830, 832}},
+	{"jdk/internal/vm/Continuation", Rows{832, 839}},
+	{"jdk/internal/vm/ContinuationSupport", Rows{839, 840}},
+	{"jdk/internal/vm/ForeignLinkerSupport", Rows{840, 841}},
+	{"jdk/internal/vm/ThreadSnapshot", Rows{841, 842}},
+	{"jdk/internal/vm/vector/VectorSupport", Rows{842, 845}},
+	{"jdk/net/LinuxSocketOptions", Rows{845, 860}},
+	{"sun/awt/FontDescriptor", Rows{860, 861}},
+	{"sun/awt/PlatformFont", Rows{861, 862}},
+	{"sun/awt/X11/GtkFileDialogPeer", Rows{862, 863}},
+	{"sun/awt/X11/XToolkit", Rows{863, 864}},
+	{"sun/awt/X11/XWindow", Rows{864, 865}},
+	{"sun/awt/X11GraphicsConfig", Rows{865, 866}},
+	{"sun/awt/X11InputMethodBase", Rows{866, 867}},
+	{"sun/awt/image/ByteComponentRaster", Rows{867, 868}},
+	{"sun/awt/image/BytePackedRaster", Rows{868, 869}},
+	{"sun/awt/image/GifImageDecoder", Rows{869, 870}},
+	{"sun/awt/image/ImageRepresentation", Rows{870, 871}},
+	{"sun/awt/image/IntegerComponentRaster", Rows{871, 872}},
+	{"sun/awt/image/ShortComponentRaster", Rows{872, 873}},
+	{"sun/instrument/InstrumentationImpl", Rows{873, 888}},
+	{"sun/java2d/Disposer", Rows{888, 889}},
+	{"sun/java2d/SurfaceData", Rows{889, 890}},
+	{"sun/java2d/pipe/Region", Rows{890, 891}},
+	{"sun/java2d/pipe/ShapeSpanIterator", Rows{891, 892}},
+	{"sun/java2d/xr/XRBackendNative", Rows{892, 893}},
+	{"sun/java2d/xr/XRSurfaceData", Rows{893, 894}},
+	{"sun/launcher/LauncherHelper", Rows{894, 895}},
+	{"sun/management/ClassLoadingImpl", Rows{895, 896}},
+	{"sun/management/GarbageCollectorImpl", Rows{896, 899}},
+	{"sun/management/MemoryImpl", Rows{899, 903}},
+	{"sun/management/MemoryManagerImpl", Rows{903, 905}},
+	{"sun/management/MemoryPoolImpl", Rows{905, 911}},
+	{"sun/management/ThreadImpl", Rows{911, 928}},
+	{"sun/management/VMManagementImpl", Rows{928, 947}},
+	{"sun/net/PortConfig", Rows{947, 949}},
+	{"sun/net/dns/ResolverConfigurationImpl", Rows{949, 950}},
+	{"sun/net/spi/DefaultProxySelector", Rows{950, 951}},
+	{"sun/nio/ch/DatagramChannelImpl", Rows{951, 954}},
+	{"sun/nio/ch/DatagramDispatcher", Rows{954, 959}},
+	{"sun/nio/ch/EPoll", Rows{959, 965}},
+	{"sun/nio/ch/EventFD", Rows{965, 967}},
+	{"sun/nio/ch/FileDispatcherImpl", Rows{967, 970}},
+	{"sun/nio/ch/FileKey", Rows{970, 971}},
+	{"sun/nio/ch/IOUtil", Rows{971, 982}},
+	{"sun/nio/ch/InheritedChannel", Rows{982, 993}},
+	{"sun/nio/ch/Interruptible", Rows{993, 995}},
+	{"sun/nio/ch/NativeSocketAddress", Rows{995, 1007}},
+	{"sun/nio/ch/NativeThread", Rows{1007, 1011}},
+	{"sun/nio/ch/Net", Rows{1011, 1051}},
+	{"sun/nio/ch/PollSelectorImpl", Rows{1051, 1052}},
+	{"sun/nio/ch/SocketDispatcher", Rows{1052, 1056}},
+	{"sun/nio/ch/UnixAsynchronousSocketChannelImpl", Rows{1056, 1057}},
+	{"sun/nio/ch/UnixDispatcher", Rows{1057, 1060}},
+	{"sun/nio/ch/UnixDomainSockets", Rows{1060, 1066}},
+	{"sun/nio/ch/UnixFileDispatcherImpl", Rows{1066, 1085}},
+	{"sun/nio/cs/ISO_8859_1$Encoder", Rows{1085, 1086}},
+	{"sun/nio/fs/LinuxNativeDispatcher", Rows{1086, 1092}},
+	{"sun/nio/fs/LinuxWatchService", Rows{1092, 1100}},
+	{"sun/nio/fs/UnixException", Rows{1100, 1101}},
+	{"sun/nio/fs/UnixFileSystem", Rows{1101, 1103}},
+	{"sun/nio/fs/UnixNativeDispatcher", Rows{1103, 1152}},
+	{"sun/rmi/transport/GC", Rows{1152, 1153}},
+	{"sun/security/provider/DigestBase", Rows{1153, 1155}},
+	{"sun/security/provider/SHA", Rows{1155, 1156}},
+	{"sun/security/provider/SHA2", Rows{1156, 1157}},
+	{"sun/security/provider/SHA5", Rows{1157, 1158}},
 }
 
 var rows = [...]row{
@@ -3215,6 +3272,7 @@ var rows = [...]row{
 	{"defineClass2", "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;", DefineFromBuffer, Native},
 	{"findBootstrapClass", "(Ljava/lang/String;)Ljava/lang/Class;", ClassLoaderFindBootstrapClass, Native},
 	{"findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;", ClassLoaderFindLoadedClass, Native},
+	{"findNative", "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J", ClassLoaderFindNative, Called},
 	{"loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", ClassLoaderLoadClass, Called},
 	{"registerNatives", "()V", Nothing, Native},
 	{"retrieveDirectives", "()Ljava/lang/AssertionStatusDirectives;", ClassLoaderRetrieveDirectives, Native},
@@ -3431,6 +3489,7 @@ var rows = [...]row{
 	// java/lang/Terminator
 	{"setup", "()V", TerminatorSetup, Called},
 	// java/lang/Thread
+	{"<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", NewNumberedThread, Called},
 	{"<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", NewThread, Called},
 	{"clearInterruptEvent", "()V", ThreadClearInterruptEvent, Native},
 	{"currentCarrierThread", "()Ljava/lang/Thread;", ThreadCurrentCarrier, Native | Intrinsic},
@@ -3484,6 +3543,7 @@ var rows = [...]row{
 	{"invokeBasic", "([Ljava/lang/Object;)Ljava/lang/Object;", InvokeBasic, Known},
 	{"invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;", HandleInvoke, Known},
 	{"linkToInterface", "([Ljava/lang/Object;)Ljava/lang/Object;", LinkToInterface, Known},
+	{"linkToNative", "([Ljava/lang/Object;)Ljava/lang/Object;", LinkToNative, Known},
 	{"linkToSpecial", "([Ljava/lang/Object;)Ljava/lang/Object;", LinkToSpecial, Known},
 	{"linkToStatic", "([Ljava/lang/Object;)Ljava/lang/Object;", LinkToStatic, Known},
 	{"linkToVirtual", "([Ljava/lang/Object;)Ljava/lang/Object;", LinkToVirtual, Known},
@@ -3749,6 +3809,16 @@ var rows = [...]row{
 	{"setDictionaryBuffer", "(JJI)V", InflaterSetDictionaryBuffer, Native},
 	// java/util/zip/ZipFile
 	{"close", "()V", ZipFileClose, Called},
+	// jdk/internal/foreign/abi/NativeEntryPoint
+	{"freeDowncallStub0", "(J)Z", FreeDowncallStub, Native},
+	{"makeDowncallStub", "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J", MakeDowncallStub, Native},
+	{"registerNatives", "()V", Nothing, Native},
+	// jdk/internal/foreign/abi/UpcallLinker
+	{"makeUpcallStub", "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", MakeUpcallStub, Native},
+	{"registerNatives", "()V", Nothing, Native},
+	// jdk/internal/foreign/abi/UpcallStubs
+	{"freeUpcallStub0", "(J)Z", FreeUpcallStub, Native},
+	{"registerNatives", "()V", Nothing, Native},
 	// jdk/internal/io/JdkConsoleImpl
 	{"echo", "(Z)Z", ConsoleEcho, Native},
 	// jdk/internal/jimage/NativeImageBuffer
@@ -3764,12 +3834,14 @@ var rows = [...]row{
 	{"appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", AppendToClassPath, Called},
 	// jdk/internal/loader/NativeLibraries
 	{"findBuiltinLib", "(Ljava/lang/String;)Ljava/lang/String;", NativeLibrariesFindBuiltinLib, Native},
+	{"getFromClass", "()Ljava/lang/Class;", NativeLibrariesGetFromClass, Called},
 	{"load", "(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z", NativeLibrariesLoad, Native},
 	{"unload", "(Ljava/lang/String;ZJ)V", NativeLibrariesUnload, Native},
 	// jdk/internal/loader/NativeLibrary
 	{"findEntry0", "(JLjava/lang/String;)J", NativeLibraryFindEntry, Native},
 	// jdk/internal/loader/RawNativeLibraries
 	{"load0", "(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", RawNativeLibrariesLoad, Native},
+	{"unload0", "(Ljava/lang/String;J)V", RawNativeLibrariesUnload, Native},
 	// jdk/internal/loader/URLClassPath
 	{"<init>", "(Ljava/lang/String;Z)V", NewURLClassPath, Called},
 	{"closeLoaders", "()Ljava/util/List;", URLClassPathCloseLoaders, Called},

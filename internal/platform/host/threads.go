@@ -121,6 +121,14 @@ func (t *Threads) Unpin() {
 	t.pinned--
 }
 
+// Retire is Unpin for a goroutine whose system thread ends with it.
+func (t *Threads) Retire() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.pinned--
+	t.pinnable--
+}
+
 // grow raises a bound, and returns by how much.
 func (t *Threads) grow(bound *int) int {
 	const step, retryAfter = 4, 100 * time.Millisecond

@@ -15,7 +15,8 @@ const (
 	Generic
 	// InvokeBasic calls the static method receiver.form.vmentry names, with the same arguments.
 	InvokeBasic
-	// LinkToStatic drops the last argument, a MemberName, and calls its method.
+	// LinkToStatic drops the last argument, a MemberName, and calls its method. So does linkToNative, whose
+	// NativeEntryPoint has a method at the same offset.
 	LinkToStatic
 	// LinkToSpecial does the same, with a receiver that it tests for null.
 	LinkToSpecial
@@ -30,7 +31,7 @@ func PolymorphicKind(class, name string) Polymorphic {
 		return Generic
 	case binding.InvokeBasic:
 		return InvokeBasic
-	case binding.LinkToStatic:
+	case binding.LinkToStatic, binding.LinkToNative:
 		return LinkToStatic
 	case binding.LinkToSpecial:
 		return LinkToSpecial

@@ -27,8 +27,9 @@ type Crash struct {
 	Thread  *thread.Thread
 	Name    func() string // of the thread
 	Walker  *stack.Walker
-	Frames  iter.Seq[stack.Physical] // from the thread's anchor on
-	VM      string                   // its version and mode, and the seed if its compilers are stressed
+	Symbol  func(pc layout.Addr) string // names an address in a C library
+	Frames  iter.Seq[stack.Physical]    // from the thread's anchor on
+	VM      string                      // its version and mode, and the seed if its compilers are stressed
 }
 
 // Summary returns the lines that start a report.
@@ -55,7 +56,7 @@ func (c *Crash) cause() string {
 
 func (c *Crash) problem() string {
 	if fault, ok := c.Cause.(layout.Fault); ok {
-		return c.describe(fault.PC)
+		return c.describe(&fault)
 	}
 	for f := range c.frames {
 		return f

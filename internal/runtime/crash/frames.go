@@ -19,10 +19,15 @@ const linkRegister = 30
 // frames yields a line for each Java frame, the newest first.
 func (c *Crash) frames(yield func(string) bool) {
 	if fault, ok := c.Cause.(layout.Fault); ok {
-		if !yield(c.describe(fault.PC)) {
+		if !yield(c.describe(&fault)) {
 			return
 		}
-		c.Thread.Block.Anchor = c.callerOf(&fault)
+		switch {
+		case !fault.InC:
+			c.Thread.Block.Anchor = c.callerOf(&fault)
+		case fault.InJava: // a critical downcall has published no frame
+			c.Thread.Block.Anchor = 0
+		}
 	}
 	w := c.Walker
 	if c.Thread.Block.Anchor == 0 {
@@ -85,7 +90,11 @@ func (c *Crash) isReturnAddress(pc layout.Addr) bool {
 	return pc == c.Walker.Mem.Stub(layout.StubReturned) || pc == c.Walker.Mem.Stub(layout.StubDeoptimized)
 }
 
-func (c *Crash) describe(pc layout.Addr) string {
+func (c *Crash) describe(f *layout.Fault) string {
+	pc := f.PC
+	if f.InC {
+		return "C  " + c.Symbol(pc)
+	}
 	if code := c.Walker.Code.Lookup(pc + 1); code != nil {
 		entry := ""
 		if code.OSR != jit.NoOSR {

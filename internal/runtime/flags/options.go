@@ -47,6 +47,7 @@ type Options struct {
 	SoftRefLRUPolicyMSPerMB     int     `default:"1000" range:"0 2147483647"`
 	DisableExplicitGC           bool    `default:"false"`
 	ExplicitGCInvokesConcurrent bool    `default:"false"`
+	CheckJNICalls               bool    `default:"false"`
 	ExitOnOutOfMemoryError      bool    `default:"false"`
 
 	// Padding around what is @Contended, which with RestrictContended counts only in the JDK.

@@ -115,7 +115,9 @@ func (p *parser) switchOption(arg string) bool {
 		p.log("gc")
 	case "-Xshare:auto", "-Xshare:on", "-Xshare:off":
 		p.UseSharedSpaces = arg != "-Xshare:off"
-	case "-server", "-client", "-Xcheck:jni":
+	case "-Xcheck:jni":
+		p.CheckJNICalls = true
+	case "-server", "-client":
 	default:
 		return false
 	}

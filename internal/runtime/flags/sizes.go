@@ -165,7 +165,7 @@ func (o *Options) defaultMaxHeap() uint64 {
 
 // addressableHeap returns the heap that leaves about half of the addresses which the process may have to spare.
 func addressableHeap() uint64 {
-	const fixed = 3 << 30 // what Go's runtime and the smallest VM reserve
+	const fixed = 7 << 29 // what Go's runtime, the C library and the smallest VM reserve
 	limit, _ := addrspace.Limit()
 	return max((max(limit, fixed)-fixed)/4, smallHeap/2)
 }

@@ -62,6 +62,13 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 		t.Abort.Check()
 	case layout.HelperPollInStub:
 		t.PollInStub()
+	case layout.HelperEnterC:
+		vm.C.Bind(t)
+	case layout.HelperEnterJava:
+		t.Enter()
+	case layout.HelperLockNative:
+		frame := t.Block.Anchor.Addr().Frame()
+		t.LockMethod(vm.Classes.MethodAt(frame.Method), frame)
 	case layout.HelperNewInstance:
 		return layout.RefValue(t.Instantiate(classAt(x)))
 	case layout.HelperNewArray:
@@ -122,6 +129,9 @@ func throw(t *rt.Thread, helper layout.Helper, x, y layout.Value) {
 	case layout.HelperThrowStackOverflow:
 		t.ThrowStackOverflow()
 	case layout.HelperFault:
+		if !t.InJava() {
+			t.Enter()
+		}
 		panic(*t.Block.Fault())
 	default:
 		panic(fmt.Sprint("generated code asked for the unknown helper ", helper))

@@ -105,6 +105,13 @@ const (
 	// and the arguments as HelperNative does, and those are roots meanwhile. It never throws.
 	HelperPollInStub
 	HelperFault // has no stub: the signal handler sends a thread here, with its Fault
+
+	// The stubs that call C use these, with a native method's Frame as the anchor.
+
+	HelperEnterC     // through Thread.Suspend; makes Thread.Env usable, or throws
+	HelperFromC      // C has called a function; its CFrame is at Thread.JavaSP
+	HelperEnterJava  // enters the Java state, from outside it
+	HelperLockNative // enters the monitor of the synchronized method
 )
 
 // Globals is the block at GlobalsStart.

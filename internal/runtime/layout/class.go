@@ -126,7 +126,7 @@ func (m Memory) Lookup(class, key Offset) Offset {
 
 // Method is a method block.
 type Method struct {
-	// Entry is where compiled callers go: the method's code, StubInterpret or StubNative.
+	// Entry is where compiled callers go: the method's code, StubInterpret, StubNative or a stub that calls C.
 	Entry Addr
 	// Words is the method's instruction words, one per byte of bytecode; see LinkWord.
 	Words   Offset
@@ -147,7 +147,8 @@ type Method struct {
 	Signature  Offset // the runtime's list of argument kinds, once made
 	Native     uint32 // the runtime's number for the bound body
 	Unpaired   bool   // its locks may not pair, so its frames count them
-	_          [15]byte
+	CallsC     bool   // it is native, and Entry is a stub that calls C
+	CFunction  Addr   // what that stub calls for JNI
 }
 
 // The values of Method.Dispatch that are no vtable slot.

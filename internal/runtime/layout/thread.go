@@ -50,6 +50,7 @@ type Thread struct {
 	Exception Ref    // in flight; a landing pad takes it and stores zero
 	Object    Ref    // the java.lang.Thread, a platform thread
 	State     uint32 // StateJava or StateOutside
+	Alerted   uint32 // not zero if Go must see the next entry into the Java state
 	Exit      Exit   // why a stub left to Go
 	Anchor    Anchor // the newest frame, while Go code runs
 
@@ -66,11 +67,14 @@ type Thread struct {
 
 	// The transition. A stub jumps to Leave to return to the interpreter's loop, and calls ToGo to run
 	// Helper. Both destroy every register but the thread's, the base, g and (ToGo) the stack pointer.
+	// Suspend is the ToGo that returns to Go in place of running the helper.
 	Leave, ToGo      Addr
+	Suspend          Addr
 	Base             Memory
 	JavaSP           Addr // the stack pointer that a stub starts with
 	GoSP, GoFP, GoLR Addr
 	G                Addr
+	Env              Addr // zero unless generated code may call C as it is
 
 	Current          Ref   // Object, or the virtual thread that it carries
 	Pins             int32 // how often the newest continuation has asked not to be frozen

@@ -77,6 +77,19 @@ func (t *Thread) Construct(constructor *class.Method, args ...layout.Value) layo
 	return object
 }
 
+// AllocateInstance initialises a class and returns an instance on which no constructor has run, or throws.
+func (t *Thread) AllocateInstance(c *class.Class) layout.Ref {
+	switch {
+	case c == t.VM.Classes.Class:
+		t.Throw(binding.IllegalAccessException, c.String())
+	case c.IsAbstract():
+		t.Throw(binding.InstantiationException, c.String())
+	case t.Initialize(c):
+		return t.Instantiate(c)
+	}
+	return 0
+}
+
 // keeping runs f, which may move objects, and updates the references among m's arguments. It reports whether
 // f succeeded.
 func (t *Thread) keeping(m *class.Method, args []layout.Value, f func()) bool {

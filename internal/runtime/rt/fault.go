@@ -47,6 +47,7 @@ func reportFault(t *Thread, fault any) (status int) {
 		Thread:  t.Thread,
 		Name:    t.ThreadName,
 		Walker:  &vm.Walker,
+		Symbol:  func(pc layout.Addr) string { return vm.C.Describe(pc) },
 		Frames:  t.Carrier.Physical,
 		VM:      fmt.Sprintf("%s (JDK %s, %v)", Name, vm.Version, vm.Options.Mode),
 	}

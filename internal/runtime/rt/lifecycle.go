@@ -65,12 +65,20 @@ func (t *Thread) Readopt(object layout.Ref) {
 }
 
 // Attach gives a thread that Go made a new java.lang.Thread, in the main thread group.
-func (t *Thread) Attach(name string, daemon bool) {
-	group := *t.Mem.Cell(t.VM.MainGroup)
+func (t *Thread) Attach(name string, daemon bool) { t.AttachTo(0, t.NewString(name), daemon) }
+
+// AttachTo is Attach with a thread group and a name, either of which may be null.
+func (t *Thread) AttachTo(group, name layout.Ref, daemon bool) {
+	if group == 0 {
+		group = *t.Mem.Cell(t.VM.MainGroup)
+	}
 	object := t.NewObject(t.BootClass(binding.Thread))
 	t.Adopt(object, daemon)
-	constructor := t.BootMethod(binding.NewThread)
-	t.Call(constructor, layout.RefValue(object), layout.RefValue(group), layout.RefValue(t.NewString(name)))
+	constructor := binding.NewThread
+	if name == 0 {
+		constructor = binding.NewNumberedThread // whose last parameter is a task
+	}
+	t.Call(t.BootMethod(constructor), layout.RefValue(object), layout.RefValue(group), layout.RefValue(name))
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Store(t.Mem.Field(holder, t.VM.Known.Daemon), layout.Boolean, layout.BoolValue(daemon))
 	}

@@ -33,7 +33,7 @@ func First(method binding.Method, finders ...func(binding.Method) Native) Native
 	return nil
 }
 
-// Nothing is the body of a native method for which a VM without JNI has nothing to do.
+// Nothing is the body of a native method for which this VM has nothing to do.
 func Nothing(*Thread, Args) layout.Value { return 0 }
 
 // OnClass adapts a native method whose argument i is a java.lang.Class, which must not be null.
@@ -117,7 +117,7 @@ func (table *nativeTable) of(block *layout.Method) *boundNative {
 	return nil
 }
 
-// bindNative finds the body of m, or throws UnsatisfiedLinkError.
+// bindNative finds the body of m, or throws UnsatisfiedLinkError. A method that calls C has no body.
 func (t *Thread) bindNative(m *class.Method) Native {
 	body := t.FindNative(m)
 	if class.PolymorphicKind(m.Class.Name, m.Name) != class.NotPolymorphic {
@@ -128,11 +128,12 @@ func (t *Thread) bindNative(m *class.Method) Native {
 		t.Throw(binding.UnsupportedOperationException, subject+" cannot be invoked reflectively")
 		return nil
 	}
-	if body == nil {
+	switch {
+	case body != nil:
+		t.VM.Bind(m, body)
+	case !t.VM.C.Link(t, m) && !t.Failed():
 		t.Throw(binding.UnsatisfiedLinkError, "'"+classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)+"'")
-		return nil
 	}
-	t.VM.Bind(m, body)
 	return body
 }
 
@@ -157,10 +158,28 @@ func (t *Thread) RunNative(m *class.Method) layout.Value {
 	if t.VM.Tracer != nil {
 		t.VM.Tracer.CallingNative(m)
 	}
+	if m.Block().CallsC {
+		return t.callThroughStub(m)
+	}
 	if bound := t.VM.natives.of(m.Block()); bound != nil {
 		return t.runNative(m, bound.body)
 	}
-	return t.runNative(m, t.bindNative(m))
+	body := t.bindNative(m)
+	if body == nil && !t.Failed() {
+		return t.callThroughStub(m)
+	}
+	return t.runNative(m, body)
+}
+
+// callThroughStub is RunNative for a method that calls C. Its stub makes a frame of its own.
+func (t *Thread) callThroughStub(m *class.Method) layout.Value {
+	frame := t.Block.Anchor.Addr().Frame()
+	args := make([]layout.Value, len(t.VM.Signature(m).Params()))
+	for i := range args {
+		args[i] = Args(frame.Locals).Value(i)
+	}
+	t.Block.Anchor = frame.Caller
+	return t.Call(m, args...)
 }
 
 // runNative has no body if an exception is pending.

@@ -34,6 +34,13 @@ func (m *Mutator) hasOverdrawn() bool {
 // repay collects after the thread has overdrawn the heap, and throws OutOfMemoryError if that does not help.
 func (m *Mutator) repay() { m.makeRoom(m.t.VM.collections.Load(), 0) }
 
+// Settle throws OutOfMemoryError if the thread has overdrawn the heap, and a collection does not help.
+func (m *Mutator) Settle() {
+	if m.hasOverdrawn() {
+		m.repay()
+	}
+}
+
 // FinishDeoptimization follows the rebuilding of a frame and of its removed objects. A deep recursion can rebuild more
 // of those than the heap holds without one allocation in its own place, so a second failure in a row is an error.
 func (m *Mutator) FinishDeoptimization() {

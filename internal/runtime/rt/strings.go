@@ -90,10 +90,23 @@ func (vm *VM) stringParts(s layout.Ref) ([]byte, uint8) {
 	return vm.Mem.Bytes(*vm.Mem.Field(s, vm.Known.StringValue).Ref()), *vm.Mem.Field(s, vm.Known.StringCoder).Uint8()
 }
 
+// StringLength returns the number of a string's units.
+func (t *Thread) StringLength(s layout.Ref) int {
+	data, coder := t.VM.stringParts(s)
+	return len(data) >> coder
+}
+
 // UTF16 returns a copy of a string's units.
 func (t *Thread) UTF16(s layout.Ref) []uint16 {
+	units := make([]uint16, t.StringLength(s))
+	t.CopyUnits(units, s, 0)
+	return units
+}
+
+// CopyUnits fills units with those of a string from start on.
+func (t *Thread) CopyUnits(units []uint16, s layout.Ref, start int) {
 	data, coder := t.VM.stringParts(s)
-	units := make([]uint16, len(data)>>coder)
+	data = data[start<<coder:]
 	for i := range units {
 		if coder == latin1 {
 			units[i] = uint16(data[i])
@@ -101,7 +114,6 @@ func (t *Thread) UTF16(s layout.Ref) []uint16 {
 			units[i] = uint16(data[2*i]) | uint16(data[2*i+1])<<8
 		}
 	}
-	return units
 }
 
 func (t *Thread) ascii(s layout.Ref) (string, bool) {

@@ -83,6 +83,18 @@ type Agents interface {
 	Transform(t *Thread, loader *class.Loader, d *class.Definition)
 }
 
+// CLinker connects a VM with C libraries.
+type CLinker interface {
+	// Link looks for the C function of a native method, and reports whether the method now calls C. Objects may move.
+	Link(t *Thread, m *class.Method) bool
+	// Bind lets the calling goroutine run C for t, or throws.
+	Bind(t *Thread)
+	// Describe names the library and the symbol at an address.
+	Describe(pc layout.Addr) string
+	// HasThreadsInC reports whether any thread may be running C, which nothing can stop. Any goroutine may call it.
+	HasThreadsInC() bool
+}
+
 // Counters sum up the compilers' work.
 type Counters struct {
 	Compilations, CompileTime, Traps atomic.Int64 // the time is in nanoseconds
@@ -139,6 +151,7 @@ type VM struct {
 	Compiler  Compiler
 	Libraries []Library
 	Agents    Agents
+	C         CLinker
 	// Tracer is set only in a template, and Deferred only in a VM that has been restored from one.
 	Tracer   Tracer
 	Deferred Deferred

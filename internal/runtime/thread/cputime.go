@@ -87,7 +87,10 @@ func (c *cpuClock) readStopwatch(now time.Duration) {
 }
 
 // KeepGoroutine says that the calling goroutine alone will run t, from now up to Exit.
-func (t *Thread) KeepGoroutine() { t.clock.allowed.Store(true) }
+func (t *Thread) KeepGoroutine() {
+	t.keeper = currentG()
+	t.clock.allowed.Store(true)
+}
 
 // CPUTime returns how long t has run, in all or only in user mode, unless that cannot be measured.
 // The thread is the caller's own, or the world is stopped.
@@ -124,17 +127,22 @@ func (t *Thread) requestClock(threads *host.Threads) {
 	if !c.wanted {
 		t.World.clocks.Add(-1)
 	}
-	t.alerted.Store(true)
+	t.alert()
 }
 
 // startClock runs when the thread enters the Java state after an alert.
 func (t *Thread) startClock() {
-	if c := &t.clock; c.wanted && c.tid == 0 {
-		c.readStopwatch(t.World.uptime())
-		runtime.LockOSThread()
-		c.tid = osproc.ThreadID()
-		c.total, c.user = clock.ThreadTime(c.tid), clock.ThreadUserTime(c.tid)
+	if t.clock.wanted && t.clock.tid == 0 {
+		t.startKernelClock()
 	}
+}
+
+func (t *Thread) startKernelClock() {
+	c := &t.clock
+	c.readStopwatch(t.World.uptime())
+	runtime.LockOSThread()
+	c.tid = osproc.ThreadID()
+	c.total, c.user = clock.ThreadTime(c.tid), clock.ThreadUserTime(c.tid)
 }
 
 func (t *Thread) stopClock() {

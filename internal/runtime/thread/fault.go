@@ -38,7 +38,7 @@ func installFaultHandler() {
 // faultHandler returns the handler's address, and the handlers to which it passes on what is not its own.
 func faultHandler() (handler uintptr, previous *[32]uintptr)
 
-// takeFault reports whether the fault was in generated code, and if so changes how the thread goes on.
+// takeFault reports whether the fault was in generated code or in C that it has called, and if so changes how the thread goes on.
 //
 // An access to a page that a mapped file has lost is skipped, as HotSpot does, and the thread is told to throw
 // at its next poll. Anything else is fatal, and leaves for Go as HelperFault.
@@ -49,7 +49,16 @@ func faultHandler() (handler uintptr, previous *[32]uintptr)
 //go:nocheckptr
 func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
 	sentByProcess := info.code <= 0
-	if sentByProcess || !isOurs(context, g) {
+	if sentByProcess {
+		return false
+	}
+	if b := threadInC(context.sp()); b != nil && b.Env != 0 {
+		leaveWithFault(b, info, context)
+		b.Fault().InC, b.Fault().InJava = true, b.State == layout.StateJava
+		context.setFixed(b)
+		return true
+	}
+	if !isOurs(context, g) {
 		return false
 	}
 	b := context.block()
@@ -62,12 +71,20 @@ func takeFault(info *siginfo, context *signalContext, g layout.Addr) bool {
 		*(g + gStackGuard).Uint64() = stackPreempt
 		return true
 	}
+	leaveWithFault(b, info, context)
+	return true
+}
+
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func leaveWithFault(b *layout.Thread, info *siginfo, context *signalContext) {
 	f := b.Fault()
+	f.InC = false
 	f.Signal, f.Code, f.Address = info.signal, info.code, info.address
 	f.PC, f.SP = context.pc, context.sp()
 	context.saveRegisters(f)
 	b.Helper = layout.HelperFault
 	context.pc = b.ToGo
 	context.setSP(b.StackLimit) // the code's own stack pointer may be what is wrong
-	return true
 }

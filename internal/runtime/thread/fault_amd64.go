@@ -42,6 +42,12 @@ func (c *signalContext) setSP(sp layout.Addr) { *c.reg(rsp) = sp }
 //go:norace
 func (c *signalContext) block() *layout.Thread { return c.reg(threadRegister).Thread() }
 
+// setFixed puts back the register that the way to Go needs, and C may have changed.
+//
+//go:nosplit
+//go:norace
+func (c *signalContext) setFixed(b *layout.Thread) { *c.reg(threadRegister) = layout.AddrOf(b) }
+
 //go:nosplit
 //go:norace
 func (c *signalContext) saveRegisters(f *layout.Fault) {

@@ -6,6 +6,7 @@ import "github.com/moka/moka/internal/runtime/layout"
 
 const (
 	threadRegister = 26
+	gRegister      = 28
 	// Register number 31 is the stack pointer as the base of an address, and otherwise the zero register.
 	stackPointer = 31
 	zeroRegister = 31
@@ -29,6 +30,14 @@ func (c *signalContext) setSP(sp layout.Addr) { c.regs[stackPointer] = sp }
 //go:nosplit
 //go:norace
 func (c *signalContext) block() *layout.Thread { return c.regs[threadRegister].Thread() }
+
+// setFixed puts back the registers that the way to Go needs, and C may have changed.
+//
+//go:nosplit
+//go:norace
+func (c *signalContext) setFixed(b *layout.Thread) {
+	c.regs[threadRegister], c.regs[gRegister] = layout.AddrOf(b), b.G
+}
 
 //go:nosplit
 //go:norace

@@ -12,6 +12,7 @@ import (
 type faultSite struct {
 	base        layout.Addr // of its reservation, or zero once the VM has gone and the site is free
 	ownsSignals bool
+	envs        layout.Addr // the first of those with which its threads run C
 	next        *faultSite
 }
 
@@ -39,8 +40,36 @@ func CatchFaults(mem layout.Memory, ownsSignals bool) (stop func()) {
 	return func() {
 		faultSites.mu.Lock()
 		defer faultSites.mu.Unlock()
-		site.base, site.ownsSignals = 0, false
+		site.base, site.ownsSignals, site.envs = 0, false, 0
 	}
+}
+
+// CatchFaultsInC has the handler take the faults on the stacks of a VM's list of Envs, or with zero stop that.
+func CatchFaultsInC(mem layout.Memory, first layout.Addr) {
+	faultSites.mu.Lock()
+	defer faultSites.mu.Unlock()
+	for site := &faultSites.first; site != nil; site = site.next {
+		if site.base == layout.Addr(mem) {
+			site.envs = first
+		}
+	}
+}
+
+// threadInC returns the block of the thread whose C code has that stack pointer, or nil.
+// It obeys the rules in fault.go.
+//
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func threadInC(sp layout.Addr) *layout.Thread {
+	for site := &faultSites.first; site != nil; site = site.next {
+		for at := site.envs; at != 0; at = at.Env().Next {
+			if env := at.Env(); env.Thread != 0 && env.StackLow <= sp && sp <= env.StackHigh {
+				return env.Thread.Thread()
+			}
+		}
+	}
+	return nil
 }
 
 // isOurs reports whether a fault is in the generated code of a VM. It obeys the rules in fault.go.

@@ -48,7 +48,7 @@ type lender struct {
 
 // divert has the thread come to runDiverted soon. Any goroutine may call it.
 func (t *Thread) divert() {
-	t.setToGo(t.suspend)
+	t.setToGo(t.Block.Suspend)
 	t.Arm()
 }
 
@@ -60,6 +60,9 @@ func (t *Thread) runDiverted() {
 	for b.Suspended {
 		sp := b.JavaSP
 		b.Suspended = false
+		if t.goOnWithC(sp) {
+			continue
+		}
 		t.helper(b)
 		armed := isArmed() // by the helper, which the next stack check would undo
 		if !armed && t.prepareToResume() {
@@ -83,7 +86,7 @@ func (t *Thread) prepareToResume() (detach bool) {
 	case t.mustLend():
 		detach = t.lend()
 		if detach {
-			t.setToGo(t.suspend) // a nested call may have changed it back
+			t.setToGo(t.Block.Suspend) // a nested call may have changed it back
 		}
 	case !t.mustStop():
 		t.setToGo(toGo)

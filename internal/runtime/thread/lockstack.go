@@ -57,6 +57,44 @@ func (t *Thread) findLock(object layout.Ref) int {
 	return -1
 }
 
+// JNI may hold a monitor for longer than the frames that have called it, and those release the newest entries.
+// So its acquisitions are kept below theirs.
+
+// visibleLocks returns the acquisitions that are not hidden.
+func (t *Thread) visibleLocks() []layout.LockEntry { return t.Locks()[t.findLock(0)+1:] }
+
+func indexOfLock(locks []layout.LockEntry, object layout.Ref) int {
+	return slices.IndexFunc(locks, func(entry layout.LockEntry) bool { return entry.Object == object })
+}
+
+// MakeLockOldest moves the newest acquisition below all others.
+func (t *Thread) MakeLockOldest() {
+	locks := t.visibleLocks()
+	last := len(locks) - 1
+	newest := locks[last]
+	oldest := &locks[indexOfLock(locks, newest.Object)] // which is the one that releases
+	newest.Nested, oldest.Nested = oldest.Nested, newest.Nested
+	copy(locks[1:], locks[:last])
+	locks[0] = newest
+}
+
+// UnlockOldest undoes the oldest acquisition of an object, and reports whether there is one.
+func (t *Thread) UnlockOldest(object layout.Ref) bool {
+	locks := t.visibleLocks()
+	i := indexOfLock(locks, object)
+	if i < 0 {
+		return false
+	}
+	oldest, newer := locks[i], locks[i+1:]
+	if next := indexOfLock(newer, object); next >= 0 {
+		oldest.Nested, newer[next].Nested = newer[next].Nested, oldest.Nested
+	}
+	copy(locks[i:], newer)
+	locks[len(locks)-1] = oldest
+	t.UnlockTop()
+	return true
+}
+
 // PushLock records an acquisition. Deoptimization uses it, and PopLock, to put entries in order.
 func (t *Thread) PushLock(entry layout.LockEntry) {
 	b := t.Block

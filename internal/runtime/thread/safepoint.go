@@ -9,15 +9,15 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// A safepoint is a moment at which no thread is in the Java state. It is a handshake between two words, the world's
-// requested flag and each thread's state, of which each side writes one and then reads the other:
+// A safepoint is a moment at which no thread is in the Java state. It is a handshake between two words of each
+// thread's block, of which each side writes one and then reads the other:
 //
 //	a thread that enters Java          the requester
-//	state = Java                       requested = true
-//	if requested: leave and wait       for each thread: wait until state == Outside
+//	state = Java                       requested = true; for each thread: alerted = true
+//	if alerted: leave and wait         for each thread: wait until state == Outside
 //
 // Both stores are sequentially consistent, so at least one side sees the other's. A thread that is already in the
-// Java state sees the request at its next poll. Go code polls by reading the flag. Generated code tests only its
+// Java state sees the request at its next poll. Go code polls by reading requested. Generated code tests only its
 // goroutine's stack guard, so the requester arms that too.
 //
 // The invariants:
@@ -28,6 +28,12 @@ import (
 //     its dormancy under World.stop.
 
 func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
+
+// alert makes the thread's next entry take the slow path: for a safepoint, or to end its dormancy, or to start its clock
+// or the supervisor.
+func (t *Thread) alert() { atomic.StoreUint32(&t.Block.Alerted, 1) }
+
+func (t *Thread) isAlerted() bool { return atomic.LoadUint32(&t.Block.Alerted) != 0 }
 
 // InJava reports whether t is in the Java state, which may have changed by the time the caller looks.
 func (t *Thread) InJava() bool { return t.state().Load() == layout.StateJava }
@@ -49,7 +55,7 @@ func (t *Thread) Enter() {
 // TryEnter is the common case of Enter, and small enough to be inlined. If it reports false, Enter must follow.
 func (t *Thread) TryEnter() bool {
 	atomic.StoreUint32(&t.Block.State, layout.StateJava)
-	entered := !t.World.requested.Load() && !t.alerted.Load()
+	entered := atomic.LoadUint32(&t.Block.Alerted) == 0
 	t.World.raceAcquire()
 	return entered
 }
@@ -74,7 +80,7 @@ func (t *Thread) pollSlowly() {
 // enterSlowly waits for the end of any safepoint, and does what the thread has been alerted for.
 func (t *Thread) enterSlowly() {
 	w := t.World
-	for w.requested.Load() || t.alerted.Load() {
+	for w.requested.Load() || t.isAlerted() {
 		t.Leave()
 		t.clock.pause(w.uptime())
 		w.stop.RLock()
@@ -83,7 +89,7 @@ func (t *Thread) enterSlowly() {
 		if !halted {
 			w.endDormancy(t)
 			t.startClock()
-			t.alerted.Store(false)
+			atomic.StoreUint32(&t.Block.Alerted, 0)
 			t.state().Store(layout.StateJava)
 		}
 		w.stop.RUnlock()
@@ -113,9 +119,19 @@ func (w *World) Stop(f func()) {
 	}
 	w.requested.Store(true)
 	defer func() { w.requested.Store(w.halted) }()
-	awaitOutside(w.awakeThreads())
+	awaitOutside(w.alertAwake())
 	w.raceAcquire()
 	f()
+}
+
+// alertAwake alerts the threads that are not dormant, and returns them.
+func (w *World) alertAwake() []*Thread {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, t := range w.threads[:w.awake] {
+		t.alert()
+	}
+	return slices.Clone(w.threads[:w.awake])
 }
 
 // awaitOutside spins until each of the threads has been seen outside the Java state.
@@ -179,7 +195,7 @@ func (w *World) beginDormancy(t *Thread) {
 	w.awake--
 	w.move(t, w.awake)
 	t.dormant = true
-	t.alerted.Store(true)
+	t.alert()
 }
 
 func (w *World) awakeThreads() []*Thread {

@@ -243,7 +243,7 @@ func (w *World) letSupervisorSleep() bool {
 	defer w.mu.Unlock()
 	w.supervisor.asleep.Store(true)
 	for _, t := range w.threads[:w.awake] {
-		t.alerted.Store(true)
+		t.alert()
 		if t.InJava() || t.isListed() { // it may have joined a list, and left Java, since the review
 			roused := !w.supervisor.asleep.CompareAndSwap(true, false)
 			return roused

@@ -42,11 +42,11 @@ type Thread struct {
 	Waiting layout.Ref
 
 	helper    Helper
-	suspend   layout.Addr // the ToGo of a thread that is diverted
 	stack     addrspace.Region
 	index     int         // in World.threads
 	dormant   bool        // it has not entered the Java state since a collection found that it holds nothing young
-	alerted   atomic.Bool // it is dormant, or its clock or the supervisor is to start
+	keeper    layout.Addr // the g of KeepGoroutine
+	c         *CBinding
 	clock     cpuClock
 	handles   []layout.Ref
 	lockBase  layout.Addr

@@ -15,7 +15,8 @@ import (
 //   - g holding the goroutine's id, which Goroutines looks for.
 //   - The register ABI, by which callGo calls a closure: the context, the first argument, g, and X15 as zero.
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
-//   - entersyscallblock, exitsyscall and nanotime, which the runtime promises to keep for programs that link to them.
+//   - entersyscall, entersyscallblock, exitsyscall and nanotime, which the runtime promises to keep for programs that
+//     link to them.
 const (
 	gStackLo     = 0
 	gStackHi     = 8
@@ -39,7 +40,7 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 // that may take long. Any goroutine can then take the thread over, in the Java state, and call GoOn.
 func (t *Thread) RunBriefly(stub layout.Stub, sp layout.Addr) (left bool) {
 	b := t.Block
-	b.JavaSP, b.ToGo = sp, t.suspend
+	b.JavaSP, b.ToGo = sp, b.Suspend
 	t.World.raceRelease()
 	enter(t.helper, b, b.Base.Stub(stub))
 	const mostHelpers = 64 // each may swallow a request to poll
@@ -47,7 +48,7 @@ func (t *Thread) RunBriefly(stub layout.Stub, sp layout.Addr) (left bool) {
 		sp := b.JavaSP
 		b.Suspended = false
 		t.helper(b)
-		b.ToGo = t.suspend // a nested call may have changed it back
+		b.ToGo = b.Suspend // a nested call may have changed it back
 		fromGo(t.helper, b, sp)
 	}
 	t.World.raceAcquire()
@@ -75,10 +76,29 @@ func resumeDetached(b *layout.Thread, sp layout.Addr) (waited time.Duration) {
 	return time.Duration(nanotime() - returned)
 }
 
+// runAsSystemCall runs a stub, or with none resumes suspended code, at JavaSP. The goroutine keeps its P only until
+// another wants it. The guard is what the poll finds.
+//
+//go:nosplit
+//go:norace
+func runAsSystemCall(b *layout.Thread, stub layout.Addr, guard uint64) {
+	entersyscall()
+	storeGuard(b.G, guard)
+	if stub != 0 {
+		enter(nil, b, stub)
+	} else {
+		fromGo(nil, b, b.JavaSP)
+	}
+	exitsyscall()
+}
+
 // nanotime is Go's monotonic clock. Unlike time.Now it has no stack check, which is fatal with no P.
 //
 //go:linkname nanotime runtime.nanotime
 func nanotime() int64
+
+//go:linkname entersyscall runtime.entersyscall
+func entersyscall()
 
 //go:linkname entersyscallblock runtime.entersyscallblock
 func entersyscallblock()
@@ -167,6 +187,10 @@ func callGo(h Helper, block *layout.Thread, pc layout.Addr)
 func fromGo(h Helper, block *layout.Thread, pc layout.Addr)
 
 func transitions() (leave, toGo, suspend layout.Addr)
+
+// GoroutineFromC returns the address of a C function that returns the kernel thread's g: zero if Go does not know it.
+func GoroutineFromC() layout.Addr
+
 func storeGuard(gp layout.Addr, value uint64)
 func stackBounds() (sp, lo, hi, guard layout.Addr)
 

@@ -70,6 +70,15 @@ TEXT ·transitions(SB), NOSPLIT, $0-24
 	MOVQ AX, suspend+16(FP)
 	RET
 
+TEXT goroutineFromC<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ (TLS), AX
+	RET
+
+TEXT ·GoroutineFromC(SB), NOSPLIT, $0-8
+	LEAQ goroutineFromC<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
 TEXT ·storeGuard(SB), NOSPLIT, $0-16
 	MOVQ gp+0(FP), AX
 	MOVQ value+8(FP), BX

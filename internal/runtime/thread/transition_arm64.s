@@ -86,6 +86,23 @@ TEXT ·transitions(SB), NOSPLIT, $0-24
 	MOVD R0, suspend+16(FP)
 	RET
 
+// load_g changes R0 and R27, and g unless the program is linked with no C library.
+TEXT goroutineFromC<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R30, R9
+	MOVD R27, R10
+	MOVD g, R11
+	CALL runtime·load_g(SB)
+	MOVD g, R0
+	MOVD R11, g
+	MOVD R10, R27
+	MOVD R9, R30
+	RET
+
+TEXT ·GoroutineFromC(SB), NOSPLIT, $0-8
+	MOVD $goroutineFromC<>(SB), R0
+	MOVD R0, ret+0(FP)
+	RET
+
 // The store releases, so that whoever trips on the guard also sees why.
 TEXT ·storeGuard(SB), NOSPLIT, $0-16
 	MOVD gp+0(FP), R0

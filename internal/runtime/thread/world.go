@@ -68,7 +68,7 @@ func (w *World) NewThread(size uint64) (*Thread, error) {
 	const goldenRatio = 0x9e3779b9
 	w.started++
 	t.hashSeed = w.started*goldenRatio | 1
-	t.alerted.Store(true)
+	t.alert()
 	t.index = len(w.threads)
 	w.threads = append(w.threads, t)
 	w.move(t, w.awake)
@@ -88,7 +88,7 @@ func (w *World) newThread(stack addrspace.Region, blockAt layout.Addr) *Thread {
 	b.Base = w.mem
 	b.StackLimit = stack.Start + layout.StackRedZone
 	b.LockTop, b.LockLimit = t.lockBase, blockAt
-	b.Leave, b.ToGo, t.suspend = transitions()
+	b.Leave, b.ToGo, b.Suspend = transitions()
 	return t
 }
 
@@ -114,6 +114,9 @@ func (w *World) TrimStacks() {
 
 // Exit removes t, which is in the Java state unless the world has halted.
 func (t *Thread) Exit() {
+	for t.c != nil {
+		t.releaseBinding()
+	}
 	w := t.World
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -35,8 +35,8 @@ func arrayPart(t *rt.Thread, a rt.Args, i int) []byte {
 	return nil
 }
 
-// define returns the new class, or nil with an exception pending.
-func define(t *rt.Thread, loader *class.Loader, d class.Definition) *class.Class {
+// Define returns the new class, or nil with an exception pending.
+func Define(t *rt.Thread, loader *class.Loader, d class.Definition) *class.Class {
 	if !t.Failed() && !loader.IsBoot() && !d.Hidden {
 		t.VM.Agents.Transform(t, loader, &d)
 	}
@@ -77,13 +77,13 @@ func defineFromLoader(t *rt.Thread, a rt.Args, data []byte) layout.Value {
 		Domain: argument(a, 5),
 		Source: t.GoString(a.Ref(6)),
 	}
-	return define(t, t.VM.Classes.LoaderOf(a.Ref(0)), d).MirrorValue()
+	return Define(t, t.VM.Classes.LoaderOf(a.Ref(0)), d).MirrorValue()
 }
 
 // defineByUnsafe is Unsafe.defineClass0(name, array, offset, length, loader, domain).
 func defineByUnsafe(t *rt.Thread, a rt.Args) layout.Value {
 	d := class.Definition{Name: internalName(t, a.Ref(1)), Bytes: arrayPart(t, a, 2), Domain: argument(a, 6)}
-	return define(t, t.VM.Classes.LoaderOf(a.Ref(5)), d).MirrorValue()
+	return Define(t, t.VM.Classes.LoaderOf(a.Ref(5)), d).MirrorValue()
 }
 
 // defineByLookup is defineClass0(loader, lookup, name, array, offset, length, domain, initialize, flags, data).
@@ -107,7 +107,7 @@ func defineByLookup(t *rt.Thread, a rt.Args) layout.Value {
 		}
 		d.Source = d.NestHost.String()
 	}
-	c := define(t, lookup.Loader, d)
+	c := Define(t, lookup.Loader, d)
 	if c == nil {
 		return 0
 	}

@@ -1,4 +1,4 @@
-// Package loader holds the native methods of class loaders, modules and native libraries.
+// Package loader holds the native methods of class loaders and modules.
 package loader
 
 import (
@@ -80,17 +80,6 @@ func (library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) rt.N
 		}
 	case binding.NativeImageBufferGetNativeMap:
 		return imageBuffer
-
-	case binding.SystemMapLibraryName:
-		return mapLibraryName
-	case binding.NativeLibrariesFindBuiltinLib:
-		return findBuiltin
-	case binding.NativeLibrariesLoad:
-		return loadLibrary
-	case binding.NativeLibrariesUnload, binding.NativeLibraryFindEntry:
-		return rt.Nothing // only built-in libraries load, and they have no symbols
-	case binding.RawNativeLibrariesLoad:
-		return func(t *rt.Thread, a rt.Args) layout.Value { return refuseLibrary(t, a.Ref(1)) }
 	}
 	return nil
 }

@@ -30,8 +30,6 @@ func (l *library) Native(_ *rt.Thread, method binding.Method, m *class.Method) r
 	switch method {
 	case binding.AskClassArchive:
 		return rt.Nothing // there is no archive, in use or being written
-	case binding.ForeignLinkerSupportIsSupported:
-		return func(*rt.Thread, rt.Args) layout.Value { return layout.BoolValue(false) }
 	case binding.VectorSupportGetMaxLaneCount: // the Vector API runs as plain Java
 		return func(*rt.Thread, rt.Args) layout.Value { return layout.IntValue(-1) }
 	case binding.VectorSupportGetCPUFeatures:

@@ -237,15 +237,7 @@ func namedFieldOffset(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 }
 
 func allocateInstance(t *rt.Thread, c *class.Class, _ rt.Args) layout.Value {
-	switch {
-	case c == t.VM.Classes.Class:
-		return t.Throw(binding.IllegalAccessException, c.String())
-	case c.IsAbstract():
-		return t.Throw(binding.InstantiationException, c.String())
-	case !t.Initialize(c):
-		return 0
-	}
-	return layout.RefValue(t.Instantiate(c))
+	return layout.RefValue(t.AllocateInstance(c))
 }
 
 // loadAverage is getLoadAverage0(samples, count).

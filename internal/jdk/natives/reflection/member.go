@@ -93,10 +93,11 @@ func declaredFields(t *rt.Thread, c *class.Class, a rt.Args) layout.Value {
 	if err := c.Link(t); err != nil {
 		return t.Fail(err)
 	}
-	return newArray(t, binding.ReflectField, len(fields), func(i int) layout.Ref { return newField(t, fields[i]) })
+	return newArray(t, binding.ReflectField, len(fields), func(i int) layout.Ref { return NewField(t, fields[i]) })
 }
 
-func newField(t *rt.Thread, f *class.Field) layout.Ref {
+// NewField returns a java.lang.reflect.Field, or throws.
+func NewField(t *rt.Thread, f *class.Field) layout.Ref {
 	fieldType, kind := loadType(t, f.Class, f.Descriptor), initialized(t, binding.ReflectField)
 	if t.Failed() {
 		return 0
@@ -122,7 +123,7 @@ func declaredMethods(t *rt.Thread, c *class.Class, publicOnly, constructors bool
 	if err := c.Link(t); err != nil {
 		return t.Fail(err)
 	}
-	element := func(i int) layout.Ref { return newExecutable(t, methods[i]) }
+	element := func(i int) layout.Ref { return NewExecutable(t, methods[i]) }
 	return newArray(t, executableClass(constructors), len(methods), element)
 }
 
@@ -133,7 +134,8 @@ func executableClass(constructor bool) string {
 	return binding.ReflectMethod
 }
 
-func newExecutable(t *rt.Thread, m *class.Method) layout.Ref {
+// NewExecutable returns a Method or a Constructor, or throws.
+func NewExecutable(t *rt.Thread, m *class.Method) layout.Ref {
 	c, attributes := m.Class, m.Member().Attributes()
 	params, result := paramTypes(t, m), loadType(t, c, classfile.Result(m.Descriptor))
 	throws := m.Member().Exceptions()
@@ -191,7 +193,7 @@ func recordComponents(t *rt.Thread, c *class.Class) layout.Value {
 		componentType := loadType(t, c, descriptor)
 		var accessor layout.Ref
 		if m := c.Method(name, "()"+descriptor); m != nil {
-			accessor = newExecutable(t, m)
+			accessor = NewExecutable(t, m)
 		}
 		if t.Failed() {
 			return 0

@@ -128,10 +128,10 @@ func reflectMember(t *rt.Thread, c *class.Class, i uint16) layout.Value {
 	_, name, descriptor := c.File.Pool.Member(i)
 	if c.File.Pool.Tag(i) == classfile.TagFieldref {
 		if f, err := holder.LookupField(name, descriptor); err == nil {
-			return layout.RefValue(newField(t, f))
+			return layout.RefValue(NewField(t, f))
 		}
 	} else if m := holder.FindMethod(name, descriptor); m != nil {
-		return layout.RefValue(newExecutable(t, m))
+		return layout.RefValue(NewExecutable(t, m))
 	}
 	return t.Throw(binding.RuntimeException, "Unable to look up member in target class")
 }

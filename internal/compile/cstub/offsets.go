@@ -1,0 +1,64 @@
+package cstub
+
+import (
+	"unsafe"
+
+	"github.com/moka/moka/internal/runtime/layout"
+)
+
+// The offsets of what the stubs read and write in the blocks of package layout.
+const (
+	threadStackLimit = int32(unsafe.Offsetof(layout.Thread{}.StackLimit))
+	threadException  = int32(unsafe.Offsetof(layout.Thread{}.Exception))
+	threadState      = int32(unsafe.Offsetof(layout.Thread{}.State))
+	threadAlerted    = int32(unsafe.Offsetof(layout.Thread{}.Alerted))
+	threadAnchor     = int32(unsafe.Offsetof(layout.Thread{}.Anchor))
+	threadHelper     = int32(unsafe.Offsetof(layout.Thread{}.Helper))
+	threadLeave      = int32(unsafe.Offsetof(layout.Thread{}.Leave))
+	threadJavaSP     = int32(unsafe.Offsetof(layout.Thread{}.JavaSP))
+	threadG          = int32(unsafe.Offsetof(layout.Thread{}.G))
+	threadEnv        = int32(unsafe.Offsetof(layout.Thread{}.Env))
+	threadSuspended  = int32(unsafe.Offsetof(layout.Thread{}.Suspended))
+
+	frameCaller = int32(unsafe.Offsetof(layout.Frame{}.Caller))
+	frameLocals = int32(unsafe.Offsetof(layout.Frame{}.Locals))
+	framePC     = int32(unsafe.Offsetof(layout.Frame{}.PC))
+	frameSP     = int32(unsafe.Offsetof(layout.Frame{}.SP))
+	frameMethod = int32(unsafe.Offsetof(layout.Frame{}.Method))
+
+	methodClass     = int32(unsafe.Offsetof(layout.Method{}.Class))
+	methodCFunction = int32(unsafe.Offsetof(layout.Method{}.CFunction))
+
+	classSize   = int32(unsafe.Offsetof(layout.Class{}.Size))
+	classShape  = int32(unsafe.Offsetof(layout.Class{}.Shape))
+	classMirror = int32(unsafe.Offsetof(layout.Class{}.Mirror))
+
+	envThread       = int32(unsafe.Offsetof(layout.Env{}.Thread))
+	envBase         = int32(unsafe.Offsetof(layout.Env{}.Base))
+	envJavaVM       = int32(unsafe.Offsetof(layout.Env{}.JavaVM))
+	envErrno        = int32(unsafe.Offsetof(layout.Env{}.Errno))
+	envStackPointer = int32(unsafe.Offsetof(layout.Env{}.StackPointer))
+	envLocalStart   = int32(unsafe.Offsetof(layout.Env{}.LocalStart))
+	envLocalTop     = int32(unsafe.Offsetof(layout.Env{}.LocalTop))
+	envLocalLimit   = int32(unsafe.Offsetof(layout.Env{}.LocalLimit))
+	envPinCount     = int32(unsafe.Offsetof(layout.Env{}.PinCount))
+	envPins         = int32(unsafe.Offsetof(layout.Env{}.Pins))
+
+	javaVMKey               = int32(unsafe.Offsetof(layout.JavaVM{}.Key))
+	javaVMClosed            = int32(unsafe.Offsetof(layout.JavaVM{}.Closed))
+	javaVMDirectBufferClass = int32(unsafe.Offsetof(layout.JavaVM{}.DirectBufferClass))
+	javaVMBufferAddress     = int32(unsafe.Offsetof(layout.JavaVM{}.BufferAddress))
+
+	cInts         = int32(unsafe.Offsetof(layout.CFrame{}.Ints))
+	cFloats       = int32(unsafe.Offsetof(layout.CFrame{}.Floats))
+	cStack        = int32(unsafe.Offsetof(layout.CFrame{}.Stack))
+	cIntResults   = int32(unsafe.Offsetof(layout.CFrame{}.IntResults))
+	cFloatResults = int32(unsafe.Offsetof(layout.CFrame{}.FloatResults))
+	cFunction     = int32(unsafe.Offsetof(layout.CFrame{}.Function))
+	cTarget       = int32(unsafe.Offsetof(layout.CFrame{}.Target))
+	cJavaVM       = int32(unsafe.Offsetof(layout.CFrame{}.JavaVM))
+	cPreserved    = int32(unsafe.Offsetof(layout.CFrame{}.Preserved))
+)
+
+// CFrameSize is the room that a layout.CFrame takes on a stack.
+const CFrameSize = (int32(unsafe.Sizeof(layout.CFrame{})) + 15) &^ 15
