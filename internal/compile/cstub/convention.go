@@ -2,7 +2,7 @@
 //
 //	Java to C   a stub for each shape of native method (jni.go) and of downcall (downcall.go), built on call.go
 //	C to Go     the entries behind JNI's tables and behind upcalls (entries.go)
-//	C alone     the commonest functions of JNI, which need no Go (fast.go)
+//	C alone     the commonest functions of JNI, which need no Go (fast.go); what libjvm.so exports (exports.go)
 //
 // C runs on a stack of its own, so the Java stack holds only a native method's frame meanwhile.
 // Package thread has the protocol with Go's scheduler.

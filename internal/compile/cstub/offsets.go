@@ -46,6 +46,7 @@ const (
 
 	javaVMKey               = int32(unsafe.Offsetof(layout.JavaVM{}.Key))
 	javaVMClosed            = int32(unsafe.Offsetof(layout.JavaVM{}.Closed))
+	javaVMOlder             = int32(unsafe.Offsetof(layout.JavaVM{}.Older))
 	javaVMDirectBufferClass = int32(unsafe.Offsetof(layout.JavaVM{}.DirectBufferClass))
 	javaVMBufferAddress     = int32(unsafe.Offsetof(layout.JavaVM{}.BufferAddress))
 

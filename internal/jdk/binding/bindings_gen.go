@@ -898,6 +898,7 @@ const (
 	InheritedPeerPort
 	InheritedSoType
 	InheritedUnixPeerAddress
+	InitDrawingIDs
 	InitStackTraceElement
 	InitStackTraceElements
 	InstrumentationAppendToClassLoaderSearch
@@ -3086,75 +3087,75 @@ var rows = [...]row{
 	// com/sun/security/auth/module/UnixSystem
 	{"getUnixInfo", "()V", UnixSystemGetUnixInfo, Native},
 	// java/awt/AWTEvent
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Checkbox
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/CheckboxMenuItem
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Choice
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Component
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Container
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Cursor
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Dialog
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Dimension
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Event
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Font
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/FontMetrics
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Frame
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Insets
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Label
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Menu
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/MenuBar
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/MenuItem
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/ScrollPane
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/ScrollPaneAdjustable
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Scrollbar
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/TextArea
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Toolkit
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/TrayIcon
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/Window
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/event/InputEvent
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/event/KeyEvent
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/event/MouseEvent
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/BufferedImage
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/ColorModel
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/IndexColorModel
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/Kernel
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/Raster
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/SampleModel
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/awt/image/SinglePixelPackedSampleModel
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// java/io/Console
 	{"istty", "()Z", ConsoleIsTerminal, Native},
 	{"ttyStatus", "()I", ConsoleTerminalStatus, Native},
@@ -4093,31 +4094,31 @@ var rows = [...]row{
 	{"setTcpKeepAliveProbes0", "(II)V", OptionSetKeepAliveProbes, Native},
 	{"setTcpKeepAliveTime0", "(II)V", OptionSetKeepAliveTime, Native},
 	// sun/awt/FontDescriptor
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/PlatformFont
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/X11/GtkFileDialogPeer
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/X11/XToolkit
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/X11/XWindow
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/X11GraphicsConfig
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/X11InputMethodBase
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/ByteComponentRaster
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/BytePackedRaster
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/GifImageDecoder
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/ImageRepresentation
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/IntegerComponentRaster
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/awt/image/ShortComponentRaster
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/instrument/InstrumentationImpl
 	{"<init>", "(JZZZ)V", NewInstrumentation, Called},
 	{"appendToClassLoaderSearch0", "(JLjava/lang/String;Z)V", InstrumentationAppendToClassLoaderSearch, Native},
@@ -4135,17 +4136,17 @@ var rows = [...]row{
 	{"setHasTransformers", "(JZ)V", InstrumentationSetHasTransformers, Native},
 	{"transform", "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B", InstrumentationTransform, Called},
 	// sun/java2d/Disposer
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/java2d/SurfaceData
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/java2d/pipe/Region
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/java2d/pipe/ShapeSpanIterator
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/java2d/xr/XRBackendNative
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/java2d/xr/XRSurfaceData
-	{"initIDs", "()V", Nothing, Native},
+	{"initIDs", "()V", InitDrawingIDs, Native},
 	// sun/launcher/LauncherHelper
 	{"checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", LauncherHelperCheckAndLoadMain, Called},
 	// sun/management/ClassLoadingImpl

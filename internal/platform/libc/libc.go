@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -51,11 +52,14 @@ var ErrStatic = errors.New("this program was built without native libraries: " +
 type Library struct {
 	Dlopen, Dlsym, Dlclose, Dlerror   layout.Addr
 	GetSpecific, Malloc, Free, Memcpy layout.Addr
+	Fprintf, Vfprintf, Vsnprintf      layout.Addr
 
 	linker                                           Linker
 	dladdr, errnoLocation, exit, fflush              layout.Addr
 	keyCreate, keyDelete, setSpecific                layout.Addr
 	self, getAttributes, getStack, destroyAttributes layout.Addr
+
+	images atomic.Int32 // counts the calls of LoadImage
 }
 
 // Open returns the C library.
@@ -68,6 +72,7 @@ func Open() (*Library, error) {
 		for name, function := range map[string]*layout.Addr{
 			"dlopen": &c.Dlopen, "dlsym": &c.Dlsym, "dlclose": &c.Dlclose, "dlerror": &c.Dlerror, "dladdr": &c.dladdr,
 			"malloc": &c.Malloc, "free": &c.Free, "memcpy": &c.Memcpy,
+			"fprintf": &c.Fprintf, "vfprintf": &c.Vfprintf, "vsnprintf": &c.Vsnprintf,
 			"__errno_location": &c.errnoLocation, "exit": &c.exit, "fflush": &c.fflush,
 			"pthread_key_create": &c.keyCreate, "pthread_key_delete": &c.keyDelete,
 			"pthread_getspecific": &c.GetSpecific, "pthread_setspecific": &c.setSpecific,

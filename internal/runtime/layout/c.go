@@ -33,6 +33,7 @@ type JavaVM struct {
 	Functions Addr
 	Key       uint32 // of the thread-specific value that holds a kernel thread's Env
 	Closed    uint32
+	Older     Addr // the next in the list that JNI_GetCreatedJavaVMs searches
 
 	DirectBufferClass Offset // java.nio.DirectByteBuffer
 	BufferAddress     uint32 // the offset of its field

@@ -1,6 +1,7 @@
 // Package ccall is what JNI and the foreign function API share: it lets a VM's threads run C, and C's threads run Java.
 //
 //	process.go   the entries and tables that all VMs share
+//	standins.go  the libraries that take the place of libjvm.so and libjava.so
 //	bind.go      gives a thread its kernel thread, its Env and a stack for C
 //	env.go       calls between Go and C
 //	attach.go    threads that C has started

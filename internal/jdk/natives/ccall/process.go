@@ -34,6 +34,8 @@ type process struct {
 	// The tables of a JNIEnv, of one under -Xcheck:jni, and of a JavaVM.
 	envTable, checkedTable, vmTable layout.Addr
 
+	standIns standIns
+
 	runtimes sync.Map // from the address of a JavaVM to its *Runtime
 	owners   sync.Map // from the handle of a JNI library to the address of the JavaVM that it has been given
 }
@@ -58,8 +60,7 @@ func (p *process) start() (err error) {
 		GetSpecific: p.libc.GetSpecific, Malloc: p.libc.Malloc, Free: p.libc.Free, Memcpy: p.libc.Memcpy,
 		Goroutine: thread.GoroutineFromC(), Callback: p.libc.Callback(p.serveThread),
 	}
-	const noAVX = 0 // C may run on with the older encodings
-	p.entries, err = cstub.NewEntries(jit.HostTarget(noAVX), imports, Versions())
+	p.entries, err = cstub.NewEntries(sharedTarget(), imports, Versions())
 	if err != nil {
 		return err
 	}
@@ -75,6 +76,12 @@ func (p *process) start() (err error) {
 		return addrspace.Refusal("JNI's tables")
 	}
 	return nil
+}
+
+// sharedTarget is the machine for which the code of the process is generated.
+func sharedTarget() jit.Target {
+	const noAVX = 0 // C may run on with the older encodings
+	return jit.HostTarget(noAVX)
 }
 
 // install maps code for the life of the process.

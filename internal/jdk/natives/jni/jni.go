@@ -7,10 +7,12 @@ package jni
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/moka/moka/internal/compile/cstub"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/jdk/natives/ccall"
+	"github.com/moka/moka/internal/jdk/natives/properties"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/malloc"
@@ -23,7 +25,14 @@ type Library struct {
 
 	started   sync.Once
 	functions *functionTable
+	encoding  func() string // the platform's
 	copies    *malloc.Arena // of the arrays and strings that C has been given
+
+	standIns struct {
+		once sync.Once
+		err  error
+	}
+	cannotDraw atomic.Pointer[string] // why libawt.so has not been loaded
 
 	mu    sync.Mutex
 	stubs map[cstub.Shape]layout.Addr
@@ -43,7 +52,7 @@ func (l *Library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) r
 	case binding.SystemMapLibraryName:
 		return mapLibraryName
 	case binding.NativeLibrariesFindBuiltinLib:
-		return findBuiltin
+		return l.findBuiltin
 	case binding.NativeLibrariesLoad:
 		return l.load
 	case binding.NativeLibrariesUnload:
@@ -54,6 +63,8 @@ func (l *Library) Native(_ *rt.Thread, method binding.Method, _ *class.Method) r
 		return l.loadRaw
 	case binding.RawNativeLibrariesUnload:
 		return l.unloadRaw
+	case binding.InitDrawingIDs:
+		return l.initDrawingIDs()
 	}
 	return nil
 }
@@ -68,6 +79,7 @@ func (l *Library) start() {
 	l.started.Do(func() {
 		l.functions = newFunctionTable()
 		l.copies = malloc.NewArena(l.VM.AvailableProcessors())
+		l.encoding = sync.OnceValue(func() string { return properties.New(l.VM.Host).Encoding() })
 		l.stubs = map[cstub.Shape]layout.Addr{}
 	})
 }

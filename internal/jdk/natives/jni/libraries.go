@@ -29,8 +29,7 @@ const systemLookup = "syslookup"
 func isBuiltin(name string) bool {
 	switch name {
 	case "java", "jimage", "zip", "nio", "net", "extnet",
-		"management", "management_ext", "instrument", "prefs", "jaas", "rmi", systemLookup,
-		"awt", "awt_headless", "awt_xawt":
+		"management", "management_ext", "instrument", "prefs", "jaas", "rmi", systemLookup:
 		return true
 	}
 	return false
@@ -46,10 +45,12 @@ func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 	return layout.RefValue(t.NewName(libraryPrefix + t.Name(a.Ref(0)) + librarySuffix))
 }
 
-func findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
+// findBuiltin is NativeLibraries.findBuiltinLib(file). A library that it names is loaded by that name, and not by a path.
+func (l *Library) findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
 	file := t.GoString(a.Ref(0))
 	name := strings.TrimSuffix(strings.TrimPrefix(file, libraryPrefix), librarySuffix)
-	if isBuiltin(name) && file == libraryPrefix+name+librarySuffix {
+	isKnown := isBuiltin(name) || name == awtLibrary || needsAWT(name) && l.cannotDraw.Load() != nil
+	if isKnown && file == libraryPrefix+name+librarySuffix {
 		return layout.RefValue(t.NewString(name))
 	}
 	return 0
@@ -57,24 +58,27 @@ func findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
 
 // load is NativeLibraries.load(library, path, isBuiltin, throwIfFail).
 func (l *Library) load(t *rt.Thread, a rt.Args) layout.Value {
-	handle, version := builtinHandle, int32(builtinVersion)
+	handle, version, failure := builtinHandle, int32(builtinVersion), ""
 	switch path := t.GoString(a.Ref(1)); {
-	case path == systemLookup && libc.IsLinked():
-		handle = systemHandle
 	case !a.Bool(2):
-		var failure string
-		handle, failure = l.open(t, path)
+		handle, failure = l.openClaimed(t, path)
 		if handle != 0 {
 			version, failure = l.initialize(l.envOf(t), handle, path)
 		} else if !a.Bool(3) {
 			return layout.BoolValue(false)
 		}
-		if failure != "" {
-			t.Throw(binding.UnsatisfiedLinkError, failure)
-		}
-		if t.Failed() {
-			return 0
-		}
+	case path == systemLookup && libc.IsLinked():
+		handle = systemHandle
+	case path == awtLibrary:
+		handle, version, failure = l.loadAWT(t)
+	case needsAWT(path):
+		failure = libraryPrefix + path + librarySuffix + " needs AWT: " + *l.cannotDraw.Load()
+	}
+	if failure != "" {
+		t.Throw(binding.UnsatisfiedLinkError, failure)
+	}
+	if t.Failed() {
+		return 0
 	}
 	*t.Field(a.Ref(0), binding.LibraryHandle).Addr() = handle
 	*t.Field(a.Ref(0), binding.LibraryJniVersion).Int32() = version
@@ -83,7 +87,7 @@ func (l *Library) load(t *rt.Thread, a rt.Args) layout.Value {
 
 // open returns a library's handle, or zero and why there is none, unless it has thrown.
 func (l *Library) open(t *rt.Thread, path string) (handle layout.Addr, failure string) {
-	if err := l.Start(t); err != nil {
+	if err := l.prepare(t); err != nil {
 		return 0, fmt.Sprintf("%s: %v", path, err)
 	}
 	e := l.envOf(t)
@@ -93,21 +97,41 @@ func (l *Library) open(t *rt.Thread, path string) (handle layout.Addr, failure s
 	file := path
 	if strings.Contains(path, "/") { // any other name is for the loader to look for
 		file = l.VM.Host.Path(path)
+		if standIn, exists := ccall.StandInFor(file); exists {
+			file = standIn
+		}
 	}
-	const lazily = 1
-	l.withString(e, file, func(name layout.Addr) { handle = e.CallC(l.Libc().Dlopen, name, lazily) })
+	l.withString(e, file, func(name layout.Addr) { handle = e.CallC(l.Libc().Dlopen, name, libc.Lazily) })
 	if handle == 0 && !t.Failed() {
 		failure = path + ": " + libc.String(e.CallC(l.Libc().Dlerror))
 	}
 	return handle, failure
 }
 
-// initialize runs a library's JNI_OnLoad. If that fails or throws, the library is closed.
-func (l *Library) initialize(e *ccall.Env, handle layout.Addr, path string) (version int32, failure string) {
-	if !l.Claim(handle) {
-		e.CallC(l.Libc().Dlclose, handle)
+// prepare does what must come before the VM's first dlopen.
+func (l *Library) prepare(t *rt.Thread) error {
+	if err := l.Start(t); err != nil {
+		return err
+	}
+	l.start()
+	t.Blocking(func() {
+		l.standIns.once.Do(func() { l.standIns.err = l.LoadStandIns(l.functions.helpers()) })
+	})
+	return l.standIns.err
+}
+
+// openClaimed is open for a JNI library, which serves only one VM.
+func (l *Library) openClaimed(t *rt.Thread, path string) (handle layout.Addr, failure string) {
+	handle, failure = l.open(t, path)
+	if handle != 0 && !l.Claim(handle) {
+		l.envOf(t).CallC(l.Libc().Dlclose, handle)
 		return 0, "Native Library " + path + " already loaded by another VM of this process"
 	}
+	return handle, failure
+}
+
+// initialize runs a library's JNI_OnLoad. If that fails or throws, the library is closed.
+func (l *Library) initialize(e *ccall.Env, handle layout.Addr, path string) (version int32, failure string) {
 	version = defaultVersion
 	if onLoad := l.symbol(e, handle, "JNI_OnLoad"); onLoad != 0 {
 		version = int32(e.CallC(onLoad, l.JavaVM(), 0))

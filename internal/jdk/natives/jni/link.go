@@ -17,9 +17,14 @@ import (
 
 // Link implements rt.CLinker. It asks the libraries of the method's loader.
 func (l *Library) Link(t *rt.Thread, m *class.Method) bool {
-	if !libc.IsLinked() {
-		return false
+	linked := libc.IsLinked() && l.linkByName(t, m)
+	if !linked && !t.Failed() {
+		l.explainUnlinked(t, m)
 	}
+	return linked
+}
+
+func (l *Library) linkByName(t *rt.Thread, m *class.Method) bool {
 	for _, name := range symbolsOf(m.Class.Name, m.Name, m.Descriptor) {
 		symbol, javaName := layout.RefValue(t.NewString(name)), layout.RefValue(t.NewName(m.Name))
 		loader := layout.RefValue(*t.Mem.Cell(m.Class.Loader.Object))

@@ -142,5 +142,7 @@ func newFunctionTable() *functionTable {
 	t.add("GetModule", getModule)
 	t.add("IsVirtualThread", isVirtualThread)
 	t.add("GetStringUTFLengthAsLong", getStringUTFLengthAsLong)
+
+	t.addHelpers()
 	return &t
 }
