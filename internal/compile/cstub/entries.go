@@ -6,8 +6,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// An entry is a C function whose body is in Go. It saves its registers in a layout.CFrame, and leaves for the goroutine
-// that has called C, as generated code leaves for a helper. So varargs need nothing more.
+// An entry is a C function whose body is in Go. It saves its registers in a layout.CFrame, and calls a helper on the
+// goroutine that has called C, as compiled code does. So varargs need nothing more.
 //
 // A thread that C has started has no such goroutine. It gets one by Go's own callback, made on a second stack. That
 // callback then resumes C on the first stack, and returns only when the thread detaches:
@@ -39,8 +39,8 @@ type Entries struct {
 	DestroyVM, Attach, AttachDaemon, Detach, GetEnv int // of a JavaVM
 	ThreadExit                                      int
 	Upcall                                          int // for Thunks to jump to
-	// Go enters these two, with a CFrame at the stack pointer: to return from its call, or to make it.
-	Resume, Call int
+	// Go enters these two, with a CFrame at the stack pointer: to answer its call, or to make it.
+	Serve, Call int
 }
 
 // The results of JavaVM's functions.
@@ -123,7 +123,9 @@ func (g *entryGenerator) bodies() {
 	g.saveFrame()
 	g.load(env, emit.R(g.c.IntArgs[0]))
 	g.Bind(toGo)
-	g.leaveForGo(env)
+	g.serve(env)
+	g.Bind(resume)
+	g.returnFromFrame()
 
 	g.out.Upcall = g.start()
 	g.Bind(g.findEnv)
@@ -134,10 +136,6 @@ func (g *entryGenerator) bodies() {
 
 	g.Bind(unattached)
 	g.attach(resume)
-
-	g.out.Resume = g.start()
-	g.Bind(resume)
-	g.returnFromFrame()
 }
 
 // returnFrame is the frame that holds only the return address.
@@ -185,17 +183,18 @@ func floatRegs(n int) (regs []emit.Reg) {
 	return regs
 }
 
-// leaveForGo suspends C with HelperFromC.
-func (g *entryGenerator) leaveForGo(env emit.Reg) {
+// serve has Go run the function, and goes on to return from it unless the thread has detached.
+func (g *entryGenerator) serve(env emit.Reg) {
 	g.load(g.Thread, at(env, envThread))
 	g.load(g.G, at(g.Thread, threadG))
 	g.leaveJava(g.Thread) // a fast function may have given up
-	g.Move(emit.I32, at(g.Thread, threadHelper), emit.Imm(layout.HelperFromC))
-	g.Move(emit.I32, emit.R(env), emit.Imm(1))
-	g.Move(emit.U8, at(g.Thread, threadSuspended), emit.R(env))
-	g.store(at(g.Thread, threadJavaSP), g.SP)
-	g.JumpTo(at(g.Thread, threadLeave))
+	g.out.Serve = g.Offset()
+	g.SetHelperArg(0, emit.I64, emit.R(g.SP))
+	g.CallGo(layout.HelperFromC)
+	g.Branch(isNull(at(g.Thread, threadEnv)), g.Later(g.leave))
 }
+
+func (g *entryGenerator) leave() { g.JumpTo(at(g.Thread, threadLeave)) }
 
 // lookUpEnv leaves the kernel thread's Env in the result register, if a Java thread is bound to that.
 func (g *entryGenerator) lookUpEnv(javaVM emit.Reg, unattached emit.Label) {
@@ -275,11 +274,12 @@ func (g *entryGenerator) getEnv(versions []int32) {
 // callFromGo emits Entries.Call.
 func (g *entryGenerator) callFromGo() {
 	g.out.Call = g.start()
+	g.CallGo(layout.HelperEnterC)
 	g.eachArgument(g.load)
 	g.Move(emit.I32, emit.R(g.number), emit.Imm(FloatArgs)) // amd64 tells a variadic function how many there may be
 	g.CallTo(at(g.SP, cTarget))
 	g.store(at(g.SP, cIntResults), g.c.IntResults[0])
-	g.JumpTo(at(g.Thread, threadLeave))
+	g.leave()
 }
 
 // ThunkSize is the distance between the thunks of Thunks.

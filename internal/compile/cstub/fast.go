@@ -1,6 +1,8 @@
 package cstub
 
 import (
+	"strings"
+
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/runtime/layout"
 )
@@ -21,6 +23,7 @@ const (
 	setPrimitiveField             = 105
 	getArrayLength                = 171
 	getObjectArrayElement         = 173
+	newPrimitiveArray             = 175
 	getArrayRegion                = 199
 	setArrayRegion                = 207
 	getPrimitiveArrayCritical     = 222
@@ -63,6 +66,7 @@ func (g *entryGenerator) fastFunctions() {
 		n := layout.CFunction(i)
 		g.fast(getPrimitiveField+n, func(p *fastPath) { p.getField(k) })
 		g.fast(setPrimitiveField+n, func(p *fastPath) { p.setField(k) })
+		g.fast(newPrimitiveArray+n, func(p *fastPath) { p.newArray(k) })
 		g.fast(getArrayRegion+n, func(p *fastPath) { p.copyRegion(k, false) })
 		g.fast(setArrayRegion+n, func(p *fastPath) { p.copyRegion(k, true) })
 	}
@@ -209,6 +213,20 @@ func (p *fastPath) getObjectArrayElement() {
 	p.slowIf(emit.If(emit.I32, emit.R(index), emit.AboveEqual, at(p.x, layout.LengthOffset)))
 	element := emit.Addr{Base: p.x, Index: index, Shift: 2, Disp: int32(layout.ArrayBase(layout.Reference))}
 	p.Move(emit.I32, emit.R(p.x), emit.Mem(element))
+	p.finishWithLocal()
+}
+
+// newArray emits New<Type>Array(length), for an array that fits the thread's allocation buffer.
+func (p *fastPath) newArray(k layout.Kind) {
+	const firstCode, byCode = 4, "ZCFDBSIJ" // as newarray numbers them
+	code := int32(firstCode + strings.IndexByte(byCode, byte(k)))
+	class := p.arg(2)
+	p.enterJavaState()
+	p.load(p.y, at(p.env, envBase))
+	p.Move(emit.I32, emit.R(class), at(p.y, primitiveArrays+4*code))
+	java := emit.Emitter{Machine: p.Machine, Registers: p.Registers}
+	java.Base, java.Thread, java.Scratch = p.y, p.thread, p.arg(3)
+	java.NewArray(p.x, k, emit.R(class), emit.R(p.intArg(1)), p.slow)
 	p.finishWithLocal()
 }
 

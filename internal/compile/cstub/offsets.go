@@ -13,12 +13,9 @@ const (
 	threadState      = int32(unsafe.Offsetof(layout.Thread{}.State))
 	threadAlerted    = int32(unsafe.Offsetof(layout.Thread{}.Alerted))
 	threadAnchor     = int32(unsafe.Offsetof(layout.Thread{}.Anchor))
-	threadHelper     = int32(unsafe.Offsetof(layout.Thread{}.Helper))
 	threadLeave      = int32(unsafe.Offsetof(layout.Thread{}.Leave))
-	threadJavaSP     = int32(unsafe.Offsetof(layout.Thread{}.JavaSP))
 	threadG          = int32(unsafe.Offsetof(layout.Thread{}.G))
 	threadEnv        = int32(unsafe.Offsetof(layout.Thread{}.Env))
-	threadSuspended  = int32(unsafe.Offsetof(layout.Thread{}.Suspended))
 
 	frameCaller = int32(unsafe.Offsetof(layout.Frame{}.Caller))
 	frameLocals = int32(unsafe.Offsetof(layout.Frame{}.Locals))
@@ -28,6 +25,8 @@ const (
 
 	methodClass     = int32(unsafe.Offsetof(layout.Method{}.Class))
 	methodCFunction = int32(unsafe.Offsetof(layout.Method{}.CFunction))
+
+	primitiveArrays = layout.GlobalsStart + int32(unsafe.Offsetof(layout.Globals{}.PrimitiveArrays))
 
 	classSize   = int32(unsafe.Offsetof(layout.Class{}.Size))
 	classShape  = int32(unsafe.Offsetof(layout.Class{}.Shape))

@@ -29,7 +29,6 @@ const (
 	threadFloatArgs   = int32(unsafe.Offsetof(layout.Thread{}.FloatArgs))
 	threadLeave       = int32(unsafe.Offsetof(layout.Thread{}.Leave))
 	threadToGo        = int32(unsafe.Offsetof(layout.Thread{}.ToGo))
-	threadSuspend     = int32(unsafe.Offsetof(layout.Thread{}.Suspend))
 	threadSpill       = int32(unsafe.Offsetof(layout.Thread{}.Spill))
 )
 

@@ -95,13 +95,9 @@ func (e *Emitter) setHelperArgs(args []Operand) {
 
 // CallGo runs a helper for code that has published a frame of its own. It keeps only the fixed registers.
 func (e *Emitter) CallGo(h layout.Helper) {
-	way := threadToGo
-	if h == layout.HelperEnterC {
-		way = threadSuspend
-	}
 	e.Move(I32, e.inThread(threadHelper), Imm(h))
 	e.LeaveVectors()
-	e.CallTo(e.inThread(way))
+	e.CallTo(e.inThread(threadToGo))
 	e.restoreConstants()
 }
 

@@ -5,6 +5,7 @@
 package libc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"sync"
@@ -212,6 +213,20 @@ func (c *Library) Locate(address layout.Addr) (l Location, found bool) {
 		return nil
 	})
 	return l, found
+}
+
+// View returns the C string at an address, for as long as that stays unchanged.
+func View(at layout.Addr) string {
+	length := 0
+	for {
+		const block = 64 // within one page
+		start := at + layout.Addr(length)
+		rest := start.Bytes(block - int(start%block))
+		if i := bytes.IndexByte(rest, 0); i >= 0 {
+			return layout.Text(at.Bytes(length + i))
+		}
+		length += len(rest)
+	}
 }
 
 // String returns a copy of the C string at an address, or "" for NULL.

@@ -64,6 +64,7 @@ func dispatch(t *rt.Thread, helper layout.Helper, x, y layout.Value) layout.Valu
 		t.PollInStub()
 	case layout.HelperEnterC:
 		vm.C.Bind(t)
+		t.EnterC()
 	case layout.HelperEnterJava:
 		t.Enter()
 	case layout.HelperLockNative:

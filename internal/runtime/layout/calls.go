@@ -108,8 +108,8 @@ const (
 
 	// The stubs that call C use these, with a native method's Frame as the anchor.
 
-	HelperEnterC     // through Thread.Suspend; makes Thread.Env usable, or throws
-	HelperFromC      // C has called a function; its CFrame is at Thread.JavaSP
+	HelperEnterC     // sets Thread.Env, or throws
+	HelperFromC      // C has called a function; its CFrame is the argument, and Thread.Env is zero if C is not to go on
 	HelperEnterJava  // enters the Java state, from outside it
 	HelperLockNative // enters the monitor of the synchronized method
 )

@@ -121,6 +121,9 @@ func (a Addr) Bytes(n int) []byte { return Slice[byte](a, n) }
 // Slice views the n values at a. T holds no pointer.
 func Slice[T any](a Addr, n int) []T { return unsafe.Slice((*T)(a.Pointer()), n) }
 
+// Text views bytes that do not change as a string.
+func Text(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
 // AddrOf returns the address of p, which points outside the Go heap.
 func AddrOf[T any](p *T) Addr { return Addr(unsafe.Pointer(p)) }
 

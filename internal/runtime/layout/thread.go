@@ -67,14 +67,13 @@ type Thread struct {
 
 	// The transition. A stub jumps to Leave to return to the interpreter's loop, and calls ToGo to run
 	// Helper. Both destroy every register but the thread's, the base, g and (ToGo) the stack pointer.
-	// Suspend is the ToGo that returns to Go in place of running the helper.
 	Leave, ToGo      Addr
-	Suspend          Addr
 	Base             Memory
 	JavaSP           Addr // the stack pointer that a stub starts with
 	GoSP, GoFP, GoLR Addr
 	G                Addr
-	Env              Addr // zero unless generated code may call C as it is
+	// Env is zero unless generated code may call C as it is. A helper sets NextEnv to bring that about as it returns.
+	Env, NextEnv Addr
 
 	Current          Ref   // Object, or the virtual thread that it carries
 	Pins             int32 // how often the newest continuation has asked not to be frozen

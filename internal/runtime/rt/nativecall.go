@@ -19,7 +19,12 @@ func (t *Thread) newHelper() thread.Helper {
 	var natives []boundNative // as last seen; the table only grows
 	return func(b *layout.Thread) {
 		if b.Helper != layout.HelperNative {
-			t.VM.RunHelper(t)
+			switch {
+			case b.Helper == layout.HelperFromC:
+				base.ServeC()
+			case b.Helper != layout.HelperEnterC || !base.EnterC():
+				t.VM.RunHelper(t)
+			}
 			return
 		}
 		i := uint(atomic.LoadUint32(&b.Base.Method(b.Callee).Native)) - 1

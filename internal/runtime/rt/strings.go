@@ -3,6 +3,7 @@ package rt
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/moka/moka/classfile"
@@ -142,6 +143,15 @@ func (t *Thread) Name(s layout.Ref) string {
 		return ""
 	}
 	return t.VM.Classes.Text(s)
+}
+
+// ViewName is Name for a string that is not null. The result may lie in the heap, so it lasts until the next safepoint.
+func (t *Thread) ViewName(s layout.Ref) string {
+	data, coder := t.VM.stringParts(s)
+	if text := layout.Text(data); coder == latin1 && classfile.IsASCII(text) && !strings.Contains(text, "\x00") {
+		return text
+	}
+	return t.Name(s)
 }
 
 // Intern returns the canonical string equal to s. Objects may move only if s is longer than a class file's can be.

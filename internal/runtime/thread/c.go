@@ -10,11 +10,11 @@ import (
 // its P away. Detaching costs more than a call of C, so a thread stays detached when C returns, and runs Java's code
 // that way until it needs Go:
 //
-//	generated code                          runDiverted
+//	generated code                          the way into Go and back
 //	a native's stub finds Block.Env zero    HelperEnterC: binds the kernel thread if need be, and detaches
 //	it calls C, many times
 //	C calls a function of JNI's             HelperFromC: takes a P, runs the function, and detaches again
-//	compiled code calls a helper            takes a P, and goes on as for any thread that is diverted
+//	compiled code calls a helper            takes a P, and keeps it
 //
 // The invariants:
 //   - Block.Env is zero unless the thread is detached for C. Its goroutine is then locked to that Env's kernel thread.
@@ -23,8 +23,6 @@ import (
 // A CBinding lets one goroutine run C for a thread.
 type CBinding struct {
 	Env layout.Addr
-	// Resume is the stub that returns to C from the CFrame at the stack pointer.
-	Resume layout.Addr
 	// Serve runs a function that C has called, outside the Java state. If it reports false, C is not resumed.
 	Serve func(*layout.CFrame) (resume bool)
 	// Release ends the binding. It is told whether its own goroutine is the caller.
@@ -77,53 +75,27 @@ func (t *Thread) releaseBinding() {
 	c.Release(c.g == currentG())
 }
 
-// CallC runs a stub that calls C, with the stack pointer at frame. The goroutine is bound, and outside the Java state.
-func (t *Thread) CallC(stub layout.Addr, frame *layout.CFrame) {
-	t.resumeForC(stub, layout.AddrOf(frame))
-	t.runDiverted()
-}
-
-// ServeC answers the call of a thread that C has started, and those that follow, until Serve reports false.
-// The goroutine is bound, and outside the Java state.
-func (t *Thread) ServeC(frame *layout.CFrame) {
+// RunC is Run for a stub that deals with C, and has a CFrame at its stack pointer. The goroutine is bound, and outside
+// the Java state.
+func (t *Thread) RunC(stub layout.Addr, frame *layout.CFrame) {
 	b := t.Block
-	layout.AddrOf(&b.G).Atomic64().Store(uint64(currentG()))
-	b.Helper, b.JavaSP, b.Suspended = layout.HelperFromC, layout.AddrOf(frame), true
-	t.runDiverted()
-}
-
-// goOnWithC does what code that is suspended at sp wants, if that concerns C. Otherwise it reports false.
-func (t *Thread) goOnWithC(sp layout.Addr) bool {
-	switch b := t.Block; b.Helper {
-	case layout.HelperFromC:
-		if t.c.Serve(sp.CFrame()) {
-			t.resumeForC(t.c.Resume, sp)
-		}
-	case layout.HelperEnterC:
-		if t.BoundEnv() == 0 {
-			t.helper(b)
-		}
-		if t.BoundEnv() == 0 { // it has thrown
-			fromGo(t.helper, b, sp)
-		} else {
-			t.resumeForC(0, sp)
-		}
-	default:
-		return false
-	}
-	return true
-}
-
-// resumeForC runs a stub detached, or with none the code that is suspended at sp.
-func (t *Thread) resumeForC(stub, sp layout.Addr) {
-	b := t.Block
-	guard := uint64(0)
-	if t.mustStop() || b.LostPage {
-		guard = stackPreempt
-	}
+	b.JavaSP = layout.AddrOf(frame)
 	t.World.raceRelease()
-	b.ToGo, b.Env, b.JavaSP = b.Suspend, t.c.Env, sp
-	runAsSystemCall(b, stub, guard)
-	b.Env = 0
+	enter(t.helper, b, stub)
+	t.runDiverted()
 	t.World.raceAcquire()
+}
+
+// EnterC is HelperEnterC. It reports false if the goroutine has yet to be bound.
+func (t *Thread) EnterC() bool {
+	t.Block.NextEnv = t.BoundEnv()
+	return t.Block.NextEnv != 0
+}
+
+// ServeC is HelperFromC.
+func (t *Thread) ServeC() {
+	b, c := t.Block, t.c
+	if c.Serve(layout.Addr(b.Args[0]).CFrame()) {
+		b.NextEnv = c.Env
+	}
 }

@@ -48,7 +48,7 @@ type lender struct {
 
 // divert has the thread come to runDiverted soon. Any goroutine may call it.
 func (t *Thread) divert() {
-	t.setToGo(t.Block.Suspend)
+	t.setToGo(t.suspend)
 	t.Arm()
 }
 
@@ -60,10 +60,12 @@ func (t *Thread) runDiverted() {
 	for b.Suspended {
 		sp := b.JavaSP
 		b.Suspended = false
-		if t.goOnWithC(sp) {
+		t.helper(b)
+		if b.NextEnv != 0 {
+			t.endDiversion()
+			detach(t.helper, b, sp)
 			continue
 		}
-		t.helper(b)
 		armed := isArmed() // by the helper, which the next stack check would undo
 		if !armed && t.prepareToResume() {
 			t.detached.Store(true)
@@ -80,19 +82,23 @@ func (t *Thread) runDiverted() {
 }
 
 // prepareToResume sets ToGo, and reports whether to resume detached.
-func (t *Thread) prepareToResume() (detach bool) {
-	_, toGo, _ := transitions()
+func (t *Thread) prepareToResume() (detached bool) {
 	switch {
 	case t.mustLend():
-		detach = t.lend()
-		if detach {
-			t.setToGo(t.Block.Suspend) // a nested call may have changed it back
+		detached = t.lend()
+		if detached {
+			t.setToGo(t.suspend) // a nested call may have changed it back
 		}
 	case !t.mustStop():
-		t.setToGo(toGo)
+		t.endDiversion()
 	}
 	t.World.raceRelease()
-	return detach
+	return detached
+}
+
+func (t *Thread) endDiversion() {
+	_, toGo, _ := transitions()
+	t.setToGo(toGo)
 }
 
 func (t *Thread) mustLend() bool {
@@ -100,7 +106,7 @@ func (t *Thread) mustLend() bool {
 }
 
 // lend follows a helper. It lets others run if that is due, or reports that the thread should detach.
-func (t *Thread) lend() (detach bool) {
+func (t *Thread) lend() (shouldDetach bool) {
 	l := &t.lender
 	if l.unread > 0 {
 		l.unread--

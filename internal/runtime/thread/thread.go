@@ -42,6 +42,7 @@ type Thread struct {
 	Waiting layout.Ref
 
 	helper    Helper
+	suspend   layout.Addr // the ToGo of a thread that is diverted
 	stack     addrspace.Region
 	index     int         // in World.threads
 	dormant   bool        // it has not entered the Java state since a collection found that it holds nothing young

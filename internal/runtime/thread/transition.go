@@ -17,6 +17,8 @@ import (
 //   - A preemption signal doing nothing while the stack pointer is outside the goroutine's stack.
 //   - entersyscall, entersyscallblock, exitsyscall and nanotime, which the runtime promises to keep for programs that
 //     link to them.
+//   - Go reading nothing of a goroutine in a system call but its frames from the caller of entersyscall upward.
+//     detach has returned by then, but its frame stays as it was, since only frames of the same size take its place.
 const (
 	gStackLo     = 0
 	gStackHi     = 8
@@ -40,7 +42,7 @@ func (t *Thread) Run(stub layout.Stub, sp layout.Addr) {
 // that may take long. Any goroutine can then take the thread over, in the Java state, and call GoOn.
 func (t *Thread) RunBriefly(stub layout.Stub, sp layout.Addr) (left bool) {
 	b := t.Block
-	b.JavaSP, b.ToGo = sp, b.Suspend
+	b.JavaSP, b.ToGo = sp, t.suspend
 	t.World.raceRelease()
 	enter(t.helper, b, b.Base.Stub(stub))
 	const mostHelpers = 64 // each may swallow a request to poll
@@ -48,7 +50,7 @@ func (t *Thread) RunBriefly(stub layout.Stub, sp layout.Addr) (left bool) {
 		sp := b.JavaSP
 		b.Suspended = false
 		t.helper(b)
-		b.ToGo = b.Suspend // a nested call may have changed it back
+		b.ToGo = t.suspend // a nested call may have changed it back
 		fromGo(t.helper, b, sp)
 	}
 	t.World.raceAcquire()
@@ -76,29 +78,10 @@ func resumeDetached(b *layout.Thread, sp layout.Addr) (waited time.Duration) {
 	return time.Duration(nanotime() - returned)
 }
 
-// runAsSystemCall runs a stub, or with none resumes suspended code, at JavaSP. The goroutine keeps its P only until
-// another wants it. The guard is what the poll finds.
-//
-//go:nosplit
-//go:norace
-func runAsSystemCall(b *layout.Thread, stub layout.Addr, guard uint64) {
-	entersyscall()
-	storeGuard(b.G, guard)
-	if stub != 0 {
-		enter(nil, b, stub)
-	} else {
-		fromGo(nil, b, b.JavaSP)
-	}
-	exitsyscall()
-}
-
 // nanotime is Go's monotonic clock. Unlike time.Now it has no stack check, which is fatal with no P.
 //
 //go:linkname nanotime runtime.nanotime
 func nanotime() int64
-
-//go:linkname entersyscall runtime.entersyscall
-func entersyscall()
 
 //go:linkname entersyscallblock runtime.entersyscallblock
 func entersyscallblock()
@@ -185,6 +168,18 @@ func callGo(h Helper, block *layout.Thread, pc layout.Addr)
 //
 //go:noescape
 func fromGo(h Helper, block *layout.Thread, pc layout.Addr)
+
+// detach is fromGo for a helper that has set NextEnv: it first tells Go that the goroutine is in a system call.
+// The next way into Go ends that, through one of the other two, which then stand in for enter or callGo.
+//
+//go:noescape
+func detach(h Helper, block *layout.Thread, pc layout.Addr)
+
+//lint:ignore U1000 only the assembly uses it
+func attachToLeave(h Helper, block *layout.Thread, pc layout.Addr)
+
+//lint:ignore U1000 only the assembly uses it
+func attachToCall(h Helper, block *layout.Thread, pc layout.Addr)
 
 func transitions() (leave, toGo, suspend layout.Addr)
 

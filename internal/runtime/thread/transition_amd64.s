@@ -24,7 +24,12 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
 TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ block_GoSP(R15), SP
 	MOVQ block_GoFP(R15), GO_FP
+	CMPQ block_Env(R15), $0
+	JNE  detached
 	RET
+
+detached:
+	JMP ·attachToLeave(SB)
 
 // The Java stack pointer waits in enter's last argument, since a helper may call Java in turn.
 TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
@@ -32,7 +37,12 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ block_GoSP(R15), SP
 	MOVQ block_GoFP(R15), GO_FP
 	MOVQ AX, 24(SP)
+	CMPQ block_Env(R15), $0
+	JNE  detached
 	JMP  ·callGo(SB)
+
+detached:
+	JMP ·attachToCall(SB)
 
 // This takes the place of toGo in a thread that is diverted.
 TEXT suspend<>(SB), NOSPLIT|NOFRAME, $0
@@ -48,7 +58,41 @@ TEXT ·callGo(SB), NOSPLIT, $8-24
 	XORPS X15, X15
 	MOVQ  (DX), CX
 	CALL  CX
+	MOVQ  block+8(FP), R15
+	CMPQ  block_NextEnv(R15), $0
+	JNE   forC
+	RET   ·fromGo(SB)
+
+forC:
+	RET ·detach(SB)
+
+// Go has set the guard to catch a stack check, which would trip every poll. Only a thread that is poked must poll.
+TEXT ·detach(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	CALL runtime·entersyscall(SB)
+	MOVQ block+8(FP), R15
+	MOVQ block_NextEnv(R15), AX
+	MOVQ AX, block_Env(R15)
+	MOVQ $0, block_NextEnv(R15)
+	MOVQ (TLS), R14
+	MOVL block_Poked(R15), AX
+	NEGQ AX
+	MOVQ AX, const_gStackGuard(R14)
 	RET  ·fromGo(SB)
+
+TEXT ·attachToLeave(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVQ $0, block_Env(R15)
+	CALL runtime·exitsyscall(SB)
+	RET
+
+TEXT ·attachToCall(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVQ $0, block_Env(R15)
+	CALL runtime·exitsyscall(SB)
+	MOVQ block+8(FP), R15
+	MOVQ (TLS), R14
+	RET  ·callGo(SB)
 
 // The goroutine's stack may have moved.
 TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24

@@ -38,7 +38,12 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
 
 TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
 	RESTORE_GO
+	MOVD block_Env(R26), R2
+	CBNZ R2, detached
 	RET
+
+detached:
+	JMP ·attachToLeave(SB)
 
 // The return address waits on the Java stack, and the Java stack pointer in enter's last argument,
 // since a helper may call Java in turn.
@@ -47,7 +52,12 @@ TEXT toGo<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD RSP, R1
 	RESTORE_GO
 	MOVD R1, 24(RSP)
+	MOVD block_Env(R26), R2
+	CBNZ R2, detached
 	JMP  ·callGo(SB)
+
+detached:
+	JMP ·attachToCall(SB)
 
 // This takes the place of toGo in a thread that is diverted.
 TEXT suspend<>(SB), NOSPLIT|NOFRAME, $0
@@ -56,8 +66,7 @@ TEXT suspend<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD R1, block_JavaSP(R26)
 	MOVD $1, R1
 	MOVB R1, block_Suspended(R26)
-	RESTORE_GO
-	RET
+	JMP  leave<>(SB)
 
 TEXT ·callGo(SB), NOSPLIT, $8-24
 	NO_LOCAL_POINTERS
@@ -65,7 +74,38 @@ TEXT ·callGo(SB), NOSPLIT, $8-24
 	MOVD h+0(FP), R26
 	MOVD (R26), R1
 	CALL (R1)
+	MOVD block+8(FP), R26
+	MOVD block_NextEnv(R26), R1
+	CBNZ R1, forC
 	RET  ·fromGo(SB)
+
+forC:
+	RET ·detach(SB)
+
+TEXT ·detach(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	CALL  runtime·entersyscall(SB)
+	MOVD  block+8(FP), R26
+	MOVD  block_NextEnv(R26), R1
+	MOVD  R1, block_Env(R26)
+	MOVD  ZR, block_NextEnv(R26)
+	MOVWU block_Poked(R26), R1
+	NEG   R1, R1
+	MOVD  R1, const_gStackGuard(g)
+	RET   ·fromGo(SB)
+
+TEXT ·attachToLeave(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVD ZR, block_Env(R26)
+	CALL runtime·exitsyscall(SB)
+	RET
+
+TEXT ·attachToCall(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVD ZR, block_Env(R26)
+	CALL runtime·exitsyscall(SB)
+	MOVD block+8(FP), R26
+	RET  ·callGo(SB)
 
 // The goroutine's stack may have moved.
 TEXT ·fromGo(SB), NOSPLIT|NOFRAME, $0-24

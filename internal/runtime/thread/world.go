@@ -88,7 +88,7 @@ func (w *World) newThread(stack addrspace.Region, blockAt layout.Addr) *Thread {
 	b.Base = w.mem
 	b.StackLimit = stack.Start + layout.StackRedZone
 	b.LockTop, b.LockLimit = t.lockBase, blockAt
-	b.Leave, b.ToGo, b.Suspend = transitions()
+	b.Leave, b.ToGo, t.suspend = transitions()
 	return t
 }
 

@@ -60,7 +60,7 @@ func (r *Runtime) attach(f *foreignThread) error {
 		if err != nil {
 			return
 		}
-		t.Blocking(func() { t.ServeC(f.last) })
+		t.Blocking(func() { t.RunC(r.process.entry(r.process.entries.Serve), f.last) })
 		t.Detach()
 	})
 	if halted != nil {

@@ -120,7 +120,7 @@ func (e *Env) bind(t *rt.Thread, release func(byOwner bool)) {
 	e.Thread, e.block.Thread = t, layout.AddrOf(t.Block)
 	r.bound.Add(1)
 	t.BindC(&thread.CBinding{
-		Env: e.Addr(), Resume: r.process.entry(r.process.entries.Resume), Serve: e.serve,
+		Env: e.Addr(), Serve: e.serve,
 		Release: func(byOwner bool) {
 			e.Thread, e.block.Thread = nil, 0
 			e.block.LocalTop, e.block.PinCount, e.morePins = e.block.LocalStart, 0, nil

@@ -39,7 +39,7 @@ func (e *Env) CallC(function layout.Addr, args ...layout.Addr) layout.Addr {
 	for i, arg := range args {
 		frame.Ints[i] = layout.Value(arg)
 	}
-	e.Blocking(func() { e.Thread.CallC(p.entry(p.entries.Call), frame) })
+	e.Blocking(func() { e.RunC(p.entry(p.entries.Call), frame) })
 	e.block.LocalTop = min(e.block.LocalTop, top)
 	return layout.Addr(frame.IntResults[0])
 }
@@ -47,7 +47,7 @@ func (e *Env) CallC(function layout.Addr, args ...layout.Addr) layout.Addr {
 // serve runs the function that C has called, and reports whether C is to go on.
 func (e *Env) serve(f *layout.CFrame) (resume bool) {
 	t, outer := e.Thread, e.block.StackPointer
-	e.block.StackPointer = layout.AddrOf(f)
+	e.block.StackPointer = layout.AddrOf(f) - 16    // below the helper's return address
 	defer func() { e.block.StackPointer = outer }() // an abort may drop C's frames
 	if e.foreign != nil {
 		e.foreign.last = f

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/platform/libc"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -17,7 +18,7 @@ func newStringUTF(c call) layout.Value {
 	if c.address(1) == 0 {
 		return 0
 	}
-	return c.made(c.NewName(c.text(1)))
+	return c.made(c.NewName(libc.View(c.address(1))))
 }
 
 func getStringLength(c call) layout.Value { return layout.Value(c.StringLength(c.object(1))) }
@@ -26,7 +27,7 @@ func getStringUTFLength(c call) layout.Value {
 	return min(getStringUTFLengthAsLong(c), math.MaxInt32-1)
 }
 
-func getStringUTFLengthAsLong(c call) layout.Value { return layout.Value(len(c.Name(c.object(1)))) }
+func getStringUTFLengthAsLong(c call) layout.Value { return layout.Value(len(c.ViewName(c.object(1)))) }
 
 // getStringChars takes a string and isCopy. As on HotSpot, a zero follows the units.
 func getStringChars(c call) layout.Value {
@@ -46,7 +47,7 @@ func getStringUTFChars(c call) layout.Value {
 		return 0
 	}
 	c.sayIfCopy(2, true)
-	return layout.Value(c.jni.newString(c.Env, c.Name(c.object(1))))
+	return layout.Value(c.jni.newString(c.Env, c.ViewName(c.object(1))))
 }
 
 // releaseCopy takes a string and the copy of it.
