@@ -84,8 +84,10 @@ func (c *caller) loadEnv(prepare func(), failed emit.Label) {
 // switchToC moves to C's stack, with room for so many bytes of arguments.
 func (c *caller) switchToC(stackBytes int32) {
 	c.Lea(emit.I64, c.javaSP, emit.At(c.SP, 0))
-	c.load(c.temp, at(c.env, envStackPointer))
-	c.Lea(emit.I64, c.SP, emit.At(c.temp, -int32(layout.AlignUp(int(stackBytes), 16))))
+	c.load(c.SP, at(c.env, envStackPointer))
+	if stackBytes > 0 {
+		c.Lea(emit.I64, c.SP, emit.At(c.SP, -int32(layout.AlignUp(int(stackBytes), 16))))
+	}
 }
 
 // argument returns an argument's slot, while the stack is C's.

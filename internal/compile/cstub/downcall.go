@@ -1,6 +1,8 @@
 package cstub
 
 import (
+	"slices"
+
 	"github.com/moka/moka/internal/compile/emit"
 	"github.com/moka/moka/internal/compile/jit"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -40,6 +42,9 @@ func (d *Downcall) Generate(target jit.Target) ([]byte, error) {
 		return nil, err
 	}
 	end := c.NewLabel()
+	if d.isLeaf() {
+		c.callLeaf(d)
+	}
 	if d.Critical { // it calls no Java, and needs a whole frame only to ask Go for its Env
 		c.storeArguments()
 		c.loadEnv(c.publishFrame, end)
@@ -66,6 +71,41 @@ func (d *Downcall) Generate(target jit.Target) ([]byte, error) {
 	c.narrowResult(d.Result)
 	c.Bind(end)
 	return c.finish()
+}
+
+// isLeaf reports whether the call is critical, and needs its parameters only as C's arguments.
+func (d *Downcall) isLeaf() bool {
+	return d.Critical && d.ResultBuffer == NoParam && d.Errno == NoParam && !slices.Contains(d.Params, layout.Reference)
+}
+
+// callLeaf makes such a call straight from the registers, and returns. With no Env it goes on with what follows.
+func (c *caller) callLeaf(d *Downcall) {
+	general := c.NewLabel()
+	c.load(c.env, at(c.Thread, threadEnv))
+	c.Branch(isNull(emit.R(c.env)), general)
+	c.EnterFrame(returnFrame)
+	c.switchToC(d.stackBytes())
+	from, sources := c.Arguments(), make([]emit.Operand, len(d.Params))
+	for i, k := range d.Params {
+		sources[i] = from.Next(emit.TypeOf(k))
+	}
+	for _, m := range d.Arguments {
+		to := at(c.SP, m.To.Offset)
+		if m.To.Reg != emit.NoReg {
+			to = emit.R(m.To.Reg)
+		}
+		c.AddMove(emit.TypeOf(d.Params[m.Param]), to, sources[m.Param])
+	}
+	target := emit.R(c.env)
+	c.AddMove(emit.I64, target, sources[d.Target])
+	c.FlushMoves()
+	c.LeaveVectors()
+	c.CallTo(target)
+	c.switchToJava()
+	c.narrowResult(d.Result)
+	c.LeaveFrame(returnFrame)
+	c.Return()
+	c.Bind(general)
 }
 
 func (d *Downcall) stackBytes() (size int32) {

@@ -36,6 +36,7 @@ var (
 	latency      = flag.Bool("latency", false, "measure how soon threads wake while others compute")
 	servers      = flag.Bool("servers", false, "measure warm HTTP servers under load from wrk")
 	h2Jar        = flag.String("apps", "", "the path of H2's jar; time javac and H2, each repeated in one process")
+	rocksJar     = flag.String("native", "", "the path of RocksDB's jar; time calls of C, and libraries that make them")
 	arm64        = flag.String("arm64", "", "the command that runs moka for arm64; compare its instruction counts")
 )
 
@@ -104,6 +105,8 @@ func run() error {
 		return b.latency()
 	case *servers:
 		return b.servers()
+	case *rocksJar != "":
+		return b.native(*rocksJar)
 	case *h2Jar != "":
 		b.classPath += string(filepath.ListSeparator) + *h2Jar
 		return b.tableOf("warm", []string{"Warm, ms", "Memory, MB"}, b.warm)
