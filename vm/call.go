@@ -131,7 +131,7 @@ type argumentMark struct{ args, slices int }
 
 // beginArguments comes before the arguments of a call are converted and staged.
 func (w *worker) beginArguments() argumentMark {
-	w.lending, w.firstSlice = true, len(w.slices)
+	w.staging, w.firstSlice = true, len(w.slices)
 	return argumentMark{len(w.args), len(w.slices)}
 }
 
@@ -154,7 +154,7 @@ func (w *worker) push(value layout.Value, t javaType) {
 
 // invoke calls a method with the arguments staged from first on. It returns errThrown if that throws.
 func invoke[T any](w *worker, target *overload, first argumentMark) (result T, err error) {
-	w.lending = false
+	w.staging = false
 	value, err := w.runStaged(target, first.args)
 	if len(w.slices) > first.slices {
 		var copyErr error

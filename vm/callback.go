@@ -52,7 +52,7 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 	matches := func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }
 	for _, method := range methodsOf(c, matches) {
 		var b *overload
-		w.away(func() { b = w.bind(method) })
+		w.runTask(func() { b = w.bind(method) })
 		if b == nil {
 			return errThrown
 		}
@@ -122,41 +122,41 @@ func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
 	return run, nil
 }
 
-// outside runs Go code that Java has called, which may panic or call the VM.
-func (w *worker) outside(l *loan, f func() error) (err error) {
-	whole := false
+// runGoCode runs Go code that Java has called, which may panic or call the VM.
+func (w *worker) runGoCode(guard *argumentGuard, f func() error) (err error) {
+	completed := false
 	w.Leave()
 	defer func() {
-		if !whole {
-			err = w.comeBackFrom(recover())
+		if !completed {
+			err = w.reenterAfter(recover())
 		}
 	}()
-	err, whole = l.use(f), true
-	w.comeBack()
+	err, completed = guard.use(f), true
+	w.reenter()
 	return err
 }
 
-func (w *worker) comeBack() {
-	w.awaitStragglers()
+func (w *worker) reenter() {
+	w.awaitAbandoned()
 	w.Enter()
 }
 
-// awaitStragglers waits for any nested call that the callback has abandoned, which has the thread until it ends.
-func (w *worker) awaitStragglers() {
-	if w.stragglers.Load() != 0 {
-		s, _ := w.vm.seats.find() // that has worked for the nested call
-		s.awaitStraggler(nil)
+// awaitAbandoned waits for any nested call that the callback has abandoned, which has the thread until it ends.
+func (w *worker) awaitAbandoned() {
+	if w.abandoned.Load() != 0 {
+		s, _ := w.vm.goroutines.find() // that has worked for the nested call
+		s.awaitAbandoned(nil)
 	}
 }
 
-// comeBackFrom is comeBack after a panic, which it returns as an error. With no fault the goroutine is ending, and
-// stays outside.
-func (w *worker) comeBackFrom(fault any) error {
+// reenterAfter is reenter after a panic, which it returns as an error. With no fault the goroutine is ending, and
+// stays outside the Java state.
+func (w *worker) reenterAfter(fault any) error {
 	if fault == nil {
-		w.awaitStragglers()
+		w.awaitAbandoned()
 		return nil
 	}
-	w.comeBack()
+	w.reenter()
 	return &PanicError{fault, debug.Stack()}
 }
 
@@ -176,8 +176,8 @@ func (w *worker) failAs(className string, err error) {
 	}
 }
 
-// callbackOf returns a Callback as it is, and one that uses reflection for a plain function, which may be on loan.
-func callbackOf(fn any, l *loan) (Callback, error) {
+// callbackOf returns a Callback as it is, and one that uses reflection for a plain function, which a guard may revoke.
+func callbackOf(fn any, guard *argumentGuard) (Callback, error) {
 	if c, ok := fn.(Callback); ok && c.adapt != nil {
 		return c, nil
 	}
@@ -197,7 +197,7 @@ func callbackOf(fn any, l *loan) (Callback, error) {
 	}
 	c.adapt = func(w *worker, params []*javaClass, result javaType) rt.Native {
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
-			return w.callReflectively(f, fails, l, args, params, result)
+			return w.callReflectively(f, fails, guard, args, params, result)
 		})
 	}
 	return c, nil
@@ -213,7 +213,7 @@ func paramsOf(fn reflect.Type) []reflect.Type {
 }
 
 func (w *worker) callReflectively(
-	f reflect.Value, fails bool, l *loan, args rt.Args, params []*javaClass, result javaType,
+	f reflect.Value, fails bool, guard *argumentGuard, args rt.Args, params []*javaClass, result javaType,
 ) (layout.Value, error) {
 	var in, out []reflect.Value
 	if f.Type().NumIn() > len(params) {
@@ -226,7 +226,7 @@ func (w *worker) callReflectively(
 		}
 		in = append(in, v)
 	}
-	err := w.outside(l, func() (err error) {
+	err := w.runGoCode(guard, func() (err error) {
 		out = f.Call(in)
 		if fails {
 			err, _ = out[len(out)-1].Interface().(error)

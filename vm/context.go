@@ -30,23 +30,23 @@ func Interrupting(ctx context.Context) context.Context { return withEnding(ctx, 
 // That can leave shared objects half changed, and commit half a transaction. It is for code that shares no state.
 func Aborting(ctx context.Context) context.Context { return withEnding(ctx, aborting) }
 
-// traits are what a context says about calls.
-type traits struct {
+// callOptions are what a context says about calls.
+type callOptions struct {
 	ending  ending
 	session *session // the innermost
 }
 
-type traitsKey struct{}
+type optionsKey struct{}
 
-func traitsOf(ctx context.Context) traits {
-	t, _ := ctx.Value(traitsKey{}).(traits)
+func optionsOf(ctx context.Context) callOptions {
+	t, _ := ctx.Value(optionsKey{}).(callOptions)
 	return t
 }
 
 func withEnding(ctx context.Context, e ending) context.Context {
-	t := traitsOf(ctx)
+	t := optionsOf(ctx)
 	t.ending = e
-	return context.WithValue(ctx, traitsKey{}, t)
+	return context.WithValue(ctx, optionsKey{}, t)
 }
 
 var errNilContext = errors.New("vm: the context is nil")
@@ -59,7 +59,7 @@ func isSame(a, b context.Context) bool {
 
 // A session is the Java thread of a WithThread.
 type session struct {
-	identity
+	logicalThread
 	vm     *VM
 	outer  *session      // of another VM
 	turn   chan struct{} // full while a call has the thread
@@ -83,21 +83,21 @@ func (m *VM) WithThread(ctx context.Context, fn func(ctx context.Context) error)
 	if ctx == nil {
 		return errNilContext
 	}
-	here, err := m.seats.find()
+	here, err := m.goroutines.find()
 	if err != nil {
 		return err
 	}
-	t := traitsOf(ctx)
+	t := optionsOf(ctx)
 	s := t.session.liveIn(m)
 	if s == nil {
 		s = &session{vm: m, outer: t.session, turn: make(chan struct{}, 1)}
 		defer s.end()
 		t.session = s
-		ctx = context.WithValue(ctx, traitsKey{}, t)
+		ctx = context.WithValue(ctx, optionsKey{}, t)
 	}
-	outer := here.scope
-	defer func() { here.scope = outer }()
-	here.scope = s
+	outer := here.session
+	defer func() { here.session = outer }()
+	here.session = s
 	return fn(ctx)
 }
 
@@ -105,7 +105,7 @@ func (m *VM) WithThread(ctx context.Context, fn func(ctx context.Context) error)
 func (s *session) end() {
 	s.isOver.Store(true)
 	retire := func() {
-		s.vm.retire(&s.identity)
+		s.vm.retire(&s.logicalThread)
 		<-s.turn
 	}
 	select {

@@ -13,9 +13,9 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// A lentSlice is a slice among a call's arguments, and the array that Java has for it. What Java changes there comes
-// back when the call ends. No other element is written, so goroutines may share a slice, or each have a part of it.
-type lentSlice struct {
+// A sliceArgument is a slice among a call's arguments, and the array that Java has for it. What Java changes there
+// comes back when the call ends. No other element is written, so goroutines may share a slice, or each have a part.
+type sliceArgument struct {
 	slice reflect.Value
 	bits  []byte // in the place of the slice, if that has the bits of the array
 	array rt.Handle
@@ -31,7 +31,7 @@ type packedArguments []any
 
 // newBits returns an array of primitives that is a copy of a slice's bits.
 func (w *worker) newBits(c *javaClass, bits []byte) (layout.Value, error) {
-	if array, ok := w.lentAlready(bits, c); ok {
+	if array, ok := w.trackedArray(bits, c); ok {
 		return layout.RefValue(array), nil
 	}
 	k := c.Element.Kind
@@ -41,8 +41,8 @@ func (w *worker) newBits(c *javaClass, bits []byte) (layout.Value, error) {
 	}
 	elements := w.elementBytes(array, k)
 	copy(elements, bits)
-	if w.lending && len(bits) > 0 {
-		w.slices = append(w.slices, lentSlice{bits: bits, array: w.Handle(array), bitsBefore: w.keepBits(elements)})
+	if w.staging && len(bits) > 0 {
+		w.slices = append(w.slices, sliceArgument{bits: bits, array: w.Handle(array), bitsBefore: w.keepBits(elements)})
 	}
 	return layout.RefValue(array), nil
 }
@@ -57,8 +57,8 @@ func (w *worker) keepBits(bits []byte) []byte {
 	return w.keptBits[start:]
 }
 
-func (w *worker) lendSlice(l lentSlice) {
-	if !w.lending || l.slice.Len() == 0 || l.slice.Type() == reflect.TypeFor[packedArguments]() {
+func (w *worker) trackSlice(l sliceArgument) {
+	if !w.staging || l.slice.Len() == 0 || l.slice.Type() == reflect.TypeFor[packedArguments]() {
 		return
 	}
 	if element := w.ClassOf(l.array.Ref()).Element; element.IsPrimitive() {
@@ -71,10 +71,10 @@ func (w *worker) lendSlice(l lentSlice) {
 	}
 }
 
-// lentAlready returns the array of a slice that the call passes twice, as it does to a cipher that works in place.
-func (w *worker) lentAlready(bits []byte, c *javaClass) (layout.Ref, bool) {
+// trackedArray returns the array of a slice that the call passes twice, as it does to a cipher that works in place.
+func (w *worker) trackedArray(bits []byte, c *javaClass) (layout.Ref, bool) {
 	const mostSearched = 8
-	if !w.lending {
+	if !w.staging {
 		return 0, false
 	}
 	for _, l := range w.slices[max(w.firstSlice, len(w.slices)-mostSearched):] {
@@ -113,7 +113,7 @@ func (w *worker) copyBack(first int, result layout.Value, k layout.Kind) (_ layo
 	return result, err
 }
 
-func (w *worker) copySliceBack(l *lentSlice) error {
+func (w *worker) copySliceBack(l *sliceArgument) error {
 	k := w.ClassOf(l.array.Ref()).Element.Kind
 	if l.bits != nil {
 		copyChanges(l.bits, w.elementBytes(l.array.Ref(), k), l.bitsBefore)
@@ -142,7 +142,7 @@ func (w *worker) copySliceBack(l *lentSlice) error {
 	return nil
 }
 
-func (w *worker) hasChanged(l *lentSlice, k layout.Kind, i int) bool {
+func (w *worker) hasChanged(l *sliceArgument, k layout.Kind, i int) bool {
 	if k == layout.Reference {
 		return w.Mem.Refs(l.array.Ref())[i] != w.Mem.Refs(l.refsBefore.Ref())[i]
 	}

@@ -107,8 +107,8 @@ func (m *VM) Stats(ctx context.Context) (stats Stats, err error) {
 			CodeSize:         int64(vm.Code.Usage().Used),
 			Classes:          vm.Classes.Count(),
 			Threads:          vm.ThreadCounts().Live,
-			AbandonedCalls:   m.stragglers.ever.Load(),
-			RunningAbandoned: m.stragglers.running.Load(),
+			AbandonedCalls:   m.abandoned.ever.Load(),
+			RunningAbandoned: m.abandoned.running.Load(),
 		}
 		return nil
 	})

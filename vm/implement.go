@@ -90,7 +90,7 @@ func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.V
 	}
 	bodies := make([]rt.Native, len(impl.bindings))
 	for i, b := range impl.bindings {
-		callback, err := callbackOf(functions[impl.keys[i]], w.lend())
+		callback, err := callbackOf(functions[impl.keys[i]], w.guardArguments())
 		if err != nil {
 			return 0, fmt.Errorf("vm: %v: %w", b, err)
 		}
@@ -137,7 +137,7 @@ func (w *worker) implementationFor(key overloadKey, plan func(*implementation) e
 	}
 	impl := new(implementation)
 	var err error
-	w.away(func() {
+	w.runTask(func() {
 		err = plan(impl)
 		if err == nil {
 			w.define(impl, key.class)

@@ -49,14 +49,14 @@ func All[T any](ctx context.Context, o *Object) iter.Seq2[T, error] {
 
 // An iteration is the state of one loop over All.
 type iteration struct {
-	source    *Object
-	iterator  *Object // nil for an array
-	count     int
-	mustClose bool
-	straggler <-chan struct{} // closed when a step that was abandoned has ended
+	source        *Object
+	iterator      *Object // nil for an array
+	count         int
+	mustClose     bool
+	abandonedDone <-chan struct{} // closed when a step that was abandoned has ended
 }
 
-func (it *iteration) abandoned(ended <-chan struct{}) { it.straggler = ended }
+func (it *iteration) abandoned(ended <-chan struct{}) { it.abandonedDone = ended }
 
 func (it *iteration) begin(w *worker) (err error) {
 	w.onAbandon = it.abandoned
@@ -111,12 +111,12 @@ func (it *iteration) close(ctx context.Context) error {
 // end has nobody to tell of a failure to close.
 func (it *iteration) end(ctx context.Context) {
 	it.iterator.Release()
-	if it.straggler == nil {
+	if it.abandonedDone == nil {
 		_ = it.close(ctx)
 		return
 	}
 	go func() {
-		<-it.straggler
+		<-it.abandonedDone
 		_ = it.close(ctx)
 	}()
 }

@@ -66,7 +66,7 @@ func (w *worker) siteOf(key siteKey) (*site, error) {
 
 func (w *worker) findSite(key siteKey) (*site, error) {
 	s := &site{class: key.class, name: key.method}
-	w.away(func() {
+	w.runTask(func() {
 		if s.class == nil {
 			s.class = w.findClass(key.className)
 		}
@@ -99,7 +99,7 @@ func (m *VM) callOnClass(ctx context.Context, name string, body func(*worker, *j
 // loadClass is findClass, which may take long.
 func (w *worker) loadClass(name string) *javaClass {
 	var c *javaClass
-	w.away(func() { c = w.findClass(name) })
+	w.runTask(func() { c = w.findClass(name) })
 	return c
 }
 

@@ -30,7 +30,7 @@ func (w *worker) fromMap(m reflect.Value, target javaType) (layout.Value, error)
 	}
 	slices.SortFunc(entries, func(a, b [2]reflect.Value) int { return compareKeys(a[0], b[0]) })
 
-	lent := len(w.slices)
+	firstSlice := len(w.slices)
 	made, key := w.Handle(w.New(binding.NewLinkedHashMap)), w.Handle(0)
 	put := w.BootMethod(binding.MapPut)
 	for _, entry := range entries {
@@ -50,7 +50,7 @@ func (w *worker) fromMap(m reflect.Value, target javaType) (layout.Value, error)
 	if !w.Failed() && int(*w.Field(made.Ref(), binding.HashMapSize).Int32()) < len(entries) {
 		return 0, errors.New("two keys of the map are equal in Java")
 	}
-	return w.made(w.release(made, lent))
+	return w.made(w.release(made, firstSlice))
 }
 
 func compareKeys(a, b reflect.Value) int {

@@ -13,90 +13,90 @@ import (
 )
 
 // To Java, each goroutine is a thread of its own. But a process may have a million goroutines, and nothing tells when
-// one ends. So a goroutine owns only an identity, which is a java.lang.Thread. The stack that runs it is a worker's,
-// which it keeps between calls until another identity needs that.
+// one ends. So a goroutine owns only a logical thread, which is a java.lang.Thread. The stack that runs it is a
+// worker's, which it keeps between calls until another logical thread needs that.
 //
 //	mounted    It has a worker. The first call makes its Thread.
-//	shelved    Another has taken the worker. Its Thread waits in a cell, and is still alive to Java.
+//	unmounted  Another has taken the worker. Its Thread waits in a cell, and is still alive to Java.
 //	over       Its goroutine or session has ended. Whoever finds it so ends its Thread.
 //
 // The invariants:
-//   - An identity's mu is held through each call. Whoever takes its worker holds it too, but never waits for it.
-//   - identity.worker and worker.owner change only under both that lock and the pool's.
-type identity struct {
+//   - A logical thread's mu is held through each call. Whoever takes its worker holds it too, but never waits for it.
+//   - logicalThread.worker and worker.owner change only under both that lock and the pool's.
+type logicalThread struct {
 	mu        sync.Mutex
 	goroutine thread.Goroutine // zero for a session
 	worker    *worker
-	shelf     layout.Cell
+	saved     layout.Cell
 	retired   atomic.Bool
 	// predecessor is over for certain, and so the first to ask for a worker.
-	predecessor atomic.Pointer[identity]
+	predecessor atomic.Pointer[logicalThread]
 }
 
 // follow makes earlier the predecessor, or that one's if it never had a worker.
-func (id *identity) follow(earlier *identity) {
+func (lt *logicalThread) follow(earlier *logicalThread) {
 	if earlier != nil {
-		id.predecessor.Store(cmp.Or(earlier.predecessor.Swap(nil), earlier))
+		lt.predecessor.Store(cmp.Or(earlier.predecessor.Swap(nil), earlier))
 	}
 }
 
 type pool struct {
-	mu      sync.Mutex
-	workers []*worker
-	hand    int // where the search for a worker goes on
-	shelved map[*identity]struct{}
-	closed  bool
+	mu        sync.Mutex
+	workers   []*worker
+	cursor    int // where the search for a worker goes on
+	unmounted map[*logicalThread]struct{}
+	closed    bool
 
 	threads atomic.Int64 // how many have been made
 }
 
 const (
-	// maxWorkers is how many there are before identities are shelved. There are more if that many calls run at once.
+	// maxWorkers is how many there are before threads are unmounted. There are more if that many calls run at once.
 	maxWorkers = 256
-	// glance is how many are searched for one that is over, before a new worker is made.
-	glance = 8
+	// searchLimit is how many are searched for one that is over, before a new worker is made.
+	searchLimit = 8
 )
 
-func (m *VM) isOver(id *identity) bool {
-	return id.retired.Load() || id.goroutine != (thread.Goroutine{}) && m.seats.goroutines.HasEnded(id.goroutine)
+func (m *VM) isOver(lt *logicalThread) bool {
+	return lt.retired.Load() || lt.goroutine != (thread.Goroutine{}) && m.goroutines.ids.HasEnded(lt.goroutine)
 }
 
-// assign gives a worker to id, which is locked. If that was another's, it returns that identity, also locked.
-func (m *VM) assign(id *identity) (previous *identity, err error) {
+// assign gives a worker to lt, which is locked. If that was another's, it returns that thread, also locked.
+func (m *VM) assign(lt *logicalThread) (previous *logicalThread, err error) {
 	p := &m.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil, thread.ErrHalted
 	}
-	w := m.seize(id.predecessor.Swap(nil))
+	w := m.findIdleWorker(lt.predecessor.Swap(nil))
 	if w == nil {
 		t, err := m.rt.NewThread(0)
 		if err != nil {
 			return nil, err
 		}
 		w = m.newWorker(t)
-		w.seated, w.index = true, len(p.workers)
+		w.registered, w.index = true, len(p.workers)
 		p.workers = append(p.workers, w)
 	} else {
 		previous = w.owner
 		previous.worker = nil
 	}
-	w.owner, id.worker = id, w
+	w.owner, lt.worker = lt, w
 	return previous, nil
 }
 
-// seize returns a worker whose owner it has locked, or nil if a new one is better.
-func (m *VM) seize(predecessor *identity) *worker {
+// findIdleWorker returns a worker whose owner it has locked, or nil if a new one is better.
+func (m *VM) findIdleWorker(predecessor *logicalThread) *worker {
 	p := &m.pool
 	if predecessor != nil && predecessor.worker != nil && predecessor.mu.TryLock() {
 		return predecessor.worker
 	}
 	next := func() *worker {
-		p.hand = (p.hand + 1) % len(p.workers)
-		return p.workers[p.hand]
+		p.cursor = (p.cursor + 1) % len(p.workers)
+		return p.workers[p.cursor]
 	}
-	for range min(glance, len(p.workers)) {
+	for range min(searchLimit, len(p.workers)) {
 		if w := next(); m.isOver(w.owner) && w.owner.mu.TryLock() {
 			return w
 		}
@@ -113,17 +113,17 @@ func (m *VM) seize(predecessor *identity) *worker {
 }
 
 // mount enters the Java state, and has the worker leave its previous owner's Thread for its present owner's.
-func (w *worker) mount(previous *identity) {
+func (w *worker) mount(previous *logicalThread) {
 	w.enterAfter(previous)
-	w.endShelved()
-	if id := w.owner; id.shelf != 0 {
-		w.unshelve(id)
+	w.endUnmounted()
+	if lt := w.owner; lt.saved != 0 {
+		w.remount(lt)
 	} else {
 		w.Attach(fmt.Sprint("Go-", w.vm.pool.threads.Add(1)), true)
 	}
 }
 
-func (w *worker) enterAfter(previous *identity) {
+func (w *worker) enterAfter(previous *logicalThread) {
 	if previous == nil {
 		w.Enter()
 		return
@@ -135,7 +135,7 @@ func (w *worker) enterAfter(previous *identity) {
 	case w.vm.isOver(previous):
 		w.endThread()
 	default:
-		w.shelve(previous)
+		w.unmount(previous)
 	}
 }
 
@@ -144,37 +144,37 @@ func (w *worker) endThread() {
 	w.Disown()
 }
 
-func (w *worker) shelve(id *identity) {
-	id.shelf = w.VM.Heap.Cells.New(w.Disown())
+func (w *worker) unmount(lt *logicalThread) {
+	lt.saved = w.VM.Heap.Cells.New(w.Disown())
 	p := &w.vm.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.shelved == nil {
-		p.shelved = map[*identity]struct{}{}
+	if p.unmounted == nil {
+		p.unmounted = map[*logicalThread]struct{}{}
 	}
-	p.shelved[id] = struct{}{}
+	p.unmounted[lt] = struct{}{}
 }
 
-func (w *worker) unshelve(id *identity) {
-	w.Readopt(*w.Mem.Cell(id.shelf))
-	w.VM.Heap.Cells.Free(id.shelf)
-	id.shelf = 0
+func (w *worker) remount(lt *logicalThread) {
+	w.Readopt(*w.Mem.Cell(lt.saved))
+	w.VM.Heap.Cells.Free(lt.saved)
+	lt.saved = 0
 	p := &w.vm.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.shelved, id)
+	delete(p.unmounted, lt)
 }
 
-// endShelved looks at a few shelved identities, and ends the Threads of those that are over. The worker has none.
-func (w *worker) endShelved() {
-	var over [4]*identity
+// endUnmounted looks at a few unmounted threads, and ends those that are over. The worker has none.
+func (w *worker) endUnmounted() {
+	var over [4]*logicalThread
 	p, i := &w.vm.pool, 0
 	p.mu.Lock()
-	for id := range p.shelved { // from a random place
-		if w.vm.isOver(id) && id.mu.TryLock() {
-			over[i] = id
-			delete(p.shelved, id)
-			id.mu.Unlock()
+	for lt := range p.unmounted { // from a random place
+		if w.vm.isOver(lt) && lt.mu.TryLock() {
+			over[i] = lt
+			delete(p.unmounted, lt)
+			lt.mu.Unlock()
 		}
 		i++
 		if i == len(over) {
@@ -182,20 +182,20 @@ func (w *worker) endShelved() {
 		}
 	}
 	p.mu.Unlock()
-	for _, id := range over {
-		if id != nil {
-			w.unshelve(id)
+	for _, lt := range over {
+		if lt != nil {
+			w.remount(lt)
 			w.endThread()
 		}
 	}
 }
 
-// retire ends the Thread of an identity that will make no more calls.
-func (m *VM) retire(id *identity) {
-	id.mu.Lock()
-	defer id.mu.Unlock()
-	id.retired.Store(true)
-	w := id.worker
+// retire ends the Thread of a logical thread that will make no more calls.
+func (m *VM) retire(lt *logicalThread) {
+	lt.mu.Lock()
+	defer lt.mu.Unlock()
+	lt.retired.Store(true)
+	w := lt.worker
 	if w == nil {
 		return
 	}

@@ -32,17 +32,17 @@ func rawTargetOf(b *overload) *rawTarget {
 func (m *VM) callRaw(
 	ctx context.Context, target *rawTarget, a, b, c layout.Value,
 ) (result layout.Value, err error) {
-	s := m.seats.findQuickly()
+	s := m.goroutines.findQuickly()
 	if s == nil || target.floats || !s.isPlainCall(ctx) {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	id := s.own.Load()
-	if id == nil || !id.mu.TryLock() {
+	lt := s.own.Load()
+	if lt == nil || !lt.mu.TryLock() {
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
-	w := id.worker // while it is held, Close cannot unmap the method's block
+	w := lt.worker // while it is held, Close cannot unmap the method's block
 	if w == nil || target.block.Level == 0 || s.done != nil && (!w.watch.isFor(s.done) || ctx.Err() != nil) {
-		id.mu.Unlock()
+		lt.mu.Unlock()
 		return m.visitRaw(ctx, target.method, a, b, c)
 	}
 	t := w.Thread
@@ -50,12 +50,12 @@ func (m *VM) callRaw(
 	returned := false
 	defer func() {
 		if !returned {
-			v := visit{worker: w, ctx: ctx, seat: s, identity: id, entered: true, whole: err != nil}
-			v.outer.ctx = m.lifetime
-			v.finish(recover(), &err)
+			scope := callScope{worker: w, ctx: ctx, caller: s, thread: lt, entered: true, completed: err != nil}
+			scope.outer.ctx = m.lifetime
+			scope.finish(recover(), &err)
 		}
 	}()
-	s.active, w.ctx, w.giveUp = w, ctx, s.done
+	s.active, w.ctx, w.cancelled = w, ctx, s.done
 	base.BreakRun()
 	base.Enter()
 	block.IntArgs[0], block.IntArgs[1], block.IntArgs[2] = a, b, c
@@ -70,29 +70,29 @@ func (m *VM) callRaw(
 		return 0, w.catch()
 	}
 	t.Abort.Restore(new(rt.Mark))
-	s.active, w.ctx, w.giveUp = nil, m.lifetime, nil
+	s.active, w.ctx, w.cancelled = nil, m.lifetime, nil
 	returned = true
 	base.Leave()
 	base.BreakRun()
-	id.mu.Unlock()
+	lt.mu.Unlock()
 	return result, nil
 }
 
 // isPlainCall reports whether a call is on the goroutine's own thread, with its last context, which has no traits.
-func (s *seat) isPlainCall(ctx context.Context) bool {
-	return isSame(ctx, s.ctx) && ctx != nil && s.active == nil && s.scope == nil && s.traits == traits{}
+func (s *goroutineState) isPlainCall(ctx context.Context) bool {
+	return isSame(ctx, s.ctx) && ctx != nil && s.active == nil && s.session == nil && s.options == callOptions{}
 }
 
 func (m *VM) visitRaw(
 	ctx context.Context, method *class.Method, a, b, c layout.Value,
 ) (result layout.Value, err error) {
-	var v visit
-	defer v.end(&err)
-	err = v.begin(ctx, m)
+	var scope callScope
+	defer scope.end(&err)
+	err = scope.begin(ctx, m)
 	if err == nil {
-		w := v.worker
+		w := scope.worker
 		w.raw = [...]layout.Value{a, b, c}
 		result = w.run(method, w.raw[:]...)
 	}
-	return result, v.outcome(err)
+	return result, scope.outcome(err)
 }

@@ -93,7 +93,7 @@ func (w *worker) newRecord(v reflect.Value, c *javaClass) (layout.Value, error) 
 	if w.nesting > maxNesting {
 		return 0, fmt.Errorf("values nest more than %d deep", maxNesting)
 	}
-	first, lent, made := len(w.args), len(w.slices), w.Handle(0)
+	first, firstSlice, made := len(w.args), len(w.slices), w.Handle(0)
 	for i, m := range matches {
 		value, err := w.toJava(v.Field(m.field), constructor.params[i])
 		if err != nil {
@@ -104,7 +104,7 @@ func (w *worker) newRecord(v reflect.Value, c *javaClass) (layout.Value, error) 
 	w.nesting--
 	record, err := w.runStaged(constructor, first)
 	made.Set(record.Ref())
-	return layout.RefValue(w.release(made, lent)), err
+	return layout.RefValue(w.release(made, firstSlice)), err
 }
 
 func (w *worker) canonicalConstructor(c *javaClass, matches []match) (*overload, error) {
@@ -120,7 +120,7 @@ func (w *worker) canonicalConstructor(c *javaClass, matches []match) (*overload,
 		return nil, fmt.Errorf("%v has no canonical constructor", c)
 	}
 	b := &overload{method: method, result: rawType(c)}
-	w.away(func() {
+	w.runTask(func() {
 		if w.Initialize(c) {
 			for _, m := range matches {
 				b.params = append(b.params, w.loadType(c.Loader, m.descriptor, m.signature))

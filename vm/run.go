@@ -94,13 +94,13 @@ func (w *worker) runMain(ctx context.Context, mode jdk.Mode, what string, args [
 
 // callHere is call for a goroutine that runs w already. It ends outside the Java state.
 func (w *worker) callHere(ctx context.Context, body func() error) (err error) {
-	v := visit{worker: w}
-	defer v.end(&err)
-	err = v.enter(ctx, aborting, ctx.Done())
+	scope := callScope{worker: w}
+	defer scope.end(&err)
+	err = scope.enter(ctx, aborting, ctx.Done())
 	if err == nil {
 		err = body()
 	}
-	return v.outcome(err)
+	return scope.outcome(err)
 }
 
 // checkMain finds the common mistakes, to which the JDK's launcher would respond by ending the VM.
@@ -110,7 +110,7 @@ func (w *worker) checkMain(name string) error {
 		return errThrown
 	}
 	if c.FindMethod("main", jdk.MainWithArguments) == nil && c.FindMethod("main", jdk.MainWithoutArguments) == nil {
-		return fmt.Errorf("vm: %v has no main method", c)
+		return fmt.Errorf("vm: %scope has no main method", c)
 	}
 	return nil
 }

@@ -83,18 +83,18 @@ func (w *worker) fromSlice(slice reflect.Value, target javaType) (layout.Value, 
 	if hasBitsOf(slice, c.Element.Kind) {
 		return w.newBits(c, bytesOf(slice))
 	}
-	lent := len(w.slices)
+	firstSlice := len(w.slices)
 	array, err := w.newArray(slice, c, rawType(c.Element))
 	if err != nil {
 		return 0, err
 	}
-	w.lendSlice(lentSlice{slice: slice, array: array})
-	return w.made(w.release(array, lent))
+	w.trackSlice(sliceArgument{slice: slice, array: array})
+	return w.made(w.release(array, firstSlice))
 }
 
-// release is Handle.Release, but keeps the handles if slices have been lent since there were so many.
-func (w *worker) release(h rt.Handle, lent int) layout.Ref {
-	if len(w.slices) > lent {
+// release is Handle.Release, but keeps the handles if any slice from firstSlice on needs them.
+func (w *worker) release(h rt.Handle, firstSlice int) layout.Ref {
+	if len(w.slices) > firstSlice {
 		return h.Ref()
 	}
 	return h.Release()
@@ -117,7 +117,7 @@ func (w *worker) newArray(slice reflect.Value, c *javaClass, element javaType) (
 
 // newCollection makes an ArrayList, or a LinkedHashSet if the target needs a set.
 func (w *worker) newCollection(slice reflect.Value, target javaType) (layout.Value, error) {
-	lent := len(w.slices)
+	firstSlice := len(w.slices)
 	list := w.Handle(w.New(binding.NewArrayList))
 	if w.Failed() {
 		return 0, errThrown
@@ -129,11 +129,11 @@ func (w *worker) newCollection(slice reflect.Value, target javaType) (layout.Val
 	w.Mem.StoreRef(w.Field(list.Ref(), binding.ArrayListElements), array.Ref())
 	*w.Field(list.Ref(), binding.ArrayListSize).Int32() = int32(slice.Len())
 	if w.isBelow(target.javaClass)(binding.ArrayList) {
-		w.lendSlice(lentSlice{slice: slice, array: array, list: list})
-		return w.made(w.release(list, lent))
+		w.trackSlice(sliceArgument{slice: slice, array: array, list: list})
+		return w.made(w.release(list, firstSlice))
 	}
 	list.Set(w.construct(w.BootMethod(binding.NewLinkedHashSet), list))
-	return w.made(w.release(list, lent))
+	return w.made(w.release(list, firstSlice))
 }
 
 func (w *worker) storeElements(object layout.Ref, to reflect.Value, depth int) error {

@@ -40,7 +40,7 @@ func (w *worker) streamFor(t reflect.Type, target *javaClass) (class string, _ c
 }
 
 func (w *worker) fromStream(v reflect.Value, target *javaClass) (layout.Value, error) {
-	s := &goStream{loan: w.lend()}
+	s := &goStream{guard: w.guardArguments()}
 	class, _ := w.streamFor(v.Type(), target)
 	if class == binding.OutputStream {
 		s.writer = v.Interface().(io.Writer)
@@ -58,7 +58,7 @@ func (w *worker) fromStream(v reflect.Value, target *javaClass) (layout.Value, e
 type goStream struct {
 	reader io.Reader
 	writer io.Writer
-	loan   *loan
+	guard  *argumentGuard
 
 	spare   atomic.Pointer[[]byte] // a buffer, since Java's arrays move
 	pending atomic.Pointer[error]  // it came with the last bytes that were read
@@ -76,7 +76,7 @@ func (s *goStream) takeBuffer(size int) *[]byte {
 
 // fill reads at least one byte, and returns -1 at the end or if it throws.
 func (s *goStream) fill(w *worker, buffer []byte) (n int) {
-	err := w.outside(s.loan, func() (err error) {
+	err := w.runGoCode(s.guard, func() (err error) {
 		if pending := s.pending.Swap(nil); pending != nil {
 			return *pending
 		}
@@ -126,7 +126,7 @@ func (s *goStream) read(w *worker, args rt.Args) (layout.Value, error) {
 }
 
 func (s *goStream) drain(w *worker, buffer []byte) {
-	w.failAs(binding.IOException, w.outside(s.loan, func() error {
+	w.failAs(binding.IOException, w.runGoCode(s.guard, func() error {
 		n, err := s.writer.Write(buffer)
 		if err == nil && n < len(buffer) {
 			return io.ErrShortWrite

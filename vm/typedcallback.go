@@ -18,16 +18,16 @@ type rawCallback[A, B, C, R any] struct {
 	of3 func(context.Context, A, B, C) (R, error)
 }
 
-// native is outside and VM.native in a single function, as every call between would cost a tenth of the whole.
+// native is runGoCode and VM.native in a single function, as every call between would cost a tenth of the whole.
 // Were it inlined, nothing would be inlined in its closure.
 //
 //go:noinline
 func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 	return func(t *rt.Thread, args rt.Args) layout.Value {
-		w, base, whole := m.workerOf(t), t.Thread, false
+		w, base, completed := m.workerOf(t), t.Thread, false
 		defer func() {
-			if !whole {
-				w.fail(w.comeBackFrom(recover()))
+			if !completed {
+				w.fail(w.reenterAfter(recover()))
 			}
 		}()
 		base.Leave()
@@ -43,9 +43,9 @@ func (f rawCallback[A, B, C, R]) native(m *VM) rt.Native {
 		default:
 			result, err = f.of0(w.ctx)
 		}
-		whole = true
-		if err != nil || w.stragglers.Load() != 0 {
-			w.comeBack()
+		completed = true
+		if err != nil || w.abandoned.Load() != 0 {
+			w.reenter()
 			w.fail(err)
 		} else if !base.TryEnter() {
 			base.Enter()
@@ -68,7 +68,7 @@ func finish[R any](w *worker, decoding error, target javaType, f func() (R, erro
 		return 0, decoding
 	}
 	var result R
-	if err := w.outside(nil, func() (err error) { result, err = f(); return err }); err != nil {
+	if err := w.runGoCode(nil, func() (err error) { result, err = f(); return err }); err != nil {
 		return 0, err
 	}
 	return encode(w, result, target)

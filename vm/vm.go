@@ -87,8 +87,8 @@ type VM struct {
 	hasRun   atomic.Bool
 
 	pool            pool
-	seats           seats
-	stragglers      stragglers
+	goroutines      goroutineTable
+	abandoned       abandonedCalls
 	standIn         atomic.Pointer[javaClass]
 	roots           roots
 	peers           peers
@@ -343,7 +343,7 @@ func (m *VM) halt() {
 // if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
 // It waits as long for a thread that is in a C library, and then frees the VM only once that has come back.
 func (m *VM) Close() (err error) {
-	if m.seats.isInCall() {
+	if m.goroutines.isInCall() {
 		return errors.New("vm: Close cannot wait for the callback that it is called from")
 	}
 	m.closeOnce.Do(func() {

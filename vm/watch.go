@@ -41,7 +41,7 @@ func (w *worker) watchToAbort(ctx context.Context) *watch {
 
 // watchToPoll has compiled code poll when the present call is to be given up.
 func (w *worker) watchToPoll() {
-	if !w.watch.isFor(w.giveUp) {
+	if !w.watch.isFor(w.cancelled) {
 		w.watch.end()
 		w.watch = startWatch(w.ctx, pollPokes, func() {
 			if w.InJava() {

@@ -14,20 +14,20 @@ import (
 // A worker is a Java thread as Go code uses it. Its methods run in the Java state, unless they say otherwise.
 type worker struct {
 	*rt.Thread
-	vm     *VM
-	owner  *identity // nil for a thread that Java started
-	index  int       // in the pool
-	seated bool      // whatever goroutine runs it has a seat that says so
+	vm         *VM
+	owner      *logicalThread // nil for a thread that Java started
+	index      int            // in the pool
+	registered bool           // whatever goroutine runs it has it as its active worker
 
 	callState
-	watch      *watch       // kept between calls, which mostly share a context
-	partner    *partner     // an idle one
-	stragglers atomic.Int32 // the nested calls that have been abandoned and run on
+	watch     *watch       // kept between calls, which mostly share a context
+	runner    *runner      // an idle one
+	abandoned atomic.Int32 // the nested calls that have been abandoned and run on
 
 	// The arguments of the calls that are being prepared, a handle for each reference among them, and their slices.
 	args     []layout.Value
 	held     []rt.Handle
-	slices   []lentSlice
+	slices   []sliceArgument
 	keptBits []byte
 	raw      [3]layout.Value // the arguments of visitRaw, which would otherwise escape
 
@@ -44,11 +44,11 @@ type worker struct {
 type callState struct {
 	ctx    context.Context
 	ending ending
-	// giveUp is closed when the running goroutine is to stop waiting for Java. It is nil if that must see Java through.
-	giveUp <-chan struct{}
+	// cancelled is closed when the running goroutine is to stop waiting for Java. It is nil if it never may.
+	cancelled <-chan struct{}
 
 	conversion
-	loan *loan // of its arguments' functions and streams
+	guard *argumentGuard // of its arguments' functions and streams
 	// onAbandon, if not nil, hears that the call has been abandoned. The channel is closed when it has ended.
 	onAbandon func(ended <-chan struct{})
 }
@@ -56,7 +56,7 @@ type callState struct {
 // A conversion is how far a worker has come with the arguments of a call. That may run Java code, and so a callback,
 // which must start afresh: see beginCallback.
 type conversion struct {
-	lending    bool // arguments are being converted
+	staging    bool // arguments are being converted
 	firstSlice int  // where their slices begin
 	nesting    int  // of the records among them
 }
@@ -69,26 +69,26 @@ func (m *VM) newWorker(t *rt.Thread) *worker {
 
 // workerOf returns the worker of the thread that the calling goroutine runs, ready for a callback.
 func (m *VM) workerOf(t *rt.Thread) *worker {
-	if w, ok := t.Caller.(*worker); ok && w.seated {
+	if w, ok := t.Caller.(*worker); ok && w.registered {
 		return w
 	}
-	return m.seatThread(t)
+	return m.registerThread(t)
 }
 
-// seatThread lets the calls that a callback makes find a thread that Java started, whose goroutine runs nothing else.
-func (m *VM) seatThread(t *rt.Thread) *worker {
+// registerThread lets a callback's calls find a thread that Java started, whose goroutine runs nothing else.
+func (m *VM) registerThread(t *rt.Thread) *worker {
 	w, ok := t.Caller.(*worker)
 	if !ok {
 		w = m.newWorker(t)
 	}
-	w.takeSeat()
-	w.seated = true
+	w.makeActive()
+	w.registered = true
 	return w
 }
 
-// takeSeat makes w the worker of every call that the calling goroutine will make.
-func (w *worker) takeSeat() {
-	s, _ := w.vm.seats.find() // that has worked for the call which made the callback or the partner
+// makeActive makes w the worker of every call that the calling goroutine will make.
+func (w *worker) makeActive() {
+	s, _ := w.vm.goroutines.find() // that has worked for the call which made the callback or the runner
 	s.active = w
 }
 
@@ -98,8 +98,8 @@ func (w *worker) IsAborting() bool { return w.ending == aborting && w.ctx.Err() 
 // free frees a worker of the pool, which is in the Java state unless the VM has halted.
 func (w *worker) free() {
 	w.watch.end()
-	if w.partner != nil {
-		close(w.partner.jobs)
+	if w.runner != nil {
+		close(w.runner.jobs)
 	}
 	w.Free()
 }

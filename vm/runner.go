@@ -12,17 +12,17 @@ import (
 )
 
 // A call returns when its context ends, while its Java code runs on. So that code needs another goroutine, the
-// *partner*, and the caller waits for either. Changing goroutines costs ten times what a short call does, so compiled
-// code starts on the caller's, where it has no Go frames. It moves to the partner when it first needs Go for anything
+// *runner*, and the caller waits for either. Changing goroutines costs ten times what a short call does, so compiled
+// code starts on the caller's, where it has no Go frames. It moves to the runner when it first needs Go for anything
 // that may take long, or polls.
 //
-//	the caller                               the partner
+//	the caller                               the runner
 //	runs compiled code until it stops
 //	hands over, in the Java state     -->    goes on with the call
 //	waits for it, or for the context  <--    leaves the Java state, with the result in a handle
 //
-// If the context ends first, the caller panics with an abandonment, which its visit recovers (straggler.go).
-type partner struct {
+// If the context ends first, the caller panics with an abandonment, which its scope recovers (abandon.go).
+type runner struct {
 	jobs     chan struct{}
 	finished chan struct{}
 
@@ -40,13 +40,13 @@ type partner struct {
 
 // run is Call for Java code that may take long.
 func (w *worker) run(m *class.Method, args ...layout.Value) layout.Value {
-	if w.giveUp == nil {
+	if w.cancelled == nil {
 		return w.Call(m, args...)
 	}
 	if w.Block.Anchor != 0 || m.Block().Level == 0 {
-		p := w.takePartner()
-		p.method, p.args, p.kind = m, append(p.args[:0], args...), m.Result()
-		return w.handOver(p)
+		r := w.takeRunner()
+		r.method, r.args, r.kind = m, append(r.args[:0], args...), m.Result()
+		return w.handOver(r)
 	}
 	w.watchToPoll()
 	interp.PlaceArguments(w.Thread, m, args)
@@ -68,72 +68,72 @@ func (w *worker) runVirtual(m *class.Method, args ...layout.Value) layout.Value 
 
 // goOn does the rest of a call that interp.TryCode has begun.
 func (w *worker) goOn(result layout.Kind) layout.Value {
-	p := w.takePartner()
-	p.kind = result
-	return w.handOver(p)
+	r := w.takeRunner()
+	r.kind = result
+	return w.handOver(r)
 }
 
-// away runs a task that may take long. It must leave the caller's memory alone, which includes named results.
-func (w *worker) away(task func()) {
-	if w.giveUp == nil {
+// runTask runs a task that may take long. It must leave the caller's memory alone, which includes named results.
+func (w *worker) runTask(task func()) {
+	if w.cancelled == nil {
 		task()
 		return
 	}
-	p := w.takePartner()
-	p.task, p.kind = task, layout.Void
-	w.handOver(p)
+	r := w.takeRunner()
+	r.task, r.kind = task, layout.Void
+	w.handOver(r)
 }
 
 // initialize is Initialize, which may take long.
 func (w *worker) initialize(c *javaClass) bool {
 	if !c.IsInitialized() {
-		w.away(func() { w.Initialize(c) })
+		w.runTask(func() { w.Initialize(c) })
 		return !w.Failed()
 	}
 	return w.Initialize(c)
 }
 
-func (w *worker) takePartner() *partner {
-	p := w.partner
-	w.partner = nil
-	if p == nil {
-		p = &partner{jobs: make(chan struct{}, 1), finished: make(chan struct{}, 1)}
-		go p.serve(w)
+func (w *worker) takeRunner() *runner {
+	r := w.runner
+	w.runner = nil
+	if r == nil {
+		r = &runner{jobs: make(chan struct{}, 1), finished: make(chan struct{}, 1)}
+		go r.serve(w)
 	}
-	return p
+	return r
 }
 
-func (w *worker) handOver(p *partner) layout.Value {
+func (w *worker) handOver(r *runner) layout.Value {
 	state := w.callState
-	w.giveUp, w.lending = nil, false
-	p.jobs <- struct{}{}
+	w.cancelled, w.staging = nil, false
+	r.jobs <- struct{}{}
 	select {
-	case <-p.finished:
-	case <-state.giveUp:
-		if len(p.finished) == 0 {
-			panic(&abandonment{p, state})
+	case <-r.finished:
+	case <-state.cancelled:
+		if len(r.finished) == 0 {
+			panic(&abandonment{r, state})
 		}
-		<-p.finished
+		<-r.finished
 	}
 	w.callState = state
-	if !p.returned && p.fault == nil {
+	if !r.returned && r.fault == nil {
 		runtime.Goexit()
 	}
-	return w.takeBack(p)
+	return w.takeBack(r)
 }
 
-// takeBack enters the Java state after the partner has finished, and returns its result.
-func (w *worker) takeBack(p *partner) layout.Value {
-	if !p.returned {
-		panic(p.fault)
+// takeBack enters the Java state after the runner has finished, and returns its result.
+func (w *worker) takeBack(r *runner) layout.Value {
+	if !r.returned {
+		panic(r.fault)
 	}
-	result, object, isObject := p.result, p.object, p.kind == layout.Reference
-	p.task, p.method = nil, nil
-	// A thread that Java started may end unseen, so only the pool's workers keep a partner.
-	if w.owner != nil && w.partner == nil {
-		w.partner = p
+	result, object, isObject := r.result, r.object, r.kind == layout.Reference
+	r.task, r.method = nil, nil
+	// A thread that Java started may end unseen, so only the pool's workers keep a runner.
+	if w.owner != nil && w.runner == nil {
+		w.runner = r
 	} else {
-		close(p.jobs)
+		close(r.jobs)
 	}
 	w.Enter()
 	if isObject {
@@ -142,36 +142,36 @@ func (w *worker) takeBack(p *partner) layout.Value {
 	return result
 }
 
-func (p *partner) serve(w *worker) {
-	w.takeSeat()
-	for range p.jobs {
-		if !p.work(w) {
+func (r *runner) serve(w *worker) {
+	w.makeActive()
+	for range r.jobs {
+		if !r.work(w) {
 			return
 		}
 	}
 }
 
-func (p *partner) work(w *worker) (returned bool) {
+func (r *runner) work(w *worker) (returned bool) {
 	defer func() {
-		p.returned, p.fault = returned, nil
+		r.returned, r.fault = returned, nil
 		if fault := recover(); fault != nil {
-			p.fault = w.Survive(fault) // here, where a report has the stack
+			r.fault = w.Survive(fault) // here, where a report has the stack
 		}
 		w.UnbindC()
-		p.finished <- struct{}{}
+		r.finished <- struct{}{}
 	}()
 	switch {
-	case p.task != nil:
-		p.task()
-	case p.method != nil:
-		p.result = w.Call(p.method, p.args...)
+	case r.task != nil:
+		r.task()
+	case r.method != nil:
+		r.result = w.Call(r.method, r.args...)
 	default:
 		w.Upcalls++
-		p.result = interp.GoOn(w.Thread, p.kind)
+		r.result = interp.GoOn(w.Thread, r.kind)
 		w.Upcalls--
 	}
-	if p.kind == layout.Reference {
-		p.object = w.Handle(p.result.Ref())
+	if r.kind == layout.Reference {
+		r.object = w.Handle(r.result.Ref())
 	}
 	w.Leave()
 	return true
