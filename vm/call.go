@@ -75,7 +75,7 @@ func callSite[T any](w *worker, s *site, receiver *Object, args []any) (result T
 	if err != nil {
 		return result, err
 	}
-	return invoke[T](w, target, first)
+	return callStaged[T](w, target, first)
 }
 
 func (w *worker) stageAsBefore(target *overload, receiver *Object, args []any) error {
@@ -152,8 +152,8 @@ func (w *worker) push(value layout.Value, t javaType) {
 	w.args, w.held = append(w.args, value), append(w.held, h)
 }
 
-// invoke calls a method with the arguments staged from first on. It returns errThrown if that throws.
-func invoke[T any](w *worker, target *overload, first argumentMark) (result T, err error) {
+// callStaged calls a method with the arguments staged from first on. It returns errThrown if that throws.
+func callStaged[T any](w *worker, target *overload, first argumentMark) (result T, err error) {
 	w.staging = false
 	value, err := w.runStaged(target, first.args)
 	if len(w.slices) > first.slices {

@@ -23,6 +23,14 @@ type site struct {
 	memo      memo
 }
 
+// onlyOverload returns nil unless there is a site, and its name means one method.
+func (s *site) onlyOverload() *overload {
+	if s == nil || len(s.overloads) != 1 {
+		return nil
+	}
+	return s.overloads[0]
+}
+
 // A siteKey has a class or its name. With no method, it asks only for the class.
 type siteKey struct {
 	class             *javaClass
@@ -46,8 +54,7 @@ type recentSites [64]struct {
 }
 
 func (key siteKey) recentIndex() uint64 {
-	addresses := uintptr(unsafe.Pointer(unsafe.StringData(key.method))) ^
-		uintptr(unsafe.Pointer(unsafe.StringData(key.className)))<<7 ^ uintptr(unsafe.Pointer(key.class))
+	addresses := addressOf(key.method) ^ addressOf(key.className)<<7 ^ uintptr(unsafe.Pointer(key.class))
 	return uint64(addresses) * goldenRatio >> 58
 }
 

@@ -64,8 +64,8 @@ func (w *worker) keyOf(arg any) layout.Offset {
 	case string:
 		return stringKey
 	case *Object:
-		if arg != nil && arg.vm == w.vm {
-			if value, err := arg.value(w); err == nil && !w.ClassOf(value.Ref()).IsUnloadable() { // or its offset may recur
+		if arg != nil {
+			if value, ok := w.usableValue(arg); ok && !w.ClassOf(value.Ref()).IsUnloadable() { // or its offset may recur
 				return w.Mem.ClassOf(value.Ref())
 			}
 		}
@@ -76,12 +76,8 @@ func (w *worker) keyOf(arg any) layout.Offset {
 // holdsForAllValues reports whether any arguments with that key would fit the target, and no other overload better.
 // Only numbers can fit by their value, and only at a cost above widening.
 func (m memo) holdsForAllValues(s *site, total cost) bool {
-	params := m.target.params
-	if m.target.hasReceiver() {
-		params = params[1:]
-	}
 	hasNumbers := false
-	for i, param := range params {
+	for i, param := range m.target.explicitParams() {
 		switch key, k := m.key[i+1], param.Kind; {
 		case key != intKey && key != longKey && key != doubleKey:
 		case k == layout.Int && key == intKey, k == layout.Long, k == layout.Double && key != longKey,
@@ -117,8 +113,7 @@ func (w *worker) quickly(arg any, k layout.Kind) (layout.Value, bool) {
 	case bool:
 		return layout.BoolValue(arg), k == layout.Boolean
 	case *Object:
-		value, err := arg.value(w)
-		return value, err == nil
+		return w.usableValue(arg)
 	}
 	return 0, false
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -28,6 +29,8 @@ type Object struct {
 
 // ErrReleased is the error of using an Object after Release.
 var ErrReleased = errors.New("vm: the object has been released")
+
+var errNilObject = errors.New("vm: the object is nil")
 
 // Class returns the name of the object's class, such as "java.util.ArrayList" or "int[]".
 func (o *Object) Class() string { return o.class }
@@ -99,12 +102,23 @@ func (o *Object) value(w *worker) (layout.Value, error) {
 	if o.isReleased.Load() { // otherwise its cell lasts until the next safepoint
 		return 0, ErrReleased
 	}
-	return layout.RefValue(*w.Mem.Cell(o.cell)), nil
+	object := *w.Mem.Cell(o.cell)
+	runtime.KeepAlive(o) // or another thread could free the cell before it is read
+	return layout.RefValue(object), nil
+}
+
+// usableValue reports false for an object that has been released, or is another VM's.
+func (w *worker) usableValue(o *Object) (layout.Value, bool) {
+	if o.vm != w.vm {
+		return 0, false
+	}
+	value, err := o.value(w)
+	return value, err == nil
 }
 
 func (o *Object) use(ctx context.Context, body func(*worker) error) error {
 	if o == nil || o.vm == nil {
-		return errors.New("vm: the object is nil")
+		return errNilObject
 	}
 	return o.vm.call(ctx, body)
 }

@@ -23,6 +23,14 @@ type overload struct {
 
 func (b *overload) hasReceiver() bool { return !b.method.IsStatic() && !b.method.IsConstructor() }
 
+// explicitParams leaves out the receiver.
+func (b *overload) explicitParams() []javaType {
+	if b.hasReceiver() {
+		return b.params[1:]
+	}
+	return b.params
+}
+
 func (b *overload) String() string {
 	m := b.method
 	return classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)

@@ -77,6 +77,7 @@ func (m *VM) assign(lt *logicalThread) (previous *logicalThread, err error) {
 		}
 		w = m.newWorker(t)
 		w.registered, w.index = true, len(p.workers)
+		w.directTargets = new(directTargets)
 		p.workers = append(p.workers, w)
 	} else {
 		previous = w.owner

@@ -178,10 +178,8 @@ func (w *worker) costAsObject(v reflect.Value, s shape, target javaType, depth i
 		}
 		return nearness(w.VM.Classes.String, c)
 	case objectShape:
-		if o := objectIn(v); o.vm == w.vm {
-			if value, err := o.value(w); err == nil {
-				return nearness(w.ClassOf(value.Ref()), c)
-			}
+		if value, ok := w.usableValue(objectIn(v)); ok {
+			return nearness(w.ClassOf(value.Ref()), c)
 		}
 	case sliceShape:
 		return w.costOfSlice(v, target, depth+1)

@@ -43,11 +43,15 @@ func toRaw[T any](v T) (value layout.Value) {
 
 func fromRaw[T any](value layout.Value) T { return *(*T)(unsafe.Pointer(&value)) }
 
+// toObject converts an *Object, or a pointer to a type that is declared as an Object.
+func toObject[T any](v T) *Object { return *(**Object)(unsafe.Pointer(&v)) }
+
 // A function is a Java method whose result Go takes as an R.
 type function[R any] struct {
 	*overload
-	raw    bool // it is static, and its result is raw
-	target *rawTarget
+	vm       *VM
+	key      methodKey
+	isDirect bool // neither its result nor any argument needs a conversion
 }
 
 // bindFunction finds the method that fits the Go types.
@@ -73,20 +77,21 @@ func bindFunction[R any](
 		if !w.mayReceive(reflect.TypeFor[R](), b.result.javaClass) {
 			return fmt.Errorf("vm: %v: its result does not fit %v", b, reflect.TypeFor[R]())
 		}
-		f = function[R]{b, b.method.IsStatic() && isRaw[R](b.result.javaClass), rawTargetOf(b)}
+		f = function[R]{overload: b, vm: m, key: methodKey{declared: declare(b)}}
+		f.isDirect = !b.method.IsConstructor() && isRaw[R](b.result.javaClass)
 		return nil
 	})
 	return f, err
 }
 
 // call calls the method with the arguments that stage stages.
-func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error) (result R, err error) {
-	err = m.call(ctx, func(w *worker) (err error) {
+func (f *function[R]) call(ctx context.Context, stage func(*worker) error) (result R, err error) {
+	err = f.vm.call(ctx, func(w *worker) (err error) {
 		first := w.beginArguments()
 		if err := stage(w); err != nil {
 			return err
 		}
-		result, err = invoke[R](w, f.overload, first)
+		result, err = callStaged[R](w, f.overload, first)
 		return err
 	})
 	return result, err
@@ -96,11 +101,23 @@ func (f function[R]) call(ctx context.Context, m *VM, stage func(*worker) error)
 type parameter[T any] struct {
 	target *overload
 	index  int
-	raw    bool
+	kind   layout.Kind
 }
 
-func parameterOf[T any](b *overload, i int) parameter[T] {
-	return parameter[T]{b, i, isRaw[T](b.params[i].javaClass)}
+// parameterOf also clears f.isDirect if a T needs a conversion.
+func parameterOf[T, R any](f *function[R], i int) parameter[T] {
+	c := f.params[i].javaClass
+	isObject := shapeOfType(reflect.TypeFor[T]()) == objectShape
+	f.isDirect = f.isDirect && (isObject || isRaw[T](c))
+	return parameter[T]{f.overload, i, c.Kind}
+}
+
+// arg is for a function that is direct.
+func (p parameter[T]) arg(v T) Arg {
+	if p.kind == layout.Reference {
+		return ObjectArg(toObject(v))
+	}
+	return Arg{bits: toRaw(v), kind: p.kind}
 }
 
 // stage does nothing if an earlier argument has failed.
@@ -113,7 +130,8 @@ func (p parameter[T]) stage(w *worker, v T, earlier error) error {
 }
 
 // Func0 returns a Java method as a typed Go function. The method is found and its types are checked once, here, and
-// calls do not allocate if each is a bool, uint16, int32, int64, float32 or float64 for the same type in Java.
+// calls do not allocate if each is a bool, uint16, int32, int64, float32 or float64 for the same type in Java, or
+// an argument that is an *Object.
 //
 // The last type argument is the result's, or Void. An instance method takes its receiver as the first argument,
 // and the method "<init>" is a constructor.
@@ -123,11 +141,12 @@ func Func0[R any](ctx context.Context, m *VM, class, method string) (func(contex
 		return nil, err
 	}
 	return func(ctx context.Context) (R, error) {
-		if f.raw {
-			result, err := m.callRaw(ctx, f.target, 0, 0, 0)
-			return fromRaw[R](result), err
+		if f.isDirect {
+			if value, called, err := m.callDirect(ctx, &f.key, nil, nil, layout.Void); called {
+				return fromRaw[R](value), err
+			}
 		}
-		return f.call(ctx, m, func(*worker) error { return nil })
+		return f.call(ctx, func(*worker) error { return nil })
 	}, nil
 }
 
@@ -139,13 +158,15 @@ func Func1[A, R any](
 	if err != nil {
 		return nil, err
 	}
-	pa := parameterOf[A](f.overload, 0)
+	pa := parameterOf[A](&f, 0)
 	return func(ctx context.Context, a A) (R, error) {
-		if f.raw && pa.raw {
-			result, err := m.callRaw(ctx, f.target, toRaw(a), 0, 0)
-			return fromRaw[R](result), err
+		if f.isDirect {
+			args := []Arg{pa.arg(a)}
+			if value, called, err := m.callDirect(ctx, &f.key, nil, args, layout.Void); called {
+				return fromRaw[R](value), err
+			}
 		}
-		return f.call(ctx, m, func(w *worker) error { return pa.stage(w, a, nil) })
+		return f.call(ctx, func(w *worker) error { return pa.stage(w, a, nil) })
 	}, nil
 }
 
@@ -157,13 +178,15 @@ func Func2[A, B, R any](
 	if err != nil {
 		return nil, err
 	}
-	pa, pb := parameterOf[A](f.overload, 0), parameterOf[B](f.overload, 1)
+	pa, pb := parameterOf[A](&f, 0), parameterOf[B](&f, 1)
 	return func(ctx context.Context, a A, b B) (R, error) {
-		if f.raw && pa.raw && pb.raw {
-			result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), 0)
-			return fromRaw[R](result), err
+		if f.isDirect {
+			args := []Arg{pa.arg(a), pb.arg(b)}
+			if value, called, err := m.callDirect(ctx, &f.key, nil, args, layout.Void); called {
+				return fromRaw[R](value), err
+			}
 		}
-		return f.call(ctx, m, func(w *worker) error { return pb.stage(w, b, pa.stage(w, a, nil)) })
+		return f.call(ctx, func(w *worker) error { return pb.stage(w, b, pa.stage(w, a, nil)) })
 	}, nil
 }
 
@@ -175,12 +198,14 @@ func Func3[A, B, C, R any](
 	if err != nil {
 		return nil, err
 	}
-	pa, pb, pc := parameterOf[A](f.overload, 0), parameterOf[B](f.overload, 1), parameterOf[C](f.overload, 2)
+	pa, pb, pc := parameterOf[A](&f, 0), parameterOf[B](&f, 1), parameterOf[C](&f, 2)
 	return func(ctx context.Context, a A, b B, c C) (R, error) {
-		if f.raw && pa.raw && pb.raw && pc.raw {
-			result, err := m.callRaw(ctx, f.target, toRaw(a), toRaw(b), toRaw(c))
-			return fromRaw[R](result), err
+		if f.isDirect {
+			args := []Arg{pa.arg(a), pb.arg(b), pc.arg(c)}
+			if value, called, err := m.callDirect(ctx, &f.key, nil, args, layout.Void); called {
+				return fromRaw[R](value), err
+			}
 		}
-		return f.call(ctx, m, func(w *worker) error { return pc.stage(w, c, pb.stage(w, b, pa.stage(w, a, nil))) })
+		return f.call(ctx, func(w *worker) error { return pc.stage(w, c, pb.stage(w, b, pa.stage(w, a, nil))) })
 	}, nil
 }

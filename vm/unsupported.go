@@ -319,6 +319,69 @@ func (m *VM) Implement(ctx context.Context, iface string, methods map[string]any
 	return nil, errUnsupported
 }
 
+// An Arg is an argument of Invoke. Unlike an any, it costs no allocation. The zero Arg is null.
+type Arg struct {
+	_ byte
+}
+
+// BooleanArg makes an Arg of a Java boolean.
+func BooleanArg(v bool) Arg {
+	return *new(Arg)
+}
+
+// ByteArg makes an Arg of a Java byte.
+func ByteArg(v int8) Arg {
+	return *new(Arg)
+}
+
+// ShortArg makes an Arg of a Java short.
+func ShortArg(v int16) Arg {
+	return *new(Arg)
+}
+
+// CharArg makes an Arg of a Java char.
+func CharArg(v Char) Arg {
+	return *new(Arg)
+}
+
+// IntArg makes an Arg of a Java int.
+func IntArg(v int32) Arg {
+	return *new(Arg)
+}
+
+// LongArg makes an Arg of a Java long.
+func LongArg(v int64) Arg {
+	return *new(Arg)
+}
+
+// FloatArg makes an Arg of a Java float.
+func FloatArg(v float32) Arg {
+	return *new(Arg)
+}
+
+// DoubleArg makes an Arg of a Java double.
+func DoubleArg(v float64) Arg {
+	return *new(Arg)
+}
+
+// ObjectArg makes an Arg of an object, which may be nil.
+func ObjectArg(o *Object) Arg {
+	return *new(Arg)
+}
+
+// Invoke is Call for arguments that are primitives or objects. The command "moka bind" writes calls of it.
+//
+// It is as quick as a typed function if the name means one method, as it does with its parameters, if each primitive
+// has that method's very type, and if T is the result's primitive type or Void.
+func Invoke[T any](ctx context.Context, o *Object, method string, args ...Arg) (result T, err error) {
+	return *new(T), errUnsupported
+}
+
+// InvokeStatic is to CallStatic as Invoke is to Call.
+func InvokeStatic[T any](ctx context.Context, m *VM, class, method string, args ...Arg) (T, error) {
+	return *new(T), errUnsupported
+}
+
 // All yields the elements of an Iterable, an Iterator, an Enumeration, a stream or an array, each as a T.
 // An error is the last thing that it yields. It closes a stream when the loop ends.
 func All[T any](ctx context.Context, o *Object) iter.Seq2[T, error] {
@@ -454,7 +517,8 @@ type Void struct{}
 var ErrNull = errors.New("null does not fit")
 
 // Func0 returns a Java method as a typed Go function. The method is found and its types are checked once, here, and
-// calls do not allocate if each is a bool, uint16, int32, int64, float32 or float64 for the same type in Java.
+// calls do not allocate if each is a bool, uint16, int32, int64, float32 or float64 for the same type in Java, or
+// an argument that is an *Object.
 //
 // The last type argument is the result's, or Void. An instance method takes its receiver as the first argument,
 // and the method "<init>" is a constructor.

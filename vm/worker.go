@@ -29,15 +29,15 @@ type worker struct {
 	held     []rt.Handle
 	slices   []sliceArgument
 	keptBits []byte
-	raw      [3]layout.Value // the arguments of visitRaw, which would otherwise escape
 
 	// What it has looked up.
-	recentSites  recentSites
-	sites        map[siteKey]*site
-	names        map[*javaClass]string
-	fields       map[*class.Field]javaType
-	records      map[recordKey]recordPlan
-	constructors map[*javaClass]*overload // of records
+	directTargets *directTargets // only for those of the pool
+	recentSites   recentSites
+	sites         map[siteKey]*site
+	names         map[*javaClass]string
+	fields        map[*class.Field]javaType
+	records       map[recordKey]recordPlan
+	constructors  map[*javaClass]*overload // of records
 }
 
 // A callState is what a worker knows of its innermost call.

@@ -34,14 +34,12 @@ func (o *PDDocument) String() string { return o.Object().String() }
 
 // Close calls org.apache.pdfbox.pdmodel.PDDocument.close().
 func (o *PDDocument) Close(ctx context.Context) error {
-	_, err := vm.Call[vm.Void](ctx, o.Object(), "close()")
+	_, err := vm.Invoke[vm.Void](ctx, o.Object(), "close()")
 	return err
 }
 
 // PDDocumentClass is the class org.apache.pdfbox.pdmodel.PDDocument in one VM.
-type PDDocumentClass struct {
-	vm *vm.VM
-}
+type PDDocumentClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *PDDocumentClass) Cast(ctx context.Context, o *vm.Object) (*PDDocument, error) {
@@ -53,7 +51,7 @@ func (c *PDDocumentClass) Cast(ctx context.Context, o *vm.Object) (*PDDocument, 
 
 // LoadFile calls org.apache.pdfbox.pdmodel.PDDocument.load(java.io.File).
 func (c *PDDocumentClass) LoadFile(ctx context.Context, file *vm.Object) (*PDDocument, error) {
-	return vm.CallStatic[*PDDocument](ctx, c.vm, "org.apache.pdfbox.pdmodel.PDDocument", "load(java.io.File)", file)
+	return vm.InvokeStatic[*PDDocument](ctx, c.vm, "org.apache.pdfbox.pdmodel.PDDocument", "load(java.io.File)", vm.ObjectArg(file))
 }
 
 // LoadFileString calls org.apache.pdfbox.pdmodel.PDDocument.load(java.io.File, java.lang.String).
@@ -78,7 +76,7 @@ func (c *PDDocumentClass) LoadFileStringMemoryUsageSetting(ctx context.Context, 
 
 // LoadFileMemoryUsageSetting calls org.apache.pdfbox.pdmodel.PDDocument.load(java.io.File, org.apache.pdfbox.io.MemoryUsageSetting).
 func (c *PDDocumentClass) LoadFileMemoryUsageSetting(ctx context.Context, file *vm.Object, memUsageSetting *vm.Object) (*PDDocument, error) {
-	return vm.CallStatic[*PDDocument](ctx, c.vm, "org.apache.pdfbox.pdmodel.PDDocument", "load(java.io.File, org.apache.pdfbox.io.MemoryUsageSetting)", file, memUsageSetting)
+	return vm.InvokeStatic[*PDDocument](ctx, c.vm, "org.apache.pdfbox.pdmodel.PDDocument", "load(java.io.File, org.apache.pdfbox.io.MemoryUsageSetting)", vm.ObjectArg(file), vm.ObjectArg(memUsageSetting))
 }
 
 // LoadInputStream calls org.apache.pdfbox.pdmodel.PDDocument.load(java.io.InputStream).
@@ -142,13 +140,11 @@ func (o *PDFTextStripper) String() string { return o.Object().String() }
 
 // GetText calls org.apache.pdfbox.text.PDFTextStripper.getText(org.apache.pdfbox.pdmodel.PDDocument).
 func (o *PDFTextStripper) GetText(ctx context.Context, doc *PDDocument) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "getText(org.apache.pdfbox.pdmodel.PDDocument)", doc)
+	return vm.Invoke[string](ctx, o.Object(), "getText(org.apache.pdfbox.pdmodel.PDDocument)", vm.ObjectArg(doc.Object()))
 }
 
 // PDFTextStripperClass is the class org.apache.pdfbox.text.PDFTextStripper in one VM.
-type PDFTextStripperClass struct {
-	vm *vm.VM
-}
+type PDFTextStripperClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *PDFTextStripperClass) Cast(ctx context.Context, o *vm.Object) (*PDFTextStripper, error) {
@@ -160,5 +156,5 @@ func (c *PDFTextStripperClass) Cast(ctx context.Context, o *vm.Object) (*PDFText
 
 // New calls new org.apache.pdfbox.text.PDFTextStripper().
 func (c *PDFTextStripperClass) New(ctx context.Context) (*PDFTextStripper, error) {
-	return vm.CallStatic[*PDFTextStripper](ctx, c.vm, "org.apache.pdfbox.text.PDFTextStripper", "<init>()")
+	return vm.InvokeStatic[*PDFTextStripper](ctx, c.vm, "org.apache.pdfbox.text.PDFTextStripper", "<init>()")
 }

@@ -42,18 +42,16 @@ func (o *Factory) String() string { return o.Object().String() }
 
 // NewTransformer calls net.sf.saxon.jaxp.SaxonTransformerFactory.newTransformer().
 func (o *Factory) NewTransformer(ctx context.Context) (*Transformer, error) {
-	return vm.Call[*Transformer](ctx, o.Object(), "newTransformer()")
+	return vm.Invoke[*Transformer](ctx, o.Object(), "newTransformer()")
 }
 
 // NewTransformerSource calls net.sf.saxon.jaxp.SaxonTransformerFactory.newTransformer(javax.xml.transform.Source).
 func (o *Factory) NewTransformerSource(ctx context.Context, source *Source) (*Transformer, error) {
-	return vm.Call[*Transformer](ctx, o.Object(), "newTransformer(javax.xml.transform.Source)", source)
+	return vm.Invoke[*Transformer](ctx, o.Object(), "newTransformer(javax.xml.transform.Source)", vm.ObjectArg(source.Object()))
 }
 
 // FactoryClass is the class net.sf.saxon.TransformerFactoryImpl in one VM.
-type FactoryClass struct {
-	vm *vm.VM
-}
+type FactoryClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *FactoryClass) Cast(ctx context.Context, o *vm.Object) (*Factory, error) {
@@ -65,12 +63,12 @@ func (c *FactoryClass) Cast(ctx context.Context, o *vm.Object) (*Factory, error)
 
 // New calls new net.sf.saxon.TransformerFactoryImpl().
 func (c *FactoryClass) New(ctx context.Context) (*Factory, error) {
-	return vm.CallStatic[*Factory](ctx, c.vm, "net.sf.saxon.TransformerFactoryImpl", "<init>()")
+	return vm.InvokeStatic[*Factory](ctx, c.vm, "net.sf.saxon.TransformerFactoryImpl", "<init>()")
 }
 
 // NewConfiguration calls new net.sf.saxon.TransformerFactoryImpl(net.sf.saxon.Configuration).
 func (c *FactoryClass) NewConfiguration(ctx context.Context, config *vm.Object) (*Factory, error) {
-	return vm.CallStatic[*Factory](ctx, c.vm, "net.sf.saxon.TransformerFactoryImpl", "<init>(net.sf.saxon.Configuration)", config)
+	return vm.InvokeStatic[*Factory](ctx, c.vm, "net.sf.saxon.TransformerFactoryImpl", "<init>(net.sf.saxon.Configuration)", vm.ObjectArg(config))
 }
 
 // Result is an instance of javax.xml.transform.Result. A nil pointer is null.
@@ -83,9 +81,7 @@ func (o *Result) Object() *vm.Object { return (*vm.Object)(o) }
 func (o *Result) String() string { return o.Object().String() }
 
 // ResultClass is the class javax.xml.transform.Result in one VM.
-type ResultClass struct {
-	vm *vm.VM
-}
+type ResultClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *ResultClass) Cast(ctx context.Context, o *vm.Object) (*Result, error) {
@@ -105,9 +101,7 @@ func (o *Source) Object() *vm.Object { return (*vm.Object)(o) }
 func (o *Source) String() string { return o.Object().String() }
 
 // SourceClass is the class javax.xml.transform.Source in one VM.
-type SourceClass struct {
-	vm *vm.VM
-}
+type SourceClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *SourceClass) Cast(ctx context.Context, o *vm.Object) (*Source, error) {
@@ -130,9 +124,7 @@ func (o *StreamResult) String() string { return o.Object().String() }
 func (o *StreamResult) AsResult() *Result { return (*Result)(o) }
 
 // StreamResultClass is the class javax.xml.transform.stream.StreamResult in one VM.
-type StreamResultClass struct {
-	vm *vm.VM
-}
+type StreamResultClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *StreamResultClass) Cast(ctx context.Context, o *vm.Object) (*StreamResult, error) {
@@ -144,12 +136,12 @@ func (c *StreamResultClass) Cast(ctx context.Context, o *vm.Object) (*StreamResu
 
 // New calls new javax.xml.transform.stream.StreamResult().
 func (c *StreamResultClass) New(ctx context.Context) (*StreamResult, error) {
-	return vm.CallStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>()")
+	return vm.InvokeStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>()")
 }
 
 // NewFile calls new javax.xml.transform.stream.StreamResult(java.io.File).
 func (c *StreamResultClass) NewFile(ctx context.Context, f *vm.Object) (*StreamResult, error) {
-	return vm.CallStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>(java.io.File)", f)
+	return vm.InvokeStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>(java.io.File)", vm.ObjectArg(f))
 }
 
 // NewOutputStream calls new javax.xml.transform.stream.StreamResult(java.io.OutputStream).
@@ -159,7 +151,7 @@ func (c *StreamResultClass) NewOutputStream(ctx context.Context, outputStream io
 
 // NewWriter calls new javax.xml.transform.stream.StreamResult(java.io.Writer).
 func (c *StreamResultClass) NewWriter(ctx context.Context, writer *vm.Object) (*StreamResult, error) {
-	return vm.CallStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>(java.io.Writer)", writer)
+	return vm.InvokeStatic[*StreamResult](ctx, c.vm, "javax.xml.transform.stream.StreamResult", "<init>(java.io.Writer)", vm.ObjectArg(writer))
 }
 
 // NewString calls new javax.xml.transform.stream.StreamResult(java.lang.String).
@@ -180,9 +172,7 @@ func (o *StreamSource) String() string { return o.Object().String() }
 func (o *StreamSource) AsSource() *Source { return (*Source)(o) }
 
 // StreamSourceClass is the class javax.xml.transform.stream.StreamSource in one VM.
-type StreamSourceClass struct {
-	vm *vm.VM
-}
+type StreamSourceClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *StreamSourceClass) Cast(ctx context.Context, o *vm.Object) (*StreamSource, error) {
@@ -194,12 +184,12 @@ func (c *StreamSourceClass) Cast(ctx context.Context, o *vm.Object) (*StreamSour
 
 // New calls new javax.xml.transform.stream.StreamSource().
 func (c *StreamSourceClass) New(ctx context.Context) (*StreamSource, error) {
-	return vm.CallStatic[*StreamSource](ctx, c.vm, "javax.xml.transform.stream.StreamSource", "<init>()")
+	return vm.InvokeStatic[*StreamSource](ctx, c.vm, "javax.xml.transform.stream.StreamSource", "<init>()")
 }
 
 // NewFile calls new javax.xml.transform.stream.StreamSource(java.io.File).
 func (c *StreamSourceClass) NewFile(ctx context.Context, f *vm.Object) (*StreamSource, error) {
-	return vm.CallStatic[*StreamSource](ctx, c.vm, "javax.xml.transform.stream.StreamSource", "<init>(java.io.File)", f)
+	return vm.InvokeStatic[*StreamSource](ctx, c.vm, "javax.xml.transform.stream.StreamSource", "<init>(java.io.File)", vm.ObjectArg(f))
 }
 
 // NewInputStream calls new javax.xml.transform.stream.StreamSource(java.io.InputStream).
@@ -238,14 +228,12 @@ func (o *Transformer) String() string { return o.Object().String() }
 
 // Transform calls javax.xml.transform.Transformer.transform(javax.xml.transform.Source, javax.xml.transform.Result).
 func (o *Transformer) Transform(ctx context.Context, arg1 *Source, arg2 *Result) error {
-	_, err := vm.Call[vm.Void](ctx, o.Object(), "transform(javax.xml.transform.Source, javax.xml.transform.Result)", arg1, arg2)
+	_, err := vm.Invoke[vm.Void](ctx, o.Object(), "transform(javax.xml.transform.Source, javax.xml.transform.Result)", vm.ObjectArg(arg1.Object()), vm.ObjectArg(arg2.Object()))
 	return err
 }
 
 // TransformerClass is the class javax.xml.transform.Transformer in one VM.
-type TransformerClass struct {
-	vm *vm.VM
-}
+type TransformerClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *TransformerClass) Cast(ctx context.Context, o *vm.Object) (*Transformer, error) {

@@ -9,9 +9,6 @@ import (
 	"github.com/moka/moka/classfile"
 )
 
-// maxDirectParams is the number of parameters of vm.Func3.
-const maxDirectParams = 3
-
 // A method is an accessor with its Go types.
 type method struct {
 	accessor
@@ -50,23 +47,23 @@ func (w *writer) methodFor(p *plan, a accessor, isOnHandle bool) method {
 	return m
 }
 
-// isDirect reports whether a typed function of package vm can call the method with no conversion.
-func (m method) isDirect() bool {
-	isConverted := func(t javaType) bool { return t.primitive == 0 }
-	return m.isStatic() && !m.isField && len(m.params) <= maxDirectParams &&
-		!isConverted(m.result) && !slices.ContainsFunc(m.params, isConverted)
+// arguments returns the arguments of the call, and whether all are primitives or objects, which vm.Invoke takes.
+func (w *writer) arguments(m method) (args []string, areExact bool) {
+	args, areExact = slices.Clone(m.names), !m.isField
+	for i, t := range m.params {
+		if bound := w.chosen[t.class]; bound != nil && !isEnum(bound.file) && m.types[i] == "*"+bound.goName {
+			args[i] += ".Object()" // which package vm knows without reflection
+		} else if t.primitive == 0 && m.types[i] != opaque {
+			areExact = false
+		}
+	}
+	return args, areExact
 }
 
 // isOnEnumConstant reports whether the receiver comes as a parameter, since a name does not say which VM it is in.
 func (m method) isOnEnumConstant() bool { return m.isOnHandle && !m.isStatic() && !m.isConstructor() }
 
-func (m method) cacheName() string { return "fn" + m.name.granted }
-
 func (m method) resultOrVoid() string { return cmp.Or(m.resultType, "vm.Void") }
-
-func (m method) directType() string {
-	return fmt.Sprintf("func(%s) (%s, error)", list("context.Context", m.types...), m.resultOrVoid())
-}
 
 func list(first string, rest ...string) string {
 	return strings.Join(append([]string{first}, rest...), ", ")
@@ -114,23 +111,16 @@ func (w *writer) writeMethod(m method) {
 	}
 	w.line("%s {", m.signature())
 	define := ":="
-	switch {
-	case m.isDirect():
-		w.line("fn := c.%s.Load()\nif fn == nil {\nvar err error", m.cacheName())
-		w.line("fn, err = c.%s.bind(vm.Func%d[%s](ctx, c.vm, %q, %q))", m.cacheName(), len(m.types),
-			strings.Join(append(slices.Clone(m.types), m.resultOrVoid()), ", "), m.class.javaName(), m.exactName())
-		w.writeFailure(m)
-		w.line("}")
-	case m.isOnEnumConstant():
+	if m.isOnEnumConstant() {
 		w.line("o, err := c.Object(ctx, value)")
 		w.writeFailure(m)
 		w.line("defer o.Release()")
 		define = "="
 	}
 	if m.resultType != "" || m.isSetter {
-		w.line("return %s\n}", m.call())
+		w.line("return %s\n}", w.call(m))
 	} else {
-		w.line("_, err %s %s\nreturn err\n}", define, m.call())
+		w.line("_, err %s %s\nreturn err\n}", define, w.call(m))
 	}
 }
 
@@ -143,11 +133,20 @@ func (w *writer) writeFailure(m method) {
 }
 
 // call returns the expression that does the work.
-func (m method) call() string {
-	if m.isDirect() {
-		return "(*fn)(" + list("ctx", m.names...) + ")"
+func (w *writer) call(m method) string {
+	function := "Call"
+	values, areExact := w.arguments(m)
+	switch {
+	case m.isField:
+		function = "Get"
+	case areExact:
+		function = "Invoke"
+		for i, value := range values {
+			kind := cmp.Or(classfile.PrimitiveName(m.params[i].primitive), "object")
+			values[i] = fmt.Sprintf("vm.%sArg(%s)", capitalized(kind), value)
+		}
 	}
-	args := list(fmt.Sprintf("%q", m.exactName()), m.names...)
+	args := list(fmt.Sprintf("%q", m.exactName()), values...)
 	object, class := "o.Object()", fmt.Sprintf("%q", m.class.javaName())
 	if m.isOnEnumConstant() {
 		object = "o"
@@ -157,10 +156,6 @@ func (m method) call() string {
 		return fmt.Sprintf("c.vm.SetStatic(ctx, %s, %s)", class, args)
 	case m.isSetter:
 		return fmt.Sprintf("%s.Set(ctx, %s)", object, args)
-	}
-	function := "Call"
-	if m.isField {
-		function = "Get"
 	}
 	if m.isStatic() || m.isConstructor() {
 		return fmt.Sprintf("vm.%sStatic[%s](ctx, c.vm, %s, %s)", function, m.resultOrVoid(), class, args)

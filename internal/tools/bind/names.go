@@ -131,7 +131,7 @@ func fieldClaim(prefix string, f *member) *claim {
 // parameterNames returns distinct names that hide nothing that a generated function uses.
 func parameterNames(declared []string) []string {
 	used := strings.Fields(`any bool byte error float32 float64 int8 int16 int32 int64 uint16 nil string
-		atomic big context io time vm c ctx err fn o value zero`)
+		big context io time vm c ctx err o value zero`)
 	var names []string
 	for i, name := range declared {
 		name = parameterName(name, i)

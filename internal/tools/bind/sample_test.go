@@ -199,4 +199,19 @@ func BenchmarkCall(b *testing.B) {
 			tea.Cents(ctx)
 		}
 	})
+	b.Run("instance, two ints", func(b *testing.B) {
+		for b.Loop() {
+			tea.Times(ctx, 1000, 2000)
+		}
+	})
+	b.Run("interface, an object", func(b *testing.B) {
+		for b.Loop() {
+			tea.AsNamed().CostsLessThan(ctx, tea.AsNamed())
+		}
+	})
+	b.Run("a string result", func(b *testing.B) {
+		for b.Loop() {
+			tea.Name(ctx)
+		}
+	})
 }

@@ -12,9 +12,8 @@ import (
 // A writer writes Go source, which gofmt then lays out.
 type writer struct {
 	typeMapper
-	body      bytes.Buffer
-	types     []string // all that it has written, which say what to import
-	needsLazy bool
+	body  bytes.Buffer
+	types []string // all that it has written, which say what to import
 }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.body, format+"\n", args...) }
@@ -32,9 +31,6 @@ func writePackage(classes *classPath, chosen choice, request Request) []byte {
 		w.writeConstants(p)
 		w.writeHandle(p)
 	}
-	if w.needsLazy {
-		w.body.WriteString(lazySource)
-	}
 	return fmt.Appendf(nil, "%s\npackage %s\n\nimport (\n%s\n\n%q\n)\n%s",
 		header, request.Package, strings.Join(w.imports(), "\n"), "github.com/moka/moka/vm", &w.body)
 }
@@ -45,9 +41,6 @@ func (w *writer) imports() []string {
 		if slices.ContainsFunc(w.types, func(t string) bool { return strings.Contains(t, path.Base(known)+".") }) {
 			paths = append(paths, strconv.Quote(known))
 		}
-	}
-	if w.needsLazy {
-		paths = append(paths, `"sync/atomic"`)
 	}
 	return paths
 }
@@ -83,9 +76,13 @@ func (w *writer) writeObjectType(p *plan) {
 		w.line("\n// As%s returns o as its supertype.", super.goName)
 		w.line("func (o *%s) As%s() *%[2]s { return (*%[2]s)(o) }", p.goName, super.goName)
 	}
-	for _, a := range p.onObject {
+	w.writeMethods(p, p.onObject, false)
+}
+
+func (w *writer) writeMethods(p *plan, accessors []accessor, isOnHandle bool) {
+	for _, a := range accessors {
 		if !a.isLeftOut {
-			w.writeMethod(w.methodFor(p, a, false))
+			w.writeMethod(w.methodFor(p, a, isOnHandle))
 		}
 	}
 }
@@ -103,21 +100,8 @@ func (w *writer) writeConstants(p *plan) {
 }
 
 func (w *writer) writeHandle(p *plan) {
-	var methods []method
-	for _, a := range p.onHandle {
-		if !a.isLeftOut {
-			methods = append(methods, w.methodFor(p, a, true))
-		}
-	}
 	w.line("\n// %s is the class %s in one VM.", p.handleName(), commentText(p.javaName()))
-	w.line("type %s struct {\nvm *vm.VM", p.handleName())
-	for _, m := range methods {
-		if m.isDirect() {
-			w.needsLazy = true
-			w.line("%s lazy[%s]", m.cacheName(), m.directType())
-		}
-	}
-	w.line("}")
+	w.line("type %s struct{ vm *vm.VM }", p.handleName())
 	if isEnum(p.file) {
 		w.line("\n// Object returns the Java object of a constant.")
 		w.line("func (c *%s) Object(ctx context.Context, value %s) (*vm.Object, error) {", p.handleName(), p.goName)
@@ -136,20 +120,5 @@ func (w *writer) writeHandle(p *plan) {
 		w.line("o, err := c.vm.Implement(ctx, %q, map[string]any{%q: fn})", p.javaName(), abstract.exactName())
 		w.line("return (*%s)(o), err\n}", p.goName)
 	}
-	for _, m := range methods {
-		w.writeMethod(m)
-	}
+	w.writeMethods(p, p.onHandle, true)
 }
-
-const lazySource = `
-// lazy holds a typed function from its first use on.
-type lazy[F any] struct{ atomic.Pointer[F] }
-
-func (l *lazy[F]) bind(fn F, err error) (*F, error) {
-	if err != nil {
-		return nil, err
-	}
-	l.Store(&fn)
-	return &fn, nil
-}
-`

@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"math/big"
-	"sync/atomic"
 	"time"
 
 	"github.com/moka/moka/vm"
@@ -49,25 +48,23 @@ func (o *BitSet) String() string { return o.Object().String() }
 
 // Cardinality calls java.util.BitSet.cardinality().
 func (o *BitSet) Cardinality(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "cardinality()")
+	return vm.Invoke[int32](ctx, o.Object(), "cardinality()")
 }
 
 // FlipInt calls java.util.BitSet.flip(int).
 func (o *BitSet) FlipInt(ctx context.Context, bitIndex int32) error {
-	_, err := vm.Call[vm.Void](ctx, o.Object(), "flip(int)", bitIndex)
+	_, err := vm.Invoke[vm.Void](ctx, o.Object(), "flip(int)", vm.IntArg(bitIndex))
 	return err
 }
 
 // FlipIntInt calls java.util.BitSet.flip(int, int).
 func (o *BitSet) FlipIntInt(ctx context.Context, fromIndex int32, toIndex int32) error {
-	_, err := vm.Call[vm.Void](ctx, o.Object(), "flip(int, int)", fromIndex, toIndex)
+	_, err := vm.Invoke[vm.Void](ctx, o.Object(), "flip(int, int)", vm.IntArg(fromIndex), vm.IntArg(toIndex))
 	return err
 }
 
 // BitSetClass is the class java.util.BitSet in one VM.
-type BitSetClass struct {
-	vm *vm.VM
-}
+type BitSetClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *BitSetClass) Cast(ctx context.Context, o *vm.Object) (*BitSet, error) {
@@ -79,12 +76,12 @@ func (c *BitSetClass) Cast(ctx context.Context, o *vm.Object) (*BitSet, error) {
 
 // New calls new java.util.BitSet().
 func (c *BitSetClass) New(ctx context.Context) (*BitSet, error) {
-	return vm.CallStatic[*BitSet](ctx, c.vm, "java.util.BitSet", "<init>()")
+	return vm.InvokeStatic[*BitSet](ctx, c.vm, "java.util.BitSet", "<init>()")
 }
 
 // NewInt calls new java.util.BitSet(int).
 func (c *BitSetClass) NewInt(ctx context.Context, nbits int32) (*BitSet, error) {
-	return vm.CallStatic[*BitSet](ctx, c.vm, "java.util.BitSet", "<init>(int)", nbits)
+	return vm.InvokeStatic[*BitSet](ctx, c.vm, "java.util.BitSet", "<init>(int)", vm.IntArg(nbits))
 }
 
 // Calc is an instance of shop.Calc. A nil pointer is null.
@@ -103,12 +100,12 @@ func (o *Calc) Equals(ctx context.Context, obj any) (bool, error) {
 
 // HashCode calls java.lang.Object.hashCode().
 func (o *Calc) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // ToString calls java.lang.Object.toString().
 func (o *Calc) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // The constants of shop.Calc.
@@ -122,12 +119,7 @@ const (
 )
 
 // CalcClass is the class shop.Calc in one VM.
-type CalcClass struct {
-	vm      *vm.VM
-	fnAdd   lazy[func(context.Context, int32, int32) (int32, error)]
-	fnCheck lazy[func(context.Context, bool) (vm.Void, error)]
-	fnNext  lazy[func(context.Context, vm.Char, int8) (vm.Char, error)]
-}
+type CalcClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *CalcClass) Cast(ctx context.Context, o *vm.Object) (*Calc, error) {
@@ -144,16 +136,7 @@ func (c *CalcClass) Nothing(ctx context.Context) (float64, error) {
 
 // Add calls shop.Calc.add(int, int).
 func (c *CalcClass) Add(ctx context.Context, a int32, b int32) (int32, error) {
-	fn := c.fnAdd.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnAdd.bind(vm.Func2[int32, int32, int32](ctx, c.vm, "shop.Calc", "add(int, int)"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx, a, b)
+	return vm.InvokeStatic[int32](ctx, c.vm, "shop.Calc", "add(int, int)", vm.IntArg(a), vm.IntArg(b))
 }
 
 // BlankToNull calls shop.Calc.blankToNull(java.lang.String).
@@ -163,15 +146,7 @@ func (c *CalcClass) BlankToNull(ctx context.Context, text string) (string, error
 
 // Check calls shop.Calc.check(boolean).
 func (c *CalcClass) Check(ctx context.Context, ok bool) error {
-	fn := c.fnCheck.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnCheck.bind(vm.Func1[bool, vm.Void](ctx, c.vm, "shop.Calc", "check(boolean)"))
-		if err != nil {
-			return err
-		}
-	}
-	_, err := (*fn)(ctx, ok)
+	_, err := vm.InvokeStatic[vm.Void](ctx, c.vm, "shop.Calc", "check(boolean)", vm.BooleanArg(ok))
 	return err
 }
 
@@ -187,7 +162,7 @@ func (c *CalcClass) Echo(ctx context.Context, text *string) (*string, error) {
 
 // KindInt_4424 calls shop.Calc.kind(int).
 func (c *CalcClass) KindInt_4424(ctx context.Context, type_ int32) (string, error) {
-	return vm.CallStatic[string](ctx, c.vm, "shop.Calc", "kind(int)", type_)
+	return vm.InvokeStatic[string](ctx, c.vm, "shop.Calc", "kind(int)", vm.IntArg(type_))
 }
 
 // KindInteger calls shop.Calc.kind(java.lang.Integer).
@@ -202,7 +177,7 @@ func (c *CalcClass) KindObject(ctx context.Context, any_ any) (string, error) {
 
 // KindJavaSqlDate calls shop.Calc.kind(java.sql.Date).
 func (c *CalcClass) KindJavaSqlDate(ctx context.Context, date *vm.Object) (string, error) {
-	return vm.CallStatic[string](ctx, c.vm, "shop.Calc", "kind(java.sql.Date)", date)
+	return vm.InvokeStatic[string](ctx, c.vm, "shop.Calc", "kind(java.sql.Date)", vm.ObjectArg(date))
 }
 
 // KindJavaUtilDate calls shop.Calc.kind(java.util.Date).
@@ -219,7 +194,7 @@ func (c *CalcClass) KindCharArray(ctx context.Context, range_ []uint16) (string,
 //
 // Deprecated: Java marks it so.
 func (c *CalcClass) KindInt(ctx context.Context) (string, error) {
-	return vm.CallStatic[string](ctx, c.vm, "shop.Calc", "kindInt()")
+	return vm.InvokeStatic[string](ctx, c.vm, "shop.Calc", "kindInt()")
 }
 
 // Later calls shop.Calc.later(java.time.Instant, java.time.Duration).
@@ -229,16 +204,7 @@ func (c *CalcClass) Later(ctx context.Context, time_ time.Time, by time.Duration
 
 // Next calls shop.Calc.next(char, byte).
 func (c *CalcClass) Next(ctx context.Context, c_ vm.Char, step int8) (vm.Char, error) {
-	fn := c.fnNext.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnNext.bind(vm.Func2[vm.Char, int8, vm.Char](ctx, c.vm, "shop.Calc", "next(char, byte)"))
-		if err != nil {
-			var zero vm.Char
-			return zero, err
-		}
-	}
-	return (*fn)(ctx, c_, step)
+	return vm.InvokeStatic[vm.Char](ctx, c.vm, "shop.Calc", "next(char, byte)", vm.CharArg(c_), vm.ByteArg(step))
 }
 
 // Open calls shop.Calc.open(byte[]).
@@ -248,7 +214,7 @@ func (c *CalcClass) Open(ctx context.Context, bytes []byte) (io.ReadCloser, erro
 
 // ReadByteIntIntIntInt calls shop.Calc.readByte(int, int, int, int).
 func (c *CalcClass) ReadByteIntIntIntInt(ctx context.Context, ctx_ int32, calc int32, arg3 int32, 名前 int32) (int32, error) {
-	return vm.CallStatic[int32](ctx, c.vm, "shop.Calc", "readByte(int, int, int, int)", ctx_, calc, arg3, 名前)
+	return vm.InvokeStatic[int32](ctx, c.vm, "shop.Calc", "readByte(int, int, int, int)", vm.IntArg(ctx_), vm.IntArg(calc), vm.IntArg(arg3), vm.IntArg(名前))
 }
 
 // Square calls shop.Calc.square(java.math.BigInteger).
@@ -267,17 +233,17 @@ func (o *Cart) String() string { return o.Object().String() }
 
 // All calls shop.Shelf.all().
 func (o *Cart) All(ctx context.Context) ([]*Item, error) {
-	return vm.Call[[]*Item](ctx, o.Object(), "all()")
+	return vm.Invoke[[]*Item](ctx, o.Object(), "all()")
 }
 
 // ByName calls shop.Cart.byName().
 func (o *Cart) ByName(ctx context.Context) (map[string][]*Item, error) {
-	return vm.Call[map[string][]*Item](ctx, o.Object(), "byName()")
+	return vm.Invoke[map[string][]*Item](ctx, o.Object(), "byName()")
 }
 
 // CompareTo calls shop.Cart.compareTo(shop.Cart).
 func (o *Cart) CompareTo(ctx context.Context, other *Cart) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "compareTo(shop.Cart)", other)
+	return vm.Invoke[int32](ctx, o.Object(), "compareTo(shop.Cart)", vm.ObjectArg(other.Object()))
 }
 
 // Equals calls java.lang.Object.equals(java.lang.Object).
@@ -292,7 +258,7 @@ func (o *Cart) Find(ctx context.Context, name string) (*Item, error) {
 
 // HashCode calls java.lang.Object.hashCode().
 func (o *Cart) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // Limit returns the field shop.Cart.limit.
@@ -312,18 +278,18 @@ func (o *Cart) Pick(ctx context.Context, supplier func(context.Context) (*vm.Obj
 
 // Put calls shop.Shelf.put(java.lang.Object).
 func (o *Cart) Put(ctx context.Context, item *Item) error {
-	_, err := vm.Call[vm.Void](ctx, o.Object(), "put(java.lang.Object)", item)
+	_, err := vm.Invoke[vm.Void](ctx, o.Object(), "put(java.lang.Object)", vm.ObjectArg(item.Object()))
 	return err
 }
 
 // Self calls shop.Cart.self().
 func (o *Cart) Self(ctx context.Context) (*Cart, error) {
-	return vm.Call[*Cart](ctx, o.Object(), "self()")
+	return vm.Invoke[*Cart](ctx, o.Object(), "self()")
 }
 
 // Size calls shop.Shelf.size().
 func (o *Cart) Size(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "size()")
+	return vm.Invoke[int32](ctx, o.Object(), "size()")
 }
 
 // SizeField returns the field shop.Cart.size.
@@ -354,23 +320,21 @@ func (o *Cart) SetSpares(ctx context.Context, to []Size) error {
 
 // ToString calls java.lang.Object.toString().
 func (o *Cart) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // Total calls shop.Cart.total().
 func (o *Cart) Total(ctx context.Context) (int64, error) {
-	return vm.Call[int64](ctx, o.Object(), "total()")
+	return vm.Invoke[int64](ctx, o.Object(), "total()")
 }
 
 // TotalCartDiscount calls shop.Cart.total(shop.Cart$Discount).
 func (o *Cart) TotalCartDiscount(ctx context.Context, discount *CartDiscount) (int64, error) {
-	return vm.Call[int64](ctx, o.Object(), "total(shop.Cart$Discount)", discount)
+	return vm.Invoke[int64](ctx, o.Object(), "total(shop.Cart$Discount)", vm.ObjectArg(discount.Object()))
 }
 
 // CartClass is the class shop.Cart in one VM.
-type CartClass struct {
-	vm *vm.VM
-}
+type CartClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *CartClass) Cast(ctx context.Context, o *vm.Object) (*Cart, error) {
@@ -382,7 +346,7 @@ func (c *CartClass) Cast(ctx context.Context, o *vm.Object) (*Cart, error) {
 
 // New calls new shop.Cart().
 func (c *CartClass) New(ctx context.Context) (*Cart, error) {
-	return vm.CallStatic[*Cart](ctx, c.vm, "shop.Cart", "<init>()")
+	return vm.InvokeStatic[*Cart](ctx, c.vm, "shop.Cart", "<init>()")
 }
 
 // NewCartSizeItemArray calls new shop.Cart(shop.Cart$Size, shop.Item[]).
@@ -411,7 +375,7 @@ func (o *CartDiscount) String() string { return o.Object().String() }
 
 // Apply calls shop.Cart$Discount.apply(shop.Item, shop.Cart$Size).
 func (o *CartDiscount) Apply(ctx context.Context, arg1 *Item, arg2 Size) (int64, error) {
-	return vm.Call[int64](ctx, o.Object(), "apply(shop.Item, shop.Cart$Size)", arg1, arg2)
+	return vm.Call[int64](ctx, o.Object(), "apply(shop.Item, shop.Cart$Size)", arg1.Object(), arg2)
 }
 
 // Equals calls java.lang.Object.equals(java.lang.Object).
@@ -421,18 +385,16 @@ func (o *CartDiscount) Equals(ctx context.Context, obj any) (bool, error) {
 
 // HashCode calls java.lang.Object.hashCode().
 func (o *CartDiscount) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // ToString calls java.lang.Object.toString().
 func (o *CartDiscount) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // CartDiscountClass is the class shop.Cart$Discount in one VM.
-type CartDiscountClass struct {
-	vm *vm.VM
-}
+type CartDiscountClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *CartDiscountClass) Cast(ctx context.Context, o *vm.Object) (*CartDiscount, error) {
@@ -462,7 +424,12 @@ func (o *Item) AsNamed() *Named { return (*Named)(o) }
 
 // Cents calls shop.Item.cents().
 func (o *Item) Cents(ctx context.Context) (int64, error) {
-	return vm.Call[int64](ctx, o.Object(), "cents()")
+	return vm.Invoke[int64](ctx, o.Object(), "cents()")
+}
+
+// CostsLessThan calls shop.Named.costsLessThan(shop.Named).
+func (o *Item) CostsLessThan(ctx context.Context, other *Named) (bool, error) {
+	return vm.Invoke[bool](ctx, o.Object(), "costsLessThan(shop.Named)", vm.ObjectArg(other.Object()))
 }
 
 // Equals calls shop.Item.equals(java.lang.Object).
@@ -472,28 +439,31 @@ func (o *Item) Equals(ctx context.Context, o_ any) (bool, error) {
 
 // HashCode calls shop.Item.hashCode().
 func (o *Item) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // Label calls shop.Named.label().
 func (o *Item) Label(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "label()")
+	return vm.Invoke[string](ctx, o.Object(), "label()")
 }
 
 // Name calls shop.Item.name().
 func (o *Item) Name(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "name()")
+	return vm.Invoke[string](ctx, o.Object(), "name()")
+}
+
+// Times calls shop.Item.times(int, int).
+func (o *Item) Times(ctx context.Context, count int32, extra int32) (int64, error) {
+	return vm.Invoke[int64](ctx, o.Object(), "times(int, int)", vm.IntArg(count), vm.IntArg(extra))
 }
 
 // ToString calls shop.Item.toString().
 func (o *Item) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // ItemClass is the class shop.Item in one VM.
-type ItemClass struct {
-	vm *vm.VM
-}
+type ItemClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *ItemClass) Cast(ctx context.Context, o *vm.Object) (*Item, error) {
@@ -519,7 +489,12 @@ func (o *Named) String() string { return o.Object().String() }
 
 // Cents calls shop.Named.cents().
 func (o *Named) Cents(ctx context.Context) (int64, error) {
-	return vm.Call[int64](ctx, o.Object(), "cents()")
+	return vm.Invoke[int64](ctx, o.Object(), "cents()")
+}
+
+// CostsLessThan calls shop.Named.costsLessThan(shop.Named).
+func (o *Named) CostsLessThan(ctx context.Context, other *Named) (bool, error) {
+	return vm.Invoke[bool](ctx, o.Object(), "costsLessThan(shop.Named)", vm.ObjectArg(other.Object()))
 }
 
 // Equals calls java.lang.Object.equals(java.lang.Object).
@@ -529,28 +504,26 @@ func (o *Named) Equals(ctx context.Context, obj any) (bool, error) {
 
 // HashCode calls java.lang.Object.hashCode().
 func (o *Named) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // Label calls shop.Named.label().
 func (o *Named) Label(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "label()")
+	return vm.Invoke[string](ctx, o.Object(), "label()")
 }
 
 // Name calls shop.Named.name().
 func (o *Named) Name(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "name()")
+	return vm.Invoke[string](ctx, o.Object(), "name()")
 }
 
 // ToString calls java.lang.Object.toString().
 func (o *Named) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // NamedClass is the class shop.Named in one VM.
-type NamedClass struct {
-	vm *vm.VM
-}
+type NamedClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *NamedClass) Cast(ctx context.Context, o *vm.Object) (*Named, error) {
@@ -576,24 +549,16 @@ func (o *Odd) Equals(ctx context.Context, obj any) (bool, error) {
 
 // HashCode calls java.lang.Object.hashCode().
 func (o *Odd) HashCode(ctx context.Context) (int32, error) {
-	return vm.Call[int32](ctx, o.Object(), "hashCode()")
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
 }
 
 // ToString calls java.lang.Object.toString().
 func (o *Odd) ToString(ctx context.Context) (string, error) {
-	return vm.Call[string](ctx, o.Object(), "toString()")
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
 }
 
 // OddClass is the class Odd\n\"Class in one VM.
-type OddClass struct {
-	vm                   *vm.VM
-	fnX1st               lazy[func(context.Context) (int32, error)]
-	fnBoxImplMethod_b90d lazy[func(context.Context) (int32, error)]
-	fnBoxImplMethod_02e1 lazy[func(context.Context) (int32, error)]
-	fnCastMethod         lazy[func(context.Context) (int32, error)]
-	fnLineVarInjectedInt lazy[func(context.Context) (int32, error)]
-	fnQuoteS             lazy[func(context.Context) (int32, error)]
-}
+type OddClass struct{ vm *vm.VM }
 
 // Cast returns an object as its Go type, or nil if it is not an instance of the class.
 func (c *OddClass) Cast(ctx context.Context, o *vm.Object) (*Odd, error) {
@@ -615,86 +580,32 @@ func (c *OddClass) SetX(ctx context.Context, to []any) error {
 
 // X1st calls Odd\n\"Class.1st().
 func (c *OddClass) X1st(ctx context.Context) (int32, error) {
-	fn := c.fnX1st.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnX1st.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "1st()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "1st()")
 }
 
 // BoxImplMethod_b90d calls Odd\n\"Class.box-impl().
 func (c *OddClass) BoxImplMethod_b90d(ctx context.Context) (int32, error) {
-	fn := c.fnBoxImplMethod_b90d.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnBoxImplMethod_b90d.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "box-impl()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "box-impl()")
 }
 
 // BoxImplMethod_02e1 calls Odd\n\"Class.boxImpl().
 func (c *OddClass) BoxImplMethod_02e1(ctx context.Context) (int32, error) {
-	fn := c.fnBoxImplMethod_02e1.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnBoxImplMethod_02e1.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "boxImpl()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "boxImpl()")
 }
 
 // CastMethod calls Odd\n\"Class.cast().
 func (c *OddClass) CastMethod(ctx context.Context) (int32, error) {
-	fn := c.fnCastMethod.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnCastMethod.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "cast()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "cast()")
 }
 
 // LineVarInjectedInt calls Odd\n\"Class.line\nvar Injected int().
 func (c *OddClass) LineVarInjectedInt(ctx context.Context) (int32, error) {
-	fn := c.fnLineVarInjectedInt.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnLineVarInjectedInt.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "line\nvar Injected int()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "line\nvar Injected int()")
 }
 
 // QuoteS calls Odd\n\"Class.quote\"`\\\ufeff%s().
 func (c *OddClass) QuoteS(ctx context.Context) (int32, error) {
-	fn := c.fnQuoteS.Load()
-	if fn == nil {
-		var err error
-		fn, err = c.fnQuoteS.bind(vm.Func0[int32](ctx, c.vm, "Odd\n\"Class", "quote\"`\\\ufeff%s()"))
-		if err != nil {
-			var zero int32
-			return zero, err
-		}
-	}
-	return (*fn)(ctx)
+	return vm.InvokeStatic[int32](ctx, c.vm, "Odd\n\"Class", "quote\"`\\\ufeff%s()")
 }
 
 // Size is the name of a constant of the enum shop.Cart$Size.
@@ -707,9 +618,7 @@ const (
 )
 
 // SizeClass is the class shop.Cart$Size in one VM.
-type SizeClass struct {
-	vm *vm.VM
-}
+type SizeClass struct{ vm *vm.VM }
 
 // Object returns the Java object of a constant.
 func (c *SizeClass) Object(ctx context.Context, value Size) (*vm.Object, error) {
@@ -724,7 +633,7 @@ func (c *SizeClass) CompareTo(ctx context.Context, value Size, o_ *vm.Object) (i
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[int32](ctx, o, "compareTo(java.lang.Enum)", o_)
+	return vm.Invoke[int32](ctx, o, "compareTo(java.lang.Enum)", vm.ObjectArg(o_))
 }
 
 // DescribeConstable calls java.lang.Enum.describeConstable().
@@ -735,7 +644,7 @@ func (c *SizeClass) DescribeConstable(ctx context.Context, value Size) (*vm.Obje
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[*vm.Object](ctx, o, "describeConstable()")
+	return vm.Invoke[*vm.Object](ctx, o, "describeConstable()")
 }
 
 // Equals calls java.lang.Enum.equals(java.lang.Object).
@@ -757,7 +666,7 @@ func (c *SizeClass) GetDeclaringClass(ctx context.Context, value Size) (*vm.Obje
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[*vm.Object](ctx, o, "getDeclaringClass()")
+	return vm.Invoke[*vm.Object](ctx, o, "getDeclaringClass()")
 }
 
 // HashCode calls java.lang.Enum.hashCode().
@@ -768,7 +677,7 @@ func (c *SizeClass) HashCode(ctx context.Context, value Size) (int32, error) {
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[int32](ctx, o, "hashCode()")
+	return vm.Invoke[int32](ctx, o, "hashCode()")
 }
 
 // Litres calls shop.Cart$Size.litres().
@@ -779,7 +688,7 @@ func (c *SizeClass) Litres(ctx context.Context, value Size) (int32, error) {
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[int32](ctx, o, "litres()")
+	return vm.Invoke[int32](ctx, o, "litres()")
 }
 
 // Name calls java.lang.Enum.name().
@@ -790,7 +699,7 @@ func (c *SizeClass) Name(ctx context.Context, value Size) (string, error) {
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[string](ctx, o, "name()")
+	return vm.Invoke[string](ctx, o, "name()")
 }
 
 // Ordinal calls java.lang.Enum.ordinal().
@@ -801,7 +710,7 @@ func (c *SizeClass) Ordinal(ctx context.Context, value Size) (int32, error) {
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[int32](ctx, o, "ordinal()")
+	return vm.Invoke[int32](ctx, o, "ordinal()")
 }
 
 // ToString calls java.lang.Enum.toString().
@@ -812,7 +721,7 @@ func (c *SizeClass) ToString(ctx context.Context, value Size) (string, error) {
 		return zero, err
 	}
 	defer o.Release()
-	return vm.Call[string](ctx, o, "toString()")
+	return vm.Invoke[string](ctx, o, "toString()")
 }
 
 // ValueOf calls shop.Cart$Size.valueOf(java.lang.String).
@@ -822,16 +731,5 @@ func (c *SizeClass) ValueOf(ctx context.Context, name string) (Size, error) {
 
 // Values calls shop.Cart$Size.values().
 func (c *SizeClass) Values(ctx context.Context) ([]Size, error) {
-	return vm.CallStatic[[]Size](ctx, c.vm, "shop.Cart$Size", "values()")
-}
-
-// lazy holds a typed function from its first use on.
-type lazy[F any] struct{ atomic.Pointer[F] }
-
-func (l *lazy[F]) bind(fn F, err error) (*F, error) {
-	if err != nil {
-		return nil, err
-	}
-	l.Store(&fn)
-	return &fn, nil
+	return vm.InvokeStatic[[]Size](ctx, c.vm, "shop.Cart$Size", "values()")
 }
