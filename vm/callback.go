@@ -52,7 +52,7 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 	matches := func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }
 	for _, method := range methodsOf(c, matches) {
 		var b *overload
-		w.runTask(func() { b = w.bind(method) })
+		w.runTask(func() { b = w.bindForCallback(method) })
 		if b == nil {
 			return errThrown
 		}

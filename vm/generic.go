@@ -4,8 +4,8 @@ package vm
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/class"
 )
@@ -27,72 +27,49 @@ func (w *worker) typeArgument(t javaType, i int) javaType {
 	return rawType(w.VM.Classes.Object)
 }
 
-// loadType loads a descriptor's class, and what the generic signature adds. The class is nil if it throws.
-func (w *worker) loadType(loader *class.Loader, descriptor, signature string) (t javaType) {
+// signatureOf returns the zero signature if a method has none, or one that is malformed.
+func signatureOf(m *class.Method) classfile.MethodSignature {
+	signature, _ := classfile.ParseMethodSignature(m.Member().Attributes().Signature())
+	return signature
+}
+
+// loadFieldType is loadType for a field or a record's component.
+func (w *worker) loadFieldType(loader *class.Loader, descriptor, signature string) javaType {
+	generic, _ := classfile.ParseFieldSignature(signature)
+	return w.loadType(loader, descriptor, generic.Args)
+}
+
+// loadType loads a descriptor's class, and its type arguments. The class is nil if it throws.
+func (w *worker) loadType(loader *class.Loader, descriptor string, args []classfile.TypeSignature) javaType {
 	if w.Failed() {
-		return t
+		return javaType{}
 	}
-	var err error
-	t.javaClass, err = loader.LoadType(w.Thread, descriptor)
-	w.Fail(err)
-	_, list, isGeneric := strings.Cut(strings.TrimSuffix(signature, ">;"), "<")
-	if err != nil || !isGeneric || !w.takesSlices(t.javaClass) && !w.takesMaps(t.javaClass) {
-		return t
+	c, err := loader.LoadType(w.Thread, descriptor)
+	if err != nil {
+		w.Fail(err)
+		return javaType{}
 	}
-	for _, argument := range splitSignatures(list) {
-		t.args = append(t.args, w.loadArgument(loader, strings.TrimLeft(argument, "+-")))
-	}
-	return t
+	return javaType{c, w.loadTypeArguments(loader, c, args)}
 }
 
-// loadArgument returns Object for a type variable, and for a class that is missing, which Java would never load.
-func (w *worker) loadArgument(loader *class.Loader, signature string) javaType {
-	erased := signature
-	if name, _, isGeneric := strings.Cut(signature, "<"); isGeneric {
-		erased = name + ";"
+// loadTypeArguments loads only those of a collection or a map. It has Object for a type variable, and for a class that
+// is missing, which Java would never load.
+func (w *worker) loadTypeArguments(
+	loader *class.Loader, c *javaClass, args []classfile.TypeSignature,
+) (types []javaType) {
+	if len(args) == 0 || !w.takesSlices(c) && !w.takesMaps(c) {
+		return nil
 	}
-	if isClassDescriptor(erased) {
-		if t := w.loadType(loader, erased, signature); !w.Failed() {
-			return t
+	for _, arg := range args {
+		t := rawType(w.VM.Classes.Object)
+		if descriptor := arg.Erasure(); descriptor != "" {
+			if loaded := w.loadType(loader, descriptor, arg.Args); w.Catch() == 0 {
+				t = loaded
+			}
 		}
-		w.Catch()
+		types = append(types, t)
 	}
-	return rawType(w.VM.Classes.Object)
-}
-
-func isClassDescriptor(s string) bool {
-	element := strings.TrimLeft(s, "[")
-	isNamed := len(element) > len("L;") && element[0] == 'L' && strings.IndexByte(element, ';') == len(element)-1
-	return isNamed || element != s && len(element) == 1 && strings.Contains("ZBCSIJFD", element)
-}
-
-// splitSignatures splits a list of type signatures. Nothing has checked that it is well formed.
-func splitSignatures(list string) (signatures []string) {
-	start, depth, inName := 0, 0, false
-	for i, c := range []byte(list) {
-		switch {
-		case c == '<':
-			depth++
-		case c == '>':
-			depth--
-		case !inName && (c == 'L' || c == 'T'):
-			inName = true
-		case inName && c == ';' && depth == 0, !inName && !strings.ContainsRune("[+-", rune(c)):
-			signatures = append(signatures, list[start:i+1])
-			start, inName = i+1, false
-		}
-	}
-	return signatures
-}
-
-// parameterSignatures returns one for each of n parameters, which is empty if the method does not say.
-func parameterSignatures(m *class.Method, n int) []string {
-	_, rest, _ := strings.Cut(m.Member().Attributes().Signature(), "(")
-	list, _, _ := strings.Cut(rest, ")")
-	if signatures := splitSignatures(list); len(signatures) == n {
-		return signatures
-	}
-	return make([]string, n)
+	return types
 }
 
 // takesSlices reports whether c is one of the collection types that a slice can become.

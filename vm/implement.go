@@ -47,7 +47,7 @@ func abstractMethods(iface *javaClass) []*class.Method {
 
 // functionalMethod returns the one abstract method of an interface, if a Go function has as many parameters.
 func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
-	if !c.IsInterface() {
+	if !c.IsInterface() || !c.File.MayBeFunctional() {
 		return nil
 	}
 	methods := abstractMethods(c)
@@ -163,7 +163,7 @@ func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys
 		}
 		methods = preferring(methods, (*class.Method).IsAbstract) // default overloads are conveniences that call those
 		for _, m := range methods {
-			impl.bindings, impl.keys = append(impl.bindings, w.bind(m)), append(impl.keys, key)
+			impl.bindings, impl.keys = append(impl.bindings, w.bindForCallback(m)), append(impl.keys, key)
 			if w.Failed() {
 				return errThrown
 			}

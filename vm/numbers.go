@@ -76,19 +76,9 @@ func isPlainUint16(v reflect.Value) bool {
 	return v.Kind() == reflect.Uint16 && v.Type() != reflect.TypeFor[Char]()
 }
 
-// boxedKind returns the primitive that c is the box of, or layout.Void.
-func boxedKind(c *javaClass) layout.Kind {
-	for _, k := range []layout.Kind("IJDZCFBS") {
-		if c.Name == rt.BoxName(k) {
-			return k
-		}
-	}
-	return layout.Void
-}
-
 // boxFor returns the primitive whose box a Go number becomes for a target.
 func boxFor(v reflect.Value, target *javaClass) layout.Kind {
-	if k := boxedKind(target); k != layout.Void {
+	if k := rt.BoxedKind(target); k != layout.Reference {
 		return k
 	}
 	if isPlainUint16(v) || v.Kind() == reflect.Uint8 && v.Uint() > math.MaxInt8 {
@@ -97,51 +87,77 @@ func boxFor(v reflect.Value, target *javaClass) layout.Kind {
 	return naturalKind(v)
 }
 
-// toPrimitive returns a Go number or bool as a Java primitive, and whether that holds it.
-func toPrimitive(v reflect.Value, k layout.Kind) (layout.Value, bool) {
+// holds reports whether a type of number or bool can take a value with no loss. A floating-point number never becomes
+// an integer. Go's byte and Java's have the same bits, though only Java's is signed.
+func holds(t reflect.Type, v reflect.Value) bool {
+	const float32Digits, float64Digits = 24, 53
+	k := t.Kind()
 	switch {
-	case v.Kind() == reflect.Bool:
-		return layout.BoolValue(v.Bool()), k == layout.Boolean
-	case v.CanFloat() && k == layout.Float:
-		return layout.FloatValue(float32(v.Float())), fitsFloat32(v.Float())
+	case k == reflect.Bool || v.Kind() == reflect.Bool:
+		return k == v.Kind()
 	case v.CanFloat():
-		return layout.DoubleValue(v.Float()), k == layout.Double
-	case k.IsFloat():
-		return toFloat(v, k)
+		f := v.Float()
+		return k == reflect.Float64 || k == reflect.Float32 && (float64(float32(f)) == f || math.IsNaN(f))
+	case k == reflect.Float32:
+		return binaryDigits(v) <= float32Digits
+	case k == reflect.Float64:
+		return binaryDigits(v) <= float64Digits
+	case t.Size() == 1 && v.Type().Size() == 1:
+		return true
+	}
+	isSigned := reflect.Int <= k && k <= reflect.Int64
+	switch {
+	case v.CanInt() && isSigned:
+		return !t.OverflowInt(v.Int())
 	case v.CanInt():
-		return toInteger(v.Int(), k)
-	case v.Kind() == reflect.Uint8 && k == layout.Byte: // Go's byte and Java's have the same bits
-		return toInteger(int64(int8(v.Uint())), k)
+		return v.Int() >= 0 && !t.OverflowUint(uint64(v.Int()))
+	case isSigned:
+		return v.Uint() <= math.MaxInt64 && !t.OverflowInt(int64(v.Uint()))
 	}
-	value, fits := toInteger(int64(v.Uint()), k)
-	return value, fits && v.Uint() <= math.MaxInt64
+	return !t.OverflowUint(v.Uint())
 }
 
-// toFloat is toPrimitive from an integer, which is held if its bits from the highest to the lowest one are.
-func toFloat(v reflect.Value, k layout.Kind) (layout.Value, bool) {
+// binaryDigits counts the bits of an integer's magnitude, from the highest one to the lowest.
+func binaryDigits(v reflect.Value) int {
 	var magnitude uint64
-	var f float64
 	if v.CanInt() {
-		magnitude, f = uint64(max(v.Int(), -v.Int())), float64(v.Int())
+		magnitude = uint64(max(v.Int(), -v.Int()))
 	} else {
-		magnitude, f = v.Uint(), float64(v.Uint())
+		magnitude = v.Uint()
 	}
-	digits := bits.Len64(magnitude) - bits.TrailingZeros64(magnitude)
-	if k == layout.Float {
-		return layout.FloatValue(float32(f)), digits <= 24
-	}
-	return layout.DoubleValue(f), digits <= 53
+	return bits.Len64(magnitude) - bits.TrailingZeros64(magnitude)
 }
 
-func toInteger(n int64, k layout.Kind) (layout.Value, bool) {
-	value := layout.LongValue(n).Narrow(k)
-	return value, k == layout.Long || k != layout.Boolean && int64(value.Int()) == n
+// fitsPrimitive is holds toward Java, where a float also takes a number whose digits it keeps, such as 0.1.
+func fitsPrimitive(v reflect.Value, k layout.Kind) bool {
+	return holds(goType(k), v) || k == layout.Float && v.CanFloat() && keepsDigitsAsFloat32(v.Float())
 }
 
-// fitsFloat32 reports whether a float32 holds f, or at least has the same digits, as it does for a constant like 0.1.
-func fitsFloat32(f float64) bool {
-	rounded := float64(float32(f))
-	return rounded == f || strconv.FormatFloat(rounded, 'g', -1, 32) == strconv.FormatFloat(f, 'g', -1, 64)
+func keepsDigitsAsFloat32(f float64) bool {
+	return strconv.FormatFloat(float64(float32(f)), 'g', -1, 32) == strconv.FormatFloat(f, 'g', -1, 64)
+}
+
+// toPrimitive returns a Go number or bool as a Java primitive that it fits.
+func toPrimitive(v reflect.Value, k layout.Kind) layout.Value {
+	switch k {
+	case layout.Boolean:
+		return layout.BoolValue(v.Bool())
+	case layout.Float:
+		return layout.FloatValue(numberAs[float32](v))
+	case layout.Double:
+		return layout.DoubleValue(numberAs[float64](v))
+	}
+	return layout.LongValue(numberAs[int64](v)).Narrow(k)
+}
+
+func numberAs[T int64 | float32 | float64](v reflect.Value) T {
+	switch {
+	case v.CanInt():
+		return T(v.Int())
+	case v.CanUint():
+		return T(v.Uint())
+	}
+	return T(v.Float())
 }
 
 // fromPrimitive returns a Java primitive in its Go type.
@@ -165,42 +181,13 @@ func fromPrimitive(v layout.Value, k layout.Kind) any {
 	return v.Double()
 }
 
-// setNumber stores from in to, and reports whether nothing was lost. A floating-point number never becomes an
-// integer. Go's byte and Java's have the same bits, though only Java's is signed.
-func setNumber(to, from reflect.Value) bool {
-	isInteger := func(v reflect.Value) bool { return v.CanInt() || v.CanUint() }
-	isNegative := func(v reflect.Value) bool { return v.CanInt() && v.Int() < 0 }
-	switch {
-	case from.Kind() == reflect.Bool && to.Kind() == reflect.Bool:
-		to.SetBool(from.Bool())
-		return true
-	case from.CanFloat() && to.CanFloat():
-		to.SetFloat(from.Float())
-		return to.Float() == from.Float() || math.IsNaN(from.Float())
-	case !isInteger(from) || !isInteger(to) && !to.CanFloat():
-		return false
-	}
-	to.Set(from.Convert(to.Type()))
-	switch {
-	case to.CanFloat(): // converting one that is out of range back is up to the CPU
-		limit := float64(1 << 63)
-		if from.CanUint() {
-			limit *= 2
-		}
-		return to.Float() < limit && to.Convert(from.Type()).Equal(from)
-	case from.Type().Size() == 1 && to.Type().Size() == 1:
-		return true
-	}
-	return isNegative(to) == isNegative(from) && to.Convert(from.Type()).Equal(from)
-}
-
 // costOfPrimitive ranks passing a Go value as a Java primitive: widening is cheap, and narrowing the last resort.
 func costOfPrimitive(v reflect.Value, k layout.Kind) cost {
 	natural := naturalKind(v)
 	if k == natural && k != layout.Long {
 		return exact
 	}
-	if _, fits := toPrimitive(v, k); !fits {
+	if !fitsPrimitive(v, k) {
 		return impossible
 	}
 	const byWidth = "BSCIJFD"

@@ -57,16 +57,27 @@ func (w *worker) bind(m *class.Method) *overload {
 		b.params = append(b.params, rawType(m.Class))
 	}
 	descriptors := slices.Collect(classfile.Params(m.Descriptor))
-	for i, signature := range parameterSignatures(m, len(descriptors)) {
-		b.params = append(b.params, w.loadType(loader, descriptors[i], signature))
+	generic := signatureOf(m).Params
+	if len(generic) != len(descriptors) { // an inner class's constructor leaves some out
+		generic = make([]classfile.TypeSignature, len(descriptors))
+	}
+	for i, descriptor := range descriptors {
+		b.params = append(b.params, w.loadType(loader, descriptor, generic[i].Args))
 	}
 	if !m.IsConstructor() {
-		_, signature, _ := strings.Cut(m.Member().Attributes().Signature(), ")")
-		signature, _, _ = strings.Cut(signature, "^")
-		b.result = w.loadType(loader, classfile.Result(m.Descriptor), signature)
+		b.result = w.loadType(loader, classfile.Result(m.Descriptor), nil)
 	}
 	if w.Failed() {
 		return nil
+	}
+	return b
+}
+
+// bindForCallback is bind for a method whose result Go makes, which takes that result's type arguments too.
+func (w *worker) bindForCallback(m *class.Method) *overload {
+	b := w.bind(m)
+	if b != nil {
+		b.result.args = w.loadTypeArguments(m.Class.Loader, b.result.javaClass, signatureOf(m).Result.Args)
 	}
 	return b
 }
@@ -81,8 +92,7 @@ func methodsOf(c *javaClass, wanted func(*class.Method) bool) (methods []*class.
 	for _, holder := range append(holders, c.AllInterfaces...) {
 		for i := range holder.Methods {
 			m := &holder.Methods[i]
-			inherited := !m.IsConstructor() && !m.Access.Has(classfile.Private) && !(holder.IsInterface() && m.IsStatic())
-			if m.Access.Has(classfile.Synthetic) || m.Name == "<clinit>" || holder != c && !inherited || !wanted(m) {
+			if !wanted(m) || !holder.File.OffersMethod(m.Member(), holder != c) {
 				continue
 			}
 			if key := m.Name + strings.TrimSuffix(m.Descriptor, classfile.Result(m.Descriptor)); !seen[key] {

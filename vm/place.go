@@ -57,7 +57,7 @@ func (w *worker) typeOf(f *class.Field) (javaType, error) {
 		return t, nil
 	}
 	var t javaType
-	w.runTask(func() { t = w.loadType(f.Class.Loader, f.Descriptor, f.Member().Attributes().Signature()) })
+	w.runTask(func() { t = w.loadFieldType(f.Class.Loader, f.Descriptor, f.Member().Attributes().Signature()) })
 	if w.Failed() || !w.initialize(f.Class) {
 		return t, errThrown
 	}

@@ -123,7 +123,7 @@ func (w *worker) canonicalConstructor(c *javaClass, matches []match) (*overload,
 	w.runTask(func() {
 		if w.Initialize(c) {
 			for _, m := range matches {
-				b.params = append(b.params, w.loadType(c.Loader, m.descriptor, m.signature))
+				b.params = append(b.params, w.loadFieldType(c.Loader, m.descriptor, m.signature))
 			}
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
 	"github.com/moka/moka/internal/runtime/layout"
+	"github.com/moka/moka/internal/runtime/rt"
 )
 
 // Void is the type of a result that is void in Java, or is to be ignored.
@@ -124,7 +125,9 @@ func storePrimitive(value layout.Value, k layout.Kind, to reflect.Value) error {
 	from := reflect.ValueOf(fromPrimitive(value, k))
 	if isAny(to.Type()) {
 		to.Set(from)
-	} else if shapeOfType(to.Type()) != numberShape || !setNumber(to, from) {
+	} else if shapeOfType(to.Type()) == numberShape && holds(to.Type(), from) {
+		to.Set(from.Convert(to.Type()))
+	} else {
 		return fmt.Errorf("%s %v does not fit %v", classfile.PrimitiveName(byte(k)), from, to.Type())
 	}
 	return nil
@@ -234,10 +237,10 @@ func (w *worker) mayReceive(t reflect.Type, c *javaClass) bool {
 func (w *worker) mayBeNumber(zero reflect.Value, c *javaClass) bool {
 	k := c.Kind
 	if k == layout.Reference {
-		k = boxedKind(c)
-		if k == layout.Void {
+		k = rt.BoxedKind(c)
+		if k == layout.Reference {
 			return w.costOf(zero, rawType(c), 0) != impossible
 		}
 	}
-	return k != layout.Void && setNumber(zero, reflect.Zero(goType(k)))
+	return k != layout.Void && holds(zero.Type(), reflect.Zero(goType(k)))
 }

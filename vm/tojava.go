@@ -225,12 +225,10 @@ func (w *worker) convert(v reflect.Value, target javaType) (layout.Value, error)
 	switch s {
 	case numberShape:
 		if c.IsPrimitive() {
-			value, _ := toPrimitive(v, c.Kind)
-			return value, nil
+			return toPrimitive(v, c.Kind), nil
 		}
 		k := boxFor(v, c)
-		value, _ := toPrimitive(v, k)
-		return w.made(w.Box(k, value))
+		return w.made(w.Box(k, toPrimitive(v, k)))
 	case stringShape:
 		if isEnum(c) {
 			return w.enumConstant(c, v.String())

@@ -122,14 +122,22 @@ func (t *Thread) Box(k layout.Kind, v layout.Value) layout.Ref {
 
 // Unbox returns the primitive in a box, and its kind; for any other object, layout.Reference.
 func (t *Thread) Unbox(object layout.Ref) (layout.Value, layout.Kind) {
-	if c := t.ClassOf(object); c.Loader.IsBoot() {
+	if k := BoxedKind(t.ClassOf(object)); k != layout.Reference {
+		return t.Field(object, binding.BoxValue).Load(k), k
+	}
+	return layout.RefValue(object), layout.Reference
+}
+
+// BoxedKind returns the primitive that c is the box of, or layout.Reference.
+func BoxedKind(c *class.Class) layout.Kind {
+	if c.Loader.IsBoot() {
 		for _, k := range []layout.Kind("IJDZCFBS") {
 			if c.Name == BoxName(k) {
-				return t.Field(object, binding.BoxValue).Load(k), k
+				return k
 			}
 		}
 	}
-	return layout.RefValue(object), layout.Reference
+	return layout.Reference
 }
 
 // BoxName returns the name of the class that boxes a primitive kind.

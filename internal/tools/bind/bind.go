@@ -2,7 +2,7 @@
 //
 // It reads class files and runs no Java code. The steps are:
 //   - classpath.go finds the classes, and choice.go says which of them the user means.
-//   - members.go lists what each declares or inherits, with the generic types that signature.go has parsed.
+//   - members.go lists what each declares or inherits, with the generic types that javatype.go has resolved.
 //   - gotype.go gives each Java type the Go type that package vm converts it to.
 //   - plan.go lays out each class, with Go names from names.go. Then write.go and method.go write the source.
 //

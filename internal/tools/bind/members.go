@@ -119,7 +119,7 @@ func membersOf(supers []supertype) []*member {
 		case !m.Access.Has(classfile.Public) || !m.isReachable():
 			return true
 		case m.isConstructor():
-			return m.holder != own || own.Access.Has(classfile.Abstract) || isEnum(own)
+			return own.Access.Has(classfile.Abstract) || isEnum(own)
 		case m.holder == own:
 			return false
 		case m.holder.Name() == binding.Object: // wait, notify and getClass would crowd every type
@@ -139,8 +139,7 @@ func methodsOf(supers []supertype) (methods []*member) {
 	for i, super := range supers {
 		for j := range super.file.Methods {
 			m := &member{Member: &super.file.Methods[j], holder: super.file}
-			isInherited := !m.Access.Has(classfile.Private) && !(m.isStatic() && isInterface(super.file))
-			if m.Access.Has(classfile.Synthetic) || m.Name() == "<clinit>" || i > 0 && !isInherited {
+			if !super.file.OffersMethod(m.Member, i > 0) {
 				continue
 			}
 			m.params, m.result = methodTypes(m.Member, super.variables)
@@ -181,9 +180,7 @@ func fieldsOf(supers []supertype) (fields []*member) {
 
 // functionalMethod returns the one abstract method of an interface, or nil.
 func functionalMethod(supers []supertype) *member {
-	file := supers[0].file
-	_, isSealed := file.PermittedSubclasses()
-	if !isInterface(file) || isSealed || file.Access.Has(classfile.Annotation) {
+	if !supers[0].file.MayBeFunctional() {
 		return nil
 	}
 	object := supers[1].file
