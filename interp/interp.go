@@ -72,7 +72,7 @@ func Call(t *rt.Thread, m *class.Method, args []layout.Value) layout.Value {
 func CallCode(t *rt.Thread, b *layout.Thread, m layout.Offset, result layout.Kind) layout.Value {
 	entry := stack.MarkCall(b, t.StackTop-layout.FrameSize)
 	t.Thread.Run(layout.StubCall, prepareCall(b, entry, m, result, b.Base.Method(m).Entry))
-	if b.Exit != layout.ExitReturn || result.IsFloat() {
+	if b.Exit != layout.ExitReturn || b.LostPage || result.IsFloat() {
 		x := interpreter{Thread: t}
 		x.followExit()
 		return x.finish(entry, result)

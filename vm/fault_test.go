@@ -3,6 +3,7 @@
 package vm_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -39,6 +40,22 @@ func TestAMappedFileThatShrinksIsAnError(t *testing.T) {
 			must[any](t)(m.CallStatic(ctx, "Shrinking", "resize", 1<<16))
 			must[any](t)(m.CallStatic(ctx, "Shrinking", "sum"))
 		})
+	}
+}
+
+// A short method has no poll after the access, and a call from Go returns by another way than one from Java.
+func TestALostPageFailsTheCallThatTouchedIt(t *testing.T) {
+	for _, ctx := range []context.Context{t.Context(), context.Background()} {
+		m := start(t, vm.Config{Options: []string{"-Xbatch", "-XX:-TieredCompilation"}})
+		must[any](t)(m.CallStatic(ctx, "Shrinking", "map", filepath.Join(t.TempDir(), "data")))
+		for range 30_000 {
+			must[int64](t)(vm.InvokeStatic[int64](ctx, m, "Shrinking", "first"))
+		}
+		must[any](t)(m.CallStatic(ctx, "Shrinking", "resize", 0))
+		_, err := vm.InvokeStatic[int64](ctx, m, "Shrinking", "first")
+		wantError(t, err, "java.lang.InternalError")
+		_, err = m.CallStatic(ctx, "Shrinking", "first")
+		wantError(t, err, "java.lang.InternalError")
 	}
 }
 

@@ -16,6 +16,8 @@ public class Shrinking extends ClassLoader {
 
     static void resize(int size) throws IOException { file.setLength(size); }
 
+    static long first() { return buffer.get(0); }
+
     static long sum() {
         long sum = 0;
         for (int i = 0; i < SIZE; i += 64) sum += buffer.get(i);
