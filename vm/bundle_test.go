@@ -110,6 +110,15 @@ func TestRuntimes(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Run("a plain one works whole", func(t *testing.T) { checkWorksWhole(t, dir, false) })
+	t.Run("a plain one warns that it has no locales", func(t *testing.T) {
+		for option, warns := range map[string]bool{"-XX:+PrintWarnings": true, "-XX:-PrintWarnings": false} {
+			var stderr strings.Builder
+			startOn(t, dir, vm.Config{Stderr: &stderr, Options: []string{option}})
+			if strings.Contains(stderr.String(), "has no locale data") != warns {
+				t.Errorf("with %s it prints %q", option, &stderr)
+			}
+		}
+	})
 	if err := vm.BundleSnapshot(dir); err != nil {
 		t.Fatal(err)
 	}

@@ -56,7 +56,7 @@ func (m *VM) run(ctx context.Context, mode jdk.Mode, what string, args []string)
 	} else if err != nil {
 		return 0, err
 	}
-	m.rt.Host.Flush()
+	m.rt.Host.Flush(func() bool { return ctx.Err() != nil })
 	return status, refusal
 }
 

@@ -3,6 +3,7 @@
 package vm_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -61,4 +62,43 @@ func TestAStalledOutputDoesNotHangClose(t *testing.T) {
 		t.Run("blocking pipe/"+way, func(t *testing.T) { closeDuring(t, fullPipe(0), way) })
 		t.Run("polled pipe/"+way, func(t *testing.T) { closeDuring(t, fullPipe(syscall.O_NONBLOCK), way) })
 	}
+}
+
+func TestAStalledWriterHoldsUpNoCallThatMustEnd(t *testing.T) {
+	flood := func(t *testing.T, ctx context.Context) (*vm.VM, <-chan error) {
+		out, begun := stalledWriter(t)
+		m, result := start(t, vm.Config{Stdout: out}), make(chan error)
+		go func() {
+			_, err := m.CallStatic(ctx, "Flood", "by", "print")
+			result <- err
+		}()
+		begun()
+		return m, result
+	}
+	t.Run("an abort", func(t *testing.T) {
+		t.Parallel()
+		ctx, cancel := context.WithCancel(t.Context())
+		_, result := flood(t, vm.Aborting(ctx))
+		cancel()
+		if err := <-result; !errors.Is(err, context.Canceled) {
+			t.Errorf("the call returned %v", err)
+		}
+	})
+	t.Run("another thread's exit", func(t *testing.T) {
+		t.Parallel()
+		m, result := flood(t, t.Context())
+		m.CallStatic(t.Context(), "java.lang.System", "exit", 3)
+		wantError(t, <-result, "exited with status 3")
+	})
+	t.Run("the end of main", func(t *testing.T) {
+		t.Parallel()
+		out, begun := stalledWriter(t)
+		in, proceed := io.Pipe()
+		m := start(t, vm.Config{Stdin: in, Stdout: out})
+		go func() {
+			begun()
+			proceed.Close()
+		}()
+		gives(t, 0)(m.Run(t.Context(), "Flood"))
+	})
 }

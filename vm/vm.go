@@ -59,6 +59,7 @@ import (
 	"github.com/moka/moka/codecache"
 	"github.com/moka/moka/internal/compile/tiering"
 	"github.com/moka/moka/internal/jdk"
+	"github.com/moka/moka/internal/jdk/jdkhome"
 	"github.com/moka/moka/internal/observe/event"
 	"github.com/moka/moka/internal/observe/sampler"
 	"github.com/moka/moka/internal/persist/aotcode"
@@ -81,6 +82,7 @@ type VM struct {
 	engine   *tiering.Engine
 	aot      *aotcode.Session // nil without -XX:AOTCache
 	sampler  *sampler.Sampler // nil unless someone wants samples
+	outlet   *host.Outlet     // of Stdout and Stderr, which may be one writer
 	template bool             // it exists to be saved as a snapshot
 	// firstRun hands the first program to the thread that booted the VM, which Java knows as "main".
 	firstRun chan func(*rt.Thread)
@@ -153,6 +155,10 @@ func (m *VM) assembleFrom(ctx context.Context, c *Config, l *library, options *f
 		return err
 	}
 	m.onClose(parts.Image.Close)
+	if c.JDK != nil && options.PrintWarnings && jdkhome.LacksLocales(c.JDK) {
+		parts.Logs.Warn("Config.JDK has no locale data, so Java formats every locale as English: " +
+			"write the folder again with moka runtime")
+	}
 	parts.Snapshot = openSnapshot(ctx, c, &parts, l)
 	if parts.Snapshot != nil {
 		m.onClose(parts.Snapshot.Close)
@@ -204,9 +210,9 @@ func (m *VM) assembleFrom(ctx context.Context, c *Config, l *library, options *f
 func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 	launcher, _ := parts.Options.Property("sun.java.launcher") // HotSpot knows its own launcher by this too
 	isCommand := c.HandleSignals && launcher == "SUN_STANDARD"
-	shared := host.NewOutlet(m.ending.Done()) // the two may be one writer
-	stdout, logOut := m.output(c.Stdout, shared, isCommand)
-	stderr, logErr := m.output(c.Stderr, shared, isCommand)
+	m.outlet = host.NewOutlet(m.ending.Done())
+	stdout, logOut := m.output(c.Stdout, isCommand)
+	stderr, logErr := m.output(c.Stderr, isCommand)
 	logs, err := event.StartLogs(parts.Events, parts.Options, logOut, logErr)
 	if err != nil {
 		return err
@@ -230,13 +236,13 @@ func (m *VM) connectStreams(c *Config, parts *rt.Config) (err error) {
 }
 
 // output returns the writers by which Java and the VM's own messages reach w. Neither can hold up Close for long.
-func (m *VM) output(w io.Writer, shared *host.Outlet, isCommand bool) (forJava, forVM io.Writer) {
+func (m *VM) output(w io.Writer, isCommand bool) (forJava, forVM io.Writer) {
 	file, isFile := w.(*os.File)
 	switch {
 	case w == nil:
 		return io.Discard, io.Discard
 	case !isFile:
-		return shared.To(w), shared.To(w)
+		return m.outlet.To(w), m.outlet.To(w)
 	case isCommand:
 		return file, host.Unsignalled(file)
 	}
@@ -330,7 +336,8 @@ func (m *VM) halt() {
 		m.rt.Halt(0)
 	}
 	m.summary.Do(func() {
-		m.rt.Host.Flush()
+		m.rt.Host.Flush(func() bool { return false }) // the outlet has its own limit
+		m.outlet.Drain()
 		m.sampler.Report()
 		m.engine.ReportProfiles()
 		m.rt.Events.Emit(event.CodeCacheSummary{CodeCacheUsage: m.engine.CodeCacheUsage()})

@@ -20,7 +20,7 @@ import (
 //go:generate go run ../../cmd/moka runtime java/runtime
 //go:generate go run ../../cmd/moka --tool javac -d java/classes java/Calendar.java
 
-//go:embed java
+//go:embed all:java
 var files embed.FS
 
 func main() {

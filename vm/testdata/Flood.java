@@ -5,6 +5,12 @@ import java.nio.file.Path;
 
 /** Writes to standard output for ever. */
 public class Flood {
+    /** Returns once a daemon is within a write. */
+    public static void main(String[] args) throws Exception {
+        Thread.ofPlatform().daemon().start(() -> System.out.print("x"));
+        System.in.read();
+    }
+
     static void by(String way) throws Exception {
         var out = new FileOutputStream(FileDescriptor.out).getChannel();
         var image = FileChannel.open(Path.of(System.getProperty("java.home"), "lib", "modules"));

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -93,11 +94,7 @@ func Check(files fs.FS) (version string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("it is not a JDK (%w)", err)
 	}
-	for line := range strings.Lines(string(release)) {
-		if value, ok := strings.CutPrefix(line, "JAVA_VERSION="); ok {
-			version = strings.Trim(value, "\" \r\n")
-		}
-	}
+	version = valueIn(release, "JAVA_VERSION")
 	if feature, _, _ := strings.Cut(version, "."); feature != Feature {
 		return version, fmt.Errorf("its version is %q, not %s", version, Feature)
 	}
@@ -105,4 +102,24 @@ func Check(files fs.FS) (version string, err error) {
 		return version, fmt.Errorf("it has no class library (%w)", err)
 	}
 	return version, nil
+}
+
+// LocaleModule has the data of every locale but English.
+const LocaleModule = "jdk.localedata"
+
+// LacksLocales reports whether the JDK at the root of files lists its modules, and LocaleModule is not among them.
+func LacksLocales(files fs.FS) bool {
+	release, _ := fs.ReadFile(files, "release") // Check tells why it cannot be read
+	modules := strings.Fields(valueIn(release, "MODULES"))
+	return len(modules) > 0 && !slices.Contains(modules, LocaleModule)
+}
+
+// valueIn returns what a JDK's release file says for a key, or "".
+func valueIn(release []byte, key string) (value string) {
+	for line := range strings.Lines(string(release)) {
+		if quoted, ok := strings.CutPrefix(line, key+"="); ok {
+			value = strings.Trim(quoted, "\" \r\n")
+		}
+	}
+	return value
 }

@@ -32,7 +32,7 @@ func (h *Host) Wait(c Caller, pid int, reap bool) (status int, err error) {
 	if reap {
 		h.children.Delete(pid)
 	}
-	h.Flush()
+	h.Flush(c.Stopping)
 	return status, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // A stream is one of the VM's three standard streams. A file is used through its
-// descriptor. A Go writer is called directly. Anything else that needs a descriptor,
+// descriptor. A Go writer is called, mostly through an Outlet. Anything else that needs a descriptor,
 // such as a child process, gets a pipe and a goroutine that copies.
 type stream struct {
 	fd     FD
@@ -24,12 +25,13 @@ type stream struct {
 
 	connect sync.Once
 	raw     int
-	piped   FD          // the end that a writer's pump reads, or Closed
-	writing *sync.Mutex // guards writer and piped; shared, as both outputs may be one writer
+	hasPipe atomic.Bool
+	piped   FD        // the end that a writer's pump reads, or Closed
+	writing semaphore // guards writer and piped; shared, as both outputs may be one writer
 }
 
 func (h *Host) connectStreams(c Config) {
-	writing := new(sync.Mutex)
+	writing := newSemaphore()
 	for i, end := range []any{c.Stdin, c.Stdout, c.Stderr} {
 		s := &h.streams[i]
 		s.fd, s.raw, s.piped, s.writing = FD(i), -1, Closed, writing
@@ -111,33 +113,37 @@ func (h *Host) pipeOutput(s *stream) {
 	if err != nil || unix.SetNonblock(int(w), false) != nil {
 		return
 	}
-	s.writing.Lock()
+	<-s.writing
 	s.raw, s.piped = int(w), r
-	s.writing.Unlock()
+	s.hasPipe.Store(true)
+	s.writing.release()
 	h.pumps.Go(func() {
 		h.Threads.Enter()
 		defer h.Threads.Leave()
 		pipe := h.Hold(r)
 		defer pipe.Release()
-		for err := error(nil); err == nil || err == unix.EINTR; s.write(nil) {
+		for err := error(nil); err == nil || err == unix.EINTR; s.write(never, nil) {
 			_, err = pipe.Await(pump(r), unix.POLLIN, Forever)
 		}
 	})
 }
 
-// write passes on what is in the stream's pipe, and then buffers.
-func (s *stream) write(buffers [][]byte) (written int, err error) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
+// write passes on what is in the stream's pipe, and then buffers. It fails with ECANCELED if stopping comes true while
+// it waits.
+func (s *stream) write(stopping func() bool, buffers [][]byte) (written int, err error) {
+	if !receiveUnless(s.writing, stopping) {
+		return 0, unix.ECANCELED
+	}
+	defer s.writing.release()
 	if s.piped != Closed {
 		if n, _ := unix.IoctlGetUint32(int(s.piped), unix.TIOCINQ); n > 0 {
 			piped := make([]byte, n)
 			read, _ := unix.Read(int(s.piped), piped)
-			s.writer.Write(piped[:max(read, 0)]) // whoever wrote it has already been told that it went well
+			s.pass(stopping, piped[:max(read, 0)]) // whoever wrote it has already been told that it went well
 		}
 	}
 	for _, p := range buffers {
-		n, err := s.writer.Write(p)
+		n, err := s.pass(stopping, p)
 		written += n
 		if err != nil {
 			return written, err
@@ -146,10 +152,19 @@ func (s *stream) write(buffers [][]byte) (written int, err error) {
 	return written, nil
 }
 
-// Flush passes on what child processes have written to the VM's streams so far.
-func (h *Host) Flush() {
+func (s *stream) pass(stopping func() bool, p []byte) (int, error) {
+	if outlet, ok := s.writer.(outletWriter); ok {
+		return outlet.writeUnless(stopping, p)
+	}
+	return s.writer.Write(p)
+}
+
+// Flush passes on what child processes have written to the VM's streams so far, unless stopping comes true first.
+func (h *Host) Flush(stopping func() bool) {
 	for fd := Stdout; fd <= Stderr; fd++ {
-		h.streams[fd].write(nil)
+		if s := &h.streams[fd]; s.hasPipe.Load() {
+			s.write(stopping, nil)
+		}
 	}
 }
 

@@ -57,7 +57,7 @@ func (f *File) Read(c Caller, buffers ...[]byte) (int, error) {
 // them. As with write(2), an error is reported only if nothing was written.
 func (f *File) Write(c Caller, buffers ...[]byte) (written int, err error) {
 	if f.stream != nil && f.stream.writer != nil {
-		return f.stream.write(buffers)
+		return f.stream.write(c.Stopping, buffers)
 	}
 	if !f.borrowed {
 		return f.writeOn(c, buffers)
@@ -118,7 +118,7 @@ func (f *File) CouldStallClose() bool { return f.borrowed && !f.host.isCommand }
 // WriteAll writes all of p, and is not cut short by Wake.
 func (f *File) WriteAll(c Caller, p []byte) error {
 	if f.stream != nil && f.stream.writer != nil {
-		_, err := f.stream.write([][]byte{p})
+		_, err := f.stream.write(c.Stopping, [][]byte{p})
 		return err
 	}
 	for len(p) > 0 {

@@ -8,32 +8,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moka/moka/internal/jdk/jdkhome"
 	"github.com/moka/moka/vm"
 )
 
-// runtimeCommand carries out "moka runtime [--java-home JDK] [--add-modules LIST] [--include-locales LIST] DIR". It has
-// jlink trim the class library to java.base, the locales and those modules, keeps only what the VM reads and the legal
-// notices, and adds a boot snapshot.
+// runtimeCommand carries out "moka runtime [--java-home JDK] [--add-modules LIST] DIR". It has jlink trim the class
+// library to java.base, the locales and those modules, keeps only what the VM reads and the legal notices, and adds a
+// boot snapshot.
 func runtimeCommand(args []string) (status int, err error) {
-	var locales string
-	setLocales := func(list string) bool {
-		locales = list
-		return list != ""
-	}
-	p := parser{settings: []setting{{"--include-locales", "a list of language tags, such as en,de", setLocales}}}
+	var p parser
 	if err := p.read(args); err != nil {
 		return 0, err
 	}
 	isOther := func(option string) bool { return !strings.HasPrefix(option, "--add-modules=") }
 	if p.mode != classMode || len(p.args) > 0 || slices.ContainsFunc(p.options, isOther) {
-		return 0, refuse("runtime requires the name of one new folder, after any --add-modules and --include-locales")
+		return 0, refuse("runtime requires the name of one new folder, after any --add-modules")
 	}
-	// Without jdk.localedata the JDK formats every locale as English, and says nothing.
-	jlink := slices.Concat([]string{"--tool=jlink", "--add-modules=java.base,jdk.localedata"}, p.options,
+	// The JDK formats a locale that it lacks as English, and says nothing. So none may be left out.
+	jlink := slices.Concat([]string{"--tool=jlink", "--add-modules=java.base," + jdkhome.LocaleModule}, p.options,
 		[]string{"--no-header-files", "--no-man-pages", "--compress=zip-6", "--output", p.target})
-	if locales != "" {
-		jlink = append(jlink, "--include-locales="+locales)
-	}
 	if p.javaHome != "" {
 		jlink = slices.Insert(jlink, 0, "--java-home="+p.javaHome)
 	}

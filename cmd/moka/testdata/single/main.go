@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"os"
 
 	"github.com/moka/moka/vm"
 )
@@ -17,7 +18,9 @@ var files embed.FS
 func main() {
 	ctx := context.Background()
 	jdk, _ := fs.Sub(files, "runtime")
-	m, err := vm.New(ctx, vm.Config{JDK: jdk, OnMissingSnapshot: func() { fmt.Println("no snapshot") }})
+	m, err := vm.New(ctx, vm.Config{
+		JDK: jdk, Stderr: os.Stderr, OnMissingSnapshot: func() { fmt.Println("no snapshot") },
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
