@@ -13,7 +13,9 @@ func TestSignatures(t *testing.T) {
 	const text = "<K::La/Key;:La/Other;V:TK;>(I[[TV;La/Map<TK;[J>.Entry<*+TV;-La/B;>;)V^TK;^La/E;"
 	array := func(t typ) typ { return typ{Element: &t} }
 	want := classfile.MethodSignature{
-		TypeParams: []classfile.TypeParameter{{Name: "K", Bound: typ{Class: "a/Key"}}, {Name: "V", Bound: typ{Variable: "K"}}},
+		TypeParams: []classfile.TypeParameter{
+			{Name: "K", Bound: typ{Class: "a/Key"}}, {Name: "V", Bound: typ{Variable: "K"}},
+		},
 		Params: []typ{
 			{Primitive: 'I'},
 			array(array(typ{Variable: "V"})),
@@ -42,7 +44,8 @@ func TestSignatures(t *testing.T) {
 			t.Errorf("%q is taken as well formed", bad)
 		}
 	}
-	if class, _ := classfile.ParseClassSignature("<T:La;>Lb<TT;>;Lc;"); len(class.TypeParams) != 1 || len(class.Supertypes) != 2 {
+	class, _ := classfile.ParseClassSignature("<T:La;>Lb<TT;>;Lc;")
+	if len(class.TypeParams) != 1 || len(class.Supertypes) != 2 {
 		t.Errorf("got %+v", class)
 	}
 }

@@ -13,6 +13,10 @@ func (f *File) OffersMethod(m *Member, onSubtype bool) bool {
 	return m.Name() != "<init>" && !m.Access.Has(Private) && !(m.Access.Has(Static) && f.Access.Has(Interface))
 }
 
+// IsInEveryInterface reports whether m, a method of Object or nil, is one that interfaces have without declaring it.
+// So they lack clone and finalize.
+func IsInEveryInterface(m *Member) bool { return m != nil && m.Access.Has(Public) }
+
 // MayBeFunctional reports whether f is an interface that a lambda can implement, if it has one abstract method.
 func (f *File) MayBeFunctional() bool {
 	_, isSealed := f.PermittedSubclasses()

@@ -66,6 +66,8 @@ func checkWorksWhole(t *testing.T, dir string, wantSnapshot bool) {
 	}
 	_, err := m.CallStatic(ctx, "Library", "overwrite")
 	wantError(t, err, "Read-only file system")
+	_, err = m.CallStatic(ctx, "Library", "readFolder")
+	wantError(t, err, "Is a directory")
 }
 
 // describeMachine returns all that a VM says of its machine, and the static fields that hold the same.

@@ -38,11 +38,33 @@ func (m *VM) Implement(ctx context.Context, iface string, methods map[string]any
 // abstractMethods returns the methods that an implementation of an interface must have.
 func abstractMethods(iface *javaClass) []*class.Method {
 	return methodsOf(iface, func(m *class.Method) bool {
-		if !m.IsAbstract() || iface.Super.Method(m.Name, m.Descriptor) != nil {
+		if !m.IsAbstract() || classfile.IsInEveryInterface(iface.Super.File.Method(m.Name, m.Descriptor)) {
 			return false
 		}
-		return iface.FindMethod(m.Name, m.Descriptor).IsAbstract() // a subinterface may have given it a body
+		return lacksBody(iface, m)
 	})
+}
+
+// lacksBody reports whether no subinterface has given a body to an abstract method that iface has.
+func lacksBody(iface *javaClass, m *class.Method) bool {
+	return iface.FindMethod(m.Name, m.Descriptor).IsAbstract()
+}
+
+// withOtherResults adds the abstract methods that differ from one of methods only in their result. An interface can
+// inherit several, and then has no bridges for them.
+func withOtherResults(iface *javaClass, methods []*class.Method) []*class.Method {
+	for _, super := range iface.AllInterfaces {
+		for i := range super.Methods {
+			other := &super.Methods[i]
+			hasItsParams := func(m *class.Method) bool { return withoutResult(m) == withoutResult(other) }
+			isIt := func(m *class.Method) bool { return m.Name == other.Name && m.Descriptor == other.Descriptor }
+			if other.IsAbstract() && slices.ContainsFunc(methods, hasItsParams) && !slices.ContainsFunc(methods, isIt) &&
+				lacksBody(iface, other) {
+				methods = append(methods, other)
+			}
+		}
+	}
+	return methods
 }
 
 // functionalMethod returns the one abstract method of an interface, if a Go function has as many parameters.
@@ -162,7 +184,7 @@ func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys
 			return fmt.Errorf("vm: %v has no method %s to implement", iface, key)
 		}
 		methods = preferring(methods, (*class.Method).IsAbstract) // default overloads are conveniences that call those
-		for _, m := range methods {
+		for _, m := range withOtherResults(iface, methods) {
 			impl.bindings, impl.keys = append(impl.bindings, w.bindForCallback(m)), append(impl.keys, key)
 			if w.Failed() {
 				return errThrown

@@ -95,12 +95,17 @@ func methodsOf(c *javaClass, wanted func(*class.Method) bool) (methods []*class.
 			if !wanted(m) || !holder.File.OffersMethod(m.Member(), holder != c) {
 				continue
 			}
-			if key := m.Name + strings.TrimSuffix(m.Descriptor, classfile.Result(m.Descriptor)); !seen[key] {
+			if key := withoutResult(m); !seen[key] {
 				seen[key], methods = true, append(methods, m)
 			}
 		}
 	}
 	return methods
+}
+
+// withoutResult returns a method's name and the descriptors of its parameters.
+func withoutResult(m *class.Method) string {
+	return m.Name + strings.TrimSuffix(m.Descriptor, classfile.Result(m.Descriptor))
 }
 
 // isCalled reports whether m has a name such as "remove", or "remove(int)" with its parameters.

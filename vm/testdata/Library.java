@@ -43,6 +43,8 @@ public class Library {
         return sizes;
     }
 
+    static byte[] readFolder() throws IOException { return Files.readAllBytes(HOME); }
+
     static void overwrite() throws IOException { Files.writeString(HOME.resolve("release"), ""); }
 
     static String machine() throws Exception {

@@ -98,6 +98,9 @@ func (h *Host) openInMemory(f *memfs.File, flags int) (FD, filesys.Kind, error) 
 	return fd, filesys.Kind(modeOf(f) & unix.S_IFMT), err
 }
 
+// isFolderInMemory reports whether f is a folder, though the kernel takes it for an empty file.
+func (f *File) isFolderInMemory() bool { return f.inMemory != nil && f.inMemory.IsDir }
+
 // NewDirectory starts to list a directory that is open.
 func (h *Host) NewDirectory(fd FD) *Directory {
 	if f := h.descriptors.get(fd); f != nil && f.inMemory != nil {

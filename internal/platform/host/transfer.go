@@ -50,7 +50,18 @@ func (f *File) attempt(t transfer, raw int, buffers [][]byte) (int, error) {
 
 // Read reads once into buffers, and returns 0 at the end of the file.
 func (f *File) Read(c Caller, buffers ...[]byte) (int, error) {
+	if f.isFolderInMemory() {
+		return 0, unix.EISDIR
+	}
 	return f.Do(c, unix.POLLIN, func(raw int) (int, error) { return f.attempt(reading, raw, buffers) })
+}
+
+// ReadAt reads once at a position, and leaves the file's offset alone.
+func (f *File) ReadAt(p []byte, position int64) (int, error) {
+	if f.isFolderInMemory() {
+		return 0, unix.EISDIR
+	}
+	return f.Descriptor().ReadOnceAt(p, position)
 }
 
 // Write writes buffers: all of them in blocking mode, unless it fails or is woken. It changes the slice that lists

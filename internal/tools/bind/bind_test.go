@@ -1,6 +1,8 @@
 package bind_test
 
 import (
+	"archive/zip"
+	"errors"
 	"flag"
 	"go/parser"
 	"go/token"
@@ -128,6 +130,25 @@ func TestWholePackagesHaveDistinctNames(t *testing.T) {
 			t.Errorf("%s is declared twice", method)
 		}
 		seen[method] = true
+	}
+}
+
+// Merged jars often have a name twice, and Java takes them.
+func TestAJarWithDuplicatesIsListedWhole(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "merged.jar"))
+	check(t, err)
+	jar := zip.NewWriter(file)
+	for _, name := range []string{"p/A", "p/B", "p/B", "p/C"} {
+		entry, err := jar.Create(name + ".class")
+		check(t, err)
+		entry.Write(withMethods(name).Bytes())
+	}
+	check(t, errors.Join(jar.Close(), file.Close()))
+	source := generate(t, bind.Request{ClassPath: []string{file.Name()}, Classes: []string{"p.*"}})
+	for _, name := range []string{"A", "B", "C"} {
+		if !strings.Contains(source, "type "+name+" vm.Object") {
+			t.Errorf("class %s is missing", name)
+		}
 	}
 }
 

@@ -165,15 +165,31 @@ func (p *classPath) list(pkg string) (names []string) {
 		}
 	}
 	for _, e := range p.entries {
-		files, _ := fs.ReadDir(e.files, cmp.Or(classfile.ToUTF8(pkg), ".")) // most entries lack the package
-		for _, file := range files {
-			if name, isClass := strings.CutSuffix(file.Name(), ".class"); isClass {
+		for _, file := range e.filesIn(classfile.ToUTF8(pkg)) {
+			if name, isClass := strings.CutSuffix(file, ".class"); isClass {
 				names = append(names, path.Join(pkg, classfile.FromUTF8(name)))
 			}
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// filesIn returns the names in a folder, which most entries lack.
+func (e entry) filesIn(dir string) (names []string) {
+	if jar, isJar := e.files.(*zip.ReadCloser); isJar { // its ReadDir fails on a name that is there twice
+		for _, file := range jar.File {
+			if parent, name := path.Split(file.Name); strings.TrimSuffix(parent, "/") == dir {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	files, _ := fs.ReadDir(e.files, cmp.Or(dir, "."))
+	for _, file := range files {
+		names = append(names, file.Name())
+	}
+	return names
 }
 
 // displayName returns a class's name as package vm takes it.

@@ -139,7 +139,8 @@ func methodsOf(supers []supertype) (methods []*member) {
 	for i, super := range supers {
 		for j := range super.file.Methods {
 			m := &member{Member: &super.file.Methods[j], holder: super.file}
-			if !super.file.OffersMethod(m.Member, i > 0) {
+			isOnlyForClasses := super.file.Name() == binding.Object && !classfile.IsInEveryInterface(m.Member)
+			if !super.file.OffersMethod(m.Member, i > 0) || isOnlyForClasses && isInterface(supers[0].file) {
 				continue
 			}
 			m.params, m.result = methodTypes(m.Member, super.variables)
@@ -185,7 +186,7 @@ func functionalMethod(supers []supertype) *member {
 	}
 	object := supers[1].file
 	abstract := slices.DeleteFunc(methodsOf(supers), func(m *member) bool {
-		return !m.Access.Has(classfile.Abstract) || object.Method(m.Name(), m.Descriptor()) != nil
+		return !m.Access.Has(classfile.Abstract) || classfile.IsInEveryInterface(object.Method(m.Name(), m.Descriptor()))
 	})
 	if len(abstract) != 1 || !abstract[0].isReachable() {
 		return nil

@@ -139,6 +139,13 @@ func TestObjects(t *testing.T) {
 	of(bits.Cardinality(ctx)).is(t, 7)
 }
 
+func TestAMethodThatIsInheritedTwice(t *testing.T) {
+	java, ctx := sample.Bind(start(t)), t.Context()
+	copier := of(java.Copier.FromFunc(ctx, func(context.Context) (string, error) { return "x", nil })).get(t)
+	of(copier.Clone(ctx)).is(t, "x")
+	of(java.Copier.UseAsBoth(ctx, copier)).is(t, "xx")
+}
+
 func TestOddNames(t *testing.T) {
 	odd, ctx := sample.Bind(start(t)).Odd, t.Context()
 	for i, method := range []func(context.Context) (int32, error){

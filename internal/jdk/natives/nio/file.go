@@ -18,7 +18,7 @@ func fileMethod(method binding.Method) oscall.Func {
 	switch method {
 	case binding.ChannelPread:
 		return transfer(oscall.EndOfFile, func(c oscall.Call, f *host.File) (int, error) {
-			return f.Descriptor().ReadOnceAt(c.Buffer(1), c.Long(3))
+			return f.ReadAt(c.Buffer(1), c.Long(3))
 		})
 	case binding.ChannelPwrite:
 		return transfer(0, func(c oscall.Call, f *host.File) (int, error) {

@@ -17,6 +17,7 @@ type Classes struct {
 	Calc         *CalcClass
 	Cart         *CartClass
 	CartDiscount *CartDiscountClass
+	Copier       *CopierClass
 	Item         *ItemClass
 	Named        *NamedClass
 	Odd          *OddClass
@@ -30,6 +31,7 @@ func Bind(m *vm.VM) *Classes {
 		Calc:         &CalcClass{vm: m},
 		Cart:         &CartClass{vm: m},
 		CartDiscount: &CartDiscountClass{vm: m},
+		Copier:       &CopierClass{vm: m},
 		Item:         &ItemClass{vm: m},
 		Named:        &NamedClass{vm: m},
 		Odd:          &OddClass{vm: m},
@@ -408,6 +410,57 @@ func (c *CartDiscountClass) Cast(ctx context.Context, o *vm.Object) (*CartDiscou
 func (c *CartDiscountClass) FromFunc(ctx context.Context, fn func(context.Context, *Item, Size) (int64, error)) (*CartDiscount, error) {
 	o, err := c.vm.Implement(ctx, "shop.Cart$Discount", map[string]any{"apply(shop.Item, shop.Cart$Size)": fn})
 	return (*CartDiscount)(o), err
+}
+
+// Copier is an instance of shop.Copier. A nil pointer is null.
+type Copier vm.Object
+
+// Object returns o as package vm has it.
+func (o *Copier) Object() *vm.Object { return (*vm.Object)(o) }
+
+// String returns the result of toString, or says why there is none.
+func (o *Copier) String() string { return o.Object().String() }
+
+// Clone calls shop.OfText.clone().
+func (o *Copier) Clone(ctx context.Context) (string, error) {
+	return vm.Invoke[string](ctx, o.Object(), "clone()")
+}
+
+// Equals calls java.lang.Object.equals(java.lang.Object).
+func (o *Copier) Equals(ctx context.Context, obj any) (bool, error) {
+	return vm.Call[bool](ctx, o.Object(), "equals(java.lang.Object)", obj)
+}
+
+// HashCode calls java.lang.Object.hashCode().
+func (o *Copier) HashCode(ctx context.Context) (int32, error) {
+	return vm.Invoke[int32](ctx, o.Object(), "hashCode()")
+}
+
+// ToString calls java.lang.Object.toString().
+func (o *Copier) ToString(ctx context.Context) (string, error) {
+	return vm.Invoke[string](ctx, o.Object(), "toString()")
+}
+
+// CopierClass is the class shop.Copier in one VM.
+type CopierClass struct{ vm *vm.VM }
+
+// Cast returns an object as its Go type, or nil if it is not an instance of the class.
+func (c *CopierClass) Cast(ctx context.Context, o *vm.Object) (*Copier, error) {
+	if is, err := o.InstanceOf(ctx, "shop.Copier"); !is {
+		return nil, err
+	}
+	return (*Copier)(o), nil
+}
+
+// FromFunc returns an instance whose method clone calls fn.
+func (c *CopierClass) FromFunc(ctx context.Context, fn func(context.Context) (string, error)) (*Copier, error) {
+	o, err := c.vm.Implement(ctx, "shop.Copier", map[string]any{"clone()": fn})
+	return (*Copier)(o), err
+}
+
+// UseAsBoth calls shop.Copier.useAsBoth(shop.Copier).
+func (c *CopierClass) UseAsBoth(ctx context.Context, copier *Copier) (string, error) {
+	return vm.InvokeStatic[string](ctx, c.vm, "shop.Copier", "useAsBoth(shop.Copier)", vm.ObjectArg(copier.Object()))
 }
 
 // Item is an instance of shop.Item. A nil pointer is null.
