@@ -131,6 +131,7 @@ func (m *VM) callDirect(
 	s.active, w.ctx, w.cancelled = nil, m.lifetime, nil
 	returned = true
 	base.Leave()
+	base.UnbindC()
 	base.BreakRun()
 	lt.mu.Unlock()
 	return result, called, nil
