@@ -110,7 +110,7 @@ func (w *worker) checkMain(name string) error {
 		return errThrown
 	}
 	if c.FindMethod("main", jdk.MainWithArguments) == nil && c.FindMethod("main", jdk.MainWithoutArguments) == nil {
-		return fmt.Errorf("vm: %scope has no main method", c)
+		return fmt.Errorf("vm: %v has no main method", c)
 	}
 	return nil
 }
