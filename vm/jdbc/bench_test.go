@@ -3,11 +3,15 @@
 package jdbc_test
 
 import (
+	"context"
 	"database/sql"
+	"database/sql/driver"
 	"fmt"
+	"io"
 	"os/exec"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/moka/moka/internal/testing/javatest"
 	"github.com/moka/moka/vm"
@@ -32,12 +36,17 @@ func BenchmarkScan(b *testing.B) {
 	defer db.Close()
 	must(db.Exec(scanFill))
 	for range scanWarmUps {
-		scan(b, db)
+		scan(must(db.QueryContext(b.Context(), scanQuery)))
 	}
 	var sum int64
+	var inQuery time.Duration
 	for b.Loop() {
-		sum = scan(b, db)
+		start := time.Now()
+		rows := must(db.QueryContext(b.Context(), scanQuery))
+		inQuery += time.Since(start)
+		sum = scan(rows)
 	}
+	b.ReportMetric(float64(inQuery)/float64(b.N), "query-ns/op")
 
 	twin := exec.Command(javatest.Tool(b, "java"), fmt.Sprint("-Xmx", scanHeap),
 		"-cp", h2Jar+":"+javatest.Compile(b, "testdata"),
@@ -49,8 +58,42 @@ func BenchmarkScan(b *testing.B) {
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(twinTime), "x-hotspot")
 }
 
-func scan(b *testing.B, db *sql.DB) (sum int64) {
-	rows := must(db.QueryContext(b.Context(), scanQuery))
+// BenchmarkScanWithoutDatabase is what database/sql alone takes for as many rows.
+func BenchmarkScanWithoutDatabase(b *testing.B) {
+	db := sql.OpenDB(&sameRow{values: []driver.Value{int64(1000), "item 1000", 250.0}})
+	defer db.Close()
+	for b.Loop() {
+		scan(must(db.QueryContext(b.Context(), scanQuery)))
+	}
+}
+
+// sameRow is a connector, its connection, and the rows of any query.
+type sameRow struct {
+	driver.Connector
+	driver.Conn
+	values []driver.Value
+	left   int
+}
+
+func (r *sameRow) Connect(context.Context) (driver.Conn, error) { return r, nil }
+func (r *sameRow) Columns() []string                            { return make([]string, len(r.values)) }
+func (r *sameRow) Close() error                                 { return nil }
+
+func (r *sameRow) QueryContext(context.Context, string, []driver.NamedValue) (driver.Rows, error) {
+	r.left = 1_000_000
+	return r, nil
+}
+
+func (r *sameRow) Next(dest []driver.Value) error {
+	if r.left == 0 {
+		return io.EOF
+	}
+	r.left--
+	copy(dest, r.values)
+	return nil
+}
+
+func scan(rows *sql.Rows) (sum int64) {
 	defer rows.Close()
 	var (
 		id    int64

@@ -69,6 +69,11 @@ func testCancelExec(t *testing.T, f *fixture) {
 	wantIs(t, errorOf(f.ExecContext(ctx, "update stopped set n = ("+f.endless+")")), context.Canceled)
 	must(f.Exec(c.add))
 	equal(t, one[int](f, c.read), 1)
+
+	if f.name == "Derby" { // which computes rows as they are read
+		f.markRow(5)
+		wantIs(t, errorOf(f.ExecContext(f.cancelAt(t, "row", nil), "select n from thousand")), context.Canceled)
+	}
 }
 
 func testCancelTooLate(t *testing.T, f *fixture) {

@@ -2,8 +2,10 @@ package jdbc
 
 import (
 	"database/sql"
+	"database/sql/driver"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 )
@@ -25,23 +27,16 @@ const (
 // columns has the methods of driver.Rows that describe a result set.
 type columns []column
 
-func readColumns(in *reader) columns {
-	in.tag()
-	all := make(columns, in.taggedInt())
-	for i := range all {
-		all[i] = readColumn(in)
+// columnsOf takes the values that Column.java writes for each column.
+func columnsOf(values []driver.Value) (all columns) {
+	const valuesPerColumn = 6
+	for v := range slices.Chunk(values, valuesPerColumn) {
+		c := column{tag: tag(v[2].(int64)), precision: v[3].(int64), scale: v[4].(int64), nullability: v[5].(int64)}
+		c.name, _ = v[0].(string) // or null
+		c.typeName, _ = v[1].(string)
+		all = append(all, c)
 	}
 	return all
-}
-
-func readColumn(in *reader) (c column) {
-	c.name, _ = in.value().(string) // or null
-	c.typeName, _ = in.value().(string)
-	c.tag = tag(in.taggedInt())
-	c.precision = in.taggedInt()
-	c.scale = in.taggedInt()
-	c.nullability = in.taggedInt()
-	return c
 }
 
 func (all columns) Columns() []string {

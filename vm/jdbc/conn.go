@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"time"
+	"unicode/utf8"
 )
 
 // A conn is a connection. Package database/sql calls it, its statements and its rows from one goroutine at a time.
@@ -62,8 +63,13 @@ func (c *conn) Close() error {
 }
 
 func (c *conn) Ping(ctx context.Context) error {
-	err := c.do(ctx, func(s *session) error { return s.require("ping") })
-	if err != nil && c.session.isBroken.Load() {
+	return c.doRepeatable(ctx, func(s *session) error { return s.require("ping") })
+}
+
+// doRepeatable is do for a job that changes no data. If the connection is lost, database/sql may try another.
+func (c *conn) doRepeatable(ctx context.Context, job func(*session) error) error {
+	err := c.do(ctx, job)
+	if err != nil && c.transaction == nil && c.session.isBroken.Load() {
 		return fmt.Errorf("%w: %w", driver.ErrBadConn, err)
 	}
 	return err
@@ -101,8 +107,11 @@ func (c *conn) Prepare(query string) (driver.Stmt, error) {
 }
 
 func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	if !utf8.ValidString(query) {
+		return nil, errBadText
+	}
 	number := c.newNumber()
-	if err := c.do(ctx, func(s *session) error { return s.call("prepare", number, query) }); err != nil {
+	if err := c.doRepeatable(ctx, func(s *session) error { return s.call("prepare", number, query) }); err != nil {
 		return nil, err
 	}
 	return &stmt{conn: c, sql: query, number: number}, nil
@@ -124,7 +133,8 @@ func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx
 	if err != nil {
 		return nil, err
 	}
-	if err := c.do(ctx, func(s *session) error { return s.begin(isolation, options.ReadOnly) }); err != nil {
+	begin := func(s *session) error { return s.begin(isolation, options.ReadOnly) }
+	if err := c.doRepeatable(ctx, begin); err != nil {
 		return nil, err
 	}
 	c.transaction = ctx

@@ -13,9 +13,9 @@
 package jdbc
 
 import (
+	"bytes"
 	"context"
 	"database/sql/driver"
-	"errors"
 	"maps"
 	"sync"
 
@@ -100,7 +100,8 @@ func (c *Connector) connect(s *session) error {
 	if err != nil {
 		return err
 	}
-	if _, err := vm.Call[vm.Void](detached(), object, "connect", c.url, c.properties); err != nil {
+	s.decoder.inbox = new(bytes.Buffer) // apart from the session, or there would be a cycle through both heaps
+	if _, err := vm.Call[vm.Void](detached(), object, "connect", c.url, c.properties, s.decoder.inbox); err != nil {
 		object.Release()
 		return asError(err)
 	}
@@ -135,11 +136,7 @@ func (c *Connector) leave(s *session, wasCancelled bool) error {
 	if wantsSpare {
 		c.openSpare()
 	}
-	err := s.close()
-	if errors.Is(err, vm.ErrClosed) {
-		return nil
-	}
-	return err
+	return s.close()
 }
 
 func (c *Connector) lacksSession() bool { return c.open == 0 && c.spare == nil && !c.isClosed }

@@ -1,39 +1,50 @@
 package jdbc
 
+// The worker fetches later batches while the caller scans one. The caller must not notice:
+//   - A failure comes after the rows that were before it. The session learns of it at once, and Close reports one that
+//     the caller has not reached.
+//   - Close stops the fetches at the next row.
+//   - Nothing is fetched ahead if ending the query's context would then roll back a transaction that could go on.
+
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"io"
+	"slices"
+
+	"github.com/moka/moka/vm"
 )
-
-// A batch is what one call fetches: whole rows and descriptions, and then tagMore or tagEnd.
-type batch []byte
-
-// isLast also means that Java has closed the cursor.
-func (b batch) isLast() bool { return tag(b[len(b)-1]) == tagEnd }
 
 // A cursor is the worker's view of a Cursor in Java.
 type cursor struct {
 	number   int64
-	isClosed bool // by its last batch, or by a failure
+	hasEnded bool
 }
 
-func (c *cursor) fetch(s *session) (batch, error) {
-	if c.isClosed { // reading ahead has overshot
-		return nil, nil
+// read calls a method that sends a batch. One that throws an SQLException has sent the rows before it.
+func (c *cursor) read(s *session, spent []driver.Value, method string, args ...any) batch {
+	if c.hasEnded { // reading ahead has overshot
+		return batch{end: tagEnd}
 	}
-	b, err := invokeStatement[batch](s, "fetch", c.number)
-	c.isClosed = err != nil || b.isLast()
-	return b, err
+	_, err := invokeStatement[vm.Void](s, method, args...)
+	if _, isSQL := err.(*Error); err != nil && !isSQL {
+		s.decoder.inbox.Reset() // the failure may have cut the sending short
+	}
+	b := s.decoder.takeBatch(spent)
+	b.failure = err
+	c.hasEnded = err != nil || b.end == tagEnd
+	return b
 }
 
 // deepestReadAhead is enough batches that neither side waits whenever the other pauses.
 const deepestReadAhead = 4
 
-// rows reads a cursor. The worker fetches later batches while the caller scans one.
+// rows reads a cursor.
 type rows struct {
 	columns
-	in reader // of the current batch
+	batch batch
+	next  int // the index of a row of the batch
 
 	ctx    context.Context // of the query
 	conn   *conn
@@ -51,35 +62,32 @@ var _ interface {
 	driver.RowsColumnTypeScanType
 } = (*rows)(nil)
 
-func newRows(ctx context.Context, c *conn, number int64, first batch) *rows {
-	r := &rows{in: reader{encoded: first}, ctx: ctx, conn: c, cursor: &cursor{number: number}}
-	if r.HasNextResultSet() {
-		r.columns = readColumns(&r.in)
-	}
-	return r
-}
-
 func (r *rows) Next(dest []driver.Value) error {
-	for r.in.peek() == tagMore {
+	for r.next == r.batch.rowCount {
+		if r.batch.failure != nil || r.batch.end != tagMore {
+			return cmp.Or(r.batch.failure, io.EOF)
+		}
 		if err := r.fetch(); err != nil {
 			return err
 		}
 	}
-	if r.in.peek() != tagRow {
-		return io.EOF
+	row := r.batch.values[r.next*len(dest):][:len(dest)]
+	for i := range dest {
+		dest[i] = row[i]
 	}
-	r.in.tag()
-	for i := range r.columns {
-		dest[i] = r.in.value()
-	}
+	r.next++
 	return nil
 }
 
-// fetch replaces a batch that has been used up.
+// fetch replaces a batch that has been used up, and hands its memory to the worker.
 func (r *rows) fetch() error {
-	r.depth = min(r.depth+1, deepestReadAhead)
+	r.depth = min(r.depth+1, r.depthLimit())
 	for len(r.ahead) < r.depth {
-		f, err := start(r.ctx, r.conn, r.cursor.fetch)
+		c, spent := r.cursor, r.batch.values
+		r.batch.values = nil
+		f, err := start(r.ctx, r.conn, func(s *session) (batch, error) {
+			return c.read(s, spent, "fetch", c.number), nil
+		})
 		if err != nil {
 			return err
 		}
@@ -89,31 +97,49 @@ func (r *rows) fetch() error {
 	if err != nil {
 		return err
 	}
-	r.in.encoded, r.in.next, r.ahead = next, 0, r.ahead[1:]
+	r.batch, r.next, r.ahead = next, 0, slices.Delete(r.ahead, 0, 1)
 	return nil
 }
 
+func (r *rows) depthLimit() int {
+	transaction, ended := r.conn.transaction, r.ctx.Done()
+	endsAlone := transaction != nil && ended != nil && ended != transaction.Done()
+	if endsAlone || r.batch.size > largeBatchBytes {
+		return 1
+	}
+	return deepestReadAhead
+}
+
 // HasNextResultSet is called at the end of a result set.
-func (r *rows) HasNextResultSet() bool { return r.in.peek() == tagColumns }
+func (r *rows) HasNextResultSet() bool { return r.batch.end == tagNextSet }
 
 func (r *rows) NextResultSet() error {
 	var err error
-	for skipped := make([]driver.Value, len(r.columns)); err == nil; {
-		err = r.Next(skipped)
+	for err == nil {
+		r.next = r.batch.rowCount
+		err = r.Next(nil)
 	}
 	if err != io.EOF || !r.HasNextResultSet() {
 		return err
 	}
-	r.columns = readColumns(&r.in)
-	return nil
+	if err := r.fetch(); err != nil {
+		return err
+	}
+	r.columns = r.batch.columns
+	return r.batch.failureBeforeRows()
 }
 
 func (r *rows) Close() error {
-	if batch(r.in.encoded).isLast() {
-		return nil
+	failure := r.batch.failure
+	if r.batch.end == tagEnd || r.conn.usable() != nil {
+		return failure
+	}
+	if len(r.ahead) > 0 {
+		r.conn.session.stopFetching(r.cursor.number)
 	}
 	for _, f := range r.ahead {
-		f.await(r.ctx, r.conn) // nobody wants those rows, but the context must be able to cancel their fetch
+		unread, _ := f.await(r.ctx, r.conn) // the context can cancel a row that takes long
+		failure = cmp.Or(failure, unread.failure)
 	}
-	return r.conn.release("closeCursor", r.cursor.number)
+	return cmp.Or(failure, r.conn.release("closeCursor", r.cursor.number))
 }

@@ -2,6 +2,7 @@ package jdbc
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 
 	"github.com/moka/moka/vm"
@@ -15,6 +16,8 @@ func detached() context.Context { return context.Background() }
 type session struct {
 	object   atomic.Pointer[vm.Object] // nil until it has connected
 	isBroken atomic.Bool
+
+	decoder decoder
 
 	inTransaction bool
 	hasFailed     bool  // a call has, since the last reset or the start of the transaction
@@ -83,7 +86,10 @@ func (s *session) begin(isolation int, readOnly bool) error {
 }
 
 func (s *session) commit() error {
-	if _, err := invokeStatement[vm.Void](s, "commit", s.hasFailed); err != nil {
+	if s.hasFailed && s.rolledBackBy == nil {
+		s.rolledBackBy = s.call("checkTransaction")
+	}
+	if _, err := invokeStatement[vm.Void](s, "commit"); err != nil {
 		s.rollBack()
 		return err
 	}
@@ -107,11 +113,19 @@ func (s *session) cancel() {
 	}
 }
 
+// stopFetching may be called from any goroutine.
+func (s *session) stopFetching(cursor int64) {
+	vm.Call[vm.Void](detached(), s.object.Load(), "stopFetching", cursor) // if it fails, so do the fetches
+}
+
 // close does nothing to a nil session.
 func (s *session) close() error {
 	if s == nil {
 		return nil
 	}
 	defer s.object.Load().Release()
-	return s.call("close")
+	if err := s.call("close"); !errors.Is(err, vm.ErrClosed) {
+		return err
+	}
+	return nil
 }

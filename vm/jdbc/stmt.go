@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"time"
+	"unicode/utf8"
 )
 
 // A stmt is a statement.
@@ -21,8 +22,18 @@ func (st *stmt) Close() error { return st.conn.release("closeStatement", st.numb
 // NumInput leaves the counting to the JDBC driver, for which it may cost a round trip.
 func (st *stmt) NumInput() int { return -1 }
 
+var errBadText = errors.New("jdbc: the statement is not valid UTF-8: pass binary data as an argument")
+
+// encode refuses bad text here, since a call into Java that fails in such a way would end the transaction.
+func (st *stmt) encode(args []driver.NamedValue) ([]byte, error) {
+	if !utf8.ValidString(st.sql) {
+		return nil, errBadText
+	}
+	return encodeArguments(args)
+}
+
 func (st *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	arguments, err := encodeArguments(args)
+	arguments, err := st.encode(args)
 	if err != nil {
 		return nil, err
 	}
@@ -48,18 +59,19 @@ func (st *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driv
 }
 
 func (st *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	arguments, err := encodeArguments(args)
+	arguments, err := st.encode(args)
 	if err != nil {
 		return nil, err
 	}
-	cursor, seconds := st.conn.newNumber(), st.conn.secondsLeft(ctx)
+	c, seconds := &cursor{number: st.conn.newNumber()}, st.conn.secondsLeft(ctx)
 	first, err := run(ctx, st.conn, func(s *session) (batch, error) {
-		return invokeStatement[batch](s, "query", cursor, st.number, st.sql, arguments, seconds)
+		b := c.read(s, nil, "query", c.number, st.number, st.sql, arguments, seconds)
+		return b, b.failureBeforeRows()
 	})
 	if err != nil {
 		return nil, err
 	}
-	return newRows(ctx, st.conn, cursor, first), nil
+	return &rows{columns: first.columns, batch: first, ctx: ctx, conn: st.conn, cursor: c}, nil
 }
 
 // secondsLeft returns a timeout that ends after the deadline of the statement or of its transaction. Zero means none.

@@ -95,12 +95,15 @@ func TestDatabases(t *testing.T) {
 		"Isolation": testIsolation, "ReadOnly": testReadOnly, "FailureInTransaction": testFailureInTransaction,
 		"CancelQuery": testCancelQuery, "CancelExec": testCancelExec, "CancelTooLate": testCancelTooLate,
 		"CancelInTransaction": testCancelInTransaction, "CancelDuringCommit": testCancelDuringCommit,
-		"RolledBackByDatabase": testRolledBackByDatabase,
+		"RolledBackByDatabase": testRolledBackByDatabase, "ExecOfQuery": testExecOfQuery, "Keys": testKeys,
+		"ResetRollsBack": testResetRollsBack, "OddTypes": testOddTypes, "FailureAfterRows": testFailureAfterRows,
+		"UnreadFailure": testUnreadFailure, "CloseStopsFetching": testCloseStopsFetching,
+		"CancelBetweenRows": testCancelBetweenRows, "KeptValues": testKeptValues,
 	}
 	for _, d := range chosen {
 		t.Run(d.name, func(t *testing.T) {
 			f := newFixture(t, d)
-			f.run(t, "Fill", fillThousand)
+			f.fill()
 			for _, name := range slices.Sorted(maps.Keys(tests)) {
 				f.run(t, name, tests[name])
 			}
@@ -137,23 +140,29 @@ func startVM(t *testing.T, jar string) *vm.VM {
 // run runs a test with a new sql.DB, and checks that it has misused nothing and left nothing open.
 func (f *fixture) run(t *testing.T, name string, test func(*testing.T, *fixture)) {
 	t.Run(name, func(t *testing.T) {
+		must(f.vm.CallStatic(t.Context(), "Watched", "reset"))
 		f.DB = sql.OpenDB(jdbc.NewConnector(f.vm, f.url, credentials))
+		defer func() {
+			f.onStep.Store(nil)
+			check(f.Close())
+			equal(t, f.count("connections"), 0)
+			equal(t, must(vm.GetStatic[[]string](t.Context(), f.vm, "Watched", "faults")), []string{})
+			equal(t, must(f.vm.Stats(t.Context())).AbandonedCalls, 0)
+		}()
 		test(t, f)
-		f.onStep.Store(nil)
-		check(f.Close())
-		equal(t, f.count("connections"), 0)
-		equal(t, must(vm.GetStatic[[]string](t.Context(), f.vm, "Watched", "faults")), []string{})
-		equal(t, must(f.vm.Stats(t.Context())).AbandonedCalls, 0)
 	})
 }
 
-// count returns how many connections or statements are open.
+// count returns how many connections or statements are open, or how many rows have been asked for.
 func (f *fixture) count(what string) int {
 	ctx := context.Background()
 	return must(vm.Call[int](ctx, must(vm.GetStatic[*vm.Object](ctx, f.vm, "Watched", what)), "get"))
 }
 
-func fillThousand(t *testing.T, f *fixture) {
+// fill makes what the tests share, and only read. Each makes the tables that it changes, so any can run alone.
+func (f *fixture) fill() {
+	f.DB = sql.OpenDB(jdbc.NewConnector(f.vm, f.url, credentials))
+	defer f.Close()
 	check(f.Ping())
 	for _, statement := range f.setUp {
 		must(f.Exec(statement))

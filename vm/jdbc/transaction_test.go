@@ -5,6 +5,7 @@ package jdbc_test
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"testing"
 
 	"github.com/moka/moka/vm"
@@ -61,8 +62,10 @@ func testFailureInTransaction(t *testing.T, f *fixture) {
 	tx := must(f.Begin())
 	must(tx.Exec(c.add))
 	wantText(t, errorOf(tx.Exec("update failed set n = 1 / (n - n)")), "22012")
-	hasCommitted := tx.Commit() == nil
+	err := tx.Commit()
+	hasCommitted := err == nil
 	equal(t, hasCommitted, f.name != "PostgreSQL")
+	equal(t, errors.Is(err, jdbc.ErrRolledBack), !hasCommitted)
 	equal(t, one[int](f, c.read) == 1, hasCommitted)
 }
 
@@ -70,28 +73,52 @@ func testRolledBackByDatabase(t *testing.T, f *fixture) {
 	c := newCounter(f, "deadlocked")
 	tx := must(f.Begin())
 	must(tx.Exec(c.add))
-	f.failNext("40001")
+	f.failNext("execute", "40001")
 	wantText(t, errorOf(tx.Exec(c.add)), "40001")
 	wantIs(t, errorOf(tx.Exec(c.add)), jdbc.ErrRolledBack)
 	wantIs(t, tx.Commit(), jdbc.ErrRolledBack)
 	equal(t, one[int](f, c.read), 0)
 }
 
-// failNext makes the next execution throw.
-func (f *fixture) failNext(sqlState string) {
-	check(f.vm.SetStatic(context.Background(), "Watched", "nextFailure", sqlState))
+// failNext makes a step, or any method of JDBC, throw once.
+func (f *fixture) failNext(step, sqlState string) {
+	check(f.vm.SetStatic(context.Background(), "Watched", "failure", sqlState))
+	check(f.vm.SetStatic(context.Background(), "Watched", "failingStep", step))
+}
+
+func testResetRollsBack(t *testing.T, f *fixture) {
+	if f.name == "Derby" {
+		t.Skip("Derby has no BEGIN")
+	}
+	c := newCounter(f, "forgotten")
+	conn := must(f.Conn(t.Context()))
+	must(conn.ExecContext(t.Context(), "begin"))
+	must(conn.ExecContext(t.Context(), c.add))
+	check(conn.Close())
+	equal(t, one[int](f, c.read), 0)
+
+	must(f.Exec(c.add)) // the connection's next user
+	f.SetMaxIdleConns(0)
+	equal(t, one[int](f, c.read), 1)
 }
 
 func TestSessions(t *testing.T) {
 	f := newFixture(t, dialects[0])
 	const identify = "select session_id()"
-	f.run(t, "ResetRollsBack", func(t *testing.T, f *fixture) {
-		c := newCounter(f, "forgotten")
-		conn := must(f.Conn(t.Context()))
-		must(conn.ExecContext(t.Context(), "begin"))
-		must(conn.ExecContext(t.Context(), c.add))
-		check(conn.Close())
-		equal(t, one[int](f, c.read), 0)
+	f.run(t, "BeginAndPrepareAreRetried", func(t *testing.T, f *fixture) {
+		first := one[int](f, identify)
+		f.failNext("getTransactionIsolation", "08006")
+		tx := must(f.BeginTx(t.Context(), &sql.TxOptions{Isolation: sql.LevelSerializable}))
+		equal(t, one[int](tx, identify) != first, true)
+		check(tx.Commit())
+
+		f.failNext("prepareStatement", "08006")
+		check(must(f.Prepare(identify)).Close())
+	})
+	f.run(t, "UnpairedSurrogate", func(t *testing.T, f *fixture) {
+		rows := must(f.Query(`select x, case x when 3 then stringdecode('\ud800') end from system_range(1, 5)`))
+		equal(t, skip(rows, 5), 2)
+		wantText(t, rows.Err(), "unpaired surrogate")
 	})
 	f.run(t, "KilledIsReplaced", func(t *testing.T, f *fixture) {
 		killer := must(f.Conn(t.Context()))
@@ -102,7 +129,7 @@ func TestSessions(t *testing.T) {
 	})
 	f.run(t, "LostIsReplacedAndNothingIsRepeated", func(t *testing.T, f *fixture) {
 		first := one[int](f, identify)
-		f.failNext("08006")
+		f.failNext("execute", "08006")
 		wantText(t, errorOf(f.Exec(identify)), "08006")
 		equal(t, one[int](f, identify) != first, true)
 	})

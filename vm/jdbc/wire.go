@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"reflect"
 	"time"
 	"unicode/utf8"
 )
@@ -27,10 +28,11 @@ const (
 	tagTime        // Unix seconds in 8 bytes, nanoseconds in 4, and the zone's offset in 4
 	tagDecimal     // as a string. Rows have a tagString in its place
 
-	tagRow     // a value for each column
-	tagColumns // their number, and each one's description, as values. It starts a result set
-	tagMore    // ends a batch that is not the last
-	tagEnd     // ends the last batch
+	tagRow     // follows a value for each column
+	tagColumns // follows the values that describe a result set, at the start of its first batch
+	tagMore    // ends a batch, if its result set may have more rows
+	tagNextSet // ends the last batch of a result set that another follows
+	tagEnd     // ends the last batch of all
 )
 
 // A Decimal is an exact number as an argument, such as "19.99" or "1e-30". It becomes a BigDecimal.
@@ -60,8 +62,33 @@ func (c *conn) CheckNamedValue(arg *driver.NamedValue) error {
 			arg.Value = Decimal(v.String())
 			return nil
 		}
+	case decomposer:
+		return checkDecomposer(arg, v)
 	}
 	return driver.ErrSkip
+}
+
+// A decomposer is a decimal of another package. Package database/sql passes one on as it is, even if it is a Valuer.
+type decomposer interface {
+	Decompose(buffer []byte) (form byte, negative bool, coefficient []byte, exponent int32)
+}
+
+func checkDecomposer(arg *driver.NamedValue, d decomposer) error {
+	if v := reflect.ValueOf(d); v.Kind() == reflect.Pointer && v.IsNil() {
+		arg.Value = nil
+		return nil
+	}
+	const finite = 0
+	form, negative, coefficient, exponent := d.Decompose(nil)
+	if form != finite {
+		return errors.New("jdbc: the decimal is not finite, as a BigDecimal must be")
+	}
+	digits := new(big.Int).SetBytes(coefficient)
+	if negative {
+		digits.Neg(digits)
+	}
+	arg.Value = Decimal(fmt.Sprintf("%de%d", digits, exponent))
+	return nil
 }
 
 func encodeArguments(args []driver.NamedValue) (out []byte, err error) {
@@ -117,57 +144,4 @@ func appendSized[T ~string | []byte](out []byte, t tag, v T) ([]byte, error) {
 	}
 	out = binary.LittleEndian.AppendUint32(append(out, byte(t)), uint32(len(v)))
 	return append(out, v...), nil
-}
-
-// A reader decodes what Wire.java has written.
-type reader struct {
-	encoded []byte
-	next    int
-
-	ints    slab[int64]
-	floats  slab[float64]
-	strings slab[string]
-	text    textSlab
-}
-
-func (in *reader) take(n int) []byte {
-	in.next += n
-	return in.encoded[in.next-n : in.next : in.next]
-}
-
-func (in *reader) peek() tag     { return tag(in.encoded[in.next]) }
-func (in *reader) tag() tag      { return tag(in.take(1)[0]) }
-func (in *reader) int32() int32  { return int32(binary.LittleEndian.Uint32(in.take(4))) }
-func (in *reader) int64() int64  { return int64(binary.LittleEndian.Uint64(in.take(8))) }
-func (in *reader) sized() []byte { return in.take(int(in.int32())) }
-
-func (in *reader) taggedInt() int64 {
-	in.tag()
-	return in.int64()
-}
-
-func (in *reader) value() driver.Value {
-	switch in.tag() {
-	case tagBool:
-		return in.take(1)[0] != 0
-	case tagInt:
-		return in.ints.box(in.int64())
-	case tagFloat:
-		return in.floats.box(math.Float64frombits(uint64(in.int64())))
-	case tagString:
-		return in.strings.box(in.text.copy(in.sized()))
-	case tagBytes:
-		return in.sized()
-	case tagTime:
-		return in.time()
-	}
-	return nil
-}
-
-func (in *reader) time() time.Time {
-	t := time.Unix(in.int64(), int64(in.int32()))
-	if offset := in.int32(); offset != 0 {
-		return t.In(time.FixedZone("", int(offset)))
-	}
-	return t.UTC()
 }

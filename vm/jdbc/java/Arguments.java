@@ -10,6 +10,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Types;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -83,8 +84,12 @@ final class Arguments {
         }
     }
 
-    private static OffsetDateTime time(ByteBuffer in) {
-        Instant instant = Instant.ofEpochSecond(in.getLong(), in.getInt());
-        return instant.atOffset(ZoneOffset.ofTotalSeconds(in.getInt()));
+    private static OffsetDateTime time(ByteBuffer in) throws SQLException {
+        try {
+            Instant instant = Instant.ofEpochSecond(in.getLong(), in.getInt());
+            return instant.atOffset(ZoneOffset.ofTotalSeconds(in.getInt()));
+        } catch (DateTimeException e) {
+            throw new SQLDataException("a time or its offset is out of range: " + e.getMessage(), "22008", e);
+        }
     }
 }

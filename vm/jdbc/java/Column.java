@@ -14,7 +14,7 @@ final class Column {
     private final byte tag;
     private boolean hasLegacyTimes;
 
-    /** Writes the description that readColumn in columns.go reads. */
+    /** Writes the description that columnsOf in columns.go reads. */
     Column(ResultSetMetaData columns, int index, Wire out) throws SQLException {
         String typeName = columns.getColumnTypeName(index);
         int precision = columns.getPrecision(index);
@@ -33,9 +33,9 @@ final class Column {
     private static byte tagOf(int type, String name, int precision) {
         return switch (type) {
             case Types.BOOLEAN -> Wire.BOOLEAN;
-            case Types.BIT -> precision <= 1 ? Wire.BOOLEAN : Wire.STRING;
+            case Types.BIT -> precision == 0 || precision == 1 ? Wire.BOOLEAN : Wire.STRING;
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Wire.LONG;
-            case Types.REAL, Types.FLOAT, Types.DOUBLE -> Wire.DOUBLE;
+            case Types.REAL, Types.FLOAT, Types.DOUBLE -> "money".equals(name) ? Wire.STRING : Wire.DOUBLE;
             case Types.NUMERIC, Types.DECIMAL -> Wire.DECIMAL;
             case Types.BINARY -> "UUID".equals(name) ? Wire.STRING : Wire.BYTES;
             case Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Wire.BYTES;
@@ -83,7 +83,12 @@ final class Column {
 
     /** A decimal column may hold NaN, which is no BigDecimal. */
     private String decimal(ResultSet rows) throws SQLException {
-        return rows.getObject(index) instanceof BigDecimal value ? value.toPlainString() : rows.getString(index);
+        try {
+            BigDecimal value = rows.getBigDecimal(index);
+            return value == null ? null : value.toPlainString();
+        } catch (SQLException e) {
+            return rows.getString(index);
+        }
     }
 
     private OffsetDateTime time(ResultSet rows) throws SQLException {

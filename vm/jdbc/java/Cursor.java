@@ -10,6 +10,7 @@ final class Cursor {
     /** Batches grow, so that a caller who wants one row does not pay for thousands. */
     private static final int FIRST_BATCH_BYTES = 1 << 11, LARGEST_BATCH_BYTES = 1 << 16;
 
+    final long number;
     final Statement statement;
     /** The number of the prepared statement that this has borrowed. */
     final long prepared;
@@ -18,7 +19,8 @@ final class Cursor {
     private Column[] columns; // null until those of rows have been written
     private int batchBytes = FIRST_BATCH_BYTES;
 
-    Cursor(Statement statement, long prepared) {
+    Cursor(long number, Statement statement, long prepared) {
+        this.number = number;
         this.statement = statement;
         this.prepared = prepared;
     }
@@ -36,44 +38,41 @@ final class Cursor {
         columns = null;
     }
 
-    /** Writes a batch, and reports whether it is the last. */
-    boolean fetch(Session session, Wire out) throws SQLException {
-        while (rows != null) {
-            if (columns == null) {
-                describe(out);
-            }
-            if (!copyRows(session, out)) {
-                batchBytes = Math.min(2 * batchBytes, LARGEST_BATCH_BYTES);
-                out.putTag(Wire.MORE);
-                return false;
-            }
-            seek(statement.getMoreResults());
+    /** Writes a batch, and returns the tag that is to end it. */
+    byte fetch(Session session, Wire out) throws SQLException {
+        if (rows == null) {
+            return Wire.END;
         }
-        out.putTag(Wire.END);
-        return true;
+        if (columns == null) {
+            describe(out);
+        }
+        if (!copyRows(session, out)) {
+            batchBytes = Math.min(2 * batchBytes, LARGEST_BATCH_BYTES);
+            return Wire.MORE;
+        }
+        seek(statement.getMoreResults());
+        return rows == null ? Wire.END : Wire.NEXT_SET;
     }
 
     private void describe(Wire out) throws SQLException {
         ResultSetMetaData description = rows.getMetaData();
         columns = new Column[description.getColumnCount()];
-        out.putTag(Wire.COLUMNS);
-        out.putLong(columns.length);
         for (int i = 0; i < columns.length; i++) {
             columns[i] = new Column(description, i + 1, out);
         }
+        out.finish(Wire.COLUMNS);
     }
 
     /** Reports whether the result set has ended before the batch was full. */
     private boolean copyRows(Session session, Wire out) throws SQLException {
-        while (out.size() < batchBytes) {
-            session.checkCancelled();
+        while (out.size() < batchBytes && session.wants(this)) {
             if (!rows.next()) {
                 return true;
             }
-            out.putTag(Wire.ROW);
             for (Column column : columns) {
                 column.copy(rows, out);
             }
+            out.finish(Wire.ROW);
         }
         return false;
     }

@@ -1,11 +1,11 @@
 package moka.jdbc;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
@@ -15,7 +15,7 @@ import java.util.Properties;
 
 /**
  * A JDBC connection, as Go calls it. Go knows statements and cursors only by numbers, so closing the session frees
- * them all. One thread calls every method but cancel.
+ * them all. One thread calls every method but cancel and stopFetching.
  */
 public final class Session {
     /** Without a fetch size, PostgreSQL's driver reads all rows at once even in a transaction. */
@@ -23,24 +23,28 @@ public final class Session {
     private static final int VALIDATION_SECONDS = 10;
 
     private Connection connection;
-    /** Derby has no Statement.cancel, so it is told of deadlines in advance. */
-    private boolean needsTimeouts;
+    boolean isDerby;
+    private boolean isPostgres;
     private Transaction transaction;
     /** A statement maps to null while it is borrowed: running it again would close the rows that are being read. */
     private final Map<Long, PreparedStatement> statements = new HashMap<>();
     private final Map<Long, Cursor> cursors = new HashMap<>();
-    private final Wire out = new Wire();
+    private Wire out;
 
     private volatile Statement running;
     private volatile boolean isCancelled;
+    private volatile long unwantedCursor;
 
-    public void connect(String url, Map<String, String> settings) throws SQLException {
+    public void connect(String url, Map<String, String> settings, OutputStream batches) throws SQLException {
+        out = new Wire(batches);
         Properties properties = new Properties();
         properties.putAll(settings);
         connection = DriverManager.getConnection(url, properties);
         try {
             reset(false);
-            needsTimeouts = "Apache Derby".equals(connection.getMetaData().getDatabaseProductName());
+            String product = connection.getMetaData().getDatabaseProductName();
+            isDerby = "Apache Derby".equals(product);
+            isPostgres = "PostgreSQL".equals(product);
             Times.alignSession(connection, url + settings.keySet());
         } catch (Throwable e) {
             connection.close();
@@ -50,6 +54,10 @@ public final class Session {
 
     /** Rolls back what statements such as BEGIN have left open, and checks the connection. */
     public void reset(boolean askDatabase) throws SQLException {
+        if (isPostgres) {
+            // Its driver stays in auto-commit mode after a BEGIN. With no transaction open, this sends nothing.
+            connection.setAutoCommit(false);
+        }
         rollBackAny();
         connection.setAutoCommit(true);
         if (askDatabase) {
@@ -112,8 +120,12 @@ public final class Session {
         transaction.begin(isolation, readOnly);
     }
 
-    public void commit(boolean hasFailedStatement) throws SQLException {
-        transaction.commit(hasFailedStatement);
+    public void checkTransaction() throws SQLException {
+        transaction.checkAlive();
+    }
+
+    public void commit() throws SQLException {
+        transaction.commit();
     }
 
     public void endTransaction() throws SQLException {
@@ -122,7 +134,7 @@ public final class Session {
     }
 
     public void prepare(long number, String sql) throws SQLException {
-        statements.put(number, prepare(sql, isInsert(sql)));
+        statements.put(number, prepare(sql, Sql.isInsert(sql)));
     }
 
     public void closeStatement(long number) throws SQLException {
@@ -141,11 +153,6 @@ public final class Session {
             }
         }
         return connection.prepareStatement(sql);
-    }
-
-    /** Only an INSERT asks for keys: PostgreSQL's driver would fetch every row that an UPDATE changes. */
-    private static boolean isInsert(String sql) {
-        return sql.stripLeading().regionMatches(true, 0, "INSERT", 0, "INSERT".length());
     }
 
     /** Returns the prepared statement of a number if there is one and it is free, and else a new statement. */
@@ -172,7 +179,7 @@ public final class Session {
     /** Reports whether the first result is a result set. The seconds are those to the deadline, or zero. */
     private boolean run(Statement statement, String sql, byte[] arguments, int seconds) throws SQLException {
         running = statement;
-        if (needsTimeouts) {
+        if (isDerby) { // which has no Statement.cancel
             statement.setQueryTimeout(seconds);
         }
         if (statement instanceof PreparedStatement prepared) {
@@ -186,17 +193,13 @@ public final class Session {
 
     /** Returns the number of rows affected, and then the last generated key if there is one. */
     public long[] execute(long prepared, String sql, byte[] arguments, int seconds) throws SQLException {
-        boolean wantsKeys = isInsert(sql);
-        Statement statement = borrow(prepared, sql, arguments, wantsKeys);
+        Statement statement = borrow(prepared, sql, arguments, Sql.isInsert(sql));
         try {
-            boolean isResultSet = run(statement, sql, arguments, seconds);
-            long affected = isResultSet ? 0 : Math.max(0, updateCount(statement)); // Derby forgets it for the keys
-            Long key = wantsKeys ? lastKey(statement) : null;
-            while ((isResultSet = statement.getMoreResults()) || statement.getUpdateCount() != -1) {
-                affected += isResultSet ? 0 : updateCount(statement);
-            }
-            checkWrite(affected);
-            return key == null || affected == 0 ? new long[] {affected} : new long[] {affected, key};
+            Outcome outcome = new Outcome(this, statement, sql, run(statement, sql, arguments, seconds));
+            checkWrite(outcome.rowsAffected);
+            return outcome.key == null
+                    ? new long[] {outcome.rowsAffected}
+                    : new long[] {outcome.rowsAffected, outcome.key};
         } finally {
             giveBack(prepared, statement);
         }
@@ -208,48 +211,12 @@ public final class Session {
         }
     }
 
-    private static long updateCount(Statement statement) throws SQLException {
-        try {
-            return statement.getLargeUpdateCount();
-        } catch (UnsupportedOperationException | SQLFeatureNotSupportedException e) {
-            return statement.getUpdateCount();
-        }
-    }
-
-    /** Returns null if there is none. It does not throw, since the statement has succeeded. */
-    private static Long lastKey(Statement statement) {
-        try (ResultSet keys = statement.getGeneratedKeys()) {
-            int column = keys == null ? 0 : keyColumn(keys.getMetaData());
-            Long last = null;
-            while (column > 0 && keys.next()) {
-                long key = keys.getLong(column);
-                last = keys.wasNull() ? null : key;
-            }
-            return last;
-        } catch (SQLException e) {
-            return null;
-        }
-    }
-
-    /** Drivers give either columns of the table, or the key alone in a column of no table. Zero means none. */
-    private static int keyColumn(ResultSetMetaData columns) throws SQLException {
-        for (int i = 1; i <= columns.getColumnCount(); i++) {
-            if (columns.isAutoIncrement(i)) {
-                return i;
-            }
-        }
-        if (columns.getColumnCount() != 1) {
-            return 0;
-        }
-        String table = columns.getTableName(1);
-        return table == null || table.isEmpty() ? 1 : 0;
-    }
-
-    /** Opens a cursor, and returns its first batch. */
-    public byte[] query(long number, long prepared, String sql, byte[] arguments, int seconds) throws SQLException {
-        Statement statement = borrow(prepared, sql, arguments, false);
-        boolean hasKeys = statements.containsKey(prepared) && isInsert(sql);
-        Cursor cursor = new Cursor(statement, prepared);
+    /** Opens a cursor, and sends its first batch. */
+    public void query(long number, long prepared, String sql, byte[] arguments, int seconds)
+            throws SQLException, IOException {
+        boolean hasKeys = statements.containsKey(prepared) && Sql.isInsert(sql);
+        Statement statement = borrow(prepared, sql, arguments, hasKeys);
+        Cursor cursor = new Cursor(number, statement, prepared);
         cursors.put(number, cursor);
         try {
             statement.setFetchSize(FETCH_SIZE);
@@ -264,25 +231,36 @@ public final class Session {
             closeAfter(e, number);
             throw e;
         }
-        return fetch(number);
+        fetch(number);
     }
 
-    /** Returns a cursor's next batch. The last one closes the cursor, and so does a failure. */
-    public byte[] fetch(long number) throws SQLException {
+    /** Sends a cursor's next batch, or the rows before a failure. The last one closes it, and so does a failure. */
+    public void fetch(long number) throws SQLException, IOException {
         Cursor cursor = cursors.get(number);
         running = cursor.statement;
         try {
-            out.clear();
-            if (cursor.fetch(this, out)) {
+            byte end = cursor.fetch(this, out);
+            if (end == Wire.END) {
                 closeCursor(number);
             }
-            return out.take();
+            out.finish(end);
         } catch (Throwable e) {
             closeAfter(e, number);
             throw e;
         } finally {
             running = null;
+            out.send();
         }
+    }
+
+    /** Ends a cursor's batches at the next row. */
+    public void stopFetching(long number) {
+        unwantedCursor = number;
+    }
+
+    boolean wants(Cursor cursor) throws SQLException {
+        checkCancelled();
+        return cursor.number != unwantedCursor;
     }
 
     private void closeAfter(Throwable failure, long cursor) {

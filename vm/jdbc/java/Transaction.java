@@ -40,11 +40,14 @@ final class Transaction {
         }
     }
 
-    void commit(boolean hasFailedStatement) throws SQLException {
-        if (hasFailedStatement && connection.getMetaData().supportsSavepoints()) {
-            // After a failure PostgreSQL answers a commit by rolling back, with no error. A savepoint does get one.
+    /** After a failure PostgreSQL answers a commit by rolling back, with no error. A savepoint does get one. */
+    void checkAlive() throws SQLException {
+        if (connection.getMetaData().supportsSavepoints()) {
             connection.setSavepoint();
         }
+    }
+
+    void commit() throws SQLException {
         if (mustDiscardWrites) {
             connection.rollback();
         } else {

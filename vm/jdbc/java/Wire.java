@@ -1,7 +1,12 @@
 package moka.jdbc;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -13,40 +18,59 @@ import java.util.Arrays;
 /** Writes values for Go, in the format that wire.go describes. */
 final class Wire {
     static final byte NULL = 0, BOOLEAN = 1, LONG = 2, DOUBLE = 3, STRING = 4, BYTES = 5, TIME = 6, DECIMAL = 7;
-    static final byte ROW = 8, COLUMNS = 9, MORE = 10, END = 11;
+    static final byte ROW = 8, COLUMNS = 9, MORE = 10, NEXT_SET = 11, END = 12;
 
     private static final int USUAL_CAPACITY = 1 << 17;
 
-    private ByteBuffer out = allocate(256);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    private static ByteBuffer allocate(int capacity) {
-        return ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN);
+    private final OutputStream go;
+    private byte[] bytes = new byte[256];
+    private int size;
+    /** How many bytes are of whole rows and descriptions. */
+    private int finished;
+
+    Wire(OutputStream go) {
+        this.go = go;
     }
 
     int size() {
-        return out.position();
+        return size;
     }
 
-    void clear() {
-        out.clear();
+    /** Writes the tag that ends a row, a description or a batch. */
+    void finish(byte tag) {
+        putTag(tag);
+        finished = size;
     }
 
-    /** Returns what has been written. It does not keep a buffer that a large value has grown. */
-    byte[] take() {
-        byte[] written = Arrays.copyOf(out.array(), size());
-        if (out.capacity() > USUAL_CAPACITY) {
-            out = allocate(USUAL_CAPACITY);
+    /** Sends what is finished, and drops the rest. It does not keep a buffer that a large value has grown. */
+    void send() throws IOException {
+        byte[] written = bytes;
+        int length = finished;
+        size = finished = 0;
+        if (bytes.length > USUAL_CAPACITY) {
+            bytes = new byte[USUAL_CAPACITY];
         }
-        return written;
+        go.write(written, 0, length);
     }
 
-    /** Writes a tag, and makes room for what follows it. */
-    private ByteBuffer begin(byte tag, int length) {
-        if (out.remaining() <= length) {
-            int needed = Math.addExact(size() + 1, length);
-            out = allocate(Math.max(needed, 2 * out.capacity())).put(out.flip());
+    /** Writes a tag, makes room for what follows it, and returns where that goes. */
+    private int begin(byte tag, int length) {
+        int start = size + 1;
+        if (length > bytes.length - start) {
+            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(start, length), 2 * bytes.length));
         }
-        return out.put(tag);
+        bytes[start - 1] = tag;
+        size = start + length;
+        return start;
+    }
+
+    private int beginSized(byte tag, int length) {
+        int start = begin(tag, 4 + length);
+        INTS.set(bytes, start, length);
+        return start + 4;
     }
 
     void putTag(byte tag) {
@@ -54,15 +78,18 @@ final class Wire {
     }
 
     void putBoolean(boolean value) {
-        begin(BOOLEAN, 1).put((byte) (value ? 1 : 0));
+        int start = begin(BOOLEAN, 1);
+        bytes[start] = (byte) (value ? 1 : 0);
     }
 
     void putLong(long value) {
-        begin(LONG, 8).putLong(value);
+        int start = begin(LONG, 8);
+        LONGS.set(bytes, start, value);
     }
 
     void putDouble(double value) {
-        begin(DOUBLE, 8).putDouble(value);
+        int start = begin(DOUBLE, 8);
+        LONGS.set(bytes, start, Double.doubleToRawLongBits(value));
     }
 
     void putBytes(byte[] value) {
@@ -70,7 +97,8 @@ final class Wire {
             putTag(NULL);
             return;
         }
-        begin(BYTES, 4 + value.length).putInt(value.length).put(value);
+        int start = beginSized(BYTES, value.length);
+        System.arraycopy(value, 0, bytes, start, value.length);
     }
 
     void putTime(OffsetDateTime value) {
@@ -78,8 +106,10 @@ final class Wire {
             putTag(NULL);
             return;
         }
-        int offset = value.getOffset().getTotalSeconds();
-        begin(TIME, 16).putLong(value.toEpochSecond()).putInt(value.getNano()).putInt(offset);
+        int start = begin(TIME, 16);
+        LONGS.set(bytes, start, value.toEpochSecond());
+        INTS.set(bytes, start + 8, value.getNano());
+        INTS.set(bytes, start + 12, value.getOffset().getTotalSeconds());
     }
 
     void putString(String value) throws SQLException {
@@ -87,25 +117,25 @@ final class Wire {
             putTag(NULL);
         } else if (!putAscii(value)) {
             ByteBuffer encoded = encode(value);
-            begin(STRING, 4 + encoded.remaining()).putInt(encoded.remaining()).put(encoded);
+            int start = beginSized(STRING, encoded.remaining());
+            encoded.get(bytes, start, encoded.remaining());
         }
     }
 
     /** Writes nothing unless the whole string is ASCII. */
     private boolean putAscii(String value) {
-        int start = size();
+        int earlierSize = size;
         int length = value.length();
-        byte[] bytes = begin(STRING, 4 + length).putInt(length).array();
-        int first = size();
+        int start = beginSized(STRING, length);
+        byte[] out = bytes;
         for (int i = 0; i < length; i++) {
             char c = value.charAt(i);
             if (c >= 0x80) {
-                out.position(start);
+                size = earlierSize;
                 return false;
             }
-            bytes[first + i] = (byte) c;
+            out[start + i] = (byte) c;
         }
-        out.position(first + length);
         return true;
     }
 

@@ -21,14 +21,27 @@ public class Watched implements Driver {
     static final List<String> faults = new CopyOnWriteArrayList<>();
     static final AtomicInteger connections = new AtomicInteger();
     static final AtomicInteger statements = new AtomicInteger();
-    /** The SQLSTATE with which the next execution fails. */
-    static volatile String nextFailure;
+    static final AtomicInteger rows = new AtomicInteger();
+    /** The step that fails when it next comes, and its SQLSTATE. */
+    static volatile String failingStep, failure;
+    /** The call of ResultSet.next, counted from 1, that is the step "row". */
+    static volatile int markedRow;
 
-    /** Hears of "execute", "executed", "commit", "cancel" and "closed". */
+    /** Hears of "execute", "executed", "row", "commit", "cancel" and "closed". */
     static native void step(String name);
 
     static void register() throws SQLException {
         DriverManager.registerDriver(new Watched());
+    }
+
+    /** Forgets an earlier test. */
+    static void reset() {
+        faults.clear();
+        connections.set(0);
+        statements.set(0);
+        rows.set(0);
+        failingStep = null;
+        markedRow = 0;
     }
 
     /** A stored procedure for Derby. */
@@ -44,29 +57,29 @@ public class Watched implements Driver {
         return n;
     }
 
-    /** Watches a connection, or one of its statements. */
+    /** Watches a connection, or one of its statements or result sets. */
     record Watcher(Object target, Thread owner, AtomicInteger open) implements InvocationHandler {
         <T> T as(Class<T> type) {
             return type.cast(Proxy.newProxyInstance(Watched.class.getClassLoader(), new Class<?>[] {type}, this));
         }
 
         public Object invoke(Object proxy, Method method, Object[] args) throws Throwable {
-            String name = method.getName();
+            boolean isMarked = method.getName().equals("next") && rows.incrementAndGet() == markedRow;
+            String name = isMarked ? "row" : method.getName();
             boolean isForAnyThread = List.of("cancel", "unwrap", "equals").contains(name);
             boolean isOfSpare = target instanceof Connection && name.equals("close");
             if (Thread.currentThread() != owner && !isForAnyThread && !isOfSpare) {
                 faults.add(name + " on another thread");
             }
-            if (List.of("execute", "commit", "cancel").contains(name)) {
+            if (List.of("execute", "row", "commit", "cancel").contains(name)) {
                 step(name);
             }
             if (Thread.currentThread().isInterrupted()) {
                 faults.add(name + " on an interrupted thread");
             }
-            if (name.equals("execute") && nextFailure != null) {
-                String state = nextFailure;
-                nextFailure = null;
-                throw new SQLException("as the test asked", state);
+            if (name.equals(failingStep)) {
+                failingStep = null;
+                throw new SQLException("as the test asked", failure);
             }
             Object result;
             try {
@@ -80,13 +93,15 @@ public class Watched implements Driver {
                 connections.decrementAndGet();
                 statements.addAndGet(-open.get());
                 step("closed");
-            } else if (name.equals("close")) {
+            } else if (name.equals("close") && target instanceof Statement) {
                 open.decrementAndGet();
                 statements.decrementAndGet();
             } else if (result instanceof Statement) {
                 open.incrementAndGet();
                 statements.incrementAndGet();
                 return new Watcher(result, owner, open).as(method.getReturnType());
+            } else if (name.equals("getResultSet") && result != null) {
+                return new Watcher(result, owner, open).as(ResultSet.class);
             }
             return result;
         }
