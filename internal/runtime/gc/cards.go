@@ -112,6 +112,7 @@ func (c *Collector) takeDirtyCards() {
 	set.dirty = resized(set.dirty, sections)
 	if c.cycle != nil {
 		c.cycle.coverSections(sections)
+		c.cycle.noteCopies()
 	}
 	work := sections + len(set.batches)/batchesPerSection // as many will be dirty as last time
 	inParallel(min(c.helpers, work/parallelSections), sections, func(i int) {

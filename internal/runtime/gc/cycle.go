@@ -19,8 +19,8 @@ import (
 //  4. Sweep, in sweep.go.
 //
 // The invariant is that a reference to an unmarked live object lies in an object that is yet to be scanned, in a marked
-// object on a dirty card or one in the mod-union table, in a young object, or in a root. A remark empties the young
-// generation and visits all the others. New objects start unmarked.
+// object on a card that is dirty, copied to or in the mod-union table, in a young object, or in a root. A remark
+// empties the young generation and visits all the others. New objects start unmarked.
 //
 // For example, the marker has scanned a but not yet b, and the program runs a.f = b.g and then b.g = null. Only a
 // refers to that object now. The first store has dirtied a's card, so a is scanned again, and the object is found.
@@ -29,10 +29,11 @@ import (
 type cycle struct {
 	*marking
 	modUnion  [][]uint64 // for each section, a bit for each card that awaits another scan
-	drained   bool       // the work has run out since the roots were last marked
-	rescans   int        // how often the mod-union table has been emptied since then
-	rootMarks int        // how often they have been marked
-	occupied  uint64     // the old space's bytes at the start
+	copied    copiedGroups
+	drained   bool   // the work has run out since the roots were last marked
+	rescans   int    // how often the mod-union table has been emptied since then
+	rootMarks int    // how often they have been marked
+	occupied  uint64 // the old space's bytes at the start
 }
 
 // A pause may mark for minSlice however short its young collection was, and for

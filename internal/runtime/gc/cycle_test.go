@@ -27,6 +27,12 @@ func (w *world) endCycle() {
 
 func (w *world) field(r layout.Ref) layout.Addr { return w.mem.Field(r, firstField) }
 
+// copyWith stands for a copy into all of an array, which brings it one reference.
+func (w *world) copyWith(array layout.Ref, i int, r layout.Ref) {
+	w.mem.Refs(array)[i] = r
+	w.gc.NoteCopy(w.mem.Refs(array))
+}
+
 // The object is reachable only weakly while the background marks. Then the program puts it somewhere.
 func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 	for name, hide := range map[string]func(w *world, r layout.Ref){
@@ -41,6 +47,8 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 		"in a long array": func(w *world, r layout.Ref) {
 			w.mem.StoreRef(w.mem.Element(w.roots[2], layout.Reference, 4000), r)
 		},
+		"at the start of a long copy": func(w *world, r layout.Ref) { w.copyWith(w.roots[2], 0, r) },
+		"at the end of a long copy":   func(w *world, r layout.Ref) { w.copyWith(w.roots[2], 2*longCopy-1, r) },
 		"in a young object": func(w *world, r layout.Ref) {
 			source := w.allocate(w.small, 1)
 			*w.field(source).Ref() = r
@@ -50,7 +58,8 @@ func TestCycleFindsWhatTheProgramHides(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, 4)
 			w.roots[0] = w.allocate(w.class(layout.Class{Size: 24, Shape: layout.WeakInstance, RefMap: 0b1100}), 1)
-			w.roots[1], w.roots[2], w.roots[3] = w.allocate(w.large, 2), w.allocate(w.array, 5000), w.allocate(w.small, 7)
+			w.roots[1], w.roots[2] = w.allocate(w.large, 2), w.allocate(w.array, 2*longCopy)
+			w.roots[3] = w.allocate(w.small, 7)
 			*w.field(w.roots[0]).Ref() = w.roots[3]
 			w.collect(Full)
 			w.weak, w.roots[3] = []layout.Ref{w.roots[3]}, 0

@@ -5,6 +5,7 @@
 //	scavenge.go     a young collection evacuates eden and a survivor space
 //	roots.go        workers share the threads' stacks
 //	cards.go        the card table gives a young collection its remembered set
+//	copies.go       a long copy of references dirties only the cards that it must
 //	compact.go      a full collection is a mark-compact of the old space, in one pause
 //	cycle.go        a cycle marks a large old space concurrently, by incremental update
 //	sweep.go        and then sweeps it concurrently

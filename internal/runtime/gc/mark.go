@@ -2,6 +2,7 @@ package gc
 
 import (
 	"math/bits"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -262,6 +263,7 @@ func (m *marker) scan(r layout.Ref, class *layout.Class) {
 			m.scanElements(start, end)
 			return
 		}
+		m.work = slices.Grow(m.work, int(end-start)/cardSize+2)
 		for at := cardOf(m.mem.RefAt(end - 1)); at >= cardOf(r); at-- {
 			m.work = append(m.work, layout.Ref(at))
 		}

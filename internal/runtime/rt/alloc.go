@@ -224,13 +224,14 @@ func (t *Thread) cloneLongArray(array layout.Ref) layout.Ref {
 
 // CopyElements copies between arrays of k, within their bounds and with no store check. It does not poll.
 func (t *Thread) CopyElements(k layout.Kind, dst layout.Ref, to int, src layout.Ref, from, count int) {
-	start, size := t.Mem.Element(dst, k, to), count<<k.Shift()
 	if k != layout.Reference {
-		copy(start.Bytes(size), t.Mem.Element(src, k, from).Bytes(size))
+		size := count << k.Shift()
+		copy(t.Mem.Element(dst, k, to).Bytes(size), t.Mem.Element(src, k, from).Bytes(size))
 		return
 	}
-	layout.CopyRefs(t.Mem.Refs(dst)[to:to+count], t.Mem.Refs(src)[from:])
-	t.MarkCards(start, size)
+	slots := t.Mem.Refs(dst)[to : to+count]
+	layout.CopyRefs(slots, t.Mem.Refs(src)[from:])
+	t.VM.GC.NoteCopy(slots)
 }
 
 // MarkCards is the write barrier for size bytes of references copied to start.

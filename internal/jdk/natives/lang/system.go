@@ -97,7 +97,7 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	for start, end := range t.Strips(count, layout.MaxUnpolledChecks) {
 		slots := mem.Refs(a.Ref(2))[to+start : to+end]
 		fitting := copyInstancesOf(t, target.Element, slots, mem.Refs(a.Ref(0))[from+start:])
-		t.MarkCards(layout.AddrOf(&slots[0]), fitting*layout.RefSize)
+		t.VM.GC.NoteCopy(slots[:fitting])
 		if fitting < len(slots) {
 			return throwElementMismatch(t, source, target)
 		}
