@@ -70,12 +70,22 @@ func MapBytes(file *os.File, size int, access Access) ([]byte, error) {
 	return unix.Mmap(int(file.Fd()), 0, size, access.protection, access.flags)
 }
 
-// MapBuffer returns size zeroed bytes, until UnmapBytes. Unlike make, it survives a refusal.
+// MapBuffer returns size zeroed bytes, until UnmapBuffer. Unlike make, it survives a refusal.
 func MapBuffer(size int) ([]byte, error) {
 	return unix.Mmap(-1, 0, size, writable, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 }
 
-// UnmapBytes releases what MapBytes or MapBuffer has returned, and refuses anything else.
+// UnmapBuffer releases what MapBuffer has returned. It frees the pages piece by piece first, since munmap would lock
+// the process's mappings until it had freed them all, and so hold up a collection that commits memory.
+func UnmapBuffer(buffer []byte) error {
+	const pieceSize = 2 << 20
+	for piece := range slices.Chunk(buffer, pieceSize) {
+		_ = unix.Madvise(piece, unix.MADV_DONTNEED) // munmap frees what is left
+	}
+	return unix.Munmap(buffer)
+}
+
+// UnmapBytes releases what MapBytes has returned, and refuses anything else.
 func UnmapBytes(mapping []byte) error { return unix.Munmap(mapping) }
 
 // Prefetch has the kernel start to read the region's pages from their file.

@@ -105,6 +105,10 @@ func (r Region) Forbid() error { return unix.Mprotect(r.Bytes(), unix.PROT_NONE)
 // Evict takes the region's pages out of memory. They then read as zeros, or as their file does.
 func (r Region) Evict() error { return unix.Madvise(r.Bytes(), unix.MADV_DONTNEED) }
 
+// Populate has the kernel supply the region's pages as a write would, and changes no byte. It does nothing if they
+// are not committed, or before Linux 5.14.
+func (r Region) Populate() { _ = unix.Madvise(r.Bytes(), unix.MADV_POPULATE_WRITE) }
+
 // Discard gives the system the whole pages from start to end, and returns them. They then read as zeros.
 func Discard(start, end layout.Addr) Region {
 	page := layout.Addr(os.Getpagesize())

@@ -48,3 +48,23 @@ func TestBusyThreadsPrefetchTheirOwnMemory(t *testing.T) {
 		t.Errorf("only %d objects of %d are a TLAB or more from the end of their thread's claim", ownAhead, objects)
 	}
 }
+
+// A thread populates a page outside the Java state, so by then it may hold another object, or be uncommitted.
+func TestPopulatingChangesNothing(t *testing.T) {
+	h, err := New(64 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	page, ok := HugePageIn(h.Old.Start+1, hugePage)
+	if _, early := HugePageIn(h.Old.Start+1, hugePage-1); !ok || early || page.Start != h.Old.Start+hugePage {
+		t.Fatalf("the huge page after %#x is said to be at %#x", h.Old.Start, page.Start)
+	}
+	*page.Start.Uint8() = 7
+	page.Populate()
+	uncommitted, _ := HugePageIn(h.Old.End-hugePage, hugePage)
+	uncommitted.Populate()
+	if *page.Start.Uint8() != 7 || *uncommitted.Start.Uint8() != 0 {
+		t.Error("a byte has changed")
+	}
+}

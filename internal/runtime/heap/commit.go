@@ -218,6 +218,12 @@ func (h *Heap) ReleaseUnused() {
 	}
 }
 
+// HugePageIn returns the first byte of a huge page that starts within size bytes, if one does.
+func HugePageIn(start layout.Addr, size int) (first addrspace.Region, ok bool) {
+	page := layout.AlignUp(start, hugePage)
+	return addrspace.Region{Start: page, Size: 1}, page < start+layout.Addr(size)
+}
+
 // release zeroes the huge pages between keep and dirty, and returns the new end of the dirty memory.
 func release(keep, dirty layout.Addr) layout.Addr {
 	keep = layout.AlignUp(keep, hugePage)

@@ -154,6 +154,7 @@ func (t *Thread) allocateLongArray(c *class.Class, length int) layout.Ref {
 	clear(t.Mem.Object(r).Bytes(header))
 	h := t.Handle(t.writeHeader(r, meanwhile, length))
 	for start, end := range t.Strips(dirty-header, StripBytes) {
+		t.Prefault(h.Ref(), layout.Byte, start, end-start)
 		clear(t.Mem.Field(h.Ref(), header).Bytes(end)[start:])
 	}
 	layout.PublishFence() // the marker may have found it already
@@ -216,6 +217,7 @@ func (t *Thread) cloneLongArray(array layout.Ref) layout.Ref {
 	}
 	k := c.Element.Kind
 	for start, end := range t.Strips(length, StripBytes>>k.Shift()) {
+		t.Prefault(twin.Ref(), k, start, end-start)
 		t.CopyElements(k, twin.Ref(), start, original.Ref(), start, end-start)
 	}
 	layout.PublishFence()

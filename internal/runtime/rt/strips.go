@@ -3,6 +3,7 @@ package rt
 import (
 	"iter"
 
+	"github.com/moka/moka/internal/runtime/heap"
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
@@ -19,6 +20,9 @@ import (
 
 // StripBytes is how much of an array to pass over between safepoints: about a millisecond's work at the most.
 const StripBytes = 256 << 10
+
+// Writing leastPrefaulted bytes takes much longer than a system call.
+const leastPrefaulted = StripBytes / 4
 
 // Strips yields the start and the end of each run of up to size in count, and lets a safepoint happen between them.
 func (t *Thread) Strips(count, size int) iter.Seq2[int, int] {
@@ -39,6 +43,17 @@ func (t *Thread) StripsEitherWay(count, size int, backwards bool) iter.Seq2[int,
 			if !yield(start, end) {
 				return
 			}
+		}
+	}
+}
+
+// Prefault precedes the writing of a strip of an array's elements. The first write to a huge page takes milliseconds,
+// and on a virtual machine may take tens of them, so a long call takes that fault outside the Java state.
+// Objects may move.
+func (t *Thread) Prefault(array layout.Ref, k layout.Kind, first, count int) {
+	if size := count << k.Shift(); size >= leastPrefaulted {
+		if page, ok := heap.HugePageIn(t.Mem.Element(array, k, first), size); ok {
+			t.Blocking(page.Populate)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (p *bufferPool) take(length int) (*buffer, error) {
 
 func (p *bufferPool) give(c oscall.Call, b *buffer) {
 	if len(b.bytes) > largestPooled {
-		c.Thread.Blocking(func() { addrspace.UnmapBytes(b.bytes) })
+		c.Thread.Blocking(func() { addrspace.UnmapBuffer(b.bytes) })
 		return
 	}
 	p.idle.Put(b)

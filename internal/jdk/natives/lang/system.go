@@ -90,11 +90,13 @@ func arraycopy(t *rt.Thread, a rt.Args) layout.Value {
 	k := source.Element.Kind
 	if k != layout.Reference || rt.IsSubtype(source, target) {
 		for start, end := range t.StripsEitherWay(count, rt.StripBytes>>k.Shift(), src == dst && from < to) {
+			t.Prefault(a.Ref(2), k, to+start, end-start)
 			t.CopyElements(k, a.Ref(2), to+start, a.Ref(0), from+start, end-start)
 		}
 		return 0
 	}
 	for start, end := range t.Strips(count, layout.MaxUnpolledChecks) {
+		t.Prefault(a.Ref(2), k, to+start, end-start)
 		slots := mem.Refs(a.Ref(2))[to+start : to+end]
 		fitting := copyInstancesOf(t, target.Element, slots, mem.Refs(a.Ref(0))[from+start:])
 		t.VM.GC.NoteCopy(slots[:fitting])
