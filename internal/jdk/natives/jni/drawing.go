@@ -6,6 +6,7 @@ import (
 
 	"github.com/moka/moka/classfile"
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/platform/libc"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -32,14 +33,16 @@ func needsAWT(name string) bool {
 // loadAWT opens and initialises libawt.so. It fails only if that library's own code does.
 func (l *Library) loadAWT(t *rt.Thread) (handle layout.Addr, version int32, failure string) {
 	path := filepath.Join(l.VM.JavaHome, "lib", libraryPrefix+awtLibrary+librarySuffix)
-	if _, err := os.Stat(path); err != nil && l.Start(t) == nil {
-		failure = path + " is not on disk: drawing needs a Java home with the JDK's C libraries"
-	} else if handle, failure = l.openClaimed(t, path); handle != 0 {
+	handle, cause := l.openClaimed(t, path)
+	if handle != 0 {
 		version, failure = l.initialize(l.envOf(t), handle, path)
 		return handle, version, failure
 	}
+	if _, err := os.Stat(path); err != nil && libc.IsLinked() {
+		cause = path + " is not on disk: drawing needs a Java home with the JDK's C libraries"
+	}
 	if !t.Failed() {
-		l.cannotDraw.Store(&failure)
+		l.cannotDraw.Store(&cause)
 	}
 	return builtinHandle, builtinVersion, ""
 }
