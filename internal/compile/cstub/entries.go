@@ -59,6 +59,9 @@ type entryGenerator struct {
 	// An entry jumps to these with its function's number in one register, and for the second the JavaVM in another.
 	number, javaVM   emit.Reg
 	withEnv, findEnv emit.Label
+	// With the stack pointer at its CFrame and the thread's register set, it goes to one to have Go run the function,
+	// and to the other to return.
+	viaGo, resume emit.Label
 }
 
 // NewEntries generates the entries. GetEnv accepts the given versions of JNI.
@@ -67,13 +70,17 @@ func NewEntries(target jit.Target, imports Imports, versions []int32) (*Entries,
 	if err != nil {
 		return nil, err
 	}
-	g := &entryGenerator{base, imports, new(Entries), base.c.temps[0], base.c.temps[1], base.NewLabel(), base.NewLabel()}
+	g := &entryGenerator{
+		generator: base, imports: imports, out: new(Entries), number: base.c.temps[0], javaVM: base.c.temps[1],
+		withEnv: base.NewLabel(), findEnv: base.NewLabel(), viaGo: base.NewLabel(), resume: base.NewLabel(),
+	}
 	g.bodies()
 	g.envFunctions()
 	g.invocationFunctions()
 	g.getEnv(versions)
 	g.callFromGo()
 	g.fastFunctions()
+	g.methodCalls()
 	g.out.Code, err = g.Finish()
 	return g.out, err
 }
@@ -117,25 +124,32 @@ func (g *entryGenerator) invocationFunctions() {
 
 // bodies emits what all entries share.
 func (g *entryGenerator) bodies() {
-	env, toGo, resume, unattached := g.c.IntResults[0], g.NewLabel(), g.NewLabel(), g.NewLabel()
+	env, withFrame, unattached := g.c.IntResults[0], g.NewLabel(), g.NewLabel()
 	g.start()
 	g.Bind(g.withEnv)
 	g.saveFrame()
 	g.load(env, emit.R(g.c.IntArgs[0]))
-	g.Bind(toGo)
+	g.Bind(withFrame)
 	g.serve(env)
-	g.Bind(resume)
+	g.Bind(g.resume)
 	g.returnFromFrame()
 
-	g.out.Upcall = g.start()
 	g.Bind(g.findEnv)
 	g.saveFrame()
 	g.store(at(g.SP, cJavaVM), g.javaVM)
 	g.lookUpEnv(g.javaVM, unattached)
-	g.Jump(toGo)
+	g.Jump(withFrame)
+
+	g.out.Upcall = g.start() // with a layout.Upcall in place of the JavaVM
+	g.saveFrame()
+	g.store(at(g.SP, cTarget), g.javaVM)
+	g.load(g.javaVM, at(g.javaVM, upcallJavaVM))
+	g.store(at(g.SP, cJavaVM), g.javaVM)
+	g.lookUpEnv(g.javaVM, unattached)
+	g.newDirectCall().upcall(env)
 
 	g.Bind(unattached)
-	g.attach(resume)
+	g.attach(g.resume)
 }
 
 // returnFrame is the frame that holds only the return address.
@@ -187,6 +201,7 @@ func floatRegs(n int) (regs []emit.Reg) {
 func (g *entryGenerator) serve(env emit.Reg) {
 	g.load(g.Thread, at(env, envThread))
 	g.load(g.G, at(g.Thread, threadG))
+	g.Bind(g.viaGo)
 	g.leaveJava(g.Thread) // a fast function may have given up
 	g.out.Serve = g.Offset()
 	g.SetHelperArg(0, emit.I64, emit.R(g.SP))
@@ -285,20 +300,21 @@ func (g *entryGenerator) callFromGo() {
 // ThunkSize is the distance between the thunks of Thunks.
 const ThunkSize = 32
 
-// Thunks generates C functions for so many of a VM's upcalls, from the function first on.
-func Thunks(target jit.Target, javaVM, upcallEntry layout.Addr, first layout.CFunction, count int) ([]byte, error) {
+// Thunks generates C functions for so many of a VM's upcalls, from the function first on. Each has a layout.Upcall in
+// an array.
+func Thunks(target jit.Target, upcalls, entry layout.Addr, first layout.CFunction, count int) ([]byte, error) {
 	g, err := newGenerator(target)
 	if err != nil {
 		return nil, err
 	}
 	rest := g.NewLabel()
-	for i := range layout.CFunction(count) {
-		g.Move(emit.I32, emit.R(g.c.temps[0]), emit.Imm(first+i))
+	for i := range count {
+		g.Move(emit.I32, emit.R(g.c.temps[0]), emit.Imm(first+layout.CFunction(i)))
+		g.load(g.c.temps[1], emit.Imm(int64(upcalls)+int64(i*UpcallSize)))
 		g.Jump(rest)
 		g.Align(ThunkSize)
 	}
 	g.Bind(rest)
-	g.load(g.c.temps[1], emit.Imm(int64(javaVM)))
-	g.JumpTo(emit.Imm(int64(upcallEntry)))
+	g.JumpTo(emit.Imm(int64(entry)))
 	return g.Finish()
 }

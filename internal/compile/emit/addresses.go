@@ -29,6 +29,7 @@ const (
 	threadFloatArgs   = int32(unsafe.Offsetof(layout.Thread{}.FloatArgs))
 	threadLeave       = int32(unsafe.Offsetof(layout.Thread{}.Leave))
 	threadToGo        = int32(unsafe.Offsetof(layout.Thread{}.ToGo))
+	threadBase        = int32(unsafe.Offsetof(layout.Thread{}.Base))
 	threadSpill       = int32(unsafe.Offsetof(layout.Thread{}.Spill))
 )
 

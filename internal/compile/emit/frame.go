@@ -104,6 +104,19 @@ func (e *Emitter) CallGo(h layout.Helper) {
 // JumpToStub passes the call that has just arrived on to a stub.
 func (e *Emitter) JumpToStub(s layout.Stub) { e.JumpTo(e.stub(s)) }
 
+// DispatchStub holds the address of an entry that obeys the Dispatch of the method in the Method register.
+func (e *Emitter) DispatchStub() Operand { return e.stub(stubDispatch) }
+
+// LoadFixed sets the fixed registers, given the thread's and g.
+func (e *Emitter) LoadFixed() {
+	e.Move(I64, R(e.Base), e.inThread(threadBase))
+	if e.Globals.Base != e.Base {
+		e.Lea(I64, e.Globals.Base, e.Global(layout.GlobalsStart))
+		e.Lea(I64, e.Cards.Base, e.Global(layout.CardsStart))
+	}
+	e.restoreConstants()
+}
+
 // callSeldom calls a stub in the fewest bytes, through a jump that all such calls of it but the first share.
 func (e *Emitter) callSeldom(s layout.Stub) {
 	if !e.called[s] {

@@ -87,6 +87,14 @@ func (g *stubGenerator) fromGo() {
 	g.Move(I64, g.inThread(threadAnchor), Mem(At(g.SP, 0)))
 	g.leave(layout.ExitReturn)
 
+	g.start(layout.StubCallForC)
+	g.eachArgument(g.load)
+	g.CallTo(g.inThread(threadTarget))
+	g.alsoStart(layout.StubReturnedToC)
+	g.padHere()
+	g.Move(I64, g.inThread(threadAnchor), Mem(At(g.SP, 0)))
+	g.JumpTo(Mem(At(g.SP, 8)))
+
 	g.start(layout.StubJump)
 	g.restoreConstants()
 	g.eachArgument(g.load)

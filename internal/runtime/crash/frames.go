@@ -87,7 +87,8 @@ func (c *Crash) isReturnAddress(pc layout.Addr) bool {
 		_, ok := code.Site(pc)
 		return ok
 	}
-	return pc == c.Walker.Mem.Stub(layout.StubReturned) || pc == c.Walker.Mem.Stub(layout.StubDeoptimized)
+	isStub := func(s layout.Stub) bool { return pc == c.Walker.Mem.Stub(s) }
+	return isStub(layout.StubReturned) || isStub(layout.StubReturnedToC) || isStub(layout.StubDeoptimized)
 }
 
 func (c *Crash) describe(f *layout.Fault) string {

@@ -10,6 +10,7 @@ type Env struct {
 
 	// C has a stack of its own. StackPointer is where the next call of C starts.
 	StackPointer, StackLow, StackHigh Addr
+	StackLimit                        Addr // below which C may not call Java
 
 	// A local reference is the address of a Ref between LocalStart and LocalTop. LocalLimit is how far those may grow.
 	LocalStart, LocalTop, LocalLimit Addr
@@ -56,6 +57,7 @@ const (
 	CAttachDaemon
 	CDetach
 	CThreadExit  // the destructor of JavaVM.Key
+	CUpcallThrew // an upcall has ended with an exception
 	CFirstUpcall // the foreign function API's upcalls have this number and those after it
 )
 
@@ -69,12 +71,39 @@ type CFrame struct {
 	FloatResults [4]Value
 
 	Function CFunction // that C has called
-	Target   Addr      // that Go calls
+	Target   Addr      // that Go calls, or the Upcall that C has
 	JavaVM   Addr      // set if the caller may have no Env
+
+	// Generated code keeps these while it calls a method for JNI.
+	Cursor     Cursor
+	ResultKind Value
 
 	Buffer    [8]Value  // where an upcall leaves a result that takes several registers
 	Preserved [19]Value // the registers that C expects to find unchanged
 }
+
+// A Cursor is how far variadic arguments have been read: first the saved registers of their class, and then memory.
+type Cursor struct {
+	Int, IntEnd, Float, FloatEnd, Memory Addr
+	FloatStep                            Addr // zero in an array of jvalue
+}
+
+// An Upcall is what generated code knows of one of the foreign function API's.
+type Upcall struct {
+	JavaVM Addr
+	Handle Addr // a global reference to its MethodHandle, or zero if Go must make the call
+	// Moves end with one that is zero.
+	Moves [IntArgRegs + FloatArgRegs]UpcallMove
+}
+
+// An UpcallMove copies an argument from an offset in a CFrame to one in a thread block.
+type UpcallMove struct {
+	From, To uint16
+	Mask     Value
+}
+
+// Upcall returns the block at a.
+func (a Addr) Upcall() *Upcall { return (*Upcall)(a.Pointer()) }
 
 // CFrame returns the frame at a.
 func (a Addr) CFrame() *CFrame { return (*CFrame)(a.Pointer()) }

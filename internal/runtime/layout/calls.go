@@ -24,6 +24,10 @@ const (
 	// StubReturned is the return address of StubCall. It stores both results and leaves with
 	// ExitReturn, as does its landing pad.
 	StubReturned
+	// StubCallForC is StubCall for generated code. When the callee returns or throws, to StubReturnedToC, it goes on at
+	// the address above the Anchor, with the results in their registers.
+	StubCallForC
+	StubReturnedToC
 	// StubInterpret is the entry of a method without code. It stores the argument registers,
 	// Callee and an AnchorCall, and leaves with ExitCall.
 	StubInterpret

@@ -79,6 +79,8 @@ type Thread struct {
 	Pins             int32 // how often the newest continuation has asked not to be frozen
 	ScopedValueCache Ref   // what Thread.setScopedValueCache stores
 
+	CallsFromC int32 // the calls of Java under way that C has made with no Go in between
+
 	// Waits counts the beginnings and ends of waits, so it is odd during one. Only the thread itself writes it.
 	Waits uint32
 

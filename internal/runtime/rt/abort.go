@@ -226,12 +226,14 @@ func closesResource(m *class.Method, bci int) bool {
 type Mark struct {
 	anchor                  layout.Anchor
 	handles, locks, upcalls int
+	callsFromC              int32
 	outer                   *abortProgress // of the call that this one is nested in, unless that is all zero
 }
 
 // Mark records the thread's state in mark. Restore must follow. It is inlined in each call from Go.
 func (a *Aborter) Mark(mark *Mark) {
 	*mark = Mark{anchor: a.t.Block.Anchor, handles: a.t.HandleMark(), locks: len(a.t.Locks()), upcalls: a.t.Upcalls}
+	mark.callsFromC = a.t.Block.CallsFromC
 	if mark.anchor != 0 && a.abortProgress != (abortProgress{}) {
 		mark.outer = new(a.abortProgress)
 		a.abortProgress = abortProgress{}
@@ -255,7 +257,7 @@ func (a *Aborter) dropFrames(mark *Mark) {
 	t := a.t
 	t.Block.Anchor = mark.anchor
 	t.Block.Exception = 0
-	t.Upcalls = mark.upcalls
+	t.Upcalls, t.Block.CallsFromC = mark.upcalls, mark.callsFromC
 	t.Carrier.dropMounts(mark.anchor)
 	for sp := range t.Swapped {
 		if mark.anchor == 0 || sp < mark.anchor.Addr() {

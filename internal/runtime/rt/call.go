@@ -9,6 +9,9 @@ import (
 // MaxUpcalls bounds the nesting of calls from Go, because overflowing a goroutine's stack is fatal.
 const MaxUpcalls = 20_000
 
+// nesting counts the calls of Java from Go or C that are under way.
+func (t *Thread) nesting() int { return t.Upcalls + int(t.Block.CallsFromC) }
+
 // Call runs exactly m, whose class is initialised, with one value for each parameter, the receiver first.
 func (t *Thread) Call(m *class.Method, args ...layout.Value) layout.Value {
 	if t.Upcalls >= MaxUpcalls {

@@ -15,7 +15,7 @@ import (
 //
 // The invariants:
 //   - Only Java frames can be frozen. So a continuation is pinned while it is inside another call from Go, which
-//     Thread.Upcalls tells.
+//     Thread.nesting tells.
 //   - A running continuation's frames are those on the stack and then, if its mount says so, those in its chunk.
 //     Whatever shows frames to the program or to the user walks both (frames.go).
 //   - A virtual thread does not own the monitors that its carrier holds, so those are hidden while it runs.
@@ -88,7 +88,7 @@ func (c *Carrier) Enter(continuation layout.Ref, started, virtual bool) {
 	c.mounts = append(c.mounts, mount{})
 	m := c.newest() // filled in place, since a copy would stall on the stores of its narrow fields
 	m.anchor, m.base = b.Anchor, stack.AlignBase(b.Anchor.Addr().Frame())
-	m.upcalls, m.locks, m.pins, m.virtual = t.Upcalls+1, locks, b.Pins, virtual
+	m.upcalls, m.locks, m.pins, m.virtual = t.nesting()+1, locks, b.Pins, virtual
 	b.Pins = 0
 	if started {
 		c.resume(m, continuation)
@@ -118,7 +118,7 @@ func (c *Carrier) pinned(m *mount) int32 {
 	switch b := c.block; {
 	case b.Pins > 0:
 		return pinnedByRequest
-	case c.t.Upcalls != m.upcalls || m.base-b.Anchor.Addr() > stack.MaxFrozen/2:
+	case c.t.nesting() != m.upcalls || m.base-b.Anchor.Addr() > stack.MaxFrozen/2:
 		return pinnedByNative
 	}
 	return notPinned
@@ -126,7 +126,7 @@ func (c *Carrier) pinned(m *mount) int32 {
 
 // PinnedWithin is Continuation.isPinned0: it returns why the continuations up to that of a scope cannot yield.
 func (c *Carrier) PinnedWithin(scope layout.Ref) int32 {
-	pins, upcalls := c.t.Block.Pins, c.t.Upcalls
+	pins, upcalls := c.t.Block.Pins, c.t.nesting()
 	for _, m := range slices.Backward(c.mounts) {
 		switch {
 		case pins > 0:

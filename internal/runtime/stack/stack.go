@@ -136,7 +136,7 @@ func (w *Walker) frameAt(anchor layout.Anchor, swapped swappedReturns) Physical 
 	sp := anchor.Addr()
 	pc := *returnAddress(sp)
 	switch pc {
-	case w.Mem.Stub(layout.StubReturned):
+	case w.Mem.Stub(layout.StubReturned), w.Mem.Stub(layout.StubReturnedToC):
 		return Physical{Anchor: *stubCaller(sp)}
 	case w.Mem.Stub(layout.StubDeoptimized):
 		pc = swapped[sp]

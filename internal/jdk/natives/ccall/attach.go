@@ -38,7 +38,7 @@ func (p *process) serveThread(first layout.Addr) (last layout.Addr) {
 	} else {
 		err = errClosed
 	}
-	mayFail := f.last.Function >= layout.CDestroyVM && f.last.Function < layout.CFirstUpcall
+	mayFail := f.last.Function >= layout.CDestroyVM && f.last.Function <= layout.CThreadExit
 	switch {
 	case err == nil || f.last.Function == layout.CDetach:
 		f.last.SetResult(cstub.OK)

@@ -165,7 +165,7 @@ const stackSlack = 64 << 10
 func (e *Env) useStack(low, high layout.Addr) {
 	const shadow = 96 << 10 // what C may expect to find
 	e.block.StackLow, e.block.StackHigh, e.block.StackPointer = low-stackSlack, high, high&^15
-	e.stackLimit = low + min(shadow, (high-low)/4)
+	e.block.StackLimit = low + min(shadow, (high-low)/4)
 }
 
 func (e *Env) unmapStack() error {

@@ -110,13 +110,19 @@ func (r *Runtime) Claim(handle layout.Addr) bool {
 // Disclaim undoes Claim.
 func (r *Runtime) Disclaim(handle layout.Addr) { r.process.owners.CompareAndDelete(handle, r.javaVM) }
 
-// Thunks installs C functions for count upcalls from first on, cstub.ThunkSize apart.
-func (r *Runtime) Thunks(first layout.CFunction, count int) (layout.Addr, error) {
-	code, err := cstub.Thunks(r.Target(), r.javaVM, r.process.entry(r.process.entries.Upcall), first, count)
-	if err != nil {
-		return 0, err
+// Thunks installs C functions for count upcalls from first on, cstub.ThunkSize apart, and returns their blocks.
+// The caller is in the Java state.
+func (r *Runtime) Thunks(first layout.CFunction, count int) (thunks layout.Addr, blocks []layout.Upcall, err error) {
+	at := r.VM.Mem.At(r.VM.Classes.Object.Alloc(count*cstub.UpcallSize, layout.SlotSize))
+	blocks = layout.Slice[layout.Upcall](at, count)
+	for i := range blocks {
+		blocks[i].JavaVM = r.javaVM
 	}
-	return r.VM.Code.AddStubs(code)
+	code, err := cstub.Thunks(r.Target(), at, r.process.entry(r.process.entries.Upcall), first, count)
+	if err == nil {
+		thunks, err = r.VM.Code.AddStubs(code)
+	}
+	return thunks, blocks, err
 }
 
 // Target returns the machine for which the VM's stubs are generated.

@@ -17,14 +17,13 @@ type Env struct {
 	// Arguments is room for those of a call of Java, which Thread.Call has read before any other function runs.
 	Arguments []layout.Value
 
-	block      *layout.Env
-	memory     growing // of the block and the local references
-	holes      holeSearch
-	morePins   []layout.Addr
-	stack      addrspace.Region // if it has ever needed one of its own
-	stackLimit layout.Addr
-	displaced  *Env
-	foreign    *foreignThread // nil unless C has started the thread
+	block     *layout.Env
+	memory    growing // of the block and the local references
+	holes     holeSearch
+	morePins  []layout.Addr
+	stack     addrspace.Region // if it has ever needed one of its own
+	displaced *Env
+	foreign   *foreignThread // nil unless C has started the thread
 }
 
 // Addr returns the JNIEnv.
@@ -59,7 +58,7 @@ func (e *Env) serve(f *layout.CFrame) (resume bool) {
 	switch {
 	case f.Function < layout.EnvFunctions:
 		e.Runtime.Function(e, f)
-	case f.Function >= layout.CFirstUpcall:
+	case f.Function >= layout.CUpcallThrew:
 		e.Runtime.Upcall(e, f)
 	default:
 		resume = e.invocationFunction(f)
@@ -71,7 +70,7 @@ func (e *Env) serve(f *layout.CFrame) (resume bool) {
 
 // HasStack reports whether C's stack has room for Java to call C again. Otherwise it throws.
 func (e *Env) HasStack() bool {
-	if e.block.StackPointer < e.stackLimit && e.block.StackPointer > e.block.StackLow {
+	if e.block.StackPointer < e.block.StackLimit && e.block.StackPointer > e.block.StackLow {
 		e.ThrowStackOverflow()
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/moka/moka/internal/compile/cstub"
 	"github.com/moka/moka/internal/compile/emit"
@@ -14,8 +15,8 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// An upcall needs no code of its own. Its C function is one of many thunks that differ only in their numbers, and Go
-// takes the arguments from the registers that the thunk's entry has saved.
+// An upcall needs no code of its own. Its C function is one of many thunks that differ only in their numbers, and its
+// arguments come from the registers that the thunk's entry has saved. Generated code moves those if it can, and else Go.
 type upcall struct {
 	handle layout.Addr // a global reference to the MethodHandle
 	params []layout.Kind
@@ -40,7 +41,12 @@ type upcallTable struct {
 	mu      sync.Mutex
 	numbers map[layout.Addr]int // of the thunks
 	free    []layout.Addr
-	slots   atomic.Pointer[[]*atomic.Pointer[upcall]]
+	slots   atomic.Pointer[[]*upcallSlot]
+}
+
+type upcallSlot struct {
+	atomic.Pointer[upcall]
+	block *layout.Upcall
 }
 
 // makeUpcall is makeUpcallStub(handle, abi, registers, hasResultBuffer, bufferSize).
@@ -87,27 +93,58 @@ func (table *upcallTable) add(c *ccall.Runtime, u *upcall) layout.Addr {
 	}
 	thunk := table.free[0] // the one that has been free for longest, so that a stale pointer is likely to be caught
 	table.free = table.free[1:]
-	table.slot(table.numbers[thunk]).Store(u)
+	slot := table.slot(table.numbers[thunk])
+	slot.Store(u)
+	u.describeIn(slot.block)
 	return thunk
 }
 
-func (table *upcallTable) slot(number int) *atomic.Pointer[upcall] {
+// describeIn lets generated code make the call, if all that it passes is in registers on both sides.
+func (u *upcall) describeIn(block *layout.Upcall) {
+	var from layout.CFrame
+	var to layout.Thread
+	clear(block.Moves[:])
+	ints, floats := 1, 0 // the handle comes first
+	for i, arg := range u.args {
+		move := layout.UpcallMove{Mask: (^layout.Value(0)).Narrow(u.params[i])}
+		switch isFloat := u.params[i].IsFloat(); {
+		case arg.kind == inIntReg && !isFloat && ints < layout.IntArgRegs:
+			move.From, move.To = slotAt(unsafe.Offsetof(from.Ints), int(arg.index)), slotAt(unsafe.Offsetof(to.IntArgs), ints)
+			ints++
+		case arg.kind == inFloatReg && isFloat && floats < layout.FloatArgRegs:
+			move.From = slotAt(unsafe.Offsetof(from.Floats), int(arg.index))
+			move.To = slotAt(unsafe.Offsetof(to.FloatArgs), floats)
+			floats++
+		default:
+			return
+		}
+		if u.params[i].Widened() != u.params[i] {
+			return
+		}
+		block.Moves[i] = move
+	}
+	block.Handle = u.handle
+}
+
+func slotAt(array uintptr, i int) uint16 { return uint16(int(array) + layout.SlotSize*i) }
+
+func (table *upcallTable) slot(number int) *upcallSlot {
 	return (*table.slots.Load())[number]
 }
 
 func (table *upcallTable) grow(c *ccall.Runtime) bool {
 	const count = 64
-	var slots []*atomic.Pointer[upcall]
+	var slots []*upcallSlot
 	if table.numbers == nil {
 		table.numbers = map[layout.Addr]int{}
 	} else {
 		slots = *table.slots.Load()
 	}
-	thunks, err := c.Thunks(layout.CFirstUpcall+layout.CFunction(len(slots)), count)
+	thunks, blocks, err := c.Thunks(layout.CFirstUpcall+layout.CFunction(len(slots)), count)
 	for i := 0; i < count && err == nil; i++ {
 		thunk := thunks + layout.Addr(i*cstub.ThunkSize)
 		table.numbers[thunk], table.free = len(slots), append(table.free, thunk)
-		slots = append(slots, new(atomic.Pointer[upcall]))
+		slots = append(slots, &upcallSlot{block: &blocks[i]})
 	}
 	table.slots.Store(&slots)
 	return err == nil
@@ -122,6 +159,7 @@ func (l *library) freeUpcall(_ *rt.Thread, a rt.Args) layout.Value {
 	if !isThunk {
 		return layout.BoolValue(false)
 	}
+	table.slot(number).block.Handle = 0
 	u := table.slot(number).Swap(nil)
 	if u != nil {
 		l.c.Globals.Delete(u.handle)
@@ -131,6 +169,9 @@ func (l *library) freeUpcall(_ *rt.Thread, a rt.Args) layout.Value {
 }
 
 func (l *library) serveUpcall(e *ccall.Env, f *layout.CFrame) {
+	if f.Function == layout.CUpcallThrew {
+		failUpcall(e)
+	}
 	u := l.upcalls.slot(int(f.Function - layout.CFirstUpcall)).Load()
 	if u == nil {
 		e.Fatal("FATAL ERROR in native method: an upcall stub was called after its arena had been closed")
@@ -143,8 +184,8 @@ func (l *library) serveUpcall(e *ccall.Env, f *layout.CFrame) {
 	if e.HasStack() {
 		f.SetResult(u.call(e, f, buffer))
 	}
-	if e.Failed() { // the JDK catches all that the target throws, so this is an error of the VM's or an abort
-		e.Fatal("Unrecoverable uncaught exception in an upcall: " + e.Describe(e.Catch()))
+	if e.Failed() {
+		failUpcall(e)
 	}
 	for _, result := range u.buffered {
 		registers := f.IntResults[:]
@@ -154,6 +195,11 @@ func (l *library) serveUpcall(e *ccall.Env, f *layout.CFrame) {
 		registers[result.to.index] = *(buffer + layout.Addr(result.offset)).Value()
 	}
 	e.ThrowObject(pending.Ref())
+}
+
+// failUpcall ends the VM. The JDK catches all that the target throws, so this is an error of the VM's or an abort.
+func failUpcall(e *ccall.Env) {
+	e.Fatal("Unrecoverable uncaught exception in an upcall: " + e.Describe(e.Catch()))
 }
 
 // call does what invokeBasic does.
