@@ -65,7 +65,7 @@ func (c *caller) lockReceiver(static bool, failed emit.Label) {
 	c.Bind(locked)
 }
 
-// callJNI calls the method's function outside the Java state, with the Env, the class if it is static, and the arguments.
+// callJNI calls the method's function outside the Java state, with the Env, any class, and the arguments.
 func (c *caller) callJNI(static bool) {
 	free := places{ints: c.c.IntArgs}
 	envPlace := free.next(layout.Long)

@@ -6,14 +6,16 @@ import (
 	"time"
 
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/thread"
 )
 
 // RunUnattached runs body on a new thread, on the calling goroutine. The thread has no java.lang.Thread, so it needs
-// no room in the heap, and cannot run Java code.
+// no room in the heap, and cannot run Java code. It is the VM's own, so it gets a stack even if the program has used up
+// its share of memory: that must still be able to end, and to hear a signal.
 func (vm *VM) RunUnattached(body func(*Thread)) error {
-	t, err := vm.NewThread(0)
+	t, err := vm.newThread(0, addrspace.ForVM)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
+	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/platform/host"
 	"github.com/moka/moka/internal/runtime/thread"
 )
@@ -38,13 +39,17 @@ type Thread struct {
 // NewThread returns a thread with no java.lang.Thread yet, outside the Java state. A zero size asks for the default
 // stack. Run must follow.
 func (vm *VM) NewThread(stackSize uint64) (*Thread, error) {
+	return vm.newThread(stackSize, addrspace.ForProgram)
+}
+
+func (vm *VM) newThread(stackSize uint64, headroom addrspace.Headroom) (*Thread, error) {
 	if stackSize == 0 {
 		stackSize = vm.Options.StackSize
 	}
 	const minStack, maxStack = 128 << 10, 8 << 30
 	vm.threads.mu.RLock() // so that Close sees this thread, or it sees that the VM has halted
 	defer vm.threads.mu.RUnlock()
-	base, err := vm.World.NewThread(min(max(stackSize, minStack), maxStack))
+	base, err := vm.World.NewThreadFor(min(max(stackSize, minStack), maxStack), headroom)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// C may block for any time, so it runs *detached* (lend.go): Go takes the goroutine to be in a system call, and can give
-// its P away. Detaching costs more than a call of C, so a thread stays detached when C returns, and runs Java's code
-// that way until it needs Go:
+// C may block for any time, so it runs *detached* (lend.go): Go takes the goroutine to be in a system call, and can
+// give its P away. Detaching costs more than a call of C, so a thread stays detached when C returns, and runs Java's
+// code that way until it needs Go:
 //
 //	generated code                          the way into Go and back
 //	a native's stub finds Block.Env zero    HelperEnterC: binds the kernel thread if need be, and detaches

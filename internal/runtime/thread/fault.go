@@ -38,7 +38,8 @@ func installFaultHandler() {
 // faultHandler returns the handler's address, and the handlers to which it passes on what is not its own.
 func faultHandler() (handler uintptr, previous *[32]uintptr)
 
-// takeFault reports whether the fault was in generated code or in C that it has called, and if so changes how the thread goes on.
+// takeFault reports whether the fault was in generated code or in C that it has called, and if so changes how
+// the thread goes on.
 //
 // An access to a page that a mapped file has lost is skipped, as HotSpot does, and the thread is told to throw
 // at its next poll. Anything else is fatal, and leaves for Go as HelperFault.

@@ -29,8 +29,8 @@ import (
 
 func (t *Thread) state() *atomic.Uint32 { return layout.AddrOf(&t.Block.State).Atomic32() }
 
-// alert makes the thread's next entry take the slow path: for a safepoint, or to end its dormancy, or to start its clock
-// or the supervisor.
+// alert makes the thread's next entry take the slow path: for a safepoint, or to end its dormancy, or to start its
+// clock or the supervisor.
 func (t *Thread) alert() { atomic.StoreUint32(&t.Block.Alerted, 1) }
 
 func (t *Thread) isAlerted() bool { return atomic.LoadUint32(&t.Block.Alerted) != 0 }

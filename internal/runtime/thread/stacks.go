@@ -30,13 +30,13 @@ type stackPool struct {
 }
 
 // take returns a stack of size bytes.
-func (p *stackPool) take(size uintptr) (addrspace.Region, error) {
+func (p *stackPool) take(size uintptr, headroom addrspace.Headroom) (addrspace.Region, error) {
 	stack, found := takeOfSize(&p.warm, size)
 	if !found {
 		stack, found = takeOfSize(&p.cold, size)
 	}
 	if !found {
-		stack, found = p.commit(size)
+		stack, found = p.commit(size, headroom)
 		if !found {
 			return stack, addrspace.Refusal("a thread's stack")
 		}
@@ -58,14 +58,14 @@ func takeOfSize(list *[]addrspace.Region, size uintptr) (stack addrspace.Region,
 	return addrspace.Region{}, false
 }
 
-func (p *stackPool) commit(size uintptr) (stack addrspace.Region, granted bool) {
+func (p *stackPool) commit(size uintptr, headroom addrspace.Headroom) (stack addrspace.Region, granted bool) {
 	reserved := p.reserved[size]
 	if len(reserved) == 0 {
-		stack, err := addrspace.Map(size, addrspace.ForProgram)
+		stack, err := addrspace.Map(size, headroom)
 		return stack, err == nil
 	}
 	stack = reserved[len(reserved)-1]
-	if !stack.Commit(addrspace.ForProgram) {
+	if !stack.Commit(headroom) {
 		return addrspace.Region{}, false
 	}
 	p.reserved[size] = reserved[:len(reserved)-1]

@@ -52,9 +52,14 @@ const (
 
 // NewThread adds a thread with a stack of at least size bytes. It starts outside the Java state.
 func (w *World) NewThread(size uint64) (*Thread, error) {
+	return w.NewThreadFor(size, addrspace.ForProgram)
+}
+
+// NewThreadFor is NewThread with the memory that must be left after it.
+func (w *World) NewThreadFor(size uint64, headroom addrspace.Headroom) (*Thread, error) {
 	const largestPage = 16 << 10
 	blockTail := layout.AlignUp(blockSize-blockHead, largestPage)
-	stack, err := w.takeStack(layout.AlignUp(uintptr(size)+layout.StackRedZone+blockTail, stackUnit))
+	stack, err := w.takeStack(layout.AlignUp(uintptr(size)+layout.StackRedZone+blockTail, stackUnit), headroom)
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +104,10 @@ func (w *World) move(t *Thread, index int) {
 	other.index, t.index = t.index, index
 }
 
-func (w *World) takeStack(size uintptr) (addrspace.Region, error) {
+func (w *World) takeStack(size uintptr, headroom addrspace.Headroom) (addrspace.Region, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.stacks.take(size)
+	return w.stacks.take(size, headroom)
 }
 
 // TrimStacks gives back the memory of the stacks that are kept for new threads.

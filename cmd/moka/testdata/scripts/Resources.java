@@ -16,6 +16,7 @@ public class Resources {
             case "descriptors" -> descriptors();
             case "memory" -> memory();
             case "commit" -> commit();
+            case "end" -> endWithNoMemory();
             case "pipe" -> pipe();
             case "closed" -> closed();
             case "classes" -> classes(args[1].charAt(0), Integer.parseInt(args[2]));
@@ -150,6 +151,20 @@ public class Resources {
         for (Thread thread : threads) thread.join();
         exhaust("arrays", 1 << 20, () -> kept.add(new byte[1 << 20]), kept::clear);
         hot();
+    }
+
+    /** Leaves no memory for another stack, and has a second thread be the last to end, with a small one. */
+    static void endWithNoMemory() {
+        Thread main = Thread.currentThread();
+        var never = new Semaphore(0);
+        Thread.ofPlatform().stackSize(256 << 10).start(() -> {
+            while (main.isAlive()) Thread.yield();
+            try {
+                while (true) Thread.ofPlatform().daemon().start(never::acquireUninterruptibly);
+            } catch (OutOfMemoryError e) {
+                System.err.println("full");
+            }
+        });
     }
 
     static void exhaust(String what, long step, Runnable take, Runnable giveBack) {

@@ -16,7 +16,7 @@ import (
 )
 
 // An upcall needs no code of its own. Its C function is one of many thunks that differ only in their numbers, and its
-// arguments come from the registers that the thunk's entry has saved. Generated code moves those if it can, and else Go.
+// arguments come from the registers that the thunk's entry has saved. Generated code moves them if it can.
 type upcall struct {
 	handle layout.Addr // a global reference to the MethodHandle
 	params []layout.Kind
