@@ -31,6 +31,7 @@ import (
 type selector struct {
 	listening atomic.Bool
 	turnStart atomic.Int64 // when a caller last came back from a wait, by Host.uptime
+	keepCore  atomic.Int64 // till when it does not yield to the kernel
 
 	mu        sync.Mutex
 	event     *event
@@ -95,6 +96,7 @@ func (f *File) Select(c Caller, events []SelectorEvent, timeout time.Duration) (
 	if timeout != 0 {
 		start = h.uptime()
 		if start-time.Duration(s.turnStart.Load()) > turnLength {
+			s.yieldCore(h, start)
 			h.makeWay(c)
 			s.turnStart.Store(int64(h.uptime()))
 		}
@@ -115,6 +117,20 @@ func (f *File) Select(c Caller, events []SelectorEvent, timeout time.Duration) (
 		if timeout > 0 {
 			left = max(start+timeout-now, 0)
 		}
+	}
+}
+
+// yieldCore lets any other system thread that waits for this core go first. Event loops that never sleep would otherwise
+// take turns by the kernel's ticks of 4 ms. A thread that computes does not give the core back soon, so after a long
+// wait the selector keeps it for much longer.
+func (s *selector) yieldCore(h *Host, now time.Duration) {
+	const longWait, keepFactor = time.Millisecond, 8
+	if now < time.Duration(s.keepCore.Load()) {
+		return
+	}
+	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // which cannot fail
+	if waited := h.uptime() - now; waited > longWait {
+		s.keepCore.Store(int64(now + keepFactor*waited))
 	}
 }
 
