@@ -1,12 +1,11 @@
 package jimage
 
 import (
-	"bytes"
 	"cmp"
-	"compress/zlib"
 	"encoding/binary"
 	"fmt"
-	"io"
+
+	"github.com/moka/moka/internal/jdk/zlib"
 )
 
 // A compressed resource starts with a header, and what it expands to may be compressed again.
@@ -42,12 +41,13 @@ func (m *Image) expand(b []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the run-time image is compressed with %q: %s", method, advice)
 	}
 	size := binary.LittleEndian.Uint64(b[compressedSizeAt:])
-	stream, err := zlib.NewReader(bytes.NewReader(b[compressedHeaderSize:]))
-	if err != nil || size > maxDeflateRatio*uint64(len(b)) {
+	if size > maxDeflateRatio*uint64(len(b)) {
 		return nil, ErrCorrupt
 	}
 	out := make([]byte, size)
-	if _, err := io.ReadFull(stream, out); err != nil {
+	var z zlib.Inflater
+	z.Reset(zlib.Framed)
+	if n, _, err := z.Inflate(out, b[compressedHeaderSize:]); err != nil || n < len(out) {
 		return nil, ErrCorrupt
 	}
 	return out, nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/moka/moka/internal/persist/store"
 	"github.com/moka/moka/internal/platform/addrspace"
@@ -57,10 +58,12 @@ func OpenBundle(files *memfs.Tree, dir, key string) (*File, error) {
 	if len(data) < store.HeaderSize+4 || string(data[:len(bundleMagic)]) != bundleMagic {
 		return nil, store.ErrDamaged
 	}
-	f := &File{file: inMemory(data), head: data[:binary.LittleEndian.Uint32(data[store.HeaderSize:])]}
+	source := &inMemory{data: data}
+	f := &File{file: source, head: data[:binary.LittleEndian.Uint32(data[store.HeaderSize:])]}
 	if err := f.readHead(key); err != nil {
 		return nil, err
 	}
+	source.copyCode(f.positionOf(f.textIndex()), f.TextSize())
 	return f, nil
 }
 
@@ -83,20 +86,41 @@ func checkDigests(files *memfs.Tree, dir string) error {
 }
 
 // inMemory is a whole file. The linker does not put one on a page boundary, so its ranges cannot be mapped.
-type inMemory []byte
+type inMemory struct {
+	data []byte
 
-func (data inMemory) MapData(at layout.Addr, position, size int) error {
-	return addrspace.Between(at, at+layout.Addr(size)).OverlayCopy(data[position:][:size])
+	copying sync.WaitGroup
+	code    *os.File // a memory file, or nil with the cause in codeErr
+	codeErr error
 }
 
-func (data inMemory) MapCode(at layout.Addr, position, size int) error {
-	fd, err := filesys.NewMemoryFile("moka-boot-code", data[position:][:size])
-	if err != nil {
-		return err
+// copyCode starts to copy the machine code, so that it is ready when the other ranges have been copied.
+func (m *inMemory) copyCode(position, size int) {
+	m.copying.Go(func() {
+		var fd int
+		fd, m.codeErr = filesys.NewMemoryFile("moka-boot-code", m.data[position:][:size])
+		if m.codeErr == nil {
+			m.code = os.NewFile(uintptr(fd), "boot code")
+		}
+	})
+}
+
+func (m *inMemory) MapData(at layout.Addr, position, size int) error {
+	return addrspace.Between(at, at+layout.Addr(size)).OverlayCopy(m.data[position:][:size])
+}
+
+func (m *inMemory) MapCode(at layout.Addr, _, size int) error {
+	m.copying.Wait()
+	if m.codeErr != nil {
+		return m.codeErr
 	}
-	file := os.NewFile(uintptr(fd), "boot code")
-	defer file.Close()
-	return addrspace.Between(at, at+layout.Addr(size)).Overlay(file, 0, addrspace.Executable())
+	return addrspace.Between(at, at+layout.Addr(size)).Overlay(m.code, 0, addrspace.Executable())
 }
 
-func (inMemory) Close() {}
+func (m *inMemory) Close() {
+	m.copying.Wait()
+	if m.code != nil {
+		m.code.Close()
+		m.code = nil
+	}
+}

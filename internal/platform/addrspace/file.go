@@ -57,12 +57,15 @@ func (r Region) Overlay(file *os.File, position int64, access Access) error {
 
 // OverlayCopy replaces the region's pages by writable ones that hold data.
 func (r Region) OverlayCopy(data []byte) error {
-	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED | unix.MAP_POPULATE
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED
 	_, err := unix.MmapPtr(-1, 0, r.Start.Pointer(), r.Size, writable, flags)
-	if err == nil {
-		copy(r.Bytes(), data)
+	if err != nil {
+		return err
 	}
-	return err
+	r.Advise(HugePages) // all of it is used, and they take a fraction of the time to get and to give back
+	r.Advise(unix.MADV_POPULATE_WRITE)
+	copy(r.Bytes(), data)
+	return nil
 }
 
 // MapBytes maps the first size bytes of a file for the VM, until UnmapBytes.
