@@ -33,6 +33,9 @@ func (c *checker) constantForm(i uint16) {
 
 const lastWithOverlongUTF8 = 47
 
+// IsModifiedUTF8 reports whether s is valid modified UTF-8, with each unit in its shortest form.
+func IsModifiedUTF8(s string) bool { return validUTF8(s, false) }
+
 func validUTF8(s string, allowOverlong bool) bool {
 	if isPlain(s) {
 		return true

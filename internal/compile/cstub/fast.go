@@ -136,7 +136,11 @@ func (p *fastPath) deleteLocalRef() {
 	p.Move(emit.I32, at(local, 0), emit.Imm(0))
 	p.Lea(emit.I64, p.x, emit.At(local, layout.RefSize))
 	p.Branch(emit.If(emit.I64, emit.R(p.x), emit.NotEqual, at(p.env, envLocalTop)), notNewest)
+	lower := p.Here() // past the holes that lie below it
 	p.store(at(p.env, envLocalTop), local)
+	p.Lea(emit.I64, local, emit.At(local, -layout.RefSize))
+	p.Branch(emit.If(emit.I64, emit.R(local), emit.Below, at(p.env, envLocalStart)), notNewest)
+	p.Branch(emit.IsZero(at(local, 0)), lower)
 	p.Bind(notNewest)
 	p.finish(p.x)
 }

@@ -117,6 +117,9 @@ func (c *caller) resolveResult() {
 	c.Bind(done)
 }
 
+// LocalsAtEntry returns where the local references ended when the JNI method of a frame was called.
+func LocalsAtEntry(frame layout.Addr) layout.Addr { return *(frame - frameAt + keptLocalTop).Addr() }
+
 // dropLocals frees the local references that the call has made. It may have deleted older ones, which stay so.
 func (c *caller) dropLocals() {
 	done := c.NewLabel()

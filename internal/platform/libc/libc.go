@@ -230,4 +230,9 @@ func View(at layout.Addr) string {
 }
 
 // String returns a copy of the C string at an address, or "" for NULL.
-func String(at layout.Addr) string { return unix.BytePtrToString(at.Uint8()) }
+func String(at layout.Addr) string {
+	if at == 0 { // Go takes a pointer made from an address never to be nil, and drops the callee's own test
+		return ""
+	}
+	return unix.BytePtrToString(at.Uint8())
+}

@@ -67,9 +67,12 @@ func (t *Thread) Readopt(object layout.Ref) {
 }
 
 // Attach gives a thread that Go made a new java.lang.Thread, in the main thread group.
-func (t *Thread) Attach(name string, daemon bool) { t.AttachTo(0, t.NewString(name), daemon) }
+func (t *Thread) Attach(name string, daemon bool) {
+	t.AttachTo(0, t.NewString(name), daemon)
+	t.Mem.StoreRef(t.Field(t.Block.Object, binding.ThreadContextClassLoader), t.SystemLoader())
+}
 
-// AttachTo is Attach with a thread group and a name, either of which may be null.
+// AttachTo is Attach as JNI does it: with a thread group and a name, either of which may be null, and no context loader.
 func (t *Thread) AttachTo(group, name layout.Ref, daemon bool) {
 	if group == 0 {
 		group = *t.Mem.Cell(t.VM.MainGroup)
@@ -84,7 +87,6 @@ func (t *Thread) AttachTo(group, name layout.Ref, daemon bool) {
 	if holder := t.holder(t.Block.Object); holder != 0 {
 		t.Mem.Store(t.Mem.Field(holder, t.VM.Known.Daemon), layout.Boolean, layout.BoolValue(daemon))
 	}
-	t.Mem.StoreRef(t.Field(t.Block.Object, binding.ThreadContextClassLoader), t.SystemLoader())
 	t.SetStatus(StatusRunnable)
 }
 

@@ -168,6 +168,9 @@ func (f Frame) Line() int {
 }
 
 func (f Frame) String() string {
+	if f.Method.IsNative() {
+		return fmt.Sprintf("%v.%s(Native Method)", f.Method.Class, f.Method.Name)
+	}
 	return fmt.Sprintf("%v.%s(%s:%d)", f.Method.Class, f.Method.Name, f.Method.Class.File.SourceFile(), f.Line())
 }
 

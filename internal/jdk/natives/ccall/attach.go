@@ -101,6 +101,9 @@ func (r *Runtime) bindForeignThread(t *rt.Thread, f *foreignThread) error {
 
 	var name, group layout.Ref
 	function := f.last.Function
+	if function < layout.EnvFunctions { // only -Xcheck:jni brings such a call here
+		e.Fatal(FatalPrefix + "Using JNIEnv in non-Java thread")
+	}
 	if at := layout.Addr(f.last.Ints[2]); at != 0 && (function == layout.CAttach || function == layout.CAttachDaemon) {
 		if args := (*attachArguments)(at.Pointer()); slices.Contains(Versions(), args.version) {
 			group = Resolve(args.group)

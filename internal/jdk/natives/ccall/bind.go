@@ -124,6 +124,7 @@ func (e *Env) bind(t *rt.Thread, release func(byOwner bool)) {
 		Release: func(byOwner bool) {
 			e.Thread, e.block.Thread = nil, 0
 			e.block.LocalTop, e.block.PinCount, e.morePins = e.block.LocalStart, 0, nil
+			e.Checked = CheckState{}
 			release(byOwner)
 			r.bound.Add(-1)
 		},

@@ -1,10 +1,8 @@
 package ccall
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/moka/moka/internal/compile/cstub"
+	"github.com/moka/moka/internal/jdk/natives/threaddump"
 	"github.com/moka/moka/internal/platform/addrspace"
 	"github.com/moka/moka/internal/runtime/layout"
 	"github.com/moka/moka/internal/runtime/rt"
@@ -16,14 +14,23 @@ type Env struct {
 	Runtime    *Runtime
 	// Arguments is room for those of a call of Java, which Thread.Call has read before any other function runs.
 	Arguments []layout.Value
+	Checked   CheckState
 
-	block     *layout.Env
-	memory    growing // of the block and the local references
-	holes     holeSearch
-	morePins  []layout.Addr
-	stack     addrspace.Region // if it has ever needed one of its own
-	displaced *Env
-	foreign   *foreignThread // nil unless C has started the thread
+	block      *layout.Env
+	memory     growing // of the block and the local references
+	localState localState
+	morePins   []layout.Addr
+	stack      addrspace.Region // if it has ever needed one of its own
+	displaced  *Env
+	foreign    *foreignThread // nil unless C has started the thread
+}
+
+// CheckState is what -Xcheck:jni remembers between a thread's calls.
+type CheckState struct {
+	CriticalRegions int
+	// Unasked is there from a call of Java, by the named function, until C asks whether that has thrown.
+	Unasked      Note
+	UnaskedAfter string
 }
 
 // Addr returns the JNIEnv.
@@ -77,6 +84,9 @@ func (e *Env) HasStack() bool {
 	return true
 }
 
+// FatalPrefix starts the message for a misuse of JNI.
+const FatalPrefix = "FATAL ERROR in native method: "
+
 // Fatal prints a message and the thread's stack, and ends the VM as an abort would. It does not return.
 func (e *Env) Fatal(message string) {
 	const aborted = 134
@@ -87,8 +97,8 @@ func (e *Env) Fatal(message string) {
 // Report prints a message and the thread's stack.
 func (e *Env) Report(message string) {
 	text := message + "\n"
-	for _, f := range slices.Collect(e.Frames) {
-		text += fmt.Sprintf("\tat %v\n", f)
+	for f := range e.Frames {
+		text += threaddump.Line(f)
 	}
 	e.VM.Host.Print(e.Thread, text)
 }

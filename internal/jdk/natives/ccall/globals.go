@@ -1,6 +1,7 @@
 package ccall
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -51,6 +52,13 @@ func (t *Table) grow() (slot layout.Addr) {
 // Has reports whether a jobject is, or has been, one of the table's.
 func (t *Table) Has(object layout.Addr) bool {
 	return object < layout.Addr(t.top.Load()) && object >= t.memory.Start
+}
+
+// IsFree reports whether one of the table's references has been deleted. It is slow for one that holds null.
+func (t *Table) IsFree(object layout.Addr) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return *object.Ref() == 0 && slices.Contains(t.free, object)
 }
 
 // Delete frees one of the table's references, and ignores any other.

@@ -174,7 +174,7 @@ func (l *library) serveUpcall(e *ccall.Env, f *layout.CFrame) {
 	}
 	u := l.upcalls.slot(int(f.Function - layout.CFirstUpcall)).Load()
 	if u == nil {
-		e.Fatal("FATAL ERROR in native method: an upcall stub was called after its arena had been closed")
+		e.Fatal(ccall.FatalPrefix + "an upcall stub was called after its arena had been closed")
 	}
 	pending := e.Handle(e.Catch()) // of a JNI method that makes the call
 	var buffer layout.Addr

@@ -91,14 +91,19 @@ func getArrayElements(c call, k layout.Kind) layout.Value {
 	return layout.Value(at)
 }
 
+// The modes of a release, besides zero, which copies back and frees.
+const (
+	releaseCommit = 1 // only copies back
+	releaseAbort  = 2 // only frees
+)
+
 // releaseArrayElements takes the copy and a mode.
 func releaseArrayElements(c call, k layout.Kind) layout.Value {
-	const commit, abort = 1, 2
 	at, mode := c.address(2), c.int(3)
-	if mode == 0 || mode == commit {
+	if mode == 0 || mode == releaseCommit {
 		c.copyElements(k, 0, c.Mem.Length(c.object(1)), at, toArray)
 	}
-	if at != 0 && (mode == 0 || mode == abort) {
+	if at != 0 && (mode == 0 || mode == releaseAbort) {
 		c.jni.copies.Free(at)
 	}
 	return 0
@@ -124,7 +129,7 @@ func (c call) copyRegion(k layout.Kind, d direction) layout.Value {
 
 func getPrimitiveArrayCritical(c call) layout.Value {
 	if element := c.ClassOf(c.object(1)).Element; element == nil || !element.IsPrimitive() {
-		c.Fatal("FATAL ERROR in native method: GetPrimitiveArrayCritical was not given an array of primitives")
+		c.fatal("GetPrimitiveArrayCritical was not given an array of primitives")
 	}
 	c.sayIfCopy(2, false)
 	return layout.Value(c.Pin(c.object(1)))

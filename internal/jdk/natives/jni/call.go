@@ -24,15 +24,23 @@ const (
 func (l *Library) serve(e *ccall.Env, frame *layout.CFrame) {
 	l.start() // a library of the foreign function API's may have found the VM by itself
 	f, c := &(*l.functions)[frame.Function], call{e, l, frame}
-	if !e.Failed() || f.seesException {
-		frame.SetResult(f.body(c))
-		return
+	if f.check != nil {
+		frame.SetResult(c.runChecked(f))
+	} else {
+		frame.SetResult(c.run(f))
 	}
-	pending := e.Handle(e.Catch())
-	frame.SetResult(f.body(c))
-	if !e.Failed() {
-		e.ThrowObject(pending.Ref())
+}
+
+func (c call) run(f *function) layout.Value {
+	if !c.Failed() || f.seesException {
+		return f.body(c)
 	}
+	pending := c.Handle(c.Catch())
+	result := f.body(c)
+	if !c.Failed() {
+		c.ThrowObject(pending.Ref())
+	}
+	return result
 }
 
 func (c call) int(i int) int32           { return c.frame.Ints[i].Int() }

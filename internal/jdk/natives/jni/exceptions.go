@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/moka/moka/internal/jdk/binding"
+	"github.com/moka/moka/internal/jdk/natives/ccall"
 	"github.com/moka/moka/internal/platform/libc"
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -64,6 +65,8 @@ func exceptionDescribe(c call) layout.Value {
 }
 
 func fatalError(c call) layout.Value {
-	c.Fatal("FATAL ERROR in native method: " + c.text(1))
+	c.fatal(c.text(1))
 	return 0
 }
+
+func (c call) fatal(message string) { c.Fatal(ccall.FatalPrefix + message) }

@@ -71,7 +71,7 @@ func fromReflectedField(c call) layout.Value {
 func toReflectedField(c call) layout.Value {
 	f := fieldWithID(c.class(1), c.address(2), uint8(c.int(3)) != 0)
 	if f == nil {
-		c.Fatal("FATAL ERROR in native method: ToReflectedField was given a field that the class lacks")
+		c.fatal("ToReflectedField was given a field that the class lacks")
 	}
 	return c.made(reflection.NewField(c.Thread, f))
 }

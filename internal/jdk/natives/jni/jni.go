@@ -27,6 +27,7 @@ type Library struct {
 	functions *functionTable
 	encoding  func() string // the platform's
 	copies    *malloc.Arena // of the arrays and strings that C has been given
+	loans     sync.Map      // under -Xcheck:jni, from the address of each to its loan
 
 	standIns struct {
 		once sync.Once
@@ -78,6 +79,9 @@ func (l *Library) envOf(t *rt.Thread) *ccall.Env {
 func (l *Library) start() {
 	l.started.Do(func() {
 		l.functions = newFunctionTable()
+		if l.VM.Options.CheckJNICalls {
+			l.functions.addChecks()
+		}
 		l.copies = malloc.NewArena(l.VM.AvailableProcessors())
 		l.encoding = sync.OnceValue(func() string { return properties.New(l.VM.Host).Encoding() })
 		l.stubs = map[cstub.Shape]layout.Addr{}

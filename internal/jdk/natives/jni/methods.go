@@ -75,6 +75,9 @@ func callNonvirtual(c call, form argumentForm) layout.Value {
 	if c.object(1) == 0 {
 		return c.ThrowNullPointer()
 	}
+	if m := c.method(3); m.IsAbstract() {
+		return c.Throw(binding.AbstractMethodError, m.Name)
+	}
 	return c.invoke(c.method(3), c.object(1), c.arguments(4, form))
 }
 
@@ -114,5 +117,9 @@ func (c call) invoke(m *class.Method, receiver layout.Ref, args argumentReader) 
 		values = append(values, args.next(k))
 	}
 	c.Arguments = values
-	return c.result(c.Call(m, values...), signature.Result())
+	result := c.Call(m, values...)
+	if c.Failed() || signature.Result() == layout.Void {
+		return 0
+	}
+	return c.result(result, signature.Result())
 }

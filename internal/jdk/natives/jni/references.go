@@ -59,8 +59,10 @@ const (
 	weakGlobalRef
 )
 
-func getObjectRefType(c call) layout.Value {
-	switch object := c.address(1); {
+func getObjectRefType(c call) layout.Value { return c.refType(c.address(1)) }
+
+func (c call) refType(object layout.Addr) layout.Value {
+	switch {
 	case c.jni.Globals.Has(object):
 		return globalRef
 	case c.jni.Weaks.Has(object):

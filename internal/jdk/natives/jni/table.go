@@ -11,6 +11,7 @@ type function struct {
 	body func(call) layout.Value
 	// seesException says that the body is to find the exception that is pending. Any other runs with that put aside.
 	seesException bool
+	check         *check // only under -Xcheck:jni
 }
 
 // A functionTable is in the order of JNINativeInterface.
@@ -38,9 +39,11 @@ func (t *functionTable) addEach(kinds, prefix, suffix string, body func(call, la
 	}
 }
 
+var formSuffixes = [...]string{inLine: "", inList: "V", inArray: "A"}
+
 // addVariadic adds the three forms of a function that passes arguments on to Java.
 func (t *functionTable) addVariadic(name string, body func(call, argumentForm) layout.Value) {
-	for form, suffix := range [...]string{inLine: "", inList: "V", inArray: "A"} {
+	for form, suffix := range formSuffixes {
 		t.add(name+suffix, func(c call) layout.Value { return body(c, argumentForm(form)) })
 	}
 }

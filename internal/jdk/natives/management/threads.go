@@ -144,8 +144,13 @@ func (s sample) construct(t *rt.Thread) rt.Handle {
 		}
 		return layout.LongValue(d.Time.Milliseconds())
 	}
+	status := layout.Value(s.Status)
+	if s.Status == rt.StatusRunnable && len(s.Frames) > 0 && s.Frames[0].Method.Block().CallsC {
+		const inNative = 0x00400000
+		status |= inNative
+	}
 	return construct(t, binding.NewThreadInfo,
-		ref(s.thread), layout.Value(s.Status), ref(s.awaited), ref(s.owner),
+		ref(s.thread), status, ref(s.awaited), ref(s.owner),
 		layout.Value(s.Blocks.Count), millis(s.Blocks), layout.Value(s.Waits.Count), millis(s.Waits),
 		ref(s.trace), ref(s.monitors), ref(s.depths), ref(s.synchronizers))
 }

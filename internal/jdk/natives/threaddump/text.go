@@ -89,7 +89,7 @@ func (p *printer) frames(s *Thread) {
 		if limit := p.t.VM.Options.MaxJavaStackTraceDepth; depth == limit && limit > 0 {
 			break
 		}
-		p.printf("\tat %v.%s(%s)\n", f.Method.Class, f.Method.Name, location(f))
+		p.text.WriteString(Line(f))
 		switch {
 		case depth > 0 || s.Awaited == 0 || s.Carried != nil:
 		case s.Blocked():
@@ -106,6 +106,11 @@ func (p *printer) frames(s *Thread) {
 	for _, m := range held {
 		p.printf("\t- locked %s\n", p.object(m.Object))
 	}
+}
+
+// Line returns a frame as a dump shows it.
+func Line(f stack.Frame) string {
+	return fmt.Sprintf("\tat %v.%s(%s)\n", f.Method.Class, f.Method.Name, location(f))
 }
 
 func location(f stack.Frame) string {
