@@ -12,6 +12,8 @@ import (
 
 var emulated = flag.String("emulated", "", "the command that runs a build for another architecture, for TestEmulated")
 
+var emulatedCC = flag.String("emulated-cc", "aarch64-linux-gnu-gcc", "the C compiler for that architecture")
+
 var amd64Emulator = flag.String("amd64-emulator", "", "qemu for amd64, for TestOtherProcessors")
 
 // emulatedVM returns a script that runs a command. An emulator is slow to reserve address space, so the heap
@@ -59,12 +61,10 @@ func TestEmulated(t *testing.T) {
 		"EscapeAndDeopt": {"batch", "deopt"}, "ExceptionFlow": {"batch", "cached"}, "Intrinsics": {"batch"},
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
 		"LongCalls": nil, "MemoryModel": nil, "PartlyThawed": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
+		"JniFunctions": {"checked"}, "JniLinking": nil, "JniThreads": nil, "JniFrames": nil, "ForeignCalls": nil,
 	}
-	for _, folder := range []string{"core", "jit", "platform", "moving"} {
-		dir := filepath.Join("testdata/programs", folder)
-		classes := javatest.Compile(t, dir)
-		for _, source := range javatest.Sources(t, dir) {
-			p := readProgram(t, source, classes)
+	for _, folder := range []string{"core", "jit", "platform", "moving", "native"} {
+		for _, p := range readFolder(t, folder, *emulatedCC) {
 			if modes, chosen := subset[p.name]; chosen || *allModes {
 				t.Run(folder+"/"+p.name, func(t *testing.T) {
 					t.Parallel()

@@ -43,6 +43,7 @@ var modes = []struct{ name, flags string }{
 	{"cached", "-Xbatch -XX:CompileThresholdScaling=0.2"}, // twice, with an AOT cache
 	{"observed", "-Xbatch -XX:+VerifyIR -XX:EventLog=/dev/null -XX:EventKinds=default,code,profile,samples " +
 		"-XX:SamplesPerSecond=1000"},
+	{"checked", "-Xcheck:jni"},
 }
 
 // folders holds the modes in which the programs of each folder of testdata/programs run.
@@ -53,6 +54,7 @@ var folders = []struct{ name, modes string }{
 	{"stress", "default"},
 	{"moving", "default int tier1 scavenge"},
 	{"jit", "default"},
+	{"native", "default int batch scavenge fullgc deopt checked"},
 }
 
 // TestPrograms runs Java programs and compares what they print with their .out files.
@@ -61,10 +63,7 @@ func TestPrograms(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(folder.name, func(t *testing.T) {
 			t.Parallel()
-			dir := filepath.Join("testdata/programs", folder.name)
-			classes := javatest.Compile(t, dir)
-			for _, source := range javatest.Sources(t, dir) {
-				p := readProgram(t, source, classes)
+			for _, p := range readFolder(t, folder.name, "gcc") {
 				t.Run(p.name, func(t *testing.T) {
 					t.Parallel()
 					p.test(t, "moka", strings.Fields(folder.modes))
@@ -76,10 +75,23 @@ func TestPrograms(t *testing.T) {
 
 type program struct {
 	name, classes, outFile string
+	libraries              string // the folder of those made of C files, if there are any
 	directives             map[string][]string
 }
 
-var directive = regexp.MustCompile(`(?m)^// (flags|args|exit|log|never): *(.*?)\s*$`)
+// readFolder compiles the programs in a folder of testdata/programs.
+func readFolder(t *testing.T, name, cCompiler string) (programs []program) {
+	dir := filepath.Join("testdata/programs", name)
+	classes, libraries := javatest.Compile(t, dir), javatest.CompileC(t, dir, cCompiler)
+	for _, source := range javatest.Sources(t, dir) {
+		p := readProgram(t, source, classes)
+		p.libraries = libraries
+		programs = append(programs, p)
+	}
+	return programs
+}
+
+var directive = regexp.MustCompile(`(?m)^// (flags|args|cases|modes|exit|log|never): *(.*?)\s*$`)
 
 func readProgram(t *testing.T, source, classes string) program {
 	text, err := os.ReadFile(source)
@@ -87,7 +99,7 @@ func readProgram(t *testing.T, source, classes string) program {
 		t.Fatal(err)
 	}
 	stem := strings.TrimSuffix(source, ".java")
-	p := program{filepath.Base(stem), classes, stem + ".out", map[string][]string{}}
+	p := program{name: filepath.Base(stem), classes: classes, outFile: stem + ".out", directives: map[string][]string{}}
 	for _, match := range directive.FindAllStringSubmatch(string(text), -1) {
 		p.directives[match[1]] = append(p.directives[match[1]], match[2])
 	}
@@ -117,9 +129,13 @@ func (p program) test(t *testing.T, vm string, modeNames []string) {
 	if err != nil {
 		t.Fatalf("%v: run this test once with -record", err)
 	}
+	if own := p.words("modes"); len(own) > 0 {
+		modeNames = slices.DeleteFunc(own, func(name string) bool { return !slices.Contains(modeNames, name) })
+	}
 	strict := []string{"-XX:+AbortVMOnCompilationFailure"}
 	for _, mode := range modes {
-		if mode.name == "default" || !testing.Short() && (*allModes || slices.Contains(modeNames, mode.name)) {
+		fits := mode.name != "checked" || p.directives["modes"] == nil // others leave out what -Xcheck:jni asks for
+		if mode.name == "default" || !testing.Short() && (*allModes && fits || slices.Contains(modeNames, mode.name)) {
 			t.Run(mode.name, func(t *testing.T) {
 				flags, runs := slices.Concat(strict, strings.Fields(mode.flags), p.quietFlags()), 1
 				if mode.name == "shuffled" {
@@ -143,11 +159,26 @@ func (p program) test(t *testing.T, vm string, modeNames []string) {
 	}
 }
 
-// run runs the program in an empty folder, checks its exit status and returns its standard output.
-func (p program) run(t *testing.T, vm string, flags []string) string {
+// run runs the program, or each of its cases, and returns the standard output.
+func (p program) run(t *testing.T, vm string, flags []string) (output string) {
+	if p.libraries != "" {
+		flags = slices.Concat(flags, []string{"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=" + p.libraries})
+	}
+	args := slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))
+	if p.directives["cases"] == nil {
+		return p.runOnce(t, vm, args)
+	}
+	for _, name := range p.words("cases") {
+		output += "== " + name + "\n" + p.runOnce(t, vm, append(args, name))
+	}
+	return output
+}
+
+// runOnce runs a command in an empty folder, checks its exit status and returns its standard output.
+func (p program) runOnce(t *testing.T, vm string, args []string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, []string{"-cp", p.classes, p.name}, p.words("args"))...)
+	cmd := exec.CommandContext(ctx, vm, args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &stdout, &stderr
 	// A program that hangs is asked for a thread dump, and killed a little later.
@@ -160,11 +191,21 @@ func (p program) run(t *testing.T, vm string, flags []string) string {
 	if exit := p.words("exit"); len(exit) > 0 {
 		want = exit[0]
 	}
-	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
+	if strconv.Itoa(exitStatus(cmd.ProcessState)) != want {
 		t.Fatalf("%v: %v, want exit status %s (deadline: %v)\nstdout:\n%.20000s\nstderr:\n%.4000s",
 			cmd, err, want, ctx.Err(), &stdout, &stderr)
 	}
 	return stdout.String()
+}
+
+// exitStatus returns the status as a shell gives it, since HotSpot ends a fatal error with a signal.
+func exitStatus(process *os.ProcessState) int {
+	if process != nil {
+		if status := process.Sys().(syscall.WaitStatus); status.Signaled() {
+			return 128 + int(status.Signal())
+		}
+	}
+	return process.ExitCode()
 }
 
 // checkLog requires the "log" patterns to match lines in order, and the "never" patterns to match none.

@@ -20,14 +20,20 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs the command as a user would. In a script, $JAVA_HOME is JDK 25 and $CLASSES holds
-// the classes of testdata/scripts/*.java.
+// the classes of testdata/scripts/*.java. $NATIVE_CLASSES holds those of testdata/programs/native, and $LIBRARIES is a
+// path to the libraries of both folders.
 func TestScripts(t *testing.T) {
 	home, classes := javatest.Home(t), javatest.Compile(t, "testdata/scripts")
+	const native = "testdata/programs/native"
+	nativeClasses := javatest.Compile(t, native)
+	libraries := []string{javatest.CompileC(t, "testdata/scripts", "gcc"), javatest.CompileC(t, native, "gcc")}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("JAVA_HOME", home)
 			env.Setenv("CLASSES", classes)
+			env.Setenv("NATIVE_CLASSES", nativeClasses)
+			env.Setenv("LIBRARIES", strings.Join(libraries, ":"))
 			env.Setenv("LC_ALL", "C.UTF-8")
 			env.Setenv("XDG_CACHE_HOME", javatest.Cache())
 			return nil

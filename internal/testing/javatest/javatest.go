@@ -1,4 +1,4 @@
-// Package javatest gives tests the JDK, and Java sources compiled by its javac.
+// Package javatest gives tests the JDK, Java sources compiled by its javac, and C sources compiled as libraries.
 package javatest
 
 import (
@@ -45,8 +45,36 @@ func Sources(t testing.TB, dir string) []string {
 func Compile(t testing.TB, dir string, options ...string) string {
 	t.Helper()
 	sources, javac := Sources(t, dir), Tool(t, "javac")
+	return cached(t, "classes", append([]string{javac}, options...), sources, func(classes string) {
+		common := []string{"-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-d", classes}
+		run(t, javac, slices.Concat(common, options, sources)...)
+	})
+}
+
+// CompileC makes libName.so of each Name.c in dir, and returns their folder, which is kept as that of Compile is.
+// It returns "" if there are none. The compiler is gcc, or one that takes its options.
+func CompileC(t testing.TB, dir, compiler string) string {
+	t.Helper()
+	sources, _ := filepath.Glob(filepath.Join(dir, "*.c"))
+	if len(sources) == 0 {
+		return ""
+	}
+	headers, _ := filepath.Glob(filepath.Join(dir, "*.h"))
+	include := filepath.Join(Home(t), "include")
+	options := []string{"-shared", "-fPIC", "-O1", "-pthread", "-I", include, "-I", filepath.Join(include, "linux")}
+	return cached(t, "libraries", append([]string{compiler}, options...), append(headers, sources...), func(out string) {
+		for _, source := range sources {
+			library := filepath.Join(out, "lib"+strings.TrimSuffix(filepath.Base(source), ".c")+".so")
+			run(t, compiler, slices.Concat(options, []string{"-o", library, source})...)
+		}
+	})
+}
+
+// cached returns the folder that build fills, which it calls only for a new command or new sources.
+func cached(t testing.TB, kind string, command, sources []string, build func(folder string)) string {
+	t.Helper()
 	key := sha256.New()
-	fmt.Fprintln(key, strings.Join(append([]string{javac}, options...), " "))
+	fmt.Fprintln(key, strings.Join(command, " "))
 	for _, source := range sources {
 		text, err := os.ReadFile(source)
 		if err != nil {
@@ -55,20 +83,23 @@ func Compile(t testing.TB, dir string, options ...string) string {
 		fmt.Fprintln(key, filepath.Base(source), len(text))
 		key.Write(text)
 	}
-	classes := filepath.Join(os.TempDir(), fmt.Sprintf("moka-classes-%d-%x", os.Getuid(), key.Sum(nil)[:8]))
-	if _, err := os.Stat(classes); err == nil {
-		return classes
+	folder := filepath.Join(os.TempDir(), fmt.Sprintf("moka-%s-%d-%x", kind, os.Getuid(), key.Sum(nil)[:8]))
+	if _, err := os.Stat(folder); err == nil {
+		return folder
 	}
-	partial := filepath.Join(t.TempDir(), "classes")
-	common := []string{"-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-d", partial}
-	args := slices.Concat(common, options, sources)
-	if out, err := exec.Command(javac, args...).CombinedOutput(); err != nil {
-		t.Fatalf("javac: %v\n%s", err, out)
-	}
-	if err := os.Rename(partial, classes); err != nil && !os.IsExist(err) { // another test may have won
+	partial := t.TempDir()
+	build(partial)
+	if err := os.Rename(partial, folder); err != nil && !os.IsExist(err) { // another test may have won
 		t.Fatal(err)
 	}
-	return classes
+	return folder
+}
+
+func run(t testing.TB, command string, args ...string) {
+	t.Helper()
+	if out, err := exec.Command(command, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", filepath.Base(command), err, out)
+	}
 }
 
 // Cache returns the folder that stands in for the user's cache folder, where boot snapshots go.
