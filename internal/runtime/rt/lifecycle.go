@@ -72,7 +72,7 @@ func (t *Thread) Attach(name string, daemon bool) {
 	t.Mem.StoreRef(t.Field(t.Block.Object, binding.ThreadContextClassLoader), t.SystemLoader())
 }
 
-// AttachTo is Attach as JNI does it: with a thread group and a name, either of which may be null, and no context loader.
+// AttachTo is Attach with a thread group and a name, either of which may be null. It sets no context loader.
 func (t *Thread) AttachTo(group, name layout.Ref, daemon bool) {
 	if group == 0 {
 		group = *t.Mem.Cell(t.VM.MainGroup)

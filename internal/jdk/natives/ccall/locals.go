@@ -12,7 +12,7 @@ import (
 // method's frame, a class's cell, or a slot here or in a Table.
 //
 // An Env's local references are a stack of slots, in frames. A frame starts with a native method, whose stub cuts the
-// stack back to there, or with PushLocalFrame. Deleting any slot but the newest leaves a hole. When the stack has reached
+// stack back to there, or with PushLocalFrame. Deleting any slot but the newest leaves a hole. When the stack is at
 // its limit, the frame that a hole lies in may fill it. A newer frame may not, or its reference would outlive it.
 
 // A slot may hold a mark. No object has such a reference.

@@ -79,7 +79,8 @@ func newChecks() checkTable {
 	t.add("ThrowNew", isThrowableClass)
 	t.add("DeleteLocalRef", isDeletable(localRef, "Invalid local JNI handle passed to DeleteLocalRef"))
 	t.add("DeleteGlobalRef", isDeletable(globalRef, "Invalid global JNI handle passed to DeleteGlobalRef"))
-	t.add("DeleteWeakGlobalRef", isDeletable(weakGlobalRef, "Invalid weak global JNI handle passed to DeleteWeakGlobalRef"))
+	t.add("DeleteWeakGlobalRef",
+		isDeletable(weakGlobalRef, "Invalid weak global JNI handle passed to DeleteWeakGlobalRef"))
 	t["DeleteLocalRef"].body = func(c call, _ func(call) layout.Value) layout.Value {
 		c.ClearLocal(c.address(1))
 		return 0

@@ -7,8 +7,8 @@ import (
 	"github.com/moka/moka/internal/runtime/layout"
 )
 
-// Under -Xcheck:jni, C gets a second copy of whatever a function lends it, between two guards. Releasing that checks the
-// guards, and passes the contents on to the function's own memory.
+// Under -Xcheck:jni, C gets a second copy of whatever a function lends it, between two guards. Releasing that checks
+// the guards, and passes the contents on to the function's own memory.
 
 const (
 	guardSize = 32

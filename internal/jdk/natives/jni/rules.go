@@ -131,7 +131,8 @@ func isArray(c call) {
 
 func isObjectArray(c call) {
 	isArray(c)
-	c.require(!c.ClassOf(c.object(1)).Element.IsPrimitive(), "Object array expected but not received for JNI array operation")
+	c.require(!c.ClassOf(c.object(1)).Element.IsPrimitive(),
+		"Object array expected but not received for JNI array operation")
 }
 
 func isPrimitiveArray(c call) {

@@ -13,7 +13,8 @@ import (
 // TestStaticProgramSaysWhatToImport needs the tests of this package not to import vm/native.
 func TestStaticProgramSaysWhatToImport(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", javatest.Cache())
-	m, err := vm.New(t.Context(), vm.Config{ClassPath: []string{javatest.Compile(t, "testdata")}, OnMissingSnapshot: func() {}})
+	config := vm.Config{ClassPath: []string{javatest.Compile(t, "testdata")}, OnMissingSnapshot: func() {}}
+	m, err := vm.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
