@@ -169,7 +169,9 @@ func block(ctx context.Context, t *testing.T, m *vm.VM) (release func(), ended <
 	check(t, err)
 	releaseForC, releaser, err := os.Pipe()
 	check(t, err)
-	t.Cleanup(func() { check(t, errors.Join(entered.Close(), enteredByC.Close(), releaser.Close(), releaseForC.Close())) })
+	t.Cleanup(func() {
+		check(t, errors.Join(entered.Close(), enteredByC.Close(), releaser.Close(), releaseForC.Close()))
+	})
 	result := make(chan error, 1)
 	go func() {
 		_, err := m.CallStatic(ctx, "Embedded", "block", int32(enteredByC.Fd()), int32(releaseForC.Fd()))
