@@ -147,7 +147,7 @@ func (f *file) addVersions() {
 func (f *file) fillHeaders(arch jit.Arch, dynamic int) {
 	segment := func(kind elf.ProgType, flags elf.ProgFlag, offset, address, size, alignment int) elf.Prog64 {
 		return elf.Prog64{
-			Type: uint32(kind), Flags: uint32(flags), Off: uint64(offset), Vaddr: uint64(address), Paddr: uint64(address),
+			Type: uint32(kind), Flags: uint32(flags), Off: uint64(offset), Vaddr: uint64(address),
 			Filesz: uint64(size), Memsz: uint64(size), Align: uint64(alignment),
 		}
 	}

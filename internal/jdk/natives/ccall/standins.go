@@ -76,8 +76,8 @@ func (r *Runtime) LoadStandIns(helpers map[string]layout.CFunction) error {
 
 func (p *process) coreStandIns(helpers map[string]layout.CFunction) ([]sharedlib.Library, error) {
 	imports := cstub.StandInImports{
-		GetSpecific: p.libc.GetSpecific, Fprintf: p.libc.Fprintf, Vfprintf: p.libc.Vfprintf, Vsnprintf: p.libc.Vsnprintf,
-		GetEnv: p.entry(p.entries.GetEnv), NewestVM: p.standIns.newestVM,
+		GetSpecific: p.libc.GetSpecific, GetEnv: p.entry(p.entries.GetEnv), NewestVM: p.standIns.newestVM,
+		Fprintf: p.libc.Fprintf, Vfprintf: p.libc.Vfprintf, Vsnprintf: p.libc.Vsnprintf,
 	}
 	entries := map[string]layout.Addr{}
 	for name, function := range helpers {

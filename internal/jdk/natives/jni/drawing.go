@@ -13,8 +13,8 @@ import (
 )
 
 // The class library loads libawt.so even for colours, shapes and images that are only data. So loading it always
-// succeeds: the JDK is told that it is built in, and gets the real one if that can be had. Otherwise the VM cannot draw.
-// Its initIDs methods, which only look up fields for C, then do nothing, and whatever needs C throws and says why.
+// succeeds: the JDK is told that it is built in, and gets the real one if that can be had. Otherwise the VM cannot
+// draw: the initIDs methods, which only look up fields for C, do nothing, and whatever needs C throws and says why.
 
 const (
 	awtLibrary    = "awt"

@@ -45,7 +45,7 @@ func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 	return layout.RefValue(t.NewName(libraryPrefix + t.Name(a.Ref(0)) + librarySuffix))
 }
 
-// findBuiltin is NativeLibraries.findBuiltinLib(file). A library that it names is loaded by that name, and not by a path.
+// findBuiltin is NativeLibraries.findBuiltinLib(file). What it names is loaded by that name, and not by a path.
 func (l *Library) findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
 	file := t.GoString(a.Ref(0))
 	name := strings.TrimSuffix(strings.TrimPrefix(file, libraryPrefix), librarySuffix)
