@@ -9,7 +9,7 @@ const usage = `Usage: moka [options] <main class> [args...]
        moka explain --help      write a page about what the compilers did to a program
        moka bind --help         write a typed Go package for Java classes
        moka home <folder>       make a JAVA_HOME whose commands run on moka
-       moka runtime [--add-modules <modules>] <folder>
+       moka runtime [--add-modules <modules>] [--c-libraries keep] <folder>
                                 make a small class library to embed in a Go program
 
 moka is a Java virtual machine. It takes the options of the java command:

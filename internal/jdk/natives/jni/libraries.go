@@ -35,6 +35,18 @@ func isBuiltin(name string) bool {
 	return false
 }
 
+// IsReplaced is isBuiltin for the name of a library's file.
+func IsReplaced(file string) bool { return isBuiltin(libraryIn(file)) }
+
+// libraryIn undoes System.mapLibraryName, or returns "".
+func libraryIn(file string) string {
+	name, hasPrefix := strings.CutPrefix(file, libraryPrefix)
+	if name, hasSuffix := strings.CutSuffix(name, librarySuffix); hasPrefix && hasSuffix {
+		return name
+	}
+	return ""
+}
+
 func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 	if a.Ref(0) == 0 {
 		return t.ThrowNullPointer()
@@ -47,10 +59,8 @@ func mapLibraryName(t *rt.Thread, a rt.Args) layout.Value {
 
 // findBuiltin is NativeLibraries.findBuiltinLib(file). What it names is loaded by that name, and not by a path.
 func (l *Library) findBuiltin(t *rt.Thread, a rt.Args) layout.Value {
-	file := t.GoString(a.Ref(0))
-	name := strings.TrimSuffix(strings.TrimPrefix(file, libraryPrefix), librarySuffix)
-	isKnown := isBuiltin(name) || name == awtLibrary || needsAWT(name) && l.cannotDraw.Load() != nil
-	if isKnown && file == libraryPrefix+name+librarySuffix {
+	name := libraryIn(t.GoString(a.Ref(0)))
+	if isBuiltin(name) || name == awtLibrary || needsAWT(name) && l.cannotDraw.Load() != nil {
 		return layout.RefValue(t.NewString(name))
 	}
 	return 0
