@@ -21,7 +21,8 @@ import java.util.TreeMap;
 final class Arguments {
     private Arguments() {}
 
-    static void bind(PreparedStatement statement, byte[] encoded) throws SQLException {
+    /** The last parameter is null unless the database is H2. */
+    static void bind(PreparedStatement statement, String sql, byte[] encoded, H2 h2) throws SQLException {
         statement.clearParameters();
         ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
         Map<Integer, OffsetDateTime> times = new TreeMap<>();
@@ -31,7 +32,13 @@ final class Arguments {
                 case Wire.BOOLEAN -> statement.setBoolean(index, in.get() != 0);
                 case Wire.LONG -> statement.setLong(index, in.getLong());
                 case Wire.DOUBLE -> statement.setDouble(index, in.getDouble());
-                case Wire.STRING -> statement.setString(index, string(in));
+                case Wire.STRING -> {
+                    if (h2 != null && H2.isJson(statement, index)) {
+                        statement.setBytes(index, bytes(in));
+                    } else {
+                        statement.setString(index, string(in));
+                    }
+                }
                 case Wire.BYTES -> statement.setBytes(index, bytes(in));
                 case Wire.DECIMAL -> statement.setBigDecimal(index, decimal(string(in)));
                 case Wire.TIME -> times.put(index, time(in));
@@ -39,12 +46,12 @@ final class Arguments {
             }
         }
         if (!times.isEmpty()) {
-            bindTimes(statement, times);
+            bindTimes(statement, sql, times, h2);
         }
     }
 
     /** Times come last, since a database may need the other arguments' types to infer theirs. */
-    private static void bindTimes(PreparedStatement statement, Map<Integer, OffsetDateTime> times)
+    private static void bindTimes(PreparedStatement statement, String sql, Map<Integer, OffsetDateTime> times, H2 h2)
             throws SQLException {
         ParameterMetaData parameters;
         try {
@@ -54,7 +61,11 @@ final class Arguments {
         }
         for (Map.Entry<Integer, OffsetDateTime> time : times.entrySet()) {
             int index = time.getKey();
-            Times.set(statement, index, parameters == null ? Types.OTHER : typeOf(parameters, index), time.getValue());
+            int type = parameters == null ? Types.OTHER : typeOf(parameters, index);
+            if (h2 != null) {
+                h2.checkTime(sql, index, type, time.getValue());
+            }
+            Times.set(statement, index, type, time.getValue());
         }
     }
 

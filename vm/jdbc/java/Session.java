@@ -25,6 +25,8 @@ public final class Session {
     private Connection connection;
     boolean isDerby;
     private boolean isPostgres;
+    /** Null for another database. */
+    private H2 h2;
     private Transaction transaction;
     /** A statement maps to null while it is borrowed: running it again would close the rows that are being read. */
     private final Map<Long, PreparedStatement> statements = new HashMap<>();
@@ -45,7 +47,7 @@ public final class Session {
             String product = connection.getMetaData().getDatabaseProductName();
             isDerby = "Apache Derby".equals(product);
             isPostgres = "PostgreSQL".equals(product);
-            Times.alignSession(connection, url + settings.keySet());
+            h2 = H2.describes(connection.getMetaData()) ? new H2(connection, url + settings.keySet()) : null;
         } catch (Throwable e) {
             connection.close();
             throw e;
@@ -183,7 +185,7 @@ public final class Session {
             statement.setQueryTimeout(seconds);
         }
         if (statement instanceof PreparedStatement prepared) {
-            Arguments.bind(prepared, arguments);
+            Arguments.bind(prepared, sql, arguments, h2);
             checkCancelled();
             return prepared.execute();
         }
@@ -195,7 +197,11 @@ public final class Session {
     public long[] execute(long prepared, String sql, byte[] arguments, int seconds) throws SQLException {
         Statement statement = borrow(prepared, sql, arguments, Sql.isInsert(sql));
         try {
-            Outcome outcome = new Outcome(this, statement, sql, run(statement, sql, arguments, seconds));
+            boolean isResultSet = run(statement, sql, arguments, seconds);
+            if (Sql.isShutdown(sql)) { // which leaves no database to ask
+                return new long[] {0};
+            }
+            Outcome outcome = new Outcome(this, statement, sql, isResultSet);
             checkWrite(outcome.rowsAffected);
             return outcome.key == null
                     ? new long[] {outcome.rowsAffected}

@@ -10,7 +10,15 @@ final class Sql {
     }
 
     static boolean changesRows(String sql) {
-        return isInsert(sql) || startsWith(sql, "UPDATE") || startsWith(sql, "DELETE") || startsWith(sql, "MERGE");
+        return isInsert(sql) || startsWith(sql, "UPDATE") || startsWith(sql, "DELETE") || isMerge(sql);
+    }
+
+    static boolean isMerge(String sql) {
+        return startsWith(sql, "MERGE");
+    }
+
+    static boolean isShutdown(String sql) {
+        return startsWith(sql, "SHUTDOWN");
     }
 
     static boolean isQuery(String sql) {

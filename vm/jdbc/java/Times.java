@@ -2,13 +2,10 @@ package moka.jdbc;
 
 import static java.time.ZoneOffset.UTC;
 
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -21,7 +18,6 @@ import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
-import java.util.Locale;
 import java.util.TimeZone;
 
 /**
@@ -33,20 +29,6 @@ final class Times {
     private static final LocalDate NO_DATE = LocalDate.of(0, 1, 1);
 
     private Times() {}
-
-    /**
-     * H2 often does not know a parameter's type, as in BETWEEN, and then reads a timestamp column in the session's
-     * zone. That has to be UTC, unless the connection's options choose one.
-     */
-    static void alignSession(Connection connection, String options) throws SQLException {
-        DatabaseMetaData database = connection.getMetaData();
-        boolean isH2 = "H2".equals(database.getDatabaseProductName()) && database.getDatabaseMajorVersion() >= 2;
-        if (isH2 && !options.toUpperCase(Locale.ROOT).contains("TIME ZONE")) {
-            try (Statement statement = connection.createStatement()) {
-                statement.executeUpdate("SET TIME ZONE 'UTC'");
-            }
-        }
-    }
 
     /** Corrects a JDBC type: PostgreSQL's driver tells of a zone only by the type's name. */
     static int withZone(int type, String name) {
