@@ -29,7 +29,7 @@ func (scope *callScope) abandon(a *abandonment) {
 	case isOwn:
 		s.own.Store(nil)
 	}
-	s.active = scope.outerWorker
+	scope.restoreCaller()
 	count := &w.vm.abandoned
 	count.ever.Add(1)
 	count.running.Add(1)

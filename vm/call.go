@@ -160,7 +160,7 @@ func callStaged[T any](w *worker, target *overload, first argumentMark) (result 
 		var copyErr error
 		value, copyErr = w.copyBack(first.slices, value, target.result.Kind)
 		if copyErr != nil && err == nil {
-			err = fmt.Errorf("vm: %v: what it has written to an array: %w", target, copyErr)
+			err = fmt.Errorf("vm: %v: what it has written to an argument: %w", target, copyErr)
 		}
 	}
 	w.dropSlices(first.slices)

@@ -17,12 +17,13 @@ import (
 )
 
 // A Callback is a Go function that Java calls with no reflection and no allocation. Callback0 and its kin make one,
-// and SetNative and Implement take it in place of a plain function.
+// and SetNative and Implement take it in place of a plain function. On a thread that Java has started, it must not
+// call runtime.Goexit, which would close the VM.
 type Callback struct {
 	params []reflect.Type
 	result reflect.Type
 	// adapt returns the function's body for Java parameter and result types that fit it.
-	adapt func(w *worker, params []*javaClass, result javaType) rt.Native
+	adapt func(w *worker, params []javaType, result javaType) rt.Native
 }
 
 // A body is a Go function that works on Java values.
@@ -30,9 +31,10 @@ type body func(*worker, rt.Args) (layout.Value, error)
 
 // SetNative makes fn the body of a native method, or of each overload that it fits.
 //
-// fn is a Callback or any Go function. It may start with a context.Context, which is that of the call from Go that
-// led to it, and ends with Close on a thread that Java started. For an instance method, the receiver may come next.
+// fn is a Callback or any Go function. It may start with a context.Context, which is that of any call from Go that
+// led to it, but also ends with Close. For an instance method, the receiver may come next.
 // Its results are the Java result, if any, and optionally an error, which is thrown; so is a panic.
+// What it writes to a slice for an array or a list goes back to Java.
 // It may call the VM, and those calls run on the same Java thread. It may run on any goroutine.
 func (m *VM) SetNative(ctx context.Context, class, method string, fn any) error {
 	callback, err := callbackOf(fn, nil)
@@ -51,10 +53,9 @@ func (w *worker) setNative(c *javaClass, name string, callback Callback) error {
 	err, bound := fmt.Errorf("vm: %v declares no native method %s", c, name), false
 	matches := func(m *class.Method) bool { return m.Class == c && m.IsNative() && isCalled(m, name) }
 	for _, method := range methodsOf(c, matches) {
-		var b *overload
-		w.runTask(func() { b = w.bindForCallback(method) })
-		if b == nil {
-			return errThrown
+		b, thrown := w.specialize(method, rawType(c))
+		if thrown != nil {
+			return thrown
 		}
 		var run rt.Native
 		run, err = callback.bodyFor(w, b)
@@ -100,15 +101,13 @@ func (w *worker) endCallback(mark callbackMark) {
 
 // bodyFor adapts the callback to a method, if its types fit.
 func (c Callback) bodyFor(w *worker, b *overload) (rt.Native, error) {
-	var params []*javaClass
-	for _, t := range b.params {
-		params = append(params, t.javaClass)
-	}
+	params := b.params
 	skip := b.hasReceiver() && len(c.params) == len(params)-1
 	if skip {
 		params = params[1:]
 	}
-	if !slices.EqualFunc(c.params, params, w.mayReceive) {
+	mayReceive := func(t reflect.Type, param javaType) bool { return w.mayReceive(t, param.erasure()) }
+	if !slices.EqualFunc(c.params, params, mayReceive) {
 		return nil, fmt.Errorf("vm: %v: its parameters do not fit %v", b, c.params)
 	}
 	isVoid := c.result == reflect.TypeFor[Void]()
@@ -150,10 +149,15 @@ func (w *worker) awaitAbandoned() {
 }
 
 // reenterAfter is reenter after a panic, which it returns as an error. With no fault the goroutine is ending, and
-// stays outside the Java state.
+// stays outside the Java state. If that is the one of a thread that Java started, nothing can unwind its frames, and
+// others would wait for it for ever. So the VM halts.
 func (w *worker) reenterAfter(fault any) error {
 	if fault == nil {
 		w.awaitAbandoned()
+		if w.owner == nil {
+			w.vm.lostThread.Store(true)
+			w.VM.Halt(1)
+		}
 		return nil
 	}
 	w.reenter()
@@ -195,7 +199,7 @@ func callbackOf(fn any, guard *argumentGuard) (Callback, error) {
 	} else if len(results) == 1 {
 		c.result = results[0]
 	}
-	c.adapt = func(w *worker, params []*javaClass, result javaType) rt.Native {
+	c.adapt = func(w *worker, params []javaType, result javaType) rt.Native {
 		return w.vm.native(func(w *worker, args rt.Args) (layout.Value, error) {
 			return w.callReflectively(f, fails, guard, args, params, result)
 		})
@@ -213,26 +217,34 @@ func paramsOf(fn reflect.Type) []reflect.Type {
 }
 
 func (w *worker) callReflectively(
-	f reflect.Value, fails bool, guard *argumentGuard, args rt.Args, params []*javaClass, result javaType,
+	f reflect.Value, fails bool, guard *argumentGuard, args rt.Args, params []javaType, result javaType,
 ) (layout.Value, error) {
 	var in, out []reflect.Value
+	var loans []loan
 	if f.Type().NumIn() > len(params) {
-		in = append(in, reflect.ValueOf(w.ctx))
+		in = append(in, reflect.ValueOf(w.callbackContext()))
 	}
 	for i, declared := range params {
 		v := reflect.New(f.Type().In(len(in))).Elem()
-		if err := w.toGo(args.Value(i), declared, v); err != nil {
+		if err := w.toGo(args.Value(i), declared.erasure(), v); err != nil {
 			return 0, err
 		}
-		in = append(in, v)
+		in, loans = append(in, v), lend(loans, i, v)
 	}
-	err := w.runGoCode(guard, func() (err error) {
+	call := func() (err error) {
 		out = f.Call(in)
 		if fails {
 			err, _ = out[len(out)-1].Interface().(error)
 		}
 		return err
+	}
+	err := w.runGoCode(guard, func() error {
+		if w.owner == nil { // the thread would not survive runtime.Goexit, which is how a test fails
+			return w.send(call).wait()
+		}
+		return call()
 	})
+	err = w.giveBackAll(loans, args, params, err)
 	if err != nil || result.Kind == layout.Void {
 		return 0, err
 	}

@@ -48,6 +48,7 @@ func TestAborting(t *testing.T) {
 				if _, err := m.CallStatic(vm.Aborting(ctx), "Stubborn", "run", how); err != context.Canceled {
 					t.Errorf("%s: got %v", how, err)
 				}
+				awaitStragglers(t, m)
 				want := "caught 0, closed 1, cleaned 1"
 				if how == "finally" { // which outlasts its grace
 					want = "caught 0, closed 0, cleaned 0"

@@ -25,7 +25,8 @@ const (
 func Interrupting(ctx context.Context) context.Context { return withEnding(ctx, interrupting) }
 
 // Aborting returns a context whose end stops the Java code of a call, which then returns the context's error.
-// Its finally blocks run, its catch clauses do not, and its monitors are released.
+// Its finally blocks run, its catch clauses do not, and its monitors are released. A class's initialiser or a loader
+// is not stopped: the call then returns after 50 ms, and its Java code is stopped once that has ended.
 //
 // That can leave shared objects half changed, and commit half a transaction. It is for code that shares no state.
 func Aborting(ctx context.Context) context.Context { return withEnding(ctx, aborting) }
@@ -34,6 +35,7 @@ func Aborting(ctx context.Context) context.Context { return withEnding(ctx, abor
 type callOptions struct {
 	ending  ending
 	session *session // the innermost
+	waiting *session // the one whose call waits for the callback that has got the context
 }
 
 type optionsKey struct{}
@@ -78,7 +80,8 @@ func (s *session) liveIn(m *VM) *session {
 // that any goroutine makes with fn's context, one at a time. If ctx has such a thread already, fn shares it.
 //
 // Use it for locks, transactions and thread locals that must outlast a timeout or pass between goroutines.
-// If a call is cancelled and its Java code runs on, the next one waits for that.
+// If a call is cancelled and its Java code runs on, the next one waits for that. A goroutine that gets the context of
+// a callback calls on a thread of its own, since the callback has this one.
 func (m *VM) WithThread(ctx context.Context, fn func(ctx context.Context) error) error {
 	if ctx == nil {
 		return errNilContext
@@ -88,7 +91,7 @@ func (m *VM) WithThread(ctx context.Context, fn func(ctx context.Context) error)
 		return err
 	}
 	t := optionsOf(ctx)
-	s := t.session.liveIn(m)
+	s := here.sessionIn(t, m)
 	if s == nil {
 		s = &session{vm: m, outer: t.session, turn: make(chan struct{}, 1)}
 		defer s.end()

@@ -58,7 +58,8 @@ func (w *worker) keepBits(bits []byte) []byte {
 }
 
 func (w *worker) trackSlice(l sliceArgument) {
-	if !w.staging || l.slice.Len() == 0 || l.slice.Type() == reflect.TypeFor[packedArguments]() {
+	canChange := l.slice.Len() > 0 || l.list != (rt.Handle{})
+	if !w.staging || !canChange || l.slice.Type() == reflect.TypeFor[packedArguments]() {
 		return
 	}
 	if element := w.ClassOf(l.array.Ref()).Element; element.IsPrimitive() {
@@ -123,31 +124,78 @@ func (w *worker) copySliceBack(l *sliceArgument) error {
 		size := int(*w.Field(l.list.Ref(), binding.ArrayListSize).Int32())
 		l.array.Set(*w.Field(l.list.Ref(), binding.ArrayListElements).Ref()) // it may have grown and shrunk
 		if size != l.slice.Len() || w.Mem.Length(l.array.Ref()) < size {
-			return nil
+			return fmt.Errorf("a slice of %d elements cannot become a list of %d: pass a java.util.ArrayList instead",
+				l.slice.Len(), size)
 		}
 	}
-	for i := range l.slice.Len() {
-		if !w.hasChanged(l, k, i) {
-			continue
+	before := l.bitsBefore
+	if k == layout.Reference {
+		before = w.elementBytes(l.refsBefore.Ref(), k)
+	}
+	now := w.elementBytes(l.array.Ref(), k)[:len(before)]
+	changes := changesBetween(before, now, 1<<k.Shift(), mayLose(l.slice, k))
+	// They are made apart, so that a failure leaves the caller's slice whole.
+	elements := reflect.MakeSlice(l.slice.Type(), len(changes), len(changes))
+	for i, c := range changes {
+		if !c.isNew() {
+			elements.Index(i).Set(l.slice.Index(c.from))
+		} else if err := w.store(w.Mem.Element(l.array.Ref(), k, c.to).Load(k), k, elements.Index(i), 0); err != nil {
+			return within(err, "element %d", c.to)
 		}
-		// It is made apart, so that a failure leaves the caller's element whole. Null makes it zero.
-		value, element := w.Mem.Element(l.array.Ref(), k, i).Load(k), reflect.New(l.slice.Type().Elem()).Elem()
-		if k != layout.Reference || value.Ref() != 0 {
-			if err := w.store(value, k, element, 0); err != nil {
-				return fmt.Errorf("element %d: %w", i, err)
-			}
-		}
-		l.slice.Index(i).Set(element)
+	}
+	for i, c := range changes {
+		l.slice.Index(c.to).Set(elements.Index(i))
 	}
 	return nil
 }
 
-func (w *worker) hasChanged(l *sliceArgument, k layout.Kind, i int) bool {
-	if k == layout.Reference {
-		return w.Mem.Refs(l.array.Ref())[i] != w.Mem.Refs(l.refsBefore.Ref())[i]
+// A change says from where the element at a place has moved there. It is that very place if the element is new.
+type change struct{ to, from int }
+
+func (c change) isNew() bool { return c.to == c.from }
+
+// changesBetween compares the bits of elements of a size. A conversion may lose something, such as a time's zone. Then
+// it must find the elements that have only moved, so that they are not converted back.
+func changesBetween(before, now []byte, size int, findsMoves bool) (changes []change) {
+	if bytes.Equal(before, now) {
+		return nil
 	}
-	start, end := i<<k.Shift(), (i+1)<<k.Shift()
-	return !bytes.Equal(w.elementBytes(l.array.Ref(), k)[start:end], l.bitsBefore[start:end])
+	at := func(elements []byte, i int) []byte { return elements[i*size:][:size] }
+	for i := range len(now) / size {
+		if !bytes.Equal(at(before, i), at(now, i)) {
+			changes = append(changes, change{i, i})
+		}
+	}
+	if !findsMoves {
+		return changes
+	}
+	sources := map[string][]int{}
+	for _, c := range changes {
+		sources[string(at(now, c.to))] = nil
+	}
+	for _, c := range changes { // these come first, so that a permutation stays one
+		if places, isWanted := sources[string(at(before, c.to))]; isWanted {
+			sources[string(at(before, c.to))] = append(places, c.to)
+		}
+	}
+	for i := range len(now) / size { // one that has stayed may have been copied
+		if places, isWanted := sources[string(at(before, i))]; isWanted && places == nil {
+			sources[string(at(before, i))] = []int{i}
+		}
+	}
+	for i, c := range changes {
+		bits := at(now, c.to)
+		if places := sources[string(bits)]; places != nil {
+			changes[i].from = places[0]
+			sources[string(bits)] = places[min(1, len(places)-1):]
+		}
+	}
+	return changes
+}
+
+// mayLose reports whether an element can differ after going between a slice and an array of a kind, and back.
+func mayLose(slice reflect.Value, k layout.Kind) bool {
+	return k == layout.Reference || k.IsFloat() || shapeOfType(slice.Type().Elem()) != numberShape
 }
 
 // copyChanges copies those bytes of now that differ from before.

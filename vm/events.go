@@ -85,7 +85,8 @@ type Stats struct {
 	Classes int
 	Threads int // with those of the goroutines that have called lately
 
-	// AbandonedCalls counts the calls that have returned as their context ended, and left Java code running.
+	// AbandonedCalls counts the calls that have returned as their context ended, and left Java code running. That is
+	// their method, unless they were still loading its class or converting its arguments.
 	// RunningAbandoned is how many of those still run.
 	AbandonedCalls, RunningAbandoned int64
 }

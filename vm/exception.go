@@ -8,6 +8,7 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/moka/moka/classfile"
@@ -16,7 +17,8 @@ import (
 	"github.com/moka/moka/internal/runtime/rt"
 )
 
-// An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack and its causes.
+// An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack, what it has suppressed
+// and its causes.
 //
 // A Go function that Java has called may return one with only Class and Message set, to throw a new exception of
 // that class.
@@ -27,6 +29,8 @@ type Exception struct {
 	Stack []Frame
 	// Cause is the exception's cause, which is an *Exception, or else the Go error that was thrown as this exception.
 	Cause error
+	// Suppressed has the exceptions that were dropped for this one, such as those of closing a resource.
+	Suppressed []*Exception
 	// Object is the Java exception itself.
 	Object *Object `json:"-"`
 }
@@ -61,6 +65,9 @@ func (e *Exception) Format(out fmt.State, verb rune) {
 			fmt.Fprintf(out, "(%s:%d)", f.File, f.Line)
 		}
 	}
+	for _, suppressed := range e.Suppressed {
+		fmt.Fprint(out, strings.ReplaceAll(fmt.Sprintf("\nSuppressed: %+v", suppressed), "\n", "\n\t"))
+	}
 	if e.Cause != nil {
 		fmt.Fprintf(out, "\nCaused by: %+v", e.Cause)
 	}
@@ -74,8 +81,10 @@ type PanicError struct {
 
 func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
 
+// Causes and suppressed exceptions may form cycles.
 const (
-	maxCauses = 32 // they may form a cycle
+	maxCauses     = 32
+	maxSuppressed = 100 // in all, for one error
 )
 
 // catch returns the pending exception as an error.
@@ -83,10 +92,11 @@ func (w *worker) catch() error {
 	if w.Abort.IsError(w.Block.Exception) {
 		return w.ctx.Err()
 	}
-	return w.describeException(w.Catch(), maxCauses)
+	return w.describeException(w.Catch(), maxCauses, new([]*Object))
 }
 
-func (w *worker) describeException(object layout.Ref, causes int) *Exception {
+// describeException adds the suppressed exceptions that it describes to those that have been.
+func (w *worker) describeException(object layout.Ref, causes int, described *[]*Object) *Exception {
 	e := &Exception{Object: w.keep(object)}
 	e.Class = e.Object.class
 	frames, _ := w.Traces.Decode(*w.Mem.Field(object, w.VM.Known.Backtrace).Ref())
@@ -107,9 +117,31 @@ func (w *worker) describeException(object layout.Ref, causes int) *Exception {
 	if err, ok := w.peerOf(e.Object.ref(w)).(error); ok {
 		e.Cause = err
 	} else if cause := ask(binding.ThrowableGetCause); cause != 0 && causes > 0 {
-		e.Cause = w.describeException(cause, causes-1)
+		e.Cause = w.describeException(cause, causes-1, described)
 	}
+	e.Suppressed = w.describeSuppressed(e.Object, described)
 	return e
+}
+
+func (w *worker) describeSuppressed(exception *Object, described *[]*Object) (all []*Exception) {
+	list := *w.Field(exception.ref(w), binding.ThrowableSuppressedExceptions).Ref()
+	if list == 0 || !w.IsInstance(list, binding.ArrayList) { // there are none
+		return nil
+	}
+	array, _ := w.ask(list, binding.CollectionToArray)
+	if w.Catch() != 0 {
+		return nil
+	}
+	elements := w.Handle(array)
+	for i := 0; i < w.Mem.Length(elements.Ref()) && len(*described) < maxSuppressed; i++ {
+		object := w.Mem.Refs(elements.Ref())[i]
+		if object != 0 && !slices.ContainsFunc(*described, func(o *Object) bool { return o.ref(w) == object }) {
+			*described = append(*described, w.keep(object))
+			all = append(all, w.describeException(object, maxCauses, described))
+		}
+	}
+	elements.Release()
+	return all
 }
 
 // goCallers returns the calling goroutine's frames, from the first that is not this package's.

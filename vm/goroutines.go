@@ -21,6 +21,7 @@ type goroutineState struct {
 	// active is the worker whose callback or call it is in. A call that it makes meanwhile is nested, and stays on
 	// that Java thread, with its monitors and thread locals.
 	active *worker
+	errand *errand // that it runs, and whose worker is active, unless a nested call has borrowed that
 	// abandonedDone is closed when the nested call that it has last abandoned has ended.
 	abandonedDone <-chan struct{}
 
@@ -112,7 +113,7 @@ func (s *goroutineState) noteContext(ctx context.Context, m *VM) {
 	if isSame(ctx, s.ctx) {
 		return
 	}
-	s.ctx, s.done, s.options = ctx, ctx.Done(), optionsOf(ctx)
+	s.ctx, s.done, s.options = ctx, m.callContext(ctx).Done(), optionsOf(ctx)
 	if s.done == m.lifetime.Done() { // Close ends the call itself
 		s.done = nil
 	}
@@ -126,6 +127,16 @@ func (s *goroutineState) ownThread() *logicalThread {
 		s.own.Store(own)
 	}
 	return own
+}
+
+// sessionIn returns the session that a context's options ask for, or nil. One that waits for a callback serves only the
+// callback's own goroutine, which may be waiting for the others.
+func (s *goroutineState) sessionIn(options callOptions, m *VM) *session {
+	session := options.session.liveIn(m)
+	if session != nil && session == options.waiting && !s.isNested(session) {
+		return nil
+	}
+	return session
 }
 
 // isNested reports whether a call in a session, or in none, stays on the active worker. One from a thread that Java

@@ -26,7 +26,7 @@ import (
 // For an interface with one abstract method, a Go function can simply be passed as an argument.
 func (m *VM) Implement(ctx context.Context, iface string, methods map[string]any) (object *Object, err error) {
 	err = m.callOnClass(ctx, iface, func(w *worker, c *javaClass) error {
-		value, err := w.implement(c, methods)
+		value, err := w.implement(rawType(c), methods)
 		if err == nil {
 			object = w.keep(value.Ref())
 		}
@@ -67,9 +67,11 @@ func withOtherResults(iface *javaClass, methods []*class.Method) []*class.Method
 	return methods
 }
 
+func mayBeFunctional(c *javaClass) bool { return c.IsInterface() && c.File.MayBeFunctional() }
+
 // functionalMethod returns the one abstract method of an interface, if a Go function has as many parameters.
 func functionalMethod(c *javaClass, fn reflect.Type) *class.Method {
-	if !c.IsInterface() || !c.File.MayBeFunctional() {
+	if !mayBeFunctional(c) {
 		return nil
 	}
 	methods := abstractMethods(c)
@@ -94,24 +96,29 @@ func costOfFunction(fn reflect.Type, c *javaClass) cost {
 
 // An implementation is a class whose native methods call the functions in the receiver's peer, a []rt.Native.
 type implementation struct {
-	class    *javaClass
-	bindings []*overload
-	keys     []string // for each overload, the key of its function
+	class   *javaClass
+	methods []*class.Method
+	keys    []string // for each method, the key of its function
 }
 
-func (w *worker) implement(iface *javaClass, functions map[string]any) (layout.Value, error) {
+func (w *worker) implement(declared javaType, functions map[string]any) (layout.Value, error) {
+	iface := declared.javaClass
 	if !iface.IsInterface() {
 		return 0, fmt.Errorf("vm: %v is not an interface", iface)
 	}
 	keys := slices.Sorted(maps.Keys(functions))
 	impl, err := w.implementationFor(overloadKey{iface, strings.Join(keys, ";")}, func(impl *implementation) error {
-		return w.planImplementation(impl, iface, keys)
+		return impl.plan(iface, keys)
 	})
 	if err != nil {
 		return 0, err
 	}
-	bodies := make([]rt.Native, len(impl.bindings))
-	for i, b := range impl.bindings {
+	bodies := make([]rt.Native, len(impl.methods))
+	for i, m := range impl.methods {
+		b, err := w.specialize(m, declared)
+		if err != nil {
+			return 0, err
+		}
 		callback, err := callbackOf(functions[impl.keys[i]], w.guardArguments())
 		if err != nil {
 			return 0, fmt.Errorf("vm: %v: %w", b, err)
@@ -130,7 +137,7 @@ func (w *worker) extend(methods []binding.Method, bodies ...body) (layout.Value,
 	super := w.BootMethod(methods[0]).Class
 	impl, err := w.implementationFor(overloadKey{class: super}, func(impl *implementation) error {
 		for _, method := range methods {
-			impl.bindings = append(impl.bindings, &overload{method: w.BootMethod(method)})
+			impl.methods = append(impl.methods, w.BootMethod(method))
 		}
 		return nil
 	})
@@ -173,8 +180,8 @@ func (w *worker) implementationFor(key overloadKey, plan func(*implementation) e
 	return impl, nil
 }
 
-// planImplementation finds the methods of an interface that the keys name.
-func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys []string) error {
+// plan finds the methods of an interface that the keys name.
+func (impl *implementation) plan(iface *javaClass, keys []string) error {
 	missing := abstractMethods(iface)
 	for _, key := range keys {
 		methods := methodsOf(iface, func(m *class.Method) bool {
@@ -185,10 +192,7 @@ func (w *worker) planImplementation(impl *implementation, iface *javaClass, keys
 		}
 		methods = preferring(methods, (*class.Method).IsAbstract) // default overloads are conveniences that call those
 		for _, m := range withOtherResults(iface, methods) {
-			impl.bindings, impl.keys = append(impl.bindings, w.bindForCallback(m)), append(impl.keys, key)
-			if w.Failed() {
-				return errThrown
-			}
+			impl.methods, impl.keys = append(impl.methods, m), append(impl.keys, key)
 		}
 		missing = slices.DeleteFunc(missing, func(m *class.Method) bool { return isCalled(m, key) })
 	}
@@ -211,15 +215,15 @@ func (w *worker) define(impl *implementation, super *javaClass) {
 	} else {
 		file.Super = file.Class(super.Name)
 	}
-	for _, b := range impl.bindings {
-		file.Method(classfile.Public|classfile.Native, b.method.Name, b.method.Descriptor)
+	for _, m := range impl.methods {
+		file.Method(classfile.Public|classfile.Native, m.Name, m.Descriptor)
 	}
 	impl.class = w.defineClass(loader, name, file)
 	if impl.class == nil {
 		return
 	}
 	m := w.vm
-	for i := range impl.bindings {
+	for i := range impl.methods {
 		w.VM.Bind(&impl.class.Methods[i], func(t *rt.Thread, args rt.Args) layout.Value {
 			w := m.workerOf(t)
 			bodies, ok := w.peerOf(args.Ref(0)).([]rt.Native)

@@ -43,7 +43,7 @@ func (w *worker) fromMap(m reflect.Value, target javaType) (layout.Value, error)
 			value, err = w.convert(entry[1], w.typeArgument(target, 1))
 		}
 		if err != nil {
-			return 0, fmt.Errorf("key %v: %w", entry[0], err)
+			return 0, within(err, "key %v", entry[0])
 		}
 		w.runVirtual(put, layout.RefValue(made.Ref()), layout.RefValue(key.Ref()), value)
 	}
@@ -88,7 +88,7 @@ func (w *worker) storeMap(m layout.Ref, to reflect.Value, depth int) error {
 		entry.Set(next)
 		key, value := reflect.New(to.Type().Key()).Elem(), reflect.New(to.Type().Elem()).Elem()
 		if err := w.storeAnswer(entry.Ref(), w.BootMethod(binding.MapEntryKey), key, depth); err != nil {
-			return fmt.Errorf("a key: %w", err)
+			return within(err, "a key")
 		}
 		if !key.Comparable() {
 			return fmt.Errorf("a key: %#v cannot be the key of a Go map", key)
@@ -97,7 +97,7 @@ func (w *worker) storeMap(m layout.Ref, to reflect.Value, depth int) error {
 			return fmt.Errorf("two keys become %v", key)
 		}
 		if err := w.storeAnswer(entry.Ref(), w.BootMethod(binding.MapEntryValue), value, depth); err != nil {
-			return fmt.Errorf("key %v: %w", key, err)
+			return within(err, "key %v", key)
 		}
 		to.SetMapIndex(key, value)
 	}

@@ -57,13 +57,13 @@ func sameKind(t reflect.Type) layout.Kind {
 	return layout.Void
 }
 
-// naturalKind returns the Java primitive that a Go number most nearly is. For int and the wider unsigned types that
-// depends on the value, as it does for a literal.
+// naturalKind returns the Java primitive that a Go number most nearly is. For int and uint that depends on the value,
+// as it does for a literal.
 func naturalKind(v reflect.Value) layout.Kind {
 	if k := sameKind(v.Type()); k != layout.Void {
 		return k
 	}
-	if v.CanInt() && v.Int() == int64(int32(v.Int())) || v.CanUint() && v.Uint() <= math.MaxInt32 {
+	if v.CanInt() && v.Int() == int64(int32(v.Int())) || v.Kind() == reflect.Uint && v.Uint() <= math.MaxInt32 {
 		return layout.Int
 	}
 	return layout.Long

@@ -51,33 +51,22 @@ func (b *overload) badResult(err error) error {
 }
 
 // bind loads the types of a method. It returns nil if that throws.
-func (w *worker) bind(m *class.Method) *overload {
+func (w *worker) bind(m *class.Method) *overload { return w.bindWith(m, nil) }
+
+func (w *worker) bindWith(m *class.Method, variables typeVariables) *overload {
 	b, loader := &overload{method: m, result: rawType(m.Class)}, m.Class.Loader
 	if b.hasReceiver() {
 		b.params = append(b.params, rawType(m.Class))
 	}
-	descriptors := slices.Collect(classfile.Params(m.Descriptor))
-	generic := signatureOf(m).Params
-	if len(generic) != len(descriptors) { // an inner class's constructor leaves some out
-		generic = make([]classfile.TypeSignature, len(descriptors))
-	}
-	for i, descriptor := range descriptors {
-		b.params = append(b.params, w.loadType(loader, descriptor, generic[i].Args))
+	signatures := signaturesOf(m)
+	for i, descriptor := range slices.Collect(classfile.Params(m.Descriptor)) {
+		b.params = append(b.params, w.loadType(loader, descriptor, signatures[i], variables))
 	}
 	if !m.IsConstructor() {
-		b.result = w.loadType(loader, classfile.Result(m.Descriptor), nil)
+		b.result = w.loadType(loader, classfile.Result(m.Descriptor), classfile.TypeSignature{}, nil)
 	}
 	if w.Failed() {
 		return nil
-	}
-	return b
-}
-
-// bindForCallback is bind for a method whose result Go makes, which takes that result's type arguments too.
-func (w *worker) bindForCallback(m *class.Method) *overload {
-	b := w.bind(m)
-	if b != nil {
-		b.result.args = w.loadTypeArguments(m.Class.Loader, b.result.javaClass, signatureOf(m).Result.Args)
 	}
 	return b
 }
@@ -196,7 +185,7 @@ func (w *worker) choose(
 		}
 		b := mostSpecific(best)
 		if b == nil {
-			return nil, nil, mismatch(s, args, "more than one method fits; name one with its parameters", best)
+			return nil, nil, w.mismatch(s, args, "more than one method fits; name one with its parameters", best, eligible)
 		}
 		if i := s.numberTakenForChar(b, args); i >= 0 {
 			args[i] = reflect.ValueOf(int32(args[i].Uint()))
@@ -204,7 +193,7 @@ func (w *worker) choose(
 		}
 		return b, packed(b, args, packing), nil
 	}
-	return nil, nil, mismatch(s, args, "no method fits", s.overloads)
+	return nil, nil, w.mismatch(s, args, "no method fits", s.overloads, eligible)
 }
 
 // mostSpecific returns nil if none of the candidates is.
@@ -267,7 +256,9 @@ func (b *overload) isAsSpecificAs(other *overload) bool {
 	return slices.EqualFunc(mine, theirs, func(a, b javaType) bool { return a.IsSubtypeOf(b.javaClass) })
 }
 
-func mismatch(s *site, args []reflect.Value, why string, candidates []*overload) error {
+func (w *worker) mismatch(
+	s *site, args []reflect.Value, why string, candidates []*overload, eligible func(*overload) bool,
+) error {
 	c, name := s.class, s.name
 	if len(candidates) == 0 {
 		return fmt.Errorf("vm: %v has no method %s", c, name)
@@ -280,11 +271,16 @@ func mismatch(s *site, args []reflect.Value, why string, candidates []*overload)
 		given = append(given, describe(arg))
 	}
 	for _, b := range candidates {
+		line := b.String()
 		if b.method.IsStatic() {
-			found = append(found, "static "+b.String())
-		} else {
-			found = append(found, b.String())
+			line = "static " + line
 		}
+		if eligible(b) {
+			if err := w.misfitOfCall(b, args); err != nil {
+				line += "\n\t\t" + err.Error()
+			}
+		}
+		found = append(found, line)
 	}
 	const separator = "\n\tfound: "
 	call := fmt.Sprintf("%v.%s with (%s)", c, name, strings.Join(given, ", "))

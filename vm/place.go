@@ -36,6 +36,8 @@ func (w *worker) fieldOf(c *javaClass, name string, o *Object) place {
 		f = c.AllInterfaces[i].Field(classfile.FromUTF8(name))
 	}
 	switch {
+	case f == nil && o == nil && isEnum(c):
+		p.err = errors.New("the enum has no such constant")
 	case f == nil:
 		p.err = errors.New("there is no such field")
 	case f.IsStatic() && o != nil:
@@ -57,7 +59,7 @@ func (w *worker) typeOf(f *class.Field) (javaType, error) {
 		return t, nil
 	}
 	var t javaType
-	w.runTask(func() { t = w.loadFieldType(f.Class.Loader, f.Descriptor, f.Member().Attributes().Signature()) })
+	w.runTask(func() { t = w.loadFieldType(f.Class.Loader, f.Descriptor, f.Member().Attributes().Signature(), nil) })
 	if w.Failed() || !w.initialize(f.Class) {
 		return t, errThrown
 	}

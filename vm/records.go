@@ -83,21 +83,21 @@ func (w *worker) matchesOf(t reflect.Type, c *javaClass, d direction) ([]match, 
 }
 
 // newRecord calls the canonical constructor.
-func (w *worker) newRecord(v reflect.Value, c *javaClass) (layout.Value, error) {
-	matches, _ := w.matchesOf(v.Type(), c, toJava) // which has been costed
-	constructor, err := w.canonicalConstructor(c, matches)
+func (w *worker) newRecord(v reflect.Value, t javaType) (layout.Value, error) {
+	matches, _ := w.matchesOf(v.Type(), t.javaClass, toJava) // which has been costed
+	constructor, err := w.canonicalConstructor(t, matches)
 	if err != nil {
 		return 0, err
 	}
 	w.nesting++
 	if w.nesting > maxNesting {
-		return 0, fmt.Errorf("values nest more than %d deep", maxNesting)
+		return 0, errTooDeep
 	}
 	first, firstSlice, made := len(w.args), len(w.slices), w.Handle(0)
 	for i, m := range matches {
 		value, err := w.toJava(v.Field(m.field), constructor.params[i])
 		if err != nil {
-			return 0, fmt.Errorf("field %s: %w", v.Type().Field(m.field).Name, err)
+			return 0, within(err, "field %s", v.Type().Field(m.field).Name)
 		}
 		w.push(value, constructor.params[i])
 	}
@@ -107,8 +107,9 @@ func (w *worker) newRecord(v reflect.Value, c *javaClass) (layout.Value, error) 
 	return layout.RefValue(w.release(made, firstSlice)), err
 }
 
-func (w *worker) canonicalConstructor(c *javaClass, matches []match) (*overload, error) {
-	if known := w.constructors[c]; known != nil {
+func (w *worker) canonicalConstructor(t javaType, matches []match) (*overload, error) {
+	c, key := t.javaClass, specializationOf(nil, t)
+	if known := w.specialized[key]; known != nil {
 		return known, nil
 	}
 	descriptor := "("
@@ -122,15 +123,16 @@ func (w *worker) canonicalConstructor(c *javaClass, matches []match) (*overload,
 	b := &overload{method: method, result: rawType(c)}
 	w.runTask(func() {
 		if w.Initialize(c) {
+			variables := w.variablesIn(t, c)
 			for _, m := range matches {
-				b.params = append(b.params, w.loadFieldType(c.Loader, m.descriptor, m.signature))
+				b.params = append(b.params, w.loadFieldType(c.Loader, m.descriptor, m.signature, variables))
 			}
 		}
 	})
 	if w.Failed() {
 		return nil, errThrown
 	}
-	remember(&w.constructors, c, b)
+	remember(&w.specialized, key, b)
 	return b, nil
 }
 
@@ -151,7 +153,7 @@ func (w *worker) storeRecord(object layout.Ref, to reflect.Value, depth int) err
 			return fmt.Errorf("%v has no accessor for %s", c, m.name)
 		}
 		if err := w.storeAnswer(record.Ref(), accessor, to.Field(m.field), depth); err != nil {
-			return fmt.Errorf("component %s: %w", m.name, err)
+			return within(err, "component %s", m.name)
 		}
 	}
 	record.Release()

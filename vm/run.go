@@ -97,6 +97,7 @@ func (w *worker) callHere(ctx context.Context, body func() error) (err error) {
 	scope := callScope{worker: w}
 	defer scope.end(&err)
 	err = scope.enter(ctx, aborting, ctx.Done())
+	w.cancelled = nil // Run has returned by then
 	if err == nil {
 		err = body()
 	}

@@ -4,6 +4,7 @@ package vm
 
 import (
 	"runtime"
+	"time"
 
 	"github.com/moka/moka/internal/runtime/class"
 	"github.com/moka/moka/internal/runtime/layout"
@@ -110,6 +111,9 @@ func (w *worker) handOver(r *runner) layout.Value {
 	select {
 	case <-r.finished:
 	case <-state.cancelled:
+		if state.ending == aborting && w.awaitAbort(r) {
+			break
+		}
 		if len(r.finished) == 0 {
 			panic(&abandonment{r, state})
 		}
@@ -120,6 +124,24 @@ func (w *worker) handOver(r *runner) layout.Value {
 		runtime.Goexit()
 	}
 	return w.takeBack(r)
+}
+
+// awaitAbort reports whether the runner has finished. It gives up if an initialiser or a loader holds the abort off.
+func (w *worker) awaitAbort(r *runner) bool {
+	const interval, mostChecks = 5 * time.Millisecond, 10
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for heldOff := 0; heldOff < mostChecks; {
+		select {
+		case <-r.finished:
+			return true
+		case <-ticker.C:
+			if w.Abort.IsHeldOff() {
+				heldOff++
+			}
+		}
+	}
+	return false
 }
 
 // takeBack enters the Java state after the runner has finished, and returns its result.
@@ -154,7 +176,9 @@ func (r *runner) serve(w *worker) {
 func (r *runner) work(w *worker) (returned bool) {
 	defer func() {
 		r.returned, r.fault = returned, nil
-		if fault := recover(); fault != nil {
+		if fault := recover(); fault == rt.ErrAborted {
+			r.fault = fault
+		} else if fault != nil {
 			r.fault = w.Survive(fault) // here, where a report has the stack
 		}
 		w.UnbindC()

@@ -33,6 +33,7 @@ type callScope struct {
 	outerWorker *worker // the caller's active one, before
 	thread      *logicalThread
 	session     *session
+	errand      *errand // whose worker it has borrowed
 	abort       *watch
 
 	entered, completed bool // it has got as far as its work, and past it
@@ -50,11 +51,15 @@ func (scope *callScope) begin(ctx context.Context, m *VM) error {
 		return err
 	}
 	s.noteContext(ctx, m)
+	ctx = m.callContext(ctx)
 	if !s.awaitAbandoned(s.done) {
 		return ctx.Err()
 	}
+	if s.errand != nil {
+		scope.borrowWorker(s)
+	}
 	scope.caller, scope.outerWorker = s, s.active
-	session := cmp.Or(s.options.session.liveIn(m), s.session)
+	session := cmp.Or(s.sessionIn(s.options, m), s.session)
 	if s.isNested(session) {
 		scope.worker = s.active
 		scope.worker.Enter()
@@ -62,6 +67,16 @@ func (scope *callScope) begin(ctx context.Context, m *VM) error {
 		return err
 	}
 	return scope.enter(ctx, s.options.ending, s.done)
+}
+
+// borrowWorker keeps the errand that s runs from being left behind during the call. If it has been, s has no worker.
+func (scope *callScope) borrowWorker(s *goroutineState) {
+	if s.errand.borrow() {
+		scope.errand = s.errand
+	} else {
+		s.active = nil
+	}
+	s.errand = nil
 }
 
 // acquireWorker gets the worker of the session, or else that of the goroutine, in the Java state.
@@ -105,12 +120,9 @@ func (scope *callScope) enter(ctx context.Context, e ending, done <-chan struct{
 	w.Abort.Mark(&scope.mark)
 	scope.ctx, scope.outer, scope.args, scope.slices, scope.entered = ctx, w.callState, len(w.args), len(w.slices), true
 	w.callState = callState{ctx: ctx, ending: e}
-	switch {
-	case done == nil:
-	case e == aborting:
+	w.cancelled = done
+	if done != nil && e == aborting {
 		scope.abort = w.watchToAbort(ctx)
-	default:
-		w.cancelled = done
 	}
 	if w.Failed() {
 		return errThrown
@@ -195,12 +207,22 @@ func (scope *callScope) leave() {
 	if scope.thread != nil {
 		w.UnbindC()
 		w.BreakRun()
+	} else if scope.errand != nil {
+		w.UnbindC()
 	}
+}
+
+// restoreCaller leaves the calling goroutine's state as the scope found it.
+func (scope *callScope) restoreCaller() {
+	scope.caller.active, scope.caller.errand = scope.outerWorker, scope.errand
 }
 
 func (scope *callScope) release() {
 	if scope.caller != nil {
-		scope.caller.active = scope.outerWorker
+		scope.restoreCaller()
+	}
+	if scope.errand != nil {
+		scope.errand.mu.Unlock()
 	}
 	if scope.thread != nil {
 		scope.thread.mu.Unlock()

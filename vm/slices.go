@@ -3,7 +3,6 @@
 package vm
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 
@@ -39,7 +38,7 @@ func (w *worker) costOfSlice(slice reflect.Value, target javaType, depth int) co
 	case c.IsArray() && isBytes && c.Element == w.VM.Classes.Object: // bytes are one value, also as variable arguments
 		return impossible
 	case c.IsArray():
-		return w.costOfElements(slice, rawType(c.Element), depth)
+		return w.costOfElements(slice, target.elementType(), depth)
 	case w.takesSlices(c):
 		return converting + min(nearness(w.BootClass(binding.ArrayList), c), 2*widening) +
 			onlyImpossible(w.costOfElements(slice, w.typeArgument(target, 0), depth))
@@ -79,12 +78,13 @@ func (w *worker) fromSlice(slice reflect.Value, target javaType) (layout.Value, 
 	}
 	if !c.IsArray() {
 		c = w.naturalClass(slice.Type(), 0)
+		target = rawType(c)
 	}
 	if hasBitsOf(slice, c.Element.Kind) {
 		return w.newBits(c, bytesOf(slice))
 	}
 	firstSlice := len(w.slices)
-	array, err := w.newArray(slice, c, rawType(c.Element))
+	array, err := w.newArray(slice, c, target.elementType())
 	if err != nil {
 		return 0, err
 	}
@@ -108,7 +108,7 @@ func (w *worker) newArray(slice reflect.Value, c *javaClass, element javaType) (
 	for i := range slice.Len() {
 		value, err := w.convert(slice.Index(i), element)
 		if err != nil {
-			return array, fmt.Errorf("element %d: %w", i, err)
+			return array, within(err, "element %d", i)
 		}
 		w.Mem.Store(w.Mem.Element(array.Ref(), k, i), k, value)
 	}
@@ -146,7 +146,7 @@ func (w *worker) storeElements(object layout.Ref, to reflect.Value, depth int) e
 	array := w.Handle(object)
 	for i := range length {
 		if err := w.store(w.Mem.Element(array.Ref(), k, i).Load(k), k, to.Index(i), depth); err != nil {
-			return fmt.Errorf("element %d: %w", i, err)
+			return within(err, "element %d", i)
 		}
 	}
 	array.Release()
@@ -166,7 +166,7 @@ func (w *worker) elementBytes(array layout.Ref, k layout.Kind) []byte {
 	return w.Mem.Element(array, k, 0).Bytes(w.Mem.Length(array) << k.Shift())
 }
 
-// bytesOf returns a view of the elements of a slice of numbers or bools.
+// bytesOf returns a view of the elements of a slice. If those have pointers, it is only for reading.
 func bytesOf(slice reflect.Value) []byte {
 	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*int(slice.Type().Elem().Size()))
 }

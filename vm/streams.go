@@ -3,10 +3,12 @@
 package vm
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/moka/moka/classfile"
@@ -40,7 +42,7 @@ func (w *worker) streamFor(t reflect.Type, target *javaClass) (class string, _ c
 }
 
 func (w *worker) fromStream(v reflect.Value, target *javaClass) (layout.Value, error) {
-	s := &goStream{guard: w.guardArguments()}
+	s := &goStream{guard: w.guardArguments(), mayStall: mayStall(v.Interface())}
 	class, _ := w.streamFor(v.Type(), target)
 	if class == binding.OutputStream {
 		s.writer = v.Interface().(io.Writer)
@@ -60,8 +62,43 @@ type goStream struct {
 	writer io.Writer
 	guard  *argumentGuard
 
+	mayStall bool
+	stalled  atomic.Bool // a read or a write has been left behind, with its buffer
+
 	spare   atomic.Pointer[[]byte] // a buffer, since Java's arrays move
 	pending atomic.Pointer[error]  // it came with the last bytes that were read
+}
+
+// mayStall is false for the common streams that are only memory.
+func mayStall(stream any) bool {
+	switch stream.(type) {
+	case *bytes.Buffer, *bytes.Reader, *strings.Builder, *strings.Reader:
+		return false
+	}
+	return true
+}
+
+// transfer runs a read or a write, which must not hold up Close or an abort.
+func (s *goStream) transfer(w *worker, f func() error) error {
+	switch {
+	case s.stalled.Load():
+		return errLeftBehind
+	case !s.mayStall:
+		return w.runGoCode(s.guard, f)
+	}
+	return w.runGoCode(nil, func() error {
+		err := w.send(func() error { return s.guard.use(f) }).waitUnlessStopped(w)
+		if err == errLeftBehind {
+			s.stalled.Store(true)
+		}
+		return err
+	})
+}
+
+func (s *goStream) keepBuffer(buffer *[]byte) {
+	if !s.stalled.Load() {
+		s.spare.Store(buffer)
+	}
 }
 
 func (s *goStream) takeBuffer(size int) *[]byte {
@@ -75,8 +112,9 @@ func (s *goStream) takeBuffer(size int) *[]byte {
 }
 
 // fill reads at least one byte, and returns -1 at the end or if it throws.
-func (s *goStream) fill(w *worker, buffer []byte) (n int) {
-	err := w.runGoCode(s.guard, func() (err error) {
+func (s *goStream) fill(w *worker, buffer []byte) int {
+	var n int // which is not this goroutine's if the read is left behind
+	err := s.transfer(w, func() (err error) {
 		if pending := s.pending.Swap(nil); pending != nil {
 			return *pending
 		}
@@ -92,7 +130,7 @@ func (s *goStream) fill(w *worker, buffer []byte) (n int) {
 		}
 		return io.ErrNoProgress
 	})
-	if n > 0 {
+	if err != errLeftBehind && n > 0 {
 		if err != nil {
 			s.pending.Store(new(err))
 		}
@@ -106,7 +144,7 @@ func (s *goStream) fill(w *worker, buffer []byte) (n int) {
 
 func (s *goStream) readByte(w *worker, _ rt.Args) (layout.Value, error) {
 	buffer := s.takeBuffer(1)
-	defer s.spare.Store(buffer)
+	defer s.keepBuffer(buffer)
 	if s.fill(w, *buffer) < 0 {
 		return layout.IntValue(-1), nil
 	}
@@ -119,14 +157,14 @@ func (s *goStream) read(w *worker, args rt.Args) (layout.Value, error) {
 		return 0, nil
 	}
 	buffer := s.takeBuffer(length)
-	defer s.spare.Store(buffer)
+	defer s.keepBuffer(buffer)
 	n := s.fill(w, *buffer)
 	copy(w.Mem.Bytes(args.Ref(1))[offset:], (*buffer)[:max(n, 0)])
 	return layout.IntValue(int32(n)), nil
 }
 
 func (s *goStream) drain(w *worker, buffer []byte) {
-	w.failAs(binding.IOException, w.runGoCode(s.guard, func() error {
+	w.failAs(binding.IOException, s.transfer(w, func() error {
 		n, err := s.writer.Write(buffer)
 		if err == nil && n < len(buffer) {
 			return io.ErrShortWrite
@@ -137,7 +175,7 @@ func (s *goStream) drain(w *worker, buffer []byte) {
 
 func (s *goStream) writeByte(w *worker, args rt.Args) (layout.Value, error) {
 	buffer := s.takeBuffer(1)
-	defer s.spare.Store(buffer)
+	defer s.keepBuffer(buffer)
 	(*buffer)[0] = byte(args.Int(1))
 	s.drain(w, *buffer)
 	return 0, nil
@@ -146,7 +184,7 @@ func (s *goStream) writeByte(w *worker, args rt.Args) (layout.Value, error) {
 func (s *goStream) write(w *worker, args rt.Args) (layout.Value, error) {
 	offset, length, _ := w.checkRange(args)
 	buffer := s.takeBuffer(length)
-	defer s.spare.Store(buffer)
+	defer s.keepBuffer(buffer)
 	for end := offset + length; offset < end && !w.Failed(); {
 		n := copy(*buffer, w.Mem.Bytes(args.Ref(1))[offset:end])
 		s.drain(w, (*buffer)[:n])

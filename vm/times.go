@@ -4,6 +4,7 @@ package vm
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -62,7 +63,12 @@ func (w *worker) storeTime(object layout.Ref, to reflect.Value) (err error) {
 	zone := time.UTC
 	switch {
 	case w.IsInstance(object, binding.Date):
+		c := w.ClassOf(object)
 		object, err = w.ask(object, binding.DateToInstant)
+		if w.IsInstance(w.Block.Exception, binding.UnsupportedOperationException) { // as for SQL's dates and times
+			w.Catch()
+			return fmt.Errorf("a %v is no instant: take it as a *vm.Object, or take its text", c)
+		}
 	case !w.IsInstance(object, binding.Instant):
 		zoned := w.Handle(object)
 		if offset := w.CallStatic(binding.ZoneOffsetFrom, layout.RefValue(object)).Ref(); !w.Failed() {

@@ -85,7 +85,7 @@ func (w *worker) toGo(value layout.Value, declared *javaClass, to reflect.Value)
 
 func (w *worker) store(value layout.Value, k layout.Kind, to reflect.Value, depth int) error {
 	if depth > maxNesting {
-		return fmt.Errorf("values nest more than %d deep", maxNesting)
+		return errTooDeep
 	}
 	s, object := shapeOfType(to.Type()), value.Ref()
 	switch {

@@ -209,13 +209,7 @@ func (w *worker) toJava(v reflect.Value, target javaType) (layout.Value, error) 
 	if w.costOf(v, target, 0) != impossible {
 		return w.convert(v, target)
 	}
-	if v, s := inspect(v); s == objectShape && objectIn(v).vm != w.vm {
-		return 0, errors.New("the object belongs to another VM")
-	}
-	if isReleased(v) {
-		return 0, ErrReleased
-	}
-	return 0, fmt.Errorf("%s does not fit %s", describe(v), sourceName(target.javaClass))
+	return 0, w.misfit(v, target, 0)
 }
 
 // convert is toJava for a value whose cost is not impossible.
@@ -241,7 +235,7 @@ func (w *worker) convert(v reflect.Value, target javaType) (layout.Value, error)
 	case mapShape:
 		return w.fromMap(v, target)
 	case structShape:
-		return w.newRecord(v, c)
+		return w.newRecord(v, target)
 	case timeShape:
 		return w.fromTime(v.Interface().(time.Time), c)
 	case durationShape:
@@ -253,7 +247,7 @@ func (w *worker) convert(v reflect.Value, target javaType) (layout.Value, error)
 	case s == nullShape || v.Kind() != reflect.Struct && v.IsNil():
 		return 0, nil
 	case s == funcShape:
-		return w.implement(c, map[string]any{functionalMethod(c, v.Type()).Name: v.Interface()})
+		return w.implement(target, map[string]any{functionalMethod(c, v.Type()).Name: v.Interface()})
 	case s == streamShape:
 		return w.fromStream(v, c)
 	}

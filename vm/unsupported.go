@@ -36,8 +36,8 @@
 //	InputStream, OutputStream    io.Reader, io.Writer
 //	null, or what it points to   a pointer
 //
-// A function may be passed for an interface with one abstract method. Values are copied, and what Java writes to an
-// array argument is copied back.
+// A function may be passed for an interface with one abstract method. Values are copied. What Java writes to an array
+// or a list that was a slice is copied back, and so is what a Go function writes to a slice that Java has passed.
 //
 // To Java, each goroutine is a thread of its own. When the context of a call ends, the call returns the context's
 // error, and its Java code runs on to its end. See Interrupting, Aborting and WithThread.
@@ -54,6 +54,7 @@ import (
 	"io/fs"
 	"iter"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -97,16 +98,18 @@ func (m *VM) NewObject(ctx context.Context, class string, args ...any) (*Object,
 }
 
 // A Callback is a Go function that Java calls with no reflection and no allocation. Callback0 and its kin make one,
-// and SetNative and Implement take it in place of a plain function.
+// and SetNative and Implement take it in place of a plain function. On a thread that Java has started, it must not
+// call runtime.Goexit, which would close the VM.
 type Callback struct {
 	_ byte
 }
 
 // SetNative makes fn the body of a native method, or of each overload that it fits.
 //
-// fn is a Callback or any Go function. It may start with a context.Context, which is that of the call from Go that
-// led to it, and ends with Close on a thread that Java started. For an instance method, the receiver may come next.
+// fn is a Callback or any Go function. It may start with a context.Context, which is that of any call from Go that
+// led to it, but also ends with Close. For an instance method, the receiver may come next.
 // Its results are the Java result, if any, and optionally an error, which is thrown; so is a panic.
+// What it writes to a slice for an array or a list goes back to Java.
 // It may call the VM, and those calls run on the same Java thread. It may run on any goroutine.
 func (m *VM) SetNative(ctx context.Context, class, method string, fn any) error {
 	return errUnsupported
@@ -165,7 +168,8 @@ func Interrupting(ctx context.Context) context.Context {
 }
 
 // Aborting returns a context whose end stops the Java code of a call, which then returns the context's error.
-// Its finally blocks run, its catch clauses do not, and its monitors are released.
+// Its finally blocks run, its catch clauses do not, and its monitors are released. A class's initialiser or a loader
+// is not stopped: the call then returns after 50 ms, and its Java code is stopped once that has ended.
 //
 // That can leave shared objects half changed, and commit half a transaction. It is for code that shares no state.
 func Aborting(ctx context.Context) context.Context {
@@ -176,7 +180,8 @@ func Aborting(ctx context.Context) context.Context {
 // that any goroutine makes with fn's context, one at a time. If ctx has such a thread already, fn shares it.
 //
 // Use it for locks, transactions and thread locals that must outlast a timeout or pass between goroutines.
-// If a call is cancelled and its Java code runs on, the next one waits for that.
+// If a call is cancelled and its Java code runs on, the next one waits for that. A goroutine that gets the context of
+// a callback calls on a thread of its own, since the callback has this one.
 func (m *VM) WithThread(ctx context.Context, fn func(ctx context.Context) error) error {
 	return errUnsupported
 }
@@ -242,7 +247,8 @@ type Stats struct {
 	Classes int
 	Threads int // with those of the goroutines that have called lately
 
-	// AbandonedCalls counts the calls that have returned as their context ended, and left Java code running.
+	// AbandonedCalls counts the calls that have returned as their context ended, and left Java code running. That is
+	// their method, unless they were still loading its class or converting its arguments.
 	// RunningAbandoned is how many of those still run.
 	AbandonedCalls, RunningAbandoned int64
 }
@@ -252,7 +258,8 @@ func (m *VM) Stats(ctx context.Context) (stats Stats, err error) {
 	return *new(Stats), errUnsupported
 }
 
-// An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack and its causes.
+// An Exception is a Java exception as a Go error. Formatted with %+v, it shows its stack, what it has suppressed
+// and its causes.
 //
 // A Go function that Java has called may return one with only Class and Message set, to throw a new exception of
 // that class.
@@ -263,6 +270,8 @@ type Exception struct {
 	Stack []Frame
 	// Cause is the exception's cause, which is an *Exception, or else the Go error that was thrown as this exception.
 	Cause error
+	// Suppressed has the exceptions that were dropped for this one, such as those of closing a resource.
+	Suppressed []*Exception
 	// Object is the Java exception itself.
 	Object *Object `json:"-"`
 }
@@ -296,6 +305,9 @@ func (e *Exception) Format(out fmt.State, verb rune) {
 		if f.Line >= 0 {
 			fmt.Fprintf(out, "(%s:%d)", f.File, f.Line)
 		}
+	}
+	for _, suppressed := range e.Suppressed {
+		fmt.Fprint(out, strings.ReplaceAll(fmt.Sprintf("\nSuppressed: %+v", suppressed), "\n", "\n\t"))
 	}
 	if e.Cause != nil {
 		fmt.Fprintf(out, "\nCaused by: %+v", e.Cause)
@@ -592,8 +604,8 @@ func (m *VM) Shutdown(ctx context.Context) error {
 }
 
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
-// Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
-// if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
+// Calls in progress return ErrClosed. Close ends the contexts of the Go functions that Java has called, and waits for
+// those. It waits a second for a reader or a writer, such as Stdout or an argument, and then leaves that behind.
 // It waits as long for a thread that is in a C library, and then frees the VM only once that has come back.
 func (m *VM) Close() (err error) {
 	return errUnsupported

@@ -149,7 +149,7 @@ func TestWhatJavaWritesComesBack(t *testing.T) {
 	wantEqual(t, shared, []byte{9, 9, 9})
 
 	_, err = m.CallStatic(ctx, "java.util.Arrays", "fill(int[], int)", []int8{0}, 1000)
-	wantError(t, err, "what it has written to an array: element 0: int 1000 does not fit int8")
+	wantError(t, err, "what it has written to an argument: element 0: int 1000 does not fit int8")
 }
 
 func TestAConversionMayCallBack(t *testing.T) {

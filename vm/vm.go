@@ -34,8 +34,8 @@
 //	InputStream, OutputStream    io.Reader, io.Writer
 //	null, or what it points to   a pointer
 //
-// A function may be passed for an interface with one abstract method. Values are copied, and what Java writes to an
-// array argument is copied back.
+// A function may be passed for an interface with one abstract method. Values are copied. What Java writes to an array
+// or a list that was a slice is copied back, and so is what a Go function writes to a slice that Java has passed.
 //
 // To Java, each goroutine is a thread of its own. When the context of a call ends, the call returns the context's
 // error, and its Java code runs on to its end. See Interrupting, Aborting and WithThread.
@@ -91,6 +91,9 @@ type VM struct {
 	pool            pool
 	goroutines      goroutineTable
 	abandoned       abandonedCalls
+	errands         chan *errand // to a goroutine that waits for one
+	idleCouriers    atomic.Int32
+	ends            jointEnds
 	standIn         atomic.Pointer[javaClass]
 	roots           roots
 	peers           peers
@@ -102,10 +105,11 @@ type VM struct {
 	ending   context.Context // ends before that, when the VM starts to halt
 	beginEnd context.CancelFunc
 
-	closed    atomic.Bool
-	summary   sync.Once
-	closeOnce sync.Once
-	cleanups  []func() error // in the order of construction
+	closed     atomic.Bool
+	lostThread atomic.Bool // to runtime.Goexit
+	summary    sync.Once
+	closeOnce  sync.Once
+	cleanups   []func() error // in the order of construction
 }
 
 // New starts a VM. The context bounds only the start. Close frees the VM.
@@ -123,7 +127,7 @@ func New(ctx context.Context, config Config) (*VM, error) {
 }
 
 func newVM(ctx context.Context) *VM {
-	m := &VM{firstRun: make(chan func(*rt.Thread), 1)}
+	m := &VM{firstRun: make(chan func(*rt.Thread), 1), errands: make(chan *errand)}
 	m.lifetime, m.end = context.WithCancel(context.WithoutCancel(ctx))
 	m.ending, m.beginEnd = context.WithCancel(m.lifetime)
 	return m
@@ -302,6 +306,9 @@ func (m *VM) ended() error {
 	if m.closed.Load() {
 		return ErrClosed
 	}
+	if m.lostThread.Load() {
+		return fmt.Errorf("%w: %w", ErrClosed, errGoexit)
+	}
 	return &ExitError{m.rt.ExitStatus()}
 }
 
@@ -346,8 +353,8 @@ func (m *VM) halt() {
 }
 
 // Close stops the VM's threads where they are, and frees its memory and descriptors. It runs no shutdown hook.
-// Calls in progress return ErrClosed. Close waits for Go functions that Java has called, whose contexts it ends
-// if they came from no call. It waits a second for a write to Stdout or Stderr, and then leaves that behind.
+// Calls in progress return ErrClosed. Close ends the contexts of the Go functions that Java has called, and waits for
+// those. It waits a second for a reader or a writer, such as Stdout or an argument, and then leaves that behind.
 // It waits as long for a thread that is in a C library, and then frees the VM only once that has come back.
 func (m *VM) Close() (err error) {
 	if m.goroutines.isInCall() {

@@ -20,9 +20,10 @@ type worker struct {
 	registered bool           // whatever goroutine runs it has it as its active worker
 
 	callState
-	watch     *watch       // kept between calls, which mostly share a context
-	runner    *runner      // an idle one
-	abandoned atomic.Int32 // the nested calls that have been abandoned and run on
+	watch     *watch           // kept between calls, which mostly share a context
+	runner    *runner          // an idle one
+	given     *callbackContext // the last, which is never nil
+	abandoned atomic.Int32     // the nested calls that have been abandoned and run on
 
 	// The arguments of the calls that are being prepared, a handle for each reference among them, and their slices.
 	args     []layout.Value
@@ -37,7 +38,7 @@ type worker struct {
 	names         map[*javaClass]string
 	fields        map[*class.Field]javaType
 	records       map[recordKey]recordPlan
-	constructors  map[*javaClass]*overload // of records
+	specialized   map[specialization]*overload // the constructors of records, and the methods of callbacks
 }
 
 // A callState is what a worker knows of its innermost call.
@@ -63,6 +64,7 @@ type conversion struct {
 
 func (m *VM) newWorker(t *rt.Thread) *worker {
 	w := &worker{Thread: t, vm: m, callState: callState{ctx: m.lifetime}}
+	w.renewCallbackContext()
 	t.Caller = w
 	return w
 }

@@ -45,6 +45,7 @@ type Caller interface {
 type Aborter struct {
 	t            *Thread
 	interruption interruption
+	inLoader     atomic.Bool // when the thread last checked
 	abortProgress
 }
 
@@ -78,7 +79,9 @@ func (a *Aborter) isCancelled() bool {
 	if t.Block.LostPage {
 		return true
 	}
-	if t.Caller == nil || a.initializers > 0 || !t.Caller.IsAborting() || a.isInLoader() {
+	isWanted := t.Caller != nil && a.initializers == 0 && t.Caller.IsAborting()
+	a.inLoader.Store(isWanted && a.isInLoader())
+	if !isWanted || a.inLoader.Load() {
 		a.poked().Store(0)
 		return false
 	}
@@ -89,6 +92,14 @@ func (a *Aborter) isCancelled() bool {
 	a.begun = true
 	a.checked = now
 	return true
+}
+
+// IsHeldOff reports whether an abort must wait for a class's initialiser or a loader. Any goroutine may ask.
+func (a *Aborter) IsHeldOff() bool {
+	i := &a.interruption
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.shields > 0 || a.inLoader.Load()
 }
 
 // HasBegun reports whether the thread's call is being aborted.
