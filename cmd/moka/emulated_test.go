@@ -62,6 +62,7 @@ func TestEmulated(t *testing.T) {
 		"ManyArguments": nil, "StackOverflowRecovery": nil, "TextRoutines": nil, "VectorLoops": nil,
 		"LongCalls": nil, "MemoryModel": nil, "PartlyThawed": nil, "TrapAfterUnmount": nil, "Unmounting": nil,
 		"JniFunctions": {"checked"}, "JniLinking": nil, "JniThreads": nil, "JniFrames": nil, "ForeignCalls": nil,
+		"CoreLibraries": nil,
 	}
 	for _, folder := range []string{"core", "jit", "platform", "moving", "native"} {
 		for _, p := range readFolder(t, folder, *emulatedCC) {

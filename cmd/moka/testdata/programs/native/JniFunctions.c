@@ -1,6 +1,7 @@
 #include "jnitest.h"
 
 #define NATIVE(name, ...) JNIEXPORT void JNICALL Java_JniFunctions_##name(JNIEnv *env, jclass self, ##__VA_ARGS__)
+#define HOT 450 // so many calls have a method compiled, and then reach it by another path
 #define STRING "Ljava/lang/String;"
 #define OBJECT "Ljava/lang/Object;"
 
@@ -141,7 +142,6 @@ static void require_ran(JNIEnv *env, const char *whose) {
         IS(J(CallStatic##Type##Method, base, s, v), v, "static"); \
         IS(J(CallStatic##Type##MethodA, base, s, array), v, "static"); \
         call_##Type##_with_list(env, object, v, m, s, v); \
-        SAY("calls of " #Type " pass their values"); \
     }
 #define IS_EQUAL(call, v, whose) (REQUIRE((call) == (v)), require_ran(env, whose))
 #define IS_SAME(call, v, whose) ({ jobject r = (call); require_ran(env, whose); REQUIRE(J(IsSameObject, r, v)); })
@@ -164,12 +164,22 @@ static jobject new_with_list(JNIEnv *env, double skipped, jmethodID constructor,
     return made;
 }
 
+static jboolean ask_with_list(JNIEnv *env, double skipped, jmethodID method, ...) {
+    va_list list;
+    va_start(list, method);
+    jboolean answer = J(CallStaticBooleanMethodV, base, method, list);
+    va_end(list);
+    return answer;
+}
+
 NATIVE(calls) {
     jobject object = new_derived(env);
 #define RUN_CALLS(Type, ...) call_##Type(env, object);
-    EACH_PRIMITIVE(RUN_CALLS)
-    call_Object(env, object);
-    call_Void(env, object);
+    for (int round = 0; round < HOT / 3; round++) {
+        EACH_PRIMITIVE(RUN_CALLS)
+        call_Object(env, object);
+        call_Void(env, object);
+    }
 
     // More arguments of each class than there are registers.
     jmethodID many = J(GetMethodID, derived, "<init>", "(ZBCSIJFD" OBJECT "FDFDFDFDB" OBJECT "J)V");
@@ -185,6 +195,15 @@ NATIVE(calls) {
     jobject blank = J(AllocObject, derived);
     DO(J(CallNonvirtualVoidMethod, blank, derived, many, MANY));
     SHOW_OBJECT(blank);
+    jmethodID all = J(GetStaticMethodID, base, "all", "(ZBCSIJFD" OBJECT "FDFDFDFDB" OBJECT "J)Z");
+    jmethodID fail = J(GetStaticMethodID, base, "fail", "()J");
+    for (int round = 0; round < HOT; round++) {
+        REQUIRE(J(CallStaticBooleanMethod, base, all, MANY) && !J(ExceptionCheck));
+        REQUIRE(J(CallStaticBooleanMethodA, base, all, array) && !J(ExceptionCheck));
+        REQUIRE(ask_with_list(env, 0.25, all, MANY) && !J(ExceptionCheck));
+        REQUIRE(J(CallStaticLongMethod, base, fail) == 0 && J(ExceptionCheck));
+        J(ExceptionClear);
+    }
     DO(J(CallVoidMethod, blank, J(GetMethodID, derived, "<init>", "()V")));
     SHOW_OBJECT(blank);
     SHOW_OBJECT(J(NewObject, derived, J(GetMethodID, derived, "<init>", "(I)V"), 3));

@@ -41,6 +41,13 @@ public class JniFunctions {
         static Object same(Object v) { ran = "static"; return v; }
         static void keep(int v) { ran = "static"; sI = v; }
 
+        static boolean all(boolean z, byte b, char c, short s, int i, long j, float f, double d, Object l, float f2, double d2,
+                float f3, double d3, float f4, double d4, float f5, double d5, byte b2, Object l2, long j2) {
+            return z && b == -2 && c == 0xff03 && s == -4 && i == 5 && j == -6L << 40 && f == 7.5 && d == 8.5
+                    && l == String.class && f2 == 9.5 && d2 == 10.5 && f3 == 11.5 && d3 == 12.5 && f4 == 13.5 && d4 == 14.5
+                    && f5 == 15.5 && d5 == 16.5 && b2 == -17 && l2 == null && j2 == 18;
+        }
+
         private String secret() { return "Base's secret"; }
         abstract int missing();
         static long fail() { throw new IllegalStateException("from Java"); }
