@@ -140,7 +140,7 @@ func (t *Thread) startClock() {
 func (t *Thread) startKernelClock() {
 	c := &t.clock
 	c.readStopwatch(t.World.uptime())
-	runtime.LockOSThread()
+	LockEndingThread()
 	c.tid = osproc.ThreadID()
 	c.total, c.user = clock.ThreadTime(c.tid), clock.ThreadUserTime(c.tid)
 }

@@ -53,8 +53,12 @@ func (r *Runtime) bindGoThread(t *rt.Thread) (*Env, error) {
 	if !threads.Pin() {
 		return nil, host.ErrNoThread
 	}
-	runtime.LockOSThread()
 	keeper := t.IsKeeper()
+	if keeper {
+		thread.LockEndingThread()
+	} else {
+		runtime.LockOSThread()
+	}
 	e, err := r.kernelThreadsEnv()
 	if err == nil {
 		err = e.chooseStack(t, keeper && e.displaced == nil)

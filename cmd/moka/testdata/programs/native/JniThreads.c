@@ -32,6 +32,7 @@ static void post_destructed(void *value) { sem_post(&destructed); }
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *given, void *reserved) {
     JNIEnv *env;
+    REQUIRE(gettid() != getpid()); // the first kernel thread would not end with a Java thread
     vm = given;
     VM(GetEnv, (void **)&env, JNI_VERSION_1_8);
     main_class = J(NewGlobalRef, J(FindClass, "JniThreads"));
