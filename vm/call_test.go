@@ -222,7 +222,17 @@ func TestTypedCallsDoNotAllocate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if n := testing.AllocsPerRun(1000, func() { must[int32](t)(sum(ctx, 3)) }); n != 0 {
+	if n := fewestAllocations(func() { must[int32](t)(sum(ctx, 3)) }); n != 0 {
 		t.Errorf("a call that calls back allocates %v times", n)
 	}
+}
+
+// fewestAllocations returns the least that a call of f allocates. Go counts those of all goroutines, so a mean would
+// include what the compilers do meanwhile.
+func fewestAllocations(f func()) float64 {
+	fewest := testing.AllocsPerRun(10, f)
+	for try := 0; try < 1000 && fewest > 0; try++ {
+		fewest = min(fewest, testing.AllocsPerRun(10, f))
+	}
+	return fewest
 }

@@ -85,7 +85,7 @@ func TestCompiledInstanceMethodsRefuseWhatDoesNotFit(t *testing.T) {
 		for range compileCalls {
 			gives(t, true)(outruns(ctx, a.dog, a.hen))
 		}
-		if n := testing.AllocsPerRun(100, func() { outruns(ctx, a.dog, a.hen) }); n != 0 {
+		if n := fewestAllocations(func() { outruns(ctx, a.dog, a.hen) }); n != 0 {
 			t.Errorf("%s: a call allocates %v times", name, n)
 		}
 		for i, bad := range [][2]*vm.Object{

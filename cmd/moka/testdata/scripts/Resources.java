@@ -108,9 +108,10 @@ public class Resources {
         } catch (FileNotFoundException e) {
             System.err.println(e);
         }
+        var opened = new ArrayList<Object>();
         for (var use : uses) {
             try {
-                System.err.println("got " + use.call());
+                while (true) opened.add(use.call()); // another thread may have given a descriptor back
             } catch (IOException e) {
                 System.err.println(e.getClass().getName() + " " + e.getMessage().contains("Too many open files"));
             }
