@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/moka/moka/internal/platform/osproc"
 )
 
 // A selector is an epoll set, with the system calls left out that a busy server would make for each request: those
@@ -128,7 +130,7 @@ func (s *selector) yieldCore(h *Host, now time.Duration) {
 	if now < time.Duration(s.keepCore.Load()) {
 		return
 	}
-	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // which cannot fail
+	osproc.YieldCore()
 	if waited := h.uptime() - now; waited > longWait {
 		s.keepCore.Store(int64(now + keepFactor*waited))
 	}

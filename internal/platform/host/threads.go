@@ -225,7 +225,7 @@ func (t *Threads) probe(most int) int {
 	started := osproc.StartAndEndThreads(make([]int, most), &t.probeEpoch)
 	for _, id := range started {
 		for unix.Tgkill(unix.Getpid(), id, 0) == nil { // it counts until it is gone
-			unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+			osproc.YieldCore()
 		}
 	}
 	return len(started)

@@ -15,6 +15,9 @@ import (
 // ThreadID returns the kernel's id of the thread that runs the caller, which changes unless the goroutine is locked.
 func ThreadID() int { return unix.Gettid() }
 
+// YieldCore lets any other thread that waits for the caller's core run first.
+func YieldCore() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) } // which cannot fail
+
 // Terminate asks a process to end, or with forcibly ends it.
 func Terminate(pid int, forcibly bool) error {
 	if forcibly {
